@@ -55,16 +55,6 @@ var secretName = regexp.MustCompile(`(?i)passw(or)?d|passphrase|secret|token|cre
 // Going by name also covers modules that this program has never heard of.
 func SecretName(field string) bool { return secretName.MatchString(field) }
 
-var tokenInLink = regexp.MustCompile(`(?i)(token=|token%3D)[\w.~%+-]+`)
-
-// WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
-func WithoutTokens(text string) string {
-	if !strings.Contains(text, "oken") {
-		return text
-	}
-	return tokenInLink.ReplaceAllString(text, "${1}hidden")
-}
-
 // ownerFields maps the models whose records belong to another record to the field naming that record's model.
 var ownerFields = map[string]string{
 	"ir.attachment":          "res_model",

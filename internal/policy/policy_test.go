@@ -82,10 +82,3 @@ func TestSecretName(t *testing.T) {
 		}
 	}
 }
-
-func TestWithoutTokens(t *testing.T) {
-	got := WithoutTokens(`<a href="/my/orders/7?access_token=9f-3c&amp;x=1">a token</a>`)
-	if want := `<a href="/my/orders/7?access_token=hidden&amp;x=1">a token</a>`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}

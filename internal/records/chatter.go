@@ -17,6 +17,7 @@ import (
 const (
 	messageModel  = "mail.message"
 	activityModel = "mail.activity"
+	trackingField = "tracking_value_ids"
 	maxActivities = 20
 	// maxMessageFiles bounds the attachments that are named on one page of messages.
 	maxMessageFiles = 200
@@ -153,7 +154,7 @@ func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Reco
 func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Record) (map[int64][]TrackedChange, error) {
 	r := m.reader
 	// Without needaction, asking for the changes could mark messages as read.
-	if r.hidesAny(messageModel, "tracking_value_ids", "needaction") {
+	if r.hidesAny(messageModel, trackingField, "needaction") {
 		return nil, nil
 	}
 	// Odoo labels changes in the language of the session or of whoever made them, whichever language the call asked for.

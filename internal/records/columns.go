@@ -2,11 +2,7 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
@@ -22,8 +18,9 @@ const (
 // columnSet is the checked columns of a read, the first of which is the id.
 type columnSet struct {
 	paths []path
-	// chosen is true if the gateway picked them, and so may drop those that Odoo cannot compute.
-	chosen bool
+	// optional are the fields that the gateway picked, and so may drop if Odoo cannot compute them.
+	optional []*odoo.Field
+	chosen   bool
 }
 
 func (m *Model) columns(ctx context.Context, asked []string, single bool) (columnSet, error) {
@@ -55,8 +52,12 @@ func (m *Model) columns(ctx context.Context, asked []string, single bool) (colum
 	if len(asked) == 0 {
 		picked, err = m.defaultFields(ctx, single)
 	}
+	named := set.paths
 	for _, field := range picked {
 		add(path{{m, field}})
+		if !slices.ContainsFunc(named, func(column path) bool { return column[0].field.Name == field.Name }) {
+			set.optional = append(set.optional, field)
+		}
 	}
 	set.chosen = picked != nil
 	return set, err
@@ -74,46 +75,4 @@ func (m *Model) column(ctx context.Context, name string) (path, error) {
 		return nil, fault.New(fault.Invalid, "%s passes through more than %d lists. Start from a model that is nearer.", column, maxListsInPath)
 	}
 	return column, err
-}
-
-// uncomputable reports whether a read may have failed because of one of its fields.
-func uncomputable(err error) bool {
-	return fault.Is(err, fault.OdooDenied, fault.OdooRefused, fault.OdooFailed)
-}
-
-// computable drops from columns, which failed together with cause, those that Odoo cannot give this user, and notes them.
-func (m *Model) computable(ctx context.Context, search odoo.Search, columns []path, cause error) ([]path, error) {
-	if _, err := m.fetch(ctx, search, columns[:1]); err != nil {
-		return nil, err // the search itself fails
-	}
-	failing, err := m.failing(ctx, search, columns[1:], cause)
-	if len(failing) > 0 {
-		m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.", strings.Join(failing, ", ")))
-	}
-	return slices.DeleteFunc(slices.Clone(columns), func(column path) bool { return slices.Contains(failing, column.String()) }), err
-}
-
-// failing finds the culprits among columns that failed together. It tries apart the one that Odoo's error names, or else each half.
-func (m *Model) failing(ctx context.Context, search odoo.Search, columns []path, cause error) ([]string, error) {
-	if len(columns) == 1 {
-		return []string{columns[0].String()}, nil
-	}
-	parts := slices.Collect(slices.Chunk(columns, max(1, (len(columns)+1)/2)))
-	words := strings.Fields(cause.Error())
-	if at := slices.IndexFunc(columns, func(column path) bool { return slices.Contains(words, m.Name()+"."+column.String()) }); at >= 0 {
-		parts = [][]path{columns[at : at+1], slices.Concat(columns[:at], columns[at+1:])}
-	}
-	culprits := make([][]string, len(parts))
-	var tries errgroup.Group
-	for i, part := range parts {
-		tries.Go(func() error {
-			_, err := m.fetch(ctx, search, part)
-			if uncomputable(err) {
-				culprits[i], err = m.failing(ctx, search, part, err)
-			}
-			return err
-		})
-	}
-	err := tries.Wait()
-	return slices.Concat(culprits...), err
 }

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
 )
 
 // compare makes the checked form of a condition on the step's field.
@@ -69,22 +71,25 @@ func (c comparison) node(ctx context.Context) (filter.Node, error) {
 	return c.plain(values), nil
 }
 
-// tokenLike matches a pattern that could tell one token in a link from another: a piece of one, its edge, or a wildcard.
-var tokenLike = regexp.MustCompile(`(?i)^[0-9a-f-]+$|[%_=&"']`)
+var (
+	// tokenLike matches a pattern that could tell one token in a link from another: it begins or ends in a piece of one, or has a wildcard.
+	tokenLike = regexp.MustCompile(`(?i)^[0-9a-f-]+\b|\b[0-9a-f-]+$|/\S*/\S*$|[%_=&"']`)
+	linkField = regexp.MustCompile(`(^|_)(url|link)$`)
+)
 
 func (c comparison) mayProbeTokens() bool {
-	return (c.field.Type == odoo.HTML || c.field.Type == odoo.LongText) && c.field.Stored && !c.isEquality() &&
-		(!c.isPattern() || tokenLike.MatchString(fmt.Sprint(c.values[0])))
+	holdsLinks := c.field.Type == odoo.HTML || c.field.Type == odoo.LongText || c.field.Type == odoo.Char && linkField.MatchString(c.field.Name)
+	return holdsLinks && c.field.Stored && !c.isEquality() && (!c.isPattern() || tokenLike.MatchString(fmt.Sprint(c.values[0])))
 }
 
 // outsideTokens never matches a text that holds a token, or else guesses could spell out what results blank.
 func (c comparison) outsideTokens() (filter.Node, error) {
 	text, err := patternOf(c.values[0])
-	return c.signed(filter.And{
-		filter.Condition{Path: c.field.Name, Operator: c.operator, Value: text},
-		filter.Condition{Path: c.field.Name, Operator: filter.NotILike, Value: "token="},
-		filter.Condition{Path: c.field.Name, Operator: filter.NotILike, Value: `token\%3D`},
-	}), err
+	all := filter.And{filter.Condition{Path: c.field.Name, Operator: c.operator, Value: text}}
+	for _, mark := range policy.TokenMarks() {
+		all = append(all, filter.Condition{Path: c.field.Name, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)})
+	}
+	return c.signed(all), cmp.Or(err, c.model.reader.allowance.expand(len(all)))
 }
 
 func (c comparison) isPattern() bool { return strings.HasSuffix(string(c.operator), "like") }

@@ -74,7 +74,7 @@ func (s step) checkFilterable() error {
 			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") + "."
 		}
 		return fault.New(fault.Invalid, "Odoo computes %s of %s on demand, and cannot filter on it. %s", field.Name, s.model.Name(), advice)
-	case !field.Stored && len(sourcesOf(field)) == 0 && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
+	case !field.Stored && len(sourcesOf(s.model.Name(), field)) == 0 && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
 		return fault.New(fault.Denied, "Odoo does not say what a filter on %s looks at, and %s has hidden fields. Use a stored field.", field.Name, s.model.Name())
 	}
 	return nil

@@ -65,19 +65,20 @@ func (n *Native) SearchRead(ctx context.Context, domain filter.Node, fields []st
 	if err != nil {
 		return nil, err
 	}
-	if kwargs["fields"], err = n.fieldNames(ctx, fields); err != nil {
+	search, err := n.model.Select(ctx, Selection{Domain: domain})
+	if err != nil {
 		return nil, err
 	}
-	return n.onDomain(ctx, "search_read", domain, kwargs)
+	return n.reading(ctx, fields, func(names []string) odoo.Call {
+		own := maps.Clone(kwargs)
+		own["fields"] = names
+		return searchCall("search_read", search, own)
+	})
 }
 
 // Read is Odoo's read. No fields means all visible ones.
 func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, error) {
 	m := n.model
-	names, err := n.fieldNames(ctx, fields)
-	if err != nil {
-		return nil, err
-	}
 	if m.scope() != nil && len(ids) > 0 {
 		inScope, err := m.reader.caller.Odoo.SearchIDs(ctx, m.byIDs(ids))
 		if err != nil {
@@ -87,12 +88,40 @@ func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, e
 			return nil, fault.New(fault.Denied, "Some of these records of %s do not exist, or belong to records that you may not read here.", m.Name())
 		}
 	}
-	return n.call(ctx, odoo.Call{Method: "read", IDs: append([]int64{}, ids...), Args: []odoo.Arg{{Name: "fields", Value: names}}})
+	return n.reading(ctx, fields, func(names []string) odoo.Call {
+		return odoo.Call{Method: "read", IDs: append([]int64{}, ids...), Args: []odoo.Arg{{Name: "fields", Value: names}}}
+	})
+}
+
+// reading makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those that Odoo can give them.
+func (n *Native) reading(ctx context.Context, asked []string, call func(names []string) odoo.Call) (any, error) {
+	fields, err := n.model.Describe(ctx, asked)
+	if err != nil {
+		return nil, err
+	}
+	result, err := n.call(ctx, call(namesOf(fields)))
+	if !uncomputable(err) || !n.model.isWhole(ctx, fields) {
+		return result, err
+	}
+	result, _, err = lenientRead[any]{n.model, func(ctx context.Context, part []*odoo.Field) (any, error) {
+		return n.call(ctx, call(append(namesOf(part), "id")))
+	}}.run(ctx, slices.DeleteFunc(fields, func(field *odoo.Field) bool { return field.Name == "id" }))
+	return result, err
+}
+
+// isWhole reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its record resource.
+func (m *Model) isWhole(ctx context.Context, fields []*odoo.Field) bool {
+	visible, err := m.Fields(ctx)
+	names := namesOf(fields)
+	return err == nil && !slices.ContainsFunc(visible, func(field *odoo.Field) bool {
+		bulky := field.Type == odoo.Binary || field.Type == odoo.HTML || field.Type == "serialized"
+		return !bulky && !strings.HasPrefix(field.Name, "_") && !slices.Contains(names, field.Name)
+	})
 }
 
 // FieldsGet is Odoo's fields_get, without the fields that are not visible.
 func (n *Native) FieldsGet(ctx context.Context, fields, attributes []string) (any, error) {
-	names, err := n.fieldNames(ctx, nil)
+	names, err := n.visibleNames(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -108,13 +137,9 @@ func (n *Native) FieldsGet(ctx context.Context, fields, attributes []string) (an
 	return n.call(ctx, odoo.Call{Method: "fields_get", Args: []odoo.Arg{{Name: "allfields", Value: names}}, Kwargs: kwargs})
 }
 
-func (n *Native) fieldNames(ctx context.Context, asked []string) ([]string, error) {
-	fields, err := n.model.Describe(ctx, asked)
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names, err
+func (n *Native) visibleNames(ctx context.Context) ([]string, error) {
+	fields, err := n.model.Fields(ctx)
+	return namesOf(fields), err
 }
 
 // sorted checks the order of a search. Odoo's default one is kept, unless it might rank by a hidden field.
@@ -136,29 +161,16 @@ func (n *Native) onDomain(ctx context.Context, method string, domain filter.Node
 	if err != nil {
 		return nil, err
 	}
-	return n.call(ctx, odoo.Call{Method: method, Args: []odoo.Arg{{Name: "domain", Value: filter.Encode(search.Where)}}, Kwargs: kwargs})
+	return n.call(ctx, searchCall(method, search, kwargs))
+}
+
+func searchCall(method string, search odoo.Search, kwargs map[string]any) odoo.Call {
+	return odoo.Call{Method: method, Args: []odoo.Arg{{Name: "domain", Value: filter.Encode(search.Where)}}, Kwargs: kwargs}
 }
 
 func (n *Native) call(ctx context.Context, call odoo.Call) (any, error) {
 	r := n.model.reader
 	call.Model, call.Context = n.model.Name(), r.context
 	value, err := r.caller.Odoo.Exact(ctx, call)
-	return withoutTokens(value), err
-}
-
-// withoutTokens blanks, in place, the tokens in every text of a value.
-func withoutTokens(value any) any {
-	switch value := value.(type) {
-	case string:
-		return policy.WithoutTokens(value)
-	case []any:
-		for i, item := range value {
-			value[i] = withoutTokens(item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			value[key] = withoutTokens(item)
-		}
-	}
-	return value
+	return policy.Scrubbed(value, nil), err
 }

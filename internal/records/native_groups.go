@@ -27,7 +27,7 @@ func (n *Native) ReadGroup(ctx context.Context, domain filter.Node, fields, grou
 		return result, err
 	}
 	// Given no fields, older versions sum up every number that the model has.
-	visible, err := n.fieldNames(ctx, nil)
+	visible, err := n.visibleNames(ctx)
 	groups, _ := result.([]any)
 	for _, group := range groups {
 		values, _ := group.(map[string]any)

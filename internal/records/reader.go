@@ -33,10 +33,9 @@ type Reader struct {
 
 	allowance allowance
 
-	mu       sync.Mutex
-	schemas  map[string]*odoo.Schema
-	verdicts map[*odoo.Field]bool
-	notes    []string
+	mu      sync.Mutex
+	schemas map[string]*odoo.Schema
+	notes   []string
 }
 
 // Open returns a reader for a caller.
@@ -52,7 +51,7 @@ func Open(ctx context.Context, caller *identity.Caller, view Viewpoint) (*Reader
 }
 
 func newReader(caller *identity.Caller, in odoo.Context) *Reader {
-	return &Reader{caller: caller, context: in, schemas: map[string]*odoo.Schema{}, verdicts: map[*odoo.Field]bool{}}
+	return &Reader{caller: caller, context: in, schemas: map[string]*odoo.Schema{}}
 }
 
 // Context is the context of the reader's calls to Odoo.

@@ -84,7 +84,7 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 	}
 	page, err := m.page(ctx, m.byIDs([]int64{id}), columns)
 	if err == nil && len(page.Rows) == 0 {
-		return nil, fault.New(fault.NotFound, "%s has no record %d that you may see. Find its id with search_records.", m.Name(), id)
+		return nil, m.unseen(id)
 	}
 	return page, err
 }
@@ -132,23 +132,18 @@ func (r *Reader) limit(asked, usual int) int {
 func (m *Model) page(ctx context.Context, search odoo.Search, columns columnSet) (*Page, error) {
 	limit := search.Limit
 	search.Limit++
-	found, err := m.fetch(ctx, search, columns.paths)
-	if columns.chosen && uncomputable(err) {
-		if columns.paths, err = m.computable(ctx, search, columns.paths, err); err == nil {
-			found, err = m.fetch(ctx, search, columns.paths)
-		}
-	}
+	found, paths, err := m.fetchComputable(ctx, search, columns)
 	if err != nil {
 		return nil, err
 	}
 	page := &Page{HasMore: len(found) > limit}
 	found = found[:min(limit, len(found))]
-	for _, column := range columns.paths {
+	for _, column := range paths {
 		page.Columns = append(page.Columns, column.String())
 	}
 	for _, record := range found {
 		page.IDs = append(page.IDs, record.ID())
 	}
-	page.Rows, err = m.rows(ctx, found, columns.paths)
+	page.Rows, err = m.rows(ctx, found, paths)
 	return page, err
 }

@@ -31,18 +31,25 @@ type sightKey struct {
 // sights spares each call the walk through all that a field draws on.
 var sights, _ = lru.New[sightKey, sight](20_000) // fails only for a size below one
 
+func (r *Reader) sightKey(field *odoo.Field) sightKey {
+	return sightKey{weak.Make(r.caller.Grant), weak.Make(field), time.Now().Truncate(odoo.SchemaTTL).Unix()}
+}
+
 func (r *Reader) sightOf(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (sight, error) {
-	key := sightKey{weak.Make(r.caller.Grant), weak.Make(field), time.Now().Truncate(odoo.SchemaTTL).Unix()}
+	key := r.sightKey(field)
 	seen, known := sights.Get(key)
 	if known {
 		return seen, nil
 	}
 	if secret(schema, field) {
 		seen = secretField
-	} else if hidden, err := r.hidden(ctx, schema, field); err != nil {
-		return hiddenField, err
-	} else if hidden {
-		seen = hiddenField
+	} else if r.caller.Grant.HidesAnything() {
+		hidden, err := sourceTrace{r, map[*odoo.Field]bool{}}.reachesHidden(ctx, schema, field)
+		if err != nil {
+			return hiddenField, err
+		} else if hidden {
+			seen = hiddenField
+		}
 	}
 	sights.Add(key, seen)
 	return seen, nil

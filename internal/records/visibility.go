@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,9 @@ func holdsSecret(schema *odoo.Schema, field *odoo.Field, depth int) bool {
 		return false
 	}
 	return policy.SecretName(field.Name) || slices.ContainsFunc(field.Sources(), func(source string) bool {
+		if source == trackingField { // a text made of tracked changes tells of every field of every model
+			return true
+		}
 		if own, ok := schema.Fields[source]; ok {
 			return holdsSecret(schema, own, depth-1)
 		}
@@ -44,39 +48,33 @@ func (r *Reader) hides(model, field string) bool {
 	return !alwaysVisible(field) && r.caller.Grant.Hides(model, field)
 }
 
-// hidden reports whether a rule hides the field, or any field that it draws on, however indirectly.
-func (r *Reader) hidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
-	if !r.caller.Grant.HidesAnything() {
-		return false, nil
-	}
-	trace := sourceTrace{reader: r, seen: map[*odoo.Field]bool{}}
-	hidden, err := trace.reachesHidden(ctx, schema, field)
-	if err != nil {
-		return false, err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.verdicts[field] = hidden; !hidden {
-		for source := range trace.seen {
-			r.verdicts[source] = false
-		}
-	}
-	return hidden, nil
-}
-
-// undeclaredSources are what some of Odoo's own fields draw on without saying so.
+// undeclaredSources are what some of Odoo's own fields draw on without saying so, by field or by model and field.
 var undeclaredSources = map[string][]string{
 	"phone_mobile_search": {"phone", "mobile", "partner_phone", "partner_mobile", "work_phone", "mobile_phone"},
 	"parent_path":         {"parent_id", "location_id"},
+	"duration_tracking":   {"stage_id"},
 	// An attachment's content, in four forms.
 	"datas": {"raw"}, "raw": {"datas"}, "db_datas": {"datas", "raw"}, "index_content": {"datas", "raw"},
+	// These restate amounts that are computed beside them.
+	"tax_totals": totals, "tax_totals_json": totals, "amount_by_group": totals, "amount_undiscounted": totals, "string_to_hash": totals,
+	"technical_price_unit": {"price_unit"},
+
+	"product.product code": {"default_code"}, "product.product partner_ref": {"default_code"},
+	"mail.message email_from": {"author_id.email"}, "mail.message description": {"subject", "body"},
 }
 
-func sourcesOf(field *odoo.Field) []string {
-	if undeclared, ok := undeclaredSources[field.Name]; ok {
-		return slices.Concat(field.Sources(), undeclared)
+var (
+	totals = []string{"amount_untaxed", "amount_tax", "amount_total"}
+	// restated matches an amount with another sign or in another currency, such as amount_total_signed.
+	restated = regexp.MustCompile(`^(amount_\w+?)(?:_in_currency)?_(?:signed|cc)$`)
+)
+
+func sourcesOf(model string, field *odoo.Field) []string {
+	sources := slices.Concat(field.Sources(), undeclaredSources[field.Name], undeclaredSources[model+" "+field.Name])
+	if amount := restated.FindStringSubmatch(field.Name); amount != nil {
+		sources = append(sources, amount[1])
 	}
-	return field.Sources()
+	return sources
 }
 
 // sourceTrace is one search through the fields that a field draws on, which may run in circles.
@@ -87,11 +85,12 @@ type sourceTrace struct {
 
 func (t sourceTrace) reachesHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
 	r := t.reader
-	r.mu.Lock()
-	verdict, known := r.verdicts[field]
-	r.mu.Unlock()
-	if known || t.seen[field] || alwaysVisible(field.Name) {
-		return verdict, nil
+	if t.seen[field] || alwaysVisible(field.Name) {
+		return false, nil
+	}
+	// A secret's verdict does not say what it draws on.
+	if verdict, known := sights.Get(r.sightKey(field)); known && verdict != secretField {
+		return verdict == hiddenField, nil
 	}
 	t.seen[field] = true
 	// A one2many tells what its inverse holds.
@@ -101,7 +100,7 @@ func (t sourceTrace) reachesHidden(ctx context.Context, schema *odoo.Schema, fie
 	if mirrored, err := r.mirrorsHidden(ctx, schema, field); mirrored || err != nil {
 		return mirrored, err
 	}
-	for _, source := range sourcesOf(field) {
+	for _, source := range sourcesOf(schema.Model, field) {
 		if hidden, err := t.passesHidden(ctx, schema, source); hidden || err != nil {
 			return hidden, err
 		}

@@ -1,0 +1,84 @@
+package policy
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// tokenRoutes are the pages of Odoo that take a token in their path. Other paths are left
+// alone: there, a long number is as likely to be a commit or a parcel, and people need it.
+var tokenRoutes = []string{
+	"/calendar/join_videocall/", "/chat/", "/meet/", "/dashboard/share/", "/dashboard/data/", "/dashboard/download/",
+	"/document/share/", "/document/download/", "/odoo/documents/", "/hr_attendance/", "/knowledge/article/invite/", "/mail/track/",
+	"/pos_customer_display/", "/rate/", "/rating/", "/shop/payment/transaction/", "/sign/document/", "/survey/", "/web/hook/",
+}
+
+var (
+	tokenInQuery = regexp.MustCompile(`(?i)(token=|token%3D)[\w.~%+-]+`)
+	routedPath   = regexp.MustCompile(`(?:` + strings.Join(tokenRoutes, "|") + `)[\w/-]+`)
+	// pathToken is a UUID or a digest, or else ten or more characters with a capital that does not start a word.
+	pathToken = regexp.MustCompile(`^(?:[0-9a-f-]{20,}|[\w-]*[[:alnum:]][A-Z][\w-]*)$`)
+)
+
+const (
+	blanked       = "hidden"
+	shortestToken = 10
+)
+
+// TokenMarks are texts of which every link with a token holds one, in some letter case.
+func TokenMarks() []string { return append([]string{"token=", "token%3D"}, tokenRoutes...) }
+
+// WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
+func WithoutTokens(text string) string {
+	holds := func(part string) bool { return strings.Contains(text, part) }
+	if holds("oken") || holds("OKEN") {
+		text = tokenInQuery.ReplaceAllString(text, "${1}"+blanked)
+	}
+	if holds("/") && slices.ContainsFunc(tokenRoutes, holds) {
+		text = routedPath.ReplaceAllStringFunc(text, withoutPathTokens)
+	}
+	return text
+}
+
+func withoutPathTokens(path string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		// The short token of an invitation to a channel may look like a word.
+		invitation := i == 3 && segments[1] == "chat" && len(segment) == shortestToken
+		if invitation || len(segment) >= shortestToken && pathToken.MatchString(segment) {
+			segments[i] = blanked
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// Scrubbed blanks, in place, the tokens in every text of a value from Odoo. If withheld is not nil, what it picks
+// is taken out as well: a member of an object, or an item of a list, which has no key and becomes nil.
+func Scrubbed(value any, withheld func(key string, member any) bool) any {
+	switch value := value.(type) {
+	case string:
+		return WithoutTokens(value)
+	case []any:
+		for i, item := range value {
+			if value[i] = nil; withheld == nil || !withheld("", item) {
+				value[i] = Scrubbed(item, withheld)
+			}
+		}
+	case map[string]any:
+		for key, member := range value {
+			if withheld != nil && withheld(key, member) {
+				delete(value, key)
+			} else {
+				value[key] = Scrubbed(member, withheld)
+			}
+		}
+	}
+	return value
+}
+
+// SecretMember reports whether a member of an object inside a value is a text that is named like a secret.
+func SecretMember(key string, member any) bool {
+	_, isText := member.(string)
+	return isText && SecretName(key)
+}

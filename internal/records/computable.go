@@ -1,0 +1,181 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"weak"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/errgroup"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/odoo"
+)
+
+// Odoo describes fields that it then cannot give a user, such as a count of records that are closed to them.
+// One such field fails a whole read, and the error does not always say which.
+
+// uncomputable reports whether a read may have failed because of one of its fields.
+func uncomputable(err error) bool {
+	return fault.Is(err, fault.OdooDenied, fault.OdooRefused, fault.OdooFailed)
+}
+
+type suspectKey struct {
+	userID int64
+	field  weak.Pointer[odoo.Field]
+}
+
+// suspects are the fields that failed when a user last read them. They are still tried, since
+// the next record may be different, but each by itself, so that the others need only one call.
+var suspects, _ = lru.New[suspectKey, struct{}](10_000) // fails only for a size below one
+
+func (m *Model) suspectKey(field *odoo.Field) suspectKey {
+	return suspectKey{m.reader.caller.User.ID, weak.Make(field)}
+}
+
+// lenientRead is a read that does without those of its optional fields that Odoo cannot compute.
+type lenientRead[T any] struct {
+	model *Model
+	// read reads what is required, and the given fields.
+	read func(context.Context, []*odoo.Field) (T, error)
+}
+
+// run returns the result of one read, and the fields that it lacks.
+func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result T, skipped []*odoo.Field, err error) {
+	suspected, trusted := divide(optional, func(field *odoo.Field) bool { return suspects.Contains(l.model.suspectKey(field)) })
+	var tries errgroup.Group
+	if suspected != nil {
+		tries.Go(func() (err error) {
+			skipped, err = l.failingAmong(ctx, slices.Collect(slices.Chunk(suspected, 1)))
+			return err
+		})
+	}
+	result, err = l.read(ctx, trusted)
+	if untried := tries.Wait(); untried != nil {
+		return result, nil, untried
+	}
+	complete := err == nil && len(skipped) == len(suspected)
+	if uncomputable(err) && trusted != nil {
+		var more []*odoo.Field
+		// The part without fields tells whether the search itself fails.
+		more, err = l.failingAmong(ctx, append([][]*odoo.Field{nil}, l.parts(trusted, err)...))
+		skipped = append(skipped, more...)
+	}
+	if err != nil {
+		return result, nil, err
+	}
+	for _, field := range suspected {
+		suspects.Remove(l.model.suspectKey(field))
+	}
+	for _, field := range skipped {
+		suspects.Add(l.model.suspectKey(field), struct{}{})
+	}
+	skipped, kept := divide(optional, func(field *odoo.Field) bool { return slices.Contains(skipped, field) })
+	if !complete {
+		result, err = l.read(ctx, kept)
+	}
+	return result, skipped, err
+}
+
+// failingAmong tries the parts side by side, and narrows those that fail down to single fields.
+func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field) ([]*odoo.Field, error) {
+	culprits := make([][]*odoo.Field, len(parts))
+	tries, ctx := errgroup.WithContext(ctx)
+	for i, part := range parts {
+		tries.Go(func() error {
+			_, err := l.read(ctx, part)
+			switch {
+			case !uncomputable(err) || len(part) == 0:
+			case len(part) == 1:
+				culprits[i], err = part, nil
+			default:
+				culprits[i], err = l.failingAmong(ctx, l.parts(part, err))
+			}
+			return err
+		})
+	}
+	err := tries.Wait()
+	return slices.Concat(culprits...), err
+}
+
+// parts divides fields that failed together into the likeliest culprits and the rest, or else into halves.
+func (l lenientRead[T]) parts(fields []*odoo.Field, cause error) [][]*odoo.Field {
+	words := strings.FieldsFunc(cause.Error(), func(r rune) bool { return strings.ContainsRune(" \n()\"'", r) })
+	blamed := func(field *odoo.Field) bool {
+		return field != nil && field.Type.IsMany() && string(field.Relation) != l.model.Name() && slices.Contains(words, string(field.Relation))
+	}
+	for _, likely := range []func(*odoo.Field) bool{
+		func(field *odoo.Field) bool { return slices.Contains(words, l.model.Name()+"."+field.Name) },
+		func(field *odoo.Field) bool {
+			return blamed(field) || !field.Stored && slices.ContainsFunc(field.Depends, func(source string) bool {
+				first, _, _ := strings.Cut(source, ".")
+				return blamed(l.model.schema.Fields[first])
+			})
+		},
+		// Such a field holds Python's own data, which may not fit into JSON.
+		func(field *odoo.Field) bool {
+			return field.Type == odoo.Binary && !field.Stored && fault.Is(cause, fault.OdooFailed)
+		},
+		func(field *odoo.Field) bool { return !field.Stored || field.Type.IsMany() },
+	} {
+		if first, rest := divide(fields, likely); first != nil && rest != nil {
+			return [][]*odoo.Field{first, rest}
+		}
+	}
+	return slices.Collect(slices.Chunk(fields, (len(fields)+1)/2))
+}
+
+func divide[T any](items []T, picked func(T) bool) (picks, rest []T) {
+	for _, item := range items {
+		if picked(item) {
+			picks = append(picks, item)
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	return picks, rest
+}
+
+// fetchComputable is fetch, without the optional columns that Odoo cannot give this user. It notes those, and returns the others.
+func (m *Model) fetchComputable(ctx context.Context, search odoo.Search, columns columnSet) ([]odoo.Record, []path, error) {
+	if columns.optional == nil {
+		found, err := m.fetch(ctx, search, columns.paths)
+		return found, columns.paths, err
+	}
+	_, required := divide(columns.paths, func(column path) bool { return slices.Contains(columns.optional, column[0].field) })
+	found, skipped, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
+		wanted := slices.Clone(required)
+		for _, field := range fields {
+			wanted = append(wanted, path{{m, field}})
+		}
+		return m.fetch(ctx, search, wanted)
+	}}.run(ctx, columns.optional)
+	if skipped == nil {
+		return found, columns.paths, err
+	}
+	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.", strings.Join(namesOf(skipped), ", ")))
+	_, kept := divide(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
+	return found, kept, err
+}
+
+func namesOf(fields []*odoo.Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// computable drops from columns those that Odoo cannot give this user.
+func (m *Model) computable(ctx context.Context, search odoo.Search, columns []path, _ error) ([]path, error) {
+	set := columnSet{paths: columns}
+	for _, column := range columns[1:] {
+		if len(column) == 1 {
+			set.optional = append(set.optional, column.last())
+		}
+	}
+	_, kept, err := m.fetchComputable(ctx, search, set)
+	return kept, err
+}
