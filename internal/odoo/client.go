@@ -24,10 +24,11 @@ type Options struct {
 type Client struct {
 	options Options
 	dialled *url.URL
-	http    *http.Client
-	gate    atomic.Pointer[gate]
-	server  atomic.Pointer[Server]
-	schemas *schemaCache
+	// transport is used bare, so that no redirect is followed: one could carry a credential to another host.
+	transport http.RoundTripper
+	gate      atomic.Pointer[gate]
+	server    atomic.Pointer[Server]
+	schemas   *schemaCache
 }
 
 // New returns a client. It does not contact Odoo until it is used.
@@ -36,24 +37,25 @@ func New(options Options) *Client {
 	if options.Upstream != nil {
 		client.dialled = options.Upstream
 	}
-	client.http = &http.Client{
-		Transport: &http.Transport{
-			Proxy: http.ProxyFromEnvironment,
-			// Every call has a deadline and idle connections are short-lived, so probing them would only cost system calls.
-			DialContext: (&net.Dialer{KeepAlive: -1}).DialContext,
-			// An Odoo worker serves one connection at a time, so an idle one stalls it.
-			// Odoo never speaks TLS itself: over https a proxy holds the connection, and reuse is safe.
-			DisableKeepAlives:   client.dialled.Scheme != "https",
-			DisableCompression:  client.dialled.Scheme != "https",
-			MaxIdleConnsPerHost: 16,
-			IdleConnTimeout:     30 * time.Second,
-			TLSHandshakeTimeout: 10 * time.Second,
-		},
-		// A redirect could carry a credential to another host.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+	client.transport = transportTo(client.dialled)
 	client.SetLimits(Limits{Concurrency: 2, Timeout: 10 * time.Second})
 	return client
+}
+
+func transportTo(address *url.URL) http.RoundTripper {
+	// Every call has a deadline and idle connections are short-lived, so probing them would only cost system calls.
+	dialer := &net.Dialer{KeepAlive: -1}
+	if proxy, err := http.ProxyFromEnvironment(&http.Request{URL: address}); address.Scheme == "http" && proxy == nil && err == nil {
+		return direct{dialer}
+	}
+	// Odoo never speaks TLS itself: here a proxy holds the connection, and reuse is safe.
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         dialer.DialContext,
+		MaxIdleConnsPerHost: 16,
+		IdleConnTimeout:     30 * time.Second,
+		TLSHandshakeTimeout: 10 * time.Second,
+	}
 }
 
 // URL is the address at which people open Odoo.

@@ -7,7 +7,7 @@ import (
 
 // Observe has every request reported, with a status of zero if it got no answer. Call it before the client is shared.
 func (c *Client) Observe(report func(status int, took time.Duration)) {
-	c.http.Transport = observed{c.http.Transport, report}
+	c.transport = observed{c.transport, report}
 }
 
 type observed struct {

@@ -19,7 +19,7 @@ func (c *Client) BelievesForwarding(ctx context.Context) (bool, error) {
 	probe.Host = c.options.URL.Host
 	probe.Header.Set("User-Agent", userAgent)
 	probe.Header.Set("X-Forwarded-Host", marked)
-	response, err := c.http.Do(probe)
+	response, err := c.transport.RoundTrip(probe)
 	if err != nil {
 		return false, err
 	}

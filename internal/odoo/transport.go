@@ -3,7 +3,6 @@ package odoo
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"net/http"
@@ -66,7 +65,7 @@ func (c *Client) attempt(ctx context.Context, gate *gate, r request) (*answer, e
 	switch {
 	case err != nil && !connected.Load():
 		return nil, fault.New(fault.Unavailable, "Odoo cannot be reached. Try again shortly; if it lasts, tell your administrator.").Because(err)
-	case errors.Is(err, context.DeadlineExceeded):
+	case err != nil && !time.Now().Before(deadline):
 		return nil, fault.New(fault.Unanswered, "Odoo did not answer within %s.", gate.Timeout).Because(err)
 	case err != nil:
 		return nil, fault.New(fault.Unanswered, "The connection to Odoo broke before it answered.").Because(err)
@@ -100,7 +99,7 @@ func (c *Client) exchange(ctx context.Context, r request) (*answer, error) {
 		// Odoo counts failed sign-ins per address: they must be the caller's, not everyone's.
 		out.Header.Set("X-Forwarded-For", r.from.String())
 	}
-	response, err := c.http.Do(out)
+	response, err := c.transport.RoundTrip(out)
 	if err != nil {
 		return nil, err
 	}
