@@ -32,6 +32,8 @@ type Context struct {
 	// ActiveTest, when false, includes archived records.
 	ActiveTest *bool `json:"active_test,omitzero"`
 	BinSize    bool  `json:"bin_size,omitzero"`
+	// Prefetch, when false, has Odoo load only the columns that it uses.
+	Prefetch *bool `json:"prefetch_fields,omitzero"`
 	// Extra holds keys that the gateway itself sets, such as a wizard's active_ids. Never fill it from a caller's keys.
 	Extra map[string]any `json:",embed"`
 }
@@ -39,6 +41,13 @@ type Context struct {
 // WithArchived returns the context in which searches include archived records.
 func (c Context) WithArchived() Context {
 	c.ActiveTest = new(false)
+	return c
+}
+
+// Lean returns the context for reading stored values. To name a linked record, Odoo would otherwise load
+// all of its columns, which is about a fifth of a small read. Computed fields do better with that, and some count on it.
+func (c Context) Lean() Context {
+	c.Prefetch = new(false)
 	return c
 }
 

@@ -22,6 +22,10 @@ func (m *Model) fetch(ctx context.Context, search odoo.Search, columns []path) (
 			fields = append(fields, name)
 		}
 	}
+	computed := func(column path) bool { return !column[0].field.Stored && column[0].field.Name != "display_name" }
+	if !slices.ContainsFunc(columns, computed) {
+		search.Context = search.Context.Lean()
+	}
 	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
 }
 
