@@ -24,6 +24,8 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.UpdateConfig(ctx, func(string) (string, error) { return "settings: {enabled: true}", nil }))
 	must(t, s.AdoptSealingKey(ctx, "fingerprint"))
 	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "model_access", UserID: 7, Login: "zoë", App: "App", Model: "res.partner", RecordIDs: []int64{1}}))
+	must(t, s.fileLog(ctx))
+	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 	connect(t, s, "a", OAuthConnection)
 	must(t, s.AddBearerKey(ctx, "key"))
 	must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "app", Registered: now}, RegistrationLimits{PerHour: 1, Total: 1}))
@@ -96,7 +98,7 @@ func TestABackupRestoresIntoEitherStore(t *testing.T) {
 			// New rows get new ids, and are counted.
 			must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 			got(s.AddMemory(ctx, Memory{UserID: 7, UpdatedAt: now}, 9)).is(t, true)
-			got(s.Busiest(ctx, ByModel, now, 9)).is(t, []Tally{{Value: "res.partner", Entries: 2}})
+			got(s.Busiest(ctx, ByModel, now, 9)).is(t, []Tally{{Value: "res.partner", Entries: 3}})
 		}
 	})
 }
@@ -137,7 +139,7 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 		defer writer.Wait()
 		defer stop()
 		writer.Go(func() {
-			// Each entry changes two tables at once.
+			// Filing changes three tables at once.
 			for i := 0; i < 5000 && serving.Err() == nil; i++ {
 				if err := stores[1].AppendLog(t.Context(), LogEntry{Time: now, Event: "error", Model: "res.partner"}); err != nil {
 					t.Error(err)

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// tables lists every table, each after those that it refers to. The log's trigger writes to log_tally, which is therefore later.
+// tables lists every table, each after those that it refers to. The log and its counts come after the tables whose triggers write to them.
 var tables = []string{
-	"config", "sealing_key", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys", "self_registered_apps",
+	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys", "self_registered_apps",
 	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets",
 }
 

@@ -33,16 +33,38 @@ func (e *LogEntry) columns() []any {
 	}
 }
 
-// AppendLog adds an entry to the log.
+// inboxSize is how many entries a process appends before it files them.
+const inboxSize = 64
+
+// AppendLog adds an entry to the log, by way of its inbox.
 func (s *Store) AppendLog(ctx context.Context, entry LogEntry) error {
+	if s.appended.Add(1)%inboxSize == 0 {
+		if err := s.fileLog(ctx); err != nil {
+			return err
+		}
+	}
 	_, err := s.appends.exec(ctx,
-		`INSERT INTO log (`+logColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, entry.columns()[1:]...)
+		`INSERT INTO log_inbox (`+logColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, entry.columns()[1:]...)
 	return err
+}
+
+// fileLog moves the inbox into the log, where its entries are indexed and counted. Whatever reads the log does this first.
+func (s *Store) fileLog(ctx context.Context) error {
+	_, err := s.appends.exec(ctx, `DELETE FROM log_inbox`)
+	return err
+}
+
+// fromLog is all for a query of the log or its counts.
+func fromLog[T any](ctx context.Context, s *Store, into columns[T], query string, args ...any) ([]T, error) {
+	if err := s.fileLog(ctx); err != nil {
+		return nil, err
+	}
+	return all(ctx, s.reads, into, query, args...)
 }
 
 // RecentLog returns the latest entries, newest first.
 func (s *Store) RecentLog(ctx context.Context, limit int) ([]LogEntry, error) {
-	return all(ctx, s.reads, (*LogEntry).columns, `SELECT id, `+logColumns+` FROM log ORDER BY id DESC LIMIT $1`, limit)
+	return fromLog(ctx, s, (*LogEntry).columns, `SELECT id, `+logColumns+` FROM log ORDER BY id DESC LIMIT $1`, limit)
 }
 
 // LogEntry returns one entry.
@@ -55,6 +77,9 @@ const pruneBatch = 500
 
 // PruneLog deletes the entries from before a time, and the counts of the days before its own.
 func (s *Store) PruneLog(ctx context.Context, before time.Time) error {
+	if err := s.fileLog(ctx); err != nil {
+		return err
+	}
 	for ctx.Err() == nil {
 		started := time.Now()
 		deleted, err := s.appends.exec(ctx,

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 )
@@ -114,27 +115,50 @@ func talliesFollowTheLog(t *testing.T, at Location) {
 	}
 }
 
-// BenchmarkAppend shows what the indexes and tallies cost each call.
+// TestTheInboxLosesAndRepeatsNothing has two processes append and read at once.
+func TestTheInboxLosesAndRepeatsNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		const each = 2*inboxSize + 5
+		stores, ctx := []*Store{open(t, at), open(t, at)}, t.Context()
+		var writers sync.WaitGroup
+		for i := range 4 {
+			writers.Go(func() {
+				s, login := stores[i%2], fmt.Sprint("user", i)
+				for n := 1; n <= each; n++ {
+					if err := s.AppendLog(ctx, LogEntry{Time: now, Event: "error", UserID: 7, Login: login, Model: "m"}); err != nil {
+						t.Error(err)
+					}
+					if n%50 != 0 {
+						continue
+					}
+					if page, err := stores[1-i%2].SearchLog(ctx, LogQuery{Where: facets{ByLogin: login}}, each); len(page.Entries) != n {
+						t.Errorf("%d of %d entries are in the log: %v", len(page.Entries), n, err)
+					}
+				}
+			})
+		}
+		writers.Wait()
+		got(stores[0].Busiest(ctx, ByModel, now, 9)).is(t, []Tally{{Value: "m", Entries: 4 * each}})
+
+		for range 3 * inboxSize {
+			must(t, stores[0].AppendLog(ctx, LogEntry{Time: now, Event: "error"}))
+		}
+		if waiting := len(dump(t, stores[0])["log_inbox"]); waiting > inboxSize {
+			t.Errorf("with no reader, the inbox has grown to %d entries", waiting)
+		}
+	})
+}
+
+// BenchmarkAppend shows what its entry costs each call, filing included.
 func BenchmarkAppend(b *testing.B) {
 	s, ctx := filledLog(b, Location{Data: b.TempDir()}, 1_000_000), b.Context()
-	n := 0
-	appendEntries := func(b *testing.B) {
-		for b.Loop() {
-			n++
-			err := s.AppendLog(ctx, LogEntry{
-				Time: logEnd.Add(time.Duration(n) * time.Second), Event: "model_access", UserID: 1,
-				Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0", Model: fmt.Sprint("model.", n%7), Outcome: "ok",
-			})
-			if err != nil {
-				b.Fatal(err)
-			}
-		}
-	}
-	b.Run("as shipped", appendEntries)
-	for _, part := range []string{"TRIGGER log_count", "INDEX log_login", "INDEX log_app", "INDEX log_tool", "INDEX log_model", "INDEX log_event"} {
-		if _, err := s.appends.exec(ctx, "DROP "+part); err != nil {
+	for n := 0; b.Loop(); n++ {
+		err := s.AppendLog(ctx, LogEntry{
+			Time: logEnd.Add(time.Duration(n) * time.Second), Event: "model_access", UserID: 1,
+			Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0", Model: fmt.Sprint("model.", n%7), Outcome: "ok",
+		})
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	b.Run("without them", appendEntries)
 }

@@ -52,6 +52,9 @@ const logStride = 40_000
 // index of the query's rarest value. Values that are each common but seldom meet have no index
 // to help them, so the page then ends after logStride entries, and Next says how far it got.
 func (s *Store) SearchLog(ctx context.Context, query LogQuery, limit int) (LogPage, error) {
+	if err := s.fileLog(ctx); err != nil {
+		return LogPage{}, err
+	}
 	return s.searchLog(ctx, query, limit, logStride)
 }
 
@@ -135,7 +138,7 @@ func (s *Store) planWalk(ctx context.Context, query LogQuery, stride int) (logWa
 // LogValues lists, in order, the first values that a facet has in the log. It hops along the index from each to the next.
 func (s *Store) LogValues(ctx context.Context, facet LogFacet, limit int) ([]string, error) {
 	column := string(facet)
-	return all(ctx, s.reads, scalar[string], `WITH RECURSIVE seen (value) AS (
+	return fromLog(ctx, s, scalar[string], `WITH RECURSIVE seen (value) AS (
 			SELECT min(`+column+`) FROM log WHERE `+column+` > ''
 			UNION ALL
 			SELECT (SELECT min(`+column+`) FROM log WHERE `+column+` > value) FROM seen WHERE value IS NOT NULL

@@ -15,7 +15,7 @@ type Tally struct {
 
 // EventTallies counts each type of event in each quarter of an hour since a time.
 func (s *Store) EventTallies(ctx context.Context, since time.Time) ([]Tally, error) {
-	return all(ctx, s.reads, func(t *Tally) []any { return []any{moment{&t.Period}, &t.Value, &t.Entries} },
+	return fromLog(ctx, s, func(t *Tally) []any { return []any{moment{&t.Period}, &t.Value, &t.Entries} },
 		`SELECT period, value, entries FROM log_tally WHERE facet = 'event' AND period >= $1`, at(since))
 }
 
@@ -24,7 +24,7 @@ func TallyDay(t time.Time) time.Time { return t.Truncate(24 * time.Hour) }
 
 // Busiest lists the logins, apps or models with the most calls since the TallyDay of a time.
 func (s *Store) Busiest(ctx context.Context, facet LogFacet, since time.Time, limit int) ([]Tally, error) {
-	return all(ctx, s.reads, func(t *Tally) []any { return []any{&t.Value, &t.Entries} },
+	return fromLog(ctx, s, func(t *Tally) []any { return []any{&t.Value, &t.Entries} },
 		`SELECT value, sum(entries) FROM log_tally WHERE facet = $1 AND period >= $2 GROUP BY value ORDER BY 2 DESC, 1 LIMIT $3`,
 		facet, at(TallyDay(since)), limit)
 }

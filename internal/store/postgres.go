@@ -40,6 +40,7 @@ var postgresDialect = dialect{
 	beforeLoad: `ALTER TABLE log DISABLE TRIGGER log_count`,
 	afterLoad: `ALTER TABLE log ENABLE TRIGGER log_count;
 		SELECT setval(pg_get_serial_sequence('log', 'id'), max(id)) FROM log;
+		SELECT setval(pg_get_serial_sequence('log_inbox', 'id'), max(id)) FROM log_inbox;
 		SELECT setval(pg_get_serial_sequence('memories', 'id'), max(id)) FROM memories;
 		ANALYZE log`,
 }

@@ -4,6 +4,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 )
 
 var (
@@ -34,6 +35,9 @@ type Store struct {
 	appends *pool
 	// turns holds the connections of TakeTurn. Only a shared store has it.
 	turns *pool
+
+	// appended counts this process's log entries.
+	appended atomic.Uint64
 }
 
 // dialect is the SQL that the two databases cannot share.
