@@ -51,7 +51,7 @@ func Mount(mux *http.ServeMux, options Options) {
 }
 
 func (e *endpoint) health(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, struct {
+	gateway.WriteJSON(w, http.StatusOK, struct {
 		Status  string `json:"status"`
 		Version string `json:"version"`
 	}{"ok", e.Version})

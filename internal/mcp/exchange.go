@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/fault"
@@ -101,7 +100,7 @@ func (x *exchange) reportOutage(method string, err error) {
 		Content    []text `json:"content"`
 		IsError    bool   `json:"isError"`
 	}
-	writeJSON(x, http.StatusOK, struct {
+	gateway.WriteJSON(x, http.StatusOK, struct {
 		Version string         `json:"jsonrpc"`
 		ID      jsontext.Value `json:"id"`
 		Result  result         `json:"result"`
@@ -113,15 +112,9 @@ func writeError(w http.ResponseWriter, status int, id jsontext.Value, code int, 
 		Code    int    `json:"code"`
 		Message string `json:"message"`
 	}
-	writeJSON(w, status, struct {
+	gateway.WriteJSON(w, status, struct {
 		Version string         `json:"jsonrpc"`
 		ID      jsontext.Value `json:"id"`
 		Error   detail         `json:"error"`
 	}{"2.0", id, detail{code, message}})
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, body, jsontext.AllowInvalidUTF8(true)) // fails only if the client has gone
 }

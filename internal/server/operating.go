@@ -5,8 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
+	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/shutdown"
 )
 
@@ -34,9 +33,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 		status, answer.Status = http.StatusServiceUnavailable, "store_unavailable"
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, answer) // fails only if the client has gone
+	gateway.WriteJSON(w, status, answer)
 }
 
 // Metrics is the handler of the operator's own listener.
