@@ -57,6 +57,7 @@ type changesAnswer struct {
 	ID         string `json:"proposal_id"`
 	ApproveURL string `json:"approve_url"`
 	IDs        []int64
+	Unwritten  []int64 `json:"not_written"`
 	URL        string
 	Result     any
 	Notifies   []string

@@ -207,11 +207,6 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}), "[[2,")
 	})
 
-	t.Run("different values for several records", func(t *testing.T) {
-		values := []gt.Args{{"id": 1, "phone": "1"}, {"id": 2, "phone": "2"}}
-		c.Refused(t, "update_record", gt.Args{"model": "res.partner", "values": values}, "one call for each record", "all at once")
-	})
-
 	t.Run("many lines take no more calls than few", func(t *testing.T) {
 		customer := c.contact(t)
 		var lines []gt.Args

@@ -158,6 +158,11 @@ func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
 	if len(p.request.IDs) == 0 && !m.onForm {
 		return model, p.title(ctx, verb, model, 0, "")
 	}
+	ahead := p.targetsAhead(model)
+	ahead.frozen(model, p.request.IDs)
+	if err := ahead.run(ctx); err != nil {
+		return nil, err
+	}
 	if err := p.targets(ctx, model, verb); err != nil {
 		return nil, fault.Within("record_ids", err)
 	}

@@ -140,7 +140,7 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 	}
 	// That it is done is stored before anything else can go wrong.
 	s.settle(ctx, proposal, outcome)
-	if p.review != nil {
+	if p.forget(); p.review != nil {
 		if err := p.review(ctx, &outcome); err != nil {
 			s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
 			return nil

@@ -30,6 +30,15 @@ type subject struct {
 
 func (s subject) isNew() bool { return len(s.ids) == 0 }
 
+// line is the subject of a command on one of s's lists.
+func (s subject) line(list *odoo.Field, model *records.Model, ids []int64) subject {
+	line := subject{model: model, ids: ids, depth: s.depth + 1}
+	if list.Type == odoo.One2many {
+		line.inverse, line.parents = string(list.Inverse), s.ids
+	}
+	return line
+}
+
 // edited is checked values, and what they do to each of the subject's records.
 type edited struct {
 	values  Values
@@ -95,7 +104,7 @@ func (p *plan) reserve(model *records.Model, ids []int64) error {
 // fieldsOf finds the fields that values are given for, in the order in which they are shown, and respells the values' keys.
 func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.Field, Values, error) {
 	if len(given) == 0 && !s.wizard {
-		return nil, nil, fault.New(fault.Invalid, "No values are given. Name at least one field, as in {\"name\": \"…\"}.")
+		return nil, nil, noValues()
 	}
 	var fields []*odoo.Field
 	respelt := Values{}
@@ -111,6 +120,10 @@ func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.F
 	}
 	slices.SortStableFunc(fields, byProminence)
 	return fields, respelt, nil
+}
+
+func noValues() error {
+	return fault.New(fault.Invalid, `No values are given. Name at least one field, as in {"name": "…"}.`)
 }
 
 // namingFields tell a person most quickly which record is meant.
@@ -139,11 +152,7 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Recor
 		done.entries = []Entry{{Effect: Added}}
 		return []odoo.Record{{}}, p.entitled(ctx, s.model, policy.Create, nil)
 	}
-	names := namesOf(done.fields)
-	if s.model.Schema().Fields["state"] != nil && slices.ContainsFunc(done.fields, (*odoo.Field).DependsOnState) {
-		names = append(names, "state")
-	}
-	held, err := p.find(ctx, s.model, s.ids, names...)
+	held, err := p.find(ctx, s.model, s.ids, fieldsToRead(s.model, done.fields)...)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +161,15 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Recor
 		done.traces = append(done.traces, newTrace(record, done.fields))
 	}
 	return held, p.entitled(ctx, s.model, policy.Write, s.ids)
+}
+
+// fieldsToRead names what the checks of a write to the fields need to know of a record.
+func fieldsToRead(model *records.Model, fields []*odoo.Field) []string {
+	names := namesOf(fields)
+	if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {
+		names = append(names, "state")
+	}
+	return names
 }
 
 func namesOf(fields []*odoo.Field) []string {

@@ -8,7 +8,6 @@ import (
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/policy"
 )
 
 func checkFile(data []byte) error {
@@ -46,16 +45,13 @@ func (p *plan) withFile(values Values) Values {
 
 // attach adds a file to a record. It follows that record's rule, and needs none on ir.attachment.
 func (p *plan) attach(ctx context.Context) error {
-	model, err := p.oneWritable(ctx, "Attach a file to")
+	model, err := p.oneWritable(ctx, "Attach a file to", nil)
 	if err != nil {
 		return err
 	}
 	file := p.request.File
 	if file == nil || strings.TrimSpace(file.Name) == "" {
 		return fault.New(fault.Invalid, "The file needs a name.")
-	}
-	if err := p.entitled(ctx, model, policy.Write, p.request.IDs); err != nil {
-		return err
 	}
 	p.summary.Entries[0].Rows = []Row{{Label: "File", New: new(file.shown())}}
 	p.send = func(ctx context.Context) (Outcome, error) {

@@ -42,7 +42,7 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	for _, record := range held {
 		e.members = append(e.members, record.IDs(field.Name))
 	}
-	if err := e.prepare(ctx, given, commands); err != nil {
+	if err := e.checkClear(given); err != nil {
 		return err
 	}
 	for i, c := range commands {
@@ -51,6 +51,9 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 		} else if err != nil {
 			return err
 		}
+	}
+	if err := e.checkDeleted(ctx); err != nil {
+		return err
 	}
 	done.values[field.Name] = e.commands
 	for i, record := range held {
@@ -68,23 +71,15 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	return nil
 }
 
-// prepare refuses a list that can be read in two ways, and looks up at once all that the commands name by id.
-func (e *listEdit) prepare(ctx context.Context, given any, commands []command) error {
+// checkClear refuses a list that can be read in two ways.
+func (e *listEdit) checkClear(given any) error {
 	if pair := listOf(given); len(pair) == 2 && isNumber(pair[1]) && e.field.Type == odoo.One2many && !e.odooShaped {
 		// As ids, this would take a line from another record, and drop all lines but one.
 		if first, ok := verbOf(pair); ok && first >= deleteLine && first <= linkLine && !slices.Contains(e.members[0], int64(first)) {
 			return fault.New(fault.Invalid, "%[1]s may be one command or two ids. Write [%[1]s] for the command, or [[6,0,%[1]s]] to replace all lines.", spell(pair))
 		}
 	}
-	var named []any
-	var lines []Values
-	for _, c := range commands {
-		named, lines = append(named, c.records...), append(lines, c.values)
-	}
-	if err := e.foresee(ctx, e.target, named); err != nil {
-		return err
-	}
-	return e.foreseeLinks(ctx, e.target, lines)
+	return nil
 }
 
 // difference names the records that leave a list, then those that join it.
@@ -109,6 +104,10 @@ func without(ids, others []int64) []int64 {
 func (e *listEdit) run(ctx context.Context, c command) error {
 	ids := []int64{}
 	for _, given := range c.records {
+		if id, isID := idOf(given); isID && c.verb == updateLine { // the edit finds it, and counts it
+			ids = append(ids, id)
+			continue
+		}
 		link, err := e.link(ctx, e.target, given)
 		if err != nil {
 			return err
@@ -128,7 +127,9 @@ func (e *listEdit) run(ctx context.Context, c command) error {
 	case updateLine:
 		return e.write(ctx, policy.Write, ids, c.values)
 	case deleteLine:
-		return e.delete(ctx, ids)
+		e.commands = append(e.commands, []any{deleteLine, ids[0], 0})
+		e.members[0], e.deleted = without(e.members[0], ids), append(e.deleted, ids...)
+		return e.reserve(e.target, ids)
 	case unlinkLine:
 		e.commands = append(e.commands, []any{unlinkLine, ids[0], 0})
 		return e.become(ctx, true, func(members []int64) []int64 { return without(members, ids) })
@@ -147,11 +148,7 @@ func (e *listEdit) write(ctx context.Context, op policy.Operation, ids []int64, 
 	if err != nil {
 		return err
 	}
-	line := subject{model: model, ids: ids, depth: e.subject.depth + 1}
-	if e.field.Type == odoo.One2many {
-		line.inverse, line.parents = string(e.field.Inverse), e.subject.ids
-	}
-	done, err := e.edit(ctx, line, values)
+	done, err := e.edit(ctx, e.subject.line(e.field, model, ids), values)
 	if err != nil {
 		return err
 	}
@@ -163,14 +160,17 @@ func (e *listEdit) write(ctx context.Context, op policy.Operation, ids []int64, 
 	return nil
 }
 
-func (e *listEdit) delete(ctx context.Context, ids []int64) error {
+// checkDeleted checks and describes all the lines that the commands delete.
+func (e *listEdit) checkDeleted(ctx context.Context) error {
+	if len(e.deleted) == 0 {
+		return nil
+	}
 	model, err := e.allowed(ctx, e.target.Name(), policy.Delete)
 	if err != nil {
 		return err
 	}
-	entries, err := e.doomed(ctx, model, ids)
-	e.commands, e.entries = append(e.commands, []any{deleteLine, ids[0], 0}), append(e.entries, entries...)
-	e.members[0], e.deleted = without(e.members[0], ids), append(e.deleted, ids...)
+	entries, err := e.doomed(ctx, model, e.deleted)
+	e.entries = append(e.entries, entries...)
 	return err
 }
 

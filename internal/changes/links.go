@@ -23,7 +23,7 @@ type linkKey struct {
 }
 
 func (p *plan) linkValue(ctx context.Context, field *odoo.Field, given any) (any, string, error) {
-	if id, isID := idOf(given); isNone(given) || isID && id == 0 {
+	if isNoLink(given) {
 		return false, "", nil
 	}
 	target, err := p.reader.Naming(ctx, string(field.Relation))
@@ -32,6 +32,11 @@ func (p *plan) linkValue(ctx context.Context, field *odoo.Field, given any) (any
 	}
 	link, err := p.link(ctx, target, given)
 	return link.ID, linkName(link), err
+}
+
+func isNoLink(given any) bool {
+	id, isID := idOf(given)
+	return isNone(given) || isID && id == 0
 }
 
 func idOf(value any) (id int64, ok bool) {
@@ -44,34 +49,39 @@ func idOf(value any) (id int64, ok bool) {
 	return 0, false
 }
 
-// link finds the one record that an id, a name, a pair [id, name] or an object {"id": …} stands for.
-func (p *plan) link(ctx context.Context, model *records.Model, given any) (link odoo.Link, err error) {
+// keyOf reads how a record is given: as an id, a name, a pair [id, name] or an object {"id": …}.
+func keyOf(model *records.Model, given any) (linkKey, error) {
 	switch wrapped := given.(type) {
 	case []any:
 		if len(wrapped) == 1 || len(wrapped) == 2 && !isNumber(wrapped[1]) {
 			given = wrapped[0]
 		}
 	case Values:
-		if id, ok := wrapped["id"]; ok && isMention(wrapped) {
-			given = id
+		if isMention(wrapped) {
+			given = wrapped["id"]
 		}
 	}
-	name, isName := given.(string)
-	id, isID := idOf(given)
-	key := linkKey{model.Name(), name}
-	if isID {
-		key.given = id
-	} else if !isName {
-		return link, fault.New(fault.Invalid, "%.60s is neither the id nor the name of a record of %s.", spell(given), model.Name())
+	if id, isID := idOf(given); isID {
+		return linkKey{model.Name(), id}, nil
+	} else if name, isName := given.(string); isName {
+		return linkKey{model.Name(), strings.TrimSpace(name)}, nil
 	}
-	if link, known := p.links[key]; known {
-		return link, nil
+	return linkKey{}, fault.New(fault.Invalid, "%.60s is neither the id nor the name of a record of %s.", spell(given), model.Name())
+}
+
+// link finds the one record that is given.
+func (p *plan) link(ctx context.Context, model *records.Model, given any) (odoo.Link, error) {
+	key, err := keyOf(model, given)
+	link, known := p.links[key]
+	if known || err != nil {
+		return link, err
 	}
 	if err := p.touch(1); err != nil {
 		return link, err
 	}
-	if isName {
-		if id, err = p.idNamed(ctx, model, strings.TrimSpace(name)); err != nil {
+	id, _ := key.given.(int64)
+	if name, isName := key.given.(string); isName {
+		if id, err = p.idNamed(ctx, model, name); err != nil {
 			return link, err
 		}
 	}
@@ -97,16 +107,16 @@ func isMention(object Values) bool {
 }
 
 func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (int64, error) {
-	ids, err := model.IDsNamed(ctx, name, maxCandidates+1)
+	ids, err := p.idsNamed(ctx, model, name)
 	if id, notNumeral := strconv.ParseInt(name, 10, 32); notNumeral == nil {
 		// "7" is the id 7, unless a record is named so, as an account is by its code.
 		if len(ids) == 0 && (err == nil || fault.Is(err, fault.Invalid)) {
 			return id, nil
 		}
-		if numbered, err := model.Held(ctx, []int64{id}); err != nil {
+		if numbered, err := p.held(ctx, model, []int64{id}); err != nil {
 			return 0, err
 		} else if len(numbered) > 0 {
-			ids = unique(append(ids, id))
+			ids = unique(append(slices.Clip(ids), id))
 		}
 	}
 	switch {
@@ -133,68 +143,19 @@ func candidates(ctx context.Context, model *records.Model, ids []int64) string {
 	return strings.Join(names, ", ")
 }
 
-// foreseeLinks looks up the records that several records' values link to by id, in one call for each field.
-func (p *plan) foreseeLinks(ctx context.Context, model *records.Model, all []Values) error {
-	for _, name := range model.Schema().Names {
-		var given []any
-		for _, values := range all {
-			if isNumber(values[name]) {
-				given = append(given, values[name])
-			}
-		}
-		field := model.Schema().Fields[name]
-		if field.Type != odoo.Many2one || len(given) < 2 {
-			continue
-		}
-		// What is wrong with a field is reported when its turn comes.
-		if target, err := model.Linked(ctx, field); err == nil {
-			if err := p.foresee(ctx, target, given); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// foresee looks up in one call those of the records that are given by id, which spares link a call for each.
-func (p *plan) foresee(ctx context.Context, model *records.Model, given []any) error {
-	var ids []int64
-	for _, value := range given {
-		if id, ok := idOf(value); ok {
-			ids = append(ids, id)
-		}
-	}
-	ids = p.unnamed(model, unique(ids))
-	if err := p.touch(len(ids)); err != nil {
-		return err
-	}
-	return p.learnNames(ctx, model, ids)
-}
-
-func (p *plan) unnamed(model *records.Model, ids []int64) []int64 {
-	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return p.links[linkKey{model.Name(), id}].ID != 0 })
-}
-
-// learnNames notes the names of those of the records that the caller may see.
-func (p *plan) learnNames(ctx context.Context, model *records.Model, ids []int64) error {
-	found, err := model.Held(ctx, ids[:min(len(ids), maxTouched)], "display_name")
-	if err != nil && !fault.Is(err, fault.OdooDenied) {
-		return err
-	}
-	for _, record := range found {
-		p.links[linkKey{model.Name(), record.ID()}] = odoo.Link{ID: record.ID(), Name: record.Text("display_name")}
-	}
-	return nil
-}
-
 // mentions makes an entry of each record. One that the caller may not see goes by its id.
 func (p *plan) mentions(ctx context.Context, model *records.Model, ids []int64, effect Effect) ([]Entry, error) {
-	if err := p.learnNames(ctx, model, p.unnamed(model, ids)); err != nil {
+	found, err := p.held(ctx, model, ids[:min(len(ids), maxTouched)])
+	if err != nil && !fault.Is(err, fault.OdooDenied) {
 		return nil, err
+	}
+	names := map[int64]string{}
+	for _, record := range found {
+		names[record.ID()] = record.Text("display_name")
 	}
 	entries := make([]Entry, len(ids))
 	for i, id := range ids {
-		entries[i] = Entry{Name: linkName(odoo.Link{ID: id, Name: p.links[linkKey{model.Name(), id}].Name}), Effect: effect}
+		entries[i] = Entry{Name: linkName(odoo.Link{ID: id, Name: names[id]}), Effect: effect}
 	}
 	return entries, nil
 }

@@ -13,8 +13,8 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// oneWritable opens the one business record that a message or a file is added to.
-func (p *plan) oneWritable(ctx context.Context, verb string) (*records.Model, error) {
+// oneWritable opens the one business record that a message or a file is added to. alsoAsk, if set, is asked beside the rest.
+func (p *plan) oneWritable(ctx context.Context, verb string, alsoAsk func(context.Context) error) (*records.Model, error) {
 	model, err := p.allowed(ctx, p.request.Model, policy.Write)
 	if err != nil {
 		return nil, err
@@ -22,7 +22,17 @@ func (p *plan) oneWritable(ctx context.Context, verb string) (*records.Model, er
 	if _, owned := policy.OwnerField(model.Name()); owned || len(p.request.IDs) != 1 {
 		return nil, fault.New(fault.Invalid, "Name one business record, such as an order or a contact.")
 	}
-	return model, p.targets(ctx, model, verb)
+	ahead := p.targetsAhead(model)
+	if ahead.right(model, policy.Write, p.request.IDs); alsoAsk != nil {
+		ahead.asks["also"] = alsoAsk
+	}
+	if err := ahead.run(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.targets(ctx, model, verb); err != nil {
+		return nil, err
+	}
+	return model, p.entitled(ctx, model, policy.Write, p.request.IDs)
 }
 
 func (p *plan) message(ctx context.Context) error {
@@ -34,21 +44,21 @@ func (p *plan) message(ctx context.Context) error {
 	if given.Public {
 		verb, label, post.Subtype = "Send a message on", "Message", "mail.mt_comment"
 	}
-	model, err := p.oneWritable(ctx, verb)
+	post.PartnerIDs, post.AttachmentIDs = unique(given.PartnerIDs), unique(given.AttachmentIDs)
+	model, err := p.oneWritable(ctx, verb, func(ctx context.Context) error {
+		_, err := p.followers(ctx, post)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	if model.Schema().Fields["message_ids"] == nil {
 		return fault.New(fault.Invalid, "Records of %s have no chatter. Post on the record that this one belongs to.", model.Name())
 	}
-	if err := p.entitled(ctx, model, policy.Write, p.request.IDs); err != nil {
-		return err
-	}
 	shown := showHTML(given.Body)
 	if !given.HTML {
 		shown, post.HTML = given.Body, asHTML(given.Body)
 	}
-	post.PartnerIDs, post.AttachmentIDs = unique(given.PartnerIDs), unique(given.AttachmentIDs)
 	rows := []Row{{Label: label, New: &shown}}
 	files, err := p.listed(ctx, "ir.attachment", post.AttachmentIDs, "checksum", "url")
 	if err != nil {
@@ -77,6 +87,8 @@ func (p *plan) message(ctx context.Context) error {
 func (p *plan) listed(ctx context.Context, name string, ids []int64, fields ...string) (names []string, err error) {
 	if len(ids) == 0 {
 		return nil, nil
+	} else if len(ids) > maxRecords {
+		return nil, needsIDs()
 	}
 	model, err := p.reader.Naming(ctx, name)
 	if err != nil {
@@ -98,7 +110,7 @@ func (p *plan) recipients(ctx context.Context, model *records.Model, post odoo.P
 	if err != nil {
 		return Row{}, fault.Within("partner_ids", err)
 	}
-	followers, err := p.followers(ctx, model, post)
+	followers, err := p.followers(ctx, post)
 	if err != nil {
 		return Row{}, err
 	}
@@ -129,7 +141,7 @@ func (p *plan) withAddresses(ctx context.Context, ids []int64, names []string) (
 		return nil, err
 	}
 	_, hidden := contacts.Field(ctx, "email")
-	found, err := contacts.Held(ctx, ids, "email")
+	found, err := p.held(ctx, contacts, ids, "email")
 	addressed := slices.Clone(names)
 	for _, contact := range found {
 		email := contact.Text("email")
@@ -146,15 +158,19 @@ func (p *plan) showsFollowers(ctx context.Context, model *records.Model) bool {
 }
 
 // followers lists those who get a message without being named: not its author, and for a note no outsider.
-func (p *plan) followers(ctx context.Context, model *records.Model, post odoo.Post) (followers []odoo.Link, err error) {
-	subtype, err := p.caller.Odoo.Ref(ctx, post.Subtype)
+func (p *plan) followers(ctx context.Context, post odoo.Post) ([]odoo.Link, error) {
+	return once(p, "followers", func() ([]odoo.Link, error) { return p.findFollowers(ctx, post) })
+}
+
+func (p *plan) findFollowers(ctx context.Context, post odoo.Post) (followers []odoo.Link, err error) {
+	subtype, err := p.caller.Odoo.Subtype(ctx, post.Subtype)
 	if err != nil {
 		return nil, err
 	}
 	is := func(path string, value any) filter.Node {
 		return filter.Condition{Path: path, Operator: filter.Equal, Value: value}
 	}
-	where := filter.And{is("res_model", model.Name()), is("res_id", p.request.IDs[0]), odoo.In("subtype_ids", []int64{subtype})}
+	where := filter.And{is("res_model", p.request.Model), is("res_id", p.request.IDs[0]), odoo.In("subtype_ids", []int64{subtype})}
 	if !p.request.Post.Public {
 		where = append(where, is("partner_id.partner_share", false))
 	}

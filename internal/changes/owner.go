@@ -19,7 +19,7 @@ func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int6
 	if !owned {
 		return nil
 	}
-	found, err := model.Held(ctx, ids, ownerField)
+	found, err := p.held(ctx, model, ids, ownerField)
 	for i := 0; i < len(found) && err == nil; i++ {
 		_, err = p.owner(ctx, found[i].Text(ownerField))
 	}

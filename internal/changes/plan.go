@@ -47,7 +47,7 @@ type plan struct {
 	contacts []int64
 	links    map[linkKey]odoo.Link
 	written  map[linkKey]bool
-	rights   map[string]bool
+	known    *lookups
 }
 
 func newPlan(ctx context.Context, caller *identity.Caller, request Request) (*plan, error) {
@@ -57,6 +57,9 @@ func newPlan(ctx context.Context, caller *identity.Caller, request Request) (*pl
 	p, err := openPlan(ctx, caller, request)
 	if err != nil {
 		return nil, err
+	}
+	if len(p.request.IDs) > maxRecords {
+		return nil, needsIDs()
 	}
 	check, known := map[Kind]func(context.Context) error{
 		Create: p.create, Update: p.update, Delete: p.delete, Action: p.action, Message: p.message, Attach: p.attach, Custom: p.custom,
@@ -77,8 +80,9 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	}
 	p := &plan{
 		caller: caller, reader: reader, request: request, odooShaped: request.OdooShaped, context: reader.Context(),
-		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{}, rights: map[string]bool{},
+		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{},
 	}
+	p.forget()
 	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.Viewpoint{Lang: p.context.Lang}, unique(request.IDs)
 	if len(p.context.Companies) > 0 {
 		p.request.View.Company = fmt.Sprint(p.context.Companies[0])
@@ -120,9 +124,17 @@ func (p *plan) warnFinal(text string) {
 
 func (p *plan) touch(count int) error {
 	if p.touched += count; p.touched > maxTouched {
-		return fault.New(fault.Invalid, "The change touches more than %d records and lines. Split it over several calls.", maxTouched)
+		return tooMany()
 	}
 	return nil
+}
+
+func tooMany() error {
+	return fault.New(fault.Invalid, "The change touches more than %d records and lines. Split it over several calls.", maxTouched)
+}
+
+func needsIDs() error {
+	return fault.New(fault.Invalid, "Give the ids of 1 to %d records.", maxRecords)
 }
 
 // allowed opens a model on which policy allows an operation.
@@ -155,16 +167,11 @@ func refusal(grant *policy.Grant, model string, op policy.Operation) error {
 
 // entitled checks Odoo's own rights, and that the records' owners may be changed if they have any.
 func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Operation, ids []int64) error {
-	key := fmt.Sprint(model.Name(), op, ids)
-	if p.rights[key] {
-		return nil
-	}
 	if err := p.checkOwners(ctx, model, ids); err != nil {
 		return err
 	}
-	operation := strings.Replace(string(op), string(policy.Delete), "unlink", 1)
-	allowed, err := p.caller.Odoo.May(ctx, model.Name(), operation, ids, p.context)
-	if p.rights[key] = allowed; err == nil && !allowed {
+	allowed, err := p.may(ctx, model.Name(), op, ids)
+	if err == nil && !allowed {
 		return fault.New(fault.OdooDenied, "Odoo's own rights do not let %s %s these records of %s. An Odoo administrator can change that.", p.caller.User.Login, op, model.Name())
 	}
 	return err
@@ -172,10 +179,7 @@ func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Ope
 
 // find reads the name and some fields of records, all of which must exist and be in the caller's sight.
 func (p *plan) find(ctx context.Context, model *records.Model, ids []int64, fields ...string) ([]odoo.Record, error) {
-	if len(ids) == 0 || len(ids) > maxRecords {
-		return nil, fault.New(fault.Invalid, "Give the ids of 1 to %d records.", maxRecords)
-	}
-	found, err := model.Held(ctx, ids, append([]string{"display_name"}, fields...)...)
+	found, err := p.held(ctx, model, ids, fields...)
 	if err != nil {
 		return nil, err
 	}
@@ -189,11 +193,10 @@ func (p *plan) find(ctx context.Context, model *records.Model, ids []int64, fiel
 
 // targets finds the records that the request names, and starts the summary with them.
 func (p *plan) targets(ctx context.Context, model *records.Model, verb string) error {
-	var fields []string
-	if company := model.Schema().Fields["company_id"]; company != nil && company.Relation == "res.company" {
-		fields = append(fields, company.Name)
+	if len(p.request.IDs) == 0 || len(p.request.IDs) > maxRecords {
+		return needsIDs()
 	}
-	found, err := p.find(ctx, model, p.request.IDs, fields...)
+	found, err := p.find(ctx, model, p.request.IDs, companyField(model)...)
 	if err != nil {
 		return err
 	}
@@ -208,6 +211,21 @@ func (p *plan) targets(ctx context.Context, model *records.Model, verb string) e
 	return p.title(ctx, verb, model, len(found), nameOf(found[0]))
 }
 
+// companyField names the field that says whose a model's records are, if there is one.
+func companyField(model *records.Model) []string {
+	if company := model.Schema().Fields["company_id"]; company != nil && company.Relation == "res.company" {
+		return []string{company.Name}
+	}
+	return nil
+}
+
+// targetsAhead starts a lookahead with what targets reads.
+func (p *plan) targetsAhead(model *records.Model) *lookahead {
+	ahead := p.ahead()
+	ahead.read(model, p.request.IDs, append(companyField(model), "display_name")...)
+	return ahead
+}
+
 // inCompanies names the companies that the records belong to. The one that Odoo acts in stays in sight:
 // a value that is kept per company, such as a cost price, is set for that one.
 func (p *plan) inCompanies(names []string) {
@@ -217,19 +235,15 @@ func (p *plan) inCompanies(names []string) {
 }
 
 func (p *plan) title(ctx context.Context, verb string, model *records.Model, count int, name string) error {
-	label, err := p.modelLabel(ctx, model.Name())
+	label, err := p.caller.Odoo.ModelLabel(ctx, p.schemaKey(model.Name()))
 	if p.summary.Title = strings.TrimSpace(fmt.Sprintf("%s %s %.80s", verb, label, name)); count > 1 {
 		p.summary.Title = fmt.Sprintf("%s %d %s records", verb, count, label)
 	}
 	return err
 }
 
-func (p *plan) modelLabel(ctx context.Context, model string) (string, error) {
-	labels, err := p.caller.Odoo.ModelLabels(ctx, []string{model}, p.context)
-	if label, ok := labels[model]; ok {
-		return label, nil
-	}
-	return model, err
+func (p *plan) schemaKey(model string) odoo.SchemaKey {
+	return odoo.SchemaKey{Model: model, Lang: p.context.Lang, Rights: p.caller.User.Rights}
 }
 
 // unique drops repeats, and keeps the order.

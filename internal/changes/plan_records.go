@@ -3,7 +3,6 @@ package changes
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/fault"
@@ -21,7 +20,7 @@ func (p *plan) create(ctx context.Context) error {
 	if len(given) == 0 || len(given) > maxRecords {
 		return fault.New(fault.Invalid, "values: Give the values of 1 to %d records.", maxRecords)
 	}
-	if err := p.foreseeLinks(ctx, model, given); err != nil {
+	if err := p.ahead().edits(ctx, slices.Repeat([]subject{{model: model}}, len(given)), given); err != nil {
 		return err
 	}
 	p.request.Values = nil
@@ -75,45 +74,15 @@ func (p *plan) done() Outcome {
 	return outcome
 }
 
-func (p *plan) update(ctx context.Context) error {
-	model, err := p.allowed(ctx, p.request.Model, policy.Write)
-	if err != nil {
-		return err
-	}
-	if len(p.request.Values) > 1 {
-		return fault.New(fault.Invalid, "values: An update takes one object, which is set on each of the records. "+
-			"For different values, make one call for each record without waiting in between: the person can approve them all at once.")
-	}
-	given := Values{}
-	for _, values := range p.request.Values {
-		maps.Copy(given, values)
-	}
-	if file := p.request.File; file != nil {
-		given[file.Field] = file
-	}
-	if err := p.targets(ctx, model, "Update"); err != nil {
-		return err
-	}
-	done, err := p.edit(ctx, subject{model: model, ids: p.request.IDs}, given)
-	if err != nil {
-		return err
-	}
-	p.request.Values, p.summary.Entries = []Values{done.values}, done.entries
-	p.send = func(ctx context.Context) (Outcome, error) {
-		return p.done(), p.caller.Odoo.Write(ctx, model.Name(), p.request.IDs, p.withFile(done.values), p.context)
-	}
-	p.review = func(ctx context.Context, outcome *Outcome) (err error) {
-		if outcome.Journal, err = p.retrace(ctx, model, done.traces); err == nil && !p.final {
-			outcome.Undo = &Reversal{Model: model.Name(), Updated: done.traces, Contacts: p.contacts}
-		}
-		return err
-	}
-	return nil
-}
-
 func (p *plan) delete(ctx context.Context) error {
 	model, err := p.allowed(ctx, p.request.Model, policy.Delete)
 	if err != nil {
+		return err
+	}
+	ahead := p.targetsAhead(model)
+	ahead.right(model, policy.Delete, p.request.IDs)
+	ahead.frozen(model, p.request.IDs)
+	if err := ahead.run(ctx); err != nil {
 		return err
 	}
 	if err := p.targets(ctx, model, "Delete"); err != nil {
@@ -150,7 +119,7 @@ func (p *plan) doomed(ctx context.Context, model *records.Model, ids []int64) ([
 
 // freeze makes the proposal stale on any change to the records or their lines. It returns the visible fields that it read.
 func (p *plan) freeze(ctx context.Context, model *records.Model, ids []int64) (*records.Snapshot, []*odoo.Field, error) {
-	snapshot, err := model.Snapshot(ctx, ids)
+	snapshot, err := p.snapshot(ctx, model, ids)
 	if err != nil || len(snapshot.Records) == 0 {
 		return &records.Snapshot{}, nil, err
 	}

@@ -53,6 +53,9 @@ type Outcome struct {
 	// IDs are the records that were made or acted on, and URL leads to them in Odoo if there is one.
 	IDs []int64 `json:"ids,omitempty"`
 	URL string  `json:"url,omitzero"`
+	// Unwritten are the records that an update surely did not change when it stopped halfway, and Skipped names them to the person.
+	Unwritten []int64 `json:"unwritten,omitempty"`
+	Skipped   []Entry `json:"skipped,omitempty"`
 	// Result is what a method or a custom tool answered, as far as an app may see it.
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.
@@ -63,6 +66,11 @@ type Outcome struct {
 	Undo *Reversal `json:"undo,omitzero"`
 	// UndoneAt is when an undo was sent.
 	UndoneAt time.Time `json:"undone_at,omitzero"`
+}
+
+// Partial reports whether an update stands for only some of its records.
+func (p *Proposal) Partial() bool {
+	return (p.Status == Applied || p.Status == Undoing) && len(p.Outcome.Unwritten) > 0
 }
 
 // Undoable reports whether the page offers Undo.
@@ -88,7 +96,7 @@ func decodeAll(rows []store.Proposal, err error) ([]*Proposal, error) {
 
 // RecordIDs are the records of the request's model that the change is about, as far as they exist.
 func (p *Proposal) RecordIDs() []int64 {
-	if p.Request.Kind == Create {
+	if p.Request.Kind == Create || p.Partial() {
 		return p.Outcome.IDs
 	}
 	return p.Request.IDs
@@ -96,5 +104,9 @@ func (p *Proposal) RecordIDs() []int64 {
 
 // Remark describes the proposal to the audit log, without any value.
 func (p *Proposal) Remark() string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s", p.Request.Kind, p.Request.Method)) + fmt.Sprintf(": proposal %s is %s", p.ID, p.Status)
+	remark := strings.TrimSpace(fmt.Sprintf("%s %s", p.Request.Kind, p.Request.Method)) + fmt.Sprintf(": proposal %s is %s", p.ID, p.Status)
+	if p.Partial() {
+		remark += " in part"
+	}
+	return remark
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
@@ -142,18 +141,25 @@ func (p *plan) checkEmail(ctx context.Context, s subject, route []place, values 
 	if len(ids) == 0 {
 		return nil
 	}
-	same, err := p.caller.Odoo.SearchIDs(ctx, odoo.Search{
-		Model: contactModel, Context: p.context.WithArchived(),
-		Where: filter.And{odoo.In("id", ids), filter.Condition{Path: "email", Operator: filter.Equal, Value: email}},
-	})
+	contacts, err := p.reader.Changing(ctx, contactModel)
 	if err != nil {
 		return err
+	}
+	found, err := p.held(ctx, contacts, ids, "email")
+	if err != nil {
+		return err
+	}
+	var same []int64
+	for _, contact := range found {
+		if address, _ := email.(string); contact.Text("email") == address {
+			same = append(same, contact.ID())
+		}
 	}
 	differing := without(unique(ids), same)
 	if p.contacts = append(p.contacts, differing...); len(route) > 0 && len(differing) > 0 {
 		p.warn("Odoo may also put this address in place of the email of the linked contact.")
 	}
-	return checkNoUser(ctx, p.caller.Odoo, differing, p.context)
+	return p.checkNoUser(ctx, differing)
 }
 
 func (p *plan) follow(ctx context.Context, link place, ids []int64) (linked []int64, err error) {
@@ -210,17 +216,9 @@ func (p *plan) givenLinks(ctx context.Context, s subject, link *odoo.Field, valu
 	return ids, nil
 }
 
-// checkNoUser passes only if each contact can be seen to have no user, not even an archived one.
-// It searches rather than reads, since a read leaves out the users of other companies.
-func checkNoUser(ctx context.Context, conn *odoo.Conn, contacts []int64, in odoo.Context) error {
-	if len(contacts) == 0 {
-		return nil
-	}
-	free, err := conn.SearchIDs(ctx, odoo.Search{
-		Model: contactModel, Context: in.WithArchived(),
-		Where: filter.And{odoo.In("id", contacts), filter.Condition{Path: "user_ids", Operator: filter.Equal, Value: false}},
-	})
-	if taken := without(contacts, free); err == nil && len(taken) > 0 {
+func (p *plan) checkNoUser(ctx context.Context, contacts []int64) error {
+	taken, err := p.withUser(ctx, contacts)
+	if len(taken) > 0 {
 		return fault.New(fault.Denied,
 			"That would change the email of contact %d, which belongs to a user. Password resets go there, so it can never be changed here. Do it in Odoo.", taken[0])
 	}

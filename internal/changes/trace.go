@@ -53,59 +53,83 @@ func substance(fieldType odoo.FieldType, value any) any {
 	return value
 }
 
-// retrace completes the traces of records that were given the same fields, and returns the journal's entries.
+// retrace completes the traces of an update, and returns the journal's entries.
 func (p *plan) retrace(ctx context.Context, model *records.Model, traces []*Trace) ([]Entry, error) {
-	ids, fields := make([]int64, len(traces)), traces[0].fields
-	for i, trace := range traces {
-		ids[i] = trace.ID
-	}
-	found, err := p.find(ctx, model, ids, namesOf(fields)...)
-	if err != nil {
+	ahead := p.ahead()
+	ahead.traces(ctx, model, traces)
+	if err := ahead.run(ctx); err != nil {
 		return nil, err
 	}
+	return p.complete(ctx, model, traces)
+}
+
+// traces gathers what complete reads.
+func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*Trace) {
+	for _, trace := range traces {
+		a.read(model, []int64{trace.ID}, namesOf(trace.fields)...)
+		for i, field := range trace.fields {
+			if !field.Type.IsMany() {
+				continue
+			}
+			lines, err := model.Linked(ctx, field)
+			if err != nil {
+				return
+			}
+			a.traces(ctx, lines, trace.Fields[i].Lines)
+			a.later = append(a.later, func() {
+				for _, now := range a.known.recall(model.Name(), []int64{trace.ID}) {
+					before, after := trace.before.IDs(field.Name), now.IDs(field.Name)
+					editable, _ := editableInLines(ctx, field, lines) // complete reports it
+					a.read(lines, without(after, before), namesOf(editable)...)
+					a.read(lines, without(before, after))
+				}
+			})
+		}
+	}
+}
+
+func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Trace) ([]Entry, error) {
 	entries := make([]Entry, len(traces))
 	for i, trace := range traces {
-		if entries[i], err = p.compare(ctx, model, fields, trace.before, found[i]); err != nil {
+		found, err := p.find(ctx, model, []int64{trace.ID}, namesOf(trace.fields)...)
+		if err != nil {
+			return nil, err
+		}
+		if entries[i], err = p.compare(ctx, model, trace.fields, trace.before, found[0]); err != nil {
 			return nil, err
 		}
 		for j, traced := range trace.Fields {
-			traced.After = substance(traced.Type, found[i][traced.Name])
-			for _, line := range traced.Lines {
-				lineModel, err := model.Linked(ctx, fields[j])
-				if err != nil {
-					return nil, err
-				}
-				changed, err := p.retrace(ctx, lineModel, []*Trace{line})
-				if err != nil {
-					return nil, err
-				}
-				entries[i].Rows[j].Lines = append(entries[i].Rows[j].Lines, changed...)
+			if traced.After = substance(traced.Type, found[0][traced.Name]); !traced.Type.IsMany() {
+				continue
 			}
-			if err := traceNewLines(ctx, model, fields[j], traced); err != nil {
+			changed, err := p.completeLines(ctx, model, trace.fields[j], traced)
+			if err != nil {
 				return nil, err
 			}
+			entries[i].Rows[j].Lines = append(entries[i].Rows[j].Lines, changed...)
 		}
 	}
 	return entries, nil
 }
 
-// traceNewLines notes all that a person can edit in the lines that an update created, lest Undo delete one that has been worked on since.
-func traceNewLines(ctx context.Context, model *records.Model, list *odoo.Field, traced *TracedField) error {
-	if list.Type != odoo.One2many {
-		return nil
-	}
+// completeLines returns the entries of the lines that an update changed. It also notes all that
+// a person can edit in those that it created, lest Undo delete one that has been worked on since.
+func (p *plan) completeLines(ctx context.Context, model *records.Model, list *odoo.Field, traced *TracedField) ([]Entry, error) {
 	lineModel, err := model.Linked(ctx, list)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fields, err := lineModel.Fields(ctx)
+	changed, err := p.complete(ctx, lineModel, traced.Lines)
+	if err != nil || list.Type != odoo.One2many {
+		return changed, err
+	}
+	fields, err := editableInLines(ctx, list, lineModel)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fields = slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Stored || field.Readonly || field.Type == odoo.Binary })
 	after, _ := traced.After.([]int64)
 	before, _ := traced.Before.([]int64)
-	lines, err := lineModel.Held(ctx, without(after, before), namesOf(fields)...)
+	lines, err := p.held(ctx, lineModel, without(after, before), namesOf(fields)...)
 	for _, line := range lines {
 		trace := newTrace(line, fields)
 		for _, field := range trace.Fields {
@@ -113,7 +137,16 @@ func traceNewLines(ctx context.Context, model *records.Model, list *odoo.Field, 
 		}
 		traced.Lines = append(traced.Lines, trace)
 	}
-	return err
+	return changed, err
+}
+
+// editableInLines lists what a person can edit in a one2many's lines.
+func editableInLines(ctx context.Context, list *odoo.Field, lines *records.Model) ([]*odoo.Field, error) {
+	if list.Type != odoo.One2many {
+		return nil, nil
+	}
+	fields, err := lines.Fields(ctx)
+	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Stored || field.Readonly || field.Type == odoo.Binary }), err
 }
 
 // compare makes an entry with a row for each field. before is nil for a new record, and after for a deleted one.
@@ -152,6 +185,15 @@ func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, 
 	if err != nil {
 		return nil, err
 	}
+	ahead := p.ahead()
+	for _, record := range found {
+		for _, field := range fields {
+			ahead.members(ctx, model, field, record.IDs(field.Name))
+		}
+	}
+	if err := ahead.run(ctx); err != nil {
+		return nil, err
+	}
 	entries := make([]Entry, len(found))
 	for i, record := range found {
 		before, after := record, odoo.Record(nil)
@@ -175,8 +217,10 @@ func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, 
 func (p *plan) watch(ctx context.Context, model *records.Model) error {
 	snapshot, fields, err := p.freeze(ctx, model, p.request.IDs)
 	slices.SortStableFunc(fields, byProminence)
+	names := map[int64]string{}
 	for _, record := range snapshot.Records {
 		entry := &p.summary.Entries[slices.Index(p.request.IDs, record.ID())]
+		names[record.ID()] = entry.Name
 		for _, field := range fields {
 			if !isMinor(field) && field.Name != "name" && !isEmpty(record[field.Name]) {
 				entry.Rows = append(entry.Rows, Row{Label: labelOf(field), Old: showHeld(field, record, p.caller.User.Zone)})
@@ -184,13 +228,13 @@ func (p *plan) watch(ctx context.Context, model *records.Model) error {
 		}
 	}
 	p.review = func(ctx context.Context, outcome *Outcome) error {
+		if _, err := p.held(ctx, model, p.request.IDs, namesOf(fields)...); err != nil {
+			return err
+		}
 		for _, before := range snapshot.Records {
-			found, err := model.Held(ctx, []int64{before.ID()}, append(namesOf(fields), "display_name")...)
-			if err != nil {
-				return err
-			}
+			found := p.known.recall(model.Name(), []int64{before.ID()})
 			if len(found) == 0 {
-				outcome.Journal = append(outcome.Journal, Entry{Name: nameOf(before), Effect: Deleted})
+				outcome.Journal = append(outcome.Journal, Entry{Name: names[before.ID()], Effect: Deleted})
 				continue
 			}
 			entry, err := p.compare(ctx, model, changedFields(fields, before, found[0]), before, found[0])

@@ -63,50 +63,70 @@ func (s *Service) Undo(ctx context.Context, person *identity.Caller, id string) 
 
 // undoing is the calls that reverse a change.
 type undoing struct {
+	*plan
 	*Reversal
-	reader  *records.Reader
-	conn    *odoo.Conn
-	context odoo.Context
-	// writes has one item for each set of records that get the same values back.
-	writes []restoration
-}
-
-type restoration struct {
-	ids    []int64
-	values Values
+	writes []odoo.Write
 }
 
 func planUndo(ctx context.Context, person *identity.Caller, proposal *Proposal) (*undoing, error) {
-	reader, err := records.Open(ctx, person, proposal.Request.View)
+	p, err := openPlan(ctx, person, Request{View: proposal.Request.View})
 	if err != nil {
 		return nil, err
 	}
-	u := &undoing{Reversal: proposal.Outcome.Undo, reader: reader, conn: person.Odoo, context: reader.Context()}
-	places := map[string]int{}
+	u := &undoing{plan: p, Reversal: proposal.Outcome.Undo}
+	ahead := p.ahead()
+	ahead.restorations(ctx, u.Model, u.Updated)
+	if err := ahead.run(ctx); err != nil {
+		return nil, err
+	}
 	for _, trace := range u.Updated {
 		values, err := u.restore(ctx, u.Model, trace)
 		if err != nil {
 			return nil, err
 		}
-		if len(values) == 0 {
-			continue
+		if len(values) > 0 {
+			u.writes = append(u.writes, odoo.Write{IDs: []int64{trace.ID}, Values: values})
 		}
-		at, known := places[spell(values)]
-		if !known {
-			at, places[spell(values)], u.writes = len(u.writes), len(u.writes), append(u.writes, restoration{values: values})
-		}
-		u.writes[at].ids = append(u.writes[at].ids, trace.ID)
 	}
-	return u, checkNoUser(ctx, u.conn, u.Contacts, u.context)
+	return u, p.checkNoUser(ctx, u.Contacts)
+}
+
+// restorations gathers what restore reads.
+func (a *lookahead) restorations(ctx context.Context, name string, traces []*Trace) {
+	for _, trace := range traces {
+		model, fields, err := a.traced(ctx, name, trace)
+		if err != nil {
+			return
+		}
+		a.read(model, []int64{trace.ID}, fieldsToRead(model, fields)...)
+		for _, field := range trace.Fields {
+			a.restorations(ctx, field.Relation, field.Lines)
+		}
+	}
+}
+
+// traced finds the model and the fields of a stored trace.
+func (p *plan) traced(ctx context.Context, name string, trace *Trace) (model *records.Model, fields []*odoo.Field, err error) {
+	if model, err = p.reader.Changing(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	for _, traced := range trace.Fields {
+		field := model.Schema().Fields[traced.Name]
+		if field == nil {
+			return nil, nil, fault.New(fault.NotFound, "The field %s no longer exists, or is closed to you, so nothing was undone.", traced.Label)
+		}
+		fields = append(fields, field)
+	}
+	return model, fields, nil
 }
 
 // restore returns the values that set a record back. A record that is back already, from an undo that stopped halfway, needs none.
-func (u *undoing) restore(ctx context.Context, model string, trace *Trace) (Values, error) {
-	names := []string{"display_name"}
-	for _, field := range trace.Fields {
-		names = append(names, field.Name)
+func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Values, error) {
+	model, fields, err := u.traced(ctx, name, trace)
+	if err != nil {
+		return nil, err
 	}
-	found, err := u.conn.SearchRead(ctx, odoo.Search{Model: model, Where: odoo.In("id", []int64{trace.ID}), Context: u.context.WithArchived()}, names)
+	found, err := u.held(ctx, model, []int64{trace.ID}, fieldsToRead(model, fields)...)
 	if err != nil {
 		return nil, err
 	}
@@ -138,27 +158,14 @@ func (u *undoing) restore(ctx context.Context, model string, trace *Trace) (Valu
 	if !changed {
 		return nil, nil
 	}
-	return values, u.checkState(ctx, model, trace)
+	return values, checkState(found[0], fields)
 }
 
 // checkState refuses to restore a field that the record's state has closed since, such as the customer of an order that is now confirmed.
-func (u *undoing) checkState(ctx context.Context, name string, trace *Trace) error {
-	model, err := u.reader.Changing(ctx, name)
-	if err != nil {
-		return err
-	}
-	fields := model.Schema().Fields
-	for _, traced := range trace.Fields {
-		field := fields[traced.Name]
-		if field == nil || fields["state"] == nil || !field.DependsOnState() {
-			continue
-		}
-		found, err := u.conn.Read(ctx, name, []int64{trace.ID}, []string{"state"}, u.context)
-		if err != nil {
-			return err
-		}
-		if len(found) == 1 && field.ReadonlyIn(found[0].Text("state")) {
-			return fault.New(fault.Invalid, "%s has become read-only in the record's present state, so nothing was undone. Set it right in Odoo.", traced.Label)
+func checkState(record odoo.Record, fields []*odoo.Field) error {
+	for _, field := range fields {
+		if field.DependsOnState() && field.ReadonlyIn(record.Text("state")) {
+			return fault.New(fault.Invalid, "%s has become read-only in the record's present state, so nothing was undone. Set it right in Odoo.", labelOf(field))
 		}
 	}
 	return nil
@@ -192,15 +199,11 @@ func (u *undoing) restoreList(ctx context.Context, field *TracedField, now []int
 
 func (u *undoing) send(ctx context.Context) error {
 	if u.Created != nil {
-		return u.conn.Unlink(ctx, u.Model, u.Created, u.context)
+		return u.caller.Odoo.Unlink(ctx, u.Model, u.Created, u.context)
 	}
-	for i, write := range u.writes {
-		err := u.conn.Write(ctx, u.Model, write.ids, write.values, u.context)
-		if err != nil && i > 0 && !odoo.MayHaveActed(err) {
-			return fault.New(fault.From(err).Kind, "Only some of the records were restored; Undo again does the rest. %s", fault.From(err).Message)
-		} else if err != nil {
-			return err
-		}
+	written, err := u.caller.Odoo.WriteEach(ctx, u.Model, u.writes, u.context)
+	if err != nil && written > 0 && !odoo.MayHaveActed(err) {
+		return fault.New(fault.From(err).Kind, "Only %d of the %d records were restored; Undo again does the rest. %s", written, len(u.writes), fault.From(err).Message)
 	}
-	return nil
+	return err
 }

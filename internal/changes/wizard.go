@@ -171,6 +171,7 @@ func (p *plan) amend(ctx context.Context, d dialog, ids []int64, in odoo.Context
 	if err != nil {
 		return err
 	}
+	p.forget()
 	p.odooShaped = true // the values have been read once already
 	if _, err := p.edit(ctx, subject{model: model, ids: ids}, d.values); err != nil {
 		return err

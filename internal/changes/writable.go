@@ -110,24 +110,29 @@ func (p *plan) checkRequired(ctx context.Context, s subject, done *edited) error
 	if !s.isNew() || s.wizard {
 		return nil
 	}
-	schema := s.model.Schema()
-	if err := p.checkPriced(schema, done.values); err != nil {
+	if err := p.checkPriced(s.model.Schema(), done.values); err != nil {
 		return err
 	}
-	var missing []string
-	for _, name := range schema.Names {
-		if _, given := done.values[name]; !given && name != s.inverse && needsValue(schema, schema.Fields[name], done.values) {
-			missing = append(missing, name)
-		}
-	}
+	missing := missingValues(s, done.values)
 	if len(missing) == 0 {
 		return nil
 	}
-	defaults, err := p.caller.Odoo.Defaults(ctx, s.model.Name(), missing, p.context)
+	defaults, err := p.defaults(ctx, s.model.Name(), missing)
 	if missing = slices.DeleteFunc(missing, func(name string) bool { return !isEmpty(defaults[name]) }); err != nil || len(missing) == 0 {
 		return err
 	}
 	return fault.New(fault.Invalid, "A new record of %s needs a value for %s.", s.model.Name(), strings.Join(missing, ", "))
+}
+
+// missingValues names the fields that a new record must have a default for.
+func missingValues(s subject, values Values) (missing []string) {
+	schema := s.model.Schema()
+	for _, name := range schema.Names {
+		if _, given := values[name]; !given && name != s.inverse && needsValue(schema, schema.Fields[name], values) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
 }
 
 // checkPriced keeps a product from being billed at 0. Up to Odoo 15, only the form takes an invoice line's price and taxes from it.

@@ -20,6 +20,9 @@ type Server struct {
 	VersionInfo Record
 	Database    string
 	learntAt    time.Time
+
+	labels   definitions[string]
+	subtypes definitions[int64]
 }
 
 // Server returns Odoo's version and the database to use. A fault.Invalid means that the options must change.
@@ -54,7 +57,10 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "%v", err)
 	}
-	return &Server{Version: version, VersionInfo: values, learntAt: time.Now()}, nil
+	return &Server{
+		Version: version, VersionInfo: values, learntAt: time.Now(),
+		labels: newDefinitions[string](maxDefinitions), subtypes: newDefinitions[int64](maxDefinitions),
+	}, nil
 }
 
 func (c *Client) database(ctx context.Context) (string, error) {

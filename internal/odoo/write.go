@@ -3,9 +3,11 @@ package odoo
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
 )
@@ -20,9 +22,53 @@ func (c *Conn) Create(ctx context.Context, model string, records []Values, in Co
 	return IDsOf(created), err
 }
 
+// Write is values for some records.
+type Write struct {
+	IDs    []int64
+	Values Values
+}
+
 // Write sets the same values on all of the records or on none.
 func (c *Conn) Write(ctx context.Context, model string, ids []int64, values Values, in Context) error {
 	return c.Call(ctx, Call{Model: model, Method: "write", IDs: ids, Args: []Arg{{"vals", values}}, Context: in}, nil)
+}
+
+// hasSaveMulti is web_save_multi, which gives each of several records its own values in one transaction.
+func (v Version) hasSaveMulti() bool { return v.Major >= 19 }
+
+// WritesAtOnce reports whether WriteEach makes all of the writes or none.
+func (c *Conn) WritesAtOnce(writes []Write) bool {
+	return alike(writes) || c.server.Version.hasSaveMulti()
+}
+
+func alike(writes []Write) bool {
+	return !slices.ContainsFunc(writes, func(w Write) bool { return !reflect.DeepEqual(w.Values, writes[0].Values) })
+}
+
+// WriteEach makes the writes in order, and says how many are surely made. Where Odoo cannot take them in one call, it stops
+// at the first that fails. Odoo's load is no way out: it reads values as an import does, and runs other code than a write.
+func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in Context) (written int, err error) {
+	var ids []int64
+	var values []Values
+	for _, write := range writes {
+		ids, values = append(ids, write.IDs...), append(values, slices.Repeat([]Values{write.Values}, len(write.IDs))...)
+	}
+	switch {
+	case len(writes) == 0 || !c.WritesAtOnce(writes):
+		for i, write := range writes {
+			if err := c.Write(ctx, model, write.IDs, write.Values, in); err != nil {
+				return i, err
+			}
+		}
+	case alike(writes):
+		err = c.Write(ctx, model, ids, values[0], in)
+	default:
+		err = c.Call(ctx, Call{Model: model, Method: "web_save_multi", IDs: ids, Args: []Arg{{"vals_list", values}, {"specification", Values{}}}, Context: in}, nil)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return len(writes), nil
 }
 
 // Unlink deletes all of the records or none.
@@ -45,11 +91,15 @@ func (c *Conn) May(ctx context.Context, model, operation string, ids []int64, in
 		err = c.Call(ctx, call, &allowed)
 		return allowed, err
 	}
-	err = c.Call(ctx, Call{Model: model, Method: "check_access_rights", Args: call.Args, Context: in}, nil)
-	if call.Method = "check_access_rule"; err == nil && len(ids) > 0 {
-		err = c.Call(ctx, call, nil)
+	call.Method = "check_access_rule"
+	var checks errgroup.Group
+	checks.Go(func() error {
+		return c.Call(ctx, Call{Model: model, Method: "check_access_rights", Args: call.Args, Context: in}, nil)
+	})
+	if len(ids) > 0 {
+		checks.Go(func() error { return c.Call(ctx, call, nil) })
 	}
-	if fault.Is(err, fault.OdooDenied) {
+	if err = checks.Wait(); fault.Is(err, fault.OdooDenied) {
 		return false, nil
 	}
 	return err == nil, err

@@ -2,8 +2,10 @@ package records
 
 import (
 	"context"
-	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
@@ -34,7 +36,7 @@ func (r *Reader) Naming(ctx context.Context, name string) (*Model, error) {
 // Schema is the definitions of all of the model's fields, hidden ones included.
 func (m *Model) Schema() *odoo.Schema { return m.schema }
 
-// Held returns what the records hold in the fields, as Odoo spells it, in the order of ids.
+// Held returns what the records hold in the fields, as Odoo spells it.
 // It leaves out records that do not exist or are out of the caller's sight. Lists include archived records.
 func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {
 	if len(ids) == 0 {
@@ -42,9 +44,7 @@ func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo
 	}
 	search := m.byIDs(ids)
 	search.Context = search.Context.WithArchived()
-	found, err := m.reader.caller.Odoo.SearchRead(ctx, search, fields)
-	slices.SortFunc(found, func(a, b odoo.Record) int { return slices.Index(ids, a.ID()) - slices.Index(ids, b.ID()) })
-	return found, err
+	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
 }
 
 // Snapshot is everything that some records and their lines have stored.
@@ -65,6 +65,8 @@ func (m *Model) Snapshot(ctx context.Context, ids []int64) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{Records: found, Lines: map[string][]odoo.Record{}}
+	var reads errgroup.Group
+	var mu sync.Mutex
 	for _, name := range m.schema.Names {
 		field := m.schema.Fields[name]
 		var lineIDs []int64
@@ -74,15 +76,27 @@ func (m *Model) Snapshot(ctx context.Context, ids []int64) (*Snapshot, error) {
 		if field.Type != odoo.One2many || len(lineIDs) == 0 {
 			continue
 		}
-		lines, err := m.Linked(ctx, field)
-		if err == nil {
-			snapshot.Lines[name], err = lines.stored(ctx, lineIDs[:min(len(lineIDs), maxSnapshotLines)], false)
-		}
-		if err != nil && !fault.Is(err, fault.OdooDenied) {
-			return nil, err
-		}
+		reads.Go(func() error {
+			lines, err := m.storedLines(ctx, field, lineIDs[:min(len(lineIDs), maxSnapshotLines)])
+			mu.Lock()
+			defer mu.Unlock()
+			snapshot.Lines[name] = lines
+			return err
+		})
 	}
-	return snapshot, nil
+	return snapshot, reads.Wait()
+}
+
+// storedLines reads no lines of a model that Odoo closes to the user.
+func (m *Model) storedLines(ctx context.Context, list *odoo.Field, ids []int64) (lines []odoo.Record, err error) {
+	model, err := m.Linked(ctx, list)
+	if err == nil {
+		lines, err = model.stored(ctx, ids, false)
+	}
+	if fault.Is(err, fault.OdooDenied) {
+		return nil, nil
+	}
+	return lines, err
 }
 
 // stored reads the stored fields that Odoo can give this user.

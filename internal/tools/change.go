@@ -84,14 +84,16 @@ type change struct {
 	ProposalID string         `json:"proposal_id"`
 	ApproveURL string         `json:"approve_url,omitzero"`
 	// What and Model tell the items of a list apart.
-	What     string         `json:"what,omitzero"`
-	Model    string         `json:"model,omitzero"`
-	IDs      []int64        `json:"ids,omitempty"`
-	URL      string         `json:"url,omitzero"`
-	Result   jsontext.Value `json:"result,omitzero"`
-	Notifies *[]string      `json:"notifies,omitzero"`
-	Error    string         `json:"error,omitzero"`
-	Next     string         `json:"next,omitzero"`
+	What  string  `json:"what,omitzero"`
+	Model string  `json:"model,omitzero"`
+	IDs   []int64 `json:"ids,omitempty"`
+	// Unwritten are the records that an update which stopped halfway has surely not changed.
+	Unwritten []int64        `json:"not_written,omitempty"`
+	URL       string         `json:"url,omitzero"`
+	Result    jsontext.Value `json:"result,omitzero"`
+	Notifies  *[]string      `json:"notifies,omitzero"`
+	Error     string         `json:"error,omitzero"`
+	Next      string         `json:"next,omitzero"`
 }
 
 // maxNotified keeps a result small however many follow a record.
@@ -100,7 +102,7 @@ const maxNotified = 50
 func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 	outcome := proposal.Outcome
 	c := change{
-		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, URL: outcome.URL, Result: outcome.Result,
+		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Unwritten: outcome.Unwritten, URL: outcome.URL, Result: outcome.Result,
 		Error: outcome.Problem, Next: advice[proposal.Status],
 	}
 	switch proposal.Status {
@@ -114,6 +116,9 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 		if c.Next = fmt.Sprintf(c.Next, howToCheck(proposal.Request)); outcome.Undo != nil {
 			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. Do not propose it again unless they ask."
 		}
+	}
+	if proposal.Partial() {
+		c.Status, c.Next = changes.Failed, "Only the records in ids were changed. Tell the person, and propose those in not_written again, corrected."
 	}
 	if names := proposal.Summary.Notified; proposal.Request.Kind == changes.Message {
 		if len(names) > maxNotified {
@@ -148,6 +153,8 @@ func howToCheck(request changes.Request) string {
 		return "ask the person to look in Odoo"
 	case request.Kind == changes.Message || request.Kind == changes.Attach:
 		return fmt.Sprintf("look at the messages and attachments of %s %d", request.Model, request.IDs[0])
+	case len(request.IDs) > 1:
+		return fmt.Sprintf("read these records of %s with search_records", request.Model)
 	}
 	return fmt.Sprintf("read %s %d with get_record", request.Model, request.IDs[0])
 }

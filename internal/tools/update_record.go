@@ -2,24 +2,98 @@ package tools
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/policy"
 )
 
 type updateRecordArguments struct {
 	modelArgument
 	recordArguments
-	Values fieldValues `arg:"values,required" aliases:"vals data fields" help:"New values by field"`
+	Values fieldValues `arg:"values,required" aliases:"vals vals_list data fields records updates" help:"New values by field; or a list of such objects, each with its record's id"`
 	changeArguments
 }
 
 func updateRecord(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "update_record", Title: "Update records", Changes: true, Destructive: true, withheld: needsRule(policy.CanWrite, policy.Write),
-		Description: `Propose new values for records. Tags: {"add":["VIP"],"remove":[3]}; a plain list of ids replaces all. ` +
+		Description: `Propose new values for records. Different ones go in one call: values [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}]. ` +
+			`Tags: {"add":["VIP"],"remove":[3]}; a plain list of ids replaces all. ` +
 			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. A state changes through call_model_method.`,
 	}, func(ctx context.Context, call *Call, args updateRecordArguments) (Result, error) {
-		return call.propose(ctx, service, changes.Request{Kind: changes.Update, Model: args.Model, IDs: args.ids(), Values: args.Values}, args.changeArguments)
+		ids, values, err := assign(args.ids(), args.Values)
+		if err != nil {
+			return Result{}, fault.Within("values", err)
+		}
+		return call.propose(ctx, service, changes.Request{Kind: changes.Update, Model: args.Model, IDs: ids, Values: values}, args.changeArguments)
 	})
+}
+
+// assign finds which record each object of values is for. Objects without ids go with the named records, in their order.
+func assign(named []int64, given []changes.Values) (ids []int64, values []changes.Values, err error) {
+	for _, object := range spreadByID(given) {
+		id, own := splitID(object, len(named) == 0)
+		if values = append(values, own); id == nil {
+			continue
+		}
+		number, ok := readID(id)
+		if !ok {
+			return nil, nil, fault.New(fault.Invalid, "The id of item %d is not one record's id. Find it with search_records.", len(values))
+		}
+		ids = append(ids, number)
+	}
+	switch {
+	case len(ids) == 0 && (len(values) <= 1 || len(values) == len(named)):
+		return named, values, nil
+	case len(ids) < len(values):
+		return nil, nil, fault.New(fault.Invalid, `Give each object its record's id, as in [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}], or one object for all of record_ids.`)
+	case len(named) > 0 && !slices.Equal(distinct(named), distinct(ids)):
+		return nil, nil, fault.New(fault.Invalid, "The ids in it are not those of record_id or record_ids. Give them in one of the two places.")
+	}
+	return ids, values, nil
+}
+
+func distinct(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
+
+// spreadByID turns {"7": {…}, "8": {…}} into a list of objects with ids, and leaves any other alone.
+func spreadByID(given []changes.Values) (spread []changes.Values) {
+	for _, object := range given {
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			values, isObject := object[key].(changes.Values)
+			if _, isID := readID(key); !isID || !isObject {
+				return given
+			}
+			spread = append(spread, changes.Values{"id": key, "values": values})
+		}
+	}
+	return spread
+}
+
+// splitID takes the id out of {"id": 7, …} or {"id": 7, "values": {…}}. Some models have a field
+// record_id, so that stands for the id only where nothing else names the record.
+func splitID(object changes.Values, unnamed bool) (id any, values changes.Values) {
+	key := "id"
+	if _, has := object[key]; !has && unnamed {
+		key = "record_id"
+	}
+	id, values = object[key], maps.Clone(object)
+	delete(values, key)
+	for _, wrapper := range []string{"values", "vals"} {
+		if inner, wrapped := values[wrapper].(changes.Values); wrapped && id != nil && len(values) == 1 {
+			return id, inner
+		}
+	}
+	return id, values
+}
+
+func readID(value any) (int64, bool) {
+	text, err := encode(value)
+	if err != nil {
+		return 0, false
+	}
+	id, err := readNatural[int64](text)
+	return id, err == nil && id > 0
 }

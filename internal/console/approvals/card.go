@@ -39,7 +39,17 @@ var standings = map[changes.Status]standing{
 }
 
 // Standing is the proposal's status in a person's words.
-func (c card) Standing() standing { return standings[c.Status] }
+func (c card) Standing() standing {
+	if c.Status == changes.Applied && c.Partial() {
+		return standing{"Partly applied", "warn", "Odoo stopped halfway."}
+	}
+	return standings[c.Status]
+}
+
+// asDecided reports whether all came about that the person decided on.
+func (c card) asDecided() bool {
+	return c.Status == changes.Applied && !c.Partial() || c.Status == changes.Rejected
+}
 
 // UndoMeans says what Undo would do.
 func (c card) UndoMeans() string {

@@ -34,7 +34,7 @@ func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Visit
 	switch {
 	case err != nil:
 		return p.showProposal(w, r, v, err)
-	case r.PostFormValue("from") == "list" && (proposal.Status == changes.Applied || proposal.Status == changes.Rejected):
+	case r.PostFormValue("from") == "list" && (card{Proposal: proposal}).asDecided():
 		web.Redirect(w, listPath, tally([]*changes.Proposal{proposal}))
 	default:
 		web.Redirect(w, card{Proposal: proposal}.Path(), "")
@@ -73,7 +73,7 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Visi
 			web.Redirect(w, listPath, tally(decided)+" The others still wait. "+fault.From(err).Message)
 			return nil
 		}
-		if decided = append(decided, proposal); proposal.Status != changes.Applied && proposal.Status != changes.Rejected {
+		if decided = append(decided, proposal); !(card{Proposal: proposal}).asDecided() {
 			next = historyPath // which shows what went wrong
 		}
 	}
@@ -81,18 +81,18 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Visi
 	return nil
 }
 
-// tally sums up decisions, as in "Applied: 2. Stale: 1."
+// tally sums up decisions, as in "Applied: 2 changes. Stale: 1 change."
 func tally(proposals []*changes.Proposal) string {
-	counts := map[changes.Status]int{}
-	var order []changes.Status
+	counts := map[string]int{}
+	var parts []string
 	for _, proposal := range proposals {
-		if counts[proposal.Status]++; counts[proposal.Status] == 1 {
-			order = append(order, proposal.Status)
+		word := card{Proposal: proposal}.Standing().Word
+		if counts[word]++; counts[word] == 1 {
+			parts = append(parts, word)
 		}
 	}
-	parts := make([]string, len(order))
-	for i, status := range order {
-		parts[i] = fmt.Sprintf("%s: %s.", standings[status].Word, web.Count(counts[status], "change"))
+	for i, word := range parts {
+		parts[i] = fmt.Sprintf("%s: %s.", word, web.Count(counts[word], "change"))
 	}
 	return strings.Join(parts, " ")
 }

@@ -1,0 +1,143 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	gt "odoo-mcpd/internal/gatewaytest"
+)
+
+func changesEach(values any) gt.Args { return gt.Args{"model": "res.partner", "values": values} }
+
+func (c *changesClerk) contacts(t *testing.T, count int) (ids []int64) {
+	t.Helper()
+	values := make([]gt.Args, count)
+	for i := range values {
+		values[i] = gt.Args{"name": changesName("Contact"), "city": "Lyon"}
+	}
+	c.user.Call(t, &ids, "res.partner", "create", []any{values}, nil)
+	return ids
+}
+
+func (c *changesClerk) inCities(t *testing.T, ids []int64, cities ...string) {
+	t.Helper()
+	for i, id := range ids {
+		c.holds(t, "res.partner", id, "city", cities[i])
+	}
+}
+
+func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	c := newChangesClerk(t, tap.Upstream(t))
+	atOnce := c.g.Odoo.Major >= 19
+	move := func(ids []int64) []gt.Args {
+		return []gt.Args{{"id": ids[0], "city": "Paris"}, {"id": ids[1], "city": "Nice"}, {"id": ids[2], "city": "Metz"}}
+	}
+
+	t.Run("one approval and one undo", func(t *testing.T) {
+		ids, tag := c.contacts(t, 3), changesName("Tag")
+		tagID := c.admin.Create(t, "res.partner.category", gt.Args{"name": tag})
+		change := c.do(t, "update_record", changesEach([]gt.Args{
+			{"id": ids[2], "city": "Ghent", "country_id": "Belgium"},
+			{"id": ids[0], "email": "first@example.com"},
+			{"id": ids[1], "city": "Nice", "category_id": gt.Args{"add": []string{tag}}},
+		}), "Update 3 Contact records", "City Lyon Ghent", "Belgium", "first@example.com", "City Lyon Nice", tag)
+		gt.Same(t, change.IDs, []int64{ids[2], ids[0], ids[1]})
+		c.inCities(t, ids, "Lyon", "Nice", "Ghent")
+		c.holds(t, "res.partner", ids[1], "category_id", []int64{tagID})
+		c.holds(t, "res.partner", ids[1], "email", false)
+		c.press(t, change, "Undo", "undone")
+		c.inCities(t, ids, "Lyon", "Lyon", "Lyon")
+		c.holds(t, "res.partner", ids[0], "email", false)
+		c.holds(t, "res.partner", ids[1], "category_id", []int64{})
+	})
+
+	t.Run("as models write it", func(t *testing.T) {
+		ids := c.contacts(t, 2)
+		a, b, paris, nice := ids[0], ids[1], gt.Args{"city": "Paris"}, gt.Args{"city": "Nice"}
+		clean := []gt.Args{{"id": a, "city": "Paris"}, {"id": b, "city": "Nice"}}
+		want := c.propose(t, "update_record", changesEach(clean)).ID
+		for _, args := range []gt.Args{
+			changesEach(gt.JSON(t, clean)),
+			changesEach(fmt.Sprintf(`[{'id': '%d', 'city': 'Paris'}, {'record_id': %d.0, 'city': 'Nice'}]`, a, b)),
+			changesEach([]gt.Args{{"id": a, "values": paris}, {"record_id": b, "values": nice}}),
+			changesEach(gt.Args{fmt.Sprint(a): paris, fmt.Sprint(b): nice}),
+			changesWith(changesEach([]gt.Args{paris, nice}), "record_ids", ids),
+			changesWith(changesEach(clean), "record_ids", []int64{b, a}),
+			{"model": "res.partner", "records": clean},
+		} {
+			gt.Same(t, c.propose(t, "update_record", args).ID, want)
+		}
+		one := c.propose(t, "update_record", changesUpdate("res.partner", a, paris)).ID
+		gt.Same(t, c.propose(t, "update_record", changesEach(clean[0])).ID, one)
+		gt.Same(t, c.propose(t, "update_record", changesUpdate("res.partner", a, clean[0])).ID, one)
+
+		c.Refused(t, "update_record", changesUpdate("res.partner", b, clean[0]), "not those of record_id")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], nice}), "each object its record's id")
+		c.Refused(t, "update_record", changesUpdate("res.partner", a, []gt.Args{paris, nice}), "each object its record's id")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], clean[1], clean[0]}), "each record once")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}), "item 2")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}), "no record 999999999")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b), "hidden")
+		own := gt.Decode[[]any](t, gt.JSON(t, c.admin.Read(t, "res.users", c.user.ID, "partner_id")["partner_id"]))[0]
+		c.Refused(t, "update_record", changesEach([]gt.Args{{"id": a, "email": "a@example.com"}, {"id": own, "email": "b@example.com"}}), "belongs to a user")
+	})
+
+	t.Run("one changed record makes all of it stale", func(t *testing.T) {
+		ids := c.contacts(t, 3)
+		change := c.propose(t, "update_record", changesEach(move(ids)))
+		c.user.Write(t, "res.partner", ids[2], gt.Args{"city": "Pau"})
+		c.press(t, change, "Approve", "stale")
+		c.inCities(t, ids, "Lyon", "Lyon", "Pau")
+	})
+
+	t.Run("Odoo refuses one of them", func(t *testing.T) {
+		ids := c.contacts(t, 3)
+		values := move(ids)
+		values[1]["name"] = false
+		change := c.propose(t, "update_record", changesEach(values))
+		gt.Same(t, strings.Contains(c.page(t, change).Text(), "one after another"), !atOnce)
+		failed := c.press(t, change, "Approve", "failed")
+		if gt.Contains(t, failed.Error, "Odoo refused"); !atOnce {
+			gt.Same(t, [][]int64{failed.IDs, failed.Unwritten}, [][]int64{ids[:1], ids[1:]})
+			gt.Contains(t, c.page(t, change).Text(), "Partly applied", "1 of the 3 records changed", "Not changed")
+			c.inCities(t, ids, "Paris", "Lyon", "Lyon")
+			c.press(t, change, "Undo", "undone")
+		}
+		c.inCities(t, ids, "Lyon", "Lyon", "Lyon")
+	})
+
+	t.Run("an answer is lost", func(t *testing.T) {
+		ids := c.contacts(t, 3)
+		change := c.propose(t, "update_record", changesEach(move(ids)))
+		var writes atomic.Int64
+		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "/web_save_multi") || strings.HasSuffix(r.URL.Path, "/write") && writes.Add(1) == 2 {
+				tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
+				w.WriteHeader(http.StatusGatewayTimeout)
+			} else {
+				tap.Odoo.ServeHTTP(w, r)
+			}
+		})
+		defer tap.Inject(nil)
+		lost := c.press(t, change, "Approve", "unknown")
+		if gt.Contains(t, lost.Next, "search_records"); atOnce {
+			c.inCities(t, ids, "Paris", "Nice", "Metz")
+			return
+		}
+		gt.Same(t, [][]int64{lost.IDs, lost.Unwritten}, [][]int64{ids[:1], ids[2:]})
+		c.inCities(t, ids, "Paris", "Nice", "Lyon")
+	})
+
+	t.Run("with an API key", func(t *testing.T) {
+		c.g.Apply(t, changesAutomatic)
+		ids, key := c.contacts(t, 3), &changesClerk{App: c.g.App(gt.NewKey(t, c.user))}
+		key.expect(t, "applied", "update_record", changesEach(move(ids)))
+		c.inCities(t, ids, "Paris", "Nice", "Metz")
+	})
+}
