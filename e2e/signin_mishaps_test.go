@@ -8,12 +8,14 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/server"
 )
 
@@ -27,7 +29,7 @@ func TestSignInSurvivesOneFalseExpiry(t *testing.T) {
 	app := g.Connect(t, user)
 	var missing atomic.Bool
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		if missing.Swap(false) {
+		if r.Header.Get("X-Forwarded-For") != "" && missing.Swap(false) { // only a person's session has an address
 			r.Header.Del("Cookie")
 		}
 		tap.Odoo.ServeHTTP(w, r)
@@ -41,40 +43,94 @@ func TestSignInSurvivesOneFalseExpiry(t *testing.T) {
 }
 
 // Where Odoo has several databases, it has no routes for a session that it does not know.
-func TestSignInNoticesALostSessionAmongSeveralDatabases(t *testing.T) {
+func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) {
 	t.Parallel()
-	tap := gt.NewTap(t)
-	several := gt.ParseURL(t, os.Getenv("ODOO_TEST_MULTIDB_URL"))
-	g := gt.Start(t, signinPolicy, tap.Upstream(t), func(_ *server.Options, o *odoo.Options) { o.URL = several })
-	user := g.Odoo.NewUser(t)
-	calling, idle, b := g.Connect(t, user), g.Connect(t, user), g.SignIn(t, user)
-	signinExpect(t, calling, http.StatusOK, user.Login)
-
-	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		if cookie, err := r.Cookie("session_id"); err == nil {
-			r.Header.Set("Cookie", "session_id=00000000"+cookie.Value[8:])
+	user, several := odootest.Open(t).NewUser(t), gt.ParseURL(t, os.Getenv("ODOO_TEST_MULTIDB_URL"))
+	// Without this header, Odoo 19 chooses the database as 16 to 18 do.
+	for _, ignored := range []string{"nothing", "X-Odoo-Database"} {
+		t.Log("Odoo ignores", ignored)
+		tap := gt.NewTap(t)
+		g := gt.Start(t, signinPolicy, tap.Upstream(t), func(_ *server.Options, o *odoo.Options) { o.URL = several })
+		b := g.SignIn(t, user)
+		calling, idle := g.Connect(t, user), g.Connect(t, user)
+		var sessionID atomic.Value
+		inject := func(fault http.HandlerFunc) {
+			tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+				r.Header.Del(ignored)
+				if cookie, err := r.Cookie("session_id"); err == nil {
+					sessionID.Store(cookie.Value)
+				}
+				fault(w, r)
+			})
 		}
-		r.Host = several.Host
-		tap.Odoo.ServeHTTP(w, r)
-	})
-	signinExpect(t, calling, http.StatusUnauthorized)
-	signinExpectSignedOut(t, b)
-	g.Server.RunJobs(t.Context())
-	tap.Inject(nil)
-	signinExpect(t, idle, http.StatusUnauthorized)
+
+		// While the database is down, only the routes that need none answer.
+		inject(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost {
+				http.NotFound(w, r)
+				return
+			}
+			if r.Header.Get("Cookie") != "" {
+				t.Errorf("%s would make Odoo sign the session out", r.URL)
+			}
+			tap.Odoo.ServeHTTP(w, r)
+		})
+		calling.Refused(t, "get_current_context", nil, "HTTP 404")
+		g.Server.RunJobs(t.Context())
+		inject(tap.Odoo.ServeHTTP)
+		signinExpect(t, calling, http.StatusOK, user.Login)
+
+		if g.Odoo.Major >= 16 {
+			// A call during an outage makes Odoo 16 and 17 strike the database from its session.
+			file := signinSessionFile(t, sessionID.Load().(string))
+			content, err := os.ReadFile(file)
+			gt.Must(t, err)
+			session := gt.Decode[gt.Args](t, string(content))
+			session["db"] = nil
+			gt.Must(t, os.WriteFile(file, []byte(gt.JSON(t, session)), 0o600))
+			signinExpect(t, calling, http.StatusOK, user.Login)
+		}
+
+		lose := func(use func()) {
+			use()
+			gt.Must(t, os.Remove(signinSessionFile(t, sessionID.Load().(string))))
+		}
+		lose(func() { signinExpect(t, calling, http.StatusOK) })
+		signinExpect(t, calling, http.StatusUnauthorized)
+		lose(func() { b.Get(t, signinApps) })
+		signinExpectSignedOut(t, b)
+		lose(func() { signinExpect(t, idle, http.StatusOK) })
+		g.Server.RunJobs(t.Context())
+		gt.Same(t, oauthRows(t, g, "credentials"), 0)
+	}
 }
 
-func TestSignInRenewsTheOtherSessionsWhenOneFindsNoRoute(t *testing.T) {
+// signinSessionFile is where the test Odoo keeps a session.
+func signinSessionFile(t *testing.T, id string) string {
+	t.Helper()
+	folder := os.Getenv("ODOO_TEST_SESSIONS")
+	if odootest.Open(t).Major < 16 {
+		return filepath.Join(folder, "werkzeug_"+id+".sess")
+	}
+	return filepath.Join(folder, id[:2], id)
+}
+
+func TestSignInRenewsTheOtherSessionsWhenOneFails(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
 	g := gt.Start(t, signinPolicy, tap.Upstream(t))
 	user := g.Odoo.NewUser(t)
 	apps := []*gt.App{g.Connect(t, user), g.Connect(t, user)}
-	before := tap.Requests.Load()
-	tap.Inject(http.NotFound)
+	var renewals atomic.Int64
+	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "get_session_info") && renewals.Add(1) == 1 {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		tap.Odoo.ServeHTTP(w, r)
+	})
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, tap.Requests.Load()-before, len(apps))
-	tap.Inject(nil)
+	gt.Same(t, oauthRows(t, g, "credentials WHERE kept_alive IS NOT NULL"), 1)
 	for _, app := range apps {
 		signinExpect(t, app, http.StatusOK, user.Login)
 	}

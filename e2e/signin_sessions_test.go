@@ -35,7 +35,7 @@ type signinRotor struct {
 
 func (o *signinRotor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	cookie, err := r.Cookie("session_id")
-	if err != nil {
+	if err != nil || r.URL.Path == "/web/session/check" { // the check of the database has a session of its own
 		o.odoo.ServeHTTP(w, r)
 		return
 	}

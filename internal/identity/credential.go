@@ -130,14 +130,21 @@ func (s *Service) RemoveLapsed(ctx context.Context) error {
 	return s.release(ctx)
 }
 
-// KeepAlive renews the stored sessions that are due. It stops if Odoo is away.
+// KeepAlive renews the stored sessions that are due. It stops if Odoo is away, but not for one session's trouble.
 func (s *Service) KeepAlive(ctx context.Context) error {
 	due, err := s.store.SessionsNotKeptAliveSince(ctx, time.Now().Add(-keepAliveInterval), math.MaxInt32)
+	answering := false
 	for _, row := range due {
-		switch _, failure := s.renew(ctx, row); {
-		case ctx.Err() != nil || fault.Is(failure, fault.Unavailable, fault.Unanswered):
-			return failure
-		case failure != nil && !fault.Is(failure, fault.Unauthenticated):
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if !answering {
+			if away := s.odoo.CheckDatabase(ctx); away != nil {
+				return away
+			}
+		}
+		_, failure := s.renew(ctx, row)
+		if answering = failure == nil; !answering && !fault.Is(failure, fault.Unauthenticated) {
 			err = failure
 		}
 	}

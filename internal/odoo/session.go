@@ -20,8 +20,6 @@ const (
 	sessionRewriteTime = 250 * time.Millisecond
 )
 
-var errNoRoute = errors.New("the session leads to no database")
-
 // Device is where a session was opened. Odoo may end a session that seems to move, so every request repeats it.
 type Device struct {
 	Address netip.Addr `json:"address,omitzero"`
@@ -92,6 +90,9 @@ func (s *Session) call(ctx context.Context, conn *Conn, call Call, out any) erro
 // rpc calls a JSON-RPC route in the session.
 func (s *Session) rpc(ctx context.Context, client *Client, path string, params map[string]any, out any) error {
 	err := s.rpcOnce(ctx, client, path, params, out)
+	if errors.Is(err, errNoRoute) && s.rejoin(ctx, client) {
+		err = s.rpcOnce(ctx, client, path, params, out)
+	}
 	if !errors.Is(err, sessionExpired) {
 		return err
 	}
@@ -121,8 +122,8 @@ func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, para
 	case reply.disowns(*sent):
 		return rejected()
 	case reply.status == http.StatusNotFound && fault.Is(err, fault.Unavailable):
-		// From 16 to 18, that unknown session looks exactly like a database that is down.
-		return fault.New(fault.Unavailable, "%v If it lasts for you alone, Odoo has lost your session: sign in and connect again.", err).Because(errNoRoute)
+		return fault.New(fault.Unavailable,
+			"Odoo answered HTTP 404, as it does while its database is down. Try again shortly; if it lasts, the gateway's administrator should check --odoo and --db.").Because(errNoRoute)
 	case !fault.Is(err, fault.Unauthenticated, fault.Unavailable, fault.Unanswered):
 		s.follow(ctx, sent, reply) // a refusal comes with a new, anonymous session, which is not ours to keep
 	}
@@ -154,10 +155,7 @@ type SessionInfo struct {
 // Renew restarts the idle time after which Odoo ends a session. Ordinary calls do not.
 func (c *Client) Renew(ctx context.Context, session *Session) (info SessionInfo, err error) {
 	err = session.rpc(ctx, c, "/web/session/get_session_info", nil, &info)
-	switch {
-	case errors.Is(err, errNoRoute): // no reason to give up on other sessions
-		err = fault.New(fault.OdooFailed, "%v", err)
-	case fault.Is(err, fault.Unanswered):
+	if fault.Is(err, fault.Unanswered) {
 		// Odoo 14 crashes here on a session without a database. A model's route tells whether this is one.
 		if verdict := session.call(ctx, &Conn{client: c}, Call{Model: "res.users", Method: "context_get"}, nil); fault.Is(verdict, fault.Unauthenticated) {
 			err = verdict

@@ -29,7 +29,7 @@ func (c *Client) SignIn(ctx context.Context, login, password string, device Devi
 		return nil, nil, err
 	}
 	// Where there are several databases, the two-factor page exists only for a session that has chosen one.
-	reply, err := c.send(ctx, device.request("/web?db="+url.QueryEscape(server.Database), ""))
+	reply, err := c.chooseDatabase(ctx, device, "")
 	if err != nil {
 		return nil, nil, err
 	}
