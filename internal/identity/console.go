@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/settings"
@@ -153,14 +155,23 @@ func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, con
 
 // confirmPerson is Confirm for the console, which administrators may use while the master switch is off.
 func (s *Service) confirmPerson(ctx context.Context, caller *Caller) (_ *Caller, administrator bool, err error) {
-	if administrator, err = s.Administers(ctx, caller); err != nil {
-		return nil, false, err
+	var beside errgroup.Group
+	if !caller.User.Portal {
+		beside.Go(func() (err error) {
+			administrator, err = caller.Odoo.HasEitherGroup(ctx, SettingsGroup, AdminGroup)
+			return caller.refused(ctx, err)
+		})
 	}
-	if !administrator && !caller.Config.Enabled {
+	confirmed, refusal := s.Confirm(ctx, caller)
+	switch err := beside.Wait(); {
+	case refusal != nil && !fault.Is(refusal, fault.Barred):
+		return nil, false, refusal
+	case err != nil:
+		return nil, false, err
+	case !administrator && !caller.Config.Enabled:
 		return nil, false, fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. Until an administrator turns it on, only administrators can sign in.")
 	}
-	caller, err = s.Confirm(ctx, caller)
-	return caller, administrator && err == nil && !caller.User.Portal, err
+	return confirmed, administrator && refusal == nil && !confirmed.User.Portal, refusal
 }
 
 // Person returns who is signed in to a console session, confirmed by Odoo, and whether they administer the gateway.

@@ -64,3 +64,9 @@ func (c *Conn) HasGroup(ctx context.Context, externalID string) (member bool, er
 	err = c.Call(ctx, c.server.Version.hasGroupCall(c.UserID(), externalID), &member)
 	return member, err
 }
+
+// HasEitherGroup is HasGroup for two groups, in one call.
+func (c *Conn) HasEitherGroup(ctx context.Context, first, second string) (member bool, err error) {
+	err = c.Call(ctx, c.server.Version.hasAnyGroupCall(c.UserID(), first, second), &member)
+	return member, err
+}

@@ -64,6 +64,15 @@ func (v Version) hasGroupCall(userID int64, externalID string) Call {
 	return call
 }
 
+// hasAnyGroupCall asks whether the calling user is in any of some groups.
+func (v Version) hasAnyGroupCall(userID int64, externalIDs ...string) Call {
+	groups := strings.Join(externalIDs, ",")
+	if v.Major >= 18 {
+		return Call{Model: "res.users", Method: "has_groups", IDs: []int64{userID}, Args: []Arg{{"group_spec", groups}}}
+	}
+	return Call{Model: "res.users", Method: "user_has_groups", Args: []Arg{{"groups", groups}}}
+}
+
 // recordPath is where the web client shows a record.
 func (v Version) recordPath(model string, id int64) string {
 	if v.Major >= 18 {
