@@ -66,6 +66,30 @@ func TestOAuthRegistrationLimits(t *testing.T) {
 	used.works(used.granted(used.refresh(tokens.Refresh)))
 }
 
+func TestOAuthAppsCountOnlyWhileTheyAreUsed(t *testing.T) {
+	t.Parallel()
+	const day = 24 * time.Hour
+	g := gt.Start(t, oauthConfig)
+	g.Apply(t, "settings: {max_self_registered_apps: 1}")
+	person, metadata := g.SignIn(t, g.Odoo.NewUser(t)), oauthPublicApp(oauthCallback)
+	first, second := newOAuthScript(t, g, ""), newOAuthScript(t, g, "")
+	first.register(metadata)
+	first.connect(person)
+	oauthLater(t, g, 29*day)
+	second.tryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
+	g.Server.RunJobs(t.Context())
+
+	// Its refresh token has run out, but it may still come back with its client id.
+	oauthLater(t, g, 4*day)
+	second.register(metadata)
+	oauthLater(t, g, 360*day)
+	g.Server.RunJobs(t.Context())
+	person.Get(t, first.request()).Expect(t, http.StatusOK)
+	oauthLater(t, g, day)
+	g.Server.RunJobs(t.Context())
+	gt.Same(t, oauthRows(t, g, "self_registered_apps"), 0)
+}
+
 func TestOAuthDeactivationEndsConnections(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, oauthConfig)

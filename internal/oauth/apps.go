@@ -11,6 +11,10 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
+// idleAppLife is how long a self-registered app outlives its last connection. It is long because
+// an app keeps its client id, and one that comes back with an unknown id must be set up again.
+const idleAppLife = 365 * 24 * time.Hour
+
 // Apps looks after the apps that are not in the configuration, and the connections of those that have left it.
 type Apps struct {
 	store    *store.Store
@@ -50,8 +54,12 @@ func (a *Apps) EndDisowned(ctx context.Context, config *settings.Config) error {
 	return err
 }
 
-// Tidy deletes expired codes and refresh tokens, abandoned apps, and disowned connections.
+// Tidy deletes expired codes and refresh tokens, unused apps, and disowned connections.
 func (a *Apps) Tidy(ctx context.Context, config *settings.Config) error {
 	now := time.Now()
-	return errors.Join(a.store.DeleteExpiredGrants(ctx, now), a.store.DeleteAbandonedApps(ctx, abandoned(config, now)), a.EndDisowned(ctx, config))
+	return errors.Join(
+		a.store.DeleteExpiredGrants(ctx, now),
+		a.store.DeleteUnusedApps(ctx, now, abandoned(config, now), now.Add(-idleAppLife)),
+		a.EndDisowned(ctx, config),
+	)
 }

@@ -21,8 +21,8 @@ type OAuth struct {
 	RefreshTokenDays        int  `yaml:"refresh_token_days" default:"30" min:"1" max:"365" title:"Refresh tokens last, in days" help:"An app that is not used for this long must be connected again."`
 	RefreshGraceSeconds     int  `yaml:"refresh_grace_seconds" default:"60" min:"0" max:"600" title:"Grace for parallel refreshes, in seconds" help:"A refresh token may be used again for this long. Later reuse is taken for theft, and ends the connection."`
 	RegistrationsPerHour    int  `yaml:"registrations_per_hour" default:"10" min:"1" max:"100000" title:"Registrations per address and hour" help:"How many apps may register themselves from one address in an hour."`
-	MaxSelfRegisteredApps   int  `yaml:"max_self_registered_apps" default:"1000" min:"1" max:"100000" title:"Self-registered apps at most" help:"Beyond this number, registrations are refused. Deactivated apps do not count."`
-	UnusedAppHours          int  `yaml:"unused_app_hours" default:"72" min:"1" max:"8760" title:"Keep unused apps, in hours" help:"An app that registered itself and never connected is deleted after this time."`
+	MaxSelfRegisteredApps   int  `yaml:"max_self_registered_apps" default:"1000" min:"1" max:"100000" title:"Self-registered apps at most" help:"Beyond this number, registrations are refused. Deactivated and unused apps do not count."`
+	UnusedAppHours          int  `yaml:"unused_app_hours" default:"72" min:"1" max:"8760" title:"Keep unused apps, in hours" help:"An app that registered itself and never connected is deleted after this time. One that has had no connection for this long stops counting."`
 }
 
 func (o *OAuth) check() error {

@@ -22,7 +22,7 @@ type SelfRegisteredApp struct {
 	// Network is where the registration came from.
 	Network    string
 	Registered time.Time
-	// Connected is when someone last connected the app, or zero.
+	// Connected is when the app was last seen with a connection, or zero.
 	Connected   time.Time
 	Deactivated bool
 }
@@ -34,10 +34,13 @@ func appColumns(a *SelfRegisteredApp) []any {
 	return []any{&a.ClientID, &a.Name, asJSON(&a.RedirectURIs), &a.SecretHash, &a.Network, moment{&a.Registered}, moment{&a.Connected}, &a.Deactivated}
 }
 
+// hasConnection is a condition on an app. It takes the present time as $1.
+const hasConnection = `EXISTS (SELECT 1 FROM connections WHERE app_id = client_id AND expires > $1)`
+
 // RegistrationLimits bounds the apps that register themselves.
 type RegistrationLimits struct {
 	PerHour, Total int
-	// Abandoned is the latest registration time at which an app that never connected no longer exists.
+	// Abandoned is the time since which an app must have registered or had a connection, to count towards Total.
 	Abandoned time.Time
 }
 
@@ -46,9 +49,9 @@ func (s *Store) AddSelfRegisteredApp(ctx context.Context, app SelfRegisteredApp,
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var recent, total int
 		err := tx.QueryRowContext(ctx, `SELECT
-			COUNT(*) FILTER (WHERE network = $1 AND registered > $2),
-			COUNT(*) FILTER (WHERE NOT deactivated AND (connected IS NOT NULL OR registered > $3))
-			FROM self_registered_apps`, app.Network, at(app.Registered.Add(-time.Hour)), at(limits.Abandoned)).Scan(&recent, &total)
+			COUNT(*) FILTER (WHERE network = $2 AND registered > $3),
+			COUNT(*) FILTER (WHERE NOT deactivated AND (COALESCE(connected, registered) > $4 OR `+hasConnection+`))
+			FROM self_registered_apps`, at(app.Registered), app.Network, at(app.Registered.Add(-time.Hour)), at(limits.Abandoned)).Scan(&recent, &total)
 		switch {
 		case err != nil:
 			return err
@@ -85,9 +88,13 @@ func (s *Store) SetAppDeactivated(ctx context.Context, clientID string, deactiva
 	return mustTouch(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`, clientID, deactivated))
 }
 
-// DeleteAbandonedApps deletes the apps that registered no later than abandoned and never connected.
-func (s *Store) DeleteAbandonedApps(ctx context.Context, abandoned time.Time) error {
-	_, err := s.writes.exec(ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1`, at(abandoned))
+// DeleteUnusedApps notes which apps have a connection now. Then it deletes those that registered
+// no later than abandoned and never had one, and those that have had none since forgotten.
+func (s *Store) DeleteUnusedApps(ctx context.Context, now, abandoned, forgotten time.Time) error {
+	if _, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+hasConnection, at(now)); err != nil {
+		return err
+	}
+	_, err := s.writes.exec(ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`, at(abandoned), at(forgotten))
 	return err
 }
 
