@@ -1,13 +1,17 @@
 package e2e
 
 import (
+	"database/sql"
+	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/store/storetest"
 )
 
 func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
@@ -32,4 +36,60 @@ func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
 	})
 	b.Get(t, "/mcp/console/admin").Expect(t, http.StatusForbidden, "for administrators")
 	gt.Same(t, checks.Load(), 2)
+}
+
+func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, oauthConfig)
+	g.Apply(t, "settings: {requests_per_minute: 0}")
+	user := g.Odoo.NewUser(t)
+	b, script := g.SignIn(t, user), newOAuthScript(t, g, "known")
+	// fill gives the person further connections of a kind, on the credential of their first sign-in.
+	fill := func(kind string, count int) {
+		_, err := g.SQL(t).ExecContext(t.Context(), fmt.Sprintf(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+			INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created)
+			SELECT '%[2]s' || i, id, '%[2]s', '', 'Filler', is_session, i FROM n, credentials`, count, kind))
+		gt.Must(t, err)
+	}
+
+	fill("oauth", 99)
+	script.works(script.connect(b))
+	b.Get(t, script.request()).Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "100 connected apps")
+	b.Post(t, signinApps+"/oauth1/disconnect", nil).Expect(t, http.StatusOK)
+	script.works(script.connect(b))
+
+	fill("personal_key", 24)
+	signinMakeKey(t, b, "last", "read")
+	b.Post(t, signinKeys, url.Values{"name": {"too many"}, "days": {"7"}}).Expect(t, http.StatusBadRequest, "25 keys")
+
+	fill("console", 99)
+	g.SignIn(t, user)
+	gt.Same(t, []int{oauthRows(t, g, "connections WHERE kind = 'console'"), oauthRows(t, g, "connections WHERE id = 'console1'")}, []int{100, 0})
+	b.Get(t, signinApps).Expect(t, http.StatusOK, "Filler")
+}
+
+func TestSignInLimitsFormsApartFromApps(t *testing.T) {
+	t.Parallel()
+	// Only a shared store keeps its buckets where a test can empty them.
+	database := storetest.Postgres(t)
+	g := gt.Start(t, signinPolicy, gt.OnPostgres(t, database))
+	g.Apply(t, "settings: {requests_per_minute: 1}")
+	db, err := sql.Open("pgx", database)
+	gt.Must(t, err)
+	defer db.Close()
+	user := g.Odoo.NewUser(t)
+	b := g.SignIn(t, user)
+	app := b.Connect(t, false)
+	signinExpect(t, app, http.StatusOK)
+	signinExpect(t, app, http.StatusTooManyRequests)
+	b.Get(t, signinApps).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
+	signinMakeKey(t, b, "first", "read")
+
+	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`, time.Hour.Nanoseconds())
+	gt.Must(t, err)
+	b.Post(t, signinKeys, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests, "Too many forms")
+	signinExpectLogged(t, g, "rate_limit", user.Login, "")
+	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "first").Text(), "second")
+	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests, "Too many forms")
+	g.SignIn(t, user)
 }

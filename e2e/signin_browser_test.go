@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 	"time"
 
 	"odoo-mcpd/internal/browsertest"
@@ -112,6 +114,12 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	gt.Same(t, b.Cookie(t, "session_id"), own)
 
 	back := b.Get(t, signinApps).Field("redirect")
+	// Whoever uses this browser later must not be handed the session that is now set aside.
+	sealed, err := base64.RawURLEncoding.DecodeString(b.Cookie(t, "mcpd_aside"))
+	gt.Must(t, err)
+	aside, err := g.Server.Identity().Unseal("mcpd_aside", sealed)
+	gt.Must(t, err)
+	gt.Same(t, time.Until(gt.Decode[struct{ Expires time.Time }](t, string(aside)).Expires) <= 20*time.Minute, true)
 	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusBadRequest)
 	b.Get(t, back).Expect(t, http.StatusUnauthorized) // without having logged in
 	gt.Same(t, b.Cookie(t, "session_id"), own)

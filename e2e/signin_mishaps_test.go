@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,6 +142,7 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 	g := gt.Start(t, signinPolicy, tap.Upstream(t))
 	b := g.Browser(t)
 	b.Get(t, signinForm)
+	b.Header.Set("Cookie", "mcpd_sign_in="+b.Cookie(t, "mcpd_sign_in"))
 	for range 5 {
 		ctx, hangUp := context.WithCancel(t.Context())
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
@@ -151,12 +151,7 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 			}
 			tap.Odoo.ServeHTTP(w, r)
 		})
-		form := url.Values{"login": {"impatient"}, "password": {"wrong"}, "csrf": {b.CSRF()}}
-		request := httptest.NewRequestWithContext(ctx, http.MethodPost, g.URL+signinForm, strings.NewReader(form.Encode()))
-		request.RemoteAddr, request.Header = "127.0.0.1:1", b.Header.Clone()
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		request.Header.Set("Cookie", "mcpd_sign_in="+b.Cookie(t, "mcpd_sign_in"))
-		g.Server.ServeHTTP(httptest.NewRecorder(), request)
+		signinSubmit(ctx, g, b, "impatient", "wrong")
 		hangUp()
 	}
 	b.SignIn(t, "impatient", "wrong").Expect(t, http.StatusTooManyRequests)

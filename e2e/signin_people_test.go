@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"context"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
 )
@@ -124,12 +127,44 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 
 func TestSignInCookiesStayWithTheGateway(t *testing.T) {
 	t.Parallel()
-	for scheme, secure := range map[string]bool{"http": false, "https": true} {
-		g := gt.Start(t, gt.Open, func(s *server.Options, _ *odoo.Options) { s.PublicURL.Scheme = scheme })
-		cookie, err := http.ParseSetCookie(g.Browser(t).Get(t, signinForm).Header.Get("Set-Cookie"))
-		gt.Must(t, err)
-		gt.Same(t, []any{cookie.Path, cookie.Domain, cookie.HttpOnly, cookie.Secure, cookie.SameSite}, []any{"/mcp", "", true, secure, http.SameSiteLaxMode})
+	user := odootest.Open(t).NewUser(t)
+	odooHost := gt.ParseURL(t, odootest.Open(t).URL).Hostname()
+	for public, want := range map[string]struct{ prefix, path string }{
+		"http://mcp.example.com":        {"", "/mcp"},
+		"https://mcp.example.com":       {"__Host-", "/"},
+		"https://" + odooHost + ":8443": {"__Secure-", "/mcp"},
+	} {
+		g := gt.Start(t, gt.Open, func(s *server.Options, _ *odoo.Options) { s.PublicURL = gt.ParseURL(t, public) })
+		// The test speaks plain http, as a proxy does, so it carries the cookies itself.
+		b := g.Browser(t)
+		keep := func(header http.Header, name string) (value string) {
+			t.Helper()
+			cookie, err := http.ParseSetCookie(header.Get("Set-Cookie"))
+			gt.Must(t, err)
+			gt.Same(t, []any{cookie.Name, cookie.Path, cookie.Domain, cookie.HttpOnly, cookie.Secure, cookie.SameSite},
+				[]any{want.prefix + name, want.path, "", true, want.prefix != "", http.SameSiteLaxMode})
+			b.Header.Set("Cookie", cookie.Name+"="+cookie.Value)
+			return cookie.Value
+		}
+		keep(b.Get(t, signinForm).Header, "mcpd_sign_in")
+		token := keep(signinSubmit(t.Context(), g, b, user.Login, user.Password).Header(), "mcpd_session")
+		b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
+		if want.prefix != "" {
+			b.Header.Set("Cookie", "mcpd_session="+token)
+			signinExpectSignedOut(t, b)
+		}
 	}
+}
+
+// signinSubmit hands the sign-in form to the server itself, with the browser's header and without its jar.
+func signinSubmit(ctx context.Context, g *gt.Gateway, b *gt.Browser, login, password string) *httptest.ResponseRecorder {
+	form := url.Values{"login": {login}, "password": {password}, "csrf": {b.CSRF()}}
+	request := httptest.NewRequestWithContext(ctx, http.MethodPost, g.URL+signinForm, strings.NewReader(form.Encode()))
+	request.RemoteAddr, request.Header = "127.0.0.1:1", b.Header.Clone()
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	answer := httptest.NewRecorder()
+	g.Server.ServeHTTP(answer, request)
+	return answer
 }
 
 func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {

@@ -27,6 +27,9 @@ const (
 	Console = store.ConsoleConnection
 )
 
+// maxConnections is how many apps, console sessions and Odoo API keys one user may have, of each.
+const maxConnections = 100
+
 // Terms are what a person allows an app.
 type Terms struct {
 	AppID, App string
@@ -51,17 +54,21 @@ func endedIfMissing(err error) error {
 
 // Connect starts an app's connection for a person who is signed in to the console. It outlives their visit.
 func (s *Service) Connect(ctx context.Context, person *Caller, terms Terms) (Connection, error) {
-	return s.connect(ctx, person, OAuth, terms)
+	connection, err := s.connect(ctx, person, OAuth, terms, maxConnections)
+	if errors.Is(err, store.ErrTooManyConnections) {
+		err = fault.New(fault.Invalid, "You have %d connected apps, which is the most. Disconnect one in the console, then connect this one again.", maxConnections)
+	}
+	return connection, err
 }
 
-func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms Terms) (Connection, error) {
+func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms Terms, limit int) (Connection, error) {
 	if person.Connection.Kind != Console {
 		return Connection{}, fmt.Errorf("a connection of kind %s tried to start another", person.Connection.Kind)
 	}
 	connection := newConnection(kind, terms)
 	connection.UserID, connection.Login = person.User.ID, person.Connection.Login
 	connection.ReadOnly = terms.ReadOnly || person.User.Portal
-	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection))
+	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
 }
 
 // Prolong keeps a connection until at least the given time.

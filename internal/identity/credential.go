@@ -45,7 +45,14 @@ func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, cont
 	if err != nil {
 		return err
 	}
-	return s.store.AddCredential(ctx, row, caller.Connection, Digest(token))
+	if err := s.store.AddCredential(ctx, row, caller.Connection, Digest(token)); err != nil {
+		return err
+	}
+	// Making room loses nothing: a key connects anew when it comes back, and a browser signs in again.
+	if trimmed, err := s.store.TrimConnections(ctx, row.UserID, caller.Connection.Kind, maxConnections); !trimmed {
+		return err
+	}
+	return s.release(ctx)
 }
 
 func (s *Service) unsealSecret(row store.Credential) (content secret, err error) {

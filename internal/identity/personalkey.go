@@ -2,12 +2,14 @@ package identity
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/store"
 )
 
 // The limits of personal keys.
@@ -32,11 +34,11 @@ func (s *Service) NewPersonalKey(ctx context.Context, person *Caller, name strin
 		return "", fault.New(fault.Invalid, "A key lasts from 1 to %d days.", MaxKeyDays)
 	case slices.ContainsFunc(keys, func(key Connection) bool { return strings.EqualFold(key.App, name) }):
 		return "", fault.New(fault.Invalid, "You already have a key of this name. Choose another name, or disconnect that key first.")
-	case len(keys) >= maxKeysPerUser:
-		return "", fault.New(fault.Invalid, "You have %d keys, which is the most. Disconnect one first.", maxKeysPerUser)
 	}
-	connection, err := s.connect(ctx, person, PersonalKey, Terms{App: name, ReadOnly: readOnly, Expires: time.Now().AddDate(0, 0, days)})
-	if err != nil {
+	connection, err := s.connect(ctx, person, PersonalKey, Terms{App: name, ReadOnly: readOnly, Expires: time.Now().AddDate(0, 0, days)}, maxKeysPerUser)
+	if errors.Is(err, store.ErrTooManyConnections) {
+		return "", fault.New(fault.Invalid, "You have %d keys, which is the most. Disconnect one first.", maxKeysPerUser)
+	} else if err != nil {
 		return "", err
 	}
 	return s.issue(ctx, "key", connection.ID, connection.Expires)

@@ -7,7 +7,9 @@ import (
 
 // addPeople adds sign-in, which every page needs, and the pages of a person's own connections.
 func (s *Server) addPeople() (err error) {
-	s.signin, err = signin.New(signin.Options{Gateway: s.gateway, Identity: s.identity, Odoo: s.options.Odoo, PublicURL: s.options.PublicURL})
+	s.signin, err = signin.New(signin.Options{
+		Gateway: s.gateway, Identity: s.identity, Odoo: s.options.Odoo, Store: s.options.Store, PublicURL: s.options.PublicURL,
+	})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,8 @@ package signin
 import (
 	"encoding/base64"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -22,12 +24,35 @@ var (
 	strangerCookie = cookie{"mcpd_sign_in", 24 * time.Hour}
 	// challengeCookie carries a half-finished two-factor sign-in, so that any process can finish it.
 	challengeCookie = cookie{"mcpd_challenge", 10 * time.Minute}
-	// asideCookie holds the browser's own Odoo session for as long as Odoo would.
-	asideCookie = cookie{"mcpd_aside", 7 * 24 * time.Hour}
+	// asideCookie holds the browser's own Odoo session. It is short-lived: someone who gives up at Odoo's login
+	// page seems logged out, and whoever uses the browser later must not be handed that session.
+	asideCookie = cookie{"mcpd_aside", 20 * time.Minute}
 )
 
-func cookieValue(r *http.Request, c cookie) string {
-	if found, err := r.Cookie(c.name); err == nil {
+// cookieScope is where browsers keep the gateway's cookies.
+type cookieScope struct {
+	// prefix has the browser refuse a cookie of that name from plain http and, if it is __Host-, from a sibling domain.
+	prefix, path string
+	secure       bool
+}
+
+func scopeOf(public *url.URL, odooHost string) cookieScope {
+	switch {
+	case public.Scheme != "https":
+		return cookieScope{path: "/mcp"}
+	case strings.EqualFold(public.Hostname(), odooHost):
+		// __Host- needs the path /, and would send the cookies to Odoo as well, whatever its port.
+		return cookieScope{prefix: "__Secure-", path: "/mcp", secure: true}
+	}
+	return cookieScope{prefix: "__Host-", path: "/", secure: true}
+}
+
+func (s *Service) cookieValue(r *http.Request, c cookie) string {
+	return valueOf(r, s.cookies.prefix+c.name)
+}
+
+func valueOf(r *http.Request, name string) string {
+	if found, err := r.Cookie(name); err == nil {
 		return found.Value
 	}
 	return ""
@@ -36,8 +61,8 @@ func cookieValue(r *http.Request, c cookie) string {
 // setCookie sets a cookie, or removes it if value is empty. Lax lets a link from an app arrive signed in.
 func (s *Service) setCookie(w http.ResponseWriter, c cookie, value string) {
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure wherever the gateway has https
-		Name: c.name, Value: value, Path: "/mcp", MaxAge: c.maxAge(value),
-		HttpOnly: true, Secure: s.secure, SameSite: http.SameSiteLaxMode,
+		Name: s.cookies.prefix + c.name, Value: value, Path: s.cookies.path, MaxAge: c.maxAge(value),
+		HttpOnly: true, Secure: s.cookies.secure, SameSite: http.SameSiteLaxMode,
 	})
 }
 
@@ -64,7 +89,7 @@ func setSealed[T any](s *Service, w http.ResponseWriter, c cookie, content T) er
 
 func readSealed[T any](s *Service, r *http.Request, c cookie) (content T, ok bool) {
 	var box sealed[T]
-	data, err := base64.RawURLEncoding.DecodeString(cookieValue(r, c))
+	data, err := base64.RawURLEncoding.DecodeString(s.cookieValue(r, c))
 	if err == nil {
 		data, err = s.identity.Unseal(c.name, data)
 	}

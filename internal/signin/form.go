@@ -1,29 +1,60 @@
 package signin
 
 import (
+	"context"
 	"crypto/subtle"
 	"errors"
 	"net/http"
 	"net/url"
 	"path"
+	"strconv"
 	"strings"
+	"time"
 
+	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/throttle"
 	"odoo-mcpd/internal/web"
 )
 
-const maxNextLength = 16 << 10
+const (
+	maxNextLength = 16 << 10
+	// minFormsPerMinute keeps a strict limit on apps from holding up people.
+	minFormsPerMinute = 60
+)
 
 // csrfToken belongs to the secret in a cookie, and does not give it away.
 func csrfToken(cookie string) string { return identity.Digest("csrf " + cookie) }
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
+func onlyReads(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
+}
+
+// countForm counts a form against the rate limit of its sender: a person, or a stranger's network.
+// Their apps count apart, so that one that runs wild cannot keep them from disconnecting it.
+func (s *Service) countForm(ctx context.Context, v *Visitor) error {
+	rate := throttle.Rate{Per: time.Minute}
+	if limit := v.Arrival.Config.RequestsPerMinute; limit > 0 {
+		rate.Count = max(limit, minFormsPerMinute)
+	}
+	sender, entry := throttle.Network(v.Arrival.Address).String(), audit.Entry{App: identity.ConsoleApp}
+	if v.Caller != nil {
+		sender, entry.UserID, entry.Login = strconv.FormatInt(v.User.ID, 10), v.User.ID, v.User.Login
+	}
+	wait, err := s.forms.Take(ctx, sender, rate)
+	if wait == 0 || err != nil {
+		return err
+	}
+	return s.gateway.Record(ctx, v.Arrival, entry, fault.Wait(wait, "Too many forms were sent this minute, so nothing was done with this one."))
+}
+
 // readForm parses a request's form. Unless the request only reads, it must carry the cookie's CSRF token.
 func readForm(r *http.Request, limit int64, cookie string) error {
 	err := r.ParseForm()
-	if r.Method == http.MethodGet || r.Method == http.MethodHead {
+	if onlyReads(r) {
 		return nil // what is sound in a query has been read
 	}
 	if err == nil {

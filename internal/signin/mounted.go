@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
@@ -16,7 +17,7 @@ import (
 // On Odoo's own host, people sign in on Odoo's login page. The browser's Odoo session is set aside meanwhile,
 // so that Odoo opens a new one; the gateway keeps that, and the browser gets its own back.
 
-var odooCookie = cookie{odoo.SessionCookie, asideCookie.life}
+var odooCookie = cookie{odoo.SessionCookie, 7 * 24 * time.Hour}
 
 // aside is a sign-in that is under way on Odoo's login page.
 type aside struct {
@@ -30,7 +31,7 @@ func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Visitor)
 	if destination := r.Header.Get("Sec-Fetch-Dest"); r.Header.Get("Sec-Purpose") != "" || destination != "" && destination != "document" {
 		return fault.New(fault.Denied, "Open this page in a tab of its own to sign in.")
 	}
-	held := aside{State: rand.Text(), SessionID: cookieValue(r, odooCookie)}
+	held := aside{State: rand.Text(), SessionID: valueOf(r, odooCookie.name)}
 	if earlier, ok := readSealed[aside](s, r, asideCookie); ok {
 		// An earlier attempt is unfinished. Its session is still the browser's own, unless the person has logged in since.
 		switch since, err := s.odoo.Adopt(r.Context(), held.SessionID, deviceOf(r, v)); {
@@ -61,7 +62,7 @@ func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visi
 		return fault.New(fault.Invalid, "This sign-in is over, or was started in another browser. Open the console and sign in again.")
 	}
 	s.setCookie(w, asideCookie, "")
-	fresh := cookieValue(r, odooCookie)
+	fresh := valueOf(r, odooCookie.name)
 	if fresh != "" && odoo.SameSession(fresh, held.SessionID) {
 		return fault.New(fault.Invalid, "Another Odoo tab brought your session back before Odoo could open a new one. Close that tab and sign in again.")
 	}
@@ -81,6 +82,6 @@ func deviceOf(r *http.Request, v *Visitor) odoo.Device {
 // setOdooCookie sets Odoo's own cookie as Odoo would, or removes it.
 func (s *Service) setOdooCookie(w http.ResponseWriter, sessionID string) {
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Odoo's cookie names no SameSite
-		Name: odooCookie.name, Value: sessionID, Path: "/", MaxAge: odooCookie.maxAge(sessionID), HttpOnly: true, Secure: s.secure,
+		Name: odooCookie.name, Value: sessionID, Path: "/", MaxAge: odooCookie.maxAge(sessionID), HttpOnly: true, Secure: s.cookies.secure,
 	})
 }

@@ -54,7 +54,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		option(&page)
 	}
 	return s.open(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
-		token := cookieValue(r, sessionCookie)
+		token := s.cookieValue(r, sessionCookie)
 		switch err := s.recognise(r, v, token); {
 		case fault.Is(err, fault.Unauthenticated):
 			web.Redirect(w, withNext(signInPath, wayBack(r)), "")
@@ -75,6 +75,11 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		}
 		if err := readForm(r, page.bodyLimit, token); err != nil {
 			return err
+		}
+		if !onlyReads(r) {
+			if err := s.countForm(r.Context(), v); err != nil {
+				return err
+			}
 		}
 		return handle(w, r, v)
 	})

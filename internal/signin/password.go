@@ -48,7 +48,7 @@ func (s *Service) showSignIn(w http.ResponseWriter, r *http.Request, v *Visitor)
 
 // render shows a sign-in form, with the problem that the last attempt met if there was one.
 func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Visitor, page *web.Template, login string, problem error) error {
-	secret := cookieValue(r, strangerCookie)
+	secret := s.cookieValue(r, strangerCookie)
 	if secret == "" {
 		secret = identity.NewSecret("csrf")
 	}
@@ -66,7 +66,7 @@ func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Visitor, pag
 }
 
 func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Visitor) error {
-	if err := readForm(r, signInBodyLimit, cookieValue(r, strangerCookie)); err != nil {
+	if err := readForm(r, signInBodyLimit, s.cookieValue(r, strangerCookie)); err != nil {
 		return s.render(w, r, v, passwordPage, "", err)
 	}
 	login, password := strings.TrimSpace(r.PostFormValue("login")), r.PostFormValue("password")
@@ -75,6 +75,9 @@ func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Visi
 	}
 	if !fitsOdoo(login, maxLoginBytes) || !fitsOdoo(password, maxPasswordBytes) || password == "" || login == "" && !odoo.IsKey(password) {
 		return s.render(w, r, v, passwordPage, "", fault.New(fault.Invalid, "Enter your Odoo login, and your password or an API key."))
+	}
+	if err := s.countForm(r.Context(), v); err != nil {
+		return s.render(w, r, v, passwordPage, login, err)
 	}
 	result, err := s.identity.SignInWithPassword(r.Context(), v.Arrival.Config, login, password, v.Arrival.Address)
 	if result.Challenge != nil {
@@ -103,7 +106,7 @@ func (s *Service) showCode(w http.ResponseWriter, r *http.Request, v *Visitor) e
 }
 
 func (s *Service) submitCode(w http.ResponseWriter, r *http.Request, v *Visitor) error {
-	err := readForm(r, signInBodyLimit, cookieValue(r, strangerCookie))
+	err := readForm(r, signInBodyLimit, s.cookieValue(r, strangerCookie))
 	waiting, ok := readSealed[pending](s, r, challengeCookie)
 	code := strings.Join(strings.Fields(strings.ReplaceAll(r.PostFormValue("totp"), "-", " ")), "")
 	switch {
@@ -137,7 +140,7 @@ func (s *Service) finish(w http.ResponseWriter, r *http.Request, v *Visitor, log
 	if err := s.gateway.Record(r.Context(), v.Arrival, entry, outcome); err != nil {
 		return err
 	}
-	if _, err := s.identity.SignOut(r.Context(), cookieValue(r, sessionCookie)); err != nil && !fault.Is(err, fault.Unauthenticated) {
+	if _, err := s.identity.SignOut(r.Context(), s.cookieValue(r, sessionCookie)); err != nil && !fault.Is(err, fault.Unauthenticated) {
 		return s.gateway.Explain(r.Context(), err)
 	}
 	s.setCookie(w, sessionCookie, result.Token)

@@ -14,6 +14,8 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/throttle"
 	"odoo-mcpd/internal/web"
 )
 
@@ -33,6 +35,7 @@ type Options struct {
 	Gateway   *gateway.Gateway
 	Identity  *identity.Service
 	Odoo      *odoo.Client
+	Store     *store.Store
 	PublicURL *url.URL
 }
 
@@ -41,18 +44,25 @@ type Service struct {
 	gateway  *gateway.Gateway
 	identity *identity.Service
 	odoo     *odoo.Client
-	// secure is whether browsers reach the gateway over https, and mounted whether they do so on Odoo's own host.
-	secure, mounted bool
-	sameOrigin      *http.CrossOriginProtection
-	countApprovals  func(context.Context, *identity.Caller) (int, error)
+	cookies  cookieScope
+	// mounted is whether browsers reach the gateway on Odoo's own host.
+	mounted        bool
+	forms          *throttle.Limit[string]
+	sameOrigin     *http.CrossOriginProtection
+	countApprovals func(context.Context, *identity.Caller) (int, error)
 }
 
 // New returns the service.
 func New(options Options) (*Service, error) {
 	origin := settings.Origin(options.PublicURL)
+	odooURL, err := url.Parse(options.Odoo.URL())
+	if err != nil {
+		return nil, err
+	}
 	s := &Service{
 		gateway: options.Gateway, identity: options.Identity, odoo: options.Odoo,
-		secure: options.PublicURL.Scheme == "https", mounted: origin == options.Odoo.URL(),
+		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), mounted: origin == options.Odoo.URL(),
+		forms:          throttle.NewLimit[string]("forms of", options.Store),
 		sameOrigin:     http.NewCrossOriginProtection(),
 		countApprovals: func(context.Context, *identity.Caller) (int, error) { return 0, nil },
 	}

@@ -12,7 +12,7 @@ var signedOutPage = web.BarePage(templates, "templates/signed-out.html")
 
 // signOut asks nothing of Odoo first, so it works for a blocked person and during an outage.
 func (s *Service) signOut(w http.ResponseWriter, r *http.Request, v *Visitor) error {
-	if token := cookieValue(r, sessionCookie); token != "" {
+	if token := s.cookieValue(r, sessionCookie); token != "" {
 		if err := readForm(r, signInBodyLimit, token); err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func (s *Service) signOut(w http.ResponseWriter, r *http.Request, v *Visitor) er
 }
 
 func (s *Service) showSignedOut(w http.ResponseWriter, r *http.Request, v *Visitor) error {
-	if cookieValue(r, sessionCookie) != "" {
+	if s.cookieValue(r, sessionCookie) != "" {
 		web.Redirect(w, web.Root, "")
 		return nil
 	}

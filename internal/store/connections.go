@@ -57,20 +57,40 @@ func (c *Connection) insertion(credentialID string) []any {
 
 func (a *Access) columns() []any { return append(a.Connection.columns(), a.Credential.columns()...) }
 
+// ErrTooManyConnections is the limit that AddConnectionBeside can run into.
+var ErrTooManyConnections = errors.New("too many connections")
+
 // AddConnectionBeside stores a connection on the credential of another one, or returns ErrNotFound if that has ended.
-func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connection Connection) error {
+// Its user may have at most limit live ones of its kind.
+func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connection Connection, limit int) error {
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var credentialID string
+		var held int
 		err := tx.QueryRowContext(ctx, `UPDATE connections SET last_used = $1 WHERE id = $2 RETURNING credential_id`,
 			at(connection.Created), otherID).Scan(&credentialID)
-		if errors.Is(err, sql.ErrNoRows) {
+		if err == nil {
+			err = tx.QueryRowContext(ctx, `SELECT COUNT(*)`+liveConnections+`WHERE kind = $2 AND user_id = $3`,
+				at(connection.Created), connection.Kind, connection.UserID).Scan(&held)
+		}
+		switch {
+		case errors.Is(err, sql.ErrNoRows):
 			return ErrNotFound
-		} else if err != nil {
+		case err != nil:
 			return err
+		case held >= limit:
+			return ErrTooManyConnections
 		}
 		_, err = tx.ExecContext(ctx, insertConnection, connection.insertion(credentialID)...)
 		return err
 	})
+}
+
+// TrimConnections deletes all but the most recently used of a user's connections of a kind, and reports whether there were more.
+func (s *Store) TrimConnections(ctx context.Context, userID int64, kind ConnectionKind, keep int) (trimmed bool, err error) {
+	const theirs = ` FROM connections WHERE kind = $1 AND credential_id IN (SELECT id FROM credentials WHERE user_id = $2)`
+	rows, err := s.writes.exec(ctx, `DELETE`+theirs+` AND id NOT IN (SELECT id`+theirs+` ORDER BY COALESCE(last_used, created) DESC LIMIT $3)`,
+		kind, userID, keep)
+	return rows > 0, err
 }
 
 // AccessByID returns a live connection.

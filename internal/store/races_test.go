@@ -107,7 +107,7 @@ func TestNothingOutlivesADisconnection(t *testing.T) {
 				case i%3 == 1:
 					err = s.AddGrant(ctx, Grant{Hash: id, ConnectionID: "a", Expires: now})
 				default:
-					err = s.AddConnectionBeside(ctx, "a", Connection{ID: id, Created: now})
+					err = s.AddConnectionBeside(ctx, "a", Connection{ID: id, Created: now}, racers)
 				}
 				if errors.Is(err, ErrNotFound) {
 					return false, nil

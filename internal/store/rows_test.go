@@ -14,8 +14,9 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 
 		app := first.Connection
 		app.ID, app.Kind, app.Expires = "b", OAuthConnection, now.Add(time.Minute)
-		must(t, s.AddConnectionBeside(ctx, "a", app))
-		same(t, s.AddConnectionBeside(ctx, "none", app), ErrNotFound)
+		must(t, s.AddConnectionBeside(ctx, "a", app, 1))
+		same(t, s.AddConnectionBeside(ctx, "a", app, 1), ErrTooManyConnections)
+		same(t, s.AddConnectionBeside(ctx, "none", app, 1), ErrNotFound)
 		got(s.AccessByID(ctx, "b", later)).isMissing(t)
 		must(t, s.ProlongConnection(ctx, "b", later.Add(time.Hour), now))
 		must(t, s.MarkConnectionUsed(ctx, "b", now))
@@ -69,7 +70,7 @@ func TestGrantsAndApps(t *testing.T) {
 		same(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "third", Registered: now}, limits), ErrTooManyApps)
 		must(t, s.MarkAppConnected(ctx, "used", later))
 		must(t, s.SetAppDeactivated(ctx, "used", true))
-		must(t, s.DeleteAbandonedApps(ctx, now))
+		must(t, s.DeleteUnusedApps(ctx, now, now, now))
 		app.Connected, app.Deactivated = later, true
 		got(s.SelfRegisteredApps(ctx, limits.Abandoned)).is(t, []SelfRegisteredApp{app})
 		got(s.SelfRegisteredApp(ctx, "used", later)).is(t, app)
@@ -160,5 +161,20 @@ func TestBucketsRefillAndJobsFallDue(t *testing.T) {
 		got(s.ClaimJob(ctx, "j", now, time.Hour)).is(t, true)
 		got(s.ClaimJob(ctx, "j", now.Add(59*time.Minute), time.Hour)).is(t, false)
 		got(s.ClaimJob(ctx, "j", now.Add(time.Hour), time.Hour)).is(t, true)
+	})
+}
+
+func TestTrimmingKeepsTheConnectionsInUse(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := open(t, at), t.Context()
+		idle := connect(t, s, "idle", OdooKeyConnection)
+		connect(t, s, "used", OdooKeyConnection)
+		connect(t, s, "of another kind", OAuthConnection)
+		must(t, s.AddBearerKey(ctx, "token idle"))
+		must(t, s.MarkConnectionUsed(ctx, "used", now.Add(time.Minute)))
+		got(s.TrimConnections(ctx, 8, OdooKeyConnection, 1)).is(t, false)
+		got(s.TrimConnections(ctx, 7, OdooKeyConnection, 1)).is(t, true)
+		got(s.DeleteUnusedCredentials(ctx)).is(t, []Credential{idle.Credential})
+		got(s.BearerKey(ctx, "token idle")).is(t, BearerKey{Served: true})
 	})
 }
