@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -51,7 +52,9 @@ func TestConsoleSettings(t *testing.T) {
 		if d.Secret {
 			saved := open().Submit(t, "Save settings", url.Values{d.Key: {"hush-hush"}}).Submit(t, "Save settings", nil).Expect(t, http.StatusOK)
 			gatewaytest.Lacks(t, saved.Body+gatewaytest.JSON(t, g.Log(t)[0].Detail), "hush-hush")
-			gatewaytest.Same(t, d.Get(&consoleConfig(t, g).Settings), "hush-hush")
+			stored, err := settings.Sealed(d.Get(&consoleConfig(t, g).Settings)).Open(g.Server.Identity().Key())
+			gatewaytest.Must(t, err)
+			gatewaytest.Same(t, stored, "hush-hush")
 			saved.Submit(t, "Save settings", url.Values{"clear." + d.Key: {"on"}})
 			gatewaytest.Same(t, d.Get(&consoleConfig(t, g).Settings), "")
 		}
@@ -174,7 +177,7 @@ func TestConsoleApps(t *testing.T) {
 	checkSecretOn := func(page gatewaytest.Page) {
 		t.Helper()
 		secret := regexp.MustCompile(`not shown again\. (\w+)`).FindStringSubmatch(page.Expect(t, http.StatusOK, "not shown again").Text())[1]
-		gatewaytest.Same(t, bot().SecretHash, settings.HashSecret(secret))
+		gatewaytest.Same(t, bot().SecretHash, secrets.Digest(secret))
 		gatewaytest.Lacks(t, admin.Get(t, consoleAdmin+"/apps/app?id="+bot().ClientID).Body+g.Log(t)[0].Detail, secret, bot().SecretHash)
 	}
 	checkSecretOn(shown)

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"time"
 
 	"odoo-mcpd/internal/browsertest"
 	gt "odoo-mcpd/internal/gatewaytest"
@@ -117,7 +116,7 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	// Whoever uses this browser later must not be handed the session that is now set aside.
 	sealed, err := base64.RawURLEncoding.DecodeString(b.Cookie(t, "mcpd_aside"))
 	gt.Must(t, err)
-	aside, err := g.Server.Identity().Unseal("mcpd_aside", sealed)
+	aside, err := g.Server.Identity().Key().Unseal("mcpd_aside", sealed)
 	gt.Must(t, err)
 	gt.Same(t, time.Until(gt.Decode[struct{ Expires time.Time }](t, string(aside)).Expires) <= 20*time.Minute, true)
 	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusBadRequest)

@@ -16,6 +16,7 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odootest"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
 )
@@ -252,7 +253,7 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	if office.SignIn(t, "d", "wrong").Expect(t, http.StatusTooManyRequests, "Try again in").Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
-	expired := g.App(identity.NewSecret("at"))
+	expired := g.App(secrets.New("at"))
 	expired.Header.Set("X-Forwarded-For", office.Header.Get("X-Forwarded-For"))
 	for range 20 {
 		signinExpect(t, expired, http.StatusUnauthorized)

@@ -19,6 +19,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -253,17 +254,17 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	expectCredentials(false)
 
 	app := g.Connect(t, user)
-	keyFile := filepath.Join(g.Data, identity.SealingKeyFile)
+	keyFile := filepath.Join(g.Data, secrets.KeyFile)
 	info, err := os.Stat(keyFile)
 	gt.Must(t, err)
 	gt.Same(t, info.Mode().Perm(), 0o600)
 	for content, problem := range map[string]string{"": "no such file", "short": "64 hexadecimal digits", strings.Repeat("ab", 32): "not the key that sealed"} {
 		data := t.TempDir()
 		if content != "" {
-			gt.Must(t, os.WriteFile(filepath.Join(data, identity.SealingKeyFile), []byte(content), 0o600))
+			gt.Must(t, os.WriteFile(filepath.Join(data, secrets.KeyFile), []byte(content), 0o600))
 		}
 		_, err := identity.Open(t.Context(), identity.Options{Store: g.Store, Data: data})
-		gt.Contains(t, fmt.Sprint(err), identity.SealingKeyFile, problem, "--data")
+		gt.Contains(t, fmt.Sprint(err), secrets.KeyFile, problem, "--data")
 	}
 
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": false})

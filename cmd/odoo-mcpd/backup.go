@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 )
 
@@ -15,7 +15,7 @@ import (
 type storeCommands struct {
 	Backup  backupCommand  `cmd:"" help:"Write the store to a new file, without the sealing key. The gateway may be running."`
 	Restore restoreCommand `cmd:"" help:"Fill the store from a backup. The gateway must be stopped."`
-	Key     keyCommand     `cmd:"" help:"Manage the key that seals the stored Odoo credentials."`
+	Key     keyCommand     `cmd:"" help:"Manage the key that seals Odoo credentials and secret settings."`
 }
 
 type backupCommand struct {
@@ -53,11 +53,11 @@ func (c *restoreCommand) Run(ctx context.Context, at *storage) error {
 			return fmt.Errorf("nothing was restored from %s: %w", c.File.Name(), err)
 		}
 		fmt.Println("Restored. Proposals that were waiting have expired. Apps that were disconnected since the backup are connected again.")
-		if err := identity.CheckSealingKey(ctx, db, at.Data); err != nil && !errors.Is(err, identity.ErrNoSealingKeyYet) {
+		if err := secrets.CheckKey(ctx, db, at.Data); err != nil && !errors.Is(err, secrets.ErrNoKeyYet) {
 			fmt.Printf("The gateway will not start yet: %v.\n", err)
 		}
 		return nil
 	})
 }
 
-func (s *storage) keyFile() string { return filepath.Join(s.Data, identity.SealingKeyFile) }
+func (s *storage) keyFile() string { return filepath.Join(s.Data, secrets.KeyFile) }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/storetest"
 )
@@ -34,7 +35,7 @@ func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 		return (&restoreCommand{File: backup, Force: force}).Run(ctx, at)
 	}
 	checkKey := func(at *storage) error {
-		return at.withStore(ctx, func(db *store.Store) error { return identity.CheckSealingKey(ctx, db, at.Data) })
+		return at.withStore(ctx, func(db *store.Store) error { return secrets.CheckKey(ctx, db, at.Data) })
 	}
 
 	expect((&backupCommand{file}).Run(ctx, lite), "nothing to back up")

@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
 
@@ -13,13 +14,13 @@ type keyCommand struct {
 }
 
 type replaceKeyCommand struct {
-	EndConnections bool `env:"-" help:"Sign everyone out and disconnect every app. This needs no old key."`
+	EndConnections bool `env:"-" help:"Sign everyone out, disconnect every app and forget brave_api_key. This needs no old key."`
 }
 
 // Run replaces the key.
 func (c *replaceKeyCommand) Run(ctx context.Context, at *storage) error {
 	return at.withStoreAlone(ctx, func(db *store.Store) error {
-		if err := identity.ReplaceSealingKey(ctx, db, at.Data, c.EndConnections); err != nil {
+		if err := secrets.ReplaceKey(ctx, db, at.Data, c.EndConnections, settings.MoveSecrets); err != nil {
 			return err
 		}
 		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones need the old key.\n", at.keyFile())

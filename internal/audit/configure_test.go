@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -39,7 +40,7 @@ func TestConfigureLogsWhatChangedWithoutSecrets(t *testing.T) {
 		}
 		entries, _ := db.RecentLog(t.Context(), 1)
 		if got := entries[0]; got.Login != "ana" || step.want != "" && got.Detail != step.want ||
-			strings.Contains(got.Detail, "secret-of-all") || strings.Contains(got.Detail, settings.HashSecret("the-first-secret-of-all")) {
+			strings.Contains(got.Detail, "secret-of-all") || strings.Contains(got.Detail, secrets.Digest("the-first-secret-of-all")) {
 			t.Errorf("%s: got %+v", step.file, got)
 		}
 	}

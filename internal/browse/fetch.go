@@ -14,6 +14,7 @@ import (
 	"odoo-mcpd/internal/extract"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/outbound"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -25,7 +26,11 @@ const (
 )
 
 // Browser is the way to the web.
-type Browser struct{ Outbound outbound.Client }
+type Browser struct {
+	Outbound outbound.Client
+	// Key opens the key of the search service.
+	Key *secrets.Key
+}
 
 // Address reads an address as people write it: one without a scheme is https.
 func Address(typed string) (*url.URL, error) {

@@ -114,6 +114,10 @@ func searXNGRefusal(status int, _ http.Header) error {
 }
 
 func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
+	token, err := web.BraveAPIKey.Open(b.Key)
+	if err != nil {
+		return nil, err
+	}
 	address := &url.URL{Scheme: "https", Host: "api.search.brave.com", Path: "/res/v1/web/search", RawQuery: url.Values{
 		"q": {query}, "count": {"20"}, "result_filter": {"web"}, "text_decorations": {"false"},
 	}.Encode()}
@@ -128,7 +132,7 @@ func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) 
 			} `json:"results"`
 		} `json:"web"`
 	}](ctx, b.Outbound, "Brave Search", outbound.Request{
-		URL: address, Header: http.Header{"X-Subscription-Token": {web.BraveAPIKey}, "Cache-Control": {"no-cache"}}, Refusal: braveRefusal,
+		URL: address, Header: http.Header{"X-Subscription-Token": {token}, "Cache-Control": {"no-cache"}}, Refusal: braveRefusal,
 	})
 	if err == nil && reply.Type != "search" {
 		err = notSearchResults("Brave Search")

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -43,14 +43,14 @@ func (e examination) storage(ctx context.Context) *settings.Config {
 }
 
 func (e examination) sealingKey(ctx context.Context, db *store.Store) {
-	c, path := e.check("sealing key"), filepath.Join(e.Data, identity.SealingKeyFile)
-	err := identity.CheckSealingKey(ctx, db, e.Data)
+	c, path := e.check("sealing key"), filepath.Join(e.Data, secrets.KeyFile)
+	err := secrets.CheckKey(ctx, db, e.Data)
 	var info os.FileInfo
 	if err == nil {
 		info, err = os.Stat(path)
 	}
 	switch {
-	case errors.Is(err, identity.ErrNoSealingKeyYet):
+	case errors.Is(err, secrets.ErrNoKeyYet):
 		c.skip("There is none yet, and nothing is sealed.", "Start `odoo-mcpd serve`, which makes it.")
 	case err != nil:
 		problem, fix, _ := strings.Cut(err.Error(), "; ")

@@ -65,18 +65,6 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	return caller, nil
 }
 
-// Administers asks Odoo whether the caller may administer the gateway.
-func (s *Service) Administers(ctx context.Context, caller *Caller) (bool, error) {
-	if caller.User.Portal {
-		return false, nil
-	}
-	group, err := firstGroup(ctx, caller, []string{SettingsGroup, AdminGroup})
-	if err != nil {
-		return false, caller.refused(ctx, err)
-	}
-	return group != "", nil
-}
-
 // refused ends what rests on the caller's credential, if err is Odoo's rejection of it.
 func (c *Caller) refused(ctx context.Context, err error) error {
 	if c.forget != nil && fault.Is(err, fault.Unauthenticated) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 )
 
@@ -82,8 +83,8 @@ func (s *Service) IssueToken(ctx context.Context, connectionID string, expires t
 }
 
 func (s *Service) issue(ctx context.Context, use, connectionID string, expires time.Time) (string, error) {
-	token := NewSecret(use)
-	if err := s.store.AddToken(ctx, Digest(token), connectionID, expires); err != nil {
+	token := secrets.New(use)
+	if err := s.store.AddToken(ctx, secrets.Digest(token), connectionID, expires); err != nil {
 		return "", endedIfMissing(err)
 	}
 	return token, nil
@@ -91,7 +92,7 @@ func (s *Service) issue(ctx context.Context, use, connectionID string, expires t
 
 // RevokeToken ends one access token, and leaves its connection.
 func (s *Service) RevokeToken(ctx context.Context, token string) error {
-	return s.store.DeleteToken(ctx, Digest(token))
+	return s.store.DeleteToken(ctx, secrets.Digest(token))
 }
 
 // Find returns a live connection, without asking Odoo.

@@ -10,6 +10,7 @@ import (
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -99,7 +100,7 @@ func (s *Service) SignInWithSession(ctx context.Context, config *settings.Config
 }
 
 func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) (SignIn, error) {
-	if err := s.checkNeverBearer(ctx, Digest(key)); err != nil {
+	if err := s.checkNeverBearer(ctx, secrets.Digest(key)); err != nil {
 		return SignIn{}, err
 	}
 	credential, err := s.identifyKey(ctx, login, key, from)
@@ -146,7 +147,7 @@ func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, con
 	if err != nil {
 		return result, err
 	}
-	token := NewSecret("console")
+	token := secrets.New("console")
 	if err = s.keep(ctx, caller, isSession, content(), token); err == nil {
 		result.Token = token
 	}
@@ -204,7 +205,7 @@ func (s *Service) SignOut(ctx context.Context, token string) (Connection, error)
 }
 
 func (s *Service) consoleAccess(ctx context.Context, token string) (store.Access, error) {
-	access, err := s.store.AccessByToken(ctx, Digest(token), time.Now())
+	access, err := s.store.AccessByToken(ctx, secrets.Digest(token), time.Now())
 	if errors.Is(err, store.ErrNotFound) || err == nil && access.Connection.Kind != Console {
 		return store.Access{}, signedOut()
 	}

@@ -11,6 +11,7 @@ import (
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 )
 
@@ -32,10 +33,13 @@ type secret struct {
 	Proof  odoo.KeyProof `json:"proof,omitempty"`
 }
 
+// Key is the store's sealing key.
+func (s *Service) Key() *secrets.Key { return s.key }
+
 // sealInto puts a secret into a credential. It opens in no other row.
 func (s *Service) sealInto(row store.Credential, content secret) (store.Credential, error) {
 	plain, err := json.Marshal(content)
-	row.Fingerprint, row.Sealed = Digest(content.Value), s.Seal(row.ID, plain)
+	row.Fingerprint, row.Sealed = secrets.Digest(content.Value), s.key.Seal(row.ID, plain)
 	return row, err
 }
 
@@ -45,7 +49,7 @@ func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, cont
 	if err != nil {
 		return err
 	}
-	if err := s.store.AddCredential(ctx, row, caller.Connection, Digest(token)); err != nil {
+	if err := s.store.AddCredential(ctx, row, caller.Connection, secrets.Digest(token)); err != nil {
 		return err
 	}
 	// Making room loses nothing: a key connects anew when it comes back, and a browser signs in again.
@@ -56,9 +60,9 @@ func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, cont
 }
 
 func (s *Service) unsealSecret(row store.Credential) (content secret, err error) {
-	plain, err := s.Unseal(row.ID, row.Sealed)
+	plain, err := s.key.Unseal(row.ID, row.Sealed)
 	if err != nil {
-		return content, fmt.Errorf("credential %s was not sealed under this %s: %w", row.ID, SealingKeyFile, err)
+		return content, fmt.Errorf("credential %s was not sealed under this %s: %w", row.ID, secrets.KeyFile, err)
 	}
 	err = json.Unmarshal(plain, &content)
 	return content, err
@@ -89,7 +93,7 @@ func (s *Service) unsealSession(row store.Credential) (*odoo.Session, error) {
 	return odoo.NewSession(row.UserID, content.Value, content.Device, func(ctx context.Context, from, to string) {
 		rotated, err := s.sealInto(row, secret{Value: to, Device: content.Device})
 		if err == nil {
-			err = s.store.RotateCredential(ctx, Digest(from), rotated)
+			err = s.store.RotateCredential(ctx, secrets.Digest(from), rotated)
 		}
 		if err != nil {
 			s.logger.ErrorContext(ctx, "cannot store an Odoo session's new id", "login", row.Login, "error", err)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
 )
@@ -49,7 +50,7 @@ func newGuesses(s *store.Store) *guesses {
 func (g *guesses) try(ctx context.Context, from netip.Addr, subject, things string, attempt func() error) error {
 	network := throttle.Network(from)
 	// Part of a hash tells subjects apart, and does not single out a password that was typed as a login.
-	key := network.String() + " " + Digest(strings.ToLower(subject))[:6]
+	key := network.String() + " " + secrets.Digest(strings.ToLower(subject))[:6]
 	lane := g.lanes[maphash.Comparable(g.seed, network)%uint64(len(g.lanes))]
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
 	defer cancel()

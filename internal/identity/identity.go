@@ -6,7 +6,6 @@ package identity
 
 import (
 	"context"
-	"crypto/cipher"
 	"errors"
 	"log/slog"
 	"net/netip"
@@ -19,6 +18,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -58,7 +58,7 @@ type Service struct {
 	odoo   *odoo.Client
 	store  *store.Store
 	logger *slog.Logger
-	sealer cipher.AEAD
+	key    *secrets.Key
 
 	guesses   *guesses
 	standings *lru.Cache[int64, *standing]
@@ -69,14 +69,14 @@ type Service struct {
 
 // Open returns the service. It makes the sealing key on the first start, and fails if the store was sealed under another.
 func Open(ctx context.Context, options Options) (*Service, error) {
-	s := &Service{
-		odoo: options.Odoo, store: options.Store, logger: options.Logger,
-		guesses: newGuesses(options.Store), standings: remember[int64, *standing](), keys: remember[string, *odoo.APIKey](),
-	}
-	if err := s.loadSealingKey(ctx, options.Data); err != nil {
+	key, err := secrets.OpenKey(ctx, options.Store, options.Data)
+	if err != nil {
 		return nil, err
 	}
-	return s, nil
+	return &Service{
+		odoo: options.Odoo, store: options.Store, logger: options.Logger, key: key,
+		guesses: newGuesses(options.Store), standings: remember[int64, *standing](), keys: remember[string, *odoo.APIKey](),
+	}, nil
 }
 
 func remember[K comparable, V any]() *lru.Cache[K, V] {
@@ -89,7 +89,7 @@ func (s *Service) Bearer(ctx context.Context, config *settings.Config, token str
 	switch {
 	case token == "":
 		return nil, fault.New(fault.Unauthenticated, "This request has no credential. Send the header Authorization: Bearer <token>.")
-	case strings.HasPrefix(token, secretPrefix) && !strings.Contains(token, ":"):
+	case strings.HasPrefix(token, secrets.Prefix) && !strings.Contains(token, ":"):
 		caller, err = s.tokenCaller(ctx, config, token, from)
 	case config.AcceptOdooAPIKeys:
 		login, key := splitKey(token)
@@ -122,7 +122,7 @@ func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, toke
 
 // accessByToken finds an access token or a personal key.
 func (s *Service) accessByToken(ctx context.Context, token string) (store.Access, error) {
-	access, err := s.store.AccessByToken(ctx, Digest(token), time.Now())
+	access, err := s.store.AccessByToken(ctx, secrets.Digest(token), time.Now())
 	if errors.Is(err, store.ErrNotFound) || err == nil && access.Connection.Kind != OAuth && access.Connection.Kind != PersonalKey {
 		return store.Access{}, fault.New(fault.Unauthenticated, "This token has expired, was revoked or is not known here. Connect the app again.")
 	}

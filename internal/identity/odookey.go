@@ -10,6 +10,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -29,7 +30,7 @@ func splitKey(token string) (login, key string) {
 // A key that has once come with its login needs none again, on any version.
 func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*Caller, error) {
 	login, key := splitKey(token)
-	if strings.HasPrefix(key, secretPrefix) {
+	if strings.HasPrefix(key, secrets.Prefix) {
 		return nil, fault.New(fault.Unauthenticated, "This route takes an Odoo API key. The gateway's own tokens and personal keys work on /mcp only.")
 	}
 	if !odoo.IsKey(key) {
@@ -44,14 +45,14 @@ func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token st
 
 // odooKeyCaller identifies a well-formed key. With or without its login, it is the same connection.
 func (s *Service) odooKeyCaller(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) (*Caller, error) {
-	access, err := s.store.AccessByToken(ctx, Digest(key), time.Now())
+	access, err := s.store.AccessByToken(ctx, secrets.Digest(key), time.Now())
 	if errors.Is(err, store.ErrNotFound) {
 		// An app's parallel first requests are one guess, which none of them may cancel for the others.
-		_, err, _ = s.enrolling.Do(Digest(login+":"+key), func() (any, error) {
+		_, err, _ = s.enrolling.Do(secrets.Digest(login+":"+key), func() (any, error) {
 			return nil, s.enrol(context.WithoutCancel(ctx), config, login, key, from)
 		})
 		if err == nil {
-			access, err = s.store.AccessByToken(ctx, Digest(key), time.Now())
+			access, err = s.store.AccessByToken(ctx, secrets.Digest(key), time.Now())
 		}
 	}
 	if err != nil {
@@ -66,7 +67,7 @@ func (s *Service) odooKeyCaller(ctx context.Context, config *settings.Config, lo
 
 // enrol gives a key that Odoo accepts a stored connection.
 func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) error {
-	if known, err := s.store.BearerKey(ctx, Digest(key)); err != nil {
+	if known, err := s.store.BearerKey(ctx, secrets.Digest(key)); err != nil {
 		return err
 	} else if known.Disconnected {
 		return fault.New(fault.Unauthenticated, "This Odoo API key was disconnected from the gateway. Make a new one in Odoo.")
@@ -75,7 +76,7 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 	if err != nil {
 		return err
 	}
-	if err := s.store.AddBearerKey(ctx, Digest(key)); err != nil {
+	if err := s.store.AddBearerKey(ctx, secrets.Digest(key)); err != nil {
 		return err
 	}
 	caller, err := s.newCaller(ctx, config, credential, newConnection(OdooKey, Terms{App: "Odoo API key"}), from)

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/gateway"
-	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/secrets"
 )
 
 const (
@@ -50,7 +50,7 @@ func (s *Service) authenticateByAssertion(ctx context.Context, arrival gateway.A
 		return nil, invalidClient.because("The assertion needs the client id as iss and sub, %s as aud, a jti, and an exp within the next hour.", s.issuer)
 	}
 	// It is remembered a little longer than it is valid, to outlast requests that are still on their way.
-	fresh, err := s.Store.SpendAssertion(ctx, settings.HashSecret(app.ID+" "+claims.ID), claims.Expiry.Time().Add(2*clockLeeway))
+	fresh, err := s.Store.SpendAssertion(ctx, secrets.Digest(app.ID+" "+claims.ID), claims.Expiry.Time().Add(2*clockLeeway))
 	if err == nil && !fresh {
 		err = invalidClient.because("This assertion was used before. Sign a new one for each request.")
 	}

@@ -3,7 +3,6 @@ package oauth
 import (
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -113,10 +113,8 @@ func presentedSecret(r *http.Request, form url.Values) (id, secret string, err e
 // hasSecret takes a secret form-encoded, as RFC 6749 wants it in a Basic header, and as it is, which many apps send.
 func (c *client) hasSecret(secret string) bool {
 	decoded, _ := url.QueryUnescape(secret) // "" is no app's secret
-	return equal(settings.HashSecret(secret), c.secretHash) || equal(settings.HashSecret(decoded), c.secretHash)
+	return secrets.Equal(secrets.Digest(secret), c.secretHash) || secrets.Equal(secrets.Digest(decoded), c.secretHash)
 }
-
-func equal(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // displayName is what an app calls itself, without the invisible characters that could disguise the text around it.
 func displayName(claimed string) string {

@@ -13,6 +13,7 @@ import (
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/redirect"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/store"
@@ -109,9 +110,9 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	if err != nil {
 		return err
 	}
-	code := identity.NewSecret("code")
+	code := secrets.New("code")
 	err = s.Store.AddGrant(ctx, store.Grant{
-		Hash: identity.Digest(code), Type: codeGrant, ConnectionID: connection.ID, Expires: terms.Expires,
+		Hash: secrets.Digest(code), Type: codeGrant, ConnectionID: connection.ID, Expires: terms.Expires,
 		RedirectURI: asked.redirectURI, Challenge: strings.TrimSuffix(asked.query.Get("code_challenge"), "="),
 	})
 	if err != nil {

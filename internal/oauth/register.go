@@ -15,6 +15,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/redirect"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
@@ -62,8 +63,8 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, arrival gatew
 		Network: throttle.Network(arrival.Address).String(), Registered: arrival.Time,
 	}
 	if answer.Method != methodNone {
-		answer.Secret, app.SecretHash = settings.NewSecret()
-		answer.SecretExpiry = new(int64)
+		answer.Secret, answer.SecretExpiry = secrets.New("client"), new(int64)
+		app.SecretHash = secrets.Digest(answer.Secret)
 	}
 	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, arrival.Time)}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {

@@ -10,6 +10,7 @@ import (
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
 )
@@ -93,7 +94,7 @@ func presentedGrant(call *appCall, grantType string) (string, error) {
 
 // findGrant returns a grant of the calling app, and its connection. Another app's is as good as unknown.
 func (s *Service) findGrant(ctx context.Context, call *appCall, grantType, secret string) (grant store.Grant, connection identity.Connection, err error) {
-	if grant, err = s.Store.Grant(ctx, grantType, identity.Digest(secret), call.Time); err != nil {
+	if grant, err = s.Store.Grant(ctx, grantType, secrets.Digest(secret), call.Time); err != nil {
 		return grant, connection, noGrantIfMissing(err)
 	}
 	connection, err = s.Identity.Find(ctx, grant.ConnectionID)
@@ -130,7 +131,7 @@ func checkProof(call *appCall, code store.Grant) error {
 	switch {
 	case !verifierForm.MatchString(verifier):
 		return invalidGrant.because("code_verifier must be 43 to 128 letters, digits and the signs . _ ~ -")
-	case !equal(base64.RawURLEncoding.EncodeToString(hash[:]), code.Challenge):
+	case !secrets.Equal(base64.RawURLEncoding.EncodeToString(hash[:]), code.Challenge):
 		return invalidGrant.because("code_verifier does not match the code_challenge.")
 	case uri != "" && uri != code.RedirectURI:
 		return invalidGrant.because("redirect_uri is not the one that the code was sent to.")
@@ -168,10 +169,10 @@ func (s *Service) spend(ctx context.Context, call *appCall, grant store.Grant) e
 func (s *Service) issue(ctx context.Context, call *appCall, connection identity.Connection) (*tokens, error) {
 	now, accessLife := time.Now(), time.Duration(call.Config.AccessTokenMinutes)*time.Minute
 	issued := &tokens{
-		Type: "Bearer", ExpiresIn: int(accessLife.Seconds()), RefreshToken: identity.NewSecret("rt"), Scope: grantedScope(connection.ReadOnly),
+		Type: "Bearer", ExpiresIn: int(accessLife.Seconds()), RefreshToken: secrets.New("rt"), Scope: grantedScope(connection.ReadOnly),
 	}
 	refresh := store.Grant{
-		Hash: identity.Digest(issued.RefreshToken), Type: refreshGrant, ConnectionID: connection.ID,
+		Hash: secrets.Digest(issued.RefreshToken), Type: refreshGrant, ConnectionID: connection.ID,
 		Expires: now.Add(time.Duration(call.Config.RefreshTokenDays) * 24 * time.Hour),
 	}
 	err := s.Identity.Prolong(ctx, connection.ID, refresh.Expires)

@@ -1,8 +1,9 @@
 package settings
 
 import (
-	"crypto/rand"
 	"errors"
+
+	"odoo-mcpd/internal/secrets"
 )
 
 // These edits are made inside Source.Update, which checks the result.
@@ -19,8 +20,8 @@ func (c *Config) RegisterApp(name string, redirectURIs []string) (clientID strin
 
 // NewAppSecret makes an app confidential, with a secret that replaces any earlier one and cannot be shown again.
 func (l *AppList) NewAppSecret(clientID string) (string, error) {
-	secret, hash := NewSecret()
-	return secret, l.edit(clientID, func(app *App) { app.Confidential, app.SecretHash = true, hash })
+	secret := secrets.New("client")
+	return secret, l.edit(clientID, func(app *App) { app.Confidential, app.SecretHash = true, secrets.Digest(secret) })
 }
 
 // MakeAppPublic takes an app's secret away, so that it relies on PKCE alone.
@@ -40,10 +41,4 @@ func (l *AppList) edit(clientID string, change func(*App)) error {
 	}
 	change(app)
 	return nil
-}
-
-// NewSecret makes up a secret of more than 256 bits, and gives the hash to store.
-func NewSecret() (secret, hash string) {
-	secret = rand.Text() + rand.Text()
-	return secret, HashSecret(secret)
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"odoo-mcpd/internal/redirect"
+	"odoo-mcpd/internal/secrets"
 )
 
 // A client id tells by its beginning which way its app came in. Any other belongs to the list of apps.
@@ -49,12 +50,6 @@ type App struct {
 	// ActiveSince, in Unix milliseconds, keeps an app that comes back from reviving the
 	// connections that it had before. It is left out of an export, as secrets are.
 	ActiveSince int64 `yaml:"active_since,omitempty" secret:"true"`
-}
-
-// HashSecret is the form in which a secret is stored.
-func HashSecret(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:])
 }
 
 func newClientID() string { return "app_" + strings.ToLower(rand.Text()) }
@@ -120,7 +115,7 @@ func (a *App) normalize() error {
 		if len(a.Secret) < minSecret {
 			return fmt.Errorf("the secret must be at least %d random characters", minSecret)
 		}
-		a.Secret, a.SecretHash = "", HashSecret(a.Secret)
+		a.Secret, a.SecretHash = "", secrets.Digest(a.Secret)
 	}
 	a.Confidential = a.Confidential || a.SecretHash != ""
 	if a.Deactivated {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"odoo-mcpd/internal/secrets"
 )
 
 const (
@@ -37,10 +39,10 @@ func TestAppSecretIsHashedAndSurvivesExport(t *testing.T) {
 	c := configWithApps(t, file)
 	stored, _ := yaml.Marshal(c)
 	exported, _ := c.Export()
-	if strings.Contains(string(stored), appSecret) || strings.Contains(string(exported), HashSecret(appSecret)) {
+	if strings.Contains(string(stored), appSecret) || strings.Contains(string(exported), secrets.Digest(appSecret)) {
 		t.Errorf("stored:\n%s\nexported:\n%s", stored, exported)
 	}
-	if app := configWithApps(t, file, string(exported)).App("flow"); app.SecretHash != HashSecret(appSecret) {
+	if app := configWithApps(t, file, string(exported)).App("flow"); app.SecretHash != secrets.Digest(appSecret) {
 		t.Errorf("after export and apply: %+v", app)
 	}
 	if app := configWithApps(t, string(exported)).App("flow"); !app.Confidential || app.SecretHash != "" {
@@ -79,7 +81,7 @@ func TestRegisterApp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if secret, err := c.NewAppSecret(id); err != nil || !c.App(id).Confidential || c.App(id).SecretHash != HashSecret(secret) {
+	if secret, err := c.NewAppSecret(id); err != nil || !c.App(id).Confidential || c.App(id).SecretHash != secrets.Digest(secret) {
 		t.Errorf("with a secret: %v, %+v", err, c.Apps)
 	}
 	if err := errors.Join(c.MakeAppPublic(id), c.normalize()); err != nil || c.App(id).Confidential {

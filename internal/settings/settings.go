@@ -2,7 +2,7 @@
 package settings
 
 // Settings is every setting. A setting is one field with its tags: yaml (its key), title, help,
-// and, where they apply, default, min, max, choices (separated by spaces) and secret.
+// and, where they apply, default, min, max, choices (separated by spaces) and secret (on a Sealed).
 // A section may add checks of its own with a method named check.
 type Settings struct {
 	Access   `yaml:",inline" title:"Access"`

@@ -2,18 +2,22 @@ package settings
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 )
 
 // Source hands out the configuration in the store.
 type Source struct {
-	store  *store.Store
+	store *store.Store
+	// data is the folder of the sealing key, if it is known.
+	data   string
 	latest atomic.Pointer[snapshot]
 }
 
@@ -47,18 +51,42 @@ func (s *Source) Current(ctx context.Context) (*Config, error) {
 	return config, nil
 }
 
-// Update stores what edit makes of a private copy of the configuration, if that is valid.
+// SealingIn lets Update seal secret settings, under the key in a data folder. The key is not needed until an edit gives one.
+func (s *Source) SealingIn(data string) *Source {
+	return &Source{store: s.store, data: data}
+}
+
+var errNeedsKey = errors.New("a secret setting cannot be stored without the sealing key")
+
+// Update stores what edit makes of a private copy of the configuration, if that is valid. edit may run twice.
 func (s *Source) Update(ctx context.Context, edit func(*Config) error) error {
+	err := s.update(ctx, edit, nil)
+	if !errors.Is(err, errNeedsKey) || s.data == "" {
+		return err
+	}
+	// Opening the key writes to the store, so it cannot happen inside the edit's transaction.
+	key, err := secrets.OpenKey(ctx, s.store, s.data)
+	if err != nil {
+		return err
+	}
+	return s.update(ctx, edit, key)
+}
+
+func (s *Source) update(ctx context.Context, edit func(*Config) error, key *secrets.Key) error {
 	return s.store.UpdateConfig(ctx, func(document string) (string, error) {
 		config, err := decode(document)
 		if err != nil {
 			return "", err
 		}
+		before := config.Settings
 		if err = edit(config); err == nil {
 			err = config.normalize()
 		}
 		if err != nil {
 			return "", fault.New(fault.Invalid, "%v", err)
+		}
+		if !config.seal(before, key) {
+			return "", errNeedsKey
 		}
 		edited, err := yaml.Marshal(config)
 		return string(edited), err

@@ -2,7 +2,6 @@ package signin
 
 import (
 	"context"
-	"crypto/subtle"
 	"errors"
 	"net/http"
 	"net/url"
@@ -14,6 +13,7 @@ import (
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/throttle"
 	"odoo-mcpd/internal/web"
 )
@@ -25,9 +25,7 @@ const (
 )
 
 // csrfToken belongs to the secret in a cookie, and does not give it away.
-func csrfToken(cookie string) string { return identity.Digest("csrf " + cookie) }
-
-func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+func csrfToken(cookie string) string { return secrets.Digest("csrf " + cookie) }
 
 func onlyReads(r *http.Request) bool {
 	return r.Method == http.MethodGet || r.Method == http.MethodHead
@@ -66,7 +64,7 @@ func readForm(r *http.Request, limit int64, cookie string) error {
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return fault.New(fault.Invalid, "This form could not be read. Go back, reload the page and try again.")
 	}
-	if cookie == "" || !same(r.PostForm.Get(web.CSRFField), csrfToken(cookie)) {
+	if cookie == "" || !secrets.Equal(r.PostForm.Get(web.CSRFField), csrfToken(cookie)) {
 		return fault.New(fault.Denied, "This form has expired, or the browser refuses cookies, so nothing was done. Go back, reload the page and try again.")
 	}
 	return nil

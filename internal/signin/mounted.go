@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/web"
 )
 
@@ -58,7 +59,7 @@ func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Visitor)
 
 func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visitor) error {
 	held, ok := readSealed[aside](s, r, asideCookie)
-	if !ok || !same(held.State, r.FormValue("state")) {
+	if !ok || !secrets.Equal(held.State, r.FormValue("state")) {
 		return fault.New(fault.Invalid, "This sign-in is over, or was started in another browser. Open the console and sign in again.")
 	}
 	s.setCookie(w, asideCookie, "")

@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/web"
 )
 
@@ -50,7 +51,7 @@ func (s *Service) showSignIn(w http.ResponseWriter, r *http.Request, v *Visitor)
 func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Visitor, page *web.Template, login string, problem error) error {
 	secret := s.cookieValue(r, strangerCookie)
 	if secret == "" {
-		secret = identity.NewSecret("csrf")
+		secret = secrets.New("csrf")
 	}
 	s.setCookie(w, strangerCookie, secret)
 	v.Frame.CSRF = csrfToken(secret)

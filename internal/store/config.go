@@ -24,16 +24,18 @@ func (s *Store) Config(ctx context.Context) (Config, error) {
 
 // UpdateConfig replaces the document with what edit makes of it, in one transaction.
 func (s *Store) UpdateConfig(ctx context.Context, edit func(document string) (string, error)) error {
-	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		var document string
-		err := tx.QueryRowContext(ctx, `UPDATE config SET revision = revision + 1 RETURNING document`).Scan(&document)
-		if err != nil {
-			return err
-		}
-		if document, err = edit(document); err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `UPDATE config SET document = $1`, document)
+	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error { return updateConfig(ctx, tx, edit) })
+}
+
+func updateConfig(ctx context.Context, tx *sql.Tx, edit func(document string) (string, error)) error {
+	var document string
+	err := tx.QueryRowContext(ctx, `UPDATE config SET revision = revision + 1 RETURNING document`).Scan(&document)
+	if err != nil {
 		return err
-	})
+	}
+	if document, err = edit(document); err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE config SET document = $1`, document)
+	return err
 }

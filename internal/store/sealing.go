@@ -16,11 +16,14 @@ func (s *Store) AdoptSealingKey(ctx context.Context, fingerprint string) error {
 	return err
 }
 
-// ReplaceSealingKey notes another key and passes every credential through reseal, all or nothing.
+// ReplaceSealingKey notes another key, and passes every credential through reseal and the configuration through edit, all or nothing.
 // If reseal is nil, the credentials are deleted, with all that rests on them.
-func (s *Store) ReplaceSealingKey(ctx context.Context, fingerprint string, reseal func(Credential) ([]byte, error)) error {
+func (s *Store) ReplaceSealingKey(ctx context.Context, fingerprint string, reseal func(Credential) ([]byte, error), edit func(document string) (string, error)) error {
 	return s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET fingerprint = $1`, fingerprint)
+		if err == nil {
+			err = updateConfig(ctx, tx, edit)
+		}
 		if err != nil {
 			return err
 		}
