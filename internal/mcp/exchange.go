@@ -91,20 +91,11 @@ func (x *exchange) reportOutage(method string, err error) {
 		x.refuse(err)
 		return
 	}
-	type text struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
-	}
-	type result struct {
-		ResultType string `json:"resultType"`
-		Content    []text `json:"content"`
-		IsError    bool   `json:"isError"`
-	}
 	gateway.WriteJSON(x, http.StatusOK, struct {
 		Version string         `json:"jsonrpc"`
 		ID      jsontext.Value `json:"id"`
-		Result  result         `json:"result"`
-	}{"2.0", x.id, result{"complete", []text{{"text", fault.From(err).Message}}, true}})
+		Result  *toolResult    `json:"result"`
+	}{"2.0", x.id, failed(err)})
 }
 
 func writeError(w http.ResponseWriter, status int, id jsontext.Value, code int, message string) {

@@ -6,7 +6,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/tools"
 )
 
@@ -24,7 +23,7 @@ func listTools(_ context.Context, call *tools.Call) (*sdk.ListToolsResult, error
 	return list, nil
 }
 
-func callTool(x *exchange, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+func callTool(x *exchange, request *sdk.CallToolRequest) (sdk.Result, error) {
 	name, arguments := request.Params.Name, []byte(request.Params.Arguments)
 	if request.Params.RequestState != "" {
 		name, arguments = tools.GetProposal, afterElicitation(request.Params)
@@ -35,13 +34,9 @@ func callTool(x *exchange, request *sdk.CallToolRequest) (*sdk.CallToolResult, e
 	case errors.Is(err, tools.ErrUnknown):
 		return nil, err
 	case err != nil:
-		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: fault.From(err).Message}}}, nil
+		return failed(err), nil
 	case result.ApproveURL != "" && opensURLs(request):
 		return elicitApproval(result.ApproveURL), nil
 	}
-	content := []sdk.Content{&sdk.TextContent{Text: result.Text}}
-	if result.Image != nil {
-		content = append(content, &sdk.ImageContent{MIMEType: result.Image.MediaType, Data: result.Image.Data})
-	}
-	return &sdk.CallToolResult{Content: content}, nil
+	return succeeded(result), nil
 }

@@ -29,6 +29,9 @@ func (r *Reader) Present(field *odoo.Field, value any) any {
 		if field.Type == odoo.Many2one && len(value) == 2 && value[1] == false {
 			return []any{value[0], nil}
 		}
+		return policy.Scrubbed(value, policy.SecretMember)
+	case map[string]any:
+		return policy.Scrubbed(value, policy.SecretMember)
 	}
 	return value
 }
