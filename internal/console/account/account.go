@@ -32,6 +32,13 @@ type Pages struct {
 	PublicURL *url.URL
 }
 
+// listing is what both pages show.
+type listing struct {
+	Connections []identity.Connection
+	AreKeys     bool
+	Endpoint    string
+}
+
 // Mount adds the pages to mux.
 func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
 	mux.Handle("GET "+appsPath, guard.Page(p.apps, signin.PortalToo))
@@ -49,10 +56,8 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	if v.User.Portal {
 		title = "My AI apps"
 	}
-	return appsPage.Render(w, http.StatusOK, v.Frame, title, struct {
-		Apps     []identity.Connection
-		Endpoint string
-	}{slices.DeleteFunc(connections, func(c identity.Connection) bool { return c.Kind == identity.PersonalKey }), p.endpoint()})
+	apps := slices.DeleteFunc(connections, func(c identity.Connection) bool { return c.Kind == identity.PersonalKey })
+	return appsPage.Render(w, http.StatusOK, v.Frame, title, listing{Connections: apps, Endpoint: p.endpoint()})
 }
 
 func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {

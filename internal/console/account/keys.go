@@ -22,11 +22,10 @@ type keyForm struct {
 var blankKeyForm = keyForm{Days: 90, ReadOnly: true}
 
 type keysView struct {
-	Keys          []identity.Connection
+	listing
 	Form          keyForm
 	Lifetimes     []int
 	MaxNameLength int
-	Endpoint      string
 	// NewKey is shown in the answer that made it, and never again.
 	NewKey, Problem string
 }
@@ -36,10 +35,11 @@ func (p Pages) keys(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 }
 
 func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Visitor, status int, view keysView) (err error) {
-	if view.Keys, err = p.Identity.PersonalKeys(r.Context(), v.User.ID); err != nil {
+	if view.Connections, err = p.Identity.PersonalKeys(r.Context(), v.User.ID); err != nil {
 		return err
 	}
-	view.Lifetimes, view.MaxNameLength, view.Endpoint = []int{1, 7, 30, 90, identity.MaxKeyDays}, identity.MaxKeyNameLength, p.endpoint()
+	view.AreKeys, view.Endpoint = true, p.endpoint()
+	view.Lifetimes, view.MaxNameLength = []int{1, 7, 30, 90, identity.MaxKeyDays}, identity.MaxKeyNameLength
 	return keysPage.Render(w, status, v.Frame, "Personal keys", view)
 }
 

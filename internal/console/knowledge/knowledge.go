@@ -47,6 +47,16 @@ func (p Pages) Mount(mux *http.ServeMux) {
 	}
 }
 
+// editor is the folded form in which a note is changed or deleted.
+type editor struct {
+	Action string
+	// The form names its note by sending Key as KeyField.
+	KeyField, Key        string
+	Label, Text, Version string
+	MaxLength            int
+	Open                 bool
+}
+
 func actor(visitor *signin.Visitor) audit.Actor {
 	return audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address}
 }

@@ -11,7 +11,7 @@ import (
 	"odoo-mcpd/internal/web"
 )
 
-var memoryPage = web.Page(files, "templates/memory.html")
+var memoryPage = web.Page(files, "templates/memory.html", "templates/editor.html")
 
 // shelf is one owner's notes.
 type shelf struct {
@@ -27,8 +27,17 @@ type shelf struct {
 // MaxLength is that of a note.
 func (shelf) MaxLength() int { return memory.MaxLength }
 
-// Version is that of a note.
-func (shelf) Version(note memory.Note) string { return web.Version(note.Text) }
+// Editor is the form of a note. It is open, with what was typed, if that was refused.
+func (s shelf) Editor(note memory.Note) editor {
+	form := editor{
+		Action: s.Action, KeyField: "id", Key: strconv.FormatInt(note.ID, 10),
+		Label: "Note", Text: note.Text, Version: web.Version(note.Text), MaxLength: memory.MaxLength,
+	}
+	if note.ID == s.Draft.ID {
+		form.Text, form.Open = s.Draft.Text, true
+	}
+	return form
+}
 
 func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
 	return p.renderMemory(w, r, visitor, memory.Note{}, "")

@@ -12,7 +12,7 @@ import (
 	"odoo-mcpd/internal/web"
 )
 
-var notesPage = web.Page(files, "templates/notes.html")
+var notesPage = web.Page(files, "templates/notes.html", "templates/editor.html")
 
 type notesView struct {
 	Notes map[string]string
@@ -23,8 +23,13 @@ type notesView struct {
 	MaxLength            int
 }
 
-// Version is that of a note.
-func (notesView) Version(note string) string { return web.Version(note) }
+// Editor is the form of a model's note.
+func (v notesView) Editor(model string) editor {
+	return editor{
+		Action: notesPath, KeyField: "model", Key: model,
+		Label: "Note on " + model, Text: v.Notes[model], Version: web.Version(v.Notes[model]), MaxLength: v.MaxLength,
+	}
+}
 
 func (v notesView) render(w http.ResponseWriter, visitor *signin.Visitor) error {
 	v.Notes, v.MaxLength = visitor.Config.ModelNotes, settings.MaxModelNote
