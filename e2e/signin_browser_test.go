@@ -46,6 +46,17 @@ func TestSignInPagesInChromium(t *testing.T) {
 	b.Screenshot("apps")
 	b.Click("Disconnect")
 	signinExpect(t, g.App(key), http.StatusUnauthorized)
+
+	// Over plain http, the page opens on an app that can work.
+	g.Apply(t, "settings: {dynamic_registration: true}")
+	b.Click("How to connect")
+	b.See("claude mcp add")
+	script := newOAuthScript(t, g, "")
+	script.register(oauthPublicApp(oauthCallback))
+	b.Open(g.URL + script.request())
+	b.See("search_records", "With changes, also: ")
+	b.Screenshot("consent")
+	b.Open(g.URL + signinApps)
 	b.Click("Sign out")
 	b.See("You are signed out")
 }

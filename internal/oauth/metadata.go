@@ -21,7 +21,7 @@ func (s *Service) Challenge(config *settings.Config) string {
 
 // describeResource answers with the metadata of RFC 9728.
 func (s *Service) describeResource(w http.ResponseWriter, _ *http.Request, _ gateway.Arrival) error {
-	writeJSON(w, http.StatusOK, struct {
+	gateway.WriteJSON(w, http.StatusOK, struct {
 		Resource      string   `json:"resource"`
 		Name          string   `json:"resource_name"`
 		Servers       []string `json:"authorization_servers"`
@@ -66,6 +66,6 @@ func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, arrival
 		m.TokenMethods, m.TokenAlgorithms = append(m.TokenMethods, methodKey), assertionAlgorithms
 	}
 	m.RevocationMethods, m.RevocationAlgorithms = m.TokenMethods, m.TokenAlgorithms
-	writeJSON(w, http.StatusOK, m)
+	gateway.WriteJSON(w, http.StatusOK, m)
 	return nil
 }

@@ -72,6 +72,7 @@ type handler func(http.ResponseWriter, *http.Request, gateway.Arrival) error
 // endpoint is a route that apps call, and that answers in JSON.
 func (s *Service) endpoint(method string, handle handler) http.Handler {
 	return s.Gateway.Door(refuse, func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
+		w.Header().Set("Pragma", "no-cache") // RFC 6749 asks for it beside Cache-Control
 		err := checkOn(arrival.Config)
 		if err == nil && r.Method != method {
 			w.Header().Set("Allow", method)
@@ -125,7 +126,7 @@ func (s *Service) forApp(name string, work func(context.Context, *appCall) (*tok
 			err = s.Gateway.Record(r.Context(), arrival, call.entry, err)
 		}
 		if err == nil && answer != nil {
-			writeJSON(w, http.StatusOK, answer)
+			gateway.WriteJSON(w, http.StatusOK, answer)
 		}
 		return err
 	}

@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/gateway"
 )
@@ -86,16 +84,8 @@ func refuse(w http.ResponseWriter, err error) {
 	case code == invalidClient:
 		w.Header().Set("WWW-Authenticate", `Basic realm="odoo-mcpd"`)
 	}
-	writeJSON(w, status, struct {
+	gateway.WriteJSON(w, status, struct {
 		Code        errorCode `json:"error"`
 		Description string    `json:"error_description"`
 	}{code, description(failure)})
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Pragma", "no-cache")
-	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, body) // fails only if the client has gone
 }

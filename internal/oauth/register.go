@@ -76,7 +76,7 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, arrival gatew
 	case err != nil:
 		return err
 	}
-	writeJSON(w, http.StatusCreated, answer)
+	gateway.WriteJSON(w, http.StatusCreated, answer)
 	return nil
 }
 

@@ -68,9 +68,10 @@ func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 }
 
 func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+	needsHTTPS := func(app aiapps.App) bool { return app.Hosted && p.PublicURL.Scheme != "https" }
 	chosen := slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.Key == r.FormValue("app") })
 	if chosen < 0 {
-		chosen = max(0, slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.CanConnect(&v.Config.OAuth) }))
+		chosen = max(0, slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.CanConnect(&v.Config.OAuth) && !needsHTTPS(app) }))
 	}
 	app := aiapps.All[chosen]
 	return connectPage.Render(w, http.StatusOK, v.Frame, "How to connect", struct {
@@ -78,7 +79,7 @@ func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Visitor
 		App                     aiapps.App
 		URL                     string
 		On, Allowed, NeedsHTTPS bool
-	}{aiapps.All, app, p.mcpURL(), v.Config.Enabled, app.CanConnect(&v.Config.OAuth), app.Hosted && p.PublicURL.Scheme != "https"})
+	}{aiapps.All, app, p.mcpURL(), v.Config.Enabled, app.CanConnect(&v.Config.OAuth), needsHTTPS(app)})
 }
 
 func (p Pages) activity(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
