@@ -38,6 +38,8 @@ func (p *parser) condition(items []any, depth int) (Node, error) {
 	switch {
 	case positive == anyOf:
 		node, err = p.linked(path, items[2], depth+1)
+	case operator == between:
+		return p.between(path, items[2], depth)
 	case operator == notEqualLike || operator == notEqualILike:
 		// Older versions lack these two, so they go out under a "!", which is one more level.
 		if depth == maxDepth {
@@ -81,8 +83,31 @@ func (p *parser) linked(path string, value any, depth int) (Node, error) {
 	return Any{Path: path, Where: where}, nil
 }
 
+// between reads SQL's operator, which Odoo lacks, as its two conditions.
+func (p *parser) between(path string, value any, depth int) (Node, error) {
+	ends, _ := asList(value).([]any)
+	if len(ends) != 2 {
+		return nil, invalid(`"between" takes the first and the last value for %s, such as [10, 20]. For one end, use ">=" or "<=".`, describe(path))
+	}
+	p.conditions-- // its two halves count instead
+	return p.group([]any{[]any{path, string(GreaterOrEqual), ends[0]}, []any{path, string(LessOrEqual), ends[1]}}, depth+1)
+}
+
+// asList reads a list that was sent as text. Any other value stays as it is.
+func asList(value any) any {
+	if text, isText := value.(string); isText && strings.HasPrefix(strings.TrimSpace(text), "[") {
+		if list, err := decode(text); err == nil {
+			return list
+		}
+	}
+	return value
+}
+
 // comparison makes the operator and the shape of the value agree.
 func comparison(path string, operator Operator, value any) (Node, error) {
+	if operator == In || operator == NotIn {
+		value = asList(value)
+	}
 	values, isList := value.([]any)
 	if !isList {
 		values = []any{value}

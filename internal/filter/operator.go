@@ -36,6 +36,7 @@ const (
 	notEqualILike Operator = "not =ilike"
 	anyOf         Operator = "any"
 	notAnyOf      Operator = "not any"
+	between       Operator = "between"
 )
 
 var operators = []Operator{
@@ -56,7 +57,10 @@ func (o Operator) Positive() (positive Operator, negated bool) {
 
 // operatorBySpelling is keyed by the result of squeeze.
 var operatorBySpelling = func() map[string]Operator {
-	index := map[string]Operator{"==": Equal, "<>": NotEqual}
+	index := map[string]Operator{
+		"==": Equal, "eq": Equal, "<>": NotEqual, "!==": NotEqual, "ne": NotEqual, "neq": NotEqual,
+		"lt": Less, "lte": LessOrEqual, "gt": Greater, "gte": GreaterOrEqual, "between": between,
+	}
 	for _, operator := range operators {
 		index[squeeze(string(operator))] = operator
 	}

@@ -156,3 +156,15 @@ func (c *Conn) decodeSchema(model string, description jsontext.Value) (*Schema, 
 	schema.Names = slices.Sorted(maps.Keys(schema.Fields))
 	return schema, nil
 }
+
+// HasField reports whether a model has a field that its schema may leave out, as it does those that the user has no group for.
+func (c *Conn) HasField(ctx context.Context, model, name string) (bool, error) {
+	_, err := c.Read(ctx, model, []int64{}, []string{name}, Context{})
+	switch {
+	case errors.Is(err, pythonError("ValueError")) || errors.Is(err, pythonError("KeyError")):
+		return false, nil
+	case fault.Is(err, fault.OdooDenied):
+		return true, nil
+	}
+	return err == nil, err
+}

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
 )
 
-// ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's.
+// ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's, or through Invoicing.
 var ErrNoTracking = errors.New("tracked changes need a session")
 
 // TrackedChange is a change of one field, as the chatter shows it. Odoo names the field only by its label.
@@ -17,11 +20,13 @@ type TrackedChange struct {
 	Label    string
 	Type     FieldType
 	Old, New any
+	// TypeGuessed is true if Odoo did not tell the type, so that any field with the label may be meant.
+	TypeGuessed bool
 }
 
 // TrackedChanges gives the changes of messages by id. They must be consecutive
 // messages of one record, newest first, each with its field needaction.
-func (c *Conn) TrackedChanges(ctx context.Context, model string, id int64, messages []Record, in Context) (map[int64][]TrackedChange, error) {
+func (c *Conn) TrackedChanges(ctx context.Context, schema *Schema, id int64, messages []Record, in Context) (map[int64][]TrackedChange, error) {
 	ids := make([]int64, len(messages))
 	for i, message := range messages {
 		ids[i] = message.ID()
@@ -33,9 +38,9 @@ func (c *Conn) TrackedChanges(ctx context.Context, model string, id int64, messa
 	case c.server.Version.hasMessageFormat():
 		err = c.Call(ctx, Call{Model: "mail.message", Method: "message_format", IDs: ids, Context: in}, &shown)
 	case signedIn:
-		shown, err = c.chatter(ctx, session, model, id, messages)
+		shown, err = c.chatter(ctx, session, schema.Model, id, messages)
 	default:
-		return c.trackingValues(ctx, ids, in)
+		return c.trackingValues(ctx, schema, ids, in)
 	}
 	changes := map[int64][]TrackedChange{}
 	for _, message := range shown {
@@ -52,36 +57,36 @@ func (c *Conn) TrackedChanges(ctx context.Context, model string, id int64, messa
 // chatter fetches messages as the web client does. The record's own route marks what it returns as
 // read, so those that wait in the user's inbox come from the inbox's route, which does not.
 func (c *Conn) chatter(ctx context.Context, session *Session, model string, id int64, messages []Record) ([]Record, error) {
-	var shown []Record
-	for len(messages) > 0 {
-		unread, run := messages[0]["needaction"] == true, 1
-		for !unread && run < len(messages) && messages[run]["needaction"] != true {
-			run++
+	shown := make([][]Record, len(messages))
+	var fetches errgroup.Group
+	for end := 0; end < len(messages); {
+		start := end
+		unread := messages[start]["needaction"] == true
+		for end++; !unread && end < len(messages) && messages[end]["needaction"] != true; {
+			end++
 		}
-		path, params := "/mail/inbox/messages", map[string]any{"before": messages[0].ID() + 1, "after": messages[run-1].ID() - 1, "limit": run}
+		newest, oldest := messages[start].ID(), messages[end-1].ID()
+		path, params := "/mail/inbox/messages", map[string]any{"before": newest + 1, "after": oldest - 1, "limit": end - start}
 		if c.server.Version.nestsFetchParams() {
 			params = map[string]any{"fetch_params": params}
 		}
 		if !unread {
 			path, params["thread_model"], params["thread_id"] = "/mail/thread/messages", model, id
 		}
-		var fetched struct {
-			Data struct {
-				Messages []Record `json:"mail.message"`
-			} `json:"data"`
-		}
-		if err := session.rpc(ctx, c.client, path, params, &fetched); err != nil {
-			return nil, err
-		}
-		for _, message := range fetched.Data.Messages {
-			// The answer also holds the messages that these reply to.
-			if message.ID() <= messages[0].ID() && message.ID() >= messages[run-1].ID() {
-				shown = append(shown, message)
+		fetches.Go(func() error {
+			var fetched struct {
+				Data struct {
+					Messages []Record `json:"mail.message"`
+				} `json:"data"`
 			}
-		}
-		messages = messages[run:]
+			err := session.rpc(ctx, c.client, path, params, &fetched)
+			// The answer also holds the messages that these reply to.
+			shown[start] = slices.DeleteFunc(fetched.Data.Messages, func(message Record) bool { return message.ID() > newest || message.ID() < oldest })
+			return err
+		})
 	}
-	return shown, nil
+	err := fetches.Wait()
+	return slices.Concat(shown...), err
 }
 
 func objectOf(value any) Record {
@@ -113,14 +118,14 @@ func trackedChange(value Record) TrackedChange {
 }
 
 // trackingValues reads the stored changes, which only Settings administrators may.
-func (c *Conn) trackingValues(ctx context.Context, messageIDs []int64, in Context) (map[int64][]TrackedChange, error) {
+func (c *Conn) trackingValues(ctx context.Context, schema *Schema, messageIDs []int64, in Context) (map[int64][]TrackedChange, error) {
 	fields := []string{"mail_message_id", "field_id"}
 	for _, column := range []string{"integer", "float", "char", "text", "datetime"} {
 		fields = append(fields, "old_value_"+column, "new_value_"+column)
 	}
 	values, err := c.SearchRead(ctx, Search{Model: "mail.tracking.value", Where: In("mail_message_id", messageIDs), Order: "id", Context: in}, fields)
 	if fault.Is(err, fault.OdooDenied) {
-		return nil, ErrNoTracking
+		return c.previewedChanges(ctx, schema, messageIDs, in)
 	} else if err != nil || len(values) == 0 {
 		return nil, err
 	}
@@ -138,7 +143,7 @@ func (c *Conn) trackingValues(ctx context.Context, messageIDs []int64, in Contex
 		field, message := described[fieldIDs[i]], value.Link("mail_message_id").ID
 		fieldType := FieldType(field.Text("ttype"))
 		changes[message] = append(changes[message],
-			TrackedChange{field.Text("field_description"), fieldType, storedValue(value, "old_value_", fieldType), storedValue(value, "new_value_", fieldType)})
+			TrackedChange{field.Text("field_description"), fieldType, storedValue(value, "old_value_", fieldType), storedValue(value, "new_value_", fieldType), false})
 	}
 	return changes, err
 }

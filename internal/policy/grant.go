@@ -67,10 +67,9 @@ func GrantFor(groups []Group, user Subject) *Grant {
 func (g *Grant) add(model string, rule Rule, portal bool) {
 	sum := g.rules[model]
 	sum.Allow = append(sum.Allow, rule.Allow...)
+	sum.Hide = append(sum.Hide, rule.Hide...)
 	for _, field := range rule.Hide {
-		field = strings.ToLower(field)
-		sum.Hide = append(sum.Hide, field)
-		g.hiddenNames[field] = true
+		g.hiddenNames[strings.ToLower(field)] = true
 	}
 	if !portal {
 		sum.Methods = append(sum.Methods, rule.Methods...)
@@ -125,8 +124,19 @@ func (g *Grant) Reports(model string) []string {
 // Hides reports whether a rule names the field as hidden. Fields that draw on it are hidden
 // too; finding those takes Odoo's schema, and is the work of package records.
 func (g *Grant) Hides(model, field string) bool {
-	field = strings.ToLower(field)
-	return slices.Contains(g.rules[model].Hide, field) || slices.Contains(g.rules[twins[model]].Hide, field)
+	same := func(name string) bool { return strings.EqualFold(name, field) }
+	return slices.ContainsFunc(g.rules[model].Hide, same) || slices.ContainsFunc(g.rules[twins[model]].Hide, same)
+}
+
+// Hidden lists by model the names that the rules hide, as they were written.
+func (g *Grant) Hidden() map[string][]string {
+	hidden := map[string][]string{}
+	for model, rule := range g.rules {
+		if len(rule.Hide) > 0 {
+			hidden[model] = rule.Hide
+		}
+	}
+	return hidden
 }
 
 // twins are models that people know as one thing. Each holds some of the values and copies the others, and nobody can tell which.
@@ -134,6 +144,9 @@ var twins = map[string]string{
 	"product.product": "product.template", "product.template": "product.product",
 	"hr.employee": "hr.employee.public", "hr.employee.public": "hr.employee",
 }
+
+// Twin is the model on which a model's hidden fields are hidden too, or "".
+func Twin(model string) string { return twins[model] }
 
 // HidesOn reports whether a rule hides any field of the model.
 func (g *Grant) HidesOn(model string) bool {

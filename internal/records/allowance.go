@@ -29,9 +29,9 @@ func (a *allowance) expand(values int) error {
 	return nil
 }
 
-// lookUp accounts for a condition that takes a call to Odoo of its own.
-func (a *allowance) lookUp() error {
-	if a.lookUps.Add(1) > maxLookUps {
+// lookUp accounts for conditions that each take a call to Odoo of their own.
+func (a *allowance) lookUp(calls int) error {
+	if a.lookUps.Add(int64(calls)) > maxLookUps {
 		return fault.New(fault.Invalid, "A domain holds at most %d names of linked records and sub-domains. Use ids, written as numbers.", maxLookUps)
 	}
 	return nil

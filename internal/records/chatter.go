@@ -56,20 +56,34 @@ func (m *Model) Chatter(ctx context.Context, id int64, limit, offset int) (*Chat
 	if _, err := m.Field(ctx, "message_ids"); err != nil {
 		return nil, err
 	}
-	record, err := m.one(ctx, id, "display_name")
-	if err != nil {
+	chatter := &Chatter{}
+	var head errgroup.Group
+	head.Go(func() error { return m.chatterHead(ctx, id, offset == 0, chatter) })
+	var err error
+	chatter.Messages, chatter.HasMore, err = m.messages(ctx, id, limit, offset)
+	// The head is what checks the record, so nothing leaves without it.
+	if err := cmp.Or(head.Wait(), err); err != nil {
 		return nil, err
 	}
-	chatter := &Chatter{Name: policy.WithoutTokens(record.Text("display_name"))}
-	var planned errgroup.Group
-	if offset == 0 {
-		planned.Go(func() (err error) {
-			chatter.Activities, err = m.activities(ctx, id)
-			return err
-		})
+	return chatter, nil
+}
+
+// chatterHead reads the record's name and, if they are wanted and visible, its activities.
+func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, chatter *Chatter) error {
+	names := []string{"display_name"}
+	if withActivities {
+		names = append(names, "activity_ids")
 	}
-	chatter.Messages, chatter.HasMore, err = m.messages(ctx, id, limit, offset)
-	return chatter, cmp.Or(err, planned.Wait())
+	fields, err := m.visibleAmong(ctx, names, len(names))
+	if err != nil {
+		return err
+	}
+	record, err := m.one(ctx, id, namesOf(fields)...)
+	chatter.Name = policy.WithoutTokens(record.Text("display_name"))
+	if len(record.IDs("activity_ids")) > 0 {
+		chatter.Activities, err = m.activities(ctx, id)
+	}
+	return err
 }
 
 // ownedRead reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
@@ -77,19 +91,12 @@ func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...st
 	search.Context = r.context
 	found, err := r.caller.Odoo.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool { return r.hides(search.Model, field) }))
 	for _, record := range found {
-		for field, value := range record {
-			if text, ok := value.(string); ok {
-				record[field] = policy.WithoutTokens(text)
-			}
-		}
+		policy.Scrubbed(map[string]any(record), nil)
 	}
 	return found, err
 }
 
 func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
-	if visible, err := m.visibleAmong(ctx, []string{"activity_ids"}, 1); len(visible) == 0 {
-		return nil, err
-	}
 	found, err := m.reader.ownedRead(ctx, odoo.Search{
 		Model: activityModel, Where: filter.And{equal("res_model", m.Name()), equal("res_id", id)}, Order: "date_deadline, id", Limit: maxActivities + 1,
 	}, "date_deadline", "activity_type_id", "summary", "user_id", "note")
@@ -110,21 +117,29 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 		equal("model", m.Name()), equal("res_id", id),
 		// These are addressed to one person, and the chatter does not show them.
 		filter.Condition{Path: "message_type", Operator: filter.NotEqual, Value: "user_notification"},
-	}}, "date", "author_id", "email_from", "message_type", "subtype_id", "subject", "body", "attachment_ids", "needaction")
+	}}, "date", "author_id", "email_from", "message_type", "subtype_id", "subject", "body", "attachment_ids", "needaction", activityTypeField)
 	if err != nil {
 		return nil, false, err
 	}
 	more, found = len(found) > limit, found[:min(limit, len(found))]
+	var files []Attachment
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		files, err = m.messageFiles(ctx, id, found)
+		return err
+	})
+	discreet, unknown := m.holdsHidden(ctx)
 	changes, err := m.trackedChanges(ctx, id, found)
-	if err != nil {
+	if err := cmp.Or(unknown, err, listing.Wait()); err != nil {
 		return nil, false, err
 	}
-	files, err := m.messageFiles(ctx, id, found)
 	for _, record := range found {
 		time, _ := r.Present(&odoo.Field{Type: odoo.Datetime}, record["date"]).(string)
-		message := Message{
-			Time: time, Author: record.Link("author_id").Name, Kind: cmp.Or(record.Link("subtype_id").Name, record.Text("message_type")),
-			Subject: record.Text("subject"), Body: record.Text("body"), Changes: changes[record.ID()],
+		message := Message{Time: time, Author: record.Link("author_id").Name, Kind: record.Text("message_type"), Changes: changes[record.ID()]}
+		if !discreet || writtenByPerson(record) {
+			message.Kind, message.Subject, message.Body = cmp.Or(record.Link("subtype_id").Name, message.Kind), record.Text("subject"), record.Text("body")
+		} else {
+			r.note("The text of messages that Odoo wrote itself is left out, since it may quote hidden fields.")
 		}
 		if message.Author == "" && !r.caller.Grant.HidesAnywhere("email") && !r.caller.Grant.HidesAnywhere("email_from") {
 			message.Author = record.Text("email_from")
@@ -136,7 +151,7 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 		}
 		messages = append(messages, message)
 	}
-	return messages, more, err
+	return messages, more, nil
 }
 
 // messageFiles describes the messages' attachments, but for those that belong to another record.
@@ -164,7 +179,7 @@ func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Re
 	if labelled.schema, err = r.caller.Odoo.Schema(ctx, odoo.SchemaKey{Model: m.Name(), Lang: in.Lang, Rights: r.caller.User.Rights}, odoo.SchemaTTL); err != nil {
 		return nil, err
 	}
-	all, err := r.caller.Odoo.TrackedChanges(ctx, m.Name(), id, messages, in)
+	all, err := r.caller.Odoo.TrackedChanges(ctx, labelled.schema, id, messages, in)
 	if errors.Is(err, odoo.ErrNoTracking) {
 		r.note("Tracked changes are left out: this Odoo does not give them to an API key. They show once the person connects by signing in.")
 		return nil, nil
@@ -192,7 +207,7 @@ func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Re
 func (m *Model) showsChange(ctx context.Context, change odoo.TrackedChange) (bool, error) {
 	var names []string
 	for _, field := range m.schema.Fields {
-		if string(field.Label) == change.Label && field.Type == change.Type {
+		if string(field.Label) == change.Label && change.Label != "" && (field.Type == change.Type || change.TypeGuessed) {
 			names = append(names, field.Name)
 		}
 	}

@@ -59,7 +59,7 @@ func (s step) linked(ctx context.Context, condition func(target *Model) (filter.
 		return nil, err
 	}
 	r := s.model.reader
-	if err := r.allowance.lookUp(); err != nil {
+	if err := r.allowance.lookUp(1); err != nil {
 		return nil, err
 	}
 	return r.caller.Odoo.Linked(ctx, s.field.Name, s.field, target.search(where).Where, r.context)

@@ -37,7 +37,7 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
 			return nil, fault.New(fault.Invalid, "%.80q is a label on %s, not a field's name. Write %s.", name, m.Name(), strings.Join(labelled, " or "))
 		}
-		return nil, fault.New(fault.Invalid, "%s has no field %.80q that you can use.%s get_fields lists them.", m.Name(), name, suggest.Hint(name, shown))
+		return nil, fault.New(fault.Invalid, "%s has no field %.80q that you can use.%s get_fields lists them.", m.Name(), name, fieldHint(name, shown))
 	}
 	switch seen, err := m.reader.sightOf(ctx, schema, field); {
 	case err != nil:
@@ -48,6 +48,16 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 		return nil, fault.New(fault.Denied, "The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.", field.Name, m.Name())
 	}
 	return field, nil
+}
+
+// successors are the fields that took over from those which later versions dropped.
+var successors = map[string]string{"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids", "product_uom": "product_uom_id"}
+
+func fieldHint(name string, shown []string) string {
+	if successor := successors[name]; slices.Contains(shown, successor) {
+		return " In this Odoo, use " + successor + "."
+	}
+	return suggest.Hint(name, shown)
 }
 
 func lookUp(schema *odoo.Schema, name string) *odoo.Field {

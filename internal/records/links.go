@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
@@ -35,14 +37,22 @@ func (c comparison) byLink(ctx context.Context) (filter.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
-		found, err := target.resolve(ctx, name.(string))
-		if err != nil {
-			return nil, err
-		}
-		for _, id := range found {
-			ids = append(ids, id)
-		}
+	if err := c.model.reader.allowance.lookUp(len(names)); err != nil {
+		return nil, err
+	}
+	found := make([][]int64, len(names))
+	var lookUps errgroup.Group
+	for i, name := range names {
+		lookUps.Go(func() (err error) {
+			found[i], err = target.resolve(ctx, name.(string))
+			return err
+		})
+	}
+	if err := lookUps.Wait(); err != nil {
+		return nil, err
+	}
+	for _, id := range slices.Concat(found...) {
+		ids = append(ids, id)
 	}
 	c.operator = filter.In
 	return c.plain(ids), nil
@@ -96,7 +106,7 @@ func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, e
 	if err != nil {
 		return nil, err
 	}
-	if err := c.model.reader.allowance.lookUp(); err != nil {
+	if err := c.model.reader.allowance.lookUp(1); err != nil {
 		return nil, err
 	}
 	byID := odoo.In("id", ids)
@@ -140,7 +150,7 @@ func (c comparison) hierarchy(ctx context.Context) (filter.Node, error) {
 	}
 	ids = slices.DeleteFunc(ids, isBlank)
 	if names != nil {
-		if err := c.model.reader.allowance.lookUp(); err != nil {
+		if err := c.model.reader.allowance.lookUp(1); err != nil {
 			return nil, err
 		}
 		// As in Odoo, a part of a name is enough here.

@@ -61,6 +61,9 @@ func (m *Model) Linked(ctx context.Context, link *odoo.Field) (*Model, error) {
 }
 
 func (r *Reader) open(ctx context.Context, name string) (*Model, error) {
+	if err := r.checkHiddenNames(ctx); err != nil {
+		return nil, err
+	}
 	schema, err := r.schema(ctx, name)
 	if err != nil {
 		return nil, err
@@ -109,6 +112,10 @@ func (m *Model) scope() filter.And {
 	if m.schema.Fields["res_field"] != nil {
 		// Such an attachment is the value of a binary field, which may be hidden.
 		scope = append(scope, filter.Condition{Path: "res_field", Operator: filter.Equal, Value: false})
+	}
+	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
+		m.reader.note("Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.")
+		scope = append(scope, personalMessages())
 	}
 	return scope
 }

@@ -13,7 +13,7 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// IDsNamed returns the ids of up to limit records with that name, whatever its letter case. A user may be "me".
+// IDsNamed returns the ids of up to limit records with that name, whatever its letter case. A user may be "me", or "uid" as in Odoo's own filters.
 func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
 	where, err := m.named(ctx, filter.Equal, name)
 	if err != nil {
@@ -25,7 +25,7 @@ func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, 
 	if err != nil || len(ids) > 0 {
 		return ids, err
 	}
-	if m.Name() == "res.users" && strings.EqualFold(name, "me") {
+	if m.Name() == "res.users" && (strings.EqualFold(name, "me") || name == "uid") {
 		return []int64{m.reader.caller.User.ID}, nil
 	}
 	return m.idsDisplayedAs(ctx, strings.TrimSpace(name), limit)
@@ -69,9 +69,6 @@ func (m *Model) displayed(ctx context.Context, where filter.Node, limit int) ([]
 // resolve returns the ids, of archived records too, that a name in a domain stands for. A name that stands for
 // none is refused: an empty result would read as "there are no such orders", where the truth is "no such country".
 func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
-	if err := m.reader.allowance.lookUp(); err != nil {
-		return nil, err
-	}
 	m = m.withArchived()
 	ids, err := m.IDsNamed(ctx, name, maxNamesakes+1)
 	switch {
@@ -95,5 +92,5 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	for _, record := range near {
 		advice += fmt.Sprintf(" %.80q is %d.", record.Text("display_name"), record.ID())
 	}
-	return nil, fault.New(fault.Invalid, "One of the names is not that of any %s that you can see. %s", m.Name(), advice)
+	return nil, fault.New(fault.Invalid, "The name %.80q is not that of any %s that you can see. %s", name, m.Name(), advice)
 }

@@ -1,0 +1,124 @@
+package records
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/suggest"
+)
+
+// A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on its
+// own model and wherever it is copied to, so the grant opens nothing until it is mended. A name that is like no visible
+// field passes: it is one of another version, or of an app that is not installed.
+
+// spelt holds the grants whose hidden names have passed.
+var spelt, _ = lru.New[sightKey, struct{}](5_000) // fails only for a size below one
+
+func (r *Reader) checkHiddenNames(ctx context.Context) error {
+	if !r.caller.Grant.HidesAnything() {
+		return nil
+	}
+	key := r.sightKey(nil)
+	if _, passed := spelt.Get(key); passed {
+		return nil
+	}
+	hidden := r.caller.Grant.Hidden()
+	for _, model := range slices.Sorted(maps.Keys(hidden)) {
+		if err := r.checkHiddenOn(ctx, model, hidden[model]); err != nil {
+			return err
+		}
+	}
+	spelt.Add(key, struct{}{})
+	return nil
+}
+
+func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string) error {
+	lacking, err := r.lacking(ctx, model, names)
+	if fault.Is(err, fault.NotFound) {
+		return r.checkHidingModel(ctx, model, names)
+	}
+	if err != nil || lacking == nil {
+		return err
+	}
+	schema, err := r.schema(ctx, model)
+	if err != nil {
+		return err
+	}
+	m := &Model{reader: r, schema: schema}
+	for _, name := range lacking {
+		alike := append(labelledAs(schema, schema.Names, name), suggest.Nearest(name, schema.Names)...)
+		// Where the likeliest field is hidden anyway, the name is a second spelling of it.
+		if open, err := m.visibleAmong(ctx, alike[:min(1, len(alike))], 1); err != nil {
+			return err
+		} else if open != nil && !alwaysVisible(open[0].Name) {
+			return errMisspelt(name, model, "has no such field", open[0].Name)
+		}
+	}
+	return nil
+}
+
+// checkHidingModel looks for the readable model that a rule on one that does not exist was meant for.
+func (r *Reader) checkHidingModel(ctx context.Context, model string, names []string) error {
+	for _, near := range suggest.Nearest(model, slices.DeleteFunc(slices.Clone(r.caller.Grant.Readable()), func(name string) bool { return name == model })) {
+		schema, err := r.schema(ctx, near)
+		if fault.Is(err, fault.NotFound, fault.OdooDenied) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if field := lookUp(schema, name); field != nil && !r.withheld(schema, field) {
+				return errMisspelt(name, model, "is no model of this Odoo", near)
+			}
+		}
+	}
+	return nil
+}
+
+func errMisspelt(name, model, problem, meant string) error {
+	return fault.New(fault.Denied, "Nothing is open until an administrator corrects your access groups: one hides %q on %s, which %s. "+
+		"They should write %s, if that was meant, or else remove the name.", name, model, problem, meant)
+}
+
+// Lacking returns those of a rule's hidden names that are no field of its model. It fails with fault.NotFound if Odoo lacks the model.
+func Lacking(ctx context.Context, caller *identity.Caller, model string, names []string) ([]string, error) {
+	return newReader(caller, odoo.Context{Lang: caller.User.Lang}).lacking(ctx, model, names)
+}
+
+func (r *Reader) lacking(ctx context.Context, model string, names []string) (lacking []string, err error) {
+	for _, name := range names {
+		has, err := r.hasField(ctx, model, name)
+		if twin := policy.Twin(model); err == nil && !has && twin != "" {
+			has, err = r.hasField(ctx, twin, name)
+		}
+		if err != nil && !fault.Is(err, fault.OdooDenied) {
+			return nil, err
+		}
+		if !has && err == nil {
+			lacking = append(lacking, name)
+		}
+	}
+	return lacking, nil
+}
+
+// hasField ignores letter case, as hiding does.
+func (r *Reader) hasField(ctx context.Context, model, name string) (bool, error) {
+	schema, err := r.schema(ctx, model)
+	if err != nil || slices.ContainsFunc(schema.Names, func(own string) bool { return strings.EqualFold(own, name) }) {
+		return err == nil, err
+	}
+	for _, spelling := range slices.Compact([]string{name, strings.ToLower(name)}) {
+		if has, err := r.caller.Odoo.HasField(ctx, model, spelling); has || err != nil {
+			return has, err
+		}
+	}
+	return false, nil
+}

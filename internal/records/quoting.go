@@ -1,0 +1,52 @@
+package records
+
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+)
+
+// What Odoo itself writes into a chatter restates the record: a merge lists a lead's phone number, and the subtype
+// "Opportunity Won" tells the stage. Nothing says which fields a message quotes, so beside hidden fields only people's words show.
+
+// personalTypes are the types of message that a person writes.
+var personalTypes = []any{"comment", "email"}
+
+const activityTypeField = "mail_activity_type_id"
+
+// writtenByPerson counts in the report of a finished activity, which holds the person's feedback.
+func writtenByPerson(message odoo.Record) bool {
+	return slices.Contains(personalTypes, message["message_type"]) || message.Link(activityTypeField).ID != 0
+}
+
+// personalMessages is writtenByPerson as a condition.
+func personalMessages() filter.Node {
+	return filter.Or{
+		filter.Condition{Path: "message_type", Operator: filter.In, Value: personalTypes},
+		filter.Condition{Path: activityTypeField, Operator: filter.NotEqual, Value: false},
+	}
+}
+
+// holdsHidden reports whether the model's records, or their lines, keep a value that is hidden.
+func (m *Model) holdsHidden(ctx context.Context) (bool, error) {
+	grant := m.reader.caller.Grant
+	if !grant.HidesAnything() || grant.HidesOn(m.Name()) {
+		return grant.HidesAnything(), nil
+	}
+	for _, name := range m.schema.Names {
+		field := m.schema.Fields[name]
+		if _, owned := policy.OwnerField(string(field.Relation)); owned || !field.Stored && field.Related == "" {
+			continue
+		}
+		if field.Type == odoo.One2many && grant.HidesOn(string(field.Relation)) {
+			return true, nil
+		}
+		if seen, err := m.reader.sightOf(ctx, m.schema, field); seen == hiddenField || err != nil {
+			return true, err
+		}
+	}
+	return false, nil
+}
