@@ -124,6 +124,25 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 		}
 	}
 
+	t.Run("a whole record does without the fields that Odoo refuses", func(t *testing.T) {
+		var names []string
+		for name, field := range gt.Decode[map[string]struct{ Type string }](t, s.object(t, `"res.partner", "fields_get", [], {"attributes":["type"]}`).Value) {
+			if field.Type != "binary" && field.Type != "html" {
+				names = append(names, name)
+			}
+		}
+		every := fmt.Sprintf(`"res.partner", "read", [[%d], %s]`, customer, gt.JSON(t, names))
+		s.execute(t, o.URL+"/xmlrpc/2/object", "%s", every).faults(t, 4)
+		for _, call := range []string{every, `"res.partner", "search_read", [` + both + `]`} {
+			record := s.object(t, "%s", call).Value
+			gt.Contains(t, record, s.tag, `"sale_order_ids": [`)
+			gt.Lacks(t, record, "purchase_line_ids")
+		}
+		s.object(t, `"res.partner", "read", [[%d], ["name","purchase_line_ids"]]`, customer).faults(t, 4)
+		foreign := s.admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": s.admin.ID})
+		s.object(t, `"sale.order", "read", [[%d]]`, foreign).faults(t, 4)
+	})
+
 	t.Run("policy holds", func(t *testing.T) {
 		for _, call := range []string{
 			`"res.users", "search", [[]]`,

@@ -46,18 +46,14 @@ func TestLibraryMessages(t *testing.T) {
 	gt.Same(t, strings.Count(page, "\n### "), 1)
 	gt.Contains(t, page, changes[1], "from offset 2")
 
-	if byKey := r.Call(t, "get_messages", args); r.gateway.Odoo.Major <= 17 {
-		gt.Contains(t, byKey, changes...)
-	} else {
-		gt.Contains(t, byKey, "> Call **first**", "Tracked changes are left out")
-	}
+	gt.Contains(t, r.Call(t, "get_messages", args), changes...) // from Odoo 18, an API key gets them through Invoicing
 	administrator := r.gateway.Odoo.NewUser(t, "base.group_system", "sales_team.group_sale_manager")
 	gt.Contains(t, r.gateway.App(gt.NewKey(t, administrator)).Call(t, "get_messages", args), changes...)
 
 	r.gateway.Apply(t, libraryHiding("sale.order", "partner_id, activity_ids"))
 	text = app.Call(t, "get_messages", args)
 	gt.Contains(t, text, changes[1], "hidden")
-	gt.Lacks(t, text, "Before", "Ask about delivery")
+	gt.Lacks(t, text+r.Call(t, "get_messages", args), "Before", "Ask about delivery")
 
 	// The total draws on the lines' prices.
 	line := r.admin.Search(t, "sale.order.line", []any{[]any{"order_id", "=", order}})[0]

@@ -28,7 +28,9 @@ access_groups:
       res.partner: {hide: [category_id, email, phone, image_1920]}
       product.product: {hide: [list_price]}
       crm.team: {hide: [sequence]}
-      sale.order: {hide: [partner_invoice_id, date_order]}
+      sale.order: {hide: [partner_invoice_id, date_order, amount_tax]}
+      account.move: {allow: [read], hide: [amount_total]}
+      crm.lead: {hide: [stage_id]}
 `
 
 // refuseEveryUse tries a field in each place where a caller can name one.
@@ -67,6 +69,9 @@ func TestPolicyCoversEveryWayToAField(t *testing.T) {
 		{"product.template", "list_price", "hidden"},
 		{"crm.lead", "email_from", "hidden"},
 		{"crm.lead", "email_normalized", "hidden"},
+		{"account.move", "amount_total_signed", "hidden"},
+		{"sale.order", "amount_undiscounted", "hidden"},
+		{"mail.message", "email_from", "hidden"},
 		{"sale.order", "order_line.price_unit", "do not let you read sale.order.line"},
 		{"sale.order", "company_id.partner_id.name", "do not let you read res.company"},
 		{"sale.order", "access_token", "secret"},
@@ -78,6 +83,12 @@ func TestPolicyCoversEveryWayToAField(t *testing.T) {
 		{"mail.tracking.value", "id", "secrets"},
 	} {
 		t.Run(c.model+" "+c.path, func(t *testing.T) { r.refuseEveryUse(t, c.model, c.path, c.reason) })
+	}
+
+	if r.gateway.Odoo.Major >= 19 {
+		r.refuseEveryUse(t, "mail.message", "account_audit_log_preview", "secret")
+		r.refuseEveryUse(t, "sale.order", "tax_totals", "hidden")
+		r.refuseEveryUse(t, "crm.lead", "duration_tracking", "hidden")
 	}
 
 	for reason, domain := range map[string]string{
@@ -135,6 +146,11 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 		for pattern, want := range map[string][]int64{"See /my": {customer}, token[:6]: {}, "access_token=" + token[:1]: {}, "ken_" + token[:1]: {}} {
 			gt.Same(t, r.find(t, "res.partner", []int64{customer}, []any{"comment", "ilike", pattern}), want)
 		}
+		r.admin.Write(t, "res.partner", customer, gt.Args{"comment": "Please see /rate/" + token + " today"})
+		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": customer, "fields": "comment"}), "/rate/hidden today")
+		for pattern, want := range map[string][]int64{"Please see": {customer}, "see /rate/" + token[:1]: {}, token[30:] + " today": {}} {
+			gt.Same(t, r.find(t, "res.partner", []int64{customer}, []any{"comment", "ilike", pattern}), want)
+		}
 		gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "sale.order", "domain": among(orders...)}).IDs(), []int64{newer, older})
 	})
 
@@ -153,6 +169,33 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 		r.Refused(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id", "order": "team_id"}, "rank by a hidden field")
 		groups := r.Table(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "partner_id", "domain": among(orders...)})
 		gt.SameJSON(t, groups.Rows, `[[[%d,"%s Customer"],2]]`, customer, r.tag)
+	})
+
+	t.Run("what Odoo writes into a chatter", func(t *testing.T) {
+		lead := func(values gt.Args) int64 {
+			values["name"], values["user_id"], values["type"] = r.tag, r.user.ID, "opportunity"
+			return r.admin.Create(t, "crm.lead", values)
+		}
+		leads := []int64{lead(gt.Args{"email_from": email}), lead(gt.Args{"email_from": email})}
+		_ = r.admin.Try(t, nil, "crm.lead", "merge_opportunity", []any{leads}, nil)
+		merged := r.admin.Search(t, "crm.lead", among(leads...))
+		gt.Same(t, len(merged), 1)
+		r.admin.Call(t, nil, "crm.lead", "action_set_won", []any{merged}, nil)
+		r.admin.Call(t, nil, "crm.lead", "message_post", []any{merged}, gt.Args{"body": "Typed by hand", "message_type": "comment"})
+		own := []any{[]any{"model", "=", "crm.lead"}, []any{"res_id", "=", merged[0]}}
+		var inOdoo []gt.Args
+		r.user.Call(t, &inOdoo, "mail.message", "search_read", []any{own, []string{"body", "subtype_id"}}, nil)
+		gt.Contains(t, gt.JSON(t, inOdoo), email, "Opportunity Won")
+
+		for _, text := range []string{
+			r.Call(t, "get_messages", gt.Args{"model": "crm.lead", "record_id": merged[0]}),
+			r.Call(t, "search_records", gt.Args{"model": "mail.message", "domain": own, "fields": "body,subtype_id"}),
+			r.Call(t, "get_record", gt.Args{"model": "crm.lead", "record_id": merged[0], "fields": "message_ids.body,message_ids.subtype_id"}),
+		} {
+			gt.Contains(t, text, "Typed by hand", "Odoo wrote itself")
+			gt.Lacks(t, text, email, "Won")
+		}
+		gt.Same(t, r.find(t, "crm.lead", merged, []any{"message_ids.subtype_id", "ilike", "Won"}), []int64{})
 	})
 
 	t.Run("attachments and messages follow their record", func(t *testing.T) {

@@ -4,9 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/gateway"
@@ -36,7 +33,7 @@ func rest[T any](d *door, name string, answer func(context.Context, *tools.Call,
 			refuse(w, err)
 			return
 		}
-		writeJSON(w, http.StatusOK, struct {
+		gateway.WriteJSON(w, http.StatusOK, struct {
 			Success bool `json:"success"`
 			Data    T    `json:"data"`
 		}{true, data})
@@ -56,13 +53,7 @@ func refuse(w http.ResponseWriter, err error) {
 		} `json:"error"`
 	}
 	body.Error.Message = failure.Message
-	writeJSON(w, status, body)
-}
-
-func writeJSON[T any](w http.ResponseWriter, status int, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, body, jsontext.AllowInvalidUTF8(true)) // fails only if the client has gone
+	gateway.WriteJSON(w, status, body)
 }
 
 type systemInfo struct {

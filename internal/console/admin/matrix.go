@@ -88,6 +88,23 @@ func lacking(group policy.Group) []string {
 	return sortedSet(names)
 }
 
+// documentLines are the models that hold the lines of Odoo's common documents.
+var documentLines = map[string]string{
+	"sale.order": "sale.order.line", "purchase.order": "purchase.order.line", "account.move": "account.move.line", "stock.picking": "stock.move",
+}
+
+// lineless lists the models of lines that the group's documents need, to be created or changed with their lines.
+func lineless(group policy.Group) (models []string) {
+	for document, lines := range documentLines {
+		for _, op := range []policy.Operation{policy.Create, policy.Write} {
+			if slices.Contains(group.Models[document].Allow, op) && !slices.Contains(group.Models[lines].Allow, op) {
+				models = append(models, lines)
+			}
+		}
+	}
+	return sortedSet(models)
+}
+
 func showMatrix(v *visit) error { return v.matrixForm(nil) }
 
 func (v *visit) matrixForm(failure error) error {
@@ -115,11 +132,11 @@ func (v *visit) matrixForm(failure error) error {
 	}
 	return matrixPage.Render(v.w, form.status, v.frame, group.Name, struct {
 		groupForm
-		Capabilities []explainedBox
-		Rows         []matrixRow
-		Dialogs      []explainedBox
-		Lacking      []string
-	}{form, boxes, rows, dialogs.boxes(group, labels), lacking(group)})
+		Capabilities      []explainedBox
+		Rows              []matrixRow
+		Dialogs           []explainedBox
+		Lacking, Lineless []string
+	}{form, boxes, rows, dialogs.boxes(group, labels), lacking(group), lineless(group)})
 }
 
 func saveMatrix(v *visit) error {

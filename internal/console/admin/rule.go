@@ -43,18 +43,19 @@ func (v *visit) ruleForm(failure error) error {
 	if form.typed {
 		rule = v.postedRule(rule)
 	}
-	var pickers [3]picker
-	for i, part := range []struct {
+	type part struct {
 		name   string
 		chosen []string
 		offer  func(model string) ([]odoosetup.Named, error)
-	}{{"hide", rule.Hide, v.hideable}, {"methods", rule.Methods, v.buttons}, {"reports", rule.Reports, v.reports}} {
-		offered, err := part.offer(model)
+	}
+	parts := []part{{"hide", rule.Hide, v.hideable}, {"methods", rule.Methods, v.buttons}, {"reports", rule.Reports, v.reports}}
+	pickers, err := sideBySide(parts, func(p part) (picker, error) {
+		offered, err := p.offer(model)
 		note, err := optional(err)
-		if err != nil {
-			return err
-		}
-		pickers[i] = picker{part.name, note, choicesOf(offered, part.chosen)}
+		return picker{p.name, note, choicesOf(offered, p.chosen)}, err
+	})
+	if err != nil {
+		return err
 	}
 	labels, err := v.odoo.Labels(v.ctx(), []string{model})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/aiapps"
+	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoosetup"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/presets"
@@ -51,7 +52,13 @@ func hasGroup(config *settings.Config, name string) bool {
 	return err == nil
 }
 
-func showSetupData(v *visit) error {
+func showSetupData(v *visit) error { return v.presetsForm(nil) }
+
+func (v *visit) presetsForm(failure error) error {
+	p, err := problemOf(failure)
+	if err != nil {
+		return err
+	}
 	fitting, err := v.presets()
 	if err != nil {
 		return err
@@ -64,7 +71,12 @@ func showSetupData(v *visit) error {
 	for _, preset := range fitting {
 		offers = append(offers, offer{preset, hasGroup(v.config, preset.Name)})
 	}
-	return v.show(setupDataPage, "What may apps read?", offers)
+	return setupDataPage.Render(v.w, p.status, v.frame, "What may apps read?", struct {
+		problem
+		Offers []offer
+		// Alone is true where the page is opened from the access groups, and not as a step.
+		Alone bool
+	}{p, offers, v.text("from") == "groups"})
 }
 
 func saveSetupData(v *visit) error {
@@ -78,10 +90,16 @@ func saveSetupData(v *visit) error {
 				config.AccessGroups = append(config.AccessGroups, preset.Group())
 			}
 		}
+		if !opensAnything(config) {
+			return fault.New(fault.Invalid, "Tick at least one, or apps will see nothing. You can also create an access group of your own, under Access groups.")
+		}
 		return nil
 	})
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+		return v.presetsForm(err)
+	case v.text("from") == "groups":
+		return v.done("/groups", "Presets saved.")
 	}
 	return v.done("/setup/apps", "")
 }

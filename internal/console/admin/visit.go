@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
@@ -129,6 +131,19 @@ func (v *visit) lines(name string) []string {
 		}
 	}
 	return lines
+}
+
+// sideBySide asks about all the items at once, so that a page waits for Odoo once.
+func sideBySide[T, R any](items []T, ask func(T) (R, error)) ([]R, error) {
+	results := make([]R, len(items))
+	var asking errgroup.Group
+	for i, item := range items {
+		asking.Go(func() (err error) {
+			results[i], err = ask(item)
+			return err
+		})
+	}
+	return results, asking.Wait()
 }
 
 func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

@@ -2,6 +2,8 @@ package admin
 
 import (
 	"fmt"
+	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +12,8 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoosetup"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records"
+	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
 
@@ -19,14 +23,26 @@ type warning struct {
 }
 
 func (v *visit) warnings(database string) ([]warning, error) {
-	var found []warning
-	for _, check := range []func() (*warning, error){
-		v.checkOdoo, func() (*warning, error) { return v.checkDatabase(database) }, v.checkUserGroup,
-	} {
+	// The user group comes first, since it alone takes two calls.
+	checks := []func() (*warning, error){v.checkUserGroup, v.checkOdoo, func() (*warning, error) { return v.checkDatabase(database) }}
+	for _, group := range v.config.AccessGroups {
+		for _, model := range slices.Sorted(maps.Keys(group.Models)) {
+			if len(group.Models[model].Hide) > 0 {
+				checks = append(checks, func() (*warning, error) { return v.checkHidden(group, model) })
+			}
+		}
+	}
+	results, err := sideBySide(checks, func(check func() (*warning, error)) (*warning, error) {
 		w, err := check()
-		if _, err = optional(err); err != nil {
-			return nil, err
-		} else if w != nil {
+		_, err = optional(err)
+		return w, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var found []warning
+	for _, w := range results {
+		if w != nil {
 			found = append(found, *w)
 		}
 	}
@@ -37,13 +53,32 @@ func (v *visit) warnings(database string) ([]warning, error) {
 				"Put the gateway behind a proxy with a certificate, and start it with --public-url https://…",
 		})
 	}
-	if !slices.ContainsFunc(v.config.AccessGroups, func(g policy.Group) bool { return !g.Portal && len(g.Models) > 0 }) {
+	if !opensAnything(v.config) {
 		found = append(found, warning{"Apps can see nothing yet", "No access group opens a model.", "Choose what to expose", "/setup/data"})
 	}
 	if c := v.config; c.OAuthOn && !c.DynamicRegistration && !c.ClientMetadataDocuments && len(c.Apps) == 0 {
 		found = append(found, warning{"No AI app can connect by signing in", "None has been chosen or registered.", "Choose AI apps", "/setup/apps"})
 	}
 	return found, nil
+}
+
+func opensAnything(config *settings.Config) bool {
+	return slices.ContainsFunc(config.AccessGroups, func(g policy.Group) bool { return !g.Portal && len(g.Models) > 0 })
+}
+
+// checkHidden notices a hidden name that hides nothing. Those that look like a slip also keep the group's members out.
+func (v *visit) checkHidden(group policy.Group, model string) (*warning, error) {
+	lacking, err := records.Lacking(v.ctx(), v.caller, model, group.Models[model].Hide)
+	title := fmt.Sprintf("%s has no field %s", model, strings.Join(lacking, " or "))
+	if fault.Is(err, fault.NotFound) {
+		title = "This Odoo has no model " + model
+	} else if lacking == nil {
+		return nil, err
+	}
+	return &warning{
+		title, fmt.Sprintf("The access group %s hides a name that does not exist. If it looks like a slip, apps open nothing to the members until it is corrected.", group.Name),
+		"Open the rule", groupPath("model", group.Name) + "&model=" + url.QueryEscape(model),
+	}, nil
 }
 
 // checkOdoo looks in the log, since Odoo answers now or this page would not have opened.
@@ -67,12 +102,15 @@ func (v *visit) checkOdoo() (*warning, error) {
 
 // checkDatabase notices a policy that was written for another database, by the groups that it names.
 func (v *visit) checkDatabase(database string) (*warning, error) {
+	groups := policy.OdooGroups(v.config.AccessGroups)
+	ids, err := sideBySide(groups, func(group string) (int64, error) { return v.odoo.GroupID(v.ctx(), group) })
+	if err != nil {
+		return nil, err
+	}
 	var missing []string
-	for _, group := range policy.OdooGroups(v.config.AccessGroups) {
-		if id, err := v.odoo.GroupID(v.ctx(), group); err != nil {
-			return nil, err
-		} else if id == 0 {
-			missing = append(missing, group)
+	for i, id := range ids {
+		if id == 0 {
+			missing = append(missing, groups[i])
 		}
 	}
 	if missing == nil {

@@ -1,0 +1,59 @@
+package e2e
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	gt "odoo-mcpd/internal/gatewaytest"
+)
+
+func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	r := newReader(t, readingPolicy, tap.Upstream(t))
+	var reads atomic.Int64
+	tap.Inject(func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body)
+		if call := request.URL.Path + string(body); strings.Contains(call, "res.partner") && strings.Contains(call, "search_read") && !strings.Contains(call, "ir.attachment") {
+			reads.Add(1)
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		tap.Odoo.ServeHTTP(w, request)
+	})
+	args := gt.Args{"model": "res.partner", "record_id": r.partner(t, "Whole", gt.Args{}), "fields": "__all__"}
+	first := r.Call(t, "get_record", args)
+	skipped := regexp.MustCompile(`compute them for you: (.*?)\.`).FindStringSubmatch(first)[1]
+	gt.Contains(t, skipped, "purchase_line_ids")
+	reads.Store(0)
+	gt.Same(t, r.Call(t, "get_record", args), first)
+	gt.Same(t, reads.Load(), int64(1+len(strings.Fields(skipped)))) // the record, and each field that failed before
+
+	args["fields"] = "__all__,purchase_line_ids"
+	r.Refused(t, "get_record", args, "Odoo refused")
+}
+
+func TestReadingTakesDomainsAsModelsWriteThem(t *testing.T) {
+	t.Parallel()
+	r := newReader(t, readingPolicy)
+	customer, desk := r.partner(t, "Customer", gt.Args{"city": "Ghent"}), r.product(t)
+	june := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 20:00:00"}, desk, 5)
+	july := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 22:00:00"}, desk, 50)
+	both := []int64{june, july}
+	r.expect(t, "sale.order", both, []finding{
+		{[]any{"date_order", "between", []string{"2026-06-01", "2026-06-30"}}, []int64{june}},
+		{[]any{"amount_untaxed", "gte", 50}, []int64{july}},
+		{[]any{"partner_id.city", "in", "['Lyon', 'Ghent']"}, both},
+		{[]any{"partner_id", "in", []string{r.tag + " Customer", "Azure Interior"}}, both},
+		{[]any{"user_id", "=", "uid"}, both},
+	})
+	r.Refused(t, "search_records", gt.Args{"model": "sale.order.line", "domain": `[["qty_delivered","<","product_uom_qty"]]`}, "cannot compare one field with another")
+	if r.gateway.Odoo.Major >= 19 {
+		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`}, "is_storable = true")
+		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")
+	}
+}
