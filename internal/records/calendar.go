@@ -16,9 +16,7 @@ func (r *Reader) Moment(text string) (time.Time, error) {
 }
 
 // Days is the time that whole days take in the user's time zone.
-func (r *Reader) Days(span dates.Span) Period {
-	return Period{startOfDay(span.First, r.zone()), startOfDay(span.Last.AddDate(0, 0, 1), r.zone())}
-}
+func (r *Reader) Days(span dates.Span) Period { return wholeDays(span, r.zone()) }
 
 // FiscalYearEnd is that of the chosen company, or else of the user's own. Like the companies themselves, it needs no rule.
 func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {

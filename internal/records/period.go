@@ -22,26 +22,40 @@ var (
 	daysFromToday = map[string]int{"YESTERDAY": -1, "TODAY": 0, "TOMORROW": 1}
 )
 
-// Period reads a value for a date or datetime field. A time without an offset is in the user's time zone; a date is never shifted.
+// Period reads a value for a date or datetime field, in figures or in words such as "last quarter".
+// A time without an offset is in the user's time zone; a date is never shifted.
 func (r *Reader) Period(field *odoo.Field, value any) (Period, error) {
-	return parsePeriod(fmt.Sprint(value), field.Type, time.Now().In(r.zone()))
+	return periodOf(value, field.Type, time.Now().In(r.zone()))
 }
 
-// periodOrPhrase is Period for a condition, which also takes whole days in words, such as "last quarter".
 func (r *Reader) periodOrPhrase(field *odoo.Field, value any) (Period, error) {
-	period, err := r.Period(field, value)
+	return r.Period(field, value)
+}
+
+func periodOf(value any, fieldType odoo.FieldType, now time.Time) (Period, error) {
+	period, err := parsePeriod(fmt.Sprint(value), fieldType, now)
 	phrase, isText := value.(string)
-	if err == nil || !isText || dates.NeedsFiscalYear(phrase) {
+	if err == nil || !isText {
 		return period, err
 	}
-	span, unclear := dates.Compute(phrase, time.Now().In(r.zone()), dates.CalendarYear)
+	if dates.NeedsFiscalYear(phrase) {
+		return Period{}, fault.New(fault.Invalid, "%.40q depends on the company. compute_date gives its days.", phrase)
+	}
+	span, unclear := dates.Compute(phrase, now, dates.CalendarYear)
 	switch {
-	case unclear != nil || !span.Moment.IsZero():
-		return period, err
-	case field.Type == odoo.Date:
-		return Period{span.First, span.Last.AddDate(0, 0, 1)}, nil
+	case unclear != nil:
+		return Period{}, err
+	case fieldType == odoo.Date:
+		return wholeDays(span, time.UTC), nil
+	case span.Moment.IsZero():
+		return wholeDays(span, now.Location()), nil
 	}
-	return r.Days(span), nil
+	moment := span.Moment.Truncate(time.Second)
+	return Period{moment, moment.Add(time.Second)}, nil
+}
+
+func wholeDays(span dates.Span, zone *time.Location) Period {
+	return Period{startOfDay(span.First, zone), startOfDay(span.Last.AddDate(0, 0, 1), zone)}
 }
 
 func parsePeriod(given string, fieldType odoo.FieldType, now time.Time) (Period, error) {
