@@ -20,7 +20,6 @@ type columnSet struct {
 	paths []path
 	// optional are the fields that the gateway picked, and so may drop if Odoo cannot compute them.
 	optional []*odoo.Field
-	chosen   bool
 }
 
 func (m *Model) columns(ctx context.Context, asked []string, single bool) (columnSet, error) {
@@ -50,7 +49,9 @@ func (m *Model) columns(ctx context.Context, asked []string, single bool) (colum
 		}
 	}
 	if len(asked) == 0 {
-		picked, err = m.defaultFields(ctx, single)
+		if picked, err = m.visibleAmong(ctx, m.defaultNames(single), m.reader.caller.Config.DefaultFields); err != nil {
+			return columnSet{}, err
+		}
 	}
 	named := set.paths
 	for _, field := range picked {
@@ -59,7 +60,11 @@ func (m *Model) columns(ctx context.Context, asked []string, single bool) (colum
 			set.optional = append(set.optional, field)
 		}
 	}
-	set.chosen = picked != nil
+	if len(asked) > 0 || !single {
+		return set, nil
+	}
+	lines, err := m.lineColumns(ctx, picked)
+	set.paths = append(set.paths, lines...)
 	return set, err
 }
 

@@ -8,31 +8,8 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
 )
-
-// habit is how people usually see a model. It may name fields that only some versions or apps have.
-type habit struct{ fields, order string }
-
-var habits = map[string]habit{
-	"res.partner":                {"display_name is_company email phone street city country_id", "complete_name, display_name, id desc"},
-	"res.users":                  {"name login email company_id", "name, id"},
-	"sale.order":                 {"name partner_id date_order state amount_total currency_id invoice_status user_id", "date_order desc, id desc"},
-	"sale.order.line":            {"order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id", "order_id, sequence, id"},
-	"purchase.order":             {"name partner_id date_order date_planned state amount_total currency_id user_id", "priority desc, id desc"},
-	"account.move":               {"name move_type partner_id invoice_date invoice_date_due state payment_state amount_total amount_residual currency_id", "date desc, name desc, id desc"},
-	"account.move.line":          {"move_id date account_id partner_id name debit credit date_maturity", "date desc, move_name desc, id"},
-	"account.payment":            {"name date partner_id payment_type amount currency_id state journal_id", "date desc, id desc"},
-	"crm.lead":                   {"name type partner_id stage_id expected_revenue probability date_deadline user_id", "priority desc, id desc"},
-	"product.template":           {"name default_code type categ_id list_price uom_id", "name, id"},
-	"product.product":            {"display_name type categ_id lst_price barcode uom_id", "default_code, name, id"},
-	"stock.picking":              {"name picking_type_id partner_id scheduled_date state origin", "priority desc, scheduled_date, id desc"},
-	"stock.warehouse.orderpoint": {"product_id location_id qty_on_hand qty_forecast product_min_qty product_max_qty", "id"},
-	"stock.quant":                {"product_id location_id lot_id quantity reserved_quantity", "id"},
-	"project.task":               {"name project_id stage_id user_id user_ids date_deadline priority state", "priority desc, sequence, id desc"},
-	"hr.employee":                {"name job_title department_id parent_id work_email work_phone", "name, id"},
-	"mail.message":               {"date author_id model res_id message_type subject", "id desc"},
-	"ir.attachment":              {"name res_model res_id mimetype file_size create_date", "id desc"},
-}
 
 // tellingFields say the most about a record of any model, the most telling first.
 var tellingFields = strings.Fields(`name x_name code ref partner_id product_id date state stage_id amount_total amount currency_id
@@ -42,20 +19,50 @@ var tellingFields = strings.Fields(`name x_name code ref partner_id product_id d
 var technicalField = regexp.MustCompile(`^(id|display_name|complete_name|sequence|color|active|parent_path|(create|write)_(uid|date))$` +
 	`|^(message|activity|website_message|rating|alias|access|signup|my_activity|__)_?|_(normalized|sanitized|bounce)$`)
 
-// defaultFields chooses what to show when a caller names no field. A single record gets more than a row of a list.
-func (m *Model) defaultFields(ctx context.Context, single bool) ([]*odoo.Field, error) {
-	names := strings.Fields(habits[m.Name()].fields)
-	if len(names) == 0 || single {
-		if len(names) == 0 && m.schema.Fields["name"] == nil {
-			names = append(names, "display_name")
-		}
+// defaultNames lists what to show when a caller names no field, the most telling first. A single record gets more than a row of a list.
+func (m *Model) defaultNames(single bool) []string {
+	known := habits[m.Name()]
+	names := strings.Fields(known.fields)
+	if single {
+		names = append(names, strings.Fields(known.detail)...)
+	}
+	if known.fields == "" && m.schema.Fields["name"] == nil {
+		names = append(names, "display_name")
+	}
+	if known.fields == "" || single && known.detail == "" {
 		others := slices.DeleteFunc(slices.Clone(m.schema.Names), func(name string) bool {
 			return slices.Contains(names, name) || !worthShowing(m.schema.Fields[name], single)
 		})
 		slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(rank(m.schema.Fields[a]), rank(m.schema.Fields[b])) })
 		names = append(names, others...)
 	}
-	return m.visibleAmong(ctx, names, m.reader.caller.Config.DefaultFields)
+	if !m.reader.seesSeveralCompanies() { // two companies can each have an INV/2026/00001
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "company_id" })
+	}
+	return names
+}
+
+// lineColumns shows what is on a document's lines, if they are among its shown fields and policy lets them be read.
+func (m *Model) lineColumns(ctx context.Context, shown []*odoo.Field) ([]path, error) {
+	names := strings.Fields(habits[m.Name()].lines)
+	at := slices.IndexFunc(shown, func(field *odoo.Field) bool { return field.Type == odoo.One2many })
+	if len(names) == 0 || at < 0 || !m.reader.caller.Grant.Allows(string(shown[at].Relation), policy.Read) {
+		return nil, nil
+	}
+	lines, err := m.Linked(ctx, shown[at])
+	if err != nil {
+		return nil, err
+	}
+	fields, err := lines.visibleAmong(ctx, names, len(names))
+	columns := make([]path, len(fields))
+	for i, field := range fields {
+		columns[i] = path{{m, shown[at]}, {lines, field}}
+	}
+	return columns, err
+}
+
+func (r *Reader) seesSeveralCompanies() bool {
+	return len(r.context.Companies) != 1 && len(r.caller.User.CompanyIDs) > 1
 }
 
 // worthShowing keeps to short values that Odoo has stored, and so need not compute.

@@ -46,34 +46,42 @@ func OpenForExport(ctx context.Context, caller *identity.Caller, view Viewpoint)
 
 // Export settles which records go into a file, and in which order. Those made while it is read stay out.
 func (m *Model) Export(ctx context.Context, selection Selection, fields []string) (*Export, error) {
-	search, columns, err := m.prepare(ctx, selection, fields)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := m.exported(ctx, search)
+	ids, columns, err := m.list(ctx, selection, fields)
 	if err != nil {
 		return nil, err
 	}
 	// Reading a few rows now finds the fields and links that Odoo cannot give, before any of the file is sent.
 	export, sample := &Export{m, ids, columns.paths}, ids[:min(len(ids), sampleRows)]
 	err = export.batch(ctx, sample, func([]any) error { return nil })
-	if columns.chosen && uncomputable(err) {
-		export.columns, err = m.computable(ctx, m.byIDs(sample), columns.paths, err)
+	if columns.optional != nil && uncomputable(err) {
+		_, export.columns, err = m.fetchComputable(ctx, m.byIDs(sample), columns)
 	}
 	return export, err
 }
 
-// exported lists all the records that a search selects, or fails if they are too many.
-func (m *Model) exported(ctx context.Context, search odoo.Search) ([]int64, error) {
+// list gives all the selected records in their order, or fails if they are too many.
+func (m *Model) list(ctx context.Context, selection Selection, fields []string) ([]int64, columnSet, error) {
+	if m.ranksHere(selection.Order) {
+		return m.rank(ctx, selection, fields)
+	}
+	search, columns, err := m.prepare(ctx, selection, fields)
+	if err != nil {
+		return nil, columns, err
+	}
+	ids, err := m.firstIDs(ctx, search, MaxExportRows+1)
+	if len(ids) > MaxExportRows {
+		err = fault.New(fault.Invalid, "More than %d records match. Narrow the domain, for instance to one year at a time.", MaxExportRows)
+	}
+	return ids, columns, err
+}
+
+// firstIDs lists the records that a search selects, from the first, and at least up to limit.
+func (m *Model) firstIDs(ctx context.Context, search odoo.Search, limit int) ([]int64, error) {
 	if m.scope() != nil {
 		return m.admitted(ctx, search)
 	}
-	search.Limit = MaxExportRows + 1
-	ids, err := m.reader.caller.Odoo.SearchIDs(ctx, search)
-	if len(ids) > MaxExportRows {
-		return nil, fault.New(fault.Invalid, "More than %d records match. Narrow the domain, for instance to one year at a time.", MaxExportRows)
-	}
-	return ids, err
+	search.Limit, search.Offset = limit, 0
+	return m.reader.caller.Odoo.SearchIDs(ctx, search)
 }
 
 // Len is the number of records.

@@ -23,6 +23,7 @@ var everydayWords = map[string]string{
 	"hr.employee":       "staff",
 	"hr.leave":          "holiday, vacation, absence",
 	"project.task":      "todo",
+	"mail.activity":     "todo, reminder, follow up",
 	"calendar.event":    "meeting, appointment",
 }
 
@@ -36,6 +37,7 @@ var everydayFields = map[[2]string]string{
 	{"sale.order", "partner_id"}:                      "customer, client, buyer",
 	{"sale.report", "price_subtotal"}:                 "revenue, turnover, sold, selling, bestseller",
 	{"purchase.order", "amount_untaxed"}:              "spend, spent, spending, bought",
+	{"stock.picking", "scheduled_date"}:               "late, delayed, overdue",
 	{"product.product", "qty_available"}:              "stock, low, inventory, shortage",
 	{"stock.warehouse.orderpoint", "product_min_qty"}: "stock, low, reorder, replenish, shortage",
 }

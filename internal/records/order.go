@@ -10,12 +10,12 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-var sortKey = regexp.MustCompile(`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?$`)
+var sortKey = regexp.MustCompile(`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?(?:\s+nulls\s+last)?$`)
 
-// parseOrder reads "date desc, name", and "-date" for "date desc".
+// parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last", which is asked of Odoo anyway.
 func parseOrder(order string) ([]odoo.SortKey, error) {
 	var keys []odoo.SortKey
-	for part := range strings.SplitSeq(order, ",") {
+	for part := range strings.FieldsFuncSeq(order, func(r rune) bool { return r == ',' || r == ';' }) {
 		if part = strings.TrimSpace(part); part == "" {
 			continue
 		}
@@ -71,7 +71,7 @@ func (m *Model) sortable(ctx context.Context, name string) (string, error) {
 		return m.sortable(ctx, "name")
 	case !field.Sortable:
 		// Odoo 14 would ignore it.
-		return "", fault.New(fault.Invalid, "Odoo cannot sort by %s, which is not a stored value of %s. Leave the order out, and sort the rows yourself.", field.Name, m.Name())
+		return "", fault.New(fault.Invalid, "Odoo cannot sort by %s, which is not a stored value of %s. Use a stored field.", field.Name, m.Name())
 	}
 	return field.Name, steps[0].checkLinkOrder(ctx)
 }

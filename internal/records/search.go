@@ -37,6 +37,9 @@ type Page struct {
 
 // Search reads fields of the selected records, or their default fields.
 func (m *Model) Search(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
+	if m.ranksHere(selection.Order) {
+		return m.searchRanked(ctx, selection, fields, count)
+	}
 	search, columns, err := m.prepare(ctx, selection, fields)
 	if err != nil {
 		return nil, err

@@ -9,12 +9,13 @@ import (
 
 type aggregateArguments struct {
 	modelArgument
-	GroupBy    []string    `arg:"groupby" help:"Fields; a date takes :day, :week, :month, :quarter or :year"`
-	Aggregates []string    `arg:"aggregates" aliases:"measures fields" help:"__count (default), or field:sum, avg, min, max or count_distinct"`
-	Domain     filter.Node `arg:"domain" aliases:"filter filters" help:"As in search_records"`
-	Order      sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total:sum desc"`
-	Limit      int         `arg:"limit"`
-	Offset     int         `arg:"offset"`
+	GroupBy         []string    `arg:"groupby" help:"Fields; a date takes :day, :week, :month, :quarter or :year"`
+	Aggregates      []string    `arg:"aggregates" aliases:"measures fields" help:"__count (default), or field:sum, avg, min, max or count_distinct"`
+	Domain          filter.Node `arg:"domain" aliases:"filter filters" help:"As in search_records"`
+	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total:sum desc"`
+	Limit           int         `arg:"limit"`
+	Offset          int         `arg:"offset"`
+	IncludeArchived bool        `arg:"include_archived"`
 	viewpointArguments
 }
 
@@ -26,7 +27,7 @@ var aggregateRecords = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	selection := records.Selection{Domain: args.Domain, Order: string(args.Order), Limit: args.Limit, Offset: args.Offset}
+	selection := records.Selection{Domain: args.Domain, IncludeArchived: args.IncludeArchived, Order: string(args.Order), Limit: args.Limit, Offset: args.Offset}
 	summary, err := model.Aggregate(ctx, selection, args.GroupBy, args.Aggregates)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ var argumentKinds = map[reflect.Type]argumentKind{
 	reflect.TypeFor[string]():      kind("string", "", readText),
 	reflect.TypeFor[bool]():        kind("boolean", "", readBool),
 	reflect.TypeFor[int]():         kind("integer", "", readNatural[int]),
-	reflect.TypeFor[int64]():       kind("integer", "", readNatural[int64]),
+	reflect.TypeFor[int64]():       kind("integer", "", readRecordID),
 	reflect.TypeFor[[]string]():    kind("array", "string", items),
 	reflect.TypeFor[[]int64]():     kind("array", "integer", readIDs),
 	reflect.TypeFor[sortOrder]():   kind("string", "", readOrder),
@@ -117,6 +117,14 @@ func readNatural[T int | int64](value jsontext.Value) (T, error) {
 	return T(number), nil
 }
 
+func readRecordID(value jsontext.Value) (int64, error) {
+	id, err := readNatural[int64](value)
+	if err != nil {
+		return 0, mismatch(value, "an id, which is a whole number. To find a record by its name, use search_records with query")
+	}
+	return id, nil
+}
+
 // items returns a list's items. One value, or a text with commas, also counts as a list.
 func items(value jsontext.Value) ([]string, error) {
 	list := []jsontext.Value{value}
@@ -147,7 +155,7 @@ func readIDs(value jsontext.Value) ([]int64, error) {
 	texts, err := items(value)
 	ids := make([]int64, len(texts))
 	for i := 0; i < len(texts) && err == nil; i++ {
-		ids[i], err = readNatural[int64](jsontext.Value(texts[i]))
+		ids[i], err = readRecordID(jsontext.Value(texts[i]))
 	}
 	return ids, err
 }

@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	gt "odoo-mcpd/internal/gatewaytest"
+)
+
+func TestReadingRanksWhatOdooCannotSort(t *testing.T) {
+	t.Parallel()
+	r := newReader(t, readingPolicy)
+	product := r.product(t)
+	var orders []int64
+	for _, order := range []struct {
+		city  any
+		price float64
+	}{{"ghent", 9}, {false, 100}, {"Lyon", 20}, {"Austin", 20}} {
+		orders = append(orders, r.order(t, gt.Args{"partner_id": r.partner(t, "buyer", gt.Args{"city": order.city})}, product, order.price))
+	}
+	args := func(order string) gt.Args {
+		return gt.Args{"model": "sale.order", "domain": among(orders...), "fields": "id", "order": order}
+	}
+	for order, want := range map[string][]int64{
+		"partner_id.city":                               {orders[3], orders[0], orders[2], orders[1]},
+		"partner_id.city desc nulls last":               {orders[2], orders[0], orders[3], orders[1]},
+		"amount_undiscounted desc; id":                  {orders[1], orders[2], orders[3], orders[0]},
+		"amount_undiscounted, date_order desc, id desc": {orders[0], orders[3], orders[2], orders[1]},
+	} {
+		gt.Same(t, map[string]any{order: r.Table(t, "search_records", args(order)).IDs()}, map[string]any{order: want})
+	}
+
+	paged := args("partner_id.city")
+	paged["offset"], paged["limit"], paged["count"] = 1, 2, true
+	page := r.Table(t, "search_records", paged)
+	gt.Same(t, []any{page.IDs(), page.NextOffset, page.Total}, []any{[]int64{orders[0], orders[2]}, 3, 4})
+	paged["offset"] = 9
+	gt.Same(t, r.Call(t, "search_records", paged), `{"columns":["id"],"rows":[],"has_more":false,"total":4}`)
+
+	file := libraryLinkOf(t, r.App, "export_records", changesWith(args("partner_id.city"), "format", "csv")).open(t, r.App).Expect(t, http.StatusOK)
+	gt.Contains(t, file.Body, fmt.Sprintf("id\n%d\n%d\n%d\n%d\n", orders[3], orders[0], orders[2], orders[1]))
+
+	r.gateway.Apply(t, strings.Replace(readingPolicy, "res.partner: {allow: [read]}", "res.partner: {allow: [read], hide: [city]}", 1))
+	r.Refused(t, "search_records", args("partner_id.city"), "order:", "hidden")
+	r.Refused(t, "search_records", args("partner_id.contact_address"), "order:", "hidden")
+}
+
+func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
+	t.Parallel()
+	r := newReader(t, readingPolicy)
+	customer := r.partner(t, "buyer", gt.Args{"active": false})
+	order := r.order(t, gt.Args{"partner_id": r.partner(t, "buyer", gt.Args{})}, r.product(t), 11, 22)
+	get := gt.Args{"model": "sale.order", "record_id": order}
+	gt.Contains(t, r.Call(t, "get_record", get), `"order_line.price_unit":[11,22]`)
+	gt.Lacks(t, r.Call(t, "get_record", get), "company_id")
+	r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": "S00007"}, "not an id", "search_records")
+	gt.Same(t, r.Table(t, "aggregate_records", gt.Args{"model": "res.partner", "domain": among(customer), "include_archived": true}).Rows, [][]any{{1}})
+
+	// The administrator is in several companies.
+	admin := r.gateway.Connect(t, r.admin)
+	gt.Contains(t, admin.Call(t, "get_record", get), `"company_id":[1,`)
+	sum := gt.Args{"model": "sale.order", "domain": []any{[]any{"user_id", "=", r.user.ID}, []any{"state", "=", "draft"}}, "aggregates": "amount_total:sum"}
+	gt.Same(t, admin.Table(t, "aggregate_records", sum).Note, "All your companies are added up; company picks one.")
+	gt.Same(t, admin.Table(t, "aggregate_records", changesWith(sum, "company", 1)).Note, "")
+
+	const lineRule = "sale.order.line: {allow: [read]}"
+	r.gateway.Apply(t, strings.Replace(readingPolicy, lineRule, "sale.order.line: {allow: [read], hide: [price_unit]}", 1))
+	gt.Contains(t, r.Call(t, "get_record", get), `"order_line.name"`)
+	gt.Lacks(t, r.Call(t, "get_record", get), "price_unit", "price_subtotal")
+	r.gateway.Apply(t, strings.Replace(readingPolicy, lineRule, "", 1))
+	gt.Lacks(t, r.Call(t, "get_record", get), `"order_line.`)
+}

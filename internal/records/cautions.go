@@ -1,0 +1,57 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+)
+
+// caution notes what a sum holds that its caller is unlikely to have meant. Odoo's own screens
+// leave it out with a default filter or a sign, so the bare total differs from the one that people know.
+func (p groupPlan) caution(ctx context.Context) error {
+	m := p.model
+	sums := slices.DeleteFunc(slices.Clone(p.measures), func(t term) bool { return t.function != "sum" })
+	conditions := filter.Conditions(p.search.Where)
+	if len(sums) == 0 || slices.ContainsFunc(conditions, func(c filter.Condition) bool { return c.Path == "id" }) {
+		return nil
+	}
+	grouped := func(name string) bool { return slices.Contains(specs(p.keys), name) }
+	chosen := func(name string) bool {
+		return grouped(name) || slices.ContainsFunc(conditions, func(c filter.Condition) bool { return slices.Contains(strings.Split(c.Path, "."), name) })
+	}
+	oneKind := grouped("move_type") || slices.ContainsFunc(conditions, func(c filter.Condition) bool {
+		list, _ := c.Value.([]any)
+		return c.Path == "move_type" && (c.Operator == filter.Equal || c.Operator == filter.In && len(list) == 1)
+	})
+
+	// Each caution points to a field, and is given only if that is visible.
+	var names []string
+	cautions := map[string]string{}
+	add := func(name, text string) { names, cautions[name] = append(names, name), text }
+	for _, name := range []string{"state", "parent_state"} {
+		if cancellable(m.schema.Fields[name]) && !chosen("state") && !chosen("parent_state") {
+			add(name, fmt.Sprintf("Drafts and cancelled records count too, unless the domain names a %s.", name))
+		}
+	}
+	for _, sum := range sums {
+		if name := sum.path.String(); !oneKind {
+			add(name+"_signed", fmt.Sprintf("%s is positive on credit notes and bills too, so they add to it. %[1]s_signed nets them.", name))
+		}
+	}
+	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
+		add("company_id", "All your companies are added up; company picks one.")
+	}
+	fields, err := m.visibleAmong(ctx, names, len(names))
+	for _, field := range fields {
+		m.reader.note(cautions[field.Name])
+	}
+	return err
+}
+
+func cancellable(state *odoo.Field) bool {
+	return state != nil && slices.ContainsFunc(state.Options, func(option [2]odoo.Text) bool { return option[0] == "cancel" })
+}

@@ -1,0 +1,132 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/odoo"
+)
+
+// Odoo sorts only by what is stored on the model itself. "The lowest stock" and "the largest debt" ask for
+// computed values, so the gateway reads those for all the matching records, and ranks them itself.
+
+// maxRanked bounds the records for which Odoo computes a value in one call.
+const maxRanked = 5000
+
+// ranksHere reports whether an order names a value that Odoo cannot sort by.
+func (m *Model) ranksHere(order string) bool {
+	keys, _ := parseOrder(order) // a malformed one is refused where Odoo's order is checked
+	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
+		field := lookUp(m.schema, key.Key)
+		return strings.ContainsAny(key.Key, "./") || field != nil && !field.Sortable && field.Name != "display_name"
+	})
+}
+
+// searchRanked is Search for an order that Odoo cannot sort by.
+func (m *Model) searchRanked(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
+	ids, columns, err := m.rank(ctx, selection, fields)
+	if err != nil {
+		return nil, err
+	}
+	rest := ids[min(selection.Offset, len(ids)):]
+	shown := rest[:min(m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit), len(rest))]
+	read, err := m.page(ctx, m.byIDs(shown), columns)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{Columns: read.Columns, HasMore: len(rest) > len(shown)}
+	for _, id := range shown {
+		if at, found := slices.BinarySearch(read.IDs, id); found {
+			page.IDs, page.Rows = append(page.IDs, id), append(page.Rows, read.Rows[at])
+		}
+	}
+	if count {
+		page.Total = new(len(ids))
+	}
+	return page, nil
+}
+
+// rank lists all the selected records in the order asked for. Ties keep the usual order, so paging is stable.
+func (m *Model) rank(ctx context.Context, selection Selection, fields []string) ([]int64, columnSet, error) {
+	keys, paths, err := m.rankKeys(ctx, selection.Order)
+	if err != nil {
+		return nil, columnSet{}, fault.Within("order", err)
+	}
+	selection.Order = ""
+	search, columns, err := m.prepare(ctx, selection, fields)
+	if err != nil {
+		return nil, columns, err
+	}
+	ids, err := m.firstIDs(ctx, search, maxRanked+1)
+	if err != nil {
+		return nil, columns, err
+	}
+	if len(ids) > maxRanked {
+		return nil, columns, fault.New(fault.Invalid,
+			"order: A computed or linked value can rank at most %d records, and more match. Narrow the domain, or sort by a stored field of %s.", maxRanked, m.Name())
+	}
+	values, err := m.rowsByID(ctx, slices.Clone(ids), paths)
+	ids = slices.DeleteFunc(ids, func(id int64) bool { return values[id] == nil }) // deleted meanwhile
+	slices.SortStableFunc(ids, func(a, b int64) int {
+		for i, key := range keys {
+			if order := compareRanked(paths[i].last().Type, values[a][i], values[b][i], key.Descending); order != 0 {
+				return order
+			}
+		}
+		return 0
+	})
+	return ids, columns, err
+}
+
+func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey, paths []path, err error) {
+	if keys, err = parseOrder(order); err != nil {
+		return nil, nil, err
+	}
+	if len(keys) > maxGroupColumns {
+		return nil, nil, fault.New(fault.Invalid, "Sort by at most %d fields.", maxGroupColumns)
+	}
+	for _, key := range keys {
+		steps, err := m.path(ctx, key.Key)
+		if err != nil {
+			return nil, nil, err
+		}
+		if slices.ContainsFunc(steps, func(s step) bool { return s.field.Type.IsMany() || slices.Contains(unrankable, s.field.Type) }) {
+			return nil, nil, fault.New(fault.Invalid, "%s is not one short value for each record, so nothing can be sorted by it.", steps)
+		}
+		paths = append(paths, steps)
+	}
+	return keys, paths, nil
+}
+
+var unrankable = []odoo.FieldType{odoo.Binary, odoo.HTML, odoo.JSON}
+
+// compareRanked orders two presented values. Empty ones come last either way, and links go by their names.
+func compareRanked(fieldType odoo.FieldType, a, b any, descending bool) int {
+	switch {
+	case a == nil && b == nil:
+		return 0
+	case a == nil:
+		return 1
+	case b == nil:
+		return -1
+	case descending:
+		a, b = b, a
+	}
+	a, b = cell(fieldType, a), cell(fieldType, b)
+	switch a := a.(type) {
+	case float64:
+		number, _ := b.(float64)
+		return cmp.Compare(a, number)
+	case time.Time:
+		moment, _ := b.(time.Time)
+		return a.Compare(moment)
+	case Day:
+		day, _ := b.(Day)
+		return a.Compare(day.Time)
+	}
+	return strings.Compare(strings.ToLower(cellText(fieldType, a)), strings.ToLower(cellText(fieldType, b)))
+}
