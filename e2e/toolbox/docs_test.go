@@ -38,5 +38,6 @@ func TestDocsAnswerEverydayQuestions(t *testing.T) {
 		gt.Lacks(t, answer, `"tz"`, `"lang"`)
 	}
 	g.Apply(t, allowing(others+"account.move: {allow: [read], hide: [amount_residual]}"))
-	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "who owes us money"}), `"amount_residual"`)
+	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "who owes us money"}), `"amount_residual"`, `"examples"`)
+	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "late deliveries"}), `"stock.picking","domain"`)
 }

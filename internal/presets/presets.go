@@ -19,6 +19,8 @@ type Preset struct {
 // The small models that questions about an app lean on.
 var (
 	contacts = []string{"res.partner", "res.partner.category", "res.country", "res.country.state"}
+	// Only the activities on readable models show, and get_messages gives those already, one record at a time.
+	activities = []string{"mail.activity", "mail.activity.type"}
 	products = []string{"product.product", "product.template", "product.category", "uom.uom"}
 	amounts  = []string{"res.currency", "account.tax", "account.payment.term"}
 )
@@ -69,7 +71,7 @@ func Fitting(installed func(model string) bool) []Preset {
 	var fitting []Preset
 	for _, preset := range all {
 		if installed(preset.models[0]) {
-			preset.models = slices.DeleteFunc(slices.Clone(preset.models), func(model string) bool { return !installed(model) })
+			preset.models = slices.DeleteFunc(slices.Concat(preset.models, activities), func(model string) bool { return !installed(model) })
 			fitting = append(fitting, preset)
 		}
 	}

@@ -100,6 +100,9 @@ func (m Match) Found() bool {
 	return slices.ContainsFunc(m, func(score float64) bool { return score > 0 })
 }
 
+// Complete reports whether every word matched.
+func (m Match) Complete() bool { return len(m) > 0 && !slices.Contains(m, 0) }
+
 // Best returns the items that match, best first, and otherwise in their order.
 // Rare words count for more than common ones, and matching more of the words counts most.
 func Best[T any](items []T, matchOf func(T) Match) []T {

@@ -35,7 +35,7 @@ type computedDate struct {
 
 var computeDate = define(Tool{
 	Name: "compute_date", Title: "Compute a date",
-	Description: "Turn English such as last quarter, next friday, +45 days or this fiscal year into dates and a domain.",
+	Description: "Turn English such as next friday, +45 days or this fiscal year into dates. A domain takes all but fiscal periods as they are.",
 }, func(ctx context.Context, call *Call, args computeDateArguments) (*computedDate, error) {
 	reader, err := call.reader(ctx, viewpointArguments{Company: args.Company})
 	if err != nil {

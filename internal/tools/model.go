@@ -8,12 +8,12 @@ import (
 
 // modelArgument is the first argument of every tool on a model.
 type modelArgument struct {
-	Model string `arg:"model,required" aliases:"model_name" help:"Technical name, such as sale.order"`
+	Model string `arg:"model,required" aliases:"model_name" help:"Such as sale.order"`
 }
 
 // viewpointArguments are the last arguments of every tool on a model.
 type viewpointArguments struct {
-	Company string `arg:"company" aliases:"company_id" help:"Id or name; default: all the user's companies"`
+	Company string `arg:"company" aliases:"company_id" help:"Id or name; default: all"`
 	Lang    string `arg:"lang" aliases:"language"`
 }
 

@@ -10,8 +10,11 @@ import (
 )
 
 const (
-	maxTopics       = 5
-	maxTopicFields  = 6
+	maxTopics = 4
+	// The best topic shows more fields than those that follow it.
+	maxFirstFields  = 6
+	maxLaterFields  = 3
+	maxHelpRunes    = 120
 	maxTopicOptions = 12
 )
 
@@ -39,13 +42,14 @@ type topicField struct {
 }
 
 type searchDocsResult struct {
-	Models []topic `json:"models"`
-	Note   string  `json:"note,omitzero"`
+	Examples []recipe `json:"examples,omitempty"`
+	Models   []topic  `json:"models"`
+	Note     string   `json:"note,omitzero"`
 }
 
 var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Search models and fields",
-	Description: "Find which model and field hold something, such as unpaid invoices, with the administrators' notes.",
+	Description: "Find the model and fields for a question, such as who owes us money, with the administrators' notes and often a ready call.",
 	withheld:    withoutModels,
 }, func(ctx context.Context, call *Call, args searchDocsArguments) (*searchDocsResult, error) {
 	reader, err := call.reader(ctx, viewpointArguments{Lang: args.Lang})
@@ -57,15 +61,18 @@ var searchDocs = define(Tool{
 		return nil, err
 	}
 	result := &searchDocsResult{Note: noteOf(reader.Notes())}
-	query := relevance.Parse(args.Query)
+	if result.Examples, err = recipesFor(ctx, reader, args.Query); err != nil {
+		return nil, err
+	}
+	query, room := relevance.Parse(args.Query), maxFirstFields
 	for _, t := range found[:min(maxTopics, len(found))] {
 		shown := topic{Model: t.Model, Name: t.Label, Note: t.Note}
-		for _, field := range t.Fields[:min(maxTopicFields, len(t.Fields))] {
+		for _, field := range t.Fields[:min(room, len(t.Fields))] {
 			shown.Fields = append(shown.Fields, topicFieldOf(field, query))
 		}
-		result.Models = append(result.Models, shown)
+		result.Models, room = append(result.Models, shown), maxLaterFields
 	}
-	if len(found) == 0 {
+	if len(found)+len(result.Examples) == 0 {
 		result.Note = "Nothing matches. Labels are in the person's language, and technical names in English; list_models shows what is open to you."
 	}
 	return result, nil
@@ -73,7 +80,7 @@ var searchDocs = define(Tool{
 
 func topicFieldOf(field *records.Field, query relevance.Query) topicField {
 	shown := topicField{
-		Name: field.Name, Label: string(field.Label), Type: string(field.Type), Relation: string(field.Relation), Help: fmt.Sprintf("%.200s", oneLine(string(field.Help))),
+		Name: field.Name, Label: string(field.Label), Type: string(field.Type), Relation: string(field.Relation), Help: fmt.Sprintf("%.*s", maxHelpRunes, oneLine(string(field.Help))),
 	}
 	for _, option := range field.Options {
 		shown.Values = append(shown.Values, [2]string{string(option[0]), string(option[1])})
