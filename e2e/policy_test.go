@@ -255,3 +255,15 @@ func TestPolicyAllowsNothingByDefaultAndObeysAtOnce(t *testing.T) {
 	r.gateway.Apply(t, fmt.Sprintf(only, "nobody"))
 	r.Refused(t, "search_records", search, "not a model")
 }
+
+func TestPolicyHidesAttachmentsWithTheirList(t *testing.T) {
+	t.Parallel()
+	r := newReader(t, gt.Open+`access_groups: [{name: A, members: {odoo_groups: [base.group_user]}, models: {
+  project.task: {allow: [read], hide: [attachment_ids]}, ir.attachment: {allow: [read]}}}]`)
+	task := r.admin.Create(t, "project.task", gt.Args{"name": r.tag, "project_id": r.admin.Create(t, "project.project", gt.Args{"name": r.tag, "privacy_visibility": "employees"})})
+	file := r.libraryAttach(t, "project.task", task, "contract.txt", "x")
+	gt.Same(t, r.user.Search(t, "ir.attachment", among(file)), []int64{file})
+	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "project.task", "record_id": task}), "contract.txt")
+	gt.Same(t, r.find(t, "ir.attachment", []int64{file}), []int64{})
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": file}, "hide the attachments")
+}

@@ -37,7 +37,7 @@ func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
 	r.Refused(t, "get_record", args, "Odoo refused")
 }
 
-func TestReadingTakesDomainsAsModelsWriteThem(t *testing.T) {
+func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, readingPolicy)
 	customer, desk := r.partner(t, "Customer", gt.Args{"city": "Ghent"}), r.product(t)
@@ -52,6 +52,21 @@ func TestReadingTakesDomainsAsModelsWriteThem(t *testing.T) {
 		{[]any{"user_id", "=", "uid"}, both},
 	})
 	r.Refused(t, "search_records", gt.Args{"model": "sale.order.line", "domain": `[["qty_delivered","<","product_uom_qty"]]`}, "cannot compare one field with another")
+	for domain, reason := range map[string]string{
+		`[["email","!=","False"]]`: "without quotes", `[["city","ilike","Gh*"]]`: "wildcard is %", `[["category_id",">",0]]`: "!= false", `[["create_date.year","=",2026]]`: "with a period",
+	} {
+		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": domain}, reason)
+	}
+	for _, c := range []struct{ aggregate, order, want string }{
+		{"total:sum(amount_untaxed)", "total desc", `[["2026-07",50],["2026-06",5]]`},
+		{"SUM(amount_untaxed) AS total", "total desc", `[["2026-07",50],["2026-06",5]]`},
+		{"amount_untaxed", "sum(amount_untaxed) desc", `[["2026-07",50],["2026-06",5]]`},
+		{"count(distinct partner_id)", "", `[["2026-06",1],["2026-07",1]]`},
+		{"id", "count desc", `[["2026-06",1],["2026-07",1]]`},
+	} {
+		args := gt.Args{"model": "sale.order", "domain": among(both...), "groupby": "date_order:months", "aggregates": c.aggregate, "order": c.order}
+		gt.SameJSON(t, r.Table(t, "aggregate_records", args).Rows, "%s", c.want)
+	}
 	if r.gateway.Odoo.Major >= 19 {
 		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`}, "is_storable = true")
 		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")

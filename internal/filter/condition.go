@@ -95,8 +95,9 @@ func (p *parser) between(path string, value any, depth int) (Node, error) {
 
 // asList reads a list that was sent as text. Any other value stays as it is.
 func asList(value any) any {
-	if text, isText := value.(string); isText && strings.HasPrefix(strings.TrimSpace(text), "[") {
-		if list, err := decode(text); err == nil {
+	if text, isText := value.(string); isText && strings.IndexAny(strings.TrimSpace(text), "[(") == 0 {
+		decoded, _ := decode(text) // what cannot be read is ordinary text
+		if list, isList := decoded.([]any); isList {
 			return list
 		}
 	}
@@ -107,6 +108,9 @@ func asList(value any) any {
 func comparison(path string, operator Operator, value any) (Node, error) {
 	if operator == In || operator == NotIn {
 		value = asList(value)
+		if text, isText := value.(string); isText && strings.Contains(text, ",") {
+			return nil, invalid(`%s could be one value or several. Give %q a list, such as ["a", "b"].`, describe(text), operator)
+		}
 	}
 	values, isList := value.([]any)
 	if !isList {

@@ -63,10 +63,12 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 	}
 	columns := slices.Concat(p.keys, p.measures)
 	for i, key := range sort {
-		at := slices.IndexFunc(columns, func(t term) bool { return strings.EqualFold(key.Key, t.asked) || strings.EqualFold(key.Key, t.spec) })
-		name, _, _ := strings.Cut(key.Key, ":")
+		name, modifier := splitTerm(key.Key)
+		at := slices.IndexFunc(columns, func(t term) bool {
+			return slices.ContainsFunc([]string{t.asked, t.spec, t.alias}, func(own string) bool { return strings.EqualFold(own, key.Key) }) || t.spec == name+":"+modifier
+		})
 		if at < 0 && isCount(key.Key) {
-			at = slices.IndexFunc(columns, func(t term) bool { return t.spec == odoo.Count })
+			at = slices.IndexFunc(columns, func(t term) bool { return t.spec == odoo.Count || t.spec == "id:count" })
 		} else if at < 0 {
 			// Policy speaks first, so that a hidden field is refused as such.
 			steps, err := p.model.path(ctx, name)
@@ -79,7 +81,7 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 			}
 		}
 		if at < 0 {
-			return nil, fault.New(fault.Invalid, "%.60q is not exactly one of the groupings and aggregates. Groups can be sorted only by those.", key.Key)
+			return nil, fault.New(fault.Invalid, "%.60q is not exactly one of the groupings and aggregates. Groups can be sorted only by those: add it to them.", key.Key)
 		}
 		if at < len(p.keys) {
 			if err := columns[at].end().checkLinkOrder(ctx); err != nil {

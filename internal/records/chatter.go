@@ -163,7 +163,7 @@ func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Reco
 	if ids == nil {
 		return nil, nil
 	}
-	return m.reader.attachments(ctx, maxMessageFiles, filter.And{odoo.In("id", ids), equal("res_model", m.Name()), equal("res_id", id)})
+	return m.attachments(ctx, id, maxMessageFiles, odoo.In("id", ids))
 }
 
 func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Record) (map[int64][]TrackedChange, error) {

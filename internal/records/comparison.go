@@ -23,25 +23,14 @@ func (s step) compare(ctx context.Context, given filter.Condition) (filter.Node,
 	if given.Value == true && c.operator == filter.Equal && s.field.Type != odoo.Boolean { // "is set"
 		c.values, c.negated = []any{false}, !c.negated
 	}
+	if err := c.ambiguity(); err != nil {
+		return nil, fault.Within(s.field.Name, err)
+	}
 	node, err := c.node(ctx)
 	if fault.Is(err, fault.Invalid) {
 		err = cmp.Or(c.misconception(ctx), err)
 	}
 	return node, fault.Within(s.field.Name, err)
-}
-
-// misconception explains a refused value whose writer had another domain language, or another Odoo, in mind.
-func (c comparison) misconception(ctx context.Context) error {
-	for _, value := range c.values {
-		text, _ := value.(string)
-		if c.field.Type == odoo.Selection && text == "product" && c.model.schema.Fields["is_storable"] != nil {
-			return fault.New(fault.Invalid, `"product" is not one of its values. In this Odoo, stocked goods are those with is_storable = true.`)
-		}
-		if other, _ := c.model.visibleAmong(ctx, []string{text}, 1); other != nil && (c.field.Type.IsNumber() || c.field.Type.IsTime()) {
-			return fault.New(fault.Invalid, "A domain cannot compare one field with another. Read both it and %s, and compare the rows.", text)
-		}
-	}
-	return nil
 }
 
 // comparison is a condition on one field, with its operator made positive and its value a list.

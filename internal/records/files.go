@@ -82,9 +82,7 @@ func (r *Reader) hidesAttachments() bool {
 // can run beside the read that does: nothing may be shown of it unless that read succeeds.
 func (m *Model) Attachments(ctx context.Context, id int64) ([]Attachment, error) {
 	limit := min(m.reader.caller.Config.RelatedItems, maxListedAttachments)
-	attachments, err := m.reader.attachments(ctx, limit+1, filter.And{
-		equal("res_model", m.Name()), equal("res_id", id),
-	})
+	attachments, err := m.attachments(ctx, id, limit+1)
 	if len(attachments) > limit {
 		m.reader.note(fmt.Sprintf("Only the newest %d attachments are listed.", limit))
 	}
@@ -95,12 +93,15 @@ func equal(field string, value any) filter.Node {
 	return filter.Condition{Path: field, Operator: filter.Equal, Value: value}
 }
 
-func (r *Reader) attachments(ctx context.Context, limit int, where filter.Node) ([]Attachment, error) {
-	if r.caller.User.Portal || r.hidesAttachments() {
+// attachments describes those of a record's attachments that meet the conditions.
+func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...filter.Node) ([]Attachment, error) {
+	r := m.reader
+	if r.caller.User.Portal || r.hidesAttachments() || r.hides(m.Name(), ownerLists[attachmentModel]) {
 		return nil, nil
 	}
+	where = append(where, equal("res_model", m.Name()), equal("res_id", id), equal("res_field", false))
 	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
-		Model: attachmentModel, Where: filter.And{where, equal("res_field", false)}, Order: "id desc", Limit: limit, Context: r.context,
+		Model: attachmentModel, Where: filter.And(where), Order: "id desc", Limit: limit, Context: r.context,
 	}, []string{"name", "mimetype", "file_size"})
 	attachments := make([]Attachment, len(found))
 	for i, record := range found {
@@ -156,6 +157,8 @@ func (r *Reader) checkOwner(ctx context.Context, file *File, field string) error
 		if _, err := owner.Field(ctx, field); err != nil {
 			return err
 		}
+	} else if r.hides(file.Model, ownerLists[attachmentModel]) {
+		return fault.New(fault.Denied, "Your access groups hide the attachments of %s.", file.Model)
 	}
 	return owner.Require(ctx, file.RecordID)
 }

@@ -28,6 +28,8 @@ func (c comparison) byLink(ctx context.Context) (filter.Node, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case c.field.Type.IsMany() && !c.isEquality():
+		return nil, fault.New(fault.Invalid, "%s does not apply to a list. Write != false for one that is not empty.", c.operator)
 	case names == nil:
 		return c.plain(ids), nil
 	case !c.isEquality():

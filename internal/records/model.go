@@ -54,6 +54,9 @@ func (r *Reader) closed(model string) error {
 
 // Linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.
 func (m *Model) Linked(ctx context.Context, link *odoo.Field) (*Model, error) {
+	if link.Type.IsTime() {
+		return nil, fault.New(fault.Invalid, "%s is a %s, not a link. Compare it with a period, such as 2026-07, or group by %[1]s:month.", link.Name, link.Type)
+	}
 	if !link.Type.IsLink() {
 		return nil, fault.New(fault.Invalid, "%s is a %s field of %s, not a link to other records.", link.Name, link.Type, m.Name())
 	}
@@ -93,7 +96,9 @@ func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Durat
 }
 
 // ownerLists are the fields through which a record shows what belongs to it. Hiding one hides those records.
-var ownerLists = map[string]string{messageModel: "message_ids", activityModel: "activity_ids", "mail.followers": "message_follower_ids"}
+var ownerLists = map[string]string{
+	messageModel: "message_ids", activityModel: "activity_ids", "mail.followers": "message_follower_ids", attachmentModel: "attachment_ids",
+}
 
 // scope is the condition that policy puts on the model's records:
 // attachments, messages and their like show only where they belong to a readable model.

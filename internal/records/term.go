@@ -17,6 +17,8 @@ import (
 type term struct {
 	// asked is the caller's spelling, and spec is Odoo's.
 	asked, spec string
+	// alias is the name that the caller gave it, by which it can be sorted.
+	alias string
 	// path is empty for the count of records.
 	path path
 	// At most one of these is set.
@@ -28,24 +30,42 @@ func (t term) end() step { return t.path[len(t.path)-1] }
 func terms(ctx context.Context, asked []string, check func(context.Context, string) (term, error)) ([]term, error) {
 	var checked []term
 	for _, text := range asked {
-		t, err := check(ctx, text)
+		bare, alias := withoutAlias(text)
+		t, err := check(ctx, bare)
 		if err != nil {
 			return nil, err
 		}
 		if !slices.Contains(specs(checked), t.spec) {
-			t.asked = text
+			t.asked, t.alias = text, alias
 			checked = append(checked, t)
 		}
 	}
 	return checked, nil
 }
 
-var callForm = regexp.MustCompile(`^(\w+)\s*\((.*)\)$`)
+var (
+	callForm     = regexp.MustCompile(`(?i)^(\w+)\s*\(\s*(distinct\s)?(.*)\)$`)
+	aliasedFirst = regexp.MustCompile(`^(\w+):(\w+\(.*\))$`)
+	aliasedLast  = regexp.MustCompile(`(?i)^(.+?)\s+as\s+(\w+)$`)
+)
+
+// withoutAlias reads Odoo's total:sum(amount), and SQL's sum(amount) as total.
+func withoutAlias(text string) (bare, alias string) {
+	if match := aliasedFirst.FindStringSubmatch(text); match != nil {
+		return match[2], match[1]
+	}
+	if match := aliasedLast.FindStringSubmatch(text); match != nil {
+		return match[1], match[2]
+	}
+	return text, ""
+}
 
 // splitTerm reads field:modifier, and modifier(field) as SQL writes it.
 func splitTerm(text string) (field, modifier string) {
 	if match := callForm.FindStringSubmatch(text); match != nil {
-		modifier, field = match[1], match[2]
+		if modifier, field = match[1], match[3]; match[2] != "" {
+			modifier += "_distinct"
+		}
 	} else {
 		field, modifier, _ = strings.Cut(text, ":")
 	}
@@ -86,7 +106,7 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 		}
 		return key, nil
 	}
-	if key.granularity, err = choose(granularity, granularities, granularityAliases, "period"); err != nil {
+	if key.granularity, err = choose(strings.TrimSuffix(granularity, "s"), granularities, granularityAliases, "period"); err != nil {
 		return term{}, err
 	}
 	key.spec += ":" + key.granularity
@@ -110,6 +130,9 @@ func (m *Model) measure(ctx context.Context, text string) (term, error) {
 	steps, err := m.path(ctx, name)
 	if err != nil {
 		return term{}, err
+	}
+	if function == "" && steps.last().Name == "id" {
+		function = "count" // nobody adds up ids
 	}
 	if function, err = choose(function, functions, functionAliases, "function"); err != nil {
 		return term{}, err
