@@ -7,10 +7,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"odoo-mcpd/internal/extract"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
@@ -48,6 +50,7 @@ func (c *serveCommand) Run(ctx context.Context, at *storage) (err error) {
 		return err
 	}
 	options.PublicURL = c.publicURL(listener.Addr().(*net.TCPAddr).AddrPort())
+	extract.CacheIn(filepath.Join(at.Data, "cache"))
 	gateway, err := server.New(options)
 	if err != nil {
 		return err

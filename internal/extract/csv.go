@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 )
@@ -21,20 +22,24 @@ func commaSeparated(text string) string {
 		return text
 	}
 	var table strings.Builder
+	table.Grow(len(text))
 	writer := csv.NewWriter(&table)
-	if !eachRow(text, separator, func(row []string) { writeRow(writer, row) }) {
+	if !eachRow(text, separator, math.MaxInt, func(row []string) { writeRow(writer, row) }) {
 		return text
 	}
 	writer.Flush()
 	return table.String()
 }
 
+// sampleRows is how many rows decide the separator.
+const sampleRows = 5000
+
 // separatorOf returns the one separator that splits the most rows into the same number of cells, or 0.
 func separatorOf(text string) (best rune) {
 	most := 0
 	for _, separator := range ",;\t|" {
 		rowsOfWidth := map[int]int{}
-		if !eachRow(text, separator, func(row []string) { rowsOfWidth[len(row)]++ }) {
+		if !eachRow(text, separator, sampleRows, func(row []string) { rowsOfWidth[len(row)]++ }) {
 			continue
 		}
 		rows := 0
@@ -55,22 +60,23 @@ func separatorOf(text string) (best rune) {
 // maxCells is the width of a spreadsheet. The parser's memory grows with the cells of a row.
 const maxCells = 16_384
 
-// eachRow reports whether the whole text is well formed with that separator.
-func eachRow(text string, separator rune, visit func([]string)) bool {
+// eachRow visits up to limit rows, and reports whether they are well formed with that separator.
+func eachRow(text string, separator rune, limit int, visit func([]string)) bool {
 	for line := range strings.Lines(text) {
-		if strings.Count(line, string(separator)) >= maxCells {
+		if len(line) >= maxCells && strings.Count(line, string(separator)) >= maxCells {
 			return false
 		}
 	}
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	for {
+	for range limit {
 		row, err := reader.Read()
 		if err != nil {
 			return errors.Is(err, io.EOF)
 		}
 		visit(row)
 	}
+	return true
 }
 
 // writeRow writes a row to memory, unless it is blank.

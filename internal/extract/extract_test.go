@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image/jpeg"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -141,11 +142,18 @@ func pdfOf(pages ...string) []byte {
 }
 
 func TestPDF(t *testing.T) {
+	folder := t.TempDir()
+	CacheIn(folder)
 	file := File{Name: "scan", Content: pdfOf("BT /F 12 Tf 10 10 Td (Total 42) Tj ET", "")}
 	const want = "[Page 1 of 2]\nTotal 42\n[Page 2 of 2]\n\n"
 	if got := expect(t, file, want).ScantPages; !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("the scant pages are %v", got)
 	}
+	stopPDFEngine()
+	if kept := must(filepath.Glob(filepath.Join(folder, "*", "*"))); len(kept) != 1 {
+		t.Errorf("the cache holds %v", kept)
+	}
+	expect(t, file, want)
 	// The lower half of this page is black.
 	picture := must(jpeg.Decode(bytes.NewReader(must(Picture(t.Context(), File{Content: pdfOf("0 0 200 100 re f")}, 1)))))
 	top, _, _, _ := picture.At(500, 100).RGBA()

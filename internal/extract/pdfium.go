@@ -30,25 +30,45 @@ const (
 var pdfEngine = struct {
 	// bench guards the other fields.
 	bench
-	pool pdfium.Pool
-	idle *time.Timer
+	pool     pdfium.Pool
+	compiled wazero.CompilationCache
+	folder   string
+	idle     *time.Timer
 }{bench: make(bench, 1)}
 
-func startPDFEngine() (pdfium.Pool, error) {
-	return webassembly.Init(webassembly.Config{
+// CacheIn names a private folder in which the compiled PDF engine is kept, which spares later starts the compiling.
+// Call it before any file is read.
+func CacheIn(folder string) { pdfEngine.folder = folder }
+
+func startPDFEngine() error {
+	if pdfEngine.folder != "" {
+		if kept, err := wazero.NewCompilationCacheWithDir(pdfEngine.folder); err == nil && startPDFEngineWith(kept) == nil {
+			return nil
+		}
+	}
+	return startPDFEngineWith(wazero.NewCompilationCache()) // a folder that is full or read-only costs only time
+}
+
+func startPDFEngineWith(compiled wazero.CompilationCache) error {
+	pool, err := webassembly.Init(webassembly.Config{
 		MaxIdle: 1, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
-		RuntimeConfig: wazero.NewRuntimeConfig().
+		RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(compiled).
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithMemoryLimitPages(pdfMemoryPages).WithCloseOnContextDone(true),
 	})
+	if err != nil {
+		return errors.Join(err, compiled.Close(context.Background()))
+	}
+	pdfEngine.pool, pdfEngine.compiled = pool, compiled
+	return nil
 }
 
 func stopPDFEngine() {
 	pdfEngine.bench <- struct{}{}
 	defer pdfEngine.leave()
 	if pdfEngine.pool != nil {
-		_ = pdfEngine.pool.Close() // nothing is left to do with it either way
-		pdfEngine.pool = nil
+		_ = errors.Join(pdfEngine.pool.Close(), pdfEngine.compiled.Close(context.Background())) // nothing is left to do with them either way
+		pdfEngine.pool, pdfEngine.compiled = nil, nil
 		debug.FreeOSMemory()
 	}
 }
@@ -72,11 +92,10 @@ func withPDF(ctx context.Context, content []byte, work func(openPDF) error) erro
 	}
 	defer pdfEngine.leave()
 	if pdfEngine.pool == nil {
-		pool, err := startPDFEngine()
-		if err != nil {
+		if err := startPDFEngine(); err != nil {
 			return err
 		}
-		pdfEngine.pool, pdfEngine.idle = pool, time.AfterFunc(pdfIdleTime, stopPDFEngine)
+		pdfEngine.idle = time.AfterFunc(pdfIdleTime, stopPDFEngine)
 		debug.FreeOSMemory() // compiling leaves much garbage
 	}
 	defer pdfEngine.idle.Reset(pdfIdleTime)

@@ -50,5 +50,6 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 		return nil, fault.New(fault.OdooDenied, "Odoo does not let you print %s for these records.", name)
 	}
 	return nil, fault.New(fault.OdooFailed,
-		"Odoo could not print %s (HTTP %d). The report may not exist or may not suit these records, or Odoo may lack wkhtmltopdf. Printing it in Odoo shows why.", name, reply.status)
+		"Odoo could not print %s (HTTP %d). The report may not exist or may not suit these records, "+
+			"or Odoo may lack wkhtmltopdf, or have a build of it that prints only one record at a time. Printing it in Odoo shows why.", name, reply.status)
 }
