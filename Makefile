@@ -2,6 +2,7 @@ GO_TEST := go test -race -count=1 -timeout 30m
 TEST_PACKAGES := gcc libc6-dev chromium nginx-light caddy pebble
 FUZZTIME ?= 10s
 BENCH ?= Goal|OtherServer
+ROUNDS ?= 200
 
 # The targets share ports and the lab's folder.
 .NOTPARALLEL:
@@ -37,8 +38,8 @@ test-tools:
 soak: ## Load the gateway for ten minutes, and check that memory and goroutines stay flat
 	scripts/lab run 19 -- go test -tags soak ./e2e/faults -run Soak -timeout 20m -v
 
-bench: ## Run the benchmarks that match BENCH, against Odoo 19
-	scripts/lab run 19 -- go test ./e2e -run '^$$' -bench "$(BENCH)" -benchtime 200x -timeout 60m
+bench: ## Run the benchmarks that match BENCH, ROUNDS times, against Odoo 19
+	scripts/lab run 19 -- go test ./e2e -run '^$$' -bench "$(BENCH)" -benchtime $(ROUNDS)x -timeout 60m
 
 lint: ## Run go vet, golangci-lint and shellcheck
 	@scripts/lint

@@ -24,12 +24,13 @@ settings: {enabled: true, accept_odoo_api_keys: true, legacy_api: true, user_gro
 access_groups:
   - name: Bench
     members: {odoo_groups: [base.group_user]}
-    capabilities: [write, delete, actions]
+    capabilities: [write, delete, actions, web]
     models:
       res.partner: {allow: [read, create, write, delete], hide: [vat]}
       sale.order: {allow: [read, create, write], methods: [action_confirm], reports: [sale.report_saleorder]}
       sale.order.line: {allow: [read, create, write]}
       account.move: {allow: [read]}
+      res.country: {allow: [read]}
 ` + oauthApps
 
 // rig is the real binary, in a process of its own, in front of the test Odoo.
