@@ -17,14 +17,7 @@ func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
 	tap := gt.NewTap(t)
 	r := newReader(t, readingPolicy, tap.Upstream(t))
 	var reads atomic.Int64
-	tap.Inject(func(w http.ResponseWriter, request *http.Request) {
-		body, _ := io.ReadAll(request.Body)
-		if call := request.URL.Path + string(body); strings.Contains(call, "res.partner") && strings.Contains(call, "search_read") && !strings.Contains(call, "ir.attachment") {
-			reads.Add(1)
-		}
-		request.Body = io.NopCloser(bytes.NewReader(body))
-		tap.Odoo.ServeHTTP(w, request)
-	})
+	countSearches(tap, "res.partner", &reads)
 	args := gt.Args{"model": "res.partner", "record_id": r.partner(t, "Whole", gt.Args{}), "fields": "__all__"}
 	first := r.Call(t, "get_record", args)
 	skipped := regexp.MustCompile(`compute them for you: (.*?)\.`).FindStringSubmatch(first)[1]
@@ -71,4 +64,37 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`}, "is_storable = true")
 		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")
 	}
+}
+
+func TestReadingByALinksNameTakesOneSearch(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	r := newReader(t, readingPolicy, tap.Upstream(t))
+	o := r.gateway.Odoo
+	contact := r.partner(t, "Texan", gt.Args{"country_id": o.Ref(t, "base.us"), "state_id": o.Ref(t, "base.state_us_44")})
+	var searches atomic.Int64
+	countSearches(tap, "res.country", &searches)
+	r.expect(t, "res.partner", []int64{contact}, []finding{{[]any{"country_id", "=", "united states"}, []int64{contact}}})
+	if o.Major >= 17 {
+		gt.Same(t, searches.Load(), int64(0))
+	}
+	r.expect(t, "res.partner", []int64{contact}, []finding{
+		{[]any{"state_id", "=", "Texas (US)"}, []int64{contact}},
+		{[]any{"country_id", "=", "Belgium"}, []int64{}},
+	})
+	if searches.Load() == 0 {
+		t.Error("an empty result did not look the name up")
+	}
+}
+
+// countSearches counts the searches of one model that pass the tap.
+func countSearches(tap *gt.Tap, model string, count *atomic.Int64) {
+	tap.Inject(func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body) // a broken body fails the call itself
+		if strings.Contains(request.URL.Path, "/"+model+"/search") || bytes.Contains(body, []byte(`"`+model+`","search`)) {
+			count.Add(1)
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		tap.Odoo.ServeHTTP(w, request)
+	})
 }

@@ -45,6 +45,9 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, groupBy, agg
 	if plan.search, err = m.pinned(ctx, plan.search); err != nil {
 		return nil, err
 	}
+	if err := plan.caution(ctx); err != nil {
+		return nil, err
+	}
 	return plan.runByCurrency(ctx)
 }
 

@@ -186,7 +186,7 @@ func (c comparison) byTime() (filter.Node, error) {
 			anyOf = append(anyOf, empty)
 			continue
 		}
-		span, err := c.model.reader.periodOrPhrase(c.field, value)
+		span, err := c.model.reader.Period(c.field, value)
 		if err != nil {
 			return nil, err
 		}

@@ -14,9 +14,6 @@ import (
 // runByCurrency runs the plan so that no amount adds up different currencies: the groups are also split by currency.
 // Where that splits nothing, as is usual, the extra columns are dropped again and the currency is named.
 func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
-	if err := p.caution(ctx); err != nil {
-		return nil, err
-	}
 	splitters, currencies, err := p.currencySplitters(ctx)
 	if err != nil {
 		return nil, err

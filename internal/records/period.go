@@ -28,10 +28,6 @@ func (r *Reader) Period(field *odoo.Field, value any) (Period, error) {
 	return periodOf(value, field.Type, time.Now().In(r.zone()))
 }
 
-func (r *Reader) periodOrPhrase(field *odoo.Field, value any) (Period, error) {
-	return r.Period(field, value)
-}
-
 func periodOf(value any, fieldType odoo.FieldType, now time.Time) (Period, error) {
 	period, err := parsePeriod(fmt.Sprint(value), fieldType, now)
 	phrase, isText := value.(string)

@@ -25,10 +25,35 @@ func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, 
 	if err != nil || len(ids) > 0 {
 		return ids, err
 	}
-	if m.Name() == "res.users" && (strings.EqualFold(name, "me") || name == "uid") {
+	if m.Name() == "res.users" && meansCaller(name) {
 		return []int64{m.reader.caller.User.ID}, nil
 	}
 	return m.idsDisplayedAs(ctx, strings.TrimSpace(name), limit)
+}
+
+func meansCaller(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
+
+// withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record, if there is one.
+func (m *Model) withNamesInline(domain filter.Node) (_ filter.Node, changed bool) {
+	switch node := domain.(type) {
+	case filter.And:
+		all := slices.Clone(node)
+		for i, term := range all {
+			if inline, ok := m.withNamesInline(term); ok {
+				all[i], changed = inline, true
+			}
+		}
+		return all, changed
+	case filter.Condition:
+		field := m.schema.Fields[node.Path]
+		name, isText := node.Value.(string)
+		if field != nil && field.Type == odoo.Many2one && node.Operator == filter.Equal &&
+			isText && !isBlank(name) && !isDigits(strings.TrimSpace(name)) && !meansCaller(name) {
+			node.Path += ".display_name"
+			return node, true
+		}
+	}
+	return domain, false
 }
 
 // displayedParts picks the name out of what Odoo displays: "California (US)", "Vendor / Desks", "400000 Sales", "Acme, Ann".

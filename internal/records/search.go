@@ -40,6 +40,19 @@ func (m *Model) Search(ctx context.Context, selection Selection, fields []string
 	if m.ranksHere(selection.Order) {
 		return m.searchRanked(ctx, selection, fields, count)
 	}
+	// Rows prove that the names exist, which spares the call that looks each up. Without rows, that call tells why.
+	if domain, ok := m.withNamesInline(selection.Domain); ok {
+		hopeful := selection
+		hopeful.Domain = domain
+		page, err := m.searchPage(ctx, hopeful, fields, count)
+		if err == nil && len(page.Rows) > 0 || err != nil && !fault.Is(err, fault.Invalid, fault.OdooDenied) {
+			return page, err
+		}
+	}
+	return m.searchPage(ctx, selection, fields, count)
+}
+
+func (m *Model) searchPage(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
 	search, columns, err := m.prepare(ctx, selection, fields)
 	if err != nil {
 		return nil, err
