@@ -12,7 +12,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
 )
 
 // BenchmarkTenfold times work at one size and at ten times that. The gateway runs in this process, so that the web can be faked.
