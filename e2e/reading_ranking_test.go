@@ -9,7 +9,7 @@ import (
 	gt "odoo-mcpd/internal/gatewaytest"
 )
 
-func TestReadingRanksWhatOdooCannotSort(t *testing.T) {
+func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, readingPolicy)
 	product := r.product(t)
@@ -41,6 +41,24 @@ func TestReadingRanksWhatOdooCannotSort(t *testing.T) {
 
 	file := libraryLinkOf(t, r.App, "export_records", changesWith(args("partner_id.city"), "format", "csv")).open(t, r.App).Expect(t, http.StatusOK)
 	gt.Contains(t, file.Body, fmt.Sprintf("id\n%d\n%d\n%d\n%d\n", orders[3], orders[0], orders[2], orders[1]))
+
+	named := gt.Args{"model": "res.partner", "query": r.tag, "format": "csv"}
+	gt.Same(t, libraryLinkOf(t, r.App, "export_records", named).Records, 4)
+
+	r.admin.Write(t, "sale.order", orders[0], gt.Args{"origin": "a"})
+	r.admin.Write(t, "sale.order", orders[1], gt.Args{"origin": "b"})
+	totals := gt.Args{
+		"model": "sale.order", "domain": among(orders...), "groupby": "origin", "order": "amount_undiscounted:sum desc",
+		"aggregates": "amount_undiscounted:sum,__count,amount_undiscounted:avg,amount_untaxed:sum",
+	}
+	gt.Same(t, r.Table(t, "aggregate_records", totals).Rows, [][]any{{"b", 100, 1, 100, 100}, {nil, 40, 2, 20, 40}, {"a", 9, 1, 9, 9}})
+	totals["offset"], totals["limit"] = 1, 1
+	second := r.Table(t, "aggregate_records", totals)
+	gt.Same(t, []any{second.Rows, second.HasMore}, []any{[][]any{{nil, 40, 2, 20, 40}}, true})
+	extremes := gt.Args{"model": "sale.order", "domain": among(orders...), "aggregates": "amount_undiscounted:min,amount_undiscounted:max"}
+	gt.Same(t, r.Table(t, "aggregate_records", extremes).Rows, [][]any{{9, 100}})
+	gt.Same(t, r.Table(t, "aggregate_records", changesWith(extremes, "domain", among(0))).Rows, [][]any{{nil, nil}})
+	r.Refused(t, "aggregate_records", gt.Args{"model": "res.partner", "aggregates": "sale_order_count:sum"}, "at most 5000")
 
 	r.gateway.Apply(t, strings.Replace(readingPolicy, "res.partner: {allow: [read]}", "res.partner: {allow: [read], hide: [city]}", 1))
 	r.Refused(t, "search_records", args("partner_id.city"), "order:", "hidden")

@@ -162,6 +162,8 @@ func TestAWeekOfWork(t *testing.T) {
 			"best selling products":              "Products by",
 			"what should we reorder":             "Reordering rules",
 			"late deliveries":                    "Deliveries",
+			"what is our stock worth":            "The value",
+			"orders waiting to be invoiced":      "Confirmed orders",
 			"late receipts":                      "Receipts",
 			"pipeline by stage":                  "Open opportunities",
 		} {

@@ -21,13 +21,14 @@ func TestDocsAnswerEverydayQuestions(t *testing.T) {
 		Fields []field `json:"fields"`
 	}
 	for query, want := range map[string]string{
-		"who owes us money":          "account.move amount_residual",
-		"unpaid invoices":            "account.move payment_state",
-		"overdue invoices":           "account.move invoice_date_due",
-		"low on stock":               "product.product qty_available",
-		"who are our best customers": "sale.order amount_untaxed",
-		"revenue from quotations":    "sale.order amount_untaxed",
-		"customer's job position":    "res.partner function",
+		"who owes us money":           "account.move amount_residual",
+		"unpaid invoices":             "account.move payment_state",
+		"overdue invoices":            "account.move invoice_date_due",
+		"low on stock":                "product.product qty_available",
+		"who are our best customers":  "sale.order amount_untaxed",
+		"revenue from quotations":     "sale.order amount_untaxed",
+		"quotations that expire soon": "sale.order validity_date",
+		"customer's job position":     "res.partner function",
 	} {
 		answer := app.Call(t, "search_docs", gt.Args{"query": query})
 		best := gt.Decode[struct{ Models []topic }](t, answer).Models[0]

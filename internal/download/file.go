@@ -43,6 +43,7 @@ type Request struct {
 
 	// An export has these.
 	Domain          string   `json:",omitzero"`
+	Query           string   `json:",omitzero"`
 	Fields          []string `json:",omitzero"`
 	Order           string   `json:",omitzero"`
 	IncludeArchived bool     `json:",omitzero"`
@@ -101,7 +102,7 @@ func (f *File) export(ctx context.Context, model *records.Model, request Request
 	if err != nil {
 		return err
 	}
-	export, err := model.Export(ctx, records.Selection{Domain: domain, Order: request.Order, IncludeArchived: request.IncludeArchived}, request.Fields)
+	export, err := model.Export(ctx, records.Selection{Domain: domain, Name: request.Query, Order: request.Order, IncludeArchived: request.IncludeArchived}, request.Fields)
 	if err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func (p groupPlan) run(ctx context.Context) (*Summary, error) {
 			telling = key.end().checkLinkOrder(ctx)
 		}
 	}
-	groups, err := p.model.reader.caller.Odoo.Groups(ctx, grouping)
+	groups, err := p.groups(ctx, grouping)
 	if err != nil {
 		return nil, err
 	}

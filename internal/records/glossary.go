@@ -34,6 +34,8 @@ var everydayFields = map[[2]string]string{
 	{"account.move", "invoice_date_due"}:              "owe, overdue, late",
 	{"account.move", "amount_untaxed_signed"}:         "revenue, turnover",
 	{"sale.order", "amount_untaxed"}:                  "revenue, turnover, sold, best, top, biggest",
+	{"sale.order", "validity_date"}:                   "expire, expiry, valid",
+	{"stock.quant", "value"}:                          "worth, valuation",
 	{"sale.order", "partner_id"}:                      "customer, client, buyer",
 	{"sale.report", "price_subtotal"}:                 "revenue, turnover, sold, selling, bestseller",
 	{"purchase.order", "amount_untaxed"}:              "spend, spent, spending, bought",

@@ -14,8 +14,8 @@ import (
 // Odoo sorts only by what is stored on the model itself. "The lowest stock" and "the largest debt" ask for
 // computed values, so the gateway reads those for all the matching records, and ranks them itself.
 
-// maxRanked bounds the records for which Odoo computes a value in one call.
-const maxRanked = 5000
+// maxComputed bounds the records for which Odoo computes a value in one call.
+const maxComputed = 5000
 
 // ranksHere reports whether an order names a value that Odoo cannot sort by.
 func (m *Model) ranksHere(order string) bool {
@@ -32,13 +32,12 @@ func (m *Model) searchRanked(ctx context.Context, selection Selection, fields []
 	if err != nil {
 		return nil, err
 	}
-	rest := ids[min(selection.Offset, len(ids)):]
-	shown := rest[:min(m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit), len(rest))]
+	shown := window(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
 	read, err := m.page(ctx, m.byIDs(shown), columns)
 	if err != nil {
 		return nil, err
 	}
-	page := &Page{Columns: read.Columns, HasMore: len(rest) > len(shown)}
+	page := &Page{Columns: read.Columns, HasMore: len(ids) > selection.Offset+len(shown)}
 	for _, id := range shown {
 		if at, found := slices.BinarySearch(read.IDs, id); found {
 			page.IDs, page.Rows = append(page.IDs, id), append(page.Rows, read.Rows[at])
@@ -48,6 +47,11 @@ func (m *Model) searchRanked(ctx context.Context, selection Selection, fields []
 		page.Total = new(len(ids))
 	}
 	return page, nil
+}
+
+func window[T any](all []T, offset, limit int) []T {
+	rest := all[min(offset, len(all)):]
+	return rest[:min(limit, len(rest))]
 }
 
 // rank lists all the selected records in the order asked for. Ties keep the usual order, so paging is stable.
@@ -61,13 +65,13 @@ func (m *Model) rank(ctx context.Context, selection Selection, fields []string) 
 	if err != nil {
 		return nil, columns, err
 	}
-	ids, err := m.firstIDs(ctx, search, maxRanked+1)
+	ids, err := m.firstIDs(ctx, search, maxComputed+1)
 	if err != nil {
 		return nil, columns, err
 	}
-	if len(ids) > maxRanked {
+	if len(ids) > maxComputed {
 		return nil, columns, fault.New(fault.Invalid,
-			"order: A computed or linked value can rank at most %d records, and more match. Narrow the domain, or sort by a stored field of %s.", maxRanked, m.Name())
+			"order: A computed or linked value can rank at most %d records, and more match. Narrow the domain, as with a condition on that value, or sort by a stored field of %s.", maxComputed, m.Name())
 	}
 	values, err := m.rowsByID(ctx, slices.Clone(ids), paths)
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return values[id] == nil }) // deleted meanwhile

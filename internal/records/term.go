@@ -141,8 +141,8 @@ func (m *Model) measure(ctx context.Context, text string) (term, error) {
 	switch {
 	case len(steps) > 1:
 		return term{}, fault.New(fault.Invalid, "Odoo cannot aggregate along a link. Aggregate %s itself.", steps[len(steps)-1].model.Name())
-	case !field.Sortable:
-		return term{}, fault.New(fault.Invalid, "Odoo cannot aggregate %s, which is not a stored value of %s. Read it with search_records, and add up all the rows.", field.Name, m.Name())
+	case !field.Sortable && (!field.Type.IsNumber() || strings.HasPrefix(function, "count")):
+		return term{}, fault.New(fault.Invalid, "Odoo cannot aggregate %s, which is not a stored value of %s. Use a stored field, or a number with sum, avg, min or max.", field.Name, m.Name())
 	case !applies(function, field.Type):
 		return term{}, fault.New(fault.Invalid, "%s does not apply to %s, a %s field. Write field:function, such as %s:count_distinct.", function, field.Name, field.Type, field.Name)
 	}

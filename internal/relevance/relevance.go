@@ -18,7 +18,7 @@ const maxQueryWords = 12
 type Query []string
 
 var fillers = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to we what where which who with find show see " +
-	"about all any did give had has have many much tell that their them there these they this us was were when why will you your")
+	"about all any did give had has have many much since soon tell that their them there these they this us was were when why will you your")
 
 // Parse picks the words of a question that are worth searching for.
 func Parse(question string) Query {

@@ -68,6 +68,7 @@ func withoutReports(caller *identity.Caller) string {
 type exportArguments struct {
 	modelArgument
 	Domain          filter.Node `arg:"domain" aliases:"filter filters"`
+	Query           string      `arg:"query"`
 	Fields          []string    `arg:"fields" aliases:"field_names"`
 	Format          string      `arg:"format,required" help:"csv or xlsx"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort"`
@@ -93,7 +94,7 @@ func exportRecords(links download.Links) *Tool {
 		}
 		return call.link(ctx, links, download.Request{
 			Format: format, Model: args.Model, View: records.Viewpoint(args.viewpointArguments),
-			Domain: string(domain), Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
+			Domain: string(domain), Query: args.Query, Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
 		})
 	})
 }

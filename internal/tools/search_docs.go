@@ -10,6 +10,7 @@ import (
 )
 
 const (
+	// maxTopics counts the examples too.
 	maxTopics = 4
 	// The best topic shows more fields than those that follow it.
 	maxFirstFields  = 6
@@ -65,7 +66,7 @@ var searchDocs = define(Tool{
 		return nil, err
 	}
 	query, room := relevance.Parse(args.Query), maxFirstFields
-	for _, t := range found[:min(maxTopics, len(found))] {
+	for _, t := range found[:min(maxTopics-len(result.Examples), len(found))] {
 		shown := topic{Model: t.Model, Name: t.Label, Note: t.Note}
 		for _, field := range t.Fields[:min(room, len(t.Fields))] {
 			shown.Fields = append(shown.Fields, topicFieldOf(field, query))
