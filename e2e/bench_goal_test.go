@@ -16,50 +16,52 @@ func BenchmarkGoal(b *testing.B) {
 	r := newRig(b, p)
 	user := r.Odoo.NewUser(b, "sales_team.group_sale_manager")
 	app, floor := r.connect(b, user), newBare(b, r.Odoo, user.Login, user.Password)
-	contacts := func(rows int) gt.Args {
-		return gt.Args{"model": "res.partner", "domain": `[["is_company","=",true]]`, "fields": benchFields, "limit": rows}
-	}
 
 	benchReads(b, app, floor)
 	against(b, "aggregate", calling(b, app, "aggregate_records", gt.Args{"model": "res.partner", "groupby": "country_id"}),
 		floor.call(b, "res.partner", "formatted_read_group", []any{[]any{}, []string{"country_id"}, []string{"__count"}}, gt.Args{}))
 	check := floor.call(b, "res.users", "has_group", []any{[]int64{user.ID}, "base.group_user"}, gt.Args{})
 	// What the check of the user group costs with no gateway at all.
-	search := floor.call(b, "res.partner", "search_read", []any{[]any{[]any{"is_company", "=", true}}, benchFields}, gt.Args{"limit": 10})
+	search := floor.companies(b, 10)
 	against(b, "bare_search_10_with_check", func() {
 		var beside sync.WaitGroup
 		beside.Go(check)
 		search()
 		beside.Wait()
 	}, search)
+	// The gateway's own share shows against a bare call that also spares Odoo its prefetch.
+	lean := *floor
+	lean.lean = true
+	against(b, "search_10_vs_lean", calling(b, app, "search_records", companies(10)), lean.companies(b, 10))
 	against(b, "get_fields_vs_check", calling(b, app, "get_fields", gt.Args{"model": "res.partner"}), check)
 	against(b, "tools_list_vs_check", sending(b, app, "tools/list", gt.Args{}), check)
 
 	b.Run("cost", func(b *testing.B) {
 		const calls = 1000
-		before, small := r.cpu(b), calling(b, app, "search_records", contacts(10))
+		before, small := r.cpu(b), calling(b, app, "search_records", companies(10))
 		for range calls {
 			small()
 		}
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric((r.cpu(b)-before).Seconds()*1000/calls, "cpu-ms/call")
-		b.ReportMetric(float64(len(app.Call(b, "search_records", contacts(10)))), "bytes/10-rows")
-		b.ReportMetric(float64(len(app.Call(b, "search_records", contacts(100)))), "bytes/100-rows")
 	})
 
 	var through, direct []func()
 	for range 8 {
 		user := r.Odoo.NewUser(b, "sales_team.group_sale_salesman")
-		through = append(through, calling(b, r.connect(b, user), "search_records", contacts(10)))
-		direct = append(direct, newBare(b, r.Odoo, user.Login, user.Password).call(b, "res.partner", "search_read",
-			[]any{[]any{[]any{"is_company", "=", true}}, benchFields}, gt.Args{"limit": 10}))
+		through = append(through, calling(b, r.connect(b, user), "search_records", companies(10)))
+		direct = append(direct, newBare(b, r.Odoo, user.Login, user.Password).companies(b, 10))
 	}
 	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = len(through)
 	b.Run("eight_users", func(b *testing.B) {
+		const turns, each = 5, 2 * time.Second
 		var calls, bareCalls float64
-		for range 4 {
-			calls, bareCalls = calls+callsPerSecond(through)/4, bareCalls+callsPerSecond(direct)/4
+		callsPerSecond(through, each/2) // each user's schema is fetched
+		before := r.cpu(b)
+		for range turns {
+			calls, bareCalls = calls+callsPerSecond(through, each)/turns, bareCalls+callsPerSecond(direct, each)/turns
 		}
+		b.ReportMetric((r.cpu(b)-before).Seconds()*1000/(calls*turns*each.Seconds()), "cpu-ms/call")
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(calls, "calls/s")
 		b.ReportMetric(bareCalls, "bare-calls/s")
@@ -73,16 +75,17 @@ func BenchmarkGoal(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(time.Since(start).Seconds()*1000, "ms-to-first-answer")
 		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "VmRSS"), "MB-idle")
+		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "RssAnon"), "MB-of-it-private")
 	})
 }
 
-func callsPerSecond(clients []func()) float64 {
+func callsPerSecond(clients []func(), during time.Duration) float64 {
 	var done atomic.Int64
 	var running sync.WaitGroup
 	start := time.Now()
 	for _, call := range clients {
 		running.Go(func() {
-			for ; time.Since(start) < 2*time.Second; done.Add(1) {
+			for ; time.Since(start) < during; done.Add(1) {
 				call()
 			}
 		})

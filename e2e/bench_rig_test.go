@@ -88,13 +88,15 @@ func (r *rig) cpu(b *testing.B) (used time.Duration) {
 type bare struct {
 	url    string
 	client *http.Client
+	// lean asks as the gateway does, without Odoo's prefetch.
+	lean bool
 }
 
 func newBare(b *testing.B, o *odootest.Odoo, login, password string) *bare {
 	b.Helper()
 	jar, err := cookiejar.New(nil)
 	gt.Must(b, err)
-	floor := &bare{o.URL, &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
+	floor := &bare{url: o.URL, client: &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}}
 	floor.post(b, "/web/session/authenticate", gt.Args{"db": o.DB, "login": login, "password": password})()
 	return floor
 }
@@ -115,7 +117,11 @@ func (f *bare) post(b *testing.B, path string, params gt.Args) func() {
 }
 
 func (f *bare) call(b *testing.B, model, method string, args []any, kwargs gt.Args) func() {
-	kwargs["context"] = gt.Args{"lang": "en_US", "tz": "Europe/Bucharest"}
+	in := gt.Args{"lang": "en_US", "tz": "Europe/Bucharest"}
+	if f.lean {
+		in["prefetch_fields"] = false
+	}
+	kwargs["context"] = in
 	return f.post(b, "/web/dataset/call_kw/"+model+"/"+method, gt.Args{"model": model, "method": method, "args": args, "kwargs": kwargs})
 }
 
@@ -170,16 +176,35 @@ func alone(b *testing.B, name string, work func()) {
 	b.Run(name, func(b *testing.B) { b.ReportMetric(race(b, work)[0], "ms") })
 }
 
-var benchFields = []string{"name", "email", "phone", "city", "country_id"}
+var (
+	benchFields = []string{"name", "email", "phone", "city", "country_id"}
+	benchDomain = []any{[]any{"is_company", "=", true}}
+)
+
+// companies is the search that the speed goal is about, as a tool's arguments.
+func companies(rows int) gt.Args {
+	return gt.Args{"model": "res.partner", "domain": benchDomain, "fields": benchFields, "limit": rows}
+}
+
+func (f *bare) companies(b *testing.B, rows int) func() {
+	return f.call(b, "res.partner", "search_read", []any{benchDomain, benchFields}, gt.Args{"limit": rows})
+}
 
 // benchReads times the reads that the speed goal is about. Any server with these tools can take part.
 func benchReads(b *testing.B, app *gt.App, floor *bare) {
-	domain := []any{[]any{"is_company", "=", true}}
 	for _, rows := range []int{10, 100} {
-		args := gt.Args{"model": "res.partner", "domain": domain, "fields": benchFields, "limit": rows}
-		against(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", args),
-			floor.call(b, "res.partner", "search_read", []any{domain, benchFields}, gt.Args{"limit": rows}))
+		against(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", companies(rows)), floor.companies(b, rows))
 	}
+	b.Run("text", func(b *testing.B) {
+		b.ReportMetric(0, "ns/op")
+		for _, rows := range []int{10, 100} {
+			body := app.Request(b, "tools/call", gt.Args{"name": "search_records", "arguments": companies(rows)}).Body
+			answer := gt.Decode[struct {
+				Result struct{ Content []struct{ Text string } }
+			}](b, body[strings.IndexByte(body, '{'):]) // another server may wrap it in an event
+			b.ReportMetric(float64(len(answer.Result.Content[0].Text)), fmt.Sprintf("bytes/%d-rows", rows))
+		}
+	})
 	const contact = 100
 	against(b, "get_record", calling(b, app, "get_record", gt.Args{"model": "res.partner", "record_id": contact, "fields": benchFields}),
 		floor.call(b, "res.partner", "read", []any{[]int{contact}, benchFields}, gt.Args{}))
