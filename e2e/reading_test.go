@@ -332,6 +332,8 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	mixed := group(all, gt.Args{"aggregates": "amount_untaxed:sum", "order": "amount_untaxed:sum"})
 	gt.SameJSON(t, mixed.Rows, `[[111,[%d,"USD"]],[1000,[%d,"EUR"]]]`, usd, eur)
 	gt.Contains(t, mixed.Note, "several currencies")
+	prices := gt.Args{"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", all}}, "aggregates": "price_unit:avg", "order": "price_unit:avg"}
+	gt.SameJSON(t, r.Table(t, "aggregate_records", prices).Rows, `[[37,[%d,"USD"]],[1000,[%d,"EUR"]]]`, usd, eur)
 	firstPage := group(all, gt.Args{"groupby": "date_order:month", "aggregates": "amount_untaxed:sum", "limit": 1})
 	gt.Same(t, []any{firstPage.Currency, firstPage.HasMore, firstPage.Columns[2:]}, []any{"", true, []string{"currency_id"}})
 }

@@ -139,12 +139,12 @@ func TestAWeekOfWork(t *testing.T) {
 	t.Run("fix twenty contacts", func(t *testing.T) {
 		var contacts, fixes []gt.Args
 		for i := range 20 {
-			contacts = append(contacts, gt.Args{"name": fmt.Sprint(w.tag, " Contact ", i), "email": fmt.Sprintf("c%d@exmaple.com", i)})
+			contacts = append(contacts, gt.Args{"name": fmt.Sprint(w.tag, " Contact ", i), "email": fmt.Sprintf("c%d@example.con", i)})
 		}
 		w.user.Call(t, nil, "res.partner", "create", []any{contacts}, nil)
 		search := gt.Args{"model": "res.partner", "query": w.tag + " Contact", "fields": "email", "order": "id", "limit": 50}
 		for _, row := range w.Table(t, "search_records", search).Rows {
-			fixes = append(fixes, gt.Args{"id": row[0], "email": strings.Replace(row[1].(string), "exmaple", "example", 1)})
+			fixes = append(fixes, gt.Args{"id": row[0], "email": strings.Replace(row[1].(string), ".con", ".com", 1)})
 		}
 		fixed := w.do(t, "update_record", gt.Args{"model": "res.partner", "values": fixes}, "c19@example.com").IDs
 		gt.Same(t, len(fixed), 20)

@@ -19,11 +19,12 @@ type Preset struct {
 // The small models that questions about an app lean on.
 var (
 	contacts = []string{"res.partner", "res.partner.category", "res.country", "res.country.state"}
-	// Only the activities on readable models show, and get_messages gives those already, one record at a time.
-	activities = []string{"mail.activity", "mail.activity.type"}
 	products = []string{"product.product", "product.template", "product.category", "uom.uom"}
 	amounts  = []string{"res.currency", "account.tax", "account.payment.term"}
 )
+
+// activities go with every preset. Only those on readable models show, which get_messages gives already, one record at a time.
+var activities = []string{"mail.activity", "mail.activity.type"}
 
 var all = []Preset{
 	{

@@ -79,12 +79,15 @@ func toEnd[T any](list []T, from, count int) []T {
 // currencySplitters returns the groupings that keep the amounts' currencies apart, and the currencies known without any.
 func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, currencies []string, err error) {
 	for _, measure := range p.measures {
-		if measure.counts() || measure.path.last().Type != odoo.Monetary {
+		if measure.counts() {
 			continue
 		}
-		amount := measure.path.last()
-		splitter, err := p.model.groupKey(ctx, string(amount.CurrencyField))
-		if fault.Is(err, fault.Invalid, fault.Denied) && p.model.isCompanyCurrency(string(amount.CurrencyField)) {
+		currency, isAmount := p.model.currencyOf(measure.path.last())
+		if !isAmount {
+			continue
+		}
+		splitter, err := p.model.groupKey(ctx, currency)
+		if fault.Is(err, fault.Invalid, fault.Denied) && p.model.isCompanyCurrency(currency) {
 			var common string
 			if common, err = p.model.reader.commonCurrency(ctx); common != "" {
 				currencies = append(currencies, common)
@@ -104,6 +107,16 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 		}
 	}
 	return splitters, currencies, nil
+}
+
+// currencyOf names the field that holds an amount's currency. Odoo declares some amounts
+// in a document's currency as plain numbers: unit prices, and the "in currency" columns of its analyses.
+func (m *Model) currencyOf(field *odoo.Field) (name string, isAmount bool) {
+	if field.Type == odoo.Monetary {
+		return string(field.CurrencyField), true
+	}
+	priced := field.Name == "price_unit" || strings.HasPrefix(field.Name, "price_") && strings.HasSuffix(field.Name, "_currency")
+	return "currency_id", field.Type == odoo.Float && priced && m.schema.Fields["currency_id"] != nil
 }
 
 func (m *Model) isCompanyCurrency(name string) bool {
