@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/form"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
@@ -18,7 +19,7 @@ import (
 
 // method is a method that policy lets the caller call.
 type method struct {
-	odoo.Button
+	form.Button
 	// named is true if a rule names it. Only then does it take arguments and return a value.
 	named bool
 	// onForm is true if it is a button, and so needs records.
@@ -33,18 +34,18 @@ func (p *plan) methods(ctx context.Context, model string) (methods []method, err
 	if len(allowed) == 0 {
 		return nil, nil
 	}
-	buttons, err := FormButtons(ctx, p.caller.Odoo, model, p.context)
-	if err != nil && !fault.Is(err, fault.OdooDenied, fault.OdooRefused, fault.OdooFailed, fault.NotFound) { // a named method needs no form
+	view, err := p.form(ctx, model)
+	if err != nil {
 		return nil, err
 	}
-	for _, button := range buttons {
+	for _, button := range callable(view) {
 		if named := slices.Contains(allowed, button.Method); named || slices.Contains(allowed, policy.FormButtons) {
 			methods = append(methods, method{button, named, true})
 		}
 	}
 	for _, name := range allowed {
 		if policy.CallableMethod(name) && !slices.Contains(methodNames(methods), name) {
-			methods = append(methods, method{Button: odoo.Button{Method: name}, named: true})
+			methods = append(methods, method{Button: form.Button{Method: name}, named: true})
 		}
 	}
 	return methods, nil
@@ -64,6 +65,8 @@ func pick(methods []method, model, name string) (method, error) {
 	switch at := slices.Index(names, name); {
 	case at >= 0:
 		return methods[at], nil
+	case !policy.CallableMethod(name) && strings.HasPrefix(name, "activity_"):
+		return method{}, fault.New(fault.Denied, "%.80q can never be called here. To plan an activity, use create_record on mail.activity, with res_model and res_id.", name)
 	case !policy.CallableMethod(name):
 		return method{}, fault.New(fault.Denied, "%.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or post_message.", name)
 	}
@@ -94,6 +97,9 @@ func (p *plan) action(ctx context.Context) error {
 	m, err := pick(methods, request.Model, request.Method)
 	if err != nil {
 		return err
+	}
+	if wizard, ok := p.wizardBehind(request.Model, m); ok && request.Wizard == "" {
+		return p.directWizard(ctx, wizard)
 	}
 	if !m.named && len(request.Arguments) > 0 || !m.named && len(request.Keywords) > 0 && request.Wizard == "" {
 		return fault.New(fault.Denied, "%s is allowed only as a button, which takes no arguments.", m.Method)
@@ -159,6 +165,11 @@ func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
 		return model, p.title(ctx, verb, model, 0, "")
 	}
 	ahead := p.targetsAhead(model)
+	fields, err := hiders(ctx, model, m)
+	if err != nil {
+		return nil, err
+	}
+	ahead.read(model, p.request.IDs, namesOf(fields)...)
 	ahead.frozen(model, p.request.IDs)
 	if err := ahead.run(ctx); err != nil {
 		return nil, err
@@ -167,6 +178,9 @@ func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
 		return nil, fault.Within("record_ids", err)
 	}
 	if err := p.checkOwners(ctx, model, p.request.IDs); err != nil {
+		return nil, err
+	}
+	if err := p.checkShown(ctx, model, m); err != nil {
 		return nil, err
 	}
 	return model, p.watch(ctx, model)

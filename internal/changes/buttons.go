@@ -3,13 +3,92 @@ package changes
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/form"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records"
 )
 
 // FormButtons lists the buttons of a model's form that a rule can allow, which are those that "*" stands for.
-func FormButtons(ctx context.Context, conn *odoo.Conn, model string, in odoo.Context) ([]odoo.Button, error) {
-	buttons, err := conn.Buttons(ctx, model, in)
-	return slices.DeleteFunc(buttons, func(button odoo.Button) bool { return !policy.CallableMethod(button.Method) }), err
+func FormButtons(ctx context.Context, conn *odoo.Conn, model string, in odoo.Context) ([]form.Button, error) {
+	loaded, err := conn.LoadForm(ctx, model, in)
+	if err != nil {
+		return nil, err
+	}
+	return callable(loaded), nil
+}
+
+func callable(f *form.Form) []form.Button {
+	return slices.DeleteFunc(slices.Clone(f.Buttons), func(button form.Button) bool { return !policy.CallableMethod(button.Method) })
+}
+
+// form returns a model's form. Where Odoo has none for this user, it has no buttons and locks nothing.
+func (p *plan) form(ctx context.Context, model string) (*form.Form, error) {
+	return once(p, "form "+model, func() (*form.Form, error) {
+		loaded, err := p.caller.Odoo.Form(ctx, p.schemaKey(model))
+		if isRefusal(err) {
+			return &form.Form{}, nil
+		}
+		return loaded, err
+	})
+}
+
+// note adds what a record holds to the values that a form's conditions are tried on.
+func note(values form.Values, prefix string, record odoo.Record, fields []*odoo.Field) form.Values {
+	for _, field := range fields {
+		if values[prefix+field.Name] = record[field.Name]; field.Type == odoo.Many2one {
+			values[prefix+field.Name] = float64(record.Link(field.Name).ID)
+		}
+	}
+	return values
+}
+
+// hiders finds the fields that decide whether the methods' buttons show. A method that a rule names needs no button.
+// A field that policy hides never decides, since a refusal would give its value away.
+func hiders(ctx context.Context, model *records.Model, methods ...method) ([]*odoo.Field, error) {
+	var names []string
+	for _, m := range methods {
+		if !m.named {
+			names = append(names, form.Names(m.Hidden)...)
+		}
+	}
+	return model.Visible(ctx, unique(names))
+}
+
+// shown keeps the methods that may be called on a record as it is now.
+func (p *plan) shown(ctx context.Context, model *records.Model, id int64, methods []method) ([]method, error) {
+	fields, err := hiders(ctx, model, methods...)
+	if err != nil {
+		return nil, err
+	}
+	found, err := p.find(ctx, model, []int64{id}, namesOf(fields)...)
+	if err != nil {
+		return nil, err
+	}
+	values := note(form.Values{}, "", found[0], fields)
+	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return !m.named && form.Holds(m.Hidden, values) }), nil
+}
+
+// checkShown refuses a button that the form hides on one of the records. Many methods trust the form for that: they check no state themselves.
+func (p *plan) checkShown(ctx context.Context, model *records.Model, m method) error {
+	for _, id := range p.request.IDs {
+		if left, err := p.shown(ctx, model, id, []method{m}); err != nil {
+			return err
+		} else if len(left) == 0 {
+			return fault.New(fault.Invalid, "Odoo does not offer “%s” on record %d in its present state.%s", m.label(), id, p.offeredOn(ctx, model, id))
+		}
+	}
+	return nil
+}
+
+// offeredOn names the methods that may be called on a record as it is now, if there are any.
+func (p *plan) offeredOn(ctx context.Context, model *records.Model, id int64) string {
+	offers, _ := p.offered(ctx, model.Name(), id) // only a hint is lost
+	if len(offers) == 0 {
+		return ""
+	}
+	return " call_model_method can call " + strings.Join(methodNames(offers), ", ") + "."
 }

@@ -69,10 +69,17 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		return nil, err
 	}
 	for _, field := range fields {
-		err := p.checkWritable(ctx, s, field, held)
-		if err == nil && field.Type.IsMany() {
+		if err := p.checkWritable(ctx, s, field); err != nil {
+			return nil, fault.Within(field.Name, err)
+		}
+	}
+	if err := p.checkUnlocked(ctx, s, fields, held); err != nil {
+		return nil, err
+	}
+	for _, field := range fields {
+		if field.Type.IsMany() {
 			err = p.editList(ctx, s, field, given[field.Name], held, done)
-		} else if err == nil {
+		} else {
 			err = p.editValue(ctx, s, field, given[field.Name], held, done)
 		}
 		if err != nil {
@@ -80,7 +87,7 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		}
 		p.weigh(s, field, done.values[field.Name])
 	}
-	for _, check := range []func(context.Context, subject, *edited) error{p.checkNewOwner, p.checkReach, p.checkRequired} {
+	for _, check := range []func(context.Context, subject, *edited) error{p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkRequired} {
 		if err := check(ctx, s, done); err != nil {
 			return nil, err
 		}
@@ -152,7 +159,11 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Recor
 		done.entries = []Entry{{Effect: Added}}
 		return []odoo.Record{{}}, p.entitled(ctx, s.model, policy.Create, nil)
 	}
-	held, err := p.find(ctx, s.model, s.ids, fieldsToRead(s.model, done.fields)...)
+	names, err := p.toRead(ctx, s.model, done.fields)
+	if err != nil {
+		return nil, err
+	}
+	held, err := p.find(ctx, s.model, s.ids, names...)
 	if err != nil {
 		return nil, err
 	}
@@ -161,15 +172,6 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Recor
 		done.traces = append(done.traces, newTrace(record, done.fields))
 	}
 	return held, p.entitled(ctx, s.model, policy.Write, s.ids)
-}
-
-// fieldsToRead names what the checks of a write to the fields need to know of a record.
-func fieldsToRead(model *records.Model, fields []*odoo.Field) []string {
-	names := namesOf(fields)
-	if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {
-		names = append(names, "state")
-	}
-	return names
 }
 
 func namesOf(fields []*odoo.Field) []string {

@@ -151,8 +151,8 @@ func (e *editsAhead) edit(ctx context.Context, s subject, given Values) error {
 	}
 	if s.isNew() {
 		e.creation(s, given)
-	} else {
-		e.change(s, fields, given)
+	} else if err := e.change(ctx, s, fields, given); err != nil {
+		return err
 	}
 	for _, field := range fields {
 		if field.Type.IsMany() {
@@ -177,8 +177,7 @@ func (e *editsAhead) creation(s subject, given Values) {
 	}
 }
 
-func (e *editsAhead) change(s subject, fields []*odoo.Field, given Values) {
-	e.read(s.model, s.ids, fieldsToRead(s.model, fields)...)
+func (e *editsAhead) change(ctx context.Context, s subject, fields []*odoo.Field, given Values) error {
 	e.right(s.model, policy.Write, s.ids)
 	if _, set := given["email"]; set && s.model.Name() == contactModel {
 		e.join(batchKey{"users", contactModel}, s.ids, nil, func(ctx context.Context, b *batch) error {
@@ -186,6 +185,7 @@ func (e *editsAhead) change(s subject, fields []*odoo.Field, given Values) {
 			return err
 		})
 	}
+	return e.write(ctx, s.model, s.ids, fields)
 }
 
 func (e *editsAhead) list(ctx context.Context, s subject, field *odoo.Field, given any) error {

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"odoo-mcpd/internal/fault"
@@ -30,8 +31,8 @@ type OfferField struct {
 	Values   []string `json:"values,omitempty"`
 }
 
-// Offers lists what the caller may call on a model.
-func Offers(ctx context.Context, caller *identity.Caller, model string, view records.Viewpoint) ([]Offer, error) {
+// Offers lists what the caller may call on a model or, given the id of one, on a record as it is now.
+func Offers(ctx context.Context, caller *identity.Caller, model string, id int64, view records.Viewpoint) ([]Offer, error) {
 	p, err := openPlan(ctx, caller, Request{Kind: Action, Model: model, View: view})
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func Offers(ctx context.Context, caller *identity.Caller, model string, view rec
 	if model = p.request.Model; !slices.Contains(caller.Grant.Models(), model) {
 		return nil, fault.New(fault.Denied, "Your access groups have no rule for %.80q.%s", model, suggest.Hint(model, caller.Grant.Models()))
 	}
-	methods, err := p.methods(ctx, model)
+	methods, err := p.offered(ctx, model, id)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +57,26 @@ func Offers(ctx context.Context, caller *identity.Caller, model string, view rec
 		}
 	}
 	return offers, nil
+}
+
+// navigation matches the buttons that only lead to another page.
+var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
+
+// offered lists the methods that are worth an approval, on a record if id is not 0.
+func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, error) {
+	methods, err := p.methods(ctx, name)
+	methods = slices.DeleteFunc(methods, func(m method) bool {
+		_, opens := p.wizardBehind(name, m)
+		return opens || !m.named && navigation.MatchString(m.Method)
+	})
+	if err != nil || id == 0 || len(methods) == 0 {
+		return methods, err
+	}
+	model, err := p.reader.Model(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return p.shown(ctx, model, id, methods)
 }
 
 func (p *plan) dialogFields(ctx context.Context, w knownWizard) (offered []OfferField, err error) {

@@ -95,10 +95,9 @@ func planUndo(ctx context.Context, person *identity.Caller, proposal *Proposal) 
 func (a *lookahead) restorations(ctx context.Context, name string, traces []*Trace) {
 	for _, trace := range traces {
 		model, fields, err := a.traced(ctx, name, trace)
-		if err != nil {
+		if err != nil || a.write(ctx, model, []int64{trace.ID}, fields) != nil {
 			return
 		}
-		a.read(model, []int64{trace.ID}, fieldsToRead(model, fields)...)
 		for _, field := range trace.Fields {
 			a.restorations(ctx, field.Relation, field.Lines)
 		}
@@ -126,7 +125,11 @@ func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Value
 	if err != nil {
 		return nil, err
 	}
-	found, err := u.held(ctx, model, []int64{trace.ID}, fieldsToRead(model, fields)...)
+	names, err := u.toRead(ctx, model, fields)
+	if err != nil {
+		return nil, err
+	}
+	found, err := u.held(ctx, model, []int64{trace.ID}, names...)
 	if err != nil {
 		return nil, err
 	}
@@ -158,17 +161,16 @@ func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Value
 	if !changed {
 		return nil, nil
 	}
-	return values, checkState(found[0], fields)
+	return values, u.checkState(ctx, model, found[0], fields)
 }
 
 // checkState refuses to restore a field that the record's state has closed since, such as the customer of an order that is now confirmed.
-func checkState(record odoo.Record, fields []*odoo.Field) error {
-	for _, field := range fields {
-		if field.DependsOnState() && field.ReadonlyIn(record.Text("state")) {
-			return fault.New(fault.Invalid, "%s has become read-only in the record's present state, so nothing was undone. Set it right in Odoo.", labelOf(field))
-		}
+func (u *undoing) checkState(ctx context.Context, model *records.Model, record odoo.Record, fields []*odoo.Field) error {
+	field, err := u.locked(ctx, model, record, fields)
+	if field != nil {
+		return fault.New(fault.Invalid, "%s has become read-only in the record's present state, so nothing was undone. Set it right in Odoo.", labelOf(field))
 	}
-	return nil
+	return err
 }
 
 func (u *undoing) restoreList(ctx context.Context, field *TracedField, now []int64) (commands []any, err error) {

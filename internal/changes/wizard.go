@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/form"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
@@ -17,12 +18,14 @@ import (
 // Any other dialog is reached through the button that opens it.
 type knownWizard struct {
 	model, source, method, label string
+	// opener is the button that does nothing but open it, if it has one.
+	opener string
 	// telling are the fields that the person sees whether they were given or not.
 	telling []string
 	// context, if set, gives the keys that Odoo's own button adds to active_ids.
 	context func(ids []int64) Values
 	// idle, if set, finds the fields that Odoo ignores.
-	idle func(form odoo.Record) idle
+	idle func(filled odoo.Record) idle
 }
 
 var knownWizards = []knownWizard{
@@ -31,10 +34,13 @@ var knownWizards = []knownWizard{
 		telling: []string{"advance_payment_method"}, context: func([]int64) Values { return Values{"open_invoices": true} }, idle: idleInInvoicing,
 	},
 	{
-		model: "account.payment.register", source: "account.move", method: "action_create_payments", label: "Register Payment",
+		model: "account.payment.register", source: "account.move", method: "action_create_payments", label: "Register Payment", opener: "action_register_payment",
 		telling: []string{"amount", "currency_id", "journal_id", "payment_date", "communication"}, idle: idleInPayment,
 	},
-	{model: "account.move.reversal", source: "account.move", method: "reverse_moves", label: "Reverse", telling: []string{"date", "journal_id"}},
+	{
+		model: "account.move.reversal", source: "account.move", method: "reverse_moves", label: "Reverse", opener: "action_reverse",
+		telling: []string{"date", "journal_id"},
+	},
 	{
 		model: "crm.lead.lost", source: "crm.lead", method: "action_lost_reason_apply", label: "Mark Lost",
 		context: func(ids []int64) Values { return Values{"default_lead_ids": ids} },
@@ -58,6 +64,21 @@ func (p *plan) knownWizard() (knownWizard, bool) {
 	return knownWizard{}, false
 }
 
+// wizardBehind finds the dialog that a button opens, if the caller may run it. Pressing the button alone would only waste an approval.
+func (p *plan) wizardBehind(model string, m method) (knownWizard, bool) {
+	for _, w := range wizardsOn(p.caller.Grant, model) {
+		if w.opener == m.Method {
+			return w, true
+		}
+	}
+	return knownWizard{}, false
+}
+
+// asMethod is the dialog as a method of its source. A rule on the dialog allows it, whichever buttons show.
+func (w knownWizard) asMethod() method {
+	return method{Button: form.Button{Method: w.method, Label: w.label}, named: true, onForm: true}
+}
+
 // dialog is a wizard with checked values, and the button to press.
 type dialog struct {
 	model  *records.Model
@@ -69,8 +90,8 @@ func (p *plan) directWizard(ctx context.Context, w knownWizard) error {
 	if len(p.request.Arguments) > 0 {
 		return fault.New(fault.Invalid, "%s fills in a dialog. Give its values by name, as keyword_arguments.", w.method)
 	}
-	p.request.Wizard, p.request.WizardMethod = "", ""
-	if _, err := p.actOn(ctx, method{Button: odoo.Button{Method: w.method, Label: w.label}, onForm: true}); err != nil {
+	p.request.Method, p.request.Wizard, p.request.WizardMethod = w.method, "", ""
+	if _, err := p.actOn(ctx, w.asMethod()); err != nil {
 		return err
 	}
 	d, entry, err := p.fillIn(ctx, w.model, w.method)

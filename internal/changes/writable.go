@@ -21,30 +21,26 @@ var closedFields = map[string]string{
 	"mail.activity.res_model_id": "Give res_model, the model's technical name, instead.",
 }
 
-// postedByState are the models whose state Odoo leaves writable, though setting it does the work of an action:
-// from Odoo 18, a payment then posts its journal entry.
-var postedByState = []string{"account.payment"}
+// actionFields, as model.field, are left writable by Odoo, though setting them does the work of an action:
+// from Odoo 18, a payment then posts its journal entry, and only a manager has the button that unlocks an order.
+var actionFields = []string{"account.payment.state", "sale.order.locked", "purchase.order.locked", "stock.picking.is_locked"}
 
 // checkWritable refuses a field that only Odoo may set. Odoo's own write would take it, and skip the logic behind it.
-func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field, held []odoo.Record) error {
+func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) error {
 	if reason, closed := closedFields[s.model.Name()+"."+field.Name]; closed {
 		return fault.New(fault.Denied, "%s", reason)
 	}
 	if slices.Contains(stamps, field.Name) {
 		return fault.New(fault.Invalid, "Odoo sets it itself. Leave it out.")
 	}
-	if field.Name == "state" && slices.Contains(postedByState, s.model.Name()) {
+	if slices.Contains(actionFields, s.model.Name()+"."+field.Name) {
 		return p.readOnly(s, field)
 	}
 	if s.isNew() {
 		return p.checkInitial(ctx, s, field)
 	}
-	for _, record := range held {
-		if state := record.Text("state"); field.ReadonlyIn(state) && field.DependsOnState() {
-			return fault.New(fault.Invalid, "It is read-only while record %d is in its present state. %s", record.ID(), p.actionHint(s))
-		} else if field.ReadonlyIn(state) {
-			return p.readOnly(s, field)
-		}
+	if field.Readonly && !field.DependsOnState() {
+		return p.readOnly(s, field)
 	}
 	return nil
 }

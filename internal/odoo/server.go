@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/form"
 )
 
 // serverTTL is how long an upgrade of Odoo can go unnoticed.
@@ -21,6 +22,7 @@ type Server struct {
 	Database    string
 	learntAt    time.Time
 
+	forms    definitions[*form.Form]
 	labels   definitions[string]
 	subtypes definitions[int64]
 }
@@ -59,7 +61,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	}
 	return &Server{
 		Version: version, VersionInfo: values, learntAt: time.Now(),
-		labels: newDefinitions[string](maxDefinitions), subtypes: newDefinitions[int64](maxDefinitions),
+		forms: newDefinitions[*form.Form](maxForms), labels: newDefinitions[string](maxDefinitions), subtypes: newDefinitions[int64](maxDefinitions),
 	}, nil
 }
 

@@ -36,6 +36,11 @@ func (r *Reader) Naming(ctx context.Context, name string) (*Model, error) {
 // Schema is the definitions of all of the model's fields, hidden ones included.
 func (m *Model) Schema() *odoo.Schema { return m.schema }
 
+// Visible returns those of the named fields that exist and that the caller may see.
+func (m *Model) Visible(ctx context.Context, names []string) ([]*odoo.Field, error) {
+	return m.visibleAmong(ctx, names, len(names))
+}
+
 // Held returns what the records hold in the fields, as Odoo spells it.
 // It leaves out records that do not exist or are out of the caller's sight. Lists include archived records.
 func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {

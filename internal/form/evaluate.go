@@ -1,0 +1,112 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/filter"
+)
+
+// Values are the known values of a record: false if empty, a float64 for a number or a link, and a []any for a list.
+type Values map[string]any
+
+// Holds reports whether a condition is true whatever the fields that are not among the values hold.
+func Holds(condition filter.Node, values Values) bool { return settles(condition, values, true) }
+
+// settles reports whether a condition surely comes out as want.
+func settles(condition filter.Node, values Values, want bool) bool {
+	junction := func(nodes []filter.Node, needsAll bool) bool {
+		return needsAll != slices.ContainsFunc(nodes, func(node filter.Node) bool { return settles(node, values, want) != needsAll })
+	}
+	switch condition := condition.(type) {
+	case filter.And:
+		return junction(condition, want)
+	case filter.Or:
+		return junction(condition, !want)
+	case filter.Not:
+		return settles(condition.Node, values, !want)
+	case filter.Condition:
+		value, known := values[condition.Path]
+		result, sure := compare(value, condition.Operator, condition.Value)
+		return known && sure && result == want
+	}
+	return false
+}
+
+// Names lists the fields that a condition speaks of.
+func Names(condition filter.Node) (names []string) {
+	_, _ = filter.Rewrite(condition, func(leaf filter.Node) (filter.Node, error) { // fails only if this does
+		if own, ok := leaf.(filter.Condition); ok && own.Path != "" {
+			names = append(names, own.Path)
+		}
+		return leaf, nil
+	})
+	return names
+}
+
+func compare(value any, operator filter.Operator, other any) (result, sure bool) {
+	switch operator {
+	case filter.Equal, filter.NotEqual:
+		same, sure := equal(value, other)
+		return same == (operator == filter.Equal), sure
+	case filter.In, filter.NotIn:
+		found, sure := contains(other, value)
+		return found == (operator == filter.In), sure
+	}
+	a, isNumber := number(value)
+	b, alsoNumber := number(other)
+	order := cmp.Compare(a, b)
+	result, sure = map[filter.Operator]bool{
+		filter.Less: order < 0, filter.LessOrEqual: order <= 0, filter.Greater: order > 0, filter.GreaterOrEqual: order >= 0,
+	}[operator]
+	return result, sure && isNumber && alsoNumber
+}
+
+func equal(a, b any) (same, sure bool) {
+	if isEmpty(a) || isEmpty(b) {
+		return isEmpty(a) == isEmpty(b), true
+	}
+	x, isNumber := number(a)
+	if y, alsoNumber := number(b); isNumber && alsoNumber {
+		return x == y, true
+	}
+	first, isText := a.(string)
+	second, alsoText := b.(string)
+	return first == second, isText && alsoText
+}
+
+func contains(collection, value any) (found, sure bool) {
+	if whole, isText := collection.(string); isText { // as in `state in ('draft')`, which lacks the comma of a tuple
+		part, sure := value.(string)
+		return strings.Contains(whole, part), sure
+	}
+	items, sure := collection.([]any)
+	if _, isList := value.([]any); isList {
+		return false, false
+	}
+	for _, item := range items {
+		same, told := equal(value, item)
+		if same && told {
+			return true, true
+		}
+		sure = sure && told
+	}
+	return false, sure
+}
+
+func number(value any) (float64, bool) {
+	switch value := value.(type) {
+	case int64:
+		return float64(value), true
+	case float64:
+		return value, true
+	}
+	return 1, value == true
+}
+
+func isEmpty(value any) bool {
+	list, isList := value.([]any)
+	amount, isNumber := number(value)
+	return value == nil || value == false || value == "" || isNumber && amount == 0 || isList && len(list) == 0
+}
