@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -48,17 +49,23 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 	})
 
 	t.Run("wizards, behind their button or straight on the records", func(t *testing.T) {
-		c.expect(t, "applied", "call_model_method", changesAction("sale.order", order, "action_confirm"))
+		confirmed := c.expect(t, "applied", "call_model_method", changesAction("sale.order", order, "action_confirm"))
+		gt.Same(t, []any{confirmed.Names[0], confirmed.States}, []any{c.admin.Read(t, "sale.order", order, "name")["name"], []string{"sale"}})
 		c.expect(t, "applied", "call_model_method", changesAction("sale.order", order, "create_invoices"))
 		invoice := c.linked(t, "sale.order", order, "invoice_ids")[0]
 		c.expect(t, "applied", "call_model_method", changesAction("account.move", invoice, "action_post"))
 		pay := changesAction("account.move", invoice, "action_register_payment")
+		gt.Lacks(t, c.Call(t, "list_actions", gt.Args{"model": "account.move"}), "action_register_payment")
+		c.expect(t, "applied", "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 50}))
+		c.holds(t, "account.move", invoice, "amount_residual", 250)
+		c.allow(t, "actions", "account.move: {methods: [action_register_payment]}")
 		gt.SameJSON(t, c.expect(t, "needs_input", "call_model_method", pay).Result, `{"model":"account.payment.register"}`)
+		c.g.Apply(t, strings.Replace(changesPolicy, gt.Open, "", 1))
 		pay["wizard"], pay["wizard_method"], pay["keyword_arguments"] = "account.payment.register", "action_create_payments", gt.Args{"amount": 100}
 		c.Refused(t, "call_model_method", pay, "do not allow create")
 		c.allow(t, "write, actions", "account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], methods: ['*']}")
 		c.expect(t, "applied", "call_model_method", pay)
-		c.holds(t, "account.move", invoice, "amount_residual", 200)
+		c.holds(t, "account.move", invoice, "amount_residual", 150)
 
 		c.allow(t, "actions", "account.move: {allow: [read]}, account.move.reversal: {methods: [reverse_moves]}, crm.lead: {allow: [read]}, crm.lead.lost: {methods: ['*']}")
 		c.expect(t, "applied", "call_model_method", changesWith(changesAction("account.move", invoice, "reverse_moves"), "keyword_arguments", gt.Args{"reason": "Mistake"}))

@@ -53,16 +53,18 @@ func newChangesClerk(t *testing.T, options ...gt.Option) *changesClerk {
 
 // changesAnswer is a change, as a tool answers it.
 type changesAnswer struct {
-	Status     string
-	ID         string `json:"proposal_id"`
-	ApproveURL string `json:"approve_url"`
-	IDs        []int64
-	Unwritten  []int64 `json:"not_written"`
-	URL        string
-	Result     any
-	Notifies   []string
-	Error      string
-	Next       string
+	Status        string
+	ID            string `json:"proposal_id"`
+	ApproveURL    string `json:"approve_url"`
+	IDs           []int64
+	Unwritten     []int64 `json:"not_written"`
+	Names, States []string
+	UndoURL       string `json:"undo_url"`
+	URL           string
+	Result        any
+	Notifies      []string
+	Error         string
+	Next          string
 }
 
 // expect calls a tool whose change must have the status.

@@ -185,7 +185,10 @@ func TestChangesUndo(t *testing.T) {
 
 	t.Run("a create is deleted", func(t *testing.T) {
 		name := changesName("Undone")
-		c.press(t, c.expect(t, "applied", "create_record", changesCreate("res.partner", gt.Args{"name": name})), "Undo", "undone")
+		made := c.expect(t, "applied", "create_record", changesCreate("res.partner", gt.Args{"name": name}))
+		gt.Same(t, made.Names, []string{name})
+		c.browser.Get(t, made.UndoURL).Submit(t, "Undo", nil)
+		gt.Same(t, c.status(t, made, "undone").UndoURL, "")
 		gt.Same(t, c.named(t, name), []int64{})
 	})
 

@@ -45,6 +45,26 @@ func (c *changesClerk) send(ctx context.Context, change changesAnswer, form stri
 	return response.Body.Close()
 }
 
+// sendTogether approves each of the changes so many times, all at once.
+func (c *changesClerk) sendTogether(t *testing.T, times int, changes ...changesAnswer) {
+	t.Helper()
+	var approvers sync.WaitGroup
+	start := make(chan struct{})
+	for _, change := range changes {
+		form := c.approval(t, change).Encode()
+		for range times {
+			approvers.Go(func() {
+				<-start
+				if err := c.send(t.Context(), change, form); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+	close(start)
+	approvers.Wait()
+}
+
 func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
@@ -57,16 +77,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	t.Run("100 simultaneous approvals", func(t *testing.T) {
 		calls := changesOnCreate(tap, tap.Odoo.ServeHTTP)
 		name, change := proposeContact(t)
-		form := c.approval(t, change).Encode()
-		var approvers sync.WaitGroup
-		for range 100 {
-			approvers.Go(func() {
-				if err := c.send(t.Context(), change, form); err != nil {
-					t.Error(err)
-				}
-			})
-		}
-		approvers.Wait()
+		c.sendTogether(t, 100, change)
 		gt.Same(t, c.status(t, change, "applied").IDs, c.named(t, name))
 		gt.Same(t, calls.Load(), 1)
 	})
@@ -133,6 +144,27 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		close(gone)
 		applied := c.expect(t, "applied", "get_proposal", gt.Args{"proposal_id": change.ID, "wait_seconds": 60})
 		gt.Same(t, applied.IDs, c.named(t, name))
+	})
+
+	t.Run("nothing is claimed during the checks", func(t *testing.T) {
+		name, change := proposeContact(t)
+		var rejected atomic.Bool
+		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, "/res.partner/") && rejected.CompareAndSwap(false, true) {
+				if settled, err := c.g.Store.SettleProposal(r.Context(), change.ID, "pending", "rejected", "{}"); !settled {
+					t.Error("it was no longer waiting", err)
+				}
+			}
+			tap.Odoo.ServeHTTP(w, r)
+		})
+		c.press(t, change, "Approve", "rejected")
+		gt.Same(t, c.named(t, name), []int64{})
+	})
+
+	t.Run("of many approvals of an update, none finds it stale", func(t *testing.T) {
+		change := c.propose(t, "update_record", changesUpdate("res.partner", c.contact(t), gt.Args{"city": "Nice"}))
+		c.sendTogether(t, 4, change)
+		c.status(t, change, "applied")
 	})
 
 	t.Run("a process died with the claim", func(t *testing.T) {

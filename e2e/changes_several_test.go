@@ -57,6 +57,17 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		c.holds(t, "res.partner", ids[1], "category_id", []int64{})
 	})
 
+	t.Run("what stays and what only looks the same", func(t *testing.T) {
+		name := changesName("Twin")
+		first, second := c.user.Create(t, "res.partner", gt.Args{"name": name}), c.user.Create(t, "res.partner", gt.Args{"name": name})
+		id := c.user.Create(t, "res.partner", gt.Args{"name": "Ann", "phone": "1", "parent_id": first})
+		shown := []string{"Stays 1", fmt.Sprintf("%s (#%d) %[1]s (#%[3]d)", name, first, second)}
+		change := c.do(t, "update_record", changesUpdate("res.partner", id, gt.Args{"phone": "1", "parent_id": second}), shown...)
+		journal, _, _ := strings.Cut(c.page(t, change).Text(), "What was proposed")
+		gt.Contains(t, journal, shown...)
+		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"country_id": "Untied States"}), "two-letter code")
+	})
+
 	t.Run("as models write it", func(t *testing.T) {
 		ids := c.contacts(t, 2)
 		a, b, paris, nice := ids[0], ids[1], gt.Args{"city": "Paris"}, gt.Args{"city": "Nice"}

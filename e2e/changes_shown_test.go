@@ -158,9 +158,6 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 	})
 
 	t.Run("a quotation that has been confirmed since", func(t *testing.T) {
-		if c.g.Odoo.Major > 16 {
-			return // only its forms say what a state makes read-only
-		}
 		order, _ := c.order(t)
 		change := c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"partner_id": c.contact(t)}))
 		c.user.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)

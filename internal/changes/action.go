@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/form"
 	"odoo-mcpd/internal/odoo"
@@ -132,7 +133,7 @@ func (p *plan) action(ctx context.Context) error {
 // mayBeIDs reports whether Odoo could find records by a value. Called without ids, a method of records takes
 // its first argument for them, and so would act on records that were neither checked nor shown.
 func mayBeIDs(value any) bool {
-	switch value := plain(value).(type) {
+	switch value := exactjson.Plain(value).(type) {
 	case string:
 		_, err := strconv.ParseUint(strings.TrimSpace(value), 10, 64)
 		return err == nil

@@ -1,14 +1,14 @@
 package changes
 
 import (
+	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records"
 )
 
 // maxResultBytes keeps a method's value well inside the size of a tool's result.
@@ -68,6 +68,24 @@ func (p *plan) outcomeOf(answer any, withValue bool) Outcome {
 	return outcome
 }
 
+// maxIntroduced keeps a result small.
+const maxIntroduced = 20
+
+// introduce tells the app the names and states that the records were just read back with, which spares it a call.
+func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Outcome) {
+	found := p.known.recall(model.Name(), outcome.IDs)
+	if len(found) != len(outcome.IDs) || len(found) > maxIntroduced || !p.caller.Grant.Allows(model.Name(), policy.Read) {
+		return
+	}
+	state, _ := model.Visible(ctx, []string{"state"}) // only a convenience is lost
+	for _, record := range found {
+		outcome.Names = append(outcome.Names, fmt.Sprintf("%.80s", policy.WithoutTokens(nameOf(record))))
+		if _, read := record["state"]; read && len(state) == 1 && state[0].Type == odoo.Selection {
+			outcome.States = append(outcome.States, record.Text("state"))
+		}
+	}
+}
+
 // idsShown are the records that an action opens, if it names them.
 func idsShown(action odoo.Record) []int64 {
 	if id, _ := idOf(action["res_id"]); id > 0 {
@@ -83,28 +101,10 @@ func idsShown(action odoo.Record) []int64 {
 	return nil
 }
 
-// cleaned is a value without what looks like a secret, a hidden field or an action.
+// cleaned takes out of a value what looks like a secret, a hidden field or an action.
 func (p *plan) cleaned(value any) any {
-	switch value := value.(type) {
-	case string:
-		return policy.WithoutTokens(value)
-	case []any:
-		list := slices.Clone(value)
-		for i, item := range list {
-			list[i] = p.cleaned(item)
-		}
-		return list
-	case Values:
-		if _, isAction := actionOf(value); isAction {
-			return nil
-		}
-		object := maps.Clone(value)
-		for key, member := range value {
-			if object[key] = p.cleaned(member); policy.SecretName(key) || p.caller.Grant.Hides(p.request.Model, key) {
-				delete(object, key)
-			}
-		}
-		return object
-	}
-	return value
+	return policy.Scrubbed(value, func(key string, member any) bool {
+		_, isAction := actionOf(member)
+		return isAction || key != "" && (policy.SecretName(key) || p.caller.Grant.Hides(p.request.Model, key))
+	})
 }

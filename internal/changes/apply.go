@@ -2,9 +2,11 @@ package changes
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
@@ -33,16 +35,10 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 	if err := s.prepare(ctx, person, proposal, approval); err != nil {
 		return nil, err
 	}
-	// The claim comes before the checks, so that only one approver ever compares the proposal with Odoo.
-	if claimed, err := s.claim(ctx, proposal, Applying); err != nil {
-		return nil, err
-	} else if !claimed {
-		return s.Find(ctx, person.User.ID, proposal.ID)
-	}
-	defer s.keepClaim(ctx, proposal.ID)()
 	refusal := s.apply(ctx, person, proposal)
-	if refusal != nil {
-		s.settle(ctx, proposal, refused(refusal))
+	// An approver who came second finds it claimed, or stale by the first one's change. Either way it is no longer theirs to settle.
+	if errors.Is(refusal, errTaken) || refusal != nil && !s.settle(ctx, proposal, refused(refusal)) {
+		return s.Find(ctx, person.User.ID, proposal.ID)
 	}
 	s.record(ctx, person, "approve", proposal, started, refusal)
 	if proposal.Status == Pending {
@@ -77,7 +73,8 @@ func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal
 	return err
 }
 
-// apply checks a claimed proposal again and sends it. It returns an error if nothing has changed in Odoo.
+// apply checks a proposal again, claims it and sends it. It returns an error if it has changed nothing in Odoo.
+// The claim comes last, so that a process which dies before it leaves the proposal waiting, not unknown.
 func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *Proposal) error {
 	caller, err := s.parts.Identity.Resume(ctx, person.Config, proposal.ConnectionID, person.Address)
 	if err != nil {
@@ -102,6 +99,10 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 	if seal != proposal.Seal {
 		return fault.New(fault.Invalid, "Something that it shows has changed in Odoo since it was proposed.")
 	}
+	if err := s.claim(ctx, proposal, Applying); err != nil {
+		return err
+	}
+	defer s.keepClaim(ctx, proposal.ID)()
 	return s.send(ctx, proposal, p)
 }
 
@@ -139,23 +140,31 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 		return p.withoutHidden(ctx, err)
 	}
 	// That it is done is stored before anything else can go wrong.
-	s.settle(ctx, proposal, outcome)
-	if p.forget(); p.review != nil {
-		if err := p.review(ctx, &outcome); err != nil {
-			s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
-			return nil
-		}
-		s.settle(ctx, proposal, outcome)
+	outcome.Reviewing = p.review != nil
+	if s.settle(ctx, proposal, outcome); !outcome.Reviewing {
+		return nil
 	}
+	p.forget()
+	if err := p.review(ctx, &outcome); err != nil {
+		s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
+	}
+	outcome.Reviewing = false
+	s.settle(ctx, proposal, outcome)
 	return nil
 }
 
-func (s *Service) claim(ctx context.Context, proposal *Proposal, to Status) (bool, error) {
+// errTaken means that a proposal has been claimed or decided since it was read.
+var errTaken = errors.New("changes: the proposal has moved on")
+
+func (s *Service) claim(ctx context.Context, proposal *Proposal, to Status) error {
 	claimed, err := s.parts.Store.ClaimProposal(ctx, proposal.ID, string(proposal.Status), string(to), time.Now().Add(leaseLength))
-	if claimed {
-		proposal.Status = to
+	if err != nil {
+		return err
+	} else if !claimed {
+		return errTaken
 	}
-	return claimed, err
+	proposal.Status = to
+	return nil
 }
 
 // keepClaim renews a claim's lease until it is told to stop.
@@ -177,16 +186,19 @@ func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 	return func() { close(stopped) }
 }
 
-// settle stores an outcome. If it cannot, the claim lapses and reads as unknown, while the caller still learns the truth.
-func (s *Service) settle(ctx context.Context, proposal *Proposal, outcome Outcome) {
-	text, err := encode(outcome)
+// settle stores an outcome, and returns false if the proposal has moved on since it was read.
+// If the store fails, a claim lapses and reads as unknown, while the caller still learns the truth.
+func (s *Service) settle(ctx context.Context, proposal *Proposal, outcome Outcome) bool {
+	settled := false
+	text, err := exactjson.Encode(outcome)
 	if err == nil {
-		_, err = s.parts.Store.SettleProposal(ctx, proposal.ID, string(proposal.Status), string(outcome.Status), string(text))
+		settled, err = s.parts.Store.SettleProposal(ctx, proposal.ID, string(proposal.Status), string(outcome.Status), string(text))
 	}
 	if err != nil {
 		s.parts.Logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", proposal.ID, "status", outcome.Status, "error", err)
 	}
 	proposal.Status, proposal.Outcome = outcome.Status, outcome
+	return settled || err != nil
 }
 
 // Reject turns a waiting proposal down, and returns it as it then is.

@@ -31,7 +31,9 @@ const (
 	// MaxWait is the longest that Await waits for a decision.
 	MaxWait      = time.Minute
 	pollInterval = 200 * time.Millisecond
-	maxTurns     = 4096
+	// reviewPatience is how long Await holds back a change that is made, for what is read back of it.
+	reviewPatience = 3 * time.Second
+	maxTurns       = 4096
 	// keepUnapplied is how long a proposal that changed nothing stays in the history. The others stay for good.
 	keepUnapplied = 90 * 24 * time.Hour
 )
@@ -57,9 +59,10 @@ func New(parts Options) *Service {
 	return &Service{parts, turns}
 }
 
-// takeTurn lets a user's updates be checked and sent one at a time, so that none is checked against what another is changing.
+// takeTurn lets a user's changes to existing records be checked and sent one at a time,
+// so that none is checked against what another is changing: two payments of one invoice would both pass.
 func (s *Service) takeTurn(ctx context.Context, userID int64, kind Kind) (done func(), err error) {
-	if kind != Update {
+	if kind == Create || kind == Message || kind == Attach {
 		return func() {}, nil
 	}
 	turn := new(sync.Mutex)
@@ -67,7 +70,7 @@ func (s *Service) takeTurn(ctx context.Context, userID int64, kind Kind) (done f
 		turn = existing
 	}
 	turn.Lock()
-	release, err := s.parts.Store.TakeTurn(ctx, fmt.Sprint("updates of ", userID)) // among replicas
+	release, err := s.parts.Store.TakeTurn(ctx, fmt.Sprint("changes of ", userID)) // among replicas
 	if err != nil {
 		turn.Unlock()
 		return nil, err
@@ -107,6 +110,7 @@ func (s *Service) Await(ctx context.Context, caller *identity.Caller, id string,
 			return nil, noSuchProposal()
 		case proposal.Status == Pending && waited < wait && !shutdown.Begun(ctx):
 		case proposal.Status == Applying && waited < max(wait, leaseLength+pollInterval):
+		case proposal.Outcome.Reviewing && time.Since(proposal.Decided) < reviewPatience:
 		default:
 			return proposal, nil
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 )
@@ -140,7 +141,7 @@ func parseStep(item any) (command, bool) {
 	case updateLine:
 		return command{verb: verb, records: parts[1:2], values: values}, hasValues && len(parts) == 3
 	case clearLines:
-		return command{verb: verb}, isEmpty(parts[1]) || plain(parts[1]) == int64(0)
+		return command{verb: verb}, isEmpty(parts[1]) || exactjson.Plain(parts[1]) == int64(0)
 	case setLines:
 		records, isList := parts[len(parts)-1].([]any)
 		return command{verb: verb, records: records}, isList

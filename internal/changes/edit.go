@@ -197,6 +197,7 @@ func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, give
 		row, entry := Row{Label: labelOf(field), New: &shown}, &done.entries[i]
 		if !s.isNew() {
 			row.Old = showHeld(field, record, p.caller.User.Zone)
+			row.contrast(field, substance(field.Type, record[field.Name]), value)
 			p.see(substance(field.Type, record[field.Name]))
 		} else if entry.Name == "" && slices.Contains(namingFields, field.Name) {
 			entry.Name = shown

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
@@ -40,7 +41,7 @@ func isNoLink(given any) bool {
 }
 
 func idOf(value any) (id int64, ok bool) {
-	switch number := plain(value).(type) {
+	switch number := exactjson.Plain(value).(type) {
 	case int64:
 		return number, number >= 0 && number <= math.MaxInt32
 	case float64:
@@ -128,7 +129,9 @@ func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (
 		return 0, fault.New(fault.Invalid, "%.80q fits several records of %s: %s. Give the id, as a number.", name, model.Name(), candidates(ctx, model, ids))
 	}
 	hint := "Find it with search_records, or create it first."
-	if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"}, false); err == nil && len(page.IDs) > 0 {
+	if model.Name() == "res.country" { // what is nearest to "USA" is not the United States
+		hint = "Give its two-letter code, such as US or GB."
+	} else if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"}, false); err == nil && len(page.IDs) > 0 {
 		hint = "Nearest: " + candidates(ctx, model, page.IDs) + "."
 	}
 	return 0, fault.New(fault.NotFound, "No record of %s is named %.80q. %s", model.Name(), name, hint)

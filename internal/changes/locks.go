@@ -184,9 +184,9 @@ func (p *plan) checkUnlocked(ctx context.Context, s subject, fields []*odoo.Fiel
 
 func (p *plan) lockHint(ctx context.Context, s subject, record odoo.Record) string {
 	if link := documentLink(s.model.Schema()); link != nil {
-		return "Its document, a record of " + string(link.Relation) + ", must first be unlocked or set back to draft, if Odoo allows that."
+		return "Leave it out, or first have an action reopen its " + string(link.Relation) + "."
 	}
-	return "It must first be unlocked or set back to draft, if Odoo allows that." + p.offeredOn(ctx, s.model, record.ID())
+	return "Leave it out, or first have an action reopen the record." + p.offeredOn(ctx, s.model, record.ID())
 }
 
 // checkDocumentOpen refuses to put a line into a document whose lines are locked, by way of the line's own link.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
@@ -76,7 +77,7 @@ func (p *plan) message(ctx context.Context) error {
 		ids, err := p.caller.Odoo.Post(ctx, model.Name(), p.request.IDs[0], post, p.context)
 		outcome := p.done()
 		if len(ids) > 0 {
-			outcome.Result, _ = encode(map[string]int64{"message_id": ids[0]}) // a number always encodes
+			outcome.Result, _ = exactjson.Encode(map[string]int64{"message_id": ids[0]}) // a number always encodes
 		}
 		return outcome, err
 	}

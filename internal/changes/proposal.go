@@ -60,6 +60,11 @@ type Outcome struct {
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.
 	Problem string `json:"problem,omitzero"`
+	// Names and States are those of the records in IDs after a create or an action, as far as an app may see them.
+	Names  []string `json:"names,omitempty"`
+	States []string `json:"states,omitempty"`
+	// Reviewing is true while the rest is being read back.
+	Reviewing bool `json:"reviewing,omitzero"`
 	// Journal is what Odoo held before and after.
 	Journal []Entry `json:"journal,omitempty"`
 	// Undo is nil if the change cannot be undone.

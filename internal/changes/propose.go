@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/settings"
@@ -86,7 +87,7 @@ func admit(request *Request) (string, error) {
 	if len(request.IdempotencyKey) > maxKeyLength {
 		return "", fault.New(fault.Invalid, "idempotency_key: It is longer than %d characters.", maxKeyLength)
 	}
-	text, err := encode(request)
+	text, err := exactjson.Encode(request)
 	if err != nil || len(text) > maxRequestBytes {
 		return "", fault.New(fault.Invalid, "The change must be plain JSON of at most %d MB. Split it over several calls.", maxRequestBytes>>20)
 	}
@@ -133,12 +134,12 @@ func (p *plan) waits() bool {
 
 // seal is the digest of the checked request together with what Odoo holds.
 func (p *plan) seal() (string, error) {
-	text, err := encode([]any{p.request, p.seen})
+	text, err := exactjson.Encode([]any{p.request, p.seen})
 	return sum(text), err
 }
 
 func (p *plan) row(asked string) (store.NewProposal, error) {
-	request, requestErr := encode(p.request)
+	request, requestErr := exactjson.Encode(p.request)
 	summary, summaryErr := p.summary.encode()
 	seal, err := p.seal()
 	now, caller := time.Now(), p.caller

@@ -3,11 +3,10 @@ package changes
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/records"
 )
 
@@ -88,22 +87,8 @@ func (f *File) Asked() bool { return f != nil && f.Sum == "" }
 
 // ParseValues decodes JSON, and keeps each number as it was written: to Odoo, 1.0 is not 1.
 func ParseValues[T any](text []byte) (values T, err error) {
-	err = json.Unmarshal(text, &values, numbersAsWritten)
+	err = json.Unmarshal(text, &values, exactjson.AsWritten)
 	return values, err
-}
-
-var numbersAsWritten = json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, value *any) error {
-	if decoder.PeekKind() != '0' {
-		return errors.ErrUnsupported // leaves it to the default
-	}
-	number, err := decoder.ReadValue()
-	*value = number.Clone()
-	return err
-}))
-
-// encode writes the same JSON for the same value.
-func encode[T any](value T) (jsontext.Value, error) {
-	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 
 func sum(data []byte) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
@@ -58,6 +59,18 @@ type Row struct {
 	Old   *string `json:"old,omitzero"`
 	New   *string `json:"new,omitzero"`
 	Lines []Entry `json:"lines,omitempty"`
+	// Same is true if the new value is the old one.
+	Same bool `json:"same,omitzero"`
+}
+
+// contrast notes whether the values differ, and tells apart two linked records of one name.
+func (r *Row) contrast(field *odoo.Field, before, after any) {
+	if r.Old == nil || r.New == nil || field.Type == odoo.Binary {
+		return
+	}
+	if r.Same = spell(before) == spell(after); !r.Same && *r.Old == *r.New && field.Type == odoo.Many2one {
+		r.Old, r.New = new(fmt.Sprintf("%s (#%v)", *r.Old, before)), new(fmt.Sprintf("%s (#%v)", *r.New, after))
+	}
 }
 
 // Before is the old value, which must be there.
@@ -71,7 +84,7 @@ var reordering = regexp.MustCompile(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 
 // encode writes the summary for the store, with such characters spelt out.
 func (s Summary) encode() (string, error) {
-	text, err := encode(s)
+	text, err := exactjson.Encode(s)
 	return reordering.ReplaceAllStringFunc(string(text), func(found string) string { return fmt.Sprintf("%U", []rune(found)) }), err
 }
 
@@ -108,7 +121,7 @@ func show(field *odoo.Field, value any, zone *time.Location) string {
 
 // spell writes a value that has no field to explain it.
 func spell(value any) string {
-	text, err := encode(value)
+	text, err := exactjson.Encode(value)
 	if err != nil {
 		return fmt.Sprint(value)
 	}

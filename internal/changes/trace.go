@@ -173,6 +173,7 @@ func (p *plan) compare(ctx context.Context, model *records.Model, fields []*odoo
 			if after != nil {
 				row.New = showHeld(field, after, p.caller.User.Zone)
 			}
+			row.contrast(field, substance(field.Type, before[field.Name]), substance(field.Type, after[field.Name]))
 		}
 		entry.Rows = append(entry.Rows, row)
 	}
@@ -241,8 +242,11 @@ func (p *plan) watch(ctx context.Context, model *records.Model) error {
 			if err != nil {
 				return err
 			}
-			outcome.Journal = append(outcome.Journal, entry)
+			if len(entry.Rows) > 0 {
+				outcome.Journal = append(outcome.Journal, entry)
+			}
 		}
+		p.introduce(ctx, model, outcome)
 		return nil
 	}
 	return err

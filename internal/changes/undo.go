@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -33,32 +34,41 @@ func (s *Service) Undo(ctx context.Context, person *identity.Caller, id string) 
 	case !proposal.Undoable():
 		return nil, fault.New(fault.Invalid, "This change cannot be undone from here.")
 	}
-	if claimed, err := s.claim(ctx, proposal, Undoing); err != nil {
-		return nil, err
-	} else if !claimed {
+	if err = s.undo(ctx, person, proposal); errors.Is(err, errTaken) {
 		return s.Find(ctx, person.User.ID, id)
 	}
-	defer s.keepClaim(ctx, id)()
-
-	outcome, sent := proposal.Outcome, false
-	u, err := planUndo(ctx, person, proposal)
-	if err == nil {
-		err, sent = u.send(ctx), true
-	}
-	switch {
-	case err == nil:
-		outcome.Status, outcome.UndoneAt = Undone, time.Now()
-	case sent && odoo.MayHaveActed(err):
-		outcome.Status, outcome.UndoneAt, outcome.Problem = Unknown, time.Now(), "The change was applied, and the answer to its undo was lost."
-	default:
-		outcome.Status = Applied
-	}
-	s.settle(ctx, proposal, outcome)
 	s.record(ctx, person, "undo", proposal, started, err)
 	if proposal.Status == Applied {
 		return nil, err
 	}
 	return proposal, nil
+}
+
+func (s *Service) undo(ctx context.Context, person *identity.Caller, proposal *Proposal) error {
+	done, err := s.takeTurn(ctx, person.User.ID, proposal.Request.Kind)
+	if err != nil {
+		return err
+	}
+	defer done()
+	u, err := planUndo(ctx, person, proposal)
+	if err != nil {
+		return err
+	}
+	if err := s.claim(ctx, proposal, Undoing); err != nil {
+		return err
+	}
+	defer s.keepClaim(ctx, proposal.ID)()
+	outcome := proposal.Outcome
+	switch err = u.send(ctx); {
+	case err == nil:
+		outcome.Status, outcome.UndoneAt = Undone, time.Now()
+	case odoo.MayHaveActed(err):
+		outcome.Status, outcome.UndoneAt, outcome.Problem = Unknown, time.Now(), "The change was applied, and the answer to its undo was lost."
+	default:
+		outcome.Status = Applied
+	}
+	s.settle(ctx, proposal, outcome)
+	return err
 }
 
 // undoing is the calls that reverse a change.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
@@ -71,7 +72,7 @@ func scalarValue(field *odoo.Field, given any) (any, error) {
 			return nil, fault.New(fault.Invalid, "The text holds a NUL character, which Odoo cannot store. Remove it.")
 		}
 	case jsontext.Value:
-		if given = plain(typed); field.Type.IsText() {
+		if given = exactjson.Plain(typed); field.Type.IsText() {
 			given = string(typed) // version 1.0 is not version 1
 		}
 	}
@@ -83,21 +84,6 @@ func scalarValue(field *odoo.Field, given any) (any, error) {
 		return nil, fault.New(fault.Invalid, "%d is too large for Odoo to store in it.", whole)
 	}
 	return value, err
-}
-
-// plain turns a number that was kept as written into an int64 or a float64, and leaves all else alone.
-func plain(value any) any {
-	written, ok := value.(jsontext.Value)
-	if !ok {
-		return value
-	}
-	if whole, err := strconv.ParseInt(string(written), 10, 64); err == nil {
-		return whole
-	}
-	if number, err := strconv.ParseFloat(string(written), 64); err == nil {
-		return number
-	}
-	return string(written)
 }
 
 // isNone reports whether a value means "none" in a field that holds no text.
@@ -120,7 +106,7 @@ func (p *plan) timeValue(field *odoo.Field, given any) (any, error) {
 			}
 		}
 	}
-	period, err := p.reader.Period(field, plain(given))
+	period, err := p.reader.Period(field, exactjson.Plain(given))
 	if err != nil || period.End.Sub(period.Start) > 48*time.Hour {
 		return nil, fault.New(fault.Invalid, "%.40s is not clearly one day or time. Write 2026-07-14 or 2026-07-14T09:30.", spell(given))
 	}

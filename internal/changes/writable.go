@@ -134,8 +134,13 @@ func missingValues(s subject, values Values) (missing []string) {
 // checkPriced keeps a product from being billed at 0. Up to Odoo 15, only the form takes an invoice line's price and taxes from it.
 func (p *plan) checkPriced(schema *odoo.Schema, given Values) error {
 	price := schema.Fields["price_unit"]
-	if _, hasProduct := given["product_id"].(int64); schema.Model != "account.move.line" || !hasProduct || p.odooShaped ||
-		price == nil || len(price.Sources()) > 0 || given["debit"] != nil || given["credit"] != nil {
+	if _, hasProduct := given["product_id"].(int64); !hasProduct || price == nil || given["debit"] != nil || given["credit"] != nil {
+		return nil
+	}
+	if schema.Model != "account.move.line" || p.odooShaped || len(price.Sources()) > 0 {
+		if given["price_unit"] == nil && strings.HasSuffix(schema.Model, ".line") {
+			p.warn("Where a line shows no price, Odoo fills it in when it saves the line.")
+		}
 		return nil
 	}
 	if given["price_unit"] == nil {

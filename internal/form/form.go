@@ -35,7 +35,11 @@ type Button struct {
 }
 
 // Place is one appearance of a field.
-type Place struct{ Hidden, Readonly filter.Node }
+type Place struct {
+	Hidden, Readonly filter.Node
+	// ViewOnly marks a place in a view that edits nothing.
+	ViewOnly bool
+}
 
 // Places is all appearances of a field.
 type Places []Place
@@ -45,7 +49,7 @@ type Places []Place
 func (places Places) Locked(values Values) (locked bool) {
 	for _, place := range places {
 		readonly := Holds(place.Readonly, values)
-		if !readonly && !Holds(place.Hidden, values) {
+		if !readonly && !place.ViewOnly && !Holds(place.Hidden, values) {
 			return false
 		}
 		locked = locked || readonly && !Holds(place.Readonly, nil)
@@ -98,7 +102,7 @@ func Parse(arch string, lists map[string][]string) (*Form, error) {
 			r.lists[name] = append(r.lists[name], view)
 		}
 	}
-	r.walk(root, "", Place{never, never})
+	r.walk(root, "", Place{Hidden: never, Readonly: never})
 	return r.Form, nil
 }
 
@@ -110,10 +114,7 @@ type reading struct {
 // walk reads an element that lies in the form itself or in the view of a list, within what its ancestors impose.
 func (r reading) walk(e element, list string, within Place) {
 	own := e.place()
-	here := Place{either(within.Hidden, own.Hidden), either(within.Readonly, own.Readonly)}
-	if strings.EqualFold(e.Edit, "false") || e.Edit == "0" {
-		here.Readonly = always
-	}
+	here := Place{either(within.Hidden, own.Hidden), either(within.Readonly, own.Readonly), within.ViewOnly || own.ViewOnly}
 	switch tag := e.XMLName.Local; {
 	case Holds(here.Hidden, nil) || tag == "kanban": // up to Odoo 15, what the user's groups do not cover is only made invisible
 	case tag == "button" && e.Type == "object" && list == "":
@@ -123,7 +124,7 @@ func (r reading) walk(e element, list string, within Place) {
 	case tag == "field":
 		r.Fields[e.Name] = append(r.Fields[e.Name], here)
 		for _, view := range slices.Concat(e.Children, r.lists[e.Name]) {
-			r.walk(view, e.Name, Place{ofParent(here.Hidden), ofParent(here.Readonly)})
+			r.walk(view, e.Name, Place{ofParent(here.Hidden), ofParent(here.Readonly), here.ViewOnly})
 		}
 	default:
 		for _, child := range e.Children {
@@ -133,14 +134,15 @@ func (r reading) walk(e element, list string, within Place) {
 }
 
 func (e element) place() Place {
+	viewOnly := strings.EqualFold(e.Edit, "false") || e.Edit == "0"
 	if e.Modifiers == "" {
-		return Place{either(parseExpression(e.Invisible), parseExpression(e.ColumnInvisible)), parseExpression(e.Readonly)}
+		return Place{either(parseExpression(e.Invisible), parseExpression(e.ColumnInvisible)), parseExpression(e.Readonly), viewOnly}
 	}
 	var modifiers map[string]jsontext.Value
 	if json.Unmarshal([]byte(e.Modifiers), &modifiers) != nil {
-		return Place{unknown, unknown}
+		return Place{unknown, unknown, viewOnly}
 	}
-	return Place{either(parseModifier(modifiers["invisible"]), parseModifier(modifiers["column_invisible"])), parseModifier(modifiers["readonly"])}
+	return Place{either(parseModifier(modifiers["invisible"]), parseModifier(modifiers["column_invisible"])), parseModifier(modifiers["readonly"]), viewOnly}
 }
 
 func (r reading) addButton(e element, hidden filter.Node) {

@@ -25,6 +25,7 @@ const orderForm = `<form>
 	<field name="total" readonly="1"/>
 	<field name="order_line" readonly="locked">
 		<list><field name="price" readonly="invoiced > 0"/><button name="action_of_a_line" type="object"/></list>
+		<form edit="false"><field name="price"/></form>
 		<kanban><field name="price"/></kanban>
 	</field>
 	<field name="option_ids"/>

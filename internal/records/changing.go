@@ -106,19 +106,13 @@ func (m *Model) storedLines(ctx context.Context, list *odoo.Field, ids []int64) 
 
 // stored reads the stored fields that Odoo can give this user.
 func (m *Model) stored(ctx context.Context, ids []int64, withLines bool) ([]odoo.Record, error) {
-	columns := []path{{{m, m.schema.Fields["id"]}}}
+	columns := columnSet{paths: []path{{{m, m.schema.Fields["id"]}}}}
 	for _, name := range m.schema.Names {
 		if field := m.schema.Fields[name]; isSubstance(field) && !secret(m.schema, field) && (withLines || field.Type != odoo.One2many) {
-			columns = append(columns, path{{m, field}})
+			columns.paths, columns.optional = append(columns.paths, path{{m, field}}), append(columns.optional, field)
 		}
 	}
-	search := m.byIDs(ids)
-	found, err := m.fetch(ctx, search, columns)
-	if uncomputable(err) {
-		if columns, err = m.computable(ctx, search, columns, err); err == nil {
-			found, err = m.fetch(ctx, search, columns)
-		}
-	}
+	found, _, err := m.fetchComputable(ctx, m.byIDs(ids), columns)
 	return found, err
 }
 

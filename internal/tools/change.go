@@ -25,7 +25,7 @@ func Changing(service *changes.Service) Set {
 
 // changeArguments are the last arguments of every tool that proposes a change.
 type changeArguments struct {
-	Company        string `arg:"company" aliases:"company_id" help:"Id or name; default: the user's own"`
+	Company        string `arg:"company" aliases:"company_id" help:"Id or name"`
 	Lang           string `arg:"lang" aliases:"language"`
 	IdempotencyKey string `arg:"idempotency_key" help:"Makes a retry safe"`
 }
@@ -84,16 +84,20 @@ type change struct {
 	ProposalID string         `json:"proposal_id"`
 	ApproveURL string         `json:"approve_url,omitzero"`
 	// What and Model tell the items of a list apart.
-	What  string  `json:"what,omitzero"`
-	Model string  `json:"model,omitzero"`
-	IDs   []int64 `json:"ids,omitempty"`
+	What   string   `json:"what,omitzero"`
+	Model  string   `json:"model,omitzero"`
+	IDs    []int64  `json:"ids,omitempty"`
+	Names  []string `json:"names,omitempty"`
+	States []string `json:"states,omitempty"`
 	// Unwritten are the records that an update which stopped halfway has surely not changed.
-	Unwritten []int64        `json:"not_written,omitempty"`
-	URL       string         `json:"url,omitzero"`
-	Result    jsontext.Value `json:"result,omitzero"`
-	Notifies  *[]string      `json:"notifies,omitzero"`
-	Error     string         `json:"error,omitzero"`
-	Next      string         `json:"next,omitzero"`
+	Unwritten []int64 `json:"not_written,omitempty"`
+	URL       string  `json:"url,omitzero"`
+	// UndoURL is the page on which the person can take the change back.
+	UndoURL  string         `json:"undo_url,omitzero"`
+	Result   jsontext.Value `json:"result,omitzero"`
+	Notifies *[]string      `json:"notifies,omitzero"`
+	Error    string         `json:"error,omitzero"`
+	Next     string         `json:"next,omitzero"`
 }
 
 // maxNotified keeps a result small however many follow a record.
@@ -102,8 +106,8 @@ const maxNotified = 50
 func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 	outcome := proposal.Outcome
 	c := change{
-		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Unwritten: outcome.Unwritten, URL: outcome.URL, Result: outcome.Result,
-		Error: outcome.Problem, Next: advice[proposal.Status],
+		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Names: outcome.Names, States: outcome.States, Unwritten: outcome.Unwritten,
+		URL: outcome.URL, Result: outcome.Result, Error: outcome.Problem, Next: advice[proposal.Status],
 	}
 	switch proposal.Status {
 	case changes.Pending:
@@ -116,6 +120,9 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 		if c.Next = fmt.Sprintf(c.Next, howToCheck(proposal.Request)); outcome.Undo != nil {
 			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. Do not propose it again unless they ask."
 		}
+	}
+	if proposal.Undoable() {
+		c.UndoURL = service.URL(proposal.ID)
 	}
 	if proposal.Partial() {
 		c.Status, c.Next = changes.Failed, "Only the records in ids were changed. Tell the person, and propose those in not_written again, corrected."
@@ -131,8 +138,7 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 
 // advice tells the model what to say or do next.
 var advice = map[changes.Status]string{
-	changes.Pending: "Nothing has changed yet. Tell the person what you proposed and give them approve_url; only they can approve it. " +
-		"Then call get_proposal with wait_seconds.",
+	changes.Pending:  "Nothing has changed yet. Give the person approve_url, then call get_proposal with wait_seconds.",
 	changes.Applying: "It is approved, and Odoo is working on it. Call get_proposal again.",
 	changes.NeedsInput: "Not done: Odoo asks a question in a dialog. Give the person url to answer it there, " +
 		"unless list_actions offers a method that fills in this dialog.",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/policy"
 )
@@ -90,7 +91,7 @@ func splitID(object changes.Values, unnamed bool) (id any, values changes.Values
 }
 
 func readID(value any) (int64, bool) {
-	text, err := encode(value)
+	text, err := exactjson.Encode(value)
 	if err != nil {
 		return 0, false
 	}
