@@ -22,6 +22,9 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 		gt.Contains(t, offered, "action_confirm")
 		gt.Lacks(t, offered, "action_draft", "action_view_")
 		c.Refused(t, "call_model_method", changesAction("sale.order", order, "action_draft"), "present state", "action_confirm")
+		if c.g.Odoo.Major >= 16 { // its button shows only while a person types
+			c.propose(t, "call_model_method", changesAction("sale.order", order, "action_update_taxes"))
+		}
 		c.allow(t, "actions", "sale.order: {allow: [read], methods: [action_draft]}")
 		c.propose(t, "call_model_method", changesAction("sale.order", order, "action_draft"))
 		c.allow(t, "actions", "sale.order: {allow: [read], methods: ['*'], hide: [state]}") // a refusal would tell the state
@@ -30,6 +33,7 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 	})
 
 	t.Run("a confirmed order", func(t *testing.T) {
+		c.propose(t, "update_record", changesUpdate("sale.order", order, gt.Args{"validity_date": "next friday"}))
 		waiting := c.propose(t, "update_record", changesUpdate("sale.order", order, gt.Args{"partner_id": other}))
 		press(t, "action_confirm")
 		gt.Contains(t, c.press(t, waiting, "Approve", "stale").Error, closed)
@@ -51,6 +55,9 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{line}}), closed)
 		c.Refused(t, "create_record", changesCreate("sale.order.line", changesWith(line, "order_id", order)), "no more lines")
 		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"price_unit": 1}), closed)
+		draft, _ := c.order(t)
+		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"order_id": draft}), closed)
+		c.Refused(t, "update_record", changesUpdate("sale.order", draft, gt.Args{"order_line": gt.Args{"add": lines[:1]}}), closed)
 	})
 
 	t.Run("a posted invoice", func(t *testing.T) {

@@ -145,8 +145,10 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		c.inCities(t, ids, "Paris", "Nice", "Lyon")
 	})
 
+	c.g.Apply(t, changesAutomatic)
+	t.Run("many records take the calls of few", func(t *testing.T) { changesOfManyTakeTheCallsOfFew(t, c, tap) })
+
 	t.Run("with an API key", func(t *testing.T) {
-		c.g.Apply(t, changesAutomatic)
 		ids, key := c.contacts(t, 3), &changesClerk{App: c.g.App(gt.NewKey(t, c.user))}
 		key.expect(t, "applied", "update_record", changesEach(move(ids)))
 		c.inCities(t, ids, "Paris", "Nice", "Metz")

@@ -204,23 +204,6 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}), "[[2,")
 	})
 
-	t.Run("many lines take no more calls than few", func(t *testing.T) {
-		customer := c.contact(t)
-		var lines []gt.Args
-		for range 6 {
-			lines = append(lines, gt.Args{"product_id": c.service(t, changesName("Item"))})
-		}
-		calls := func(count int) int64 {
-			before := tap.Requests.Load()
-			c.propose(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": customer, "order_line": lines[:count]}))
-			return tap.Requests.Load() - before
-		}
-		calls(1)                                           // loads the schemas
-		if few, many := calls(2), calls(6); many > few+1 { // group memberships are read again now and then
-			t.Errorf("2 lines take %d calls, and 6 take %d", few, many)
-		}
-	})
-
 	t.Run("a dialog that fails after its button was pressed", func(t *testing.T) {
 		c.allow(t, "write, actions", "account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], methods: ['*']}")
 		pay := changesAction("account.move", c.invoice(t, c.contact(t)), "action_register_payment")

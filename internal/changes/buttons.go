@@ -55,7 +55,9 @@ func hiders(ctx context.Context, model *records.Model, methods ...method) ([]*od
 			names = append(names, form.Names(m.Hidden)...)
 		}
 	}
-	return model.Visible(ctx, unique(names))
+	fields, err := model.Visible(ctx, unique(names))
+	// A field that is neither stored nor computed has a value only while a person types, such as show_update_pricelist.
+	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Stored && !field.Readonly && len(field.Sources()) == 0 }), err
 }
 
 // shown keeps the methods that may be called on a record as it is now.

@@ -221,6 +221,11 @@ func (e *listEdit) adopt(ctx context.Context, ids []int64) error {
 	if err := e.reserve(model, ids); err != nil {
 		return err
 	}
+	if link := documentLink(model.Schema()); link != nil && link.Name == string(e.field.Inverse) {
+		if err := e.checkMovable(ctx, subject{model: model, ids: ids}, link); err != nil {
+			return err
+		}
+	}
 	e.warnFinal("Existing records are moved here from wherever they belong now. That cannot be undone.")
 	return e.entitled(ctx, model, policy.Write, ids)
 }

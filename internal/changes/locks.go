@@ -80,8 +80,12 @@ func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Model, f
 	}
 	for _, list := range listsOf(l.parent.Schema(), model.Name(), l.link) {
 		for _, field := range fields {
+			places := document.Fields[list.Name+"."+field.Name]
+			if field.Name == l.link.Name { // to set it is to take the line out of the list
+				places = document.Fields[list.Name].ForLines()
+			}
 			if !slices.Contains(bookkeepingFields, field.Name) {
-				l.places[field.Name] = slices.Concat(l.places[field.Name], document.Fields[list.Name+"."+field.Name])
+				l.places[field.Name] = slices.Concat(l.places[field.Name], places)
 			}
 		}
 	}
@@ -187,6 +191,20 @@ func (p *plan) lockHint(ctx context.Context, s subject, record odoo.Record) stri
 		return "Leave it out, or first have an action reopen its " + string(link.Relation) + "."
 	}
 	return "Leave it out, or first have an action reopen the record." + p.offeredOn(ctx, s.model, record.ID())
+}
+
+// checkMovable refuses to take lines out of a document whose lines are locked.
+func (p *plan) checkMovable(ctx context.Context, s subject, link *odoo.Field) error {
+	fields := []*odoo.Field{link}
+	names, err := p.toRead(ctx, s.model, fields)
+	if err != nil {
+		return err
+	}
+	held, err := p.find(ctx, s.model, s.ids, names...)
+	if err != nil {
+		return err
+	}
+	return p.checkUnlocked(ctx, s, fields, held)
 }
 
 // checkDocumentOpen refuses to put a line into a document whose lines are locked, by way of the line's own link.

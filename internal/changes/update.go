@@ -87,9 +87,9 @@ func (p *plan) assignments(model *records.Model) (subjects []subject, given []Va
 func (p *plan) stopped(ctx context.Context, written int, err error) Outcome {
 	ids, entries := p.request.IDs, p.summary.Entries
 	outcome := Outcome{Status: Applied, IDs: ids[:written], Unwritten: ids[written:]}
-	reason := "was not. " + fault.From(p.withoutHidden(ctx, err)).Message
+	reason := "did not. " + fault.From(p.withoutHidden(ctx, err)).Message
 	if odoo.MayHaveActed(err) {
-		outcome.Status, outcome.Unwritten, reason = Unknown, ids[written+1:], "may or may not have been. "+lostAnswer(err)
+		outcome.Status, outcome.Unwritten, reason = Unknown, ids[written+1:], "may or may not have. "+lostAnswer(err)
 	}
 	outcome.Problem = fmt.Sprintf("%d of the %d records changed. The next, id %d, %s", written, len(ids), ids[written], strings.TrimSpace(reason))
 	for _, entry := range entries[len(ids)-len(outcome.Unwritten):] {

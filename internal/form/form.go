@@ -41,6 +41,10 @@ type Place struct {
 	ViewOnly bool
 }
 
+func (place Place) forLines() Place {
+	return Place{ofParent(place.Hidden), ofParent(place.Readonly), place.ViewOnly}
+}
+
 // Places is all appearances of a field.
 type Places []Place
 
@@ -55,6 +59,14 @@ func (places Places) Locked(values Values) (locked bool) {
 		locked = locked || readonly && !Holds(place.Readonly, nil)
 	}
 	return locked
+}
+
+// ForLines restates the places of a list from where its lines stand.
+func (places Places) ForLines() (restated Places) {
+	for _, place := range places {
+		restated = append(restated, place.forLines())
+	}
+	return restated
 }
 
 // Names lists the fields that Locked may ask about.
@@ -124,7 +136,7 @@ func (r reading) walk(e element, list string, within Place) {
 	case tag == "field":
 		r.Fields[e.Name] = append(r.Fields[e.Name], here)
 		for _, view := range slices.Concat(e.Children, r.lists[e.Name]) {
-			r.walk(view, e.Name, Place{ofParent(here.Hidden), ofParent(here.Readonly), here.ViewOnly})
+			r.walk(view, e.Name, here.forLines())
 		}
 	default:
 		for _, child := range e.Children {
