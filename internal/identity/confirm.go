@@ -36,7 +36,9 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	ctx = context.WithoutCancel(ctx)
 	last, current := caller.standing, caller.standing
 	var checks errgroup.Group
-	checks.Go(func() error { return caller.Odoo.Verify(ctx) })
+	if verify := caller.Odoo.Verifier(); verify != nil {
+		checks.Go(func() error { return verify(ctx) })
+	}
 	if time.Since(last.profileAt) > standingTTL {
 		checks.Go(func() (err error) {
 			current, err = learn(ctx, caller, last)

@@ -80,7 +80,7 @@ func (c *Client) IdentifyKey(ctx context.Context, login, key string, from netip.
 		err = conn.Call(ctx, Call{Model: "res.users", Method: "context_get"}, &user)
 		credential.userID = user.ID
 	} else if credential.userID, err = credential.authenticate(ctx, conn); err == nil {
-		err = conn.Verify(ctx)
+		err = credential.verify(ctx, conn)
 	}
 	if err != nil {
 		return nil, err
@@ -112,9 +112,6 @@ func (k *APIKey) execute(ctx context.Context, conn *Conn, call Call, out any) er
 // verify notices a deleted or expired key, which /jsonrpc goes on accepting from its cache.
 // Signing in would notice too, but hashes a password, so that is done only when one of the user's keys has gone.
 func (k *APIKey) verify(ctx context.Context, conn *Conn) error {
-	if conn.server.Version.hasJSON2() {
-		return nil
-	}
 	domain := []any{[]any{"user_id", "=", k.userID}}
 	if conn.server.Version.keysExpire() {
 		now := time.Now().UTC().Format(time.DateTime)

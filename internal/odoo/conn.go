@@ -91,8 +91,6 @@ type Credential interface {
 	// UserID is the user that the credential belongs to.
 	UserID() int64
 	call(ctx context.Context, conn *Conn, call Call, out any) error
-	// verify finds a rejection that calls alone would not show.
-	verify(ctx context.Context, conn *Conn) error
 }
 
 // Conn is Odoo as one user.
@@ -117,8 +115,14 @@ func (c *Conn) Call(ctx context.Context, call Call, out any) error {
 	return c.credential.call(ctx, c, call, out)
 }
 
-// Verify fails if the credential has ended in a way that Odoo's own caches would hide from a call.
-func (c *Conn) Verify(ctx context.Context) error { return c.credential.verify(ctx, c) }
+// Verifier returns a check that fails if the credential has ended in a way that Odoo's own caches
+// would hide from a call. It is nil where every call checks the credential: with a session, and from Odoo 19 on.
+func (c *Conn) Verifier() func(context.Context) error {
+	if key, ok := c.credential.(*APIKey); ok && !c.server.Version.hasJSON2() {
+		return func(ctx context.Context) error { return key.verify(ctx, c) }
+	}
+	return nil
+}
 
 // UserID is the user that the calls are made as.
 func (c *Conn) UserID() int64 { return c.credential.UserID() }

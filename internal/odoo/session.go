@@ -141,9 +141,6 @@ func (s *Session) follow(ctx context.Context, sent *string, reply *answer) {
 	}
 }
 
-// verify has nothing to add: Odoo checks a session on every call.
-func (*Session) verify(context.Context, *Conn) error { return nil }
-
 // SessionInfo is what Odoo tells a session about itself.
 type SessionInfo struct {
 	// UserID is zero while a two-factor code is due.
