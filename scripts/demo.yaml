@@ -13,7 +13,7 @@ access_groups:
       res.partner: {allow: [read, create, write]}
       res.partner.category: {allow: [read]}
       res.country: {allow: [read]}
-      mail.activity: {allow: [read, create, write]}
+      mail.activity: {allow: [read, create, write], methods: [action_done]}
       # Sales
       sale.order: {allow: [read, create, write], methods: [action_confirm, action_cancel, action_draft], reports: [sale.report_saleorder]}
       sale.order.line: {allow: [read, create, write]}
@@ -32,7 +32,7 @@ access_groups:
       account.payment: {allow: [read]}
       account.payment.register: {methods: [action_create_payments]}
       # CRM
-      crm.lead: {allow: [read, create, write], methods: [action_set_won_rainbowman]}
+      crm.lead: {allow: [read, create, write], methods: [action_set_won]}
       crm.lead.lost: {methods: [action_lost_reason_apply]}
       crm.stage: {allow: [read]}
       crm.team: {allow: [read]}

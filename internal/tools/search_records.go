@@ -28,7 +28,7 @@ var searchRecords = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	page, err := model.Search(ctx, records.Selection{
+	page, err := model.Find(ctx, records.Selection{
 		Domain: args.Domain, Name: args.Query, IncludeArchived: args.IncludeArchived,
 		Order: string(args.Order), Limit: args.Limit, Offset: args.Offset,
 	}, args.Fields, args.Count)

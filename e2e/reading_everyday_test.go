@@ -90,3 +90,24 @@ func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
 	r.gateway.Apply(t, strings.Replace(readingPolicy, lineRule, "", 1))
 	gt.Lacks(t, r.Call(t, "get_record", get), `"order_line.`)
 }
+
+func TestReadingFindsNamesAsPeopleSayThem(t *testing.T) {
+	t.Parallel()
+	r := newReader(t, readingPolicy)
+	contacts := []int64{r.partner(t, "Office Chair", gt.Args{}), r.partner(t, "Chair for an Office", gt.Args{}), r.partner(t, "Box 17", gt.Args{})}
+	find := func(query string, offset int) gt.Table {
+		return r.Table(t, "search_records", gt.Args{"model": "res.partner", "domain": among(contacts...), "query": query, "order": "id", "offset": offset})
+	}
+	gt.Same(t, []any{find("office chair", 0).IDs(), find("office chair", 0).Note, len(find("office chair", 1).Rows)}, []any{contacts[:1], "", 0})
+	gt.Same(t, []any{find("office chairs", 0).IDs(), find("office chairs", 1).IDs(), find("Boxes", 0).IDs()}, []any{contacts[:2], contacts[1:2], contacts[2:]})
+	gt.Contains(t, find("office chairs", 0).Note, `No name holds "office chairs"`)
+	for _, other := range []string{"Box 7", "office tables", "% _"} {
+		gt.Same(t, len(find(other, 0).Rows), 0)
+	}
+
+	order := r.order(t, gt.Args{"partner_id": contacts[0], "client_order_ref": "PO" + r.tag}, 0)
+	byReference := gt.Args{"model": "sale.order", "query": "PO" + r.tag}
+	gt.Same(t, r.Table(t, "search_records", byReference).IDs(), []int64{order})
+	r.gateway.Apply(t, strings.Replace(readingPolicy, "sale.order: {allow: [read]}", "sale.order: {allow: [read], hide: [client_order_ref]}", 1))
+	gt.Same(t, len(r.Table(t, "search_records", byReference).Rows), 0)
+}

@@ -1,0 +1,89 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/filter"
+)
+
+const maxLooseWords = 6
+
+// alsoKnownBy is what people call a record by, apart from its name.
+var alsoKnownBy = map[string]string{
+	"sale.order":                 "client_order_ref origin",
+	"sale.order.line":            "order_id.name",
+	"purchase.order":             "partner_ref origin",
+	"purchase.order.line":        "order_id.name",
+	"account.move":               "invoice_origin payment_reference",
+	"account.move.line":          "move_id.name",
+	"crm.lead":                   "partner_name contact_name email_from",
+	"stock.picking":              "origin",
+	"stock.move":                 "product_id.display_name origin",
+	"stock.quant":                "product_id.display_name",
+	"stock.warehouse.orderpoint": "product_id.display_name",
+	"mail.activity":              "res_name",
+}
+
+var pluralEnding = regexp.MustCompile(`(?i)^(\pL{3,}?)(?:ies|es|s)$`)
+
+// Find is Search for a name as people say it. If no record's name holds it, its words may
+// stand in any order, in the singular, or in what else the record is known by.
+func (m *Model) Find(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
+	page, err := m.Search(ctx, selection, fields, count)
+	name := strings.TrimSpace(selection.Name)
+	if err != nil || len(page.Rows) > 0 || name == "" {
+		return page, err
+	}
+	words, others := looseWords(name), m.otherNamePaths(ctx)
+	if len(words) == 1 && words[0] == name && others == nil {
+		return page, nil
+	}
+	if selection.Offset > 0 { // past the last exact match, or on a later page of the loose ones?
+		first := selection
+		first.Offset, first.Limit = 0, 1
+		if exact, err := m.Search(ctx, first, []string{"id"}, false); err != nil || len(exact.Rows) > 0 {
+			return page, err
+		}
+	}
+	loose := filter.And{selection.Domain}
+	for _, word := range words {
+		var anywhere filter.Or
+		for _, path := range append(others, "display_name") {
+			anywhere = append(anywhere, filter.Condition{Path: path, Operator: filter.ILike, Value: likeEscaper.Replace(word)})
+		}
+		loose = append(loose, anywhere)
+	}
+	selection.Domain, selection.Name = loose, ""
+	near, err := m.Search(ctx, selection, fields, count)
+	if fault.Is(err, fault.Invalid, fault.Denied, fault.OdooDenied) || err == nil && len(near.Rows) == 0 {
+		return page, nil
+	}
+	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words in %s.", name, strings.Join(append(others, "the name"), " or ")))
+	return near, err
+}
+
+// looseWords splits a name into singular words. One with a digit stays whole, or "Order 7" would find "Order 17".
+func looseWords(name string) []string {
+	words := strings.Fields(name)
+	if len(words) > maxLooseWords || strings.ContainsAny(name, "0123456789") {
+		return []string{name}
+	}
+	for i, word := range words {
+		words[i] = pluralEnding.ReplaceAllString(word, "$1")
+	}
+	return words
+}
+
+// otherNamePaths are those of alsoKnownBy that the reader may use.
+func (m *Model) otherNamePaths(ctx context.Context) (paths []string) {
+	for dotted := range strings.FieldsSeq(alsoKnownBy[m.Name()]) {
+		if _, err := m.path(ctx, dotted); err == nil {
+			paths = append(paths, dotted)
+		}
+	}
+	return paths
+}
