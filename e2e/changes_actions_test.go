@@ -56,6 +56,8 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 		c.expect(t, "applied", "call_model_method", changesAction("account.move", invoice, "action_post"))
 		pay := changesAction("account.move", invoice, "action_register_payment")
 		gt.Lacks(t, c.Call(t, "list_actions", gt.Args{"model": "account.move"}), "action_register_payment")
+		c.Refused(t, "call_model_method", changesAction("account.move", invoice, "action_create_payment"), "action_create_payments")
+		c.allow(t, "actions", "account.move: {allow: [read]}, account.payment.register: {methods: [action_create_payments]}")
 		c.expect(t, "applied", "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 50}))
 		c.holds(t, "account.move", invoice, "amount_residual", 250)
 		c.allow(t, "actions", "account.move: {methods: [action_register_payment]}")

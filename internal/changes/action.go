@@ -61,7 +61,7 @@ func methodNames(methods []method) []string {
 }
 
 // pick finds a method by its exact name: a near miss could be another action.
-func pick(methods []method, model, name string) (method, error) {
+func (p *plan) pick(methods []method, model, name string) (method, error) {
 	names := methodNames(methods)
 	switch at := slices.Index(names, name); {
 	case at >= 0:
@@ -70,6 +70,9 @@ func pick(methods []method, model, name string) (method, error) {
 		return method{}, fault.New(fault.Denied, "%.80q can never be called here. To plan an activity, use create_record on mail.activity, with res_model and res_id.", name)
 	case !policy.CallableMethod(name):
 		return method{}, fault.New(fault.Denied, "%.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or post_message.", name)
+	}
+	for _, w := range wizardsOn(p.caller.Grant, model) {
+		names = append(names, w.method)
 	}
 	return method{}, fault.New(fault.Denied, "Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow; an administrator can add more.",
 		name, model, suggest.Hint(name, names))
@@ -95,12 +98,9 @@ func (p *plan) action(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := pick(methods, request.Model, request.Method)
+	m, err := p.pick(methods, request.Model, request.Method)
 	if err != nil {
 		return err
-	}
-	if wizard, ok := p.wizardBehind(request.Model, m); ok && request.Wizard == "" {
-		return p.directWizard(ctx, wizard)
 	}
 	if !m.named && len(request.Arguments) > 0 || !m.named && len(request.Keywords) > 0 && request.Wizard == "" {
 		return fault.New(fault.Denied, "%s is allowed only as a button, which takes no arguments.", m.Method)

@@ -15,7 +15,7 @@ import (
 type Offer struct {
 	Method string `json:"method"`
 	Label  string `json:"label,omitzero"`
-	// TakesArguments is true for a method that a rule names.
+	// TakesArguments is true for a method that is no button, and so may need some.
 	TakesArguments bool `json:"takes_arguments,omitzero"`
 	// Dialog is the wizard that the method fills in, and Fields what keyword_arguments may set in it.
 	Dialog string       `json:"dialog,omitzero"`
@@ -46,7 +46,7 @@ func Offers(ctx context.Context, caller *identity.Caller, model string, id int64
 	}
 	offers := []Offer{}
 	for _, m := range methods {
-		offers = append(offers, Offer{Method: m.Method, Label: m.Label, TakesArguments: m.named})
+		offers = append(offers, Offer{Method: m.Method, Label: m.Label, TakesArguments: !m.onForm})
 	}
 	for _, w := range wizardsOn(caller.Grant, model) {
 		fields, err := p.dialogFields(ctx, w)
@@ -66,7 +66,7 @@ var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
 func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, error) {
 	methods, err := p.methods(ctx, name)
 	methods = slices.DeleteFunc(methods, func(m method) bool {
-		_, opens := p.wizardBehind(name, m)
+		opens := slices.ContainsFunc(wizardsOn(p.caller.Grant, name), func(w knownWizard) bool { return w.opener == m.Method })
 		return opens || !m.named && navigation.MatchString(m.Method)
 	})
 	if err != nil || id == 0 || len(methods) == 0 {

@@ -18,8 +18,8 @@ func (p *plan) withoutHidden(ctx context.Context, refusal error) error {
 	for key := range p.written {
 		involved[key.model] = append(involved[key.model], key.given.(int64))
 	}
-	for _, id := range p.request.IDs {
-		involved[p.request.Model] = append(involved[p.request.Model], id)
+	if p.request.Model != "" { // a custom tool may have none
+		involved[p.request.Model] = append(involved[p.request.Model], p.request.IDs...)
 	}
 	failure := fault.From(refusal)
 	message := failure.Message

@@ -55,19 +55,11 @@ func wizardsOn(grant *policy.Grant, source string) []knownWizard {
 	})
 }
 
+// knownWizard finds the dialog that the request means. To press only the button that opens it would waste an approval.
 func (p *plan) knownWizard() (knownWizard, bool) {
+	method, wizard := p.request.Method, p.request.Wizard
 	for _, w := range wizardsOn(p.caller.Grant, p.request.Model) {
-		if w.method == p.request.Method && (p.request.Wizard == "" || p.request.Wizard == w.model) {
-			return w, true
-		}
-	}
-	return knownWizard{}, false
-}
-
-// wizardBehind finds the dialog that a button opens, if the caller may run it. Pressing the button alone would only waste an approval.
-func (p *plan) wizardBehind(model string, m method) (knownWizard, bool) {
-	for _, w := range wizardsOn(p.caller.Grant, model) {
-		if w.opener == m.Method {
+		if method == w.method && (wizard == "" || wizard == w.model) || method != "" && method == w.opener && wizard == "" {
 			return w, true
 		}
 	}
@@ -121,7 +113,7 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 	if len(p.request.IDs) == 0 || p.request.WizardMethod == "" {
 		return fault.New(fault.Invalid, "A wizard needs record_ids, and as wizard_method one of its buttons. list_actions on %.80s shows them.", p.request.Wizard)
 	}
-	button, err := pick(methods, p.request.Wizard, p.request.WizardMethod)
+	button, err := p.pick(methods, p.request.Wizard, p.request.WizardMethod)
 	if err != nil {
 		return fault.Within("wizard_method", err)
 	}
