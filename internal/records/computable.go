@@ -167,15 +167,3 @@ func namesOf(fields []*odoo.Field) []string {
 	}
 	return names
 }
-
-// computable drops from columns those that Odoo cannot give this user.
-func (m *Model) computable(ctx context.Context, search odoo.Search, columns []path, _ error) ([]path, error) {
-	set := columnSet{paths: columns}
-	for _, column := range columns[1:] {
-		if len(column) == 1 {
-			set.optional = append(set.optional, column.last())
-		}
-	}
-	_, kept, err := m.fetchComputable(ctx, search, set)
-	return kept, err
-}
