@@ -125,6 +125,10 @@ func TestAWeekOfWork(t *testing.T) {
 	t.Run("what is low on stock", func(t *testing.T) {
 		low := w.ask(t, "What is low on stock?", "product.product", "name")
 		gt.Same(t, low.Rows, [][]any{{chair, w.tag + " Chair", 7, 1}, {lamp, w.tag + " Lamp", 2, 2}})
+
+		bare := w.Table(t, "aggregate_records", gt.Args{"model": "stock.quant", "domain": []any{[]any{"product_id", "=", lamp}}, "aggregates": "quantity:sum"})
+		gt.Same(t, bare.Rows, [][]any{{0}})
+		gt.Contains(t, bare.Note, "Virtual locations")
 	})
 
 	t.Run("summarise this opportunity", func(t *testing.T) {

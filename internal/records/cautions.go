@@ -42,6 +42,9 @@ func (p groupPlan) caution(ctx context.Context) error {
 			add(name+"_signed", fmt.Sprintf("%s is positive on credit notes and bills too, so they add to it. %[1]s_signed nets them.", name))
 		}
 	}
+	if m.Name() == "stock.quant" && !chosen("location_id") && !chosen("on_hand") && !chosen("warehouse_id") {
+		add("location_id", `Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`)
+	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
 		add("company_id", "All your companies are added up; company picks one.")
 	}
