@@ -8,7 +8,6 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/policy"
 )
 
 // Person is an active user.
@@ -68,17 +67,4 @@ func (o Odoo) people(ctx context.Context, search odoo.Search) ([]Person, error) 
 func (o Odoo) CountMembers(ctx context.Context, groupID int64) (int, error) {
 	count, err := o.conn.Count(ctx, odoo.Search{Model: "res.users", Where: odoo.In(o.fields().OfUser, []int64{groupID})})
 	return count, needsRights(err, "list users")
-}
-
-// Subject is a person as policy sees them, with their membership of each of the groups.
-func (o Odoo) Subject(ctx context.Context, person Person, externalIDs []string) (policy.Subject, error) {
-	subject := policy.Subject{Login: person.Login, Portal: person.Portal, OdooGroups: map[string]bool{}}
-	for _, externalID := range externalIDs {
-		id, err := o.GroupID(ctx, externalID)
-		if err != nil {
-			return subject, err
-		}
-		subject.OdooGroups[externalID] = person.In(id)
-	}
-	return subject, nil
 }

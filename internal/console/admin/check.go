@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoosetup"
@@ -26,9 +28,14 @@ type finding struct {
 }
 
 func checkAccess(v *visit) error {
-	people, peopleErr := v.odoo.People(v.ctx(), "", 0, maxSuggestions)
+	var people []odoosetup.Person
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		people, err = v.odoo.People(v.ctx(), "", 0, maxSuggestions)
+		return err
+	})
 	models, modelsErr := v.odoo.Models(v.ctx())
-	if _, err := optional(errors.Join(peopleErr, modelsErr)); err != nil {
+	if _, err := optional(errors.Join(listing.Wait(), modelsErr)); err != nil {
 		return err
 	}
 	login, model := v.text("login"), v.text("model")
@@ -60,7 +67,7 @@ func (v *visit) find(login, typed string, models []odoosetup.Named) (*finding, e
 		return nil, err
 	}
 	doors := []string{v.config.UserGroup, odoo.SettingsGroup, odoosetup.Administrators.ExternalID}
-	subject, err := v.odoo.Subject(v.ctx(), person, append(policy.OdooGroups(v.config.AccessGroups), doors...))
+	subject, err := v.subject(person, sortedSet(append(policy.OdooGroups(v.config.AccessGroups), doors...)))
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +84,21 @@ func (v *visit) find(login, typed string, models []odoosetup.Named) (*finding, e
 		f.Barred = fmt.Sprintf("They are not in the user group, %s.", v.config.UserGroup)
 	}
 	return f, nil
+}
+
+// subject is a person as policy sees them, with their membership of each of the groups.
+func (v *visit) subject(person odoosetup.Person, groups []string) (policy.Subject, error) {
+	subject := policy.Subject{Login: person.Login, Portal: person.Portal, OdooGroups: map[string]bool{}}
+	ids, err := v.groupIDs(groups)
+	for i, id := range ids {
+		subject.OdooGroups[groups[i]] = person.In(id)
+	}
+	return subject, err
+}
+
+// groupIDs gives 0 for a group that Odoo lacks.
+func (v *visit) groupIDs(externalIDs []string) ([]int64, error) {
+	return sideBySide(externalIDs, func(group string) (int64, error) { return v.odoo.GroupID(v.ctx(), group) })
 }
 
 // modelNamed takes a model's technical name, or a label that only one model has.

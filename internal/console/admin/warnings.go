@@ -103,7 +103,7 @@ func (v *visit) checkOdoo() (*warning, error) {
 // checkDatabase notices a policy that was written for another database, by the groups that it names.
 func (v *visit) checkDatabase(database string) (*warning, error) {
 	groups := policy.OdooGroups(v.config.AccessGroups)
-	ids, err := sideBySide(groups, func(group string) (int64, error) { return v.odoo.GroupID(v.ctx(), group) })
+	ids, err := v.groupIDs(groups)
 	if err != nil {
 		return nil, err
 	}
