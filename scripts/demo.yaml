@@ -32,7 +32,7 @@ access_groups:
       account.payment: {allow: [read]}
       account.payment.register: {methods: [action_create_payments]}
       # CRM
-      crm.lead: {allow: [read, create, write], methods: [action_set_won]}
+      crm.lead: {allow: [read, create, write], methods: [action_set_won, action_set_won_rainbowman]}
       crm.lead.lost: {methods: [action_lost_reason_apply]}
       crm.stage: {allow: [read]}
       crm.team: {allow: [read]}
