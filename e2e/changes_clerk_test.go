@@ -59,6 +59,8 @@ type changesAnswer struct {
 	IDs           []int64
 	Unwritten     []int64 `json:"not_written"`
 	Names, States []string
+	Differing     []string `json:"stored_differently"`
+	Note          string
 	UndoURL       string `json:"undo_url"`
 	URL           string
 	Result        any

@@ -47,7 +47,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 			{"id": ids[0], "email": "first@example.com"},
 			{"id": ids[1], "city": "Nice", "category_id": gt.Args{"add": []string{tag}}},
 		}), "Update 3 Contact records", "City Lyon Ghent", "Belgium", "first@example.com", "City Lyon Nice", tag)
-		gt.Same(t, change.IDs, []int64{ids[2], ids[0], ids[1]})
+		gt.Same(t, []any{change.IDs, len(change.Differing)}, []any{[]int64{ids[2], ids[0], ids[1]}, 0})
 		c.inCities(t, ids, "Lyon", "Nice", "Ghent")
 		c.holds(t, "res.partner", ids[1], "category_id", []int64{tagID})
 		c.holds(t, "res.partner", ids[1], "email", false)
@@ -66,6 +66,30 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		journal, _, _ := strings.Cut(c.page(t, change).Text(), "What was proposed")
 		gt.Contains(t, journal, shown...)
 		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"country_id": "Untied States"}), "two-letter code")
+	})
+
+	t.Run("people share their company's address", func(t *testing.T) {
+		name := changesName("Company")
+		company := c.user.Create(t, "res.partner", gt.Args{"name": name, "is_company": true, "city": "Lyon"})
+		hire := c.propose(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
+		gt.Contains(t, hire.Note, "gets its address")
+		hired := c.press(t, hire, "Approve", "applied")
+		ann := hired.IDs[0]
+		gt.Same(t, hired.Differing, []string{fmt.Sprint("city of ", ann)})
+		gt.Contains(t, c.page(t, hire).Text(), "stored some values differently")
+
+		both := changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": company, "city": "Metz"}})
+		if !atOnce { // the company's goes down to its people, and nothing goes up
+			gt.Same(t, c.do(t, "update_record", both).Differing, hired.Differing)
+			return
+		}
+		c.Refused(t, "update_record", both, "city", "share it")
+		moved := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Nice"}), "also sets “City” of "+name)
+		gt.Contains(t, moved.Note, "company")
+		c.inCities(t, []int64{ann, company}, "Nice", "Nice")
+		c.press(t, moved, "Undo", "undone")
+		gt.Same(t, c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Pau", "type": "other"})).Note, "")
+		c.inCities(t, []int64{ann, company}, "Pau", "Lyon")
 	})
 
 	t.Run("as models write it", func(t *testing.T) {

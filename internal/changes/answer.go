@@ -3,7 +3,10 @@ package changes
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
@@ -84,6 +87,32 @@ func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Out
 			outcome.States = append(outcome.States, record.Text("state"))
 		}
 	}
+}
+
+// verify names the plain values that the records were just read back without: Odoo has rounded, recomputed or overwritten them.
+func (p *plan) verify(model *records.Model, outcome *Outcome) {
+	for i, id := range outcome.IDs {
+		sent := p.request.Values[min(i, len(p.request.Values)-1)]
+		for _, record := range p.known.recall(model.Name(), []int64{id}) {
+			for _, name := range slices.Sorted(maps.Keys(sent)) {
+				if field := model.Schema().Fields[name]; field != nil && differs(field, sent[name], record[name]) && len(outcome.Differing) < maxIntroduced {
+					outcome.Differing = append(outcome.Differing, fmt.Sprintf("%s of %d", name, id))
+				}
+			}
+		}
+	}
+}
+
+func differs(field *odoo.Field, sent, held any) bool {
+	switch {
+	case held == nil || isEmpty(sent) && isEmpty(held):
+		return false
+	case field.Type == odoo.Many2one:
+		return sent != substance(field.Type, held)
+	case field.Type.IsNumber() || field.Type.IsTime() || slices.Contains([]odoo.FieldType{odoo.Char, odoo.LongText, odoo.Selection, odoo.Boolean}, field.Type):
+		return show(field, sent, time.UTC) != show(field, held, time.UTC)
+	}
+	return false
 }
 
 // idsShown are the records that an action opens, if it names them.

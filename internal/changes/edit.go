@@ -44,6 +44,8 @@ type edited struct {
 	values  Values
 	fields  []*odoo.Field
 	entries []Entry
+	// held is what the records hold now. A new record holds nothing.
+	held []odoo.Record
 	// traces is empty for a new record.
 	traces []*Trace
 }
@@ -68,6 +70,7 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 	if err != nil {
 		return nil, err
 	}
+	done.held = held
 	for _, field := range fields {
 		if err := p.checkWritable(ctx, s, field); err != nil {
 			return nil, fault.Within(field.Name, err)
@@ -87,7 +90,7 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		}
 		p.weigh(s, field, done.values[field.Name])
 	}
-	for _, check := range []func(context.Context, subject, *edited) error{p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkRequired} {
+	for _, check := range []func(context.Context, subject, *edited) error{p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkShared, p.checkRequired} {
 		if err := check(ctx, s, done); err != nil {
 			return nil, err
 		}
@@ -153,7 +156,7 @@ func prominence(field *odoo.Field) int {
 	return len(leadingFields)
 }
 
-// begin checks Odoo's rights, reads what the records hold now, and starts an entry for each. A new record holds nothing.
+// begin checks Odoo's rights, reads what the records hold now, and starts an entry for each.
 func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Record, error) {
 	if s.isNew() {
 		done.entries = []Entry{{Effect: Added}}

@@ -121,7 +121,7 @@ func (p *plan) toRead(ctx context.Context, model *records.Model, fields []*odoo.
 		return nil, err
 	}
 	names := namesOf(slices.Concat(fields, l.own))
-	if len(l.parents) > 0 {
+	if names = append(names, companyFacts(model.Name(), fields)...); len(l.parents) > 0 {
 		names = append(names, l.link.Name)
 	}
 	if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {

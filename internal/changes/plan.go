@@ -47,6 +47,7 @@ type plan struct {
 	contacts []int64
 	links    map[linkKey]odoo.Link
 	written  map[linkKey]bool
+	shared   map[sharedValue]any
 	known    *lookups
 }
 
@@ -80,7 +81,7 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	}
 	p := &plan{
 		caller: caller, reader: reader, request: request, odooShaped: request.OdooShaped, context: reader.Context(),
-		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{},
+		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{}, shared: map[sharedValue]any{},
 	}
 	p.forget()
 	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.Viewpoint{Lang: p.context.Lang}, unique(request.IDs)

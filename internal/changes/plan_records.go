@@ -49,6 +49,7 @@ func (p *plan) create(ctx context.Context) error {
 	p.review = func(ctx context.Context, outcome *Outcome) (err error) {
 		outcome.Journal, err = p.describe(ctx, model, outcome.IDs, unique(fields), Added)
 		p.introduce(ctx, model, outcome)
+		p.verify(model, outcome)
 		return err
 	}
 	return p.title(ctx, "Create", model, len(given), p.summary.Entries[0].Name)

@@ -63,6 +63,8 @@ type Outcome struct {
 	// Names and States are those of the records in IDs after a create or an action, as far as an app may see them.
 	Names  []string `json:"names,omitempty"`
 	States []string `json:"states,omitempty"`
+	// Differing names the fields, each with its record's id, in which Odoo holds something else than it was sent.
+	Differing []string `json:"differing,omitempty"`
 	// Reviewing is true while the rest is being read back.
 	Reviewing bool `json:"reviewing,omitzero"`
 	// Journal is what Odoo held before and after.

@@ -21,6 +21,8 @@ type Summary struct {
 	Company  string   `json:"company"`
 	Entries  []Entry  `json:"entries"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Note tells the app of an effect that it would not expect.
+	Note string `json:"note,omitzero"`
 	// Notified names who gets a message, as far as the app may know it.
 	Notified []string `json:"notified,omitempty"`
 }

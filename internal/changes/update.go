@@ -56,6 +56,7 @@ func (p *plan) update(ctx context.Context) error {
 		if outcome.Journal, err = p.retrace(ctx, model, traces); err == nil && !p.final && outcome.Status == Applied {
 			outcome.Undo = &Reversal{Model: model.Name(), Updated: traces, Contacts: p.contacts}
 		}
+		p.verify(model, outcome)
 		return err
 	}
 	return nil

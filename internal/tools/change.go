@@ -90,8 +90,10 @@ type change struct {
 	Names  []string `json:"names,omitempty"`
 	States []string `json:"states,omitempty"`
 	// Unwritten are the records that an update which stopped halfway has surely not changed.
-	Unwritten []int64 `json:"not_written,omitempty"`
-	URL       string  `json:"url,omitzero"`
+	Unwritten []int64  `json:"not_written,omitempty"`
+	URL       string   `json:"url,omitzero"`
+	Differing []string `json:"stored_differently,omitempty"`
+	Note      string   `json:"note,omitzero"`
 	// UndoURL is the page on which the person can take the change back.
 	UndoURL  string         `json:"undo_url,omitzero"`
 	Result   jsontext.Value `json:"result,omitzero"`
@@ -107,6 +109,7 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 	outcome := proposal.Outcome
 	c := change{
 		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Names: outcome.Names, States: outcome.States, Unwritten: outcome.Unwritten,
+		Differing: outcome.Differing, Note: proposal.Summary.Note,
 		URL: outcome.URL, Result: outcome.Result, Error: outcome.Problem, Next: advice[proposal.Status],
 	}
 	switch proposal.Status {
