@@ -115,6 +115,12 @@ func (v Version) nestsFetchParams() bool { return v.Major >= 19 }
 // hasAccessMethod is has_access, which answers for the model's rights and its record rules at once.
 func (v Version) hasAccessMethod() bool { return v.Major >= 18 }
 
+// hasSaveMulti is web_save_multi, which gives each of several records its own values in one transaction.
+func (v Version) hasSaveMulti() bool { return v.Major >= 19 }
+
+// CopiesToCompany reports whether a person's new address or tax id is passed up to their company.
+func (v Version) CopiesToCompany() bool { return v.Major >= 19 }
+
 // hasGetViews is the successor of fields_view_get.
 func (v Version) hasGetViews() bool { return v.Major >= 16 }
 

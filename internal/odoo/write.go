@@ -33,12 +33,6 @@ func (c *Conn) Write(ctx context.Context, model string, ids []int64, values Valu
 	return c.Call(ctx, Call{Model: model, Method: "write", IDs: ids, Args: []Arg{{"vals", values}}, Context: in}, nil)
 }
 
-// hasSaveMulti is web_save_multi, which gives each of several records its own values in one transaction.
-func (v Version) hasSaveMulti() bool { return v.Major >= 19 }
-
-// CopiesToCompany reports whether a person's new address or tax id is passed up to their company.
-func (v Version) CopiesToCompany() bool { return v.Major >= 19 }
-
 // WritesAtOnce reports whether WriteEach makes all of the writes or none.
 func (c *Conn) WritesAtOnce(writes []Write) bool {
 	return alike(writes) || c.server.Version.hasSaveMulti()
