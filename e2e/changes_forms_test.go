@@ -45,6 +45,9 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 	})
 
 	t.Run("a locked order", func(t *testing.T) {
+		terms := c.user.Create(t, "sale.order.line", gt.Args{"order_id": order, "display_type": "line_note", "name": "Terms"})
+		deletion := gt.Args{"model": "sale.order.line", "record_id": terms} // Odoo guards only lines with a product
+		c.propose(t, "delete_record", deletion)
 		if c.g.Odoo.Major < 17 {
 			press(t, "action_done")
 		} else {
@@ -57,7 +60,8 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"price_unit": 1}), closed)
 		draft, _ := c.order(t)
 		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"order_id": draft}), closed)
-		c.Refused(t, "update_record", changesUpdate("sale.order", draft, gt.Args{"order_line": gt.Args{"add": lines[:1]}}), closed)
+		c.Refused(t, "update_record", changesUpdate("sale.order", draft, gt.Args{"order_line": gt.Args{"add": lines[:1]}}), "cannot be taken out")
+		c.Refused(t, "delete_record", deletion, "cannot be taken out")
 	})
 
 	t.Run("a posted invoice", func(t *testing.T) {
@@ -74,6 +78,13 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 	t.Run("a lock that one more value would lift", func(t *testing.T) {
 		employee := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Employee"), "parent_id": other})
 		c.propose(t, "update_record", changesUpdate("res.partner", employee, gt.Args{"city": "Nice", "street": "1 Quai"}))
+
+		lead := c.user.Create(t, "crm.lead", gt.Args{"name": "Deal", "type": "opportunity", "probability": 30})
+		won := changesUpdate("crm.lead", lead, gt.Args{"stage_id": c.g.Odoo.Ref(t, "crm.stage_lead4"), "probability": 100})
+		c.press(t, c.do(t, "update_record", won), "Undo", "undone")
+		c.holds(t, "crm.lead", lead, "probability", 30)
+		c.do(t, "update_record", won)
+		c.do(t, "update_record", changesUpdate("crm.lead", lead, gt.Args{"stage_id": c.g.Odoo.Ref(t, "crm.stage_lead2"), "probability": 50}))
 	})
 
 	t.Run("two payments of one invoice, approved together", func(t *testing.T) {

@@ -92,6 +92,37 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		c.inCities(t, []int64{ann, company}, "Pau", "Lyon")
 	})
 
+	t.Run("people share their company's tax id", func(t *testing.T) {
+		c.allow(t, "write", "res.partner: {allow: [read, create, write]}")
+		defer c.g.Apply(t, changesPolicy)
+		const french, belgian = "FR23334175221", "BE0477472701"
+		name := changesName("Company")
+		company := c.user.Create(t, "res.partner", gt.Args{"name": name, "is_company": true, "vat": french})
+		joining := c.do(t, "update_record", changesUpdate("res.partner", c.contact(t), gt.Args{"parent_id": company, "type": "other", "vat": belgian}), "gets its tax id")
+		gt.Lacks(t, c.page(t, joining).Text(), "also sets")
+		ann := joining.IDs[0]
+		c.holds(t, "res.partner", ann, "vat", french)
+		gt.Contains(t, c.propose(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Bob", "parent_id": company, "vat": belgian})).Note, "gets its tax id")
+		if !atOnce {
+			return
+		}
+		c.Refused(t, "update_record", changesEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
+		change := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": belgian}), "also sets “Tax ID” of "+name)
+		gt.Contains(t, change.Note, "company")
+		gt.Lacks(t, change.Note, "address")
+		c.holds(t, "res.partner", company, "vat", belgian)
+		gt.Same(t, c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": french, "is_company": true})).Note, "")
+		c.holds(t, "res.partner", company, "vat", belgian)
+		c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": "FR40303265045", "is_company": false}), "also sets “Tax ID” of "+name)
+		c.holds(t, "res.partner", company, "vat", "FR40303265045")
+	})
+
+	t.Run("a company without an address gets that of its first person", func(t *testing.T) {
+		company := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Company"), "is_company": true})
+		c.do(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}), "may get theirs")
+		c.inCities(t, []int64{company}, "Nice")
+	})
+
 	t.Run("as models write it", func(t *testing.T) {
 		ids := c.contacts(t, 2)
 		a, b, paris, nice := ids[0], ids[1], gt.Args{"city": "Paris"}, gt.Args{"city": "Nice"}

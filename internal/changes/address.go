@@ -3,21 +3,47 @@ package changes
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 )
 
-// A person of the type "contact" has their company's address. Odoo copies it down to them and, from 19, what is set on them up to it.
+// A company shares some values with its people. Odoo copies them down to the people and, from 19, what is set on a person up to the company.
 
-var addressFields = []string{"street", "street2", "zip", "city", "state_id", "country_id"}
+// sharing is some fields that a company and its people have in common.
+type sharing struct {
+	fields []string
+	// covers reports whether a contact that belongs to a company takes part.
+	covers func(contact odoo.Record) bool
+	// joiners are the fields that make Odoo copy the company's values down, over any that are given with them.
+	joiners []string
+	// onJoining says so, and apart how a person keeps values of their own.
+	onJoining, apart string
+}
+
+var (
+	sharedAddress = sharing{
+		fields:    []string{"street", "street2", "zip", "city", "state_id", "country_id"},
+		covers:    func(contact odoo.Record) bool { return cmp.Or(contact.Text("type"), "contact") == "contact" },
+		joiners:   []string{"parent_id", "type"},
+		onJoining: `A person of a company gets its address in place of their own, unless their type is another than "contact". A company without one may get theirs.`,
+		apart:     ` For an address of their own, set type to "other" with it.`,
+	}
+	sharedTaxID = sharing{
+		fields:    []string{"vat"},
+		covers:    func(contact odoo.Record) bool { return contact["is_company"] != true },
+		joiners:   []string{"parent_id"},
+		onJoining: "A person of a company gets its tax id in place of their own. A company without one may get theirs.",
+	}
+)
 
 // companyFacts names what checkShared needs to know of a record that gets the fields.
 func companyFacts(model string, fields []*odoo.Field) []string {
-	if model == contactModel && slices.ContainsFunc(fields, func(field *odoo.Field) bool {
-		return slices.Contains(addressFields, field.Name) || field.Name == "parent_id" || field.Name == "type" || field.Name == "vat"
-	}) {
+	telling := slices.Concat(sharedAddress.fields, sharedAddress.joiners, sharedTaxID.fields)
+	if model == contactModel && slices.ContainsFunc(fields, func(field *odoo.Field) bool { return slices.Contains(telling, field.Name) }) {
 		return []string{"parent_id", "type", "is_company"}
 	}
 	return nil
@@ -29,67 +55,87 @@ type sharedValue struct {
 	field   string
 }
 
+// contactEdit is the change of one contact.
+type contactEdit struct {
+	*plan
+	values        Values
+	fields        []*odoo.Field
+	subject       subject
+	before, after odoo.Record
+	company       odoo.Link
+	// discreet is true if policy hides how the contact stands to a company, which a note to the app would tell.
+	discreet bool
+}
+
 // checkShared says where a contact's values reach further than the contact, or will not stay.
-func (p *plan) checkShared(_ context.Context, s subject, done *edited) error {
-	if companyFacts(s.model.Name(), done.fields) == nil {
+func (p *plan) checkShared(ctx context.Context, s subject, done *edited) error {
+	facts := companyFacts(s.model.Name(), done.fields)
+	if facts == nil {
 		return nil
 	}
-	given := odoo.Record(done.values)
-	givesAddress := slices.ContainsFunc(addressFields, func(name string) bool { return !isEmpty(given[name]) })
-	for _, record := range done.held {
-		company := record.Link("parent_id")
-		if _, set := given["parent_id"]; set {
-			id, _ := given["parent_id"].(int64)
-			company = p.links[linkKey{contactModel, id}]
+	visible, err := s.model.Visible(ctx, facts)
+	if err != nil {
+		return err
+	}
+	for _, before := range done.before {
+		e := contactEdit{
+			plan: p, values: done.values, fields: done.fields, subject: s,
+			before: before, after: maps.Clone(before), company: before.Link("parent_id"), discreet: len(visible) < len(facts),
 		}
-		isPerson := cmp.Or(given.Text("type"), record.Text("type"), "contact") == "contact" && (company.ID != 0 || s.inverse == "parent_id")
-		joins := isPerson && (s.isNew() || given["parent_id"] != nil || given["type"] != nil)
-		if joins && (givesAddress || !s.isNew() && (company.ID != record.Link("parent_id").ID || record.Text("type") != "contact")) {
-			p.alert(`A person of a company gets its address in place of their own, unless their type is another than "contact".`)
+		maps.Copy(e.after, done.values)
+		if kind, set := done.values["company_type"]; set {
+			e.after["is_company"] = kind == "company"
 		}
-		if s.isNew() || !p.caller.Odoo.Server().Version.CopiesToCompany() {
+		if parent, set := done.values["parent_id"]; set {
+			e.company = p.links[linkKey{contactModel, parent}]
+		}
+		if err := cmp.Or(e.check(sharedAddress), e.check(sharedTaxID)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e contactEdit) check(shared sharing) error {
+	gives := func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return !isEmpty(e.values[name]) })
+	}
+	takesPart := (e.company.ID != 0 || e.subject.inverse == "parent_id") && shared.covers(e.after)
+	if takesPart && (e.subject.isNew() || gives(shared.joiners)) {
+		tookPart := e.company.ID == e.before.Link("parent_id").ID && shared.covers(e.before)
+		if gives(shared.fields) || !e.subject.isNew() && !tookPart {
+			e.warn(shared.onJoining)
+			e.note(shared.onJoining)
+		}
+		return nil
+	}
+	if e.subject.isNew() || !e.caller.Odoo.Server().Version.CopiesToCompany() {
+		return nil
+	}
+	for _, field := range e.fields {
+		if !slices.Contains(shared.fields, field.Name) {
 			continue
 		}
-		for _, field := range done.fields {
-			var owner odoo.Link
-			switch {
-			case slices.Contains(addressFields, field.Name) && !joins:
-				if isPerson {
-					owner = company
-				}
-			case field.Name == "vat":
-				if record["is_company"] != true {
-					owner = company
-				}
-			default:
-				continue
-			}
-			if err := p.share(record, owner, field, given[field.Name]); err != nil {
-				return err
-			}
+		key, value := sharedValue{e.before.ID(), field.Name}, e.values[field.Name]
+		if takesPart {
+			key.company = e.company.ID
+		}
+		if earlier, set := e.shared[key]; set && earlier != value {
+			return fault.New(fault.Invalid, "%s: A company and its people share it, and this change gives them different values. Set it once, on the company.%s", field.Name, shared.apart)
+		}
+		if e.shared[key] = value; takesPart && spell(value) != spell(substance(field.Type, e.before[field.Name])) {
+			e.risky = true
+			e.see(e.company.ID)
+			e.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(e.company) + " and of all its people.")
+			e.note("Odoo also sets this on the person's company and all its people." + shared.apart)
 		}
 	}
 	return nil
 }
 
-// share notes a value that is really the company's, if the record has one, and otherwise the record's own.
-func (p *plan) share(record odoo.Record, company odoo.Link, field *odoo.Field, value any) error {
-	key := sharedValue{cmp.Or(company.ID, record.ID()), field.Name}
-	if earlier, set := p.shared[key]; set && earlier != value {
-		return fault.New(fault.Invalid, "%s: A company and its people share it, and this change gives those of contact %d different values. "+
-			`Set it once, on the company, or give a person an address of their own with type "other".`, field.Name, key.company)
+// note tells the app, so it must hold no value of a record.
+func (e contactEdit) note(text string) {
+	if !e.discreet && !strings.Contains(e.summary.Note, text) {
+		e.summary.Note = strings.TrimSpace(e.summary.Note + " " + text)
 	}
-	if p.shared[key] = value; company.ID != 0 && spell(value) != spell(substance(field.Type, record[field.Name])) {
-		p.risky = true
-		p.see(company.ID)
-		p.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(company) + " and of all its people.")
-		p.summary.Note = `Odoo also sets this on the person's company and all its people. For an address of their own, set type to "other" with it.`
-	}
-	return nil
-}
-
-// alert warns the person and the app alike, so it must hold no value of a record.
-func (p *plan) alert(text string) {
-	p.warn(text)
-	p.summary.Note = cmp.Or(p.summary.Note, text)
 }

@@ -44,8 +44,8 @@ type edited struct {
 	values  Values
 	fields  []*odoo.Field
 	entries []Entry
-	// held is what the records hold now. A new record holds nothing.
-	held []odoo.Record
+	// before is what the records hold now. A new record holds nothing.
+	before []odoo.Record
 	// traces is empty for a new record.
 	traces []*Trace
 }
@@ -66,24 +66,22 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		return nil, err
 	}
 	done := &edited{values: Values{}, fields: fields}
-	held, err := p.begin(ctx, s, done)
-	if err != nil {
+	if err := p.begin(ctx, s, done); err != nil {
 		return nil, err
 	}
-	done.held = held
 	for _, field := range fields {
 		if err := p.checkWritable(ctx, s, field); err != nil {
 			return nil, fault.Within(field.Name, err)
 		}
 	}
-	if err := p.checkUnlocked(ctx, s, fields, held); err != nil {
+	if err := p.checkUnlocked(ctx, s, fields); err != nil {
 		return nil, err
 	}
 	for _, field := range fields {
 		if field.Type.IsMany() {
-			err = p.editList(ctx, s, field, given[field.Name], held, done)
+			err = p.editList(ctx, s, field, given[field.Name], done)
 		} else {
-			err = p.editValue(ctx, s, field, given[field.Name], held, done)
+			err = p.editValue(ctx, s, field, given[field.Name], done)
 		}
 		if err != nil {
 			return nil, fault.Within(field.Name, err)
@@ -157,24 +155,25 @@ func prominence(field *odoo.Field) int {
 }
 
 // begin checks Odoo's rights, reads what the records hold now, and starts an entry for each.
-func (p *plan) begin(ctx context.Context, s subject, done *edited) ([]odoo.Record, error) {
+func (p *plan) begin(ctx context.Context, s subject, done *edited) error {
 	if s.isNew() {
-		done.entries = []Entry{{Effect: Added}}
-		return []odoo.Record{{}}, p.entitled(ctx, s.model, policy.Create, nil)
+		done.entries, done.before = []Entry{{Effect: Added}}, []odoo.Record{{}}
+		return p.entitled(ctx, s.model, policy.Create, nil)
 	}
-	names, err := p.toRead(ctx, s.model, done.fields)
-	if err != nil {
-		return nil, err
+	var err error
+	if done.before, err = p.find(ctx, s.model, s.ids, toRead(s.model, done.fields)...); err != nil {
+		return err
 	}
-	held, err := p.find(ctx, s.model, s.ids, names...)
-	if err != nil {
-		return nil, err
-	}
-	for _, record := range held {
+	for _, record := range done.before {
 		done.entries = append(done.entries, Entry{Name: nameOf(record), URL: s.model.URL(record.ID())})
 		done.traces = append(done.traces, newTrace(record, done.fields))
 	}
-	return held, p.entitled(ctx, s.model, policy.Write, s.ids)
+	return p.entitled(ctx, s.model, policy.Write, s.ids)
+}
+
+// toRead names what edit needs to know of a record that gets the fields.
+func toRead(model *records.Model, fields []*odoo.Field) []string {
+	return append(namesOf(fields), companyFacts(model.Name(), fields)...)
 }
 
 func namesOf(fields []*odoo.Field) []string {
@@ -185,7 +184,7 @@ func namesOf(fields []*odoo.Field) []string {
 	return names
 }
 
-func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, given any, held []odoo.Record, done *edited) error {
+func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, given any, done *edited) error {
 	value, shown, err := p.value(ctx, field, given)
 	if err != nil {
 		return err
@@ -196,7 +195,7 @@ func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, give
 	if _, apart := value.(*File); !apart {
 		done.values[field.Name] = value
 	}
-	for i, record := range held {
+	for i, record := range done.before {
 		row, entry := Row{Label: labelOf(field), New: &shown}, &done.entries[i]
 		if !s.isNew() {
 			row.Old = showHeld(field, record, p.caller.User.Zone)

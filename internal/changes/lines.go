@@ -27,7 +27,7 @@ type listEdit struct {
 	traces  []*Trace
 }
 
-func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given any, held []odoo.Record, done *edited) error {
+func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given any, done *edited) error {
 	commands, err := parseCommands(given)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	if e.target, err = s.model.Linked(ctx, field); err != nil {
 		return err
 	}
-	for _, record := range held {
+	for _, record := range done.before {
 		e.members = append(e.members, record.IDs(field.Name))
 	}
 	if err := e.checkClear(given); err != nil {
@@ -56,7 +56,7 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 		return err
 	}
 	done.values[field.Name] = e.commands
-	for i, record := range held {
+	for i, record := range done.before {
 		before := without(record.IDs(field.Name), e.deleted)
 		moved, err := p.difference(ctx, e.target, before, e.members[i])
 		if err != nil {
@@ -222,7 +222,7 @@ func (e *listEdit) adopt(ctx context.Context, ids []int64) error {
 		return err
 	}
 	if link := documentLink(model.Schema()); link != nil && link.Name == string(e.field.Inverse) {
-		if err := e.checkMovable(ctx, subject{model: model, ids: ids}, link); err != nil {
+		if err := e.checkRemovable(ctx, model, ids); err != nil {
 			return err
 		}
 	}

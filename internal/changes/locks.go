@@ -26,6 +26,8 @@ type locks struct {
 	own, parents []*odoo.Field
 	link         *odoo.Field
 	parent       *records.Model
+	// reads names all that is needed of the record.
+	reads []string
 }
 
 func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo.Field) (*locks, error) {
@@ -48,6 +50,12 @@ func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo
 		if l.own, err = settled(ctx, model, own); err == nil && l.parent != nil {
 			l.parents, err = settled(ctx, l.parent, parents)
 		}
+		if l.reads = namesOf(l.own); len(l.parents) > 0 {
+			l.reads = append(l.reads, l.link.Name)
+		}
+		if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {
+			l.reads = append(l.reads, "state")
+		}
 		return l, err
 	})
 }
@@ -56,7 +64,20 @@ func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo
 // contact's company locks its address, is a help in typing rather than a rule, and would only hinder ordinary work.
 func settled(ctx context.Context, model *records.Model, names []string) ([]*odoo.Field, error) {
 	fields, err := model.Visible(ctx, unique(names))
-	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Readonly && !slices.Contains(stageFields, field.Name) }), err
+	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return isSettable(field) || followsSettable(model.Schema(), field) }), err
+}
+
+func isSettable(field *odoo.Field) bool {
+	return !field.Readonly && !slices.Contains(stageFields, field.Name)
+}
+
+// followsSettable reports whether Odoo computes a field from nothing but values of the same record that an update
+// can set, as it does whether a lead is won from its stage and its probability.
+func followsSettable(schema *odoo.Schema, field *odoo.Field) bool {
+	return len(field.Sources()) > 0 && !slices.Contains(stageFields, field.Name) && !slices.ContainsFunc(field.Sources(), func(name string) bool {
+		source := schema.Fields[name]
+		return source == nil || !isSettable(source) || source.DependsOnState() || source.Type.IsMany()
+	})
 }
 
 // findPlaces looks for the fields in the model's form and, for a model such as sale.order.line, in the lists of its document's.
@@ -114,97 +135,79 @@ func listsOf(document *odoo.Schema, lines string, link *odoo.Field) (lists []*od
 	return lists
 }
 
-// toRead names what the checks of a write to the fields need to know of a record.
-func (p *plan) toRead(ctx context.Context, model *records.Model, fields []*odoo.Field) ([]string, error) {
-	l, err := p.locksOn(ctx, model, fields)
-	if err != nil {
-		return nil, err
-	}
-	names := namesOf(slices.Concat(fields, l.own))
-	if names = append(names, companyFacts(model.Name(), fields)...); len(l.parents) > 0 {
-		names = append(names, l.link.Name)
-	}
-	if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {
-		names = append(names, "state")
-	}
-	return names, nil
-}
-
 // write gathers what the checks of a write to the fields read.
 func (a *lookahead) write(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field) error {
-	names, err := a.toRead(ctx, model, fields)
+	l, err := a.locksOn(ctx, model, fields)
 	if err != nil {
 		return err
 	}
-	a.read(model, ids, names...)
-	l, err := a.locksOn(ctx, model, fields)
-	if err == nil && len(l.parents) > 0 {
+	a.read(model, ids, append(toRead(model, fields), l.reads...)...)
+	if len(l.parents) > 0 {
 		a.later = append(a.later, func() {
 			for _, line := range a.known.recall(model.Name(), ids) {
 				a.read(l.parent, []int64{line.Link(l.link.Name).ID}, namesOf(l.parents)...)
 			}
 		})
 	}
-	return err
-}
-
-// locked returns the first of the fields that is read-only in the record's present state, or nil. The record holds what toRead names.
-func (p *plan) locked(ctx context.Context, model *records.Model, record odoo.Record, fields []*odoo.Field) (*odoo.Field, error) {
-	l, err := p.locksOn(ctx, model, fields)
-	if err != nil {
-		return nil, err
-	}
-	values := note(form.Values{}, "", record, l.own)
-	if len(l.parents) > 0 {
-		found, err := p.held(ctx, l.parent, []int64{record.Link(l.link.Name).ID}, namesOf(l.parents)...)
-		if err != nil {
-			return nil, err
-		}
-		for _, parent := range found {
-			note(values, form.Parent, parent, l.parents)
-		}
-	}
-	for _, field := range fields {
-		if field.DependsOnState() && field.ReadonlyIn(record.Text("state")) || l.places[field.Name].Locked(values) {
-			return field, nil
-		}
-	}
-	return nil, nil
-}
-
-func (p *plan) checkUnlocked(ctx context.Context, s subject, fields []*odoo.Field, held []odoo.Record) error {
-	if s.isNew() {
-		return nil
-	}
-	for _, record := range held {
-		if field, err := p.locked(ctx, s.model, record, fields); err != nil {
-			return err
-		} else if field != nil {
-			return fault.New(fault.Invalid, "%s: It is read-only while record %d is in its present state. %s", field.Name, record.ID(), p.lockHint(ctx, s, record))
-		}
-	}
 	return nil
 }
 
-func (p *plan) lockHint(ctx context.Context, s subject, record odoo.Record) string {
-	if link := documentLink(s.model.Schema()); link != nil {
-		return "Leave it out, or first have an action reopen its " + string(link.Relation) + "."
+// locked finds the first of the fields that is read-only in the present state of one of the records, and that record. It may find none.
+func (p *plan) locked(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field) (_ *odoo.Field, id int64, _ error) {
+	l, err := p.locksOn(ctx, model, fields)
+	if err != nil {
+		return nil, 0, err
 	}
-	return "Leave it out, or first have an action reopen the record." + p.offeredOn(ctx, s.model, record.ID())
+	found, err := p.find(ctx, model, ids, l.reads...)
+	for _, record := range found {
+		values := note(form.Values{}, "", record, l.own)
+		if len(l.parents) > 0 {
+			parents, err := p.held(ctx, l.parent, []int64{record.Link(l.link.Name).ID}, namesOf(l.parents)...)
+			if err != nil {
+				return nil, 0, err
+			}
+			for _, parent := range parents {
+				note(values, form.Parent, parent, l.parents)
+			}
+		}
+		for _, field := range fields {
+			if field.DependsOnState() && field.ReadonlyIn(record.Text("state")) || l.places[field.Name].Locked(values) {
+				return field, record.ID(), nil
+			}
+		}
+	}
+	return nil, 0, err
 }
 
-// checkMovable refuses to take lines out of a document whose lines are locked.
-func (p *plan) checkMovable(ctx context.Context, s subject, link *odoo.Field) error {
-	fields := []*odoo.Field{link}
-	names, err := p.toRead(ctx, s.model, fields)
-	if err != nil {
-		return err
+func (p *plan) checkUnlocked(ctx context.Context, s subject, fields []*odoo.Field) error {
+	if s.isNew() {
+		return nil
 	}
-	held, err := p.find(ctx, s.model, s.ids, names...)
-	if err != nil {
-		return err
+	field, id, err := p.locked(ctx, s.model, s.ids, fields)
+	if field != nil {
+		return fault.New(fault.Invalid, "%s: It is read-only while record %d is in its present state. %s", field.Name, id, p.lockHint(ctx, s.model, id))
 	}
-	return p.checkUnlocked(ctx, s, fields, held)
+	return err
+}
+
+func (p *plan) lockHint(ctx context.Context, model *records.Model, id int64) string {
+	if link := documentLink(model.Schema()); link != nil {
+		return "Leave it out, or first have an action reopen its " + string(link.Relation) + "."
+	}
+	return "Leave it out, or first have an action reopen the record." + p.offeredOn(ctx, model, id)
+}
+
+// checkRemovable refuses to delete or move the lines of a document whose lines are locked.
+func (p *plan) checkRemovable(ctx context.Context, model *records.Model, ids []int64) error {
+	link := documentLink(model.Schema())
+	if link == nil {
+		return nil
+	}
+	field, id, err := p.locked(ctx, model, ids, []*odoo.Field{link})
+	if field != nil {
+		return fault.New(fault.Invalid, "Line %d cannot be taken out of its document in its present state. %s", id, p.lockHint(ctx, model, id))
+	}
+	return err
 }
 
 // checkDocumentOpen refuses to put a line into a document whose lines are locked, by way of the line's own link.
@@ -221,18 +224,9 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 	if err != nil {
 		return err
 	}
-	lists := listsOf(document.Schema(), s.model.Name(), link)
-	names, err := p.toRead(ctx, document, lists)
-	if err != nil {
-		return err
-	}
-	found, err := p.find(ctx, document, []int64{id}, names[len(lists):]...)
-	if err != nil {
-		return err
-	}
-	locked, err := p.locked(ctx, document, found[0], lists)
-	if locked != nil {
-		return fault.New(fault.Invalid, "%s: Record %d takes no more lines in its present state. %s", link.Name, id, p.lockHint(ctx, subject{model: document}, found[0]))
+	list, _, err := p.locked(ctx, document, []int64{id}, listsOf(document.Schema(), s.model.Name(), link))
+	if list != nil {
+		return fault.New(fault.Invalid, "%s: Record %d takes no more lines in its present state. %s", link.Name, id, p.lockHint(ctx, document, id))
 	}
 	return err
 }

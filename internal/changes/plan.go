@@ -71,7 +71,7 @@ func newPlan(ctx context.Context, caller *identity.Caller, request Request) (*pl
 	if err := p.nameCompany(ctx); err != nil {
 		return nil, err
 	}
-	return p, check(ctx)
+	return p, p.withoutHidden(ctx, check(ctx))
 }
 
 func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*plan, error) {

@@ -84,10 +84,18 @@ func (p *plan) delete(ctx context.Context) error {
 	ahead := p.targetsAhead(model)
 	ahead.right(model, policy.Delete, p.request.IDs)
 	ahead.frozen(model, p.request.IDs)
+	if link := documentLink(model.Schema()); link != nil {
+		if err := ahead.write(ctx, model, p.request.IDs, []*odoo.Field{link}); err != nil {
+			return err
+		}
+	}
 	if err := ahead.run(ctx); err != nil {
 		return err
 	}
 	if err := p.targets(ctx, model, "Delete"); err != nil {
+		return err
+	}
+	if err := p.checkRemovable(ctx, model, p.request.IDs); err != nil {
 		return err
 	}
 	if p.summary.Entries, err = p.doomed(ctx, model, p.request.IDs); err != nil {

@@ -135,11 +135,7 @@ func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Value
 	if err != nil {
 		return nil, err
 	}
-	names, err := u.toRead(ctx, model, fields)
-	if err != nil {
-		return nil, err
-	}
-	found, err := u.held(ctx, model, []int64{trace.ID}, names...)
+	found, err := u.held(ctx, model, []int64{trace.ID}, namesOf(fields)...)
 	if err != nil {
 		return nil, err
 	}
@@ -171,12 +167,12 @@ func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Value
 	if !changed {
 		return nil, nil
 	}
-	return values, u.checkState(ctx, model, found[0], fields)
+	return values, u.checkState(ctx, model, trace.ID, fields)
 }
 
 // checkState refuses to restore a field that the record's state has closed since, such as the customer of an order that is now confirmed.
-func (u *undoing) checkState(ctx context.Context, model *records.Model, record odoo.Record, fields []*odoo.Field) error {
-	field, err := u.locked(ctx, model, record, fields)
+func (u *undoing) checkState(ctx context.Context, model *records.Model, id int64, fields []*odoo.Field) error {
+	field, _, err := u.locked(ctx, model, []int64{id}, fields)
 	if field != nil {
 		return fault.New(fault.Invalid, "%s has become read-only in the record's present state, so nothing was undone. Set it right in Odoo.", labelOf(field))
 	}

@@ -139,7 +139,7 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 		if err != nil && !odoo.MayHaveActed(err) {
 			// The button has run, so this is neither a change that was not made nor one to be tried again.
 			outcome = p.outcomeOf(answer, false)
-			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+fault.From(err).Message, nil
+			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+fault.From(p.withoutHidden(ctx, err)).Message, nil
 		}
 		return outcome, err
 	}
