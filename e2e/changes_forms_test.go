@@ -56,7 +56,7 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 		}
 		line := gt.Args{"product_id": c.service(t, changesName("Late"))}
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{line}}), closed)
-		c.Refused(t, "create_record", changesCreate("sale.order.line", changesWith(line, "order_id", order)), "no more lines")
+		c.Refused(t, "create_record", changesCreate("sale.order.line", changesWith(line, "order_id", order)), "order_id", "nor gives up lines")
 		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"price_unit": 1}), closed)
 		draft, _ := c.order(t)
 		c.Refused(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"order_id": draft}), closed)
@@ -65,11 +65,14 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 	})
 
 	t.Run("a posted invoice", func(t *testing.T) {
-		c.allow(t, "write", "account.move: {allow: [read, write]}, account.move.line: {allow: [read, write]}")
+		c.allow(t, "write", "account.move: {allow: [read, write]}, account.move.line: {allow: [read, create, write]}")
 		invoice := c.invoice(t, other)
 		line := c.linked(t, "account.move", invoice, "invoice_line_ids")[0]
 		c.Refused(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"invoice_date": "2020-01-01"}), closed)
 		c.Refused(t, "update_record", changesUpdate("account.move.line", line, gt.Args{"price_unit": 1}), closed, "account.move")
+		if c.g.Odoo.Major == 19 { // a list that no form shows, and that Odoo's own check forgets
+			c.Refused(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"journal_line_ids": []gt.Args{{"name": "More"}}}), "nor gives up lines")
+		}
 		c.propose(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"ref": "Checked", "narration": "Thank you"}))
 		c.propose(t, "update_record", changesUpdate("account.move.line", line, gt.Args{"date_maturity": "2099-01-01"}))
 		c.g.Apply(t, changesPolicy)

@@ -45,6 +45,11 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	if err := e.checkClear(given); err != nil {
 		return err
 	}
+	if link := e.documentLink(); link != nil && slices.ContainsFunc(commands, func(c command) bool { return c.verb != updateLine }) {
+		if err := p.checkLinesOpen(ctx, s.model, s.ids, e.target, link); err != nil {
+			return err
+		}
+	}
 	for i, c := range commands {
 		if err := e.run(ctx, c); err != nil && len(commands) > 1 {
 			return fault.Within(fmt.Sprintf("item %d", i+1), err)
@@ -67,6 +72,14 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 		if !s.isNew() {
 			done.traces[i].field(field.Name).Lines = e.traces
 		}
+	}
+	return nil
+}
+
+// documentLink is the field that leads back from the list's records, if they are the subject's lines as a document has them.
+func (e *listEdit) documentLink() *odoo.Field {
+	if link := documentLink(e.target.Schema()); link != nil && link.Name == string(e.field.Inverse) {
+		return link
 	}
 	return nil
 }
@@ -221,7 +234,7 @@ func (e *listEdit) adopt(ctx context.Context, ids []int64) error {
 	if err := e.reserve(model, ids); err != nil {
 		return err
 	}
-	if link := documentLink(model.Schema()); link != nil && link.Name == string(e.field.Inverse) {
+	if e.documentLink() != nil {
 		if err := e.checkRemovable(ctx, model, ids); err != nil {
 			return err
 		}

@@ -224,9 +224,15 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 	if err != nil {
 		return err
 	}
-	list, _, err := p.locked(ctx, document, []int64{id}, listsOf(document.Schema(), s.model.Name(), link))
+	return fault.Within(link.Name, p.checkLinesOpen(ctx, document, []int64{id}, s.model, link))
+}
+
+// checkLinesOpen refuses to change which lines some documents have if one of their lists of those lines is locked.
+// The others are ways to the same lines, which the form may not show.
+func (p *plan) checkLinesOpen(ctx context.Context, document *records.Model, ids []int64, lines *records.Model, link *odoo.Field) error {
+	list, id, err := p.locked(ctx, document, ids, listsOf(document.Schema(), lines.Name(), link))
 	if list != nil {
-		return fault.New(fault.Invalid, "%s: Record %d takes no more lines in its present state. %s", link.Name, id, p.lockHint(ctx, document, id))
+		return fault.New(fault.Invalid, "Record %d neither takes nor gives up lines in its present state. %s", id, p.lockHint(ctx, document, id))
 	}
 	return err
 }
