@@ -2,6 +2,7 @@ package filter
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -106,11 +107,8 @@ func asList(value any) any {
 
 // comparison makes the operator and the shape of the value agree.
 func comparison(path string, operator Operator, value any) (Node, error) {
-	if operator == In || operator == NotIn {
+	if slices.Contains([]Operator{In, NotIn, ChildOf, ParentOf}, operator) {
 		value = asList(value)
-		if text, isText := value.(string); isText && strings.Contains(text, ",") {
-			return nil, invalid(`%s could be one value or several. Give %q a list, such as ["a", "b"].`, describe(text), operator)
-		}
 	}
 	values, isList := value.([]any)
 	if !isList {
@@ -126,7 +124,8 @@ func comparison(path string, operator Operator, value any) (Node, error) {
 		operator = Equal
 	}
 
-	switch {
+	switch text, _ := value.(string); {
+	case strings.Contains(text, ","): // only the field's type tells whether this is a list
 	case operator == In || operator == NotIn:
 		value = values
 	case !isList || operator == ChildOf || operator == ParentOf:

@@ -21,6 +21,7 @@ type Condition struct {
 	Path     string
 	Operator Operator
 	// Value is nil, a bool, an int64, a float64, a string, or a []any of those.
+	// With In and NotIn it is a list, or else a text with a comma, which may be one value or several.
 	Value any
 }
 

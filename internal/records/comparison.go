@@ -15,10 +15,11 @@ import (
 
 // compare makes the checked form of a condition on the step's field.
 func (s step) compare(ctx context.Context, given filter.Condition) (filter.Node, error) {
-	c := comparison{step: s, values: []any{given.Value}}
+	c := comparison{step: s}
 	c.operator, c.negated = given.Operator.Positive()
-	if list, ok := given.Value.([]any); ok {
-		c.values = list
+	var err error
+	if c.values, err = c.valuesIn(given.Value); err != nil {
+		return nil, fault.Within(s.field.Name, err)
 	}
 	if given.Value == true && c.operator == filter.Equal && s.field.Type != odoo.Boolean { // "is set"
 		c.values, c.negated = []any{false}, !c.negated
@@ -43,7 +44,7 @@ type comparison struct {
 
 func (c comparison) node(ctx context.Context) (filter.Node, error) {
 	switch {
-	case c.operator == filter.ChildOf || c.operator == filter.ParentOf:
+	case c.isHierarchy():
 		return c.hierarchy(ctx)
 	case c.field.Name == "display_name":
 		return c.byName(ctx)
@@ -90,6 +91,7 @@ func (c comparison) mayProbeTokens() bool {
 
 // outsideTokens never matches a text that holds a token, or else guesses could spell out what results blank.
 func (c comparison) outsideTokens() (filter.Node, error) {
+	c.model.reader.note(fmt.Sprintf("Where %s holds a link with a token, it counts as not matching; a plain word would search it too.", c.field.Name))
 	text, err := patternOf(c.values[0])
 	all := filter.And{filter.Condition{Path: c.field.Name, Operator: c.operator, Value: text}}
 	for _, mark := range policy.TokenMarks() {
@@ -101,6 +103,10 @@ func (c comparison) outsideTokens() (filter.Node, error) {
 func (c comparison) isPattern() bool { return strings.HasSuffix(string(c.operator), "like") }
 
 func (c comparison) isEquality() bool { return c.operator == filter.Equal || c.operator == filter.In }
+
+func (c comparison) isHierarchy() bool {
+	return c.operator == filter.ChildOf || c.operator == filter.ParentOf
+}
 
 var negations = map[filter.Operator]filter.Operator{
 	filter.Equal: filter.NotEqual, filter.In: filter.NotIn, filter.Like: filter.NotLike, filter.ILike: filter.NotILike,

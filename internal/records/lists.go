@@ -1,0 +1,63 @@
+package records
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+)
+
+// numberWithComma has commas that may be its decimal sign, or separate its thousands.
+var numberWithComma = regexp.MustCompile(`^[+-]?([\d.]+,\d+|\d{1,3}(,\d{3})+(\.\d+)?)$`)
+
+// valuesIn lists the values that a condition was given. Where a list is due, "draft,sent"
+// and "7, 9" are lists, but "Acme, Inc" and "12,5" could as well be one value.
+func (c comparison) valuesIn(given any) ([]any, error) {
+	if list, isList := given.([]any); isList {
+		return list, nil
+	}
+	whole := []any{given}
+	text, _ := given.(string)
+	if !strings.Contains(text, ",") || c.model.reader.native || c.operator != filter.In && !c.isHierarchy() {
+		return whole, nil
+	}
+	var parts []any
+	for part := range strings.SplitSeq(text, ",") {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) > maxExpansions {
+		return nil, fault.New(fault.Invalid, "A text holds at most %d values. Give a list.", maxExpansions)
+	}
+	switch kind := c.field.Type; {
+	case kind.IsLink() || c.field.Name == "id":
+		if parts != nil && !slices.ContainsFunc(parts, func(part any) bool { return !isDigits(part.(string)) }) {
+			return parts, nil
+		} else if c.isHierarchy() { // which also takes a single name
+			return whole, nil
+		}
+	case parts == nil:
+	case kind == odoo.Selection || kind.IsTime():
+		if c.isOneValue(text) {
+			return whole, nil
+		}
+		return parts, nil
+	case kind == odoo.Boolean || kind.IsNumber() && !numberWithComma.MatchString(strings.TrimSpace(text)):
+		return parts, nil
+	}
+	return nil, fault.New(fault.Invalid, `%.60q could be one value or several. Give a list, such as ["a", "b"].`, text)
+}
+
+// isOneValue reports whether a text is, commas and all, a date or a selection's value.
+func (c comparison) isOneValue(text string) bool {
+	if c.field.Type.IsTime() {
+		_, err := c.model.reader.Period(c.field, text)
+		return err == nil
+	}
+	_, err := option(c.field, text)
+	return err == nil
+}
