@@ -17,3 +17,16 @@ func Conditions(n Node) []Condition {
 	})
 	return found
 }
+
+// Required lists the conditions that all of n's matches meet, since they stand under no Or, Not or Any.
+func Required(n Node) (found []Condition) {
+	switch n := n.(type) {
+	case Condition:
+		return []Condition{n}
+	case And:
+		for _, inner := range n {
+			found = append(found, Required(inner)...)
+		}
+	}
+	return found
+}

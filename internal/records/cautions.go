@@ -15,15 +15,18 @@ import (
 func (p groupPlan) caution(ctx context.Context) error {
 	m := p.model
 	sums := slices.DeleteFunc(slices.Clone(p.measures), func(t term) bool { return t.function != "sum" })
-	conditions := filter.Conditions(p.search.Where)
-	if len(sums) == 0 || slices.ContainsFunc(conditions, func(c filter.Condition) bool { return c.Path == "id" }) {
+	conditions, required := filter.Conditions(p.search.Where), filter.Required(p.search.Where)
+	picked := slices.ContainsFunc(required, func(c filter.Condition) bool {
+		return c.Path == "id" && (c.Operator == filter.Equal || c.Operator == filter.In)
+	})
+	if len(sums) == 0 || picked {
 		return nil
 	}
 	grouped := func(name string) bool { return slices.Contains(specs(p.keys), name) }
 	chosen := func(name string) bool {
 		return grouped(name) || slices.ContainsFunc(conditions, func(c filter.Condition) bool { return slices.Contains(strings.Split(c.Path, "."), name) })
 	}
-	oneKind := grouped("move_type") || slices.ContainsFunc(conditions, func(c filter.Condition) bool {
+	oneKind := grouped("move_type") || slices.ContainsFunc(required, func(c filter.Condition) bool {
 		list, _ := c.Value.([]any)
 		return c.Path == "move_type" && (c.Operator == filter.Equal || c.Operator == filter.In && len(list) == 1)
 	})

@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,14 +110,15 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 	return splitters, currencies, nil
 }
 
-// currencyOf names the field that holds an amount's currency. Odoo declares some amounts
-// in a document's currency as plain numbers: unit prices, and the "in currency" columns of its analyses.
+// plainAmount matches the amounts in a document's currency that Odoo declares as plain numbers.
+var plainAmount = regexp.MustCompile(`^(price_(unit\w*|tax|reduce|\w+_currency)|amount_(paid|undiscounted|to_invoice_at_date))$`)
+
+// currencyOf names the field that holds an amount's currency.
 func (m *Model) currencyOf(field *odoo.Field) (name string, isAmount bool) {
 	if field.Type == odoo.Monetary {
 		return string(field.CurrencyField), true
 	}
-	priced := field.Name == "price_unit" || strings.HasPrefix(field.Name, "price_") && strings.HasSuffix(field.Name, "_currency")
-	return "currency_id", field.Type == odoo.Float && priced && m.schema.Fields["currency_id"] != nil
+	return "currency_id", field.Type == odoo.Float && plainAmount.MatchString(field.Name) && m.schema.Fields["currency_id"] != nil
 }
 
 func (m *Model) isCompanyCurrency(name string) bool {

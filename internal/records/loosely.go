@@ -62,7 +62,7 @@ func (m *Model) Find(ctx context.Context, selection Selection, fields []string, 
 	if fault.Is(err, fault.Invalid, fault.Denied, fault.OdooDenied) || err == nil && len(near.Rows) == 0 {
 		return page, nil
 	}
-	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words in %s.", name, strings.Join(append(others, "the name"), " or ")))
+	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words, or their stems, in %s.", name, strings.Join(append(others, "the name"), " or ")))
 	return near, err
 }
 

@@ -12,7 +12,7 @@ import (
 
 var sortKey = regexp.MustCompile(`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?(?:\s+nulls\s+last)?$`)
 
-// parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last", which is asked of Odoo anyway.
+// parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last"; see asksEmptyLast.
 func parseOrder(order string) ([]odoo.SortKey, error) {
 	var keys []odoo.SortKey
 	for part := range strings.FieldsFuncSeq(order, func(r rune) bool { return r == ',' || r == ';' }) {
@@ -28,6 +28,15 @@ func parseOrder(order string) ([]odoo.SortKey, error) {
 	return keys, nil
 }
 
+// asksEmptyLast finds "desc nulls last" in an order. An ascending one puts empty values last by itself.
+var asksEmptyLast = regexp.MustCompile(`(?i)(desc(ending)?|-\S+)\s+nulls\s+last`)
+
+// ranksEmptyLast reports whether a descending order of the field must not start with empty values, as the database's
+// own does: "the latest" are not those without a date, nor "the largest" those without a number, which show as 0.
+func ranksEmptyLast(field *odoo.Field) bool {
+	return (field.Type.IsTime() || field.Type.IsNumber()) && !field.Required && field.Name != "id"
+}
+
 // order checks a caller's order, or gives the usual one. It always ends in the id, so that paging is stable.
 func (m *Model) order(ctx context.Context, asked string) (string, error) {
 	usual := strings.Trim(asked, ", ") == ""
@@ -39,6 +48,7 @@ func (m *Model) order(ctx context.Context, asked string) (string, error) {
 		return "", err
 	}
 	var keys []odoo.SortKey
+	emptyLast := asksEmptyLast.MatchString(asked)
 	for _, key := range append(wanted, odoo.SortKey{Key: "id"}) {
 		if field := m.schema.Fields[key.Key]; usual && (field == nil || !field.Sortable) {
 			continue
@@ -48,8 +58,8 @@ func (m *Model) order(ctx context.Context, asked string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if field := m.schema.Fields[key.Key]; field != nil && field.Type.IsTime() && !field.Required && !usual && !m.reader.native {
-			key = m.reader.caller.Odoo.EmptyLast(key) // "the latest" are not those without a date
+		if field := m.schema.Fields[key.Key]; emptyLast || field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
+			key = m.reader.caller.Odoo.EmptyLast(key)
 		}
 		if !slices.ContainsFunc(keys, func(earlier odoo.SortKey) bool { return earlier.Key == key.Key }) {
 			keys = append(keys, key)

@@ -31,17 +31,3 @@ func (m *Model) pinned(ctx context.Context, search odoo.Search) (odoo.Search, er
 	search.Where = m.byIDs(ids).Where
 	return search, err
 }
-
-func (m *Model) pageByIDs(ctx context.Context, search odoo.Search, columns columnSet, count bool) (*Page, error) {
-	ids, err := m.admitted(ctx, search)
-	if err != nil {
-		return nil, err
-	}
-	rest := ids[min(search.Offset, len(ids)):]
-	search.Where, search.Offset = m.byIDs(rest[:min(search.Limit+1, len(rest))]).Where, 0
-	page, err := m.page(ctx, search, columns)
-	if err == nil && count {
-		page.Total = new(len(ids))
-	}
-	return page, err
-}

@@ -17,41 +17,16 @@ import (
 // maxComputed bounds the records for which Odoo computes a value in one call.
 const maxComputed = 5000
 
-// ranksHere reports whether an order names a value that Odoo cannot sort by.
+// ranksHere reports whether Odoo cannot sort as asked.
 func (m *Model) ranksHere(order string) bool {
 	keys, _ := parseOrder(order) // a malformed one is refused where Odoo's order is checked
 	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
+		if key.Descending && m.reader.caller.Odoo.EmptyLast(key) == key && asksEmptyLast.MatchString(order) {
+			return true // an older version, which puts empty values first
+		}
 		field := lookUp(m.schema, key.Key)
 		return strings.ContainsAny(key.Key, "./") || field != nil && !field.Sortable && field.Name != "display_name"
 	})
-}
-
-// searchRanked is Search for an order that Odoo cannot sort by.
-func (m *Model) searchRanked(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
-	ids, columns, err := m.rank(ctx, selection, fields)
-	if err != nil {
-		return nil, err
-	}
-	shown := window(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
-	read, err := m.page(ctx, m.byIDs(shown), columns)
-	if err != nil {
-		return nil, err
-	}
-	page := &Page{Columns: read.Columns, HasMore: len(ids) > selection.Offset+len(shown)}
-	for _, id := range shown {
-		if at, found := slices.BinarySearch(read.IDs, id); found {
-			page.IDs, page.Rows = append(page.IDs, id), append(page.Rows, read.Rows[at])
-		}
-	}
-	if count {
-		page.Total = new(len(ids))
-	}
-	return page, nil
-}
-
-func window[T any](all []T, offset, limit int) []T {
-	rest := all[min(offset, len(all)):]
-	return rest[:min(limit, len(rest))]
 }
 
 // rank lists all the selected records in the order asked for. Ties keep the usual order, so paging is stable.
@@ -71,7 +46,7 @@ func (m *Model) rank(ctx context.Context, selection Selection, fields []string) 
 	}
 	if len(ids) > maxComputed {
 		return nil, columns, fault.New(fault.Invalid,
-			"order: A computed or linked value can rank at most %d records, and more match. Narrow the domain, as with a condition on that value, or sort by a stored field of %s.", maxComputed, m.Name())
+			"order: Odoo cannot sort this way, and the gateway can rank at most %d records; more match. Narrow the domain, as with a condition on that value, or sort by a stored field of %s.", maxComputed, m.Name())
 	}
 	values, err := m.rowsByID(ctx, slices.Clone(ids), paths)
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return values[id] == nil }) // deleted meanwhile

@@ -34,6 +34,7 @@ func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, 
 func meansCaller(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
 
 // withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record, if there is one.
+// A computed link is left alone: its own search method may understand only ids.
 func (m *Model) withNamesInline(domain filter.Node) (_ filter.Node, changed bool) {
 	switch node := domain.(type) {
 	case filter.And:
@@ -47,7 +48,7 @@ func (m *Model) withNamesInline(domain filter.Node) (_ filter.Node, changed bool
 	case filter.Condition:
 		field := m.schema.Fields[node.Path]
 		name, isText := node.Value.(string)
-		if field != nil && field.Type == odoo.Many2one && node.Operator == filter.Equal &&
+		if field != nil && field.Type == odoo.Many2one && field.Stored && node.Operator == filter.Equal &&
 			isText && !isBlank(name) && !isDigits(strings.TrimSpace(name)) && !meansCaller(name) {
 			node.Path += ".display_name"
 			return node, true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -38,7 +39,11 @@ type Page struct {
 // Search reads fields of the selected records, or their default fields.
 func (m *Model) Search(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
 	if m.ranksHere(selection.Order) {
-		return m.searchRanked(ctx, selection, fields, count)
+		ids, columns, err := m.rank(ctx, selection, fields)
+		if err != nil {
+			return nil, err
+		}
+		return m.pageAmong(ctx, ids, selection, columns, count)
 	}
 	// Rows prove that the names exist, which spares the call that looks each up. Without rows, that call tells why.
 	if domain, ok := m.withNamesInline(selection.Domain); ok {
@@ -57,11 +62,14 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 	if err != nil {
 		return nil, err
 	}
-	search.Limit = m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit)
-
 	if m.scope() != nil {
-		return m.pageByIDs(ctx, search, columns, count)
+		ids, err := m.admitted(ctx, search)
+		if err != nil {
+			return nil, err
+		}
+		return m.pageAmong(ctx, ids, selection, columns, count)
 	}
+	search.Limit = m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit)
 
 	var total *int
 	var counting errgroup.Group
@@ -78,6 +86,30 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 	}
 	page.Total = total
 	return page, nil
+}
+
+// pageAmong reads the selection's page of records that are already listed, in their order.
+func (m *Model) pageAmong(ctx context.Context, ids []int64, selection Selection, columns columnSet, count bool) (*Page, error) {
+	shown := window(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
+	read, err := m.page(ctx, m.byIDs(shown), columns)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{Columns: read.Columns, HasMore: len(ids)-len(shown) > selection.Offset}
+	for _, id := range shown {
+		if at := slices.Index(read.IDs, id); at >= 0 {
+			page.IDs, page.Rows = append(page.IDs, id), append(page.Rows, read.Rows[at])
+		}
+	}
+	if count {
+		page.Total = new(len(ids))
+	}
+	return page, nil
+}
+
+func window[T any](all []T, offset, limit int) []T {
+	rest := all[min(offset, len(all)):]
+	return rest[:min(limit, len(rest))]
 }
 
 // prepare checks which records are asked for, in which order, and which of their fields.

@@ -2,7 +2,9 @@ package records
 
 import (
 	"context"
+	"math/big"
 	"slices"
+	"strconv"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
@@ -79,10 +81,6 @@ func (p groupPlan) complete(ctx context.Context, groups [][]any) error {
 }
 
 func fold(function string, numbers []float64) any {
-	sum := 0.0
-	for _, number := range numbers {
-		sum += number
-	}
 	switch {
 	case len(numbers) == 0:
 		return nil
@@ -90,10 +88,18 @@ func fold(function string, numbers []float64) any {
 		return slices.Min(numbers)
 	case function == "max":
 		return slices.Max(numbers)
-	case function == "avg":
-		return sum / float64(len(numbers))
 	}
-	return sum
+	// Adding the decimals as written leaves 0 of 0.1 + 0.2 - 0.3, as Odoo's own sums do.
+	var sum, term big.Rat
+	for _, number := range numbers {
+		term.SetString(strconv.FormatFloat(number, 'g', -1, 64))
+		sum.Add(&sum, &term)
+	}
+	if function == "avg" {
+		sum.Quo(&sum, big.NewRat(int64(len(numbers)), 1))
+	}
+	total, _ := sum.Float64()
+	return total
 }
 
 func (p groupPlan) sortGroups(groups [][]any) {
