@@ -139,6 +139,29 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
 	c := newChangesClerk(t)
 
+	t.Run("archived records in a list", func(t *testing.T) {
+		name := changesName("Old tag")
+		old := c.admin.Create(t, "res.partner.category", gt.Args{"name": name, "active": false})
+		fresh := c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")})
+		contact := c.contact(t)
+		tags := func(want ...int64) {
+			t.Helper()
+			var read []struct {
+				Tags []int64 `json:"category_id"`
+			}
+			c.admin.Call(t, &read, "res.partner", "read", []any{[]int64{contact}, []string{"category_id"}}, gt.Args{"context": gt.Args{"active_test": false}})
+			gt.Same(t, read[0].Tags, want)
+		}
+		added := c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": gt.Args{"add": []int64{old}}}), name, "is archived")
+		gt.Same(t, added.UndoURL, "")
+		tags(old)
+		replace := c.propose(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": []int64{fresh}}))
+		gt.Lacks(t, c.page(t, replace).Text(), name) // Odoo leaves it alone
+		c.press(t, replace, "Approve", "applied")
+		c.press(t, replace, "Undo", "undone")
+		tags(old)
+	})
+
 	t.Run("a create that took over existing lines", func(t *testing.T) {
 		_, lines := c.order(t)
 		change := c.do(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": c.contact(t), "order_line": [][]any{{4, lines[0]}}}), "cannot be undone")

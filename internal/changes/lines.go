@@ -67,6 +67,9 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 		if err != nil {
 			return err
 		}
+		if err := e.checkArchived(ctx, without(e.members[i], before)); err != nil {
+			return err
+		}
 		p.see(without(before, e.members[i]), without(e.members[i], before))
 		done.entries[i].Rows = append(done.entries[i].Rows, Row{Label: labelOf(field), Lines: slices.Concat(moved, e.entries)})
 		if !s.isNew() {
@@ -90,6 +93,29 @@ func (e *listEdit) checkClear(given any) error {
 		// As ids, this would take a line from another record, and drop all lines but one.
 		if first, ok := verbOf(pair); ok && first >= deleteLine && first <= linkLine && !slices.Contains(e.members[0], int64(first)) {
 			return fault.New(fault.Invalid, "%[1]s may be one command or two ids. Write [%[1]s] for the command, or [[6,0,%[1]s]] to replace all lines.", spell(pair))
+		}
+	}
+	return nil
+}
+
+// checkArchived notices that archived records join an existing list. Odoo then neither shows them in it nor takes them out again.
+func (e *listEdit) checkArchived(ctx context.Context, joining []int64) error {
+	active := activeField(e.target)
+	if e.subject.isNew() || active == nil {
+		return nil
+	}
+	found, err := e.held(ctx, e.target, joining, active...)
+	if slices.ContainsFunc(found, func(record odoo.Record) bool { return record[active[0]] == false }) {
+		e.warnFinal("A record that is added is archived, so Odoo may not show it in the list. That cannot be undone.")
+	}
+	return err
+}
+
+// activeField names the field that says whether a model's records are archived, if there is one.
+func activeField(model *records.Model) []string {
+	for _, name := range []string{"active", "x_active"} {
+		if field := model.Schema().Fields[name]; field != nil && field.Stored {
+			return []string{name}
 		}
 	}
 	return nil

@@ -80,7 +80,7 @@ func (a *lookahead) join(key batchKey, ids []int64, fields []string, ask func(co
 func (a *lookahead) read(model *records.Model, ids []int64, fields ...string) {
 	key := batchKey{"fields", model.Name()}
 	if len(fields) == 0 {
-		key.purpose = "names"
+		key.purpose, fields = "names", activeField(model)
 	}
 	a.join(key, ids, fields, func(ctx context.Context, b *batch) error {
 		ids := unique(b.ids)

@@ -42,7 +42,8 @@ func (m *Model) Visible(ctx context.Context, names []string) ([]*odoo.Field, err
 }
 
 // Held returns what the records hold in the fields, as Odoo spells it.
-// It leaves out records that do not exist or are out of the caller's sight. Lists include archived records.
+// It leaves out records that do not exist or are out of the caller's sight. Lists leave out archived records, as
+// search_read does whatever the context. A write leaves those in the list too.
 func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
