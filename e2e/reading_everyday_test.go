@@ -80,7 +80,7 @@ func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
 	admin := r.gateway.Connect(t, r.admin)
 	gt.Contains(t, admin.Call(t, "get_record", get), `"company_id":[1,`)
 	sum := gt.Args{"model": "sale.order", "domain": []any{[]any{"user_id", "=", r.user.ID}, []any{"state", "=", "draft"}}, "aggregates": "amount_total:sum"}
-	gt.Same(t, admin.Table(t, "aggregate_records", sum).Note, "All your companies are added up; company picks one.")
+	gt.Same(t, admin.Table(t, "aggregate_records", sum).Note, "Records of all your companies count, and a value kept per company (a cost, a debt) is that of your own; company picks one.")
 	gt.Same(t, admin.Table(t, "aggregate_records", changesWith(sum, "company", 1)).Note, "")
 
 	const lineRule = "sale.order.line: {allow: [read]}"

@@ -49,7 +49,7 @@ func (p groupPlan) caution(ctx context.Context) error {
 		add("location_id", `Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`)
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
-		add("company_id", "All your companies are added up; company picks one.")
+		add("company_id", "Records of all your companies count, and a value kept per company (a cost, a debt) is that of your own; company picks one.")
 	}
 	fields, err := m.visibleAmong(ctx, names, len(names))
 	for _, field := range fields {
