@@ -11,7 +11,8 @@ import (
 
 // Encode writes compact JSON, the same for the same value. A broken character is replaced rather than fatal.
 func Encode[T any](value T) (jsontext.Value, error) {
-	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	var dynamic any = value // behind an any, lists and objects take the library's fast path
+	return json.Marshal(&dynamic, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // The ways to decode a number into an any: AsWritten keeps it as a jsontext.Value, and Typed makes it what Plain does.

@@ -1,6 +1,8 @@
 package odoo
 
 import (
+	"fmt"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -8,6 +10,20 @@ import (
 // Record is a record's values by field name, as Odoo sends them: numbers are
 // float64, a many2one is []any{id, name}, and an empty value is false.
 type Record map[string]any
+
+// UnmarshalJSONFrom decodes by way of an any, for which the library has a path that is nearly twice as fast.
+func (r *Record) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	var value any
+	if err := json.UnmarshalDecode(decoder, &value); err != nil {
+		return err
+	}
+	fields, isObject := value.(map[string]any)
+	if !isObject && value != nil {
+		return fmt.Errorf("a record is an object, not %T", value)
+	}
+	*r = fields
+	return nil
+}
 
 // ID is the record's id.
 func (r Record) ID() int64 {

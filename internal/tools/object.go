@@ -18,11 +18,11 @@ func (o object) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	if err := encoder.WriteToken(jsontext.BeginObject); err != nil {
 		return err
 	}
-	for _, m := range o {
+	for i, m := range o {
 		if err := encoder.WriteToken(jsontext.String(m.name)); err != nil {
 			return err
 		}
-		if err := json.MarshalEncode(encoder, m.value); err != nil {
+		if err := json.MarshalEncode(encoder, &o[i].value); err != nil {
 			return err
 		}
 	}
