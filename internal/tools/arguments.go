@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 )
@@ -77,7 +78,7 @@ func unwrap(value jsontext.Value) jsontext.Value {
 		return jsontext.Value(text)
 	}
 	if literal, err := filter.ParseLiteral(text); err == nil {
-		if spelt, err := encode(literal); err == nil {
+		if spelt, err := exactjson.Encode(literal); err == nil {
 			return spelt
 		}
 	}

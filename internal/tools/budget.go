@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/records"
 )
 
@@ -40,7 +41,7 @@ func tableOf(page *records.Page, offset int, notes []string) (*table, error) {
 				return nil, err
 			}
 		}
-		encoded, err := encode(row)
+		encoded, err := exactjson.Encode(row)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +72,7 @@ func shorten(columns []string, row []any, notes []string) ([]string, error) {
 	sizes := make([]int, len(row))
 	excess := len(row) - roomBeside(columns)
 	for i, value := range row {
-		encoded, err := encode(value)
+		encoded, err := exactjson.Encode(value)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +84,7 @@ func shorten(columns []string, row []any, notes []string) ([]string, error) {
 		longest := slices.Index(sizes, slices.Max(sizes))
 		// Halving at most spreads the loss over all the long values.
 		row[longest] = cutTo(row[longest], max(0.5, 1-float64(excess+32)/float64(sizes[longest])))
-		encoded, err := encode(row[longest])
+		encoded, err := exactjson.Encode(row[longest])
 		if err != nil || len(encoded) >= sizes[longest] {
 			return notes, err // nothing is left to cut, and the result will be refused as too large
 		}

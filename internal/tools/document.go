@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/extract"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/policy"
@@ -99,7 +100,7 @@ func (e *excerpt) cut(text string, offset int) error {
 	}
 	for limit := excerptBytes; ; limit = limit * 3 / 4 {
 		e.Text = prefix(text, limit)
-		if encoded, err := encode(e.Text); err != nil {
+		if encoded, err := exactjson.Encode(e.Text); err != nil {
 			return err
 		} else if len(encoded) <= valueBudget {
 			break

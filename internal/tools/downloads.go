@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/download"
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/identity"
@@ -88,7 +89,7 @@ func exportRecords(links download.Links) *Tool {
 		if !ok {
 			return nil, fault.New(fault.Invalid, "format: %.20q is neither csv nor xlsx.", args.Format)
 		}
-		domain, err := encode(filter.Encode(args.Domain))
+		domain, err := exactjson.Encode(filter.Encode(args.Domain))
 		if err != nil {
 			return nil, err
 		}

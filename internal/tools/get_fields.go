@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/suggest"
@@ -86,7 +87,7 @@ var getFields = define(Tool{
 			brief := *field
 			brief.Options, field, long = nil, &brief, append(long, field.Name)
 		}
-		definition, err := encode(definitionOf(field, attributes, len(args.Attributes) > 0))
+		definition, err := exactjson.Encode(definitionOf(field, attributes, len(args.Attributes) > 0))
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/records"
 )
 
@@ -49,7 +50,7 @@ var getRecord = define(Tool{
 	if unlisted != nil {
 		notes = append(notes, "Its attachments could not be listed.")
 	}
-	listed, err := encode(result.Attachments)
+	listed, err := exactjson.Encode(result.Attachments)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/suggest"
 )
@@ -62,7 +63,7 @@ func (ps parameters) schema() jsontext.Value {
 			schema.Required = append(schema.Required, p.name)
 		}
 	}
-	text, err := encode(schema)
+	text, err := exactjson.Encode(schema)
 	if err != nil {
 		panic(err) // two parameters of one name
 	}

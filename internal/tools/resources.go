@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/extract"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/policy"
@@ -142,7 +143,7 @@ func (c *Call) recordResource(ctx context.Context, modelName, id, fieldName stri
 }
 
 func (c *Call) toolResource(ctx context.Context, tool *Tool, arguments map[string]string) (Content, error) {
-	encoded, err := encode(arguments)
+	encoded, err := exactjson.Encode(arguments)
 	if err != nil {
 		return Content{}, err
 	}

@@ -5,9 +5,9 @@ package tools
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/exactjson"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 )
@@ -79,7 +79,7 @@ func define[A, R any](tool Tool, handle func(context.Context, *Call, A) (R, erro
 func resultOf[R any](answer R) (Result, error) {
 	result, ready := any(answer).(Result)
 	if !ready {
-		text, err := encode(answer)
+		text, err := exactjson.Encode(answer)
 		if err != nil {
 			return Result{}, err
 		}
@@ -89,9 +89,4 @@ func resultOf[R any](answer R) (Result, error) {
 		return Result{}, fault.New(fault.Invalid, "The result would be larger than 50 KB. Ask for less at a time.")
 	}
 	return result, nil
-}
-
-// encode writes compact JSON, in which a broken character from Odoo is replaced rather than fatal.
-func encode[T any](value T) (jsontext.Value, error) {
-	return json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 }
