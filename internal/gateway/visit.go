@@ -55,9 +55,11 @@ func (v *Visit) confirmed(ctx context.Context, harmless bool, work func(*identit
 	var check errgroup.Group
 	check.Go(func() (err error) {
 		defer recoverInto(&err)
+		growStack()
 		current, err = v.gateway.parts.Identity.Confirm(ctx, v.caller)
 		return err
 	})
+	growStack()
 	early := harmless && v.caller.Vouched()
 	var outcome error
 	if early {

@@ -44,7 +44,7 @@ func New(options Options) *Client {
 
 func transportTo(address *url.URL) http.RoundTripper {
 	// Every call has a deadline and idle connections are short-lived, so probing them would only cost system calls.
-	dialer := &net.Dialer{KeepAlive: -1}
+	dialer := &net.Dialer{KeepAlive: -1, Control: holdHandshake}
 	if proxy, err := http.ProxyFromEnvironment(&http.Request{URL: address}); address.Scheme == "http" && proxy == nil && err == nil {
 		return direct{dialer}
 	}
