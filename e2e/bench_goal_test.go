@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -23,12 +24,13 @@ func BenchmarkGoal(b *testing.B) {
 	check := floor.call(b, "res.users", "has_group", []any{[]int64{user.ID}, "base.group_user"}, gt.Args{})
 	// What the check of the user group costs with no gateway at all.
 	search := floor.companies(b, 10)
-	against(b, "bare_search_10_with_check", func() {
+	both := func() {
 		var beside sync.WaitGroup
 		beside.Go(check)
 		search()
 		beside.Wait()
-	}, search)
+	}
+	against(b, "bare_search_10_with_check", both, search)
 	// The gateway's own share shows against a bare call that also spares Odoo its prefetch.
 	lean := *floor
 	lean.lean = true
@@ -37,13 +39,9 @@ func BenchmarkGoal(b *testing.B) {
 	against(b, "tools_list_vs_check", sending(b, app, "tools/list", gt.Args{}), check)
 
 	b.Run("cost", func(b *testing.B) {
-		const calls = 1000
-		before, small := r.cpu(b), calling(b, app, "search_records", companies(10))
-		for range calls {
-			small()
-		}
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric((r.cpu(b)-before).Seconds()*1000/calls, "cpu-ms/call")
+		b.ReportMetric(r.cpuPerCall(b, calling(b, app, "search_records", companies(10))), "cpu-ms/call")
+		b.ReportMetric((&rig{pid: os.Getpid()}).cpuPerCall(b, both), "cpu-ms/two-bare-calls")
 	})
 
 	var through, direct []func()
@@ -77,6 +75,15 @@ func BenchmarkGoal(b *testing.B) {
 		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "VmRSS"), "MB-idle")
 		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "RssAnon"), "MB-of-it-private")
 	})
+}
+
+func (r *rig) cpuPerCall(b *testing.B, call func()) (milliseconds float64) {
+	const calls = 1000
+	before := r.cpu(b)
+	for range calls {
+		call()
+	}
+	return (r.cpu(b) - before).Seconds() * 1000 / calls
 }
 
 func callsPerSecond(clients []func(), during time.Duration) float64 {

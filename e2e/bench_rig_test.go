@@ -199,9 +199,10 @@ func benchReads(b *testing.B, app *gt.App, floor *bare) {
 		b.ReportMetric(0, "ns/op")
 		for _, rows := range []int{10, 100} {
 			body := app.Request(b, "tools/call", gt.Args{"name": "search_records", "arguments": companies(rows)}).Body
+			events := strings.Split(body, "\ndata:") // another server may answer with a stream
 			answer := gt.Decode[struct {
 				Result struct{ Content []struct{ Text string } }
-			}](b, body[strings.IndexByte(body, '{'):]) // another server may wrap it in an event
+			}](b, events[len(events)-1])
 			b.ReportMetric(float64(len(answer.Result.Content[0].Text)), fmt.Sprintf("bytes/%d-rows", rows))
 		}
 	})
