@@ -42,6 +42,7 @@ func BenchmarkGoal(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(r.cpuPerCall(b, calling(b, app, "search_records", companies(10))), "cpu-ms/call")
 		b.ReportMetric((&rig{pid: os.Getpid()}).cpuPerCall(b, both), "cpu-ms/two-bare-calls")
+		b.ReportMetric(r.megabytes(b, "VmRSS"), "MB-after-use")
 	})
 
 	var through, direct []func()
