@@ -170,7 +170,7 @@ func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	ahead.read(model, p.request.IDs, namesOf(fields)...)
+	ahead.read(model, p.request.IDs, odoo.Names(fields)...)
 	ahead.frozen(model, p.request.IDs)
 	if err := ahead.run(ctx); err != nil {
 		return nil, err

@@ -36,8 +36,8 @@ func (p *plan) form(ctx context.Context, model string) (*form.Form, error) {
 	})
 }
 
-// note adds what a record holds to the values that a form's conditions are tried on.
-func note(values form.Values, prefix string, record odoo.Record, fields []*odoo.Field) form.Values {
+// withValues adds what a record holds to the values that a form's conditions are tried on.
+func withValues(values form.Values, prefix string, record odoo.Record, fields []*odoo.Field) form.Values {
 	for _, field := range fields {
 		if values[prefix+field.Name] = record[field.Name]; field.Type == odoo.Many2one {
 			values[prefix+field.Name] = float64(record.Link(field.Name).ID)
@@ -66,11 +66,11 @@ func (p *plan) shown(ctx context.Context, model *records.Model, id int64, method
 	if err != nil {
 		return nil, err
 	}
-	found, err := p.find(ctx, model, []int64{id}, namesOf(fields)...)
+	found, err := p.find(ctx, model, []int64{id}, odoo.Names(fields)...)
 	if err != nil {
 		return nil, err
 	}
-	values := note(form.Values{}, "", found[0], fields)
+	values := withValues(form.Values{}, "", found[0], fields)
 	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return !m.named && form.Holds(m.Hidden, values) }), nil
 }
 

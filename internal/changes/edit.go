@@ -173,15 +173,7 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) error {
 
 // toRead names what edit needs to know of a record that gets the fields.
 func toRead(model *records.Model, fields []*odoo.Field) []string {
-	return append(namesOf(fields), companyFacts(model.Name(), fields)...)
-}
-
-func namesOf(fields []*odoo.Field) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names
+	return append(odoo.Names(fields), companyFacts(model.Name(), fields)...)
 }
 
 func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, given any, done *edited) error {

@@ -31,7 +31,7 @@ type locks struct {
 }
 
 func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo.Field) (*locks, error) {
-	return once(p, "locks "+model.Name()+" "+strings.Join(namesOf(fields), " "), func() (*locks, error) {
+	return once(p, "locks "+model.Name()+" "+strings.Join(odoo.Names(fields), " "), func() (*locks, error) {
 		l := &locks{places: map[string]form.Places{}}
 		if err := p.findPlaces(ctx, l, model, fields); err != nil {
 			return nil, err
@@ -50,7 +50,7 @@ func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo
 		if l.own, err = settled(ctx, model, own); err == nil && l.parent != nil {
 			l.parents, err = settled(ctx, l.parent, parents)
 		}
-		if l.reads = namesOf(l.own); len(l.parents) > 0 {
+		if l.reads = odoo.Names(l.own); len(l.parents) > 0 {
 			l.reads = append(l.reads, l.link.Name)
 		}
 		if model.Schema().Fields["state"] != nil && slices.ContainsFunc(fields, (*odoo.Field).DependsOnState) {
@@ -145,7 +145,7 @@ func (a *lookahead) write(ctx context.Context, model *records.Model, ids []int64
 	if len(l.parents) > 0 {
 		a.later = append(a.later, func() {
 			for _, line := range a.known.recall(model.Name(), ids) {
-				a.read(l.parent, []int64{line.Link(l.link.Name).ID}, namesOf(l.parents)...)
+				a.read(l.parent, []int64{line.Link(l.link.Name).ID}, odoo.Names(l.parents)...)
 			}
 		})
 	}
@@ -160,14 +160,14 @@ func (p *plan) locked(ctx context.Context, model *records.Model, ids []int64, fi
 	}
 	found, err := p.find(ctx, model, ids, l.reads...)
 	for _, record := range found {
-		values := note(form.Values{}, "", record, l.own)
+		values := withValues(form.Values{}, "", record, l.own)
 		if len(l.parents) > 0 {
-			parents, err := p.held(ctx, l.parent, []int64{record.Link(l.link.Name).ID}, namesOf(l.parents)...)
+			parents, err := p.held(ctx, l.parent, []int64{record.Link(l.link.Name).ID}, odoo.Names(l.parents)...)
 			if err != nil {
 				return nil, 0, err
 			}
 			for _, parent := range parents {
-				note(values, form.Parent, parent, l.parents)
+				withValues(values, form.Parent, parent, l.parents)
 			}
 		}
 		for _, field := range fields {

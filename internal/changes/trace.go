@@ -66,7 +66,7 @@ func (p *plan) retrace(ctx context.Context, model *records.Model, traces []*Trac
 // traces gathers what complete reads.
 func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*Trace) {
 	for _, trace := range traces {
-		a.read(model, []int64{trace.ID}, namesOf(trace.fields)...)
+		a.read(model, []int64{trace.ID}, odoo.Names(trace.fields)...)
 		for i, field := range trace.fields {
 			if !field.Type.IsMany() {
 				continue
@@ -80,7 +80,7 @@ func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*
 				for _, now := range a.known.recall(model.Name(), []int64{trace.ID}) {
 					before, after := trace.before.IDs(field.Name), now.IDs(field.Name)
 					editable, _ := editableInLines(ctx, field, lines) // complete reports it
-					a.read(lines, without(after, before), namesOf(editable)...)
+					a.read(lines, without(after, before), odoo.Names(editable)...)
 					a.read(lines, without(before, after))
 				}
 			})
@@ -91,7 +91,7 @@ func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*
 func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Trace) ([]Entry, error) {
 	entries := make([]Entry, len(traces))
 	for i, trace := range traces {
-		found, err := p.find(ctx, model, []int64{trace.ID}, namesOf(trace.fields)...)
+		found, err := p.find(ctx, model, []int64{trace.ID}, odoo.Names(trace.fields)...)
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +129,7 @@ func (p *plan) completeLines(ctx context.Context, model *records.Model, list *od
 	}
 	after, _ := traced.After.([]int64)
 	before, _ := traced.Before.([]int64)
-	lines, err := p.held(ctx, lineModel, without(after, before), namesOf(fields)...)
+	lines, err := p.held(ctx, lineModel, without(after, before), odoo.Names(fields)...)
 	for _, line := range lines {
 		trace := newTrace(line, fields)
 		for _, field := range trace.Fields {
@@ -182,7 +182,7 @@ func (p *plan) compare(ctx context.Context, model *records.Model, fields []*odoo
 
 // describe makes an entry of each record that was Added or is to be Deleted, with those of the fields that hold something.
 func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field, effect Effect) ([]Entry, error) {
-	found, err := p.find(ctx, model, ids, namesOf(fields)...)
+	found, err := p.find(ctx, model, ids, odoo.Names(fields)...)
 	if err != nil {
 		return nil, err
 	}
@@ -229,7 +229,7 @@ func (p *plan) watch(ctx context.Context, model *records.Model) error {
 		}
 	}
 	p.review = func(ctx context.Context, outcome *Outcome) error {
-		if _, err := p.held(ctx, model, p.request.IDs, namesOf(fields)...); err != nil {
+		if _, err := p.held(ctx, model, p.request.IDs, odoo.Names(fields)...); err != nil {
 			return err
 		}
 		for _, before := range snapshot.Records {

@@ -135,7 +135,7 @@ func (u *undoing) restore(ctx context.Context, name string, trace *Trace) (Value
 	if err != nil {
 		return nil, err
 	}
-	found, err := u.held(ctx, model, []int64{trace.ID}, namesOf(fields)...)
+	found, err := u.held(ctx, model, []int64{trace.ID}, odoo.Names(fields)...)
 	if err != nil {
 		return nil, err
 	}

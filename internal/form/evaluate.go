@@ -36,12 +36,11 @@ func settles(condition filter.Node, values Values, want bool) bool {
 
 // Names lists the fields that a condition speaks of.
 func Names(condition filter.Node) (names []string) {
-	_, _ = filter.Rewrite(condition, func(leaf filter.Node) (filter.Node, error) { // fails only if this does
-		if own, ok := leaf.(filter.Condition); ok && own.Path != "" {
+	for _, own := range filter.Conditions(condition) {
+		if own.Path != "" {
 			names = append(names, own.Path)
 		}
-		return leaf, nil
-	})
+	}
 	return names
 }
 

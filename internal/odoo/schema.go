@@ -84,6 +84,15 @@ var fieldAttributes = []string{
 	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size",
 }
 
+// Names lists the fields' names.
+func Names(fields []*Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
 // Sources lists the paths that the field's value draws on.
 func (f *Field) Sources() []string {
 	if f.Related == "" || slices.Contains(f.Depends, string(f.Related)) {

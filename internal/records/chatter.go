@@ -78,7 +78,7 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 	if err != nil {
 		return err
 	}
-	record, err := m.one(ctx, id, namesOf(fields)...)
+	record, err := m.one(ctx, id, odoo.Names(fields)...)
 	chatter.Name = policy.WithoutTokens(record.Text("display_name"))
 	if len(record.IDs("activity_ids")) > 0 {
 		chatter.Activities, err = m.activities(ctx, id)

@@ -155,15 +155,7 @@ func (m *Model) fetchComputable(ctx context.Context, search odoo.Search, columns
 	if skipped == nil {
 		return found, columns.paths, err
 	}
-	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.", strings.Join(namesOf(skipped), ", ")))
+	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.", strings.Join(odoo.Names(skipped), ", ")))
 	_, kept := divide(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
 	return found, kept, err
-}
-
-func namesOf(fields []*odoo.Field) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names
 }

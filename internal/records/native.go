@@ -99,12 +99,12 @@ func (n *Native) reading(ctx context.Context, asked []string, call func(names []
 	if err != nil {
 		return nil, err
 	}
-	result, err := n.call(ctx, call(namesOf(fields)))
+	result, err := n.call(ctx, call(odoo.Names(fields)))
 	if !uncomputable(err) || !n.model.isWhole(ctx, fields) {
 		return result, err
 	}
 	result, _, err = lenientRead[any]{n.model, func(ctx context.Context, part []*odoo.Field) (any, error) {
-		return n.call(ctx, call(append(namesOf(part), "id")))
+		return n.call(ctx, call(append(odoo.Names(part), "id")))
 	}}.run(ctx, slices.DeleteFunc(fields, func(field *odoo.Field) bool { return field.Name == "id" }))
 	return result, err
 }
@@ -112,7 +112,7 @@ func (n *Native) reading(ctx context.Context, asked []string, call func(names []
 // isWhole reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its record resource.
 func (m *Model) isWhole(ctx context.Context, fields []*odoo.Field) bool {
 	visible, err := m.Fields(ctx)
-	names := namesOf(fields)
+	names := odoo.Names(fields)
 	return err == nil && !slices.ContainsFunc(visible, func(field *odoo.Field) bool {
 		bulky := field.Type == odoo.Binary || field.Type == odoo.HTML || field.Type == "serialized"
 		return !bulky && !strings.HasPrefix(field.Name, "_") && !slices.Contains(names, field.Name)
@@ -139,7 +139,7 @@ func (n *Native) FieldsGet(ctx context.Context, fields, attributes []string) (an
 
 func (n *Native) visibleNames(ctx context.Context) ([]string, error) {
 	fields, err := n.model.Fields(ctx)
-	return namesOf(fields), err
+	return odoo.Names(fields), err
 }
 
 // sorted checks the order of a search. Odoo's default one is kept, unless it might rank by a hidden field.

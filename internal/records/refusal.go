@@ -58,7 +58,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 		return nil
 	}
 	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		return m.Held(ctx, ids, namesOf(fields)...)
+		return m.Held(ctx, ids, odoo.Names(fields)...)
 	}}.run(ctx, slices.Concat(hidden, links))
 	if err != nil {
 		return err
