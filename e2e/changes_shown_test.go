@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	gt "odoo-mcpd/internal/gatewaytest"
@@ -232,13 +231,7 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 		pay := changesAction("account.move", c.invoice(t, c.contact(t)), "action_register_payment")
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
 		change := c.propose(t, "call_model_method", pay)
-		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-			if strings.HasSuffix(r.URL.Path, "/create") {
-				w.WriteHeader(http.StatusBadGateway)
-			} else {
-				tap.Odoo.ServeHTTP(w, r)
-			}
-		})
+		tap.BadGateway("/create")
 		defer tap.Inject(nil)
 		gt.Contains(t, c.press(t, change, "Approve", "needs_input").Error, "The button was pressed")
 	})
@@ -246,13 +239,7 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 	t.Run("an undo whose answer is lost", func(t *testing.T) {
 		c.g.Apply(t, changesPolicy)
 		change := c.do(t, "update_record", changesUpdate("res.partner", c.contact(t), gt.Args{"city": "Nice"}))
-		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-			if strings.HasSuffix(r.URL.Path, "/write") {
-				w.WriteHeader(http.StatusBadGateway)
-			} else {
-				tap.Odoo.ServeHTTP(w, r)
-			}
-		})
+		tap.BadGateway("/write")
 		defer tap.Inject(nil)
 		gt.Contains(t, c.press(t, change, "Undo", "unknown").Next, "Do not propose it again")
 	})

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -45,6 +46,17 @@ func (tap *Tap) Inject(fault http.HandlerFunc) {
 		fault = tap.Odoo.ServeHTTP
 	}
 	tap.fault.Store(&fault)
+}
+
+// BadGateway answers 502 to the requests whose path ends in suffix, and passes the others on.
+func (tap *Tap) BadGateway(suffix string) {
+	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, suffix) {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			tap.Odoo.ServeHTTP(w, r)
+		}
+	})
 }
 
 // Upstream makes a gateway dial the tap.
