@@ -57,6 +57,10 @@ linters:
           deny:
             - {pkg: odoo-mcpd/internal/odoo$, desc: "reach Odoo through records or changes, which ask policy"}
             - {pkg: odoo-mcpd/internal/odoo/, desc: "reach Odoo through records or changes, which ask policy"}
+        recovered-goroutines:
+          files: ["**/internal/**", "!$test", "!**/internal/parallel/**"]
+          deny:
+            - {pkg: golang.org/x/sync/errgroup, desc: "use internal/parallel, in which a panic does not end the server"}
         independent-witness:
           files: ["**/internal/odootest/**"]
           deny:

@@ -10,6 +10,7 @@ import (
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 )
 
 // leaseLength is how soon the claim of a process that died reads as unknown.
@@ -170,20 +171,26 @@ func (s *Service) claim(ctx context.Context, proposal *Proposal, to Status) erro
 // keepClaim renews a claim's lease until it is told to stop.
 func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 	ticker, stopped := time.NewTicker(leaseLength/4), make(chan struct{})
-	go func() {
+	var renewals parallel.Group
+	renewals.Go(func() error {
 		defer ticker.Stop()
 		for {
 			select {
 			case <-stopped:
-				return
+				return nil
 			case now := <-ticker.C:
 				if err := s.parts.Store.RenewProposalLease(ctx, id, now.Add(leaseLength)); err != nil {
 					s.parts.Logger.ErrorContext(ctx, "cannot renew the claim on a proposal", "proposal", id, "error", err)
 				}
 			}
 		}
-	}()
-	return func() { close(stopped) }
+	})
+	return func() {
+		close(stopped)
+		if err := renewals.Wait(); err != nil {
+			s.parts.Logger.ErrorContext(ctx, "the claim on a proposal was not kept", "proposal", id, "error", err)
+		}
+	}
 }
 
 // settle stores an outcome, and returns false if the proposal has moved on since it was read.

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
@@ -48,7 +47,7 @@ func (a *lookahead) run(ctx context.Context) error {
 	for _, b := range a.batches {
 		asks = append(asks, func(ctx context.Context) error { return b.ask(ctx, b) })
 	}
-	calls, failed := errgroup.WithContext(ctx)
+	calls, failed := parallel.WithContext(ctx)
 	calls.SetLimit(maxTogether)
 	for i := 0; i < len(asks) && failed.Err() == nil; i++ {
 		calls.Go(func() error {

@@ -2,15 +2,13 @@ package gateway
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/tools"
 )
 
@@ -36,7 +34,7 @@ func Run[T any](ctx context.Context, v *Visit, task Task, work func(context.Cont
 	var result, nothing T
 	entry := v.entry()
 	err := v.confirmed(ctx, task.Harmless, func(caller *identity.Caller) (err error) {
-		defer recoverInto(&err)
+		defer parallel.Recover(&err)
 		call := v.gateway.parts.Tools.NewCall(caller)
 		defer func() { entry.Model, entry.RecordIDs, entry.Detail = call.Model, call.RecordIDs, call.Remark }()
 		result, err = work(ctx, call)
@@ -52,9 +50,8 @@ func Run[T any](ctx context.Context, v *Visit, task Task, work func(context.Cont
 // confirmed returns the outcome of work done as a caller whom Odoo has just confirmed.
 func (v *Visit) confirmed(ctx context.Context, harmless bool, work func(*identity.Caller) error) error {
 	var current *identity.Caller
-	var check errgroup.Group
+	var check parallel.Group
 	check.Go(func() (err error) {
-		defer recoverInto(&err)
 		growStack()
 		current, err = v.gateway.parts.Identity.Confirm(ctx, v.caller)
 		return err
@@ -79,12 +76,6 @@ func (v *Visit) confirmed(ctx context.Context, harmless bool, work func(*identit
 		return err
 	}
 	return fault.New(fault.OdooDenied, "Odoo denied access during this call, though the connection still stands. Try again; if it lasts, tell your administrator.")
-}
-
-func recoverInto(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-	}
 }
 
 func (v *Visit) entry() audit.Entry {

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -35,7 +34,7 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	// The answer may carry the session's next id, which must not be lost because an app hung up.
 	ctx = context.WithoutCancel(ctx)
 	last, current := caller.standing, caller.standing
-	var checks errgroup.Group
+	var checks parallel.Group
 	if verify := caller.Odoo.Verifier(); verify != nil {
 		checks.Go(func() error { return verify(ctx) })
 	}

@@ -6,10 +6,9 @@ import (
 	"net/netip"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
@@ -156,7 +155,7 @@ func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, con
 
 // confirmPerson is Confirm for the console, which administrators may use while the master switch is off.
 func (s *Service) confirmPerson(ctx context.Context, caller *Caller) (_ *Caller, administrator bool, err error) {
-	var beside errgroup.Group
+	var beside parallel.Group
 	if !caller.User.Portal {
 		beside.Go(func() (err error) {
 			administrator, err = caller.Odoo.HasEitherGroup(ctx, SettingsGroup, AdminGroup)

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
@@ -85,7 +84,7 @@ func learn(ctx context.Context, caller *Caller, last *standing) (*standing, erro
 func membership(ctx context.Context, conn *odoo.Conn, groups []string) (map[string]bool, error) {
 	var mu sync.Mutex
 	member := make(map[string]bool, len(groups))
-	calls, ctx := errgroup.WithContext(ctx)
+	calls, ctx := parallel.WithContext(ctx)
 	for _, group := range groups {
 		calls.Go(func() error {
 			in, err := conn.HasGroup(ctx, group)

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/parallel"
 )
 
 // ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's, or through Invoicing.
@@ -58,7 +57,7 @@ func (c *Conn) TrackedChanges(ctx context.Context, schema *Schema, id int64, mes
 // read, so those that wait in the user's inbox come from the inbox's route, which does not.
 func (c *Conn) chatter(ctx context.Context, session *Session, model string, id int64, messages []Record) ([]Record, error) {
 	shown := make([][]Record, len(messages))
-	var fetches errgroup.Group
+	var fetches parallel.Group
 	for end := 0; end < len(messages); {
 		start := end
 		unread := messages[start]["needaction"] == true

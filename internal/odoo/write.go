@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/parallel"
 )
 
 // Values are field values in the form that create and write take.
@@ -89,7 +89,7 @@ func (c *Conn) May(ctx context.Context, model, operation string, ids []int64, in
 		return allowed, err
 	}
 	call.Method = "check_access_rule"
-	var checks errgroup.Group
+	var checks parallel.Group
 	checks.Go(func() error {
 		return c.Call(ctx, Call{Model: model, Method: "check_access_rights", Args: call.Args, Context: in}, nil)
 	})

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -71,7 +70,7 @@ func (m *Model) Snapshot(ctx context.Context, ids []int64) (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{Records: found, Lines: map[string][]odoo.Record{}}
-	var reads errgroup.Group
+	var reads parallel.Group
 	var mu sync.Mutex
 	for _, name := range m.schema.Names {
 		field := m.schema.Fields[name]

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -57,7 +56,7 @@ func (m *Model) Chatter(ctx context.Context, id int64, limit, offset int) (*Chat
 		return nil, err
 	}
 	chatter := &Chatter{}
-	var head errgroup.Group
+	var head parallel.Group
 	head.Go(func() error { return m.chatterHead(ctx, id, offset == 0, chatter) })
 	var err error
 	chatter.Messages, chatter.HasMore, err = m.messages(ctx, id, limit, offset)
@@ -123,7 +122,7 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 	}
 	more, found = len(found) > limit, found[:min(limit, len(found))]
 	var files []Attachment
-	var listing errgroup.Group
+	var listing parallel.Group
 	listing.Go(func() (err error) {
 		files, err = m.messageFiles(ctx, id, found)
 		return err

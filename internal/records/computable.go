@@ -8,10 +8,10 @@ import (
 	"weak"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/errgroup"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 )
 
 // Odoo describes fields that it then cannot give a user, such as a count of records that are closed to them.
@@ -45,7 +45,7 @@ type lenientRead[T any] struct {
 // run returns the result of one read, and the fields that it lacks.
 func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result T, skipped []*odoo.Field, err error) {
 	suspected, trusted := divide(optional, func(field *odoo.Field) bool { return suspects.Contains(l.model.suspectKey(field)) })
-	var tries errgroup.Group
+	var tries parallel.Group
 	if suspected != nil {
 		tries.Go(func() (err error) {
 			skipped, err = l.failingAmong(ctx, slices.Collect(slices.Chunk(suspected, 1)))
@@ -82,7 +82,7 @@ func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result
 // failingAmong tries the parts side by side, and narrows those that fail down to single fields.
 func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field) ([]*odoo.Field, error) {
 	culprits := make([][]*odoo.Field, len(parts))
-	tries, ctx := errgroup.WithContext(ctx)
+	tries, ctx := parallel.WithContext(ctx)
 	for i, part := range parts {
 		tries.Go(func() error {
 			_, err := l.read(ctx, part)

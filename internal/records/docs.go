@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/relevance"
 )
@@ -44,7 +43,7 @@ func (r *Reader) Topics(ctx context.Context, question string) ([]*Topic, error) 
 	if err != nil {
 		return nil, err
 	}
-	loads, ctx := errgroup.WithContext(ctx)
+	loads, ctx := parallel.WithContext(ctx)
 	loads.SetLimit(schemaLoaders)
 	for _, topic := range topics {
 		loads.Go(func() error { return r.matchFields(ctx, topic, query) })

@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 )
 
 // maxNamesakes bounds the records that one name in a child_of condition may stand for.
@@ -43,7 +42,7 @@ func (c comparison) byLink(ctx context.Context) (filter.Node, error) {
 		return nil, err
 	}
 	found := make([][]int64, len(names))
-	var lookUps errgroup.Group
+	var lookUps parallel.Group
 	for i, name := range names {
 		lookUps.Go(func() (err error) {
 			found[i], err = target.resolve(ctx, name.(string))

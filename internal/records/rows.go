@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 )
 
 // maxFollowed bounds the records that are read behind one link.
@@ -49,7 +48,7 @@ func (m *Model) rows(ctx context.Context, records []odoo.Record, columns []path)
 			}
 		}
 	}
-	var reads errgroup.Group
+	var reads parallel.Group
 	for _, places := range behind {
 		reads.Go(func() error { return m.follow(ctx, records, columns, places, rows) })
 	}

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 )
 
 // Selection is the records that a caller asks for.
@@ -72,7 +71,7 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 	search.Limit = m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit)
 
 	var total *int
-	var counting errgroup.Group
+	var counting parallel.Group
 	if count {
 		counting.Go(func() error {
 			n, err := m.reader.caller.Odoo.Count(ctx, search)

@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 	"time"
+
+	"odoo-mcpd/internal/parallel"
 )
 
 const (
@@ -16,6 +18,11 @@ const (
 type job struct {
 	name string
 	run  func(context.Context) error
+}
+
+func (j job) attempt(ctx context.Context) (err error) {
+	defer parallel.Recover(&err)
+	return j.run(ctx)
 }
 
 func (s *Server) addJob(name string, run func(context.Context) error) {
@@ -37,7 +44,7 @@ func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 		}
 		claimed, err := db.ClaimJob(ctx, job.name, time.Now(), interval)
 		if claimed {
-			err = job.run(ctx)
+			err = job.attempt(ctx)
 		}
 		if err != nil && ctx.Err() == nil {
 			s.options.Logger.ErrorContext(ctx, "a job failed", "job", job.name, "error", err)

@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/exactjson"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/records"
 )
 
@@ -34,7 +33,7 @@ var getRecord = define(Tool{
 		return nil, err
 	}
 	result := &recordResult{URL: model.URL(args.RecordID)}
-	var listing errgroup.Group
+	var listing parallel.Group
 	if len(args.Fields) == 0 || slices.Contains(args.Fields, "__all__") {
 		listing.Go(func() (err error) {
 			result.Attachments, err = model.Attachments(ctx, args.RecordID)

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/suggest"
 )
@@ -29,7 +28,7 @@ type finding struct {
 
 func checkAccess(v *visit) error {
 	var people []odoosetup.Person
-	var listing errgroup.Group
+	var listing parallel.Group
 	listing.Go(func() (err error) {
 		people, err = v.odoo.People(v.ctx(), "", 0, maxSuggestions)
 		return err

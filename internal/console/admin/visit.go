@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/web"
 )
@@ -136,7 +135,7 @@ func (v *visit) lines(name string) []string {
 // sideBySide asks about all the items at once, so that a page waits for Odoo once.
 func sideBySide[T, R any](items []T, ask func(T) (R, error)) ([]R, error) {
 	results := make([]R, len(items))
-	var asking errgroup.Group
+	var asking parallel.Group
 	for i, item := range items {
 		asking.Go(func() (err error) {
 			results[i], err = ask(item)
