@@ -38,9 +38,9 @@ type scriptAnswer struct {
 	Fault, Status  int
 }
 
-func newScript(t *testing.T) *script {
+func newScript(t *testing.T, options ...gt.Option) *script {
 	t.Helper()
-	r := newReader(t, legacyPolicy)
+	r := newReader(t, legacyPolicy, options...)
 	python := exec.CommandContext(t.Context(), "python3", "testdata/xmlrpc_call.py")
 	python.Stderr = os.Stderr
 	input, err := python.StdinPipe()

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
@@ -35,7 +37,10 @@ var Events = []Event{ModelAccess, ResourceRetrieval, WriteOperation, PermissionD
 // Refusal reports whether an event is a call or a sign-in that was turned away.
 func (e Event) Refusal() bool { return e == AuthFailure || e == PermissionDenied || e == RateLimit }
 
-// Entry describes one call. It has no place for arguments or values, so none can reach the log.
+// Unknown stands for a tool or a model that a caller named, and that does not exist: the name could be any text.
+const Unknown = "(unknown)"
+
+// Entry describes one call. It has no place for arguments or values, and a failure is logged redacted.
 type Entry struct {
 	// Event is the type of the call if it succeeds; a failure's kind decides otherwise.
 	Event     Event
@@ -74,22 +79,23 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 	}
 	row := store.LogEntry{
 		Time: entry.Started, Event: string(entry.Event), UserID: entry.UserID, Login: clip(entry.Login), App: clip(entry.App),
-		Tool: clip(entry.Tool), Model: clip(entry.Model), RecordIDs: entry.RecordIDs,
+		Tool: clip(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
 		Duration: time.Since(entry.Started), Outcome: "ok", Detail: entry.Detail, Address: spell(entry.Address),
 	}
 	if outcome != nil {
 		failure := fault.From(outcome)
-		row.Event, row.Outcome, row.Detail = string(eventOf(failure.Kind)), string(failure.Kind), ""
-		if !quotesValues(failure.Kind) {
-			row.Detail = fmt.Sprintf("%.500s", failure.Message)
-		}
+		row.Event, row.Outcome, row.Detail = string(eventOf(failure.Kind)), string(failure.Kind), fmt.Sprintf("%.500s", failure.Redacted())
 	}
 	return l.store.AppendLog(context.WithoutCancel(ctx), row)
 }
 
-// quotesValues reports whether messages of a kind may repeat what a caller sent or a record holds.
-func quotesValues(kind fault.Kind) bool {
-	return kind == fault.Invalid || kind == fault.OdooRefused || kind == fault.OdooFailed
+// modelName keeps out of the log whatever else a caller sent in place of a model's name.
+func modelName(config *settings.Config, sent string) string {
+	hasRule := func(group policy.Group) bool { _, ok := group.Models[sent]; return ok }
+	if sent == "" || fault.IsName(sent) || slices.ContainsFunc(config.AccessGroups, hasRule) {
+		return clip(sent)
+	}
+	return Unknown
 }
 
 func spell(address netip.Addr) string {

@@ -69,19 +69,19 @@ func (p *plan) pick(methods []method, model, name string) (method, error) {
 	case !policy.CallableMethod(name) && strings.HasPrefix(name, "activity_"):
 		return method{}, fault.New(fault.Denied, "%.80q can never be called here. To plan an activity, use create_record on mail.activity, with res_model and res_id.", name)
 	case !policy.CallableMethod(name):
-		return method{}, fault.New(fault.Denied, "%.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or post_message.", name)
+		return method{}, fault.New(fault.Denied, "%.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or post_message.", fault.Name(name))
 	}
 	for _, w := range wizardsOn(p.caller.Grant, model) {
 		names = append(names, w.method)
 	}
 	return method{}, fault.New(fault.Denied, "Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow; an administrator can add more.",
-		name, model, suggest.Hint(name, names))
+		fault.Name(name), fault.Name(model), suggest.Hint(name, names))
 }
 
 func (p *plan) action(ctx context.Context) error {
 	request := &p.request
 	if !p.caller.Grant.Has(policy.CanAct) {
-		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", policy.CanAct)
+		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", fault.Safe(policy.CanAct))
 	}
 	if err := checkKeywords(request.Keywords); err != nil {
 		return err

@@ -58,7 +58,7 @@ func (p *plan) serverAction(ctx context.Context, onlyReads bool) error {
 	}
 	tool := &tools[at]
 	if reason := CustomWithheld(p.caller, tool); reason != "" {
-		return fault.New(fault.Denied, "%s", reason)
+		return fault.New(fault.Denied, "%s", fault.Safe(reason))
 	}
 	p.see(tool)
 	p.request.Model, p.summary.Title = tool.Model, "Run “"+cmp.Or(tool.Title, tool.Name)+"”"

@@ -153,17 +153,18 @@ func refusal(grant *policy.Grant, model string, op policy.Operation) error {
 	}
 	switch {
 	case policy.SecretModel(model):
-		return fault.New(fault.Denied, "%.80s holds secrets, and can never be changed here.", model)
+		return fault.New(fault.Denied, "%.80s holds secrets, and can never be changed here.", fault.Name(model))
 	case policy.ProtectedModel(model):
-		return fault.New(fault.Denied, "%.80s defines who may do what, or what Odoo runs, and can never be changed here. Do it in Odoo.", model)
+		return fault.New(fault.Denied, "%.80s defines who may do what, or what Odoo runs, and can never be changed here. Do it in Odoo.", fault.Name(model))
 	case !grant.Has(capability):
-		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", capability)
+		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", fault.Safe(capability))
 	}
 	hint := ""
 	if !slices.Contains(grant.Models(), model) {
 		hint = suggest.Hint(model, grant.Models())
 	}
-	return fault.New(fault.Denied, "Your access groups do not allow %s on %.80s.%s list_models shows what they allow; an administrator can add more.", op, model, hint)
+	return fault.New(fault.Denied, "Your access groups do not allow %s on %.80s.%s list_models shows what they allow; an administrator can add more.",
+		fault.Safe(op), fault.Name(model), hint)
 }
 
 // entitled checks Odoo's own rights, and that the records' owners may be changed if they have any.
@@ -173,7 +174,8 @@ func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Ope
 	}
 	allowed, err := p.may(ctx, model.Name(), op, ids)
 	if err == nil && !allowed {
-		return fault.New(fault.OdooDenied, "Odoo's own rights do not let %s %s these records of %s. An Odoo administrator can change that.", p.caller.User.Login, op, model.Name())
+		return fault.New(fault.OdooDenied, "Odoo's own rights do not let %s %s these records of %s. An Odoo administrator can change that.",
+			fault.Safe(p.caller.User.Login), fault.Safe(op), fault.Safe(model.Name()))
 	}
 	return err
 }

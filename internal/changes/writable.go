@@ -28,7 +28,7 @@ var actionFields = []string{"account.payment.state", "sale.order.locked", "purch
 // checkWritable refuses a field that only Odoo may set. Odoo's own write would take it, and skip the logic behind it.
 func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) error {
 	if reason, closed := closedFields[s.model.Name()+"."+field.Name]; closed {
-		return fault.New(fault.Denied, "%s", reason)
+		return fault.New(fault.Denied, "%s", fault.Safe(reason))
 	}
 	if slices.Contains(stamps, field.Name) {
 		return fault.New(fault.Invalid, "Odoo sets it itself. Leave it out.")

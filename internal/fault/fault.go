@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"time"
 )
 
@@ -35,14 +36,18 @@ type Error struct {
 	RetryAfter time.Duration
 	// Cause is for the operator's log, never for the caller.
 	Cause error
+
+	// format and args are what Message was made of; see Redacted.
+	format string
+	args   []any
 }
 
 func (e *Error) Error() string { return e.Message }
 func (e *Error) Unwrap() error { return e.Cause }
 
-// New formats a failure of the given kind.
+// New formats a failure of the given kind. The format must be a constant, since logs hold it.
 func New(kind Kind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...), format: format, args: args}
 }
 
 // Because attaches the underlying error.
@@ -52,9 +57,11 @@ func (e *Error) Because(cause error) *Error {
 }
 
 // Wait formats a RateLimited failure that says when to come back.
-func Wait(delay time.Duration, reason string) *Error {
+func Wait(delay time.Duration, reason Safe) *Error {
 	delay = max(time.Second, (delay + time.Second - 1).Truncate(time.Second))
-	return &Error{Kind: RateLimited, Message: fmt.Sprintf("%s Try again in %s.", reason, delay), RetryAfter: delay}
+	failure := New(RateLimited, "%s Try again in %s.", reason, delay)
+	failure.RetryAfter = delay
+	return failure
 }
 
 // From returns what a caller may be told about err, which must not be nil.
@@ -75,11 +82,17 @@ func Is(err error, kinds ...Kind) bool {
 	return false
 }
 
-// Within puts the place of a failure, such as an argument's name, before its message.
+// identifier is how the names of arguments and fields are spelt.
+var identifier = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
+// Within puts the place of a failure before its message. Logs hold the place if it is an argument's or a field's name.
 func Within(place string, err error) error {
 	known, ok := errors.AsType[*Error](err)
 	if !ok || !Is(err, Invalid, Denied, NotFound) {
 		return err
 	}
-	return New(known.Kind, "%s: %s", place, known.Message)
+	if identifier.MatchString(place) {
+		return New(known.Kind, "%s: %s", Safe(place), known)
+	}
+	return New(known.Kind, "%s: %s", place, known)
 }

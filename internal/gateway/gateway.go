@@ -107,7 +107,7 @@ func (g *Gateway) Explain(ctx context.Context, err error) *fault.Error {
 	case failure.Kind == fault.Internal:
 		g.parts.Logger.ErrorContext(ctx, "call failed", "error", failure.Cause)
 	case failure.Kind == fault.Unavailable || failure.Kind == fault.Unanswered:
-		g.parts.Logger.WarnContext(ctx, failure.Message, "error", failure.Cause)
+		g.parts.Logger.WarnContext(ctx, failure.Redacted(), "error", failure.Cause)
 	}
 	return telemetry.Cite(ctx, failure)
 }

@@ -21,7 +21,7 @@ type Visit struct {
 
 // Task describes a piece of work to the gateway.
 type Task struct {
-	// Name is the tool or the method, as the log shows it.
+	// Name is the tool or the method, as the log shows it. One that a caller named must be known to exist.
 	Name  string
 	Event audit.Event
 	// Harmless work only reads. It runs beside the check of the user group, and its result is held
@@ -84,9 +84,9 @@ func (v *Visit) entry() audit.Entry {
 
 // CallTool runs a tool. One that does not exist fails with tools.ErrUnknown as its cause.
 func (v *Visit) CallTool(ctx context.Context, name string, arguments jsontext.Value) (tools.Result, error) {
-	task := Task{Name: name, Event: audit.ModelAccess, Harmless: true}
+	task := Task{Name: audit.Unknown, Event: audit.ModelAccess, Harmless: true}
 	if tool := v.gateway.parts.Tools.Find(v.arrival.Config, name); tool != nil {
-		task.Harmless = tool.Harmless()
+		task.Name, task.Harmless = tool.Name, tool.Harmless()
 		if tool.Changes {
 			task.Event = audit.WriteOperation
 		}

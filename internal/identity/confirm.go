@@ -102,7 +102,7 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 }
 
 func explainRefusal(ctx context.Context, caller *Caller) error {
-	login, group := caller.User.Login, caller.Config.UserGroup
+	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
 	switch {
 	case caller.blocked():
 		return fault.New(fault.Barred, "An administrator has blocked %s from this gateway. Ask them to lift the block.", login)
@@ -111,7 +111,7 @@ func explainRefusal(ctx context.Context, caller *Caller) error {
 	case caller.User.Portal:
 		return fault.New(fault.Barred, "Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login)
 	}
-	if id, err := caller.Odoo.Ref(ctx, group); id == 0 && err == nil {
+	if id, err := caller.Odoo.Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
 		return fault.New(fault.Barred,
 			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group)
 	}

@@ -47,7 +47,7 @@ func newGuesses(s *store.Store) *guesses {
 }
 
 // try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
-func (g *guesses) try(ctx context.Context, from netip.Addr, subject, things string, attempt func() error) error {
+func (g *guesses) try(ctx context.Context, from netip.Addr, subject string, things fault.Safe, attempt func() error) error {
 	network := throttle.Network(from)
 	// Part of a hash tells subjects apart, and does not single out a password that was typed as a login.
 	key := network.String() + " " + secrets.Digest(strings.ToLower(subject))[:6]

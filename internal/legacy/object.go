@@ -72,7 +72,10 @@ func (d *door) object(ctx context.Context, arrival gateway.Arrival, call xmlrpc.
 		return nil, err
 	}
 	served, known := methods[name]
-	task := gateway.Task{Name: name, Event: audit.ModelAccess, Harmless: !served.changes}
+	task := gateway.Task{Name: audit.Unknown, Event: audit.ModelAccess, Harmless: !served.changes}
+	if known {
+		task.Name = name
+	}
 	if served.changes {
 		task.Event = audit.WriteOperation
 	}

@@ -50,7 +50,7 @@ func (d *door) service(answer func(context.Context, gateway.Arrival, xmlrpc.Call
 }
 
 func unknownMethod(name, known string) error {
-	return fault.New(fault.NotFound, "The method %.80q is not served here. There are only: %s.", name, known)
+	return fault.New(fault.NotFound, "The method %.80q is not served here. There are only: %s.", fault.Name(name), known)
 }
 
 // db answers from what the gateway already knows, so no call of it can reach Odoo's database manager.

@@ -86,7 +86,7 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, arrival gateway
 	}
 	if strings.HasPrefix(message.Method, "notifications/") && message.ID == nil {
 		// Without a session there is nothing that a notification could change.
-		if _, err := run(x, gateway.Task{Name: message.Method, Event: audit.AuthSuccess, Harmless: true}, nothing); err != nil {
+		if _, err := run(x, gateway.Task{Name: "notification", Event: audit.AuthSuccess, Harmless: true}, nothing); err != nil {
 			x.refuse(err)
 		} else {
 			w.WriteHeader(http.StatusAccepted)

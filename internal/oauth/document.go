@@ -134,7 +134,7 @@ func (d *documents) download(ctx context.Context, from netip.Addr, address *url.
 	if err != nil {
 		// Whatever went wrong may pass, and must not make the app give up its tokens.
 		failure := fault.From(err)
-		return nil, fault.New(fault.Unavailable, "The app's document could not be fetched. %s", failure.Message).Because(failure.Cause)
+		return nil, fault.New(fault.Unavailable, "The app's document could not be fetched. %s", failure).Because(failure.Cause)
 	}
 	return response.Body, nil
 }

@@ -41,7 +41,7 @@ func (e exception) fault() error {
 	if strings.HasPrefix(e.Name, "psycopg") {
 		message = "its database refused the query."
 	}
-	return fault.New(fault.OdooFailed, "Odoo failed with %s: %s", class, message).Because(pythonError(class))
+	return fault.New(fault.OdooFailed, "Odoo failed with %s: %s", fault.Safe(class), message).Because(pythonError(class))
 }
 
 // pythonError lets this package recognise an exception by its class.

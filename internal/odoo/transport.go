@@ -182,13 +182,13 @@ func (a *answer) decodeJSON2(out any) error {
 
 // unexpected describes a response that did not come from Odoo's API.
 func (a *answer) unexpected(cause error) error {
-	switch {
+	switch status := fault.Safe(strconv.Itoa(a.status)); {
 	case a.status == http.StatusServiceUnavailable:
 		return fault.New(fault.Unavailable, "Odoo is unavailable (HTTP 503). Try again shortly.").Because(errProxyGaveUp)
 	case a.status >= 300 && a.status < 500:
 		return fault.New(fault.Unavailable,
-			"Odoo's address answered HTTP %d where its API should be. The gateway's administrator should check --odoo and --db.", a.status)
+			"Odoo's address answered HTTP %s where its API should be. The gateway's administrator should check --odoo and --db.", status)
 	default:
-		return fault.New(fault.Unanswered, "Odoo gave no usable answer (HTTP %d).", a.status).Because(cause)
+		return fault.New(fault.Unanswered, "Odoo gave no usable answer (HTTP %s).", status).Because(cause)
 	}
 }

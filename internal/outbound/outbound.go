@@ -5,7 +5,9 @@ package outbound
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net"
@@ -132,11 +134,21 @@ func (r Request) explain(err error) error {
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrProhibitedPort), errors.Is(err, ssrf.ErrInvalidHostPort):
 		return fault.New(fault.Denied, "%s leads to an address that is not on the public internet, or to a port other than 80 and 443.", r.URL.Host).Because(err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.Unavailable, "%s did not answer within %s.", r.URL.Host, r.Timeout).Because(err)
+		return fault.New(fault.Unavailable, "%s did not answer within %s.", r.URL.Host, r.Timeout)
 	}
-	// The query may hold a secret, so the log gets the error without its address.
-	if addressed, ok := errors.AsType[*url.Error](err); ok {
-		err = addressed.Err
+	return fault.New(fault.Unavailable, "%s could not be reached. Check its name, and that its certificate is valid.", r.URL.Host).Because(redact(err))
+}
+
+// redact keeps for the server log what went wrong, without the address or the answer that the error may quote.
+func redact(err error) error {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return errors.New(lookup.Err)
 	}
-	return fault.New(fault.Unavailable, "%s could not be reached. Check its name, and that its certificate is valid.", r.URL.Host).Because(err)
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		return network
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("the certificate was refused with %T", certificate.Err)
+	}
+	return errors.New("the answer broke off, or was not valid HTTP")
 }

@@ -75,7 +75,8 @@ func (s step) checkFilterable() error {
 		}
 		return fault.New(fault.Invalid, "Odoo computes %s of %s on demand, and cannot filter on it. %s", field.Name, s.model.Name(), advice)
 	case !field.Stored && len(sourcesOf(s.model.Name(), field)) == 0 && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
-		return fault.New(fault.Denied, "Odoo does not say what a filter on %s looks at, and %s has hidden fields. Use a stored field.", field.Name, s.model.Name())
+		return fault.New(fault.Denied, "Odoo does not say what a filter on %s looks at, and %s has hidden fields. Use a stored field.",
+			fault.Safe(field.Name), fault.Safe(s.model.Name()))
 	}
 	return nil
 }

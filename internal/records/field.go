@@ -31,7 +31,7 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	switch {
 	case m.namesOnly && (field == nil || !m.isName(field.Name)):
 		return nil, fault.New(fault.Denied,
-			"Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An administrator can add the model.", m.Name(), name)
+			"Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An administrator can add the model.", fault.Safe(m.Name()), name)
 	case field == nil:
 		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool { return m.reader.withheld(schema, schema.Fields[name]) })
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
@@ -43,9 +43,9 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	case err != nil:
 		return nil, err
 	case seen == secretField:
-		return nil, fault.New(fault.Denied, "The field %s of %s holds or leads to a secret, and is never available here.", field.Name, m.Name())
+		return nil, fault.New(fault.Denied, "The field %s of %s holds or leads to a secret, and is never available here.", fault.Safe(field.Name), fault.Safe(m.Name()))
 	case seen == hiddenField:
-		return nil, fault.New(fault.Denied, "The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.", field.Name, m.Name())
+		return nil, fault.New(fault.Denied, "The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.", fault.Safe(field.Name), fault.Safe(m.Name()))
 	}
 	return field, nil
 }

@@ -158,7 +158,7 @@ func (r *Reader) checkOwner(ctx context.Context, file *File, field string) error
 			return err
 		}
 	} else if r.hides(file.Model, ownerLists[attachmentModel]) {
-		return fault.New(fault.Denied, "Your access groups hide the attachments of %s.", file.Model)
+		return fault.New(fault.Denied, "Your access groups hide the attachments of %s.", fault.Safe(file.Model))
 	}
 	return owner.Require(ctx, file.RecordID)
 }

@@ -143,7 +143,7 @@ func (c comparison) hierarchy(ctx context.Context) (filter.Node, error) {
 		return nil, err
 	}
 	if c.model.namesOnly || c.model.reader.hides(target.Name(), "parent_id") || c.model.reader.hides(target.Name(), "location_id") {
-		return nil, fault.New(fault.Denied, "Your access groups do not show how records of %s are nested, so %s cannot be used.", target.Name(), c.operator)
+		return nil, fault.New(fault.Denied, "Your access groups do not show how records of %s are nested, so %s cannot be used.", fault.Safe(target.Name()), c.operator)
 	}
 	ids, names, err := c.idsAndNames(ctx)
 	if err != nil {

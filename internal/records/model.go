@@ -41,15 +41,15 @@ func (r *Reader) Model(ctx context.Context, name string) (*Model, error) {
 
 func (r *Reader) closed(model string) error {
 	if policy.SecretModel(model) {
-		return fault.New(fault.Denied, "%.80s holds secrets, and is never readable here.", model)
+		return fault.New(fault.Denied, "%.80s holds secrets, and is never readable here.", fault.Name(model))
 	}
 	for _, current := range otherNames(model) {
 		if r.caller.Grant.Allows(current, policy.Read) {
-			return fault.New(fault.Denied, "%s is not a model that your access groups let you read. In this Odoo, use %s.", model, current)
+			return fault.New(fault.Denied, "%s is not a model that your access groups let you read. In this Odoo, use %s.", fault.Name(model), fault.Safe(current))
 		}
 	}
 	return fault.New(fault.Denied, "%.80q is not a model that your access groups let you read.%s list_models shows them; an administrator can add others.",
-		model, suggest.Hint(model, r.caller.Grant.Readable()))
+		fault.Name(model), suggest.Hint(model, r.caller.Grant.Readable()))
 }
 
 // Linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.

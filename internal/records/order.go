@@ -97,7 +97,7 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 		return err
 	}
 	if target.ranksByHidden() {
-		return fault.New(fault.Denied, "Sorting by %s would rank by a hidden field of %s. Sort by something else.", s.field.Name, target.Name())
+		return fault.New(fault.Denied, "Sorting by %s would rank by a hidden field of %s. Sort by something else.", fault.Safe(s.field.Name), fault.Safe(target.Name()))
 	}
 	return nil
 }

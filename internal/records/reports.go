@@ -37,7 +37,7 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 	case report == "":
 		return nil, fault.New(fault.Invalid, "report: Choose one of: %s.", strings.Join(allowed, ", "))
 	case !named:
-		return nil, fault.New(fault.Denied, "Your access groups do not allow the report %.80q on %s, only: %s.", report, m.Name(), strings.Join(allowed, ", "))
+		return nil, fault.New(fault.Denied, "Your access groups do not allow the report %.80q on %s, only: %s.", fault.Name(report), m.Name(), strings.Join(allowed, ", "))
 	case len(ids) == 0 || len(ids) > maxPrinted:
 		return nil, fault.New(fault.Invalid, "record_ids: Give from 1 to %d ids.", maxPrinted)
 	}

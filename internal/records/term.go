@@ -82,7 +82,7 @@ func (m *Model) groupPath(ctx context.Context, name string) (path, error) {
 	steps, err := m.path(ctx, name)
 	for i, s := range steps {
 		if i > 0 && s.model.scope() != nil {
-			return nil, fault.New(fault.Denied, "Grouping cannot pass through %s. Group that model itself.", s.model.Name())
+			return nil, fault.New(fault.Denied, "Grouping cannot pass through %s. Group that model itself.", fault.Safe(s.model.Name()))
 		}
 	}
 	return steps, err

@@ -70,7 +70,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 			if _, limited := s.gateway.Receive(r.Context(), v.Arrival, v.Caller); limited != nil {
 				return limited
 			}
-			entry := audit.Entry{UserID: v.User.ID, Login: v.User.Login, App: v.Connection.App, Tool: r.Method + " " + r.URL.Path}
+			entry := audit.Entry{UserID: v.User.ID, Login: v.User.Login, App: v.Connection.App, Tool: r.Pattern}
 			return s.gateway.Record(r.Context(), v.Arrival, entry, err)
 		}
 		if err := readForm(r, page.bodyLimit, token); err != nil {

@@ -57,7 +57,7 @@ func Cite(ctx context.Context, failure *fault.Error) *fault.Error {
 	if !ok || failure.Kind != fault.Internal || strings.Contains(failure.Message, r.id) {
 		return failure
 	}
-	return fault.New(fault.Internal, "%s Request id: %s.", failure.Message, r.id).Because(failure.Cause)
+	return fault.New(fault.Internal, "%s Request id: %s.", failure, fault.Safe(r.id)).Because(failure.Cause)
 }
 
 // recorder remembers the status of a response.

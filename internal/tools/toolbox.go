@@ -79,7 +79,7 @@ func (c *Call) Tool(ctx context.Context, name string, arguments jsontext.Value) 
 		return Result{}, fault.New(fault.Invalid, "There is no tool %.80q.%s", name, suggest.Hint(name, names)).Because(ErrUnknown)
 	}
 	if reason := tool.whyWithheld(c.Caller); reason != "" {
-		return Result{}, fault.New(fault.Denied, "%s", reason)
+		return Result{}, fault.New(fault.Denied, "%s", fault.Safe(reason))
 	}
 	return tool.run(ctx, c, arguments)
 }
