@@ -36,7 +36,9 @@ func (p *plan) methods(ctx context.Context, model string) (methods []method, err
 		return nil, nil
 	}
 	view, err := p.form(ctx, model)
-	if err != nil {
+	if isRefusal(err) { // the model is closed to the user, or not installed, and so has no buttons
+		view = &form.Form{}
+	} else if err != nil {
 		return nil, err
 	}
 	for _, button := range callable(view) {

@@ -84,13 +84,16 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 	if caller, err = s.parts.Identity.Confirm(ctx, caller); err != nil {
 		return err
 	}
-	done, err := s.takeTurn(ctx, caller.User.ID, proposal.Request.Kind)
+	p, err := openPlan(ctx, caller, proposal.Request)
 	if err != nil {
 		return err
 	}
-	defer done()
-	p, err := newPlan(ctx, caller, proposal.Request)
+	unlock, err := s.lock(ctx, p)
 	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := p.check(ctx); err != nil {
 		return err
 	}
 	seal, err := p.seal()

@@ -25,14 +25,15 @@ func callable(f *form.Form) []form.Button {
 	return slices.DeleteFunc(slices.Clone(f.Buttons), func(button form.Button) bool { return !policy.CallableMethod(button.Method) })
 }
 
-// form returns a model's form. Where Odoo has none for this user, it has no buttons and locks nothing.
+// form returns a model's form. Without it nothing says what a record's state has closed, so no change may go ahead.
 func (p *plan) form(ctx context.Context, model string) (*form.Form, error) {
 	return once(p, "form "+model, func() (*form.Form, error) {
 		loaded, err := p.caller.Odoo.Form(ctx, p.schemaKey(model))
-		if isRefusal(err) {
-			return &form.Form{}, nil
+		if !isRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
+			return loaded, err
 		}
-		return loaded, err
+		return nil, fault.New(fault.Unavailable, "Odoo failed to give the form of %s, which says what may be changed, so nothing was. "+
+			"Try again; if it lasts, an Odoo administrator must mend that form.", fault.Name(model)).Because(err)
 	})
 }
 

@@ -9,13 +9,9 @@ package changes
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/url"
-	"sync"
 	"time"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
@@ -33,7 +29,6 @@ const (
 	pollInterval = 200 * time.Millisecond
 	// reviewPatience is how long Await holds back a change that is made, for what is read back of it.
 	reviewPatience = 3 * time.Second
-	maxTurns       = 4096
 	// keepUnapplied is how long a proposal that changed nothing stays in the history. The others stay for good.
 	keepUnapplied = 90 * 24 * time.Hour
 )
@@ -49,34 +44,12 @@ type Options struct {
 
 // Service keeps the proposals.
 type Service struct {
-	parts Options
-	turns *lru.Cache[int64, *sync.Mutex]
+	parts   Options
+	mutexes namedMutexes
 }
 
 // New returns the service.
-func New(parts Options) *Service {
-	turns, _ := lru.New[int64, *sync.Mutex](maxTurns) // fails only for a size below one
-	return &Service{parts, turns}
-}
-
-// takeTurn lets a user's changes to existing records be checked and sent one at a time,
-// so that none is checked against what another is changing: two payments of one invoice would both pass.
-func (s *Service) takeTurn(ctx context.Context, userID int64, kind Kind) (done func(), err error) {
-	if kind == Create || kind == Message || kind == Attach {
-		return func() {}, nil
-	}
-	turn := new(sync.Mutex)
-	if existing, ok, _ := s.turns.PeekOrAdd(userID, turn); ok {
-		turn = existing
-	}
-	turn.Lock()
-	release, err := s.parts.Store.TakeTurn(ctx, fmt.Sprint("changes of ", userID)) // among replicas
-	if err != nil {
-		turn.Unlock()
-		return nil, err
-	}
-	return func() { release(); turn.Unlock() }, nil
-}
+func New(parts Options) *Service { return &Service{parts: parts} }
 
 // URL is the page on which a proposal's owner sees it and decides.
 func (s *Service) URL(id string) string {

@@ -113,9 +113,30 @@ func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Model, f
 	return nil
 }
 
+// documentOf names the model whose lines a model holds, going by its name.
+func documentOf(model string) (document string, isLine bool) {
+	return strings.CutSuffix(model, ".line")
+}
+
+// documents finds the documents that some lines belong to, and the link that leads there, if the model has one.
+func (p *plan) documents(ctx context.Context, name string, ids []int64) (link *odoo.Field, documents []int64, err error) {
+	model, err := p.reader.Naming(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if link = documentLink(model.Schema()); link == nil {
+		return nil, nil, nil
+	}
+	lines, err := p.held(ctx, model, ids, link.Name)
+	for _, line := range lines {
+		documents = append(documents, line.Link(link.Name).ID)
+	}
+	return link, unique(documents), err
+}
+
 // documentLink is the field that leads from a line to its document, or nil.
 func documentLink(schema *odoo.Schema) *odoo.Field {
-	if document, isLine := strings.CutSuffix(schema.Model, ".line"); isLine {
+	if document, isLine := documentOf(schema.Model); isLine {
 		for _, name := range schema.Names {
 			if field := schema.Fields[name]; field.Type == odoo.Many2one && field.Required && string(field.Relation) == document {
 				return field
@@ -230,6 +251,9 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 // checkLinesOpen refuses to change which lines some documents have if one of their lists of those lines is locked.
 // The others are ways to the same lines, which the form may not show.
 func (p *plan) checkLinesOpen(ctx context.Context, document *records.Model, ids []int64, lines *records.Model, link *odoo.Field) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	list, id, err := p.locked(ctx, document, ids, listsOf(document.Schema(), lines.Name(), link))
 	if list != nil {
 		return fault.New(fault.Invalid, "Record %d neither takes nor gives up lines in its present state. %s", id, p.lockHint(ctx, document, id))

@@ -51,27 +51,21 @@ type plan struct {
 	known    *lookups
 }
 
-func newPlan(ctx context.Context, caller *identity.Caller, request Request) (*plan, error) {
-	if caller.Connection.ReadOnly {
-		return nil, fault.New(fault.Denied, "This connection is read-only. To propose changes, the person must connect the app again and allow them.")
-	}
-	p, err := openPlan(ctx, caller, request)
-	if err != nil {
-		return nil, err
-	}
-	if len(p.request.IDs) > maxRecords {
-		return nil, needsIDs()
+// check runs every check of the plan's request, and makes it ready to send.
+func (p *plan) check(ctx context.Context) error {
+	if p.caller.Connection.ReadOnly {
+		return fault.New(fault.Denied, "This connection is read-only. To propose changes, the person must connect the app again and allow them.")
 	}
 	check, known := map[Kind]func(context.Context) error{
 		Create: p.create, Update: p.update, Delete: p.delete, Action: p.action, Message: p.message, Attach: p.attach, Custom: p.custom,
-	}[request.Kind]
+	}[p.request.Kind]
 	if !known {
-		return nil, fmt.Errorf("changes: unknown kind %q", request.Kind)
+		return fmt.Errorf("changes: unknown kind %q", p.request.Kind)
 	}
 	if err := p.nameCompany(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	return p, p.withoutHidden(ctx, check(ctx))
+	return p.withoutHidden(ctx, check(ctx))
 }
 
 func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*plan, error) {
@@ -85,6 +79,9 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	}
 	p.forget()
 	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.Viewpoint{Lang: p.context.Lang}, unique(request.IDs)
+	if len(p.request.IDs) > maxRecords {
+		return nil, needsIDs()
+	}
 	if len(p.context.Companies) > 0 {
 		p.request.View.Company = fmt.Sprint(p.context.Companies[0])
 	}

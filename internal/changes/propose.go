@@ -30,16 +30,23 @@ func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request 
 	if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, asked); earlier != nil || err != nil {
 		return earlier, err
 	}
+	p, err := openPlan(ctx, caller, request)
+	if err != nil {
+		return nil, err
+	}
 	if caller.Config.ModeInForce() != settings.ConfirmAll {
-		done, err := s.takeTurn(ctx, caller.User.ID, request.Kind)
+		unlock, err := s.lock(ctx, p)
 		if err != nil {
 			return nil, err
 		}
-		defer done()
+		defer unlock()
 	}
-	p, err := newPlan(ctx, caller, request)
-	if err != nil {
-		return nil, err
+	if refusal := p.check(ctx); refusal != nil {
+		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
+		if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, asked); earlier != nil || err != nil {
+			return earlier, err
+		}
+		return nil, refusal
 	}
 	row, err := p.row(asked)
 	if err != nil {
@@ -66,11 +73,14 @@ func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request 
 
 // Check runs the checks of Propose, and stores nothing.
 func Check(ctx context.Context, caller *identity.Caller, request Request) error {
-	_, err := admit(&request)
-	if err == nil {
-		_, err = newPlan(ctx, caller, request)
+	if _, err := admit(&request); err != nil {
+		return err
 	}
-	return err
+	p, err := openPlan(ctx, caller, request)
+	if err != nil {
+		return err
+	}
+	return p.check(ctx)
 }
 
 // admit holds a request to the limits, and returns its digest.

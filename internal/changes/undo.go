@@ -45,11 +45,15 @@ func (s *Service) Undo(ctx context.Context, person *identity.Caller, id string) 
 }
 
 func (s *Service) undo(ctx context.Context, person *identity.Caller, proposal *Proposal) error {
-	done, err := s.takeTurn(ctx, person.User.ID, proposal.Request.Kind)
+	p, err := openPlan(ctx, person, proposal.Request)
 	if err != nil {
 		return err
 	}
-	defer done()
+	unlock, err := s.lock(ctx, p)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	u, err := planUndo(ctx, person, proposal)
 	if err != nil {
 		return err

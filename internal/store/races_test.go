@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -122,8 +123,12 @@ func TestNothingOutlivesADisconnection(t *testing.T) {
 func TestReplicasTakeTurns(t *testing.T) {
 	t.Parallel()
 	var busy atomic.Bool
-	same(t, race(t, replicas(t, kinds["postgres"](t)), func(s *Store, _ int) (bool, error) {
-		done, err := s.TakeTurn(t.Context(), "user 7")
+	same(t, race(t, replicas(t, kinds["postgres"](t)), func(s *Store, i int) (bool, error) {
+		names := []string{fmt.Sprint("user ", i), "invoice 7", "invoice 8"}
+		if i%2 == 0 {
+			slices.Reverse(names)
+		}
+		done, err := s.TakeTurn(t.Context(), names...)
 		if err != nil {
 			return false, err
 		}

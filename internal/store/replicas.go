@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -43,9 +45,9 @@ func (s *Store) DeleteFullBuckets(ctx context.Context, now time.Time) error {
 // turnPatience bounds the wait for a turn, whose holder may be waiting for Odoo.
 const turnPatience = 2 * time.Minute
 
-// TakeTurn waits until no replica has the turn of that name, and holds it until done is called or the process ends.
+// TakeTurn waits until no replica has the turn of any of the names, and holds them until done is called or the process ends.
 // On a store that is not shared it does nothing: callers within one process queue in memory first.
-func (s *Store) TakeTurn(ctx context.Context, name string) (done func(), err error) {
+func (s *Store) TakeTurn(ctx context.Context, names ...string) (done func(), err error) {
 	if !s.Shared() {
 		return func() {}, nil
 	}
@@ -63,7 +65,9 @@ func (s *Store) TakeTurn(ctx context.Context, name string) (done func(), err err
 		_ = conn.Close()
 	}
 	if _, err = conn.ExecContext(waiting, `BEGIN`); err == nil {
-		_, err = conn.ExecContext(waiting, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
+		// All take them in one order, so that no two wait for each other.
+		_, err = conn.ExecContext(waiting, `SELECT pg_advisory_xact_lock(hashtextextended(name, 0))
+			FROM unnest(string_to_array($1, chr(10))) AS name`, strings.Join(slices.Sorted(slices.Values(names)), "\n"))
 	}
 	if err != nil {
 		done()
