@@ -55,10 +55,8 @@ func TestReadingAtTheEdges(t *testing.T) {
 		}
 	})
 
-	t.Run("a search says that it skips texts with a token", func(t *testing.T) {
-		found := r.Table(t, "search_records", contacts("domain", append(among(both...), []any{"comment", "ilike", "2026"})))
-		gt.Same(t, found.IDs(), both[:1])
-		gt.Contains(t, found.Note, "comment", "token")
+	t.Run("a search finds texts with a token too", func(t *testing.T) {
+		gt.Same(t, r.find(t, "res.partner", both, []any{"comment", "ilike", "2026"}), both)
 	})
 
 	t.Run("computed totals are exact, and of one currency", func(t *testing.T) {

@@ -21,7 +21,9 @@ func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int6
 	}
 	found, err := p.held(ctx, model, ids, ownerField)
 	for i := 0; i < len(found) && err == nil; i++ {
-		_, err = p.owner(ctx, found[i].Text(ownerField))
+		if name := found[i].Text(ownerField); name != "" { // else it is the person's own to-do, which its own rule covers
+			_, err = p.owner(ctx, name)
+		}
 	}
 	return err
 }

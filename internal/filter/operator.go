@@ -55,6 +55,9 @@ func (o Operator) Positive() (positive Operator, negated bool) {
 	return Operator(name), negated
 }
 
+// IsPattern reports whether o is one of the like operators.
+func (o Operator) IsPattern() bool { return strings.HasSuffix(string(o), "like") }
+
 // operatorBySpelling is keyed by the result of squeeze.
 var operatorBySpelling = func() map[string]Operator {
 	index := map[string]Operator{

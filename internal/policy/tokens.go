@@ -30,24 +30,26 @@ const (
 func TokenMarks() []string { return append([]string{"token=", "token%3D"}, tokenRoutes...) }
 
 // WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
-func WithoutTokens(text string) string {
+func WithoutTokens(text string) string { return replaceTokens(text, blanked) }
+
+func replaceTokens(text, with string) string {
 	holds := func(part string) bool { return strings.Contains(text, part) }
 	if holds("oken") || holds("OKEN") {
-		text = tokenInQuery.ReplaceAllString(text, "${1}"+blanked)
+		text = tokenInQuery.ReplaceAllString(text, "${1}"+with)
 	}
 	if holds("/") && slices.ContainsFunc(tokenRoutes, holds) {
-		text = routedPath.ReplaceAllStringFunc(text, withoutPathTokens)
+		text = routedPath.ReplaceAllStringFunc(text, func(path string) string { return replacePathTokens(path, with) })
 	}
 	return text
 }
 
-func withoutPathTokens(path string) string {
+func replacePathTokens(path, with string) string {
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
 		// The short token of an invitation to a channel may look like a word.
 		invitation := i == 3 && segments[1] == "chat" && len(segment) == shortestToken
 		if invitation || len(segment) >= shortestToken && pathToken.MatchString(segment) {
-			segments[i] = blanked
+			segments[i] = with
 		}
 	}
 	return strings.Join(segments, "/")

@@ -162,7 +162,11 @@ func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Reco
 	if ids == nil {
 		return nil, nil
 	}
-	return m.attachments(ctx, id, maxMessageFiles, odoo.In("id", ids))
+	files, err := m.attachments(ctx, id, maxMessageFiles, odoo.In("id", ids))
+	if slices.Sort(ids); len(files) < len(slices.Compact(ids)) {
+		m.reader.note("Some files of these messages are not listed: they belong to another record, are hidden, or are too many.")
+	}
+	return files, err
 }
 
 func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Record) (map[int64][]TrackedChange, error) {

@@ -3,14 +3,11 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"regexp"
 	"strings"
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/policy"
 )
 
 // compare makes the checked form of a condition on the step's field.
@@ -50,8 +47,10 @@ func (c comparison) node(ctx context.Context) (filter.Node, error) {
 		return c.byName(ctx)
 	case c.field.Type.IsLink():
 		return c.byLink(ctx)
-	case c.mayProbeTokens():
-		return c.outsideTokens()
+	case holdsLinks(c.field) && c.isPattern():
+		return c.byPattern() // also for Odoo's own API, since outsideTokens needs the pattern as a text
+	case holdsLinks(c.field) && !c.isEquality(): // the order of texts would tell their tokens
+		return nil, fault.New(fault.Invalid, "%s does not apply to a text that can hold links. Use = or ilike.", c.operator)
 	case c.model.reader.native && c.field.Type != odoo.Binary:
 		return c.plain(c.values), nil
 	case c.field.Type.IsTime() || c.field.Type == odoo.Selection:
@@ -78,29 +77,7 @@ func (c comparison) node(ctx context.Context) (filter.Node, error) {
 	return c.plain(values), nil
 }
 
-var (
-	// tokenLike matches a pattern that could tell one token in a link from another: it begins or ends in a piece of one, or has a wildcard.
-	tokenLike = regexp.MustCompile(`(?i)^[0-9a-f-]+\b|\b[0-9a-f-]+$|/\S*/\S*$|[%_=&"']`)
-	linkField = regexp.MustCompile(`(^|_)(url|link)$`)
-)
-
-func (c comparison) mayProbeTokens() bool {
-	holdsLinks := c.field.Type == odoo.HTML || c.field.Type == odoo.LongText || c.field.Type == odoo.Char && linkField.MatchString(c.field.Name)
-	return holdsLinks && c.field.Stored && !c.isEquality() && (!c.isPattern() || tokenLike.MatchString(fmt.Sprint(c.values[0])))
-}
-
-// outsideTokens never matches a text that holds a token, or else guesses could spell out what results blank.
-func (c comparison) outsideTokens() (filter.Node, error) {
-	c.model.reader.note(fmt.Sprintf("Where %s holds a link with a token, it counts as not matching; a plain word would search it too.", c.field.Name))
-	text, err := patternOf(c.values[0])
-	all := filter.And{filter.Condition{Path: c.field.Name, Operator: c.operator, Value: text}}
-	for _, mark := range policy.TokenMarks() {
-		all = append(all, filter.Condition{Path: c.field.Name, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)})
-	}
-	return c.signed(all), cmp.Or(err, c.model.reader.allowance.expand(len(all)))
-}
-
-func (c comparison) isPattern() bool { return strings.HasSuffix(string(c.operator), "like") }
+func (c comparison) isPattern() bool { return c.operator.IsPattern() }
 
 func (c comparison) isEquality() bool { return c.operator == filter.Equal || c.operator == filter.In }
 

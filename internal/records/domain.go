@@ -37,8 +37,8 @@ func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd f
 	}
 	node, err := atEnd(steps[len(steps)-1])
 	for i := len(steps) - 2; i >= 0 && err == nil; i-- {
-		inner := node
-		if single, ok := inner.(filter.Condition); ok && keepDots && steps[i+1].model.scope() == nil {
+		inner, target := node, steps[i+1].model
+		if single, ok := inner.(filter.Condition); ok && keepDots && target.scope() == nil && !target.mayMatchToken(single) {
 			single.Path = steps[i].field.Name + "." + single.Path
 			node = single
 		} else {
@@ -55,8 +55,14 @@ func (s step) linked(ctx context.Context, condition func(target *Model) (filter.
 		return nil, err
 	}
 	where, err := condition(target)
+	if err == nil {
+		where, err = target.outsideTokens(ctx, where)
+	}
 	if err != nil {
 		return nil, err
+	}
+	if s.field.Name != ownerLists[target.Name()] || s.model.scope() != nil { // a record's own list is all in scope
+		target.noteScope()
 	}
 	r := s.model.reader
 	if err := r.allowance.lookUp(1); err != nil {

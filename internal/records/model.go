@@ -95,36 +95,6 @@ func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Durat
 	return schema, err
 }
 
-// ownerLists are the fields through which a record shows what belongs to it. Hiding one hides those records.
-var ownerLists = map[string]string{
-	messageModel: "message_ids", activityModel: "activity_ids", "mail.followers": "message_follower_ids", attachmentModel: "attachment_ids",
-}
-
-// scope is the condition that policy puts on the model's records:
-// attachments, messages and their like show only where they belong to a readable model.
-func (m *Model) scope() filter.And {
-	ownerField, owned := policy.OwnerField(m.Name())
-	if !owned {
-		return nil
-	}
-	owners := []any{}
-	for _, model := range m.reader.caller.Grant.Readable() {
-		if _, alsoOwned := policy.OwnerField(model); !alsoOwned && !m.reader.hides(model, ownerLists[m.Name()]) {
-			owners = append(owners, model)
-		}
-	}
-	scope := filter.And{filter.Condition{Path: ownerField, Operator: filter.In, Value: owners}}
-	if m.schema.Fields["res_field"] != nil {
-		// Such an attachment is the value of a binary field, which may be hidden.
-		scope = append(scope, filter.Condition{Path: "res_field", Operator: filter.Equal, Value: false})
-	}
-	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
-		m.reader.note("Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.")
-		scope = append(scope, personalMessages())
-	}
-	return scope
-}
-
 // search selects the records in scope that match a checked domain.
 func (m *Model) search(where filter.Node) odoo.Search {
 	if m.archived {

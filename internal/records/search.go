@@ -160,6 +160,10 @@ func (m *Model) Select(ctx context.Context, selection Selection) (odoo.Search, e
 		}
 		where = filter.And{where, named}
 	}
+	if where, err = m.outsideTokens(ctx, where); err != nil {
+		return odoo.Search{}, fault.Within("domain", err)
+	}
+	m.noteScope()
 	search := m.search(where)
 	if search.Offset = selection.Offset; selection.IncludeArchived {
 		search.Context = search.Context.WithArchived()

@@ -1,0 +1,56 @@
+package records
+
+import (
+	"fmt"
+
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/policy"
+)
+
+// ownerLists are the fields through which a record shows what belongs to it. Hiding one hides those records.
+var ownerLists = map[string]string{
+	messageModel: "message_ids", activityModel: "activity_ids", "mail.followers": "message_follower_ids", attachmentModel: "attachment_ids",
+}
+
+// scope is the condition that policy puts on the model's records:
+// attachments, messages and their like show only where they belong to a readable model.
+func (m *Model) scope() filter.And {
+	ownerField, owned := policy.OwnerField(m.Name())
+	if !owned {
+		return nil
+	}
+	owners := []any{}
+	for _, model := range m.reader.caller.Grant.Readable() {
+		if _, alsoOwned := policy.OwnerField(model); !alsoOwned && !m.reader.hides(model, ownerLists[m.Name()]) {
+			owners = append(owners, model)
+		}
+	}
+	scope := filter.And{filter.Condition{Path: ownerField, Operator: filter.In, Value: owners}}
+	if m.Name() == activityModel {
+		// A to-do without a record is under no other model's rule. Odoo shows it only to its assignee.
+		scope[0] = filter.Or{scope[0], filter.And{equal(ownerField, false), equal("user_id", m.reader.caller.User.ID)}}
+	}
+	if m.schema.Fields["res_field"] != nil {
+		// Such an attachment is the value of a binary field, which may be hidden.
+		scope = append(scope, filter.Condition{Path: "res_field", Operator: filter.Equal, Value: false})
+	}
+	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
+		m.reader.note("Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.")
+		scope = append(scope, personalMessages())
+	}
+	return scope
+}
+
+// noteScope says what scope leaves out of a caller's search. It says so whether or not anything was left out,
+// since that would tell what the closed records hold.
+func (m *Model) noteScope() {
+	if _, owned := policy.OwnerField(m.Name()); !owned {
+		return
+	}
+	without := "Those that belong to no record are left out too."
+	if m.Name() == activityModel {
+		without = "Your own to-dos that belong to no record are included."
+	}
+	m.reader.note(fmt.Sprintf("Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show more. %s",
+		m.Name(), without))
+}

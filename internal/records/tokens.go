@@ -1,0 +1,125 @@
+package records
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+)
+
+// Results blank the tokens in links, but Odoo matches a pattern against the stored text, so guesses could spell a token
+// out. A pattern therefore counts only where it matches outside the tokens. Odoo can tell that for most records;
+// the gateway reads the others and decides itself.
+
+const (
+	// maxDoubtful bounds the texts that are read for one condition, and doubtfulBatch those in memory at once.
+	maxDoubtful   = 5000
+	doubtfulBatch = 250
+)
+
+var linkField = regexp.MustCompile(`(^|_)(url|link)$`)
+
+func holdsLinks(field *odoo.Field) bool {
+	return field != nil && (field.Stored || field.Related != "") &&
+		(field.Type == odoo.HTML || field.Type == odoo.LongText || field.Type == odoo.Char && linkField.MatchString(field.Name))
+}
+
+// mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that can hold links.
+func (m *Model) mayMatchToken(condition filter.Condition) bool {
+	pattern, _ := condition.Value.(string)
+	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" && holdsLinks(m.schema.Fields[condition.Path])
+}
+
+// outsideTokens rewrites a checked domain so that its patterns do not match the tokens in links.
+func (m *Model) outsideTokens(ctx context.Context, where filter.Node) (filter.Node, error) {
+	return filter.Rewrite(where, func(leaf filter.Node) (filter.Node, error) {
+		condition, ok := leaf.(filter.Condition)
+		if !ok || !m.mayMatchToken(condition) {
+			return leaf, nil
+		}
+		var negated bool
+		condition.Operator, negated = condition.Operator.Positive()
+		certain := certainMatches(condition)
+		if err := m.reader.allowance.expand(len(policy.TokenMarks())); err != nil {
+			return nil, err
+		}
+		confirmed, err := m.confirmMatches(ctx, condition, filter.And{m.besidesPatterns(where), condition, filter.Not{Node: certain}})
+		var matches filter.Node = filter.And{condition, filter.Or{certain, odoo.In("id", confirmed)}}
+		if negated {
+			matches = filter.Not{Node: matches}
+		}
+		return matches, err
+	})
+}
+
+// besidesPatterns is what a domain requires of every record, apart from the patterns that may match a token.
+func (m *Model) besidesPatterns(where filter.Node) filter.Node {
+	rest := filter.And{}
+	if all, ok := where.(filter.And); ok {
+		for _, term := range all {
+			rest = append(rest, m.besidesPatterns(term))
+		}
+	} else if !slices.ContainsFunc(filter.Conditions(where), m.mayMatchToken) {
+		return where
+	}
+	return rest
+}
+
+// certainMatches selects, among the records that match a pattern, those where that cannot be due to a token:
+// the text has no link with one, or the match starts a word.
+func certainMatches(condition filter.Condition) filter.Node {
+	var unmarked filter.And
+	for _, mark := range policy.TokenMarks() {
+		unmarked = append(unmarked, filter.Condition{Path: condition.Path, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)})
+	}
+	var certain filter.Or
+	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && policy.StopsBeforeTokens(pattern) {
+		for _, before := range []string{" ", ">"} {
+			certain = append(certain, filter.Condition{Path: condition.Path, Operator: condition.Operator, Value: before + pattern})
+		}
+	}
+	return append(certain, unmarked)
+}
+
+func isAnchored(operator filter.Operator) bool {
+	return operator == filter.EqualLike || operator == filter.EqualILike
+}
+
+// confirmMatches reads the doubtful records, and returns those that meet the condition outside their tokens.
+func (m *Model) confirmMatches(ctx context.Context, condition filter.Condition, doubtful filter.Node) (confirmed []int64, err error) {
+	search := m.search(doubtful)
+	search.Order, search.Context = "id", search.Context.WithArchived()
+	pattern := condition.Value.(string)
+	if !isAnchored(condition.Operator) {
+		pattern = "%" + pattern + "%"
+	}
+	matches, err := policy.LikeOutsideTokens(pattern, strings.HasSuffix(string(condition.Operator), "ilike"))
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "The pattern for %s is too long.", condition.Path)
+	}
+	ids, err := m.firstIDs(ctx, search, maxDoubtful+1)
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) > maxDoubtful {
+		return nil, fault.New(fault.Invalid, "In more than %d records of %s, the pattern for %s may match the token in a link. "+
+			"Search for whole words without wildcards, or narrow the domain by record or by date.", maxDoubtful, m.Name(), condition.Path)
+	}
+	for batch := range slices.Chunk(ids, doubtfulBatch) {
+		found, err := m.reader.caller.Odoo.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range found {
+			if matches(record.Text(condition.Path)) {
+				confirmed = append(confirmed, record.ID())
+			}
+		}
+	}
+	return confirmed, nil
+}
