@@ -134,6 +134,7 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 	applied := c.expect(t, "applied", "update_record", rename)
 	gt.Contains(t, c.page(t, applied).Text(), "Lyon", "Paris", "without asking")
 	c.expect(t, "applied", "post_message", gt.Args{"model": "res.partner", "record_id": contact, "body": "A note"})
+	reachable := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Reachable"), "email": "reachable@example.com"})
 	autoPost := any("monthly")
 	if c.g.Odoo.Major < 16 {
 		autoPost = true
@@ -149,7 +150,7 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 			changesUpdate("sale.order", order, gt.Args{"order_line": lines[:1]}),
 		},
 		"post_message": {
-			{"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment"},
+			{"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment", "partner_ids": []int64{reachable}},
 			{"model": "res.partner", "record_id": contact, "body": "Hello", "partner_ids": []int64{contact}},
 		},
 	} {

@@ -64,6 +64,8 @@ type Post struct {
 	Public        bool    `json:"public,omitzero"`
 	PartnerIDs    []int64 `json:"partner_ids,omitempty"`
 	AttachmentIDs []int64 `json:"attachment_ids,omitempty"`
+	// MayReachNobody lets a public message through without recipients, as Odoo's own API does.
+	MayReachNobody bool `json:"may_reach_nobody,omitzero"`
 }
 
 // MaxFileBytes is the size of the largest file that a proposal carries.

@@ -68,7 +68,7 @@ func messagePost(ctx context.Context, e *execution) (any, error) {
 	switch subtype := a.text("subtype_xmlid"); subtype {
 	case "", "mail.mt_note":
 	case "mail.mt_comment":
-		post.Public = true
+		post.Public, post.MayReachNobody = true, true // scripts also use a comment just to put a text in the chatter
 	default:
 		a.fail("subtype_xmlid must be mail.mt_note or mail.mt_comment.")
 	}

@@ -13,9 +13,9 @@ type postMessageArguments struct {
 	modelArgument
 	RecordID      int64   `arg:"record_id,required" aliases:"id"`
 	Body          string  `arg:"body,required" aliases:"message text"`
-	Subtype       string  `arg:"subtype" aliases:"subtype_xmlid" help:"note (default, internal) or comment (mailed to followers, customers too)"`
+	Subtype       string  `arg:"subtype" aliases:"subtype_xmlid" help:"note (default, internal) or comment (mailed to followers and partner_ids)"`
 	BodyIsHTML    bool    `arg:"body_is_html"`
-	PartnerIDs    []int64 `arg:"partner_ids" help:"Contacts to mail as well"`
+	PartnerIDs    []int64 `arg:"partner_ids" help:"Contacts to mail; the customer may not be a follower"`
 	AttachmentIDs []int64 `arg:"attachment_ids"`
 	changeArguments
 }
