@@ -48,6 +48,13 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, groupBy, agg
 	if err := plan.caution(ctx); err != nil {
 		return nil, err
 	}
+	measured := make([]path, len(plan.measures))
+	for i, measure := range plan.measures {
+		measured[i] = measure.path
+	}
+	if err := m.cautionCosts(ctx, plan.search, measured); err != nil {
+		return nil, err
+	}
 	return plan.runByCurrency(ctx)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
 )
@@ -49,7 +50,11 @@ func (p groupPlan) caution(ctx context.Context) error {
 		add("location_id", `Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`)
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
-		add("company_id", "Records of all your companies count, and a value kept per company (a cost, a debt) is that of your own; company picks one.")
+		perCompany := ", and a value kept per company (a cost, a debt) is that of your own"
+		if catalog.CostedFields(m.Name()) != nil { // these records use their own company's
+			perCompany = ""
+		}
+		add("company_id", "Records of all your companies count"+perCompany+"; company picks one.")
 	}
 	fields, err := m.visibleAmong(ctx, names, len(names))
 	for _, field := range fields {

@@ -119,7 +119,9 @@ func (m *Model) prepare(ctx context.Context, selection Selection, fields []strin
 	if search.Order, err = m.order(ctx, selection.Order); err != nil {
 		return search, columns, fault.Within("order", err)
 	}
-	columns, err = m.columns(ctx, fields, false)
+	if columns, err = m.columns(ctx, fields, false); err == nil && len(fields) > 0 {
+		err = m.cautionCosts(ctx, search, columns.paths)
+	}
 	return search, columns, fault.Within("fields", err)
 }
 
