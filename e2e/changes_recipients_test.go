@@ -105,3 +105,16 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	})
 	gt.Same(t, len(mailed), 1)
 }
+
+func TestChangesPostToAChannelWithoutFollowers(t *testing.T) {
+	t.Parallel()
+	c, model := newChangesClerk(t), "discuss.channel"
+	if c.g.Odoo.Major == 14 {
+		model = "mail.channel"
+	}
+	c.allow(t, "write", model+": {allow: [read, write]}")
+	channel := c.user.Create(t, model, gt.Args{"name": changesName("Channel")})
+	sent := c.do(t, "post_message", gt.Args{"model": model, "record_id": channel, "body": "Hello", "subtype": "comment"})
+	gt.Same(t, sent.Notifies, []string{"The channel's members"})
+	c.holds(t, "mail.message", changesMessageID(sent), "res_id", channel)
+}

@@ -86,6 +86,7 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 		}
 		var ids []int64
 		s.admin.Call(t, &ids, "mail.message", "create", []any{many}, nil)
+		defer s.admin.Call(t, nil, "mail.message", "unlink", []any{ids}, nil) // a search along a link would read them ever after
 		found := s.Table(t, "search_records", gt.Args{"model": "mail.message", "domain": append(among(ids...), []any{"body", "ilike", "4711"}), "count": true})
 		gt.Same(t, found.Total, 130)
 	})

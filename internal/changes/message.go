@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/exactjson"
@@ -68,7 +69,7 @@ func (p *plan) message(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.summary.Entries[0].Rows = append(rows, recipients...)
+	p.summary.Entries[0].Rows = slices.Concat(rows, recipients)
 	p.send = func(ctx context.Context) (Outcome, error) {
 		ids, err := p.caller.Odoo.Post(ctx, model.Name(), p.request.IDs[0], post, p.context)
 		outcome := p.done()

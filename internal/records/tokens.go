@@ -108,7 +108,8 @@ func (m *Model) confirmMatches(ctx context.Context, condition filter.Condition, 
 	}
 	if len(ids) > maxDoubtful {
 		return nil, fault.New(fault.Invalid, "In more than %d records of %s, the pattern for %s may match the token in a link. "+
-			"Search for whole words without wildcards, or narrow the domain by record or by date.", maxDoubtful, m.Name(), condition.Path)
+			"Search for whole words without wildcards, or add a condition on those records, such as their date.",
+			maxDoubtful, m.Name(), condition.Path)
 	}
 	for batch := range slices.Chunk(ids, doubtfulBatch) {
 		found, err := m.reader.caller.Odoo.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})
