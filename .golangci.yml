@@ -41,13 +41,13 @@ linters:
     depguard:
       rules:
         no-io:
-          files: ["**/internal/filter/**", "**/internal/form/**", "**/internal/policy/**"]
+          files: ["**/internal/catalog/**", "**/internal/filter/**", "**/internal/form/**", "**/internal/policy/**"]
           deny:
-            - {pkg: net/http, desc: filter, form and policy do no I/O}
-            - {pkg: database/sql, desc: filter, form and policy do no I/O}
-            - {pkg: odoo-mcpd/internal/odoo$, desc: filter, form and policy do no I/O}
-            - {pkg: odoo-mcpd/internal/odoo/, desc: filter, form and policy do no I/O}
-            - {pkg: odoo-mcpd/internal/store, desc: filter, form and policy do no I/O}
+            - {pkg: net/http, desc: "catalog, filter, form and policy do no I/O"}
+            - {pkg: database/sql, desc: "catalog, filter, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/odoo$, desc: "catalog, filter, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/odoo/, desc: "catalog, filter, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/store, desc: "catalog, filter, form and policy do no I/O"}
         mcp-sdk:
           files: [$all, "!$test", "!**/internal/mcp/**", "!**/e2e/**"]
           deny:

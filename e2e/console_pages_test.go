@@ -21,7 +21,7 @@ access_groups:
     models:
       res.partner: {allow: [read, create, write], hide: [vat]}
       res.users: {allow: [read]}
-      product.product: {allow: [read]}
+      product.product: {allow: [read], hide: [standard_price]}
       sale.order: {allow: [read, create, write], methods: [action_confirm], reports: [sale.report_saleorder]}
       sale.order.line: {allow: [read, create, write]}
   - {name: Contacts, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read]}}}
@@ -80,6 +80,7 @@ func TestConsolePagesFitEveryScreen(t *testing.T) {
 		{"members", "/admin/groups/members?group=Sales"},
 		{"add-models", "/admin/groups/add?group=Sales&q=product"},
 		{"rule", "/admin/groups/model?group=Sales&model=sale.order"},
+		{"rule-hiding", "/admin/groups/model?group=Sales&model=product.product"},
 		{"check", "/admin/groups/check?login=sales&model=sale.order"},
 		{"people", "/admin/people?q=demo"},
 		{"blocked", "/admin/people/blocked"},

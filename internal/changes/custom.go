@@ -41,7 +41,7 @@ func Consult(ctx context.Context, caller *identity.Caller, request Request) (jso
 	if err == nil && outcome.Status == NeedsInput {
 		err = fault.New(fault.OdooRefused, "The action answered with a dialog, which only works in Odoo itself.")
 	}
-	return outcome.Result, err
+	return outcome.Result, p.withoutHidden(ctx, err)
 }
 
 func (p *plan) custom(ctx context.Context) error {

@@ -115,9 +115,12 @@ func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.F
 		return nil, nil, noValues()
 	}
 	var fields []*odoo.Field
-	respelt := Values{}
+	respelt, lookUp := Values{}, s.model.Field
+	if s.isNew() {
+		lookUp = s.model.InitialField
+	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		field, err := s.model.Field(ctx, name)
+		field, err := lookUp(ctx, name)
 		if err != nil {
 			return nil, nil, err
 		}

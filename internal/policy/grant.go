@@ -1,9 +1,12 @@
 package policy
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+
+	"odoo-mcpd/internal/catalog"
 )
 
 // Subject is what policy needs to know about a user.
@@ -41,6 +44,7 @@ type Grant struct {
 	rules        map[string]Rule
 	readable     []string
 	hiddenNames  map[string]bool
+	figures      []*catalog.Figure
 }
 
 // GrantFor adds up the groups that include the user. What any of them hides is hidden.
@@ -64,12 +68,23 @@ func GrantFor(groups []Group, user Subject) *Grant {
 	return grant
 }
 
+// Grant is what the group alone gives a member.
+func (g Group) Grant() *Grant {
+	const member = "member"
+	g.Members = Members{Logins: []string{member}}
+	return GrantFor([]Group{g}, Subject{Login: member, Portal: g.Portal})
+}
+
 func (g *Grant) add(model string, rule Rule, portal bool) {
 	sum := g.rules[model]
 	sum.Allow = append(sum.Allow, rule.Allow...)
 	sum.Hide = append(sum.Hide, rule.Hide...)
 	for _, field := range rule.Hide {
-		g.hiddenNames[strings.ToLower(field)] = true
+		field = strings.ToLower(field)
+		g.hiddenNames[field] = true
+		if figure := cmp.Or(catalog.FigureOf(model, field), catalog.FigureOf(twins[model], field)); figure != nil {
+			g.figures = append(g.figures, figure)
+		}
 	}
 	if !portal {
 		sum.Methods = append(sum.Methods, rule.Methods...)
@@ -126,6 +141,28 @@ func (g *Grant) Reports(model string) []string {
 func (g *Grant) Hides(model, field string) bool {
 	same := func(name string) bool { return strings.EqualFold(name, field) }
 	return slices.ContainsFunc(g.rules[model].Hide, same) || slices.ContainsFunc(g.rules[twins[model]].Hide, same)
+}
+
+// Figures lists the figures of which a rule hides some field, and which are so hidden in all of their fields.
+func (g *Grant) Figures() []*catalog.Figure { return g.figures }
+
+// HidesFigure reports whether the field holds a hidden figure, as an order line's subtotal does if the order's total is hidden.
+func (g *Grant) HidesFigure(model, field string) bool {
+	return slices.Contains(g.figures, catalog.FigureOf(model, field))
+}
+
+// HidesFigureOn reports whether any field of the model may hold a hidden figure.
+func (g *Grant) HidesFigureOn(model string) bool {
+	return g.hasFigureField(func(field catalog.Field) bool { return field.Model == model })
+}
+
+// HidesFigureAnywhere reports whether a field of that name holds a hidden figure on any model.
+func (g *Grant) HidesFigureAnywhere(name string) bool {
+	return g.hasFigureField(func(field catalog.Field) bool { return field.Name == name })
+}
+
+func (g *Grant) hasFigureField(match func(catalog.Field) bool) bool {
+	return slices.ContainsFunc(g.figures, func(f *catalog.Figure) bool { return slices.ContainsFunc(f.Fields(), match) })
 }
 
 // Hidden lists by model the names that the rules hide, as they were written.

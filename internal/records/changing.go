@@ -47,7 +47,7 @@ func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	search := m.byIDs(ids)
+	search := m.withExcluded().byIDs(ids)
 	search.Context = search.Context.WithArchived()
 	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
 }

@@ -127,6 +127,11 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 		files, err = m.messageFiles(ctx, id, found)
 		return err
 	})
+	var censor *mailCensor
+	listing.Go(func() (err error) {
+		censor, err = m.mailCensor(ctx, id, found)
+		return err
+	})
 	discreet, unknown := m.holdsHidden(ctx)
 	changes, err := m.trackedChanges(ctx, id, found)
 	if err := cmp.Or(unknown, err, listing.Wait()); err != nil {
@@ -136,7 +141,8 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 		time, _ := r.Present(&odoo.Field{Type: odoo.Datetime}, record["date"]).(string)
 		message := Message{Time: time, Author: record.Link("author_id").Name, Kind: record.Text("message_type"), Changes: changes[record.ID()]}
 		if !discreet || writtenByPerson(record) {
-			message.Kind, message.Subject, message.Body = cmp.Or(record.Link("subtype_id").Name, message.Kind), record.Text("subject"), record.Text("body")
+			message.Kind = cmp.Or(record.Link("subtype_id").Name, message.Kind)
+			message.Subject, message.Body = censor.apply(record)
 		} else {
 			r.note("The text of messages that Odoo wrote itself is left out, since it may quote hidden fields.")
 		}

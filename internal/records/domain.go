@@ -38,7 +38,7 @@ func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd f
 	node, err := atEnd(steps[len(steps)-1])
 	for i := len(steps) - 2; i >= 0 && err == nil; i-- {
 		inner, target := node, steps[i+1].model
-		if single, ok := inner.(filter.Condition); ok && keepDots && target.scope() == nil && !target.mayMatchToken(single) {
+		if single, ok := inner.(filter.Condition); ok && keepDots && target.isOpenTo(steps.last()) && !target.mayMatchToken(single) {
 			single.Path = steps[i].field.Name + "." + single.Path
 			node = single
 		} else {
@@ -80,7 +80,7 @@ func (s step) checkFilterable() error {
 			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") + "."
 		}
 		return fault.New(fault.Invalid, "Odoo computes %s of %s on demand, and cannot filter on it. %s", field.Name, s.model.Name(), advice)
-	case !field.Stored && len(sourcesOf(s.model.Name(), field)) == 0 && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
+	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
 		return fault.New(fault.Denied, "Odoo does not say what a filter on %s looks at, and %s has hidden fields. Use a stored field.",
 			fault.Safe(field.Name), fault.Safe(s.model.Name()))
 	}

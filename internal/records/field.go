@@ -50,6 +50,18 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	return field, nil
 }
 
+// InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would give
+// another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
+func (m *Model) InitialField(ctx context.Context, name string) (*odoo.Field, error) {
+	field, err := m.Field(ctx, name)
+	if own := lookUp(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
+		if hidden, err := m.hiddenByRule(ctx, own); !hidden && err == nil {
+			return own, nil
+		}
+	}
+	return field, err
+}
+
 // successors are the fields that took over from those which later versions dropped.
 var successors = map[string]string{"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids", "product_uom": "product_uom_id"}
 

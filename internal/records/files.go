@@ -130,7 +130,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	record := found[0]
 	ownerID, _ := record["res_id"].(float64)
 	file := &File{Name: policy.WithoutTokens(record.Text("name")), MediaType: record.Text("mimetype"), Model: record.Text("res_model"), RecordID: int64(ownerID)}
-	if err := r.checkOwner(ctx, file, record.Text("res_field")); err != nil {
+	if err := r.checkOwner(ctx, id, file, record.Text("res_field")); err != nil {
 		return nil, fault.Within(fmt.Sprintf("Attachment %d", id), err)
 	}
 	if record.Text("type") == "url" {
@@ -142,7 +142,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	return file, err
 }
 
-func (r *Reader) checkOwner(ctx context.Context, file *File, field string) error {
+func (r *Reader) checkOwner(ctx context.Context, id int64, file *File, field string) error {
 	if file.Model == "" || file.RecordID == 0 {
 		return fault.New(fault.Denied, "It belongs to no record, so no access group covers it. Attach it to one in Odoo.")
 	}
@@ -160,7 +160,10 @@ func (r *Reader) checkOwner(ctx context.Context, file *File, field string) error
 	} else if r.hides(file.Model, ownerLists[attachmentModel]) {
 		return fault.New(fault.Denied, "Your access groups hide the attachments of %s.", fault.Safe(file.Model))
 	}
-	return owner.Require(ctx, file.RecordID)
+	if err := owner.Require(ctx, file.RecordID); err != nil || field != "" {
+		return err
+	}
+	return owner.checkPrinted(ctx, id, file)
 }
 
 // File reads the value of a binary field.

@@ -10,6 +10,7 @@ type habit struct {
 }
 
 var habits = map[string]habit{
+	"account.invoice.report": {order: "invoice_date desc, id desc"},
 	"account.move": {
 		fields: "name move_type partner_id invoice_date invoice_date_due state payment_state amount_total amount_residual currency_id company_id",
 		detail: "amount_untaxed invoice_line_ids ref invoice_origin date",
@@ -51,6 +52,7 @@ var habits = map[string]habit{
 		detail: "qty_available virtual_available standard_price description_sale product_tmpl_id",
 		order:  "default_code, name, id",
 	},
+	"product.supplierinfo": {order: "sequence, min_qty desc, price, id"},
 	"product.template": {
 		fields: "name default_code type categ_id list_price uom_id",
 		order:  "name, id",
@@ -70,6 +72,7 @@ var habits = map[string]habit{
 		fields: "order_id product_id product_qty qty_received price_unit price_subtotal currency_id date_planned",
 		order:  "order_id, sequence, id",
 	},
+	"purchase.report": {order: "date_order desc, price_total desc"},
 	"res.partner": {
 		fields: "display_name is_company email phone street city country_id",
 		detail: "name parent_id function zip state_id vat user_id",

@@ -21,6 +21,8 @@ type Model struct {
 	namesOnly bool
 	// archived makes its searches include archived records.
 	archived bool
+	// exclusions leave out the records that would give a hidden value away.
+	exclusions []exclusion
 }
 
 // Name is the model's technical name.
@@ -71,7 +73,11 @@ func (r *Reader) open(ctx context.Context, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{reader: r, schema: schema, namesOnly: !r.caller.Grant.Allows(name, policy.Read)}, nil
+	exclusions, err := r.exclusions(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{reader: r, schema: schema, namesOnly: !r.caller.Grant.Allows(name, policy.Read), exclusions: exclusions}, nil
 }
 
 // schema returns the same schema for the whole of a call, so that all its checks agree.
@@ -100,7 +106,8 @@ func (m *Model) search(where filter.Node) odoo.Search {
 	if m.archived {
 		where = m.evenArchived(where)
 	}
-	return odoo.Search{Model: m.Name(), Where: append(m.scope(), m.reader.caller.Odoo.NullSafe(where)), Context: m.reader.context}
+	all := slices.Concat(m.scope(), m.notExcluded(), filter.And{m.reader.caller.Odoo.NullSafe(where)})
+	return odoo.Search{Model: m.Name(), Where: all, Context: m.reader.context}
 }
 
 func (m Model) withArchived() *Model {

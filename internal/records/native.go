@@ -79,13 +79,13 @@ func (n *Native) SearchRead(ctx context.Context, domain filter.Node, fields []st
 // Read is Odoo's read. No fields means all visible ones.
 func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, error) {
 	m := n.model
-	if m.scope() != nil && len(ids) > 0 {
+	if (m.scope() != nil || m.exclusions != nil) && len(ids) > 0 {
 		inScope, err := m.reader.caller.Odoo.SearchIDs(ctx, m.byIDs(ids))
 		if err != nil {
 			return nil, err
 		}
 		if len(inScope) < len(slices.Compact(slices.Sorted(slices.Values(ids)))) {
-			return nil, fault.New(fault.Denied, "Some of these records of %s do not exist, or belong to records that you may not read here.", m.Name())
+			return nil, fault.New(fault.Denied, "Some of these records of %s do not exist, hold hidden values, or belong to records that you may not read here.", m.Name())
 		}
 	}
 	return n.reading(ctx, fields, func(names []string) odoo.Call {
@@ -145,7 +145,7 @@ func (n *Native) visibleNames(ctx context.Context) ([]string, error) {
 // sorted checks the order of a search. Odoo's default one is kept, unless it might rank by a hidden field.
 func (n *Native) sorted(ctx context.Context, paging Paging) (kwargs map[string]any, err error) {
 	m := n.model
-	if strings.TrimSpace(paging.Order) != "" || m.ranksByHidden() {
+	if strings.TrimSpace(paging.Order) != "" || m.ranksByHidden(ctx) {
 		if paging.Order, err = m.order(ctx, paging.Order); err != nil {
 			return nil, fault.Within("order", err)
 		}

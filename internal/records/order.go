@@ -96,14 +96,24 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if target.ranksByHidden() {
+	if target.ranksByHidden(ctx) {
 		return fault.New(fault.Denied, "Sorting by %s would rank by a hidden field of %s. Sort by something else.", fault.Safe(s.field.Name), fault.Safe(target.Name()))
 	}
 	return nil
 }
 
 // ranksByHidden reports whether Odoo's own order of the model is likely to involve a hidden field. Odoo does not tell that order.
-func (m *Model) ranksByHidden() bool {
+func (m *Model) ranksByHidden(ctx context.Context) bool {
+	if !m.reader.caller.Grant.HidesAnything() {
+		return false
+	}
 	keys, _ := parseOrder(m.usualOrder() + ", sequence, priority") // our own text
-	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool { return m.reader.hides(m.Name(), key.Key) })
+	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
+		field := m.schema.Fields[key.Key]
+		if field == nil || !m.reader.isCopy(m.Name(), key.Key) {
+			return m.reader.hides(m.Name(), key.Key)
+		}
+		seen, _ := m.reader.sightOf(ctx, m.schema, field) // a failure counts as hidden
+		return seen == hiddenField
+	})
 }

@@ -51,6 +51,11 @@ func Open(ctx context.Context, caller *identity.Caller, view Viewpoint) (*Reader
 }
 
 func newReader(caller *identity.Caller, in odoo.Context) *Reader {
+	for _, figure := range caller.Grant.Figures() {
+		if figure.PlainNames != "" {
+			in = in.With(map[string]any{figure.PlainNames: true})
+		}
+	}
 	return &Reader{caller: caller, context: in, schemas: map[string]*odoo.Schema{}}
 }
 

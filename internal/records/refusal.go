@@ -18,7 +18,7 @@ const (
 )
 
 // numeral is a number as any language groups it.
-var numeral = regexp.MustCompile(`\d+(?:[ \x{a0}\x{202f}']\d{3}\b|[.,]\d+)*`)
+var numeral = regexp.MustCompile(`\d+(?:[ \x{a0}\x{2009}\x{202f}'’]\d{3}\b|[.,]\d+)*`)
 
 // Unquoted blanks in one of Odoo's refusals the hidden values of some records, and of those that they link to.
 // A constraint quotes what it checks: a new country is refused with the VAT number that does not fit it.
@@ -30,7 +30,7 @@ func (m *Model) Unquoted(ctx context.Context, ids []int64, refusal string) (stri
 	return hidden.blank(refusal), nil
 }
 
-type hiddenValues struct{ texts, figures []string }
+type hiddenValues struct{ texts, names, figures []string }
 
 func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withLinked bool) error {
 	if len(ids) == 0 {
@@ -39,7 +39,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 	var hidden, links []*odoo.Field
 	for _, name := range m.schema.Names {
 		field := m.schema.Fields[name]
-		if !field.Stored && !m.reader.hides(m.Name(), name) {
+		if !field.Stored && !m.reader.withheld(m.schema, field) {
 			continue
 		}
 		seen, err := m.reader.sightOf(ctx, m.schema, field)
@@ -50,7 +50,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 			hidden = append(hidden, field)
 		}
 		// Who last touched a record is no part of it.
-		if withLinked && field.Type.IsLink() && !strings.HasSuffix(name, "_uid") && m.reader.caller.Grant.HidesOn(string(field.Relation)) {
+		if withLinked && field.Type.IsLink() && !strings.HasSuffix(name, "_uid") && m.reader.hidesOn(string(field.Relation)) {
 			links = append(links, field)
 		}
 	}
@@ -95,7 +95,9 @@ func (h *hiddenValues) add(value any) {
 			h.figures = append(h.figures, figuresOf(strconv.FormatFloat(value, 'f', 2, 64)), figuresOf(strconv.FormatFloat(value, 'f', -1, 64)))
 		}
 	case []any:
-		h.add(odoo.LinkOf(value).Name)
+		if name := odoo.LinkOf(value).Name; len(name) >= minQuoted {
+			h.names = append(h.names, name)
+		}
 	}
 }
 
@@ -104,11 +106,16 @@ func figuresOf(number string) string {
 	return strings.Trim(strings.Join(strings.FieldsFunc(number, func(r rune) bool { return r < '0' || r > '9' }), ""), "0")
 }
 
-func (h *hiddenValues) blank(message string) string {
-	slices.SortFunc(h.texts, func(a, b string) int { return len(b) - len(a) })
-	for _, text := range h.texts {
+// blankTexts blanks the longest first, since one may hold another.
+func blankTexts(message string, texts []string) string {
+	for _, text := range slices.SortedFunc(slices.Values(texts), func(a, b string) int { return len(b) - len(a) }) {
 		message = strings.ReplaceAll(message, text, hiddenMark)
 	}
+	return message
+}
+
+func (h *hiddenValues) blank(message string) string {
+	message = blankTexts(message, slices.Concat(h.texts, h.names))
 	return numeral.ReplaceAllStringFunc(message, func(number string) string {
 		if len(number) >= minQuoted && slices.Contains(h.figures, figuresOf(number)) {
 			return hiddenMark

@@ -44,7 +44,7 @@ func (r *Reader) sightOf(ctx context.Context, schema *odoo.Schema, field *odoo.F
 	if secret(schema, field) {
 		seen = secretField
 	} else if r.caller.Grant.HidesAnything() {
-		hidden, err := sourceTrace{r, map[*odoo.Field]bool{}}.reachesHidden(ctx, schema, field)
+		hidden, err := r.trace().reachesHidden(ctx, schema, field)
 		if err != nil {
 			return hiddenField, err
 		} else if hidden {

@@ -81,7 +81,7 @@ var (
 func (m *Model) groupPath(ctx context.Context, name string) (path, error) {
 	steps, err := m.path(ctx, name)
 	for i, s := range steps {
-		if i > 0 && s.model.scope() != nil {
+		if i > 0 && !s.model.isOpenTo(steps.last()) {
 			return nil, fault.New(fault.Denied, "Grouping cannot pass through %s. Group that model itself.", fault.Safe(s.model.Name()))
 		}
 	}

@@ -77,6 +77,7 @@ var routes = map[string]func(*visit) error{
 	"POST /groups/add":     addModels,
 	"GET /groups/model":    showRule,
 	"POST /groups/model":   saveRule,
+	"POST /groups/hide":    hideLookalike,
 	"POST /groups/remove":  removeModel,
 	"GET /groups/check":    checkAccess,
 

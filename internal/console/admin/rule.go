@@ -2,6 +2,7 @@ package admin
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 
 	"odoo-mcpd/internal/changes"
@@ -14,6 +15,10 @@ import (
 )
 
 var rulePage = page("rule")
+
+func rulePath(group, model string) string {
+	return groupPath("model", group) + "&model=" + url.QueryEscape(model)
+}
 
 func findRule(group *policy.Group, model string) (policy.Rule, error) {
 	rule, ok := group.Models[model]
@@ -57,6 +62,10 @@ func (v *visit) ruleForm(failure error) error {
 	if err != nil {
 		return err
 	}
+	lookalikes, err := v.lookalikes(form.Group, model)
+	if err != nil {
+		return err
+	}
 	labels, err := v.odoo.Labels(v.ctx(), []string{model})
 	if err != nil {
 		return err
@@ -65,7 +74,9 @@ func (v *visit) ruleForm(failure error) error {
 		groupForm
 		Model                  string
 		Hide, Methods, Reports picker
-	}{form, model, pickers[0], pickers[1], pickers[2]})
+		Figures                []hiddenFigure
+		Lookalikes             []lookalike
+	}{form, model, pickers[0], pickers[1], pickers[2], hiddenFigures(model, pickers[0]), lookalikes})
 }
 
 // hideable leaves out the fields that show wherever the record does.
@@ -114,17 +125,23 @@ func saveRule(v *visit) error {
 	if err := v.checkTypedFields(model); err != nil {
 		return v.ruleForm(err)
 	}
+	var added []string
 	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		rule, err := findRule(group, model)
 		if err == nil {
 			group.Models[model] = v.postedRule(rule)
+			added = without(group.Models[model].Hide, rule.Hide)
 		}
 		return err
 	})
 	if err != nil {
 		return v.ruleForm(err)
 	}
-	return v.done(groupPath("access", v.text("group")), "Saved the fields, buttons and reports of %s.", model)
+	next := groupPath("access", v.text("group"))
+	if slices.ContainsFunc(added, func(field string) bool { return reachesFurther(model, field) }) {
+		next = rulePath(v.text("group"), model) // which now says what else is hidden, and what may have to be
+	}
+	return v.done(next, "Saved the fields, buttons and reports of %s.", model)
 }
 
 func removeModel(v *visit) error {

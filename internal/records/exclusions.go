@@ -1,0 +1,58 @@
+package records
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+)
+
+// exclusion leaves out records that may hold a hidden value in a field which stays visible on the others.
+// Blanking the value would not do, since a filter, an order or a sum would still tell it.
+type exclusion struct {
+	keep filter.Node
+	note string
+}
+
+func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []exclusion, err error) {
+	switch {
+	case !r.caller.Grant.HidesAnything():
+		return nil, nil
+	case schema.Model == messageModel:
+		return r.mailExclusions(ctx)
+	case schema.Model == attachmentModel:
+		return r.printExclusions(ctx)
+	case r.caller.User.Portal: // Odoo shows them only their own documents, and not what these conditions look at
+		return nil, nil
+	}
+	for _, known := range catalog.Exclusions(schema.Model, r.caller.Grant.Figures()) {
+		if schema.Fields[known.Requires] != nil {
+			found = append(found, exclusion{known.Keep, known.Note})
+		}
+	}
+	return found, nil
+}
+
+// notExcluded is the condition of the model's exclusions, which it notes.
+func (m *Model) notExcluded() (keep filter.And) {
+	for _, e := range m.exclusions {
+		m.reader.note(e.note)
+		keep = append(keep, e.keep)
+	}
+	return keep
+}
+
+func (m Model) withExcluded() *Model {
+	m.exclusions = nil
+	return &m
+}
+
+// isOpenTo reports whether Odoo may follow a path through all of the model's records, on its way to a field.
+func (m *Model) isOpenTo(end *odoo.Field) bool {
+	return m.scope() == nil && (m.exclusions == nil || !canRestate(end))
+}
+
+func otherThan(field string, values []any) filter.Node {
+	return filter.Condition{Path: field, Operator: filter.NotIn, Value: values}
+}

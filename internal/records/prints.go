@@ -1,0 +1,89 @@
+package records
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+)
+
+// When Odoo mails a quotation or an invoice, it attaches its print, and perhaps an electronic invoice. Neither can be blanked.
+
+var printTypes = []any{"application/pdf", "application/xml", "text/xml"}
+
+// printsHidden reports whether Odoo's print of a model's records shows a hidden field.
+func (r *Reader) printsHidden(ctx context.Context, model string) (bool, error) {
+	paths := catalog.Printed(model)
+	if paths == nil || !r.caller.Grant.HidesAnything() {
+		return false, nil
+	}
+	schema, err := r.schema(ctx, model)
+	if fault.Is(err, fault.OdooDenied, fault.NotFound) { // then Odoo shows none of its files either
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return r.trace().anyPassesHidden(ctx, schema, paths)
+}
+
+// printExclusions leaves the files that may be prints to read_attachment, which can tell them apart.
+func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
+	var printed []any
+	for _, model := range r.caller.Grant.Readable() {
+		if hidden, err := r.printsHidden(ctx, model); err != nil {
+			return nil, err
+		} else if hidden {
+			printed = append(printed, model)
+		}
+	}
+	if printed == nil {
+		return nil, nil
+	}
+	return []exclusion{{
+		keep: filter.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
+		note: "PDF and XML files of documents whose print shows hidden fields are left out. get_record lists a document's files.",
+	}}, nil
+}
+
+// checkPrinted refuses an attachment of one of the model's records if it is a print that shows a hidden field.
+// Odoo does not mark its prints, but it names them after their record, or sends them with an email.
+func (m *Model) checkPrinted(ctx context.Context, id int64, file *File) error {
+	if !m.reader.caller.Grant.HidesAnything() || !slices.Contains(printTypes, any(file.MediaType)) && !strings.HasSuffix(file.Name, ".xml") {
+		return nil
+	}
+	printed, err := m.isHiddenPrint(ctx, id, file)
+	if printed {
+		return fault.New(fault.Denied, "It seems to be Odoo's own print of a record, which shows fields that your access groups hide. Open it in Odoo.")
+	}
+	return err
+}
+
+func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, error) {
+	r := m.reader
+	// The file need not belong to the record that it was mailed from: Odoo 19 gives each message its own copy of an invoice.
+	messages, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: messageModel, Where: odoo.In("attachment_ids", []int64{id}), Context: r.context},
+		[]string{"model", "subject", "message_type"})
+	if err != nil {
+		return false, err
+	}
+	for _, message := range messages {
+		if hidden, err := r.printsHidden(ctx, message.Text("model")); hidden && isSentMail(message) || err != nil {
+			return hidden, err
+		}
+	}
+	if hidden, err := r.printsHidden(ctx, m.Name()); !hidden {
+		return false, err
+	}
+	record, err := m.one(ctx, file.RecordID, "name")
+	name := alphanumeric(record.Text("name"))
+	return name != "" && strings.Contains(alphanumeric(file.Name), name), err
+}
+
+func alphanumeric(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+}

@@ -1,0 +1,141 @@
+package records
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
+)
+
+// quotes is what the mail about a model's records may quote of hidden fields.
+type quotes uint8
+
+const (
+	// quotesAmounts can be told by their form, whatever their value was at the time.
+	quotesAmounts quotes = 1 << iota
+	// quotesOthers are texts, dates and the like, which cannot.
+	quotesOthers
+)
+
+func quotesOf(field *odoo.Field) quotes {
+	if isDecimal(field) {
+		return quotesAmounts
+	}
+	return quotesOthers
+}
+
+// mailQuotes tells for each model what its mail may quote. A message does not name the template that it was made from,
+// so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
+func (r *Reader) mailQuotes(ctx context.Context, models []string) (map[string]quotes, error) {
+	templates, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+		Model: "mail.template", Where: filter.Condition{Path: "model", Operator: filter.In, Value: anys(models)},
+		Context: r.context.WithArchived(),
+	}, []string{"model", "subject", "body_html"})
+	unknown := fault.Is(err, fault.OdooDenied)
+	if err != nil && !unknown {
+		return nil, err
+	}
+	paths := map[string][]string{}
+	for _, template := range templates {
+		model := template.Text("model")
+		paths[model] = append(paths[model], placeholders(template.Text("subject")+" "+template.Text("body_html"))...)
+	}
+	found := map[string]quotes{}
+	for _, model := range models {
+		if unknown {
+			found[model] = quotesAmounts | quotesOthers
+		} else if found[model], err = r.quotesAmong(ctx, model, paths[model]); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func anys(texts []string) []any {
+	values := make([]any, len(texts))
+	for i, text := range texts {
+		values[i] = text
+	}
+	return values
+}
+
+var (
+	// placeholder matches object.partner_id.vat, and what follows a call or an index, such as the end of lines[0].name.
+	placeholder = regexp.MustCompile(`[\w)\]](?:\w*\.[a-z_]\w*)+`)
+	// quotedPath matches the other ways to name a field: object['vat'] and mapped('partner_id.vat').
+	quotedPath = regexp.MustCompile(`(?:\[|mapped\()(?:['"]|&#?\w+;)([a-z_][\w.]*)`)
+)
+
+// placeholders lists the paths that a template reads, each starting with a variable.
+func placeholders(template string) []string {
+	paths := placeholder.FindAllString(template, -1)
+	for _, match := range quotedPath.FindAllStringSubmatch(template, -1) {
+		paths = append(paths, "."+match[1])
+	}
+	return paths
+}
+
+// quotesAmong judges the placeholders of a model's templates.
+func (r *Reader) quotesAmong(ctx context.Context, model string, paths []string) (found quotes, err error) {
+	if paths == nil && !r.hidesOn(model) {
+		return 0, nil
+	}
+	schema, err := r.schema(ctx, model)
+	if fault.Is(err, fault.OdooDenied, fault.NotFound) { // then Odoo shows none of its messages either
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	// A record's own amounts count even if no template has them any longer.
+	for _, field := range schema.Fields {
+		if isDecimal(field) && r.withheld(schema, field) {
+			found |= quotesAmounts
+		}
+	}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		names := strings.Split(path, ".")
+		start := schema
+		if names[0] != "object" {
+			start = nil
+		}
+		quoted, err := r.quotesAlong(ctx, start, names[1:])
+		if err != nil {
+			return 0, err
+		}
+		found |= quoted
+	}
+	return found, nil
+}
+
+// quotesAlong follows a path as far as its models are known, and judges the rest by names.
+func (r *Reader) quotesAlong(ctx context.Context, schema *odoo.Schema, names []string) (quotes, error) {
+	for _, name := range names {
+		var field *odoo.Field
+		if schema != nil {
+			field = schema.Fields[name]
+		}
+		if field == nil {
+			if schema = nil; r.caller.Grant.HidesFigureAnywhere(name) {
+				return quotesAmounts, nil
+			} else if r.caller.Grant.HidesAnywhere(name) {
+				return quotesOthers, nil
+			}
+			continue
+		}
+		seen, err := r.sightOf(ctx, schema, field)
+		if seen == hiddenField || err != nil {
+			return quotesOf(field), err
+		}
+		if !field.Type.IsLink() {
+			break
+		}
+		if schema, err = r.schema(ctx, string(field.Relation)); err != nil && !fault.Is(err, fault.OdooDenied, fault.NotFound) {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
