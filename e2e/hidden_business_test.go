@@ -135,7 +135,7 @@ func (b *business) transfer(t *testing.T, picking int64, quantity int) {
 	gt.Same(t, b.admin.Read(t, "stock.picking", picking, "state")["state"], "done")
 }
 
-// sell mails a quotation in French, changes its quantity, and delivers it. The team and the campaign total only this sale.
+// sell mails a quotation in French, changes its quantity, and delivers it. The team totals only this sale.
 func (b *business) sell(t *testing.T) {
 	t.Helper()
 	team := b.admin.Create(t, "crm.team", gt.Args{"name": b.tag, "use_opportunities": true})
@@ -143,7 +143,7 @@ func (b *business) sell(t *testing.T) {
 		"name": b.tag, "type": "opportunity", "partner_id": b.customer, "team_id": team, "expected_revenue": plantedRevenue, "probability": 100,
 	})
 	b.sale = b.admin.Create(t, "sale.order", gt.Args{
-		"partner_id": b.customer, "opportunity_id": b.lead, "team_id": team, "campaign_id": b.admin.Create(t, "utm.campaign", gt.Args{"name": b.tag}),
+		"partner_id": b.customer, "opportunity_id": b.lead, "team_id": team,
 		"order_line": []any{[]any{0, 0, gt.Args{"product_id": b.goods, "product_uom_qty": sold + 2, "price_unit": plantedSalePrice}}},
 	})
 	b.quoted = b.amounts(t, "sale.order", b.sale, "amount_total")[0]
@@ -156,12 +156,18 @@ func (b *business) sell(t *testing.T) {
 // bill invoices the sale at a price of its own, mails the invoice and has a part of it paid.
 func (b *business) bill(t *testing.T) {
 	t.Helper()
-	b.dialog(t, "sale.order", b.sale, "sale.advance.payment.inv", "create_invoices", gt.Args{"advance_payment_method": "delivered"})
-	b.invoice = b.linked(t, "sale.order", b.sale, "invoice_ids")[0]
-	line := b.linked(t, "account.move", b.invoice, "invoice_line_ids")[0]
-	// Untracked, or the invoice's history would show the order's total as an earlier one of its own.
-	repriced := gt.Args{"invoice_line_ids": []any{[]any{1, line, gt.Args{"price_unit": plantedInvoicePrice}}}}
-	b.admin.Call(t, nil, "account.move", "write", []any{[]int64{b.invoice}, repriced}, gt.Args{"context": gt.Args{"tracking_disable": true}})
+	lines, taxes := b.linked(t, "sale.order", b.sale, "order_line"), "tax_id"
+	if b.modern() {
+		taxes = "tax_ids"
+	}
+	// Create Invoice would start from the order's price, and leave that total in the invoice's history.
+	b.invoice = b.admin.Create(t, "account.move", gt.Args{"move_type": "out_invoice", "partner_id": b.customer, "invoice_line_ids": []any{
+		[]any{0, 0, gt.Args{
+			"product_id": b.goods, "quantity": sold, "price_unit": plantedInvoicePrice,
+			"sale_line_ids": []any{[]any{6, 0, lines}},
+			"tax_ids":       []any{[]any{6, 0, b.linked(t, "sale.order.line", lines[0], taxes)}},
+		}},
+	}})
 	b.press(t, "account.move", b.invoice, "action_post")
 	if b.modern() {
 		b.dialog(t, "account.move", b.invoice, "account.move.send.wizard", "action_send_and_print", gt.Args{"sending_methods": []string{"email"}})

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
 	"net/url"
@@ -147,17 +148,37 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	t.Parallel()
 	c := newChangesClerk(t)
-	const writable = "allow: [read, create, write]"
-	c.allow(t, "write", "sale.order: {"+writable+", hide: [amount_total]}, sale.order.line: {"+writable+"}")
+	const writable = "allow: [read, create, write, delete]"
+	c.allow(t, "write, delete", "sale.order: {"+writable+", hide: [amount_total]}, sale.order.line: {"+writable+"}")
 	create := changesCreate("sale.order", gt.Args{"partner_id": c.contact(t), "order_line": []any{
-		gt.Args{"product_id": c.service(t, changesName("Service")), "product_uom_qty": 3, "price_unit": 417},
+		gt.Args{"product_id": c.service(t, changesName("Service")), "product_uom_qty": 3, "price_unit": 417.25},
 	}})
-	order := c.do(t, "create_record", create, "417").IDs[0]
-	c.holds(t, "sale.order", order, "amount_untaxed", 1251)
+	order := c.do(t, "create_record", create, "417.25").IDs[0]
+	c.holds(t, "sale.order", order, "amount_untaxed", 1251.75)
 	c.Refused(t, "update_record", changesUpdate("sale.order.line", c.linked(t, "sale.order", order, "order_line")[0], gt.Args{"price_unit": 1}), "hidden")
+	deletion := c.propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
+	gt.Contains(t, c.page(t, deletion).Text(), "Untaxed Amount 1251.75")
+	if anyFormat(417.25, 1251.75).MatchString(gt.JSON(t, deletion)) {
+		t.Errorf("the app is told an amount: %+v", deletion)
+	}
 
 	c.allow(t, "write", "sale.order: {"+writable+"}, sale.order.line: {"+writable+", hide: [price_unit]}")
 	c.Refused(t, "create_record", create, "hidden")
+}
+
+func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
+	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	c := newChangesClerk(t)
+	invoice := c.invoice(t, c.contact(t))
+	due := c.admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)
+	c.allow(t, "write, actions", "account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: [action_create_payments]}")
+	pay := changesAction("account.move", invoice, "action_create_payments")
+	c.do(t, "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 12.25}), "12.25")
+
+	rest := c.propose(t, "call_model_method", pay)
+	if amount := anyFormat(due - 12.25); !amount.MatchString(c.page(t, rest).Text()) || amount.MatchString(gt.JSON(t, rest)) {
+		t.Errorf("only the person must see what is due: %+v, and on the page: %s", rest, c.page(t, rest).Text())
+	}
 }
 
 func TestHiddenValuesInMail(t *testing.T) {
@@ -188,7 +209,9 @@ func TestHiddenValuesInMail(t *testing.T) {
 	own := []any{[]any{"model", "=", "stock.picking"}, []any{"res_id", "=", picking}}
 	direct := gt.Args{"model": "mail.message", "domain": own, "fields": "__all__"}
 	ids := r.user.Search(t, "mail.message", own)
-	guess := func(field string) int { return len(r.find(t, "mail.message", ids, []any{field, "ilike", "OLD-" + r.tag})) }
+	guess := func(field string) int {
+		return len(r.find(t, "mail.message", ids, []any{field, "ilike", "OLD-" + r.tag}))
+	}
 
 	r.gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [website]}"))
 	gt.Contains(t, r.Call(t, "get_messages", history), "Your number is OLD-", "NEW-")

@@ -127,14 +127,14 @@ func (p *plan) doomed(ctx context.Context, model *records.Model, ids []int64) ([
 	return p.describe(ctx, model, ids, fields, Deleted)
 }
 
-// freeze makes the proposal stale on any change to the records or their lines. It returns the visible fields that it read.
+// freeze makes the proposal stale on any change to the records or their lines. It returns the fields that it read and may show.
 func (p *plan) freeze(ctx context.Context, model *records.Model, ids []int64) (*records.Snapshot, []*odoo.Field, error) {
 	snapshot, err := p.snapshot(ctx, model, ids)
 	if err != nil || len(snapshot.Records) == 0 {
 		return &records.Snapshot{}, nil, err
 	}
 	p.see(snapshot)
-	fields, err := model.Fields(ctx)
+	fields, err := model.FieldsForPerson(ctx)
 	return snapshot, slices.DeleteFunc(fields, func(field *odoo.Field) bool {
 		_, read := snapshot.Records[0][field.Name]
 		return !read || field.Name == "id" || field.Name == "display_name"

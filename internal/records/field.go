@@ -94,6 +94,24 @@ func (m *Model) Fields(ctx context.Context) ([]*odoo.Field, error) {
 	return m.visibleAmong(ctx, m.schema.Names, len(m.schema.Names))
 }
 
+// FieldsForPerson is Fields for a page that only the person sees. It adds the copies that are kept
+// from apps, so that someone who approves deleting an order sees its untaxed amount though its total is hidden.
+func (m *Model) FieldsForPerson(ctx context.Context) (fields []*odoo.Field, err error) {
+	visible, err := m.Fields(ctx)
+	if err != nil || !m.reader.caller.Grant.HidesAnything() {
+		return visible, err
+	}
+	for _, name := range m.schema.Names {
+		field := m.schema.Fields[name]
+		if hidden, err := m.hiddenByRule(ctx, field); err != nil {
+			return nil, err
+		} else if !hidden && !secret(m.schema, field) {
+			fields = append(fields, field)
+		}
+	}
+	return fields, nil
+}
+
 // visibleAmong returns up to limit of the named fields, skipping those that do not exist or are not visible.
 func (m *Model) visibleAmong(ctx context.Context, names []string, limit int) ([]*odoo.Field, error) {
 	var fields []*odoo.Field
