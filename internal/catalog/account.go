@@ -80,6 +80,20 @@ var account = app{
 			"The price on a vendor's bill is often the product's cost.",
 		},
 	},
+	costed: map[string][]Costed{
+		"account.invoice.report": {
+			{
+				Name: "price_margin", Bias: "overstated", Amount: "price_subtotal",
+				Basis:    "price_margin uses today's cost in each invoice's own company, not the cost at the time of the sale.",
+				Uncosted: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
+			},
+			{
+				Name: "inventory_value", Bias: "incomplete", Amount: "price_subtotal",
+				Basis:    "inventory_value uses today's cost in each invoice's own company.",
+				Uncosted: `[["product_id","!=",false],["quantity","!=",0],["inventory_value","=",0]]`,
+			},
+		},
+	},
 	printed: map[string]string{
 		"account.move":    invoicePrint,
 		"account.payment": "amount date partner_id memo ref",

@@ -9,6 +9,8 @@ type app struct {
 	figures    map[*Figure]map[string]string
 	exclusions []Exclusion
 	lookalikes []Lookalike
+	// costed is, by model, the fields that rest on a cost.
+	costed map[string][]Costed
 	// printed is, by model, the paths that Odoo's standard PDF of a record shows.
 	printed map[string]string
 }

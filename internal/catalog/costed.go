@@ -10,21 +10,10 @@ type Costed struct {
 	Uncosted, Amount string
 }
 
-var costed = map[string][]Costed{
-	"account.invoice.report": {
-		{
-			Name: "price_margin", Bias: "overstated", Amount: "price_subtotal",
-			Basis:    "price_margin uses today's cost in each invoice's own company, not the cost at the time of the sale.",
-			Uncosted: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
-		},
-		{
-			Name: "inventory_value", Bias: "incomplete", Amount: "price_subtotal",
-			Basis:    "inventory_value uses today's cost in each invoice's own company.",
-			Uncosted: `[["product_id","!=",false],["quantity","!=",0],["inventory_value","=",0]]`,
-		},
-	},
-	"stock.quant": {{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."}},
-}
-
 // CostedFields lists the fields of a model that rest on a cost.
-func CostedFields(model string) []Costed { return costed[model] }
+func CostedFields(model string) (fields []Costed) {
+	for _, app := range apps {
+		fields = append(fields, app.costed[model]...)
+	}
+	return fields
+}

@@ -10,3 +10,6 @@ var mail = app{
 		}},
 	},
 }
+
+// IsChannel reports whether a model's messages are read by its members, whether or not anyone follows it.
+func IsChannel(model string) bool { return model == "discuss.channel" || model == "mail.channel" }

@@ -56,6 +56,9 @@ var stock = app{
 			valuationLeftOut,
 		},
 	},
+	costed: map[string][]Costed{
+		"stock.quant": {{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."}},
+	},
 	printed: map[string]string{
 		"stock.picking": addressee + `partner_id.phone origin scheduled_date date_done signature
 			move_line_ids.quantity move_line_ids.qty_done move_line_ids.lot_id`,

@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
-
-// channelModels are read by their members, whether or not anyone follows them.
-var channelModels = []string{"discuss.channel", "mail.channel"}
 
 // recipient is a contact whom a message names, or who follows its record.
 type recipient struct {
@@ -52,7 +50,7 @@ func (p *plan) showRecipients(ctx context.Context, model *records.Model, post od
 		p.summary.Notified = append(p.summary.Notified, fmt.Sprintf("%d of the record's followers", unnamed))
 	}
 	public := p.request.Post.Public
-	if public && slices.Contains(channelModels, model.Name()) {
+	if public && catalog.IsChannel(model.Name()) {
 		const members = "The channel's members"
 		reached, p.summary.Notified = append(reached, members), append(p.summary.Notified, members)
 	}

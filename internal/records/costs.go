@@ -38,7 +38,7 @@ func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []pat
 
 // uncosted totals the selected records without a cost, by product and company. It returns nil if they cannot be told.
 func (m *Model) uncosted(ctx context.Context, search odoo.Search, costed catalog.Costed) (*Summary, error) {
-	if costed.Uncosted == "" || m.reader.caller.Grant.HidesAnywhere("standard_price") {
+	if costed.Uncosted == "" {
 		return nil, nil
 	}
 	domain, err := filter.Parse(costed.Uncosted)
