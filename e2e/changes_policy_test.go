@@ -148,7 +148,7 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 
 		// A portal user of another company is out of the clerk's sight, and an archived one out of everyone's.
 		outsider := c.g.Odoo.NewUser(t, "base.group_portal")
-		elsewhere := c.admin.Search(t, "res.company", []any{[]any{"id", "!=", 1}})[0]
+		elsewhere := c.admin.Search(t, "res.company", []any{[]any{"id", "!=", 1}, []any{"user_ids", "in", c.admin.ID}})[0]
 		c.admin.Write(t, "res.users", outsider.ID, gt.Args{"company_ids": []any{[]any{6, 0, []int64{elsewhere}}}, "company_id": elsewhere, "active": false})
 		c.admin.Write(t, "res.partner", partnerOf(outsider.ID), gt.Args{"company_id": false})
 		c.Refused(t, "update_record", changesUpdate("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}), refusal)

@@ -73,7 +73,15 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 	c.holds(t, "res.partner", customer, "city", "Lyon")
 	c.holds(t, "res.partner", customer, "phone", false)
 
+	b.Open(proposed.ApproveURL)
+	b.Click("Undo")
+	b.See("Nothing was undone", "link to "+name, "Archive instead")
+	b.Screenshot("changes-undo-refused")
+
 	quotation, lines := c.order(t)
+	swap := approve(c.propose(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"product_id": training})), "")
+	b.Screenshot("changes-effects")
+	c.undone(t, swap)
 	doomed := c.contact(t)
 	first := c.propose(t, "update_record", changesUpdate("sale.order", quotation, gt.Args{"client_order_ref": "PO 7", "order_line": []any{
 		gt.Args{"id": lines[0], "product_uom_qty": 5}, []any{2, lines[1]}, gt.Args{"product_id": audit},

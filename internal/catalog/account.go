@@ -98,4 +98,5 @@ var account = app{
 		"account.move":    invoicePrint,
 		"account.payment": "amount date partner_id memo ref",
 	},
+	progress: map[string]string{"account.move": "payment_state is_move_sent"},
 }

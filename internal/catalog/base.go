@@ -17,4 +17,11 @@ var base = app{
 			"string_to_hash": totals, "technical_price_unit": "price_unit",
 		}},
 	},
+	syncs: map[string]Sync{"res.partner": {
+		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id", "type", "is_company", "company_type"},
+		Fields: map[string]string{
+			"street": "street", "street2": "street2", "zip": "zip", "city": "city", "state_id": "state_id", "country_id": "country_id",
+			"vat": "vat",
+		},
+	}},
 }

@@ -13,6 +13,15 @@ type app struct {
 	costed map[string][]Costed
 	// printed is, by model, the paths that Odoo's standard PDF of a record shows.
 	printed map[string]string
+
+	// progress is, by model, the fields besides StageFields that change when a record moves on.
+	progress map[string]string
+	// keepsLines is, by model, the states in which a document takes lines but does not give them up.
+	keepsLines map[string]string
+	// undeletable are the models whose new records Odoo does not delete.
+	undeletable  string
+	syncs        map[string]Sync
+	privateLinks []PrivateLink
 }
 
 var apps = []app{base, mail, product, sale, crm, purchase, account, stock, project}

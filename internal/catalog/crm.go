@@ -33,4 +33,12 @@ var crm = app{
 			"An opportunity's expected revenue is often the untaxed amount of its quotation.",
 		},
 	},
+	progress: map[string]string{"crm.lead": "date_closed"}, // when it was won or lost
+	syncs: map[string]Sync{"crm.lead": {
+		Link: "partner_id", Triggers: []string{"partner_id"}, Fields: map[string]string{"email_from": "email", "phone": "phone"},
+	}},
+	// A contact lists only its opportunities.
+	privateLinks: []PrivateLink{
+		{Target: "res.partner", Records: "Leads", UsedBy: "crm.group_use_lead", SeenBy: "sales_team.group_sale_salesman_all_leads"},
+	},
 }

@@ -75,6 +75,8 @@ var sale = app{
 		"sale.order": totals + addressee + `partner_invoice_id partner_shipping_id date_order validity_date user_id
 			client_order_ref payment_term_id note signature order_line.name order_line.discount order_line.product_uom_qty`,
 	},
+	progress:   map[string]string{"sale.order": "invoice_ids", "sale.order.line": "qty_delivered qty_invoiced"},
+	keepsLines: map[string]string{"sale.order": "sale done"},
 }
 
 // reportedCustomer is what an analysis shows of a document's contact.

@@ -126,11 +126,32 @@ func (e contactEdit) check(shared sharing) error {
 		if e.shared[key] = value; takesPart && spell(value) != spell(substance(field.Type, e.before[field.Name])) {
 			e.risky = true
 			e.see(e.company.ID)
-			e.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(e.company) + " and of all its people.")
+			e.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(e.company) + " and of all its people. Undo sets the company back too.")
 			e.note("Odoo also sets this on the person's company and all its people." + shared.apart)
 		}
 	}
 	return nil
+}
+
+// warnOverwritten names the people whose own values a change replaces with their company's. From Odoo 19 those
+// cannot come back, since setting them would set the company's again.
+func (p *plan) warnOverwritten(before *snapshot) {
+	for _, person := range before.records {
+		company := before.byKey[recordKey{contactModel, person.values.Link("parent_id").ID}]
+		if !person.follows || company == nil {
+			continue
+		}
+		for _, shared := range []sharing{sharedAddress, sharedTaxID} {
+			for _, field := range person.fields {
+				_, set := p.shared[sharedValue{company.id, field.Name}]
+				own := person.values[field.Name]
+				if set && slices.Contains(shared.fields, field.Name) && shared.covers(person.values) &&
+					!isEmpty(own) && spell(own) != spell(company.values[field.Name]) {
+					p.warn(nameOf(person.values) + " has a “" + labelOf(field) + "” of their own, which Odoo overwrites. That cannot be undone.")
+				}
+			}
+		}
+	}
 }
 
 // note tells the app, so it must hold no value of a record.

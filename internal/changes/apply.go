@@ -151,6 +151,9 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 	p.forget()
 	if err := p.review(ctx, &outcome); err != nil {
 		s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
+		if !p.final {
+			outcome.NoUndo = "Odoo did not show you the records afterwards, so what the change did to them is not known."
+		}
 	}
 	outcome.Reviewing = false
 	s.settle(ctx, proposal, outcome)

@@ -30,6 +30,12 @@ type subject struct {
 
 func (s subject) isNew() bool { return len(s.ids) == 0 }
 
+// cascades reports whether the subject is a line of a new document, with which Odoo would delete it whatever the rights on lines.
+func (s subject) cascades() bool {
+	link := documentLink(s.model.Schema())
+	return link != nil && s.inverse == link.Name && len(s.parents) == 0
+}
+
 // line is the subject of a command on one of s's lists.
 func (s subject) line(list *odoo.Field, model *records.Model, ids []int64) subject {
 	line := subject{model: model, ids: ids, depth: s.depth + 1}
@@ -88,7 +94,9 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		}
 		p.weigh(s, field, done.values[field.Name])
 	}
-	for _, check := range []func(context.Context, subject, *edited) error{p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkShared, p.checkRequired} {
+	for _, check := range []func(context.Context, subject, *edited) error{
+		p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkShared, p.checkRequired, p.warnUndeletable,
+	} {
 		if err := check(ctx, s, done); err != nil {
 			return nil, err
 		}
@@ -169,7 +177,7 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) error {
 	}
 	for _, record := range done.before {
 		done.entries = append(done.entries, Entry{Name: nameOf(record), URL: s.model.URL(record.ID())})
-		done.traces = append(done.traces, newTrace(record, done.fields))
+		done.traces = append(done.traces, newTrace(s.model, record, done))
 	}
 	return p.entitled(ctx, s.model, policy.Write, s.ids)
 }

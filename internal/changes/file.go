@@ -61,8 +61,15 @@ func (p *plan) attach(ctx context.Context) error {
 		}
 		ids, err := p.caller.Odoo.Create(ctx, "ir.attachment", []Values{values}, p.context)
 		outcome := p.done()
-		outcome.IDs, outcome.Undo = ids, &Reversal{Model: "ir.attachment", Created: ids}
+		outcome.IDs = ids
 		return outcome, err
+	}
+	p.review = func(ctx context.Context, outcome *Outcome) error {
+		attachments, err := p.reader.Changing(ctx, "ir.attachment")
+		if err == nil {
+			_, err = p.reviewCreate(ctx, outcome, attachments, nil, newSnapshot())
+		}
+		return err
 	}
 	return nil
 }

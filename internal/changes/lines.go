@@ -193,6 +193,9 @@ func (e *listEdit) write(ctx context.Context, op policy.Operation, ids []int64, 
 	}
 	wire := []any{createLine, 0, done.values}
 	if op == policy.Write {
+		if err := e.checkLineTranslations(ctx, model, ids[0], done.values, e.translates); err != nil {
+			return err
+		}
 		wire = []any{updateLine, ids[0], done.values}
 	}
 	e.commands, e.entries, e.traces = append(e.commands, wire), append(e.entries, done.entries...), append(e.traces, done.traces...)

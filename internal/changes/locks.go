@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/form"
 	"odoo-mcpd/internal/odoo"
@@ -12,9 +13,6 @@ import (
 )
 
 // From Odoo 17 it is the form that says when a field is read-only, and write takes the value regardless. This file holds an update to the form.
-
-// stageFields say how far a record has come, though Odoo may leave them writable.
-var stageFields = []string{"state", "locked", "is_locked"}
 
 // bookkeepingFields are edited in the list of journal items, also once their entry is posted.
 var bookkeepingFields = []string{"analytic_distribution", "analytic_account_id", "analytic_tag_ids", "date_maturity", "blocked", "no_followup"}
@@ -68,13 +66,13 @@ func settled(ctx context.Context, model *records.Model, names []string) ([]*odoo
 }
 
 func isSettable(field *odoo.Field) bool {
-	return !field.Readonly && !slices.Contains(stageFields, field.Name)
+	return !field.Readonly && !slices.Contains(catalog.StageFields, field.Name)
 }
 
 // followsSettable reports whether Odoo computes a field from nothing but values of the same record that an update
 // can set, as it does whether a lead is won from its stage and its probability.
 func followsSettable(schema *odoo.Schema, field *odoo.Field) bool {
-	return len(field.Sources()) > 0 && !slices.Contains(stageFields, field.Name) && !slices.ContainsFunc(field.Sources(), func(name string) bool {
+	return len(field.Sources()) > 0 && !slices.Contains(catalog.StageFields, field.Name) && !slices.ContainsFunc(field.Sources(), func(name string) bool {
 		source := schema.Fields[name]
 		return source == nil || !isSettable(source) || source.DependsOnState() || source.Type.IsMany()
 	})

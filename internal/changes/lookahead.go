@@ -95,6 +95,16 @@ func (a *lookahead) right(model *records.Model, op policy.Operation, ids []int64
 	})
 }
 
+// users asks which of the records, if they are contacts, belong to a user.
+func (a *lookahead) users(model *records.Model, ids []int64) {
+	if model.Name() == contactModel {
+		a.join(batchKey{"users", contactModel}, ids, nil, func(ctx context.Context, b *batch) error {
+			_, err := a.withUser(ctx, b.ids)
+			return err
+		})
+	}
+}
+
 func (a *lookahead) frozen(model *records.Model, ids []int64) {
 	a.asks["snapshot"] = func(ctx context.Context) error {
 		_, err := a.snapshot(ctx, model, ids)
@@ -168,6 +178,9 @@ func (e *editsAhead) edit(ctx context.Context, s subject, given Values) error {
 
 func (e *editsAhead) creation(s subject, given Values) {
 	e.right(s.model, policy.Create, nil)
+	if !s.cascades() {
+		e.right(s.model, policy.Delete, nil)
+	}
 	if missing := missingValues(s, given); len(missing) > 0 {
 		e.asks[s.model.Name()+" defaults "+strings.Join(missing, " ")] = func(ctx context.Context) error {
 			_, err := e.defaults(ctx, s.model.Name(), missing)
@@ -178,11 +191,8 @@ func (e *editsAhead) creation(s subject, given Values) {
 
 func (e *editsAhead) change(ctx context.Context, s subject, fields []*odoo.Field, given Values) error {
 	e.right(s.model, policy.Write, s.ids)
-	if _, set := given["email"]; set && s.model.Name() == contactModel {
-		e.join(batchKey{"users", contactModel}, s.ids, nil, func(ctx context.Context, b *batch) error {
-			_, err := e.withUser(ctx, b.ids)
-			return err
-		})
+	if _, set := given["email"]; set {
+		e.users(s.model, s.ids)
 	}
 	return e.write(ctx, s.model, s.ids, fields)
 }

@@ -35,6 +35,8 @@ type plan struct {
 	risky bool
 	// final changes cannot be undone from the page.
 	final bool
+	// interfered is true if somebody else wrote to the records between the reads before and after the change.
+	interfered bool
 	// send makes the change, in one call unless it runs a wizard.
 	send func(context.Context) (Outcome, error)
 	// review, if set, reads back what the change did. Its failure never fails the change.
@@ -43,12 +45,10 @@ type plan struct {
 	odooShaped bool
 	context    odoo.Context
 	touched    int
-	// contacts are those whose email the change sets.
-	contacts []int64
-	links    map[linkKey]odoo.Link
-	written  map[linkKey]bool
-	shared   map[sharedValue]any
-	known    *lookups
+	links      map[linkKey]odoo.Link
+	written    map[linkKey]bool
+	shared     map[sharedValue]any
+	known      *lookups
 }
 
 // check runs every check of the plan's request, and makes it ready to send.
@@ -78,6 +78,9 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{}, shared: map[sharedValue]any{},
 	}
 	p.forget()
+	if request.Kind == Update && request.View.Lang != "" && !request.OdooShaped {
+		p.request.Translate = true
+	}
 	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.Viewpoint{Lang: p.context.Lang}, unique(request.IDs)
 	if len(p.request.IDs) > maxRecords {
 		return nil, needsIDs()

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,12 +43,24 @@ func (p *plan) create(ctx context.Context) error {
 		}
 	}
 	p.inCompanies(companies)
+	reach := newSnapshot()
+	for _, values := range p.request.Values {
+		if err := p.addWritten(ctx, reach, model, 0, values); err != nil {
+			return err
+		}
+	}
+	before, err := p.takeBefore(ctx, reach)
+	if err != nil {
+		return err
+	}
 	p.send = func(ctx context.Context) (Outcome, error) {
 		ids, err := p.caller.Odoo.Create(ctx, model.Name(), p.withoutDefaultOwner(p.request.Values), p.context)
-		return p.created(model, ids), err
+		return created(model, ids), err
 	}
-	p.review = func(ctx context.Context, outcome *Outcome) (err error) {
-		outcome.Journal, err = p.describe(ctx, model, outcome.IDs, unique(fields), Added)
+	p.review = func(ctx context.Context, outcome *Outcome) error {
+		effects, unreviewed := p.reviewCreate(ctx, outcome, model, p.request.Values, before)
+		journal, err := p.describe(ctx, model, outcome.IDs, unique(fields), Added)
+		outcome.Journal, err = append(journal, effects...), cmp.Or(unreviewed, err)
 		p.introduce(ctx, model, outcome)
 		p.verify(model, outcome)
 		return err
@@ -55,12 +68,9 @@ func (p *plan) create(ctx context.Context) error {
 	return p.title(ctx, "Create", model, len(given), p.summary.Entries[0].Name)
 }
 
-// created is the outcome of making records, which Undo deletes, unless older lines were moved into them and would go too.
-func (p *plan) created(model *records.Model, ids []int64) Outcome {
+// created is the outcome of making records.
+func created(model *records.Model, ids []int64) Outcome {
 	outcome := Outcome{Status: Applied, IDs: ids}
-	if !p.final {
-		outcome.Undo = &Reversal{Model: model.Name(), Created: ids}
-	}
 	if len(ids) == 1 {
 		outcome.URL = model.URL(ids[0])
 	}

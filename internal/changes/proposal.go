@@ -71,8 +71,14 @@ type Outcome struct {
 	Journal []Entry `json:"journal,omitempty"`
 	// Undo is nil if the change cannot be undone.
 	Undo *Reversal `json:"undo,omitzero"`
-	// UndoneAt is when an undo was sent.
-	UndoneAt time.Time `json:"undone_at,omitzero"`
+	// NoUndo says why not, if that was not known before approval.
+	NoUndo string `json:"no_undo,omitzero"`
+	// UndoneAt is when an undo was sent, and ArchivedAt when the new records were archived instead.
+	UndoneAt   time.Time `json:"undone_at,omitzero"`
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
+	// UndoProblem says why an undo is not simply done, and Remaining shows what it did not take back.
+	UndoProblem string  `json:"undo_problem,omitzero"`
+	Remaining   []Entry `json:"remaining,omitempty"`
 }
 
 // Partial reports whether an update stands for only some of its records.
@@ -81,7 +87,12 @@ func (p *Proposal) Partial() bool {
 }
 
 // Undoable reports whether the page offers Undo.
-func (p *Proposal) Undoable() bool { return p.Status == Applied && p.Outcome.Undo != nil }
+func (p *Proposal) Undoable() bool {
+	return p.Status == Applied && p.Outcome.Undo != nil && !p.Archived()
+}
+
+// Archived reports whether the person has archived the records that the change made.
+func (p *Proposal) Archived() bool { return !p.Outcome.ArchivedAt.IsZero() }
 
 func decode(row store.Proposal) (*Proposal, error) {
 	p := &Proposal{

@@ -30,22 +30,27 @@ func (at place) isContactEmail() bool {
 
 func (p *plan) checkReach(ctx context.Context, s subject, done *edited) error {
 	for _, field := range done.fields {
-		start := place{s.model.Schema(), field}
-		if err := p.checkRelated(ctx, start, maxSteps); err != nil {
-			return fault.Within(field.Name, err)
-		}
-		if field.Type != odoo.Char && field.Type != odoo.LongText {
-			continue
-		}
-		routes, err := p.emailRoutes(ctx, start, maxSteps)
-		for i := 0; i < len(routes) && err == nil; i++ {
-			err = p.checkEmail(ctx, s, routes[i], done.values, done.values[field.Name])
+		err := p.checkRelated(ctx, place{s.model.Schema(), field}, maxSteps)
+		if err == nil {
+			err = p.checkEmailReach(ctx, s, field, done.values)
 		}
 		if err != nil {
 			return fault.Within(field.Name, err)
 		}
 	}
 	return nil
+}
+
+// checkEmailReach refuses a field's value if Odoo would make it the email of a user's contact.
+func (p *plan) checkEmailReach(ctx context.Context, s subject, field *odoo.Field, values Values) error {
+	if field.Type != odoo.Char && field.Type != odoo.LongText {
+		return nil
+	}
+	routes, err := p.emailRoutes(ctx, place{s.model.Schema(), field}, maxSteps)
+	for i := 0; i < len(routes) && err == nil; i++ {
+		err = p.checkEmail(ctx, s, routes[i], values, values[field.Name])
+	}
+	return err
 }
 
 // walk follows a dotted path of fields. It returns nil if Odoo does not show this user all of it.
@@ -156,7 +161,7 @@ func (p *plan) checkEmail(ctx context.Context, s subject, route []place, values 
 		}
 	}
 	differing := without(unique(ids), same)
-	if p.contacts = append(p.contacts, differing...); len(route) > 0 && len(differing) > 0 {
+	if len(route) > 0 && len(differing) > 0 {
 		p.warn("Odoo may also put this address in place of the email of the linked contact.")
 	}
 	return p.checkNoUser(ctx, differing)

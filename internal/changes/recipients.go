@@ -119,6 +119,7 @@ func (p *plan) recipients(ctx context.Context, post odoo.Post) (all []recipient,
 	for _, follower := range audience.followers {
 		if follower.ID != audience.author && !slices.Contains(post.PartnerIDs, follower.ID) {
 			all = append(all, recipient{Link: odoo.Link{ID: follower.ID, Name: linkName(follower)}})
+			p.see(follower.ID)
 		}
 	}
 	if all == nil {
@@ -151,9 +152,10 @@ func (p *plan) address(ctx context.Context, all []recipient, audience audience) 
 		case hidden == nil:
 			r.email = email
 		}
-		p.see(email, r.obstacle)
+		if p.see(email); r.obstacle != "" {
+			p.see(r.obstacle)
+		}
 	}
-	p.see(ids)
 	return err
 }
 
@@ -197,12 +199,9 @@ func (p *plan) followers(ctx context.Context, post odoo.Post) (followers []odoo.
 	if err != nil {
 		return nil, err
 	}
-	is := func(path string, value any) filter.Node {
-		return filter.Condition{Path: path, Operator: filter.Equal, Value: value}
-	}
-	where := filter.And{is("res_model", p.request.Model), is("res_id", p.request.IDs[0]), odoo.In("subtype_ids", []int64{subtype})}
+	where := filter.And{odoo.Equal("res_model", p.request.Model), odoo.Equal("res_id", p.request.IDs[0]), odoo.In("subtype_ids", []int64{subtype})}
 	if !p.request.Post.Public {
-		where = append(where, is("partner_id.partner_share", false))
+		where = append(where, odoo.Equal("partner_id.partner_share", false))
 	}
 	found, err := p.caller.Odoo.SearchRead(ctx, odoo.Search{Model: "mail.followers", Where: where, Order: "id", Context: p.context}, []string{"partner_id"})
 	for _, record := range found {

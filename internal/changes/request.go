@@ -38,6 +38,8 @@ type Request struct {
 	Values []Values `json:"values,omitempty"`
 	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC, and an empty list changes nothing.
 	OdooShaped bool `json:"odoo_shaped,omitzero"`
+	// Translate says that an Update chose its language, and so means its texts for that one alone. The service sets it.
+	Translate bool `json:"translate,omitzero"`
 
 	// Method is the method of an Action, or the name of a Custom tool.
 	Method    string `json:"method,omitzero"`

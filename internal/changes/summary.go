@@ -43,7 +43,7 @@ type Entry struct {
 	URL    string `json:"url,omitzero"`
 	Effect Effect `json:"effect,omitzero"`
 	Rows   Rows   `json:"rows,omitempty"`
-	// Folded are the less telling fields of a record that is deleted. Nothing that is written is ever among them.
+	// Folded are the less telling fields of a record that is deleted, or that Odoo worked out. Nothing that is sent is ever among them.
 	Folded Rows `json:"folded,omitempty"`
 }
 

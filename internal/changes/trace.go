@@ -2,44 +2,89 @@ package changes
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
 
-// Trace is what an update did to one record, in Odoo's own values.
+// Trace is what a change did to one existing record, in Odoo's own values.
 type Trace struct {
+	// Model is set only if the change did not name the record.
+	Model  string         `json:"model,omitzero"`
 	ID     int64          `json:"id"`
 	Fields []*TracedField `json:"fields"`
+	// Follows is true if the record is never written by itself; see snapshotRecord.
+	Follows bool `json:"follows,omitzero"`
+
+	model  *records.Model
 	before odoo.Record
+	// fields are those that were sent, and come first in Fields. sent has their values.
 	fields []*odoo.Field
+	sent   Values
+	// effects shows what Odoo changed besides.
+	effects Entry
 }
 
 // TracedField is one field of a trace.
 type TracedField struct {
-	Name     string         `json:"name"`
-	Label    string         `json:"label"`
-	Type     odoo.FieldType `json:"type"`
-	Relation string         `json:"relation,omitzero"`
-	Before   any            `json:"before"`
-	After    any            `json:"after"`
-	// Lines are those of a list's records that the update changed or created.
+	Name   string `json:"name"`
+	Before any    `json:"before"`
+	After  any    `json:"after"`
+	// Derived is true if the field was not sent. Odoo changed it, or its later change stops an undo.
+	Derived bool `json:"derived,omitzero"`
+	// Lines are those of a list's records that the update changed.
 	Lines []*Trace `json:"lines,omitempty"`
 }
 
-func newTrace(record odoo.Record, fields []*odoo.Field) *Trace {
-	trace := &Trace{ID: record.ID(), before: record, fields: fields}
-	for _, field := range fields {
-		trace.Fields = append(trace.Fields, &TracedField{
-			Name: field.Name, Label: labelOf(field), Type: field.Type, Relation: string(field.Relation), Before: substance(field.Type, record[field.Name]),
-		})
+func newTrace(model *records.Model, record odoo.Record, done *edited) *Trace {
+	trace := &Trace{ID: record.ID(), model: model, before: record, fields: done.fields, sent: done.values}
+	for _, field := range done.fields {
+		trace.Fields = append(trace.Fields, &TracedField{Name: field.Name, Before: substance(field.Type, record[field.Name])})
 	}
 	return trace
 }
 
+// field is nil if the field, or the record, is not traced.
 func (t *Trace) field(name string) *TracedField {
-	return t.Fields[slices.IndexFunc(t.Fields, func(field *TracedField) bool { return field.Name == name })]
+	if t != nil {
+		if at := slices.IndexFunc(t.Fields, func(field *TracedField) bool { return field.Name == name }); at >= 0 {
+			return t.Fields[at]
+		}
+	}
+	return nil
+}
+
+// walk yields the traces, each followed by those of its lines.
+func walk(traces []*Trace) iter.Seq[*Trace] {
+	return func(yield func(*Trace) bool) {
+		for _, trace := range traces {
+			if !yield(trace) {
+				return
+			}
+			for _, field := range trace.Fields {
+				for line := range walk(field.Lines) {
+					if !yield(line) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (f *TracedField) changed() bool { return spell(f.Before) != spell(f.After) }
+
+// added lists the records that joined a list.
+func (f *TracedField) added() []int64 { return without(idsIn(f.After), idsIn(f.Before)) }
+
+// idsIn reads the substance of a list, also once it has been stored.
+func idsIn(value any) []int64 {
+	if ids, ok := value.([]int64); ok {
+		return ids
+	}
+	return odoo.IDsOf(value)
 }
 
 // substance is a value without what can differ while it stays the same: a linked record's name, and the order of a list.
@@ -79,9 +124,7 @@ func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*
 			a.later = append(a.later, func() {
 				for _, now := range a.known.recall(model.Name(), []int64{trace.ID}) {
 					before, after := trace.before.IDs(field.Name), now.IDs(field.Name)
-					editable, _ := editableInLines(ctx, field, lines) // complete reports it
-					a.read(lines, without(after, before), odoo.Names(editable)...)
-					a.read(lines, without(before, after))
+					a.read(lines, slices.Concat(without(after, before), without(before, after)))
 				}
 			})
 		}
@@ -98,55 +141,20 @@ func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Tra
 		if entries[i], err = p.compare(ctx, model, trace.fields, trace.before, found[0]); err != nil {
 			return nil, err
 		}
-		for j, traced := range trace.Fields {
-			if traced.After = substance(traced.Type, found[0][traced.Name]); !traced.Type.IsMany() {
+		for j, field := range trace.fields {
+			traced := trace.Fields[j]
+			if traced.After = substance(field.Type, found[0][field.Name]); len(traced.Lines) == 0 {
 				continue
 			}
-			changed, err := p.completeLines(ctx, model, trace.fields[j], traced)
+			changed, err := p.complete(ctx, traced.Lines[0].model, traced.Lines)
 			if err != nil {
 				return nil, err
 			}
 			entries[i].Rows[j].Lines = append(entries[i].Rows[j].Lines, changed...)
 		}
+		entries[i].Rows, entries[i].Folded = append(entries[i].Rows, trace.effects.Rows...), trace.effects.Folded
 	}
 	return entries, nil
-}
-
-// completeLines returns the entries of the lines that an update changed. It also notes all that
-// a person can edit in those that it created, lest Undo delete one that has been worked on since.
-func (p *plan) completeLines(ctx context.Context, model *records.Model, list *odoo.Field, traced *TracedField) ([]Entry, error) {
-	lineModel, err := model.Linked(ctx, list)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := p.complete(ctx, lineModel, traced.Lines)
-	if err != nil || list.Type != odoo.One2many {
-		return changed, err
-	}
-	fields, err := editableInLines(ctx, list, lineModel)
-	if err != nil {
-		return nil, err
-	}
-	after, _ := traced.After.([]int64)
-	before, _ := traced.Before.([]int64)
-	lines, err := p.held(ctx, lineModel, without(after, before), odoo.Names(fields)...)
-	for _, line := range lines {
-		trace := newTrace(line, fields)
-		for _, field := range trace.Fields {
-			field.After = field.Before
-		}
-		traced.Lines = append(traced.Lines, trace)
-	}
-	return changed, err
-}
-
-// editableInLines lists what a person can edit in a one2many's lines.
-func editableInLines(ctx context.Context, list *odoo.Field, lines *records.Model) ([]*odoo.Field, error) {
-	if list.Type != odoo.One2many {
-		return nil, nil
-	}
-	fields, err := lines.Fields(ctx)
-	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Stored || field.Readonly || field.Type == odoo.Binary }), err
 }
 
 // compare makes an entry with a row for each field. before is nil for a new record, and after for a deleted one.

@@ -40,6 +40,19 @@ func (p *plan) update(ctx context.Context) error {
 		p.request.Values, p.summary.Entries = append(p.request.Values, done.values), append(p.summary.Entries, done.entries...)
 		writes, traces = append(writes, odoo.Write{IDs: s.ids, Values: done.values}), append(traces, done.traces...)
 	}
+	if writes, err = p.keepTranslations(ctx, model, writes, p.translates); err != nil {
+		return err
+	}
+	reach := newSnapshot()
+	for trace := range walk(traces) {
+		if err := p.addWritten(ctx, reach, trace.model, trace.ID, trace.sent); err != nil {
+			return err
+		}
+	}
+	before, err := p.takeBefore(ctx, reach)
+	if err != nil {
+		return err
+	}
 	if !p.caller.Odoo.WritesAtOnce(writes) {
 		p.warn("This Odoo saves these records one after another. If it refuses one, those before it stay changed, and you are told which.")
 	}
@@ -52,10 +65,8 @@ func (p *plan) update(ctx context.Context) error {
 		traces = traces[:written]
 		return p.stopped(ctx, written, err), nil
 	}
-	p.review = func(ctx context.Context, outcome *Outcome) (err error) {
-		if outcome.Journal, err = p.retrace(ctx, model, traces); err == nil && !p.final && outcome.Status == Applied {
-			outcome.Undo = &Reversal{Model: model.Name(), Updated: traces, Contacts: p.contacts}
-		}
+	p.review = func(ctx context.Context, outcome *Outcome) error {
+		err := p.reviewUpdate(ctx, outcome, model, traces, before)
 		p.verify(model, outcome)
 		return err
 	}

@@ -64,6 +64,9 @@ type Field struct {
 	Searchable bool      `json:"searchable"`
 	Sortable   bool      `json:"sortable"`
 	Groupable  bool      `json:"groupable"`
+	// Translated is true if it has a text for each language, and CompanyDependent if it has a value for each company.
+	Translated       bool `json:"translate"`
+	CompanyDependent bool `json:"company_dependent"`
 	// Relation is the model that a link leads to, and Inverse the many2one there that a one2many mirrors.
 	Relation      Text `json:"relation"`
 	Inverse       Text `json:"relation_field"`
@@ -81,7 +84,7 @@ type Field struct {
 
 var fieldAttributes = []string{
 	"type", "string", "help", "required", "readonly", "store", "searchable", "sortable", "groupable",
-	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size",
+	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size", "translate", "company_dependent",
 }
 
 // Names lists the fields' names.
@@ -140,8 +143,8 @@ type Schema struct {
 }
 
 // describe returns what fields_get says of a model, undecoded.
-func (c *Conn) describe(ctx context.Context, model, lang string) (description jsontext.Value, err error) {
-	call := Call{Model: model, Method: "fields_get", Kwargs: map[string]any{"attributes": fieldAttributes}, Context: Context{Lang: lang}}
+func (c *Conn) describe(ctx context.Context, model, lang string, attributes []string) (description jsontext.Value, err error) {
+	call := Call{Model: model, Method: "fields_get", Kwargs: map[string]any{"attributes": attributes}, Context: Context{Lang: lang}}
 	err = c.Call(ctx, call, &description)
 	// Each transport has its own way to say that there is no such model.
 	if errors.Is(err, pythonError("KeyError")) || fault.Is(err, fault.NotFound, fault.OdooRefused) {

@@ -30,7 +30,7 @@ func (c *Conn) Schema(ctx context.Context, key SchemaKey, maxAge time.Duration) 
 	if schema := cache.get(owned, maxAge); schema != nil {
 		return schema, nil
 	}
-	description, err := c.describe(ctx, key.Model, key.Lang)
+	description, err := c.describe(ctx, key.Model, key.Lang, fieldAttributes)
 	if err != nil {
 		return nil, err
 	}

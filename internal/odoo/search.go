@@ -96,6 +96,11 @@ func (c *Conn) Linked(ctx context.Context, path string, link *Field, where filte
 	return In(path, ids), nil
 }
 
+// Equal is the condition that a field holds a value.
+func Equal(path string, value any) filter.Condition {
+	return filter.Condition{Path: path, Operator: filter.Equal, Value: value}
+}
+
 // In is the condition that a field holds one of the ids.
 func In(path string, ids []int64) filter.Condition {
 	values := make([]any, len(ids))

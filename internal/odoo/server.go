@@ -25,6 +25,7 @@ type Server struct {
 	forms    definitions[*form.Form]
 	labels   definitions[string]
 	subtypes definitions[int64]
+	links    definitions[linkFields]
 }
 
 // Server returns Odoo's version and the database to use. A fault.Invalid means that the options must change.
@@ -62,6 +63,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	return &Server{
 		Version: version, VersionInfo: values, learntAt: time.Now(),
 		forms: newDefinitions[*form.Form](maxForms), labels: newDefinitions[string](maxDefinitions), subtypes: newDefinitions[int64](maxDefinitions),
+		links: newDefinitions[linkFields](maxDefinitions),
 	}, nil
 }
 

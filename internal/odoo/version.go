@@ -118,6 +118,9 @@ func (v Version) hasAccessMethod() bool { return v.Major >= 18 }
 // hasSaveMulti is web_save_multi, which gives each of several records its own values in one transaction.
 func (v Version) hasSaveMulti() bool { return v.Major >= 19 }
 
+// translatesBySource is update_field_translations knowing a paragraph by its text in the source language.
+func (v Version) translatesBySource() bool { return v.Major >= 18 }
+
 // CopiesToCompany reports whether a person's new address or tax id is passed up to their company.
 func (v Version) CopiesToCompany() bool { return v.Major >= 19 }
 

@@ -26,6 +26,8 @@ func (c *Conn) Create(ctx context.Context, model string, records []Values, in Co
 type Write struct {
 	IDs    []int64
 	Values Values
+	// Terms, if set, are sent in place of the values, for one record.
+	Terms *Terms
 }
 
 // Write sets the same values on all of the records or on none.
@@ -35,6 +37,9 @@ func (c *Conn) Write(ctx context.Context, model string, ids []int64, values Valu
 
 // WritesAtOnce reports whether WriteEach makes all of the writes or none.
 func (c *Conn) WritesAtOnce(writes []Write) bool {
+	if slices.ContainsFunc(writes, func(w Write) bool { return w.Terms != nil }) {
+		return len(writes) == 1
+	}
 	return alike(writes) || c.server.Version.hasSaveMulti()
 }
 
@@ -51,9 +56,14 @@ func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in C
 		ids, values = append(ids, write.IDs...), append(values, slices.Repeat([]Values{write.Values}, len(write.IDs))...)
 	}
 	switch {
-	case len(writes) == 0 || !c.WritesAtOnce(writes):
+	case len(writes) <= 1 || !c.WritesAtOnce(writes):
 		for i, write := range writes {
-			if err := c.Write(ctx, model, write.IDs, write.Values, in); err != nil {
+			if write.Terms != nil {
+				err = c.setTerms(ctx, model, write.IDs[0], write.Terms, in)
+			} else {
+				err = c.Write(ctx, model, write.IDs, write.Values, in)
+			}
+			if err != nil {
 				return i, err
 			}
 		}

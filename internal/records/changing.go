@@ -52,6 +52,17 @@ func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo
 	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
 }
 
+// HeldLeniently is Held for the records' names and those of the fields that Odoo can give this user.
+func (m *Model) HeldLeniently(ctx context.Context, ids []int64, fields []*odoo.Field) ([]odoo.Record, error) {
+	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
+		return m.Held(ctx, ids, append(odoo.Names(fields), "display_name")...)
+	}}.run(ctx, fields)
+	return found, err
+}
+
+// IsSecret reports whether a field holds a secret or leads to one.
+func (m *Model) IsSecret(field *odoo.Field) bool { return secret(m.schema, field) }
+
 // Snapshot is everything that some records and their lines have stored.
 type Snapshot struct {
 	Records []odoo.Record

@@ -124,7 +124,12 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. Do not propose it again unless they ask."
 		}
 	}
-	if proposal.Undoable() {
+	switch {
+	case outcome.UndoProblem != "":
+		c.Error, c.Next = outcome.UndoProblem, "The person has undone it, but perhaps not all of it. Read the records again."
+	case proposal.Archived():
+		c.Next = "The person has since archived these records."
+	case proposal.Undoable():
 		c.UndoURL = service.URL(proposal.ID)
 	}
 	if proposal.Partial() {

@@ -35,13 +35,18 @@ var standings = map[changes.Status]standing{
 	changes.Failed:     {"Failed", "danger", "The change was not made."},
 	changes.Unknown:    {"Unknown", "danger", "It may or may not have happened, and will not be sent again. Check in Odoo before you ask for it again."},
 	changes.Undoing:    {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
-	changes.Undone:     {"Undone", "", "The change was made, and then taken back."},
+	changes.Undone:     {"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it made, remains."},
 }
 
 // Standing is the proposal's status in a person's words.
 func (c card) Standing() standing {
-	if c.Status == changes.Applied && c.Partial() {
+	switch {
+	case c.Status == changes.Applied && c.Partial():
 		return standing{"Partly applied", "warn", "Odoo stopped halfway."}
+	case c.Outcome.UndoProblem != "":
+		return standing{"Partly undone", "warn", c.Outcome.UndoProblem + " Set it right in Odoo."}
+	case c.Archived():
+		return standing{"Archived", "", "The change was made, and you then archived what it created. You can restore that in Odoo."}
 	}
 	return standings[c.Status]
 }
@@ -54,7 +59,7 @@ func (c card) asDecided() bool {
 // UndoMeans says what Undo would do.
 func (c card) UndoMeans() string {
 	if c.Outcome.Undo.Created != nil {
-		return "Undo deletes what was created, with whatever has been added to it since."
+		return "Undo deletes what was created, unless somebody has worked on it or linked to it since."
 	}
-	return "Undo restores the earlier values, if nobody has changed them again."
+	return "Undo restores the earlier values, unless somebody has changed them again or the record has moved on."
 }

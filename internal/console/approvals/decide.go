@@ -1,6 +1,7 @@
 package approvals
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/web"
 )
@@ -97,11 +99,14 @@ func tally(proposals []*changes.Proposal) string {
 	return strings.Join(parts, " ")
 }
 
-func (p pages) undo(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
-	proposal, err := p.changes.Undo(r.Context(), v.Caller, r.PathValue("id"))
-	if err != nil {
-		return p.showProposal(w, r, v, err)
+// takeBack serves Undo and Archive.
+func (p pages) takeBack(run func(context.Context, *identity.Caller, string) (*changes.Proposal, error)) signin.Handler {
+	return func(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+		proposal, err := run(r.Context(), v.Caller, r.PathValue("id"))
+		if err != nil {
+			return p.showProposal(w, r, v, err)
+		}
+		web.Redirect(w, card{Proposal: proposal}.Path(), "")
+		return nil
 	}
-	web.Redirect(w, card{Proposal: proposal}.Path(), "")
-	return nil
 }
