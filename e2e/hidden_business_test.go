@@ -109,9 +109,10 @@ func (b *business) amounts(t *testing.T, model string, id int64, fields ...strin
 func (b *business) stock(t *testing.T) {
 	t.Helper()
 	goods := gt.Args{
-		"name": b.tag + " Lamp", "type": "product", "standard_price": plantedCost, "list_price": plantedListPrice, "invoice_policy": "order",
-		"categ_id":   b.admin.Create(t, "product.category", gt.Args{"name": b.tag, "property_valuation": "real_time"}),
-		"seller_ids": []any{[]any{0, 0, gt.Args{"name": b.vendor, "price": plantedVendorPrice}}},
+		"name": b.tag + " Lamp", "type": "product", "standard_price": plantedCost, "list_price": plantedListPrice,
+		"invoice_policy": "order",
+		"categ_id":       b.admin.Create(t, "product.category", gt.Args{"name": b.tag, "property_valuation": "real_time"}),
+		"seller_ids":     []any{[]any{0, 0, gt.Args{"name": b.vendor, "price": plantedVendorPrice}}},
 	}
 	if b.modern() {
 		goods["type"], goods["is_storable"] = "consu", true
@@ -140,7 +141,8 @@ func (b *business) sell(t *testing.T) {
 	t.Helper()
 	team := b.admin.Create(t, "crm.team", gt.Args{"name": b.tag, "use_opportunities": true})
 	b.lead = b.admin.Create(t, "crm.lead", gt.Args{
-		"name": b.tag, "type": "opportunity", "partner_id": b.customer, "team_id": team, "expected_revenue": plantedRevenue, "probability": 100,
+		"name": b.tag, "type": "opportunity", "partner_id": b.customer, "team_id": team,
+		"expected_revenue": plantedRevenue, "probability": 100,
 	})
 	b.sale = b.admin.Create(t, "sale.order", gt.Args{
 		"partner_id": b.customer, "opportunity_id": b.lead, "team_id": team,
@@ -148,7 +150,8 @@ func (b *business) sell(t *testing.T) {
 	})
 	b.quoted = b.amounts(t, "sale.order", b.sale, "amount_total")[0]
 	b.mail(t, "sale.order", b.sale, b.gateway.Odoo.Ref(t, "sale.email_template_edi_sale"))
-	b.admin.Write(t, "sale.order.line", b.linked(t, "sale.order", b.sale, "order_line")[0], gt.Args{"product_uom_qty": sold, "price_unit": plantedSalePrice})
+	line := b.linked(t, "sale.order", b.sale, "order_line")[0]
+	b.admin.Write(t, "sale.order.line", line, gt.Args{"product_uom_qty": sold, "price_unit": plantedSalePrice})
 	b.press(t, "sale.order", b.sale, "action_confirm")
 	b.transfer(t, b.linked(t, "sale.order", b.sale, "picking_ids")[0], sold)
 }
@@ -170,7 +173,8 @@ func (b *business) bill(t *testing.T) {
 	}})
 	b.press(t, "account.move", b.invoice, "action_post")
 	if b.modern() {
-		b.dialog(t, "account.move", b.invoice, "account.move.send.wizard", "action_send_and_print", gt.Args{"sending_methods": []string{"email"}})
+		b.dialog(t, "account.move", b.invoice, "account.move.send.wizard", "action_send_and_print",
+			gt.Args{"sending_methods": []string{"email"}})
 	} else {
 		b.mail(t, "account.move", b.invoice, b.gateway.Odoo.Ref(t, "account.email_template_edi_invoice"))
 	}
@@ -192,5 +196,6 @@ func (r *reader) mail(t *testing.T, model string, id, template int64) {
 		r.admin.Call(t, nil, model, "message_post_with_template", []any{[]int64{id}, template}, gt.Args{"message_type": "comment"})
 		return
 	}
-	r.dialog(t, model, id, "mail.compose.message", "action_send_mail", gt.Args{"model": model, "res_ids": []int64{id}, "template_id": template})
+	r.dialog(t, model, id, "mail.compose.message", "action_send_mail",
+		gt.Args{"model": model, "res_ids": []int64{id}, "template_id": template})
 }

@@ -21,7 +21,7 @@ func (b *business) agrees(t *testing.T, model string, id int64, fields ...string
 
 func (b *business) sum(t *testing.T, model, field string, conditions ...any) (float64, string) {
 	t.Helper()
-	domain := append(conditions, []any{"product_id", "=", b.goods})
+	domain := append([]any{[]any{"product_id", "=", b.goods}}, conditions...)
 	table := b.Table(t, "aggregate_records", gt.Args{"model": model, "domain": domain, "aggregates": field + ":sum"})
 	sum, _ := table.Rows[0][0].(float64)
 	return math.Round(sum*100) / 100, table.Note
@@ -41,7 +41,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	line := b.linked(t, "sale.order", b.sale, "order_line")[0]
 	fileOf := func(model string, id int64) gt.Args {
 		// Odoo 19 keeps an invoice's print as the value of a field, and finds such a file only by that.
-		domain := []any{[]any{"res_model", "=", model}, []any{"res_id", "=", id}, []any{"res_field", "in", []any{false, "invoice_pdf_report_file"}}}
+		domain := []any{[]any{"res_model", "=", model}, []any{"res_id", "=", id}}
+		domain = append(domain, []any{"res_field", "in", []any{false, "invoice_pdf_report_file"}})
 		return gt.Args{"attachment_id": b.admin.Search(t, "ir.attachment", domain)[0]}
 	}
 	quotation := fileOf("sale.order", b.sale)
@@ -83,7 +84,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		b.Refused(t, "read_attachment", quotation, "own print")
 		gt.Same(t, b.find(t, "ir.attachment", []int64{quotation["attachment_id"].(int64)}), []int64{})
 		pdf := b.admin.Read(t, "ir.attachment", quotation["attachment_id"].(int64), "datas")["datas"]
-		drawing := b.admin.Create(t, "ir.attachment", gt.Args{"name": "drawing.pdf", "res_model": "sale.order", "res_id": b.sale, "datas": pdf})
+		drawing := b.admin.Create(t, "ir.attachment",
+			gt.Args{"name": "drawing.pdf", "res_model": "sale.order", "res_id": b.sale, "datas": pdf})
 		b.Call(t, "read_attachment", gt.Args{"attachment_id": drawing})
 	})
 
@@ -101,7 +103,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	})
 
 	t.Run("a tax id", func(t *testing.T) {
-		sent := b.admin.Search(t, "mail.message", []any{[]any{"model", "=", "account.move"}, []any{"res_id", "=", b.invoice}, []any{"subject", "!=", false}})
+		sent := b.admin.Search(t, "mail.message",
+			[]any{[]any{"model", "=", "account.move"}, []any{"res_id", "=", b.invoice}, []any{"subject", "!=", false}})
 		mailed := gt.Args{"attachment_id": b.linked(t, "mail.message", sent[0], "attachment_ids")[0]}
 		hide("res.partner: {hide: [website]}")
 		b.Call(t, "read_attachment", mailed)
@@ -125,8 +128,10 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 
 	t.Run("a report's other columns", func(t *testing.T) {
 		hide("sale.order: {hide: [user_id]}, res.partner: {hide: [country_id]}, account.move: {hide: [invoice_date_due]}")
-		for _, column := range [][2]string{{"sale.report", "user_id"}, {"purchase.report", "country_id"}, {"account.invoice.report", "invoice_date_due"}} {
-			b.Refused(t, "aggregate_records", gt.Args{"model": column[0], "groupby": column[1]}, "hidden")
+		for model, column := range map[string]string{
+			"sale.report": "user_id", "purchase.report": "country_id", "account.invoice.report": "invoice_date_due",
+		} {
+			b.Refused(t, "aggregate_records", gt.Args{"model": model, "groupby": column}, "hidden")
 		}
 	})
 
@@ -141,7 +146,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		domain := []any{[]any{"order_id", "in", orders}}
 		ranked := b.user.Search(t, "purchase.report", domain)
 		hide("purchase.order: {hide: [amount_total]}")
-		gt.Contains(t, b.execute(t, "purchase.report", "search", domain), xmlValue([]any{float64(ranked[2]), float64(ranked[0]), float64(ranked[1])}))
+		byID := []any{float64(ranked[2]), float64(ranked[0]), float64(ranked[1])}
+		gt.Contains(t, b.execute(t, "purchase.report", "search", domain), xmlValue(byID))
 	})
 }
 
@@ -155,7 +161,8 @@ func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	}})
 	order := c.do(t, "create_record", create, "417.25").IDs[0]
 	c.holds(t, "sale.order", order, "amount_untaxed", 1251.75)
-	c.Refused(t, "update_record", changesUpdate("sale.order.line", c.linked(t, "sale.order", order, "order_line")[0], gt.Args{"price_unit": 1}), "hidden")
+	line := c.linked(t, "sale.order", order, "order_line")[0]
+	c.Refused(t, "update_record", changesUpdate("sale.order.line", line, gt.Args{"price_unit": 1}), "hidden")
 	deletion := c.propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
 	gt.Contains(t, c.page(t, deletion).Text(), "Untaxed Amount 1251.75")
 	if anyFormat(417.25, 1251.75).MatchString(gt.JSON(t, deletion)) {
@@ -171,7 +178,8 @@ func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
 	c := newChangesClerk(t)
 	invoice := c.invoice(t, c.contact(t))
 	due := c.admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)
-	c.allow(t, "write, actions", "account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: [action_create_payments]}")
+	c.allow(t, "write, actions",
+		"account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: [action_create_payments]}")
 	pay := changesAction("account.move", invoice, "action_create_payments")
 	c.do(t, "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 12.25}), "12.25")
 
@@ -188,7 +196,8 @@ func TestHiddenValuesInMail(t *testing.T) {
 	// No other test mails about a transfer, so this template withholds nobody else's mail.
 	picking := r.admin.Create(t, "stock.picking", gt.Args{
 		"partner_id": customer, "picking_type_id": r.gateway.Odoo.Ref(t, "stock.picking_type_out"),
-		"location_id": r.gateway.Odoo.Ref(t, "stock.stock_location_stock"), "location_dest_id": r.gateway.Odoo.Ref(t, "stock.stock_location_customers"),
+		"location_id":      r.gateway.Odoo.Ref(t, "stock.stock_location_stock"),
+		"location_dest_id": r.gateway.Odoo.Ref(t, "stock.stock_location_customers"),
 	})
 	subject, body := "For ${object.partner_id.ref}", "<p>Your number is ${object.partner_id.ref}.</p>"
 	if r.gateway.Odoo.Major >= 19 {
@@ -197,6 +206,7 @@ func TestHiddenValuesInMail(t *testing.T) {
 	template := r.admin.Create(t, "mail.template", gt.Args{
 		"name": r.tag, "model_id": r.gateway.Odoo.Ref(t, "stock.model_stock_picking"), "subject": subject, "body_html": body,
 	})
+	defer r.admin.Call(t, nil, "mail.template", "unlink", []any{[]int64{template}}, nil)
 	r.mail(t, "stock.picking", picking, template)
 	r.admin.Write(t, "res.partner", customer, gt.Args{"ref": "NEW-" + r.tag})
 	post := func(values gt.Args) {
@@ -222,10 +232,10 @@ func TestHiddenValuesInMail(t *testing.T) {
 	chatter, messages := r.Call(t, "get_messages", history), r.Call(t, "search_records", direct)
 	gt.Contains(t, chatter, "2.5 m wide", "Thanks. You wrote: ", "[hidden]", "a template for them quotes a hidden field")
 	gt.Contains(t, messages, "2.5 m wide", "Emails that may quote hidden fields are left out")
-	gt.Lacks(t, chatter+messages+r.Call(t, "get_record", changesWith(history, "fields", "message_ids.body,message_ids.subject")), "OLD-", "NEW-")
+	linked := r.Call(t, "get_record", changesWith(history, "fields", "message_ids.body,message_ids.subject"))
+	gt.Lacks(t, chatter+messages+linked, "OLD-", "NEW-")
 	gt.Same(t, []int{guess("body"), guess("subject")}, []int{0, 0})
 	gt.Same(t, r.find(t, "stock.picking", []int64{picking}, []any{"message_ids.body", "ilike", "OLD-"}), []int64{})
-	r.admin.Call(t, nil, "mail.template", "unlink", []any{[]int64{template}}, nil)
 }
 
 func TestHiddenValueInTheErrorOfAToolThatOnlyReads(t *testing.T) {

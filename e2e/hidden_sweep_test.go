@@ -45,10 +45,13 @@ func priced(price float64, totals ...float64) *regexp.Regexp {
 func (b *business) planted(t *testing.T) []planted {
 	t.Helper()
 	totals := []string{"amount_untaxed", "amount_tax", "amount_total"}
+	invoiced := b.amounts(t, "account.move", b.invoice, append(totals, "amount_residual")...)
 	return []planted{
 		{
 			"product.template", "standard_price", priced(plantedCost, (plantedInvoicePrice-plantedCost)*sold),
-			[]string{"stock.quant search_records", "stock.quant read", "account.move.line search_records", "product.product export_records"},
+			[]string{
+				"stock.quant search_records", "stock.quant read", "account.move.line search_records", "product.product export_records",
+			},
 		},
 		{"product.product", "lst_price", priced(plantedListPrice), []string{"product.template search_records", "product.product resource"}},
 		{"product.supplierinfo", "price", priced(plantedVendorPrice), []string{"product.supplierinfo search_read"}},
@@ -61,7 +64,7 @@ func (b *business) planted(t *testing.T) []planted {
 		},
 		{
 			"account.move", "amount_total",
-			priced(plantedInvoicePrice, append(b.amounts(t, "account.move", b.invoice, append(totals, "amount_residual")...), plantedPayment)...),
+			priced(plantedInvoicePrice, append(invoiced, plantedPayment)...),
 			[]string{
 				"account.move get_messages", "account.invoice.report aggregate_records",
 				"account.payment search_records", "res.partner search_records", "sale.order.line search_records",
@@ -175,7 +178,9 @@ type sweptModel struct {
 func (b *business) records(t *testing.T) map[string]sweptModel {
 	t.Helper()
 	documents := []any{"|", "|", "|"}
-	for model, id := range map[string]int64{"sale.order": b.sale, "account.move": b.invoice, "purchase.order": b.purchase, "crm.lead": b.lead} {
+	for model, id := range map[string]int64{
+		"sale.order": b.sale, "account.move": b.invoice, "purchase.order": b.purchase, "crm.lead": b.lead,
+	} {
 		documents = append(documents, "&", []any{"res_model", "=", model}, []any{"res_id", "=", id})
 	}
 	records := map[string]sweptModel{}
@@ -239,7 +244,8 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 		domain, shown := among(swept.ids...), []int64{}
 		var columns []string
 		for more := true; more; {
-			page := gt.Decode[gt.Table](t, call("search_records", gt.Args{"domain": domain, "fields": "__all__", "offset": len(shown), "limit": 100}))
+			args := gt.Args{"domain": domain, "fields": "__all__", "offset": len(shown), "limit": 100}
+			page := gt.Decode[gt.Table](t, call("search_records", args))
 			columns, shown, more = page.Columns, append(shown, page.IDs()...), page.HasMore
 		}
 		if len(shown) == 0 {

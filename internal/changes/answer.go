@@ -132,8 +132,9 @@ func idsShown(action odoo.Record) []int64 {
 
 // cleaned takes out of a value what looks like a secret, a hidden field or an action.
 func (p *plan) cleaned(value any) any {
+	grant, model := p.caller.Grant, p.request.Model
 	return policy.Scrubbed(value, func(key string, member any) bool {
 		_, isAction := actionOf(member)
-		return isAction || key != "" && (policy.SecretName(key) || p.caller.Grant.Hides(p.request.Model, key))
+		return isAction || key != "" && (policy.SecretName(key) || grant.Hides(model, key) || grant.HidesFigure(model, key))
 	})
 }

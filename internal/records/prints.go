@@ -53,12 +53,14 @@ func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 // checkPrinted refuses an attachment of one of the model's records if it is a print that shows a hidden field.
 // Odoo does not mark its prints, but it names them after their record, or sends them with an email.
 func (m *Model) checkPrinted(ctx context.Context, id int64, file *File) error {
-	if !m.reader.caller.Grant.HidesAnything() || !slices.Contains(printTypes, any(file.MediaType)) && !strings.HasSuffix(file.Name, ".xml") {
+	mayBePrint := slices.Contains(printTypes, any(file.MediaType)) || strings.HasSuffix(file.Name, ".xml")
+	if !mayBePrint || !m.reader.caller.Grant.HidesAnything() {
 		return nil
 	}
 	printed, err := m.isHiddenPrint(ctx, id, file)
 	if printed {
-		return fault.New(fault.Denied, "It seems to be Odoo's own print of a record, which shows fields that your access groups hide. Open it in Odoo.")
+		return fault.New(fault.Denied,
+			"It seems to be Odoo's own print of a record, which shows fields that your access groups hide. Open it in Odoo.")
 	}
 	return err
 }
@@ -66,8 +68,9 @@ func (m *Model) checkPrinted(ctx context.Context, id int64, file *File) error {
 func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, error) {
 	r := m.reader
 	// The file need not belong to the record that it was mailed from: Odoo 19 gives each message its own copy of an invoice.
-	messages, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: messageModel, Where: odoo.In("attachment_ids", []int64{id}), Context: r.context},
-		[]string{"model", "subject", "message_type"})
+	messages, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+		Model: messageModel, Where: odoo.In("attachment_ids", []int64{id}), Context: r.context,
+	}, []string{"model", "subject", "message_type"})
 	if err != nil {
 		return false, err
 	}

@@ -35,10 +35,8 @@ func (m *Model) hiddenByRule(ctx context.Context, field *odoo.Field) (bool, erro
 
 // canRestate reports whether a field can hold an amount or a text that it draws on. A status, a date or a quantity cannot.
 func canRestate(field *odoo.Field) bool {
-	if field.Related != "" {
-		return true
-	}
-	return isDecimal(field) && !catalog.IsQuantity(field.Name) || field.Type.IsText() || field.Type == odoo.JSON || field.Type == odoo.Binary
+	return field.Related != "" || isDecimal(field) && !catalog.IsQuantity(field.Name) ||
+		field.Type.IsText() || field.Type == odoo.JSON || field.Type == odoo.Binary
 }
 
 func isDecimal(field *odoo.Field) bool {

@@ -86,7 +86,8 @@ func hideLookalike(v *visit) error {
 	from := v.text("model")
 	model, field, _ := strings.Cut(v.text("field"), " ")
 	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
-		if !slices.ContainsFunc(openLookalikes(*group, from), func(l catalog.Lookalike) bool { return l.Model == model && l.Name == field }) {
+		chosen := func(l catalog.Lookalike) bool { return l.Model == model && l.Name == field }
+		if !slices.ContainsFunc(openLookalikes(*group, from), chosen) {
 			return fault.New(fault.NotFound, "This page does not propose to hide that field.")
 		}
 		rule := group.Models[model]
