@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -93,6 +94,15 @@ func (a *lookahead) right(model *records.Model, op policy.Operation, ids []int64
 		_, err := a.may(ctx, model.Name(), op, b.ids)
 		return err
 	})
+}
+
+// besideRight asks Odoo for a right while some other work runs, so that the answer is waiting afterwards.
+func (p *plan) besideRight(ctx context.Context, model *records.Model, op policy.Operation, ids []int64, work func() error) error {
+	ahead := p.ahead()
+	ahead.right(model, op, ids)
+	var asking parallel.Group
+	asking.Go(func() error { return ahead.run(ctx) })
+	return cmp.Or(work(), asking.Wait())
 }
 
 // users asks which of the records, if they are contacts, belong to a user.

@@ -60,7 +60,7 @@ func (p *plan) create(ctx context.Context) error {
 	p.review = func(ctx context.Context, outcome *Outcome) error {
 		effects, unreviewed := p.reviewCreate(ctx, outcome, model, p.request.Values, before)
 		journal, err := p.describe(ctx, model, outcome.IDs, unique(fields), Added)
-		outcome.Journal, err = append(journal, effects...), cmp.Or(unreviewed, err)
+		outcome.Journal, err = slices.Concat(journal, effects), cmp.Or(unreviewed, err)
 		p.introduce(ctx, model, outcome)
 		p.verify(model, outcome)
 		return err

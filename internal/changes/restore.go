@@ -93,6 +93,9 @@ func (u *undoing) read(ctx context.Context, model *records.Model) error {
 	if err := u.take(ctx, u.now); err != nil {
 		return err
 	}
+	if u.now.tooLarge() {
+		return fault.New(fault.Invalid, "These records now have more than %d lines, too many to check, so nothing was undone.", maxSnapshot)
+	}
 	return ahead.run(ctx)
 }
 

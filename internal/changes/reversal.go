@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"odoo-mcpd/internal/catalog"
@@ -35,17 +36,17 @@ func (p *plan) isOwn(user odoo.Link) bool {
 	return user.ID == p.caller.User.ID || user.ID == superuserID
 }
 
-// takeBefore reads the snapshot that a change will be compared with. It is nil if there is too much to read.
+// takeBefore completes the snapshot that a change will be compared with.
 func (p *plan) takeBefore(ctx context.Context, s *snapshot) (*snapshot, error) {
-	err := p.take(ctx, s)
-	if len(s.records) > maxSnapshot {
-		p.warnFinal(errSnapshotSize.Message)
+	if err := p.take(ctx, s); err != nil {
+		return nil, err
+	}
+	if s.tooLarge() {
+		p.warnFinal(fmt.Sprintf("These records have more than %d lines, too many to keep track of. That cannot be undone.", maxSnapshot))
 		return newSnapshot(), nil
 	}
-	if err == nil {
-		p.warnOverwritten(s)
-	}
-	return s, err
+	p.warnOverwritten(s)
+	return s, nil
 }
 
 // warnUndeletable says before approval that a new record will be there to stay.
@@ -144,7 +145,7 @@ func (p *plan) reviewCreate(ctx context.Context, outcome *Outcome, model *record
 	for _, id := range outcome.IDs {
 		p.addNew(made, model, id, values, false, reversal)
 	}
-	if err := p.take(ctx, made); err != nil {
+	if err := p.besideRight(ctx, model, policy.Delete, outcome.IDs, func() error { return p.take(ctx, made) }); err != nil {
 		return nil, err
 	}
 	entries, err := p.traceEffects(ctx, before, reversal)
@@ -158,7 +159,7 @@ func (p *plan) reviewCreate(ctx context.Context, outcome *Outcome, model *record
 		})
 	}
 	reversal.Affected = slices.DeleteFunc(reversal.Affected, func(trace *Trace) bool { return len(trace.Fields) == 0 })
-	if slices.ContainsFunc(made.records, func(r *snapshotRecord) bool { return r.values == nil }) {
+	if made.tooLarge() || slices.ContainsFunc(made.records, func(r *snapshotRecord) bool { return r.values == nil }) {
 		return entries, fault.New(fault.NotFound, "A new record is out of the person's sight.")
 	}
 	return entries, p.offerUndo(ctx, outcome, reversal)
@@ -167,7 +168,11 @@ func (p *plan) reviewCreate(ctx context.Context, outcome *Outcome, model *record
 // reviewUpdate reads back all that an update changed, and offers to undo it.
 func (p *plan) reviewUpdate(ctx context.Context, outcome *Outcome, model *records.Model, traces []*Trace, before *snapshot) error {
 	reversal := &Reversal{Model: model.Name(), Updated: traces}
-	effects, err := p.traceEffects(ctx, before, reversal)
+	var effects []Entry
+	err := p.besideRight(ctx, model, policy.Write, outcome.IDs, func() (err error) {
+		effects, err = p.traceEffects(ctx, before, reversal)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -69,7 +69,7 @@ func (s *snapshot) add(model *records.Model, id int64, names ...string) *snapsho
 
 // take reads the records, and then those that they lead to, with one call for all of a model that need the same fields.
 func (p *plan) take(ctx context.Context, s *snapshot) error {
-	for len(s.records) <= maxSnapshot {
+	for !s.tooLarge() {
 		batches := map[string][]*snapshotRecord{}
 		for _, r := range s.records {
 			if !r.read {
@@ -95,10 +95,11 @@ func (p *plan) take(ctx context.Context, s *snapshot) error {
 			}
 		}
 	}
-	return errSnapshotSize
+	return nil
 }
 
-var errSnapshotSize = fault.New(fault.Invalid, "These records have more than %d lines, too many to keep track of. That cannot be undone.", maxSnapshot)
+// tooLarge reports whether take has given up.
+func (s *snapshot) tooLarge() bool { return len(s.records) > maxSnapshot }
 
 func (p *plan) takeBatch(ctx context.Context, batch []*snapshotRecord) error {
 	model, ids := batch[0].model, make([]int64, len(batch))
@@ -239,7 +240,8 @@ func lineLists(schema *odoo.Schema) (lists []*odoo.Field) {
 
 // trackedFields names what addWhole reads.
 func trackedFields(model *records.Model) []string {
-	names := slices.Concat(catalog.Progress(model.Name()), odoo.Names(documentFields(model.Schema())), []string{"write_uid", "write_date"})
+	names := slices.Concat(catalog.Progress(model.Name()), odoo.Names(documentFields(model.Schema())),
+		[]string{catalog.SyncOf(model.Name()).List, "write_uid", "write_date"})
 	for _, name := range model.Schema().Names {
 		if field := model.Schema().Fields[name]; isRestorable(model, field) || isTotal(field) {
 			names = append(names, name)

@@ -21,6 +21,10 @@ func (p *plan) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	reach, err := p.readTargets(ctx, model)
+	if err != nil {
+		return err
+	}
 	if err := p.targetsAhead(model).edits(ctx, subjects, given); err != nil {
 		return err
 	}
@@ -43,7 +47,6 @@ func (p *plan) update(ctx context.Context) error {
 	if writes, err = p.keepTranslations(ctx, model, writes, p.translates); err != nil {
 		return err
 	}
-	reach := newSnapshot()
 	for trace := range walk(traces) {
 		if err := p.addWritten(ctx, reach, trace.model, trace.ID, trace.sent); err != nil {
 			return err
@@ -71,6 +74,15 @@ func (p *plan) update(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// readTargets starts the snapshot of an update with the records that it names. That also answers most of what the checks will ask.
+func (p *plan) readTargets(ctx context.Context, model *records.Model) (*snapshot, error) {
+	s := newSnapshot()
+	for _, id := range p.request.IDs {
+		p.addWhole(s, model, id)
+	}
+	return s, p.besideRight(ctx, model, policy.Write, p.request.IDs, func() error { return p.take(ctx, s) })
 }
 
 // assignments pairs an update's records with their values: one object for all of them, or one for each.
