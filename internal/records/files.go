@@ -89,17 +89,13 @@ func (m *Model) Attachments(ctx context.Context, id int64) ([]Attachment, error)
 	return attachments[:min(limit, len(attachments))], err
 }
 
-func equal(field string, value any) filter.Node {
-	return filter.Condition{Path: field, Operator: filter.Equal, Value: value}
-}
-
 // attachments describes those of a record's attachments that meet the conditions.
 func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...filter.Node) ([]Attachment, error) {
 	r := m.reader
 	if r.caller.User.Portal || r.hidesAttachments() || r.hides(m.Name(), ownerLists[attachmentModel]) {
 		return nil, nil
 	}
-	where = append(where, equal("res_model", m.Name()), equal("res_id", id), equal("res_field", false))
+	where = append(where, odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id), odoo.Equal("res_field", false))
 	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
 		Model: attachmentModel, Where: filter.And(where), Order: "id desc", Limit: limit, Context: r.context,
 	}, []string{"name", "mimetype", "file_size"})
@@ -119,7 +115,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	if r.hidesAttachments() {
 		return nil, fault.New(fault.Denied, "Your access groups hide the content of attachments.")
 	}
-	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: attachmentModel, Where: equal("id", id), Context: r.context},
+	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: attachmentModel, Where: odoo.Equal("id", id), Context: r.context},
 		[]string{"name", "mimetype", "file_size", "type", "url", "res_model", "res_id", "res_field"})
 	if err != nil {
 		return nil, err

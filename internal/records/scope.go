@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -28,7 +29,7 @@ func (m *Model) scope() filter.And {
 	scope := filter.And{filter.Condition{Path: ownerField, Operator: filter.In, Value: owners}}
 	if m.Name() == activityModel {
 		// A to-do without a record is under no other model's rule. Odoo shows it only to its assignee.
-		scope[0] = filter.Or{scope[0], filter.And{equal(ownerField, false), equal("user_id", m.reader.caller.User.ID)}}
+		scope[0] = filter.Or{scope[0], filter.And{odoo.Equal(ownerField, false), odoo.Equal("user_id", m.reader.caller.User.ID)}}
 	}
 	if m.schema.Fields["res_field"] != nil {
 		// Such an attachment is the value of a binary field, which may be hidden.
