@@ -152,14 +152,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 
 func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
-	c := newChangesClerk(t)
-	c = c.colleague(t, "base.group_system", "sales_team.group_sale_manager", "account.group_account_manager", "stock.group_stock_manager",
-		"purchase.group_purchase_manager", "project.group_project_manager", "base.group_partner_manager")
-	c.g.Apply(t, changesAutomatic)
-	const all = ": {allow: [read, create, write]}, "
-	c.allow(t, "write", "res.partner"+all+"res.partner.category"+all+"crm.lead"+all+"sale.order"+all+"sale.order.line"+all+"account.move"+all+
-		"account.move.line"+all+"product.product"+all+"product.template"+all+"purchase.order"+all+"purchase.order.line"+all+"project.project"+all+
-		"project.task"+all+"calendar.event"+all+"mail.activity"+all+"stock.picking"+all+"account.payment"+all)
+	c := newChangesManager(t)
 	customer, product := c.contact(t), c.service(t, changesName("Item"))
 	tag := c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")})
 	stock, tax := c.g.Odoo.Ref(t, "stock.stock_location_stock"), c.admin.Search(t, "account.tax", []any{[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}})[:1]

@@ -99,4 +99,7 @@ var account = app{
 		"account.payment": "amount date partner_id memo ref",
 	},
 	progress: map[string]string{"account.move": "payment_state is_move_sent"},
+	// Odoo makes the items for taxes and payment terms itself.
+	lines:      map[string]string{"account.move": "invoice_line_ids"},
+	maintained: map[string][]string{"account.move.line": {"debit credit balance amount_currency"}},
 }

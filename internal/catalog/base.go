@@ -17,11 +17,22 @@ var base = app{
 			"string_to_hash": totals, "technical_price_unit": "price_unit",
 		}},
 	},
-	syncs: map[string]Sync{"res.partner": {
-		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id", "type", "is_company", "company_type"},
-		Fields: map[string]string{
-			"street": "street", "street2": "street2", "zip": "zip", "city": "city", "state_id": "state_id", "country_id": "country_id",
-			"vat": "vat",
-		},
-	}},
+	syncs: map[string][]Sync{"res.partner": {SharedAddress, SharedTaxID}},
 }
+
+// What a company has in common with its people.
+var (
+	SharedAddress = Sync{
+		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id", "type"}, Facts: []string{"parent_id", "type"},
+		Fields: []string{"street", "street2", "zip", "city", "state_id", "country_id"},
+		Covers: func(contact map[string]any) bool {
+			kind, _ := contact["type"].(string)
+			return kind == "" || kind == "contact"
+		},
+	}
+	SharedTaxID = Sync{
+		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id"}, Facts: []string{"parent_id", "is_company"},
+		Fields: []string{"vat"},
+		Covers: func(contact map[string]any) bool { return contact["is_company"] != true },
+	}
+)

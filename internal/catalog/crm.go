@@ -34,8 +34,14 @@ var crm = app{
 		},
 	},
 	progress: map[string]string{"crm.lead": "date_closed"}, // when it was won or lost
-	syncs: map[string]Sync{"crm.lead": {
-		Link: "partner_id", Triggers: []string{"partner_id"}, Fields: map[string]string{"email_from": "email", "phone": "phone"},
+	dated:    map[string]string{"crm.lead": "date_closed date_open date_last_stage_update"},
+	syncs: map[string][]Sync{"crm.lead": {{
+		Link: "partner_id", Triggers: []string{"partner_id"},
+		Fields: []string{"email_from", "phone"}, Renamed: map[string]string{"email_from": "email"},
+	}}},
+	cascades: map[string][]Cascade{"res.partner": {
+		{Triggers: "email", Model: "crm.lead", Link: "partner_id", Fields: "email_from"},
+		{Triggers: "phone", Model: "crm.lead", Link: "partner_id", Fields: "phone"},
 	}},
 	// A contact lists only its opportunities.
 	privateLinks: []PrivateLink{

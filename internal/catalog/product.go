@@ -10,6 +10,8 @@ var (
 	}
 )
 
+const remakesVariants = "Odoo creates and deletes variants to match the attributes."
+
 var product = app{
 	copies: []copies{
 		{model: "product.product", paths: map[string]string{"code": "default_code", "partner_ref": "default_code"}},
@@ -37,4 +39,12 @@ var product = app{
 			"A product's cost is often what its vendor charges.",
 		},
 	},
+	irreversible: map[Field]string{
+		{"product.template", "attribute_line_ids"}: remakesVariants,
+		{"product.product", "attribute_line_ids"}:  remakesVariants,
+		{Model: "product.template.attribute.line"}: remakesVariants,
+	},
+	cascades: map[string][]Cascade{"product.template": {
+		{Triggers: "active", Model: "product.product", Link: "product_tmpl_id", Fields: "active"},
+	}},
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/odoo"
 )
@@ -15,34 +16,27 @@ import (
 
 // sharing is some fields that a company and its people have in common.
 type sharing struct {
-	fields []string
-	// covers reports whether a contact that belongs to a company takes part.
-	covers func(contact odoo.Record) bool
-	// joiners are the fields that make Odoo copy the company's values down, over any that are given with them.
-	joiners []string
-	// onJoining says so, and apart how a person keeps values of their own.
+	catalog.Sync
+	// onJoining says that Odoo copies the company's values down, over any that are given with one of the triggers.
+	// apart says how a person keeps values of their own.
 	onJoining, apart string
 }
 
 var (
 	sharedAddress = sharing{
-		fields:    []string{"street", "street2", "zip", "city", "state_id", "country_id"},
-		covers:    func(contact odoo.Record) bool { return cmp.Or(contact.Text("type"), "contact") == "contact" },
-		joiners:   []string{"parent_id", "type"},
+		Sync:      catalog.SharedAddress,
 		onJoining: `A person of a company gets its address in place of their own, unless their type is another than "contact". A company without one may get theirs.`,
 		apart:     ` For an address of their own, set type to "other" with it.`,
 	}
 	sharedTaxID = sharing{
-		fields:    []string{"vat"},
-		covers:    func(contact odoo.Record) bool { return contact["is_company"] != true },
-		joiners:   []string{"parent_id"},
+		Sync:      catalog.SharedTaxID,
 		onJoining: "A person of a company gets its tax id in place of their own. A company without one may get theirs.",
 	}
 )
 
 // companyFacts names what checkShared needs to know of a record that gets the fields.
 func companyFacts(model string, fields []*odoo.Field) []string {
-	telling := slices.Concat(sharedAddress.fields, sharedAddress.joiners, sharedTaxID.fields)
+	telling := slices.Concat(sharedAddress.Fields, sharedAddress.Triggers, sharedTaxID.Fields)
 	if model == contactModel && slices.ContainsFunc(fields, func(field *odoo.Field) bool { return slices.Contains(telling, field.Name) }) {
 		return []string{"parent_id", "type", "is_company"}
 	}
@@ -100,10 +94,10 @@ func (e contactEdit) check(shared sharing) error {
 	gives := func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return !isEmpty(e.values[name]) })
 	}
-	takesPart := (e.company.ID != 0 || e.subject.inverse == "parent_id") && shared.covers(e.after)
-	if takesPart && (e.subject.isNew() || gives(shared.joiners)) {
-		tookPart := e.company.ID == e.before.Link("parent_id").ID && shared.covers(e.before)
-		if gives(shared.fields) || !e.subject.isNew() && !tookPart {
+	takesPart := (e.company.ID != 0 || e.subject.inverse == "parent_id") && shared.Covers(e.after)
+	if takesPart && (e.subject.isNew() || gives(shared.Triggers)) {
+		tookPart := e.company.ID == e.before.Link("parent_id").ID && shared.Covers(e.before)
+		if gives(shared.Fields) || !e.subject.isNew() && !tookPart {
 			e.warn(shared.onJoining)
 			e.note(shared.onJoining)
 		}
@@ -113,7 +107,7 @@ func (e contactEdit) check(shared sharing) error {
 		return nil
 	}
 	for _, field := range e.fields {
-		if !slices.Contains(shared.fields, field.Name) {
+		if !slices.Contains(shared.Fields, field.Name) {
 			continue
 		}
 		key, value := sharedValue{e.before.ID(), field.Name}, e.values[field.Name]
@@ -145,7 +139,7 @@ func (p *plan) warnOverwritten(before *snapshot) {
 			for _, field := range person.fields {
 				_, set := p.shared[sharedValue{company.id, field.Name}]
 				own := person.values[field.Name]
-				if set && slices.Contains(shared.fields, field.Name) && shared.covers(person.values) &&
+				if set && slices.Contains(shared.Fields, field.Name) && shared.Covers(person.values) &&
 					!isEmpty(own) && spell(own) != spell(company.values[field.Name]) {
 					p.warn(nameOf(person.values) + " has a “" + labelOf(field) + "” of their own, which Odoo overwrites. That cannot be undone.")
 				}

@@ -95,7 +95,7 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 		p.weigh(s, field, done.values[field.Name])
 	}
 	for _, check := range []func(context.Context, subject, *edited) error{
-		p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkShared, p.checkRequired, p.warnUndeletable,
+		p.checkNewOwner, p.checkDocumentOpen, p.checkReach, p.checkShared, p.checkRequired, p.warnIrreversible,
 	} {
 		if err := check(ctx, s, done); err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -62,6 +63,10 @@ func (t *Trace) addEffects(was *snapshotRecord, now odoo.Record) (changed []*odo
 		}
 		traced := &TracedField{
 			Name: field.Name, Derived: true, Before: substance(field.Type, was.values[field.Name]), After: substance(field.Type, now[field.Name]),
+		}
+		if sendsAny(t.sent, catalog.Maintained(was.model.Name(), field.Name)) { // a debit goes back only together with its credit
+			traced.Derived, t.Fields = false, append(t.Fields, traced)
+			continue
 		}
 		guarded := slices.Contains(was.guarded, field.Name)
 		if traced.changed() && (guarded || isRestorable(was.model, field) || isTotal(field)) {

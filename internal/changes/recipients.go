@@ -138,18 +138,23 @@ func (p *plan) address(ctx context.Context, all []recipient, audience audience) 
 	for i, r := range all {
 		ids[i] = r.ID
 	}
-	_, hidden := contacts.Field(ctx, "email")
+	visible, err := contacts.Visible(ctx, []string{"email", "active"})
+	if err != nil {
+		return err
+	}
 	found, err := p.held(ctx, contacts, ids, "email", "active")
 	for _, contact := range found {
 		r, email := &all[slices.Index(ids, contact.ID())], contact.Text("email")
-		switch {
+		switch unreachable := !strings.Contains(email, "@") && !slices.Contains(audience.withInbox, r.ID); {
 		case r.ID == audience.author:
 			r.obstacle = "is the author"
+		case len(visible) < 2 && (contact["active"] == false || unreachable):
+			r.obstacle = "cannot get messages"
 		case contact["active"] == false:
 			r.obstacle = "is archived"
-		case !strings.Contains(email, "@") && !slices.Contains(audience.withInbox, r.ID):
+		case unreachable:
 			r.obstacle = "has no email address"
-		case hidden == nil:
+		case slices.Contains(odoo.Names(visible), "email"):
 			r.email = email
 		}
 		if p.see(email); r.obstacle != "" {

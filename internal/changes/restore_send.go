@@ -28,7 +28,7 @@ func (u *undoing) finish(ctx context.Context) (remaining []Entry, err error) {
 		if err != nil {
 			return nil, err
 		}
-		u.now.add(model, record.ID)
+		u.now.add(model, record.ID, activeField(model)...)
 	}
 	u.forget()
 	after, err := u.retake(ctx, u.now)
@@ -44,7 +44,7 @@ func (u *undoing) finish(ctx context.Context) (remaining []Entry, err error) {
 	for i, r := range u.now.records {
 		held := after.records[i].values
 		switch differing := u.differing(r, held); {
-		case held != nil && u.creates(r.key()):
+		case held != nil && u.creates(r.key()) && held["active"] != false: // Odoo's Delete only archives some, such as a bank account
 			remaining = append(remaining, Entry{Name: nameOf(held), URL: r.model.URL(r.id), Effect: Added})
 		case len(differing) > 0:
 			visible, err := r.model.Visible(ctx, odoo.Names(differing))

@@ -22,6 +22,8 @@ type Reversal struct {
 	Affected []*Trace `json:"affected,omitempty"`
 	// New are all the records that the change made, lines too.
 	New []NewRecord `json:"new,omitempty"`
+	// Company is the one that Odoo acted in, to which a value such as a cost belongs.
+	Company int64 `json:"company,omitzero"`
 	// Archivable is true if the created records can be archived instead of deleted.
 	Archivable bool `json:"archivable,omitzero"`
 	// Complete is false for a change that was stored in format 2 or earlier, which has only the values that were sent.
@@ -38,6 +40,9 @@ func (p *plan) isOwn(user odoo.Link) bool {
 
 // takeBefore completes the snapshot that a change will be compared with.
 func (p *plan) takeBefore(ctx context.Context, s *snapshot) (*snapshot, error) {
+	if err := p.addCascades(ctx, s); err != nil {
+		return nil, err
+	}
 	if err := p.take(ctx, s); err != nil {
 		return nil, err
 	}
@@ -49,33 +54,58 @@ func (p *plan) takeBefore(ctx context.Context, s *snapshot) (*snapshot, error) {
 	return s, nil
 }
 
-// warnUndeletable says before approval that a new record will be there to stay.
-func (p *plan) warnUndeletable(ctx context.Context, s subject, done *edited) error {
-	if !s.isNew() || p.request.Kind == Action || s.cascades() {
+// warnIrreversible says before approval what an undo could not take back.
+func (p *plan) warnIrreversible(ctx context.Context, s subject, done *edited) error {
+	if p.request.Kind == Action {
 		return nil
 	}
-	if allowed, err := p.may(ctx, s.model.Name(), policy.Delete, nil); err != nil {
-		return err
-	} else if !allowed || !catalog.DeletableWhenNew(s.model.Name()) {
-		p.warnFinal("Odoo does not let you delete what this creates, so it cannot be undone from here.")
+	for _, field := range done.fields {
+		if reason := catalog.Irreversible(s.model.Name(), field.Name); reason != "" && !(s.isNew() && isEmpty(done.values[field.Name])) {
+			p.warnFinal(reason + " That cannot be undone.")
+		}
 	}
+	if s.cascades() {
+		return nil
+	}
+	confirmed, err := p.inConfirmedDocument(ctx, s, done)
+	switch {
+	case err != nil:
+		return err
+	case confirmed && s.isNew():
+		p.warnFinal("Odoo does not delete the lines of a confirmed document, so adding one cannot be undone.")
+	case confirmed && slices.ContainsFunc(odoo.Names(done.fields), catalog.IsQuantity):
+		p.warn("The document is confirmed, so Odoo may also change its deliveries or receipts. Undo may not take that back.")
+	case s.isNew():
+		allowed, err := p.may(ctx, s.model.Name(), policy.Delete, nil)
+		if !allowed || !catalog.DeletableWhenNew(s.model.Name()) {
+			p.warnFinal("Odoo does not let you delete what this creates, so it cannot be undone from here.")
+		}
+		return err
+	}
+	return nil
+}
+
+// inConfirmedDocument reports whether the subject is a line of a document that no longer gives up lines.
+func (p *plan) inConfirmedDocument(ctx context.Context, s subject, done *edited) (bool, error) {
 	link := documentLink(s.model.Schema())
 	if link == nil {
-		return nil
-	}
-	documents := s.parents
-	if id, given := done.values[link.Name].(int64); given {
-		documents = []int64{id}
+		return false, nil
 	}
 	document, err := p.reader.Changing(ctx, string(link.Relation))
 	if err != nil || document.Schema().Fields["state"] == nil {
-		return err
+		return false, err
 	}
-	found, err := p.held(ctx, document, documents, "state")
-	if slices.ContainsFunc(found, func(record odoo.Record) bool { return catalog.KeepsLines(document.Name(), record.Text("state")) }) {
-		p.warnFinal("Odoo does not delete the lines of a confirmed document, so adding one cannot be undone.")
+	_, ids, err := p.documents(ctx, s.model.Name(), s.ids)
+	if err != nil {
+		return false, err
 	}
-	return err
+	if id, given := done.values[link.Name].(int64); given {
+		ids = append(ids, id)
+	} else if s.inverse == link.Name {
+		ids = append(ids, s.parents...)
+	}
+	found, err := p.held(ctx, document, ids, "state")
+	return slices.ContainsFunc(found, func(record odoo.Record) bool { return catalog.KeepsLines(document.Name(), record.Text("state")) }), err
 }
 
 // offerUndo gives the outcome its reversal, if Odoo's rights allow it now, or else the reason why there is none.
@@ -109,7 +139,10 @@ func (p *plan) offerUndo(ctx context.Context, outcome *Outcome, reversal *Revers
 		}
 	}
 	reversal.Complete, reversal.Archivable = true, reversal.Created != nil && activeField(model) != nil
-	outcome.Undo = reversal
+	reversal.Company, outcome.Undo = p.caller.User.Company.ID, reversal
+	if len(p.context.Companies) > 0 {
+		reversal.Company = p.context.Companies[0]
+	}
 	return nil
 }
 

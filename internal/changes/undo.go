@@ -3,6 +3,7 @@ package changes
 import (
 	"context"
 	"errors"
+	"strconv"
 	"time"
 
 	"odoo-mcpd/internal/fault"
@@ -33,9 +34,13 @@ func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, dec
 	case !proposal.Undoable():
 		return nil, fault.New(fault.Invalid, "This change cannot be undone from here.")
 	}
+	view := proposal.Request.View
+	if company := proposal.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
+		view.Company = strconv.FormatInt(company, 10)
+	}
 	p, err := openPlan(ctx, person, Request{
 		Kind: Update, Model: proposal.Request.Model, IDs: proposal.RecordIDs(),
-		View: proposal.Request.View, Translate: proposal.Request.Translate, OdooShaped: true,
+		View: view, Translate: proposal.Request.Translate, OdooShaped: true,
 	})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,5 @@
+package catalog
+
+var calendar = app{
+	irreversible: map[Field]string{{"calendar.event", "recurrency"}: "Odoo creates or deletes the meeting's other occurrences."},
+}
