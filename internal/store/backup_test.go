@@ -28,6 +28,7 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 	connect(t, s, "a", OAuthConnection)
 	must(t, s.AddBearerKey(ctx, "key"))
+	must(t, s.AddLogin(ctx, 7, "zoë", false))
 	must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "app", Registered: now}, RegistrationLimits{PerHour: 1, Total: 1}))
 	got(s.SpendAssertion(ctx, "assertion", later)).is(t, true)
 	must(t, s.AddGrant(ctx, Grant{Hash: "refresh", Type: "refresh_token", ConnectionID: "a", Expires: later}))
