@@ -183,7 +183,8 @@ func TestConsoleApps(t *testing.T) {
 	checkSecretOn(shown)
 	question := shown.Submit(t, "Generate a secret", nil)
 	shown = question.Submit(t, "Generate", nil)
-	question.Submit(t, "Generate", nil).Expect(t, http.StatusBadRequest, "Nothing was done")
+	checkSecretOn(question.Submit(t, "Generate", nil))
+	question.Submit(t, "Generate", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusBadRequest, "Nothing was done")
 	checkSecretOn(shown)
 	shown.Submit(t, "Make public", nil).Submit(t, "Make public", nil).Expect(t, http.StatusOK, "it has no secret")
 

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ type Browser struct {
 	Jar     http.CookieJar
 	gateway *Gateway
 	// csrf is the token on the last page that had one.
-	csrf string
+	csrf atomic.Value
 }
 
 // Browser returns a browser that is signed out.
@@ -75,13 +76,16 @@ func (b *Browser) Get(t testing.TB, address string) Page {
 // Post sends a form. Unless values has a CSRF field, the token of the last page is added.
 func (b *Browser) Post(t testing.TB, address string, values url.Values) Page {
 	t.Helper()
-	form := url.Values{web.CSRFField: {b.csrf}}
+	form := url.Values{web.CSRFField: {b.CSRF()}}
 	maps.Copy(form, values)
 	return b.Send(t, http.MethodPost, address, "application/x-www-form-urlencoded", form.Encode())
 }
 
 // CSRF is the token on the last page that had one.
-func (b *Browser) CSRF() string { return b.csrf }
+func (b *Browser) CSRF() string {
+	token, _ := b.csrf.Load().(string)
+	return token
+}
 
 // Send makes any request.
 func (b *Browser) Send(t testing.TB, method, address, contentType, body string) Page {
@@ -106,7 +110,7 @@ func (b *Browser) Send(t testing.TB, method, address, contentType, body string) 
 	Must(t, err)
 	page := Page{Response: Response{response.StatusCode, response.Header, string(content)}, URL: response.Request.URL, browser: b}
 	if token := page.Field(web.CSRFField); token != "" {
-		b.csrf = token
+		b.csrf.Store(token)
 	}
 	return page
 }

@@ -1,7 +1,9 @@
 package oauth
 
 import (
+	"context"
 	"embed"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -23,7 +25,10 @@ import (
 //go:embed templates
 var templates embed.FS
 
-var consentPage = web.BarePage(templates, "templates/consent.html")
+var (
+	consentPage   = web.BarePage(templates, "templates/consent.html")
+	connectedPage = web.BarePage(templates, "templates/connected.html")
+)
 
 // authorization checks an app's request before anyone is asked to sign in. The consent form
 // posts to the same address, so the request is checked again then, and nothing is stored in between.
@@ -38,7 +43,7 @@ func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *s
 			page := func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
 				return step(w, r, visitor, asked)
 			}
-			s.SignIn.Page(page, signin.PortalToo).ServeHTTP(w, r)
+			s.SignIn.Page(page, signin.PortalToo, signin.OnRepeat(s.decidedBefore(asked))).ServeHTTP(w, r)
 		case asked != nil && asked.app.Registered:
 			// Anyone can be any other kind of app, and would use this to send people to a site of their choice.
 			s.sendBackError(w, asked, err)
@@ -96,7 +101,7 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	ctx, entry := r.Context(), audit.Entry{
 		Event: audit.AuthSuccess, UserID: visitor.User.ID, Login: visitor.User.Login, App: asked.app.Name, Tool: "oauth/authorize",
 	}
-	if r.PostFormValue("decision") != "allow" {
+	if !allows(r) {
 		denial := fault.New(fault.Denied, "The person did not allow the connection.").Because(accessDenied)
 		s.sendBackError(w, asked, s.Gateway.Record(ctx, visitor.Arrival, entry, denial))
 		return nil
@@ -110,9 +115,8 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	if err != nil {
 		return err
 	}
-	code := secrets.New("code")
-	err = s.Store.AddGrant(ctx, store.Grant{
-		Hash: secrets.Digest(code), Type: codeGrant, ConnectionID: connection.ID, Expires: terms.Expires,
+	code, err := s.newCode(ctx, store.Grant{
+		Type: codeGrant, ConnectionID: connection.ID, Expires: terms.Expires,
 		RedirectURI: asked.redirectURI, Challenge: strings.TrimSuffix(asked.query.Get("code_challenge"), "="),
 	})
 	if err != nil {
@@ -125,3 +129,41 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	s.sendBack(w, asked, url.Values{"code": {code}})
 	return nil
 }
+
+func (s *Service) newCode(ctx context.Context, grant store.Grant) (string, error) {
+	code := secrets.New("code")
+	grant.Hash = secrets.Digest(code)
+	return code, s.Store.AddGrant(ctx, grant)
+}
+
+// decidedBefore answers a consent form that is sent twice. The first code may have reached the app, and one that
+// is used twice ends its connection. So the app gets another code for the same connection, unless it has used the first.
+func (s *Service) decidedBefore(asked *request) signin.Repeater {
+	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, first *signin.Answer) error {
+		callback, err := url.Parse(first.Header().Get("Location"))
+		if err != nil {
+			return err
+		}
+		if !allows(r) {
+			redirectTo(w, callback.String())
+			return nil
+		}
+		codes := callback.Query()["code"] // ours comes after any in the app's own URI
+		grant, err := s.Store.Grant(r.Context(), codeGrant, secrets.Digest(codes[len(codes)-1]), time.Now())
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return fault.New(fault.Invalid, "This request is over. Go back to the app, and connect it again.")
+		case err != nil:
+			return err
+		case !grant.Spent.IsZero():
+			return connectedPage.Render(w, http.StatusOK, visitor.Frame, "The app is connected", asked.app)
+		}
+		code, err := s.newCode(r.Context(), grant)
+		if err == nil {
+			s.sendBack(w, asked, url.Values{"code": {code}})
+		}
+		return err
+	}
+}
+
+func allows(r *http.Request) bool { return r.PostFormValue("decision") == "allow" }

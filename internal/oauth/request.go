@@ -88,8 +88,12 @@ func (s *Service) sendBack(w http.ResponseWriter, asked *request, answer url.Val
 	if strings.Contains(asked.redirectURI, "?") {
 		separator = "&"
 	}
+	redirectTo(w, asked.redirectURI+separator+answer.Encode())
+}
+
+func redirectTo(w http.ResponseWriter, callback string) {
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Location", asked.redirectURI+separator+answer.Encode())
+	w.Header().Set("Location", callback)
 	w.WriteHeader(http.StatusSeeOther)
 }
 

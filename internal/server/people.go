@@ -17,5 +17,6 @@ func (s *Server) addPeople() (err error) {
 	account.Pages{Gateway: s.gateway, Identity: s.identity, PublicURL: s.options.PublicURL}.Mount(s.mux, s.signin)
 	s.addJob("remove lapsed connections", s.identity.RemoveLapsed)
 	s.addJob("keep Odoo sessions alive", s.identity.KeepAlive)
+	s.addJob("remove expired forms", s.signin.RemoveExpiredForms)
 	return nil
 }

@@ -21,7 +21,12 @@ type Visitor struct {
 	*identity.Caller
 	Arrival gateway.Arrival
 	Frame   web.Frame
+
+	retry bool
 }
+
+// AllowRetry is for a form that was refused in part, though its answer is no error. Sending it again then tries again.
+func (v *Visitor) AllowRetry() { v.retry = true }
 
 // Handler answers a visitor. The error that it returns, having written nothing, becomes an error page.
 type Handler func(http.ResponseWriter, *http.Request, *Visitor) error
@@ -32,6 +37,7 @@ type Option func(*rules)
 type rules struct {
 	portal, administrators bool
 	bodyLimit              int64
+	repeat                 Repeater
 }
 
 // PortalToo opens a page to portal users.
@@ -40,16 +46,19 @@ func PortalToo(r *rules) { r.portal = true }
 // BodyLimit allows a form of up to that many bytes, in place of 256 KiB.
 func BodyLimit(bytes int64) Option { return func(r *rules) { r.bodyLimit = bytes } }
 
+// OnRepeat is for a form whose answer must not be given twice.
+func OnRepeat(repeat Repeater) Option { return func(r *rules) { r.repeat = repeat } }
+
 // AdminPage is Page for administrators only. Odoo is asked on every request.
 func (s *Service) AdminPage(handle Handler, options ...Option) http.Handler {
 	return s.Page(handle, append(options, func(r *rules) { r.administrators = true })...)
 }
 
 // Page serves a page to internal members of the user group, and sends strangers to sign in first.
-// The request's form is parsed, and its CSRF token checked, before handle runs.
+// The request's form is parsed, and its CSRF token checked, before handle runs. A form that is sent twice is handled once.
 // Whatever is under /mcp/console/admin is for administrators, however it was mounted.
 func (s *Service) Page(handle Handler, options ...Option) http.Handler {
-	page := rules{bodyLimit: defaultBodyLimit}
+	page := rules{bodyLimit: defaultBodyLimit, repeat: replay}
 	for _, option := range options {
 		option(&page)
 	}
@@ -76,12 +85,13 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		if err := readForm(r, page.bodyLimit, token); err != nil {
 			return err
 		}
-		if !onlyReads(r) {
-			if err := s.countForm(r.Context(), v); err != nil {
-				return err
-			}
+		if onlyReads(r) {
+			return handle(w, r, v)
 		}
-		return handle(w, r, v)
+		if err := s.countForm(r.Context(), v); err != nil {
+			return err
+		}
+		return s.once(sessionCookie, handle, page.repeat)(w, r, v)
 	})
 }
 

@@ -44,6 +44,7 @@ type Service struct {
 	gateway  *gateway.Gateway
 	identity *identity.Service
 	odoo     *odoo.Client
+	store    *store.Store
 	cookies  cookieScope
 	// mounted is whether browsers reach the gateway on Odoo's own host.
 	mounted        bool
@@ -60,7 +61,7 @@ func New(options Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{
-		gateway: options.Gateway, identity: options.Identity, odoo: options.Odoo,
+		gateway: options.Gateway, identity: options.Identity, odoo: options.Odoo, store: options.Store,
 		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), mounted: origin == options.Odoo.URL(),
 		forms:          throttle.NewLimit[string]("forms of", options.Store),
 		sameOrigin:     http.NewCrossOriginProtection(),

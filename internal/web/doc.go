@@ -14,7 +14,7 @@
 // The dot is a [View]:
 //
 //	{{.Data.Name}}                      the page's own data
-//	{{template "csrf" $}}               the hidden field that every POST form needs
+//	{{template "csrf" $}}               the hidden fields that every POST form needs
 //	{{$.When .Created}}                 a time in the visitor's zone; also $.Day
 //	{{template "row" $.With .}}         a view of other data, for a template of your own
 //	{{template "problem" .Data.Error}}  an error notice, if the text is not empty

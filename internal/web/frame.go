@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"crypto/rand"
 	"net/http"
 	"time"
 )
@@ -9,8 +10,11 @@ import (
 // Root is the path of the console.
 const Root = "/mcp/console"
 
-// CSRFField is the name under which a form sends Frame.CSRF.
-const CSRFField = "csrf"
+// The names under which a form sends Frame.CSRF and Frame.FormID.
+const (
+	CSRFField   = "csrf"
+	FormIDField = "form_id"
+)
 
 // Frame is what surrounds a page. Its zero value is a stranger's.
 type Frame struct {
@@ -18,6 +22,8 @@ type Frame struct {
 	Name, Login           string
 	Administrator, Portal bool
 	CSRF                  string
+	// FormID differs each time that a page is shown, which tells a form that is sent twice from a second one like it.
+	FormID string
 	// Approvals is how many changes wait for this person.
 	Approvals int
 	// Zone is the person's time zone; nil is UTC.
@@ -31,8 +37,10 @@ type Frame struct {
 	FormLeaves bool
 }
 
-// NewFrame starts a frame with what the request itself says: Path and Flash.
-func NewFrame(r *http.Request) Frame { return Frame{Path: r.URL.Path, Flash: flashOf(r)} }
+// NewFrame starts a frame with what the request itself says, Path and Flash, and a new FormID.
+func NewFrame(r *http.Request) Frame {
+	return Frame{Path: r.URL.Path, Flash: flashOf(r), FormID: rand.Text()}
+}
 
 // Location is the person's time zone.
 func (f Frame) Location() *time.Location { return cmp.Or(f.Zone, time.UTC) }

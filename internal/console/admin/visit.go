@@ -114,6 +114,7 @@ func (v *visit) confirmed() bool { return v.r.PostFormValue("confirmed") == "yes
 // confirm shows a form that posts this request again, confirmed.
 func (v *visit) confirm(c confirmation) error {
 	delete(v.r.PostForm, web.CSRFField)
+	delete(v.r.PostForm, web.FormIDField)
 	return v.show(confirmPage, c.Question, struct {
 		confirmation
 		Action string

@@ -70,6 +70,7 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Visi
 		if err != nil && decided == nil {
 			return err
 		} else if err != nil {
+			v.AllowRetry()
 			web.Redirect(w, listPath, tally(decided)+" The others still wait. "+fault.From(err).Message)
 			return nil
 		}

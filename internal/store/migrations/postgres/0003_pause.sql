@@ -13,3 +13,13 @@ CREATE TABLE logins (
 );
 INSERT INTO logins SELECT user_id, login FROM credentials UNION SELECT user_id, login FROM log
     WHERE id IN (SELECT max(id) FROM log WHERE user_id <> 0 AND login <> '' AND event <> 'auth_failure' GROUP BY login);
+
+CREATE TABLE forms (
+    hash     TEXT PRIMARY KEY,
+    sender   TEXT NOT NULL,
+    expires  BIGINT NOT NULL,
+    answered BIGINT,
+    next     TEXT NOT NULL,
+    answer   BYTEA NOT NULL
+);
+CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;

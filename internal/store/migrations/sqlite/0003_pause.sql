@@ -16,3 +16,14 @@ CREATE TABLE logins (
 ) STRICT;
 INSERT INTO logins SELECT user_id, login FROM credentials UNION SELECT user_id, login FROM log
     WHERE id IN (SELECT max(id) FROM log WHERE user_id <> 0 AND login <> '' AND event <> 'auth_failure' GROUP BY login);
+
+-- The forms that browsers have sent, so that none is handled twice.
+CREATE TABLE forms (
+    hash     TEXT PRIMARY KEY,
+    sender   TEXT NOT NULL,
+    expires  INTEGER NOT NULL,
+    answered INTEGER,
+    next     TEXT NOT NULL,
+    answer   BLOB NOT NULL
+) STRICT;
+CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;

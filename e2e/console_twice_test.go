@@ -1,0 +1,101 @@
+package e2e
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	gt "odoo-mcpd/internal/gatewaytest"
+)
+
+const twiceAlreadySent = "had been sent before"
+
+var twiceKeyForm = regexp.MustCompile(`mcpd_key_[0-9a-f]+`)
+
+// twiceTapped presses a button several times at once.
+func twiceTapped(t *testing.T, page gt.Page, button string, values url.Values) []gt.Response {
+	return oauthAtOnce(3, func() gt.Response { return page.Submit(t, button, values).Response })
+}
+
+func TestFormsAreSafeToSendTwice(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, oauthConfig)
+	user := g.Odoo.NewUser(t)
+	person := g.SignIn(t, user)
+	listed := func(t *testing.T, path, text string) int { return strings.Count(person.Get(t, path).Text(), text) }
+
+	t.Run("a key is made once, shown to every tap, and not made again once it is deleted", func(t *testing.T) {
+		form, fields := person.Get(t, signinKeys), url.Values{"name": {"Nightly"}}
+		var key string
+		for _, answer := range twiceTapped(t, form, "Make key", fields) {
+			shown := twiceKeyForm.FindString(answer.Expect(t, http.StatusOK).Body)
+			if key == "" {
+				key = shown
+			}
+			gt.Same(t, shown, key)
+		}
+		g.App(key).Tools(t)
+		gt.Same(t, listed(t, signinKeys, "Nightly"), 1)
+		var stored []byte
+		gt.Must(t, g.SQL(t).QueryRowContext(t.Context(), `SELECT answer FROM forms WHERE length(answer) > 0 AND next = ''`).Scan(&stored))
+		gt.Lacks(t, string(stored), key, `"body"`)
+
+		list := person.Get(t, signinKeys)
+		for _, answer := range twiceTapped(t, list, "Disconnect", nil) {
+			answer.Expect(t, http.StatusOK, "Make a key")
+		}
+		gt.Lacks(t, form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent).Body, key)
+		gt.Same(t, listed(t, signinKeys, "Nightly"), 0)
+
+		person.Get(t, signinKeys).Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
+		list.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, twiceAlreadySent, "Nightly")
+	})
+
+	t.Run("a key is not shown again later", func(t *testing.T) {
+		form, fields := person.Get(t, signinKeys), url.Values{"name": {"Weekly"}}
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
+		_, err := g.SQL(t).ExecContext(t.Context(), `UPDATE forms SET answered = answered - 61000`)
+		gt.Must(t, err)
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent)
+		g.Server.RunJobs(t.Context())
+		gt.Same(t, oauthRows(t, g, "forms WHERE length(answer) > 0"), 0)
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent)
+	})
+
+	t.Run("a refused form is tried again", func(t *testing.T) {
+		form, fields := person.Get(t, signinKeys), url.Values{"name": {"Weekly"}}
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusBadRequest, "already have a key of this name")
+		person.Get(t, signinKeys).Submit(t, "Disconnect", nil)
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
+	})
+
+	t.Run("a note is saved once, unless a script posts it without a page", func(t *testing.T) {
+		const memory = "/mcp/console/memory"
+		fields := url.Values{"id": {"0"}, "text": {"Quote in euros"}, "form_id": {person.Get(t, memory).Field("form_id")}}
+		oauthAtOnce(3, func() gt.Response { return person.Post(t, memory, fields).Expect(t, http.StatusOK).Response })
+		gt.Same(t, oauthRows(t, g, "memories"), 1)
+		fields.Del("form_id")
+		person.Post(t, memory, fields)
+		person.Post(t, memory, fields)
+		gt.Same(t, oauthRows(t, g, "memories"), 3)
+	})
+
+	t.Run("consent makes one connection, which outlives an app that uses every code", func(t *testing.T) {
+		s := newOAuthScript(t, g, "known")
+		consent := person.Get(t, s.request())
+		var issued []oauthTokens
+		for _, answer := range twiceTapped(t, consent, "Allow", nil) {
+			issued = append(issued, s.granted(s.redeem(s.sentBack(answer).Get("code"))))
+		}
+		consent.Submit(t, "Allow", nil).Expect(t, http.StatusOK, "The app is connected", "Known app")
+		for _, tokens := range issued {
+			s.works(tokens)
+		}
+		gt.Same(t, oauthRows(t, g, "connections WHERE app_id = 'known'"), 1)
+		for _, answer := range twiceTapped(t, person.Get(t, s.request()), "Deny", nil) {
+			gt.Same(t, s.sentBack(answer).Get("error"), "access_denied")
+		}
+	})
+}
