@@ -43,11 +43,11 @@ func (s *Store) Restore(ctx context.Context, file io.Reader, overwrite bool) err
 	}
 	// The backup may be of an older format, so a copy of it is migrated.
 	return withDraft("", func(draft *os.File) error {
-		_, err := io.Copy(draft, file)
+		size, err := io.Copy(draft, file)
 		if err := errors.Join(err, draft.Close()); err != nil {
 			return err
 		}
-		if err := checkBackup(ctx, draft.Name()); err != nil {
+		if err := checkBackup(ctx, draft.Name(), size); err != nil {
 			return fmt.Errorf("this is not a whole file made by odoo-mcpd backup: %w", err)
 		}
 		backup, err := openSQLiteAlone(ctx, draft.Name())
@@ -80,9 +80,11 @@ func withDraft(dir string, work func(*os.File) error) error {
 }
 
 // checkBackup comes before migration, which would make a valid store of an empty file.
-func checkBackup(ctx context.Context, path string) error {
+func checkBackup(ctx context.Context, path string, size int64) error {
 	p := sqlitePool(path, 1, 0, "query_only(1)")
-	verdict, err := one(ctx, p, scalar[string], `SELECT quick_check FROM pragma_quick_check, store_formats LIMIT 1`)
+	// SQLite reads the missing end of a last page as zeros, and may find nothing wrong with them.
+	verdict, err := one(ctx, p, scalar[string], `SELECT iif($1 % page_size = 0, quick_check, 'its end is missing')
+		FROM pragma_quick_check, pragma_page_size, store_formats LIMIT 1`, size)
 	if err == nil && verdict != "ok" {
 		err = errors.New(verdict)
 	}
