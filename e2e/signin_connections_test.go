@@ -13,7 +13,7 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-func TestSignInCredentialsEndForGood(t *testing.T) {
+func TestSignInSessionsThatOdooRejectsStayPaused(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, signinPolicy)
 	user, admin := g.Odoo.NewUser(t), g.Odoo.Admin()
@@ -30,14 +30,13 @@ func TestSignInCredentialsEndForGood(t *testing.T) {
 		signinExpect(t, noticing, http.StatusOK)
 
 		admin.Write(t, "res.users", user.ID, end.cause)
-		signinExpect(t, noticing, http.StatusUnauthorized)
+		pauseExpect(t, noticing)
 		admin.Write(t, "res.users", user.ID, end.restore)
 
-		g.SignIn(t, user).Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
-		for _, app := range []*gt.App{noticing, idle, key} {
-			signinExpect(t, app, http.StatusUnauthorized)
-		}
+		g.SignIn(t, user).Get(t, signinApps).Expect(t, http.StatusOK, "Paused", "script")
+		pauseExpect(t, noticing, idle, key)
 		signinExpectSignedOut(t, b)
+		gt.Must(t, g.Server.Identity().EndUser(t.Context(), user.ID))
 	}
 }
 

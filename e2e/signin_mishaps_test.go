@@ -95,12 +95,12 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 			gt.Must(t, os.Remove(signinSessionFile(t, sessionID.Load().(string))))
 		}
 		lose(func() { signinExpect(t, calling, http.StatusOK) })
-		signinExpect(t, calling, http.StatusUnauthorized)
-		lose(func() { b.Get(t, signinApps) })
+		pauseExpect(t, calling)
+		lose(func() { b.Get(t, "/mcp/console/connect") })
 		signinExpectSignedOut(t, b)
 		lose(func() { signinExpect(t, idle, http.StatusOK) })
 		g.Server.RunJobs(t.Context())
-		gt.Same(t, oauthRows(t, g, "credentials"), 0)
+		gt.Same(t, oauthRows(t, g, "connections WHERE paused IS NULL"), 0)
 	}
 }
 

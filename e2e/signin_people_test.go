@@ -220,7 +220,8 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	signinExpect(t, g.App(user.Login+":"+key), http.StatusOK)
 	page := g.SignIn(t, user).Get(t, signinApps)
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
-	gt.Lacks(t, page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Test app").Text(), "Odoo API key")
+	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Test app", "Disconnected Odoo API key")
+	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
 	signinExpect(t, g.App(token), http.StatusUnauthorized, "was disconnected")
 	b.SignIn(t, user.Login, key).Expect(t, http.StatusForbidden)
 

@@ -270,6 +270,5 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": false})
 	g.Server.RunJobs(t.Context())
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": true})
-	expectCredentials(false)
-	signinExpect(t, app, http.StatusUnauthorized)
+	pauseExpect(t, app)
 }

@@ -42,22 +42,65 @@ func (c *backupCommand) Run(ctx context.Context, at *storage) error {
 type restoreCommand struct {
 	File  *os.File `arg:"" help:"A file made by backup, or - for standard input."`
 	Force bool     `env:"-" help:"Replace what the store holds."`
+	From  string   `env:"-" placeholder:"URL" help:"For a move, the PostgreSQL database that the backup was made of."`
 }
 
 // Run restores the backup, whole or not at all.
 func (c *restoreCommand) Run(ctx context.Context, at *storage) error {
 	return at.withStoreAlone(ctx, func(db *store.Store) error {
-		if err := db.Restore(ctx, c.File, c.Force); errors.Is(err, store.ErrHoldsData) {
-			return fmt.Errorf("%w: add --force to replace it with the backup", err)
-		} else if err != nil {
-			return fmt.Errorf("nothing was restored from %s: %w", c.File.Name(), err)
+		source, err := c.openSource(ctx, at, db)
+		if err != nil {
+			return err
 		}
-		fmt.Println("Restored. Proposals that were waiting have expired. Apps that were disconnected since the backup are connected again.")
+		err = c.restore(ctx, db, source)
+		if source != nil {
+			err = errors.Join(err, source.Close())
+		}
+		if err != nil {
+			return err
+		}
 		if err := secrets.CheckKey(ctx, db, at.Data); err != nil && !errors.Is(err, secrets.ErrNoKeyYet) {
 			fmt.Printf("The gateway will not start yet: %v.\n", err)
 		}
 		return nil
 	})
+}
+
+// openSource opens the store that a move starts from, or returns nil if this is no move.
+// Without --from, that is the data folder's SQLite store, on its way into an empty PostgreSQL database.
+func (c *restoreCommand) openSource(ctx context.Context, at *storage, target *store.Store) (*store.Store, error) {
+	from := store.Location{Data: at.Data, URL: c.From}
+	if c.From == "" {
+		if held, err := target.HoldsData(ctx); err != nil || held || at.Store == "" || !store.HasSQLite(at.Data) {
+			return nil, err
+		}
+	}
+	source, err := store.OpenAlone(ctx, from)
+	switch {
+	case err == nil:
+		return source, nil
+	case c.From != "":
+		return nil, fmt.Errorf("nothing was restored, since --from cannot be opened: %w", err)
+	}
+	fmt.Printf("The SQLite store cannot show that nothing has happened since the backup: %v.\n", err)
+	return nil, nil
+}
+
+func (c *restoreCommand) restore(ctx context.Context, db, source *store.Store) error {
+	switch moved, err := db.Restore(ctx, c.File, store.RestoreOptions{Overwrite: c.Force, Source: source}); {
+	case errors.Is(err, store.ErrHoldsData):
+		return fmt.Errorf("%w: add --force to replace it with the backup", err)
+	case err != nil:
+		return fmt.Errorf("nothing was restored from %s: %w", c.File.Name(), err)
+	case moved:
+		fmt.Println("Restored. Nothing has happened since the backup, so apps stay connected and proposals still wait.")
+		return source.MarkMoved(ctx)
+	}
+	fmt.Println("Restored. Apps and keys are paused, since some may have been revoked after the backup: " +
+		"people sign in to the console and resume theirs.\n" +
+		"Proposals that were waiting are now unknown, since they may have been applied.\n" +
+		"Settings and blocks are those of the backup: repeat any later change.")
+	return nil
 }
 
 func (s *storage) keyFile() string { return filepath.Join(s.Data, secrets.KeyFile) }

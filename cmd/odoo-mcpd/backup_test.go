@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/secrets"
@@ -60,4 +62,51 @@ func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 	expect(restore(postgres, false), "--force")
 	expect(restore(postgres, true), "")
 	expect(checkKey(postgres), "not the key that sealed")
+}
+
+func TestOnlyAMoveLeavesAppsConnected(t *testing.T) {
+	ctx, lite := t.Context(), &storage{Data: t.TempDir()}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	backUp := func(at *storage) string {
+		file := filepath.Join(t.TempDir(), "backup.db")
+		must((&backupCommand{file}).Run(ctx, at))
+		return file
+	}
+	expect := func(paused bool, file string, command restoreCommand, at *storage) {
+		t.Helper()
+		var err error
+		command.File, err = os.Open(file)
+		must(err)
+		must(errors.Join(command.Run(ctx, at), command.File.Close()))
+		must(at.withStore(ctx, func(db *store.Store) error {
+			access, err := db.AccessByToken(ctx, "token", time.Now())
+			if access.Connection.IsPaused() != paused {
+				t.Errorf("paused is %t", !paused)
+			}
+			return err
+		}))
+	}
+	newPostgres := func() *storage { return &storage{Data: lite.Data, Store: storetest.Postgres(t)} }
+	must(lite.withStore(ctx, func(db *store.Store) error {
+		app := store.Connection{ID: "app", Kind: store.OAuthConnection, Created: time.Now()}
+		return db.AddCredential(ctx, store.Credential{ID: "session", Sealed: []byte{1}}, app, "token")
+	}))
+
+	file, postgres, trial := backUp(lite), newPostgres(), newPostgres()
+	must(lite.withStore(ctx, func(*store.Store) error {
+		expect(true, file, restoreCommand{}, trial) // the gateway is still running
+		return nil
+	}))
+	expect(true, file, restoreCommand{Force: true}, trial) // which has had a life of its own
+	expect(false, file, restoreCommand{}, postgres)
+	expect(true, file, restoreCommand{}, newPostgres()) // the SQLite store knows nothing of what happened after the move
+
+	file = backUp(postgres)
+	expect(true, file, restoreCommand{Force: true}, lite)
+	expect(false, file, restoreCommand{Force: true, From: postgres.Store}, lite)
 }

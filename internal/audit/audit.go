@@ -73,7 +73,7 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 	if !config.Logging {
 		return nil
 	}
-	if fault.Is(outcome, fault.Unauthenticated, fault.Barred, fault.RateLimited) &&
+	if fault.Is(outcome, fault.Unauthenticated, fault.Barred, fault.Paused, fault.RateLimited) &&
 		l.turnedAway.Take(throttle.Network(entry.Address), turnedAwayRate) > 0 {
 		return nil
 	}
@@ -109,7 +109,7 @@ func clip(text string) string { return fmt.Sprintf("%.120s", text) }
 
 func eventOf(kind fault.Kind) Event {
 	switch kind {
-	case fault.Unauthenticated, fault.Barred:
+	case fault.Unauthenticated, fault.Barred, fault.Paused:
 		return AuthFailure
 	case fault.Denied, fault.OdooDenied:
 		return PermissionDenied

@@ -37,6 +37,12 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 		return nil, err
 	}
 	refusal := s.apply(ctx, person, proposal)
+	if fault.Is(refusal, fault.Unauthenticated) {
+		// Odoo may have lost the session since it was confirmed, which only pauses the connection.
+		if _, err := s.proposer(ctx, person, proposal); err != nil {
+			refusal = err
+		}
+	}
 	// An approver who came second finds it claimed, or stale by the first one's change. Either way it is no longer theirs to settle.
 	if errors.Is(refusal, errTaken) || refusal != nil && !s.settle(ctx, proposal, refused(refusal)) {
 		return s.Find(ctx, person.User.ID, proposal.ID)
@@ -74,14 +80,23 @@ func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal
 	return err
 }
 
+// proposer is the confirmed caller of the connection that made a proposal.
+func (s *Service) proposer(ctx context.Context, person *identity.Caller, proposal *Proposal) (*identity.Caller, error) {
+	caller, err := s.parts.Identity.Resume(ctx, person.Config, proposal.ConnectionID, person.Address)
+	if err == nil {
+		caller, err = s.parts.Identity.Confirm(ctx, caller)
+	}
+	if fault.Is(err, fault.Paused) {
+		err = fault.New(fault.Paused, "The app that proposed this is paused, so the change still waits. Resume it under Connected apps, then approve.")
+	}
+	return caller, err
+}
+
 // apply checks a proposal again, claims it and sends it. It returns an error if it has changed nothing in Odoo.
 // The claim comes last, so that a process which dies before it leaves the proposal waiting, not unknown.
 func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *Proposal) error {
-	caller, err := s.parts.Identity.Resume(ctx, person.Config, proposal.ConnectionID, person.Address)
+	caller, err := s.proposer(ctx, person, proposal)
 	if err != nil {
-		return err
-	}
-	if caller, err = s.parts.Identity.Confirm(ctx, caller); err != nil {
 		return err
 	}
 	p, err := openPlan(ctx, caller, proposal.Request)
@@ -114,7 +129,7 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 func refused(err error) Outcome {
 	failure := fault.From(err)
 	switch failure.Kind {
-	case fault.Unavailable, fault.Unanswered, fault.RateLimited, fault.Internal:
+	case fault.Unavailable, fault.Unanswered, fault.RateLimited, fault.Paused, fault.Internal:
 		return Outcome{Status: Pending}
 	case fault.Unauthenticated:
 		return Outcome{Status: Expired, Problem: "The app's connection has ended."}

@@ -25,7 +25,7 @@ const (
 	Expired    Status = "expired" // too old, or its connection has ended
 	Stale      Status = "stale"   // Odoo no longer holds what was shown
 	Failed     Status = "failed"  // refused, and nothing changed
-	Unknown    Status = "unknown" // sent, and the answer lost
+	Unknown    Status = "unknown" // sent and the answer lost, or waiting in a backup that was restored
 	Undoing    Status = "undoing" // claimed; an app sees it as applied
 	Undone     Status = "undone"
 )

@@ -19,6 +19,7 @@ const (
 	Denied          Kind = "denied"          // policy forbids it
 	Unauthenticated Kind = "unauthenticated" // the credential is missing, unknown or rejected by Odoo
 	Barred          Kind = "barred"          // the person is known but may not use the gateway
+	Paused          Kind = "paused"          // the connection waits for its person to resume it
 	RateLimited     Kind = "rate_limited"    // too many requests; see Error.RetryAfter
 	SwitchedOff     Kind = "switched_off"    // the master switch is off
 	OdooDenied      Kind = "odoo_denied"     // Odoo's own rights forbid it

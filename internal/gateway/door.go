@@ -61,7 +61,7 @@ func Status(header http.Header, failure *fault.Error) int {
 		return http.StatusBadRequest
 	case fault.Unauthenticated:
 		return http.StatusUnauthorized
-	case fault.Denied, fault.Barred, fault.OdooDenied:
+	case fault.Denied, fault.Barred, fault.Paused, fault.OdooDenied:
 		return http.StatusForbidden
 	case fault.NotFound, fault.SwitchedOff:
 		return http.StatusNotFound

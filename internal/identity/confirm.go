@@ -20,12 +20,7 @@ const (
 
 // Vouched reports whether the caller passed their last check, so that a read may run beside the next one.
 func (c *Caller) Vouched() bool {
-	return !c.blocked() && slices.Contains(c.admittingGroups(), c.standing.admittedBy)
-}
-
-// blocked also looks at the login that the person signed in with, so that renaming a user lifts no block.
-func (c *Caller) blocked() bool {
-	return c.Config.Blocks(c.User.Login) || c.Config.Blocks(c.Connection.Login)
+	return !c.standing.blocked && slices.Contains(c.admittingGroups(), c.standing.admittedBy)
 }
 
 // Confirm asks Odoo whether the caller's credential still works and they are still in the user group.
@@ -40,7 +35,7 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	}
 	if time.Since(last.profileAt) > standingTTL {
 		checks.Go(func() (err error) {
-			current, err = learn(ctx, caller, last)
+			current, err = s.learn(ctx, caller, last)
 			return err
 		})
 	}
@@ -60,16 +55,16 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	if current.grant != last.grant || current.profile != last.profile {
 		caller = caller.with(current)
 	}
-	if admittedBy == "" || caller.blocked() {
+	if admittedBy == "" || current.blocked {
 		return nil, explainRefusal(ctx, caller)
 	}
 	return caller, nil
 }
 
-// refused ends what rests on the caller's credential, if err is Odoo's rejection of it.
+// refused pauses or ends what rests on the caller's credential, if err is Odoo's rejection of it.
 func (c *Caller) refused(ctx context.Context, err error) error {
-	if c.forget != nil && fault.Is(err, fault.Unauthenticated) {
-		if failure := c.forget(context.WithoutCancel(ctx)); failure != nil {
+	if c.rejected != nil && fault.Is(err, fault.Unauthenticated) {
+		if failure := c.rejected(context.WithoutCancel(ctx)); failure != nil {
 			return failure
 		}
 	}
@@ -104,8 +99,8 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
 	switch {
-	case caller.blocked():
-		return fault.New(fault.Barred, "An administrator has blocked %s from this gateway. Ask them to lift the block.", login)
+	case caller.standing.blocked:
+		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
 		return fault.New(fault.Barred, "%s is neither an internal user nor a portal user of Odoo.", login)
 	case caller.User.Portal:

@@ -37,12 +37,14 @@ type Terms struct {
 	ReadOnly   bool
 	// Expires is when the connection lapses, unless it is prolonged.
 	Expires time.Time
+	// UserAgent is that of the browser in which the person allows it.
+	UserAgent string
 }
 
 func newConnection(kind Kind, terms Terms) Connection {
 	return Connection{
 		ID: rand.Text(), Kind: kind, AppID: terms.AppID, App: terms.App, ReadOnly: terms.ReadOnly,
-		Created: time.Now(), Expires: terms.Expires,
+		Created: time.Now(), Expires: terms.Expires, Device: describeDevice(terms.UserAgent),
 	}
 }
 
@@ -67,7 +69,7 @@ func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms 
 		return Connection{}, fmt.Errorf("a connection of kind %s tried to start another", person.Connection.Kind)
 	}
 	connection := newConnection(kind, terms)
-	connection.UserID, connection.Login = person.User.ID, person.Connection.Login
+	connection.UserID, connection.Login, connection.Address = person.User.ID, person.Connection.Login, spellAddress(person.Address)
 	connection.ReadOnly = terms.ReadOnly || person.User.Portal
 	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
 }
@@ -95,7 +97,7 @@ func (s *Service) RevokeToken(ctx context.Context, token string) error {
 	return s.store.DeleteToken(ctx, secrets.Digest(token))
 }
 
-// Find returns a live connection, without asking Odoo.
+// Find returns a connection that has not ended, without asking Odoo.
 func (s *Service) Find(ctx context.Context, connectionID string) (Connection, error) {
 	access, err := s.store.AccessByID(ctx, connectionID, time.Now())
 	return access.Connection, endedIfMissing(err)

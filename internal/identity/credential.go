@@ -68,9 +68,9 @@ func (s *Service) unsealSecret(row store.Credential) (content secret, err error)
 	return content, err
 }
 
-func (s *Service) unsealCredential(row store.Credential) (odoo.Credential, error) {
+func (s *Service) unsealCredential(ctx context.Context, row store.Credential) (odoo.Credential, error) {
 	if row.IsSession {
-		return s.unsealSession(row)
+		return s.openSession(ctx, row)
 	}
 	if key, ok := s.keys.Get(row.ID); ok {
 		return key, nil
@@ -90,27 +90,39 @@ func (s *Service) unsealSession(row store.Credential) (*odoo.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return odoo.NewSession(row.UserID, content.Value, content.Device, func(ctx context.Context, from, to string) {
-		rotated, err := s.sealInto(row, secret{Value: to, Device: content.Device})
-		if err == nil {
-			err = s.store.RotateCredential(ctx, secrets.Digest(from), rotated)
-		}
-		if err != nil {
-			s.logger.ErrorContext(ctx, "cannot store an Odoo session's new id", "login", row.Login, "error", err)
-		}
-	}), nil
+	return odoo.NewSession(row.UserID, content.Value, content.Device, &rotationWatcher{s, row, content.Device}), nil
 }
 
-// forget ends, for good, everything that rests on a credential that Odoo has rejected.
-func (s *Service) forget(ctx context.Context, row store.Credential) error {
-	s.keys.Remove(row.ID)
-	remains, err := s.store.DeleteCredentials(ctx, row.Fingerprint, row.ID)
-	if remains {
-		// What Odoo rejected may be an id that has since been replaced.
-		return fault.New(fault.Unavailable, "Odoo renewed the session during this call. Try again.")
+// openSession is unsealSession for one that is to go on. It notes the use first, for RecoverSessions after a crash.
+func (s *Service) openSession(ctx context.Context, row store.Credential) (*odoo.Session, error) {
+	if now := time.Now(); now.Sub(row.Used) > lastUsePrecision {
+		if err := s.store.MarkSessionUsed(context.WithoutCancel(ctx), row.ID, now); err != nil {
+			// The console must open even on a full disk.
+			s.logger.ErrorContext(ctx, "cannot note the use of an Odoo session", "login", row.Login, "error", err)
+		}
 	}
-	return err
+	return s.unsealSession(row)
 }
+
+// rotationWatcher implements odoo.RotationWatcher for a stored session.
+type rotationWatcher struct {
+	service *Service
+	row     store.Credential
+	device  odoo.Device
+}
+
+func (w *rotationWatcher) Rotated(ctx context.Context, from, to string) {
+	rotated, err := w.service.sealInto(w.row, secret{Value: to, Device: w.device})
+	if err == nil {
+		err = w.service.store.RotateCredential(ctx, secrets.Digest(from), rotated)
+	}
+	if err != nil {
+		w.service.logger.ErrorContext(ctx, "cannot store an Odoo session's new id", "login", w.row.Login, "error", err)
+		w.AnswerLost()
+	}
+}
+
+func (w *rotationWatcher) AnswerLost() { w.service.recoveries.add(w.row.ID, time.Now()) }
 
 // release deletes the credentials on which nothing rests any more, and ends their sessions in Odoo.
 func (s *Service) release(ctx context.Context) error {
@@ -164,7 +176,7 @@ func (s *Service) KeepAlive(ctx context.Context) error {
 
 func (s *Service) renew(ctx context.Context, row store.Credential) (odoo.SessionInfo, error) {
 	ctx = context.WithoutCancel(ctx) // as in Confirm
-	session, err := s.unsealSession(row)
+	session, err := s.openSession(ctx, row)
 	if err != nil {
 		return odoo.SessionInfo{}, err
 	}
@@ -173,7 +185,7 @@ func (s *Service) renew(ctx context.Context, row store.Credential) (odoo.Session
 		return info, s.store.MarkKeptAlive(ctx, row.ID, time.Now())
 	}
 	if fault.Is(err, fault.Unauthenticated) {
-		if failure := s.forget(ctx, row); failure != nil {
+		if failure := s.reject(ctx, row); failure != nil {
 			return info, failure
 		}
 	}

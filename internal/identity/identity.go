@@ -40,8 +40,10 @@ type Caller struct {
 	Address    netip.Addr
 
 	standing *standing
-	// forget is called when Odoo rejects the credential behind the caller. It is nil until that is stored.
-	forget func(context.Context) error
+	// credentialID and rejected are set once the credential behind the caller is stored.
+	credentialID string
+	// rejected is called when Odoo rejects that credential. Its error takes the place of Odoo's.
+	rejected func(context.Context) error
 }
 
 // Options are what the service is made of.
@@ -49,8 +51,10 @@ type Options struct {
 	Odoo  *odoo.Client
 	Store *store.Store
 	// Data is the folder of the sealing key.
-	Data   string
-	Logger *slog.Logger
+	Data string
+	// ResumeURL is the page on which people resume their paused connections.
+	ResumeURL string
+	Logger    *slog.Logger
 }
 
 // Service identifies callers.
@@ -59,6 +63,9 @@ type Service struct {
 	store  *store.Store
 	logger *slog.Logger
 	key    *secrets.Key
+
+	resumeURL  string
+	recoveries *recoveries
 
 	guesses   *guesses
 	standings *lru.Cache[int64, *standing]
@@ -75,6 +82,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	}
 	return &Service{
 		odoo: options.Odoo, store: options.Store, logger: options.Logger, key: key,
+		resumeURL: options.ResumeURL, recoveries: newRecoveries(),
 		guesses: newGuesses(options.Store), standings: remember[int64, *standing](), keys: remember[string, *odoo.APIKey](),
 	}, nil
 }
@@ -102,14 +110,22 @@ func (s *Service) Bearer(ctx context.Context, config *settings.Config, token str
 	if err != nil {
 		return nil, err
 	}
-	return caller, s.markUsed(ctx, caller.Connection)
+	return caller, s.markUsed(ctx, caller)
 }
 
-func (s *Service) markUsed(ctx context.Context, connection Connection) error {
-	if now := time.Now(); now.Sub(connection.LastUsed) > lastUsePrecision {
-		return s.store.MarkConnectionUsed(ctx, connection.ID, now)
+func (s *Service) markUsed(ctx context.Context, caller *Caller) error {
+	connection, from := caller.Connection, spellAddress(caller.Address)
+	if now := time.Now(); now.Sub(connection.LastUsed) > lastUsePrecision || from != connection.LastAddress {
+		return s.store.MarkConnectionUsed(ctx, connection.ID, from, now)
 	}
 	return nil
+}
+
+func spellAddress(address netip.Addr) string {
+	if !address.IsValid() {
+		return ""
+	}
+	return address.String()
 }
 
 func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*Caller, error) {
@@ -139,13 +155,13 @@ func (s *Service) Resume(ctx context.Context, config *settings.Config, connectio
 }
 
 func (s *Service) resume(ctx context.Context, config *settings.Config, access store.Access, from netip.Addr) (*Caller, error) {
-	switch c := access.Connection; {
-	case c.Kind == OdooKey && !config.AcceptOdooAPIKeys && !config.LegacyAPI:
-		return nil, odooKeysOff()
-	case c.Kind == OAuth && !config.AppMayCall(c.AppID, c.Created):
-		return nil, fault.New(fault.Unauthenticated, "An administrator has withdrawn this app's access to the gateway.")
+	if err := checkSettings(config, access.Connection); err != nil {
+		return nil, err
 	}
-	credential, err := s.unsealCredential(access.Credential)
+	if access.Connection.IsPaused() {
+		return nil, s.refusePaused(ctx, config, access.Connection)
+	}
+	credential, err := s.unsealCredential(ctx, access.Credential)
 	if err != nil {
 		return nil, err
 	}
@@ -155,6 +171,17 @@ func (s *Service) resume(ctx context.Context, config *settings.Config, access st
 	}
 	return s.stand(ctx, Caller{
 		Odoo: conn, Config: config, Connection: access.Connection, Address: from,
-		forget: func(ctx context.Context) error { return s.forget(ctx, access.Credential) },
+		credentialID: access.Credential.ID, rejected: func(ctx context.Context) error { return s.rejectAccess(ctx, access) },
 	})
+}
+
+// checkSettings refuses a connection of a kind or of an app that the settings keep out.
+func checkSettings(config *settings.Config, c Connection) error {
+	switch {
+	case c.Kind == OdooKey && !config.AcceptOdooAPIKeys && !config.LegacyAPI:
+		return odooKeysOff()
+	case c.Kind == OAuth && !config.AppMayCall(c.AppID, c.Created):
+		return fault.New(fault.Unauthenticated, "An administrator has withdrawn this app's access to the gateway.")
+	}
+	return nil
 }

@@ -40,7 +40,7 @@ func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token st
 	if err != nil {
 		return nil, err
 	}
-	return caller, s.markUsed(ctx, caller.Connection)
+	return caller, s.markUsed(ctx, caller)
 }
 
 // odooKeyCaller identifies a well-formed key. With or without its login, it is the same connection.

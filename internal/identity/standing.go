@@ -31,6 +31,7 @@ type standing struct {
 	grant  *policy.Grant
 	// admittedBy is the group that last let the user in, if any did.
 	admittedBy string
+	blocked    bool
 }
 
 // stand completes a caller with their last standing.
@@ -39,7 +40,7 @@ func (s *Service) stand(ctx context.Context, caller Caller) (*Caller, error) {
 	last, ok := s.standings.Get(userID)
 	if !ok || last.config != caller.Config {
 		var err error
-		if last, err = learn(ctx, &caller, last); err != nil {
+		if last, err = s.learn(ctx, &caller, last); err != nil {
 			return nil, caller.refused(ctx, err)
 		}
 		s.standings.Add(userID, last)
@@ -54,7 +55,7 @@ func (c Caller) with(s *standing) *Caller {
 }
 
 // learn reads the caller's standing afresh. What has not changed since last, which may be nil, keeps its pointer.
-func learn(ctx context.Context, caller *Caller, last *standing) (*standing, error) {
+func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*standing, error) {
 	if last == nil {
 		last = &standing{}
 	}
@@ -69,6 +70,11 @@ func learn(ctx context.Context, caller *Caller, last *standing) (*standing, erro
 	}
 	// While the user's set of groups is the same, so is their membership of each.
 	changed := next.profile != last.profile || next.config != last.config
+	if changed {
+		if next.blocked, err = s.learnBlock(ctx, caller.Config, profile.ID, profile.Login); err != nil {
+			return nil, err
+		}
+	}
 	if changed || time.Since(last.memberAt) > membershipTTL {
 		if next.membership, err = membership(ctx, caller.Odoo, policy.OdooGroups(caller.Config.AccessGroups)); err != nil {
 			return nil, err

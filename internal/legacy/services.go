@@ -17,7 +17,7 @@ const maxBodyBytes = 10 << 20
 // faultCodes are those that clients of the module know. Any other failure is code 1, as in Odoo.
 var faultCodes = map[fault.Kind]int64{
 	fault.OdooRefused: 2, fault.Unauthenticated: 3, fault.OdooDenied: 4, fault.Invalid: 400,
-	fault.Denied: 403, fault.Barred: 403, fault.NotFound: 404, fault.RateLimited: 429,
+	fault.Denied: 403, fault.Barred: 403, fault.Paused: 403, fault.NotFound: 404, fault.RateLimited: 429,
 }
 
 // service serves an XML-RPC service.

@@ -67,7 +67,8 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, arrival gateway
 	}}
 	var turnedAway error
 	x.visit, turnedAway = e.Gateway.Admit(r.Context(), arrival, token)
-	if turnedAway != nil && !fault.Is(turnedAway, fault.Unavailable, fault.Unanswered) {
+	paused := fault.Is(turnedAway, fault.Paused) && r.Method == http.MethodPost
+	if turnedAway != nil && !paused && !fault.Is(turnedAway, fault.Unavailable, fault.Unanswered) {
 		x.refuse(turnedAway) // without reading a stranger's body
 		return
 	}

@@ -41,6 +41,9 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 func run[T any](x *exchange, task gateway.Task, work func(context.Context, *tools.Call) (T, error)) (T, error) {
 	result, err := gateway.Run(x.ctx, x.visit, task, work)
 	x.notice(err)
+	if fault.Is(err, fault.Paused) { // a tool call, which does not come this way, gets a tool error
+		x.refusal.Store(fault.From(err))
+	}
 	return result, err
 }
 
@@ -84,7 +87,7 @@ func (x *exchange) refuse(err error) {
 	writeError(x.ResponseWriter, gateway.Status(x.Header(), failure), x.id, codeRefused, failure.Message)
 }
 
-// reportOutage answers a request whose caller Odoo could not identify for now. A tool call gets a tool
+// reportOutage answers a request whose caller is paused, or could not be identified for now. A tool call gets a tool
 // error, as it would had Odoo failed a moment later: a model can read that, and never sees an HTTP status.
 func (x *exchange) reportOutage(method string, err error) {
 	if method != "tools/call" {

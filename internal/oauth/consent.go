@@ -108,7 +108,7 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	}
 	// The connection lapses with its code, unless the app trades that for tokens.
 	terms := identity.Terms{
-		AppID: asked.app.ID, App: asked.app.Name, Expires: time.Now().Add(codeLife),
+		AppID: asked.app.ID, App: asked.app.Name, Expires: time.Now().Add(codeLife), UserAgent: r.UserAgent(),
 		ReadOnly: !asked.mayWrite(visitor) || r.PostFormValue("access") != "write",
 	}
 	connection, err := s.Identity.Connect(ctx, visitor.Caller, terms)

@@ -150,6 +150,9 @@ func (s *Service) confirm(ctx context.Context, call *appCall, connection identit
 	if err == nil {
 		_, err = s.Identity.Confirm(ctx, caller)
 	}
+	if fault.Is(err, fault.Paused) {
+		return nil // its tokens yield nothing, and an app that is refused new ones throws its set-up away
+	}
 	return err
 }
 

@@ -20,7 +20,7 @@ func (c *Conn) OpensRoutes() bool {
 }
 
 // Report has Odoo print records as a PDF.
-func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context) ([]byte, error) {
+func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context) (_ []byte, err error) {
 	session, ok := c.credential.(*Session)
 	if !ok {
 		return nil, fault.New(fault.Denied, "Odoo prints only for someone who has signed in with their password, not with an API key.")
@@ -34,6 +34,7 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 		return nil, err
 	}
 	path := "/report/pdf/" + url.PathEscape(name) + "/" + strings.Join(numbers, ",") + "?context=" + url.QueryEscape(string(encoded))
+	defer session.noteLoss(&err)
 	r, sent := session.request(path)
 	reply, err := c.client.send(ctx, r)
 	if err != nil {

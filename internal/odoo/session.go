@@ -54,12 +54,20 @@ type Session struct {
 	userID  int64
 	id      atomic.Pointer[string]
 	device  Device
-	rotated func(ctx context.Context, from, to string)
+	watcher RotationWatcher
 }
 
-// NewSession returns a user's session. rotated, if not nil, is told of each new id, so that it can be stored.
-func NewSession(userID int64, id string, device Device, rotated func(ctx context.Context, from, to string)) *Session {
-	session := &Session{userID: userID, device: device, rotated: rotated}
+// RotationWatcher keeps a stored session's id up to date.
+type RotationWatcher interface {
+	// Rotated is told of each new id.
+	Rotated(ctx context.Context, from, to string)
+	// AnswerLost is told of each answer that did not arrive, and may have carried one.
+	AnswerLost()
+}
+
+// NewSession returns a user's session. watcher may be nil.
+func NewSession(userID int64, id string, device Device, watcher RotationWatcher) *Session {
+	session := &Session{userID: userID, device: device, watcher: watcher}
 	session.id.Store(&id)
 	return session
 }
@@ -104,11 +112,12 @@ func (s *Session) rpc(ctx context.Context, client *Client, path string, params m
 	return err // Odoo has since dropped the session altogether
 }
 
-func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, params map[string]any, out any) error {
+func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, params map[string]any, out any) (err error) {
 	server, err := client.Server(ctx)
 	if err != nil {
 		return err
 	}
+	defer s.noteLoss(&err)
 	r, sent := s.request(path)
 	if s.userID != 0 {
 		// Where there are several databases, an unknown session has none, and so no routes. From 19, this gives it one.
@@ -136,8 +145,15 @@ func (a *answer) disowns(sent string) bool {
 }
 
 func (s *Session) follow(ctx context.Context, sent *string, reply *answer) {
-	if next := reply.sessionID(*sent); next != *sent && s.id.CompareAndSwap(sent, &next) && s.rotated != nil {
-		s.rotated(context.WithoutCancel(ctx), *sent, next)
+	if next := reply.sessionID(*sent); next != *sent && s.id.CompareAndSwap(sent, &next) && s.watcher != nil {
+		s.watcher.Rotated(context.WithoutCancel(ctx), *sent, next)
+	}
+}
+
+// noteLoss, when deferred, tells the watcher if a request ends without Odoo's own answer.
+func (s *Session) noteLoss(err *error) {
+	if s.watcher != nil && MayHaveActed(*err) {
+		s.watcher.AnswerLost()
 	}
 }
 

@@ -30,6 +30,9 @@ func parseVersion(name string) (Version, error) {
 // hasJSON2 is the /json/2 API, which knows the user from the key and takes no password for one.
 func (v Version) hasJSON2() bool { return v.Major >= 19 }
 
+// RotatesSessions is the new id that a session gets every three hours.
+func (v Version) RotatesSessions() bool { return v.Major >= 19 }
+
 func (v Version) keysExpire() bool { return v.Major >= 18 }
 
 // hasAny is the `any` and `not any` operators.

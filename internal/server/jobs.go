@@ -52,8 +52,17 @@ func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 	}
 }
 
-// KeepHouse runs the jobs as they fall due, until ctx ends.
+// KeepHouse runs the jobs as they fall due, and recovers Odoo sessions, until ctx ends.
 func (s *Server) KeepHouse(ctx context.Context) {
+	var loops parallel.Group
+	loops.Go(func() error { s.identity.RecoverSessions(ctx); return nil })
+	loops.Go(func() error { s.pollJobs(ctx); return nil })
+	if err := loops.Wait(); err != nil {
+		s.options.Logger.ErrorContext(ctx, "housekeeping failed", "error", err)
+	}
+}
+
+func (s *Server) pollJobs(ctx context.Context) {
 	for {
 		s.RunDueJobs(ctx)
 		select {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 
 	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/console/account"
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
@@ -64,7 +65,10 @@ func New(options Options) (*Server, error) {
 		tools: tools.New(),
 	}
 	var err error
-	s.identity, err = identity.Open(context.Background(), identity.Options{Odoo: options.Odoo, Store: options.Store, Data: options.Data, Logger: options.Logger})
+	s.identity, err = identity.Open(context.Background(), identity.Options{
+		Odoo: options.Odoo, Store: options.Store, Data: options.Data, Logger: options.Logger,
+		ResumeURL: options.PublicURL.String() + account.AppsPath,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -76,13 +76,13 @@ func backUp(t *testing.T, s *Store) []byte {
 	return got(os.ReadFile(path)).must(t)
 }
 
-func restore(t *testing.T, at Location, backup []byte, overwrite bool) error {
+func restore(t *testing.T, at Location, backup []byte, options RestoreOptions) error {
 	t.Helper()
 	s, err := OpenAlone(t.Context(), at)
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.Restore(t.Context(), bytes.NewReader(backup), overwrite), s.Close())
+	return errors.Join(got(s.Restore(t.Context(), bytes.NewReader(backup), options)).err, s.Close())
 }
 
 func TestABackupRestoresIntoEitherStore(t *testing.T) {
@@ -93,7 +93,7 @@ func TestABackupRestoresIntoEitherStore(t *testing.T) {
 		backup := backUp(t, source)
 		for _, place := range kinds {
 			target := place(t)
-			must(t, restore(t, target, backup, false))
+			must(t, restore(t, target, backup, RestoreOptions{Source: source}))
 			s := open(t, target)
 			same(t, dump(t, s), dump(t, source))
 
@@ -113,22 +113,24 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		backup := backUp(t, s)
 		got(s.ClaimProposal(ctx, "waiting", "pending", "applied", time.Time{})).is(t, true)
 		connect(t, s, "since", OAuthConnection)
-		before := dump(t, s)
-		refused(t, restore(t, at, backup, true), ErrInUse.Error())
+		before, force := dump(t, s), RestoreOptions{Overwrite: true}
+		refused(t, restore(t, at, backup, force), ErrInUse.Error())
 		must(t, s.Close())
 
-		refused(t, restore(t, at, backup, false), ErrHoldsData.Error())
+		refused(t, restore(t, at, backup, RestoreOptions{}), ErrHoldsData.Error())
 		for _, damaged := range [][]byte{nil, []byte("settings: {}"), backup[:len(backup)/2], backup[:len(backup)-100]} {
-			refused(t, restore(t, at, damaged, true), "not a whole file")
+			refused(t, restore(t, at, damaged, force), "not a whole file")
 		}
 		s = open(t, at)
 		same(t, dump(t, s), before)
 		must(t, s.Close())
 
-		must(t, restore(t, at, backup, true))
+		must(t, restore(t, at, backup, force))
 		s = open(t, at)
 		got(s.AccessByID(ctx, "since", now)).isMissing(t)
 		got(s.ClaimProposal(ctx, "waiting", "pending", "applying", now)).is(t, false)
+		same(t, got(s.Proposal(ctx, 7, "waiting")).must(t).Status, "unknown")
+		same(t, got(s.AccessByID(ctx, "a", now)).must(t).Connection.IsPaused(), true)
 	})
 }
 
@@ -150,7 +152,7 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 		})
 		for range 3 {
 			target := kinds["sqlite"](t)
-			must(t, restore(t, target, backUp(t, stores[0]), false))
+			must(t, restore(t, target, backUp(t, stores[0]), RestoreOptions{}))
 			s := open(t, target)
 			got(s.Busiest(t.Context(), ByModel, now, 9)).is(t, []Tally{{Value: "res.partner", Entries: int64(len(dump(t, s)["log"]))}})
 		}
@@ -179,8 +181,10 @@ func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 		lite, postgres := kinds["sqlite"](t), kinds["postgres"](t)
 		must(t, os.CopyFS(lite.Data, os.DirFS(filepath.Join("testdata", fixture.Name()))))
 		want := string(got(os.ReadFile(filepath.Join(lite.Data, "rows.txt"))).must(t))
-		must(t, restore(t, postgres, got(os.ReadFile(sqlitePath(lite.Data))).must(t), false))
-		same(t, spell(open(t, lite)), want)
+		backup := got(os.ReadFile(sqlitePath(lite.Data))).must(t)
+		upgraded := open(t, lite)
+		must(t, restore(t, postgres, backup, RestoreOptions{Source: upgraded}))
+		same(t, spell(upgraded), want)
 		same(t, spell(open(t, postgres)), want)
 	}
 }

@@ -30,6 +30,22 @@ type Connection struct {
 	Login string
 	// LastUsed is zero before the first use, and Expires for a connection that does not lapse.
 	Created, LastUsed, Expires time.Time
+	// Paused is when it was paused, or zero.
+	Paused time.Time
+	// Device and Address are those of the browser in which it was allowed, and LastAddress is that of its last use.
+	// Each is empty if it is not known.
+	Device, Address, LastAddress string
+}
+
+// IsPaused reports whether the connection waits for its person to resume it.
+func (c Connection) IsPaused() bool { return !c.Paused.IsZero() }
+
+// Ends is when the connection ends if nothing is done, or zero.
+func (c Connection) Ends() time.Time {
+	if limit := c.Paused.Add(PauseLimit); c.IsPaused() && (c.Expires.IsZero() || limit.Before(c.Expires)) {
+		return limit
+	}
+	return c.Expires
 }
 
 // Access is a connection with the credential that it rests on.
@@ -39,20 +55,25 @@ type Access struct {
 }
 
 const (
-	connectionColumns = `connections.id, kind, app_id, app, read_only, user_id, login, created, last_used, connections.expires`
-	// liveConnections takes the present time as $1.
-	liveConnections = ` FROM connections JOIN credentials
-		ON credentials.id = credential_id AND (connections.expires IS NULL OR connections.expires > $1) `
-	insertConnection = `INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created, expires)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`
+	connectionColumns = `connections.id, kind, app_id, app, read_only, user_id, login, created, last_used, connections.expires,
+		paused, device, address, last_address`
+	// connectionLive holds for a connection that has not ended, though it may be paused. It takes the present time as $1.
+	connectionLive = `(connections.expires IS NULL OR connections.expires > $1)
+		AND (paused IS NULL OR paused + ` + pauseLimitMillis + ` > $1)`
+	liveConnections  = ` FROM connections JOIN credentials ON credentials.id = credential_id AND ` + connectionLive + ` `
+	insertConnection = `INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created, expires, device, address)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`
 )
 
 func (c *Connection) columns() []any {
-	return []any{&c.ID, &c.Kind, &c.AppID, &c.App, &c.ReadOnly, &c.UserID, &c.Login, moment{&c.Created}, moment{&c.LastUsed}, moment{&c.Expires}}
+	return []any{
+		&c.ID, &c.Kind, &c.AppID, &c.App, &c.ReadOnly, &c.UserID, &c.Login,
+		moment{&c.Created}, moment{&c.LastUsed}, moment{&c.Expires}, moment{&c.Paused}, &c.Device, &c.Address, &c.LastAddress,
+	}
 }
 
 func (c *Connection) insertion(credentialID string) []any {
-	return []any{c.ID, credentialID, c.Kind, c.AppID, c.App, c.ReadOnly, at(c.Created), at(c.Expires)}
+	return []any{c.ID, credentialID, c.Kind, c.AppID, c.App, c.ReadOnly, at(c.Created), at(c.Expires), c.Device, c.Address}
 }
 
 func (a *Access) columns() []any { return append(a.Connection.columns(), a.Credential.columns()...) }
@@ -86,8 +107,10 @@ func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connect
 }
 
 // TrimConnections deletes all but the most recently used of a user's connections of a kind, and reports whether there were more.
+// It leaves those that are paused: an Odoo API key would connect anew.
 func (s *Store) TrimConnections(ctx context.Context, userID int64, kind ConnectionKind, keep int) (trimmed bool, err error) {
-	const theirs = ` FROM connections WHERE kind = $1 AND credential_id IN (SELECT id FROM credentials WHERE user_id = $2)`
+	const theirs = ` FROM connections WHERE kind = $1 AND paused IS NULL
+		AND credential_id IN (SELECT id FROM credentials WHERE user_id = $2)`
 	rows, err := s.writes.exec(ctx, `DELETE`+theirs+` AND id NOT IN (SELECT id`+theirs+` ORDER BY COALESCE(last_used, created) DESC LIMIT $3)`,
 		kind, userID, keep)
 	return rows > 0, err
@@ -119,13 +142,13 @@ func (s *Store) AllConnections(ctx context.Context, now time.Time) ([]Connection
 
 // ProlongConnection moves a live connection's end to until, if that is later.
 func (s *Store) ProlongConnection(ctx context.Context, id string, until, now time.Time) error {
-	return mustTouch(s.writes.exec(ctx, `UPDATE connections SET expires = CASE WHEN expires < $1 THEN $1 ELSE expires END
-		WHERE id = $2 AND (expires IS NULL OR expires > $3)`, at(until), id, at(now)))
+	return mustTouch(s.writes.exec(ctx, `UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END
+		WHERE id = $2 AND `+connectionLive, at(now), id, at(until)))
 }
 
 // MarkConnectionUsed notes a use, without waiting for the disk.
-func (s *Store) MarkConnectionUsed(ctx context.Context, id string, now time.Time) error {
-	_, err := s.appends.exec(ctx, `UPDATE connections SET last_used = $1 WHERE id = $2`, at(now), id)
+func (s *Store) MarkConnectionUsed(ctx context.Context, id, address string, now time.Time) error {
+	_, err := s.appends.exec(ctx, `UPDATE connections SET last_used = $1, last_address = $2 WHERE id = $3`, at(now), address, id)
 	return err
 }
 
@@ -172,9 +195,14 @@ func (s *Store) deleteConnections(ctx context.Context, condition string, argumen
 	})
 }
 
-// DeleteLapsedAccess removes the tokens and connections that have expired, and those of Odoo API keys not used since keysIdle.
+// DeleteLapsedAccess removes the tokens and connections that have expired or were paused for too long,
+// and those of Odoo API keys not used since keysIdle.
 func (s *Store) DeleteLapsedAccess(ctx context.Context, now, keysIdle time.Time) error {
-	if _, err := s.writes.exec(ctx, `DELETE FROM connections WHERE expires <= $1 OR kind = $2 AND COALESCE(last_used, created) < $3`,
+	if err := s.deleteConnections(ctx, `paused <= $1`, at(now.Add(-PauseLimit))); err != nil {
+		return err
+	}
+	if _, err := s.writes.exec(ctx, `DELETE FROM connections
+		WHERE expires <= $1 OR kind = $2 AND paused IS NULL AND COALESCE(last_used, created) < $3`,
 		at(now), OdooKeyConnection, at(keysIdle)); err != nil {
 		return err
 	}

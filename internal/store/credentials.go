@@ -16,20 +16,28 @@ type Credential struct {
 	// Fingerprint is the hash of the session id or the key.
 	Fingerprint string
 	Sealed      []byte
+	// Used is when a session was last sent to Odoo, to the minute.
+	Used time.Time
 }
 
-const credentialColumns = `credentials.id, user_id, login, is_session, fingerprint, sealed`
+const (
+	credentialColumns = `credentials.id, user_id, login, is_session, fingerprint, sealed, used`
+	credentialUnused  = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)`
+	// activeSessions are the web sessions on which something rests that is not paused.
+	activeSessions = ` FROM credentials
+		WHERE is_session AND EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id AND paused IS NULL) `
+)
 
 func (c *Credential) columns() []any {
-	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Sealed}
+	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Sealed, moment{&c.Used}}
 }
 
 // AddCredential stores a credential with its first connection and token, unless that token is already there.
 func (s *Store) AddCredential(ctx context.Context, credential Credential, connection Connection, tokenHash string) error {
 	errTokenKnown := errors.New("the token is already stored")
 	err := s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed)
-			VALUES ($1, $2, $3, $4, $5, $6)`, credential.columns()...); err != nil {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed, used)
+			VALUES ($1, $2, $3, $4, $5, $6, $7)`, credential.columns()...); err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, insertConnection, connection.insertion(credential.ID)...); err != nil {
@@ -61,24 +69,36 @@ func (s *Store) RotateCredential(ctx context.Context, oldFingerprint string, rot
 }
 
 // DeleteCredentials removes every credential with a fingerprint, and all that rests on them.
-// It reports whether the credential with the given id remains, as it does if its secret has moved on.
-func (s *Store) DeleteCredentials(ctx context.Context, fingerprint, id string) (remains bool, err error) {
-	if _, err := s.writes.exec(ctx, `DELETE FROM credentials WHERE fingerprint = $1`, fingerprint); err != nil {
-		return false, err
-	}
-	return one(ctx, s.reads, scalar[bool], `SELECT EXISTS (SELECT 1 FROM credentials WHERE id = $1)`, id)
+func (s *Store) DeleteCredentials(ctx context.Context, fingerprint string) error {
+	_, err := s.writes.exec(ctx, `DELETE FROM credentials WHERE fingerprint = $1`, fingerprint)
+	return err
 }
 
 // DeleteUnusedCredentials removes and returns the credentials on which nothing rests.
 func (s *Store) DeleteUnusedCredentials(ctx context.Context) ([]Credential, error) {
-	return all(ctx, s.writes, (*Credential).columns, `DELETE FROM credentials
-		WHERE NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id) RETURNING `+credentialColumns)
+	return all(ctx, s.writes, (*Credential).columns, `DELETE FROM credentials WHERE `+credentialUnused+` RETURNING `+credentialColumns)
 }
 
-// SessionsNotKeptAliveSince lists up to limit web sessions, those that were seen alive most recently first.
+// SessionsNotKeptAliveSince lists up to limit active sessions, those that were seen alive most recently first.
 func (s *Store) SessionsNotKeptAliveSince(ctx context.Context, since time.Time, limit int) ([]Credential, error) {
-	return all(ctx, s.reads, (*Credential).columns, `SELECT `+credentialColumns+` FROM credentials
-		WHERE is_session AND COALESCE(kept_alive, 0) <= $1 ORDER BY kept_alive DESC NULLS FIRST LIMIT $2`, at(since), limit)
+	return all(ctx, s.reads, (*Credential).columns, `SELECT `+credentialColumns+activeSessions+
+		`AND COALESCE(kept_alive, 0) <= $1 ORDER BY kept_alive DESC NULLS FIRST LIMIT $2`, at(since), limit)
+}
+
+// ActiveSession returns a web session on which something rests that is not paused.
+func (s *Store) ActiveSession(ctx context.Context, id string) (Credential, error) {
+	return one(ctx, s.reads, (*Credential).columns, `SELECT `+credentialColumns+activeSessions+`AND id = $1`, id)
+}
+
+// SessionsUsedSince lists the ids of the active sessions that were sent to Odoo since a time.
+func (s *Store) SessionsUsedSince(ctx context.Context, since time.Time) ([]string, error) {
+	return all(ctx, s.reads, scalar[string], `SELECT id`+activeSessions+`AND used >= $1`, at(since))
+}
+
+// MarkSessionUsed notes that a session is about to be sent to Odoo.
+func (s *Store) MarkSessionUsed(ctx context.Context, id string, now time.Time) error {
+	_, err := s.appends.exec(ctx, `UPDATE credentials SET used = $1 WHERE id = $2`, at(now), id)
+	return err
 }
 
 // MarkKeptAlive notes that Odoo has renewed a session.

@@ -33,7 +33,7 @@ func (p *Proposal) columns() []any {
 // In these fragments, and so in every query that uses one, $1 is the time now.
 const (
 	proposalAlive = `(proposals.expires > $1 AND EXISTS (SELECT 1 FROM connections
-		WHERE connections.id = proposals.connection_id AND (connections.expires IS NULL OR connections.expires > $1)))`
+		WHERE connections.id = proposals.connection_id AND ` + connectionLive + `))`
 	proposalWaits  = `(status = 'pending' AND ` + proposalAlive + `)`
 	proposalLapsed = `(status = 'pending' AND NOT ` + proposalAlive + `)`
 	proposalStatus = `CASE WHEN ` + proposalLapsed + ` THEN 'expired' WHEN lease <= $1 THEN 'unknown' ELSE status END`

@@ -19,8 +19,8 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 		same(t, s.AddConnectionBeside(ctx, "none", app, 1), ErrNotFound)
 		got(s.AccessByID(ctx, "b", later)).isMissing(t)
 		must(t, s.ProlongConnection(ctx, "b", later.Add(time.Hour), now))
-		must(t, s.MarkConnectionUsed(ctx, "b", now))
-		app.Expires, app.LastUsed = later.Add(time.Hour), now
+		must(t, s.MarkConnectionUsed(ctx, "b", "192.0.2.1", now))
+		app.Expires, app.LastUsed, app.LastAddress = later.Add(time.Hour), now, "192.0.2.1"
 		got(s.UserConnections(ctx, 7, later)).is(t, []Connection{app})
 		got(s.AllConnections(ctx, later)).is(t, []Connection{app})
 
@@ -43,10 +43,10 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 		key := connect(t, s, "key", OdooKeyConnection)
 		must(t, s.AddBearerKey(ctx, "token key"))
 		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true})
-		got(s.DeleteCredentials(ctx, "an earlier fingerprint", key.Credential.ID)).is(t, true)
 		must(t, s.DeleteAppConnections(ctx, "app"))
 		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true, Disconnected: true})
-		got(s.DeleteCredentials(ctx, key.Credential.Fingerprint, key.Credential.ID)).is(t, false)
+		must(t, s.DeleteCredentials(ctx, key.Credential.Fingerprint))
+		got(s.AnyCredential(ctx)).isMissing(t)
 	})
 }
 
@@ -171,7 +171,7 @@ func TestTrimmingKeepsTheConnectionsInUse(t *testing.T) {
 		connect(t, s, "used", OdooKeyConnection)
 		connect(t, s, "of another kind", OAuthConnection)
 		must(t, s.AddBearerKey(ctx, "token idle"))
-		must(t, s.MarkConnectionUsed(ctx, "used", now.Add(time.Minute)))
+		must(t, s.MarkConnectionUsed(ctx, "used", "", now.Add(time.Minute)))
 		got(s.TrimConnections(ctx, 8, OdooKeyConnection, 1)).is(t, false)
 		got(s.TrimConnections(ctx, 7, OdooKeyConnection, 1)).is(t, true)
 		got(s.DeleteUnusedCredentials(ctx)).is(t, []Credential{idle.Credential})

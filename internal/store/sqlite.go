@@ -104,3 +104,9 @@ func sqlitePool(path string, size int, patience time.Duration, pragmas ...string
 	db, _ := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+options.Encode()) // fails only for an unknown driver
 	return newPool(db, size)
 }
+
+// HasSQLite reports whether a data folder holds a SQLite store.
+func HasSQLite(data string) bool {
+	_, err := os.Stat(sqlitePath(data))
+	return err == nil
+}

@@ -149,7 +149,7 @@ var advice = map[changes.Status]string{
 	changes.Expired:  "It was not approved in time, and nothing changed. Propose it again if it is still wanted.",
 	changes.Stale:    "Nothing was changed. Read the records again, and propose anew if it still makes sense.",
 	changes.Failed:   "It was refused. Tell the person why, or correct it and propose again.",
-	changes.Unknown: "It was sent, but the answer was lost, so it may or may not have happened. It will never be sent again. To check, %s. " +
+	changes.Unknown: "It may or may not have happened. It will never be sent again. To check, %s. " +
 		"Only if it has not happened, propose it again with a new idempotency_key.",
 	changes.Undone: "The person has undone it.",
 }

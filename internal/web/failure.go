@@ -29,6 +29,8 @@ func headline(kind fault.Kind) string {
 		return "Not found"
 	case fault.Denied, fault.Barred, fault.OdooDenied, fault.Unauthenticated:
 		return "Not allowed"
+	case fault.Paused:
+		return "Paused"
 	case fault.RateLimited:
 		return "Please wait a moment"
 	case fault.SwitchedOff:

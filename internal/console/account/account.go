@@ -2,7 +2,9 @@
 package account
 
 import (
+	"context"
 	"embed"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,7 +18,8 @@ import (
 )
 
 const (
-	appsPath = web.Root + "/apps"
+	// AppsPath lists a person's apps, and all that is paused.
+	AppsPath = web.Root + "/apps"
 	keysPath = web.Root + "/keys"
 )
 
@@ -34,21 +37,22 @@ type Pages struct {
 
 // listing is what both pages show.
 type listing struct {
-	Connections []identity.Connection
-	AreKeys     bool
-	Endpoint    string
+	Paused, Connections []identity.Checked
+	AreKeys             bool
+	Endpoint            string
 }
 
 // Mount adds the pages to mux.
 func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
-	mux.Handle("GET "+appsPath, guard.Page(p.apps, signin.PortalToo))
-	mux.Handle("POST "+appsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo))
+	mux.Handle("GET "+AppsPath, guard.Page(p.apps, signin.PortalToo))
+	mux.Handle("POST "+AppsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo))
+	mux.Handle("POST "+AppsPath+"/{id}/resume", guard.Page(p.resume, signin.PortalToo))
 	mux.Handle("GET "+keysPath, guard.Page(p.keys))
 	mux.Handle("POST "+keysPath, guard.Page(p.makeKey))
 }
 
 func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
-	connections, err := p.Identity.Connections(r.Context(), v.User.ID)
+	list, err := p.list(r, v, p.Identity.Connections)
 	if err != nil {
 		return err
 	}
@@ -56,8 +60,27 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	if v.User.Portal {
 		title = "My AI apps"
 	}
-	apps := slices.DeleteFunc(connections, func(c identity.Connection) bool { return c.Kind == identity.PersonalKey })
-	return appsPage.Render(w, http.StatusOK, v.Frame, title, listing{Connections: apps, Endpoint: p.endpoint()})
+	// Paused keys stay, so that one page resumes everything.
+	list.Connections = slices.DeleteFunc(list.Connections, func(c identity.Checked) bool { return c.Kind == identity.PersonalKey })
+	return appsPage.Render(w, http.StatusOK, v.Frame, title, list)
+}
+
+// list checks the visitor's connections that find returns.
+func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
+	list := listing{Endpoint: p.endpoint()}
+	connections, err := find(r.Context(), v.User.ID)
+	if err != nil {
+		return list, err
+	}
+	checked, err := p.Identity.Check(r.Context(), v.Caller, connections)
+	for _, connection := range checked {
+		if connection.IsPaused() {
+			list.Paused = append(list.Paused, connection)
+		} else {
+			list.Connections = append(list.Connections, connection)
+		}
+	}
+	return list, err
 }
 
 func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
@@ -73,12 +96,27 @@ func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visi
 	if err := p.log(r, v, "disconnect", connection.App); err != nil {
 		return err
 	}
-	if connection.Kind == identity.PersonalKey {
-		web.Redirect(w, keysPath, "The key no longer works.")
+	if connection.Kind == identity.PersonalKey && !connection.IsPaused() {
+		web.Redirect(w, keysPath, "The key "+connection.App+" no longer works.")
 	} else {
-		web.Redirect(w, appsPath, "The app is disconnected.")
+		web.Redirect(w, AppsPath, "Disconnected "+describe(connection, v.Frame)+".")
 	}
 	return nil
+}
+
+// describe tells a connection from the others of its app.
+func describe(connection identity.Connection, frame web.Frame) string {
+	if connection.Kind == identity.PersonalKey {
+		return "the key " + connection.App
+	}
+	text := fmt.Sprintf("%.80s, connected %s", connection.App, frame.When(connection.Created))
+	if connection.Device != "" {
+		text += " in " + connection.Device
+	}
+	if connection.Address != "" {
+		text += " from " + connection.Address
+	}
+	return text
 }
 
 func (p Pages) log(r *http.Request, v *signin.Visitor, action, app string) error {

@@ -35,10 +35,10 @@ func (p Pages) keys(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 }
 
 func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Visitor, status int, view keysView) (err error) {
-	if view.Connections, err = p.Identity.PersonalKeys(r.Context(), v.User.ID); err != nil {
+	if view.listing, err = p.list(r, v, p.Identity.PersonalKeys); err != nil {
 		return err
 	}
-	view.AreKeys, view.Endpoint = true, p.endpoint()
+	view.AreKeys = true
 	view.Lifetimes, view.MaxNameLength = []int{1, 7, 30, 90, identity.MaxKeyDays}, identity.MaxKeyNameLength
 	return keysPage.Render(w, status, v.Frame, "Personal keys", view)
 }

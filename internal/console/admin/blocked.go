@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -16,11 +18,30 @@ func (v *visit) blockedList(failure error) error {
 	if err != nil {
 		return err
 	}
+	blocks, err := sideBySide(v.config.BlockedUsers, v.blockOf)
+	if err != nil {
+		return err
+	}
 	return blockedPage.Render(v.w, p.status, v.frame, "People", struct {
 		problem
-		Logins []string
+		Blocks []blockRow
 		Login  string
-	}{p, v.config.BlockedUsers, v.text("login")})
+	}{p, blocks, v.text("login")})
+}
+
+// blockRow is an entry of blocked_users, with the people whom it has followed to another login.
+type blockRow struct {
+	Login   string
+	Renamed []odoosetup.Person
+}
+
+func (v *visit) blockOf(login string) (blockRow, error) {
+	ids, err := v.Identity.LoginHolders(v.ctx(), login)
+	if err != nil || len(ids) == 0 {
+		return blockRow{Login: login}, err
+	}
+	people, err := v.odoo.PeopleByID(v.ctx(), ids)
+	return blockRow{login, slices.DeleteFunc(people, func(p odoosetup.Person) bool { return policy.SameLogin(login, p.Login) })}, err
 }
 
 func block(v *visit) error {
@@ -36,6 +57,9 @@ func block(v *visit) error {
 			Question: "Block this person?", Items: []string{person.Name + " (" + person.Login + ")"}, Button: "Block", Back: "/people/blocked",
 			Consequence: "Their connected apps and keys are revoked for good, and they cannot sign in here. Their Odoo account is not affected.",
 		})
+	}
+	if err := v.Identity.NoteLogin(v.ctx(), v.config, person.ID, person.Login); err != nil {
+		return err
 	}
 	err = v.configure(func(config *settings.Config) error {
 		if !config.Blocks(person.Login) {

@@ -70,12 +70,16 @@ func (v *visit) find(login, typed string, models []odoosetup.Named) (*finding, e
 	if err != nil {
 		return nil, err
 	}
+	blocked, err := v.Identity.Blocked(v.ctx(), v.config, person.ID, person.Login)
+	if err != nil {
+		return nil, err
+	}
 	f := &finding{Explanation: policy.Explain(v.config.AccessGroups, subject, model), Person: person, Model: model}
 	_, f.Owned = policy.OwnerField(model)
 	switch {
 	case !v.config.Enabled:
 		f.Barred = "The server is switched off."
-	case v.config.Blocks(person.Login):
+	case blocked:
 		f.Barred = "They are blocked."
 	case person.Portal && !v.config.Portal:
 		f.Barred = "They are a portal user, and portal users may not connect."

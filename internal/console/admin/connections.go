@@ -16,7 +16,7 @@ var connectionsPage = page("connections")
 const maxListed = 200
 
 type connectionRow struct {
-	identity.Connection
+	identity.Checked
 }
 
 // Way says how the app proves itself.
@@ -24,14 +24,19 @@ func (c connectionRow) Way() string {
 	return map[identity.Kind]string{identity.OAuth: "Signed in", identity.PersonalKey: "Personal key", identity.OdooKey: "Odoo API key"}[c.Kind]
 }
 
-func (c connectionRow) String() string { return fmt.Sprintf("%s of %s", c.App, c.Login) }
+func (c connectionRow) String() string {
+	if c.Device == "" {
+		return fmt.Sprintf("%s of %s", c.App, c.Login)
+	}
+	return fmt.Sprintf("%s of %s (%s)", c.App, c.Login, c.Device)
+}
 
 // connections lists the connections that match the search.
 func (v *visit) connections() ([]connectionRow, error) {
 	all, err := v.Identity.AllConnections(v.ctx())
 	var rows []connectionRow
 	for _, connection := range all {
-		if row := (connectionRow{connection}); mentions(v.text("q"), row.Login, row.App, row.Way()) {
+		if row := (connectionRow{identity.Checked{Connection: connection}}); mentions(v.text("q"), row.Login, row.App, row.Way()) {
 			rows = append(rows, row)
 		}
 	}
@@ -49,12 +54,30 @@ func (v *visit) connectionList(failure error) error {
 	if err != nil {
 		return err
 	}
+	unlisted := max(0, len(rows)-maxListed)
+	if rows, err = v.checkConnections(rows[:len(rows)-unlisted]); err != nil {
+		return err
+	}
 	return connectionsPage.Render(v.w, p.status, v.frame, "Connections", struct {
 		problem
 		Rows  []connectionRow
 		Total int
 		Query string
-	}{p, rows[:min(len(rows), maxListed)], len(rows), v.text("q")})
+	}{p, rows, len(rows) + unlisted, v.text("q")})
+}
+
+// checkConnections gives rows their state, and drops those that turn out to have ended.
+func (v *visit) checkConnections(rows []connectionRow) ([]connectionRow, error) {
+	connections := make([]identity.Connection, len(rows))
+	for i, row := range rows {
+		connections[i] = row.Connection
+	}
+	checked, err := v.Identity.Check(v.ctx(), v.caller, connections)
+	rows = nil
+	for _, connection := range checked {
+		rows = append(rows, connectionRow{connection})
+	}
+	return rows, err
 }
 
 func revokeConnections(v *visit) error {

@@ -58,13 +58,18 @@ func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	if err != nil {
 		return err
 	}
+	checked, err := p.Identity.Check(r.Context(), v.Caller, connections)
+	if err != nil {
+		return err
+	}
+	paused := len(slices.DeleteFunc(slices.Clone(checked), func(c identity.Checked) bool { return !c.IsPaused() }))
 	mayChange := slices.ContainsFunc([]policy.Capability{policy.CanWrite, policy.CanDelete, policy.CanAct}, v.Grant.Has)
 	return homePage.Render(w, http.StatusOK, v.Frame, "Hello, "+v.User.Name, struct {
 		On, MayChange, AlwaysAsks bool
-		Connections               []identity.Connection
+		Connections               []identity.Checked
 		Groups                    []string
-		Models                    int
-	}{v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, connections, v.Grant.Groups(), len(v.Grant.Readable())})
+		Models, Paused            int
+	}{v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, checked, v.Grant.Groups(), len(v.Grant.Readable()), paused})
 }
 
 func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {

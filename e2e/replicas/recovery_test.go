@@ -1,0 +1,91 @@
+package replicas
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/storetest"
+)
+
+func keepHouse(t *testing.T, g *gt.Gateway) {
+	ctx, stop := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { g.Server.KeepHouse(ctx) })
+	t.Cleanup(func() { stop(); running.Wait() })
+}
+
+func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
+	t.Parallel()
+	cut := func(http.ResponseWriter) { panic(http.ErrAbortHandler) }
+	for name, trouble := range map[string]struct {
+		answer  func(http.ResponseWriter)
+		restart bool
+	}{
+		"the answer is cut":    {answer: cut},
+		"a proxy gives up":     {answer: func(w http.ResponseWriter) { w.WriteHeader(http.StatusServiceUnavailable) }},
+		"the gateway restarts": {answer: cut, restart: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tap := gt.NewTap(t)
+			p := startPair(t, storetest.Postgres(t), tap.Upstream(t))
+			g := p.gateways[0]
+			if g.Odoo.Major < 19 {
+				t.Skip("Odoo rotates sessions from 19")
+			}
+			g.Server.RunJobs(t.Context()) // so that no job is due, and renews the session in passing
+			var sent atomic.Value
+			var losing atomic.Bool
+			tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+				if cookie, err := r.Cookie("session_id"); err == nil {
+					sent.Store(cookie.Value)
+				}
+				if !losing.Load() {
+					tap.Odoo.ServeHTTP(w, r)
+					return
+				}
+				tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
+				trouble.answer(w)
+			})
+			whoAmI(t, p.apps[0]).Expect(t, http.StatusOK, p.user.Login)
+			old := sent.Load().(string)
+			if !trouble.restart {
+				// Without the note of its use, only the lost answer can lead to the session.
+				gt.Must(t, g.Store.MarkSessionUsed(t.Context(), credentialOf(t, g).ID, time.Time{}))
+				keepHouse(t, g)
+			}
+
+			losing.Store(true)
+			ageSession(t, old, rotationInterval)
+			p.apps[0].Refused(t, "get_current_context", nil, "Odoo")
+			losing.Store(false)
+			if trouble.restart {
+				keepHouse(t, p.gateways[1]) // which knows nothing of the lost answer
+			}
+			for deadline := time.Now().Add(deletionTimer); credentialOf(t, g).Fingerprint == secrets.Digest(old); time.Sleep(50 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatal("the new id was not fetched while Odoo honoured the old one")
+				}
+			}
+			ageSession(t, old, deletionTimer)
+			for _, app := range p.apps {
+				whoAmI(t, app).Expect(t, http.StatusOK, p.user.Login)
+			}
+		})
+	}
+}
+
+func credentialOf(t *testing.T, g *gt.Gateway) store.Credential {
+	t.Helper()
+	credential, err := g.Store.AnyCredential(t.Context())
+	gt.Must(t, err)
+	return credential
+}

@@ -1,0 +1,20 @@
+package account
+
+import (
+	"net/http"
+
+	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/web"
+)
+
+func (p Pages) resume(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+	connection, err := p.Identity.Unpause(r.Context(), v.Caller, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	if err := p.log(r, v, "resume", connection.App); err != nil {
+		return err
+	}
+	web.Redirect(w, AppsPath, "Resumed "+describe(connection, v.Frame)+".")
+	return nil
+}

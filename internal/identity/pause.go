@@ -1,0 +1,78 @@
+package identity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store"
+)
+
+// reject deals with Odoo's rejection of a stored credential.
+//
+// Odoo does not say whether a session died of a new password, a timeout or a redeploy, so what rests on it is only paused.
+// An API key ends when its owner deletes it or said it should, and takes with it all that rests on it.
+func (s *Service) reject(ctx context.Context, row store.Credential) (err error) {
+	var movedOn bool
+	if row.IsSession {
+		movedOn, err = s.store.PauseSession(ctx, row.Fingerprint, row.ID, time.Now())
+	} else {
+		s.keys.Remove(row.ID)
+		err = s.store.DeleteCredentials(ctx, row.Fingerprint)
+	}
+	if movedOn {
+		// What Odoo rejected may be an id that has since been replaced.
+		return fault.New(fault.Unavailable, "Odoo renewed the session during this call. Try again.")
+	}
+	return err
+}
+
+// rejectAccess is reject for a caller. It returns nil if their connection has ended.
+func (s *Service) rejectAccess(ctx context.Context, access store.Access) error {
+	if err := s.reject(ctx, access.Credential); err != nil || !access.Credential.IsSession || access.Connection.Kind == Console {
+		return err
+	}
+	return s.paused()
+}
+
+func (s *Service) paused() error {
+	return fault.New(fault.Paused, "This connection is paused, because Odoo ended its sign-in or the gateway was restored "+
+		"from a backup. To go on, its owner signs in at %s and presses Resume. The app needs no new set-up.", fault.Safe(s.resumeURL))
+}
+
+// refusePaused says why a paused connection is refused. A block comes first, since its person could not resume it.
+func (s *Service) refusePaused(ctx context.Context, config *settings.Config, connection Connection) error {
+	blocked, err := s.Blocked(ctx, config, connection.UserID, connection.Login)
+	switch {
+	case err != nil:
+		return err
+	case blocked:
+		return blockedFault(connection.Login)
+	}
+	return s.paused()
+}
+
+// Unpause resumes one of a person's connections, on the credential of their console session, and returns it.
+// One that is not paused is left as it is.
+func (s *Service) Unpause(ctx context.Context, person *Caller, connectionID string) (Connection, error) {
+	if person.Connection.Kind != Console {
+		return Connection{}, fmt.Errorf("a connection of kind %s tried to resume another", person.Connection.Kind)
+	}
+	err := s.store.ResumeConnection(ctx, connectionID, person.Connection.ID, time.Now())
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return Connection{}, err
+	}
+	connections, err := s.Connections(ctx, person.User.ID)
+	if err != nil {
+		return Connection{}, err
+	}
+	i := slices.IndexFunc(connections, func(c Connection) bool { return c.ID == connectionID && !c.IsPaused() })
+	if i < 0 {
+		return Connection{}, fault.New(fault.NotFound, "You have no such connection. It may have ended already.")
+	}
+	return connections[i], s.release(ctx)
+}

@@ -1,0 +1,77 @@
+package store
+
+import (
+	"bytes"
+	"testing"
+	"time"
+)
+
+func TestConnectionsPauseAndResume(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := open(t, at), t.Context()
+		lost, fresh := connect(t, s, "lost", ConsoleConnection), connect(t, s, "fresh", ConsoleConnection)
+		app := lost.Connection
+		app.ID, app.Kind = "app", OAuthConnection
+		must(t, s.AddConnectionBeside(ctx, "lost", app, 1))
+		must(t, s.MarkSessionUsed(ctx, lost.Credential.ID, now))
+		got(s.SessionsUsedSince(ctx, now)).is(t, []string{lost.Credential.ID})
+
+		got(s.PauseSession(ctx, "an earlier fingerprint", lost.Credential.ID, now)).is(t, true)
+		same(t, s.ResumeConnection(ctx, "app", "fresh", now), ErrNotFound)
+		got(s.PauseSession(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now)).is(t, false)
+		got(s.PauseSession(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now.Add(time.Hour))).is(t, false)
+		got(s.AccessByID(ctx, "lost", now)).isMissing(t)
+		got(s.ActiveSession(ctx, lost.Credential.ID)).isMissing(t)
+		got(s.SessionsUsedSince(ctx, now)).is(t, nil)
+		end := now.Add(PauseLimit)
+		same(t, got(s.AccessByID(ctx, "app", end.Add(-time.Millisecond))).must(t).Connection.Ends(), end)
+		got(s.AccessByID(ctx, "app", end)).isMissing(t)
+
+		connect(t, s, "no console", OAuthConnection)
+		same(t, s.ResumeConnection(ctx, "app", "no console", now), ErrNotFound)
+		same(t, s.ResumeConnection(ctx, "app", "lost", now), ErrNotFound)
+		same(t, s.ResumeConnection(ctx, "app", "fresh", end), ErrNotFound)
+		must(t, s.ResumeConnection(ctx, "app", "fresh", now))
+		got(s.AccessByID(ctx, "app", end)).is(t, Access{app, fresh.Credential})
+	})
+}
+
+// An Odoo API key that is merely forgotten connects anew, which would undo its pause.
+func TestAPausedOdooKeyIsNeverJustForgotten(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := open(t, at), t.Context()
+		connect(t, s, "key", OdooKeyConnection)
+		must(t, s.AddBearerKey(ctx, "token key"))
+		must(t, s.distrust(ctx))
+		got(s.TrimConnections(ctx, 7, OdooKeyConnection, 0)).is(t, false)
+		must(t, s.DeleteLapsedAccess(ctx, now, now.Add(time.Hour)))
+		same(t, got(s.AccessByID(ctx, "key", now)).must(t).Connection.IsPaused(), true)
+		must(t, s.DeleteLapsedAccess(ctx, time.Now().Add(PauseLimit), now))
+		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true, Disconnected: true})
+	})
+}
+
+func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := open(t, at), t.Context()
+		fill(t, s)
+		connect(t, s, "b", OAuthConnection)
+		got(s.AddProposal(ctx, proposal("waiting", "b"))).is(t, true)
+		for i, decide := range []func() error{
+			func() error { return s.AppendLog(ctx, LogEntry{Time: now, Event: "error"}) }, // which decides nothing
+			func() error { return got(s.SettleProposal(ctx, "waiting", "pending", "rejected", "{}")).err },
+			func() error { return s.DeleteToken(ctx, "token b") },
+			func() error { return s.DeleteConnection(ctx, "b") },
+			func() error { return got(s.SpendGrant(ctx, "refresh", now, now)).err },
+			func() error { return s.SetAppDeactivated(ctx, "app", true) },
+			func() error { return got(s.PauseSession(ctx, "fingerprint a", "", now)).err },
+			func() error { return s.MarkMoved(ctx) },
+		} {
+			backup := backUp(t, s)
+			must(t, decide())
+			target := open(t, kinds["sqlite"](t))
+			got(target.Restore(ctx, bytes.NewReader(backup), RestoreOptions{Source: s})).is(t, i == 0)
+			same(t, got(target.AccessByID(ctx, "a", now)).must(t).Connection.IsPaused(), i > 0)
+		}
+	})
+}
