@@ -57,6 +57,12 @@ func (e *Error) Because(cause error) *Error {
 	return e
 }
 
+// Reword changes what the caller is told. Logs still hold what New was given.
+func (e *Error) Reword(format string, args ...any) *Error {
+	e.Message = fmt.Sprintf(format, args...)
+	return e
+}
+
 // Wait formats a RateLimited failure that says when to come back.
 func Wait(delay time.Duration, reason Safe) *Error {
 	delay = max(time.Second, (delay + time.Second - 1).Truncate(time.Second))

@@ -98,17 +98,28 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
+	// A page leaves out the names of settings and groups, which only help an administrator. The log keeps them.
+	refuse := func(detailed *fault.Error, onPage string) error {
+		if caller.Connection.Kind == Console {
+			return detailed.Reword(onPage, login)
+		}
+		return detailed
+	}
 	switch {
 	case caller.standing.blocked:
 		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
 		return fault.New(fault.Barred, "%s is neither an internal user nor a portal user of Odoo.", login)
 	case caller.User.Portal:
-		return fault.New(fault.Barred, "Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login)
+		return refuse(fault.New(fault.Barred,
+			"Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login),
+			"Only internal users may connect AI apps here, and %s is not one. Ask your contact at the company whether portal users can be let in.")
 	}
 	if id, err := caller.Odoo.Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
-		return fault.New(fault.Barred,
-			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group)
+		return refuse(fault.New(fault.Barred,
+			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group),
+			"Ask an administrator to finish setting up AI apps, and to let %s in. The group of people who may connect them does not exist yet.")
 	}
-	return fault.New(fault.Barred, "%s is not in the Odoo group %s. Ask an administrator to add you to it.", login, group)
+	return refuse(fault.New(fault.Barred, "%s is not in the Odoo group %s. Ask an administrator to add you to it.", login, group),
+		"Ask an administrator to let you connect AI apps. %s is not in the Odoo group of people who may.")
 }
