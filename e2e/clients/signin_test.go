@@ -36,6 +36,7 @@ func onGateway(browser *browsertest.Browser, user *odootest.User, twoFactor bool
 }
 
 func onOdoo(browser *browsertest.Browser, user *odootest.User, twoFactor bool) {
+	browser.Click("Use Odoo's login page")
 	browser.AwaitField("login")
 	browser.Fill("login", user.Login)
 	browser.Fill("password", user.Password)

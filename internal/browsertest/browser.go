@@ -41,6 +41,17 @@ func Start(t testing.TB) *Browser {
 	return &Browser{t: t, tab: tab}
 }
 
+// NewTab opens another tab, which shares the browser's cookies.
+func (b *Browser) NewTab() *Browser {
+	b.t.Helper()
+	tab, closeTab := chromedp.NewContext(b.tab)
+	b.t.Cleanup(closeTab)
+	if err := chromedp.Do(tab, desktop.emulate()); err != nil {
+		b.t.Fatalf("opening a tab: %v", err)
+	}
+	return &Browser{t: b.t, tab: tab}
+}
+
 func run[T any](b *Browser, what string, action chromedp.Action[T]) T {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.tab, patience)
@@ -68,6 +79,18 @@ func (b *Browser) load(what string, action chromedp.Action[chromedp.Void]) int {
 func (b *Browser) Open(address string) int {
 	b.t.Helper()
 	return b.load("opening "+address, chromedp.Navigate(address))
+}
+
+// Back presses the browser's Back button, and waits for that page.
+func (b *Browser) Back() int {
+	b.t.Helper()
+	return b.load("going back", chromedp.NavigateBack())
+}
+
+// Evaluate runs a script in the page, and returns the text that it gives.
+func (b *Browser) Evaluate(script string) string {
+	b.t.Helper()
+	return run(b, "running a script", chromedp.Evaluate[string](script))
 }
 
 // URL is the address of the current page.

@@ -13,7 +13,7 @@ import (
 	"odoo-mcpd/internal/server"
 )
 
-// nginxConfig takes nginx's address, the gateway's and Odoo's. Its locations are those of docs/sign-in.md.
+// nginxConfig takes nginx's address, the gateway's and Odoo's. Its proxied locations are those of docs/sign-in.md.
 const nginxConfig = `
 daemon off; master_process off; pid nginx.pid; error_log stderr warn;
 events {}
@@ -31,6 +31,8 @@ http {
     proxy_set_header X-Forwarded-Proto $scheme;
     proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
     location ~ ^/(mcp(/|$)|\.well-known/(oauth-|openid-configuration)) { proxy_pass %s; }
+    # Chromium asks for this at a time of its own choosing, and Odoo 14 would answer with the session of that time.
+    location = /favicon.ico { return 204; }
     location / { proxy_pass %s; }
   }
 }

@@ -19,6 +19,8 @@ const (
 	ConsoleApp = "Console"
 	// ConsoleLifetime is how long a person stays signed in to the console.
 	ConsoleLifetime = 12 * time.Hour
+	// sameVisit is how long after a sign-in another one in that browser is taken for a second tab's.
+	sameVisit = time.Hour
 	// baseURLWitnesses is how many stored sessions are tried for the value of web.base.url.
 	baseURLWitnesses = 3
 )
@@ -34,7 +36,7 @@ type SignIn struct {
 }
 
 // SignInWithPassword takes a password, or an Odoo API key in its place.
-func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Config, login, password string, from netip.Addr) (SignIn, error) {
+func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Config, login, password string, from Sender) (SignIn, error) {
 	// Odoo counts a wrong guess even if its sender hangs up, so the gateway must stay for the answer and count it too.
 	ctx = context.WithoutCancel(ctx)
 	if odoo.IsKey(password) {
@@ -47,17 +49,17 @@ func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Confi
 	var challenge *odoo.Challenge
 	err := s.guesses.try(ctx, from, login, "passwords", func() (err error) {
 		if s.odoo.MayRewriteBaseURL() {
-			err = s.odoo.CheckBaseURL(ctx, s.currentBaseURL(ctx), login, password, from)
+			err = s.odoo.CheckBaseURL(ctx, s.currentBaseURL(ctx), login, password, from.Address)
 		}
 		if err == nil {
-			session, challenge, err = s.odoo.SignIn(ctx, login, password, odoo.Device{Address: from})
+			session, challenge, err = s.odoo.SignIn(ctx, login, password, odoo.Device{Address: from.Address})
 		}
 		return err
 	})
 	if err != nil || challenge != nil {
 		return SignIn{Challenge: challenge}, err
 	}
-	return s.SignInWithSession(ctx, config, session, from)
+	return s.SignInWithSession(ctx, config, session, from.Address)
 }
 
 // currentBaseURL reads web.base.url from a stored session, and is "" if none can tell.
@@ -72,17 +74,25 @@ func (s *Service) currentBaseURL(ctx context.Context) string {
 }
 
 // SignInWithCode answers a challenge. After a fault.Unauthenticated it may be answered again.
-func (s *Service) SignInWithCode(ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from netip.Addr) (SignIn, error) {
+func (s *Service) SignInWithCode(ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from Sender) (SignIn, error) {
 	ctx = context.WithoutCancel(ctx) // as for a password
+	server, err := s.odoo.Server(ctx)
+	if err != nil {
+		return SignIn{}, err
+	}
+	subject := login
+	if server.Version.LimitsCodes() {
+		subject = "" // only Odoo knows when the account is locked, and that is for longer than the gateway would say
+	}
 	var session *odoo.Session
-	err := s.guesses.try(ctx, from, login, "codes", func() (err error) {
+	err = s.guesses.try(ctx, from, subject, "codes", func() (err error) {
 		session, err = s.odoo.Answer(ctx, challenge, code)
 		return err
 	})
 	if err != nil {
 		return SignIn{}, err
 	}
-	return s.SignInWithSession(ctx, config, session, from)
+	return s.SignInWithSession(ctx, config, session, from.Address)
 }
 
 // SignInWithSession takes an Odoo session that nobody else uses. It is destroyed if its user may not come in.
@@ -98,7 +108,7 @@ func (s *Service) SignInWithSession(ctx context.Context, config *settings.Config
 	return result, err
 }
 
-func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) (SignIn, error) {
+func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, login, key string, from Sender) (SignIn, error) {
 	if err := s.checkNeverBearer(ctx, secrets.Digest(key)); err != nil {
 		return SignIn{}, err
 	}
@@ -106,7 +116,7 @@ func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, lo
 	if err != nil {
 		return SignIn{}, err
 	}
-	caller, err := s.newCaller(ctx, config, credential, newConsoleSession(), from)
+	caller, err := s.newCaller(ctx, config, credential, newConsoleSession(), from.Address)
 	if err != nil {
 		return SignIn{}, err
 	}
@@ -146,7 +156,7 @@ func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, con
 	if err != nil {
 		return result, err
 	}
-	token := secrets.New("console")
+	token := secrets.New("session")
 	if err = s.keep(ctx, caller, isSession, content(), token); err == nil {
 		result.Token = token
 	}
@@ -192,6 +202,38 @@ func (s *Service) Person(ctx context.Context, config *settings.Config, token str
 		return nil, false, err
 	}
 	return s.confirmPerson(ctx, caller)
+}
+
+// ConsoleSession returns the console session of a token, without asking Odoo.
+func (s *Service) ConsoleSession(ctx context.Context, token string) (Connection, error) {
+	access, err := s.consoleAccess(ctx, token)
+	return access.Connection, err
+}
+
+// KeepOne ends one of a browser's two console sessions, and returns the other's token. The earlier one stays
+// if the same person has just opened it in another tab, whose forms belong to it.
+func (s *Service) KeepOne(ctx context.Context, config *settings.Config, earlier, fresh string, from netip.Addr) (string, error) {
+	kept, ended := fresh, earlier
+	if s.isSameVisit(ctx, earlier, fresh) {
+		if _, _, err := s.Person(ctx, config, earlier, from); err == nil {
+			kept, ended = earlier, fresh
+		}
+	}
+	if _, err := s.SignOut(ctx, ended); err != nil && !fault.Is(err, fault.Unauthenticated) {
+		return "", err
+	}
+	return kept, nil
+}
+
+func (s *Service) isSameVisit(ctx context.Context, earlier, fresh string) bool {
+	first, err := s.consoleAccess(ctx, earlier)
+	if err != nil || time.Since(first.Connection.Created) > sameVisit {
+		return false
+	}
+	second, err := s.consoleAccess(ctx, fresh)
+	// Whoever signs in with an API key, or no longer does, means their apps to rest on the new credential.
+	return err == nil && first.Connection.UserID == second.Connection.UserID &&
+		first.Credential.IsSession && second.Credential.IsSession
 }
 
 // SignOut ends a console session, and returns it. The connections that were made from it go on.

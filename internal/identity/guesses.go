@@ -2,6 +2,7 @@ package identity
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 	"net/netip"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
@@ -21,7 +23,18 @@ import (
 var (
 	addressGuesses = throttle.Rate{Count: 8, Per: 24 * time.Minute}
 	subjectGuesses = throttle.Rate{Count: 5, Per: 15 * time.Minute}
+	// browserGuesses are for a browser that has signed in before, once the others are spent. Odoo counts these too,
+	// so they are few, and the slowest to come back.
+	browserGuesses = throttle.Rate{Count: 3, Per: 30 * time.Minute}
 )
+
+// Sender is where an attempt to sign in comes from.
+type Sender struct {
+	Address netip.Addr
+	// KnownAs stands for the login that is being tried, if the browser has signed in with it before.
+	// All such browsers at an address count together, so that collecting cookies earns no guesses.
+	KnownAs string
+}
 
 const maxQueueing = 30 * time.Second
 
@@ -29,6 +42,7 @@ const maxQueueing = 30 * time.Second
 type guesses struct {
 	byAddress *throttle.Limit[netip.Prefix]
 	bySubject *throttle.Limit[string]
+	byBrowser *throttle.Limit[string]
 	// lanes make an address's attempts queue, so that a burst of right ones does not use up its guesses.
 	lanes [64]*semaphore.Weighted
 	seed  maphash.Seed
@@ -38,6 +52,7 @@ func newGuesses(s *store.Store) *guesses {
 	g := &guesses{
 		byAddress: throttle.NewLimit[netip.Prefix]("guesses from", s),
 		bySubject: throttle.NewLimit[string]("guesses at", s),
+		byBrowser: throttle.NewLimit[string]("guesses of", s),
 		seed:      maphash.MakeSeed(),
 	}
 	for i := range g.lanes {
@@ -47,10 +62,9 @@ func newGuesses(s *store.Store) *guesses {
 }
 
 // try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
-func (g *guesses) try(ctx context.Context, from netip.Addr, subject string, things fault.Safe, attempt func() error) error {
-	network := throttle.Network(from)
-	// Part of a hash tells subjects apart, and does not single out a password that was typed as a login.
-	key := network.String() + " " + secrets.Digest(strings.ToLower(subject))[:6]
+// The subject is empty where Odoo has a stricter limit for it.
+func (g *guesses) try(ctx context.Context, from Sender, subject string, things fault.Safe, attempt func() error) error {
+	network := throttle.Network(from.Address)
 	lane := g.lanes[maphash.Comparable(g.seed, network)%uint64(len(g.lanes))]
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
 	defer cancel()
@@ -58,12 +72,12 @@ func (g *guesses) try(ctx context.Context, from netip.Addr, subject string, thin
 		return fault.New(fault.Unavailable, "Odoo is busy with earlier sign-ins. Try again shortly.").Because(err)
 	}
 	defer lane.Release(1)
-	// The address comes first, so that one that has no guesses left adds no buckets.
-	wait, err := g.byAddress.Take(ctx, network, addressGuesses)
-	if wait == 0 && err == nil {
-		if wait, err = g.bySubject.Take(ctx, key, subjectGuesses); wait > 0 {
-			g.byAddress.Refund(ctx, network, addressGuesses)
-		}
+	refund, wait, err := g.takeShared(ctx, network, subject)
+	if wait > 0 && err == nil && from.KnownAs != "" {
+		key, sharedWait := bucketKey(network, from.KnownAs), wait
+		refund = func() { g.byBrowser.Refund(ctx, key, browserGuesses) }
+		wait, err = g.byBrowser.Take(ctx, key, browserGuesses)
+		wait = min(wait, sharedWait)
 	}
 	if err != nil {
 		return err
@@ -71,9 +85,31 @@ func (g *guesses) try(ctx context.Context, from netip.Addr, subject string, thin
 	if wait > 0 {
 		return fault.Wait(wait, "Too many wrong "+things+" came from this address.")
 	}
-	if err = attempt(); !fault.Is(err, fault.Unauthenticated) {
-		g.bySubject.Refund(ctx, key, subjectGuesses)
-		g.byAddress.Refund(ctx, network, addressGuesses)
+	if err = attempt(); !fault.Is(err, fault.Unauthenticated) && !errors.Is(err, odoo.ErrTooManyCodes) {
+		refund()
 	}
 	return err
+}
+
+// takeShared spends one of the guesses that everyone at an address shares.
+func (g *guesses) takeShared(ctx context.Context, network netip.Prefix, subject string) (refund func(), wait time.Duration, err error) {
+	key, rate := bucketKey(network, subject), subjectGuesses
+	if subject == "" {
+		rate = throttle.Rate{}
+	}
+	// The address comes first, so that one that has no guesses left adds no buckets.
+	if wait, err = g.byAddress.Take(ctx, network, addressGuesses); wait == 0 && err == nil {
+		if wait, err = g.bySubject.Take(ctx, key, rate); wait > 0 {
+			g.byAddress.Refund(ctx, network, addressGuesses)
+		}
+	}
+	return func() {
+		g.bySubject.Refund(ctx, key, rate)
+		g.byAddress.Refund(ctx, network, addressGuesses)
+	}, wait, err
+}
+
+// bucketKey tells subjects apart by part of a hash, which does not single out a password that was typed as a login.
+func bucketKey(network netip.Prefix, subject string) string {
+	return network.String() + " " + secrets.Digest(strings.ToLower(subject))[:6]
 }

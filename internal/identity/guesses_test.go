@@ -10,18 +10,22 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/odoo"
 )
 
 func TestABurstOfAttemptsIsCountedByItsFailures(t *testing.T) {
 	for name, c := range map[string]struct {
 		outcome  error
 		subjects int
+		knownAs  string
 		reached  int64
 	}{
-		"right":              {nil, 1, 40},
-		"Odoo away":          {fault.New(fault.Unavailable, "away"), 1, 40},
-		"wrong, one login":   {fault.New(fault.Unauthenticated, "wrong"), 1, 5},
-		"wrong, many logins": {fault.New(fault.Unauthenticated, "wrong"), 40, 8},
+		"right":                {nil, 1, "", 40},
+		"Odoo away":            {fault.New(fault.Unavailable, "away"), 1, "", 40},
+		"wrong, one login":     {fault.New(fault.Unauthenticated, "wrong"), 1, "", 5},
+		"wrong, many logins":   {fault.New(fault.Unauthenticated, "wrong"), 40, "", 8},
+		"wrong, known browser": {fault.New(fault.Unauthenticated, "wrong"), 40, "ana", 11},
+		"locked codes":         {fault.New(fault.RateLimited, "locked").Because(odoo.ErrTooManyCodes), 40, "", 8},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			g := newGuesses(nil)
@@ -29,7 +33,7 @@ func TestABurstOfAttemptsIsCountedByItsFailures(t *testing.T) {
 			var attempts sync.WaitGroup
 			for i := range 40 {
 				attempts.Go(func() {
-					from := netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i))
+					from := Sender{Address: netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i)), KnownAs: c.knownAs}
 					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects), "passwords", func() error {
 						reached.Add(1)
 						time.Sleep(time.Second)

@@ -72,7 +72,7 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 	} else if known.Disconnected {
 		return fault.New(fault.Unauthenticated, "This Odoo API key was disconnected from the gateway. Make a new one in Odoo.")
 	}
-	credential, err := s.identifyKey(ctx, login, key, from)
+	credential, err := s.identifyKey(ctx, login, key, Sender{Address: from})
 	if err != nil {
 		return err
 	}
@@ -86,12 +86,12 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 	return s.keep(ctx, caller, false, secret{Value: key, Login: caller.User.Login, Proof: credential.Proof()}, key)
 }
 
-func (s *Service) identifyKey(ctx context.Context, login, key string, from netip.Addr) (credential *odoo.APIKey, err error) {
+func (s *Service) identifyKey(ctx context.Context, login, key string, from Sender) (credential *odoo.APIKey, err error) {
 	if err := s.odoo.CheckKeyForm(ctx, login, key); err != nil {
 		return nil, err // no guess, since Odoo is not asked
 	}
 	err = s.guesses.try(ctx, from, key, "keys", func() error {
-		credential, err = s.odoo.IdentifyKey(ctx, login, key, from)
+		credential, err = s.odoo.IdentifyKey(ctx, login, key, from.Address)
 		return err
 	})
 	return credential, err

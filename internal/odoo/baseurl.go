@@ -48,7 +48,8 @@ func (c *Client) CheckBaseURL(ctx context.Context, current, login, password stri
 	}
 	if user.userID, err = user.authenticate(ctx, conn); fault.Is(err, fault.Unauthenticated) {
 		// It refuses a two-factor user's password exactly as it does a wrong one.
-		return fault.New(fault.Unauthenticated, "Wrong login or password. If they are right and you use two-factor sign-in: %s", c.baseURLAdvice(current))
+		return fault.New(fault.Unauthenticated, "Wrong login or password. If they are right and you use two-factor sign-in, "+
+			"enter an Odoo API key in place of the password, or ask your administrator.\n\nWith two-factor sign-in, %s", c.baseURLAdvice(current))
 	} else if err != nil {
 		return err
 	}

@@ -2,10 +2,14 @@ package odoo
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
+	"time"
 
 	"odoo-mcpd/internal/fault"
 )
@@ -19,7 +23,13 @@ type Challenge struct {
 	Device    Device `json:"device"`
 }
 
-var csrfField = regexp.MustCompile(`name="csrf_token"\s+value="([^"]+)"`)
+// ErrTooManyCodes is the cause of a refusal that Odoo counts as a failed sign-in, though it did not look at the code.
+var ErrTooManyCodes = errors.New("too many two-factor codes")
+
+var (
+	csrfField = regexp.MustCompile(`name="csrf_token"\s+value="([^"]+)"`)
+	alertText = regexp.MustCompile(`<p class="alert alert-danger"[^>]*>([^<]*)<`)
+)
 
 // SignIn opens a session with a password, or returns the challenge that must be answered first.
 // It may rewrite web.base.url: see MayRewriteBaseURL.
@@ -67,6 +77,10 @@ func (c *Client) challenge(ctx context.Context, sessionID string, device Device)
 
 // Answer completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it is gone.
 func (c *Client) Answer(ctx context.Context, challenge Challenge, code string) (*Session, error) {
+	server, err := c.Server(ctx)
+	if err != nil {
+		return nil, err
+	}
 	r := challenge.Device.request(codePath, challenge.SessionID)
 	r.header.Set("Content-Type", "application/x-www-form-urlencoded")
 	r.body = []byte(url.Values{"csrf_token": {challenge.CSRFToken}, "totp_token": {code}}.Encode())
@@ -83,9 +97,33 @@ func (c *Client) Answer(ctx context.Context, challenge Challenge, code string) (
 			return session, err
 		}
 	case reply.status == http.StatusOK && csrfField.Match(reply.body):
-		return nil, fault.New(fault.Unauthenticated, "Odoo did not accept this code. Wait for your app to show the next one, and enter that.")
+		return nil, codeRefusal(server.Version, reply.body)
 	}
 	return nil, fault.New(fault.NotFound, "Odoo is no longer waiting for a code. Sign in again.")
+}
+
+// codeRefusal reads why the two-factor page refused a code. Odoo says so only in words, which a website may translate.
+func codeRefusal(version Version, page []byte) error {
+	var alert string
+	if match := alertText.FindSubmatch(page); match != nil {
+		alert = tidy(html.UnescapeString(string(match[1])))
+	}
+	advice := fault.Safe("Wait for your app to show the next one, and enter that.")
+	if version.LimitsCodes() {
+		advice += " After five wrong codes, Odoo refuses every code for an hour."
+	}
+	switch {
+	case strings.Contains(alert, "limit of code verifications"):
+		locked := fault.New(fault.RateLimited, "Too many wrong codes were entered for this account, so Odoo refuses even "+
+			"the right one for up to an hour. Sign in again then, or now with an Odoo API key in place of the password.")
+		locked.RetryAfter = time.Hour
+		return locked.Because(ErrTooManyCodes)
+	case strings.Contains(alert, "Too many login failures"):
+		return fault.Wait(time.Minute, "Odoo did not look at this code, after too many failed sign-ins from your address.")
+	case alert == "" || strings.HasPrefix(alert, "Verification failed"):
+		return fault.New(fault.Unauthenticated, "Odoo did not accept this code. %s", advice)
+	}
+	return fault.New(fault.Unauthenticated, "Odoo did not accept this code, and says: “%s” %s", alert, advice)
 }
 
 // Adopt returns the session with an id, if someone is signed in to the gateway's database on it.
@@ -111,6 +149,23 @@ func (c *Client) Adopt(ctx context.Context, id string, device Device) (*Session,
 	return session, nil
 }
 
+// CheckSession fails unless someone is logged in on a session. Unlike Renew, it lets the session's idle time run on.
+func (c *Client) CheckSession(ctx context.Context, session *Session) error {
+	return session.rpc(ctx, c, "/web/session/check", nil, nil)
+}
+
+// AnonymousSession opens a session that nobody is logged in on, and returns its id.
+func (c *Client) AnonymousSession(ctx context.Context, device Device) (string, error) {
+	reply, err := c.chooseDatabase(ctx, device, "")
+	if err != nil {
+		return "", err
+	}
+	if id := reply.sessionID(""); id != "" {
+		return id, nil
+	}
+	return "", reply.unexpected(nil)
+}
+
 // LoginURL is Odoo's own login page, which sends the person on to a path on Odoo's host.
 func (c *Client) LoginURL(ctx context.Context, then string) (string, error) {
 	server, err := c.Server(ctx)
@@ -120,5 +175,8 @@ func (c *Client) LoginURL(ctx context.Context, then string) (string, error) {
 	return c.URL() + "/web/login?" + url.Values{"db": {server.Database}, "redirect": {then}}.Encode(), nil
 }
 
-// SameSession reports whether two ids name one session. A periodic rotation keeps the start of the id.
-func SameSession(a, b string) bool { return fmt.Sprintf("%.40s", a) == fmt.Sprintf("%.40s", b) }
+// SessionPrefix is the part of an id that a periodic rotation keeps. Logging in or out changes it. It is a secret.
+func SessionPrefix(id string) string { return fmt.Sprintf("%.40s", id) }
+
+// SameSession reports whether two ids name one session.
+func SameSession(a, b string) bool { return SessionPrefix(a) == SessionPrefix(b) }

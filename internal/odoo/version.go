@@ -35,6 +35,9 @@ func (v Version) RotatesSessions() bool { return v.Major >= 19 }
 
 func (v Version) keysExpire() bool { return v.Major >= 18 }
 
+// LimitsCodes is the limit of five wrong two-factor codes an hour for each user.
+func (v Version) LimitsCodes() bool { return v.Major >= 19 }
+
 // hasAny is the `any` and `not any` operators.
 func (v Version) hasAny() bool { return v.Major >= 17 }
 

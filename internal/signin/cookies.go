@@ -24,8 +24,11 @@ var (
 	strangerCookie = cookie{"mcpd_sign_in", 24 * time.Hour}
 	// challengeCookie carries a half-finished two-factor sign-in, so that any process can finish it.
 	challengeCookie = cookie{"mcpd_challenge", 10 * time.Minute}
-	// asideCookie holds the browser's own Odoo session. It is short-lived: someone who gives up at Odoo's login
-	// page seems logged out, and whoever uses the browser later must not be handed that session.
+	// knownCookie lists who has signed in in this browser.
+	knownCookie = cookie{"mcpd_known", 180 * 24 * time.Hour}
+	// bindingCookie ties a console session to the browser's Odoo session.
+	bindingCookie = cookie{"mcpd_odoo", identity.ConsoleLifetime}
+	// asideCookie marks a sign-in that is under way on Odoo's login page.
 	asideCookie = cookie{"mcpd_aside", 20 * time.Minute}
 )
 

@@ -64,6 +64,9 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 	}
 	return s.open(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
 		token := s.cookieValue(r, sessionCookie)
+		if err := s.followOdoo(w, r, v, token); err != nil {
+			return err
+		}
 		switch err := s.recognise(r, v, token); {
 		case fault.Is(err, fault.Unauthenticated):
 			web.Redirect(w, withNext(signInPath, wayBack(r)), "")

@@ -22,6 +22,7 @@ import (
 const (
 	signInPath  = web.Root + "/sign-in"
 	codePath    = signInPath + "/code"
+	odooPath    = signInPath + "/odoo"
 	returnPath  = signInPath + "/return"
 	signOutPath = web.Root + "/sign-out"
 	adminRoot   = web.Root + "/admin"
@@ -78,11 +79,15 @@ func (s *Service) CountApprovals(count func(context.Context, *identity.Caller) (
 // Mount adds the sign-in routes to mux, and a page for every path of the console that has none.
 func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle("GET "+signInPath, s.open(signInBodyLimit, s.showSignIn))
-	mux.Handle("POST "+signInPath, s.open(signInBodyLimit, s.submitPassword))
+	mux.Handle("POST "+signInPath, s.signInForm(s.submitPassword))
 	mux.Handle("GET "+codePath, s.open(signInBodyLimit, s.showCode))
-	mux.Handle("POST "+codePath, s.open(signInBodyLimit, s.submitCode))
-	mux.Handle("GET "+returnPath, s.open(signInBodyLimit, s.returnFromOdoo))
-	mux.Handle("GET "+signOutPath, s.open(signInBodyLimit, s.showSignedOut))
+	mux.Handle("POST "+codePath, s.signInForm(s.submitCode))
+	if s.mounted {
+		mux.Handle("GET "+odooPath, s.open(signInBodyLimit, s.showLeaving))
+		mux.Handle("POST "+odooPath, s.signInForm(s.sendToOdoo))
+		mux.Handle("GET "+returnPath, s.open(signInBodyLimit, s.returnFromOdoo))
+	}
+	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))
 	mux.Handle("POST "+signOutPath, s.open(signInBodyLimit, s.signOut))
 	nothing := s.Page(func(w http.ResponseWriter, r *http.Request, _ *Visitor) error {
 		if r.URL.Path == web.Root+"/" {
