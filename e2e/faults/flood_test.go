@@ -68,3 +68,40 @@ func TestOneUsersFloodLeavesRoomForOthers(t *testing.T) {
 		t.Errorf("one user has %d calls in Odoo, which leaves none of %d workers to its web users", held.Load(), odooWorkers)
 	}
 }
+
+func TestTwoUsersSlowCallsLeaveRoomForPagesAndOthers(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	g := gt.Start(t, config, tap.Upstream(t))
+	slow, other, admin := []*clerk{newClerk(t, g), newClerk(t, g)}, newClerk(t, g), g.SignIn(t, g.Odoo.Admin())
+	var held atomic.Int64
+	released := make(chan struct{})
+	var searches sync.WaitGroup
+	defer searches.Wait()
+	defer close(released)
+	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, tags+"/search") {
+			held.Add(1)
+			<-released
+		}
+		tap.Odoo.ServeHTTP(w, r)
+	})
+	search := func(c *clerk, times int, thenHeld int64) {
+		for range times {
+			app := c.app()
+			searches.Go(func() { // what matters is that it holds its place
+				_, _ = post(t.Context(), nil, app.Endpoint, app.Header, strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
+			})
+		}
+		eventually(t, "the searches have reached Odoo", func() bool { return held.Load() == thenHeld })
+	}
+	search(slow[0], 2, 2)
+	search(slow[1], 2, 3)
+	other.app().Call(t, "search_records", readContacts)
+
+	search(other, 1, 4)
+	slow[0].browser.Get(t, "/mcp/console/apps").Expect(t, http.StatusOK, "Disconnect")
+	slow[0].browser.Get(t, "/mcp/console/history").Expect(t, http.StatusOK)
+	slow[0].refresh(t).Expect(t, http.StatusOK)
+	admin.Get(t, "/mcp/console/admin").Expect(t, http.StatusOK, "Switch off", "Calls")
+}

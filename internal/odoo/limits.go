@@ -37,25 +37,28 @@ func (c *Client) SetLimits(limits Limits) {
 // gate queues calls until the limits let them through.
 type gate struct {
 	Limits
-	slots *semaphore.Weighted
+	slots slots
 	pace  *rate.Limiter
 	// pausedUntil, in Unix nanoseconds, is set when Odoo's host answers 429.
 	pausedUntil atomic.Int64
 
 	mu    sync.Mutex
 	calls int
-	// shares has only the users who have a call waiting or under way.
-	shares map[int64]*share
+	// shares has only the parties that have a call waiting or under way.
+	shares map[party]*share
 }
 
-// share is one user's part of the gate: half of the slots, so that a flood starves nobody else.
+// share is one party's part of the gate: half of the slots, so that a flood starves nobody else.
 type share struct {
 	slots *semaphore.Weighted
 	calls int
 }
 
 func newGate(limits Limits) *gate {
-	g := &gate{Limits: limits, slots: semaphore.NewWeighted(int64(limits.Concurrency)), pace: rate.NewLimiter(rate.Inf, 0), shares: map[int64]*share{}}
+	g := &gate{
+		Limits: limits, slots: slots{size: limits.Concurrency, held: map[party]int{}},
+		pace: rate.NewLimiter(rate.Inf, 0), shares: map[party]*share{},
+	}
 	if limits.PerSecond > 0 {
 		g.pace = rate.NewLimiter(rate.Limit(limits.PerSecond), limits.PerSecond)
 	}
@@ -67,11 +70,12 @@ func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 	if err := g.paused(); err != nil {
 		return err
 	}
-	own, ok := g.join(userID)
+	p := partyOf(ctx, userID)
+	own, ok := g.join(p)
 	if !ok {
 		return busy(nil)
 	}
-	defer g.leave(userID)
+	defer g.leave(p)
 	// A change that set out with only a moment left would end as unknown.
 	ctx, cancel := context.WithTimeout(ctx, g.Timeout/2)
 	defer cancel()
@@ -82,10 +86,10 @@ func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 	if err := g.pace.Wait(ctx); err != nil {
 		return busy(err)
 	}
-	if err := g.slots.Acquire(ctx, 1); err != nil {
+	if err := g.slots.acquire(ctx, p); err != nil {
 		return busy(err)
 	}
-	defer g.slots.Release(1)
+	defer g.slots.release(p)
 	if err := g.paused(); err != nil {
 		return err
 	}
@@ -94,27 +98,28 @@ func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 }
 
 // join counts a call in, unless the queue is full.
-func (g *gate) join(userID int64) (own *share, ok bool) {
+func (g *gate) join(p party) (own *share, ok bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if own = g.shares[userID]; own == nil {
+	if own = g.shares[p]; own == nil {
 		own = &share{slots: semaphore.NewWeighted(int64(max(1, g.Concurrency/2)))}
 	}
-	if g.calls == maxCalls || own.calls == maxUserCalls {
+	// A queue that apps have filled still takes a page's calls.
+	if g.calls >= maxCalls && (!p.priority || g.calls >= maxCalls+maxUserCalls) || own.calls == maxUserCalls {
 		return nil, false
 	}
-	g.shares[userID] = own
+	g.shares[p] = own
 	g.calls++
 	own.calls++
 	return own, true
 }
 
-func (g *gate) leave(userID int64) {
+func (g *gate) leave(p party) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.calls--
-	if g.shares[userID].calls--; g.shares[userID].calls == 0 {
-		delete(g.shares, userID)
+	if g.shares[p].calls--; g.shares[p].calls == 0 {
+		delete(g.shares, p)
 	}
 }
 

@@ -1,6 +1,7 @@
 package odoo
 
 import (
+	"context"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -22,9 +23,13 @@ func newCrowd() *crowd {
 }
 
 func (c *crowd) add(t *testing.T, userID int64, calls int, refusal string) {
+	c.addWith(t.Context(), t, userID, calls, refusal)
+}
+
+func (c *crowd) addWith(ctx context.Context, t *testing.T, userID int64, calls int, refusal string) {
 	for range calls {
 		go func() {
-			if err := c.pass(t.Context(), userID, func() { c.sent.Add(1); <-c.released }); err != nil {
+			if err := c.pass(ctx, userID, func() { c.sent.Add(1); <-c.released }); err != nil {
 				if c.refused.Add(1); !fault.Is(err, fault.Unavailable) || !strings.Contains(err.Error(), refusal) {
 					t.Errorf("refused with %q, want %q", err, refusal)
 				}
@@ -51,9 +56,11 @@ func TestGateBoundsItsQueue(t *testing.T) {
 		}
 		c.add(t, 99, 1, "not sent")
 		c.expect(t, 4, 6)
+		c.addWith(WithPriority(t.Context()), t, 1, 1, "")
+		c.expect(t, 5, 6)
 		close(c.released)
-		c.expect(t, maxCalls, 6)
-		if c.calls != 0 || len(c.shares) != 0 {
+		c.expect(t, maxCalls+1, 6)
+		if c.calls != 0 || len(c.shares) != 0 || c.slots.taken != 0 || len(c.slots.held) != 0 {
 			t.Errorf("an idle gate still holds %d calls of %d users", c.calls, len(c.shares))
 		}
 	})
@@ -81,5 +88,27 @@ func TestGateSendsNoWaitingCallDuringAPause(t *testing.T) {
 		time.Sleep(time.Second)
 		c.add(t, 1, 1, "")
 		c.expect(t, 3, 8)
+	})
+}
+
+func TestGateKeepsRoomForOtherUsersAndForPages(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, page := newCrowd(), WithPriority(t.Context())
+		c.add(t, 1, 2, "not sent")
+		c.add(t, 2, 2, "not sent")
+		c.expect(t, 3, 0)
+		c.add(t, 3, 1, "not sent")
+		c.expect(t, 4, 0)
+		c.add(t, 4, 1, "not sent")
+		c.expect(t, 4, 0)
+		c.addWith(page, t, 1, 2, "not sent")
+		c.expect(t, 5, 0)
+		c.addWith(page, t, 2, 1, "not sent")
+		c.addWith(page, t, 3, 1, "not sent")
+		c.expect(t, 4+reservedSlots, 0)
+		time.Sleep(c.Timeout / 2)
+		c.expect(t, 6, 4)
+		close(c.released)
+		c.expect(t, 6, 4)
 	})
 }

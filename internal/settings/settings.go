@@ -25,7 +25,7 @@ type Results struct {
 // Load is the settings that protect Odoo and the gateway from too much work.
 type Load struct {
 	RequestsPerMinute     int `yaml:"requests_per_minute" default:"300" min:"0" max:"1000000" title:"Requests per minute" help:"How many requests one user's apps may make in a minute. 0 is no limit."`
-	OdooConcurrency       int `yaml:"odoo_concurrency" default:"4" min:"1" max:"256" title:"Parallel calls to Odoo" help:"How many calls the gateway makes to Odoo at once. One user gets at most half of them; keep that half below the number of Odoo's workers."`
+	OdooConcurrency       int `yaml:"odoo_concurrency" default:"4" min:"1" max:"256" title:"Parallel calls to Odoo" help:"How many calls apps make to Odoo at once. One user gets at most half of them; keep that half below the number of Odoo's workers. Pages and sign-ins get two more."`
 	OdooRequestsPerSecond int `yaml:"odoo_requests_per_second" default:"0" min:"0" max:"10000" title:"Calls to Odoo per second" help:"A ceiling for hosts that limit their API, such as Odoo Online. 0 is no limit."`
 	OdooTimeoutSeconds    int `yaml:"odoo_timeout_seconds" default:"30" min:"1" max:"600" title:"Odoo deadline, in seconds" help:"How long the gateway waits for one answer from Odoo."`
 }

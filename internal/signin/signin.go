@@ -104,6 +104,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 func (s *Service) open(bodyLimit int64, handle Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit) // for a GET too: FormValue would store its uploads
+		r = r.WithContext(odoo.WithPriority(r.Context()))
 		visitor := &Visitor{Frame: web.NewFrame(r)}
 		if err := s.attempt(w, r, visitor, handle); err != nil {
 			failure := s.gateway.Explain(r.Context(), err)
