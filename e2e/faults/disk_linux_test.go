@@ -40,7 +40,9 @@ func fillTheDisk(t *testing.T, d *daemon) {
 
 	t.Log("nothing is read or changed that cannot be recorded")
 	creates := onCreate(d.tap, d.tap.Odoo.ServeHTTP)
+	ready := func() gt.Page { return d.Browser(t).Get(t, "/mcp/ready") }
 	d.limitFiles(t, 0)
+	ready().Expect(t, http.StatusServiceUnavailable, "store_unavailable")
 	refusedByTheGateway(t, c, "search_records", readContacts)
 	refusedByTheGateway(t, c, "create_record", creation(refusedName))
 	gt.Contains(t, c.mustApprove(t, waiting).Body, "server log")
@@ -51,6 +53,7 @@ func fillTheDisk(t *testing.T, d *daemon) {
 
 	t.Log("with room again, it all works without a restart")
 	d.limitFiles(t, unix.RLIM_INFINITY)
+	ready().Expect(t, http.StatusOK)
 	c.stillSignedIn(t)
 	gt.Same(t, c.named(t, refusedName), []int64{})
 	c.expect(t, waiting, "pending", 0)

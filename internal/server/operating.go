@@ -28,7 +28,7 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	status, answer := http.StatusOK, Readiness{"ready", s.gateway.IgnoresProxy(r)}
 	if shutdown.Begun(ctx) {
 		status, answer.Status = http.StatusServiceUnavailable, "stopping"
-	} else if err := s.options.Store.Ping(ctx); err != nil {
+	} else if err := s.options.Store.CheckWritable(ctx); err != nil {
 		s.options.Logger.WarnContext(ctx, "not ready", "error", err)
 		status, answer.Status = http.StatusServiceUnavailable, "store_unavailable"
 	}

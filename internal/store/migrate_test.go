@@ -17,7 +17,7 @@ func TestProcessesStartTogetherAndRefuseANewerFormat(t *testing.T) {
 			starts.Go(func() {
 				s, err := Open(t.Context(), at)
 				if err == nil {
-					err = errors.Join(s.Ping(t.Context()), s.Close())
+					err = errors.Join(s.CheckWritable(t.Context()), s.Close())
 				}
 				if err != nil {
 					t.Error(err)

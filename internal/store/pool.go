@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -16,6 +17,8 @@ type pool struct {
 	// patience, if set, bounds the wait for a database across a network.
 	patience   time.Duration
 	statements sync.Map // query text to *sql.Stmt
+	// failed is set by a statement that fails, until CheckWritable has passed.
+	failed atomic.Bool
 }
 
 func newPool(db *sql.DB, size int) *pool {
@@ -60,6 +63,7 @@ func (p *pool) run(ctx context.Context, query string, use func(context.Context, 
 		err = p.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error { return use(ctx, tx.StmtContext(ctx, statement)) })
 	}
 	if err != nil {
+		p.failed.Store(true)
 		return fmt.Errorf("store: %w", err)
 	}
 	return nil

@@ -67,12 +67,6 @@ func OpenAlone(ctx context.Context, at Location) (*Store, error) {
 // Shared reports whether replicas may be serving from the store too.
 func (s *Store) Shared() bool { return s.turns != nil }
 
-// Ping fails if the store does not answer.
-func (s *Store) Ping(ctx context.Context) error {
-	_, err := all(ctx, s.reads, scalar[int64], `SELECT revision FROM config`)
-	return err
-}
-
 // Close releases the database.
 func (s *Store) Close() error {
 	err := errors.Join(s.reads.db.Close(), s.appends.db.Close(), s.writes.db.Close())

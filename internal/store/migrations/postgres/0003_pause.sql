@@ -23,3 +23,5 @@ CREATE TABLE forms (
     answer   BYTEA NOT NULL
 );
 CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;
+
+CREATE TABLE probes (data BYTEA NOT NULL);

@@ -27,3 +27,6 @@ CREATE TABLE forms (
     answer   BLOB NOT NULL
 ) STRICT;
 CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;
+
+-- What the readiness check writes, and deletes again.
+CREATE TABLE probes (data BLOB NOT NULL) STRICT;
