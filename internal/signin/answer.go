@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -30,7 +31,10 @@ func (a *Answer) Write(data []byte) (int, error) {
 }
 
 func (a *Answer) writeTo(w http.ResponseWriter) {
+	// Cookies that were set before the form was handled stay.
+	cookies := slices.Concat(w.Header()["Set-Cookie"], a.Fields["Set-Cookie"])
 	maps.Copy(w.Header(), a.Fields)
+	w.Header()["Set-Cookie"] = cookies
 	w.WriteHeader(cmp.Or(a.Status, http.StatusOK))
 	_, _ = w.Write(a.Body) // the visitor has left
 }
