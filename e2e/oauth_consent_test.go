@@ -13,6 +13,13 @@ import (
 	gt "odoo-mcpd/internal/gatewaytest"
 )
 
+const oauthAskAdministrator = "Ask your administrator to let this app connect"
+
+func oauthNamesNoSetting(t *testing.T, page gt.Page) {
+	t.Helper()
+	gt.Lacks(t, page.Text(), "setting", "_", "`")
+}
+
 func TestOAuthConsent(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, oauthConfig)
@@ -140,6 +147,15 @@ func TestOAuthConsent(t *testing.T) {
 		}
 	})
 
+	run("a link that is cut off anywhere says what to do first", func(t *testing.T, s *oauthScript) {
+		s.register(oauthPublicApp(oauthCallback))
+		link := s.request()
+		for end := strings.Index(link, "?"); end < strings.Index(link, "response_type=code")+len("response_type=code"); end += 7 {
+			person.Get(t, link[:end]).Expect(t, http.StatusBadRequest, "That did not work Go back to your AI app and connect again.")
+		}
+		person.Get(t, s.request(url.Values{"code_challenge": nil})).Expect(t, http.StatusBadRequest, "administrator. The app must use PKCE")
+	})
+
 	run("a wrong app or URI goes back to nobody", func(t *testing.T, s *oauthScript) {
 		for _, change := range []url.Values{
 			{"client_id": {"unknown"}},
@@ -170,7 +186,7 @@ func TestOAuthConsent(t *testing.T) {
 	run("narrower patterns bind an app that is registered already", func(t *testing.T, s *oauthScript) {
 		page := person.Get(t, s.request())
 		g.Apply(t, "settings: {allowed_redirect_uris: 'https://claude.ai, https://*.example.com'}")
-		page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "allowed_redirect_uris")
+		oauthNamesNoSetting(t, page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, oauthAskAdministrator, oauthCallback))
 	})
 }
 
@@ -189,7 +205,14 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	gt.Lacks(t, body, "registration_endpoint", "client_id_metadata_document_supported", "other.example")
 	s.server.Registration = g.URL + "/mcp/oauth/register"
 	s.tryRegister(oauthPublicApp(oauthCallback)).Expect(t, http.StatusNotFound, "dynamic_registration")
-	s.get(g.URL+s.request(url.Values{"client_id": {"https://claude.ai/client"}})).Expect(t, http.StatusBadRequest, "client_metadata_documents")
+	documented := url.Values{"client_id": {"https://claude.ai/client"}}
+	oauthNamesNoSetting(t, g.Browser(t).Get(t, s.request(documented)).Expect(t, http.StatusBadRequest, oauthAskAdministrator, "metadata document"))
+	s.refresh("any", documented).Expect(t, http.StatusUnauthorized, "client_metadata_documents")
+
+	browser := g.Browser(t)
+	browser.Header.Set("Accept", "text/html,*/*")
+	opened := browser.Get(t, "/mcp").Expect(t, http.StatusUnauthorized, "Paste it into an app", g.URL+"/mcp", "How to connect")
+	gt.Same(t, opened.Header.Get("WWW-Authenticate"), challenge())
 
 	g.Apply(t, "settings: {dynamic_registration: true, client_metadata_documents: true}")
 	metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, s.server.Registration, `"client_id_metadata_document_supported":true`, "private_key_jwt")
@@ -197,13 +220,16 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	tokens := s.connect(g.SignIn(t, g.Odoo.NewUser(t)))
 	for off, fix := range map[string]string{"{enabled: false, oauth: true}": "enabled: true", "{enabled: true, oauth: false}": "oauth: true"} {
 		g.Apply(t, "settings: "+off)
-		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource", g.URL + s.request()} {
+		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource"} {
 			s.get(address).Expect(t, http.StatusNotFound, fix)
 		}
+		oauthNamesNoSetting(t, browser.Get(t, s.request()).Expect(t, http.StatusNotFound, oauthAskAdministrator, "switched off"))
 		for _, address := range []string{s.server.Token, s.server.Revoke, s.server.Registration} {
 			s.post(address, url.Values{}).Expect(t, http.StatusNotFound, fix)
 		}
 	}
+	g.Apply(t, "settings: {enabled: false}")
+	oauthNamesNoSetting(t, browser.Get(t, "/mcp").Expect(t, http.StatusNotFound, "switched off", "Paste it into an app"))
 	g.Apply(t, "settings: {enabled: true, oauth: false}")
 	s.unauthorized(tokens)
 	gt.Lacks(t, challenge(), "resource_metadata")

@@ -26,6 +26,8 @@ const maxBodyBytes = 10 << 20
 type Options struct {
 	Gateway *gateway.Gateway
 	Version string
+	// URL is the address that people give their apps.
+	URL string
 	// Challenge gives the WWW-Authenticate header of a 401.
 	Challenge func(*settings.Config) string
 }
@@ -43,7 +45,7 @@ func Mount(mux *http.ServeMux, options Options) {
 		// The gateway checks Host itself, in a way that suits reverse proxies.
 		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes},
 	)}
-	door := options.Gateway.Door(gateway.Refuse, e.serve)
+	door := e.explainToBrowsers(options.Gateway.Door(gateway.Refuse, e.serve))
 	for _, path := range []string{"/mcp", "/mcp/{$}", "/mcp/rpc"} {
 		mux.Handle(path, door)
 	}

@@ -54,8 +54,10 @@ func (s *Service) findClient(ctx context.Context, arrival gateway.Arrival, id st
 	}
 }
 
+const deactivated = "An administrator has deactivated this app."
+
 var (
-	errDeactivated = invalidClient.because("An administrator has deactivated this app.")
+	errDeactivated = closed(deactivated).mark(invalidClient.because(deactivated))
 	errUnknownApp  = invalidClient.because("This app is not registered here. Remove the server from the app and add it again, or ask an administrator to register the app.")
 )
 

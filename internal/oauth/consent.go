@@ -12,7 +12,6 @@ import (
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/redirect"
 	"odoo-mcpd/internal/secrets"
@@ -48,8 +47,7 @@ func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *s
 			// Anyone can be any other kind of app, and would use this to send people to a site of their choice.
 			s.sendBackError(w, asked, err)
 		default:
-			failure := s.Gateway.Explain(r.Context(), err)
-			web.Fail(w, gateway.Status(w.Header(), failure), web.Frame{}, failure)
+			s.advise(w, r, err)
 		}
 	})
 }

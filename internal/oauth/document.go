@@ -3,6 +3,7 @@ package oauth
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -77,11 +78,13 @@ func (s *Service) documentClient(ctx context.Context, arrival gateway.Arrival, i
 func trustedAddress(arrival gateway.Arrival, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !arrival.Config.ClientMetadataDocuments:
-		return nil, invalidClient.because("This app identifies itself by a metadata document. An administrator must first turn on the setting client_metadata_documents.")
+		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because(
+			"This app identifies itself by a metadata document. An administrator must first turn on the setting client_metadata_documents."))
 	case err != nil:
 		return nil, invalidClient.because("The address of the app's document %v.", err)
 	case !arrival.Config.TrustsDocumentAt(address):
-		return nil, invalidClient.because("The app's document is not at https on a trusted host. An administrator can list %.100s in the setting client_metadata_hosts.", address.Host)
+		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because(
+			"The app's document is not at https on a trusted host. An administrator can list %.100s in the setting client_metadata_hosts.", address.Host))
 	case len(address.Path) <= 1:
 		return nil, invalidClient.because("The address of the app's document has no path.")
 	default:

@@ -90,9 +90,11 @@ func (s *Service) endpoint(method string, handle handler) http.Handler {
 func checkOn(config *settings.Config) error {
 	switch {
 	case !config.Enabled:
-		return fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. An administrator turns it on with the setting `enabled: true`.")
+		return closed("The server is switched off.").mark(
+			fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. An administrator turns it on with the setting `enabled: true`."))
 	case !config.OAuthOn:
-		return fault.New(fault.SwitchedOff, "OAuth is switched off. An administrator turns it on with the setting `oauth: true`.")
+		return closed("Connecting an app by signing in is switched off.").mark(
+			fault.New(fault.SwitchedOff, "OAuth is switched off. An administrator turns it on with the setting `oauth: true`."))
 	}
 	return nil
 }

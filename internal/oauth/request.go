@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -43,7 +44,7 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	}
 	app, err := s.findClient(r.Context(), arrival, query.Get("client_id"))
 	if fault.Is(err, fault.Unauthenticated) { // signing in would not help
-		return nil, invalidRequest.because("%v", err)
+		return nil, fault.New(fault.Invalid, "%v", err).Because(err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,8 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	}
 	destination, err := arrival.Config.AllowRedirect(uri)
 	if err != nil {
-		return nil, invalidRequest.because("You cannot be sent back to this app: %v.", err)
+		return nil, closed(fmt.Sprintf("This server may not send you back to the app's redirect URI, %.200s", uri)).
+			mark(invalidRequest.because("You cannot be sent back to this app: %v.", err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil
 }

@@ -15,7 +15,9 @@ func (s *Server) addOAuth() {
 		PublicURL: s.options.PublicURL, Gateway: s.gateway, Identity: s.identity, SignIn: s.signin,
 		Tools: s.tools, Store: s.options.Store, Outbound: s.options.Outbound,
 	})
-	mcp.Mount(s.mux, mcp.Options{Gateway: s.gateway, Version: s.options.Version, Challenge: service.Challenge})
+	mcp.Mount(s.mux, mcp.Options{
+		Gateway: s.gateway, Version: s.options.Version, URL: s.options.PublicURL.String() + "/mcp", Challenge: service.Challenge,
+	})
 	s.apps = oauth.NewApps(s.options.Store, s.identity)
 	s.addJob("remove expired codes and abandoned apps", func(ctx context.Context) error {
 		config, err := s.settings.Current(ctx)
