@@ -236,3 +236,35 @@ func TestOAuthRefreshAsksOdoo(t *testing.T) {
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"password": "another-password"})
 	pauseExpect(t, g.App(s.granted(s.refresh(tokens.Refresh)).Access))
 }
+
+func TestOAuthGrantsOutliveAFailedExchange(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	g := gt.Start(t, oauthConfig, tap.Upstream(t))
+	g.Apply(t, "settings: {refresh_grace_seconds: 0}")
+	s, person := newOAuthScript(t, g, "known"), g.SignIn(t, g.Odoo.NewUser(t))
+	without := func(table string, request func()) {
+		_, err := g.SQL(t).ExecContext(t.Context(), "ALTER TABLE "+table+" RENAME TO away")
+		gt.Must(t, err)
+		request()
+		_, err = g.SQL(t).ExecContext(t.Context(), "ALTER TABLE away RENAME TO "+table)
+		gt.Must(t, err)
+	}
+
+	code := s.allow(person, nil)
+	without("tokens", func() { s.redeem(code).Expect(t, http.StatusInternalServerError, "server_error") })
+	tokens := s.granted(s.redeem(code))
+	without("tokens", func() { s.refresh(tokens.Refresh).Expect(t, http.StatusInternalServerError, "server_error") })
+	without("log_inbox", func() { tokens = s.granted(s.refresh(tokens.Refresh)) })
+	s.works(tokens)
+
+	released := make(chan struct{})
+	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+		<-released
+		tap.Odoo.ServeHTTP(w, r)
+	})
+	late := s.refresh(tokens.Refresh)
+	close(released)
+	late.Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable", "Odoo is slow to answer")
+	s.works(s.granted(s.refresh(tokens.Refresh)))
+}

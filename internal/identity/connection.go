@@ -74,11 +74,6 @@ func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms 
 	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
 }
 
-// Prolong keeps a connection until at least the given time.
-func (s *Service) Prolong(ctx context.Context, connectionID string, until time.Time) error {
-	return endedIfMissing(s.store.ProlongConnection(ctx, connectionID, until, time.Now()))
-}
-
 // IssueToken returns a new access token. It works until it expires or its connection ends.
 func (s *Service) IssueToken(ctx context.Context, connectionID string, expires time.Time) (string, error) {
 	return s.issue(ctx, "at", connectionID, expires)

@@ -127,9 +127,11 @@ func (s *Service) forApp(name string, work func(context.Context, *appCall) (*tok
 		if call.entry.Event != "" || fault.Is(err, fault.Unauthenticated) {
 			err = s.Gateway.Record(r.Context(), arrival, call.entry, err)
 		}
-		if err == nil && answer != nil {
-			gateway.WriteJSON(w, http.StatusOK, answer)
+		if answer == nil {
+			return err
 		}
-		return err
+		// Even if the log has failed: the grant is spent, so the app's next try would look like theft.
+		gateway.WriteJSON(w, http.StatusOK, answer)
+		return nil
 	}
 }

@@ -55,9 +55,12 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	if !slices.ContainsFunc(app.redirectURIs, func(registered string) bool { return redirect.Same(registered, uri) }) {
 		return nil, invalidRequest.because("The app's redirect_uri is missing, or is not one that was registered for it.")
 	}
+	if _, err := redirect.Parse(uri); err != nil {
+		return nil, invalidRequest.because("You cannot be sent back to this app: its redirect URI %v.", err)
+	}
 	destination, err := arrival.Config.AllowRedirect(uri)
 	if err != nil {
-		return nil, closed(fmt.Sprintf("This server may not send you back to the app's redirect URI, %.200s", uri)).
+		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s", uri)).
 			mark(invalidRequest.because("You cannot be sent back to this app: %v.", err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil

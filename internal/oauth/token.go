@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -10,6 +11,8 @@ import (
 
 	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/throttle"
@@ -22,6 +25,8 @@ const (
 	codeLife = time.Minute
 	// spentMemory is the least time for which the reuse of a grant is noticed.
 	spentMemory = 24 * time.Hour
+	// confirmPatience counts from a request's arrival. Claude gives a token request 10 s.
+	confirmPatience = 6 * time.Second
 )
 
 // exchangeRate bounds the calls to Odoo and the stored tokens that one connection can cause here.
@@ -30,6 +35,8 @@ var exchangeRate = throttle.Rate{Count: 200, Per: 10 * time.Minute}
 var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`)
 
 var errNoGrant = invalidGrant.because("This code or refresh token has expired, was revoked or is not known here. Connect the app again.")
+
+var errOdooSlow = fault.New(fault.Unanswered, "Odoo is slow to answer. Try again shortly, with the same code or refresh token.")
 
 // tokens is the answer of the token endpoint.
 type tokens struct {
@@ -40,8 +47,8 @@ type tokens struct {
 	Scope        string `json:"scope"`
 }
 
-// token trades a code or a refresh token for new tokens. The grant is spent only
-// once all else has passed, so after a refusal or an outage of Odoo it still works.
+// token trades a code or a refresh token for new tokens. The grant is spent last, together with the storing
+// of the tokens, so after a refusal, an outage of Odoo or a failure of the store it still works.
 func (s *Service) token(ctx context.Context, call *appCall) (*tokens, error) {
 	grantType := call.form.Get("grant_type")
 	secret, err := presentedGrant(call, grantType)
@@ -62,21 +69,13 @@ func (s *Service) token(ctx context.Context, call *appCall) (*tokens, error) {
 			return nil, err
 		}
 	}
-	if err := s.checkReuse(ctx, call, grant); err != nil {
+	if since := graceSince(call, grant); !grant.Spent.IsZero() && (since.IsZero() || grant.Spent.Before(since)) {
+		return nil, s.endReused(ctx, grant)
+	}
+	if err := s.confirmInTime(ctx, call, connection); err != nil {
 		return nil, err
 	}
-	if err := s.confirm(ctx, call, connection); err != nil {
-		return nil, err
-	}
-	if err := s.spend(ctx, call, grant); err != nil {
-		return nil, err
-	}
-	if grantType == codeGrant {
-		if err := s.Store.MarkAppConnected(ctx, call.app.ID, call.Time); err != nil {
-			return nil, err
-		}
-	}
-	return s.issue(ctx, call, connection)
+	return s.trade(ctx, call, grant, connection)
 }
 
 func presentedGrant(call *appCall, grantType string) (string, error) {
@@ -111,13 +110,17 @@ func noGrantIfMissing(err error) error {
 	return err
 }
 
-// checkReuse ends the connection if a spent grant comes back: two parties hold it, and nobody can tell
-// which is the thief. Only a refresh token has a grace, in which an app's parallel processes may all use it.
-func (s *Service) checkReuse(ctx context.Context, call *appCall, grant store.Grant) error {
-	grace := time.Duration(call.Config.RefreshGraceSeconds) * time.Second
-	if grant.Spent.IsZero() || grant.Type == refreshGrant && grace > 0 && call.Time.Sub(grant.Spent) <= grace {
-		return nil
+// graceSince is the earliest first use after which a grant may be used again, or zero.
+// Only a refresh token has a grace, in which an app's parallel processes may all use it.
+func graceSince(call *appCall, grant store.Grant) time.Time {
+	if grant.Type != refreshGrant || call.Config.RefreshGraceSeconds == 0 {
+		return time.Time{}
 	}
+	return call.Time.Add(-time.Duration(call.Config.RefreshGraceSeconds) * time.Second)
+}
+
+// endReused ends the connection of a spent grant that has come back: two parties hold it, and nobody can tell which is the thief.
+func (s *Service) endReused(ctx context.Context, grant store.Grant) error {
 	if err := s.Identity.End(context.WithoutCancel(ctx), grant.ConnectionID); err != nil {
 		return err
 	}
@@ -139,6 +142,14 @@ func checkProof(call *appCall, code store.Grant) error {
 	return nil
 }
 
+// confirmInTime gives up on a slow Odoo while the app still listens.
+func (s *Service) confirmInTime(ctx context.Context, call *appCall, connection identity.Connection) error {
+	_, err := parallel.Within(odoo.WithPriority(ctx), confirmPatience-time.Since(call.Time), errOdooSlow,
+		func(ctx context.Context) (struct{}, error) { return struct{}{}, s.confirm(ctx, call, connection) })
+	// Tokens that nobody receives would make the app's next try look like theft.
+	return cmp.Or(err, ctx.Err())
+}
+
 // confirm asks Odoo whether the person may still connect.
 func (s *Service) confirm(ctx context.Context, call *appCall, connection identity.Connection) error {
 	if wait, err := s.exchanges.Take(ctx, connection.ID, exchangeRate); err != nil {
@@ -156,34 +167,28 @@ func (s *Service) confirm(ctx context.Context, call *appCall, connection identit
 	return err
 }
 
-func (s *Service) spend(ctx context.Context, call *appCall, grant store.Grant) error {
-	now := time.Now()
-	if first, err := s.Store.SpendGrant(ctx, grant.Hash, now, now.Add(spentMemory)); first || err != nil {
-		return err
-	}
-	// A parallel request may have spent it since it was read.
-	grant, err := s.Store.Grant(ctx, grant.Type, grant.Hash, call.Time)
-	if err != nil {
-		return noGrantIfMissing(err)
-	}
-	return s.checkReuse(ctx, call, grant)
-}
-
-func (s *Service) issue(ctx context.Context, call *appCall, connection identity.Connection) (*tokens, error) {
+func (s *Service) trade(ctx context.Context, call *appCall, grant store.Grant, connection identity.Connection) (*tokens, error) {
 	now, accessLife := time.Now(), time.Duration(call.Config.AccessTokenMinutes)*time.Minute
 	issued := &tokens{
-		Type: "Bearer", ExpiresIn: int(accessLife.Seconds()), RefreshToken: secrets.New("rt"), Scope: grantedScope(connection.ReadOnly),
+		AccessToken: secrets.New("at"), Type: "Bearer", ExpiresIn: int(accessLife.Seconds()),
+		RefreshToken: secrets.New("rt"), Scope: grantedScope(connection.ReadOnly),
 	}
-	refresh := store.Grant{
-		Hash: secrets.Digest(issued.RefreshToken), Type: refreshGrant, ConnectionID: connection.ID,
-		Expires: now.Add(time.Duration(call.Config.RefreshTokenDays) * 24 * time.Hour),
+	trade := store.Trade{
+		Spend: grant.Hash, Now: now, KeepUntil: now.Add(spentMemory), SpentSince: graceSince(call, grant),
+		AccessHash: secrets.Digest(issued.AccessToken), AccessExpires: now.Add(accessLife),
+		Refresh: store.Grant{
+			Hash: secrets.Digest(issued.RefreshToken), Type: refreshGrant, ConnectionID: connection.ID,
+			Expires: now.Add(time.Duration(call.Config.RefreshTokenDays) * 24 * time.Hour),
+		},
 	}
-	err := s.Identity.Prolong(ctx, connection.ID, refresh.Expires)
-	if err == nil {
-		err = noGrantIfMissing(s.Store.AddGrant(ctx, refresh))
+	if grant.Type == codeGrant {
+		trade.ClientID = call.app.ID
 	}
-	if err == nil {
-		issued.AccessToken, err = s.Identity.IssueToken(ctx, connection.ID, now.Add(accessLife))
+	switch err := s.Store.TradeGrant(ctx, trade); {
+	case errors.Is(err, store.ErrSpent): // by a parallel request, since it was read
+		return nil, s.endReused(ctx, grant)
+	case err != nil:
+		return nil, noGrantIfMissing(err)
 	}
-	return issued, err
+	return issued, nil
 }

@@ -77,12 +77,6 @@ func (s *Store) SelfRegisteredApps(ctx context.Context, abandoned time.Time) ([]
 	return all(ctx, s.reads, appColumns, selectApps+` ORDER BY registered DESC, client_id`, at(abandoned))
 }
 
-// MarkAppConnected keeps a self-registered app from counting as abandoned.
-func (s *Store) MarkAppConnected(ctx context.Context, clientID string, now time.Time) error {
-	_, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $2 WHERE client_id = $1`, clientID, at(now))
-	return err
-}
-
 // SetAppDeactivated turns a self-registered app off or on.
 func (s *Store) SetAppDeactivated(ctx context.Context, clientID string, deactivated bool) error {
 	return mustTouch(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`, clientID, deactivated))

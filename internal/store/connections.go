@@ -140,22 +140,17 @@ func (s *Store) AllConnections(ctx context.Context, now time.Time) ([]Connection
 		`SELECT `+connectionColumns+liveConnections+`WHERE kind <> $2 ORDER BY created DESC`, at(now), ConsoleConnection)
 }
 
-// ProlongConnection moves a live connection's end to until, if that is later.
-func (s *Store) ProlongConnection(ctx context.Context, id string, until, now time.Time) error {
-	return mustTouch(s.writes.exec(ctx, `UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END
-		WHERE id = $2 AND `+connectionLive, at(now), id, at(until)))
-}
-
 // MarkConnectionUsed notes a use, without waiting for the disk.
 func (s *Store) MarkConnectionUsed(ctx context.Context, id, address string, now time.Time) error {
 	_, err := s.appends.exec(ctx, `UPDATE connections SET last_used = $1, last_address = $2 WHERE id = $3`, at(now), address, id)
 	return err
 }
 
+const insertToken = `INSERT INTO tokens (hash, connection_id, expires) SELECT $1, id, CAST($2 AS BIGINT) FROM connections WHERE id = $3`
+
 // AddToken stores a token's hash for a connection, or returns ErrNotFound if that has ended.
 func (s *Store) AddToken(ctx context.Context, hash, connectionID string, expires time.Time) error {
-	return mustTouch(s.writes.exec(ctx, `INSERT INTO tokens (hash, connection_id, expires)
-		SELECT $1, id, CAST($2 AS BIGINT) FROM connections WHERE id = $3`, hash, at(expires), connectionID))
+	return mustTouch(s.writes.exec(ctx, insertToken, hash, at(expires), connectionID))
 }
 
 // DeleteToken removes one token, and leaves its connection.

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"time"
 )
 
@@ -18,9 +21,14 @@ type Grant struct {
 
 // AddGrant stores a grant, or returns ErrNotFound if its connection has ended.
 func (s *Store) AddGrant(ctx context.Context, grant Grant) error {
-	return mustTouch(s.writes.exec(ctx, `INSERT INTO grants (hash, type, connection_id, redirect_uri, challenge, expires)
-		SELECT $1, $2, id, $3, $4, $5 FROM connections WHERE id = $6`,
-		grant.Hash, grant.Type, grant.RedirectURI, grant.Challenge, at(grant.Expires), grant.ConnectionID))
+	return mustTouch(s.writes.exec(ctx, insertGrant, grant.insertion()...))
+}
+
+const insertGrant = `INSERT INTO grants (hash, type, connection_id, redirect_uri, challenge, expires)
+	SELECT $1, $2, id, $3, $4, $5 FROM connections WHERE id = $6`
+
+func (g Grant) insertion() []any {
+	return []any{g.Hash, g.Type, g.RedirectURI, g.Challenge, at(g.Expires), g.ConnectionID}
 }
 
 // Grant returns a grant that has not expired, spent or not.
@@ -31,11 +39,60 @@ func (s *Store) Grant(ctx context.Context, grantType, hash string, now time.Time
 		WHERE hash = $1 AND type = $2 AND expires > $3`, hash, grantType, at(now))
 }
 
-// SpendGrant marks a grant as used, keeps it until at least the given time, and reports whether this was its first use.
-func (s *Store) SpendGrant(ctx context.Context, hash string, now, keepUntil time.Time) (first bool, err error) {
-	rows, err := s.writes.exec(ctx, `UPDATE grants SET spent = $2, expires = CASE WHEN expires < $3 THEN $3 ELSE expires END
-		WHERE hash = $1 AND spent IS NULL`, hash, at(now), at(keepUntil))
-	return rows == 1, err
+// ErrSpent is returned by TradeGrant for a grant that was used before.
+var ErrSpent = errors.New("the grant is spent")
+
+// Trade is the exchange of a grant for tokens.
+type Trade struct {
+	// Spend is the hash of the grant, which is then kept until at least KeepUntil.
+	Spend          string
+	Now, KeepUntil time.Time
+	// SpentSince, unless it is zero, admits a grant that was first spent at that time or later.
+	SpentSince time.Time
+	// Refresh is the new refresh token. Its connection lasts at least as long.
+	Refresh       Grant
+	AccessHash    string
+	AccessExpires time.Time
+	// ClientID, if it names a self-registered app, keeps that from counting as abandoned.
+	ClientID string
+}
+
+// TradeGrant makes a trade whole or not at all. It returns ErrNotFound if the connection has ended.
+func (s *Store) TradeGrant(ctx context.Context, t Trade) error {
+	connectionID, now := t.Refresh.ConnectionID, at(t.Now)
+	steps := []struct {
+		statement string
+		args      []any
+		// untouched is the error if the statement touches no row.
+		untouched error
+	}{
+		{
+			`UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END WHERE id = $2 AND ` + connectionLive,
+			[]any{now, connectionID, at(t.Refresh.Expires)},
+			ErrNotFound,
+		},
+		{
+			`UPDATE grants SET spent = COALESCE(spent, $2), expires = CASE WHEN expires < $3 THEN $3 ELSE expires END
+				WHERE hash = $1 AND (spent IS NULL OR spent >= $4)`,
+			[]any{t.Spend, now, at(t.KeepUntil), at(t.SpentSince)},
+			ErrSpent,
+		},
+		{insertGrant, t.Refresh.insertion(), ErrNotFound},
+		{insertToken, []any{t.AccessHash, at(t.AccessExpires), connectionID}, ErrNotFound},
+		{`UPDATE self_registered_apps SET connected = $2 WHERE client_id = $1`, []any{t.ClientID, now}, nil},
+	}
+	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		for _, step := range steps {
+			result, err := tx.ExecContext(ctx, step.statement, step.args...)
+			if err != nil {
+				return err
+			}
+			if rows, err := result.RowsAffected(); err != nil || rows == 0 && step.untouched != nil {
+				return cmp.Or(err, step.untouched)
+			}
+		}
+		return nil
+	})
 }
 
 // DeleteExpiredGrants deletes the codes, refresh tokens and client assertions that have expired.

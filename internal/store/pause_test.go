@@ -62,7 +62,9 @@ func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 			func() error { return got(s.SettleProposal(ctx, "waiting", "pending", "rejected", "{}")).err },
 			func() error { return s.DeleteToken(ctx, "token b") },
 			func() error { return s.DeleteConnection(ctx, "b") },
-			func() error { return got(s.SpendGrant(ctx, "refresh", now, now)).err },
+			func() error {
+				return s.TradeGrant(ctx, Trade{Spend: "refresh", Now: now, KeepUntil: now, Refresh: Grant{ConnectionID: "a", Expires: now}})
+			},
 			func() error { return s.SetAppDeactivated(ctx, "app", true) },
 			func() error { return got(s.PauseSession(ctx, "fingerprint a", "", now)).err },
 			func() error { return s.MarkMoved(ctx) },

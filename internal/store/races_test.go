@@ -17,9 +17,16 @@ func TestOneRacerWins(t *testing.T) {
 		must(t, stores[0].AddGrant(ctx, Grant{Hash: "h", ConnectionID: "a", Expires: later}))
 		got(stores[0].AddProposal(ctx, proposal("p", "a"))).is(t, true)
 		for name, attempt := range map[string]func(*Store, int) (bool, error){
-			"refresh token": func(s *Store, _ int) (bool, error) { return s.SpendGrant(ctx, "h", now, later) },
-			"assertion":     func(s *Store, _ int) (bool, error) { return s.SpendAssertion(ctx, "h", later) },
-			"job":           func(s *Store, _ int) (bool, error) { return s.ClaimJob(ctx, "j", now, time.Hour) },
+			"refresh token": func(s *Store, i int) (bool, error) {
+				refresh := Grant{Hash: fmt.Sprint(i), ConnectionID: "a", Expires: later}
+				err := s.TradeGrant(ctx, Trade{Spend: "h", Now: now, KeepUntil: later, Refresh: refresh, AccessHash: fmt.Sprint(i)})
+				if errors.Is(err, ErrSpent) {
+					return false, nil
+				}
+				return true, err
+			},
+			"assertion": func(s *Store, _ int) (bool, error) { return s.SpendAssertion(ctx, "h", later) },
+			"job":       func(s *Store, _ int) (bool, error) { return s.ClaimJob(ctx, "j", now, time.Hour) },
 			"approval or rejection": func(s *Store, i int) (bool, error) {
 				if i%3 == 0 {
 					return s.SettleProposal(ctx, "p", "pending", "rejected", "")

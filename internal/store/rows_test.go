@@ -18,7 +18,11 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 		same(t, s.AddConnectionBeside(ctx, "a", app, 1), ErrTooManyConnections)
 		same(t, s.AddConnectionBeside(ctx, "none", app, 1), ErrNotFound)
 		got(s.AccessByID(ctx, "b", later)).isMissing(t)
-		must(t, s.ProlongConnection(ctx, "b", later.Add(time.Hour), now))
+		must(t, s.AddGrant(ctx, Grant{Hash: "code", ConnectionID: "b", Expires: later}))
+		trade := Trade{Spend: "code", Now: later, Refresh: Grant{ConnectionID: "b", Expires: later.Add(time.Hour)}}
+		same(t, s.TradeGrant(ctx, trade), ErrNotFound)
+		trade.Now = now
+		must(t, s.TradeGrant(ctx, trade))
 		must(t, s.MarkConnectionUsed(ctx, "b", "192.0.2.1", now))
 		app.Expires, app.LastUsed, app.LastAddress = later.Add(time.Hour), now, "192.0.2.1"
 		got(s.UserConnections(ctx, 7, later)).is(t, []Connection{app})
@@ -57,7 +61,13 @@ func TestGrantsAndApps(t *testing.T) {
 		same(t, s.AddGrant(ctx, grant), ErrNotFound)
 		connect(t, s, "a", OAuthConnection)
 		must(t, s.AddGrant(ctx, grant))
-		got(s.SpendGrant(ctx, "h", now, later)).is(t, true)
+		trade := Trade{Spend: "h", Now: now, KeepUntil: later, AccessHash: "token a", Refresh: Grant{Hash: "r", ConnectionID: "a", Expires: later}}
+		same(t, s.TradeGrant(ctx, trade) != nil, true) // its last step fails, since that token exists
+		got(s.Grant(ctx, "code", "h", now)).is(t, grant)
+		trade.AccessHash = "access"
+		must(t, s.TradeGrant(ctx, trade))
+		trade.AccessHash, trade.Refresh.Hash = "another", "another"
+		same(t, s.TradeGrant(ctx, trade), ErrSpent)
 		grant.Spent, grant.Expires = now, later
 		got(s.Grant(ctx, "code", "h", now)).is(t, grant)
 		must(t, s.DeleteExpiredGrants(ctx, later))
@@ -68,7 +78,9 @@ func TestGrantsAndApps(t *testing.T) {
 		must(t, s.AddSelfRegisteredApp(ctx, app, limits))
 		must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "abandoned", Registered: now}, limits))
 		same(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "third", Registered: now}, limits), ErrTooManyApps)
-		must(t, s.MarkAppConnected(ctx, "used", later))
+		must(t, s.AddGrant(ctx, grant))
+		trade.Now, trade.ClientID = later, "used"
+		must(t, s.TradeGrant(ctx, trade))
 		must(t, s.SetAppDeactivated(ctx, "used", true))
 		must(t, s.DeleteUnusedApps(ctx, now, now, now))
 		app.Connected, app.Deactivated = later, true
