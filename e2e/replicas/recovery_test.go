@@ -24,13 +24,14 @@ func keepHouse(t *testing.T, g *gt.Gateway) {
 
 func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 	t.Parallel()
-	cut := func(http.ResponseWriter) { panic(http.ErrAbortHandler) }
+	cut := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 	for name, trouble := range map[string]struct {
-		answer  func(http.ResponseWriter)
+		answer  http.HandlerFunc
 		restart bool
 	}{
 		"the answer is cut":    {answer: cut},
-		"a proxy gives up":     {answer: func(w http.ResponseWriter) { w.WriteHeader(http.StatusServiceUnavailable) }},
+		"a proxy gives up":     {answer: func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }},
+		"the answer is late":   {answer: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }},
 		"the gateway restarts": {answer: cut, restart: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,7 +54,7 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 					return
 				}
 				tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
-				trouble.answer(w)
+				trouble.answer(w, r)
 			})
 			whoAmI(t, p.apps[0]).Expect(t, http.StatusOK, p.user.Login)
 			old := sent.Load().(string)
@@ -63,6 +64,7 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 				keepHouse(t, g)
 			}
 
+			g.Apply(t, "settings: {odoo_timeout_seconds: 5}")
 			losing.Store(true)
 			ageSession(t, old, rotationInterval)
 			p.apps[0].Refused(t, "get_current_context", nil, "Odoo")
@@ -75,6 +77,7 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 					t.Fatal("the new id was not fetched while Odoo honoured the old one")
 				}
 			}
+			g.Apply(t, "settings: {odoo_timeout_seconds: 120}")
 			ageSession(t, old, deletionTimer)
 			for _, app := range p.apps {
 				whoAmI(t, app).Expect(t, http.StatusOK, p.user.Login)

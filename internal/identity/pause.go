@@ -28,6 +28,7 @@ func (s *Service) reject(ctx context.Context, row store.Credential) (err error) 
 		// What Odoo rejected may be an id that has since been replaced.
 		return fault.New(fault.Unavailable, "Odoo renewed the session during this call. Try again.")
 	}
+	s.logger.InfoContext(ctx, "Odoo has rejected a stored credential", "login", row.Login, "session", row.IsSession)
 	return err
 }
 

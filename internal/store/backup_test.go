@@ -114,6 +114,9 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		backup := backUp(t, s)
 		got(s.ClaimProposal(ctx, "waiting", "pending", "applied", time.Time{})).is(t, true)
 		connect(t, s, "since", OAuthConnection)
+		connect(t, s, "revoked since", OdooKeyConnection)
+		must(t, s.AddBearerKey(ctx, "token revoked since"))
+		must(t, s.DeleteConnection(ctx, "revoked since"))
 		before, force := dump(t, s), RestoreOptions{Overwrite: true}
 		refused(t, restore(t, at, backup, force), ErrInUse.Error())
 		must(t, s.Close())
@@ -129,6 +132,7 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		must(t, restore(t, at, backup, force))
 		s = open(t, at)
 		got(s.AccessByID(ctx, "since", now)).isMissing(t)
+		got(s.BearerKey(ctx, "token revoked since")).is(t, BearerKey{Served: true, Disconnected: true})
 		got(s.ClaimProposal(ctx, "waiting", "pending", "applying", now)).is(t, false)
 		same(t, got(s.Proposal(ctx, 7, "waiting")).must(t).Status, "unknown")
 		same(t, got(s.AccessByID(ctx, "a", now)).must(t).Connection.IsPaused(), true)

@@ -30,6 +30,19 @@ func TestProcessesStartTogetherAndRefuseANewerFormat(t *testing.T) {
 	})
 }
 
+// Blocking deleted a person's credentials, so before format 3 only the log says whose a blocked login was.
+func TestFormat3LearnsLoginsFromTheLog(t *testing.T) {
+	t.Parallel()
+	at, ctx := kinds["sqlite"](t), t.Context()
+	must(t, os.CopyFS(at.Data, os.DirFS("testdata/format2")))
+	old := sqlitePool(sqlitePath(at.Data), 1, 0)
+	for i, event := range []string{"model_access", "auth_success", "auth_failure"} {
+		got(old.exec(ctx, `INSERT INTO log VALUES (NULL, 0, $1, $2, 'Ana', '', '', '', '', '[]', 0, '', '')`, event, 10+i)).is(t, 1)
+	}
+	must(t, old.db.Close())
+	got(open(t, at).LoginHolders(ctx, "ana")).is(t, []int64{11})
+}
+
 func TestTheSQLiteFileIsPrivate(t *testing.T) {
 	t.Parallel()
 	at := kinds["sqlite"](t)

@@ -48,7 +48,7 @@ func (s *Store) Restore(ctx context.Context, file io.Reader, options RestoreOpti
 			moved, err = backup.agreesWith(ctx, options.Source)
 		}
 		if err == nil && !moved {
-			err = backup.distrust(ctx)
+			err = errors.Join(backup.distrust(ctx), backup.adoptBearerKeys(ctx, s))
 		}
 		if err == nil {
 			err = s.load(ctx, backup)
@@ -124,4 +124,20 @@ func (s *Store) distrust(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// adoptBearerKeys adds what another store knows of Odoo API keys. One that came and was disconnected
+// after the backup has no connection in it to pause, and would connect anew.
+func (s *Store) adoptBearerKeys(ctx context.Context, other *Store) error {
+	type key struct {
+		fingerprint  string
+		disconnected bool
+	}
+	keys, err := all(ctx, other.reads, func(k *key) []any { return []any{&k.fingerprint, &k.disconnected} },
+		`SELECT fingerprint, disconnected FROM bearer_keys`)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		_, err = s.writes.exec(ctx, `INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2)
+			ON CONFLICT (fingerprint) DO UPDATE SET disconnected = disconnected OR $2`, keys[i].fingerprint, keys[i].disconnected)
+	}
+	return err
 }
