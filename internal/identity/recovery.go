@@ -120,7 +120,7 @@ func (s *Service) recoverDue(ctx context.Context) {
 
 func (s *Service) recoverSession(ctx context.Context, credentialID string) error {
 	if ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	if server, err := s.odoo.Server(ctx); err != nil || !server.Version.RotatesSessions() {
 		return err

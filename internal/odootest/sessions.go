@@ -28,6 +28,7 @@ func (u *User) WipeSessions(t testing.TB) {
 		}
 		if info, err := entry.Info(); err == nil && !entry.IsDir() && info.ModTime().After(started) {
 			file := filepath.Clean(filepath.Join(folder, path))
+			//nolint:gosec // the test Odoo's own folder
 			if content, _ := os.ReadFile(file); bytes.Contains(content, []byte(u.Login)) && os.Remove(file) == nil {
 				wiped++
 			}

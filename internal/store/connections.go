@@ -68,7 +68,11 @@ const (
 func (c *Connection) columns() []any {
 	return []any{
 		&c.ID, &c.Kind, &c.AppID, &c.App, &c.ReadOnly, &c.UserID, &c.Login,
-		moment{&c.Created}, moment{&c.LastUsed}, moment{&c.Expires}, moment{&c.Paused}, &c.Device, &c.Address, &c.LastAddress,
+		moment{&c.Created},
+		moment{&c.LastUsed},
+		moment{&c.Expires},
+		moment{&c.Paused},
+		&c.Device, &c.Address, &c.LastAddress,
 	}
 }
 

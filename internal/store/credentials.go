@@ -22,7 +22,7 @@ type Credential struct {
 
 const (
 	credentialColumns = `credentials.id, user_id, login, is_session, fingerprint, sealed, used`
-	credentialUnused  = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)`
+	credentialUnused  = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)` //nolint:gosec // SQL
 	// activeSessions are the web sessions on which something rests that is not paused.
 	activeSessions = ` FROM credentials
 		WHERE is_session AND EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id AND paused IS NULL) `
