@@ -46,6 +46,7 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		for _, answer := range twiceTapped(t, list, "Disconnect", nil) {
 			answer.Expect(t, http.StatusOK, "Make a key")
 		}
+		list.Submit(t, "Disconnect", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusOK, "had ended already")
 		gt.Lacks(t, form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent).Body, key)
 		gt.Same(t, listed(t, signinKeys, "Nightly"), 0)
 

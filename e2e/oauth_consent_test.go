@@ -91,7 +91,14 @@ func TestOAuthConsent(t *testing.T) {
 	run("says whether changes will wait for approval", func(t *testing.T, s *oauthScript) {
 		gt.Contains(t, person.Get(t, s.request()).Text(), "Each change waits for your approval")
 		g.Apply(t, "settings: {changes: follow_write_mode, write_mode: confirm_risky}")
-		gt.Contains(t, person.Get(t, s.request()).Text(), "without asking you")
+		s.connect(person)
+		for _, path := range []string{s.request(), signinKeys} {
+			person.Get(t, path).Expect(t, http.StatusOK, "Read and change without approval", "without asking you", "Deleting, archiving")
+		}
+		gt.Lacks(t, person.Get(t, signinApps).Expect(t, http.StatusOK, "Read and change without approval").Text(), "propose")
+		g.SignIn(t, g.Odoo.Admin()).Get(t, consoleAdmin+"/connections").Expect(t, http.StatusOK, "Read and change without approval")
+		g.Apply(t, "settings: {write_mode: automatic}")
+		gt.Lacks(t, person.Get(t, s.request()).Expect(t, http.StatusOK, "made at once, without asking you").Text(), "wait for")
 	})
 
 	run("Deny goes back to any app", func(t *testing.T, s *oauthScript) {
@@ -176,7 +183,7 @@ func TestOAuthConsent(t *testing.T) {
 		g.Apply(t, "settings: {portal: true}\naccess_groups: [{name: Portal users (MCP), portal: true, members: {odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}}}]")
 		customer := g.SignIn(t, g.Odoo.NewUser(t, "base.group_portal"))
 		text := customer.Get(t, s.request()).Text()
-		gt.Contains(t, text, "Read only", "search_records")
+		gt.Contains(t, text, "Read only", "It can read: Contacts", "search_records")
 		gt.Lacks(t, text, "propose changes")
 		tokens := s.granted(s.redeem(s.allow(customer, url.Values{"access": {"write"}})))
 		gt.Same(t, tokens.Scope, "mcp:read")
@@ -235,4 +242,39 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	gt.Lacks(t, challenge(), "resource_metadata")
 	g.Apply(t, "settings: {oauth: true}")
 	s.granted(s.refresh(tokens.Refresh))
+}
+
+func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, oauthConfig)
+	policy := func(capabilities, contacts string) {
+		g.Apply(t, `access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [`+capabilities+`], models: {`+
+			`res.partner: {allow: [`+contacts+`]}, sale.order: {allow: [read]}, sale.order.line: {allow: [read]}, no.such.model: {allow: [read]}}}]`)
+	}
+	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
+	s, person := newOAuthScript(t, g, "known"), g.SignIn(t, user)
+
+	policy("write", "read") // a capability with no model behind it
+	consent := person.Get(t, s.request()).Expect(t, http.StatusOK, "It can read: Contacts, Sales orders Also: Sales order lines It cannot reach the web")
+	keys := person.Get(t, signinKeys)
+	gt.Lacks(t, consent.Body+keys.Body, `value="write"`)
+	shown, folded, _ := strings.Cut(consent.Body, "<details")
+	gt.Lacks(t, shown, "search_records")
+	gt.Contains(t, folded, "search_records")
+	forced := url.Values{"access": {"write"}, "name": {"Forced"}}
+	tokens := []string{
+		s.granted(s.redeem(s.allow(person, forced))).Access,
+		twiceKeyForm.FindString(keys.Submit(t, "Make key", forced).Body),
+	}
+
+	policy("write, web", "read, create")
+	tokens = append(tokens, s.granted(s.redeem(s.sentBack(consent.Submit(t, "Allow", nil).Response).Get("code"))).Access)
+	for _, token := range tokens {
+		g.App(token).Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}}, "read-only")
+	}
+	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can change: Contacts Allow", "It can reach the web", "any site")
+	key := twiceKeyForm.FindString(person.Get(t, signinKeys).Submit(t, "Make key", url.Values{"access": {"write"}, "name": {"Offered"}}).Body)
+	gt.Same(t, slices.Contains(g.App(key).Tools(t), "create_record"), true)
+	g.Apply(t, "settings: {web_hosts: example.com}")
+	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can reach the web", "at example.com")
 }

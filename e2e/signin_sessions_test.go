@@ -175,7 +175,8 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 		for _, app := range apps {
 			app.Refused(t, "get_current_context", nil, "Odoo")
 		}
-		b.Get(t, signinApps).Expect(t, http.StatusServiceUnavailable)
+		b.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable)
+		b.Get(t, signinApps).Expect(t, http.StatusOK, "Odoo is not answering")
 		for range 2 {
 			visitor.SignIn(t, user.Login, user.Password).Expect(t, http.StatusServiceUnavailable)
 		}

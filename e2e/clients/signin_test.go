@@ -72,7 +72,8 @@ func connectEach(t *testing.T, g *gt.Gateway, enter signIn) {
 			browser := browsertest.Start(t)
 			browser.Open(app.signInURL())
 			enter(browser, user, c.twoFactor)
-			browser.See("registered itself", "search_records", "Read and propose changes")
+			browser.Unfold("The tools that it gets")
+			browser.See("registered itself", "It can read: Contacts", "search_records", "Read and propose changes")
 			browser.Screenshot("consent")
 			browser.Click("Allow")
 			results := gt.Decode[report](t, app.wait()).Results

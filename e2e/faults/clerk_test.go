@@ -91,7 +91,7 @@ func (c *clerk) stillSignedIn(t *testing.T) {
 	t.Helper()
 	c.app().Call(t, "search_records", readContacts)
 	c.refresh(t).Expect(t, http.StatusOK)
-	c.browser.Get(t, "/mcp/console/apps").Expect(t, http.StatusOK, "Known app")
+	gt.Lacks(t, c.browser.Get(t, "/mcp/console/apps").Expect(t, http.StatusOK, "Known app").Text(), "Odoo is not answering")
 }
 
 // change is the creation of a tag.

@@ -201,7 +201,10 @@ func (s *Service) Person(ctx context.Context, config *settings.Config, token str
 	if err != nil {
 		return nil, false, err
 	}
-	return s.confirmPerson(ctx, caller)
+	if caller, administrator, err = s.confirmPerson(ctx, caller); err == nil || fault.Is(err, fault.Barred, fault.SwitchedOff) {
+		s.noteAdministrator(ctx, access.Connection, administrator)
+	}
+	return caller, administrator, err
 }
 
 // ConsoleSession returns the console session of a token, without asking Odoo.

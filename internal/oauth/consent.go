@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,9 +14,9 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/redirect"
 	"odoo-mcpd/internal/secrets"
-	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/tools"
 	"odoo-mcpd/internal/web"
 )
 
@@ -57,42 +56,37 @@ type consentView struct {
 	Destination, RedirectURI string
 	Local                    bool
 	// Action is where the form posts to.
-	Action   string
-	MayWrite bool
-	// Reading is the tools of a read-only connection, and Changing those that the other kind adds.
-	Reading, Changing []string
-	// AlwaysAsks says that no change is made before the person has approved it.
-	AlwaysAsks bool
+	Action string
+	tools.Offer
+	Read, Changed kinds
+	WriteMode     string
+	// WebHosts, unless it is empty, is all of the web that the app can reach.
+	WebHosts []string
 }
 
-func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, asked *request) error {
+func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, asked *request) (err error) {
 	view := consentView{
 		App: asked.app, Destination: asked.destination.Host, RedirectURI: asked.redirectURI,
 		Local:  asked.destination.Scheme != "https" || redirect.OnLoopback(asked.destination),
-		Action: r.URL.RequestURI(), MayWrite: asked.mayWrite(visitor),
-		Reading: s.toolNames(*visitor.Caller, true), AlwaysAsks: visitor.Config.ModeInForce() == settings.ConfirmAll,
+		Action: r.URL.RequestURI(), Offer: s.offer(visitor, asked),
+		WriteMode: visitor.Config.ModeInForce(), WebHosts: visitor.Config.WebHosts,
 	}
 	if scheme := asked.destination.Scheme; scheme != "https" && scheme != "http" {
 		view.Destination = scheme + "://" + view.Destination // here the scheme picks the app, and the host proves nothing
 	}
-	view.Changing = slices.DeleteFunc(s.toolNames(*visitor.Caller, false), func(name string) bool { return slices.Contains(view.Reading, name) })
+	if view.Read, view.Changed, err = describeData(r.Context(), visitor.Caller); err != nil {
+		return err
+	}
 	frame := visitor.Frame
 	frame.FormLeaves = true
 	return consentPage.Render(w, http.StatusOK, frame, "Connect an app to Odoo", view)
 }
 
-// mayWrite reports whether writing is on offer. Consent can withhold what an app asks for, and never adds to it.
-func (asked *request) mayWrite(visitor *signin.Visitor) bool {
-	return !visitor.User.Portal && !asksOnlyToRead(asked.query.Get("scope"))
-}
-
-// toolNames lists the tools that an app of the person's would get.
-func (s *Service) toolNames(person identity.Caller, readOnly bool) (names []string) {
-	person.Connection.Kind, person.Connection.ReadOnly = identity.OAuth, readOnly
-	for _, tool := range s.Tools.NewCall(&person).Offered() {
-		names = append(names, tool.Name)
-	}
-	return names
+// offer is what the person can allow. Consent can withhold what an app asks for, and never adds to it.
+func (s *Service) offer(visitor *signin.Visitor, asked *request) tools.Offer {
+	offer := s.Tools.OfferTo(*visitor.Caller)
+	offer.MayChange = offer.MayChange && !asksOnlyToRead(asked.query.Get("scope"))
+	return offer
 }
 
 func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, asked *request) error {
@@ -107,7 +101,7 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 	// The connection lapses with its code, unless the app trades that for tokens.
 	terms := identity.Terms{
 		AppID: asked.app.ID, App: asked.app.Name, Expires: time.Now().Add(codeLife), UserAgent: r.UserAgent(),
-		ReadOnly: !asked.mayWrite(visitor) || r.PostFormValue("access") != "write",
+		ReadOnly: !s.offer(visitor, asked).MayChange || r.PostFormValue("access") != "write",
 	}
 	connection, err := s.Identity.Connect(ctx, visitor.Caller, terms)
 	if err != nil {

@@ -14,7 +14,7 @@ func (s *Server) addPeople() (err error) {
 		return err
 	}
 	s.signin.Mount(s.mux)
-	account.Pages{Gateway: s.gateway, Identity: s.identity, PublicURL: s.options.PublicURL}.Mount(s.mux, s.signin)
+	account.Pages{Gateway: s.gateway, Identity: s.identity, Tools: s.tools, PublicURL: s.options.PublicURL}.Mount(s.mux, s.signin)
 	s.addJob("remove lapsed connections", s.identity.RemoveLapsed)
 	s.addJob("keep Odoo sessions alive", s.identity.KeepAlive)
 	s.addJob("remove expired forms", s.signin.RemoveExpiredForms)

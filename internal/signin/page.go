@@ -16,7 +16,7 @@ const defaultBodyLimit = 256 << 10
 
 var refusedPage = web.BarePage(templates, "templates/refused.html")
 
-// Visitor is a signed-in person whom Odoo has just confirmed.
+// Visitor is a signed-in person whom Odoo has just confirmed, unless the handler was given to [DuringOutage].
 type Visitor struct {
 	*identity.Caller
 	Arrival gateway.Arrival
@@ -38,6 +38,7 @@ type rules struct {
 	portal, administrators bool
 	bodyLimit              int64
 	repeat                 Repeater
+	duringOutage           Handler
 }
 
 // PortalToo opens a page to portal users.
@@ -67,13 +68,16 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		if err := s.followOdoo(w, r, v, token); err != nil {
 			return err
 		}
-		switch err := s.recognise(r, v, token); {
+		handle := handle
+		switch err := s.recognise(r, v, token, page); {
 		case fault.Is(err, fault.Unauthenticated):
 			web.Redirect(w, withNext(signInPath, wayBack(r)), "")
 			return nil
 		case fault.Is(err, fault.Barred, fault.SwitchedOff):
 			v.Frame.CSRF = csrfToken(token)
 			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", fault.From(err).Message)
+		case v.Frame.Unconfirmed && page.duringOutage != nil:
+			handle = page.duringOutage
 		case err != nil:
 			return err
 		}
@@ -89,7 +93,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 			return err
 		}
 		if onlyReads(r) {
-			return handle(w, r, v)
+			return page.show(w, r, v, handle)
 		}
 		if err := s.countForm(r.Context(), v); err != nil {
 			return err
@@ -98,14 +102,16 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 	})
 }
 
-// recognise completes the visitor from their console session.
-func (s *Service) recognise(r *http.Request, v *Visitor, token string) (err error) {
-	if v.Caller, v.Frame.Administrator, err = s.identity.Person(r.Context(), v.Arrival.Config, token, v.Arrival.Address); err != nil {
+// recognise completes the visitor from their console session. It does so during an outage too, and returns Odoo's error.
+func (s *Service) recognise(r *http.Request, v *Visitor, token string, page rules) error {
+	p, err := s.identify(r, v, token, page)
+	if err != nil && !isOutage(err) {
 		return err
 	}
+	v.Caller, v.Frame.Administrator, v.Frame.Unconfirmed = p.Caller, p.administrator, err != nil
 	v.Frame.Name, v.Frame.Login, v.Frame.Zone, v.Frame.Portal = v.User.Name, v.User.Login, v.User.Zone, v.User.Portal
 	v.Frame.CSRF = csrfToken(token)
-	if !v.User.Portal {
+	if err == nil && !v.User.Portal {
 		v.Frame.Approvals, err = s.countApprovals(r.Context(), v.Caller)
 	}
 	return err

@@ -42,6 +42,7 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.AddDownload(ctx, Download{ID: "d", UserID: 7, Request: "{}", ExpiresAt: later}, 9))
 	got(s.ClaimJob(ctx, "job", now, time.Hour)).is(t, true)
 	got(s.appends.exec(ctx, `INSERT INTO probes VALUES ($1)`, []byte{0})).is(t, 1)
+	must(t, s.NoteAdministrator(ctx, "a", true))
 	got(s.ClaimForm(ctx, "form", "sender", now, later)).is(t, true)
 	got(s.TakeToken(ctx, "bucket", now, time.Second, time.Minute)).is(t, 0)
 }

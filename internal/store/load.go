@@ -10,7 +10,8 @@ import (
 // tables lists every table, each after those that it refers to. The log and its counts come after the tables whose triggers write to them.
 var tables = []string{
 	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys", "self_registered_apps",
-	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets", "forms", "probes", "logins",
+	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets", "forms", "probes",
+	"administrator_sessions", "logins",
 }
 
 // load replaces the store's rows, in one transaction, with those that another store has at one moment.

@@ -22,6 +22,8 @@ type Frame struct {
 	Name, Login           string
 	Administrator, Portal bool
 	CSRF                  string
+	// Unconfirmed is true while Odoo does not answer, so that the person can only take access away.
+	Unconfirmed bool
 	// FormID differs each time that a page is shown, which tells a form that is sent twice from a second one like it.
 	FormID string
 	// Approvals is how many changes wait for this person.

@@ -14,6 +14,7 @@ import (
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/tools"
 	"odoo-mcpd/internal/web"
 )
 
@@ -32,6 +33,7 @@ var appsPage = web.Page(templates, "templates/apps.html", "templates/parts.html"
 type Pages struct {
 	Gateway   *gateway.Gateway
 	Identity  *identity.Service
+	Tools     *tools.Toolbox
 	PublicURL *url.URL
 }
 
@@ -39,15 +41,15 @@ type Pages struct {
 type listing struct {
 	Paused, Connections []identity.Checked
 	AreKeys             bool
-	Endpoint            string
+	Endpoint, WriteMode string
 }
 
 // Mount adds the pages to mux.
 func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
-	mux.Handle("GET "+AppsPath, guard.Page(p.apps, signin.PortalToo))
-	mux.Handle("POST "+AppsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo))
+	mux.Handle("GET "+AppsPath, guard.Page(p.apps, signin.PortalToo, signin.DuringOutage(p.apps)))
+	mux.Handle("POST "+AppsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo, signin.DuringOutage(p.disconnect)))
 	mux.Handle("POST "+AppsPath+"/{id}/resume", guard.Page(p.resume, signin.PortalToo))
-	mux.Handle("GET "+keysPath, guard.Page(p.keys))
+	mux.Handle("GET "+keysPath, guard.Page(p.keys, signin.DuringOutage(p.keys)))
 	mux.Handle("POST "+keysPath, guard.Page(p.makeKey))
 }
 
@@ -67,7 +69,7 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 
 // list checks the visitor's connections that find returns.
 func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
-	list := listing{Endpoint: p.endpoint()}
+	list := listing{Endpoint: p.endpoint(), WriteMode: v.Config.ModeInForce()}
 	connections, err := find(r.Context(), v.User.ID)
 	if err != nil {
 		return list, err
@@ -85,10 +87,14 @@ func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Contex
 
 func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
 	connection, err := p.Identity.Find(r.Context(), r.PathValue("id"))
-	if fault.Is(err, fault.Unauthenticated) || err == nil && connection.UserID != v.User.ID {
-		return fault.New(fault.NotFound, "You have no such connection. It may have ended already.")
-	} else if err != nil {
+	switch {
+	case fault.Is(err, fault.Unauthenticated): // as from a second tab
+		web.Redirect(w, AppsPath, "That connection had ended already.")
+		return nil
+	case err != nil:
 		return err
+	case connection.UserID != v.User.ID:
+		return fault.New(fault.NotFound, "You have no such connection.")
 	}
 	if err := p.Identity.End(r.Context(), connection.ID); err != nil {
 		return err

@@ -26,6 +26,7 @@ type keysView struct {
 	Form          keyForm
 	Lifetimes     []int
 	MaxNameLength int
+	MayChange     bool
 	// NewKey is shown in the answer that made it, and never again.
 	NewKey, Problem string
 }
@@ -38,14 +39,15 @@ func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Visito
 	if view.listing, err = p.list(r, v, p.Identity.PersonalKeys); err != nil {
 		return err
 	}
-	view.AreKeys = true
+	view.AreKeys, view.MayChange = true, !v.Frame.Unconfirmed && p.Tools.OfferTo(*v.Caller).MayChange
 	view.Lifetimes, view.MaxNameLength = []int{1, 7, 30, 90, identity.MaxKeyDays}, identity.MaxKeyNameLength
 	return keysPage.Render(w, status, v.Frame, "Personal keys", view)
 }
 
 func (p Pages) makeKey(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
 	days, _ := strconv.Atoi(r.PostFormValue("days")) // what is no number is out of range
-	form := keyForm{Name: r.PostFormValue("name"), Days: days, ReadOnly: r.PostFormValue("access") != "write"}
+	writes := r.PostFormValue("access") == "write" && p.Tools.OfferTo(*v.Caller).MayChange
+	form := keyForm{Name: r.PostFormValue("name"), Days: days, ReadOnly: !writes}
 	key, err := p.Identity.NewPersonalKey(r.Context(), v.Caller, form.Name, form.Days, form.ReadOnly)
 	if fault.Is(err, fault.Invalid) {
 		return p.showKeys(w, r, v, http.StatusBadRequest, keysView{Form: form, Problem: fault.From(err).Message})

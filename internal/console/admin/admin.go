@@ -112,14 +112,21 @@ var routes = map[string]func(*visit) error{
 // Mount adds the administration's routes to a mux.
 func Mount(mux *http.ServeMux, options Options) {
 	for route, serve := range routes {
-		mux.Handle(strings.Replace(route, " ", " "+Root, 1), options.SignIn.AdminPage(
-			func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
-				return serve(&visit{
-					Options: &options, w: w, r: r, caller: visitor.Caller, frame: visitor.Frame, config: visitor.Config,
-					actor: audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address},
-					odoo:  odoosetup.As(visitor.Odoo, visitor.User),
-				})
-			}))
+		var rules []signin.Option
+		if standIn := outageRoutes[route]; standIn != nil {
+			rules = append(rules, signin.DuringOutage(options.handler(standIn)))
+		}
+		mux.Handle(strings.Replace(route, " ", " "+Root, 1), options.SignIn.AdminPage(options.handler(serve), rules...))
+	}
+}
+
+func (o *Options) handler(serve func(*visit) error) signin.Handler {
+	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+		return serve(&visit{
+			Options: o, w: w, r: r, caller: visitor.Caller, frame: visitor.Frame, config: visitor.Config,
+			actor: audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address},
+			odoo:  odoosetup.As(visitor.Odoo, visitor.User),
+		})
 	}
 }
 

@@ -60,10 +60,10 @@ func (v *visit) connectionList(failure error) error {
 	}
 	return connectionsPage.Render(v.w, p.status, v.frame, "Connections", struct {
 		problem
-		Rows  []connectionRow
-		Total int
-		Query string
-	}{p, rows, len(rows) + unlisted, v.text("q")})
+		Rows             []connectionRow
+		Total            int
+		Query, WriteMode string
+	}{p, rows, len(rows) + unlisted, v.text("q"), v.config.ModeInForce()})
 }
 
 // checkConnections gives rows their state, and drops those that turn out to have ended.

@@ -25,3 +25,7 @@ CREATE TABLE forms (
 CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;
 
 CREATE TABLE probes (data BYTEA NOT NULL);
+
+CREATE TABLE administrator_sessions (
+    connection_id TEXT PRIMARY KEY REFERENCES connections (id) ON DELETE CASCADE
+);

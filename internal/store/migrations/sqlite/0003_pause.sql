@@ -30,3 +30,8 @@ CREATE INDEX forms_answered ON forms (sender) WHERE length(answer) > 0;
 
 -- What the readiness check writes, and deletes again.
 CREATE TABLE probes (data BLOB NOT NULL) STRICT;
+
+-- The console sessions that may switch the server off while Odoo cannot say who is an administrator.
+CREATE TABLE administrator_sessions (
+    connection_id TEXT PRIMARY KEY REFERENCES connections (id) ON DELETE CASCADE
+) STRICT;

@@ -1,0 +1,35 @@
+package tools
+
+import (
+	"slices"
+
+	"odoo-mcpd/internal/identity"
+)
+
+// Offer is what a new connection of a person's would get today.
+type Offer struct {
+	// Reading is the tools of a read-only connection, and Changing those that the other kind adds.
+	Reading, Changing []string
+	// MayChange says that some tool changes data. Without one, writing is not to be offered:
+	// the connection would gain it unasked, on the day that policy allows it.
+	MayChange bool
+	// Web says that some tool reaches beyond Odoo.
+	Web bool
+}
+
+// OfferTo lists the tools that an app of the person's would get.
+func (b *Toolbox) OfferTo(person identity.Caller) (offer Offer) {
+	person.Connection.Kind, person.Connection.ReadOnly = identity.OAuth, true
+	for _, tool := range b.NewCall(&person).Offered() {
+		offer.Reading = append(offer.Reading, tool.Name)
+		offer.Web = offer.Web || tool.OpenWorld
+	}
+	person.Connection.ReadOnly = false
+	for _, tool := range b.NewCall(&person).Offered() {
+		if !slices.Contains(offer.Reading, tool.Name) {
+			offer.Changing = append(offer.Changing, tool.Name)
+			offer.MayChange = offer.MayChange || tool.Changes
+		}
+	}
+	return offer
+}
