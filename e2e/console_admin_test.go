@@ -267,7 +267,7 @@ func TestConsoleWarnings(t *testing.T) {
 
 	tap.Inject(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	app.Request(t, "tools/call", gatewaytest.Args{"name": "search_records", "arguments": gatewaytest.Args{"model": "res.partner"}})
-	admin.Get(t, consoleAdmin).Expect(t, http.StatusServiceUnavailable, "Odoo is not answering")
+	admin.Get(t, consoleAdmin).Expect(t, http.StatusOK, "Odoo is not answering")
 	tap.Inject(nil)
 	g.Apply(t, `{settings: {user_group: `+g.Odoo.NewGroup(t)+`}, access_groups: [{name: X, members: {odoo_groups: [fleet.absent]}}]}`)
 	admin.Get(t, consoleAdmin).Expect(t, http.StatusOK, "Odoo was unreachable", "the right database?", "fleet.absent", "Nobody is in the group", "can see nothing")

@@ -48,8 +48,11 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	person := browsertest.Start(t)
 	person.Open(g.URL + client.request())
 	consoleSignIn(person, user)
-	person.Click("Allow")
-	app := g.App(client.granted(client.redeem(gatewaytest.ParseURL(t, person.URL()).Query().Get("code"))).Access)
+	allow := func() *gatewaytest.App {
+		person.Click("Allow")
+		return g.App(client.granted(client.redeem(gatewaytest.ParseURL(t, person.URL()).Query().Get("code"))).Access)
+	}
+	app := allow()
 
 	record := gatewaytest.Args{"model": "res.partner", "record_id": contact}
 	gatewaytest.Contains(t, app.Call(t, "get_record", record), "Ghent")
@@ -61,6 +64,9 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Check("capabilities", "write", true)
 	admin.Check("allow.res.partner", "write", true)
 	admin.Click("Save access")
+	app.Refused(t, "update_record", record, "connect the app again")
+	person.Open(g.URL + client.request())
+	app = allow()
 	change := gatewaytest.Decode[map[string]any](t, app.Call(t, "update_record", record))
 	city := func() any { return user.Read(t, "res.partner", contact, "city")["city"] }
 	gatewaytest.Same(t, []any{change["status"], city()}, []string{"pending", "Ghent"})

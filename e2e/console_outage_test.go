@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/server"
 )
 
 func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
@@ -61,4 +63,13 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 	kept.Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
 	gt.Lacks(t, admin.Get(t, consoleAdmin).Submit(t, "Switch on", nil).Expect(t, http.StatusOK, "The server is on").Text(), down)
 	kept.Tools(t)
+}
+
+func TestConsoleOnOdoosHostSwitchesOffWhileOdooIsDown(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	g := gt.StartMounted(t, oauthConfig, func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, tap.URL) })
+	admin := g.SignIn(t, g.Odoo.Admin())
+	tap.BadGateway("")
+	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK, "The server is off")
 }

@@ -100,3 +100,38 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		}
 	})
 }
+
+func TestApproveAndUndoTryAgainAfterARefusal(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	c := newChangesClerk(t, tap.Upstream(t))
+	contact, lead := c.contact(t), c.user.Create(t, "crm.lead", gt.Args{"name": changesName("Lead")})
+	move := func(model string, id int64, city string) changesAnswer {
+		return c.propose(t, "update_record", gt.Args{"model": model, "record_id": id, "values": gt.Args{"city": city}})
+	}
+	// refusedOnce presses a button while Odoo fails for a model, and again on the same page once it works.
+	refusedOnce := func(page gt.Page, button, model string, change changesAnswer, before, after string) {
+		t.Helper()
+		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, "/"+model+"/") {
+				w.WriteHeader(http.StatusBadGateway)
+			} else {
+				tap.Odoo.ServeHTTP(w, r)
+			}
+		})
+		page.Submit(t, button, nil)
+		tap.Inject(nil)
+		c.status(t, change, before)
+		page.Submit(t, button, nil).Expect(t, http.StatusOK)
+		c.status(t, change, after)
+	}
+
+	change := move("res.partner", contact, "Ghent")
+	refusedOnce(c.page(t, change), "Approve", "res.partner", change, "pending", "applied")
+	refusedOnce(c.page(t, change), "Undo", "res.partner", change, "applied", "undone")
+	c.holds(t, "res.partner", contact, "city", "Lyon")
+
+	first, second := move("res.partner", contact, "Porto"), move("crm.lead", lead, "Porto")
+	refusedOnce(c.browser.Get(t, changesList), "Approve all 2", "crm.lead", second, "pending", "applied")
+	c.status(t, first, "applied")
+}
