@@ -40,7 +40,7 @@ func (g *Group) Go(work func() error) {
 // Wait waits for all of the functions, and returns the first error.
 func (g *Group) Wait() error { return g.started().Wait() }
 
-// Recover, when deferred, turns a panic into an error that holds the stack.
+// Recover turns a panic into an error that holds the stack. It must be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())

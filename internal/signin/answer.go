@@ -36,7 +36,7 @@ func (a *Answer) writeTo(w http.ResponseWriter) {
 	maps.Copy(w.Header(), a.Fields)
 	w.Header()["Set-Cookie"] = cookies
 	w.WriteHeader(cmp.Or(a.Status, http.StatusOK))
-	_, _ = w.Write(a.Body) // the visitor has left
+	_, _ = w.Write(a.Body) //nolint:gosec // a page of our own; fails only if the visitor has left
 }
 
 func (a *Answer) seal(key *secrets.Key, formHash string) ([]byte, error) {
