@@ -13,6 +13,13 @@ import (
 	gt "odoo-mcpd/internal/gatewaytest"
 )
 
+const oauthAskAdministrator = "Ask your administrator to let this app connect"
+
+func oauthNamesNoSetting(t *testing.T, page gt.Page) {
+	t.Helper()
+	gt.Lacks(t, page.Text(), "setting", "_", "`")
+}
+
 func TestOAuthConsent(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, oauthConfig)
@@ -84,7 +91,14 @@ func TestOAuthConsent(t *testing.T) {
 	run("says whether changes will wait for approval", func(t *testing.T, s *oauthScript) {
 		gt.Contains(t, person.Get(t, s.request()).Text(), "Each change waits for your approval")
 		g.Apply(t, "settings: {changes: follow_write_mode, write_mode: confirm_risky}")
-		gt.Contains(t, person.Get(t, s.request()).Text(), "without asking you")
+		s.connect(person)
+		for _, path := range []string{s.request(), signinKeys} {
+			person.Get(t, path).Expect(t, http.StatusOK, "Read and change without approval", "without asking you", "Deleting, archiving")
+		}
+		gt.Lacks(t, person.Get(t, signinApps).Expect(t, http.StatusOK, "Read and change without approval").Text(), "propose")
+		g.SignIn(t, g.Odoo.Admin()).Get(t, consoleAdmin+"/connections").Expect(t, http.StatusOK, "Read and change without approval")
+		g.Apply(t, "settings: {write_mode: automatic}")
+		gt.Lacks(t, person.Get(t, s.request()).Expect(t, http.StatusOK, "made at once, without asking you").Text(), "wait for")
 	})
 
 	run("Deny goes back to any app", func(t *testing.T, s *oauthScript) {
@@ -140,6 +154,15 @@ func TestOAuthConsent(t *testing.T) {
 		}
 	})
 
+	run("a link that is cut off anywhere says what to do first", func(t *testing.T, s *oauthScript) {
+		s.register(oauthPublicApp(oauthCallback))
+		link := s.request()
+		for end := strings.Index(link, "?"); end < strings.Index(link, "response_type=code")+len("response_type=code"); end += 7 {
+			person.Get(t, link[:end]).Expect(t, http.StatusBadRequest, "That did not work Go back to your AI app and connect again.")
+		}
+		person.Get(t, s.request(url.Values{"code_challenge": nil})).Expect(t, http.StatusBadRequest, "administrator. The app must use PKCE")
+	})
+
 	run("a wrong app or URI goes back to nobody", func(t *testing.T, s *oauthScript) {
 		for _, change := range []url.Values{
 			{"client_id": {"unknown"}},
@@ -160,7 +183,7 @@ func TestOAuthConsent(t *testing.T) {
 		g.Apply(t, "settings: {portal: true}\naccess_groups: [{name: Portal users (MCP), portal: true, members: {odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}}}]")
 		customer := g.SignIn(t, g.Odoo.NewUser(t, "base.group_portal"))
 		text := customer.Get(t, s.request()).Text()
-		gt.Contains(t, text, "Read only", "search_records")
+		gt.Contains(t, text, "Read only", "It can read: Contacts", "search_records")
 		gt.Lacks(t, text, "propose changes")
 		tokens := s.granted(s.redeem(s.allow(customer, url.Values{"access": {"write"}})))
 		gt.Same(t, tokens.Scope, "mcp:read")
@@ -170,7 +193,7 @@ func TestOAuthConsent(t *testing.T) {
 	run("narrower patterns bind an app that is registered already", func(t *testing.T, s *oauthScript) {
 		page := person.Get(t, s.request())
 		g.Apply(t, "settings: {allowed_redirect_uris: 'https://claude.ai, https://*.example.com'}")
-		page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "allowed_redirect_uris")
+		oauthNamesNoSetting(t, page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, oauthAskAdministrator, oauthCallback))
 	})
 }
 
@@ -189,7 +212,14 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	gt.Lacks(t, body, "registration_endpoint", "client_id_metadata_document_supported", "other.example")
 	s.server.Registration = g.URL + "/mcp/oauth/register"
 	s.tryRegister(oauthPublicApp(oauthCallback)).Expect(t, http.StatusNotFound, "dynamic_registration")
-	s.get(g.URL+s.request(url.Values{"client_id": {"https://claude.ai/client"}})).Expect(t, http.StatusBadRequest, "client_metadata_documents")
+	documented := url.Values{"client_id": {"https://claude.ai/client"}}
+	oauthNamesNoSetting(t, g.Browser(t).Get(t, s.request(documented)).Expect(t, http.StatusBadRequest, oauthAskAdministrator, "metadata document"))
+	s.refresh("any", documented).Expect(t, http.StatusUnauthorized, "client_metadata_documents")
+
+	browser := g.Browser(t)
+	browser.Header.Set("Accept", "text/html,*/*")
+	opened := browser.Get(t, "/mcp").Expect(t, http.StatusUnauthorized, "Paste it into an app", g.URL+"/mcp", "How to connect")
+	gt.Same(t, opened.Header.Get("WWW-Authenticate"), challenge())
 
 	g.Apply(t, "settings: {dynamic_registration: true, client_metadata_documents: true}")
 	metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, s.server.Registration, `"client_id_metadata_document_supported":true`, "private_key_jwt")
@@ -197,16 +227,54 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	tokens := s.connect(g.SignIn(t, g.Odoo.NewUser(t)))
 	for off, fix := range map[string]string{"{enabled: false, oauth: true}": "enabled: true", "{enabled: true, oauth: false}": "oauth: true"} {
 		g.Apply(t, "settings: "+off)
-		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource", g.URL + s.request()} {
+		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource"} {
 			s.get(address).Expect(t, http.StatusNotFound, fix)
 		}
+		oauthNamesNoSetting(t, browser.Get(t, s.request()).Expect(t, http.StatusNotFound, oauthAskAdministrator, "switched off"))
 		for _, address := range []string{s.server.Token, s.server.Revoke, s.server.Registration} {
 			s.post(address, url.Values{}).Expect(t, http.StatusNotFound, fix)
 		}
 	}
+	g.Apply(t, "settings: {enabled: false}")
+	oauthNamesNoSetting(t, browser.Get(t, "/mcp").Expect(t, http.StatusNotFound, "switched off", "Paste it into an app"))
 	g.Apply(t, "settings: {enabled: true, oauth: false}")
 	s.unauthorized(tokens)
 	gt.Lacks(t, challenge(), "resource_metadata")
 	g.Apply(t, "settings: {oauth: true}")
 	s.granted(s.refresh(tokens.Refresh))
+}
+
+func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, oauthConfig)
+	policy := func(capabilities, contacts string) {
+		g.Apply(t, `access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [`+capabilities+`], models: {`+
+			`res.partner: {allow: [`+contacts+`]}, sale.order: {allow: [read]}, sale.order.line: {allow: [read]}, no.such.model: {allow: [read]}}}]`)
+	}
+	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
+	s, person := newOAuthScript(t, g, "known"), g.SignIn(t, user)
+
+	policy("write", "read") // a capability with no model behind it
+	consent := person.Get(t, s.request()).Expect(t, http.StatusOK, "It can read: Contacts, Sales orders Also: Sales order lines It cannot reach the web")
+	keys := person.Get(t, signinKeys)
+	gt.Lacks(t, consent.Body+keys.Body, `value="write"`)
+	shown, folded, _ := strings.Cut(consent.Body, "<details")
+	gt.Lacks(t, shown, "search_records")
+	gt.Contains(t, folded, "search_records")
+	forced := url.Values{"access": {"write"}, "name": {"Forced"}}
+	tokens := []string{
+		s.granted(s.redeem(s.allow(person, forced))).Access,
+		twiceKeyForm.FindString(keys.Submit(t, "Make key", forced).Body),
+	}
+
+	policy("write, web", "read, create")
+	tokens = append(tokens, s.granted(s.redeem(s.sentBack(consent.Submit(t, "Allow", nil).Response).Get("code"))).Access)
+	for _, token := range tokens {
+		g.App(token).Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}}, "read-only")
+	}
+	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can change: Contacts Allow", "It can reach the web", "any site")
+	key := twiceKeyForm.FindString(person.Get(t, signinKeys).Submit(t, "Make key", url.Values{"access": {"write"}, "name": {"Offered"}}).Body)
+	gt.Same(t, slices.Contains(g.App(key).Tools(t), "create_record"), true)
+	g.Apply(t, "settings: {web_hosts: example.com}")
+	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can reach the web", "at example.com")
 }

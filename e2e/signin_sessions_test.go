@@ -175,7 +175,8 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 		for _, app := range apps {
 			app.Refused(t, "get_current_context", nil, "Odoo")
 		}
-		b.Get(t, signinApps).Expect(t, http.StatusServiceUnavailable)
+		b.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable)
+		b.Get(t, signinApps).Expect(t, http.StatusOK, "Odoo is not answering")
 		for range 2 {
 			visitor.SignIn(t, user.Login, user.Password).Expect(t, http.StatusServiceUnavailable)
 		}
@@ -247,7 +248,8 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	gt.Must(t, err)
 	lapsed, err := people.Connect(t.Context(), person, identity.Terms{App: "Abandoned", Expires: time.Now()})
 	gt.Must(t, err)
-	gt.Same(t, fault.Is(people.Prolong(t.Context(), lapsed.ID, time.Now().Add(time.Hour)), fault.Unauthenticated), true)
+	_, err = people.Find(t.Context(), lapsed.ID)
+	gt.Same(t, fault.Is(err, fault.Unauthenticated), true)
 	b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected").Submit(t, "Sign out", nil)
 	expectCredentials(true)
 	g.Server.RunJobs(t.Context())
@@ -270,6 +272,5 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": false})
 	g.Server.RunJobs(t.Context())
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": true})
-	expectCredentials(false)
-	signinExpect(t, app, http.StatusUnauthorized)
+	pauseExpect(t, app)
 }

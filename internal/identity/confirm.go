@@ -20,12 +20,7 @@ const (
 
 // Vouched reports whether the caller passed their last check, so that a read may run beside the next one.
 func (c *Caller) Vouched() bool {
-	return !c.blocked() && slices.Contains(c.admittingGroups(), c.standing.admittedBy)
-}
-
-// blocked also looks at the login that the person signed in with, so that renaming a user lifts no block.
-func (c *Caller) blocked() bool {
-	return c.Config.Blocks(c.User.Login) || c.Config.Blocks(c.Connection.Login)
+	return !c.standing.blocked && slices.Contains(c.admittingGroups(), c.standing.admittedBy)
 }
 
 // Confirm asks Odoo whether the caller's credential still works and they are still in the user group.
@@ -40,7 +35,7 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	}
 	if time.Since(last.profileAt) > standingTTL {
 		checks.Go(func() (err error) {
-			current, err = learn(ctx, caller, last)
+			current, err = s.learn(ctx, caller, last)
 			return err
 		})
 	}
@@ -60,16 +55,16 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	if current.grant != last.grant || current.profile != last.profile {
 		caller = caller.with(current)
 	}
-	if admittedBy == "" || caller.blocked() {
+	if admittedBy == "" || current.blocked {
 		return nil, explainRefusal(ctx, caller)
 	}
 	return caller, nil
 }
 
-// refused ends what rests on the caller's credential, if err is Odoo's rejection of it.
+// refused pauses or ends what rests on the caller's credential, if err is Odoo's rejection of it.
 func (c *Caller) refused(ctx context.Context, err error) error {
-	if c.forget != nil && fault.Is(err, fault.Unauthenticated) {
-		if failure := c.forget(context.WithoutCancel(ctx)); failure != nil {
+	if c.rejected != nil && fault.Is(err, fault.Unauthenticated) {
+		if failure := c.rejected(context.WithoutCancel(ctx)); failure != nil {
 			return failure
 		}
 	}
@@ -103,17 +98,28 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
+	// A page leaves out the names of settings and groups, which only help an administrator. The log keeps them.
+	refuse := func(detailed *fault.Error, onPage string) error {
+		if caller.Connection.Kind == Console {
+			return detailed.Reword(onPage, login)
+		}
+		return detailed
+	}
 	switch {
-	case caller.blocked():
-		return fault.New(fault.Barred, "An administrator has blocked %s from this gateway. Ask them to lift the block.", login)
+	case caller.standing.blocked:
+		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
 		return fault.New(fault.Barred, "%s is neither an internal user nor a portal user of Odoo.", login)
 	case caller.User.Portal:
-		return fault.New(fault.Barred, "Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login)
+		return refuse(fault.New(fault.Barred,
+			"Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login),
+			"Only internal users may connect AI apps here, and %s is not one. Ask your contact at the company whether portal users can be let in.")
 	}
 	if id, err := caller.Odoo.Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
-		return fault.New(fault.Barred,
-			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group)
+		return refuse(fault.New(fault.Barred,
+			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group),
+			"Ask an administrator to finish setting up AI apps, and to let %s in. The group of people who may connect them does not exist yet.")
 	}
-	return fault.New(fault.Barred, "%s is not in the Odoo group %s. Ask an administrator to add you to it.", login, group)
+	return refuse(fault.New(fault.Barred, "%s is not in the Odoo group %s. Ask an administrator to add you to it.", login, group),
+		"Ask an administrator to let you connect AI apps. %s is not in the Odoo group of people who may.")
 }

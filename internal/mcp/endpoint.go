@@ -26,6 +26,8 @@ const maxBodyBytes = 10 << 20
 type Options struct {
 	Gateway *gateway.Gateway
 	Version string
+	// URL is the address that people give their apps.
+	URL string
 	// Challenge gives the WWW-Authenticate header of a 401.
 	Challenge func(*settings.Config) string
 }
@@ -43,7 +45,7 @@ func Mount(mux *http.ServeMux, options Options) {
 		// The gateway checks Host itself, in a way that suits reverse proxies.
 		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes},
 	)}
-	door := options.Gateway.Door(gateway.Refuse, e.serve)
+	door := e.explainToBrowsers(options.Gateway.Door(gateway.Refuse, e.serve))
 	for _, path := range []string{"/mcp", "/mcp/{$}", "/mcp/rpc"} {
 		mux.Handle(path, door)
 	}
@@ -67,7 +69,8 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, arrival gateway
 	}}
 	var turnedAway error
 	x.visit, turnedAway = e.Gateway.Admit(r.Context(), arrival, token)
-	if turnedAway != nil && !fault.Is(turnedAway, fault.Unavailable, fault.Unanswered) {
+	paused := fault.Is(turnedAway, fault.Paused) && r.Method == http.MethodPost
+	if turnedAway != nil && !paused && !fault.Is(turnedAway, fault.Unavailable, fault.Unanswered) {
 		x.refuse(turnedAway) // without reading a stranger's body
 		return
 	}

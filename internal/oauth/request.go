@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -43,7 +44,7 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	}
 	app, err := s.findClient(r.Context(), arrival, query.Get("client_id"))
 	if fault.Is(err, fault.Unauthenticated) { // signing in would not help
-		return nil, invalidRequest.because("%v", err)
+		return nil, fault.New(fault.Invalid, "%v", err).Because(err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -54,9 +55,13 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	if !slices.ContainsFunc(app.redirectURIs, func(registered string) bool { return redirect.Same(registered, uri) }) {
 		return nil, invalidRequest.because("The app's redirect_uri is missing, or is not one that was registered for it.")
 	}
+	if _, err := redirect.Parse(uri); err != nil {
+		return nil, invalidRequest.because("You cannot be sent back to this app: its redirect URI %v.", err)
+	}
 	destination, err := arrival.Config.AllowRedirect(uri)
 	if err != nil {
-		return nil, invalidRequest.because("You cannot be sent back to this app: %v.", err)
+		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s", uri)).
+			mark(invalidRequest.because("You cannot be sent back to this app: %v.", err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil
 }
@@ -88,8 +93,12 @@ func (s *Service) sendBack(w http.ResponseWriter, asked *request, answer url.Val
 	if strings.Contains(asked.redirectURI, "?") {
 		separator = "&"
 	}
+	redirectTo(w, asked.redirectURI+separator+answer.Encode())
+}
+
+func redirectTo(w http.ResponseWriter, callback string) {
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Location", asked.redirectURI+separator+answer.Encode())
+	w.Header().Set("Location", callback)
 	w.WriteHeader(http.StatusSeeOther)
 }
 

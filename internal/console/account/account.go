@@ -2,7 +2,9 @@
 package account
 
 import (
+	"context"
 	"embed"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,11 +14,13 @@ import (
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/tools"
 	"odoo-mcpd/internal/web"
 )
 
 const (
-	appsPath = web.Root + "/apps"
+	// AppsPath lists a person's apps, and all that is paused.
+	AppsPath = web.Root + "/apps"
 	keysPath = web.Root + "/keys"
 )
 
@@ -29,26 +33,28 @@ var appsPage = web.Page(templates, "templates/apps.html", "templates/parts.html"
 type Pages struct {
 	Gateway   *gateway.Gateway
 	Identity  *identity.Service
+	Tools     *tools.Toolbox
 	PublicURL *url.URL
 }
 
 // listing is what both pages show.
 type listing struct {
-	Connections []identity.Connection
-	AreKeys     bool
-	Endpoint    string
+	Paused, Connections []identity.Checked
+	AreKeys             bool
+	Endpoint, WriteMode string
 }
 
 // Mount adds the pages to mux.
 func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
-	mux.Handle("GET "+appsPath, guard.Page(p.apps, signin.PortalToo))
-	mux.Handle("POST "+appsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo))
-	mux.Handle("GET "+keysPath, guard.Page(p.keys))
+	mux.Handle("GET "+AppsPath, guard.Page(p.apps, signin.PortalToo, signin.DuringOutage(p.apps)))
+	mux.Handle("POST "+AppsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo, signin.DuringOutage(p.disconnect)))
+	mux.Handle("POST "+AppsPath+"/{id}/resume", guard.Page(p.resume, signin.PortalToo))
+	mux.Handle("GET "+keysPath, guard.Page(p.keys, signin.DuringOutage(p.keys)))
 	mux.Handle("POST "+keysPath, guard.Page(p.makeKey))
 }
 
 func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
-	connections, err := p.Identity.Connections(r.Context(), v.User.ID)
+	list, err := p.list(r, v, p.Identity.Connections)
 	if err != nil {
 		return err
 	}
@@ -56,16 +62,39 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	if v.User.Portal {
 		title = "My AI apps"
 	}
-	apps := slices.DeleteFunc(connections, func(c identity.Connection) bool { return c.Kind == identity.PersonalKey })
-	return appsPage.Render(w, http.StatusOK, v.Frame, title, listing{Connections: apps, Endpoint: p.endpoint()})
+	// Paused keys stay, so that one page resumes everything.
+	list.Connections = slices.DeleteFunc(list.Connections, func(c identity.Checked) bool { return c.Kind == identity.PersonalKey })
+	return appsPage.Render(w, http.StatusOK, v.Frame, title, list)
+}
+
+// list checks the visitor's connections that find returns.
+func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
+	list := listing{Endpoint: p.endpoint(), WriteMode: v.Config.ModeInForce()}
+	connections, err := find(r.Context(), v.User.ID)
+	if err != nil {
+		return list, err
+	}
+	checked, err := p.Identity.Check(r.Context(), v.Caller, connections)
+	for _, connection := range checked {
+		if connection.IsPaused() {
+			list.Paused = append(list.Paused, connection)
+		} else {
+			list.Connections = append(list.Connections, connection)
+		}
+	}
+	return list, err
 }
 
 func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
 	connection, err := p.Identity.Find(r.Context(), r.PathValue("id"))
-	if fault.Is(err, fault.Unauthenticated) || err == nil && connection.UserID != v.User.ID {
-		return fault.New(fault.NotFound, "You have no such connection. It may have ended already.")
-	} else if err != nil {
+	switch {
+	case fault.Is(err, fault.Unauthenticated): // as from a second tab
+		web.Redirect(w, AppsPath, "That connection had ended already.")
+		return nil
+	case err != nil:
 		return err
+	case connection.UserID != v.User.ID:
+		return fault.New(fault.NotFound, "You have no such connection.")
 	}
 	if err := p.Identity.End(r.Context(), connection.ID); err != nil {
 		return err
@@ -73,12 +102,27 @@ func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visi
 	if err := p.log(r, v, "disconnect", connection.App); err != nil {
 		return err
 	}
-	if connection.Kind == identity.PersonalKey {
-		web.Redirect(w, keysPath, "The key no longer works.")
+	if connection.Kind == identity.PersonalKey && !connection.IsPaused() {
+		web.Redirect(w, keysPath, "The key "+connection.App+" no longer works.")
 	} else {
-		web.Redirect(w, appsPath, "The app is disconnected.")
+		web.Redirect(w, AppsPath, "Disconnected "+describe(connection, v.Frame)+".")
 	}
 	return nil
+}
+
+// describe tells a connection from the others of its app.
+func describe(connection identity.Connection, frame web.Frame) string {
+	if connection.Kind == identity.PersonalKey {
+		return "the key " + connection.App
+	}
+	text := fmt.Sprintf("%.80s, connected %s", connection.App, frame.When(connection.Created))
+	if connection.Device != "" {
+		text += " in " + connection.Device
+	}
+	if connection.Address != "" {
+		text += " from " + connection.Address
+	}
+	return text
 }
 
 func (p Pages) log(r *http.Request, v *signin.Visitor, action, app string) error {
