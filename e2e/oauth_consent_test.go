@@ -254,7 +254,7 @@ func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
 	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
 	s, person := newOAuthScript(t, g, "known"), g.SignIn(t, user)
 
-	policy("write", "read") // a capability with no model behind it
+	policy("write, actions", "read") // capabilities with no model behind them
 	consent := person.Get(t, s.request()).Expect(t, http.StatusOK, "It can read: Contacts, Sales orders Also: Sales order lines It cannot reach the web")
 	keys := person.Get(t, signinKeys)
 	gt.Lacks(t, consent.Body+keys.Body, `value="write"`)

@@ -14,7 +14,6 @@ import (
 	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odootest"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/server"
 )
 
@@ -162,6 +161,25 @@ func TestSignInOnOdoosOwnPageBehindNginx(t *testing.T) {
 	b.See(bob.Login)
 	gt.Same(t, odoo.odooLogin(), "")
 	signinExpect(t, app, http.StatusOK, ana.Login)
+}
+
+func TestSignInOnOdoosHostAsksBeforeItTakesAWorkingSession(t *testing.T) {
+	t.Parallel()
+	b := startMountedTab(t)
+	odoo, ana := b.newTab(), b.g.Odoo.NewUser(t)
+	b.expectSignedOut()
+	b.Click(useOdoosPage)
+	left := b.URL()
+	b.Open(b.g.URL + mountedOnward)
+
+	odoo.logInToOdoo(ana)
+	b.Open(left)
+	b.See("Continue with this Odoo login?")
+	b.Screenshot("returning-from-odoo")
+	gt.Same(t, odoo.odooLogin(), ana.Login)
+	b.Click("Continue")
+	gt.Same(t, b.URL(), b.g.URL+signinKeys)
+	b.See(ana.Login)
 }
 
 func TestSignInOnOdoosHostFromTwoTabs(t *testing.T) {
@@ -348,16 +366,15 @@ func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 		mountedSetCookie(t, g, bare, "mcpd_session", g.SignIn(t, ana).Cookie(t, "mcpd_session"), "/mcp")
 		signinExpectSignedOut(t, bare)
 	})
-	t.Run("after an upgrade", func(t *testing.T) {
-		people, b := g.Server.Identity(), g.Browser(t)
-		console, err := people.ConsoleSession(t.Context(), g.SignIn(t, ana).Cookie(t, "mcpd_session"))
-		gt.Must(t, err)
-		earlier := secrets.New("console")
-		gt.Must(t, g.Store.AddToken(t.Context(), secrets.Digest(earlier), console.ID, console.Expires))
-		mountedSetCookie(t, g, b, "mcpd_session", earlier, "/mcp")
-		b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
-		mountedLogIn(t, b, b.Get(t, "/web/login?redirect="+mountedOnward), bob)
-		signinExpectSignedOut(t, b)
+	t.Run("after an upgrade, which finds no binding", func(t *testing.T) {
+		token := g.SignIn(t, ana).Cookie(t, "mcpd_session")
+		loggedInAs := func(user *odootest.User) *gt.Browser {
+			b, _ := mountedBrowser(t, g, user)
+			mountedSetCookie(t, g, b, "mcpd_session", token, "/mcp")
+			return b
+		}
+		loggedInAs(ana).Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
+		signinExpectSignedOut(t, loggedInAs(bob))
 	})
 }
 

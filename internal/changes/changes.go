@@ -57,7 +57,8 @@ func (s *Service) URL(id string) string {
 }
 
 func noSuchProposal() error {
-	return fault.New(fault.NotFound, "There is no such proposal of yours. It may have been made for another Odoo user, or through another connection.")
+	return fault.New(fault.NotFound, "There is no such proposal of yours. It may have been made for another Odoo user, or through another connection. "+
+		"If the gateway has been restored from a backup since, it may have been applied: check in Odoo before you propose it again.")
 }
 
 // Find returns one of a user's proposals.

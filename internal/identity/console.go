@@ -156,7 +156,7 @@ func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, con
 	if err != nil {
 		return result, err
 	}
-	token := secrets.New("session")
+	token := secrets.New("console")
 	if err = s.keep(ctx, caller, isSession, content(), token); err == nil {
 		result.Token = token
 	}

@@ -29,10 +29,7 @@ func describeData(ctx context.Context, person *identity.Caller) (read, changed k
 		}
 	}
 	read = kindsOf(labels, func(model string) bool { return grant.Allows(model, policy.Read) })
-	changed = kindsOf(labels, func(model string) bool {
-		return len(grant.Methods(model)) > 0 ||
-			slices.ContainsFunc(policy.Operations, func(op policy.Operation) bool { return op != policy.Read && grant.Allows(model, op) })
-	})
+	changed = kindsOf(labels, grant.MayChange)
 	return read, changed, err
 }
 

@@ -114,6 +114,11 @@ func (g *Grant) Allows(model string, op Operation) bool {
 	}
 }
 
+// MayChange reports whether some operation or method that changes data is allowed on a model.
+func (g *Grant) MayChange(model string) bool {
+	return len(g.Methods(model)) > 0 || slices.ContainsFunc(Operations, func(op Operation) bool { return op != Read && g.Allows(model, op) })
+}
+
 // Models lists, in order, the models that some rule mentions.
 func (g *Grant) Models() []string { return slices.Sorted(maps.Keys(g.rules)) }
 

@@ -16,12 +16,8 @@ import (
 // So a console session holds only while the browser is logged in to Odoo as the same person, or has been
 // logged in as nobody ever since the sign-in. Odoo changes the session's id at each login and logout.
 
-const (
-	// checkPatience keeps the console within reach while Odoo hangs.
-	checkPatience = 5 * time.Second
-	// unboundPrefix starts the tokens of releases that made no binding. Their first page makes one.
-	unboundPrefix = secrets.Prefix + "console_"
-)
+// checkPatience keeps the console within reach while Odoo hangs.
+const checkPatience = 5 * time.Second
 
 var odooCookie = cookie{odoo.SessionCookie, 7 * 24 * time.Hour}
 
@@ -62,23 +58,17 @@ func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Visitor,
 func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Visitor, token string, userID int64) (bool, error) {
 	id := valueOf(r, odooCookie.name)
 	bound, ok := readSealed[binding](s, r, bindingCookie)
-	ok = ok && bound.Console == secrets.Digest(token)
-	if ok && bound.Odoo == bindingTo(id, false).Odoo {
+	if ok && bound.Console == secrets.Digest(token) && bound.Odoo == bindingTo(id, false).Odoo {
 		return !bound.LoggedIn || !s.hasEnded(w, r, v, id), nil
 	}
 	own, err := s.loggedIn(r, v, id)
-	switch {
-	case err != nil:
+	if own == nil {
 		return false, err
-	case own != nil:
-		s.updateOdooCookie(w, r, own.ID())
-		if own.UserID() != userID {
-			return false, nil
-		}
-	case ok || !strings.HasPrefix(token, unboundPrefix):
+	}
+	if s.updateOdooCookie(w, r, own.ID()); own.UserID() != userID {
 		return false, nil
 	}
-	return true, s.bind(w, token, bindingTo(id, own != nil))
+	return true, s.bind(w, token, bindingTo(id, true))
 }
 
 // hasEnded reports whether Odoo says that it has ended the browser's session, as after a timeout or from another device.

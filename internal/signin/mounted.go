@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"odoo-mcpd/internal/fault"
@@ -19,7 +20,10 @@ import (
 // backWindow is how long going Back is taken as the act of the person who has just left for Odoo's login page.
 const backWindow = 2 * time.Minute
 
-var leavingPage = signInPage{web.BarePage(templates, "templates/leaving.html"), "Use Odoo's login page"}
+var (
+	leavingPage   = signInPage{web.BarePage(templates, "templates/leaving.html"), "Use Odoo's login page"}
+	returningPage = signInPage{web.BarePage(templates, "templates/returning.html"), "Continue with this Odoo login?"}
+)
 
 // aside is a sign-in that is under way on Odoo's login page.
 type aside struct {
@@ -36,6 +40,7 @@ type aside struct {
 
 // sendToOdoo answers the click for Odoo's login page. If another tab would notice, the person is asked first.
 func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	v.AllowRetry() // anyone can send this form, so the store must keep nothing of it
 	id, tab, next := valueOf(r, odooCookie.name), tabOf(r), safeNext(r.FormValue("next"))
 	own, err := s.loggedIn(r, v, id)
 	if err != nil {
@@ -74,6 +79,9 @@ func tabOf(r *http.Request) string { return fmt.Sprintf("%.32s", r.FormValue("ta
 
 // showLeaving asks before Odoo's login page. It is never cached, so it also learns that the person has gone Back.
 func (s *Service) showLeaving(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	if err := s.countForm(r.Context(), v); err != nil { // it asks Odoo, for anyone
+		return err
+	}
 	if s.signedInAs(w, r, v) != "" {
 		return goOn(w, r)
 	}
@@ -105,6 +113,15 @@ func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visi
 		web.Redirect(w, withNext(signInPath, r.FormValue("next")), "")
 		return nil
 	}
+	// A login page that was left open also leads here when it is reloaded, once someone has logged in elsewhere to work.
+	if id := valueOf(r, odooCookie.name); onlyReads(r) && !followsLogin(r) && !odoo.SameSession(id, held.SessionID) {
+		if own, err := s.loggedIn(r, v, id); err != nil {
+			return err
+		} else if own != nil {
+			s.updateOdooCookie(w, r, own.ID())
+			return s.render(w, r, v, returningPage, form{State: held.State}, nil)
+		}
+	}
 	// A reload must not store the session a second time, so the return counts as a form.
 	r.PostForm = url.Values{web.FormIDField: {held.State}}
 	return s.once(asideCookie, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
@@ -113,6 +130,12 @@ func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visi
 		}
 		return nil
 	}, replay)(w, r, v)
+}
+
+// followsLogin reports whether a request comes from a form of Odoo's login page.
+func followsLogin(r *http.Request) bool {
+	from, err := url.Parse(r.Referer())
+	return err == nil && strings.Contains(from.Path, "/web/login") // a website puts the language before it
 }
 
 // takeSession signs in with the session that Odoo's login page has opened, which the browser gives up.

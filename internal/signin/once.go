@@ -19,11 +19,14 @@ import (
 )
 
 const (
-	// claimLife is how long a repeat waits for the first sending, whose process may have died.
-	claimLife    = 15 * time.Second
+	// claimLife is how long a repeat waits for the first sending, which may be waiting for Odoo, or whose process may have died.
+	claimLife    = 2 * time.Minute
 	claimPolling = 25 * time.Millisecond
 	// answerLife is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
 	answerLife = time.Minute
+
+	// maxKeptNext bounds what the store keeps of a form.
+	maxKeptNext = 1024
 
 	alreadySent = "This form had been sent before, so nothing was done this time."
 )
@@ -128,7 +131,7 @@ func (s *Service) keepAnswer(ctx context.Context, hash string, answer *Answer, l
 		return err
 	}
 	form := store.SentForm{Answered: time.Now(), Answer: sealed}
-	if next := answer.Header().Get("Location"); strings.HasPrefix(next, web.Root) {
+	if next := answer.Header().Get("Location"); strings.HasPrefix(next, web.Root) && len(next) <= maxKeptNext {
 		form.Next = next
 	}
 	return s.store.AnswerForm(ctx, hash, form, form.Answered.Add(life))

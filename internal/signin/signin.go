@@ -86,6 +86,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 		mux.Handle("GET "+odooPath, s.open(signInBodyLimit, s.showLeaving))
 		mux.Handle("POST "+odooPath, s.signInForm(s.sendToOdoo))
 		mux.Handle("GET "+returnPath, s.open(signInBodyLimit, s.returnFromOdoo))
+		mux.Handle("POST "+returnPath, s.signInForm(s.returnFromOdoo))
 	}
 	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))
 	mux.Handle("POST "+signOutPath, s.open(signInBodyLimit, s.signOut))

@@ -25,6 +25,8 @@ type form struct {
 	// Tab and UnderWay are for the page that leads to Odoo's login page.
 	Tab      string
 	UnderWay bool
+	// State is for the page that leads back from it.
+	State string
 }
 
 // render shows a sign-in form, with the problem that the last attempt met if there was one.

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/settings"
 )
 
 // Offer is what a new connection of a person's would get today.
 type Offer struct {
 	// Reading is the tools of a read-only connection, and Changing those that the other kind adds.
 	Reading, Changing []string
-	// MayChange says that some tool changes data. Without one, writing is not to be offered:
+	// MayChange says that some rule or custom tool allows a change. Without one, writing is not to be offered:
 	// the connection would gain it unasked, on the day that policy allows it.
 	MayChange bool
 	// Web says that some tool reaches beyond Odoo.
@@ -22,14 +24,15 @@ func (b *Toolbox) OfferTo(person identity.Caller) (offer Offer) {
 	person.Connection.Kind, person.Connection.ReadOnly = identity.OAuth, true
 	for _, tool := range b.NewCall(&person).Offered() {
 		offer.Reading = append(offer.Reading, tool.Name)
-		offer.Web = offer.Web || tool.OpenWorld
+		offer.Web = offer.Web || tool.OpenWorld && person.Grant.Has(policy.CanBrowse)
 	}
 	person.Connection.ReadOnly = false
 	for _, tool := range b.NewCall(&person).Offered() {
 		if !slices.Contains(offer.Reading, tool.Name) {
 			offer.Changing = append(offer.Changing, tool.Name)
-			offer.MayChange = offer.MayChange || tool.Changes
 		}
 	}
+	offer.MayChange = slices.ContainsFunc(person.Grant.Models(), person.Grant.MayChange) ||
+		slices.ContainsFunc(person.Config.CustomTools, func(tool settings.CustomTool) bool { return slices.Contains(offer.Changing, tool.Name) })
 	return offer
 }
