@@ -48,6 +48,7 @@ func TestSignInPagesInChromium(t *testing.T) {
 	script := newOAuthScript(t, g, "")
 	script.register(oauthPublicApp(oauthCallback))
 	b.Open(g.URL + script.request())
+	b.Unfold("The tools that it gets")
 	b.See("search_records", "With changes, also: ")
 	b.Screenshot("consent")
 	b.Open(g.URL + signinApps)
