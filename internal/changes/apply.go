@@ -82,7 +82,7 @@ func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal
 
 // proposer is the confirmed caller of the connection that made a proposal.
 func (s *Service) proposer(ctx context.Context, person *identity.Caller, proposal *Proposal) (*identity.Caller, error) {
-	caller, err := s.parts.Identity.Resume(ctx, person.Config, proposal.ConnectionID, person.Address)
+	caller, err := s.parts.Identity.CallerByConnection(ctx, person.Config, proposal.ConnectionID, person.Address)
 	if err == nil {
 		caller, err = s.parts.Identity.Confirm(ctx, caller)
 	}

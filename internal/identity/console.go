@@ -197,7 +197,7 @@ func (s *Service) Person(ctx context.Context, config *settings.Config, token str
 			return nil, false, err
 		}
 	}
-	caller, err := s.resume(ctx, config, access, from)
+	caller, err := s.callerOf(ctx, config, access, from)
 	if err != nil {
 		return nil, false, err
 	}

@@ -133,7 +133,7 @@ func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, toke
 	if err != nil {
 		return nil, err
 	}
-	return s.resume(ctx, config, access, from)
+	return s.callerOf(ctx, config, access, from)
 }
 
 // accessByToken finds an access token or a personal key.
@@ -145,16 +145,16 @@ func (s *Service) accessByToken(ctx context.Context, token string) (store.Access
 	return access, err
 }
 
-// Resume is Bearer for a connection's id.
-func (s *Service) Resume(ctx context.Context, config *settings.Config, connectionID string, from netip.Addr) (*Caller, error) {
+// CallerByConnection is Bearer for a connection's id.
+func (s *Service) CallerByConnection(ctx context.Context, config *settings.Config, connectionID string, from netip.Addr) (*Caller, error) {
 	access, err := s.store.AccessByID(ctx, connectionID, time.Now())
 	if err != nil {
 		return nil, endedIfMissing(err)
 	}
-	return s.resume(ctx, config, access, from)
+	return s.callerOf(ctx, config, access, from)
 }
 
-func (s *Service) resume(ctx context.Context, config *settings.Config, access store.Access, from netip.Addr) (*Caller, error) {
+func (s *Service) callerOf(ctx context.Context, config *settings.Config, access store.Access, from netip.Addr) (*Caller, error) {
 	if err := checkSettings(config, access.Connection); err != nil {
 		return nil, err
 	}

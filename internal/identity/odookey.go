@@ -58,7 +58,7 @@ func (s *Service) odooKeyCaller(ctx context.Context, config *settings.Config, lo
 	if err != nil {
 		return nil, endedIfMissing(err)
 	}
-	caller, err := s.resume(ctx, config, access, from)
+	caller, err := s.callerOf(ctx, config, access, from)
 	if err != nil {
 		return nil, err
 	}

@@ -57,9 +57,9 @@ func (s *Service) refusePaused(ctx context.Context, config *settings.Config, con
 	return s.paused()
 }
 
-// Unpause resumes one of a person's connections, on the credential of their console session, and returns it.
+// Resume moves one of a person's paused connections to the credential of their console session, and returns it.
 // One that is not paused is left as it is.
-func (s *Service) Unpause(ctx context.Context, person *Caller, connectionID string) (Connection, error) {
+func (s *Service) Resume(ctx context.Context, person *Caller, connectionID string) (Connection, error) {
 	if person.Connection.Kind != Console {
 		return Connection{}, fmt.Errorf("a connection of kind %s tried to resume another", person.Connection.Kind)
 	}

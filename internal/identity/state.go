@@ -110,7 +110,7 @@ func (s *Service) askOdoo(ctx context.Context, viewer *Caller, accesses []store.
 }
 
 func (s *Service) stateOf(ctx context.Context, viewer *Caller, access store.Access) State {
-	caller, err := s.resume(ctx, viewer.Config, access, viewer.Address)
+	caller, err := s.callerOf(ctx, viewer.Config, access, viewer.Address)
 	if err == nil {
 		_, err = s.Confirm(ctx, caller)
 	}

@@ -157,7 +157,7 @@ func (s *Service) confirm(ctx context.Context, call *appCall, connection identit
 	} else if wait > 0 {
 		return fault.Wait(wait, "This app asks for new tokens too often.")
 	}
-	caller, err := s.Identity.Resume(ctx, call.Config, connection.ID, call.Address)
+	caller, err := s.Identity.CallerByConnection(ctx, call.Config, connection.ID, call.Address)
 	if err == nil {
 		_, err = s.Identity.Confirm(ctx, caller)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (p Pages) resume(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
-	connection, err := p.Identity.Unpause(r.Context(), v.Caller, r.PathValue("id"))
+	connection, err := p.Identity.Resume(r.Context(), v.Caller, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
