@@ -1,4 +1,4 @@
-GO_TEST := go test -race -count=1 -timeout 30m
+GO_TEST := go test -count=1 -timeout 30m
 TEST_PACKAGES := gcc libc6-dev chromium nginx-light caddy pebble
 FUZZTIME ?= 10s
 BENCH ?= Goal|OtherServer
@@ -21,14 +21,14 @@ demo: build ## Run Odoo 19 with demo data and the gateway in front of it, until 
 	@scripts/lab run demo -- scripts/demo
 
 test: test-tools ## Run all Go tests, against a real Odoo 19
-	scripts/lab run 19 -- $(GO_TEST) ./...
+	scripts/lab run 19 -- $(GO_TEST) -race ./...
 
 test-14: test-tools ## Run the tests that need Odoo, against Odoo 14
 	packages=$$(scripts/odoo-packages) && scripts/lab run 14 -- $(GO_TEST) $$packages
 
 test-clients: test-tools ## Run the tests that drive real MCP clients
 	scripts/with-node npm --prefix e2e/clients ci --no-audit --no-fund
-	scripts/with-node scripts/lab run 19 -- $(GO_TEST) -tags clients ./e2e/clients
+	scripts/with-node scripts/lab run 19 -- $(GO_TEST) -race -tags clients ./e2e/clients
 
 test-all: test test-14 test-clients ## Run all three
 

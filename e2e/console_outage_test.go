@@ -69,7 +69,9 @@ func TestConsoleOnOdoosHostSwitchesOffWhileOdooIsDown(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
 	g := gt.StartMounted(t, oauthConfig, func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, tap.URL) })
-	admin := g.SignIn(t, g.Odoo.Admin())
+	// With a password, this sign-in would rewrite the web.base.url that all tests share.
+	user, admin := g.Odoo.NewUser(t, "base.group_system"), g.Browser(t)
+	admin.SignIn(t, user.Login, user.NewAPIKey(t))
 	tap.BadGateway("")
 	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK, "The server is off")
 }

@@ -8,6 +8,8 @@ var project = app{
 	dated: map[string]string{"project.task": "date_assign date_last_stage_update"},
 	cascades: map[string][]Cascade{
 		"project.project": {{Triggers: "active", Model: "project.task", Link: "project_id", Fields: "active"}},
-		"project.task":    {{Triggers: "active project_id", Model: "project.task", Link: "parent_id", Fields: "active project_id stage_id"}},
+		"project.task": {
+			{Triggers: "active project_id", Model: "project.task", Link: "parent_id", Fields: "active project_id stage_id"},
+		},
 	},
 }

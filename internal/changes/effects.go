@@ -45,7 +45,11 @@ func (p *plan) traceEffects(ctx context.Context, before *snapshot, reversal *Rev
 		return nil, err
 	}
 	for _, trace := range traces {
-		if trace.effects, err = p.describeEffects(ctx, trace, after.byKey[recordKey{trace.model.Name(), trace.ID}].values); err != nil {
+		if trace.effects, err = p.describeEffects(
+			ctx,
+			trace,
+			after.byKey[recordKey{trace.model.Name(), trace.ID}].values,
+		); err != nil {
 			return nil, err
 		}
 		if trace.Model != "" && len(trace.effects.Rows) > 0 {
@@ -62,7 +66,10 @@ func (t *Trace) addEffects(was *snapshotRecord, now odoo.Record) (changed []*odo
 			continue
 		}
 		traced := &TracedField{
-			Name: field.Name, Derived: true, Before: substance(field.Type, was.values[field.Name]), After: substance(field.Type, now[field.Name]),
+			Name:    field.Name,
+			Derived: true,
+			Before:  substance(field.Type, was.values[field.Name]),
+			After:   substance(field.Type, now[field.Name]),
 		}
 		if sendsAny(t.sent, catalog.Maintained(was.model.Name(), field.Name)) { // a debit goes back only together with its credit
 			traced.Derived, t.Fields = false, append(t.Fields, traced)

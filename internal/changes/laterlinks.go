@@ -61,7 +61,10 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 	if err != nil {
 		return err
 	}
-	fields := slices.DeleteFunc([]string{"display_name", "create_uid", "create_date"}, func(name string) bool { return model.Schema().Fields[name] == nil })
+	fields := slices.DeleteFunc(
+		[]string{"display_name", "create_uid", "create_date"},
+		func(name string) bool { return model.Schema().Fields[name] == nil },
+	)
 	if found, err = d.search(ctx, name, odoo.In("id", others), fields...); err != nil {
 		return err
 	}
@@ -110,7 +113,10 @@ func (d *deletion) checkUnseenMembers(ctx context.Context, all deleted, list *od
 	}
 	seen, err := d.search(ctx, all.model.Name(), filled, list.Name)
 	for _, record := range found {
-		if !slices.ContainsFunc(seen, func(read odoo.Record) bool { return read.ID() == record.ID() && len(read.IDs(list.Name)) > 0 }) {
+		if !slices.ContainsFunc(
+			seen,
+			func(read odoo.Record) bool { return read.ID() == record.ID() && len(read.IDs(list.Name)) > 0 },
+		) {
 			d.later.add("%.80s has “%s” that you cannot see.", nameOf(all.now[record.ID()]), labelOf(list))
 		}
 	}

@@ -95,7 +95,8 @@ type deleted struct {
 // bornWith reports whether another record was made by the very call that made one of these.
 func (all deleted) bornWith(other odoo.Record) bool {
 	return slices.ContainsFunc(all.ids, func(id int64) bool {
-		return other.Text("create_date") == all.now[id].Text("create_date") && other.Link("create_uid") == all.now[id].Link("create_uid")
+		return other.Text("create_date") == all.now[id].Text("create_date") &&
+			other.Link("create_uid") == all.now[id].Link("create_uid")
 	})
 }
 
@@ -180,7 +181,11 @@ func (d *deletion) checkTranslated(ctx context.Context, all deleted) error {
 func (d *deletion) search(ctx context.Context, model string, where filter.Node, fields ...string) ([]odoo.Record, error) {
 	in := d.context.WithArchived()
 	in.Companies = nil
-	found, err := d.caller.Odoo.SearchRead(ctx, odoo.Search{Model: model, Where: where, Order: "id desc", Limit: maxSnapshot, Context: in}, fields)
+	found, err := d.caller.Odoo.SearchRead(
+		ctx,
+		odoo.Search{Model: model, Where: where, Order: "id desc", Limit: maxSnapshot, Context: in},
+		fields,
+	)
 	if fault.Is(err, fault.OdooDenied) {
 		return nil, nil
 	}
@@ -216,7 +221,13 @@ func (d *deletion) checkAttached(ctx context.Context, all deleted) error {
 		kinds["mail.activity"] = "The activity “%.80s” has been planned for %.80s."
 	}
 	for model, finding := range kinds {
-		found, err := d.search(ctx, model, filter.And{odoo.Equal("res_model", all.model.Name()), odoo.In("res_id", all.ids)}, "display_name", "res_id")
+		found, err := d.search(
+			ctx,
+			model,
+			filter.And{odoo.Equal("res_model", all.model.Name()), odoo.In("res_id", all.ids)},
+			"display_name",
+			"res_id",
+		)
 		if err != nil {
 			return err
 		}

@@ -54,7 +54,10 @@ func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Valu
 		return
 	}
 	fields := p.fingerprinted(model)
-	r := s.add(model, id, slices.Concat(odoo.Names(fields), birthFields, []string{"message_ids"}, odoo.Names(creatingLists(model, values)))...)
+	r := s.add(
+		model,
+		id,
+		slices.Concat(odoo.Names(fields), birthFields, []string{"message_ids"}, odoo.Names(creatingLists(model, values)))...)
 	r.next = append(r.next, func(ctx context.Context) error {
 		if r.values == nil {
 			return nil
@@ -75,7 +78,14 @@ func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Valu
 }
 
 // addNewLines adds the records that were made in a record's lists. before is nil if that record is new too.
-func (p *plan) addNewLines(ctx context.Context, s *snapshot, model *records.Model, before, now odoo.Record, values []Values, reversal *Reversal) error {
+func (p *plan) addNewLines(
+	ctx context.Context,
+	s *snapshot,
+	model *records.Model,
+	before, now odoo.Record,
+	values []Values,
+	reversal *Reversal,
+) error {
 	lists := creatingLists(model, values)
 	if before == nil {
 		lists = append(lists, lineLists(model.Schema())...) // Odoo adds some itself, such as an invoice's taxes

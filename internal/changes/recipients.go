@@ -94,8 +94,12 @@ func (p *plan) reachesNobody(ctx context.Context, model *records.Model) error {
 	if contact != 0 {
 		example = fmt.Sprintf(", such as [%d] for this record's contact", contact)
 	}
-	return fault.New(fault.Invalid, "This message would reach nobody: it names no recipient, and no follower of the record would get it. "+
-		"Give partner_ids%s. To write only in the chatter, use the subtype note.", example)
+	return fault.New(
+		fault.Invalid,
+		"This message would reach nobody: it names no recipient, and no follower of the record would get it. "+
+			"Give partner_ids%s. To write only in the chatter, use the subtype note.",
+		example,
+	)
 }
 
 func (p *plan) showsFollowers(ctx context.Context, model *records.Model) bool {
@@ -186,8 +190,11 @@ func (p *plan) audience(ctx context.Context, post odoo.Post) (audience, error) {
 		if len(contacts) == 0 {
 			return a, nil
 		}
-		users, err := p.caller.Odoo.SearchRead(ctx, odoo.Search{Model: "res.users", Where: odoo.In("partner_id", contacts), Context: p.context},
-			[]string{"partner_id", "notification_type"})
+		users, err := p.caller.Odoo.SearchRead(
+			ctx,
+			odoo.Search{Model: "res.users", Where: odoo.In("partner_id", contacts), Context: p.context},
+			[]string{"partner_id", "notification_type"},
+		)
 		for _, user := range users {
 			if contact := user.Link("partner_id").ID; user.ID() == p.caller.User.ID {
 				a.author = contact
@@ -204,11 +211,19 @@ func (p *plan) followers(ctx context.Context, post odoo.Post) (followers []odoo.
 	if err != nil {
 		return nil, err
 	}
-	where := filter.And{odoo.Equal("res_model", p.request.Model), odoo.Equal("res_id", p.request.IDs[0]), odoo.In("subtype_ids", []int64{subtype})}
+	where := filter.And{
+		odoo.Equal("res_model", p.request.Model),
+		odoo.Equal("res_id", p.request.IDs[0]),
+		odoo.In("subtype_ids", []int64{subtype}),
+	}
 	if !p.request.Post.Public {
 		where = append(where, odoo.Equal("partner_id.partner_share", false))
 	}
-	found, err := p.caller.Odoo.SearchRead(ctx, odoo.Search{Model: "mail.followers", Where: where, Order: "id", Context: p.context}, []string{"partner_id"})
+	found, err := p.caller.Odoo.SearchRead(
+		ctx,
+		odoo.Search{Model: "mail.followers", Where: where, Order: "id", Context: p.context},
+		[]string{"partner_id"},
+	)
 	for _, record := range found {
 		if contact := record.Link("partner_id"); contact.ID != 0 {
 			followers = append(followers, contact)

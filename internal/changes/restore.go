@@ -29,7 +29,13 @@ type undoing struct {
 }
 
 func planUndo(ctx context.Context, p *plan, proposal *Proposal) (*undoing, error) {
-	u := &undoing{plan: p, Reversal: *proposal.Outcome.Undo, now: newSnapshot(), wanted: map[recordKey]Values{}, traced: map[recordKey]*Trace{}}
+	u := &undoing{
+		plan:     p,
+		Reversal: *proposal.Outcome.Undo,
+		now:      newSnapshot(),
+		wanted:   map[recordKey]Values{},
+		traced:   map[recordKey]*Trace{},
+	}
 	model, err := p.reader.Changing(ctx, u.Model)
 	if err != nil {
 		return nil, err
@@ -55,7 +61,10 @@ func planUndo(ctx context.Context, p *plan, proposal *Proposal) (*undoing, error
 		return nil, errGone()
 	}
 	if err = u.planWrites(ctx, model); fault.Is(err, fault.Invalid) { // its advice is for an app
-		err = fault.New(fault.Invalid, "Nothing was undone, since Odoo would also replace a text that has been translated since. Set it right in Odoo.")
+		err = fault.New(
+			fault.Invalid,
+			"Nothing was undone, since Odoo would also replace a text that has been translated since. Set it right in Odoo.",
+		)
 	}
 	return u, err
 }
@@ -94,7 +103,11 @@ func (u *undoing) read(ctx context.Context, model *records.Model) error {
 		return err
 	}
 	if u.now.tooLarge() {
-		return fault.New(fault.Invalid, "These records now have more than %d lines, too many to check, so nothing was undone.", maxSnapshot)
+		return fault.New(
+			fault.Invalid,
+			"These records now have more than %d lines, too many to check, so nothing was undone.",
+			maxSnapshot,
+		)
 	}
 	return ahead.run(ctx)
 }
@@ -110,7 +123,10 @@ func (u *undoing) resolve(ctx context.Context, model *records.Model, trace *Trac
 			trace.fields = append(trace.fields, field)
 		}
 		// Format 2 also traced the lines that were created.
-		traced.Lines = slices.DeleteFunc(traced.Lines, func(line *Trace) bool { return !slices.Contains(idsIn(traced.Before), line.ID) })
+		traced.Lines = slices.DeleteFunc(
+			traced.Lines,
+			func(line *Trace) bool { return !slices.Contains(idsIn(traced.Before), line.ID) },
+		)
 		for _, line := range traced.Lines {
 			lines, err := u.reader.Changing(ctx, string(field.Relation))
 			if err != nil {
@@ -204,7 +220,12 @@ func (u *undoing) checkEmails(ctx context.Context, r *snapshotRecord) error {
 		}
 	}
 	for name := range values {
-		if err := u.checkEmailReach(ctx, subject{model: r.model, ids: []int64{r.id}}, r.model.Schema().Fields[name], values); err != nil {
+		if err := u.checkEmailReach(
+			ctx,
+			subject{model: r.model, ids: []int64{r.id}},
+			r.model.Schema().Fields[name],
+			values,
+		); err != nil {
 			return err
 		}
 	}
@@ -266,7 +287,12 @@ func (u *undoing) restore(ctx context.Context, trace *Trace) (Values, error) {
 }
 
 // restoreLines returns the commands for the lines that the change edited or, in a one2many, created. Lines added since stay.
-func (u *undoing) restoreLines(ctx context.Context, list *odoo.Field, traced *TracedField, now []int64) (commands []any, err error) {
+func (u *undoing) restoreLines(
+	ctx context.Context,
+	list *odoo.Field,
+	traced *TracedField,
+	now []int64,
+) (commands []any, err error) {
 	for _, id := range traced.added() {
 		if list.Type == odoo.One2many && slices.Contains(now, id) { // one that moves lines has no undo
 			commands = append(commands, []any{deleteLine, id, 0})

@@ -47,7 +47,9 @@ func (p *plan) takeBefore(ctx context.Context, s *snapshot) (*snapshot, error) {
 		return nil, err
 	}
 	if s.tooLarge() {
-		p.warnFinal(fmt.Sprintf("These records have more than %d lines, too many to keep track of. That cannot be undone.", maxSnapshot))
+		p.warnFinal(
+			fmt.Sprintf("These records have more than %d lines, too many to keep track of. That cannot be undone.", maxSnapshot),
+		)
 		return newSnapshot(), nil
 	}
 	p.warnOverwritten(s)
@@ -60,7 +62,8 @@ func (p *plan) warnIrreversible(ctx context.Context, s subject, done *edited) er
 		return nil
 	}
 	for _, field := range done.fields {
-		if reason := catalog.Irreversible(s.model.Name(), field.Name); reason != "" && !(s.isNew() && isEmpty(done.values[field.Name])) {
+		unused := s.isNew() && isEmpty(done.values[field.Name])
+		if reason := catalog.Irreversible(s.model.Name(), field.Name); reason != "" && !unused {
 			p.warnFinal(reason + " That cannot be undone.")
 		}
 	}
@@ -105,7 +108,10 @@ func (p *plan) inConfirmedDocument(ctx context.Context, s subject, done *edited)
 		ids = append(ids, s.parents...)
 	}
 	found, err := p.held(ctx, document, ids, "state")
-	return slices.ContainsFunc(found, func(record odoo.Record) bool { return catalog.KeepsLines(document.Name(), record.Text("state")) }), err
+	return slices.ContainsFunc(
+		found,
+		func(record odoo.Record) bool { return catalog.KeepsLines(document.Name(), record.Text("state")) },
+	), err
 }
 
 // offerUndo gives the outcome its reversal, if Odoo's rights allow it now, or else the reason why there is none.
@@ -134,7 +140,7 @@ func (p *plan) offerUndo(ctx context.Context, outcome *Outcome, reversal *Revers
 	}
 	for _, right := range rights {
 		if allowed, err := p.may(ctx, right.model, right.op, right.ids); !allowed {
-			outcome.NoUndo = "Odoo's rights do not let you " + map[policy.Operation]string{policy.Write: "change", policy.Delete: "delete"}[right.op] + " these records now."
+			outcome.NoUndo = "Odoo's rights on these records do not let you take it back."
 			return err
 		}
 	}
@@ -173,7 +179,13 @@ func (r *Reversal) rights() (rights []right) {
 }
 
 // reviewCreate reads back new records and what Odoo changed around them, and offers to undo that.
-func (p *plan) reviewCreate(ctx context.Context, outcome *Outcome, model *records.Model, values []Values, before *snapshot) ([]Entry, error) {
+func (p *plan) reviewCreate(
+	ctx context.Context,
+	outcome *Outcome,
+	model *records.Model,
+	values []Values,
+	before *snapshot,
+) ([]Entry, error) {
 	reversal, made := &Reversal{Model: model.Name(), Created: outcome.IDs}, newSnapshot()
 	for _, id := range outcome.IDs {
 		p.addNew(made, model, id, values, false, reversal)
@@ -199,7 +211,13 @@ func (p *plan) reviewCreate(ctx context.Context, outcome *Outcome, model *record
 }
 
 // reviewUpdate reads back all that an update changed, and offers to undo it.
-func (p *plan) reviewUpdate(ctx context.Context, outcome *Outcome, model *records.Model, traces []*Trace, before *snapshot) error {
+func (p *plan) reviewUpdate(
+	ctx context.Context,
+	outcome *Outcome,
+	model *records.Model,
+	traces []*Trace,
+	before *snapshot,
+) error {
 	reversal := &Reversal{Model: model.Name(), Updated: traces}
 	var effects []Entry
 	err := p.besideRight(ctx, model, policy.Write, outcome.IDs, func() (err error) {

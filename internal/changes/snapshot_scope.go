@@ -99,7 +99,14 @@ func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 }
 
 // addSynced adds the records to which Odoo may copy some of the values. r is nil for a new record.
-func (p *plan) addSynced(ctx context.Context, s *snapshot, model *records.Model, r *snapshotRecord, sync catalog.Sync, values Values) error {
+func (p *plan) addSynced(
+	ctx context.Context,
+	s *snapshot,
+	model *records.Model,
+	r *snapshotRecord,
+	sync catalog.Sync,
+	values Values,
+) error {
 	var own, theirs []string
 	for _, name := range sync.Fields {
 		if values[name] != nil || sendsAny(values, sync.Triggers) {
@@ -160,7 +167,10 @@ func documentFields(schema *odoo.Schema) []*odoo.Field {
 func lineLists(schema *odoo.Schema) (lists []*odoo.Field) {
 	for _, name := range schema.Names {
 		field := schema.Fields[name]
-		if document, isLine := documentOf(string(field.Relation)); isLine && document == schema.Model && field.Type == odoo.One2many && field.Stored {
+		if document, isLine := documentOf(
+			string(field.Relation),
+		); isLine && document == schema.Model && field.Type == odoo.One2many &&
+			field.Stored {
 			lists = append(lists, field)
 		}
 	}
@@ -169,12 +179,17 @@ func lineLists(schema *odoo.Schema) (lists []*odoo.Field) {
 
 // trackedFields names what addWhole reads.
 func trackedFields(model *records.Model) []string {
-	names := slices.Concat(catalog.Progress(model.Name()), odoo.Names(documentFields(model.Schema())), []string{"write_uid", "write_date"})
+	names := slices.Concat(
+		catalog.Progress(model.Name()),
+		odoo.Names(documentFields(model.Schema())),
+		[]string{"write_uid", "write_date"},
+	)
 	for _, sync := range catalog.Syncs(model.Name()) {
 		names = append(names, sync.List)
 	}
 	for _, name := range model.Schema().Names {
-		if field := model.Schema().Fields[name]; isRestorable(model, field) || isTotal(field) || catalog.Maintained(model.Name(), name) != nil {
+		if field := model.Schema().Fields[name]; isRestorable(model, field) || isTotal(field) ||
+			catalog.Maintained(model.Name(), name) != nil {
 			names = append(names, name)
 		}
 	}

@@ -22,7 +22,12 @@ func (p *plan) translates(any) bool {
 }
 
 // keepTranslations returns writes that leave the other languages as they are.
-func (p *plan) keepTranslations(ctx context.Context, model *records.Model, writes []odoo.Write, translates func(value any) bool) ([]odoo.Write, error) {
+func (p *plan) keepTranslations(
+	ctx context.Context,
+	model *records.Model,
+	writes []odoo.Write,
+	translates func(value any) bool,
+) ([]odoo.Write, error) {
 	var ids []int64
 	var each []odoo.Write
 	for _, write := range writes {
@@ -54,17 +59,33 @@ func (p *plan) keepTranslations(ctx context.Context, model *records.Model, write
 }
 
 // checkLineTranslations refuses values for a line that would change it in other languages. Only a record's own call can keep those.
-func (p *plan) checkLineTranslations(ctx context.Context, model *records.Model, id int64, values Values, translates func(any) bool) error {
+func (p *plan) checkLineTranslations(
+	ctx context.Context,
+	model *records.Model,
+	id int64,
+	values Values,
+	translates func(any) bool,
+) error {
 	writes, err := p.keepTranslations(ctx, model, []odoo.Write{{IDs: []int64{id}, Values: values}}, translates)
 	if err == nil && writes[0].Terms != nil {
-		return fault.New(fault.Invalid, "%s: That would replace it in the other languages too. Update record %d of %s in a call of its own.",
-			writes[0].Terms.Field, id, model.Name())
+		return fault.New(
+			fault.Invalid,
+			"%s: That would replace it in the other languages too. Update record %d of %s in a call of its own.",
+			writes[0].Terms.Field,
+			id,
+			model.Name(),
+		)
 	}
 	return err
 }
 
 // texts reads a field of some records in every installed language.
-func (p *plan) texts(ctx context.Context, model *records.Model, ids []int64, field *odoo.Field) (map[int64]map[string]string, error) {
+func (p *plan) texts(
+	ctx context.Context,
+	model *records.Model,
+	ids []int64,
+	field *odoo.Field,
+) (map[int64]map[string]string, error) {
 	return once(p, fmt.Sprintln("texts", model.Name(), field.Name, ids), func() (map[int64]map[string]string, error) {
 		languages, err := once(p, "languages", func() (map[string]string, error) { return p.caller.Odoo.Languages(ctx) })
 		if err != nil || len(languages) < 2 {
@@ -99,7 +120,10 @@ type translation struct {
 
 // differing lists the languages whose text is not that of the context's language.
 func (t translation) differing() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.texts)), func(lang string) bool { return t.texts[lang] == t.texts[t.context.Lang] })
+	return slices.DeleteFunc(
+		slices.Sorted(maps.Keys(t.texts)),
+		func(lang string) bool { return t.texts[lang] == t.texts[t.context.Lang] },
+	)
 }
 
 // endangered reports whether a write would replace a text that is to stay.
@@ -116,15 +140,18 @@ func (t translation) endangered(translating bool) bool {
 
 // terms pairs the paragraphs of a new value with those that the record has. alone says that no other field is written with it.
 func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Terms, error) {
-	const replaces = "Odoo would replace this text in the other languages too."
+	const replaces fault.Safe = "Odoo would replace this text in the other languages too."
 	text, _ := value.(string)
 	switch {
 	case text == "":
-		return nil, fault.New(fault.Invalid, "Odoo would empty it in the other languages too. Give a text, or have the person empty it in Odoo.")
+		return nil, fault.New(
+			fault.Invalid,
+			"Odoo would empty it in the other languages too. Give a text, or have the person empty it in Odoo.",
+		)
 	case !t.caller.Odoo.SetsTerms():
-		return nil, fault.New(fault.Invalid, replaces+" Have the person change it in Odoo, with the field's language button.")
+		return nil, fault.New(fault.Invalid, "%s Have the person change it in Odoo, with the field's language button.", replaces)
 	case !alone:
-		return nil, fault.New(fault.Invalid, replaces+" To keep them, give this field alone, and the others in another call.")
+		return nil, fault.New(fault.Invalid, "%s To keep them, give this field alone, and the others in another call.", replaces)
 	}
 	sources, err := t.caller.Odoo.SourceTerms(ctx, t.model.Name(), t.id, t.field.Name, t.context)
 	if err != nil {
@@ -132,8 +159,8 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 	}
 	changed, ok := pairParagraphs(t.texts[t.context.Lang], text, sources)
 	if !ok {
-		return nil, fault.New(fault.Invalid, replaces+" To keep them, read the text of record %d, and give the same paragraphs "+
-			"in the same markup, with only their words changed.", t.id)
+		return nil, fault.New(fault.Invalid, "%s To keep them, read the text of record %d, and give the same paragraphs "+
+			"in the same markup, with only their words changed.", replaces, t.id)
 	}
 	terms := &odoo.Terms{Field: t.field.Name, ByLang: map[string]map[string]string{t.context.Lang: changed}}
 	for lang := range t.texts {
@@ -148,7 +175,9 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 var (
 	htmlTag = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)[^>]*>`)
 	// inlineTags are those that Odoo counts as part of a paragraph's text.
-	inlineTags = strings.Fields("abbr b bdi bdo br cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time u var wbr")
+	inlineTags = strings.Fields(
+		"abbr b bdi bdo br cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time u var wbr",
+	)
 )
 
 // paragraphs splits HTML into the texts that Odoo translates one by one, and the tags between them.

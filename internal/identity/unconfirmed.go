@@ -10,7 +10,12 @@ import (
 
 // UnconfirmedPerson is Person without asking Odoo, for taking access away while Odoo is down.
 // The caller has no Odoo and no Grant, and administrator is what Odoo last said of this console session.
-func (s *Service) UnconfirmedPerson(ctx context.Context, config *settings.Config, token string, from netip.Addr) (_ *Caller, administrator bool, err error) {
+func (s *Service) UnconfirmedPerson(
+	ctx context.Context,
+	config *settings.Config,
+	token string,
+	from netip.Addr,
+) (_ *Caller, administrator bool, err error) {
 	access, err := s.consoleAccess(ctx, token)
 	if err != nil {
 		return nil, false, err
@@ -32,6 +37,13 @@ func (s *Service) UnconfirmedPerson(ctx context.Context, config *settings.Config
 // noteAdministrator remembers Odoo's word for UnconfirmedPerson. The console must open even on a full disk.
 func (s *Service) noteAdministrator(ctx context.Context, session Connection, is bool) {
 	if err := s.store.NoteAdministrator(context.WithoutCancel(ctx), session.ID, is); err != nil {
-		s.logger.ErrorContext(ctx, "cannot note whether a console session is an administrator's", "login", session.Login, "error", err)
+		s.logger.ErrorContext(
+			ctx,
+			"cannot note whether a console session is an administrator's",
+			"login",
+			session.Login,
+			"error",
+			err,
+		)
 	}
 }

@@ -50,7 +50,12 @@ func (c *Conn) registeredLinks(ctx context.Context, target string) (map[string]l
 			described[model] = linkFields{}
 		}
 		described[model][row.Text("name")] = &Field{
-			Name: row.Text("name"), Type: FieldType(row.Text("ttype")), Relation: Text(row.Text("relation")), Required: row["required"] == true,
+			Name: row.Text(
+				"name",
+			),
+			Type:     FieldType(row.Text("ttype")),
+			Relation: Text(row.Text("relation")),
+			Required: row["required"] == true,
 		}
 	}
 	return described, err

@@ -15,7 +15,8 @@ var plainWords = regexp.MustCompile(`^[a-zA-Z\d /.,:#'()-]+$|^[\pL\d ]+$`)
 // StopsBeforeTokens reports whether a match of a LIKE pattern that starts outside a link cannot reach into its token.
 func StopsBeforeTokens(pattern string) bool {
 	lower := strings.ToLower(pattern)
-	return plainWords.MatchString(pattern) && !slices.ContainsFunc(TokenMarks(), func(mark string) bool { return strings.Contains(lower, mark) })
+	return plainWords.MatchString(pattern) &&
+		!slices.ContainsFunc(TokenMarks(), func(mark string) bool { return strings.Contains(lower, mark) })
 }
 
 // gap stands for a token while a text is matched. PostgreSQL stores no such character, and only % passes over it.

@@ -25,7 +25,10 @@ func blankAmounts(markup string) string {
 	markup = htmlTag.ReplaceAllStringFunc(spaceEntities.Replace(markup), func(tag string) string {
 		return shownInTag.ReplaceAllStringFunc(tag, func(attribute string) string { return blankAmountsOf(attribute, attribute) })
 	})
-	return blankAmountsOf(markup, htmlTag.ReplaceAllStringFunc(markup, func(tag string) string { return strings.Repeat("\x00", len(tag)) }))
+	return blankAmountsOf(
+		markup,
+		htmlTag.ReplaceAllStringFunc(markup, func(tag string) string { return strings.Repeat("\x00", len(tag)) }),
+	)
 }
 
 // blankAmountsOf finds the amounts in text, which is the markup with zero bytes in place of its tags.
@@ -36,7 +39,8 @@ func blankAmountsOf(markup, text string) string {
 		start, end := at[0], at[1]
 		number := text[start:end]
 		before, after := text[max(0, start-currencyReach):start], text[end:min(len(text), end+currencyReach)]
-		if !isDigits(number) && !dottedDate.MatchString(number) || currencyBefore.MatchString(before) || currencyAfter.MatchString(after) {
+		if !isDigits(number) && !dottedDate.MatchString(number) || currencyBefore.MatchString(before) ||
+			currencyAfter.MatchString(after) {
 			blanked.WriteString(markup[done:start] + hiddenMark)
 			done = end
 		}

@@ -30,7 +30,14 @@ func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []pat
 		case uncosted == nil:
 			m.reader.note(fmt.Sprintf("Where that company has no cost for a product, %s is %s.", costed.Name, costed.Bias))
 		case len(uncosted.Rows) > 0:
-			m.reader.note(fmt.Sprintf("%s is %s here, since these have no cost and count at zero: %s.", costed.Name, costed.Bias, listUncosted(uncosted)))
+			m.reader.note(
+				fmt.Sprintf(
+					"%s is %s here, since these have no cost and count at zero: %s.",
+					costed.Name,
+					costed.Bias,
+					listUncosted(uncosted),
+				),
+			)
 		}
 	}
 	return nil

@@ -10,7 +10,10 @@ import (
 
 // ownerLists are the fields through which a record shows what belongs to it. Hiding one hides those records.
 var ownerLists = map[string]string{
-	messageModel: "message_ids", activityModel: "activity_ids", "mail.followers": "message_follower_ids", attachmentModel: "attachment_ids",
+	messageModel:     "message_ids",
+	activityModel:    "activity_ids",
+	"mail.followers": "message_follower_ids",
+	attachmentModel:  "attachment_ids",
 }
 
 // scope is the condition that policy puts on the model's records:
@@ -36,7 +39,9 @@ func (m *Model) scope() filter.And {
 		scope = append(scope, filter.Condition{Path: "res_field", Operator: filter.Equal, Value: false})
 	}
 	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
-		m.reader.note("Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.")
+		m.reader.note(
+			"Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.",
+		)
 		scope = append(scope, personalMessages())
 	}
 	return scope
@@ -52,6 +57,11 @@ func (m *Model) noteScope() {
 	if m.Name() == activityModel {
 		without = "Your own to-dos that belong to no record are included."
 	}
-	m.reader.note(fmt.Sprintf("Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show more. %s",
-		m.Name(), without))
+	m.reader.note(
+		fmt.Sprintf(
+			"Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show more. %s",
+			m.Name(),
+			without,
+		),
+	)
 }

@@ -58,7 +58,10 @@ func (t sourceTrace) reachesHidden(ctx context.Context, schema *odoo.Schema, fie
 		return false, nil
 	}
 	// A secret's verdict does not say what it draws on, nor a hidden field's whether the catalog had a part in it.
-	if verdict, known := sights.Get(r.sightKey(field)); known && (verdict == visibleField || verdict == hiddenField && !t.declaredOnly) {
+	if verdict, known := sights.Get(
+		r.sightKey(field),
+	); known &&
+		(verdict == visibleField || verdict == hiddenField && !t.declaredOnly) {
 		return verdict == hiddenField, nil
 	}
 	t.seen[traceStep{field, t.declaredOnly}] = true

@@ -75,7 +75,10 @@ func (m *Model) besidesPatterns(where filter.Node) filter.Node {
 func certainMatches(condition filter.Condition) filter.Node {
 	var unmarked filter.And
 	for _, mark := range policy.TokenMarks() {
-		unmarked = append(unmarked, filter.Condition{Path: condition.Path, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)})
+		unmarked = append(
+			unmarked,
+			filter.Condition{Path: condition.Path, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)},
+		)
 	}
 	var certain filter.Or
 	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && policy.StopsBeforeTokens(pattern) {
@@ -91,7 +94,11 @@ func isAnchored(operator filter.Operator) bool {
 }
 
 // confirmMatches reads the doubtful records, and returns those that meet the condition outside their tokens.
-func (m *Model) confirmMatches(ctx context.Context, condition filter.Condition, doubtful filter.Node) (confirmed []int64, err error) {
+func (m *Model) confirmMatches(
+	ctx context.Context,
+	condition filter.Condition,
+	doubtful filter.Node,
+) (confirmed []int64, err error) {
 	search := m.search(doubtful)
 	search.Order, search.Context = "id", search.Context.WithArchived()
 	pattern := condition.Value.(string)

@@ -16,7 +16,14 @@ import (
 const maxKnownLogins = 10
 
 // finish logs an attempt on the gateway's own forms. If it succeeded, the browser gets its session and goes on.
-func (s *Service) finish(w http.ResponseWriter, r *http.Request, v *Visitor, login string, result identity.SignIn, outcome error) error {
+func (s *Service) finish(
+	w http.ResponseWriter,
+	r *http.Request,
+	v *Visitor,
+	login string,
+	result identity.SignIn,
+	outcome error,
+) error {
 	if err := s.record(r, v, login, result, outcome); err != nil {
 		return err
 	}

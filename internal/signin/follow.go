@@ -92,7 +92,13 @@ func (s *Service) loggedIn(r *http.Request, v *Visitor, id string) (*odoo.Sessio
 
 // settleOdooSession leaves the browser logged in to Odoo as the person who has just proved who they are, or as nobody.
 // id is the session that it has now, if any. A session that was set aside comes back if it is theirs, and ends if not.
-func (s *Service) settleOdooSession(w http.ResponseWriter, r *http.Request, v *Visitor, userID int64, id string) (binding, error) {
+func (s *Service) settleOdooSession(
+	w http.ResponseWriter,
+	r *http.Request,
+	v *Visitor,
+	userID int64,
+	id string,
+) (binding, error) {
 	own, err := s.loggedIn(r, v, id)
 	held, underWay := readSealed[aside](s, r, asideCookie)
 	switch {

@@ -137,7 +137,14 @@ func (s *Service) keepAnswer(ctx context.Context, hash string, answer *Answer, l
 	return s.store.AnswerForm(ctx, hash, form, form.Answered.Add(life))
 }
 
-func (s *Service) answerAgain(w http.ResponseWriter, r *http.Request, v *Visitor, hash string, earlier *store.SentForm, repeat Repeater) error {
+func (s *Service) answerAgain(
+	w http.ResponseWriter,
+	r *http.Request,
+	v *Visitor,
+	hash string,
+	earlier *store.SentForm,
+	repeat Repeater,
+) error {
 	if first, ok := unsealAnswer(s.identity.Key(), hash, earlier.Answer); ok && time.Since(earlier.Answered) < answerLife {
 		return repeat(w, r, v, first)
 	}

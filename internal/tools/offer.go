@@ -33,6 +33,9 @@ func (b *Toolbox) OfferTo(person identity.Caller) (offer Offer) {
 		}
 	}
 	offer.MayChange = slices.ContainsFunc(person.Grant.Models(), person.Grant.MayChange) ||
-		slices.ContainsFunc(person.Config.CustomTools, func(tool settings.CustomTool) bool { return slices.Contains(offer.Changing, tool.Name) })
+		slices.ContainsFunc(
+			person.Config.CustomTools,
+			func(tool settings.CustomTool) bool { return slices.Contains(offer.Changing, tool.Name) },
+		)
 	return offer
 }

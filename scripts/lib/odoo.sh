@@ -2,6 +2,8 @@
 # Seeds, starts and stops the selected instance.
 
 modules=sale_management,crm,stock,project,purchase,contacts,auth_totp
+# At Odoo 19's 600,000 rounds, hashing the test users' passwords would take minutes.
+hash_rounds=25000
 
 # odoo_command DATABASE [ARGUMENT...] puts a command line into the array `odoo`.
 odoo_command() {
@@ -29,9 +31,12 @@ odoo_script() {
 # The template is built once, and again whenever its recipe changes.
 seed_template() {
   local recipe
-  recipe=$(cat - "$scripts/seed/base.py" <<<"$modules" | sha256sum)
+  recipe=$(cat - "$scripts/seed/base.py" <<<"$modules $hash_rounds" | sha256sum)
   [[ -e $template.recipe && $(<"$template.recipe") == "$recipe" ]] && return
   rm -f "$template.recipe"
+  if ((version >= 19)); then
+    sed -i "s/^MIN_ROUNDS = .*/MIN_ROUNDS = $hash_rounds/" "$tree/usr/lib/python3/dist-packages/odoo/addons/base/models/res_users.py"
+  fi
   step "Installing Odoo $version's apps and demo data (a few minutes, once)" install_apps
   step "Adding French, users and contacts" odoo_script "$template" base.py
   sql "$template" "vacuum analyze"
