@@ -154,6 +154,13 @@ func benchDoors(b *testing.B, r *rig, user *odootest.User, app *gt.App, key stri
 	tokens := script.connect(person)
 	alone(b, "refresh_token", func() { tokens = script.granted(script.refresh(tokens.Refresh)) })
 	alone(b, "consent_and_token", func() { script.revoke(script.connect(person).Refresh) })
+	undoing := func(tool string, args gt.Args) func() {
+		return func() {
+			change := gt.Decode[gt.Args](b, app.Call(b, tool, args))
+			person.Get(b, change["approve_url"].(string)).Submit(b, "Approve", nil).Submit(b, "Undo", nil).Expect(b, http.StatusOK, "Undone.")
+		}
+	}
+	alone(b, "create_approve_undo", undoing("create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Undone"}}))
 	alone(b, "propose_open_approve", approving(b, app, person, "update_record", func() gt.Args {
 		return gt.Args{"model": "res.partner", "record_id": 101, "values": gt.Args{"city": rand.Text()}}
 	}))
