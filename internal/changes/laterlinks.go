@@ -70,7 +70,7 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 	}
 	label, err := d.caller.Odoo.ModelLabel(ctx, d.schemaKey(name))
 	// Odoo's stamps go by the second, in which a script can also make a document. So a document must be tied to the record as well.
-	part := !hasChatter(model) || slices.ContainsFunc(links, func(link *odoo.Field) bool { return link.Required })
+	part := !model.HasChatter() || slices.ContainsFunc(links, func(link *odoo.Field) bool { return link.Required })
 	var later []odoo.Record
 	for _, record := range found {
 		switch {

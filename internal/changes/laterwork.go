@@ -193,7 +193,7 @@ func (d *deletion) search(ctx context.Context, model string, where filter.Node, 
 }
 
 func (d *deletion) checkMessages(ctx context.Context, all deleted) error {
-	if !hasChatter(all.model) {
+	if !all.model.HasChatter() {
 		return nil
 	}
 	messages, err := d.search(ctx, "mail.message", filter.And{
@@ -212,8 +212,6 @@ func (d *deletion) checkMessages(ctx context.Context, all deleted) error {
 	}
 	return err
 }
-
-func hasChatter(model *records.Model) bool { return model.Schema().Fields["message_ids"] != nil }
 
 func (d *deletion) checkAttached(ctx context.Context, all deleted) error {
 	kinds := map[string]string{"ir.attachment": "The file “%.80s” has been attached to %.80s."}

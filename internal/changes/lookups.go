@@ -139,7 +139,7 @@ func (p *plan) withUser(ctx context.Context, contacts []int64) ([]int64, error) 
 	return p.known.failing("has no user", contacts, func(ids []int64) ([]int64, error) {
 		return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
 			Model: contactModel, Context: p.context.WithArchived(),
-			Where: filter.And{odoo.In("id", ids), filter.Condition{Path: "user_ids", Operator: filter.Equal, Value: false}},
+			Where: filter.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
 		})
 	})
 }

@@ -51,7 +51,7 @@ func (p *plan) message(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if model.Schema().Fields["message_ids"] == nil {
+	if !model.HasChatter() {
 		return fault.New(fault.Invalid, "Records of %s have no chatter. Post on the record that this one belongs to.", model.Name())
 	}
 	shown := showHTML(given.Body)

@@ -39,6 +39,8 @@ type snapshotRecord struct {
 	guarded []string
 	// follows is true if Odoo copies values both ways between it and another record, so that it cannot be set back by itself.
 	follows bool
+	// whole is true once addWhole has added it.
+	whole bool
 	// values is nil if the record is gone or out of sight.
 	values odoo.Record
 	read   bool

@@ -19,11 +19,11 @@ import (
 
 // addWhole adds all that a write can change in a record, in its lines and, if it is a line, in its document.
 func (p *plan) addWhole(s *snapshot, model *records.Model, id int64) *snapshotRecord {
-	progress, r := catalog.Progress(model.Name()), s.add(model, id)
-	if slices.Contains(r.guarded, progress[0]) { // it has been added
+	r := s.add(model, id)
+	if r.whole {
 		return r
 	}
-	r.guarded = append(r.guarded, progress...)
+	r.whole, r.guarded = true, append(r.guarded, catalog.Progress(model.Name())...)
 	names, _ := once(p, "tracked "+model.Name(), func() ([]string, error) { return trackedFields(model), nil })
 	s.add(model, id, names...)
 	r.next = append(r.next, func(ctx context.Context) error {

@@ -39,7 +39,7 @@ func (o Odoo) concreteModels(ctx context.Context) ([]odoo.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	concrete := filter.Condition{Path: "abstract", Operator: filter.Equal, Value: false}
+	concrete := odoo.Equal("abstract", false)
 	if schema.Fields[concrete.Path] == nil { // before that field, a mixin shows by having no access rules
 		concrete = filter.Condition{Path: "access_ids", Operator: filter.NotEqual, Value: false}
 	}
@@ -74,7 +74,7 @@ func (o Odoo) Fields(ctx context.Context, model string) ([]Named, error) {
 // Reports lists, by label, the reports that print a model.
 func (o Odoo) Reports(ctx context.Context, model string) ([]Named, error) {
 	found, err := o.conn.SearchRead(ctx, odoo.Search{
-		Model: "ir.actions.report", Where: filter.Condition{Path: "model", Operator: filter.Equal, Value: model}, Context: o.context(),
+		Model: "ir.actions.report", Where: odoo.Equal("model", model), Context: o.context(),
 	}, []string{"report_name", "name"})
 	return named(found, "report_name", "name"), needsRights(err, "list reports")
 }
@@ -101,7 +101,7 @@ type ServerAction struct {
 // ServerActions lists the server actions by name, without those that only a schedule or an automation starts.
 func (o Odoo) ServerActions(ctx context.Context) ([]ServerAction, error) {
 	found, err := o.conn.SearchRead(ctx, odoo.Search{
-		Model: "ir.actions.server", Where: filter.Condition{Path: "usage", Operator: filter.Equal, Value: "ir_actions_server"}, Context: o.context(),
+		Model: "ir.actions.server", Where: odoo.Equal("usage", "ir_actions_server"), Context: o.context(),
 	}, []string{"name", "model_name"})
 	actions := make([]ServerAction, len(found))
 	for i, action := range found {

@@ -24,7 +24,7 @@ func (p Person) In(groupID int64) bool { return slices.Contains(p.groupIDs, grou
 // People lists, by name, the internal users whose name or login holds a text.
 func (o Odoo) People(ctx context.Context, text string, offset, limit int) ([]Person, error) {
 	return o.people(ctx, odoo.Search{Offset: offset, Limit: limit, Where: filter.And{
-		filter.Condition{Path: "share", Operator: filter.Equal, Value: false},
+		odoo.Equal("share", false),
 		filter.Or{
 			filter.Condition{Path: "name", Operator: filter.ILike, Value: text},
 			filter.Condition{Path: "login", Operator: filter.ILike, Value: text},

@@ -47,9 +47,12 @@ type TrackedChange struct {
 	Old, New any
 }
 
+// HasChatter reports whether the model's records have messages, whether or not policy shows them.
+func (m *Model) HasChatter() bool { return m.schema.Fields["message_ids"] != nil }
+
 // Chatter reads a page of a record's messages, and on the first page its activities.
 func (m *Model) Chatter(ctx context.Context, id int64, limit, offset int) (*Chatter, error) {
-	if m.schema.Fields["message_ids"] == nil {
+	if !m.HasChatter() {
 		return nil, fault.New(fault.Invalid, "Records of %s have no chatter. Try the document that they belong to.", m.Name())
 	}
 	if _, err := m.Field(ctx, "message_ids"); err != nil {

@@ -160,7 +160,7 @@ func (c comparison) byName(ctx context.Context) (filter.Node, error) {
 }
 
 func (c comparison) byTime() (filter.Node, error) {
-	anyOf, empty := filter.Or{}, filter.Condition{Path: c.field.Name, Operator: filter.Equal, Value: false}
+	anyOf, empty := filter.Or{}, odoo.Equal(c.field.Name, false)
 	for _, value := range c.values {
 		if isBlank(value) {
 			if !c.isEquality() {

@@ -36,7 +36,7 @@ func (m *Model) scope() filter.And {
 	}
 	if m.schema.Fields["res_field"] != nil {
 		// Such an attachment is the value of a binary field, which may be hidden.
-		scope = append(scope, filter.Condition{Path: "res_field", Operator: filter.Equal, Value: false})
+		scope = append(scope, odoo.Equal("res_field", false))
 	}
 	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
 		m.reader.note(
