@@ -41,28 +41,28 @@ linters:
     depguard:
       rules:
         no-io:
-          files: ["**/internal/catalog/**", "**/internal/filter/**", "**/internal/form/**", "**/internal/policy/**"]
+          files: ["**/internal/catalog/**", "**/internal/odoo/domain/**", "**/internal/odoo/form/**", "**/internal/policy/**"]
           deny:
-            - {pkg: net/http, desc: "catalog, filter, form and policy do no I/O"}
-            - {pkg: database/sql, desc: "catalog, filter, form and policy do no I/O"}
-            - {pkg: odoo-mcpd/internal/odoo$, desc: "catalog, filter, form and policy do no I/O"}
-            - {pkg: odoo-mcpd/internal/odoo/, desc: "catalog, filter, form and policy do no I/O"}
-            - {pkg: odoo-mcpd/internal/store, desc: "catalog, filter, form and policy do no I/O"}
+            - {pkg: net/http, desc: "catalog, domain, form and policy do no I/O"}
+            - {pkg: database/sql, desc: "catalog, domain, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/odoo$, desc: "catalog, domain, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/odoo/, desc: "catalog, domain, form and policy do no I/O"}
+            - {pkg: odoo-mcpd/internal/store, desc: "catalog, domain, form and policy do no I/O"}
         mcp-sdk:
-          files: [$all, "!$test", "!**/internal/mcp/**", "!**/e2e/**"]
+          files: [$all, "!$test", "!**/internal/api/mcp/**", "!**/e2e/**"]
           deny:
-            - {pkg: github.com/modelcontextprotocol/go-sdk, desc: only internal/mcp speaks the protocol}
+            - {pkg: github.com/modelcontextprotocol/go-sdk, desc: only internal/api/mcp speaks the protocol}
         through-policy:
-          files: ["**/internal/tools/**", "**/internal/mcp/**", "**/internal/legacy/**"]
+          files: ["**/internal/tools/**", "**/internal/api/mcp/**", "**/internal/api/legacy/**"]
           deny:
             - {pkg: odoo-mcpd/internal/odoo$, desc: "reach Odoo through records or changes, which ask policy"}
             - {pkg: odoo-mcpd/internal/odoo/, desc: "reach Odoo through records or changes, which ask policy"}
         recovered-goroutines:
-          files: ["**/internal/**", "!$test", "!**/internal/parallel/**"]
+          files: ["**/internal/**", "!$test", "!**/internal/kit/parallel/**"]
           deny:
-            - {pkg: golang.org/x/sync/errgroup, desc: "use internal/parallel, in which a panic does not end the server"}
+            - {pkg: golang.org/x/sync/errgroup, desc: "use internal/kit/parallel, in which a panic does not end the server"}
         independent-witness:
-          files: ["**/internal/odootest/**"]
+          files: ["**/internal/testkit/odootest/**"]
           deny:
             - {pkg: odoo-mcpd/, desc: "odootest checks the gateway, so it shares no code with it"}
 
@@ -74,5 +74,5 @@ linters:
       - path: _test\.go$
         linters: [gosec, unparam]
       # Its subject is misspelt words.
-      - path: internal/suggest/
+      - path: internal/kit/suggest/
         linters: [misspell]

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // BenchmarkGoal measures an OAuth connection against the same work done by one bare call.

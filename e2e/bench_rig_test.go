@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 // benchPolicy has every check on: the user group, a hidden field, the rate limit and the log.

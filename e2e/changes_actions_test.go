@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/memory"
+	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/settings"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // changesCalls returns the calls about business records that Odoo gets during some work. Those about the

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const changesPolicy = gt.Open + `

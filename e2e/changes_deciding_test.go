@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"odoo-mcpd/internal/changes"
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/store"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesAreCheckedAgainOnApproval(t *testing.T) {

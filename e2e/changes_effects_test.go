@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // newChangesManager may change the main models of every app, in Odoo and under policy, without being asked.

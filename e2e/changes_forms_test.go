@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesKeepToWhatTheFormAllows(t *testing.T) {

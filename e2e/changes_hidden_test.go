@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // changesRefuseAt makes Odoo refuse one call until the test ends, as a customer's own check would.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // changesOnCreate lets handle answer each call that creates a contact, and counts those calls.

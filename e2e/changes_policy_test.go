@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // allow gives every internal user one access group.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func changesEach(values any) gt.Args { return gt.Args{"model": "res.partner", "values": values} }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // invoice makes a posted invoice of 100.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // The products have no taxes, so that the amounts are the same on every version.

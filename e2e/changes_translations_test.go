@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesKeepOtherLanguages(t *testing.T) {

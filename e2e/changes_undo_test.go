@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // undoRefused presses Undo, which must say the texts and leave the change standing.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 func TestCommandLine(t *testing.T) {

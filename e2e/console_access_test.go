@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odoosetup"
-	"odoo-mcpd/internal/odootest"
+	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const consoleAdmin = "/mcp/console/admin"

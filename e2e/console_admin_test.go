@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+	"odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const consoleOpen = `

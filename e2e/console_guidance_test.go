@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestConsoleSaysWhatAGroupStillNeeds(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	"odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/browsertest"
+	"odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // It is not parallel, so that it is alone in making the Odoo groups on a new database.

@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {

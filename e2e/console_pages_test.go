@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/browsertest"
-	"odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/testkit/browsertest"
+	"odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const consoleBusy = `

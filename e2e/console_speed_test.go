@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // BenchmarkConsoleMillionEntries opens whole pages, with their checks in Odoo, on 30 days of log. It has

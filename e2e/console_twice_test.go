@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const twiceAlreadySent = "had been sent before"

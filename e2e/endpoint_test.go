@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestEndpointIsOffUntilSwitchedOn(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/presets"
+	"odoo-mcpd/internal/policy/presets"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // business is a product that was bought, stocked, sold and invoiced, as people do it in Odoo, at prices that nothing else has.

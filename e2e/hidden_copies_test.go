@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // agrees fails the test unless the gateway gives a record's fields as Odoo does. None may be a link.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const legacyPolicy = `

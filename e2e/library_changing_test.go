@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const libraryChangingPolicy = gt.Open + `

@@ -14,10 +14,10 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 type libraryLink struct {

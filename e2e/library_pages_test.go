@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestLibraryMemory(t *testing.T) {

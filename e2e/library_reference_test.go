@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/memory"
+	"odoo-mcpd/internal/content/memory"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 var libraryUpdate = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")

@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const libraryWebPolicy = gt.Open + `

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/oauth"
+	"odoo-mcpd/internal/api/oauth"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestOAuthRegistrationRefusals(t *testing.T) {

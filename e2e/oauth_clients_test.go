@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // Each case replays what one app is known to send, from the bare URL to a tool result and a refresh.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const oauthAskAdministrator = "Ask your administrator to let this app connect"

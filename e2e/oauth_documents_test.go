@@ -14,7 +14,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 type oauthKey struct{ jose.SigningKey }

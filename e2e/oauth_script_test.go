@@ -18,9 +18,9 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const (

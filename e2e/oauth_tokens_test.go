@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestOAuthTokens(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const (

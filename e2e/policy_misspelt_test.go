@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestPolicyOpensNothingWhileAHiddenNameIsMisspelt(t *testing.T) {

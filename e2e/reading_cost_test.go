@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestAPlainReadIsOneLeanCallAndTheCheck(t *testing.T) {

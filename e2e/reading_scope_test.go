@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // ownedPolicy opens contacts, and what belongs to them, to MCP and to scripts.

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // restoreElsewhere runs a gateway on what a backup of g's store restores to.

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 func TestABlockFollowsThePerson(t *testing.T) {

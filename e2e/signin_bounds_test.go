@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/store/storetest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/settings"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestSignInSessionsThatOdooRejectsStayPaused(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 // Some minutes after a rotation, Odoo 19 deletes a session's files and writes the current one anew.

@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/server"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const (

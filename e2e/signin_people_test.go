@@ -12,13 +12,13 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odootest"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const (

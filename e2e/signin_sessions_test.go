@@ -16,11 +16,11 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/fault"
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store/secrets"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // signinRotor gives one Odoo session new ids on demand, as Odoo 19 does every three hours.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // workWeek is a person who sells, invoices and keeps stock, with an app connected under the policy of `make demo`.

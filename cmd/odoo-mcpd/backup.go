@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 // storeCommands are the commands that work on the store as a whole.

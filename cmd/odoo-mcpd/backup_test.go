@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/store/storetest"
+	"odoo-mcpd/internal/store/secrets"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {

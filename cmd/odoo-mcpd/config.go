@@ -8,7 +8,7 @@ import (
 	"os/user"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )

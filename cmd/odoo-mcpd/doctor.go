@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net"
 
-	"odoo-mcpd/internal/doctor"
+	"odoo-mcpd/internal/server/doctor"
 )
 
 type doctorCommand struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 type keyCommand struct {

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/store/storetest"
+	"odoo-mcpd/internal/store/secrets"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {

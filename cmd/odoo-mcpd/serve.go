@@ -12,12 +12,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"odoo-mcpd/internal/extract"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/content/extract"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	"odoo-mcpd/internal/server/shutdown"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/shutdown"
 )
 
 const firstContactTimeout = 3 * time.Second

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"odoo-mcpd/internal/certificate"
+	"odoo-mcpd/internal/server/certificate"
 )
 
 // tlsFlags make the gateway speak TLS itself, with no proxy in front.

@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const conformance = "node_modules/@modelcontextprotocol/conformance/dist/index.js"

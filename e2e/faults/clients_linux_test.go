@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // dial opens a connection to the gateway, and sends the start of a request.

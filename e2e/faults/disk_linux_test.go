@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // limitFiles makes each write of the process fail that would reach past a size. Unlike a small file system, it needs no root.

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // odooWorkers is the size of a small Odoo, such as the one that the tests run.

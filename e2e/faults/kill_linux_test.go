@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/store"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 var killSeed = flag.Uint64("kill.seed", 1, "the seed of the moments at which the gateway is killed")

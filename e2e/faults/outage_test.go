@@ -6,9 +6,9 @@ import (
 	"net/http/httputil"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // port is Odoo's port, which closes while Odoo restarts. It has a loopback address of its own, so nobody takes it meanwhile.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func createsTag(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, tags+"/create") }

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 var authority struct {

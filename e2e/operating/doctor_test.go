@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // finds checks that a report has each finding, however it is spaced, and a fix for all that is not well.

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const contactsPolicy = gt.Open + `

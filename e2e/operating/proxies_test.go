@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // example is a file under packaging, with the test's addresses in place of its own.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 type change struct {

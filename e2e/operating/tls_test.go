@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // handshake returns the certificate that a new connection is shown, if it is valid under config.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/store/storetest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 func TestAFormThatReachesTwoReplicasIsHandledOnce(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/store/storetest"
+	"odoo-mcpd/internal/store/secrets"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 func keepHouse(t *testing.T, g *gt.Gateway) {

@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/store/storetest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 const policy = gt.Open + `

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/store/storetest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 // Odoo 19 gives a session a new id after rotationInterval, and deletes the old one after deletionTimer.

@@ -5,10 +5,10 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/browsertest"
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/presets"
+	"odoo-mcpd/internal/policy/presets"
 	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const (

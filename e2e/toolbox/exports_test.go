@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestExports(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestHiddenFieldsHaveNoSideDoor(t *testing.T) {

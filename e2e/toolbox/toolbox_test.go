@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"testing"
 
-	gt "odoo-mcpd/internal/gatewaytest"
-	"odoo-mcpd/internal/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 // allowing is a configuration that gives every internal user the rules on models.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/throttle"
 )
 
 // Event is the type of a log entry.

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 func openLog(t *testing.T) (*Log, *store.Store) {

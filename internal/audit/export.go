@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/sheet"
+	"odoo-mcpd/internal/kit/sheet"
 	"odoo-mcpd/internal/store"
 )
 

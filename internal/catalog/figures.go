@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Figure is one business figure that Odoo keeps in many fields, each a copy of another or one step of arithmetic
@@ -54,7 +54,7 @@ type Exclusion struct {
 	// Requires is a field that the model has wherever such records can exist.
 	Requires string
 	// Keep selects the other records.
-	Keep filter.Node
+	Keep domain.Node
 	// Note says what is left out.
 	Note string
 }
@@ -71,10 +71,10 @@ func Exclusions(model string, hidden []*Figure) (found []Exclusion) {
 	return found
 }
 
-func unset(path string) filter.Node {
-	return filter.Condition{Path: path, Operator: filter.Equal, Value: false}
+func unset(path string) domain.Node {
+	return domain.Condition{Path: path, Operator: domain.Equal, Value: false}
 }
 
-func differs(path, value string) filter.Node {
-	return filter.Condition{Path: path, Operator: filter.NotEqual, Value: value}
+func differs(path, value string) domain.Node {
+	return domain.Condition{Path: path, Operator: domain.NotEqual, Value: value}
 }

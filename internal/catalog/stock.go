@@ -1,6 +1,6 @@
 package catalog
 
-import "odoo-mcpd/internal/filter"
+import "odoo-mcpd/internal/odoo/domain"
 
 var onHand = &Figure{Covers: "the quantities on hand, free and forecast, of products, lots and locations"}
 
@@ -52,7 +52,7 @@ var stock = app{
 		{cost, "account.move.line", "is_anglo_saxon_line", unset("is_anglo_saxon_line"), valuationLeftOut},
 		{
 			cost, "account.move.line", "product_id",
-			filter.Or{unset("product_id"), differs("move_id.move_type", "entry")},
+			domain.Or{unset("product_id"), differs("move_id.move_type", "entry")},
 			valuationLeftOut,
 		},
 	},

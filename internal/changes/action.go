@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/form"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/form"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/suggest"
 )
 
 // method is a method that policy lets the caller call.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
@@ -120,9 +120,9 @@ func idsShown(action odoo.Record) []int64 {
 	if id, _ := idOf(action["res_id"]); id > 0 {
 		return []int64{id}
 	}
-	domain, _ := action["domain"].([]any)
-	for _, term := range domain {
-		if parts, _ := term.([]any); len(parts) == 3 && parts[0] == "id" && (parts[1] == string(filter.In) || parts[1] == string(filter.Equal)) {
+	filter, _ := action["domain"].([]any)
+	for _, term := range filter {
+		if parts, _ := term.([]any); len(parts) == 3 && parts[0] == "id" && (parts[1] == string(domain.In) || parts[1] == string(domain.Equal)) {
 			ids := odoo.IDsOf(parts[2])
 			return ids[:min(len(ids), maxRecords)]
 		}

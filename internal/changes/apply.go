@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
 )
 
 // leaseLength is how soon the claim of a process that died reads as unknown.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/form"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/form"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )

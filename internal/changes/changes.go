@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/shutdown"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/server/shutdown"
 	"odoo-mcpd/internal/store"
 )
 

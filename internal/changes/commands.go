@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // verb is the number by which Odoo knows a command on a one2many or many2many.
@@ -34,7 +34,7 @@ type command struct {
 // objects, which are new lines or, with an id, changes to lines; and {"add": […], "remove": […]}.
 func parseCommands(given any) ([]command, error) {
 	if text, ok := given.(string); ok && strings.IndexAny(strings.TrimSpace(text), "[({") == 0 {
-		if literal, err := filter.ParseLiteral(text); err == nil {
+		if literal, err := domain.ParseLiteral(text); err == nil {
 			given = literal
 		}
 	}

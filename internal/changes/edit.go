@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -41,7 +41,7 @@ func (d *deletion) checkLinks(ctx context.Context, all deleted) error {
 
 // checkLinksFrom looks at the records of one model that link to the new ones. Those that came with them are checked in turn.
 func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string, links []*odoo.Field) error {
-	linking := filter.Or{}
+	linking := domain.Or{}
 	for _, link := range links {
 		if !strings.HasPrefix(link.Name, "message_") { // Odoo picks a record's main attachment by itself
 			linking = append(linking, odoo.In(link.Name, all.ids))
@@ -106,7 +106,7 @@ func (all deleted) linksTo(model string, id int64, fieldType odoo.FieldType) boo
 // checkUnseenMembers notices a list that holds only records which are closed to the person, such as a colleague's
 // opportunity. A read leaves those out, but the search for an empty list counts them.
 func (d *deletion) checkUnseenMembers(ctx context.Context, all deleted, list *odoo.Field) error {
-	filled := filter.And{odoo.In("id", all.ids), filter.Condition{Path: list.Name, Operator: filter.NotEqual, Value: false}}
+	filled := domain.And{odoo.In("id", all.ids), domain.Condition{Path: list.Name, Operator: domain.NotEqual, Value: false}}
 	found, err := d.search(ctx, all.model.Name(), filled, "id")
 	if err != nil || len(found) == 0 {
 		return err

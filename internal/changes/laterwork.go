@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -178,7 +178,7 @@ func (d *deletion) checkTranslated(ctx context.Context, all deleted) error {
 }
 
 // search looks in all of the person's companies, and among archived records too. A model that is closed to them has nothing.
-func (d *deletion) search(ctx context.Context, model string, where filter.Node, fields ...string) ([]odoo.Record, error) {
+func (d *deletion) search(ctx context.Context, model string, where domain.Node, fields ...string) ([]odoo.Record, error) {
 	in := d.context.WithArchived()
 	in.Companies = nil
 	found, err := d.caller.Odoo.SearchRead(
@@ -196,9 +196,9 @@ func (d *deletion) checkMessages(ctx context.Context, all deleted) error {
 	if !all.model.HasChatter() {
 		return nil
 	}
-	messages, err := d.search(ctx, "mail.message", filter.And{
+	messages, err := d.search(ctx, "mail.message", domain.And{
 		odoo.Equal("model", all.model.Name()), odoo.In("res_id", all.ids),
-		filter.Condition{Path: "message_type", Operator: filter.NotEqual, Value: "user_notification"},
+		domain.Condition{Path: "message_type", Operator: domain.NotEqual, Value: "user_notification"},
 	}, "res_id", "create_uid", "create_date", "message_type", "body")
 	for _, message := range messages {
 		id, _ := idOf(message["res_id"])
@@ -222,7 +222,7 @@ func (d *deletion) checkAttached(ctx context.Context, all deleted) error {
 		found, err := d.search(
 			ctx,
 			model,
-			filter.And{odoo.Equal("res_model", all.model.Name()), odoo.In("res_id", all.ids)},
+			domain.And{odoo.Equal("res_model", all.model.Name()), odoo.In("res_id", all.ids)},
 			"display_name",
 			"res_id",
 		)

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/form"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/form"
 	"odoo-mcpd/internal/records"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
@@ -139,7 +139,7 @@ func (p *plan) withUser(ctx context.Context, contacts []int64) ([]int64, error) 
 	return p.known.failing("has no user", contacts, func(ids []int64) ([]int64, error) {
 		return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
 			Model: contactModel, Context: p.context.WithArchived(),
-			Where: filter.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
+			Where: domain.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
 		})
 	})
 }

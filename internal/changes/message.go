@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"

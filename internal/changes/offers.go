@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/suggest"
 )
 
 // Offer is a method that a caller may call on a model's records.

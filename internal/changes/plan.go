@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/suggest"
 )
 
 const (

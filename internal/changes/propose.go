@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )

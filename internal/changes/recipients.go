@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
@@ -211,7 +211,7 @@ func (p *plan) followers(ctx context.Context, post odoo.Post) (followers []odoo.
 	if err != nil {
 		return nil, err
 	}
-	where := filter.And{
+	where := domain.And{
 		odoo.Equal("res_model", p.request.Model),
 		odoo.Equal("res_id", p.request.IDs[0]),
 		odoo.In("subtype_ids", []int64{subtype}),

@@ -3,7 +3,7 @@ package changes
 import (
 	"context"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // withoutHidden blanks the hidden values that Odoo's refusal quotes, of the change's records and of those that it links them to.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"odoo-mcpd/internal/exactjson"
+	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/records"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/records"
 )
 

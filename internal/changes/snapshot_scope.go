@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/exactjson"
+	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )

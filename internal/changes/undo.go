@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
 

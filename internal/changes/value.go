@@ -12,8 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )

@@ -3,7 +3,7 @@ package gateway
 import (
 	"context"
 
-	"odoo-mcpd/internal/telemetry"
+	"odoo-mcpd/internal/server/telemetry"
 )
 
 // count adds a call to the metrics. A caller can send any name, so only a tool's own becomes a label.

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/server/telemetry"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/telemetry"
-	"odoo-mcpd/internal/throttle"
 	"odoo-mcpd/internal/tools"
 )
 

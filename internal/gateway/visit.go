@@ -6,9 +6,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/tools"
 )
 

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 type (

@@ -6,12 +6,12 @@ import (
 	"net/netip"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 const (

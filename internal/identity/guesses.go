@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/throttle"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 // After ten failures, Odoo makes an address wait a minute after each further one, and without proxy_mode that address

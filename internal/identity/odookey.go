@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/secrets"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 func odooKeysOff() error {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store"
 )
 

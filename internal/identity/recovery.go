@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/store"
 )
 

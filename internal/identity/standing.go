@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // APIKey is an API key that a user made in Odoo.

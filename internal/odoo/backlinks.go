@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Backlinks lists, by model, the stored many2one and many2many fields that lead to a model.
@@ -38,10 +38,10 @@ type linkFields map[string]*Field
 
 // registeredLinks asks Odoo's own table of fields, which from Odoo 15 is closed to ordinary users.
 func (c *Conn) registeredLinks(ctx context.Context, target string) (map[string]linkFields, error) {
-	found, err := c.SearchRead(ctx, Search{Model: "ir.model.fields", Where: filter.And{
+	found, err := c.SearchRead(ctx, Search{Model: "ir.model.fields", Where: domain.And{
 		Equal("store", true), Equal("model_id.transient", false),
-		filter.Condition{Path: "ttype", Operator: filter.NotEqual, Value: string(One2many)},
-		filter.Or{Equal("relation", target), Equal("name", "write_uid")},
+		domain.Condition{Path: "ttype", Operator: domain.NotEqual, Value: string(One2many)},
+		domain.Or{Equal("relation", target), Equal("name", "write_uid")},
 	}}, []string{"model", "name", "ttype", "relation", "required"})
 	described := map[string]linkFields{}
 	for _, row := range found {

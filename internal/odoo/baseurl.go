@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // SettingsGroup is the group of Settings administrators.

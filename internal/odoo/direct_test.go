@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // rawServer reads each request's header, and leaves the rest of the connection to serve.

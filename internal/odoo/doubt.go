@@ -3,7 +3,7 @@ package odoo
 import (
 	"errors"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // errProxyGaveUp is the cause of an HTTP 503. Some proxies answer so when Odoo is down, and others,

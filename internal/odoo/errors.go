@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 

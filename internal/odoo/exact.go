@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/exactjson"
+	"odoo-mcpd/internal/kit/exactjson"
 )
 
 // Exact calls a method and returns its value with Python's distinction kept: an int is an int64, and 1.0 a float64.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // Content reads the bytes in a binary field of one record.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/form"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/form"
 )
 
 // maxForms bounds the forms that are kept, of which the largest take some 100 KB.

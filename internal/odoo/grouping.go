@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // Count is the aggregate that counts a group's records.

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // crowd makes calls that Odoo does not answer until it is released.

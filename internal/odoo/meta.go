@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // Ref returns the id of the record with an external id, or 0 if there is none.

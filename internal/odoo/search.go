@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Search selects records of a model.
 type Search struct {
 	Model string
-	Where filter.Node
+	Where domain.Node
 	Order string
 	// Limit is none if zero.
 	Limit, Offset int
@@ -32,7 +32,7 @@ func (s Search) paging(kwargs map[string]any, orderKey string) map[string]any {
 }
 
 func (s Search) call(method string, kwargs map[string]any) Call {
-	return Call{Model: s.Model, Method: method, Args: []Arg{{"domain", filter.Encode(s.Where)}}, Kwargs: kwargs, Context: s.Context}
+	return Call{Model: s.Model, Method: method, Args: []Arg{{"domain", domain.Encode(s.Where)}}, Kwargs: kwargs, Context: s.Context}
 }
 
 // SearchRead reads fields of the selected records. A binary value comes as its size, never its content.
@@ -73,15 +73,15 @@ const maxLinkedIDs = 50_000
 
 // Linked returns the condition that some record linked through path matches where. Versions
 // without the `any` operator get the same answer from a search for those records' ids.
-func (c *Conn) Linked(ctx context.Context, path string, link *Field, where filter.Node, in Context) (filter.Node, error) {
+func (c *Conn) Linked(ctx context.Context, path string, link *Field, where domain.Node, in Context) (domain.Node, error) {
 	if c.server.Version.hasAny() {
-		return filter.Any{Path: path, Where: where}, nil
+		return domain.Any{Path: path, Where: where}, nil
 	}
 	if link.Type == Many2one {
 		in = in.WithArchived()
 	} else if link.Inverse != "" {
 		// A record that belongs to nothing would put NULL into the SQL of `not in`, which then matches nothing.
-		where = filter.And{where, filter.Condition{Path: string(link.Inverse), Operator: filter.NotEqual, Value: false}}
+		where = domain.And{where, domain.Condition{Path: string(link.Inverse), Operator: domain.NotEqual, Value: false}}
 	}
 	ids, err := c.SearchIDs(ctx, Search{Model: string(link.Relation), Where: where, Order: "id", Limit: maxLinkedIDs + 1, Context: in})
 	if err != nil {
@@ -91,41 +91,41 @@ func (c *Conn) Linked(ctx context.Context, path string, link *Field, where filte
 		return nil, fault.New(fault.Invalid, "The condition on %s matches more than %d records of %s. Narrow it.", path, maxLinkedIDs, link.Relation)
 	}
 	if len(ids) == 0 {
-		return filter.Or{}, nil
+		return domain.Or{}, nil
 	}
 	return In(path, ids), nil
 }
 
 // Equal is the condition that a field holds a value.
-func Equal(path string, value any) filter.Condition {
-	return filter.Condition{Path: path, Operator: filter.Equal, Value: value}
+func Equal(path string, value any) domain.Condition {
+	return domain.Condition{Path: path, Operator: domain.Equal, Value: value}
 }
 
 // In is the condition that a field holds one of the ids.
-func In(path string, ids []int64) filter.Condition {
+func In(path string, ids []int64) domain.Condition {
 	values := make([]any, len(ids))
 	for i, id := range ids {
 		values[i] = id
 	}
-	return filter.Condition{Path: path, Operator: filter.In, Value: values}
+	return domain.Condition{Path: path, Operator: domain.In, Value: values}
 }
 
 // NullSafe returns a domain in which "not before March" also matches records without a date, as it does from Odoo 19 on.
-func (c *Conn) NullSafe(domain filter.Node) filter.Node {
-	if c.server.Version.negatesEmpty() || !filter.Negates(domain) {
-		return domain
+func (c *Conn) NullSafe(filter domain.Node) domain.Node {
+	if c.server.Version.negatesEmpty() || !domain.Negates(filter) {
+		return filter
 	}
-	safe, _ := filter.Rewrite(domain, func(leaf filter.Node) (filter.Node, error) { // fails only if this does
-		condition, ok := leaf.(filter.Condition)
+	safe, _ := domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) { // fails only if this does
+		condition, ok := leaf.(domain.Condition)
 		if !ok || !slices.Contains(blindToEmpty, condition.Operator) || condition.Path == "id" {
 			return leaf, nil
 		}
-		return filter.And{filter.Condition{Path: condition.Path, Operator: filter.NotEqual, Value: false}, condition}, nil
+		return domain.And{domain.Condition{Path: condition.Path, Operator: domain.NotEqual, Value: false}, condition}, nil
 	})
 	return safe
 }
 
-var blindToEmpty = []filter.Operator{filter.Less, filter.LessOrEqual, filter.Greater, filter.GreaterOrEqual, filter.EqualLike, filter.EqualILike}
+var blindToEmpty = []domain.Operator{domain.Less, domain.LessOrEqual, domain.Greater, domain.GreaterOrEqual, domain.EqualLike, domain.EqualILike}
 
 // EmptyLast returns a descending key under which records without a value come last, where Odoo can do that.
 func (c *Conn) EmptyLast(key SortKey) SortKey {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/form"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/form"
 )
 
 // serverTTL is how long an upgrade of Odoo can go unnoticed.

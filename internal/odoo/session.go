@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 const (

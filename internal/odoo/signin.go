@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 const codePath = "/web/login/totp"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 )
 
 // ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's, or through Invoicing.

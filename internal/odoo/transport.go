@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 const (

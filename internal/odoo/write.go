@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 )
 
 // Values are field values in the form that create and write take.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 // Operation is something that a rule allows on a model.

@@ -3,7 +3,7 @@ package records
 import (
 	"sync/atomic"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // A domain within the parser's limits could still grow a thousandfold, or take a thousand calls, as it is checked.

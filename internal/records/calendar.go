@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"odoo-mcpd/internal/dates"
+	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/odoo"
 )
 

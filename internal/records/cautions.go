@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // caution notes what a sum holds that its caller is unlikely to have meant. Odoo's own screens
@@ -16,20 +16,20 @@ import (
 func (p groupPlan) caution(ctx context.Context) error {
 	m := p.model
 	sums := slices.DeleteFunc(slices.Clone(p.measures), func(t term) bool { return t.function != "sum" })
-	conditions, required := filter.Conditions(p.search.Where), filter.Required(p.search.Where)
-	picked := slices.ContainsFunc(required, func(c filter.Condition) bool {
-		return c.Path == "id" && (c.Operator == filter.Equal || c.Operator == filter.In)
+	conditions, required := domain.Conditions(p.search.Where), domain.Required(p.search.Where)
+	picked := slices.ContainsFunc(required, func(c domain.Condition) bool {
+		return c.Path == "id" && (c.Operator == domain.Equal || c.Operator == domain.In)
 	})
 	if len(sums) == 0 || picked {
 		return nil
 	}
 	grouped := func(name string) bool { return slices.Contains(specs(p.keys), name) }
 	chosen := func(name string) bool {
-		return grouped(name) || slices.ContainsFunc(conditions, func(c filter.Condition) bool { return slices.Contains(strings.Split(c.Path, "."), name) })
+		return grouped(name) || slices.ContainsFunc(conditions, func(c domain.Condition) bool { return slices.Contains(strings.Split(c.Path, "."), name) })
 	}
-	oneKind := grouped("move_type") || slices.ContainsFunc(required, func(c filter.Condition) bool {
+	oneKind := grouped("move_type") || slices.ContainsFunc(required, func(c domain.Condition) bool {
 		list, _ := c.Value.([]any)
-		return c.Path == "move_type" && (c.Operator == filter.Equal || c.Operator == filter.In && len(list) == 1)
+		return c.Path == "move_type" && (c.Operator == domain.Equal || c.Operator == domain.In && len(list) == 1)
 	})
 
 	// Each caution points to a field, and is given only if that is visible.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
 )
 

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -100,7 +100,7 @@ func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...st
 
 func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 	found, err := m.reader.ownedRead(ctx, odoo.Search{
-		Model: activityModel, Where: filter.And{odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id)}, Order: "date_deadline, id", Limit: maxActivities + 1,
+		Model: activityModel, Where: domain.And{odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id)}, Order: "date_deadline, id", Limit: maxActivities + 1,
 	}, "date_deadline", "activity_type_id", "summary", "user_id", "note")
 	if len(found) > maxActivities {
 		found = found[:maxActivities]
@@ -115,10 +115,10 @@ func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 
 func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (messages []Message, more bool, err error) {
 	r := m.reader
-	found, err := r.ownedRead(ctx, odoo.Search{Model: messageModel, Order: "id desc", Limit: limit + 1, Offset: offset, Where: filter.And{
+	found, err := r.ownedRead(ctx, odoo.Search{Model: messageModel, Order: "id desc", Limit: limit + 1, Offset: offset, Where: domain.And{
 		odoo.Equal("model", m.Name()), odoo.Equal("res_id", id),
 		// These are addressed to one person, and the chatter does not show them.
-		filter.Condition{Path: "message_type", Operator: filter.NotEqual, Value: "user_notification"},
+		domain.Condition{Path: "message_type", Operator: domain.NotEqual, Value: "user_notification"},
 	}}, "date", "author_id", "email_from", "message_type", "subtype_id", "subject", "body", "attachment_ids", "needaction", activityTypeField)
 	if err != nil {
 		return nil, false, err

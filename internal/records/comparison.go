@@ -5,20 +5,20 @@ import (
 	"context"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // compare makes the checked form of a condition on the step's field.
-func (s step) compare(ctx context.Context, given filter.Condition) (filter.Node, error) {
+func (s step) compare(ctx context.Context, given domain.Condition) (domain.Node, error) {
 	c := comparison{step: s}
 	c.operator, c.negated = given.Operator.Positive()
 	var err error
 	if c.values, err = c.valuesIn(given.Value); err != nil {
 		return nil, fault.Within(s.field.Name, err)
 	}
-	if given.Value == true && c.operator == filter.Equal && s.field.Type != odoo.Boolean { // "is set"
+	if given.Value == true && c.operator == domain.Equal && s.field.Type != odoo.Boolean { // "is set"
 		c.values, c.negated = []any{false}, !c.negated
 	}
 	if err := c.ambiguity(); err != nil {
@@ -34,12 +34,12 @@ func (s step) compare(ctx context.Context, given filter.Condition) (filter.Node,
 // comparison is a condition on one field, with its operator made positive and its value a list.
 type comparison struct {
 	step
-	operator filter.Operator
+	operator domain.Operator
 	negated  bool
 	values   []any
 }
 
-func (c comparison) node(ctx context.Context) (filter.Node, error) {
+func (c comparison) node(ctx context.Context) (domain.Node, error) {
 	switch {
 	case c.isHierarchy():
 		return c.hierarchy(ctx)
@@ -79,20 +79,20 @@ func (c comparison) node(ctx context.Context) (filter.Node, error) {
 
 func (c comparison) isPattern() bool { return c.operator.IsPattern() }
 
-func (c comparison) isEquality() bool { return c.operator == filter.Equal || c.operator == filter.In }
+func (c comparison) isEquality() bool { return c.operator == domain.Equal || c.operator == domain.In }
 
 func (c comparison) isHierarchy() bool {
-	return c.operator == filter.ChildOf || c.operator == filter.ParentOf
+	return c.operator == domain.ChildOf || c.operator == domain.ParentOf
 }
 
-var negations = map[filter.Operator]filter.Operator{
-	filter.Equal: filter.NotEqual, filter.In: filter.NotIn, filter.Like: filter.NotLike, filter.ILike: filter.NotILike,
+var negations = map[domain.Operator]domain.Operator{
+	domain.Equal: domain.NotEqual, domain.In: domain.NotIn, domain.Like: domain.NotLike, domain.ILike: domain.NotILike,
 }
 
 // plain is the comparison as it was asked, with checked values.
-func (c comparison) plain(values []any) filter.Node {
-	condition := filter.Condition{Path: c.field.Name, Operator: c.operator, Value: values}
-	if c.operator != filter.In {
+func (c comparison) plain(values []any) domain.Node {
+	condition := domain.Condition{Path: c.field.Name, Operator: c.operator, Value: values}
+	if c.operator != domain.In {
 		condition.Value = values[0]
 	}
 	if c.negated {
@@ -102,14 +102,14 @@ func (c comparison) plain(values []any) filter.Node {
 }
 
 // signed applies the comparison's negation to a node made for its positive form.
-func (c comparison) signed(node filter.Node) filter.Node {
+func (c comparison) signed(node domain.Node) domain.Node {
 	if c.negated {
-		return filter.Not{Node: node}
+		return domain.Not{Node: node}
 	}
 	return node
 }
 
-func (c comparison) byPattern() (filter.Node, error) {
+func (c comparison) byPattern() (domain.Node, error) {
 	if c.field.Type.IsTime() || c.field.Type == odoo.Binary || c.field.Type == odoo.Boolean {
 		return nil, fault.New(fault.Invalid, "%s does not apply to a %s field. Use = or a comparison; a date may be a month or a year, such as 2026-07.", c.operator, c.field.Type)
 	}
@@ -117,7 +117,7 @@ func (c comparison) byPattern() (filter.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.field.Type != odoo.Selection || strings.Contains(pattern, "%") || c.operator != filter.Like && c.operator != filter.ILike {
+	if c.field.Type != odoo.Selection || strings.Contains(pattern, "%") || c.operator != domain.Like && c.operator != domain.ILike {
 		return c.plain([]any{pattern}), nil
 	}
 	// People know a selection by its labels, which Odoo does not search.
@@ -127,21 +127,21 @@ func (c comparison) byPattern() (filter.Node, error) {
 			keys = append(keys, string(option[0]))
 		}
 	}
-	c.operator = filter.In
+	c.operator = domain.In
 	return c.plain(keys), nil
 }
 
-func (c comparison) byName(ctx context.Context) (filter.Node, error) {
+func (c comparison) byName(ctx context.Context) (domain.Node, error) {
 	operator := c.operator
 	if c.isEquality() {
-		operator = filter.Equal
+		operator = domain.Equal
 	} else if !c.isPattern() {
 		return nil, errNameOperator()
 	}
 	if err := c.model.reader.allowance.expand(len(c.values)); err != nil {
 		return nil, err
 	}
-	anyOf := filter.Or{}
+	anyOf := domain.Or{}
 	for _, value := range c.values {
 		if c.isEquality() && (value == nil || value == false) {
 			continue // every record is displayed somehow
@@ -159,8 +159,8 @@ func (c comparison) byName(ctx context.Context) (filter.Node, error) {
 	return c.signed(anyOf), nil
 }
 
-func (c comparison) byTime() (filter.Node, error) {
-	anyOf, empty := filter.Or{}, odoo.Equal(c.field.Name, false)
+func (c comparison) byTime() (domain.Node, error) {
+	anyOf, empty := domain.Or{}, odoo.Equal(c.field.Name, false)
 	for _, value := range c.values {
 		if isBlank(value) {
 			if !c.isEquality() {

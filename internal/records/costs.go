@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // maxUncosted bounds the products that a note names.
@@ -48,14 +48,14 @@ func (m *Model) uncosted(ctx context.Context, search odoo.Search, costed catalog
 	if costed.Uncosted == "" {
 		return nil, nil
 	}
-	domain, err := filter.Parse(costed.Uncosted)
+	filter, err := domain.Parse(costed.Uncosted)
 	if err == nil {
-		domain, err = m.check(ctx, domain)
+		filter, err = m.check(ctx, filter)
 	}
 	if err != nil {
 		return nil, err
 	}
-	search.Where, search.Limit, search.Offset, search.Order = filter.And{search.Where, domain}, maxUncosted, 0, ""
+	search.Where, search.Limit, search.Offset, search.Order = domain.And{search.Where, filter}, maxUncosted, 0, ""
 	plan := groupPlan{model: m, search: search}
 	if plan.keys, err = terms(ctx, []string{"product_id", "company_id"}, m.groupKey); err != nil {
 		return nil, err

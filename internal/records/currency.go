@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // runByCurrency runs the plan so that no amount adds up different currencies: the groups are also split by currency.
@@ -141,20 +141,20 @@ func (p groupPlan) sharedLinks(ctx context.Context, summary *Summary, splitters 
 		return nil, nil
 	}
 	var shared []odoo.Link
-	var others filter.Or
+	var others domain.Or
 	for i, splitter := range splitters {
 		link := odoo.LinkOf(summary.Rows[0][firstColumn+i])
 		if slices.ContainsFunc(summary.Rows, func(row []any) bool { return odoo.LinkOf(row[firstColumn+i]).ID != link.ID }) {
 			return nil, nil
 		}
 		shared = append(shared, link)
-		others = append(others, filter.Condition{Path: splitter.spec, Operator: filter.NotEqual, Value: link.ID})
+		others = append(others, domain.Condition{Path: splitter.spec, Operator: domain.NotEqual, Value: link.ID})
 	}
 	if !summary.HasMore && p.search.Offset == 0 {
 		return shared, nil
 	}
 	search := p.search
-	search.Where, search.Order, search.Limit, search.Offset = filter.And{search.Where, others}, "id", 1, 0
+	search.Where, search.Order, search.Limit, search.Offset = domain.And{search.Where, others}, "id", 1, 0
 	differing, err := p.model.reader.caller.Odoo.SearchIDs(ctx, search)
 	if len(differing) > 0 {
 		return nil, nil

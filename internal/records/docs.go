@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/kit/relevance"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/relevance"
 )
 
 const (

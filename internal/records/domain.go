@@ -4,28 +4,28 @@ import (
 	"context"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // check returns a caller's domain as it may be sent to Odoo: every field along every path
 // visible, every value of its field's type, and no name search left in it.
-func (m *Model) check(ctx context.Context, domain filter.Node) (filter.Node, error) {
+func (m *Model) check(ctx context.Context, filter domain.Node) (domain.Node, error) {
 	// Older versions push a negation into a dotted condition, which turns "no line is" into "some line is not".
-	keepDots := !filter.Negates(domain)
-	return filter.Rewrite(domain, func(leaf filter.Node) (filter.Node, error) {
-		if sub, ok := leaf.(filter.Any); ok {
-			return m.along(ctx, sub.Path, keepDots, func(end step) (filter.Node, error) {
-				return end.linked(ctx, func(target *Model) (filter.Node, error) { return target.check(ctx, sub.Where) })
+	keepDots := !domain.Negates(filter)
+	return domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) {
+		if sub, ok := leaf.(domain.Any); ok {
+			return m.along(ctx, sub.Path, keepDots, func(end step) (domain.Node, error) {
+				return end.linked(ctx, func(target *Model) (domain.Node, error) { return target.check(ctx, sub.Where) })
 			})
 		}
-		condition := leaf.(filter.Condition)
-		return m.along(ctx, condition.Path, keepDots, func(end step) (filter.Node, error) { return end.compare(ctx, condition) })
+		condition := leaf.(domain.Condition)
+		return m.along(ctx, condition.Path, keepDots, func(end step) (domain.Node, error) { return end.compare(ctx, condition) })
 	})
 }
 
 // along checks a path, and carries the condition that atEnd makes for its last field back to this model.
-func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd func(step) (filter.Node, error)) (filter.Node, error) {
+func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd func(step) (domain.Node, error)) (domain.Node, error) {
 	steps, err := m.path(ctx, dotted)
 	if err != nil {
 		return nil, err
@@ -38,18 +38,18 @@ func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd f
 	node, err := atEnd(steps[len(steps)-1])
 	for i := len(steps) - 2; i >= 0 && err == nil; i-- {
 		inner, target := node, steps[i+1].model
-		if single, ok := inner.(filter.Condition); ok && keepDots && target.isOpenTo(steps.last()) && !target.mayMatchToken(single) {
+		if single, ok := inner.(domain.Condition); ok && keepDots && target.isOpenTo(steps.last()) && !target.mayMatchToken(single) {
 			single.Path = steps[i].field.Name + "." + single.Path
 			node = single
 		} else {
-			node, err = steps[i].linked(ctx, func(*Model) (filter.Node, error) { return inner, nil })
+			node, err = steps[i].linked(ctx, func(*Model) (domain.Node, error) { return inner, nil })
 		}
 	}
 	return node, err
 }
 
 // linked is the condition that a record behind the link, and within its model's scope, meets a checked condition.
-func (s step) linked(ctx context.Context, condition func(target *Model) (filter.Node, error)) (filter.Node, error) {
+func (s step) linked(ctx context.Context, condition func(target *Model) (domain.Node, error)) (domain.Node, error) {
 	target, err := s.model.Linked(ctx, s.field)
 	if err != nil {
 		return nil, err

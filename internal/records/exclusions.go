@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // exclusion leaves out records that may hold a hidden value in a field which stays visible on the others.
 // Blanking the value would not do, since a filter, an order or a sum would still tell it.
 type exclusion struct {
-	keep filter.Node
+	keep domain.Node
 	note string
 }
 
@@ -35,7 +35,7 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 }
 
 // notExcluded is the condition of the model's exclusions, which it notes.
-func (m *Model) notExcluded() (keep filter.And) {
+func (m *Model) notExcluded() (keep domain.And) {
 	for _, e := range m.exclusions {
 		m.reader.note(e.note)
 		keep = append(keep, e.keep)
@@ -53,6 +53,6 @@ func (m *Model) isOpenTo(end *odoo.Field) bool {
 	return m.scope() == nil && (m.exclusions == nil || !canRestate(end))
 }
 
-func otherThan(field string, values []any) filter.Node {
-	return filter.Condition{Path: field, Operator: filter.NotIn, Value: values}
+func otherThan(field string, values []any) domain.Node {
+	return domain.Condition{Path: field, Operator: domain.NotIn, Value: values}
 }

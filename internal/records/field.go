@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/suggest"
 )
 
 const (

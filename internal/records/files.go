@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -90,14 +90,14 @@ func (m *Model) Attachments(ctx context.Context, id int64) ([]Attachment, error)
 }
 
 // attachments describes those of a record's attachments that meet the conditions.
-func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...filter.Node) ([]Attachment, error) {
+func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...domain.Node) ([]Attachment, error) {
 	r := m.reader
 	if r.caller.User.Portal || r.hidesAttachments() || r.hides(m.Name(), ownerLists[attachmentModel]) {
 		return nil, nil
 	}
 	where = append(where, odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id), odoo.Equal("res_field", false))
 	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
-		Model: attachmentModel, Where: filter.And(where), Order: "id desc", Limit: limit, Context: r.context,
+		Model: attachmentModel, Where: domain.And(where), Order: "id desc", Limit: limit, Context: r.context,
 	}, []string{"name", "mimetype", "file_size"})
 	attachments := make([]Attachment, len(found))
 	for i, record := range found {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/relevance"
+	"odoo-mcpd/internal/kit/relevance"
 )
 
 // everydayWords are what people call a model's records, where Odoo's own label says something else.

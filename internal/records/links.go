@@ -6,19 +6,19 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // maxNamesakes bounds the records that one name in a child_of condition may stand for.
 const maxNamesakes = 1000
 
 // byLink compares a link with ids, with names, or with both.
-func (c comparison) byLink(ctx context.Context) (filter.Node, error) {
+func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 	if c.isPattern() {
-		node, err := c.linked(ctx, func(target *Model) (filter.Node, error) {
+		node, err := c.linked(ctx, func(target *Model) (domain.Node, error) {
 			return comparison{step: step{model: target}, operator: c.operator, values: c.values}.byName(ctx)
 		})
 		return c.signed(node), err
@@ -55,7 +55,7 @@ func (c comparison) byLink(ctx context.Context) (filter.Node, error) {
 	for _, id := range slices.Concat(found...) {
 		ids = append(ids, id)
 	}
-	c.operator = filter.In
+	c.operator = domain.In
 	return c.plain(ids), nil
 }
 
@@ -112,7 +112,7 @@ func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, e
 	}
 	byID := odoo.In("id", ids)
 	var namesakes, numbered int
-	named, err := comparison{step: step{model: target}, operator: filter.In, values: numerals}.byName(ctx)
+	named, err := comparison{step: step{model: target}, operator: domain.In, values: numerals}.byName(ctx)
 	if err == nil {
 		namesakes, err = c.model.reader.caller.Odoo.Count(ctx, target.search(named))
 	}
@@ -137,7 +137,7 @@ func (c comparison) target(ctx context.Context) (*Model, error) {
 }
 
 // hierarchy checks child_of and parent_of, which walk a parent field and take names as well as ids.
-func (c comparison) hierarchy(ctx context.Context) (filter.Node, error) {
+func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 	target, err := c.target(ctx)
 	if err != nil {
 		return nil, err
@@ -155,7 +155,7 @@ func (c comparison) hierarchy(ctx context.Context) (filter.Node, error) {
 			return nil, err
 		}
 		// As in Odoo, a part of a name is enough here.
-		named, err := comparison{step: step{model: target}, operator: filter.ILike, values: names}.byName(ctx)
+		named, err := comparison{step: step{model: target}, operator: domain.ILike, values: names}.byName(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -171,7 +171,7 @@ func (c comparison) hierarchy(ctx context.Context) (filter.Node, error) {
 		ids = append(ids, odoo.In("id", found).Value.([]any)...)
 	}
 	if len(ids) == 0 {
-		return filter.Or{}, nil
+		return domain.Or{}, nil
 	}
-	return filter.Condition{Path: c.field.Name, Operator: c.operator, Value: ids}, nil
+	return domain.Condition{Path: c.field.Name, Operator: c.operator, Value: ids}, nil
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // numberWithComma has commas that may be its decimal sign, or separate its thousands.
@@ -21,7 +21,7 @@ func (c comparison) valuesIn(given any) ([]any, error) {
 	}
 	whole := []any{given}
 	text, _ := given.(string)
-	if !strings.Contains(text, ",") || c.model.reader.native || c.operator != filter.In && !c.isHierarchy() {
+	if !strings.Contains(text, ",") || c.model.reader.native || c.operator != domain.In && !c.isHierarchy() {
 		return whole, nil
 	}
 	var parts []any

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 const maxLooseWords = 6
@@ -49,11 +49,11 @@ func (m *Model) Find(ctx context.Context, selection Selection, fields []string, 
 			return page, err
 		}
 	}
-	loose := filter.And{selection.Domain}
+	loose := domain.And{selection.Domain}
 	for _, word := range words {
-		var anywhere filter.Or
+		var anywhere domain.Or
 		for _, path := range append(others, "display_name") {
-			anywhere = append(anywhere, filter.Condition{Path: path, Operator: filter.ILike, Value: likeEscaper.Replace(word)})
+			anywhere = append(anywhere, domain.Condition{Path: path, Operator: domain.ILike, Value: likeEscaper.Replace(word)})
 		}
 		loose = append(loose, anywhere)
 	}

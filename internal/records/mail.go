@@ -5,8 +5,8 @@ import (
 	"html"
 	"slices"
 
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Odoo stores mail that it made from a template as a comment of whoever sent it, and a reply quotes that mail.
@@ -31,10 +31,10 @@ func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 		return nil, err
 	}
 	return []exclusion{{
-		keep: filter.Or{
+		keep: domain.Or{
 			otherThan("model", anys(quoting)),
-			filter.Condition{Path: "subject", Operator: filter.In, Value: []any{false, ""}},
-			filter.Condition{Path: "body", Operator: filter.In, Value: []any{false, ""}},
+			domain.Condition{Path: "subject", Operator: domain.In, Value: []any{false, ""}},
+			domain.Condition{Path: "body", Operator: domain.In, Value: []any{false, ""}},
 		},
 		note: "Emails that may quote hidden fields are left out. get_messages gives what can be shown of them.",
 	}}, nil

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"odoo-mcpd/internal/kit/relevance"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/relevance"
 )
 
 // Menus lists the user's menus in Odoo, or those that match a question, best first. They hold no business data, and need no rule.

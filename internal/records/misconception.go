@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
 

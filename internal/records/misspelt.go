@@ -8,11 +8,11 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/suggest"
 )
 
 // A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on its

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/suggest"
 )
 
 // Model is a model as policy lets the reader see it. Only a Reader makes one, so holding one proves the check was made.
@@ -102,11 +102,11 @@ func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Durat
 }
 
 // search selects the records in scope that match a checked domain.
-func (m *Model) search(where filter.Node) odoo.Search {
+func (m *Model) search(where domain.Node) odoo.Search {
 	if m.archived {
 		where = m.evenArchived(where)
 	}
-	all := slices.Concat(m.scope(), m.notExcluded(), filter.And{m.reader.caller.Odoo.NullSafe(where)})
+	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.caller.Odoo.NullSafe(where)})
 	return odoo.Search{Model: m.Name(), Where: all, Context: m.reader.context}
 }
 
@@ -117,10 +117,10 @@ func (m Model) withArchived() *Model {
 
 // evenArchived widens a checked domain to archived records. Unlike the context key,
 // it leaves archived records out of the one2many and many2many values that are read.
-func (m *Model) evenArchived(where filter.Node) filter.Node {
+func (m *Model) evenArchived(where domain.Node) domain.Node {
 	for _, name := range []string{"active", "x_active"} {
 		if field := m.schema.Fields[name]; field != nil && field.Type == odoo.Boolean && field.Searchable {
-			return filter.And{where, filter.Condition{Path: name, Operator: filter.In, Value: []any{true, false}}}
+			return domain.And{where, domain.Condition{Path: name, Operator: domain.In, Value: []any{true, false}}}
 		}
 	}
 	return where

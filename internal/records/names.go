@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Odoo's own name search also matches fields that may be hidden or belong to a model without a rule,
@@ -52,7 +52,7 @@ var (
 )
 
 // named is the checked condition that a record's name matches. Equal ignores letter case.
-func (m *Model) named(ctx context.Context, operator filter.Operator, name string) (filter.Node, error) {
+func (m *Model) named(ctx context.Context, operator domain.Operator, name string) (domain.Node, error) {
 	if len(name) > maxNameBytes {
 		return nil, fault.New(fault.Invalid, "A name is at most %d bytes long.", maxNameBytes)
 	}
@@ -60,16 +60,16 @@ func (m *Model) named(ctx context.Context, operator filter.Operator, name string
 	if err != nil {
 		return nil, err
 	}
-	anyOf := filter.Or{}
+	anyOf := domain.Or{}
 	for _, field := range fields {
-		if field.Size > 0 && operator == filter.Equal && utf8.RuneCountInString(strings.TrimSpace(name)) > field.Size {
+		if field.Size > 0 && operator == domain.Equal && utf8.RuneCountInString(strings.TrimSpace(name)) > field.Size {
 			continue // Odoo 14 would cut "Germany" to fit a country's code, and find Georgia
 		}
-		condition := filter.Condition{Path: field.Name, Operator: operator, Value: name}
+		condition := domain.Condition{Path: field.Name, Operator: operator, Value: name}
 		if code := codedName.FindStringSubmatch(name); code != nil && field.Name == "default_code" {
-			condition.Operator, condition.Value = filter.Equal, code[1]
-		} else if operator == filter.Equal {
-			condition.Operator, condition.Value = filter.EqualILike, likeEscaper.Replace(strings.TrimSpace(name))
+			condition.Operator, condition.Value = domain.Equal, code[1]
+		} else if operator == domain.Equal {
+			condition.Operator, condition.Value = domain.EqualILike, likeEscaper.Replace(strings.TrimSpace(name))
 		}
 		if field.Type == odoo.Many2one { // a record named after another, as a quant is after its product
 			condition.Path += ".name"
@@ -113,14 +113,14 @@ func (m *Model) namingFields(ctx context.Context) ([]*odoo.Field, error) {
 }
 
 // knownAs is the condition that a pattern is in a record's name. People also know a document, such as an order, by its contact.
-func (m *Model) knownAs(ctx context.Context, pattern string) (filter.Node, error) {
-	named, err := m.named(ctx, filter.ILike, pattern)
+func (m *Model) knownAs(ctx context.Context, pattern string) (domain.Node, error) {
+	named, err := m.named(ctx, domain.ILike, pattern)
 	if err != nil || m.schema.Fields["partner_id"] == nil || m.schema.Fields["state"] == nil && m.schema.Fields["stage_id"] == nil || m.Name() == "res.users" {
 		return named, err
 	}
-	ofContact, err := m.check(ctx, filter.Condition{Path: "partner_id.name", Operator: filter.ILike, Value: pattern})
+	ofContact, err := m.check(ctx, domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern})
 	if fault.Is(err, fault.Denied, fault.Invalid) || m.reader.caller.User.Portal {
 		return named, nil
 	}
-	return filter.Or{named, ofContact}, err
+	return domain.Or{named, ofContact}, err
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -46,26 +46,26 @@ func (p Paging) kwargs(orderKey string) map[string]any {
 }
 
 // Search is Odoo's search.
-func (n *Native) Search(ctx context.Context, domain filter.Node, paging Paging) (any, error) {
+func (n *Native) Search(ctx context.Context, filter domain.Node, paging Paging) (any, error) {
 	kwargs, err := n.sorted(ctx, paging)
 	if err != nil {
 		return nil, err
 	}
-	return n.onDomain(ctx, "search", domain, kwargs)
+	return n.onDomain(ctx, "search", filter, kwargs)
 }
 
 // Count is Odoo's search_count.
-func (n *Native) Count(ctx context.Context, domain filter.Node, limit int64) (any, error) {
-	return n.onDomain(ctx, "search_count", domain, Paging{Limit: limit}.kwargs("order"))
+func (n *Native) Count(ctx context.Context, filter domain.Node, limit int64) (any, error) {
+	return n.onDomain(ctx, "search_count", filter, Paging{Limit: limit}.kwargs("order"))
 }
 
 // SearchRead is Odoo's search_read. No fields means all visible ones.
-func (n *Native) SearchRead(ctx context.Context, domain filter.Node, fields []string, paging Paging) (any, error) {
+func (n *Native) SearchRead(ctx context.Context, filter domain.Node, fields []string, paging Paging) (any, error) {
 	kwargs, err := n.sorted(ctx, paging)
 	if err != nil {
 		return nil, err
 	}
-	search, err := n.model.Select(ctx, Selection{Domain: domain})
+	search, err := n.model.Select(ctx, Selection{Domain: filter})
 	if err != nil {
 		return nil, err
 	}
@@ -153,8 +153,8 @@ func (n *Native) sorted(ctx context.Context, paging Paging) (kwargs map[string]a
 	return paging.kwargs("order"), nil
 }
 
-func (n *Native) onDomain(ctx context.Context, method string, domain filter.Node, kwargs map[string]any) (any, error) {
-	search, err := n.model.Select(ctx, Selection{Domain: domain})
+func (n *Native) onDomain(ctx context.Context, method string, filter domain.Node, kwargs map[string]any) (any, error) {
+	search, err := n.model.Select(ctx, Selection{Domain: filter})
 	if err == nil && strings.HasSuffix(method, "read_group") {
 		search, err = n.model.pinned(ctx, search)
 	}
@@ -165,7 +165,7 @@ func (n *Native) onDomain(ctx context.Context, method string, domain filter.Node
 }
 
 func searchCall(method string, search odoo.Search, kwargs map[string]any) odoo.Call {
-	return odoo.Call{Method: method, Args: []odoo.Arg{{Name: "domain", Value: filter.Encode(search.Where)}}, Kwargs: kwargs}
+	return odoo.Call{Method: method, Args: []odoo.Arg{{Name: "domain", Value: domain.Encode(search.Where)}}, Kwargs: kwargs}
 }
 
 func (n *Native) call(ctx context.Context, call odoo.Call) (any, error) {

@@ -7,22 +7,22 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // nativeTerm is field, field:modifier or alias:function(field).
 var nativeTerm = regexp.MustCompile(`^([\w.]+)(?::\w+(?:\((\w+)\))?)?$`)
 
 // ReadGroup is Odoo's read_group.
-func (n *Native) ReadGroup(ctx context.Context, domain filter.Node, fields, groupBy []string, paging Paging, lazy bool) (any, error) {
+func (n *Native) ReadGroup(ctx context.Context, filter domain.Node, fields, groupBy []string, paging Paging, lazy bool) (any, error) {
 	if err := n.checkGrouping(ctx, groupBy, fields, paging.Order); err != nil {
 		return nil, err
 	}
 	kwargs := paging.kwargs("orderby")
 	kwargs["fields"], kwargs["groupby"], kwargs["lazy"] = fields, groupBy, lazy
-	result, err := n.onDomain(ctx, "read_group", domain, kwargs)
+	result, err := n.onDomain(ctx, "read_group", filter, kwargs)
 	if err != nil || len(fields) > 0 {
 		return result, err
 	}
@@ -39,13 +39,13 @@ func (n *Native) ReadGroup(ctx context.Context, domain filter.Node, fields, grou
 }
 
 // FormattedReadGroup is Odoo's formatted_read_group.
-func (n *Native) FormattedReadGroup(ctx context.Context, domain filter.Node, groupBy, aggregates []string, paging Paging) (any, error) {
+func (n *Native) FormattedReadGroup(ctx context.Context, filter domain.Node, groupBy, aggregates []string, paging Paging) (any, error) {
 	if err := n.checkGrouping(ctx, groupBy, aggregates, paging.Order); err != nil {
 		return nil, err
 	}
 	kwargs := paging.kwargs("order")
 	kwargs["groupby"], kwargs["aggregates"] = groupBy, aggregates
-	return n.onDomain(ctx, "formatted_read_group", domain, kwargs)
+	return n.onDomain(ctx, "formatted_read_group", filter, kwargs)
 }
 
 // checkGrouping checks every field that a grouping names, which is then sent as it was written.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/dates"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/dates"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Period is the time that a caller's value stands for: from Start up to, but without, End.
@@ -135,18 +135,18 @@ func Wire(moment time.Time, fieldType odoo.FieldType) string {
 }
 
 // condition compares a field with the whole period: "on or before 14 July" includes all of that day.
-func (p Period) condition(field *odoo.Field, operator filter.Operator) filter.Node {
-	bound := func(operator filter.Operator, moment time.Time) filter.Node {
-		return filter.Condition{Path: field.Name, Operator: operator, Value: Wire(moment, field.Type)}
+func (p Period) condition(field *odoo.Field, operator domain.Operator) domain.Node {
+	bound := func(operator domain.Operator, moment time.Time) domain.Node {
+		return domain.Condition{Path: field.Name, Operator: operator, Value: Wire(moment, field.Type)}
 	}
 	switch operator {
-	case filter.Less, filter.GreaterOrEqual:
+	case domain.Less, domain.GreaterOrEqual:
 		return bound(operator, p.Start)
-	case filter.LessOrEqual:
-		return bound(filter.Less, p.End)
-	case filter.Greater:
-		return bound(filter.GreaterOrEqual, p.End)
+	case domain.LessOrEqual:
+		return bound(domain.Less, p.End)
+	case domain.Greater:
+		return bound(domain.GreaterOrEqual, p.End)
 	default:
-		return filter.And{bound(filter.GreaterOrEqual, p.Start), bound(filter.Less, p.End)}
+		return domain.And{bound(domain.GreaterOrEqual, p.Start), bound(domain.Less, p.End)}
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // When Odoo mails a quotation or an invoice, it attaches its print, and perhaps an electronic invoice. Neither can be blanked.
@@ -45,7 +45,7 @@ func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 		return nil, nil
 	}
 	return []exclusion{{
-		keep: filter.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
+		keep: domain.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
 		note: "PDF and XML files of documents whose print shows hidden fields are left out. get_record lists a document's files.",
 	}}, nil
 }

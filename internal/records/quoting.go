@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -23,10 +23,10 @@ func writtenByPerson(message odoo.Record) bool {
 }
 
 // personalMessages is writtenByPerson as a condition.
-func personalMessages() filter.Node {
-	return filter.Or{
-		filter.Condition{Path: "message_type", Operator: filter.In, Value: personalTypes},
-		filter.Condition{Path: activityTypeField, Operator: filter.NotEqual, Value: false},
+func personalMessages() domain.Node {
+	return domain.Or{
+		domain.Condition{Path: "message_type", Operator: domain.In, Value: personalTypes},
+		domain.Condition{Path: activityTypeField, Operator: domain.NotEqual, Value: false},
 	}
 }
 

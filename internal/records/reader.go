@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/suggest"
 )
 
 // Viewpoint is all that a caller may choose of Odoo's context, apart from archived records.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 const maxPrinted = 50

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // IDsNamed returns the ids of up to limit records with that name, whatever its letter case. A user may be "me", or "uid" as in Odoo's own filters.
 func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
-	where, err := m.named(ctx, filter.Equal, name)
+	where, err := m.named(ctx, domain.Equal, name)
 	if err != nil {
 		return nil, err
 	}
@@ -35,9 +35,9 @@ func meansCaller(name string) bool { return strings.EqualFold(name, "me") || nam
 
 // withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record, if there is one.
 // A computed link is left alone: its own search method may understand only ids.
-func (m *Model) withNamesInline(domain filter.Node) (_ filter.Node, changed bool) {
-	switch node := domain.(type) {
-	case filter.And:
+func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool) {
+	switch node := filter.(type) {
+	case domain.And:
 		all := slices.Clone(node)
 		for i, term := range all {
 			if inline, ok := m.withNamesInline(term); ok {
@@ -45,16 +45,16 @@ func (m *Model) withNamesInline(domain filter.Node) (_ filter.Node, changed bool
 			}
 		}
 		return all, changed
-	case filter.Condition:
+	case domain.Condition:
 		field := m.schema.Fields[node.Path]
 		name, isText := node.Value.(string)
-		if field != nil && field.Type == odoo.Many2one && field.Stored && node.Operator == filter.Equal &&
+		if field != nil && field.Type == odoo.Many2one && field.Stored && node.Operator == domain.Equal &&
 			isText && !isBlank(name) && !isDigits(strings.TrimSpace(name)) && !meansCaller(name) {
 			node.Path += ".display_name"
 			return node, true
 		}
 	}
-	return domain, false
+	return filter, false
 }
 
 // displayedParts picks the name out of what Odoo displays: "California (US)", "Vendor / Desks", "400000 Sales", "Acme, Ann".
@@ -64,10 +64,10 @@ var displayedParts = []*regexp.Regexp{
 
 // idsDisplayedAs finds records by the name that results show, which no one field need hold.
 func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids []int64, err error) {
-	var anyOf filter.Or
+	var anyOf domain.Or
 	for _, pattern := range displayedParts {
 		if part := pattern.FindStringSubmatch(name); part != nil {
-			where, err := m.named(ctx, filter.Equal, part[1])
+			where, err := m.named(ctx, domain.Equal, part[1])
 			if err != nil {
 				return nil, err
 			}
@@ -86,7 +86,7 @@ func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids
 	return ids, err
 }
 
-func (m *Model) displayed(ctx context.Context, where filter.Node, limit int) ([]odoo.Record, error) {
+func (m *Model) displayed(ctx context.Context, where domain.Node, limit int) ([]odoo.Record, error) {
 	search := m.search(where)
 	search.Limit, search.Order = limit, "id"
 	return m.reader.caller.Odoo.SearchRead(ctx, search, []string{"display_name"})
@@ -107,7 +107,7 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	}
 	advice := "Use ilike for a part of a name, or an id."
 	longest := slices.MaxFunc(append(strings.Fields(name), ""), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
-	where, err := m.named(ctx, filter.ILike, likeEscaper.Replace(longest))
+	where, err := m.named(ctx, domain.ILike, likeEscaper.Replace(longest))
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
 )
 
 // maxFollowed bounds the records that are read behind one link.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/suggest"
 )
 
 // Scalar reads a caller's value (nil, bool, int64, float64 or string) as one of a field that is neither a link nor a time.

@@ -3,8 +3,8 @@ package records
 import (
 	"fmt"
 
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -18,7 +18,7 @@ var ownerLists = map[string]string{
 
 // scope is the condition that policy puts on the model's records:
 // attachments, messages and their like show only where they belong to a readable model.
-func (m *Model) scope() filter.And {
+func (m *Model) scope() domain.And {
 	ownerField, owned := policy.OwnerField(m.Name())
 	if !owned {
 		return nil
@@ -29,10 +29,10 @@ func (m *Model) scope() filter.And {
 			owners = append(owners, model)
 		}
 	}
-	scope := filter.And{filter.Condition{Path: ownerField, Operator: filter.In, Value: owners}}
+	scope := domain.And{domain.Condition{Path: ownerField, Operator: domain.In, Value: owners}}
 	if m.Name() == activityModel {
 		// A to-do without a record is under no other model's rule. Odoo shows it only to its assignee.
-		scope[0] = filter.Or{scope[0], filter.And{odoo.Equal(ownerField, false), odoo.Equal("user_id", m.reader.caller.User.ID)}}
+		scope[0] = domain.Or{scope[0], domain.And{odoo.Equal(ownerField, false), odoo.Equal("user_id", m.reader.caller.User.ID)}}
 	}
 	if m.schema.Fields["res_field"] != nil {
 		// Such an attachment is the value of a binary field, which may be hidden.

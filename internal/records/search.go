@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Selection is the records that a caller asks for.
 type Selection struct {
-	Domain filter.Node
+	Domain domain.Node
 	// Name, if set, must be part of a record's name.
 	Name            string
 	IncludeArchived bool
@@ -45,9 +45,9 @@ func (m *Model) Search(ctx context.Context, selection Selection, fields []string
 		return m.pageAmong(ctx, ids, selection, columns, count)
 	}
 	// Rows prove that the names exist, which spares the call that looks each up. Without rows, that call tells why.
-	if domain, ok := m.withNamesInline(selection.Domain); ok {
+	if filter, ok := m.withNamesInline(selection.Domain); ok {
 		hopeful := selection
-		hopeful.Domain = domain
+		hopeful.Domain = filter
 		page, err := m.searchPage(ctx, hopeful, fields, count)
 		if err == nil && len(page.Rows) > 0 || err != nil && !fault.Is(err, fault.Invalid, fault.OdooDenied) {
 			return page, err
@@ -160,7 +160,7 @@ func (m *Model) Select(ctx context.Context, selection Selection) (odoo.Search, e
 		if err != nil {
 			return odoo.Search{}, fault.Within("query", err)
 		}
-		where = filter.And{where, named}
+		where = domain.And{where, named}
 	}
 	if where, err = m.outsideTokens(ctx, where); err != nil {
 		return odoo.Search{}, fault.Within("domain", err)

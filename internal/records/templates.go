@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // quotes is what the mail about a model's records may quote of hidden fields.
@@ -32,7 +32,7 @@ func quotesOf(field *odoo.Field) quotes {
 // so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
 func (r *Reader) mailQuotes(ctx context.Context, models []string) (map[string]quotes, error) {
 	templates, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
-		Model: "mail.template", Where: filter.Condition{Path: "model", Operator: filter.In, Value: anys(models)},
+		Model: "mail.template", Where: domain.Condition{Path: "model", Operator: domain.In, Value: anys(models)},
 		Context: r.context.WithArchived(),
 	}, []string{"model", "subject", "body_html"})
 	unknown := fault.Is(err, fault.OdooDenied)

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/suggest"
 )
 
 // term is a checked grouping or aggregate.

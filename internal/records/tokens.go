@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -30,15 +30,15 @@ func holdsLinks(field *odoo.Field) bool {
 }
 
 // mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that can hold links.
-func (m *Model) mayMatchToken(condition filter.Condition) bool {
+func (m *Model) mayMatchToken(condition domain.Condition) bool {
 	pattern, _ := condition.Value.(string)
 	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" && holdsLinks(m.schema.Fields[condition.Path])
 }
 
 // outsideTokens rewrites a checked domain so that its patterns do not match the tokens in links.
-func (m *Model) outsideTokens(ctx context.Context, where filter.Node) (filter.Node, error) {
-	return filter.Rewrite(where, func(leaf filter.Node) (filter.Node, error) {
-		condition, ok := leaf.(filter.Condition)
+func (m *Model) outsideTokens(ctx context.Context, where domain.Node) (domain.Node, error) {
+	return domain.Rewrite(where, func(leaf domain.Node) (domain.Node, error) {
+		condition, ok := leaf.(domain.Condition)
 		if !ok || !m.mayMatchToken(condition) {
 			return leaf, nil
 		}
@@ -48,23 +48,23 @@ func (m *Model) outsideTokens(ctx context.Context, where filter.Node) (filter.No
 		if err := m.reader.allowance.expand(len(policy.TokenMarks())); err != nil {
 			return nil, err
 		}
-		confirmed, err := m.confirmMatches(ctx, condition, filter.And{m.besidesPatterns(where), condition, filter.Not{Node: certain}})
-		var matches filter.Node = filter.And{condition, filter.Or{certain, odoo.In("id", confirmed)}}
+		confirmed, err := m.confirmMatches(ctx, condition, domain.And{m.besidesPatterns(where), condition, domain.Not{Node: certain}})
+		var matches domain.Node = domain.And{condition, domain.Or{certain, odoo.In("id", confirmed)}}
 		if negated {
-			matches = filter.Not{Node: matches}
+			matches = domain.Not{Node: matches}
 		}
 		return matches, err
 	})
 }
 
 // besidesPatterns is what a domain requires of every record, apart from the patterns that may match a token.
-func (m *Model) besidesPatterns(where filter.Node) filter.Node {
-	rest := filter.And{}
-	if all, ok := where.(filter.And); ok {
+func (m *Model) besidesPatterns(where domain.Node) domain.Node {
+	rest := domain.And{}
+	if all, ok := where.(domain.And); ok {
 		for _, term := range all {
 			rest = append(rest, m.besidesPatterns(term))
 		}
-	} else if !slices.ContainsFunc(filter.Conditions(where), m.mayMatchToken) {
+	} else if !slices.ContainsFunc(domain.Conditions(where), m.mayMatchToken) {
 		return where
 	}
 	return rest
@@ -72,32 +72,32 @@ func (m *Model) besidesPatterns(where filter.Node) filter.Node {
 
 // certainMatches selects, among the records that match a pattern, those where that cannot be due to a token:
 // the text has no link with one, or the match starts a word.
-func certainMatches(condition filter.Condition) filter.Node {
-	var unmarked filter.And
+func certainMatches(condition domain.Condition) domain.Node {
+	var unmarked domain.And
 	for _, mark := range policy.TokenMarks() {
 		unmarked = append(
 			unmarked,
-			filter.Condition{Path: condition.Path, Operator: filter.NotILike, Value: likeEscaper.Replace(mark)},
+			domain.Condition{Path: condition.Path, Operator: domain.NotILike, Value: likeEscaper.Replace(mark)},
 		)
 	}
-	var certain filter.Or
+	var certain domain.Or
 	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && policy.StopsBeforeTokens(pattern) {
 		for _, before := range []string{" ", ">"} {
-			certain = append(certain, filter.Condition{Path: condition.Path, Operator: condition.Operator, Value: before + pattern})
+			certain = append(certain, domain.Condition{Path: condition.Path, Operator: condition.Operator, Value: before + pattern})
 		}
 	}
 	return append(certain, unmarked)
 }
 
-func isAnchored(operator filter.Operator) bool {
-	return operator == filter.EqualLike || operator == filter.EqualILike
+func isAnchored(operator domain.Operator) bool {
+	return operator == domain.EqualLike || operator == domain.EqualILike
 }
 
 // confirmMatches reads the doubtful records, and returns those that meet the condition outside their tokens.
 func (m *Model) confirmMatches(
 	ctx context.Context,
-	condition filter.Condition,
-	doubtful filter.Node,
+	condition domain.Condition,
+	doubtful domain.Node,
 ) (confirmed []int64, err error) {
 	search := m.search(doubtful)
 	search.Order, search.Context = "id", search.Context.WithArchived()

@@ -5,7 +5,7 @@ import (
 
 	"odoo-mcpd/internal/console/admin"
 	"odoo-mcpd/internal/console/home"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/console/web"
 )
 
 func (s *Server) addAdministration() {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/parallel"
 )
 
 const (

@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"odoo-mcpd/internal/legacy"
+	"odoo-mcpd/internal/api/legacy"
 	"odoo-mcpd/internal/settings"
 )
 

@@ -1,11 +1,11 @@
 package server
 
 import (
-	"odoo-mcpd/internal/browse"
 	"odoo-mcpd/internal/console/downloads"
 	"odoo-mcpd/internal/console/knowledge"
-	"odoo-mcpd/internal/download"
-	"odoo-mcpd/internal/memory"
+	"odoo-mcpd/internal/content/browse"
+	"odoo-mcpd/internal/content/memory"
+	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/tools"
 )
 

@@ -3,8 +3,8 @@ package server
 import (
 	"context"
 
-	"odoo-mcpd/internal/mcp"
-	"odoo-mcpd/internal/oauth"
+	"odoo-mcpd/internal/api/mcp"
+	"odoo-mcpd/internal/api/oauth"
 )
 
 type oauthParts struct{ apps *oauth.Apps }

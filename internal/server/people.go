@@ -2,7 +2,7 @@ package server
 
 import (
 	"odoo-mcpd/internal/console/account"
-	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/console/signin"
 )
 
 // addPeople adds sign-in, which every page needs, and the pages of a person's own connections.

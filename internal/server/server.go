@@ -10,15 +10,15 @@ import (
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/console/account"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/content/outbound"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/outbound"
+	"odoo-mcpd/internal/server/telemetry"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/telemetry"
 	"odoo-mcpd/internal/tools"
 )
 

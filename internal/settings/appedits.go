@@ -3,7 +3,7 @@ package settings
 import (
 	"errors"
 
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 // These edits are made inside Source.Update, which checks the result.

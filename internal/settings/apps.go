@@ -12,8 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"odoo-mcpd/internal/redirect"
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/settings/redirect"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 // A client id tells by its beginning which way its app came in. Any other belongs to the list of apps.

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 const (

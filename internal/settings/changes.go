@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 // The values of the settings changes and write_mode.

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 // List is a setting with several values: a YAML list, or one text separated by spaces or commas.

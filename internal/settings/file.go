@@ -13,7 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 // MaxFileBytes is the size of the largest configuration file.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/redirect"
+	"odoo-mcpd/internal/settings/redirect"
 )
 
 // OAuth is the settings of how apps connect.

@@ -8,9 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/secrets"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
 )
 
 // Source hands out the configuration in the store.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/store/storetest"
+	"odoo-mcpd/internal/testkit/storetest"
 )
 
 // kinds makes an empty place for each kind of store.

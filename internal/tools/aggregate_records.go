@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -11,7 +11,7 @@ type aggregateArguments struct {
 	modelArgument
 	GroupBy         []string    `arg:"groupby" help:"Fields; a date takes :day, :week, :month, :quarter or :year"`
 	Aggregates      []string    `arg:"aggregates" aliases:"measures fields" help:"__count (default), or field:sum, avg, min, max or count_distinct"`
-	Domain          filter.Node `arg:"domain" aliases:"filter filters" help:"As in search_records"`
+	Domain          domain.Node `arg:"domain" aliases:"filter filters" help:"As in search_records"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total:sum desc"`
 	Limit           int         `arg:"limit"`
 	Offset          int         `arg:"offset"`

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // maxListItems bounds a list of names or ids in an argument.
@@ -34,7 +34,7 @@ var argumentKinds = map[reflect.Type]argumentKind{
 	reflect.TypeFor[[]string]():    kind("array", "string", items),
 	reflect.TypeFor[[]int64]():     kind("array", "integer", readIDs),
 	reflect.TypeFor[sortOrder]():   kind("string", "", readOrder),
-	reflect.TypeFor[filter.Node](): kind("string", "", readDomain), // a list of mixed lists has no schema that all clients accept
+	reflect.TypeFor[domain.Node](): kind("string", "", readDomain), // a list of mixed lists has no schema that all clients accept
 }
 
 func kindOf(goType reflect.Type) argumentKind {
@@ -77,7 +77,7 @@ func unwrap(value jsontext.Value) jsontext.Value {
 	if jsontext.Value(text).IsValid() {
 		return jsontext.Value(text)
 	}
-	if literal, err := filter.ParseLiteral(text); err == nil {
+	if literal, err := domain.ParseLiteral(text); err == nil {
 		if spelt, err := exactjson.Encode(literal); err == nil {
 			return spelt
 		}
@@ -166,10 +166,10 @@ func readOrder(value jsontext.Value) (sortOrder, error) {
 	return sortOrder(strings.Join(keys, ",")), err
 }
 
-func readDomain(value jsontext.Value) (filter.Node, error) {
-	domain, err := filter.Parse(content(value))
+func readDomain(value jsontext.Value) (domain.Node, error) {
+	filter, err := domain.Parse(content(value))
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "%v", err)
 	}
-	return domain, nil
+	return filter, nil
 }

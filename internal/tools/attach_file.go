@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 

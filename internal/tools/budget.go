@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/exactjson"
+	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/records"
 )
 

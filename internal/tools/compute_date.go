@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"odoo-mcpd/internal/dates"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/dates"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
 )
 

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/extract"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/content/extract"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/turns"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/turns"
 )
 
 const (

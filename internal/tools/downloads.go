@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/download"
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
+	"odoo-mcpd/internal/records/download"
 )
 
 type downloadLink struct {
@@ -68,7 +68,7 @@ func withoutReports(caller *identity.Caller) string {
 
 type exportArguments struct {
 	modelArgument
-	Domain          filter.Node `arg:"domain" aliases:"filter filters"`
+	Domain          domain.Node `arg:"domain" aliases:"filter filters"`
 	Query           string      `arg:"query"`
 	Fields          []string    `arg:"fields" aliases:"field_names"`
 	Format          string      `arg:"format,required" help:"csv or xlsx"`
@@ -89,13 +89,13 @@ func exportRecords(links download.Links) *Tool {
 		if !ok {
 			return nil, fault.New(fault.Invalid, "format: %.20q is neither csv nor xlsx.", args.Format)
 		}
-		domain, err := exactjson.Encode(filter.Encode(args.Domain))
+		filter, err := exactjson.Encode(domain.Encode(args.Domain))
 		if err != nil {
 			return nil, err
 		}
 		return call.link(ctx, links, download.Request{
 			Format: format, Model: args.Model, View: records.Viewpoint(args.viewpointArguments),
-			Domain: string(domain), Query: args.Query, Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
+			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
 		})
 	})
 }

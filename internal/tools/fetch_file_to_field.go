@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"odoo-mcpd/internal/browse"
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/content/browse"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )

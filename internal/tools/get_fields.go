@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/suggest"
 )
 
 type getFieldsArguments struct {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/extract"
+	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/records"
 )
 

@@ -1,11 +1,11 @@
 package tools
 
 import (
-	"odoo-mcpd/internal/browse"
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/download"
+	"odoo-mcpd/internal/content/browse"
+	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/memory"
+	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/settings"
 )
 

@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -17,7 +17,7 @@ var listResourceTemplates = define(Tool{
 
 type countArguments struct {
 	modelArgument
-	Domain filter.Node `arg:"domain"`
+	Domain domain.Node `arg:"domain"`
 	viewpointArguments
 }
 

@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/suggest"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 // parameter is a tool's parameter, declared by a struct field with the tags

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
 )
 

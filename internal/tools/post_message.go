@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 

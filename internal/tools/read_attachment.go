@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"odoo-mcpd/internal/extract"
+	"odoo-mcpd/internal/content/extract"
 )
 
 type readAttachmentArguments struct {

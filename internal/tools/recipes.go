@@ -10,10 +10,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/relevance"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/relevance"
 )
 
 const maxRecipes = 2
@@ -78,11 +78,11 @@ func (r recipe) check(ctx context.Context, reader *records.Reader) error {
 	if err != nil {
 		return err
 	}
-	domain, err := filter.Parse(string(r.Arguments.Domain))
+	filter, err := domain.Parse(string(r.Arguments.Domain))
 	if err != nil {
 		return err
 	}
-	if _, err := model.Select(ctx, records.Selection{Domain: domain}); err != nil {
+	if _, err := model.Select(ctx, records.Selection{Domain: filter}); err != nil {
 		return err
 	}
 	var names []string

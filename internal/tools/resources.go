@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/extract"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/content/extract"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )

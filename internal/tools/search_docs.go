@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"odoo-mcpd/internal/kit/relevance"
 	"odoo-mcpd/internal/records"
-	"odoo-mcpd/internal/relevance"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/memory"
 	"odoo-mcpd/internal/records"
 )
 

@@ -3,13 +3,13 @@ package tools
 import (
 	"context"
 
-	"odoo-mcpd/internal/filter"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
 type searchArguments struct {
 	modelArgument
-	Domain          filter.Node `arg:"domain" aliases:"filter filters" help:"Such as [[\"state\",\"=\",\"sale\"],[\"date_order\",\"=\",\"last month\"],[\"user_id\",\"=\",\"me\"]]"`
+	Domain          domain.Node `arg:"domain" aliases:"filter filters" help:"Such as [[\"state\",\"=\",\"sale\"],[\"date_order\",\"=\",\"last month\"],[\"user_id\",\"=\",\"me\"]]"`
 	Query           string      `arg:"query" help:"Part of the name, code or customer"`
 	Fields          []string    `arg:"fields" aliases:"field_names" help:"Default: the most telling ones. A dotted name follows a link"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total desc"`

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/suggest"
 )
 
 func skillsOf(caller *identity.Caller) []settings.Skill {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/exactjson"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 

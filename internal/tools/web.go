@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 
-	"odoo-mcpd/internal/browse"
-	"odoo-mcpd/internal/extract"
+	"odoo-mcpd/internal/content/browse"
+	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"

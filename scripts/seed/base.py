@@ -18,7 +18,7 @@ PLACES = (
     ("Austin", "base.us"),
     ("Porto", "base.pt"),
 )
-# Also known to internal/odootest.
+# Also known to internal/testkit/odootest.
 TOTP_SECRET = "N5SG63ZNNVRXAZBNNRQWELLTMVRXEZLU"
 
 

@@ -10,12 +10,12 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/tools"
-	"odoo-mcpd/internal/web"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"strconv"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 var keysPage = web.Page(templates, "templates/keys.html", "templates/parts.html")

@@ -3,8 +3,8 @@ package account
 import (
 	"net/http"
 
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 )
 
 func (p Pages) resume(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {

@@ -9,16 +9,16 @@ import (
 	"net/url"
 	"strings"
 
+	"odoo-mcpd/internal/api/oauth"
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/oauth"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odoosetup"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/web"
 )
 
 // Root is the path of the administration.

@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/web"
 )
 
 var (

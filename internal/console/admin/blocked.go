@@ -3,8 +3,8 @@ package admin
 import (
 	"slices"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odoosetup"
-	"odoo-mcpd/internal/parallel"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/suggest"
 )
 
 var checkPage = page("check")

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 var connectionsPage = page("connections")

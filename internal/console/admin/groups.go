@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/web"
 )
 
 var (

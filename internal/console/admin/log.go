@@ -10,10 +10,10 @@ import (
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/console/logview"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/suggest"
-	"odoo-mcpd/internal/web"
 )
 
 var (

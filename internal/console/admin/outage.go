@@ -1,6 +1,6 @@
 package admin
 
-import "odoo-mcpd/internal/fault"
+import "odoo-mcpd/internal/kit/fault"
 
 var outagePage = page("outage")
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odoosetup"
 )
 
 var peoplePage = page("people")

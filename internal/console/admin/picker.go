@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
 )
 
 // picker is a list of choices under one field name. Note says why Odoo offered none.

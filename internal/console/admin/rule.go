@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odoosetup"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/suggest"
 )
 
 var rulePage = page("rule")

@@ -3,13 +3,13 @@ package admin
 import (
 	"slices"
 
-	"odoo-mcpd/internal/aiapps"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/console/aiapps"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/presets"
+	"odoo-mcpd/internal/policy/presets"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/web"
 )
 
 // Each step of the set-up only adds, so all of them are safe to repeat.

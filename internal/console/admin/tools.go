@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/web"
 )
 
 var (

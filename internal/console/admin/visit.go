@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/odoosetup"
-	"odoo-mcpd/internal/parallel"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/web"
 )
 
 // visit is one request of a confirmed administrator.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/odoosetup"
+	"odoo-mcpd/internal/console/admin/odoosetup"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"

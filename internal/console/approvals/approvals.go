@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 const (

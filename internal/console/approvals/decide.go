@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // decide approves or rejects the proposal that a ticket names.

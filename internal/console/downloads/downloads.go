@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/download"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/gateway"
-	"odoo-mcpd/internal/signin"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/turns"
+	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/tools"
-	"odoo-mcpd/internal/turns"
 )
 
 const (

@@ -7,14 +7,14 @@ import (
 	"net/url"
 	"slices"
 
-	"odoo-mcpd/internal/aiapps"
+	"odoo-mcpd/internal/console/aiapps"
 	"odoo-mcpd/internal/console/logview"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/web"
 )
 
 //go:embed templates

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/memory"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/content/memory"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"odoo-mcpd/internal/fault"
-	"odoo-mcpd/internal/memory"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/content/memory"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 var memoryPage = web.Page(files, "templates/memory.html", "templates/editor.html")

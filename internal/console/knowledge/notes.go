@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
 )
 
 var notesPage = web.Page(files, "templates/notes.html", "templates/editor.html")

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"slices"
 
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/signin"
-	"odoo-mcpd/internal/web"
 )
 
 var (

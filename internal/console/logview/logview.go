@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/fault"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store"
 )
 

@@ -1,0 +1,126 @@
+package legacy
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
+	"odoo-mcpd/internal/records"
+)
+
+// arguments are a call's arguments by parameter name. Reading one of the wrong type sets err, so that it is checked once.
+type arguments struct {
+	values map[string]any
+	err    error
+}
+
+// olderNames are what earlier versions of Odoo, or overrides, call a parameter.
+var olderNames = map[string]string{"args": "domain", "values": "vals", "vals_list": "vals"}
+
+// bind matches arguments to parameters, as Python does.
+func bind(parameters []string, positional []any, named map[string]any) *arguments {
+	a := &arguments{values: map[string]any{}}
+	if len(positional) > len(parameters) {
+		a.fail("Too many arguments. The parameters are: %s.", strings.Join(parameters, ", "))
+		return a
+	}
+	for i, value := range positional {
+		a.values[parameters[i]] = value
+	}
+	for _, given := range slices.Sorted(maps.Keys(named)) {
+		name := cmp.Or(olderNames[given], given)
+		if _, twice := a.values[name]; twice {
+			a.fail("The argument %s is given twice.", name)
+		} else if !slices.Contains(parameters, name) {
+			a.fail("The argument %.60q is not taken here. The parameters are: %s.", given, strings.Join(parameters, ", "))
+		}
+		a.values[name] = named[given]
+	}
+	return a
+}
+
+func (a *arguments) fail(format string, args ...any) {
+	if a.err == nil {
+		a.err = fault.New(fault.Invalid, format, args...)
+	}
+}
+
+// optional reads an argument, which None and False leave out.
+func optional[T any](a *arguments, name, what string) T {
+	value, ok := a.values[name].(T)
+	if !ok && a.values[name] != nil && a.values[name] != false {
+		a.fail("%s must be %s.", name, what)
+	}
+	return value
+}
+
+// listOf reads a list, or one item in its place.
+func listOf[T any](a *arguments, name, what string) []T {
+	if one, ok := a.values[name].(T); ok {
+		return []T{one}
+	}
+	items := optional[[]any](a, name, "a list of "+what)
+	list := make([]T, len(items))
+	for i, item := range items {
+		var ok bool
+		if list[i], ok = item.(T); !ok {
+			a.fail("%s must be a list of %s.", name, what)
+		}
+	}
+	return list
+}
+
+func (a *arguments) text(name string) string    { return optional[string](a, name, "a string") }
+func (a *arguments) names(name string) []string { return listOf[string](a, name, "strings") }
+func (a *arguments) ids(name string) []int64    { return listOf[int64](a, name, "ids") }
+
+func (a *arguments) count(name string) int64 {
+	number := optional[int64](a, name, "a whole number")
+	if number < 0 {
+		a.fail("%s must not be negative.", name)
+	}
+	return number
+}
+
+// flag reads an argument as Python's `if` would.
+func (a *arguments) flag(name string, otherwise bool) bool {
+	value, given := a.values[name]
+	if !given {
+		return otherwise
+	}
+	return value != nil && value != false && value != int64(0) && value != ""
+}
+
+func (a *arguments) domain() domain.Node {
+	const name = "domain"
+	text, err := json.Marshal(optional[[]any](a, name, "a list"))
+	var filter domain.Node
+	if err == nil {
+		filter, err = domain.Parse(string(text))
+	}
+	if err != nil {
+		a.fail("%s: %v", name, err)
+	}
+	return filter
+}
+
+func (a *arguments) paging(orderName string) records.Paging {
+	return records.Paging{Offset: a.count("offset"), Limit: a.count("limit"), Order: a.text(orderName)}
+}
+
+// contextOf keeps the keys of a context that a caller may set. The others are dropped, as Odoo ignores keys that it does not know.
+func contextOf(given map[string]any) (records.NativeContext, error) {
+	keys := &arguments{values: given}
+	in := records.NativeContext{
+		Lang: keys.text("lang"), TimeZone: keys.text("tz"), Companies: keys.ids("allowed_company_ids"), BinSize: keys.flag("bin_size", false),
+	}
+	if !keys.flag("active_test", true) {
+		in.ActiveTest = new(false)
+	}
+	return in, fault.Within("context", keys.err)
+}

@@ -1,0 +1,109 @@
+package legacy
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"odoo-mcpd/internal/api/legacy/xmlrpc"
+	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/tools"
+)
+
+const maxBodyBytes = 10 << 20
+
+// faultCodes are those that clients of the module know. Any other failure is code 1, as in Odoo.
+var faultCodes = map[fault.Kind]int64{
+	fault.OdooRefused: 2, fault.Unauthenticated: 3, fault.OdooDenied: 4, fault.Invalid: 400,
+	fault.Denied: 403, fault.Barred: 403, fault.Paused: 403, fault.NotFound: 404, fault.RateLimited: 429,
+}
+
+// service serves an XML-RPC service.
+func (d *door) service(answer func(context.Context, gateway.Arrival, xmlrpc.Call) (any, error)) http.Handler {
+	respond := func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) ([]byte, error) {
+		call, err := xmlrpc.ReadCall(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+		if err != nil {
+			return nil, fault.New(fault.Invalid, "The body is not an XML-RPC call of at most 10 MiB: %.200s.", err.Error())
+		}
+		value, err := answer(r.Context(), arrival, call)
+		if err != nil {
+			return nil, err
+		}
+		return xmlrpc.Response(value)
+	}
+	return d.open(func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
+		body, err := respond(w, r, arrival)
+		if err != nil {
+			failure := fault.From(err)
+			if failure.Kind == fault.Internal && failure != err { //nolint:errorlint // only what the gateway has not yet logged
+				failure = d.Gateway.Explain(r.Context(), err)
+			}
+			gateway.Status(w.Header(), failure) // for Retry-After; a fault itself travels with status 200
+			body = xmlrpc.Fault(max(1, faultCodes[failure.Kind]), failure.Message)
+		}
+		w.Header().Set("Content-Type", "text/xml; charset=utf-8")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		_, _ = w.Write(body) // fails only if the client has gone
+	})
+}
+
+func unknownMethod(name, known string) error {
+	return fault.New(fault.NotFound, "The method %.80q is not served here. There are only: %s.", fault.Name(name), known)
+}
+
+// db answers from what the gateway already knows, so no call of it can reach Odoo's database manager.
+func (d *door) db(ctx context.Context, _ gateway.Arrival, call xmlrpc.Call) (any, error) {
+	about, err := d.About(ctx)
+	switch call.Method {
+	case "list":
+		return []any{about.Database}, err
+	case "server_version":
+		return about.Version, err
+	case "db_exist":
+		return len(call.Params) == 1 && call.Params[0] == about.Database, err
+	}
+	return nil, unknownMethod(call.Method, "list, server_version, db_exist")
+}
+
+func (d *door) common(ctx context.Context, arrival gateway.Arrival, call xmlrpc.Call) (any, error) {
+	switch call.Method {
+	case "version":
+		about, err := d.About(ctx)
+		return about.VersionInfo, err
+	case "authenticate", "login":
+		userID, err := d.authenticate(ctx, arrival, call)
+		if fault.Is(err, fault.Unauthenticated) {
+			return false, nil // as Odoo answers
+		}
+		return userID, err
+	}
+	return nil, unknownMethod(call.Method, "version, authenticate, login")
+}
+
+func (d *door) authenticate(ctx context.Context, arrival gateway.Arrival, call xmlrpc.Call) (int64, error) {
+	args := bind([]string{"db", "login", "key", "user_agent_env"}, call.Params, nil)
+	database, login, key := args.text("db"), args.text("login"), args.text("key")
+	if args.err != nil {
+		return 0, args.err
+	}
+	visit, err := d.admit(ctx, arrival, database, withLogin(key, login))
+	if err != nil {
+		return 0, err
+	}
+	task := gateway.Task{Name: call.Method, Event: audit.AuthSuccess, Harmless: true}
+	return gateway.Run(ctx, visit, task, func(_ context.Context, call *tools.Call) (int64, error) { return call.User.ID, nil })
+}
+
+// withLogin spells a key as login:key, in place of any login that it came with.
+func withLogin(key, login string) string {
+	return login + ":" + key[strings.LastIndexByte(key, ':')+1:]
+}
+
+func (d *door) admit(ctx context.Context, arrival gateway.Arrival, database, key string) (*gateway.Visit, error) {
+	if err := d.checkDatabase(ctx, database); err != nil {
+		return nil, err
+	}
+	return d.Gateway.AdmitOdooKey(ctx, arrival, key)
+}

@@ -1,0 +1,98 @@
+package legacy
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/records"
+)
+
+// change proposes a change, and returns what has come of it so far.
+func (e *execution) change(ctx context.Context, request changes.Request) (changes.Outcome, error) {
+	if e.args.err != nil {
+		return changes.Outcome{}, e.args.err
+	}
+	request.Model, request.OdooShaped, request.View = e.Model, true, records.Viewpoint{Lang: e.context.Lang}
+	if len(e.context.Companies) > 0 {
+		request.View.Company = strconv.FormatInt(e.context.Companies[0], 10)
+	}
+	e.RecordIDs = request.IDs
+	proposal, err := e.door.Changes.Propose(ctx, e.Caller, request)
+	if err != nil {
+		return changes.Outcome{}, err
+	}
+	e.RecordIDs, e.Remark = proposal.RecordIDs(), proposal.Remark()
+	e.proposed = proposal
+	return proposal.Outcome, nil
+}
+
+// unapplied is the fault for a proposal that has not taken effect: XML-RPC has no other way to say "later".
+func (d *door) unapplied(proposal *changes.Proposal) error {
+	switch link := d.Changes.URL(proposal.ID); proposal.Status {
+	case changes.Applied:
+		return nil
+	case changes.Pending, changes.Applying:
+		return fault.New(fault.OdooRefused, "This change is not made yet. Do not send it again: it will be made when you approve it at %s", link)
+	default:
+		return fault.New(fault.OdooFailed, "This change is %s. %s See %s", proposal.Status, proposal.Outcome.Problem, link)
+	}
+}
+
+func create(ctx context.Context, e *execution) (any, error) {
+	outcome, err := e.change(ctx, changes.Request{Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "structs")})
+	_, list := e.args.values["vals"].([]any)
+	return idsAs(list, outcome.IDs), err
+}
+
+func write(ctx context.Context, e *execution) (any, error) {
+	values := []changes.Values{optional[map[string]any](e.args, "vals", "a struct")}
+	_, err := e.change(ctx, changes.Request{Kind: changes.Update, IDs: e.args.ids("ids"), Values: values})
+	return true, err
+}
+
+func unlink(ctx context.Context, e *execution) (any, error) {
+	_, err := e.change(ctx, changes.Request{Kind: changes.Delete, IDs: e.args.ids("ids")})
+	return true, err
+}
+
+func messagePost(ctx context.Context, e *execution) (any, error) {
+	a, version := e.args, e.Odoo.Server().Version
+	post := &changes.Post{
+		Body: a.text("body"), HTML: a.flag("body_is_html", false) || version.MessagesAreHTML(),
+		PartnerIDs: a.ids("partner_ids"), AttachmentIDs: a.ids("attachment_ids"),
+	}
+	switch subtype := a.text("subtype_xmlid"); subtype {
+	case "", "mail.mt_note":
+	case "mail.mt_comment":
+		post.Public, post.MayReachNobody = true, true // scripts also use a comment just to put a text in the chatter
+	default:
+		a.fail("subtype_xmlid must be mail.mt_note or mail.mt_comment.")
+	}
+	if kind := a.text("message_type"); kind != "" && kind != "comment" && kind != "notification" {
+		a.fail("message_type must be comment or notification.")
+	}
+	outcome, err := e.change(ctx, changes.Request{Kind: changes.Message, IDs: a.ids("ids"), Post: post})
+	var posted struct {
+		ID int64 `json:"message_id"`
+	}
+	if json.Unmarshal(outcome.Result, &posted) != nil {
+		return false, err
+	}
+	return idsAs(version.PostReturnsList(), []int64{posted.ID}), err
+}
+
+// idsAs gives ids as a list, or the one id alone.
+func idsAs(list bool, ids []int64) any {
+	if !list && len(ids) == 1 {
+		return ids[0]
+	}
+	items := make([]any, len(ids))
+	for i, id := range ids {
+		items[i] = id
+	}
+	return items
+}

@@ -1,0 +1,71 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/tools"
+)
+
+// newServer builds the one SDK server that all callers share. It holds no tools: dispatch answers for each caller.
+func newServer(version string) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "odoo-mcpd", Title: "Odoo", Version: version}, &sdk.ServerOptions{
+		Instructions:              tools.Instructions,
+		SupportedProtocolVersions: []string{"2026-07-28", "2025-11-25", "2025-06-18"},
+		// Without listChanged, no client holds a stream open.
+		Capabilities: &sdk.ServerCapabilities{
+			Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{},
+		},
+		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = personal },
+	})
+	server.AddReceivingMiddleware(dispatch)
+	return server
+}
+
+// personal marks an answer that depends on who asked, and may change at any moment.
+var personal = sdk.Cacheable{CacheScope: "private"}
+
+// dispatch takes every method through the gateway.
+func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
+		x := exchangeOf(ctx)
+		task := gateway.Task{Name: method, Event: audit.AuthSuccess, Harmless: true}
+		switch request := request.(type) {
+		case *sdk.CallToolRequest:
+			result, err = callTool(x, request)
+		case *sdk.ListToolsRequest:
+			result, err = run(x, task, listTools)
+		case *sdk.ListResourcesRequest:
+			result, err = run(x, task, listResources)
+		case *sdk.ListResourceTemplatesRequest:
+			result, err = run(x, task, listResourceTemplates)
+		case *sdk.ReadResourceRequest:
+			return readResource(x, request.Params.URI)
+		case *sdk.ListPromptsRequest:
+			result, err = run(x, task, listPrompts)
+		case *sdk.GetPromptRequest:
+			result, err = getPrompt(x, request.Params)
+		default:
+			if _, err = run(x, task, nothing); err == nil {
+				return next(ctx, method, request)
+			}
+		}
+		if err != nil {
+			return nil, protocolError(err)
+		}
+		return result, nil
+	}
+}
+
+func protocolError(err error) *jsonrpc.Error {
+	code := int64(jsonrpc.CodeInternalError)
+	if fault.Is(err, fault.Invalid, fault.NotFound, fault.Denied, fault.OdooDenied) {
+		code = jsonrpc.CodeInvalidParams
+	}
+	return &jsonrpc.Error{Code: code, Message: fault.From(err).Message}
+}

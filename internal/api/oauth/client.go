@@ -1,0 +1,130 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+)
+
+// The ways in which an app proves itself at the token endpoint.
+const (
+	methodNone  = "none"
+	methodBasic = "client_secret_basic"
+	methodPost  = "client_secret_post"
+	methodKey   = "private_key_jwt"
+)
+
+// client is an app, whichever way it came in.
+type client struct {
+	ID, Name string
+	// Registered says that an administrator vouches for the app.
+	Registered bool
+	// Host is where the app's metadata document is, if it has one.
+	Host string
+
+	redirectURIs []string
+	// A public client needs no proof but PKCE.
+	public     bool
+	secretHash string
+	document   *clientMetadata
+}
+
+func (s *Service) findClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
+	switch app := arrival.Config.App(id); {
+	case id == "":
+		return nil, invalidClient.because("The request does not say which app it is from: client_id is missing.")
+	case strings.HasPrefix(id, settings.DocumentPrefix):
+		return s.documentClient(ctx, arrival, id)
+	case app == nil:
+		return s.selfRegisteredClient(ctx, arrival, id)
+	case app.Deactivated:
+		return nil, errDeactivated
+	default:
+		return &client{ID: id, Name: app.Name, Registered: true, redirectURIs: app.RedirectURIs, public: !app.Confidential, secretHash: app.SecretHash}, nil
+	}
+}
+
+const deactivated = "An administrator has deactivated this app."
+
+var (
+	errDeactivated = closed(deactivated).mark(invalidClient.because(deactivated))
+	errUnknownApp  = invalidClient.because("This app is not registered here. Remove the server from the app and add it again, or ask an administrator to register the app.")
+)
+
+func (s *Service) selfRegisteredClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
+	if !selfRegisteredID.MatchString(id) {
+		return nil, errUnknownApp
+	}
+	switch app, err := s.Store.SelfRegisteredApp(ctx, id, abandoned(arrival.Config, arrival.Time)); {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, errUnknownApp
+	case err != nil:
+		return nil, err
+	case app.Deactivated:
+		return nil, errDeactivated
+	default:
+		return &client{ID: id, Name: app.Name, redirectURIs: app.RedirectURIs, public: app.SecretHash == "", secretHash: app.SecretHash}, nil
+	}
+}
+
+// authenticate returns the app behind a request to the token or the revocation endpoint.
+func (s *Service) authenticate(r *http.Request, arrival gateway.Arrival, form url.Values) (*client, error) {
+	if form.Get("client_assertion") != "" {
+		return s.authenticateByAssertion(r.Context(), arrival, form)
+	}
+	id, secret, err := presentedSecret(r, form)
+	if err != nil {
+		return nil, err
+	}
+	switch app, err := s.findClient(r.Context(), arrival, id); {
+	case err != nil || app.public:
+		return app, err
+	case app.document != nil:
+		return nil, invalidClient.because("This app's metadata document requires a client_assertion (%s).", methodKey)
+	case app.secretHash == "":
+		return nil, invalidClient.because("This app has no secret yet. An administrator makes one in the console.")
+	case !app.hasSecret(secret):
+		return nil, invalidClient.because("The client secret is missing or wrong.")
+	default:
+		return app, nil
+	}
+}
+
+// presentedSecret reads the client id and the secret from Basic authentication, or else from the form.
+func presentedSecret(r *http.Request, form url.Values) (id, secret string, err error) {
+	user, password, basic := r.BasicAuth()
+	if !basic {
+		return form.Get("client_id"), form.Get("client_secret"), nil
+	}
+	if id, err = url.QueryUnescape(user); err != nil || cmp.Or(form.Get("client_id"), id) != id {
+		return "", "", invalidClient.because("The Authorization header and client_id do not name the same app.")
+	}
+	return id, password, nil
+}
+
+// hasSecret takes a secret form-encoded, as RFC 6749 wants it in a Basic header, and as it is, which many apps send.
+func (c *client) hasSecret(secret string) bool {
+	decoded, _ := url.QueryUnescape(secret) // "" is no app's secret
+	return secrets.Equal(secrets.Digest(secret), c.secretHash) || secrets.Equal(secrets.Digest(decoded), c.secretHash)
+}
+
+// displayName is what an app calls itself, without the invisible characters that could disguise the text around it.
+func displayName(claimed string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) || unicode.IsSpace(r) {
+			return r
+		}
+		return -1
+	}, claimed)
+	return cmp.Or(fmt.Sprintf("%.*s", settings.MaxAppName, strings.Join(strings.Fields(visible), " ")), "Unnamed app")
+}

@@ -1,0 +1,143 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+
+	"odoo-mcpd/internal/content/outbound"
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
+	"odoo-mcpd/internal/settings/redirect"
+)
+
+const (
+	maxDocumentBytes = 32 << 10
+	maxDocuments     = 256
+	documentTimeout  = 5 * time.Second
+	documentTTL      = 10 * time.Minute
+)
+
+// fetchRate bounds the fetches that one address can cause, for anyone can name a document.
+var fetchRate = throttle.Rate{Count: 30, Per: time.Minute}
+
+// clientMetadata is a client ID metadata document.
+type clientMetadata struct {
+	registration
+	ClientID string         `json:"client_id"`
+	Methods  []string       `json:"token_endpoint_auth_methods_supported"`
+	Secret   string         `json:"client_secret"`
+	KeysURL  string         `json:"jwks_uri"`
+	Keys     jsontext.Value `json:"jwks"`
+}
+
+func (m *clientMetadata) allows(method string) bool {
+	return cmp.Or(m.Method, methodNone) == method || slices.Contains(m.Methods, method)
+}
+
+func parseClientMetadata(body []byte, id string) (*clientMetadata, error) {
+	var m clientMetadata
+	switch err := json.Unmarshal(body, &m); {
+	case err != nil:
+		return nil, invalidClient.because("The app's metadata document is not a JSON object of client metadata.")
+	case m.ClientID != id:
+		return nil, invalidClient.because("The client_id in the app's metadata document is not the document's own address.")
+	case m.Secret != "" || !m.allows(methodNone) && !m.allows(methodKey):
+		return nil, invalidClient.because("A metadata document is public, so it must hold no secret, and name the method %s or %s.", methodNone, methodKey)
+	}
+	return &m, nil
+}
+
+func (s *Service) documentClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
+	address, err := trustedAddress(arrival, id)
+	if err != nil {
+		return nil, err
+	}
+	m, err := fetch(ctx, s.documents, arrival, address, documentTTL, func(body []byte) (*clientMetadata, error) { return parseClientMetadata(body, id) })
+	if err != nil {
+		return nil, err
+	}
+	return &client{
+		ID: id, Name: displayName(cmp.Or(m.Name, address.Host)), Host: address.Host,
+		redirectURIs: m.RedirectURIs, public: m.allows(methodNone), document: m,
+	}, nil
+}
+
+// trustedAddress parses the address of an app's document or keys, if that may be fetched.
+func trustedAddress(arrival gateway.Arrival, text string) (*url.URL, error) {
+	switch address, err := redirect.Parse(text); {
+	case !arrival.Config.ClientMetadataDocuments:
+		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because(
+			"This app identifies itself by a metadata document. An administrator must first turn on the setting client_metadata_documents."))
+	case err != nil:
+		return nil, invalidClient.because("The address of the app's document %v.", err)
+	case !arrival.Config.TrustsDocumentAt(address):
+		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because(
+			"The app's document is not at https on a trusted host. An administrator can list %.100s in the setting client_metadata_hosts.", address.Host))
+	case len(address.Path) <= 1:
+		return nil, invalidClient.because("The address of the app's document has no path.")
+	default:
+		return address, nil
+	}
+}
+
+// documents fetches what apps publish about themselves, and keeps it for a while.
+type documents struct {
+	web      outbound.Client
+	kept     *lru.Cache[string, document]
+	fetching singleflight.Group
+	fetches  *throttle.Buckets[netip.Prefix]
+}
+
+type document struct {
+	body    []byte
+	fetched time.Time
+}
+
+func newDocuments(web outbound.Client) *documents {
+	kept, _ := lru.New[string, document](maxDocuments) // fails only for a size below one
+	return &documents{web: web, kept: kept, fetches: throttle.New[netip.Prefix]()}
+}
+
+// fetch returns a parsed document that is at most maxAge old. One that does not parse is not kept.
+func fetch[T any](ctx context.Context, d *documents, arrival gateway.Arrival, address *url.URL, maxAge time.Duration, parse func([]byte) (T, error)) (parsed T, err error) {
+	key := address.String()
+	if known, ok := d.kept.Get(key); ok && arrival.Time.Sub(known.fetched) < maxAge {
+		return parse(known.body)
+	}
+	// Others may be waiting for this fetch, so it outlasts a caller who hangs up.
+	body, err, _ := d.fetching.Do(key, func() (any, error) { return d.download(context.WithoutCancel(ctx), arrival.Address, address) })
+	if err != nil {
+		return parsed, err
+	}
+	if parsed, err = parse(body.([]byte)); err == nil {
+		d.kept.Add(key, document{body.([]byte), arrival.Time})
+	}
+	return parsed, err
+}
+
+func (d *documents) download(ctx context.Context, from netip.Addr, address *url.URL) ([]byte, error) {
+	if wait := d.fetches.Take(throttle.Network(from), fetchRate); wait > 0 {
+		return nil, fault.Wait(wait, "Too many app documents were asked for from this address.")
+	}
+	response, err := d.web.Get(ctx, outbound.Request{
+		URL: address, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
+	})
+	if err != nil {
+		// Whatever went wrong may pass, and must not make the app give up its tokens.
+		failure := fault.From(err)
+		return nil, fault.New(fault.Unavailable, "The app's document could not be fetched. %s", failure).Because(failure.Cause)
+	}
+	return response.Body, nil
+}

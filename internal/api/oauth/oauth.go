@@ -1,0 +1,137 @@
+// Package oauth is the door through which an app gets a connection: an OAuth 2.1 authorization
+// server for the MCP endpoint. Who a person is, and whether they may connect, is for package identity to say.
+package oauth
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/content/outbound"
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
+	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/tools"
+)
+
+const (
+	mcpPath              = "/mcp"
+	authorizePath        = "/mcp/oauth/authorize"
+	tokenPath            = "/mcp/oauth/token" //nolint:gosec // a path, not a credential
+	registerPath         = "/mcp/oauth/register"
+	revokePath           = "/mcp/oauth/revoke"
+	resourceMetadataPath = "/.well-known/oauth-protected-resource"
+	serverMetadataPath   = "/.well-known/oauth-authorization-server"
+)
+
+// Options are the parts that the service is made of.
+type Options struct {
+	// PublicURL is the issuer.
+	PublicURL *url.URL
+	Gateway   *gateway.Gateway
+	Identity  *identity.Service
+	SignIn    *signin.Service
+	Tools     *tools.Toolbox
+	Store     *store.Store
+	Outbound  outbound.Client
+}
+
+// Service is the authorization server.
+type Service struct {
+	Options
+	issuer    string
+	documents *documents
+	exchanges *throttle.Limit[string]
+}
+
+// Mount adds the authorization server's routes to mux.
+func Mount(mux *http.ServeMux, options Options) *Service {
+	s := &Service{
+		Options: options, issuer: settings.Origin(options.PublicURL),
+		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimit[string]("token requests of", options.Store),
+	}
+	for _, resource := range []string{"", mcpPath, mcpPath + "/{$}", mcpPath + "/rpc"} {
+		mux.Handle(resourceMetadataPath+resource, s.endpoint(http.MethodGet, s.describeResource))
+	}
+	mux.Handle(serverMetadataPath, s.endpoint(http.MethodGet, s.describeServer))
+	mux.Handle(registerPath, s.endpoint(http.MethodPost, s.register))
+	mux.Handle(tokenPath, s.endpoint(http.MethodPost, s.forApp("oauth/token", s.token)))
+	mux.Handle(revokePath, s.endpoint(http.MethodPost, s.forApp("oauth/revoke", s.revoke)))
+	mux.Handle("GET "+authorizePath, s.authorization(s.askConsent))
+	mux.Handle("POST "+authorizePath, s.authorization(s.decide))
+	return s
+}
+
+type handler func(http.ResponseWriter, *http.Request, gateway.Arrival) error
+
+// endpoint is a route that apps call, and that answers in JSON.
+func (s *Service) endpoint(method string, handle handler) http.Handler {
+	return s.Gateway.Door(refuse, func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
+		w.Header().Set("Pragma", "no-cache") // RFC 6749 asks for it beside Cache-Control
+		err := checkOn(arrival.Config)
+		if err == nil && r.Method != method {
+			w.Header().Set("Allow", method)
+			err = fault.New(fault.Invalid, "This endpoint takes only %s.", method).Because(errMethod)
+		}
+		if err == nil {
+			err = handle(w, r, arrival)
+		}
+		if err != nil {
+			refuse(w, s.Gateway.Explain(r.Context(), err))
+		}
+	})
+}
+
+func checkOn(config *settings.Config) error {
+	switch {
+	case !config.Enabled:
+		return closed("The server is switched off.").mark(
+			fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. An administrator turns it on with the setting `enabled: true`."))
+	case !config.OAuthOn:
+		return closed("Connecting an app by signing in is switched off.").mark(
+			fault.New(fault.SwitchedOff, "OAuth is switched off. An administrator turns it on with the setting `oauth: true`."))
+	}
+	return nil
+}
+
+// appCall is a request of an app that has proved itself.
+type appCall struct {
+	gateway.Arrival
+	app  *client
+	form url.Values
+	// entry is what the audit log will say. A call that concerns nobody's connection leaves its Event empty.
+	entry audit.Entry
+}
+
+func (c *appCall) concerns(connection identity.Connection, detail string) {
+	c.entry.Event, c.entry.UserID, c.entry.Login, c.entry.Detail = audit.AuthSuccess, connection.UserID, connection.Login, detail
+}
+
+// forApp authenticates the app, and logs the call before it is answered.
+func (s *Service) forApp(name string, work func(context.Context, *appCall) (*tokens, error)) handler {
+	return func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) (err error) {
+		call := &appCall{Arrival: arrival, entry: audit.Entry{Tool: name}}
+		if call.form, err = readForm(r); err != nil {
+			return err
+		}
+		var answer *tokens
+		if call.app, err = s.authenticate(r, arrival, call.form); err == nil {
+			call.entry.App = call.app.Name
+			answer, err = work(r.Context(), call)
+		}
+		if call.entry.Event != "" || fault.Is(err, fault.Unauthenticated) {
+			err = s.Gateway.Record(r.Context(), arrival, call.entry, err)
+		}
+		if answer == nil {
+			return err
+		}
+		// Even if the log has failed: the grant is spent, so the app's next try would look like theft.
+		gateway.WriteJSON(w, http.StatusOK, answer)
+		return nil
+	}
+}

@@ -1,0 +1,84 @@
+package oauth
+
+import (
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/settings"
+)
+
+const maxBodyBytes = 256 << 10
+
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, fault.New(fault.Invalid, "The request is larger than %d KiB.", limit>>10).Because(err)
+	} else if err != nil {
+		return nil, invalidRequest.because("The request broke off.")
+	}
+	return body, nil
+}
+
+// readForm reads parameters from the body alone: a credential in an address would end up in logs.
+func readForm(r *http.Request) (url.Values, error) {
+	const formType = "application/x-www-form-urlencoded"
+	body, err := readBody(r, maxBodyBytes)
+	if err != nil {
+		return nil, err
+	}
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a malformed one is no form either
+	form, err := url.ParseQuery(string(body))
+	if err != nil || mediaType != formType {
+		return nil, invalidRequest.because("Send the parameters in the body, as %s.", formType)
+	}
+	return form, checkOnce(form)
+}
+
+// checkOnce refuses a parameter that is given twice, except resource, which RFC 8707 lets repeat.
+func checkOnce(parameters url.Values) error {
+	for name, values := range parameters {
+		if len(values) > 1 && name != "resource" {
+			return invalidRequest.because("The parameter %.40q is given more than once.", name)
+		}
+	}
+	return nil
+}
+
+// checkResource refuses to issue a token for anything but the MCP endpoint. An app that names nothing gets that.
+func (s *Service) checkResource(parameters url.Values) error {
+	for _, resource := range parameters["resource"] {
+		address, err := url.Parse(resource)
+		if resource != "" && (err != nil || strings.ContainsAny(resource, "?#@") || settings.Origin(address) != s.issuer ||
+			!slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)) {
+			return invalidTarget.because("Tokens are issued only for the resource %s. Give the app that address.", s.issuer+mcpPath)
+		}
+	}
+	return nil
+}
+
+const (
+	scopeAll   = "mcp"
+	scopeRead  = "mcp:read"
+	scopeWrite = "mcp:write"
+)
+
+var allScopes = []string{scopeAll, scopeRead, scopeWrite}
+
+// asksOnlyToRead drops unknown scopes. An app that names none of ours leaves the choice to the person.
+func asksOnlyToRead(scope string) bool {
+	asked := strings.Fields(scope)
+	return slices.Contains(asked, scopeRead) && !slices.Contains(asked, scopeWrite) && !slices.Contains(asked, scopeAll)
+}
+
+func grantedScope(readOnly bool) string {
+	if readOnly {
+		return scopeRead
+	}
+	return strings.Join(allScopes, " ")
+}

@@ -1,0 +1,121 @@
+package oauth
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
+	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/settings/redirect"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+)
+
+const maxRegistrationBytes = 16 << 10
+
+var selfRegisteredID = regexp.MustCompile(`^` + settings.SelfRegisteredPrefix + `\w+$`)
+
+// registration is what an app says of itself (RFC 7591), as far as it matters here.
+type registration struct {
+	Name          string   `json:"client_name"`
+	RedirectURIs  []string `json:"redirect_uris"`
+	Method        string   `json:"token_endpoint_auth_method"`
+	GrantTypes    []string `json:"grant_types"`
+	ResponseTypes []string `json:"response_types"`
+}
+
+// registered is the answer to a registration.
+type registered struct {
+	registration
+	ClientID string `json:"client_id"`
+	IssuedAt int64  `json:"client_id_issued_at"`
+	Secret   string `json:"client_secret,omitempty"`
+	// SecretExpiry goes with a secret, and is zero for never.
+	SecretExpiry *int64 `json:"client_secret_expires_at,omitzero"`
+}
+
+func (s *Service) register(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) error {
+	config := arrival.Config
+	if !config.DynamicRegistration {
+		return fault.New(fault.SwitchedOff,
+			"Apps may not register themselves here. An administrator can register this one, or turn on the setting dynamic_registration.")
+	}
+	body, err := readBody(r, maxRegistrationBytes)
+	if err != nil {
+		return err
+	}
+	answer := registered{ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: arrival.Time.Unix()}
+	if answer.registration, err = parseRegistration(body, config); err != nil {
+		return err
+	}
+	app := store.SelfRegisteredApp{
+		ClientID: answer.ClientID, Name: answer.Name, RedirectURIs: answer.RedirectURIs,
+		Network: throttle.Network(arrival.Address).String(), Registered: arrival.Time,
+	}
+	if answer.Method != methodNone {
+		answer.Secret, answer.SecretExpiry = secrets.New("client"), new(int64)
+		app.SecretHash = secrets.Digest(answer.Secret)
+	}
+	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, arrival.Time)}
+	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
+	case errors.Is(err, store.ErrTooManyFromNetwork):
+		return fault.Wait(time.Hour, "Too many app registrations from this address.")
+	case errors.Is(err, store.ErrTooManyApps):
+		return fault.New(fault.RateLimited,
+			"Too many apps have registered themselves here. An administrator can deactivate some, or raise the setting max_self_registered_apps.")
+	case err != nil:
+		return err
+	}
+	gateway.WriteJSON(w, http.StatusCreated, answer)
+	return nil
+}
+
+// parseRegistration returns what is granted of a request. It leaves out, rather than refuses, the
+// grant types and redirect URIs that cannot be had, since apps ask for all that they could use.
+func parseRegistration(body []byte, config *settings.Config) (registration, error) {
+	var asked registration
+	if json.Unmarshal(body, &asked) != nil {
+		return asked, invalidClientMetadata.because("The body must be a JSON object of client metadata (RFC 7591), with redirect_uris as a list of strings.")
+	}
+	granted := registration{
+		Name: displayName(asked.Name), Method: cmp.Or(asked.Method, methodBasic),
+		GrantTypes: []string{codeGrant, refreshGrant}, ResponseTypes: []string{"code"},
+	}
+	switch {
+	case !slices.Contains([]string{methodNone, methodBasic, methodPost}, granted.Method):
+		return asked, invalidClientMetadata.because("token_endpoint_auth_method must be %s, %s or %s.", methodNone, methodBasic, methodPost)
+	case len(asked.GrantTypes) > 0 && !slices.Contains(asked.GrantTypes, codeGrant),
+		len(asked.ResponseTypes) > 0 && !slices.Contains(asked.ResponseTypes, "code"):
+		return asked, invalidClientMetadata.because("Only the code flow is supported: grant type %s, response type code.", codeGrant)
+	case len(asked.RedirectURIs) == 0 || len(asked.RedirectURIs) > redirect.MaxURIs,
+		slices.ContainsFunc(asked.RedirectURIs, func(uri string) bool { return len(uri) > redirect.MaxLength }):
+		return asked, invalidRedirectURI.because("Give from 1 to %d redirect_uris, of at most %d characters each.", redirect.MaxURIs, redirect.MaxLength)
+	}
+	var firstProblem error
+	for _, uri := range asked.RedirectURIs {
+		if _, err := config.AllowRedirect(uri); err != nil {
+			firstProblem = cmp.Or(firstProblem, err)
+		} else if !slices.Contains(granted.RedirectURIs, uri) {
+			granted.RedirectURIs = append(granted.RedirectURIs, uri)
+		}
+	}
+	if len(granted.RedirectURIs) == 0 {
+		return asked, invalidRedirectURI.because("No redirect URI is allowed: %v.", firstProblem)
+	}
+	return granted, nil
+}
+
+// abandoned is the latest registration time at which an app that never connected no longer exists.
+func abandoned(config *settings.Config, now time.Time) time.Time {
+	return now.Add(-time.Duration(config.UnusedAppHours) * time.Hour)
+}

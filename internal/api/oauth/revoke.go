@@ -1,0 +1,33 @@
+package oauth
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+)
+
+// revoke is RFC 7009. A refresh token takes its connection with it, and an access token goes alone.
+// A token that is unknown, or another app's, gets the same empty answer.
+func (s *Service) revoke(ctx context.Context, call *appCall) (*tokens, error) {
+	token := call.form.Get("token")
+	if token == "" {
+		return nil, invalidRequest.because("token is missing.")
+	}
+	_, connection, err := s.findGrant(ctx, call, refreshGrant, token)
+	if err == nil {
+		call.concerns(connection, "the app ended its connection")
+		return nil, s.Identity.End(ctx, connection.ID)
+	}
+	if fault.Is(err, fault.Unauthenticated) {
+		connection, err = s.Identity.FindByToken(ctx, token)
+	}
+	switch {
+	case fault.Is(err, fault.Unauthenticated):
+		return nil, nil
+	case err != nil || connection.Kind != identity.OAuth || connection.AppID != call.app.ID:
+		return nil, err
+	}
+	call.concerns(connection, "the app revoked an access token")
+	return nil, s.Identity.RevokeToken(ctx, token)
+}

@@ -1,0 +1,194 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"regexp"
+	"time"
+
+	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/kit/throttle"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+)
+
+const (
+	codeGrant    = "authorization_code"
+	refreshGrant = "refresh_token"
+
+	codeLife = time.Minute
+	// spentMemory is the least time for which the reuse of a grant is noticed.
+	spentMemory = 24 * time.Hour
+	// confirmPatience counts from a request's arrival. Claude gives a token request 10 s.
+	confirmPatience = 6 * time.Second
+)
+
+// exchangeRate bounds the calls to Odoo and the stored tokens that one connection can cause here.
+var exchangeRate = throttle.Rate{Count: 200, Per: 10 * time.Minute}
+
+var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`)
+
+var errNoGrant = invalidGrant.because("This code or refresh token has expired, was revoked or is not known here. Connect the app again.")
+
+var errOdooSlow = fault.New(fault.Unanswered, "Odoo is slow to answer. Try again shortly, with the same code or refresh token.")
+
+// tokens is the answer of the token endpoint.
+type tokens struct {
+	AccessToken  string `json:"access_token"`
+	Type         string `json:"token_type"`
+	ExpiresIn    int    `json:"expires_in"`
+	RefreshToken string `json:"refresh_token"`
+	Scope        string `json:"scope"`
+}
+
+// token trades a code or a refresh token for new tokens. The grant is spent last, together with the storing
+// of the tokens, so after a refusal, an outage of Odoo or a failure of the store it still works.
+func (s *Service) token(ctx context.Context, call *appCall) (*tokens, error) {
+	grantType := call.form.Get("grant_type")
+	secret, err := presentedGrant(call, grantType)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkResource(call.form); err != nil {
+		return nil, err
+	}
+	grant, connection, err := s.findGrant(ctx, call, grantType, secret)
+	if err != nil {
+		return nil, err
+	}
+	call.concerns(connection, grantType)
+	// The proof comes first, or whoever finds a used code in a browser's history could end its connection.
+	if grantType == codeGrant {
+		if err := checkProof(call, grant); err != nil {
+			return nil, err
+		}
+	}
+	if since := graceSince(call, grant); !grant.Spent.IsZero() && (since.IsZero() || grant.Spent.Before(since)) {
+		return nil, s.endReused(ctx, grant)
+	}
+	if err := s.confirmInTime(ctx, call, connection); err != nil {
+		return nil, err
+	}
+	return s.trade(ctx, call, grant, connection)
+}
+
+func presentedGrant(call *appCall, grantType string) (string, error) {
+	parameter, supported := map[string]string{codeGrant: "code", refreshGrant: "refresh_token"}[grantType]
+	switch {
+	case grantType == "":
+		return "", invalidRequest.because("grant_type is missing.")
+	case !supported:
+		return "", unsupportedGrantType.because("grant_type must be %s or %s.", codeGrant, refreshGrant)
+	case call.form.Get(parameter) == "":
+		return "", invalidRequest.because("%s is missing.", parameter)
+	}
+	return call.form.Get(parameter), nil
+}
+
+// findGrant returns a grant of the calling app, and its connection. Another app's is as good as unknown.
+func (s *Service) findGrant(ctx context.Context, call *appCall, grantType, secret string) (grant store.Grant, connection identity.Connection, err error) {
+	if grant, err = s.Store.Grant(ctx, grantType, secrets.Digest(secret), call.Time); err != nil {
+		return grant, connection, noGrantIfMissing(err)
+	}
+	connection, err = s.Identity.Find(ctx, grant.ConnectionID)
+	if err == nil && (connection.AppID != call.app.ID || !call.Config.AppMayCall(connection.AppID, connection.Created)) {
+		err = errNoGrant
+	}
+	return grant, connection, err
+}
+
+func noGrantIfMissing(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return errNoGrant
+	}
+	return err
+}
+
+// graceSince is the earliest first use after which a grant may be used again, or zero.
+// Only a refresh token has a grace, in which an app's parallel processes may all use it.
+func graceSince(call *appCall, grant store.Grant) time.Time {
+	if grant.Type != refreshGrant || call.Config.RefreshGraceSeconds == 0 {
+		return time.Time{}
+	}
+	return call.Time.Add(-time.Duration(call.Config.RefreshGraceSeconds) * time.Second)
+}
+
+// endReused ends the connection of a spent grant that has come back: two parties hold it, and nobody can tell which is the thief.
+func (s *Service) endReused(ctx context.Context, grant store.Grant) error {
+	if err := s.Identity.End(context.WithoutCancel(ctx), grant.ConnectionID); err != nil {
+		return err
+	}
+	return invalidGrant.because("This code or refresh token was used before, so its connection has been ended. Connect the app again.")
+}
+
+// checkProof is PKCE, which OAuth 2.1 lets stand in for repeating the redirect URI.
+func checkProof(call *appCall, code store.Grant) error {
+	verifier, uri := call.form.Get("code_verifier"), call.form.Get("redirect_uri")
+	hash := sha256.Sum256([]byte(verifier))
+	switch {
+	case !verifierForm.MatchString(verifier):
+		return invalidGrant.because("code_verifier must be 43 to 128 letters, digits and the signs . _ ~ -")
+	case !secrets.Equal(base64.RawURLEncoding.EncodeToString(hash[:]), code.Challenge):
+		return invalidGrant.because("code_verifier does not match the code_challenge.")
+	case uri != "" && uri != code.RedirectURI:
+		return invalidGrant.because("redirect_uri is not the one that the code was sent to.")
+	}
+	return nil
+}
+
+// confirmInTime gives up on a slow Odoo while the app still listens.
+func (s *Service) confirmInTime(ctx context.Context, call *appCall, connection identity.Connection) error {
+	_, err := parallel.Within(odoo.WithPriority(ctx), confirmPatience-time.Since(call.Time), errOdooSlow,
+		func(ctx context.Context) (struct{}, error) { return struct{}{}, s.confirm(ctx, call, connection) })
+	// Tokens that nobody receives would make the app's next try look like theft.
+	return cmp.Or(err, ctx.Err())
+}
+
+// confirm asks Odoo whether the person may still connect.
+func (s *Service) confirm(ctx context.Context, call *appCall, connection identity.Connection) error {
+	if wait, err := s.exchanges.Take(ctx, connection.ID, exchangeRate); err != nil {
+		return err
+	} else if wait > 0 {
+		return fault.Wait(wait, "This app asks for new tokens too often.")
+	}
+	caller, err := s.Identity.CallerByConnection(ctx, call.Config, connection.ID, call.Address)
+	if err == nil {
+		_, err = s.Identity.Confirm(ctx, caller)
+	}
+	if fault.Is(err, fault.Paused) {
+		return nil // its tokens yield nothing, and an app that is refused new ones throws its set-up away
+	}
+	return err
+}
+
+func (s *Service) trade(ctx context.Context, call *appCall, grant store.Grant, connection identity.Connection) (*tokens, error) {
+	now, accessLife := time.Now(), time.Duration(call.Config.AccessTokenMinutes)*time.Minute
+	issued := &tokens{
+		AccessToken: secrets.New("at"), Type: "Bearer", ExpiresIn: int(accessLife.Seconds()),
+		RefreshToken: secrets.New("rt"), Scope: grantedScope(connection.ReadOnly),
+	}
+	trade := store.Trade{
+		Spend: grant.Hash, Now: now, KeepUntil: now.Add(spentMemory), SpentSince: graceSince(call, grant),
+		AccessHash: secrets.Digest(issued.AccessToken), AccessExpires: now.Add(accessLife),
+		Refresh: store.Grant{
+			Hash: secrets.Digest(issued.RefreshToken), Type: refreshGrant, ConnectionID: connection.ID,
+			Expires: now.Add(time.Duration(call.Config.RefreshTokenDays) * 24 * time.Hour),
+		},
+	}
+	if grant.Type == codeGrant {
+		trade.ClientID = call.app.ID
+	}
+	switch err := s.Store.TradeGrant(ctx, trade); {
+	case errors.Is(err, store.ErrSpent): // by a parallel request, since it was read
+		return nil, s.endReused(ctx, grant)
+	case err != nil:
+		return nil, noGrantIfMissing(err)
+	}
+	return issued, nil
+}

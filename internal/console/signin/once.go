@@ -1,0 +1,161 @@
+package signin
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/store"
+	"odoo-mcpd/internal/store/secrets"
+)
+
+const (
+	// claimLife is how long a repeat waits for the first sending, which may be waiting for Odoo, or whose process may have died.
+	claimLife    = 2 * time.Minute
+	claimPolling = 25 * time.Millisecond
+	// answerLife is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
+	answerLife = time.Minute
+
+	// maxKeptNext bounds what the store keeps of a form.
+	maxKeptNext = 1024
+
+	alreadySent = "This form had been sent before, so nothing was done this time."
+)
+
+var alreadySentPage = web.BarePage(templates, "templates/already-sent.html")
+
+// Repeater answers a form that has just been answered with first.
+type Repeater func(w http.ResponseWriter, r *http.Request, v *Visitor, first *Answer) error
+
+// replay is the usual Repeater: after a double tap, the browser shows only the second answer.
+func replay(w http.ResponseWriter, _ *http.Request, _ *Visitor, first *Answer) error {
+	first.writeTo(w)
+	return nil
+}
+
+// once makes a form safe to send twice, on any replica. The form must have passed readForm with the cookie.
+// The same fields from the same showing of a page are handled once, unless they were refused: with an error,
+// a status of 400 or more, or [Visitor.AllowRetry].
+func (s *Service) once(c cookie, handle Handler, repeat Repeater) Handler {
+	return func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+		secret := s.cookieValue(r, c)
+		hash, err := formHash(r, secret)
+		if err != nil {
+			return err
+		}
+		sender := secrets.Digest("forms " + secret)
+		if earlier, err := s.claimForm(r.Context(), hash, sender); err != nil {
+			return err
+		} else if earlier != nil {
+			return s.answerAgain(w, r, v, hash, earlier, repeat)
+		}
+		// A second tap hangs up on the first, which must not stop halfway.
+		ctx := context.WithoutCancel(r.Context())
+		answer := &Answer{Fields: http.Header{}}
+		// This form may undo what an earlier answer shows.
+		if err = s.store.DropFormAnswers(ctx, sender); err == nil {
+			err = handle(answer, r.WithContext(ctx), v)
+		}
+		var unsaved error
+		if err != nil || answer.Status >= http.StatusBadRequest || v.retry {
+			unsaved = s.store.ReleaseForm(ctx, hash)
+		} else {
+			unsaved = s.keepAnswer(ctx, hash, answer, c.life)
+		}
+		if unsaved != nil {
+			_ = s.gateway.Explain(ctx, unsaved) // for the operator: the person must still learn how the form ended
+		}
+		if err == nil {
+			answer.writeTo(w)
+		}
+		return err
+	}
+}
+
+// formHash names a form and all that it holds. The cookie keeps a reader of the store from guessing at a password in it.
+func formHash(r *http.Request, cookie string) (string, error) {
+	if r.PostForm.Get(web.FormIDField) == "" {
+		// A script posts without having opened a page, and means each form that it sends.
+		return secrets.Digest(secrets.New("form")), nil
+	}
+	hash := sha256.New()
+	_, _ = fmt.Fprintln(hash, cookie, r.URL.RequestURI(), r.PostForm.Encode()) // a hash never fails
+	if r.MultipartForm != nil {
+		for _, name := range slices.Sorted(maps.Keys(r.MultipartForm.File)) {
+			file, _, err := r.FormFile(name)
+			if err != nil {
+				return "", err
+			}
+			_, err = io.Copy(hash, file)
+			if err = errors.Join(err, file.Close()); err != nil {
+				return "", err
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// claimForm returns nil if the form is the caller's to handle. Otherwise it waits for the earlier sending, and returns that.
+func (s *Service) claimForm(ctx context.Context, hash, sender string) (*store.SentForm, error) {
+	for {
+		now := time.Now()
+		if claimed, err := s.store.ClaimForm(ctx, hash, sender, now, now.Add(claimLife)); claimed || err != nil {
+			return nil, err
+		}
+		switch earlier, err := s.store.SentForm(ctx, hash); {
+		case err != nil && !errors.Is(err, store.ErrNotFound):
+			return nil, err
+		case !earlier.Answered.IsZero():
+			return &earlier, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(claimPolling):
+		}
+	}
+}
+
+func (s *Service) keepAnswer(ctx context.Context, hash string, answer *Answer, life time.Duration) error {
+	sealed, err := answer.seal(s.identity.Key(), hash)
+	if err != nil {
+		return err
+	}
+	form := store.SentForm{Answered: time.Now(), Answer: sealed}
+	if next := answer.Header().Get("Location"); strings.HasPrefix(next, web.Root) && len(next) <= maxKeptNext {
+		form.Next = next
+	}
+	return s.store.AnswerForm(ctx, hash, form, form.Answered.Add(life))
+}
+
+func (s *Service) answerAgain(
+	w http.ResponseWriter,
+	r *http.Request,
+	v *Visitor,
+	hash string,
+	earlier *store.SentForm,
+	repeat Repeater,
+) error {
+	if first, ok := unsealAnswer(s.identity.Key(), hash, earlier.Answer); ok && time.Since(earlier.Answered) < answerLife {
+		return repeat(w, r, v, first)
+	}
+	if earlier.Next != "" {
+		web.Redirect(w, earlier.Next, alreadySent)
+		return nil
+	}
+	return alreadySentPage.Render(w, http.StatusConflict, v.Frame, "Already sent", alreadySent)
+}
+
+// RemoveExpiredForms forgets the forms whose cookie has expired, and the answers that no repeat would get.
+func (s *Service) RemoveExpiredForms(ctx context.Context) error {
+	return s.store.DeleteExpiredForms(ctx, time.Now(), time.Now().Add(-answerLife))
+}

@@ -1,0 +1,77 @@
+package signin
+
+import (
+	"net/http"
+	"strings"
+
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/store/secrets"
+)
+
+// signInPage is a page with a form for someone who is not signed in.
+type signInPage struct {
+	*web.Template
+	title string
+}
+
+// form is what the sign-in pages show.
+type form struct {
+	Next, Login, Odoo    string
+	SwitchedOff, Mounted bool
+	// Detail is the problem's second paragraph, which is for administrators.
+	Problem, Detail string
+	// Tab and UnderWay are for the page that leads to Odoo's login page.
+	Tab      string
+	UnderWay bool
+	// State is for the page that leads back from it.
+	State string
+}
+
+// render shows a sign-in form, with the problem that the last attempt met if there was one.
+func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Visitor, page signInPage, data form, problem error) error {
+	v.Frame.CSRF = csrfToken(s.strangerSecret(w, r))
+	v.Frame.FormLeaves = s.mounted // Odoo's login page may send the browser straight on to a single sign-on
+	data.Next, data.Odoo = safeNext(r.FormValue("next")), s.odoo.URL()
+	data.SwitchedOff, data.Mounted = !v.Arrival.Config.Enabled, s.mounted
+	status := http.StatusOK
+	if problem != nil {
+		failure := fault.From(problem)
+		status = gateway.Status(w.Header(), failure)
+		data.Problem, data.Detail, _ = strings.Cut(failure.Message, "\n\n")
+	}
+	return page.Render(w, status, v.Frame, page.title, data)
+}
+
+// strangerSecret returns the secret that the browser's sign-in forms belong to, and makes one if it has none.
+func (s *Service) strangerSecret(w http.ResponseWriter, r *http.Request) string {
+	if secret := s.cookieValue(r, strangerCookie); secret != "" {
+		s.setCookie(w, strangerCookie, secret)
+		return secret
+	}
+	secret := secrets.New("csrf")
+	s.setCookie(w, strangerCookie, secret)
+	// Two tabs that open at once each make a secret, and one replaces the other. A copy under its own name stays.
+	s.setCookie(w, cookie{strangerCookie.name + "_" + secrets.Digest(secret)[:8], strangerCookie.life}, secret)
+	return secret
+}
+
+// signInForm serves a stranger's form as Page serves a person's: checked, counted, and handled once.
+func (s *Service) signInForm(handle Handler) http.Handler {
+	return s.open(signInBodyLimit, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+		err := readForm(r, signInBodyLimit, s.cookieValue(r, strangerCookie))
+		for _, c := range r.Cookies() {
+			if fault.Is(err, fault.Denied) && strings.HasPrefix(c.Name, s.cookies.prefix+strangerCookie.name+"_") {
+				err = readForm(r, signInBodyLimit, c.Value)
+			}
+		}
+		if err == nil {
+			err = s.countForm(r.Context(), v)
+		}
+		if err != nil {
+			return s.render(w, r, v, passwordPage, form{}, err)
+		}
+		return s.once(strangerCookie, handle, replay)(w, r, v)
+	})
+}

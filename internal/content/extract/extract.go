@@ -1,0 +1,82 @@
+// Package extract gives the text of documents, within limits on size, memory and time.
+package extract
+
+import (
+	"bytes"
+	"context"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/fault"
+)
+
+// File is a document, and what is claimed about it.
+type File struct {
+	Name, MediaType string
+	Content         []byte
+	// Encoding, if set, overrides what a text file seems to be written in.
+	Encoding string
+	// Address, if set, is where a web page's relative links start from.
+	Address *url.URL
+}
+
+// Text is what a document says.
+type Text struct {
+	Body string
+	// AssumedEncoding is set if the file is not Unicode and nothing says for sure what it is.
+	AssumedEncoding string
+	// ScantPages are the pages of a PDF that have little or no text, as a scan has.
+	ScantPages []int
+}
+
+var workbench = make(bench, 1)
+
+// Read gives a document's text: Markdown for HTML, and CSV for tables. Its content decides its kind, and only then its name.
+func Read(ctx context.Context, file File) (text Text, err error) {
+	if file.isPDF() {
+		return pdfText(ctx, file.Content)
+	}
+	if err := workbench.take(ctx); err != nil {
+		return text, err
+	}
+	defer workbench.leave()
+	err = inTime(ctx, func(ctx context.Context) error {
+		text, err = read(ctx, file)
+		return err
+	})
+	return text, err
+}
+
+func read(ctx context.Context, file File) (text Text, err error) {
+	sniffed := http.DetectContentType(file.Content)
+	switch {
+	case sniffed == "application/zip":
+		text.Body, err = officeText(ctx, file.Content)
+		return text, err
+	case bytes.HasPrefix(file.Content, []byte("\xd0\xcf\x11\xe0")):
+		return text, fault.New(fault.Invalid, "This Office file has a password, or the old format (.doc, .xls). Ask the person to save it as docx or xlsx, without a password.")
+	}
+	if text, err = Plain(file); err != nil {
+		return text, err
+	}
+	switch {
+	case file.claims("text/csv", ".csv", ".tsv"):
+		text.Body = commaSeparated(text.Body)
+	case file.claims("text/html", ".html", ".htm", ".xhtml") || strings.HasPrefix(sniffed, "text/html"):
+		text.Body, err = Markdown(text.Body, file.Address)
+	}
+	return text, err
+}
+
+func (f File) claims(mediaType string, extensions ...string) bool {
+	claimed, _, _ := mime.ParseMediaType(f.MediaType) // a broken claim is none
+	return claimed == mediaType || slices.Contains(extensions, strings.ToLower(path.Ext(f.Name)))
+}
+
+func damaged(kind string, cause error) error {
+	return fault.New(fault.Invalid, "This %s file is damaged and cannot be read. Ask the person to save it again.", kind).Because(cause)
+}

@@ -1,0 +1,111 @@
+// Package dates works out what phrases such as "last quarter" mean. It does no I/O.
+package dates
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"odoo-mcpd/internal/kit/fault"
+)
+
+const maxPhraseBytes = 200
+
+// Span is the days from First to Last, each as its midnight in UTC.
+type Span struct {
+	First, Last time.Time
+	// Moment is set if the phrase names a time rather than whole days.
+	Moment time.Time
+}
+
+func single(d time.Time) Span { return Span{First: d, Last: d} }
+
+func instant(moment time.Time) Span {
+	d := date(moment.Date())
+	return Span{d, d, moment}
+}
+
+// Compute reads an English phrase as of now, in now's time zone.
+func Compute(phrase string, now time.Time, fiscal YearEnd) (Span, error) {
+	if len(phrase) > maxPhraseBytes {
+		return Span{}, fault.New(fault.Invalid, "The expression is longer than %d characters.", maxPhraseBytes)
+	}
+	span, ok := calendar{now: now, today: date(now.Date()), fiscal: fiscal}.read(tidy(phrase))
+	switch {
+	case !ok:
+		return Span{}, fault.New(fault.Invalid, `%q is not clearly a date or a period. Write it in English, as in "next friday", "+45 days", `+
+			`"last 30 days", "end of next month", "Q3 2026", "this fiscal year", "year to date" or "2026-07-14 to today".`, phrase)
+	case span.Last.Before(span.First):
+		return Span{}, fault.New(fault.Invalid, "%q ends before it starts. Name the years, or put the earlier day first.", phrase)
+	case span.First.Year() < 1000 || span.Last.Year() > 9999:
+		return Span{}, fault.New(fault.Invalid, "%q lies outside the years 1000 to 9999.", phrase)
+	}
+	return span, nil
+}
+
+// NeedsFiscalYear reports whether a phrase's meaning depends on the company.
+func NeedsFiscalYear(phrase string) bool { return strings.Contains(tidy(phrase), "fiscal") }
+
+var (
+	synonyms = map[string]string{
+		"the": "", "on": "", "current": "this", "previous": "last", "prior": "last", "coming": "next", "upcoming": "next", "following": "next",
+		"beginning": "start", "financial": "fiscal", "fy": "fiscal year", "business": "working", "work": "working",
+		"workday": "working day", "workdays": "working days", "weekdays": "working days", "until": "to", "till": "to", "through": "to", "plus": "+", "minus": "-",
+		"ytd": "year to date", "qtd": "quarter to date", "mtd": "month to date", "wtd": "week to date",
+		"eom": "end of month", "eoq": "end of quarter", "eoy": "end of year", "eow": "end of week",
+		"a": "1", "an": "1", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
+		"seven": "7", "eight": "8", "nine": "9", "ten": "10", "eleven": "11", "twelve": "12",
+	}
+	wordJoiner = regexp.MustCompile(`([a-z])-([a-z])`)
+	fiscalYear = regexp.MustCompile(`\bfy(\d)`)
+)
+
+// tidy settles letter case, spacing and synonyms.
+func tidy(phrase string) string {
+	phrase = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–", " to ").Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
+	words := strings.Fields(fiscalYear.ReplaceAllString(wordJoiner.ReplaceAllString(phrase, "$1 $2"), "fy $1"))
+	for i, word := range words {
+		if settled, ok := synonyms[word]; ok {
+			words[i] = settled
+		}
+	}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+// calendar is the point of view from which a phrase is read.
+type calendar struct {
+	now, today time.Time
+	fiscal     YearEnd
+	// depth counts the phrases around this one.
+	depth int
+}
+
+// read reads a range between two phrases, or one phrase.
+func (c calendar) read(phrase string) (Span, bool) {
+	if span, ok := c.phrase(phrase); ok {
+		return span, true
+	}
+	if rest, ok := strings.CutPrefix(phrase, "since "); ok {
+		phrase = rest + " to today"
+	} else if rest, ok := strings.CutPrefix(phrase, "between "); ok {
+		phrase = strings.Replace(rest, " and ", " to ", 1)
+	}
+	from, to, _ := strings.Cut(strings.TrimPrefix(phrase, "from "), " to ")
+	first, ok := c.phrase(from)
+	last, alsoOK := c.phrase(to)
+	// Hours have no place in a range of days, and a year on one side only could be meant for both.
+	return Span{First: first.First, Last: last.Last}, ok && alsoOK && first.Moment.IsZero() && (last.Moment.IsZero() || to == "now") &&
+		(!withoutYear.MatchString(from) || !anyYear.MatchString(to) || first.First.Year() == last.Last.Year())
+}
+
+func (c calendar) phrase(phrase string) (Span, bool) {
+	for _, rule := range grammar() {
+		if parts := rule.pattern.FindStringSubmatch(phrase); parts != nil {
+			if span, ok := rule.read(c, parts); ok {
+				return span, true
+			}
+		}
+	}
+	return Span{}, false
+}

@@ -1,0 +1,45 @@
+package parallel
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAPanicFailsTheGroup(t *testing.T) {
+	group, ctx := WithContext(t.Context())
+	group.Go(func() error { <-ctx.Done(); return nil })
+	group.Go(func() error { panic("out of range") })
+	err := group.Wait()
+	if err == nil || !strings.Contains(err.Error(), "panic: out of range") || !strings.Contains(err.Error(), t.Name()) {
+		t.Errorf("got %v, want the panic and its stack", err)
+	}
+}
+
+// depguard keeps errgroup out of other packages, but knows nothing of the go statement.
+func TestNoOtherPackageStartsAGoroutine(t *testing.T) {
+	files := token.NewFileSet()
+	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
+		// Package shutdown runs the listener, whose failure is meant to end the process.
+		if err == nil && entry.IsDir() && (strings.HasSuffix(path, "test") || entry.Name() == "shutdown") {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
+		for node := range ast.Preorder(file) {
+			if _, ok := node.(*ast.GoStmt); ok {
+				t.Errorf("%s: use a parallel.Group, or a panic here ends the server", files.Position(node.Pos()))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

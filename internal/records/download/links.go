@@ -1,0 +1,60 @@
+// Package download hands out links to reports and exports. A link stores only what was asked for:
+// the file is made each time it is opened, as its user, and under the policy of that moment.
+package download
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/store"
+)
+
+const (
+	// Path is where links start.
+	Path     = "/mcp/console/downloads/"
+	lifetime = time.Hour
+	// maxLinks and maxRequestBytes bound what one user can store.
+	maxLinks        = 100
+	maxRequestBytes = 100 << 10
+)
+
+// Links is the links of all users.
+type Links struct {
+	Store     *store.Store
+	PublicURL *url.URL
+}
+
+// Issue makes a link for a user. Making one that nobody is told of does no harm: it opens nothing that its user could not ask for.
+func (l Links) Issue(ctx context.Context, userID int64, request Request) (address string, expires time.Time, err error) {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return "", expires, err
+	}
+	if len(encoded) > maxRequestBytes {
+		return "", expires, fault.New(fault.Invalid, "The domain is longer than %d KB. Select the records by a condition rather than by their ids.", maxRequestBytes>>10)
+	}
+	link := store.Download{ID: rand.Text(), UserID: userID, Request: string(encoded), ExpiresAt: time.Now().Add(lifetime)}
+	return l.PublicURL.String() + Path + link.ID, link.ExpiresAt, l.Store.AddDownload(ctx, link, maxLinks)
+}
+
+// Request returns what one of a user's links asks for.
+func (l Links) Request(ctx context.Context, userID int64, id string) (request Request, err error) {
+	encoded, err := l.Store.DownloadRequest(ctx, id, userID, time.Now())
+	if errors.Is(err, store.ErrNotFound) {
+		return request, fault.New(fault.NotFound, "This link has expired, or was made for someone else. Ask your AI app for a new one.")
+	} else if err != nil {
+		return request, err
+	}
+	return request, json.Unmarshal([]byte(encoded), &request)
+}
+
+// Prune forgets expired links.
+func (l Links) Prune(ctx context.Context) error {
+	return l.Store.DeleteExpiredDownloads(ctx, time.Now())
+}
