@@ -75,7 +75,7 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 	status := map[string]store.Proposal{}
 	for _, p := range stored {
 		if status[p.ID] = p; p.Status == "unknown" {
-			gt.Same(t, saysApplied(c.mustApprove(t, change{ID: p.ID, seal: p.Seal})), false)
+			gt.Same(t, saysApplied(c.mustApprove(t, change{ID: p.ID, seal: p.Fingerprint})), false)
 		}
 	}
 
@@ -176,7 +176,7 @@ func proposeMany(t *testing.T, d *daemon, c *clerk, batch string) []change {
 	for i, p := range proposals {
 		row, err := s.Proposal(t.Context(), c.user.ID, p.ID)
 		gt.Must(t, err)
-		proposals[i].seal = row.Seal
+		proposals[i].seal = row.Fingerprint
 	}
 	gt.Must(t, s.Close())
 	return proposals

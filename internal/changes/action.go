@@ -159,7 +159,7 @@ func checkKeywords(keywords Values) error {
 
 // actOn finds the records of an action, if it has any, and starts the summary.
 func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
-	model, err := p.reader.Changing(ctx, p.request.Model)
+	model, err := p.reader.ModelForWrite(ctx, p.request.Model)
 	if err != nil {
 		return nil, err
 	}

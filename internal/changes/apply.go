@@ -19,8 +19,8 @@ const leaseLength = 6 * time.Second
 // Approval is a person's yes to a proposal.
 type Approval struct {
 	ID string
-	// Seal is that of the proposal which the page showed.
-	Seal string
+	// Fingerprint is that of the proposal which the page showed.
+	Fingerprint string
 	// Upload is the file, for a proposal that asks for one.
 	Upload []byte
 }
@@ -67,7 +67,7 @@ func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal
 	switch file := proposal.Request.File; {
 	case !person.Config.Enabled:
 		return fault.New(fault.SwitchedOff, "odoo-mcpd is switched off, so no change can be applied.")
-	case approval.Seal != proposal.Seal:
+	case approval.Fingerprint != proposal.Fingerprint:
 		return fault.New(fault.Invalid, "This is not the proposal that the page showed. Open it again.")
 	case file.Asked() && len(approval.Upload) == 0:
 		return fault.New(fault.Invalid, "Choose the file first, on the proposal's own page.")
@@ -111,11 +111,11 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 	if err := p.check(ctx); err != nil {
 		return err
 	}
-	seal, err := p.seal()
+	seal, err := p.fingerprint()
 	if err != nil {
 		return err
 	}
-	if seal != proposal.Seal {
+	if seal != proposal.Fingerprint {
 		return fault.New(fault.Invalid, "Something that it shows has changed in Odoo since it was proposed.")
 	}
 	if err := s.claim(ctx, proposal, Applying); err != nil {

@@ -28,8 +28,8 @@ func CustomWithheld(caller *identity.Caller, tool *settings.CustomTool) string {
 	return ""
 }
 
-// Consult runs a custom tool that only reads, and returns its result as JSON.
-func Consult(ctx context.Context, caller *identity.Caller, request Request) (jsontext.Value, error) {
+// RunReadOnlyAction runs a custom tool that only reads, and returns its result as JSON.
+func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request Request) (jsontext.Value, error) {
 	p, err := openPlan(ctx, caller, request)
 	if err != nil {
 		return nil, err

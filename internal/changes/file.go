@@ -65,7 +65,7 @@ func (p *plan) attach(ctx context.Context) error {
 		return outcome, err
 	}
 	p.review = func(ctx context.Context, outcome *Outcome) error {
-		attachments, err := p.reader.Changing(ctx, "ir.attachment")
+		attachments, err := p.reader.ModelForWrite(ctx, "ir.attachment")
 		if err == nil {
 			_, err = p.reviewCreate(ctx, outcome, attachments, nil, newSnapshot())
 		}

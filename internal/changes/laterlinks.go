@@ -57,7 +57,7 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 	if err != nil || others == nil {
 		return err
 	}
-	model, err := d.reader.Changing(ctx, name)
+	model, err := d.reader.ModelForWrite(ctx, name)
 	if err != nil {
 		return err
 	}

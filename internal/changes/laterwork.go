@@ -109,7 +109,7 @@ func (all deleted) name() string {
 }
 
 func (d *deletion) check(ctx context.Context, name string, batch []NewRecord) error {
-	model, err := d.reader.Changing(ctx, name)
+	model, err := d.reader.ModelForWrite(ctx, name)
 	if err != nil {
 		return err
 	}

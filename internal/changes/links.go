@@ -27,7 +27,7 @@ func (p *plan) linkValue(ctx context.Context, field *odoo.Field, given any) (any
 	if isNoLink(given) {
 		return false, "", nil
 	}
-	target, err := p.reader.Naming(ctx, string(field.Relation))
+	target, err := p.reader.ModelForLookup(ctx, string(field.Relation))
 	if err != nil {
 		return nil, "", err
 	}
@@ -138,7 +138,7 @@ func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (
 }
 
 func candidates(ctx context.Context, model *records.Model, ids []int64) string {
-	found, _ := model.Held(ctx, ids[:min(len(ids), maxCandidates)], "display_name") // only a hint is lost
+	found, _ := model.ReadUnfiltered(ctx, ids[:min(len(ids), maxCandidates)], "display_name") // only a hint is lost
 	names := make([]string, len(found))
 	for i, record := range found {
 		names[i] = fmt.Sprintf("%d (%.80s)", record.ID(), nameOf(record))

@@ -90,7 +90,7 @@ func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Model, f
 	if l.link = documentLink(model.Schema()); l.link == nil {
 		return nil
 	}
-	if l.parent, err = p.reader.Changing(ctx, string(l.link.Relation)); err != nil {
+	if l.parent, err = p.reader.ModelForWrite(ctx, string(l.link.Relation)); err != nil {
 		return err
 	}
 	document, err := p.form(ctx, l.parent.Name())
@@ -118,7 +118,7 @@ func documentOf(model string) (document string, isLine bool) {
 
 // documents finds the documents that some lines belong to, and the link that leads there, if the model has one.
 func (p *plan) documents(ctx context.Context, name string, ids []int64) (link *odoo.Field, documents []int64, err error) {
-	model, err := p.reader.Naming(ctx, name)
+	model, err := p.reader.ModelForLookup(ctx, name)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -239,7 +239,7 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 	if !given {
 		return nil
 	}
-	document, err := p.reader.Changing(ctx, string(link.Relation))
+	document, err := p.reader.ModelForWrite(ctx, string(link.Relation))
 	if err != nil {
 		return err
 	}

@@ -244,7 +244,7 @@ func (e *editsAhead) line(ctx context.Context, s subject, list *odoo.Field, c co
 }
 
 func (e *editsAhead) links(ctx context.Context, field *odoo.Field, given ...any) error {
-	model, err := e.reader.Naming(ctx, string(field.Relation))
+	model, err := e.reader.ModelForLookup(ctx, string(field.Relation))
 	for i := 0; i < len(given) && err == nil; i++ {
 		var key linkKey
 		if key, err = keyOf(model, given[i]); err != nil || e.linked[key] {

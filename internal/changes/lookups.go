@@ -55,7 +55,7 @@ func once[T any](p *plan, question string, ask func() (T, error)) (answer T, err
 func (p *plan) held(ctx context.Context, model *records.Model, ids []int64, fields ...string) ([]odoo.Record, error) {
 	fields = unique(append([]string{"display_name"}, fields...))
 	unread := p.known.unread(model.Name(), ids, fields)
-	found, err := model.Held(ctx, unread, fields...)
+	found, err := model.ReadUnfiltered(ctx, unread, fields...)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func (p *plan) listed(ctx context.Context, name string, ids []int64, fields ...s
 	} else if len(ids) > maxRecords {
 		return nil, needsIDs()
 	}
-	model, err := p.reader.Naming(ctx, name)
+	model, err := p.reader.ModelForLookup(ctx, name)
 	if err != nil {
 		return nil, err
 	}

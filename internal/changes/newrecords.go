@@ -91,7 +91,7 @@ func (p *plan) addNewLines(
 		lists = append(lists, lineLists(model.Schema())...) // Odoo adds some itself, such as an invoice's taxes
 	}
 	for _, list := range lists {
-		lines, err := p.reader.Changing(ctx, string(list.Relation))
+		lines, err := p.reader.ModelForWrite(ctx, string(list.Relation))
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ type OfferField struct {
 }
 
 // Offers lists what the caller may call on a model or, given the id of one, on a record as it is now.
-func Offers(ctx context.Context, caller *identity.Caller, model string, id int64, view records.Viewpoint) ([]Offer, error) {
+func Offers(ctx context.Context, caller *identity.Caller, model string, id int64, view records.CompanyLang) ([]Offer, error) {
 	p, err := openPlan(ctx, caller, Request{Kind: Action, Model: model, View: view})
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, er
 }
 
 func (p *plan) dialogFields(ctx context.Context, w knownWizard) (offered []OfferField, err error) {
-	model, err := p.reader.Changing(ctx, w.model)
+	model, err := p.reader.ModelForWrite(ctx, w.model)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	if request.Kind == Update && request.View.Lang != "" && !request.OdooShaped {
 		p.request.Translate = true
 	}
-	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.Viewpoint{Lang: p.context.Lang}, unique(request.IDs)
+	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.CompanyLang{Lang: p.context.Lang}, unique(request.IDs)
 	if len(p.request.IDs) > maxRecords {
 		return nil, needsIDs()
 	}
@@ -143,7 +143,7 @@ func (p *plan) allowed(ctx context.Context, model string, op policy.Operation) (
 	if !p.caller.Grant.Allows(model, op) {
 		return nil, refusal(p.caller.Grant, model, op)
 	}
-	return p.reader.Changing(ctx, model)
+	return p.reader.ModelForWrite(ctx, model)
 }
 
 func refusal(grant *policy.Grant, model string, op policy.Operation) error {

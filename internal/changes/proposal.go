@@ -38,8 +38,8 @@ type Proposal struct {
 	Status            Status
 	// Automatic is true if the write mode let it through without asking.
 	Automatic bool
-	// Seal stands for all that the proposal shows. A decision names it.
-	Seal                      string
+	// Fingerprint stands for all that the proposal shows. A decision names it.
+	Fingerprint               string
 	Created, Expires, Decided time.Time
 
 	Request Request
@@ -97,7 +97,7 @@ func (p *Proposal) Archived() bool { return !p.Outcome.ArchivedAt.IsZero() }
 func decode(row store.Proposal) (*Proposal, error) {
 	p := &Proposal{
 		ID: row.ID, UserID: row.UserID, ConnectionID: row.ConnectionID, App: row.App, Status: Status(row.Status), Automatic: row.Automatic,
-		Seal: row.Seal, Created: row.Created, Expires: row.Expires, Decided: row.Decided,
+		Fingerprint: row.Fingerprint, Created: row.Created, Expires: row.Expires, Decided: row.Decided,
 	}
 	var err error
 	p.Request, err = ParseValues[Request]([]byte(row.Request))

@@ -127,7 +127,7 @@ func (s *Service) twin(ctx context.Context, caller *identity.Caller, row store.N
 	if earlier, err := s.earlier(ctx, caller, row.IdempotencyKey, row.Asked); earlier != nil || err != nil {
 		return earlier, err
 	}
-	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Seal)
+	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, fault.New(fault.Denied, "%d proposals are already waiting for this person. Ask them to decide on those first, at %s.",
 			row.Limit, s.parts.PublicURL.JoinPath(ApprovalsPath))
@@ -142,8 +142,8 @@ func (p *plan) waits() bool {
 	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.risky)
 }
 
-// seal is the digest of the checked request together with what Odoo holds.
-func (p *plan) seal() (string, error) {
+// fingerprint is the digest of the checked request together with what Odoo holds.
+func (p *plan) fingerprint() (string, error) {
 	text, err := exactjson.Encode([]any{p.request, p.seen})
 	return sum(text), err
 }
@@ -151,12 +151,12 @@ func (p *plan) seal() (string, error) {
 func (p *plan) row(asked string) (store.NewProposal, error) {
 	request, requestErr := exactjson.Encode(p.request)
 	summary, summaryErr := p.summary.encode()
-	seal, err := p.seal()
+	seal, err := p.fingerprint()
 	now, caller := time.Now(), p.caller
 	row := store.NewProposal{
 		Proposal: store.Proposal{
 			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login, ConnectionID: caller.Connection.ID, App: caller.Connection.App,
-			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", Asked: asked, Seal: seal,
+			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", Asked: asked, Fingerprint: seal,
 			Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
 		},
 		IdempotencyKey: p.request.IdempotencyKey, Limit: caller.Config.PendingProposals,

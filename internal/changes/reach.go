@@ -57,7 +57,7 @@ func (p *plan) checkEmailReach(ctx context.Context, s subject, field *odoo.Field
 func (p *plan) walk(ctx context.Context, schema *odoo.Schema, dotted string) (steps []place, err error) {
 	for name := range strings.SplitSeq(dotted, ".") {
 		if len(steps) > 0 {
-			next, err := p.reader.Naming(ctx, string(steps[len(steps)-1].field.Relation))
+			next, err := p.reader.ModelForLookup(ctx, string(steps[len(steps)-1].field.Relation))
 			if fault.Is(err, fault.Denied, fault.OdooDenied, fault.NotFound) {
 				return nil, nil
 			} else if err != nil {
@@ -146,7 +146,7 @@ func (p *plan) checkEmail(ctx context.Context, s subject, route []place, values 
 	if len(ids) == 0 {
 		return nil
 	}
-	contacts, err := p.reader.Changing(ctx, contactModel)
+	contacts, err := p.reader.ModelForWrite(ctx, contactModel)
 	if err != nil {
 		return err
 	}

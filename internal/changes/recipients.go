@@ -134,7 +134,7 @@ func (p *plan) recipients(ctx context.Context, post odoo.Post) (all []recipient,
 
 // address fills in where each recipient gets the message, or why they do not.
 func (p *plan) address(ctx context.Context, all []recipient, audience audience) error {
-	contacts, err := p.reader.Changing(ctx, contactModel)
+	contacts, err := p.reader.ModelForWrite(ctx, contactModel)
 	if err != nil {
 		return err
 	}

@@ -24,9 +24,9 @@ func (p *plan) withoutHidden(ctx context.Context, refusal error) error {
 	failure := fault.From(refusal)
 	message := failure.Message
 	for name, ids := range involved {
-		model, err := p.reader.Changing(ctx, name)
+		model, err := p.reader.ModelForWrite(ctx, name)
 		if err == nil {
-			message, err = model.Unquoted(ctx, unique(ids), message)
+			message, err = model.RedactHidden(ctx, unique(ids), message)
 		}
 		if err != nil {
 			return fault.New(failure.Kind, "Odoo refused the change. Its reason is left out, since it may quote a hidden field.").Because(err)

@@ -30,10 +30,10 @@ type Values = map[string]any
 
 // Request is a change as a caller asks for it. Once checked, it is stored in the same form, with every name resolved.
 type Request struct {
-	Kind  Kind              `json:"kind"`
-	Model string            `json:"model,omitzero"`
-	View  records.Viewpoint `json:"view,omitzero"`
-	IDs   []int64           `json:"ids,omitempty"`
+	Kind  Kind                `json:"kind"`
+	Model string              `json:"model,omitzero"`
+	View  records.CompanyLang `json:"view,omitzero"`
+	IDs   []int64             `json:"ids,omitempty"`
 	// Values holds one object for each record of a Create. For an Update it holds one for each of IDs, or one for them all.
 	Values []Values `json:"values,omitempty"`
 	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC, and an empty list changes nothing.

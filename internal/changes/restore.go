@@ -36,7 +36,7 @@ func planUndo(ctx context.Context, p *plan, proposal *Proposal) (*undoing, error
 		wanted:   map[recordKey]Values{},
 		traced:   map[recordKey]*Trace{},
 	}
-	model, err := p.reader.Changing(ctx, u.Model)
+	model, err := p.reader.ModelForWrite(ctx, u.Model)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (u *undoing) read(ctx context.Context, model *records.Model) error {
 		}
 	}
 	for _, trace := range u.Affected {
-		affected, err := u.reader.Changing(ctx, trace.Model)
+		affected, err := u.reader.ModelForWrite(ctx, trace.Model)
 		if err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (u *undoing) resolve(ctx context.Context, model *records.Model, trace *Trac
 			func(line *Trace) bool { return !slices.Contains(idsIn(traced.Before), line.ID) },
 		)
 		for _, line := range traced.Lines {
-			lines, err := u.reader.Changing(ctx, string(field.Relation))
+			lines, err := u.reader.ModelForWrite(ctx, string(field.Relation))
 			if err != nil {
 				return err
 			}

@@ -30,7 +30,7 @@ func (u *undoing) send(ctx context.Context) error {
 // It returns what still differs after that.
 func (u *undoing) finish(ctx context.Context) (remaining []Entry, err error) {
 	for _, record := range u.New {
-		model, err := u.reader.Changing(ctx, record.Model)
+		model, err := u.reader.ModelForWrite(ctx, record.Model)
 		if err != nil {
 			return nil, err
 		}

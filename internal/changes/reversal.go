@@ -94,7 +94,7 @@ func (p *plan) inConfirmedDocument(ctx context.Context, s subject, done *edited)
 	if link == nil {
 		return false, nil
 	}
-	document, err := p.reader.Changing(ctx, string(link.Relation))
+	document, err := p.reader.ModelForWrite(ctx, string(link.Relation))
 	if err != nil || document.Schema().Fields["state"] == nil {
 		return false, err
 	}
@@ -123,13 +123,13 @@ func (p *plan) offerUndo(ctx context.Context, outcome *Outcome, reversal *Revers
 		outcome.NoUndo = "Somebody else changed these records at the same moment, and their work cannot be told from this change."
 		return nil
 	}
-	model, err := p.reader.Changing(ctx, reversal.Model)
+	model, err := p.reader.ModelForWrite(ctx, reversal.Model)
 	if err != nil {
 		return err
 	}
 	ahead, rights := p.ahead(), reversal.rights()
 	for _, right := range rights {
-		needed, err := p.reader.Changing(ctx, right.model)
+		needed, err := p.reader.ModelForWrite(ctx, right.model)
 		if err != nil {
 			return err
 		}

@@ -121,7 +121,7 @@ func (p *plan) takeBatch(ctx context.Context, batch []*snapshotRecord) error {
 	for i, r := range batch {
 		ids[i] = r.id
 	}
-	found, err := model.HeldLeniently(ctx, ids, batch[0].fields)
+	found, err := model.ReadUnfilteredLeniently(ctx, ids, batch[0].fields)
 	if err == nil {
 		p.known.store(model.Name(), ids, found)
 	} else if !fault.Is(err, fault.OdooDenied) {

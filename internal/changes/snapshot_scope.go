@@ -28,7 +28,7 @@ func (p *plan) addWhole(s *snapshot, model *records.Model, id int64) *snapshotRe
 	s.add(model, id, names...)
 	r.next = append(r.next, func(ctx context.Context) error {
 		for _, link := range documentFields(model.Schema()) {
-			target, err := p.reader.Changing(ctx, string(link.Relation))
+			target, err := p.reader.ModelForWrite(ctx, string(link.Relation))
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ func (p *plan) addWritten(ctx context.Context, s *snapshot, model *records.Model
 	}
 	if link := documentLink(model.Schema()); link != nil {
 		if target, given := values[link.Name].(int64); given {
-			document, err := p.reader.Changing(ctx, string(link.Relation))
+			document, err := p.reader.ModelForWrite(ctx, string(link.Relation))
 			if err != nil {
 				return err
 			}
@@ -78,7 +78,7 @@ func sendsAny(values Values, names []string) bool {
 func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 	byName := func(a, b catalog.Cascade) int { return cmp.Compare(a.Model+a.Fields, b.Model+b.Fields) }
 	for _, cascade := range slices.SortedFunc(maps.Keys(s.cascading), byName) {
-		model, err := p.reader.Changing(ctx, cascade.Model)
+		model, err := p.reader.ModelForWrite(ctx, cascade.Model)
 		var ids []int64
 		if err == nil {
 			ids, err = once(p, fmt.Sprintln("linking", cascade.Model, cascade.Link, s.cascading[cascade]), func() ([]int64, error) {
@@ -117,7 +117,7 @@ func (p *plan) addSynced(
 	if own == nil || link == nil {
 		return nil
 	}
-	target, err := p.reader.Changing(ctx, string(link.Relation))
+	target, err := p.reader.ModelForWrite(ctx, string(link.Relation))
 	if err != nil {
 		return err
 	}

@@ -96,7 +96,7 @@ func (s *Service) undo(ctx context.Context, p *plan, proposal *Proposal) error {
 // archive needs no claim: to send it twice does no harm.
 func (s *Service) archive(ctx context.Context, p *plan, proposal *Proposal) error {
 	reversal := proposal.Outcome.Undo
-	model, err := p.reader.Changing(ctx, reversal.Model)
+	model, err := p.reader.ModelForWrite(ctx, reversal.Model)
 	if err != nil {
 		return err
 	}

@@ -136,7 +136,7 @@ func (p *plan) referenceValue(ctx context.Context, given any) (any, string, erro
 	if err != nil {
 		return nil, "", fault.New(fault.Invalid, "It takes a model and an id, as in \"res.partner,7\".")
 	}
-	model, err := p.reader.Naming(ctx, strings.TrimSpace(name))
+	model, err := p.reader.ModelForLookup(ctx, strings.TrimSpace(name))
 	if err != nil {
 		return nil, "", err
 	}

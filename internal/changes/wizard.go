@@ -153,7 +153,7 @@ func (p *plan) fillIn(ctx context.Context, wizard, button string) (dialog, Entry
 	if _, owned := policy.OwnerField(wizard); owned {
 		return dialog{}, Entry{}, fault.New(fault.Denied, "The dialog %s writes messages or files. Use post_message or attach_file.", wizard)
 	}
-	model, err := p.reader.Changing(ctx, wizard)
+	model, err := p.reader.ModelForWrite(ctx, wizard)
 	if err != nil {
 		return dialog{}, Entry{}, err
 	}

@@ -55,7 +55,7 @@ func (p *plan) checkInitial(ctx context.Context, s subject, field *odoo.Field) e
 	}
 	own := field
 	if link := delegation(s.model.Schema(), field); link != nil {
-		parent, err := p.reader.Naming(ctx, string(link.Relation))
+		parent, err := p.reader.ModelForLookup(ctx, string(link.Relation))
 		if err != nil {
 			return err
 		}

@@ -13,31 +13,31 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// Arrival is what is known of a request before anyone is identified.
-type Arrival struct {
+// RequestInfo is what is known of a request before anyone is identified.
+type RequestInfo struct {
 	Time    time.Time
 	Address netip.Addr
 	Config  *settings.Config
 }
 
-// Arrive checks that a request is meant for this gateway, and finds its sender and the configuration in force.
-func (g *Gateway) Arrive(r *http.Request) (Arrival, error) {
+// Inspect checks that a request is meant for this gateway, and finds its sender and the configuration in force.
+func (g *Gateway) Inspect(r *http.Request) (RequestInfo, error) {
 	peer := peerOf(r)
-	arrival := Arrival{Time: time.Now(), Address: g.sender(peer, r.Header)}
+	info := RequestInfo{Time: time.Now(), Address: g.sender(peer, r.Header)}
 	if !g.answersTo(r.Host) && !g.trusts(peer) {
-		return arrival, fault.New(fault.Denied,
+		return info, fault.New(fault.Denied,
 			"This gateway does not answer to that host name. Its administrator names the right one with --public-url.")
 	}
 	var err error
-	if arrival.Config, err = g.parts.Settings.Current(r.Context()); err != nil {
-		return arrival, g.Explain(r.Context(), err)
+	if info.Config, err = g.parts.Settings.Current(r.Context()); err != nil {
+		return info, g.Explain(r.Context(), err)
 	}
 	g.parts.Odoo.SetLimits(odoo.Limits{
-		Concurrency: arrival.Config.OdooConcurrency,
-		PerSecond:   arrival.Config.OdooRequestsPerSecond,
-		Timeout:     time.Duration(arrival.Config.OdooTimeoutSeconds) * time.Second,
+		Concurrency: info.Config.OdooConcurrency,
+		PerSecond:   info.Config.OdooRequestsPerSecond,
+		Timeout:     time.Duration(info.Config.OdooTimeoutSeconds) * time.Second,
 	})
-	return arrival, nil
+	return info, nil
 }
 
 // IgnoresProxy reports whether a request names its sender, but came through a proxy that is not trusted to say so.

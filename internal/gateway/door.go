@@ -11,27 +11,27 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// Door serves the routes that apps call: only while the master switch is on, and to no web page
+// APIHandler serves the routes that apps call: only while the master switch is on, and to no web page
 // but those of listed origins. refuse answers in the door's own protocol.
-func (g *Gateway) Door(refuse func(http.ResponseWriter, error), serve func(http.ResponseWriter, *http.Request, Arrival)) http.Handler {
+func (g *Gateway) APIHandler(refuse func(http.ResponseWriter, error), serve func(http.ResponseWriter, *http.Request, RequestInfo)) http.Handler {
 	ours := settings.Origin(g.parts.PublicURL)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Vary", "Origin")
-		arrival, err := g.Arrive(r)
+		info, err := g.Inspect(r)
 		switch origin := r.Header.Get("Origin"); {
 		case err != nil:
 			refuse(w, err)
-		case !arrival.Config.Enabled:
+		case !info.Config.Enabled:
 			refuse(w, fault.New(fault.SwitchedOff,
 				"odoo-mcpd is switched off. An administrator turns it on in the console, at %s/mcp/console, "+
 					"or with the setting `enabled: true`, through `odoo-mcpd config apply`.", ours))
 		case origin == "" || origin == ours:
-			serve(w, r, arrival)
-		case !slices.Contains(arrival.Config.AllowedOrigins, origin):
+			serve(w, r, info)
+		case !slices.Contains(info.Config.AllowedOrigins, origin):
 			refuse(w, fault.New(fault.Denied, "Web pages of this origin may not call the gateway. An administrator can list it in the setting allowed_origins."))
 		case !share(w, r, origin):
-			serve(w, r, arrival)
+			serve(w, r, info)
 		}
 	})
 }

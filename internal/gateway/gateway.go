@@ -46,45 +46,45 @@ func New(parts Options) *Gateway {
 	return &Gateway{parts: parts, requests: throttle.NewLimit[int64]("requests of", parts.Store)}
 }
 
-// Admit identifies the bearer of a token and counts the request against their rate limit.
-func (g *Gateway) Admit(ctx context.Context, arrival Arrival, token string) (*Visit, error) {
-	return g.admit(ctx, arrival, token, g.parts.Identity.Bearer)
+// Authenticate identifies the bearer of a token and counts the request against their rate limit.
+func (g *Gateway) Authenticate(ctx context.Context, info RequestInfo, token string) (*AuthedRequest, error) {
+	return g.admit(ctx, info, token, g.parts.Identity.Bearer)
 }
 
-// AdmitOdooKey is Admit for a door that takes Odoo API keys only.
-func (g *Gateway) AdmitOdooKey(ctx context.Context, arrival Arrival, token string) (*Visit, error) {
-	return g.admit(ctx, arrival, token, g.parts.Identity.OdooKey)
+// AuthenticateOdooKey is Admit for a door that takes Odoo API keys only.
+func (g *Gateway) AuthenticateOdooKey(ctx context.Context, info RequestInfo, token string) (*AuthedRequest, error) {
+	return g.admit(ctx, info, token, g.parts.Identity.OdooKey)
 }
 
 type identifier func(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*identity.Caller, error)
 
-func (g *Gateway) admit(ctx context.Context, arrival Arrival, token string, identify identifier) (*Visit, error) {
-	caller, err := identify(ctx, arrival.Config, token, arrival.Address)
+func (g *Gateway) admit(ctx context.Context, info RequestInfo, token string, identify identifier) (*AuthedRequest, error) {
+	caller, err := identify(ctx, info.Config, token, info.Address)
 	if err != nil {
-		return nil, g.Record(ctx, arrival, audit.Entry{}, err)
+		return nil, g.Record(ctx, info, audit.Entry{}, err)
 	}
-	return g.Receive(ctx, arrival, caller)
+	return g.Admit(ctx, info, caller)
 }
 
-// Receive is Admit for a caller whom a door has identified in its own way.
-func (g *Gateway) Receive(ctx context.Context, arrival Arrival, caller *identity.Caller) (*Visit, error) {
-	visit := &Visit{gateway: g, arrival: arrival, caller: caller}
-	limit := throttle.Rate{Count: arrival.Config.RequestsPerMinute, Per: time.Minute}
+// Admit is Admit for a caller whom a door has identified in its own way.
+func (g *Gateway) Admit(ctx context.Context, info RequestInfo, caller *identity.Caller) (*AuthedRequest, error) {
+	request := &AuthedRequest{gateway: g, info: info, caller: caller}
+	limit := throttle.Rate{Count: info.Config.RequestsPerMinute, Per: time.Minute}
 	wait, err := g.requests.Take(ctx, caller.User.ID, limit)
 	if err == nil && wait > 0 {
 		err = fault.Wait(wait, "You have made too many requests this minute.")
 	}
 	if err != nil {
-		return nil, g.Record(ctx, arrival, visit.entry(), err)
+		return nil, g.Record(ctx, info, request.entry(), err)
 	}
-	return visit, nil
+	return request, nil
 }
 
 // Record logs how a call ended, and returns what the caller is to be told: nil or a *fault.Error.
 // A call that cannot be logged fails.
-func (g *Gateway) Record(ctx context.Context, arrival Arrival, entry audit.Entry, outcome error) error {
-	entry.Started, entry.Address = arrival.Time, arrival.Address
-	if err := g.parts.Audit.Record(ctx, arrival.Config, entry, outcome); err != nil {
+func (g *Gateway) Record(ctx context.Context, info RequestInfo, entry audit.Entry, outcome error) error {
+	entry.Started, entry.Address = info.Time, info.Address
+	if err := g.parts.Audit.Record(ctx, info.Config, entry, outcome); err != nil {
 		if outcome != nil || entry.Event == audit.WriteOperation {
 			// Hiding how a change ended would invite a second one.
 			g.parts.Logger.ErrorContext(ctx, "cannot write the audit log", "error", err)
@@ -92,7 +92,7 @@ func (g *Gateway) Record(ctx context.Context, arrival Arrival, entry audit.Entry
 			outcome = err
 		}
 	}
-	g.count(ctx, arrival, entry.Tool, outcome)
+	g.count(ctx, info, entry.Tool, outcome)
 	if outcome == nil {
 		return nil
 	}

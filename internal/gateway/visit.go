@@ -12,10 +12,10 @@ import (
 	"odoo-mcpd/internal/tools"
 )
 
-// Visit is one request of a known caller. It gives access to the caller only inside Run.
-type Visit struct {
+// AuthedRequest is one request of a known caller. It gives access to the caller only inside Run.
+type AuthedRequest struct {
 	gateway *Gateway
-	arrival Arrival
+	info    RequestInfo
 	caller  *identity.Caller
 }
 
@@ -24,16 +24,16 @@ type Task struct {
 	// Name is the tool or the method, as the log shows it. One that a caller named must be known to exist.
 	Name  string
 	Event audit.Event
-	// Harmless work only reads. It runs beside the check of the user group, and its result is held
+	// ReadOnly work only reads. It runs beside the check of the user group, and its result is held
 	// until that passes. It may also run twice. Other work waits for the check.
-	Harmless bool
+	ReadOnly bool
 }
 
 // Run does work as the visit's caller, if Odoo confirms them, and logs it. Its error is a *fault.Error.
-func Run[T any](ctx context.Context, v *Visit, task Task, work func(context.Context, *tools.Call) (T, error)) (T, error) {
+func Run[T any](ctx context.Context, v *AuthedRequest, task Task, work func(context.Context, *tools.Call) (T, error)) (T, error) {
 	var result, nothing T
 	entry := v.entry()
-	err := v.confirmed(ctx, task.Harmless, func(caller *identity.Caller) (err error) {
+	err := v.confirmed(ctx, task.ReadOnly, func(caller *identity.Caller) (err error) {
 		defer parallel.Recover(&err)
 		call := v.gateway.parts.Tools.NewCall(caller)
 		defer func() { entry.Model, entry.RecordIDs, entry.Detail = call.Model, call.RecordIDs, call.Remark }()
@@ -41,14 +41,14 @@ func Run[T any](ctx context.Context, v *Visit, task Task, work func(context.Cont
 		return err
 	})
 	entry.Tool, entry.Event = task.Name, task.Event
-	if err = v.gateway.Record(ctx, v.arrival, entry, err); err != nil {
+	if err = v.gateway.Record(ctx, v.info, entry, err); err != nil {
 		return nothing, err
 	}
 	return result, nil
 }
 
 // confirmed returns the outcome of work done as a caller whom Odoo has just confirmed.
-func (v *Visit) confirmed(ctx context.Context, harmless bool, work func(*identity.Caller) error) error {
+func (v *AuthedRequest) confirmed(ctx context.Context, harmless bool, work func(*identity.Caller) error) error {
 	var current *identity.Caller
 	var check parallel.Group
 	check.Go(func() (err error) {
@@ -78,15 +78,15 @@ func (v *Visit) confirmed(ctx context.Context, harmless bool, work func(*identit
 	return fault.New(fault.OdooDenied, "Odoo denied access during this call, though the connection still stands. Try again; if it lasts, tell your administrator.")
 }
 
-func (v *Visit) entry() audit.Entry {
+func (v *AuthedRequest) entry() audit.Entry {
 	return audit.Entry{UserID: v.caller.User.ID, Login: v.caller.User.Login, App: v.caller.Connection.App}
 }
 
 // CallTool runs a tool. One that does not exist fails with tools.ErrUnknown as its cause.
-func (v *Visit) CallTool(ctx context.Context, name string, arguments jsontext.Value) (tools.Result, error) {
-	task := Task{Name: audit.Unknown, Event: audit.ModelAccess, Harmless: true}
-	if tool := v.gateway.parts.Tools.Find(v.arrival.Config, name); tool != nil {
-		task.Name, task.Harmless = tool.Name, tool.Harmless()
+func (v *AuthedRequest) CallTool(ctx context.Context, name string, arguments jsontext.Value) (tools.Result, error) {
+	task := Task{Name: audit.Unknown, Event: audit.ModelAccess, ReadOnly: true}
+	if tool := v.gateway.parts.Tools.Find(v.info.Config, name); tool != nil {
+		task.Name, task.ReadOnly = tool.Name, tool.Harmless()
 		if tool.Changes {
 			task.Event = audit.WriteOperation
 		}

@@ -39,7 +39,7 @@ func (s *Service) Key() *secrets.Key { return s.key }
 // sealInto puts a secret into a credential. It opens in no other row.
 func (s *Service) sealInto(row store.Credential, content secret) (store.Credential, error) {
 	plain, err := json.Marshal(content)
-	row.Fingerprint, row.Sealed = secrets.Digest(content.Value), s.key.Seal(row.ID, plain)
+	row.Fingerprint, row.Sealed = secrets.Digest(content.Value), s.key.Encrypt(row.ID, plain)
 	return row, err
 }
 
@@ -60,7 +60,7 @@ func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, cont
 }
 
 func (s *Service) unsealSecret(row store.Credential) (content secret, err error) {
-	plain, err := s.key.Unseal(row.ID, row.Sealed)
+	plain, err := s.key.Decrypt(row.ID, row.Sealed)
 	if err != nil {
 		return content, fmt.Errorf("credential %s was not sealed under this %s: %w", row.ID, secrets.KeyFile, err)
 	}

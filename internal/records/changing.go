@@ -14,9 +14,9 @@ import (
 // This file is what package changes needs in order to check a change and to show it to the person.
 // The values that it returns are not fit for an app.
 
-// Changing returns a model for a change that the caller has been found to be allowed.
+// ModelForWrite returns a model for a change that the caller has been found to be allowed.
 // Its fields can be named even where the rule does not allow reading.
-func (r *Reader) Changing(ctx context.Context, name string) (*Model, error) {
+func (r *Reader) ModelForWrite(ctx context.Context, name string) (*Model, error) {
 	model, err := r.open(ctx, name)
 	if err == nil {
 		model.namesOnly = false
@@ -24,8 +24,8 @@ func (r *Reader) Changing(ctx context.Context, name string) (*Model, error) {
 	return model, err
 }
 
-// Naming returns a model whose records are only to be looked up by id or name, which needs no rule.
-func (r *Reader) Naming(ctx context.Context, name string) (*Model, error) {
+// ModelForLookup returns a model whose records are only to be looked up by id or name, which needs no rule.
+func (r *Reader) ModelForLookup(ctx context.Context, name string) (*Model, error) {
 	if policy.SecretModel(name) {
 		return nil, r.closed(name)
 	}
@@ -40,10 +40,10 @@ func (m *Model) Visible(ctx context.Context, names []string) ([]*odoo.Field, err
 	return m.visibleAmong(ctx, names, len(names))
 }
 
-// Held returns what the records hold in the fields, as Odoo spells it.
+// ReadUnfiltered returns what the records hold in the fields, as Odoo spells it.
 // It leaves out records that do not exist or are out of the caller's sight. Lists leave out archived records, as
 // search_read does whatever the context. A write leaves those in the list too.
-func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {
+func (m *Model) ReadUnfiltered(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
@@ -52,10 +52,10 @@ func (m *Model) Held(ctx context.Context, ids []int64, fields ...string) ([]odoo
 	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
 }
 
-// HeldLeniently is Held for the records' names and those of the fields that Odoo can give this user.
-func (m *Model) HeldLeniently(ctx context.Context, ids []int64, fields []*odoo.Field) ([]odoo.Record, error) {
+// ReadUnfilteredLeniently is Held for the records' names and those of the fields that Odoo can give this user.
+func (m *Model) ReadUnfilteredLeniently(ctx context.Context, ids []int64, fields []*odoo.Field) ([]odoo.Record, error) {
 	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		return m.Held(ctx, ids, append(odoo.Names(fields), "display_name")...)
+		return m.ReadUnfiltered(ctx, ids, append(odoo.Names(fields), "display_name")...)
 	}}.run(ctx, fields)
 	return found, err
 }

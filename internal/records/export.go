@@ -38,7 +38,7 @@ type Export struct {
 type Day struct{ time.Time }
 
 // OpenForExport is Open for a reader that shows every item of a list, since a file has no way to say what was cut.
-func OpenForExport(ctx context.Context, caller *identity.Caller, view Viewpoint) (*Reader, error) {
+func OpenForExport(ctx context.Context, caller *identity.Caller, view CompanyLang) (*Reader, error) {
 	unbounded, config := *caller, *caller.Config
 	config.RelatedItems, unbounded.Config = math.MaxInt, &config
 	return Open(ctx, &unbounded, view)

@@ -16,8 +16,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Viewpoint is all that a caller may choose of Odoo's context, apart from archived records.
-type Viewpoint struct {
+// CompanyLang is all that a caller may choose of Odoo's context, apart from archived records.
+type CompanyLang struct {
 	// Company is an id or a name. If empty, the user sees all their companies, with their default one first.
 	Company string
 	// Lang is a code or a name. If empty, it is the user's language.
@@ -39,7 +39,7 @@ type Reader struct {
 }
 
 // Open returns a reader for a caller.
-func Open(ctx context.Context, caller *identity.Caller, view Viewpoint) (*Reader, error) {
+func Open(ctx context.Context, caller *identity.Caller, view CompanyLang) (*Reader, error) {
 	r := newReader(caller, odoo.Context{Lang: caller.User.Lang, TimeZone: caller.User.Zone.String()})
 	if err := r.chooseLanguage(ctx, strings.TrimSpace(view.Lang)); err != nil {
 		return nil, fault.Within("lang", err)

@@ -20,9 +20,9 @@ const (
 // numeral is a number as any language groups it.
 var numeral = regexp.MustCompile(`\d+(?:[ \x{a0}\x{2009}\x{202f}'’]\d{3}\b|[.,]\d+)*`)
 
-// Unquoted blanks in one of Odoo's refusals the hidden values of some records, and of those that they link to.
+// RedactHidden blanks in one of Odoo's refusals the hidden values of some records, and of those that they link to.
 // A constraint quotes what it checks: a new country is refused with the VAT number that does not fit it.
-func (m *Model) Unquoted(ctx context.Context, ids []int64, refusal string) (string, error) {
+func (m *Model) RedactHidden(ctx context.Context, ids []int64, refusal string) (string, error) {
 	var hidden hiddenValues
 	if err := hidden.collect(ctx, m, ids, true); err != nil {
 		return "", err
@@ -58,7 +58,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 		return nil
 	}
 	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		return m.Held(ctx, ids, odoo.Names(fields)...)
+		return m.ReadUnfiltered(ctx, ids, odoo.Names(fields)...)
 	}}.run(ctx, slices.Concat(hidden, links))
 	if err != nil {
 		return err

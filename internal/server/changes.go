@@ -13,7 +13,7 @@ func (s *Server) addChanges() {
 	s.changes = changes.New(changes.Options{
 		Store: s.options.Store, Identity: s.identity, Audit: s.audit, PublicURL: s.options.PublicURL, Logger: s.options.Logger,
 	})
-	s.tools.Add(tools.Changing(s.changes))
+	s.tools.Add(tools.ChangeTools(s.changes))
 	s.tools.Add(tools.Custom(s.changes))
 	approvals.Mount(s.mux, s.signin, s.changes)
 	s.addJob("tidy proposals", s.changes.Tidy)

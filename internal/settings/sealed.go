@@ -17,7 +17,7 @@ type Sealed string
 
 // Open returns the secret.
 func (s Sealed) Open(key *secrets.Key) (string, error) {
-	plain, err := s.through(key.Unseal)
+	plain, err := s.through(key.Decrypt)
 	return string(plain), err
 }
 
@@ -57,7 +57,7 @@ func (s *Settings) seal(before Settings, key *secrets.Key) bool {
 		if plain, err := stored.Open(key); err == nil && plain == string(*field) {
 			*field = stored // or the log would report a change each time a file is applied
 		} else {
-			*field = sealedAs(key.Seal(sealedPurpose, []byte(*field)))
+			*field = sealedAs(key.Encrypt(sealedPurpose, []byte(*field)))
 		}
 	}
 	return true

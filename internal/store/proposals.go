@@ -16,14 +16,14 @@ type Proposal struct {
 	Status                    string
 	Automatic                 bool
 	Request, Summary, Outcome string
-	Asked, Seal               string
+	Asked, Fingerprint        string
 	Created, Expires, Decided time.Time
 }
 
 func (p *Proposal) columns() []any {
 	return []any{
 		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary, &p.Outcome,
-		&p.Asked, &p.Seal,
+		&p.Asked, &p.Fingerprint,
 		moment{&p.Created},
 		moment{&p.Expires},
 		moment{&p.Decided},
@@ -65,7 +65,7 @@ func (s *Store) AddProposal(ctx context.Context, p NewProposal) (added bool, err
 			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
 			WHERE $7 OR (SELECT count(*) FROM proposals WHERE user_id = $2 AND status = 'pending') < $19
 			ON CONFLICT DO NOTHING`,
-			append(p.columns(), sql.NullString{String: p.Seal, Valid: waits}, sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}, at(p.Lease), p.Limit)...)
+			append(p.columns(), sql.NullString{String: p.Fingerprint, Valid: waits}, sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}, at(p.Lease), p.Limit)...)
 		if err != nil {
 			return err
 		}

@@ -97,7 +97,7 @@ func TestProposalsFromWaitingToSettled(t *testing.T) {
 		p.IdempotencyKey, p.File = "key", []byte{0, 1}
 		got(s.AddProposal(ctx, p)).is(t, true)
 		got(s.ProposalByKey(ctx, "a", "key")).is(t, p.Proposal)
-		got(s.OpenProposal(ctx, "a", p.Seal)).is(t, p.Proposal)
+		got(s.OpenProposal(ctx, "a", p.Fingerprint)).is(t, p.Proposal)
 		got(s.WaitingProposals(ctx, 7)).is(t, []Proposal{p.Proposal})
 		got(s.ConnectionProposals(ctx, "a", 5)).is(t, []Proposal{p.Proposal})
 		got(s.ProposalFile(ctx, "p")).is(t, p.File)

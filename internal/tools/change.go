@@ -14,8 +14,8 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// Changing gives the tools that propose changes, and those that go with them.
-func Changing(service *changes.Service) Set {
+// ChangeTools gives the tools that propose changes, and those that go with them.
+func ChangeTools(service *changes.Service) Set {
 	all := []*Tool{
 		createRecord(service), updateRecord(service), deleteRecord(service), callModelMethod(service), postMessage(service),
 		getProposal(service), listActions,
@@ -65,7 +65,7 @@ func lacking(caller *identity.Caller, capability policy.Capability) string {
 
 // propose hands a request to the service, and answers with the change.
 func (c *Call) propose(ctx context.Context, service *changes.Service, request changes.Request, args changeArguments) (Result, error) {
-	request.View, request.IdempotencyKey = records.Viewpoint{Company: args.Company, Lang: args.Lang}, args.IdempotencyKey
+	request.View, request.IdempotencyKey = records.CompanyLang{Company: args.Company, Lang: args.Lang}, args.IdempotencyKey
 	c.Model, c.RecordIDs = request.Model, request.IDs
 	proposal, err := service.Propose(ctx, c.Caller, request)
 	if err != nil {

@@ -60,8 +60,8 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 				return call.propose(ctx, service, request, args.changeArguments)
 			}
 			call.Model, call.RecordIDs = request.Model, request.IDs
-			request.View = records.Viewpoint{Company: args.Company, Lang: args.Lang}
-			result, err := changes.Consult(ctx, call.Caller, request)
+			request.View = records.CompanyLang{Company: args.Company, Lang: args.Lang}
+			result, err := changes.RunReadOnlyAction(ctx, call.Caller, request)
 			if err != nil {
 				return Result{}, err
 			}

@@ -51,7 +51,7 @@ func printReport(links download.Links) *Tool {
 		withheld:    withoutReports,
 	}, func(ctx context.Context, call *Call, args printReportArguments) (*downloadLink, error) {
 		return call.link(ctx, links, download.Request{
-			Format: download.PDF, Model: args.Model, View: records.Viewpoint(args.viewpointArguments), Report: strings.TrimSpace(args.Report), IDs: args.RecordIDs,
+			Format: download.PDF, Model: args.Model, View: records.CompanyLang(args.viewpointArguments), Report: strings.TrimSpace(args.Report), IDs: args.RecordIDs,
 		})
 	})
 }
@@ -94,7 +94,7 @@ func exportRecords(links download.Links) *Tool {
 			return nil, err
 		}
 		return call.link(ctx, links, download.Request{
-			Format: format, Model: args.Model, View: records.Viewpoint(args.viewpointArguments),
+			Format: format, Model: args.Model, View: records.CompanyLang(args.viewpointArguments),
 			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
 		})
 	})

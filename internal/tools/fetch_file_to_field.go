@@ -32,7 +32,7 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 	}, holdingFile(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
 		file := &changes.File{Name: "file", Field: args.Field}
 		request := changes.Request{
-			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.Viewpoint{Company: args.Company, Lang: args.Lang},
+			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{Company: args.Company, Lang: args.Lang},
 		}
 		call.Model, call.RecordIDs = request.Model, request.IDs
 		if err := changes.Check(ctx, call.Caller, request); err != nil { // before anything leaves for the web

@@ -18,7 +18,7 @@ type viewpointArguments struct {
 }
 
 func (c *Call) reader(ctx context.Context, view viewpointArguments) (*records.Reader, error) {
-	return records.Open(ctx, c.Caller, records.Viewpoint(view))
+	return records.Open(ctx, c.Caller, records.CompanyLang(view))
 }
 
 // readModel opens a model for reading, and tells the log about it.

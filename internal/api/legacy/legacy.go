@@ -51,17 +51,17 @@ func Mount(mux *http.ServeMux, options Options) {
 }
 
 // open serves a route while both the gateway and this door are switched on.
-func (d *door) open(serve func(http.ResponseWriter, *http.Request, gateway.Arrival)) http.Handler {
-	return d.Gateway.Door(refuse, func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
-		if !arrival.Config.LegacyAPI {
+func (d *door) open(serve func(http.ResponseWriter, *http.Request, gateway.RequestInfo)) http.Handler {
+	return d.Gateway.APIHandler(refuse, func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+		if !info.Config.LegacyAPI {
 			refuse(w, fault.New(fault.SwitchedOff, "The legacy API is switched off. An administrator turns it on with the setting legacy_api."))
 			return
 		}
-		serve(w, r, arrival)
+		serve(w, r, info)
 	})
 }
 
-func (d *door) toOdoo(w http.ResponseWriter, r *http.Request, _ gateway.Arrival) {
+func (d *door) toOdoo(w http.ResponseWriter, r *http.Request, _ gateway.RequestInfo) {
 	http.Redirect(w, r, d.OdooURL+r.URL.EscapedPath(), http.StatusFound) //nolint:gosec // the host is Odoo's, whatever the path
 }
 

@@ -52,7 +52,7 @@ var methods = map[string]method{
 // errWrongUser is a refused login to the client, though the key itself is good.
 var errWrongUser = errors.New("the key is another user's")
 
-func (d *door) object(ctx context.Context, arrival gateway.Arrival, call xmlrpc.Call) (any, error) {
+func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
 	if call.Method != "execute_kw" {
 		return nil, unknownMethod(call.Method, "execute_kw")
 	}
@@ -67,12 +67,12 @@ func (d *door) object(ctx context.Context, arrival gateway.Arrival, call xmlrpc.
 	}
 	delete(named, "context")
 
-	visit, err := d.admit(ctx, arrival, database, key)
+	visit, err := d.admit(ctx, info, database, key)
 	if err != nil {
 		return nil, err
 	}
 	served, known := methods[name]
-	task := gateway.Task{Name: audit.Unknown, Event: audit.ModelAccess, Harmless: !served.changes}
+	task := gateway.Task{Name: audit.Unknown, Event: audit.ModelAccess, ReadOnly: !served.changes}
 	if known {
 		task.Name = name
 	}

@@ -14,21 +14,21 @@ import (
 
 // rest serves a GET route to the holder of the key in X-API-Key.
 func rest[T any](d *door, name string, answer func(context.Context, *tools.Call, *http.Request) (T, error)) http.Handler {
-	ask := func(r *http.Request, arrival gateway.Arrival) (data T, err error) {
+	ask := func(r *http.Request, info gateway.RequestInfo) (data T, err error) {
 		if database := r.Header.Get("X-Odoo-Database"); database != "" {
 			if err := d.checkDatabase(r.Context(), database); err != nil {
 				return data, err
 			}
 		}
-		visit, err := d.Gateway.AdmitOdooKey(r.Context(), arrival, r.Header.Get("X-API-Key"))
+		visit, err := d.Gateway.AuthenticateOdooKey(r.Context(), info, r.Header.Get("X-API-Key"))
 		if err != nil {
 			return data, err
 		}
-		task := gateway.Task{Name: name, Event: audit.AuthSuccess, Harmless: true}
+		task := gateway.Task{Name: name, Event: audit.AuthSuccess, ReadOnly: true}
 		return gateway.Run(r.Context(), visit, task, func(ctx context.Context, call *tools.Call) (T, error) { return answer(ctx, call, r) })
 	}
-	return d.open(func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
-		data, err := ask(r, arrival)
+	return d.open(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+		data, err := ask(r, info)
 		if err != nil {
 			refuse(w, err)
 			return
@@ -101,7 +101,7 @@ type modelList struct {
 }
 
 func listModels(ctx context.Context, call *tools.Call, _ *http.Request) (list modelList, err error) {
-	reader, err := records.Open(ctx, call.Caller, records.Viewpoint{})
+	reader, err := records.Open(ctx, call.Caller, records.CompanyLang{})
 	if err != nil {
 		return list, err
 	}

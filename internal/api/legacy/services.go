@@ -21,20 +21,20 @@ var faultCodes = map[fault.Kind]int64{
 }
 
 // service serves an XML-RPC service.
-func (d *door) service(answer func(context.Context, gateway.Arrival, xmlrpc.Call) (any, error)) http.Handler {
-	respond := func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) ([]byte, error) {
+func (d *door) service(answer func(context.Context, gateway.RequestInfo, xmlrpc.Call) (any, error)) http.Handler {
+	respond := func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) ([]byte, error) {
 		call, err := xmlrpc.ReadCall(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "The body is not an XML-RPC call of at most 10 MiB: %.200s.", err.Error())
 		}
-		value, err := answer(r.Context(), arrival, call)
+		value, err := answer(r.Context(), info, call)
 		if err != nil {
 			return nil, err
 		}
 		return xmlrpc.Response(value)
 	}
-	return d.open(func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
-		body, err := respond(w, r, arrival)
+	return d.open(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+		body, err := respond(w, r, info)
 		if err != nil {
 			failure := fault.From(err)
 			if failure.Kind == fault.Internal && failure != err { //nolint:errorlint // only what the gateway has not yet logged
@@ -54,7 +54,7 @@ func unknownMethod(name, known string) error {
 }
 
 // db answers from what the gateway already knows, so no call of it can reach Odoo's database manager.
-func (d *door) db(ctx context.Context, _ gateway.Arrival, call xmlrpc.Call) (any, error) {
+func (d *door) db(ctx context.Context, _ gateway.RequestInfo, call xmlrpc.Call) (any, error) {
 	about, err := d.About(ctx)
 	switch call.Method {
 	case "list":
@@ -67,13 +67,13 @@ func (d *door) db(ctx context.Context, _ gateway.Arrival, call xmlrpc.Call) (any
 	return nil, unknownMethod(call.Method, "list, server_version, db_exist")
 }
 
-func (d *door) common(ctx context.Context, arrival gateway.Arrival, call xmlrpc.Call) (any, error) {
+func (d *door) common(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
 	switch call.Method {
 	case "version":
 		about, err := d.About(ctx)
 		return about.VersionInfo, err
 	case "authenticate", "login":
-		userID, err := d.authenticate(ctx, arrival, call)
+		userID, err := d.authenticate(ctx, info, call)
 		if fault.Is(err, fault.Unauthenticated) {
 			return false, nil // as Odoo answers
 		}
@@ -82,17 +82,17 @@ func (d *door) common(ctx context.Context, arrival gateway.Arrival, call xmlrpc.
 	return nil, unknownMethod(call.Method, "version, authenticate, login")
 }
 
-func (d *door) authenticate(ctx context.Context, arrival gateway.Arrival, call xmlrpc.Call) (int64, error) {
+func (d *door) authenticate(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (int64, error) {
 	args := bind([]string{"db", "login", "key", "user_agent_env"}, call.Params, nil)
 	database, login, key := args.text("db"), args.text("login"), args.text("key")
 	if args.err != nil {
 		return 0, args.err
 	}
-	visit, err := d.admit(ctx, arrival, database, withLogin(key, login))
+	visit, err := d.admit(ctx, info, database, withLogin(key, login))
 	if err != nil {
 		return 0, err
 	}
-	task := gateway.Task{Name: call.Method, Event: audit.AuthSuccess, Harmless: true}
+	task := gateway.Task{Name: call.Method, Event: audit.AuthSuccess, ReadOnly: true}
 	return gateway.Run(ctx, visit, task, func(_ context.Context, call *tools.Call) (int64, error) { return call.User.ID, nil })
 }
 
@@ -101,9 +101,9 @@ func withLogin(key, login string) string {
 	return login + ":" + key[strings.LastIndexByte(key, ':')+1:]
 }
 
-func (d *door) admit(ctx context.Context, arrival gateway.Arrival, database, key string) (*gateway.Visit, error) {
+func (d *door) admit(ctx context.Context, info gateway.RequestInfo, database, key string) (*gateway.AuthedRequest, error) {
 	if err := d.checkDatabase(ctx, database); err != nil {
 		return nil, err
 	}
-	return d.Gateway.AdmitOdooKey(ctx, arrival, key)
+	return d.Gateway.AuthenticateOdooKey(ctx, info, key)
 }

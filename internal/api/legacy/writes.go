@@ -16,7 +16,7 @@ func (e *execution) change(ctx context.Context, request changes.Request) (change
 	if e.args.err != nil {
 		return changes.Outcome{}, e.args.err
 	}
-	request.Model, request.OdooShaped, request.View = e.Model, true, records.Viewpoint{Lang: e.context.Lang}
+	request.Model, request.OdooShaped, request.View = e.Model, true, records.CompanyLang{Lang: e.context.Lang}
 	if len(e.context.Companies) > 0 {
 		request.View.Company = strconv.FormatInt(e.context.Companies[0], 10)
 	}

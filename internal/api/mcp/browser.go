@@ -22,20 +22,20 @@ func (e *endpoint) explainToBrowsers(door http.Handler) http.Handler {
 			door.ServeHTTP(w, r)
 			return
 		}
-		arrival, err := e.Gateway.Arrive(r)
+		info, err := e.Gateway.Inspect(r)
 		if err != nil {
 			gateway.Refuse(w, err)
 			return
 		}
 		status := http.StatusNotFound
-		if arrival.Config.Enabled {
+		if info.Config.Enabled {
 			status = http.StatusUnauthorized
-			w.Header().Set("WWW-Authenticate", e.Challenge(arrival.Config))
+			w.Header().Set("WWW-Authenticate", e.Challenge(info.Config))
 		}
 		if err := addressPage.Render(w, status, web.Frame{}, "This address is for your AI app", struct {
 			URL string
 			On  bool
-		}{e.URL, arrival.Config.Enabled}); err != nil {
+		}{e.URL, info.Config.Enabled}); err != nil {
 			gateway.Refuse(w, e.Gateway.Explain(r.Context(), err))
 		}
 	})

@@ -45,7 +45,7 @@ func Mount(mux *http.ServeMux, options Options) {
 		// The gateway checks Host itself, in a way that suits reverse proxies.
 		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes},
 	)}
-	door := e.explainToBrowsers(options.Gateway.Door(gateway.Refuse, e.serve))
+	door := e.explainToBrowsers(options.Gateway.APIHandler(gateway.Refuse, e.serve))
 	for _, path := range []string{"/mcp", "/mcp/{$}", "/mcp/rpc"} {
 		mux.Handle(path, door)
 	}
@@ -59,16 +59,16 @@ func (e *endpoint) health(w http.ResponseWriter, _ *http.Request) {
 	}{"ok", e.Version})
 }
 
-func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
+func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
 	token := gateway.BearerToken(r)
 	x := &exchange{ResponseWriter: w, ctx: r.Context(), challenge: func() string {
 		if token == "" {
-			return e.Challenge(arrival.Config)
+			return e.Challenge(info.Config)
 		}
-		return e.Challenge(arrival.Config) + `, error="invalid_token"`
+		return e.Challenge(info.Config) + `, error="invalid_token"`
 	}}
 	var turnedAway error
-	x.visit, turnedAway = e.Gateway.Admit(r.Context(), arrival, token)
+	x.visit, turnedAway = e.Gateway.Authenticate(r.Context(), info, token)
 	paused := fault.Is(turnedAway, fault.Paused) && r.Method == http.MethodPost
 	if turnedAway != nil && !paused && !fault.Is(turnedAway, fault.Unavailable, fault.Unanswered) {
 		x.refuse(turnedAway) // without reading a stranger's body
@@ -89,7 +89,7 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, arrival gateway
 	}
 	if strings.HasPrefix(message.Method, "notifications/") && message.ID == nil {
 		// Without a session there is nothing that a notification could change.
-		if _, err := run(x, gateway.Task{Name: "notification", Event: audit.AuthSuccess, Harmless: true}, nothing); err != nil {
+		if _, err := run(x, gateway.Task{Name: "notification", Event: audit.AuthSuccess, ReadOnly: true}, nothing); err != nil {
 			x.refuse(err)
 		} else {
 			w.WriteHeader(http.StatusAccepted)

@@ -21,7 +21,7 @@ type exchange struct {
 	http.ResponseWriter
 	// ctx is the request's own. The one that the SDK hands on outlives a client that has hung up.
 	ctx       context.Context
-	visit     *gateway.Visit
+	visit     *gateway.AuthedRequest
 	id        jsontext.Value
 	challenge func() string
 

@@ -25,7 +25,7 @@ func listPrompts(_ context.Context, call *tools.Call) (*sdk.ListPromptsResult, e
 }
 
 func getPrompt(x *exchange, params *sdk.GetPromptParams) (*sdk.GetPromptResult, error) {
-	task := gateway.Task{Name: "prompts/get", Event: audit.ResourceRetrieval, Harmless: true}
+	task := gateway.Task{Name: "prompts/get", Event: audit.ResourceRetrieval, ReadOnly: true}
 	return run(x, task, func(_ context.Context, call *tools.Call) (*sdk.GetPromptResult, error) {
 		skill, err := call.Skill(params.Name)
 		if err != nil {

@@ -31,7 +31,7 @@ func listResourceTemplates(_ context.Context, call *tools.Call) (*sdk.ListResour
 }
 
 func readResource(x *exchange, uri string) (sdk.Result, error) {
-	task := gateway.Task{Name: "resources/read", Event: audit.ResourceRetrieval, Harmless: true}
+	task := gateway.Task{Name: "resources/read", Event: audit.ResourceRetrieval, ReadOnly: true}
 	content, err := run(x, task, func(ctx context.Context, call *tools.Call) (tools.Content, error) {
 		return call.ReadResource(ctx, uri)
 	})

@@ -34,7 +34,7 @@ var personal = sdk.Cacheable{CacheScope: "private"}
 func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
 		x := exchangeOf(ctx)
-		task := gateway.Task{Name: method, Event: audit.AuthSuccess, Harmless: true}
+		task := gateway.Task{Name: method, Event: audit.AuthSuccess, ReadOnly: true}
 		switch request := request.(type) {
 		case *sdk.CallToolRequest:
 			result, err = callTool(x, request)

@@ -25,28 +25,28 @@ const (
 var assertionAlgorithms = []jose.SignatureAlgorithm{jose.RS256, jose.PS256, jose.ES256, jose.EdDSA}
 
 // authenticateByAssertion is private_key_jwt (RFC 7523), for an app whose metadata document names its keys.
-func (s *Service) authenticateByAssertion(ctx context.Context, arrival gateway.Arrival, form url.Values) (*client, error) {
+func (s *Service) authenticateByAssertion(ctx context.Context, info gateway.RequestInfo, form url.Values) (*client, error) {
 	var claims jwt.Claims
 	assertion, err := jwt.ParseSigned(form.Get("client_assertion"), assertionAlgorithms)
 	if err != nil || form.Get("client_assertion_type") != assertionType || assertion.UnsafeClaimsWithoutVerification(&claims) != nil {
 		return nil, invalidClient.because("client_assertion must be a JWT signed with one of %v, and client_assertion_type %s.", assertionAlgorithms, assertionType)
 	}
-	app, err := s.findClient(ctx, arrival, cmp.Or(form.Get("client_id"), claims.Subject))
+	app, err := s.findClient(ctx, info, cmp.Or(form.Get("client_id"), claims.Subject))
 	if err != nil {
 		return nil, err
 	}
 	if app.document == nil || !app.document.allows(methodKey) {
 		return nil, invalidClient.because("This app does not use %s.", methodKey)
 	}
-	if err := s.checkSignature(ctx, arrival, app.document, assertion); err != nil {
+	if err := s.checkSignature(ctx, info, app.document, assertion); err != nil {
 		return nil, err
 	}
 	expected := jwt.Expected{
-		Issuer: app.ID, Subject: app.ID, Time: arrival.Time,
+		Issuer: app.ID, Subject: app.ID, Time: info.Time,
 		AnyAudience: jwt.Audience{s.issuer, s.issuer + tokenPath, s.issuer + revokePath},
 	}
 	if claims.ValidateWithLeeway(expected, clockLeeway) != nil || claims.ID == "" || claims.Expiry == nil ||
-		claims.Expiry.Time().After(arrival.Time.Add(maxAssertionLife+clockLeeway)) {
+		claims.Expiry.Time().After(info.Time.Add(maxAssertionLife+clockLeeway)) {
 		return nil, invalidClient.because("The assertion needs the client id as iss and sub, %s as aud, a jti, and an exp within the next hour.", s.issuer)
 	}
 	// It is remembered a little longer than it is valid, to outlast requests that are still on their way.
@@ -57,10 +57,10 @@ func (s *Service) authenticateByAssertion(ctx context.Context, arrival gateway.A
 	return app, err
 }
 
-func (s *Service) checkSignature(ctx context.Context, arrival gateway.Arrival, m *clientMetadata, assertion *jwt.JSONWebToken) error {
+func (s *Service) checkSignature(ctx context.Context, info gateway.RequestInfo, m *clientMetadata, assertion *jwt.JSONWebToken) error {
 	// The second try finds a key that the app has only just published.
 	for _, maxAge := range []time.Duration{documentTTL, 0} {
-		keys, err := s.keysOf(ctx, arrival, m, maxAge)
+		keys, err := s.keysOf(ctx, info, m, maxAge)
 		if err != nil {
 			return err
 		}
@@ -73,15 +73,15 @@ func (s *Service) checkSignature(ctx context.Context, arrival gateway.Arrival, m
 	return invalidClient.because("The assertion is signed with none of the keys that the app publishes.")
 }
 
-func (s *Service) keysOf(ctx context.Context, arrival gateway.Arrival, m *clientMetadata, maxAge time.Duration) ([]jose.JSONWebKey, error) {
+func (s *Service) keysOf(ctx context.Context, info gateway.RequestInfo, m *clientMetadata, maxAge time.Duration) ([]jose.JSONWebKey, error) {
 	if m.KeysURL == "" {
 		return parseKeys(m.Keys)
 	}
-	address, err := trustedAddress(arrival, m.KeysURL)
+	address, err := trustedAddress(info, m.KeysURL)
 	if err != nil {
 		return nil, err
 	}
-	return fetch(ctx, s.documents, arrival, address, maxAge, parseKeys)
+	return fetch(ctx, s.documents, info, address, maxAge, parseKeys)
 }
 
 func parseKeys(body []byte) ([]jose.JSONWebKey, error) {

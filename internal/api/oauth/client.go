@@ -39,14 +39,14 @@ type client struct {
 	document   *clientMetadata
 }
 
-func (s *Service) findClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
-	switch app := arrival.Config.App(id); {
+func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
+	switch app := info.Config.App(id); {
 	case id == "":
 		return nil, invalidClient.because("The request does not say which app it is from: client_id is missing.")
 	case strings.HasPrefix(id, settings.DocumentPrefix):
-		return s.documentClient(ctx, arrival, id)
+		return s.documentClient(ctx, info, id)
 	case app == nil:
-		return s.selfRegisteredClient(ctx, arrival, id)
+		return s.selfRegisteredClient(ctx, info, id)
 	case app.Deactivated:
 		return nil, errDeactivated
 	default:
@@ -61,11 +61,11 @@ var (
 	errUnknownApp  = invalidClient.because("This app is not registered here. Remove the server from the app and add it again, or ask an administrator to register the app.")
 )
 
-func (s *Service) selfRegisteredClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
+func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
 	if !selfRegisteredID.MatchString(id) {
 		return nil, errUnknownApp
 	}
-	switch app, err := s.Store.SelfRegisteredApp(ctx, id, abandoned(arrival.Config, arrival.Time)); {
+	switch app, err := s.Store.SelfRegisteredApp(ctx, id, abandoned(info.Config, info.Time)); {
 	case errors.Is(err, store.ErrNotFound):
 		return nil, errUnknownApp
 	case err != nil:
@@ -78,15 +78,15 @@ func (s *Service) selfRegisteredClient(ctx context.Context, arrival gateway.Arri
 }
 
 // authenticate returns the app behind a request to the token or the revocation endpoint.
-func (s *Service) authenticate(r *http.Request, arrival gateway.Arrival, form url.Values) (*client, error) {
+func (s *Service) authenticate(r *http.Request, info gateway.RequestInfo, form url.Values) (*client, error) {
 	if form.Get("client_assertion") != "" {
-		return s.authenticateByAssertion(r.Context(), arrival, form)
+		return s.authenticateByAssertion(r.Context(), info, form)
 	}
 	id, secret, err := presentedSecret(r, form)
 	if err != nil {
 		return nil, err
 	}
-	switch app, err := s.findClient(r.Context(), arrival, id); {
+	switch app, err := s.findClient(r.Context(), info, id); {
 	case err != nil || app.public:
 		return app, err
 	case app.document != nil:

@@ -30,7 +30,7 @@ var (
 
 // authorization checks an app's request before anyone is asked to sign in. The consent form
 // posts to the same address, so the request is checked again then, and nothing is stored in between.
-func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *signin.Visitor, *request) error) http.Handler {
+func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *signin.Request, *request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		asked, err := s.readRequest(r)
 		if err == nil {
@@ -38,7 +38,7 @@ func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *s
 		}
 		switch {
 		case err == nil:
-			page := func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+			page := func(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 				return step(w, r, visitor, asked)
 			}
 			s.SignIn.Page(page, signin.PortalToo, signin.OnRepeat(s.decidedBefore(asked))).ServeHTTP(w, r)
@@ -64,7 +64,7 @@ type consentView struct {
 	WebHosts []string
 }
 
-func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, asked *request) (err error) {
+func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *signin.Request, asked *request) (err error) {
 	view := consentView{
 		App: asked.app, Destination: asked.destination.Host, RedirectURI: asked.redirectURI,
 		Local:  asked.destination.Scheme != "https" || redirect.OnLoopback(asked.destination),
@@ -83,19 +83,19 @@ func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *si
 }
 
 // offer is what the person can allow. Consent can withhold what an app asks for, and never adds to it.
-func (s *Service) offer(visitor *signin.Visitor, asked *request) tools.Offer {
+func (s *Service) offer(visitor *signin.Request, asked *request) tools.Offer {
 	offer := s.Tools.OfferTo(*visitor.Caller)
 	offer.MayChange = offer.MayChange && !asksOnlyToRead(asked.query.Get("scope"))
 	return offer
 }
 
-func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, asked *request) error {
+func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin.Request, asked *request) error {
 	ctx, entry := r.Context(), audit.Entry{
 		Event: audit.AuthSuccess, UserID: visitor.User.ID, Login: visitor.User.Login, App: asked.app.Name, Tool: "oauth/authorize",
 	}
 	if !allows(r) {
 		denial := fault.New(fault.Denied, "The person did not allow the connection.").Because(accessDenied)
-		s.sendBackError(w, asked, s.Gateway.Record(ctx, visitor.Arrival, entry, denial))
+		s.sendBackError(w, asked, s.Gateway.Record(ctx, visitor.Info, entry, denial))
 		return nil
 	}
 	// The connection lapses with its code, unless the app trades that for tokens.
@@ -115,7 +115,7 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 		return err
 	}
 	entry.Detail = "allowed " + grantedScope(connection.ReadOnly)
-	if err := s.Gateway.Record(ctx, visitor.Arrival, entry, nil); err != nil {
+	if err := s.Gateway.Record(ctx, visitor.Info, entry, nil); err != nil {
 		return err
 	}
 	s.sendBack(w, asked, url.Values{"code": {code}})
@@ -131,7 +131,7 @@ func (s *Service) newCode(ctx context.Context, grant store.Grant) (string, error
 // decidedBefore answers a consent form that is sent twice. The first code may have reached the app, and one that
 // is used twice ends its connection. So the app gets another code for the same connection, unless it has used the first.
 func (s *Service) decidedBefore(asked *request) signin.Repeater {
-	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, first *signin.Answer) error {
+	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request, first *signin.Answer) error {
 		callback, err := url.Parse(first.Header().Get("Location"))
 		if err != nil {
 			return err

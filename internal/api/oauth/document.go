@@ -59,12 +59,12 @@ func parseClientMetadata(body []byte, id string) (*clientMetadata, error) {
 	return &m, nil
 }
 
-func (s *Service) documentClient(ctx context.Context, arrival gateway.Arrival, id string) (*client, error) {
-	address, err := trustedAddress(arrival, id)
+func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
+	address, err := trustedAddress(info, id)
 	if err != nil {
 		return nil, err
 	}
-	m, err := fetch(ctx, s.documents, arrival, address, documentTTL, func(body []byte) (*clientMetadata, error) { return parseClientMetadata(body, id) })
+	m, err := fetch(ctx, s.documents, info, address, documentTTL, func(body []byte) (*clientMetadata, error) { return parseClientMetadata(body, id) })
 	if err != nil {
 		return nil, err
 	}
@@ -75,14 +75,14 @@ func (s *Service) documentClient(ctx context.Context, arrival gateway.Arrival, i
 }
 
 // trustedAddress parses the address of an app's document or keys, if that may be fetched.
-func trustedAddress(arrival gateway.Arrival, text string) (*url.URL, error) {
+func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
-	case !arrival.Config.ClientMetadataDocuments:
+	case !info.Config.ClientMetadataDocuments:
 		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because(
 			"This app identifies itself by a metadata document. An administrator must first turn on the setting client_metadata_documents."))
 	case err != nil:
 		return nil, invalidClient.because("The address of the app's document %v.", err)
-	case !arrival.Config.TrustsDocumentAt(address):
+	case !info.Config.TrustsDocumentAt(address):
 		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because(
 			"The app's document is not at https on a trusted host. An administrator can list %.100s in the setting client_metadata_hosts.", address.Host))
 	case len(address.Path) <= 1:
@@ -111,18 +111,18 @@ func newDocuments(web outbound.Client) *documents {
 }
 
 // fetch returns a parsed document that is at most maxAge old. One that does not parse is not kept.
-func fetch[T any](ctx context.Context, d *documents, arrival gateway.Arrival, address *url.URL, maxAge time.Duration, parse func([]byte) (T, error)) (parsed T, err error) {
+func fetch[T any](ctx context.Context, d *documents, info gateway.RequestInfo, address *url.URL, maxAge time.Duration, parse func([]byte) (T, error)) (parsed T, err error) {
 	key := address.String()
-	if known, ok := d.kept.Get(key); ok && arrival.Time.Sub(known.fetched) < maxAge {
+	if known, ok := d.kept.Get(key); ok && info.Time.Sub(known.fetched) < maxAge {
 		return parse(known.body)
 	}
 	// Others may be waiting for this fetch, so it outlasts a caller who hangs up.
-	body, err, _ := d.fetching.Do(key, func() (any, error) { return d.download(context.WithoutCancel(ctx), arrival.Address, address) })
+	body, err, _ := d.fetching.Do(key, func() (any, error) { return d.download(context.WithoutCancel(ctx), info.Address, address) })
 	if err != nil {
 		return parsed, err
 	}
 	if parsed, err = parse(body.([]byte)); err == nil {
-		d.kept.Add(key, document{body.([]byte), arrival.Time})
+		d.kept.Add(key, document{body.([]byte), info.Time})
 	}
 	return parsed, err
 }

@@ -20,7 +20,7 @@ func (s *Service) Challenge(config *settings.Config) string {
 }
 
 // describeResource answers with the metadata of RFC 9728.
-func (s *Service) describeResource(w http.ResponseWriter, _ *http.Request, _ gateway.Arrival) error {
+func (s *Service) describeResource(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) error {
 	gateway.WriteJSON(w, http.StatusOK, struct {
 		Resource      string   `json:"resource"`
 		Name          string   `json:"resource_name"`
@@ -51,15 +51,15 @@ type serverMetadata struct {
 	Documents            bool                      `json:"client_id_metadata_document_supported,omitzero"`
 }
 
-func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, arrival gateway.Arrival) error {
+func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
 	m := serverMetadata{
 		Issuer: s.issuer, Authorization: s.issuer + authorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer + revokePath,
 		Scopes: allScopes, ResponseTypes: []string{"code"}, ResponseModes: []string{"query"},
 		GrantTypes: []string{codeGrant, refreshGrant}, ChallengeMethods: []string{"S256"},
 		TokenMethods: []string{methodNone, methodBasic, methodPost},
-		SendsIssuer:  true, Documents: arrival.Config.ClientMetadataDocuments,
+		SendsIssuer:  true, Documents: info.Config.ClientMetadataDocuments,
 	}
-	if arrival.Config.DynamicRegistration {
+	if info.Config.DynamicRegistration {
 		m.Registration = s.issuer + registerPath
 	}
 	if m.Documents {

@@ -67,19 +67,19 @@ func Mount(mux *http.ServeMux, options Options) *Service {
 	return s
 }
 
-type handler func(http.ResponseWriter, *http.Request, gateway.Arrival) error
+type handler func(http.ResponseWriter, *http.Request, gateway.RequestInfo) error
 
 // endpoint is a route that apps call, and that answers in JSON.
 func (s *Service) endpoint(method string, handle handler) http.Handler {
-	return s.Gateway.Door(refuse, func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
+	return s.Gateway.APIHandler(refuse, func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
 		w.Header().Set("Pragma", "no-cache") // RFC 6749 asks for it beside Cache-Control
-		err := checkOn(arrival.Config)
+		err := checkOn(info.Config)
 		if err == nil && r.Method != method {
 			w.Header().Set("Allow", method)
 			err = fault.New(fault.Invalid, "This endpoint takes only %s.", method).Because(errMethod)
 		}
 		if err == nil {
-			err = handle(w, r, arrival)
+			err = handle(w, r, info)
 		}
 		if err != nil {
 			refuse(w, s.Gateway.Explain(r.Context(), err))
@@ -101,7 +101,7 @@ func checkOn(config *settings.Config) error {
 
 // appCall is a request of an app that has proved itself.
 type appCall struct {
-	gateway.Arrival
+	gateway.RequestInfo
 	app  *client
 	form url.Values
 	// entry is what the audit log will say. A call that concerns nobody's connection leaves its Event empty.
@@ -114,18 +114,18 @@ func (c *appCall) concerns(connection identity.Connection, detail string) {
 
 // forApp authenticates the app, and logs the call before it is answered.
 func (s *Service) forApp(name string, work func(context.Context, *appCall) (*tokens, error)) handler {
-	return func(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) (err error) {
-		call := &appCall{Arrival: arrival, entry: audit.Entry{Tool: name}}
+	return func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) (err error) {
+		call := &appCall{RequestInfo: info, entry: audit.Entry{Tool: name}}
 		if call.form, err = readForm(r); err != nil {
 			return err
 		}
 		var answer *tokens
-		if call.app, err = s.authenticate(r, arrival, call.form); err == nil {
+		if call.app, err = s.authenticate(r, info, call.form); err == nil {
 			call.entry.App = call.app.Name
 			answer, err = work(r.Context(), call)
 		}
 		if call.entry.Event != "" || fault.Is(err, fault.Unauthenticated) {
-			err = s.Gateway.Record(r.Context(), arrival, call.entry, err)
+			err = s.Gateway.Record(r.Context(), info, call.entry, err)
 		}
 		if answer == nil {
 			return err

@@ -44,8 +44,8 @@ type registered struct {
 	SecretExpiry *int64 `json:"client_secret_expires_at,omitzero"`
 }
 
-func (s *Service) register(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) error {
-	config := arrival.Config
+func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) error {
+	config := info.Config
 	if !config.DynamicRegistration {
 		return fault.New(fault.SwitchedOff,
 			"Apps may not register themselves here. An administrator can register this one, or turn on the setting dynamic_registration.")
@@ -54,19 +54,19 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, arrival gatew
 	if err != nil {
 		return err
 	}
-	answer := registered{ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: arrival.Time.Unix()}
+	answer := registered{ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: info.Time.Unix()}
 	if answer.registration, err = parseRegistration(body, config); err != nil {
 		return err
 	}
 	app := store.SelfRegisteredApp{
 		ClientID: answer.ClientID, Name: answer.Name, RedirectURIs: answer.RedirectURIs,
-		Network: throttle.Network(arrival.Address).String(), Registered: arrival.Time,
+		Network: throttle.Network(info.Address).String(), Registered: info.Time,
 	}
 	if answer.Method != methodNone {
 		answer.Secret, answer.SecretExpiry = secrets.New("client"), new(int64)
 		app.SecretHash = secrets.Digest(answer.Secret)
 	}
-	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, arrival.Time)}
+	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, info.Time)}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
 	case errors.Is(err, store.ErrTooManyFromNetwork):
 		return fault.Wait(time.Hour, "Too many app registrations from this address.")

@@ -28,11 +28,11 @@ type request struct {
 
 // readRequest finds the app, and where it may be answered. Nothing that fails here goes back to any app.
 func (s *Service) readRequest(r *http.Request) (*request, error) {
-	arrival, err := s.Gateway.Arrive(r)
+	info, err := s.Gateway.Inspect(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkOn(arrival.Config); err != nil {
+	if err := checkOn(info.Config); err != nil {
 		return nil, err
 	}
 	if len(r.URL.RawQuery) > maxQueryBytes {
@@ -42,7 +42,7 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	if err != nil || len(query["client_id"]) > 1 || len(query["redirect_uri"]) > 1 {
 		return nil, invalidRequest.because("The app's request is malformed, or gives client_id or redirect_uri twice.")
 	}
-	app, err := s.findClient(r.Context(), arrival, query.Get("client_id"))
+	app, err := s.findClient(r.Context(), info, query.Get("client_id"))
 	if fault.Is(err, fault.Unauthenticated) { // signing in would not help
 		return nil, fault.New(fault.Invalid, "%v", err).Because(err)
 	} else if err != nil {
@@ -58,7 +58,7 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	if _, err := redirect.Parse(uri); err != nil {
 		return nil, invalidRequest.because("You cannot be sent back to this app: its redirect URI %v.", err)
 	}
-	destination, err := arrival.Config.AllowRedirect(uri)
+	destination, err := info.Config.AllowRedirect(uri)
 	if err != nil {
 		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s", uri)).
 			mark(invalidRequest.because("You cannot be sent back to this app: %v.", err))

@@ -53,7 +53,7 @@ func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
 	mux.Handle("POST "+keysPath, guard.Page(p.makeKey))
 }
 
-func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	list, err := p.list(r, v, p.Identity.Connections)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 }
 
 // list checks the visitor's connections that find returns.
-func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
+func (p Pages) list(r *http.Request, v *signin.Request, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
 	list := listing{Endpoint: p.endpoint(), WriteMode: v.Config.ModeInForce()}
 	connections, err := find(r.Context(), v.User.ID)
 	if err != nil {
@@ -85,7 +85,7 @@ func (p Pages) list(r *http.Request, v *signin.Visitor, find func(context.Contex
 	return list, err
 }
 
-func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	connection, err := p.Identity.Find(r.Context(), r.PathValue("id"))
 	switch {
 	case fault.Is(err, fault.Unauthenticated): // as from a second tab
@@ -125,9 +125,9 @@ func describe(connection identity.Connection, frame web.Frame) string {
 	return text
 }
 
-func (p Pages) log(r *http.Request, v *signin.Visitor, action, app string) error {
+func (p Pages) log(r *http.Request, v *signin.Request, action, app string) error {
 	entry := audit.Entry{Event: audit.AuthSuccess, UserID: v.User.ID, Login: v.User.Login, App: app, Tool: action}
-	return p.Gateway.Record(r.Context(), v.Arrival, entry, nil)
+	return p.Gateway.Record(r.Context(), v.Info, entry, nil)
 }
 
 func (p Pages) endpoint() string { return p.PublicURL.String() + "/mcp" }

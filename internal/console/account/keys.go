@@ -31,11 +31,11 @@ type keysView struct {
 	NewKey, Problem string
 }
 
-func (p Pages) keys(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) keys(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	return p.showKeys(w, r, v, http.StatusOK, keysView{Form: blankKeyForm})
 }
 
-func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Visitor, status int, view keysView) (err error) {
+func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Request, status int, view keysView) (err error) {
 	if view.listing, err = p.list(r, v, p.Identity.PersonalKeys); err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Visito
 	return keysPage.Render(w, status, v.Frame, "Personal keys", view)
 }
 
-func (p Pages) makeKey(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) makeKey(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	days, _ := strconv.Atoi(r.PostFormValue("days")) // what is no number is out of range
 	writes := r.PostFormValue("access") == "write" && p.Tools.OfferTo(*v.Caller).MayChange
 	form := keyForm{Name: r.PostFormValue("name"), Days: days, ReadOnly: !writes}

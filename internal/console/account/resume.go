@@ -7,7 +7,7 @@ import (
 	"odoo-mcpd/internal/console/web"
 )
 
-func (p Pages) resume(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) resume(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	connection, err := p.Identity.Resume(r.Context(), v.Caller, r.PathValue("id"))
 	if err != nil {
 		return err

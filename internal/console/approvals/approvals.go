@@ -64,7 +64,7 @@ func (t thread) Tickets() (tickets []string) {
 	return tickets
 }
 
-func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	waiting, err := p.changes.Waiting(r.Context(), v.User.ID)
 	if err != nil {
 		return err
@@ -80,12 +80,12 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	return listTemplate.Render(w, http.StatusOK, v.Frame, "Approvals", threads)
 }
 
-func (p pages) proposal(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) proposal(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	return p.showProposal(w, r, v, nil)
 }
 
 // showProposal shows the proposal that the path names, with the reason why the person's last step failed, if it did.
-func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Visitor, failure error) error {
+func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Request, failure error) error {
 	proposal, err := p.changes.Find(r.Context(), v.User.ID, r.PathValue("id"))
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func pictureType(data []byte) string {
 }
 
 // file serves the very bytes that a proposal would store, as a download.
-func (p pages) file(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) file(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	proposal, err := p.changes.Find(r.Context(), v.User.ID, r.PathValue("id"))
 	if err != nil {
 		return err
@@ -136,7 +136,7 @@ type history struct {
 	Newest, Older string
 }
 
-func (p pages) history(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) history(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	skipped, _ := strconv.ParseUint(r.FormValue("from"), 10, 31) // anything else is the first page
 	past, err := p.changes.History(r.Context(), v.User.ID, historyPage+1, int(skipped))
 	if err != nil {

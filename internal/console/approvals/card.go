@@ -16,7 +16,7 @@ type card struct {
 func (c card) Path() string { return listPath + "/" + c.ID }
 
 // Ticket names the proposal, as the page shows it, in a form.
-func (c card) Ticket() string { return c.ID + "." + c.Seal }
+func (c card) Ticket() string { return c.ID + "." + c.Fingerprint }
 
 // Waits reports whether the person has yet to decide.
 func (c card) Waits() bool { return c.Status == changes.Pending }

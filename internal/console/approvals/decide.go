@@ -16,18 +16,18 @@ import (
 )
 
 // decide approves or rejects the proposal that a ticket names.
-func (p pages) decide(r *http.Request, v *signin.Visitor, decision, ticket string, upload []byte) (*changes.Proposal, error) {
+func (p pages) decide(r *http.Request, v *signin.Request, decision, ticket string, upload []byte) (*changes.Proposal, error) {
 	id, seal, _ := strings.Cut(ticket, ".")
 	switch decision {
 	case "approve":
-		return p.changes.Approve(r.Context(), v.Caller, changes.Approval{ID: id, Seal: seal, Upload: upload})
+		return p.changes.Approve(r.Context(), v.Caller, changes.Approval{ID: id, Fingerprint: seal, Upload: upload})
 	case "reject":
 		return p.changes.Reject(r.Context(), v.Caller, id)
 	}
 	return nil, fault.New(fault.Invalid, "Press Approve or Reject.")
 }
 
-func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	upload, err := uploaded(r)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func uploaded(r *http.Request) ([]byte, error) {
 }
 
 // decideMany takes the proposals in the order in which the page showed them, which is that in which they were made.
-func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	decision, tickets := r.PostFormValue("decision"), r.PostForm["proposal"]
 	if decision == "approve all" {
 		decision, tickets = "approve", r.PostForm["shown"]
@@ -102,7 +102,7 @@ func tally(proposals []*changes.Proposal) string {
 
 // takeBack serves Undo and Archive.
 func (p pages) takeBack(run func(context.Context, *identity.Caller, string) (*changes.Proposal, error)) signin.Handler {
-	return func(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+	return func(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 		proposal, err := run(r.Context(), v.Caller, r.PathValue("id"))
 		if err != nil {
 			return p.showProposal(w, r, v, err)

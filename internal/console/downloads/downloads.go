@@ -41,7 +41,7 @@ type door struct {
 // Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
 	d := door{options, turns.New(maxAtOnce, maxPerUser)}
-	forApps, forPeople := d.Gateway.Door(refuseApp, d.serveApp), d.SignIn.Page(d.servePerson)
+	forApps, forPeople := d.Gateway.APIHandler(refuseApp, d.serveApp), d.SignIn.Page(d.servePerson)
 	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
 		r = r.WithContext(context.WithValue(r.Context(), attachmentKey{}, file))
@@ -63,8 +63,8 @@ func refuseApp(w http.ResponseWriter, err error) {
 	gateway.Refuse(w, err)
 }
 
-func (d door) serveApp(w http.ResponseWriter, r *http.Request, arrival gateway.Arrival) {
-	visit, err := d.Gateway.Admit(r.Context(), arrival, gateway.BearerToken(r))
+func (d door) serveApp(w http.ResponseWriter, r *http.Request, arrival gateway.RequestInfo) {
+	visit, err := d.Gateway.Authenticate(r.Context(), arrival, gateway.BearerToken(r))
 	if err == nil {
 		err = d.send(r, visit)
 	}
@@ -73,11 +73,11 @@ func (d door) serveApp(w http.ResponseWriter, r *http.Request, arrival gateway.A
 	}
 }
 
-func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	if !visitor.Config.Enabled {
 		return fault.New(fault.SwitchedOff, "The server is switched off, so no download opens.")
 	}
-	visit, err := d.Gateway.Receive(r.Context(), visitor.Arrival, visitor.Caller)
+	visit, err := d.Gateway.Admit(r.Context(), visitor.Info, visitor.Caller)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signi
 }
 
 // send makes the file. It returns an error only while there is still a way to tell of it.
-func (d door) send(r *http.Request, visit *gateway.Visit) error {
+func (d door) send(r *http.Request, visit *gateway.AuthedRequest) error {
 	out := r.Context().Value(attachmentKey{}).(*attachment)
 	_, err := gateway.Run(r.Context(), visit, gateway.Task{Name: "download", Event: audit.ResourceRetrieval}, func(ctx context.Context, call *tools.Call) (any, error) {
 		request, err := d.Links.Request(ctx, call.User.ID, r.PathValue("id"))

@@ -49,7 +49,7 @@ func untouched(config *settings.Config) bool {
 	return !config.Enabled && !slices.ContainsFunc(config.AccessGroups, func(g policy.Group) bool { return !g.Portal })
 }
 
-func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	if v.Frame.Administrator && untouched(v.Config) {
 		web.Redirect(w, web.Root+"/admin/setup", "")
 		return nil
@@ -72,7 +72,7 @@ func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Visitor) e
 	}{v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, checked, v.Grant.Groups(), len(v.Grant.Readable()), paused})
 }
 
-func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	needsHTTPS := func(app aiapps.App) bool { return app.Hosted && p.PublicURL.Scheme != "https" }
 	chosen := slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.Key == r.FormValue("app") })
 	if chosen < 0 {
@@ -87,7 +87,7 @@ func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Visitor
 	}{aiapps.All, app, p.mcpURL(), v.Config.Enabled, app.CanConnect(&v.Config.OAuth), needsHTTPS(app)})
 }
 
-func (p Pages) activity(w http.ResponseWriter, r *http.Request, v *signin.Visitor) error {
+func (p Pages) activity(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	// The login has the index; the id keeps out whoever had that login before.
 	own := store.LogQuery{UserID: v.User.ID, Where: map[store.LogFacet]string{store.ByLogin: v.User.Login}}
 	entries, err := logview.Load(r.Context(), p.Store, r.URL, own)

@@ -57,7 +57,7 @@ type editor struct {
 	Open                 bool
 }
 
-func actor(visitor *signin.Visitor) audit.Actor {
+func actor(visitor *signin.Request) audit.Actor {
 	return audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address}
 }
 

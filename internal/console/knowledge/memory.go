@@ -39,11 +39,11 @@ func (s shelf) Editor(note memory.Note) editor {
 	return form
 }
 
-func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	return p.renderMemory(w, r, visitor, memory.Note{}, "")
 }
 
-func (p Pages) renderMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, draft memory.Note, problem string) error {
+func (p Pages) renderMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request, draft memory.Note, problem string) error {
 	notes, err := p.Memory.Search(r.Context(), visitor.User.ID, "")
 	if err != nil {
 		return err
@@ -60,15 +60,15 @@ func (p Pages) renderMemory(w http.ResponseWriter, r *http.Request, visitor *sig
 	return memoryPage.Render(w, statusOf(problem), visitor.Frame, "Memory", struct{ Own, Shared *shelf }{own, shared})
 }
 
-func (p Pages) changeOwnMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (p Pages) changeOwnMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	return p.changeMemory(w, r, visitor, visitor.User.ID)
 }
 
-func (p Pages) changeSharedMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (p Pages) changeSharedMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	return p.changeMemory(w, r, visitor, memory.Shared)
 }
 
-func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor, owner int64) error {
+func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request, owner int64) error {
 	id, err := strconv.ParseInt(r.PostFormValue("id"), 10, 64)
 	if err != nil {
 		return fault.New(fault.Invalid, "The form does not say which note it is about. Reload the page.")

@@ -31,7 +31,7 @@ func (v notesView) Editor(model string) editor {
 	}
 }
 
-func (v notesView) render(w http.ResponseWriter, visitor *signin.Visitor) error {
+func (v notesView) render(w http.ResponseWriter, visitor *signin.Request) error {
 	v.Notes, v.MaxLength = visitor.Config.ModelNotes, settings.MaxModelNote
 	for _, group := range visitor.Config.AccessGroups {
 		v.Models = slices.AppendSeq(v.Models, maps.Keys(group.Models))
@@ -41,11 +41,11 @@ func (v notesView) render(w http.ResponseWriter, visitor *signin.Visitor) error 
 	return notesPage.Render(w, statusOf(v.Problem), visitor.Frame, "Model notes", v)
 }
 
-func showNotes(w http.ResponseWriter, _ *http.Request, visitor *signin.Visitor) error {
+func showNotes(w http.ResponseWriter, _ *http.Request, visitor *signin.Request) error {
 	return notesView{}.render(w, visitor)
 }
 
-func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	model, text := strings.TrimSpace(r.PostFormValue("model")), r.PostFormValue("text")
 	err := p.Audit.Configure(r.Context(), p.Settings, actor(visitor), func(config *settings.Config) error {
 		// The form for a new note has no version, and what was typed comes back in that form.

@@ -26,7 +26,7 @@ func groupNames(config *settings.Config) (names []string) {
 	return names
 }
 
-func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Visitor) error {
+func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request) error {
 	config, groups := visitor.Config, groupNames(visitor.Config)
 	own := slices.Clone(config.Skills)
 	for i, skill := range own {
@@ -51,7 +51,7 @@ type skillForm struct {
 // Has reports whether a group gets the skill.
 func (f skillForm) Has(group string) bool { return slices.Contains(f.Groups, group) }
 
-func (f skillForm) render(w http.ResponseWriter, visitor *signin.Visitor) error {
+func (f skillForm) render(w http.ResponseWriter, visitor *signin.Request) error {
 	title := "New skill"
 	if f.Was != "" {
 		title = "Edit skill"
@@ -60,7 +60,7 @@ func (f skillForm) render(w http.ResponseWriter, visitor *signin.Visitor) error 
 	return skillPage.Render(w, statusOf(f.Problem), visitor.Frame, title, f)
 }
 
-func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	name, config := r.FormValue("name"), visitor.Config
 	var form skillForm
 	if i := config.SkillIndex(name); i >= 0 {
@@ -73,7 +73,7 @@ func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) 
 	return form.render(w, visitor)
 }
 
-func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Visitor) error {
+func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	form := skillForm{Was: r.PostFormValue("was"), Version: r.PostFormValue("version"), Skill: settings.Skill{
 		Name: r.PostFormValue("name"), Description: r.PostFormValue("description"), Groups: r.PostForm["groups"], Instructions: r.PostFormValue("instructions"),
 	}}

@@ -41,12 +41,12 @@ func (a *Answer) writeTo(w http.ResponseWriter) {
 
 func (a *Answer) seal(key *secrets.Key, formHash string) ([]byte, error) {
 	plain, err := json.Marshal(a)
-	return key.Seal(formHash, plain), err
+	return key.Encrypt(formHash, plain), err
 }
 
 // unsealAnswer finds nothing if the answer was dropped, or the key has been replaced.
 func unsealAnswer(key *secrets.Key, formHash string, sealed []byte) (answer *Answer, ok bool) {
-	plain, err := key.Unseal(formHash, sealed)
+	plain, err := key.Decrypt(formHash, sealed)
 	ok = err == nil && json.Unmarshal(plain, &answer) == nil
 	return answer, ok
 }

@@ -85,7 +85,7 @@ type sealed[T any] struct {
 func setSealed[T any](s *Service, w http.ResponseWriter, c cookie, content T) error {
 	plain, err := json.Marshal(sealed[T]{content, time.Now().Add(c.life)})
 	if err == nil {
-		s.setCookie(w, c, base64.RawURLEncoding.EncodeToString(s.identity.Key().Seal(c.name, plain)))
+		s.setCookie(w, c, base64.RawURLEncoding.EncodeToString(s.identity.Key().Encrypt(c.name, plain)))
 	}
 	return err
 }
@@ -94,7 +94,7 @@ func readSealed[T any](s *Service, r *http.Request, c cookie) (content T, ok boo
 	var box sealed[T]
 	data, err := base64.RawURLEncoding.DecodeString(s.cookieValue(r, c))
 	if err == nil {
-		data, err = s.identity.Key().Unseal(c.name, data)
+		data, err = s.identity.Key().Decrypt(c.name, data)
 	}
 	if err != nil || json.Unmarshal(data, &box) != nil || time.Now().After(box.Expires) {
 		return content, false

@@ -19,7 +19,7 @@ const maxKnownLogins = 10
 func (s *Service) finish(
 	w http.ResponseWriter,
 	r *http.Request,
-	v *Visitor,
+	v *Request,
 	login string,
 	result identity.SignIn,
 	outcome error,
@@ -42,20 +42,20 @@ func (s *Service) finish(
 }
 
 // record logs an attempt, and returns what the person may be told of its failure.
-func (s *Service) record(r *http.Request, v *Visitor, login string, result identity.SignIn, outcome error) error {
+func (s *Service) record(r *http.Request, v *Request, login string, result identity.SignIn, outcome error) error {
 	entry := audit.Entry{Event: audit.AuthSuccess, App: identity.ConsoleApp, Tool: "sign-in"}
 	if result.User != nil {
 		entry.UserID, entry.Login = result.User.ID, result.User.Login
 	} else if !odoo.IsKey(login) {
 		entry.Login = login
 	}
-	return s.gateway.Record(r.Context(), v.Arrival, entry, outcome)
+	return s.gateway.Record(r.Context(), v.Info, entry, outcome)
 }
 
 // enter gives the browser its console session, and sends it on.
-func (s *Service) enter(w http.ResponseWriter, r *http.Request, v *Visitor, result identity.SignIn, bound binding) error {
+func (s *Service) enter(w http.ResponseWriter, r *http.Request, v *Request, result identity.SignIn, bound binding) error {
 	earlier := s.cookieValue(r, sessionCookie)
-	token, err := s.identity.KeepOne(r.Context(), v.Arrival.Config, earlier, result.Token, v.Arrival.Address)
+	token, err := s.identity.KeepOne(r.Context(), v.Info.Config, earlier, result.Token, v.Info.Address)
 	if err != nil {
 		return err
 	}
@@ -78,12 +78,12 @@ func goOn(w http.ResponseWriter, r *http.Request) error {
 }
 
 // signedInAs is the login of the person who is signed in to the console, or "" if nobody can be confirmed.
-func (s *Service) signedInAs(w http.ResponseWriter, r *http.Request, v *Visitor) string {
+func (s *Service) signedInAs(w http.ResponseWriter, r *http.Request, v *Request) string {
 	token := s.cookieValue(r, sessionCookie)
 	if token == "" || s.followOdoo(w, r, v, token) != nil {
 		return ""
 	}
-	person, _, err := s.identity.Person(r.Context(), v.Arrival.Config, token, v.Arrival.Address)
+	person, _, err := s.identity.Person(r.Context(), v.Info.Config, token, v.Info.Address)
 	if err != nil {
 		return ""
 	}
@@ -101,12 +101,12 @@ func (s *Service) rememberLogin(w http.ResponseWriter, r *http.Request, login st
 }
 
 // senderOf tells whether the browser has signed in with a login before. An API key may come without one.
-func (s *Service) senderOf(r *http.Request, v *Visitor, login string) identity.Sender {
+func (s *Service) senderOf(r *http.Request, v *Request, login string) identity.Sender {
 	known, _ := readSealed[[]string](s, r, knownCookie)
 	for _, digest := range known {
 		if login == "" || digest == loginDigest(login) {
-			return identity.Sender{Address: v.Arrival.Address, KnownAs: digest}
+			return identity.Sender{Address: v.Info.Address, KnownAs: digest}
 		}
 	}
-	return identity.Sender{Address: v.Arrival.Address}
+	return identity.Sender{Address: v.Info.Address}
 }

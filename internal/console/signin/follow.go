@@ -39,7 +39,7 @@ func (s *Service) bind(w http.ResponseWriter, token string, bound binding) error
 }
 
 // followOdoo ends the console session if its person has logged out of Odoo in this browser, or another has logged in.
-func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Visitor, token string) error {
+func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Request, token string) error {
 	if !s.mounted || token == "" {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Visitor,
 	return s.endSession(w, r, v, "This browser is not logged in to Odoo as this person any more.")
 }
 
-func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Visitor, token string, userID int64) (bool, error) {
+func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Request, token string, userID int64) (bool, error) {
 	id := valueOf(r, odooCookie.name)
 	bound, ok := readSealed[binding](s, r, bindingCookie)
 	if ok && bound.Console == secrets.Digest(token) && bound.Odoo == bindingTo(id, false).Odoo {
@@ -72,7 +72,7 @@ func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Visito
 }
 
 // hasEnded reports whether Odoo says that it has ended the browser's session, as after a timeout or from another device.
-func (s *Service) hasEnded(w http.ResponseWriter, r *http.Request, v *Visitor, id string) bool {
+func (s *Service) hasEnded(w http.ResponseWriter, r *http.Request, v *Request, id string) bool {
 	ctx, cancel := context.WithTimeout(r.Context(), checkPatience)
 	defer cancel()
 	own := odoo.NewSession(0, id, deviceOf(r, v), nil)
@@ -82,7 +82,7 @@ func (s *Service) hasEnded(w http.ResponseWriter, r *http.Request, v *Visitor, i
 }
 
 // loggedIn returns the browser's session with an id, or nil if nobody is logged in on it. Asking may rotate the id.
-func (s *Service) loggedIn(r *http.Request, v *Visitor, id string) (*odoo.Session, error) {
+func (s *Service) loggedIn(r *http.Request, v *Request, id string) (*odoo.Session, error) {
 	session, err := s.odoo.Adopt(r.Context(), id, deviceOf(r, v))
 	if fault.Is(err, fault.Unauthenticated) {
 		err = nil
@@ -95,7 +95,7 @@ func (s *Service) loggedIn(r *http.Request, v *Visitor, id string) (*odoo.Sessio
 func (s *Service) settleOdooSession(
 	w http.ResponseWriter,
 	r *http.Request,
-	v *Visitor,
+	v *Request,
 	userID int64,
 	id string,
 ) (binding, error) {
@@ -127,8 +127,8 @@ func (s *Service) settleOdooSession(
 	return bindingTo(id, own != nil), nil
 }
 
-func deviceOf(r *http.Request, v *Visitor) odoo.Device {
-	return odoo.Device{Address: v.Arrival.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), "")}
+func deviceOf(r *http.Request, v *Request) odoo.Device {
+	return odoo.Device{Address: v.Info.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), "")}
 }
 
 // updateOdooCookie sets Odoo's own cookie as Odoo would, unless the browser has that id already.

@@ -33,12 +33,12 @@ func onlyReads(r *http.Request) bool {
 
 // countForm counts a form against the rate limit of its sender: a person, or a stranger's network.
 // Their apps count apart, so that one that runs wild cannot keep them from disconnecting it.
-func (s *Service) countForm(ctx context.Context, v *Visitor) error {
+func (s *Service) countForm(ctx context.Context, v *Request) error {
 	rate := throttle.Rate{Per: time.Minute}
-	if limit := v.Arrival.Config.RequestsPerMinute; limit > 0 {
+	if limit := v.Info.Config.RequestsPerMinute; limit > 0 {
 		rate.Count = max(limit, minFormsPerMinute)
 	}
-	sender, entry := throttle.Network(v.Arrival.Address).String(), audit.Entry{App: identity.ConsoleApp}
+	sender, entry := throttle.Network(v.Info.Address).String(), audit.Entry{App: identity.ConsoleApp}
 	if v.Caller != nil {
 		sender, entry.UserID, entry.Login = strconv.FormatInt(v.User.ID, 10), v.User.ID, v.User.Login
 	}
@@ -46,7 +46,7 @@ func (s *Service) countForm(ctx context.Context, v *Visitor) error {
 	if wait == 0 || err != nil {
 		return err
 	}
-	return s.gateway.Record(ctx, v.Arrival, entry, fault.Wait(wait, "Too many forms were sent this minute, so nothing was done with this one."))
+	return s.gateway.Record(ctx, v.Info, entry, fault.Wait(wait, "Too many forms were sent this minute, so nothing was done with this one."))
 }
 
 // readForm parses a request's form. Unless the request only reads, it must carry the cookie's CSRF token.

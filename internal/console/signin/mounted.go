@@ -39,7 +39,7 @@ type aside struct {
 }
 
 // sendToOdoo answers the click for Odoo's login page. If another tab would notice, the person is asked first.
-func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Request) error {
 	v.AllowRetry() // anyone can send this form, so the store must keep nothing of it
 	id, tab, next := valueOf(r, odooCookie.name), tabOf(r), safeNext(r.FormValue("next"))
 	own, err := s.loggedIn(r, v, id)
@@ -78,7 +78,7 @@ func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Visitor)
 func tabOf(r *http.Request) string { return fmt.Sprintf("%.32s", r.FormValue("tab")) }
 
 // showLeaving asks before Odoo's login page. It is never cached, so it also learns that the person has gone Back.
-func (s *Service) showLeaving(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) showLeaving(w http.ResponseWriter, r *http.Request, v *Request) error {
 	if err := s.countForm(r.Context(), v); err != nil { // it asks Odoo, for anyone
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *Service) showLeaving(w http.ResponseWriter, r *http.Request, v *Visitor
 	return s.render(w, r, v, leavingPage, form{Tab: tabOf(r), UnderWay: underWay}, nil)
 }
 
-func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Request) error {
 	held, ok := readSealed[aside](s, r, asideCookie)
 	if !ok || !secrets.Equal(held.State, r.FormValue("state")) {
 		// Back and Forward lead here too. Whatever session the browser has is its own.
@@ -124,7 +124,7 @@ func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Visi
 	}
 	// A reload must not store the session a second time, so the return counts as a form.
 	r.PostForm = url.Values{web.FormIDField: {held.State}}
-	return s.once(asideCookie, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	return s.once(asideCookie, func(w http.ResponseWriter, r *http.Request, v *Request) error {
 		if err := s.takeSession(w, r, v, held); err != nil {
 			return s.render(w, r, v, passwordPage, form{}, s.gateway.Explain(r.Context(), err))
 		}
@@ -139,7 +139,7 @@ func followsLogin(r *http.Request) bool {
 }
 
 // takeSession signs in with the session that Odoo's login page has opened, which the browser gives up.
-func (s *Service) takeSession(w http.ResponseWriter, r *http.Request, v *Visitor, held aside) error {
+func (s *Service) takeSession(w http.ResponseWriter, r *http.Request, v *Request, held aside) error {
 	id := valueOf(r, odooCookie.name)
 	if id != "" && odoo.SameSession(id, held.SessionID) {
 		s.setCookie(w, asideCookie, "")
@@ -156,7 +156,7 @@ func (s *Service) takeSession(w http.ResponseWriter, r *http.Request, v *Visitor
 	if err != nil {
 		return err
 	}
-	result, err := s.identity.SignInWithSession(r.Context(), v.Arrival.Config, session, v.Arrival.Address)
+	result, err := s.identity.SignInWithSession(r.Context(), v.Info.Config, session, v.Info.Address)
 	if err := s.record(r, v, "", result, err); err != nil {
 		return err
 	}

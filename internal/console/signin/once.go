@@ -34,10 +34,10 @@ const (
 var alreadySentPage = web.BarePage(templates, "templates/already-sent.html")
 
 // Repeater answers a form that has just been answered with first.
-type Repeater func(w http.ResponseWriter, r *http.Request, v *Visitor, first *Answer) error
+type Repeater func(w http.ResponseWriter, r *http.Request, v *Request, first *Answer) error
 
 // replay is the usual Repeater: after a double tap, the browser shows only the second answer.
-func replay(w http.ResponseWriter, _ *http.Request, _ *Visitor, first *Answer) error {
+func replay(w http.ResponseWriter, _ *http.Request, _ *Request, first *Answer) error {
 	first.writeTo(w)
 	return nil
 }
@@ -46,7 +46,7 @@ func replay(w http.ResponseWriter, _ *http.Request, _ *Visitor, first *Answer) e
 // The same fields from the same showing of a page are handled once, unless they were refused: with an error,
 // a status of 400 or more, or [Visitor.AllowRetry].
 func (s *Service) once(c cookie, handle Handler, repeat Repeater) Handler {
-	return func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	return func(w http.ResponseWriter, r *http.Request, v *Request) error {
 		secret := s.cookieValue(r, c)
 		hash, err := formHash(r, secret)
 		if err != nil {
@@ -140,7 +140,7 @@ func (s *Service) keepAnswer(ctx context.Context, hash string, answer *Answer, l
 func (s *Service) answerAgain(
 	w http.ResponseWriter,
 	r *http.Request,
-	v *Visitor,
+	v *Request,
 	hash string,
 	earlier *store.SentForm,
 	repeat Repeater,

@@ -29,8 +29,8 @@ type person struct {
 }
 
 // identify finds the person of a console session. During an outage it returns them unconfirmed, beside Odoo's error.
-func (s *Service) identify(r *http.Request, v *Visitor, token string, page rules) (p person, err error) {
-	config, from := v.Arrival.Config, v.Arrival.Address
+func (s *Service) identify(r *http.Request, v *Request, token string, page rules) (p person, err error) {
+	config, from := v.Info.Config, v.Info.Address
 	confirm := func(ctx context.Context) (p person, err error) {
 		p.Caller, p.administrator, err = s.identity.Person(ctx, config, token, from)
 		return p, err
@@ -51,7 +51,7 @@ func (s *Service) identify(r *http.Request, v *Visitor, token string, page rules
 }
 
 // show answers a request that only reads. Odoo may confirm the visitor, and then fail the page's own calls.
-func (page rules) show(w http.ResponseWriter, r *http.Request, v *Visitor, handle Handler) error {
+func (page rules) show(w http.ResponseWriter, r *http.Request, v *Request, handle Handler) error {
 	err := handle(w, r, v)
 	if !isOutage(err) || page.duringOutage == nil {
 		return err

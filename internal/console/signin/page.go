@@ -16,20 +16,20 @@ const defaultBodyLimit = 256 << 10
 
 var refusedPage = web.BarePage(templates, "templates/refused.html")
 
-// Visitor is a signed-in person whom Odoo has just confirmed, unless the handler was given to [DuringOutage].
-type Visitor struct {
+// Request is a signed-in person whom Odoo has just confirmed, unless the handler was given to [DuringOutage].
+type Request struct {
 	*identity.Caller
-	Arrival gateway.Arrival
-	Frame   web.Frame
+	Info  gateway.RequestInfo
+	Frame web.Frame
 
 	retry bool
 }
 
 // AllowRetry is for a form that was refused in part, though its answer is no error. Sending it again then tries again.
-func (v *Visitor) AllowRetry() { v.retry = true }
+func (v *Request) AllowRetry() { v.retry = true }
 
 // Handler answers a visitor. The error that it returns, having written nothing, becomes an error page.
-type Handler func(http.ResponseWriter, *http.Request, *Visitor) error
+type Handler func(http.ResponseWriter, *http.Request, *Request) error
 
 // Option changes what a page lets through.
 type Option func(*rules)
@@ -63,7 +63,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 	for _, option := range options {
 		option(&page)
 	}
-	return s.open(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	return s.open(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, v *Request) error {
 		token := s.cookieValue(r, sessionCookie)
 		if err := s.followOdoo(w, r, v, token); err != nil {
 			return err
@@ -83,11 +83,11 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		}
 		if err := page.permit(r, v); err != nil {
 			// Refusals count against the rate limit, so that nobody can fill the log with them.
-			if _, limited := s.gateway.Receive(r.Context(), v.Arrival, v.Caller); limited != nil {
+			if _, limited := s.gateway.Admit(r.Context(), v.Info, v.Caller); limited != nil {
 				return limited
 			}
 			entry := audit.Entry{UserID: v.User.ID, Login: v.User.Login, App: v.Connection.App, Tool: r.Pattern}
-			return s.gateway.Record(r.Context(), v.Arrival, entry, err)
+			return s.gateway.Record(r.Context(), v.Info, entry, err)
 		}
 		if err := readForm(r, page.bodyLimit, token); err != nil {
 			return err
@@ -103,7 +103,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 }
 
 // recognise completes the visitor from their console session. It does so during an outage too, and returns Odoo's error.
-func (s *Service) recognise(r *http.Request, v *Visitor, token string, page rules) error {
+func (s *Service) recognise(r *http.Request, v *Request, token string, page rules) error {
 	p, err := s.identify(r, v, token, page)
 	if err != nil && !isOutage(err) {
 		return err
@@ -117,7 +117,7 @@ func (s *Service) recognise(r *http.Request, v *Visitor, token string, page rule
 	return err
 }
 
-func (page rules) permit(r *http.Request, v *Visitor) error {
+func (page rules) permit(r *http.Request, v *Request) error {
 	switch {
 	case (page.administrators || strings.HasPrefix(r.URL.Path+"/", adminRoot+"/")) && !v.Frame.Administrator:
 		return fault.New(fault.Denied, "This page is for administrators: members of the Odoo group MCP Administrator, and Settings administrators.")

@@ -31,14 +31,14 @@ type pending struct {
 	Challenge odoo.Challenge `json:"challenge"`
 }
 
-func (s *Service) showSignIn(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) showSignIn(w http.ResponseWriter, r *http.Request, v *Request) error {
 	if s.mounted && !r.URL.Query().Has("form") && s.signedInAs(w, r, v) != "" {
 		return goOn(w, r)
 	}
 	return s.render(w, r, v, passwordPage, form{}, nil)
 }
 
-func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Request) error {
 	login, password := strings.TrimSpace(r.PostFormValue("login")), r.PostFormValue("password")
 	if key := strings.TrimSpace(password); odoo.IsKey(key) {
 		password = key
@@ -46,7 +46,7 @@ func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Visi
 	if !fitsOdoo(login, maxLoginBytes) || !fitsOdoo(password, maxPasswordBytes) || password == "" || login == "" && !odoo.IsKey(password) {
 		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "Enter your Odoo login, and your password or an API key."))
 	}
-	result, err := s.identity.SignInWithPassword(r.Context(), v.Arrival.Config, login, password, s.senderOf(r, v, login))
+	result, err := s.identity.SignInWithPassword(r.Context(), v.Info.Config, login, password, s.senderOf(r, v, login))
 	if result.Challenge != nil {
 		if policy.SameLogin(s.signedInAs(w, r, v), login) {
 			return goOn(w, r) // another tab has had the code, which Odoo would not take twice
@@ -67,7 +67,7 @@ func fitsOdoo(text string, maxBytes int) bool {
 	return len(text) <= maxBytes && utf8.ValidString(text) && !strings.ContainsRune(text, 0)
 }
 
-func (s *Service) showCode(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) showCode(w http.ResponseWriter, r *http.Request, v *Request) error {
 	if waiting, ok := readSealed[pending](s, r, challengeCookie); ok {
 		return s.render(w, r, v, codePage, form{Login: waiting.Login}, nil)
 	}
@@ -75,7 +75,7 @@ func (s *Service) showCode(w http.ResponseWriter, r *http.Request, v *Visitor) e
 	return nil
 }
 
-func (s *Service) submitCode(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) submitCode(w http.ResponseWriter, r *http.Request, v *Request) error {
 	waiting, ok := readSealed[pending](s, r, challengeCookie)
 	if !ok {
 		if login := s.signedInAs(w, r, v); login != "" && policy.SameLogin(login, r.PostFormValue("login")) {
@@ -89,7 +89,7 @@ func (s *Service) submitCode(w http.ResponseWriter, r *http.Request, v *Visitor)
 		return s.render(w, r, v, codePage, data, fault.New(fault.Invalid, "The code has six digits."))
 	}
 	from := s.senderOf(r, v, waiting.Login)
-	result, err := s.identity.SignInWithCode(r.Context(), v.Arrival.Config, waiting.Login, waiting.Challenge, code, from)
+	result, err := s.identity.SignInWithCode(r.Context(), v.Info.Config, waiting.Login, waiting.Challenge, code, from)
 	again := codePage
 	if !mayAnswerAgain(err) {
 		again = passwordPage

@@ -90,7 +90,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	}
 	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))
 	mux.Handle("POST "+signOutPath, s.open(signInBodyLimit, s.signOut))
-	nothing := s.Page(func(w http.ResponseWriter, r *http.Request, _ *Visitor) error {
+	nothing := s.Page(func(w http.ResponseWriter, r *http.Request, _ *Request) error {
 		if r.URL.Path == web.Root+"/" {
 			web.Redirect(w, web.Root, "")
 			return nil
@@ -106,7 +106,7 @@ func (s *Service) open(bodyLimit int64, handle Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit) // for a GET too: FormValue would store its uploads
 		r = r.WithContext(odoo.WithPriority(r.Context()))
-		visitor := &Visitor{Frame: web.NewFrame(r)}
+		visitor := &Request{Frame: web.NewFrame(r)}
 		if err := s.attempt(w, r, visitor, handle); err != nil {
 			failure := s.gateway.Explain(r.Context(), err)
 			web.Fail(w, gateway.Status(w.Header(), failure), visitor.Frame, failure)
@@ -114,7 +114,7 @@ func (s *Service) open(bodyLimit int64, handle Handler) http.Handler {
 	})
 }
 
-func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Visitor, handle Handler) (err error) {
+func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Request, handle Handler) (err error) {
 	defer func() {
 		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
 			panic(cause)
@@ -123,7 +123,7 @@ func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Visit
 		}
 	}()
 	web.Protect(w.Header())
-	if visitor.Arrival, err = s.gateway.Arrive(r); err != nil {
+	if visitor.Info, err = s.gateway.Inspect(r); err != nil {
 		return err
 	}
 	if s.sameOrigin.Check(r) != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // signOut asks nothing of Odoo first, so it works for a blocked person and during an outage.
-func (s *Service) signOut(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+func (s *Service) signOut(w http.ResponseWriter, r *http.Request, v *Request) error {
 	if token := s.cookieValue(r, sessionCookie); token != "" {
 		if err := readForm(r, signInBodyLimit, token); err != nil {
 			return err
@@ -23,10 +23,10 @@ func (s *Service) signOut(w http.ResponseWriter, r *http.Request, v *Visitor) er
 }
 
 // endSession ends the browser's console session, if it has one, and logs why.
-func (s *Service) endSession(w http.ResponseWriter, r *http.Request, v *Visitor, reason string) error {
+func (s *Service) endSession(w http.ResponseWriter, r *http.Request, v *Request, reason string) error {
 	session, err := s.identity.SignOut(r.Context(), s.cookieValue(r, sessionCookie))
 	if err == nil {
-		err = s.gateway.Record(r.Context(), v.Arrival, audit.Entry{
+		err = s.gateway.Record(r.Context(), v.Info, audit.Entry{
 			Event: audit.AuthSuccess, UserID: session.UserID, Login: session.Login, App: session.App,
 			Tool: "sign-out", Detail: reason,
 		}, nil)

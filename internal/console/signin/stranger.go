@@ -30,11 +30,11 @@ type form struct {
 }
 
 // render shows a sign-in form, with the problem that the last attempt met if there was one.
-func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Visitor, page signInPage, data form, problem error) error {
+func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Request, page signInPage, data form, problem error) error {
 	v.Frame.CSRF = csrfToken(s.strangerSecret(w, r))
 	v.Frame.FormLeaves = s.mounted // Odoo's login page may send the browser straight on to a single sign-on
 	data.Next, data.Odoo = safeNext(r.FormValue("next")), s.odoo.URL()
-	data.SwitchedOff, data.Mounted = !v.Arrival.Config.Enabled, s.mounted
+	data.SwitchedOff, data.Mounted = !v.Info.Config.Enabled, s.mounted
 	status := http.StatusOK
 	if problem != nil {
 		failure := fault.From(problem)
@@ -59,7 +59,7 @@ func (s *Service) strangerSecret(w http.ResponseWriter, r *http.Request) string 
 
 // signInForm serves a stranger's form as Page serves a person's: checked, counted, and handled once.
 func (s *Service) signInForm(handle Handler) http.Handler {
-	return s.open(signInBodyLimit, func(w http.ResponseWriter, r *http.Request, v *Visitor) error {
+	return s.open(signInBodyLimit, func(w http.ResponseWriter, r *http.Request, v *Request) error {
 		err := readForm(r, signInBodyLimit, s.cookieValue(r, strangerCookie))
 		for _, c := range r.Cookies() {
 			if fault.Is(err, fault.Denied) && strings.HasPrefix(c.Name, s.cookies.prefix+strangerCookie.name+"_") {

@@ -35,7 +35,7 @@ func (f Format) MediaType() string {
 type Request struct {
 	Format Format
 	Model  string
-	View   records.Viewpoint
+	View   records.CompanyLang
 
 	// A report has these.
 	Report string  `json:",omitzero"`

@@ -27,13 +27,13 @@ type Key struct {
 	fingerprint string
 }
 
-// Seal encrypts data so that only Unseal, for the same purpose, can read it.
-func (k *Key) Seal(purpose string, plain []byte) []byte {
+// Encrypt encrypts data so that only Decrypt, for the same purpose, can read it.
+func (k *Key) Encrypt(purpose string, plain []byte) []byte {
 	return k.sealer.Seal(nil, nil, plain, []byte(purpose)) //nolint:gosec // the sealer draws its own nonces
 }
 
-// Unseal reverses Seal.
-func (k *Key) Unseal(purpose string, sealed []byte) ([]byte, error) {
+// Decrypt reverses Encrypt.
+func (k *Key) Decrypt(purpose string, sealed []byte) ([]byte, error) {
 	return k.sealer.Open(nil, nil, sealed, []byte(purpose))
 }
 

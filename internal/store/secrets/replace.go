@@ -46,8 +46,8 @@ func reseal(ctx context.Context, db *store.Store, dir string, next *Key, config 
 		return err
 	}
 	move := func(purpose string, sealed []byte) ([]byte, error) {
-		plain, err := old.Unseal(purpose, sealed)
-		return next.Seal(purpose, plain), err
+		plain, err := old.Decrypt(purpose, sealed)
+		return next.Encrypt(purpose, plain), err
 	}
 	credential := func(row store.Credential) ([]byte, error) {
 		sealed, err := move(row.ID, row.Sealed)
