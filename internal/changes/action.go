@@ -69,27 +69,26 @@ func (p *plan) pick(methods []method, model, name string) (method, error) {
 	case at >= 0:
 		return methods[at], nil
 	case !policy.CallableMethod(name) && strings.HasPrefix(name, "activity_"):
-		return method{}, fault.New(fault.Denied, "%.80q can never be called here. To plan an activity, use create_record on mail.activity, with res_model and res_id.", name)
+		return method{}, fault.New(fault.Denied, "changes.activity_method", name)
 	case !policy.CallableMethod(name):
-		return method{}, fault.New(fault.Denied, "%.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or post_message.", fault.Name(name))
+		return method{}, fault.New(fault.Denied, "changes.method_forbidden", fault.Name(name))
 	}
 	for _, w := range wizardsOn(p.caller.Grant, model) {
 		names = append(names, w.method)
 	}
-	return method{}, fault.New(fault.Denied, "Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow; an administrator can add more.",
-		fault.Name(name), fault.Name(model), suggest.Hint(name, names))
+	return method{}, fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model), suggest.Hint(name, names))
 }
 
 func (p *plan) action(ctx context.Context) error {
 	request := &p.request
 	if !p.caller.Grant.Has(policy.CanAct) {
-		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", fault.Safe(policy.CanAct))
+		return fault.New(fault.Denied, "changes.capability_missing", fault.Safe(policy.CanAct))
 	}
 	if err := checkKeywords(request.Keywords); err != nil {
 		return err
 	}
 	if at := slices.IndexFunc(knownWizards, func(w knownWizard) bool { return w.model == request.Model }); at >= 0 {
-		return fault.New(fault.Invalid, "%s is a dialog. Call its method on %s, with the ids of those records and the dialog's values as keyword_arguments.", request.Model, knownWizards[at].source)
+		return fault.New(fault.Invalid, "changes.dialog_called_directly", request.Model, knownWizards[at].source)
 	}
 	p.risky = true
 	p.warnFinal("An action cannot be undone from here, and may send mail or create other records.")
@@ -105,10 +104,10 @@ func (p *plan) action(ctx context.Context) error {
 		return err
 	}
 	if !m.named && len(request.Arguments) > 0 || !m.named && len(request.Keywords) > 0 && request.Wizard == "" {
-		return fault.New(fault.Denied, "%s is allowed only as a button, which takes no arguments.", m.Method)
+		return fault.New(fault.Denied, "changes.button_takes_no_arguments", m.Method)
 	}
 	if len(request.IDs) == 0 && len(request.Arguments) > 0 && mayBeIDs(request.Arguments[0]) {
-		return fault.New(fault.Invalid, "arguments: Odoo may read the first one as the ids of records. Give ids as record_ids, and any other value by name in keyword_arguments.")
+		return fault.New(fault.Invalid, "changes.first_argument_ambiguous")
 	}
 	model, err := p.actOn(ctx, m)
 	if err != nil {
@@ -151,7 +150,7 @@ func mayBeIDs(value any) bool {
 func checkKeywords(keywords Values) error {
 	for name := range keywords {
 		if name == "ids" || name == "ctx" || strings.Contains(strings.ToLower(name), "context") {
-			return fault.New(fault.Denied, "keyword_arguments: %.40q cannot be set. The gateway builds the context itself; use the arguments record_ids, company and lang.", name)
+			return fault.New(fault.Denied, "changes.context_argument", name)
 		}
 	}
 	return nil

@@ -115,7 +115,7 @@ func (e contactEdit) check(shared sharing) error {
 			key.company = e.company.ID
 		}
 		if earlier, set := e.shared[key]; set && earlier != value {
-			return fault.New(fault.Invalid, "%s: A company and its people share it, and this change gives them different values. Set it once, on the company.%s", field.Name, shared.apart)
+			return fault.New(fault.Invalid, "changes.shared_value_conflict", field.Name, shared.apart)
 		}
 		if e.shared[key] = value; takesPart && spell(value) != spell(substance(field.Type, e.before[field.Name])) {
 			e.risky = true

@@ -57,7 +57,7 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 // own returns a proposal to its owner, and only in a browser: whoever holds a token must not decide.
 func (s *Service) own(ctx context.Context, person *identity.Caller, id string) (*Proposal, error) {
 	if person.Connection.Kind != identity.Console {
-		return nil, fault.New(fault.Denied, "Only the person can decide on a proposal, signed in to the console.")
+		return nil, fault.New(fault.Denied, "changes.only_person_decides")
 	}
 	return s.Find(ctx, person.User.ID, id)
 }
@@ -66,11 +66,11 @@ func (s *Service) own(ctx context.Context, person *identity.Caller, id string) (
 func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal *Proposal, approval Approval) (err error) {
 	switch file := proposal.Request.File; {
 	case !person.Config.Enabled:
-		return fault.New(fault.SwitchedOff, "odoo-mcpd is switched off, so no change can be applied.")
+		return fault.New(fault.SwitchedOff, "changes.switched_off_approve")
 	case approval.Fingerprint != proposal.Fingerprint:
-		return fault.New(fault.Invalid, "This is not the proposal that the page showed. Open it again.")
+		return fault.New(fault.Invalid, "changes.wrong_fingerprint")
 	case file.Asked() && len(approval.Upload) == 0:
-		return fault.New(fault.Invalid, "Choose the file first, on the proposal's own page.")
+		return fault.New(fault.Invalid, "changes.file_missing")
 	case file.Asked():
 		file.Data = approval.Upload
 		return checkFile(file.Data)
@@ -87,7 +87,7 @@ func (s *Service) proposer(ctx context.Context, person *identity.Caller, proposa
 		caller, err = s.parts.Identity.Confirm(ctx, caller)
 	}
 	if fault.Is(err, fault.Paused) {
-		err = fault.New(fault.Paused, "The app that proposed this is paused, so the change still waits. Resume it under Connected apps, then approve.")
+		err = fault.New(fault.Paused, "changes.proposer_paused")
 	}
 	return caller, err
 }
@@ -116,7 +116,7 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 		return err
 	}
 	if seal != proposal.Fingerprint {
-		return fault.New(fault.Invalid, "Something that it shows has changed in Odoo since it was proposed.")
+		return fault.New(fault.Invalid, "changes.stale")
 	}
 	if err := s.claim(ctx, proposal, Applying); err != nil {
 		return err
@@ -134,9 +134,9 @@ func refused(err error) Outcome {
 	case fault.Unauthenticated:
 		return Outcome{Status: Expired, Problem: "The app's connection has ended."}
 	case fault.Invalid, fault.NotFound: // it passed these checks once
-		return Outcome{Status: Stale, Problem: failure.Message}
+		return Outcome{Status: Stale, Problem: failure.Error()}
 	}
-	return Outcome{Status: Failed, Problem: failure.Message}
+	return Outcome{Status: Failed, Problem: failure.Error()}
 }
 
 // lostAnswer says why an outcome is unknown, without the advice to try again that suits a read.
@@ -144,7 +144,7 @@ func lostAnswer(err error) string {
 	if fault.Is(err, fault.Unavailable) {
 		return "A proxy answered in Odoo's place, perhaps after passing the change on."
 	}
-	return fault.From(err).Message
+	return fault.From(err).Error()
 }
 
 // send makes the change and settles the proposal, unless it returns an error, which means that Odoo has surely not made it.

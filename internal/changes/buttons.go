@@ -32,8 +32,7 @@ func (p *plan) form(ctx context.Context, model string) (*form.Form, error) {
 		if !isRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
 			return loaded, err
 		}
-		return nil, fault.New(fault.Unavailable, "Odoo failed to give the form of %s, which says what may be changed, so nothing was. "+
-			"Try again; if it lasts, an Odoo administrator must mend that form.", fault.Name(model)).Because(err)
+		return nil, fault.New(fault.Unavailable, "changes.form_unavailable", fault.Name(model)).Because(err)
 	})
 }
 
@@ -81,7 +80,7 @@ func (p *plan) checkShown(ctx context.Context, model *records.Model, m method) e
 		if left, err := p.shown(ctx, model, id, []method{m}); err != nil {
 			return err
 		} else if len(left) == 0 {
-			return fault.New(fault.Invalid, "Odoo does not offer “%s” on record %d in its present state.%s", m.label(), id, p.offeredOn(ctx, model, id))
+			return fault.New(fault.Invalid, "changes.button_not_offered", m.label(), id, p.offeredOn(ctx, model, id))
 		}
 	}
 	return nil

@@ -57,8 +57,7 @@ func (s *Service) URL(id string) string {
 }
 
 func noSuchProposal() error {
-	return fault.New(fault.NotFound, "There is no such proposal of yours. It may have been made for another Odoo user, or through another connection. "+
-		"If the gateway has been restored from a backup since, it may have been applied: check in Odoo before you propose it again.")
+	return fault.New(fault.NotFound, "changes.no_such_proposal")
 }
 
 // Find returns one of a user's proposals.
@@ -120,7 +119,7 @@ func (s *Service) History(ctx context.Context, userID int64, limit, offset int) 
 func (s *Service) FileOf(ctx context.Context, proposal *Proposal) ([]byte, error) {
 	data, err := s.parts.Store.ProposalFile(ctx, proposal.ID)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.NotFound, "The gateway keeps a proposal's file only until it is decided.")
+		return nil, fault.New(fault.NotFound, "changes.file_gone")
 	}
 	return data, err
 }

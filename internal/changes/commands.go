@@ -46,7 +46,7 @@ func parseCommands(given any) ([]command, error) {
 	}
 	items := listOf(given)
 	if len(items) > maxTouched {
-		return nil, fault.New(fault.Invalid, "The list has more than %d items. Split it over several calls.", maxTouched)
+		return nil, fault.New(fault.Invalid, "changes.list_too_long", maxTouched)
 	}
 	if isBareCommand(items) {
 		items = []any{items}
@@ -58,11 +58,10 @@ func parseCommands(given any) ([]command, error) {
 	for i, item := range items {
 		var ok bool
 		if commands[i], ok = parseStep(item); !ok {
-			return nil, fault.New(fault.Invalid, `Item %d, %.80s, is not a command. Use [0,0,{values}] to add a line, [1,id,{values}] to change one, `+
-				`[2,id] to delete one, [4,id] to link, [3,id] to unlink, or [6,0,[ids]] to replace all.`, i+1, spell(item))
+			return nil, fault.New(fault.Invalid, "changes.bad_command", i+1, spell(item))
 		}
 		if i > 0 && commands[i].verb >= clearLines {
-			return nil, fault.New(fault.Invalid, "Item %d replaces the whole list, which would undo the items before it. Put it first.", i+1)
+			return nil, fault.New(fault.Invalid, "changes.replace_not_first", i+1)
 		}
 	}
 	return commands, nil
@@ -79,7 +78,7 @@ func parseAddRemove(object Values) (commands []command, err error) {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		verb, ok := map[string]verb{"add": linkLine, "remove": unlinkLine}[key]
 		if !ok {
-			return nil, fault.New(fault.Invalid, `%.40q cannot stand beside "add" and "remove".`, key)
+			return nil, fault.New(fault.Invalid, "changes.bad_list_key", key)
 		}
 		for _, record := range listOf(object[key]) {
 			commands = append(commands, command{verb: verb, records: []any{record}})

@@ -39,7 +39,7 @@ func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request Req
 	}
 	outcome, err := p.send(ctx)
 	if err == nil && outcome.Status == NeedsInput {
-		err = fault.New(fault.OdooRefused, "The action answered with a dialog, which only works in Odoo itself.")
+		err = fault.New(fault.OdooRefused, "changes.action_opened_dialog")
 	}
 	return outcome.Result, p.withoutHidden(ctx, err)
 }
@@ -54,11 +54,11 @@ func (p *plan) serverAction(ctx context.Context, onlyReads bool) error {
 	tools := p.caller.Config.CustomTools
 	at := slices.IndexFunc(tools, func(tool settings.CustomTool) bool { return tool.Name == p.request.Method })
 	if at < 0 || onlyReads && !tools[at].ReadOnly {
-		return fault.New(fault.Denied, "The tool %.80s is no longer offered.", p.request.Method)
+		return fault.New(fault.Denied, "changes.custom_tool_gone", p.request.Method)
 	}
 	tool := &tools[at]
 	if reason := CustomWithheld(p.caller, tool); reason != "" {
-		return fault.New(fault.Denied, "%s", fault.Safe(reason))
+		return fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
 	}
 	p.see(tool)
 	p.request.Model, p.summary.Title = tool.Model, "Run “"+cmp.Or(tool.Title, tool.Name)+"”"
@@ -104,7 +104,7 @@ func (p *plan) customArguments(ctx context.Context, tool *settings.CustomTool) e
 		}
 		if given == nil || given == "" || field.Type != odoo.Boolean && field.Type != odoo.Char && isNone(given) {
 			if parameter.Required {
-				return fault.New(fault.Invalid, "The argument %s is required.", parameter.Name)
+				return fault.New(fault.Invalid, "changes.argument_required", parameter.Name)
 			}
 			continue
 		}

@@ -59,7 +59,7 @@ type edited struct {
 // edit checks the values for a create or a write. Policy must allow that operation on the subject's model.
 func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, error) {
 	if s.depth > maxDepth {
-		return nil, fault.New(fault.Invalid, "Lines are nested more than %d deep. Make the inner records in a call of their own.", maxDepth)
+		return nil, fault.New(fault.Invalid, "changes.lines_too_deep", maxDepth)
 	}
 	if err := p.touch(max(1, len(s.ids))); err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (p *plan) reserve(model *records.Model, ids []int64) error {
 	for _, id := range ids {
 		key := linkKey{model.Name(), id}
 		if p.written[key] {
-			return fault.New(fault.Invalid, "Record %d of %s would be changed twice. Give all of its values in one place, or make two calls.", id, model.Name())
+			return fault.New(fault.Invalid, "changes.record_changed_twice", id, model.Name())
 		}
 		p.written[key] = true
 	}
@@ -133,7 +133,7 @@ func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.F
 			return nil, nil, err
 		}
 		if _, twice := respelt[field.Name]; twice {
-			return nil, nil, fault.New(fault.Invalid, "The field %s is given twice.", field.Name)
+			return nil, nil, fault.New(fault.Invalid, "changes.field_twice", field.Name)
 		}
 		fields, respelt[field.Name] = append(fields, field), given[name]
 	}
@@ -142,7 +142,7 @@ func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.F
 }
 
 func noValues() error {
-	return fault.New(fault.Invalid, `No values are given. Name at least one field, as in {"name": "…"}.`)
+	return fault.New(fault.Invalid, "changes.no_values")
 }
 
 // namingFields tell a person most quickly which record is meant.
@@ -193,7 +193,7 @@ func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, give
 		return err
 	}
 	if field.Required && field.Type != odoo.Boolean && (value == false || value == "") {
-		return fault.New(fault.Invalid, "It is required, so it cannot be empty.")
+		return fault.New(fault.Invalid, "changes.required_empty")
 	}
 	if _, apart := value.(*File); !apart {
 		done.values[field.Name] = value

@@ -12,7 +12,7 @@ import (
 
 func checkFile(data []byte) error {
 	if len(data) == 0 || len(data) > MaxFileBytes {
-		return fault.New(fault.Invalid, "The file must not be empty, nor larger than %d MB.", MaxFileBytes>>20)
+		return fault.New(fault.Invalid, "changes.file_size", MaxFileBytes>>20)
 	}
 	return nil
 }
@@ -27,7 +27,7 @@ func (f *File) shown() string {
 
 func (p *plan) fileValue(field *odoo.Field, file *File) (any, string, error) {
 	if field.Type != odoo.Binary {
-		return nil, "", fault.New(fault.Invalid, "It is a %s field, which cannot hold a file. get_fields shows those of the type binary.", field.Type)
+		return nil, "", fault.New(fault.Invalid, "changes.not_a_file_field", field.Type)
 	}
 	respelt := *file
 	respelt.Field, p.request.File = field.Name, &respelt
@@ -51,7 +51,7 @@ func (p *plan) attach(ctx context.Context) error {
 	}
 	file := p.request.File
 	if file == nil || strings.TrimSpace(file.Name) == "" {
-		return fault.New(fault.Invalid, "The file needs a name.")
+		return fault.New(fault.Invalid, "changes.file_name_missing")
 	}
 	p.summary.Entries[0].Rows = []Row{{Label: "File", New: new(file.shown())}}
 	p.send = func(ctx context.Context) (Outcome, error) {

@@ -48,7 +48,7 @@ func (w *laterWork) refusal() error {
 	} else if len(findings) == 0 {
 		return nil
 	}
-	return fault.New(fault.Invalid, "Nothing was undone, since later work rests on this change:\n%s", strings.Join(findings, "\n"))
+	return fault.New(fault.Invalid, "changes.later_work", strings.Join(findings, "\n"))
 }
 
 // deletion looks for later work on the records that an undo would delete.

@@ -92,7 +92,7 @@ func (e *listEdit) checkClear(given any) error {
 	if pair := listOf(given); len(pair) == 2 && isNumber(pair[1]) && e.field.Type == odoo.One2many && !e.odooShaped {
 		// As ids, this would take a line from another record, and drop all lines but one.
 		if first, ok := verbOf(pair); ok && first >= deleteLine && first <= linkLine && !slices.Contains(e.members[0], int64(first)) {
-			return fault.New(fault.Invalid, "%[1]s may be one command or two ids. Write [%[1]s] for the command, or [[6,0,%[1]s]] to replace all lines.", spell(pair))
+			return fault.New(fault.Invalid, "changes.command_or_ids", spell(pair))
 		}
 	}
 	return nil
@@ -155,10 +155,10 @@ func (e *listEdit) run(ctx context.Context, c command) error {
 	}
 	oneToMany := e.field.Type == odoo.One2many
 	if len(e.members) > 1 && (c.verb == updateLine || c.verb == deleteLine || oneToMany && c.verb != createLine) {
-		return fault.New(fault.Invalid, "A line belongs to one record. Change the lines of one record at a time.")
+		return fault.New(fault.Invalid, "changes.lines_of_several_records")
 	}
 	if (c.verb == updateLine || c.verb == deleteLine || oneToMany && c.verb == unlinkLine) && !slices.Contains(e.members[0], ids[0]) {
-		return fault.New(fault.Invalid, "Record %d of %s is not in this list. Read the field to get its ids.", ids[0], e.target.Name())
+		return fault.New(fault.Invalid, "changes.not_in_list", ids[0], e.target.Name())
 	}
 	switch c.verb {
 	case createLine:
@@ -258,7 +258,7 @@ func (e *listEdit) adopt(ctx context.Context, ids []int64) error {
 		return err
 	}
 	if _, owned := policy.OwnerField(model.Name()); owned {
-		return fault.New(fault.Denied, "Records of %s cannot be moved by linking them. Update the record itself.", model.Name())
+		return fault.New(fault.Denied, "changes.line_moved", model.Name())
 	}
 	if err := e.reserve(model, ids); err != nil {
 		return err

@@ -67,7 +67,7 @@ func keyOf(model *records.Model, given any) (linkKey, error) {
 	} else if name, isName := given.(string); isName {
 		return linkKey{model.Name(), strings.TrimSpace(name)}, nil
 	}
-	return linkKey{}, fault.New(fault.Invalid, "%.60s is neither the id nor the name of a record of %s.", spell(given), model.Name())
+	return linkKey{}, fault.New(fault.Invalid, "changes.bad_link", spell(given), model.Name())
 }
 
 // link finds the one record that is given.
@@ -126,7 +126,7 @@ func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (
 	case len(ids) == 1:
 		return ids[0], nil
 	case len(ids) > 1:
-		return 0, fault.New(fault.Invalid, "%.80q fits several records of %s: %s. Give the id, as a number.", name, model.Name(), candidates(ctx, model, ids))
+		return 0, fault.New(fault.Invalid, "changes.name_ambiguous", name, model.Name(), candidates(ctx, model, ids))
 	}
 	hint := "Find it with search_records, or create it first."
 	if model.Name() == "res.country" { // what is nearest to "USA" is not the United States
@@ -134,7 +134,7 @@ func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (
 	} else if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"}, false); err == nil && len(page.IDs) > 0 {
 		hint = "Nearest: " + candidates(ctx, model, page.IDs) + "."
 	}
-	return 0, fault.New(fault.NotFound, "No record of %s is named %.80q. %s", model.Name(), name, hint)
+	return 0, fault.New(fault.NotFound, "changes.name_not_found", model.Name(), name, hint)
 }
 
 func candidates(ctx context.Context, model *records.Model, ids []int64) string {

@@ -204,7 +204,7 @@ func (p *plan) checkUnlocked(ctx context.Context, s subject, fields []*odoo.Fiel
 	}
 	field, id, err := p.locked(ctx, s.model, s.ids, fields)
 	if field != nil {
-		return fault.New(fault.Invalid, "%s: It is read-only while record %d is in its present state. %s", field.Name, id, p.lockHint(ctx, s.model, id))
+		return fault.New(fault.Invalid, "changes.field_locked", field.Name, id, p.lockHint(ctx, s.model, id))
 	}
 	return err
 }
@@ -224,7 +224,7 @@ func (p *plan) checkRemovable(ctx context.Context, model *records.Model, ids []i
 	}
 	field, id, err := p.locked(ctx, model, ids, []*odoo.Field{link})
 	if field != nil {
-		return fault.New(fault.Invalid, "Line %d cannot be taken out of its document in its present state. %s", id, p.lockHint(ctx, model, id))
+		return fault.New(fault.Invalid, "changes.line_locked", id, p.lockHint(ctx, model, id))
 	}
 	return err
 }
@@ -254,7 +254,7 @@ func (p *plan) checkLinesOpen(ctx context.Context, document *records.Model, ids 
 	}
 	list, id, err := p.locked(ctx, document, ids, listsOf(document.Schema(), lines.Name(), link))
 	if list != nil {
-		return fault.New(fault.Invalid, "Record %d neither takes nor gives up lines in its present state. %s", id, p.lockHint(ctx, document, id))
+		return fault.New(fault.Invalid, "changes.lines_locked", id, p.lockHint(ctx, document, id))
 	}
 	return err
 }

@@ -19,7 +19,7 @@ func (p *plan) oneWritable(ctx context.Context, verb string, alsoAsk func(contex
 		return nil, err
 	}
 	if _, owned := policy.OwnerField(model.Name()); owned || len(p.request.IDs) != 1 {
-		return nil, fault.New(fault.Invalid, "Name one business record, such as an order or a contact.")
+		return nil, fault.New(fault.Invalid, "changes.one_record_needed")
 	}
 	ahead := p.targetsAhead(model)
 	if ahead.right(model, policy.Write, p.request.IDs); alsoAsk != nil {
@@ -37,7 +37,7 @@ func (p *plan) oneWritable(ctx context.Context, verb string, alsoAsk func(contex
 func (p *plan) message(ctx context.Context) error {
 	given := p.request.Post
 	if given == nil || strings.TrimSpace(given.Body) == "" {
-		return fault.New(fault.Invalid, "body: The message is empty.")
+		return fault.New(fault.Invalid, "changes.empty_message")
 	}
 	verb, label, post := "Log a note on", "Internal note", odoo.Post{HTML: given.Body, Subtype: "mail.mt_note"}
 	if given.Public {
@@ -52,7 +52,7 @@ func (p *plan) message(ctx context.Context) error {
 		return err
 	}
 	if !model.HasChatter() {
-		return fault.New(fault.Invalid, "Records of %s have no chatter. Post on the record that this one belongs to.", model.Name())
+		return fault.New(fault.Invalid, "changes.no_chatter", model.Name())
 	}
 	shown := showHTML(given.Body)
 	if !given.HTML {

@@ -38,7 +38,7 @@ func Offers(ctx context.Context, caller *identity.Caller, model string, id int64
 		return nil, err
 	}
 	if model = p.request.Model; !slices.Contains(caller.Grant.Models(), model) {
-		return nil, fault.New(fault.Denied, "Your access groups have no rule for %.80q.%s", model, suggest.Hint(model, caller.Grant.Models()))
+		return nil, fault.New(fault.Denied, "changes.no_rule", model, suggest.Hint(model, caller.Grant.Models()))
 	}
 	methods, err := p.offered(ctx, model, id)
 	if err != nil {

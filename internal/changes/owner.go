@@ -30,7 +30,7 @@ func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int6
 
 func (p *plan) owner(ctx context.Context, name string) (*records.Model, error) {
 	if _, alsoOwned := policy.OwnerField(name); alsoOwned {
-		return nil, fault.New(fault.Denied, "It must belong to a business record, not to one of %s.", name)
+		return nil, fault.New(fault.Denied, "changes.owner_not_business", name)
 	}
 	model, err := p.allowed(ctx, name, policy.Write)
 	return model, fault.Within("it follows the record that it belongs to", err)
@@ -44,7 +44,7 @@ func (p *plan) checkNewOwner(ctx context.Context, s subject, done *edited) error
 	}
 	if address, ok := done.values["url"].(string); ok && !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
 		// Odoo serves an attachment at such a path, in place of its own pages and scripts.
-		return fault.New(fault.Denied, "url: It must be a whole address, starting with https://.")
+		return fault.New(fault.Denied, "changes.bad_url")
 	}
 	name, hasModel := done.values[ownerField]
 	id, hasID := done.values["res_id"].(int64)
@@ -53,7 +53,7 @@ func (p *plan) checkNewOwner(ctx context.Context, s subject, done *edited) error
 	}
 	text, _ := name.(string)
 	if text == "" || !hasID || s.inverse != "" {
-		return fault.New(fault.Invalid, "A record of %s belongs to another one. Create or update it directly, with both %s and res_id.", s.model.Name(), ownerField)
+		return fault.New(fault.Invalid, "changes.owner_needed", s.model.Name(), ownerField)
 	}
 	model, err := p.owner(ctx, text)
 	if err != nil {
@@ -90,7 +90,7 @@ func (p *plan) defaultOwner(schema *odoo.Schema, owner string) error {
 		return nil
 	}
 	if earlier, ok := p.context.Extra[defaultOwnerKey]; ok && earlier != owner {
-		return fault.New(fault.Invalid, "Records of %s for different models need a call each.", schema.Model)
+		return fault.New(fault.Invalid, "changes.mixed_owners", schema.Model)
 	}
 	p.context = p.context.With(Values{defaultOwnerKey: owner})
 	return nil

@@ -54,7 +54,7 @@ type plan struct {
 // check runs every check of the plan's request, and makes it ready to send.
 func (p *plan) check(ctx context.Context) error {
 	if p.caller.Connection.ReadOnly {
-		return fault.New(fault.Denied, "This connection is read-only. To propose changes, the person must connect the app again and allow them.")
+		return fault.New(fault.Denied, "changes.read_only_connection")
 	}
 	check, known := map[Kind]func(context.Context) error{
 		Create: p.create, Update: p.update, Delete: p.delete, Action: p.action, Message: p.message, Attach: p.attach, Custom: p.custom,
@@ -131,11 +131,11 @@ func (p *plan) touch(count int) error {
 }
 
 func tooMany() error {
-	return fault.New(fault.Invalid, "The change touches more than %d records and lines. Split it over several calls.", maxTouched)
+	return fault.New(fault.Invalid, "changes.too_many_touched", maxTouched)
 }
 
 func needsIDs() error {
-	return fault.New(fault.Invalid, "Give the ids of 1 to %d records.", maxRecords)
+	return fault.New(fault.Invalid, "changes.ids_needed", maxRecords)
 }
 
 // allowed opens a model on which policy allows an operation.
@@ -153,18 +153,17 @@ func refusal(grant *policy.Grant, model string, op policy.Operation) error {
 	}
 	switch {
 	case policy.SecretModel(model):
-		return fault.New(fault.Denied, "%.80s holds secrets, and can never be changed here.", fault.Name(model))
+		return fault.New(fault.Denied, "changes.secret_model", fault.Name(model))
 	case policy.ProtectedModel(model):
-		return fault.New(fault.Denied, "%.80s defines who may do what, or what Odoo runs, and can never be changed here. Do it in Odoo.", fault.Name(model))
+		return fault.New(fault.Denied, "changes.protected_model", fault.Name(model))
 	case !grant.Has(capability):
-		return fault.New(fault.Denied, "Your access groups lack the capability %q. An administrator can add it.", fault.Safe(capability))
+		return fault.New(fault.Denied, "changes.capability_missing", fault.Safe(capability))
 	}
 	hint := ""
 	if !slices.Contains(grant.Models(), model) {
 		hint = suggest.Hint(model, grant.Models())
 	}
-	return fault.New(fault.Denied, "Your access groups do not allow %s on %.80s.%s list_models shows what they allow; an administrator can add more.",
-		fault.Safe(op), fault.Name(model), hint)
+	return fault.New(fault.Denied, "changes.operation_not_allowed", fault.Safe(op), fault.Name(model), hint)
 }
 
 // entitled checks Odoo's own rights, and that the records' owners may be changed if they have any.
@@ -174,8 +173,7 @@ func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Ope
 	}
 	allowed, err := p.may(ctx, model.Name(), op, ids)
 	if err == nil && !allowed {
-		return fault.New(fault.OdooDenied, "Odoo's own rights do not let %s %s these records of %s. An Odoo administrator can change that.",
-			fault.Safe(p.caller.User.Login), fault.Safe(op), fault.Safe(model.Name()))
+		return fault.New(fault.OdooDenied, "changes.odoo_rights", fault.Safe(p.caller.User.Login), fault.Safe(op), fault.Safe(model.Name()))
 	}
 	return err
 }
@@ -188,7 +186,7 @@ func (p *plan) find(ctx context.Context, model *records.Model, ids []int64, fiel
 	}
 	for i, id := range ids {
 		if i >= len(found) || found[i].ID() != id {
-			return nil, fault.New(fault.NotFound, "%s has no record %d that you may see. Find its id with search_records.", model.Name(), id)
+			return nil, fault.New(fault.NotFound, "changes.no_such_record", model.Name(), id)
 		}
 	}
 	return found, nil

@@ -19,7 +19,7 @@ func (p *plan) create(ctx context.Context) error {
 		return err
 	}
 	if len(given) == 0 || len(given) > maxRecords {
-		return fault.New(fault.Invalid, "values: Give the values of 1 to %d records.", maxRecords)
+		return fault.New(fault.Invalid, "changes.values_count", maxRecords)
 	}
 	if err := p.ahead().edits(ctx, slices.Repeat([]subject{{model: model}}, len(given)), given); err != nil {
 		return err

@@ -50,7 +50,7 @@ func (p *plan) preview(ctx context.Context, w knownWizard, d dialog) (rows []Row
 	}
 	for _, name := range unused.fields {
 		if !isEmpty(d.values[name]) {
-			return nil, fault.New(fault.Invalid, "keyword_arguments: Odoo would ignore %s here. %s", name, unused.fix)
+			return nil, fault.New(fault.Invalid, "changes.arguments_ignored", name, unused.fix)
 		}
 	}
 	if unused.instead != "" {

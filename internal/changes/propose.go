@@ -65,7 +65,7 @@ func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request 
 	ctx = context.WithoutCancel(ctx)
 	defer s.keepClaim(ctx, proposal.ID)()
 	if refusal := s.send(ctx, proposal, p); refusal != nil {
-		s.settle(ctx, proposal, Outcome{Status: Failed, Problem: fault.From(refusal).Message})
+		s.settle(ctx, proposal, Outcome{Status: Failed, Problem: fault.From(refusal).Error()})
 		return nil, refusal
 	}
 	return proposal, nil
@@ -95,11 +95,11 @@ func admit(request *Request) (string, error) {
 		}
 	}
 	if len(request.IdempotencyKey) > maxKeyLength {
-		return "", fault.New(fault.Invalid, "idempotency_key: It is longer than %d characters.", maxKeyLength)
+		return "", fault.New(fault.Invalid, "changes.key_too_long", maxKeyLength)
 	}
 	text, err := exactjson.Encode(request)
 	if err != nil || len(text) > maxRequestBytes {
-		return "", fault.New(fault.Invalid, "The change must be plain JSON of at most %d MB. Split it over several calls.", maxRequestBytes>>20)
+		return "", fault.New(fault.Invalid, "changes.request_too_large", maxRequestBytes>>20)
 	}
 	return sum(text), nil
 }
@@ -117,7 +117,7 @@ func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, ask
 	case err != nil:
 		return nil, err
 	case row.Asked != asked:
-		return nil, fault.New(fault.Invalid, "idempotency_key: It was used for another change, proposal %s. Give each change a key of its own.", row.ID)
+		return nil, fault.New(fault.Invalid, "changes.key_reused", row.ID)
 	}
 	return s.Await(ctx, caller, row.ID, 0)
 }
@@ -129,8 +129,7 @@ func (s *Service) twin(ctx context.Context, caller *identity.Caller, row store.N
 	}
 	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.Denied, "%d proposals are already waiting for this person. Ask them to decide on those first, at %s.",
-			row.Limit, s.parts.PublicURL.JoinPath(ApprovalsPath))
+		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit, s.parts.PublicURL.JoinPath(ApprovalsPath))
 	} else if err != nil {
 		return nil, err
 	}

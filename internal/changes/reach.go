@@ -83,14 +83,14 @@ func (p *plan) checkRelated(ctx context.Context, at place, depth int) error {
 		return err
 	}
 	if steps == nil || depth == 0 {
-		return fault.New(fault.Denied, "It is stored in another record, which you cannot reach.")
+		return fault.New(fault.Denied, "changes.related_unreachable")
 	}
 	source := steps[len(steps)-1]
 	model := source.schema.Model
 	_, owned := policy.OwnerField(model)
 	ownField := len(steps) == 1 || delegation(at.schema, at.field) != nil
 	if _, closed := closedFields[model+"."+source.field.Name]; closed || owned && len(steps) > 1 && !ownField {
-		return fault.New(fault.Denied, "It is stored in %s, and cannot be set from here.", model)
+		return fault.New(fault.Denied, "changes.related_not_settable", model)
 	}
 	if policy.ProtectedModel(model) || !ownField && !p.caller.Grant.Allows(model, policy.Write) {
 		return fault.Within("it is stored in "+model, refusal(p.caller.Grant, model, policy.Write))
@@ -224,8 +224,7 @@ func (p *plan) givenLinks(ctx context.Context, s subject, link *odoo.Field, valu
 func (p *plan) checkNoUser(ctx context.Context, contacts []int64) error {
 	taken, err := p.withUser(ctx, contacts)
 	if len(taken) > 0 {
-		return fault.New(fault.Denied,
-			"That would change the email of contact %d, which belongs to a user. Password resets go there, so it can never be changed here. Do it in Odoo.", taken[0])
+		return fault.New(fault.Denied, "changes.user_email", taken[0])
 	}
 	return err
 }

@@ -56,8 +56,7 @@ func (p *plan) showRecipients(ctx context.Context, model *records.Model, post od
 	}
 	if public && !p.request.Post.MayReachNobody {
 		if at := slices.IndexFunc(all, func(r recipient) bool { return r.named && r.obstacle != "" }); at >= 0 {
-			return nil, fault.New(fault.Invalid, "partner_ids: The message would not reach contact %d, who %s. "+
-				"Correct that contact, or name another one.", all[at].ID, all[at].obstacle)
+			return nil, fault.New(fault.Invalid, "changes.recipient_unreachable", all[at].ID, all[at].obstacle)
 		}
 		if reached == nil {
 			return nil, p.reachesNobody(ctx, model)
@@ -95,10 +94,7 @@ func (p *plan) reachesNobody(ctx context.Context, model *records.Model) error {
 		example = fmt.Sprintf(", such as [%d] for this record's contact", contact)
 	}
 	return fault.New(
-		fault.Invalid,
-		"This message would reach nobody: it names no recipient, and no follower of the record would get it. "+
-			"Give partner_ids%s. To write only in the chatter, use the subtype note.",
-		example,
+		fault.Invalid, "changes.no_recipient", example,
 	)
 }
 

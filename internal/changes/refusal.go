@@ -22,15 +22,15 @@ func (p *plan) withoutHidden(ctx context.Context, refusal error) error {
 		involved[p.request.Model] = append(involved[p.request.Model], p.request.IDs...)
 	}
 	failure := fault.From(refusal)
-	message := failure.Message
+	message := failure.Error()
 	for name, ids := range involved {
 		model, err := p.reader.ModelForWrite(ctx, name)
 		if err == nil {
 			message, err = model.RedactHidden(ctx, unique(ids), message)
 		}
 		if err != nil {
-			return fault.New(failure.Kind, "Odoo refused the change. Its reason is left out, since it may quote a hidden field.").Because(err)
+			return fault.New(failure.Kind, "changes.refusal_withheld").Because(err)
 		}
 	}
-	return fault.New(failure.Kind, "%s", message).Because(failure.Cause)
+	return fault.New(failure.Kind, "fault.verbatim", message).Because(failure.Cause)
 }

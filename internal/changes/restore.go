@@ -62,15 +62,14 @@ func planUndo(ctx context.Context, p *plan, proposal *Proposal) (*undoing, error
 	}
 	if err = u.planWrites(ctx, model); fault.Is(err, fault.Invalid) { // its advice is for an app
 		err = fault.New(
-			fault.Invalid,
-			"Nothing was undone, since Odoo would also replace a text that has been translated since. Set it right in Odoo.",
+			fault.Invalid, "changes.undo_translated_since",
 		)
 	}
 	return u, err
 }
 
 func errGone() error {
-	return fault.New(fault.NotFound, "A record no longer exists, or is closed to you, so nothing was undone.")
+	return fault.New(fault.NotFound, "changes.undo_record_gone")
 }
 
 // read finds the models and fields of the stored traces, and reads their records.
@@ -104,9 +103,7 @@ func (u *undoing) read(ctx context.Context, model *records.Model) error {
 	}
 	if u.now.tooLarge() {
 		return fault.New(
-			fault.Invalid,
-			"These records now have more than %d lines, too many to check, so nothing was undone.",
-			maxSnapshot,
+			fault.Invalid, "changes.undo_too_many_lines", maxSnapshot,
 		)
 	}
 	return ahead.run(ctx)
@@ -117,7 +114,7 @@ func (u *undoing) resolve(ctx context.Context, model *records.Model, trace *Trac
 	for _, traced := range trace.Fields {
 		field := model.Schema().Fields[traced.Name]
 		if field == nil {
-			return fault.New(fault.NotFound, "The field %s no longer exists, or is closed to you, so nothing was undone.", traced.Name)
+			return fault.New(fault.NotFound, "changes.undo_field_gone", traced.Name)
 		}
 		if u.now.add(model, trace.ID, field.Name); !traced.Derived {
 			trace.fields = append(trace.fields, field)

@@ -16,9 +16,7 @@ func (u *undoing) send(ctx context.Context) error {
 	written, err := u.caller.Odoo.WriteEach(ctx, u.Model, u.writes, u.context)
 	if err != nil && written > 0 && !odoo.MayHaveActed(err) {
 		return fault.New(
-			fault.From(err).Kind,
-			"Only %d of the %d records were restored; Undo again does the rest. %s",
-			written,
+			fault.From(err).Kind, "changes.undo_partial", written,
 			len(u.writes),
 			fault.From(err),
 		)

@@ -205,7 +205,7 @@ func (p *plan) reviewCreate(
 	}
 	reversal.Affected = slices.DeleteFunc(reversal.Affected, func(trace *Trace) bool { return len(trace.Fields) == 0 })
 	if made.tooLarge() || slices.ContainsFunc(made.records, func(r *snapshotRecord) bool { return r.values == nil }) {
-		return entries, fault.New(fault.NotFound, "A new record is out of the person's sight.")
+		return entries, fault.New(fault.NotFound, "changes.new_record_invisible")
 	}
 	return entries, p.offerUndo(ctx, outcome, reversal)
 }

@@ -69,9 +69,7 @@ func (p *plan) checkLineTranslations(
 	writes, err := p.keepTranslations(ctx, model, []odoo.Write{{IDs: []int64{id}, Values: values}}, translates)
 	if err == nil && writes[0].Terms != nil {
 		return fault.New(
-			fault.Invalid,
-			"%s: That would replace it in the other languages too. Update record %d of %s in a call of its own.",
-			writes[0].Terms.Field,
+			fault.Invalid, "changes.translation_in_line", writes[0].Terms.Field,
 			id,
 			model.Name(),
 		)
@@ -145,13 +143,12 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 	switch {
 	case text == "":
 		return nil, fault.New(
-			fault.Invalid,
-			"Odoo would empty it in the other languages too. Give a text, or have the person empty it in Odoo.",
+			fault.Invalid, "changes.translation_emptied",
 		)
 	case !t.caller.Odoo.SetsTerms():
-		return nil, fault.New(fault.Invalid, "%s Have the person change it in Odoo, with the field's language button.", replaces)
+		return nil, fault.New(fault.Invalid, "changes.translation_unsupported", replaces)
 	case !alone:
-		return nil, fault.New(fault.Invalid, "%s To keep them, give this field alone, and the others in another call.", replaces)
+		return nil, fault.New(fault.Invalid, "changes.translation_not_alone", replaces)
 	}
 	sources, err := t.caller.Odoo.SourceTerms(ctx, t.model.Name(), t.id, t.field.Name, t.context)
 	if err != nil {
@@ -159,8 +156,7 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 	}
 	changed, ok := pairParagraphs(t.texts[t.context.Lang], text, sources)
 	if !ok {
-		return nil, fault.New(fault.Invalid, "%s To keep them, read the text of record %d, and give the same paragraphs "+
-			"in the same markup, with only their words changed.", replaces, t.id)
+		return nil, fault.New(fault.Invalid, "changes.translation_paragraphs", replaces, t.id)
 	}
 	terms := &odoo.Terms{Field: t.field.Name, ByLang: map[string]map[string]string{t.context.Lang: changed}}
 	for lang := range t.texts {

@@ -30,9 +30,9 @@ func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, dec
 	case err != nil || proposal.Status == Undone || proposal.Status == Undoing || proposal.Archived():
 		return proposal, err
 	case !person.Config.Enabled:
-		return nil, fault.New(fault.SwitchedOff, "odoo-mcpd is switched off, so it changes nothing in Odoo.")
+		return nil, fault.New(fault.SwitchedOff, "changes.switched_off")
 	case !proposal.Undoable():
-		return nil, fault.New(fault.Invalid, "This change cannot be undone from here.")
+		return nil, fault.New(fault.Invalid, "changes.not_undoable")
 	}
 	view := proposal.Request.View
 	if company := proposal.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
@@ -102,7 +102,7 @@ func (s *Service) archive(ctx context.Context, p *plan, proposal *Proposal) erro
 	}
 	active := activeField(model)
 	if !reversal.Archivable || active == nil {
-		return fault.New(fault.Invalid, "These records cannot be archived.")
+		return fault.New(fault.Invalid, "changes.not_archivable")
 	}
 	if err := p.caller.Odoo.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false}, p.context); err != nil {
 		return err

@@ -99,7 +99,7 @@ func (p *plan) assignments(model *records.Model) (subjects []subject, given []Va
 	case len(given) == 1:
 		return []subject{{model: model, ids: ids}}, given, nil
 	case len(given) != len(ids):
-		return nil, nil, fault.New(fault.Invalid, "values: There are %d objects for %d different records. Give each record once, with its id and all of its values.", len(given), len(ids))
+		return nil, nil, fault.New(fault.Invalid, "changes.values_ids_mismatch", len(given), len(ids))
 	}
 	for id := range slices.Chunk(ids, 1) {
 		subjects = append(subjects, subject{model: model, ids: id})
@@ -111,7 +111,7 @@ func (p *plan) assignments(model *records.Model) (subjects []subject, given []Va
 func (p *plan) stopped(ctx context.Context, written int, err error) Outcome {
 	ids, entries := p.request.IDs, p.summary.Entries
 	outcome := Outcome{Status: Applied, IDs: ids[:written], Unwritten: ids[written:]}
-	reason := "did not. " + fault.From(p.withoutHidden(ctx, err)).Message
+	reason := "did not. " + fault.From(p.withoutHidden(ctx, err)).Error()
 	if odoo.MayHaveActed(err) {
 		outcome.Status, outcome.Unwritten, reason = Unknown, ids[written+1:], "may or may not have. "+lostAnswer(err)
 	}

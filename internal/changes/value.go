@@ -57,7 +57,7 @@ func asHTML(text string) string {
 func checkProperties(given any) error {
 	for _, item := range listOf(given) {
 		if property, _ := item.(Values); !isEmpty(property["definition_changed"]) || !isEmpty(property["definition_deleted"]) {
-			return fault.New(fault.Denied, "The definition of a property belongs to another record, and cannot be changed from here. Give only values.")
+			return fault.New(fault.Denied, "changes.property_definition")
 		}
 	}
 	return nil
@@ -66,10 +66,10 @@ func checkProperties(given any) error {
 func scalarValue(field *odoo.Field, given any) (any, error) {
 	switch typed := given.(type) {
 	case []any, Values:
-		return nil, fault.New(fault.Invalid, "It is a %s field, and takes neither a list nor an object.", field.Type)
+		return nil, fault.New(fault.Invalid, "changes.scalar_expected", field.Type)
 	case string:
 		if strings.ContainsRune(typed, 0) {
-			return nil, fault.New(fault.Invalid, "The text holds a NUL character, which Odoo cannot store. Remove it.")
+			return nil, fault.New(fault.Invalid, "changes.nul_character")
 		}
 	case jsontext.Value:
 		if given = exactjson.Plain(typed); field.Type.IsText() {
@@ -81,7 +81,7 @@ func scalarValue(field *odoo.Field, given any) (any, error) {
 	}
 	value, err := records.Scalar(field, given)
 	if whole, ok := value.(int64); ok && (whole > math.MaxInt32 || whole < math.MinInt32) {
-		return nil, fault.New(fault.Invalid, "%d is too large for Odoo to store in it.", whole)
+		return nil, fault.New(fault.Invalid, "changes.integer_too_large", whole)
 	}
 	return value, err
 }
@@ -108,7 +108,7 @@ func (p *plan) timeValue(field *odoo.Field, given any) (any, error) {
 	}
 	period, err := p.reader.Period(field, exactjson.Plain(given))
 	if err != nil || period.End.Sub(period.Start) > 48*time.Hour {
-		return nil, fault.New(fault.Invalid, "%.40s is not clearly one day or time. Write 2026-07-14 or 2026-07-14T09:30.", spell(given))
+		return nil, fault.New(fault.Invalid, "changes.bad_datetime", spell(given))
 	}
 	return records.Wire(period.Start, field.Type), nil
 }
@@ -120,7 +120,7 @@ func binaryValue(given any) (any, string, error) {
 	text, _ := given.(string)
 	data, err := base64.StdEncoding.DecodeString(text)
 	if err != nil || len(data) == 0 {
-		return nil, "", fault.New(fault.Invalid, "It takes a file in base64. To have the person upload one, use attach_file.")
+		return nil, "", fault.New(fault.Invalid, "changes.base64_expected")
 	}
 	return base64.StdEncoding.EncodeToString(data), "A file of " + Size(len(data)), nil
 }
@@ -134,7 +134,7 @@ func (p *plan) referenceValue(ctx context.Context, given any) (any, string, erro
 	name, number, _ := strings.Cut(text, ",")
 	id, err := strconv.ParseInt(strings.TrimSpace(number), 10, 32)
 	if err != nil {
-		return nil, "", fault.New(fault.Invalid, "It takes a model and an id, as in \"res.partner,7\".")
+		return nil, "", fault.New(fault.Invalid, "changes.reference_expected")
 	}
 	model, err := p.reader.ModelForLookup(ctx, strings.TrimSpace(name))
 	if err != nil {

@@ -80,7 +80,7 @@ type dialog struct {
 
 func (p *plan) directWizard(ctx context.Context, w knownWizard) error {
 	if len(p.request.Arguments) > 0 {
-		return fault.New(fault.Invalid, "%s fills in a dialog. Give its values by name, as keyword_arguments.", w.method)
+		return fault.New(fault.Invalid, "changes.dialog_values_by_name", w.method)
 	}
 	p.request.Method, p.request.Wizard, p.request.WizardMethod = w.method, "", ""
 	if _, err := p.actOn(ctx, w.asMethod()); err != nil {
@@ -111,7 +111,7 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 		return err
 	}
 	if len(p.request.IDs) == 0 || p.request.WizardMethod == "" {
-		return fault.New(fault.Invalid, "A wizard needs record_ids, and as wizard_method one of its buttons. list_actions on %.80s shows them.", p.request.Wizard)
+		return fault.New(fault.Invalid, "changes.wizard_method_needed", p.request.Wizard)
 	}
 	button, err := p.pick(methods, p.request.Wizard, p.request.WizardMethod)
 	if err != nil {
@@ -139,7 +139,7 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 		if err != nil && !odoo.MayHaveActed(err) {
 			// The button has run, so this is neither a change that was not made nor one to be tried again.
 			outcome = p.outcomeOf(answer, false)
-			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+fault.From(p.withoutHidden(ctx, err)).Message, nil
+			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+fault.From(p.withoutHidden(ctx, err)).Error(), nil
 		}
 		return outcome, err
 	}
@@ -151,7 +151,7 @@ var recordChoosers = []string{"res_model", "res_model_id", "res_id", "res_ids", 
 
 func (p *plan) fillIn(ctx context.Context, wizard, button string) (dialog, Entry, error) {
 	if _, owned := policy.OwnerField(wizard); owned {
-		return dialog{}, Entry{}, fault.New(fault.Denied, "The dialog %s writes messages or files. Use post_message or attach_file.", wizard)
+		return dialog{}, Entry{}, fault.New(fault.Denied, "changes.dialog_writes_messages", wizard)
 	}
 	model, err := p.reader.ModelForWrite(ctx, wizard)
 	if err != nil {
@@ -164,7 +164,7 @@ func (p *plan) fillIn(ctx context.Context, wizard, button string) (dialog, Entry
 	for _, field := range done.fields {
 		relation := string(field.Relation)
 		if relation == p.request.Model || strings.HasPrefix(relation, p.request.Model+".line") || slices.Contains(recordChoosers, field.Name) {
-			return dialog{}, Entry{}, fault.New(fault.Denied, "keyword_arguments: %s chooses the records, which only record_ids may do. Leave it out.", field.Name)
+			return dialog{}, Entry{}, fault.New(fault.Denied, "changes.dialog_chooses_records", field.Name)
 		}
 	}
 	p.request.Keywords = done.values
@@ -201,7 +201,7 @@ func (p *plan) runDialog(ctx context.Context, d dialog, id int64, in odoo.Contex
 		err = p.amend(ctx, d, ids, in)
 	}
 	if odoo.MayHaveActed(err) && !fault.Is(err, fault.Internal) { // a dialog whose button is never pressed does nothing
-		err = fault.New(fault.Unavailable, "Odoo did not answer while the dialog was being filled in. Try again shortly.")
+		err = fault.New(fault.Unavailable, "changes.dialog_unanswered")
 	}
 	if err != nil {
 		return Outcome{}, err

@@ -28,10 +28,10 @@ var actionFields = []string{"account.payment.state", "sale.order.locked", "purch
 // checkWritable refuses a field that only Odoo may set. Odoo's own write would take it, and skip the logic behind it.
 func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) error {
 	if reason, closed := closedFields[s.model.Name()+"."+field.Name]; closed {
-		return fault.New(fault.Denied, "%s", fault.Safe(reason))
+		return fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
 	}
 	if slices.Contains(stamps, field.Name) {
-		return fault.New(fault.Invalid, "Odoo sets it itself. Leave it out.")
+		return fault.New(fault.Invalid, "changes.field_automatic")
 	}
 	if slices.Contains(actionFields, s.model.Name()+"."+field.Name) {
 		return p.readOnly(s, field)
@@ -48,7 +48,7 @@ func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) 
 // checkInitial lets a new record have the read-only fields that say what it is, such as move_type, but none that Odoo works out.
 func (p *plan) checkInitial(ctx context.Context, s subject, field *odoo.Field) error {
 	if field.Name == s.inverse {
-		return fault.New(fault.Invalid, "Odoo sets it to the record that the line is added to. Leave it out.")
+		return fault.New(fault.Invalid, "changes.field_inverse")
 	}
 	if owner, _ := policy.OwnerField(s.model.Name()); !field.Readonly || field.Name == owner {
 		return nil
@@ -71,9 +71,9 @@ func (p *plan) checkInitial(ctx context.Context, s subject, field *odoo.Field) e
 
 func (p *plan) readOnly(s subject, field *odoo.Field) error {
 	if field.Name != "state" && len(field.Sources()) > 0 {
-		return fault.New(fault.Invalid, "It is read-only: Odoo computes it. Change the fields that it is computed from.")
+		return fault.New(fault.Invalid, "changes.field_computed")
 	}
-	return fault.New(fault.Invalid, "It is read-only: an action of Odoo sets it. %s", p.actionHint(s))
+	return fault.New(fault.Invalid, "changes.field_set_by_action", p.actionHint(s))
 }
 
 func (p *plan) actionHint(s subject) string {
@@ -117,7 +117,7 @@ func (p *plan) checkRequired(ctx context.Context, s subject, done *edited) error
 	if missing = slices.DeleteFunc(missing, func(name string) bool { return !isEmpty(defaults[name]) }); err != nil || len(missing) == 0 {
 		return err
 	}
-	return fault.New(fault.Invalid, "A new record of %s needs a value for %s.", s.model.Name(), strings.Join(missing, ", "))
+	return fault.New(fault.Invalid, "changes.required_missing", s.model.Name(), strings.Join(missing, ", "))
 }
 
 // missingValues names the fields that a new record must have a default for.
@@ -144,7 +144,7 @@ func (p *plan) checkPriced(schema *odoo.Schema, given Values) error {
 		return nil
 	}
 	if given["price_unit"] == nil {
-		return fault.New(fault.Invalid, "This Odoo takes neither price nor taxes from the product. Give price_unit, and tax_ids if it is taxed.")
+		return fault.New(fault.Invalid, "changes.price_needed")
 	}
 	if given["tax_ids"] == nil {
 		p.warn("A line that shows no taxes gets none: this Odoo does not take them from the product.")

@@ -25,8 +25,7 @@ func (g *Gateway) Inspect(r *http.Request) (RequestInfo, error) {
 	peer := peerOf(r)
 	info := RequestInfo{Time: time.Now(), Address: g.sender(peer, r.Header)}
 	if !g.answersTo(r.Host) && !g.trusts(peer) {
-		return info, fault.New(fault.Denied,
-			"This gateway does not answer to that host name. Its administrator names the right one with --public-url.")
+		return info, fault.New(fault.Denied, "gateway.wrong_host")
 	}
 	var err error
 	if info.Config, err = g.parts.Settings.Current(r.Context()); err != nil {

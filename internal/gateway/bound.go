@@ -75,7 +75,7 @@ func (b *countedBody) Read(into []byte) (int, error) {
 	b.read += n
 	more := max(0, b.read-freeBodyBytes) - b.counted
 	if b.answer.refused || !b.held.add(b.sender, more) {
-		failure := fault.Wait(time.Second, "The gateway is handling too many large requests, so nothing was done with this one.")
+		failure := fault.Wait(time.Second, "gateway.too_many_large_requests")
 		failure.Kind = fault.Unavailable
 		Refuse(b.answer, failure)
 		b.answer.refused = true

@@ -23,13 +23,11 @@ func (g *Gateway) APIHandler(refuse func(http.ResponseWriter, error), serve func
 		case err != nil:
 			refuse(w, err)
 		case !info.Config.Enabled:
-			refuse(w, fault.New(fault.SwitchedOff,
-				"odoo-mcpd is switched off. An administrator turns it on in the console, at %s/mcp/console, "+
-					"or with the setting `enabled: true`, through `odoo-mcpd config apply`.", ours))
+			refuse(w, fault.New(fault.SwitchedOff, "gateway.switched_off", ours))
 		case origin == "" || origin == ours:
 			serve(w, r, info)
 		case !slices.Contains(info.Config.AllowedOrigins, origin):
-			refuse(w, fault.New(fault.Denied, "Web pages of this origin may not call the gateway. An administrator can list it in the setting allowed_origins."))
+			refuse(w, fault.New(fault.Denied, "gateway.origin_not_allowed"))
 		case !share(w, r, origin):
 			serve(w, r, info)
 		}
@@ -77,7 +75,7 @@ func Status(header http.Header, failure *fault.Error) int {
 // Refuse answers a failure with a line of text.
 func Refuse(w http.ResponseWriter, err error) {
 	failure := fault.From(err)
-	http.Error(w, failure.Message, Status(w.Header(), failure))
+	http.Error(w, failure.Error(), Status(w.Header(), failure))
 }
 
 // BearerToken is the token in a request's Authorization header, or "".

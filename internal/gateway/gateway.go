@@ -72,7 +72,7 @@ func (g *Gateway) Admit(ctx context.Context, info RequestInfo, caller *identity.
 	limit := throttle.Rate{Count: info.Config.RequestsPerMinute, Per: time.Minute}
 	wait, err := g.requests.Take(ctx, caller.User.ID, limit)
 	if err == nil && wait > 0 {
-		err = fault.Wait(wait, "You have made too many requests this minute.")
+		err = fault.Wait(wait, "gateway.too_many_requests")
 	}
 	if err != nil {
 		return nil, g.Record(ctx, info, request.entry(), err)

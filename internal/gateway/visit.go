@@ -75,7 +75,7 @@ func (v *AuthedRequest) confirmed(ctx context.Context, harmless bool, work func(
 	if _, err := v.gateway.parts.Identity.Confirm(ctx, current); err != nil {
 		return err
 	}
-	return fault.New(fault.OdooDenied, "Odoo denied access during this call, though the connection still stands. Try again; if it lasts, tell your administrator.")
+	return fault.New(fault.OdooDenied, "gateway.denied_during_call")
 }
 
 func (v *AuthedRequest) entry() audit.Entry {

@@ -36,8 +36,6 @@ func (s *Service) learnBlock(ctx context.Context, config *settings.Config, userI
 
 func blockedFault(login string) error {
 	return fault.New(
-		fault.Barred,
-		"An administrator has blocked %s from this gateway. Ask them to lift the block.",
-		fault.Safe(login),
+		fault.Barred, "identity.blocked", fault.Safe(login),
 	)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/settings"
@@ -99,7 +100,7 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
 	// A page leaves out the names of settings and groups, which only help an administrator. The log keeps them.
-	refuse := func(detailed *fault.Error, onPage string) error {
+	refuse := func(detailed *fault.Error, onPage locale.Code) error {
 		if caller.Connection.Kind == Console {
 			return detailed.Reword(onPage, login)
 		}
@@ -109,17 +110,12 @@ func explainRefusal(ctx context.Context, caller *Caller) error {
 	case caller.standing.blocked:
 		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
-		return fault.New(fault.Barred, "%s is neither an internal user nor a portal user of Odoo.", login)
+		return fault.New(fault.Barred, "identity.public_user", login)
 	case caller.User.Portal:
-		return refuse(fault.New(fault.Barred,
-			"Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.", login),
-			"Only internal users may connect AI apps here, and %s is not one. Ask your contact at the company whether portal users can be let in.")
+		return refuse(fault.New(fault.Barred, "identity.portal_user", login), "identity.portal_user_on_page")
 	}
 	if id, err := caller.Odoo.Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
-		return refuse(fault.New(fault.Barred,
-			"The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in the setting user_group.", group),
-			"Ask an administrator to finish setting up AI apps, and to let %s in. The group of people who may connect them does not exist yet.")
+		return refuse(fault.New(fault.Barred, "identity.group_missing", group), "identity.group_missing_on_page")
 	}
-	return refuse(fault.New(fault.Barred, "%s is not in the Odoo group %s. Ask an administrator to add you to it.", login, group),
-		"Ask an administrator to let you connect AI apps. %s is not in the Odoo group of people who may.")
+	return refuse(fault.New(fault.Barred, "identity.not_in_group", login, group), "identity.not_in_group_on_page")
 }

@@ -50,7 +50,7 @@ func newConnection(kind Kind, terms Terms) Connection {
 
 func endedIfMissing(err error) error {
 	if errors.Is(err, store.ErrNotFound) {
-		return fault.New(fault.Unauthenticated, "This connection has ended. Connect the app again.")
+		return fault.New(fault.Unauthenticated, "identity.connection_ended")
 	}
 	return err
 }
@@ -59,7 +59,7 @@ func endedIfMissing(err error) error {
 func (s *Service) Connect(ctx context.Context, person *Caller, terms Terms) (Connection, error) {
 	connection, err := s.connect(ctx, person, OAuth, terms, maxConnections)
 	if errors.Is(err, store.ErrTooManyConnections) {
-		err = fault.New(fault.Invalid, "You have %d connected apps, which is the most. Disconnect one in the console, then connect this one again.", maxConnections)
+		err = fault.New(fault.Invalid, "identity.too_many_apps", maxConnections)
 	}
 	return connection, err
 }

@@ -47,7 +47,7 @@ func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Confi
 	}
 	var session *odoo.Session
 	var challenge *odoo.Challenge
-	err := s.guesses.try(ctx, from, login, "passwords", func() (err error) {
+	err := s.guesses.try(ctx, from, login, "identity.too_many_wrong_passwords", func() (err error) {
 		if s.odoo.MayRewriteBaseURL() {
 			err = s.odoo.CheckBaseURL(ctx, s.currentBaseURL(ctx), login, password, from.Address)
 		}
@@ -85,7 +85,7 @@ func (s *Service) SignInWithCode(ctx context.Context, config *settings.Config, l
 		subject = "" // only Odoo knows when the account is locked, and that is for longer than the gateway would say
 	}
 	var session *odoo.Session
-	err = s.guesses.try(ctx, from, subject, "codes", func() (err error) {
+	err = s.guesses.try(ctx, from, subject, "identity.too_many_wrong_codes", func() (err error) {
 		session, err = s.odoo.Answer(ctx, challenge, code)
 		return err
 	})
@@ -130,7 +130,7 @@ func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, lo
 func (s *Service) checkNeverBearer(ctx context.Context, fingerprint string) error {
 	known, err := s.store.BearerKey(ctx, fingerprint)
 	if known.Served && err == nil {
-		return fault.New(fault.Barred, "An app has used this Odoo API key, so it cannot sign in here. Use your password, or a key that no app has.")
+		return fault.New(fault.Barred, "identity.key_used_by_app")
 	}
 	return err
 }
@@ -179,7 +179,7 @@ func (s *Service) confirmPerson(ctx context.Context, caller *Caller) (_ *Caller,
 	case err != nil:
 		return nil, false, err
 	case !administrator && !caller.Config.Enabled:
-		return nil, false, fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. Until an administrator turns it on, only administrators can sign in.")
+		return nil, false, fault.New(fault.SwitchedOff, "identity.switched_off")
 	}
 	return confirmed, administrator && refusal == nil && !confirmed.User.Portal, refusal
 }
@@ -256,4 +256,4 @@ func (s *Service) consoleAccess(ctx context.Context, token string) (store.Access
 	return access, err
 }
 
-func signedOut() error { return fault.New(fault.Unauthenticated, "You are not signed in.") }
+func signedOut() error { return fault.New(fault.Unauthenticated, "identity.not_signed_in") }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/store"
@@ -63,13 +64,13 @@ func newGuesses(s *store.Store) *guesses {
 
 // try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
 // The subject is empty where Odoo has a stricter limit for it.
-func (g *guesses) try(ctx context.Context, from Sender, subject string, things fault.Safe, attempt func() error) error {
+func (g *guesses) try(ctx context.Context, from Sender, subject string, tooMany locale.Code, attempt func() error) error {
 	network := throttle.Network(from.Address)
 	lane := g.lanes[maphash.Comparable(g.seed, network)%uint64(len(g.lanes))]
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
 	defer cancel()
 	if err := lane.Acquire(queueing, 1); err != nil {
-		return fault.New(fault.Unavailable, "Odoo is busy with earlier sign-ins. Try again shortly.").Because(err)
+		return fault.New(fault.Unavailable, "identity.sign_ins_busy").Because(err)
 	}
 	defer lane.Release(1)
 	refund, wait, err := g.takeShared(ctx, network, subject)
@@ -83,7 +84,7 @@ func (g *guesses) try(ctx context.Context, from Sender, subject string, things f
 		return err
 	}
 	if wait > 0 {
-		return fault.Wait(wait, "Too many wrong "+things+" came from this address.")
+		return fault.Wait(wait, tooMany)
 	}
 	if err = attempt(); !fault.Is(err, fault.Unauthenticated) && !errors.Is(err, odoo.ErrTooManyCodes) {
 		refund()

@@ -34,7 +34,7 @@ func TestABurstOfAttemptsIsCountedByItsFailures(t *testing.T) {
 			for i := range 40 {
 				attempts.Go(func() {
 					from := Sender{Address: netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i)), KnownAs: c.knownAs}
-					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects), "passwords", func() error {
+					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects), "identity.too_many_wrong_passwords", func() error {
 						reached.Add(1)
 						time.Sleep(time.Second)
 						return c.outcome

@@ -96,7 +96,7 @@ func remember[K comparable, V any]() *lru.Cache[K, V] {
 func (s *Service) Bearer(ctx context.Context, config *settings.Config, token string, from netip.Addr) (caller *Caller, err error) {
 	switch {
 	case token == "":
-		return nil, fault.New(fault.Unauthenticated, "This request has no credential. Send the header Authorization: Bearer <token>.")
+		return nil, fault.New(fault.Unauthenticated, "identity.no_credential")
 	case strings.HasPrefix(token, secrets.Prefix) && !strings.Contains(token, ":"):
 		caller, err = s.tokenCaller(ctx, config, token, from)
 	case config.AcceptOdooAPIKeys:
@@ -140,7 +140,7 @@ func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, toke
 func (s *Service) accessByToken(ctx context.Context, token string) (store.Access, error) {
 	access, err := s.store.AccessByToken(ctx, secrets.Digest(token), time.Now())
 	if errors.Is(err, store.ErrNotFound) || err == nil && access.Connection.Kind != OAuth && access.Connection.Kind != PersonalKey {
-		return store.Access{}, fault.New(fault.Unauthenticated, "This token has expired, was revoked or is not known here. Connect the app again.")
+		return store.Access{}, fault.New(fault.Unauthenticated, "identity.token_expired")
 	}
 	return access, err
 }
@@ -181,7 +181,7 @@ func checkSettings(config *settings.Config, c Connection) error {
 	case c.Kind == OdooKey && !config.AcceptOdooAPIKeys && !config.LegacyAPI:
 		return odooKeysOff()
 	case c.Kind == OAuth && !config.AppMayCall(c.AppID, c.Created):
-		return fault.New(fault.Unauthenticated, "An administrator has withdrawn this app's access to the gateway.")
+		return fault.New(fault.Unauthenticated, "identity.app_withdrawn")
 	}
 	return nil
 }

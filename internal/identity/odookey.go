@@ -16,8 +16,7 @@ import (
 )
 
 func odooKeysOff() error {
-	return fault.New(fault.Unauthenticated,
-		"This token is not known here. If it is an Odoo API key, an administrator must first turn on accept_odoo_api_keys.")
+	return fault.New(fault.Unauthenticated, "identity.token_unknown")
 }
 
 // splitKey takes apart a token of the form key or login:key.
@@ -31,7 +30,7 @@ func splitKey(token string) (login, key string) {
 func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*Caller, error) {
 	login, key := splitKey(token)
 	if strings.HasPrefix(key, secrets.Prefix) {
-		return nil, fault.New(fault.Unauthenticated, "This route takes an Odoo API key. The gateway's own tokens and personal keys work on /mcp only.")
+		return nil, fault.New(fault.Unauthenticated, "identity.odoo_key_needed")
 	}
 	if !odoo.IsKey(key) {
 		return nil, s.odoo.CheckKeyForm(ctx, login, key)
@@ -70,7 +69,7 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 	if known, err := s.store.BearerKey(ctx, secrets.Digest(key)); err != nil {
 		return err
 	} else if known.Disconnected {
-		return fault.New(fault.Unauthenticated, "This Odoo API key was disconnected from the gateway. Make a new one in Odoo.")
+		return fault.New(fault.Unauthenticated, "identity.odoo_key_revoked")
 	}
 	credential, err := s.identifyKey(ctx, login, key, Sender{Address: from})
 	if err != nil {
@@ -90,7 +89,7 @@ func (s *Service) identifyKey(ctx context.Context, login, key string, from Sende
 	if err := s.odoo.CheckKeyForm(ctx, login, key); err != nil {
 		return nil, err // no guess, since Odoo is not asked
 	}
-	err = s.guesses.try(ctx, from, key, "keys", func() error {
+	err = s.guesses.try(ctx, from, key, "identity.too_many_wrong_keys", func() error {
 		credential, err = s.odoo.IdentifyKey(ctx, login, key, from.Address)
 		return err
 	})
@@ -100,7 +99,7 @@ func (s *Service) identifyKey(ctx context.Context, login, key string, from Sende
 // checkOwner compares the login that came with a key, if one did, with its user's.
 func checkOwner(caller *Caller, login string) error {
 	if login != "" && !policy.SameLogin(login, caller.User.Login) {
-		return fault.New(fault.Unauthenticated, "This key does not belong to the login before it.")
+		return fault.New(fault.Unauthenticated, "identity.key_login_mismatch")
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (s *Service) reject(ctx context.Context, row store.Credential) (err error) 
 	}
 	if movedOn {
 		// What Odoo rejected may be an id that has since been replaced.
-		return fault.New(fault.Unavailable, "Odoo renewed the session during this call. Try again.")
+		return fault.New(fault.Unavailable, "identity.session_renewed")
 	}
 	s.logger.InfoContext(ctx, "Odoo has rejected a stored credential", "login", row.Login, "session", row.IsSession)
 	return err
@@ -41,8 +41,7 @@ func (s *Service) rejectAccess(ctx context.Context, access store.Access) error {
 }
 
 func (s *Service) paused() error {
-	return fault.New(fault.Paused, "This connection is paused, because Odoo ended its sign-in or the gateway was restored "+
-		"from a backup. To go on, its owner signs in at %s and presses Resume. The app needs no new set-up.", fault.Safe(s.resumeURL))
+	return fault.New(fault.Paused, "identity.paused", fault.Safe(s.resumeURL))
 }
 
 // refusePaused says why a paused connection is refused. A block comes first, since its person could not resume it.
@@ -73,7 +72,7 @@ func (s *Service) Resume(ctx context.Context, person *Caller, connectionID strin
 	}
 	i := slices.IndexFunc(connections, func(c Connection) bool { return c.ID == connectionID && !c.IsPaused() })
 	if i < 0 {
-		return Connection{}, fault.New(fault.NotFound, "You have no such connection. It may have ended already.")
+		return Connection{}, fault.New(fault.NotFound, "identity.no_such_connection")
 	}
 	return connections[i], s.release(ctx)
 }

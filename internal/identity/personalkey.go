@@ -27,17 +27,17 @@ func (s *Service) NewPersonalKey(ctx context.Context, person *Caller, name strin
 	case err != nil:
 		return "", err
 	case person.User.Portal:
-		return "", fault.New(fault.Denied, "Personal keys are for internal users.")
+		return "", fault.New(fault.Denied, "identity.keys_internal_only")
 	case name == "" || utf8.RuneCountInString(name) > MaxKeyNameLength || !utf8.ValidString(name) || strings.ContainsRune(name, 0):
-		return "", fault.New(fault.Invalid, "Give the key a name of 1 to %d characters.", MaxKeyNameLength)
+		return "", fault.New(fault.Invalid, "identity.key_name_length", MaxKeyNameLength)
 	case days < 1 || days > MaxKeyDays:
-		return "", fault.New(fault.Invalid, "A key lasts from 1 to %d days.", MaxKeyDays)
+		return "", fault.New(fault.Invalid, "identity.key_days", MaxKeyDays)
 	case slices.ContainsFunc(keys, func(key Connection) bool { return strings.EqualFold(key.App, name) }):
-		return "", fault.New(fault.Invalid, "You already have a key of this name. Choose another name, or disconnect that key first.")
+		return "", fault.New(fault.Invalid, "identity.key_name_taken")
 	}
 	connection, err := s.connect(ctx, person, PersonalKey, Terms{App: name, ReadOnly: readOnly, Expires: time.Now().AddDate(0, 0, days)}, maxKeysPerUser)
 	if errors.Is(err, store.ErrTooManyConnections) {
-		return "", fault.New(fault.Invalid, "You have %d keys, which is the most. Disconnect one first.", maxKeysPerUser)
+		return "", fault.New(fault.Invalid, "identity.too_many_keys", maxKeysPerUser)
 	} else if err != nil {
 		return "", err
 	}

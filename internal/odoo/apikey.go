@@ -53,12 +53,11 @@ func IsKey(text string) bool { return keyFormat.MatchString(text) }
 func (c *Client) CheckKeyForm(ctx context.Context, login, key string) error {
 	// Older versions take a password wherever they take a key, so nothing else may reach them.
 	if !IsKey(key) {
-		return fault.New(fault.Unauthenticated,
-			"This is not an Odoo API key, which is 40 hexadecimal digits. A password is never accepted: make a key in Odoo, under your preferences.")
+		return fault.New(fault.Unauthenticated, "odoo.not_an_api_key")
 	}
 	server, err := c.Server(ctx)
 	if err == nil && login == "" && !server.Version.hasJSON2() {
-		return fault.New(fault.Unauthenticated, "Odoo %d cannot tell the user from a key alone, so give the login too. A token is written login:key.", server.Version.Major)
+		return fault.New(fault.Unauthenticated, "odoo.login_needed", server.Version.Major)
 	}
 	return err
 }

@@ -48,8 +48,7 @@ func (c *Client) CheckBaseURL(ctx context.Context, current, login, password stri
 	}
 	if user.userID, err = user.authenticate(ctx, conn); fault.Is(err, fault.Unauthenticated) {
 		// It refuses a two-factor user's password exactly as it does a wrong one.
-		return fault.New(fault.Unauthenticated, "Wrong login or password. If they are right and you use two-factor sign-in, "+
-			"enter an Odoo API key in place of the password, or ask your administrator.\n\nWith two-factor sign-in, %s", c.baseURLAdvice(current))
+		return fault.New(fault.Unauthenticated, "odoo.wrong_password_or_key", c.baseURLAdvice(current))
 	} else if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func (c *Client) CheckBaseURL(ctx context.Context, current, login, password stri
 	if current, err = conn.parameter(ctx, "web.base.url"); c.isBaseURL(current) || err != nil {
 		return err
 	}
-	return fault.New(fault.Barred, "You are a Settings administrator, and %s", c.baseURLAdvice(current))
+	return fault.New(fault.Barred, "odoo.admin_password_unsafe", c.baseURLAdvice(current))
 }
 
 func (c *Client) isBaseURL(value string) bool {

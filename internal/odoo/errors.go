@@ -16,7 +16,7 @@ type exception struct {
 }
 
 func rejected() *fault.Error {
-	return fault.New(fault.Unauthenticated, "Odoo does not accept this credential: it is wrong or has ended, or its user is archived.")
+	return fault.New(fault.Unauthenticated, "odoo.credential_rejected")
 }
 
 func (e exception) fault() error {
@@ -30,18 +30,18 @@ func (e exception) fault() error {
 		if strings.EqualFold(message, "Access Denied") {
 			return rejected()
 		}
-		return fault.New(fault.Unavailable, "Odoo is refusing sign-ins for now: %s", message)
+		return fault.New(fault.Unavailable, "odoo.sign_ins_refused", message)
 	case "AccessError":
-		return fault.New(fault.OdooDenied, "Odoo refused: %s", message)
+		return fault.New(fault.OdooDenied, "odoo.refused", message)
 	case "MissingError", "NotFound":
-		return fault.New(fault.NotFound, "Odoo could not find it: %s", message)
+		return fault.New(fault.NotFound, "odoo.not_found", message)
 	case "UserError", "ValidationError", "RedirectWarning", "LockError":
-		return fault.New(fault.OdooRefused, "Odoo refused: %s", message)
+		return fault.New(fault.OdooRefused, "odoo.refused", message)
 	}
 	if strings.HasPrefix(e.Name, "psycopg") {
 		message = "its database refused the query."
 	}
-	return fault.New(fault.OdooFailed, "Odoo failed with %s: %s", fault.Safe(class), message).Because(pythonError(class))
+	return fault.New(fault.OdooFailed, "odoo.failed", fault.Safe(class), message).Because(pythonError(class))
 }
 
 // pythonError lets this package recognise an exception by its class.

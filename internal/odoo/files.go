@@ -17,7 +17,7 @@ func (c *Conn) Content(ctx context.Context, model string, id int64, field string
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, fault.New(fault.NotFound, "%s has no record %d any more.", model, id)
+		return nil, fault.New(fault.NotFound, "odoo.record_gone", model, id)
 	}
 	encoded := found[0].Text(field)
 	if object, ok := found[0][field].(map[string]any); ok {
@@ -25,7 +25,7 @@ func (c *Conn) Content(ctx context.Context, model string, id int64, field string
 	}
 	content, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "The field %s of %s does not hold a file.", field, model)
+		return nil, fault.New(fault.Invalid, "odoo.not_a_file_field", field, model)
 	}
 	return content, nil
 }

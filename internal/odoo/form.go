@@ -44,7 +44,7 @@ func (c *Conn) LoadForm(ctx context.Context, model string, in Context) (*form.Fo
 	}
 	parsed, err := form.Parse(cmp.Or(answer.Views["form"].Arch, answer.Arch), lists)
 	if err != nil {
-		return nil, fault.New(fault.OdooFailed, "Odoo sent a form that cannot be read.").Because(err)
+		return nil, fault.New(fault.OdooFailed, "odoo.unreadable_form").Because(err)
 	}
 	return parsed, nil
 }

@@ -73,8 +73,7 @@ func (c *Conn) Groups(ctx context.Context, grouping Grouping) ([][]any, error) {
 // readGroup groups with the older method. That one knows an aggregate only by its field, so each gets an alias.
 func (c *Conn) readGroup(ctx context.Context, grouping Grouping) ([][]any, error) {
 	if i := slices.IndexFunc(grouping.By, func(by string) bool { return strings.Contains(by, ".") }); i >= 0 {
-		return nil, fault.New(fault.Invalid, "Odoo %d cannot group along a link (%s). Group by the link itself, or use a report model such as sale.report.",
-			c.server.Version.Major, grouping.By[i])
+		return nil, fault.New(fault.Invalid, "odoo.group_along_link", c.server.Version.Major, grouping.By[i])
 	}
 	aliases, fields := make([]string, len(grouping.Aggregates)), make([]string, len(grouping.Aggregates))
 	for i, aggregate := range grouping.Aggregates {
@@ -83,7 +82,7 @@ func (c *Conn) readGroup(ctx context.Context, grouping Grouping) ([][]any, error
 			field, function = "id", "count"
 		}
 		if slices.ContainsFunc(grouping.By, func(by string) bool { return by == field || strings.HasPrefix(by, field+":") }) {
-			return nil, fault.New(fault.Invalid, "Odoo %d cannot both group by %s and aggregate it. Drop one of the two.", c.server.Version.Major, field)
+			return nil, fault.New(fault.Invalid, "odoo.group_and_aggregate", c.server.Version.Major, field)
 		}
 		aliases[i] = fmt.Sprintf("aggregate_%d", i)
 		fields[i] = fmt.Sprintf("%s:%s(%s)", aliases[i], function, field)

@@ -124,7 +124,7 @@ func (g *gate) leave(p party) {
 }
 
 func busy(cause error) error {
-	return fault.New(fault.Unavailable, "Odoo is busy with earlier calls, so this one was not sent. Try again shortly.").Because(cause)
+	return fault.New(fault.Unavailable, "odoo.busy").Because(cause)
 }
 
 func (g *gate) paused() error {
@@ -137,7 +137,7 @@ func (g *gate) paused() error {
 func (g *gate) pause(delay time.Duration) { g.pausedUntil.Store(time.Now().Add(delay).UnixNano()) }
 
 func tooManyRequests(delay time.Duration) error {
-	failure := fault.Wait(delay, "Odoo's host is limiting requests.")
+	failure := fault.Wait(delay, "odoo.rate_limited")
 	failure.Kind = fault.Unavailable
 	return failure
 }

@@ -23,7 +23,7 @@ func (c *Conn) OpensRoutes() bool {
 func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context) (_ []byte, err error) {
 	session, ok := c.credential.(*Session)
 	if !ok {
-		return nil, fault.New(fault.Denied, "Odoo prints only for someone who has signed in with their password, not with an API key.")
+		return nil, fault.New(fault.Denied, "odoo.print_needs_session")
 	}
 	numbers := make([]string, len(ids))
 	for i, id := range ids {
@@ -48,9 +48,7 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 	case reply.status == http.StatusOK && bytes.HasPrefix(reply.body, []byte("%PDF-")):
 		return reply.body, nil
 	case reply.status == http.StatusForbidden:
-		return nil, fault.New(fault.OdooDenied, "Odoo does not let you print %s for these records.", name)
+		return nil, fault.New(fault.OdooDenied, "odoo.print_denied", name)
 	}
-	return nil, fault.New(fault.OdooFailed,
-		"Odoo could not print %s (HTTP %d). The report may not exist or may not suit these records, "+
-			"or Odoo may lack wkhtmltopdf, or have a build of it that prints only one record at a time. Printing it in Odoo shows why.", name, reply.status)
+	return nil, fault.New(fault.OdooFailed, "odoo.print_failed", name, reply.status)
 }

@@ -148,7 +148,7 @@ func (c *Conn) describe(ctx context.Context, model, lang string, attributes []st
 	err = c.Call(ctx, call, &description)
 	// Each transport has its own way to say that there is no such model.
 	if errors.Is(err, pythonError("KeyError")) || fault.Is(err, fault.NotFound, fault.OdooRefused) {
-		return nil, fault.New(fault.NotFound, "This Odoo has no model %s; its app may not be installed. list_models shows what there is.", fault.Name(model))
+		return nil, fault.New(fault.NotFound, "odoo.no_such_model", fault.Name(model))
 	}
 	return description, err
 }

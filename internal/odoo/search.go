@@ -88,7 +88,7 @@ func (c *Conn) Linked(ctx context.Context, path string, link *Field, where domai
 		return nil, err
 	}
 	if len(ids) > maxLinkedIDs {
-		return nil, fault.New(fault.Invalid, "The condition on %s matches more than %d records of %s. Narrow it.", path, maxLinkedIDs, link.Relation)
+		return nil, fault.New(fault.Invalid, "odoo.subdomain_too_wide", path, maxLinkedIDs, link.Relation)
 	}
 	if len(ids) == 0 {
 		return domain.Or{}, nil

@@ -58,7 +58,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	values, _ := info.any.(map[string]any)
 	version, err := parseVersion(cmp.Or(Record(values).Text("server_version"), Record(values).Text("version")))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%v", err)
+		return nil, fault.New(fault.Invalid, "fault.verbatim", err)
 	}
 	return &Server{
 		Version: version, VersionInfo: values, learntAt: time.Now(),
@@ -75,15 +75,15 @@ func (c *Client) database(ctx context.Context) (string, error) {
 	case wanted != "" && (!listed || slices.Contains(names, wanted)):
 		return wanted, nil
 	case wanted != "":
-		return "", fault.New(fault.Invalid, "Odoo has no database %q at this address. Pass --db with one of: %s", wanted, strings.Join(names, ", "))
+		return "", fault.New(fault.Invalid, "odoo.no_such_database", wanted, strings.Join(names, ", "))
 	case fault.Is(err, fault.Unauthenticated, fault.OdooDenied, fault.OdooFailed, fault.NotFound):
-		return "", fault.New(fault.Invalid, "Odoo does not list its databases. Pass --db with the name of yours.")
+		return "", fault.New(fault.Invalid, "odoo.databases_unlisted")
 	case err != nil:
 		return "", err
 	case len(names) == 0:
-		return "", fault.New(fault.Invalid, "Odoo has no database at this address. Create one, or check --odoo.")
+		return "", fault.New(fault.Invalid, "odoo.no_database")
 	case len(names) > 1:
-		return "", fault.New(fault.Invalid, "Odoo has several databases. Pass --db with one of: %s", strings.Join(names, ", "))
+		return "", fault.New(fault.Invalid, "odoo.several_databases", strings.Join(names, ", "))
 	}
 	return names[0], nil
 }

@@ -131,8 +131,7 @@ func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, para
 	case reply.disowns(*sent):
 		return rejected()
 	case reply.status == http.StatusNotFound && fault.Is(err, fault.Unavailable):
-		return fault.New(fault.Unavailable,
-			"Odoo answered HTTP 404, as it does while its database is down. Try again shortly; if it lasts, the gateway's administrator should check --odoo and --db.").Because(errNoRoute)
+		return fault.New(fault.Unavailable, "odoo.http_404").Because(errNoRoute)
 	case !fault.Is(err, fault.Unauthenticated, fault.Unavailable, fault.Unanswered):
 		s.follow(ctx, sent, reply) // a refusal comes with a new, anonymous session, which is not ours to keep
 	}

@@ -50,7 +50,7 @@ func (c *Client) SignIn(ctx context.Context, login, password string, device Devi
 	}
 	var info SessionInfo
 	if err := reply.decodeRPC(&info); fault.Is(err, fault.Unauthenticated) {
-		return nil, nil, fault.New(fault.Unauthenticated, "Wrong login or password.")
+		return nil, nil, fault.New(fault.Unauthenticated, "odoo.wrong_password")
 	} else if err != nil {
 		return nil, nil, err
 	}
@@ -69,8 +69,7 @@ func (c *Client) challenge(ctx context.Context, sessionID string, device Device)
 	}
 	field := csrfField.FindSubmatch(reply.body)
 	if reply.status != http.StatusOK || field == nil {
-		return nil, fault.New(fault.OdooRefused,
-			"Odoo asks for a second step that only its own login page can do. Sign in with an Odoo API key in place of the password.")
+		return nil, fault.New(fault.OdooRefused, "odoo.second_step_unsupported")
 	}
 	return &Challenge{SessionID: reply.sessionID(sessionID), CSRFToken: string(field[1]), Device: device}, nil
 }
@@ -99,7 +98,7 @@ func (c *Client) Answer(ctx context.Context, challenge Challenge, code string) (
 	case reply.status == http.StatusOK && csrfField.Match(reply.body):
 		return nil, codeRefusal(server.Version, reply.body)
 	}
-	return nil, fault.New(fault.NotFound, "Odoo is no longer waiting for a code. Sign in again.")
+	return nil, fault.New(fault.NotFound, "odoo.code_not_awaited")
 }
 
 // codeRefusal reads why the two-factor page refused a code. Odoo says so only in words, which a website may translate.
@@ -114,16 +113,15 @@ func codeRefusal(version Version, page []byte) error {
 	}
 	switch {
 	case strings.Contains(alert, "limit of code verifications"):
-		locked := fault.New(fault.RateLimited, "Too many wrong codes were entered for this account, so Odoo refuses even "+
-			"the right one for up to an hour. Sign in again then, or now with an Odoo API key in place of the password.")
+		locked := fault.New(fault.RateLimited, "odoo.too_many_codes")
 		locked.RetryAfter = time.Hour
 		return locked.Because(ErrTooManyCodes)
 	case strings.Contains(alert, "Too many login failures"):
-		return fault.Wait(time.Minute, "Odoo did not look at this code, after too many failed sign-ins from your address.")
+		return fault.Wait(time.Minute, "odoo.code_cooldown")
 	case alert == "" || strings.HasPrefix(alert, "Verification failed"):
-		return fault.New(fault.Unauthenticated, "Odoo did not accept this code. %s", advice)
+		return fault.New(fault.Unauthenticated, "odoo.wrong_code", advice)
 	}
-	return fault.New(fault.Unauthenticated, "Odoo did not accept this code, and says: “%s” %s", alert, advice)
+	return fault.New(fault.Unauthenticated, "odoo.code_refused", alert, advice)
 }
 
 // Adopt returns the session with an id, if someone is signed in to the gateway's database on it.
@@ -143,7 +141,7 @@ func (c *Client) Adopt(ctx context.Context, id string, device Device) (*Session,
 	case info.UserID == 0:
 		return nil, rejected()
 	case string(info.Database) != server.Database:
-		return nil, fault.New(fault.Unauthenticated, "You signed in to another database. This gateway serves %s.", server.Database)
+		return nil, fault.New(fault.Unauthenticated, "odoo.wrong_database", server.Database)
 	}
 	session.userID = info.UserID
 	return session, nil

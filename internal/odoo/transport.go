@@ -64,13 +64,13 @@ func (c *Client) attempt(ctx context.Context, gate *gate, r request) (*answer, e
 	reply, err := c.exchange(ctx, r)
 	switch {
 	case err != nil && !connected.Load():
-		return nil, fault.New(fault.Unavailable, "Odoo cannot be reached. Try again shortly; if it lasts, tell your administrator.").Because(err)
+		return nil, fault.New(fault.Unavailable, "odoo.unreachable").Because(err)
 	case err != nil && !time.Now().Before(deadline):
-		return nil, fault.New(fault.Unanswered, "Odoo did not answer within %s.", gate.Timeout).Because(err)
+		return nil, fault.New(fault.Unanswered, "signin.odoo_timeout", gate.Timeout).Because(err)
 	case err != nil:
-		return nil, fault.New(fault.Unanswered, "The connection to Odoo broke before it answered.").Because(err)
+		return nil, fault.New(fault.Unanswered, "odoo.connection_broke").Because(err)
 	case len(reply.body) > maxAnswerBytes:
-		return nil, fault.New(fault.Unanswered, "Odoo's answer is larger than %d MiB. Ask for fewer records or fields.", maxAnswerBytes>>20)
+		return nil, fault.New(fault.Unanswered, "odoo.answer_too_large", maxAnswerBytes>>20)
 	case reply.status == http.StatusTooManyRequests:
 		seconds, _ := strconv.Atoi(reply.header.Get("Retry-After")) // without a number, the shortest pause
 		delay := time.Duration(min(max(seconds, 1), 60)) * time.Second
@@ -184,11 +184,10 @@ func (a *answer) decodeJSON2(out any) error {
 func (a *answer) unexpected(cause error) error {
 	switch status := fault.Safe(strconv.Itoa(a.status)); {
 	case a.status == http.StatusServiceUnavailable:
-		return fault.New(fault.Unavailable, "Odoo is unavailable (HTTP 503). Try again shortly.").Because(errProxyGaveUp)
+		return fault.New(fault.Unavailable, "odoo.unavailable").Because(errProxyGaveUp)
 	case a.status >= 300 && a.status < 500:
-		return fault.New(fault.Unavailable,
-			"Odoo's address answered HTTP %s where its API should be. The gateway's administrator should check --odoo and --db.", status)
+		return fault.New(fault.Unavailable, "odoo.not_the_api", status)
 	default:
-		return fault.New(fault.Unanswered, "Odoo gave no usable answer (HTTP %s).", status).Because(cause)
+		return fault.New(fault.Unanswered, "odoo.no_usable_answer", status).Because(cause)
 	}
 }

@@ -29,7 +29,7 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, groupBy, agg
 		aggregates = []string{odoo.Count}
 	}
 	if len(groupBy)+len(aggregates) > maxGroupColumns {
-		return nil, fault.New(fault.Invalid, "One call takes at most %d groupings and aggregates together.", maxGroupColumns)
+		return nil, fault.New(fault.Invalid, "records.too_many_groupings", maxGroupColumns)
 	}
 	plan := groupPlan{model: m, search: search}
 	if plan.keys, err = terms(ctx, groupBy, m.groupKey); err != nil {
@@ -91,7 +91,7 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 			}
 		}
 		if at < 0 {
-			return nil, fault.New(fault.Invalid, "%.60q is not exactly one of the groupings and aggregates. Groups can be sorted only by those: add it to them.", key.Key)
+			return nil, fault.New(fault.Invalid, "records.bad_group_order", key.Key)
 		}
 		if at < len(p.keys) {
 			if err := columns[at].end().checkLinkOrder(ctx); err != nil {

@@ -24,7 +24,7 @@ func (a *allowance) reset() {
 // expand accounts for values that each become several conditions, or take a search among options.
 func (a *allowance) expand(values int) error {
 	if a.expansions.Add(int64(values)) > maxExpansions {
-		return fault.New(fault.Invalid, "A domain holds at most %d names, dates and selection values. Use ids, or a range.", maxExpansions)
+		return fault.New(fault.Invalid, "records.too_many_values", maxExpansions)
 	}
 	return nil
 }
@@ -32,7 +32,7 @@ func (a *allowance) expand(values int) error {
 // lookUp accounts for conditions that each take a call to Odoo of their own.
 func (a *allowance) lookUp(calls int) error {
 	if a.lookUps.Add(int64(calls)) > maxLookUps {
-		return fault.New(fault.Invalid, "A domain holds at most %d names of linked records and sub-domains. Use ids, written as numbers.", maxLookUps)
+		return fault.New(fault.Invalid, "records.too_many_lookups", maxLookUps)
 	}
 	return nil
 }

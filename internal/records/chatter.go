@@ -53,7 +53,7 @@ func (m *Model) HasChatter() bool { return m.schema.Fields["message_ids"] != nil
 // Chatter reads a page of a record's messages, and on the first page its activities.
 func (m *Model) Chatter(ctx context.Context, id int64, limit, offset int) (*Chatter, error) {
 	if !m.HasChatter() {
-		return nil, fault.New(fault.Invalid, "Records of %s have no chatter. Try the document that they belong to.", m.Name())
+		return nil, fault.New(fault.Invalid, "records.no_chatter", m.Name())
 	}
 	if _, err := m.Field(ctx, "message_ids"); err != nil {
 		return nil, err

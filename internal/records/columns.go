@@ -24,7 +24,7 @@ type columnSet struct {
 
 func (m *Model) columns(ctx context.Context, asked []string, single bool) (columnSet, error) {
 	if len(asked) > maxColumns {
-		return columnSet{}, fault.New(fault.Invalid, "One call reads at most %d named fields.", maxColumns)
+		return columnSet{}, fault.New(fault.Invalid, "records.too_many_fields", maxColumns)
 	}
 	var set columnSet
 	listed := map[string]bool{}
@@ -77,7 +77,7 @@ func (m *Model) column(ctx context.Context, name string) (path, error) {
 		}
 	}
 	if lists > maxListsInPath {
-		return nil, fault.New(fault.Invalid, "%s passes through more than %d lists. Start from a model that is nearer.", column, maxListsInPath)
+		return nil, fault.New(fault.Invalid, "records.too_many_lists", column, maxListsInPath)
 	}
 	return column, err
 }

@@ -50,7 +50,7 @@ func (c comparison) node(ctx context.Context) (domain.Node, error) {
 	case holdsLinks(c.field) && c.isPattern():
 		return c.byPattern() // also for Odoo's own API, since outsideTokens needs the pattern as a text
 	case holdsLinks(c.field) && !c.isEquality(): // the order of texts would tell their tokens
-		return nil, fault.New(fault.Invalid, "%s does not apply to a text that can hold links. Use = or ilike.", c.operator)
+		return nil, fault.New(fault.Invalid, "records.operator_on_links_text", c.operator)
 	case c.model.reader.native && c.field.Type != odoo.Binary:
 		return c.plain(c.values), nil
 	case c.field.Type.IsTime() || c.field.Type == odoo.Selection:
@@ -111,7 +111,7 @@ func (c comparison) signed(node domain.Node) domain.Node {
 
 func (c comparison) byPattern() (domain.Node, error) {
 	if c.field.Type.IsTime() || c.field.Type == odoo.Binary || c.field.Type == odoo.Boolean {
-		return nil, fault.New(fault.Invalid, "%s does not apply to a %s field. Use = or a comparison; a date may be a month or a year, such as 2026-07.", c.operator, c.field.Type)
+		return nil, fault.New(fault.Invalid, "records.operator_on_date", c.operator, c.field.Type)
 	}
 	pattern, err := patternOf(c.values[0])
 	if err != nil {
@@ -164,7 +164,7 @@ func (c comparison) byTime() (domain.Node, error) {
 	for _, value := range c.values {
 		if isBlank(value) {
 			if !c.isEquality() {
-				return nil, fault.New(fault.Invalid, "%s needs a date.", c.operator)
+				return nil, fault.New(fault.Invalid, "records.date_needed", c.operator)
 			}
 			anyOf = append(anyOf, empty)
 			continue

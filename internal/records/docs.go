@@ -37,7 +37,7 @@ type Topic struct {
 func (r *Reader) Topics(ctx context.Context, question string) ([]*Topic, error) {
 	query := relevance.Parse(question)
 	if len(query) == 0 {
-		return nil, fault.New(fault.Invalid, "query: Give a few words, such as unpaid invoices.")
+		return nil, fault.New(fault.Invalid, "records.empty_query")
 	}
 	topics, err := r.candidates(ctx, query, modelNamesIn(question))
 	if err != nil {

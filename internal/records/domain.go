@@ -79,10 +79,9 @@ func (s step) checkFilterable() error {
 		if len(field.Depends) > 0 {
 			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") + "."
 		}
-		return fault.New(fault.Invalid, "Odoo computes %s of %s on demand, and cannot filter on it. %s", field.Name, s.model.Name(), advice)
+		return fault.New(fault.Invalid, "records.not_searchable", field.Name, s.model.Name(), advice)
 	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
-		return fault.New(fault.Denied, "Odoo does not say what a filter on %s looks at, and %s has hidden fields. Use a stored field.",
-			fault.Safe(field.Name), fault.Safe(s.model.Name()))
+		return fault.New(fault.Denied, "records.opaque_filter", fault.Safe(field.Name), fault.Safe(s.model.Name()))
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (m *Model) list(ctx context.Context, selection Selection, fields []string) 
 	}
 	ids, err := m.firstIDs(ctx, search, MaxExportRows+1)
 	if len(ids) > MaxExportRows {
-		err = fault.New(fault.Invalid, "More than %d records match. Narrow the domain, for instance to one year at a time.", MaxExportRows)
+		err = fault.New(fault.Invalid, "records.export_too_large", MaxExportRows)
 	}
 	return ids, columns, err
 }

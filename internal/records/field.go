@@ -30,22 +30,21 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	}
 	switch {
 	case m.namesOnly && (field == nil || !m.isName(field.Name)):
-		return nil, fault.New(fault.Denied,
-			"Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An administrator can add the model.", fault.Safe(m.Name()), name)
+		return nil, fault.New(fault.Denied, "records.linked_model_closed", fault.Safe(m.Name()), name)
 	case field == nil:
 		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool { return m.reader.withheld(schema, schema.Fields[name]) })
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
-			return nil, fault.New(fault.Invalid, "%.80q is a label on %s, not a field's name. Write %s.", name, m.Name(), strings.Join(labelled, " or "))
+			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(), strings.Join(labelled, " or "))
 		}
-		return nil, fault.New(fault.Invalid, "%s has no field %.80q that you can use.%s get_fields lists them.", m.Name(), name, fieldHint(name, shown))
+		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(name, shown))
 	}
 	switch seen, err := m.reader.sightOf(ctx, schema, field); {
 	case err != nil:
 		return nil, err
 	case seen == secretField:
-		return nil, fault.New(fault.Denied, "The field %s of %s holds or leads to a secret, and is never available here.", fault.Safe(field.Name), fault.Safe(m.Name()))
+		return nil, fault.New(fault.Denied, "records.secret_field", fault.Safe(field.Name), fault.Safe(m.Name()))
 	case seen == hiddenField:
-		return nil, fault.New(fault.Denied, "The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.", fault.Safe(field.Name), fault.Safe(m.Name()))
+		return nil, fault.New(fault.Denied, "records.hidden_field", fault.Safe(field.Name), fault.Safe(m.Name()))
 	}
 	return field, nil
 }
@@ -155,7 +154,7 @@ func (p path) String() string {
 func (m *Model) path(ctx context.Context, dotted string) (path, error) {
 	names := strings.SplitN(strings.ReplaceAll(dotted, "/", "."), ".", maxPathSteps+1) // Odoo's exports write a slash
 	if len(names) > maxPathSteps {
-		return nil, fault.New(fault.Invalid, "%.80q has more than %d steps. Start from a model that is nearer.", dotted, maxPathSteps)
+		return nil, fault.New(fault.Invalid, "records.path_too_long", dotted, maxPathSteps)
 	}
 	var steps path
 	for i, name := range names {

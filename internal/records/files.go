@@ -54,7 +54,7 @@ func (m *Model) Require(ctx context.Context, ids ...int64) error {
 }
 
 func (m *Model) unseen(id int64) error {
-	return fault.New(fault.NotFound, "%s has no record %d that you may see. Find its id with search_records.", m.Name(), id)
+	return fault.New(fault.NotFound, "changes.no_such_record", m.Name(), id)
 }
 
 // one reads fields of one record as Odoo sends them. The fields must have been checked.
@@ -113,7 +113,7 @@ func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...d
 // Attachment reads an attachment, if the reader may see the record, and the field if any, that it belongs to.
 func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	if r.hidesAttachments() {
-		return nil, fault.New(fault.Denied, "Your access groups hide the content of attachments.")
+		return nil, fault.New(fault.Denied, "records.attachment_content_hidden")
 	}
 	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: attachmentModel, Where: odoo.Equal("id", id), Context: r.context},
 		[]string{"name", "mimetype", "file_size", "type", "url", "res_model", "res_id", "res_field"})
@@ -121,7 +121,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, fault.New(fault.NotFound, "There is no attachment %d that you may see. get_record lists those of a record.", id)
+		return nil, fault.New(fault.NotFound, "records.no_such_attachment", id)
 	}
 	record := found[0]
 	ownerID, _ := record["res_id"].(float64)
@@ -140,7 +140,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 
 func (r *Reader) checkOwner(ctx context.Context, id int64, file *File, field string) error {
 	if file.Model == "" || file.RecordID == 0 {
-		return fault.New(fault.Denied, "It belongs to no record, so no access group covers it. Attach it to one in Odoo.")
+		return fault.New(fault.Denied, "records.attachment_unowned")
 	}
 	if !r.caller.Grant.Allows(file.Model, policy.Read) {
 		return r.closed(file.Model)
@@ -154,7 +154,7 @@ func (r *Reader) checkOwner(ctx context.Context, id int64, file *File, field str
 			return err
 		}
 	} else if r.hides(file.Model, ownerLists[attachmentModel]) {
-		return fault.New(fault.Denied, "Your access groups hide the attachments of %s.", fault.Safe(file.Model))
+		return fault.New(fault.Denied, "records.attachments_hidden", fault.Safe(file.Model))
 	}
 	if err := owner.Require(ctx, file.RecordID); err != nil || field != "" {
 		return err
@@ -169,14 +169,14 @@ func (m *Model) File(ctx context.Context, id int64, name string) (*File, error) 
 		return nil, err
 	}
 	if field.Type != odoo.Binary {
-		return nil, fault.New(fault.Invalid, "%s is a %s field of %s, not a file. Read it with get_record.", field.Name, field.Type, m.Name())
+		return nil, fault.New(fault.Invalid, "records.not_a_file_field", field.Name, field.Type, m.Name())
 	}
 	record, err := m.one(ctx, id, field.Name)
 	if err != nil {
 		return nil, err
 	}
 	if !odoo.IsFile(record[field.Name]) {
-		return nil, fault.New(fault.NotFound, "Record %d of %s has no file in %s.", id, m.Name(), field.Name)
+		return nil, fault.New(fault.NotFound, "records.no_file", id, m.Name(), field.Name)
 	}
 	content, err := m.reader.content(ctx, m.Name(), id, field.Name, odoo.FileSize(record[field.Name]))
 	return &File{Name: field.Name, MediaType: http.DetectContentType(content), Content: content, Model: m.Name(), RecordID: id}, err
@@ -188,7 +188,7 @@ func (r *Reader) content(ctx context.Context, model string, id int64, field stri
 		content, err = r.caller.Odoo.Content(ctx, model, id, field, r.context)
 	}
 	if size > MaxFileBytes || len(content) > MaxFileBytes {
-		return nil, fault.New(fault.Invalid, "The file is larger than %d MiB, the most that is read here. Open it in Odoo.", MaxFileBytes>>20)
+		return nil, fault.New(fault.Invalid, "records.file_too_large", MaxFileBytes>>20)
 	}
 	return content, err
 }

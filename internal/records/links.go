@@ -28,7 +28,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 	case err != nil:
 		return nil, err
 	case c.field.Type.IsMany() && !c.isEquality():
-		return nil, fault.New(fault.Invalid, "%s does not apply to a list. Write != false for one that is not empty.", c.operator)
+		return nil, fault.New(fault.Invalid, "records.operator_on_list", c.operator)
 	case names == nil:
 		return c.plain(ids), nil
 	case !c.isEquality():
@@ -60,7 +60,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 }
 
 func errNameOperator() error {
-	return fault.New(fault.Invalid, "A name can be compared only with =, in and the like operators.")
+	return fault.New(fault.Invalid, "records.operator_on_name")
 }
 
 // idsAndNames sorts the values into ids, among which false stands for none, and names.
@@ -123,7 +123,7 @@ func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, e
 		numbered, err = c.model.reader.caller.Odoo.Count(ctx, target.search(byID))
 	}
 	if numbered > 0 {
-		return nil, fault.New(fault.Invalid, "%q could be an id or a name of %s. Write an id without quotes, or compare %s.display_name.", numerals[0], target.Name(), c.field.Name)
+		return nil, fault.New(fault.Invalid, "records.id_or_name", numerals[0], target.Name(), c.field.Name)
 	}
 	return nil, err
 }
@@ -143,7 +143,7 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 		return nil, err
 	}
 	if c.model.namesOnly || c.model.reader.hides(target.Name(), "parent_id") || c.model.reader.hides(target.Name(), "location_id") {
-		return nil, fault.New(fault.Denied, "Your access groups do not show how records of %s are nested, so %s cannot be used.", fault.Safe(target.Name()), c.operator)
+		return nil, fault.New(fault.Denied, "records.hierarchy_hidden", fault.Safe(target.Name()), c.operator)
 	}
 	ids, names, err := c.idsAndNames(ctx)
 	if err != nil {
@@ -166,7 +166,7 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 			return nil, err
 		}
 		if len(found) > maxNamesakes {
-			return nil, fault.New(fault.Invalid, "More than %d records of %s have such a name. Give ids.", maxNamesakes, target.Name())
+			return nil, fault.New(fault.Invalid, "records.too_many_named", maxNamesakes, target.Name())
 		}
 		ids = append(ids, odoo.In("id", found).Value.([]any)...)
 	}

@@ -31,7 +31,7 @@ func (c comparison) valuesIn(given any) ([]any, error) {
 		}
 	}
 	if len(parts) > maxExpansions {
-		return nil, fault.New(fault.Invalid, "A text holds at most %d values. Give a list.", maxExpansions)
+		return nil, fault.New(fault.Invalid, "records.too_many_in_text", maxExpansions)
 	}
 	switch kind := c.field.Type; {
 	case kind.IsLink() || c.field.Name == "id":
@@ -49,7 +49,7 @@ func (c comparison) valuesIn(given any) ([]any, error) {
 	case kind == odoo.Boolean || kind.IsNumber() && !numberWithComma.MatchString(strings.TrimSpace(text)):
 		return parts, nil
 	}
-	return nil, fault.New(fault.Invalid, `%.60q could be one value or several. Give a list, such as ["a", "b"].`, text)
+	return nil, fault.New(fault.Invalid, "records.one_or_several", text)
 }
 
 // isOneValue reports whether a text is, commas and all, a date or a selection's value.

@@ -17,9 +17,9 @@ func (c comparison) ambiguity() error {
 		text, _ := value.(string)
 		switch {
 		case c.field.Type.IsText() && c.isEquality() && strings.TrimSpace(text) != "" && isBlank(text):
-			return fault.New(fault.Invalid, "%q in quotes is a word. For an empty value write false, without quotes; for the word, use =like.", text)
+			return fault.New(fault.Invalid, "records.quoted_empty", text)
 		case c.isPattern() && strings.Trim(text, "*") != text && !strings.Contains(text, "%"):
-			return fault.New(fault.Invalid, "The wildcard is %%, not *. To find a star itself, put %% beside it.")
+			return fault.New(fault.Invalid, "records.star_wildcard")
 		}
 	}
 	return nil
@@ -30,10 +30,10 @@ func (c comparison) misconception(ctx context.Context) error {
 	for _, value := range c.values {
 		text, _ := value.(string)
 		if c.field.Type == odoo.Selection && text == "product" && c.model.schema.Fields["is_storable"] != nil {
-			return fault.New(fault.Invalid, `"product" is not one of its values. In this Odoo, stocked goods are those with is_storable = true.`)
+			return fault.New(fault.Invalid, "records.storable_product")
 		}
 		if other, _ := c.model.visibleAmong(ctx, []string{text}, 1); other != nil && (c.field.Type.IsNumber() || c.field.Type.IsTime()) {
-			return fault.New(fault.Invalid, "A domain cannot compare one field with another. Read both it and %s, and compare the rows.", text)
+			return fault.New(fault.Invalid, "records.field_comparison", text)
 		}
 	}
 	return nil

@@ -84,8 +84,7 @@ func (r *Reader) checkHidingModel(ctx context.Context, model string, names []str
 }
 
 func errMisspelt(name, model, problem, meant string) error {
-	return fault.New(fault.Denied, "Nothing is open until an administrator corrects your access groups: one hides %q on %s, which %s. "+
-		"They should write %s, if that was meant, or else remove the name.", fault.Safe(name), fault.Safe(model), fault.Safe(problem), fault.Safe(meant))
+	return fault.New(fault.Denied, "records.misspelt_hidden_field", fault.Safe(name), fault.Safe(model), fault.Safe(problem), fault.Safe(meant))
 }
 
 // Lacking returns those of a rule's hidden names that are no field of its model. It fails with fault.NotFound if Odoo lacks the model.

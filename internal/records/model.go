@@ -43,24 +43,23 @@ func (r *Reader) Model(ctx context.Context, name string) (*Model, error) {
 
 func (r *Reader) closed(model string) error {
 	if policy.SecretModel(model) {
-		return fault.New(fault.Denied, "%.80s holds secrets, and is never readable here.", fault.Name(model))
+		return fault.New(fault.Denied, "records.secret_model", fault.Name(model))
 	}
 	for _, current := range otherNames(model) {
 		if r.caller.Grant.Allows(current, policy.Read) {
-			return fault.New(fault.Denied, "%s is not a model that your access groups let you read. In this Odoo, use %s.", fault.Name(model), fault.Safe(current))
+			return fault.New(fault.Denied, "records.renamed_model", fault.Name(model), fault.Safe(current))
 		}
 	}
-	return fault.New(fault.Denied, "%.80q is not a model that your access groups let you read.%s list_models shows them; an administrator can add others.",
-		fault.Name(model), suggest.Hint(model, r.caller.Grant.Readable()))
+	return fault.New(fault.Denied, "records.model_closed", fault.Name(model), suggest.Hint(model, r.caller.Grant.Readable()))
 }
 
 // Linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.
 func (m *Model) Linked(ctx context.Context, link *odoo.Field) (*Model, error) {
 	if link.Type.IsTime() {
-		return nil, fault.New(fault.Invalid, "%s is a %s, not a link. Compare it with a period, such as 2026-07, or group by %[1]s:month.", link.Name, link.Type)
+		return nil, fault.New(fault.Invalid, "records.date_not_a_link", link.Name, link.Type)
 	}
 	if !link.Type.IsLink() {
-		return nil, fault.New(fault.Invalid, "%s is a %s field of %s, not a link to other records.", link.Name, link.Type, m.Name())
+		return nil, fault.New(fault.Invalid, "records.not_a_link", link.Name, link.Type, m.Name())
 	}
 	return m.reader.open(ctx, string(link.Relation))
 }

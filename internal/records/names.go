@@ -54,7 +54,7 @@ var (
 // named is the checked condition that a record's name matches. Equal ignores letter case.
 func (m *Model) named(ctx context.Context, operator domain.Operator, name string) (domain.Node, error) {
 	if len(name) > maxNameBytes {
-		return nil, fault.New(fault.Invalid, "A name is at most %d bytes long.", maxNameBytes)
+		return nil, fault.New(fault.Invalid, "records.name_too_long", maxNameBytes)
 	}
 	fields, err := m.namingFields(ctx)
 	if err != nil {
@@ -81,7 +81,7 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 		}
 	}
 	if fields == nil {
-		return nil, fault.New(fault.Invalid, "Records of %s have no name that you can search. Use their id or another field.", m.Name())
+		return nil, fault.New(fault.Invalid, "records.no_searchable_name", m.Name())
 	}
 	return anyOf, nil
 }

@@ -85,7 +85,7 @@ func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, e
 			return nil, err
 		}
 		if len(inScope) < len(slices.Compact(slices.Sorted(slices.Values(ids)))) {
-			return nil, fault.New(fault.Denied, "Some of these records of %s do not exist, hold hidden values, or belong to records that you may not read here.", m.Name())
+			return nil, fault.New(fault.Denied, "records.print_records_closed", m.Name())
 		}
 	}
 	return n.reading(ctx, fields, func(names []string) odoo.Call {

@@ -62,7 +62,7 @@ func (n *Native) checkGrouping(ctx context.Context, groupBy, aggregates []string
 	for i, text := range written {
 		parts := nativeTerm.FindStringSubmatch(text)
 		if parts == nil || parts[2] != "" && strings.Contains(parts[1], ".") { // Odoo would read such an alias only up to its dot
-			return fault.New(fault.Invalid, "%.60q is not field, field:function or name:function(field).", text)
+			return fault.New(fault.Invalid, "records.bad_aggregate", text)
 		}
 		name, isKey, isSort := parts[1], i < len(groupBy), i >= len(groupBy)+len(aggregates)
 		if parts[2] != "" && !isKey && !isSort {
@@ -75,7 +75,7 @@ func (n *Native) checkGrouping(ctx context.Context, groupBy, aggregates []string
 			return err
 		}
 		if steps.String() != name || strings.Contains(text, "(") && (isKey || isSort) {
-			return fault.New(fault.Invalid, "Write %.60q as %s.", text, steps)
+			return fault.New(fault.Invalid, "records.aggregate_spelling", text, steps)
 		}
 		if isKey || isSort {
 			if err := steps[len(steps)-1].checkLinkOrder(ctx); err != nil {

@@ -21,7 +21,7 @@ func parseOrder(order string) ([]odoo.SortKey, error) {
 		}
 		match := sortKey.FindStringSubmatch(part)
 		if match == nil || match[1] != "" && match[3] != "" {
-			return nil, fault.New(fault.Invalid, `%.60q is not a field with asc or desc. Write an order as "date desc, name".`, part)
+			return nil, fault.New(fault.Invalid, "records.bad_order", part)
 		}
 		keys = append(keys, odoo.SortKey{Key: match[2], Descending: match[1] == "-" || strings.EqualFold(match[3], "desc")})
 	}
@@ -76,12 +76,12 @@ func (m *Model) sortable(ctx context.Context, name string) (string, error) {
 	field := steps[0].field
 	switch {
 	case len(steps) > 1:
-		return "", fault.New(fault.Invalid, "Odoo cannot sort along a link. Sort by %s itself, which orders by the linked record.", field.Name)
+		return "", fault.New(fault.Invalid, "records.order_along_link", field.Name)
 	case field.Name == "display_name" && !field.Sortable && m.schema.Fields["name"] != nil:
 		return m.sortable(ctx, "name")
 	case !field.Sortable:
 		// Odoo 14 would ignore it.
-		return "", fault.New(fault.Invalid, "Odoo cannot sort by %s, which is not a stored value of %s. Use a stored field.", field.Name, m.Name())
+		return "", fault.New(fault.Invalid, "records.order_not_stored", field.Name, m.Name())
 	}
 	return field.Name, steps[0].checkLinkOrder(ctx)
 }
@@ -97,7 +97,7 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 		return err
 	}
 	if target.ranksByHidden(ctx) {
-		return fault.New(fault.Denied, "Sorting by %s would rank by a hidden field of %s. Sort by something else.", fault.Safe(s.field.Name), fault.Safe(target.Name()))
+		return fault.New(fault.Denied, "records.order_by_hidden", fault.Safe(s.field.Name), fault.Safe(target.Name()))
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func (m *Model) admitted(ctx context.Context, search odoo.Search) ([]int64, erro
 	search.Limit, search.Offset = 0, 0
 	ids, err := m.reader.caller.Odoo.SearchIDs(ctx, search)
 	if len(ids) > maxOwnedIDs {
-		return nil, fault.New(fault.Invalid, "More than %d records of %s match. Narrow the domain, by record or by date.", maxOwnedIDs, m.Name())
+		return nil, fault.New(fault.Invalid, "records.too_many_owned", maxOwnedIDs, m.Name())
 	}
 	return ids, err
 }

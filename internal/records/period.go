@@ -35,7 +35,7 @@ func periodOf(value any, fieldType odoo.FieldType, now time.Time) (Period, error
 		return period, err
 	}
 	if dates.NeedsFiscalYear(phrase) {
-		return Period{}, fault.New(fault.Invalid, "%.40q depends on the company. compute_date gives its days.", phrase)
+		return Period{}, fault.New(fault.Invalid, "records.date_depends_on_company", phrase)
 	}
 	span, unclear := dates.Compute(phrase, now, dates.CalendarYear)
 	switch {
@@ -76,7 +76,7 @@ func parsePeriod(given string, fieldType odoo.FieldType, now time.Time) (Period,
 		period = Period{startOfDay(period.Start, zone), startOfDay(period.End, zone)}
 	}
 	if !ok {
-		return Period{}, fault.New(fault.Invalid, "%.40q is not clearly a date. Write 2026-07-14, 2026-07-14T09:30, or a whole month as 2026-07.", given)
+		return Period{}, fault.New(fault.Invalid, "records.unclear_date", given)
 	}
 	return period, nil
 }

@@ -59,8 +59,7 @@ func (m *Model) checkPrinted(ctx context.Context, id int64, file *File) error {
 	}
 	printed, err := m.isHiddenPrint(ctx, id, file)
 	if printed {
-		return fault.New(fault.Denied,
-			"It seems to be Odoo's own print of a record, which shows fields that your access groups hide. Open it in Odoo.")
+		return fault.New(fault.Denied, "records.print_shows_hidden")
 	}
 	return err
 }

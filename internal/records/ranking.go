@@ -45,8 +45,7 @@ func (m *Model) rank(ctx context.Context, selection Selection, fields []string) 
 		return nil, columns, err
 	}
 	if len(ids) > maxComputed {
-		return nil, columns, fault.New(fault.Invalid,
-			"order: Odoo cannot sort this way, and the gateway can rank at most %d records; more match. Narrow the domain, as with a condition on that value, or sort by a stored field of %s.", maxComputed, m.Name())
+		return nil, columns, fault.New(fault.Invalid, "records.ranking_too_large", maxComputed, m.Name())
 	}
 	values, err := m.rowsByID(ctx, slices.Clone(ids), paths)
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return values[id] == nil }) // deleted meanwhile
@@ -66,7 +65,7 @@ func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey
 		return nil, nil, err
 	}
 	if len(keys) > maxGroupColumns {
-		return nil, nil, fault.New(fault.Invalid, "Sort by at most %d fields.", maxGroupColumns)
+		return nil, nil, fault.New(fault.Invalid, "records.too_many_order_fields", maxGroupColumns)
 	}
 	for _, key := range keys {
 		steps, err := m.path(ctx, key.Key)
@@ -74,7 +73,7 @@ func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey
 			return nil, nil, err
 		}
 		if slices.ContainsFunc(steps, func(s step) bool { return s.field.Type.IsMany() || slices.Contains(unrankable, s.field.Type) }) {
-			return nil, nil, fault.New(fault.Invalid, "%s is not one short value for each record, so nothing can be sorted by it.", steps)
+			return nil, nil, fault.New(fault.Invalid, "records.order_not_scalar", steps)
 		}
 		paths = append(paths, steps)
 	}

@@ -91,7 +91,7 @@ func (r *Reader) chooseLanguage(ctx context.Context, wanted string) error {
 			return !strings.EqualFold(language, wanted) && (len(wanted) <= 3 || !containsFold(names[code], wanted))
 		})
 		if len(near) != 1 {
-			return fault.New(fault.Invalid, "%.40q is not one installed language. Use one of: %s.", wanted, strings.Join(codes, ", "))
+			return fault.New(fault.Invalid, "records.unknown_language", wanted, strings.Join(codes, ", "))
 		}
 		code = near[0]
 	}
@@ -147,7 +147,7 @@ func (r *Reader) chooseCompany(ctx context.Context, wanted string) error {
 		exact = partial
 	}
 	if len(exact) != 1 {
-		return fault.New(fault.Invalid, "%.80q does not name exactly one of your companies: %s.", wanted, strings.Join(choices, ", "))
+		return fault.New(fault.Invalid, "records.unknown_company", wanted, strings.Join(choices, ", "))
 	}
 	r.context.Companies = exact
 	return nil

@@ -33,13 +33,13 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 	name, named := suggest.Match(report, allowed)
 	switch {
 	case len(allowed) == 0:
-		return nil, fault.New(fault.Denied, "Your access groups allow no report on %s. An administrator can name one in the model's rule.", m.Name())
+		return nil, fault.New(fault.Denied, "records.no_report_allowed", m.Name())
 	case report == "":
-		return nil, fault.New(fault.Invalid, "report: Choose one of: %s.", strings.Join(allowed, ", "))
+		return nil, fault.New(fault.Invalid, "records.report_needed", strings.Join(allowed, ", "))
 	case !named:
-		return nil, fault.New(fault.Denied, "Your access groups do not allow the report %.80q on %s, only: %s.", fault.Name(report), m.Name(), strings.Join(allowed, ", "))
+		return nil, fault.New(fault.Denied, "records.report_not_allowed", fault.Name(report), m.Name(), strings.Join(allowed, ", "))
 	case len(ids) == 0 || len(ids) > maxPrinted:
-		return nil, fault.New(fault.Invalid, "record_ids: Give from 1 to %d ids.", maxPrinted)
+		return nil, fault.New(fault.Invalid, "records.print_ids_count", maxPrinted)
 	}
 	printout := &Printout{model: m, Report: name}
 	for _, id := range ids {

@@ -101,7 +101,7 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	case err != nil:
 		return nil, err
 	case len(ids) > maxNamesakes:
-		return nil, fault.New(fault.Invalid, "More than %d records of %s have such a name. Give ids.", maxNamesakes, m.Name())
+		return nil, fault.New(fault.Invalid, "records.too_many_named", maxNamesakes, m.Name())
 	case len(ids) > 0 || m.reader.native:
 		return ids, nil
 	}
@@ -118,5 +118,5 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	for _, record := range near {
 		advice += fmt.Sprintf(" %.80q is %d.", record.Text("display_name"), record.ID())
 	}
-	return nil, fault.New(fault.Invalid, "The name %.80q is not that of any %s that you can see. %s", name, m.Name(), advice)
+	return nil, fault.New(fault.Invalid, "records.name_not_found", name, m.Name(), advice)
 }

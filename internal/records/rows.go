@@ -102,7 +102,7 @@ func (m *Model) follow(ctx context.Context, records []odoo.Record, columns []pat
 func (m *Model) rowsByID(ctx context.Context, ids []int64, columns []path) (map[int64][]any, error) {
 	slices.Sort(ids)
 	if ids = slices.Compact(ids); len(ids) > maxFollowed {
-		return nil, fault.New(fault.Invalid, "The dotted fields lead to more than %d records of %s. Lower the limit.", maxFollowed, m.Name())
+		return nil, fault.New(fault.Invalid, "records.too_many_linked", maxFollowed, m.Name())
 	}
 	byID := make(map[int64][]any, len(ids))
 	if len(ids) == 0 {

@@ -32,7 +32,7 @@ func Scalar(field *odoo.Field, value any) (any, error) {
 	case field.Type.IsNumber():
 		return number(value)
 	case field.Type == odoo.Binary:
-		return nil, fault.New(fault.Invalid, "A file can only be tested for being there: = false or != false.")
+		return nil, fault.New(fault.Invalid, "records.binary_condition")
 	}
 	return value, nil
 }
@@ -53,7 +53,7 @@ func patternOf(value any) (string, error) {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64), nil
 	}
-	return "", fault.New(fault.Invalid, "%v is not a text.", value)
+	return "", fault.New(fault.Invalid, "records.not_a_text", value)
 }
 
 func truth(value any) (bool, error) {
@@ -63,7 +63,7 @@ func truth(value any) (bool, error) {
 	case "false", "no", "0":
 		return false, nil
 	}
-	return false, fault.New(fault.Invalid, "%.40q is neither true nor false.", fmt.Sprint(value))
+	return false, fault.New(fault.Invalid, "records.not_a_boolean", fmt.Sprint(value))
 }
 
 var (
@@ -91,13 +91,13 @@ func number(value any) (float64, error) {
 			return parsed, nil
 		}
 	}
-	return 0, fault.New(fault.Invalid, "%.40q is not clearly a number. Write it as 1250.5, with no unit or thousands separator.", fmt.Sprint(value))
+	return 0, fault.New(fault.Invalid, "records.not_a_number", fmt.Sprint(value))
 }
 
 func wholeNumber(value any) (int64, error) {
 	parsed, err := number(value)
 	if err == nil && (parsed != math.Trunc(parsed) || math.Abs(parsed) > 1<<53) {
-		err = fault.New(fault.Invalid, "%v is not a whole number that Odoo can hold.", value)
+		err = fault.New(fault.Invalid, "records.not_an_integer", value)
 	}
 	return int64(parsed), err
 }
@@ -128,5 +128,5 @@ func option(field *odoo.Field, value any) (any, error) {
 	if isBlank(value) {
 		return false, nil
 	}
-	return nil, fault.New(fault.Invalid, "%.60q is not one of its values.%s", text, suggest.Hint(text, keys))
+	return nil, fault.New(fault.Invalid, "records.unknown_selection_value", text, suggest.Hint(text, keys))
 }

@@ -82,7 +82,7 @@ func (m *Model) groupPath(ctx context.Context, name string) (path, error) {
 	steps, err := m.path(ctx, name)
 	for i, s := range steps {
 		if i > 0 && !s.model.isOpenTo(steps.last()) {
-			return nil, fault.New(fault.Denied, "Grouping cannot pass through %s. Group that model itself.", fault.Safe(s.model.Name()))
+			return nil, fault.New(fault.Denied, "records.group_through_list", fault.Safe(s.model.Name()))
 		}
 	}
 	return steps, err
@@ -96,13 +96,13 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 	}
 	for i, s := range steps {
 		if !s.field.Groupable || i < len(steps)-1 && s.field.Type != odoo.Many2one {
-			return term{}, fault.New(fault.Invalid, "Odoo cannot group by %s of %s. Use a stored field.", s.field.Name, s.model.Name())
+			return term{}, fault.New(fault.Invalid, "records.not_groupable", s.field.Name, s.model.Name())
 		}
 	}
 	key := term{path: steps, spec: steps.String()}
 	if !steps.last().Type.IsTime() {
 		if granularity != "" {
-			return term{}, fault.New(fault.Invalid, "%s is not a date, so it takes no %.20q.", key.spec, granularity)
+			return term{}, fault.New(fault.Invalid, "records.granularity_not_date", key.spec, granularity)
 		}
 		return key, nil
 	}
@@ -140,11 +140,11 @@ func (m *Model) measure(ctx context.Context, text string) (term, error) {
 	field := steps.last()
 	switch {
 	case len(steps) > 1:
-		return term{}, fault.New(fault.Invalid, "Odoo cannot aggregate along a link. Aggregate %s itself.", steps[len(steps)-1].model.Name())
+		return term{}, fault.New(fault.Invalid, "records.aggregate_along_link", steps[len(steps)-1].model.Name())
 	case !field.Sortable && (!field.Type.IsNumber() || strings.HasPrefix(function, "count")):
-		return term{}, fault.New(fault.Invalid, "Odoo cannot aggregate %s, which is not a stored value of %s. Use a stored field, or a number with sum, avg, min or max.", field.Name, m.Name())
+		return term{}, fault.New(fault.Invalid, "records.aggregate_not_stored", field.Name, m.Name())
 	case !applies(function, field.Type):
-		return term{}, fault.New(fault.Invalid, "%s does not apply to %s, a %s field. Write field:function, such as %s:count_distinct.", function, field.Name, field.Type, field.Name)
+		return term{}, fault.New(fault.Invalid, "records.aggregate_wrong_type", function, field.Name, field.Type, field.Name)
 	}
 	return term{path: steps, function: function, spec: field.Name + ":" + function}, nil
 }
@@ -168,7 +168,7 @@ func choose(word string, known []string, aliases map[string]string, what string)
 	if meant, ok := suggest.Match(word, known); ok {
 		return meant, nil
 	}
-	return "", fault.New(fault.Invalid, "%.30q is not a %s. Use one of: %s.", word, what, strings.Join(known, ", "))
+	return "", fault.New(fault.Invalid, "records.unknown_choice", word, what, strings.Join(known, ", "))
 }
 
 // counts reports whether the term's value is a number of records, whatever its field holds.

@@ -107,16 +107,14 @@ func (m *Model) confirmMatches(
 	}
 	matches, err := policy.LikeOutsideTokens(pattern, strings.HasSuffix(string(condition.Operator), "ilike"))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "The pattern for %s is too long.", condition.Path)
+		return nil, fault.New(fault.Invalid, "records.pattern_too_long", condition.Path)
 	}
 	ids, err := m.firstIDs(ctx, search, maxDoubtful+1)
 	if err != nil {
 		return nil, err
 	}
 	if len(ids) > maxDoubtful {
-		return nil, fault.New(fault.Invalid, "In more than %d records of %s, the pattern for %s may match the token in a link. "+
-			"Search for whole words without wildcards, or add a condition on those records, such as their date.",
-			maxDoubtful, m.Name(), condition.Path)
+		return nil, fault.New(fault.Invalid, "records.pattern_may_match_token", maxDoubtful, m.Name(), condition.Path)
 	}
 	for batch := range slices.Chunk(ids, doubtfulBatch) {
 		found, err := m.reader.caller.Odoo.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})

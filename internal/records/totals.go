@@ -28,8 +28,7 @@ func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any,
 	if n, err := conn.Count(ctx, grouping.Search); err != nil {
 		return nil, err
 	} else if n > maxComputed {
-		return nil, fault.New(fault.Invalid, "aggregates: Odoo computes %s on demand, so it can be totalled for at most %d records, and %d match. Narrow the domain.",
-			computed[0].path, maxComputed, n)
+		return nil, fault.New(fault.Invalid, "records.computed_total_too_large", computed[0].path, maxComputed, n)
 	}
 	all := grouping
 	all.Aggregates, all.Limit, all.Offset = append(specs(stored), memberIDs), 0, 0

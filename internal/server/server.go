@@ -86,7 +86,7 @@ func New(options Options) (*Server, error) {
 	s.addAdministration()
 	s.mux.HandleFunc("GET "+ReadyPath, s.ready)
 	s.mux.Handle("/", s.gateway.APIHandler(gateway.Refuse, func(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) {
-		gateway.Refuse(w, fault.New(fault.NotFound, "There is nothing here. The MCP endpoint is %s/mcp.", options.PublicURL))
+		gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", options.PublicURL))
 	}))
 	s.handler = metrics.Watch(s.gateway.Bound(s.mux), s.mux, options.Logger)
 	return s, nil

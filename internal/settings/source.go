@@ -83,7 +83,7 @@ func (s *Source) update(ctx context.Context, edit func(*Config) error, key *secr
 			err = config.normalize()
 		}
 		if err != nil {
-			return "", fault.New(fault.Invalid, "%v", err)
+			return "", fault.New(fault.Invalid, "fault.verbatim", err)
 		}
 		if !config.seal(before, key) {
 			return "", errNeedsKey

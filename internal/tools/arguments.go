@@ -86,7 +86,7 @@ func unwrap(value jsontext.Value) jsontext.Value {
 }
 
 func mismatch(value jsontext.Value, want string) error {
-	return fault.New(fault.Invalid, "%.60s is not %s.", string(value), want)
+	return fault.New(fault.Invalid, "tools.wrong_type", string(value), want)
 }
 
 func readText(value jsontext.Value) (string, error) {
@@ -95,7 +95,7 @@ func readText(value jsontext.Value) (string, error) {
 	}
 	text := content(value)
 	if strings.ContainsRune(text, 0) {
-		return "", fault.New(fault.Invalid, "The text holds a NUL character, which Odoo cannot store or search for. Remove it.")
+		return "", fault.New(fault.Invalid, "tools.nul_character")
 	}
 	return text, nil
 }
@@ -145,7 +145,7 @@ func items(value jsontext.Value) ([]string, error) {
 				found = append(found, part)
 			}
 			if len(found) > maxListItems {
-				return nil, fault.New(fault.Invalid, "The list has more than %d items. Split it over several calls.", maxListItems)
+				return nil, fault.New(fault.Invalid, "changes.list_too_long", maxListItems)
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func readOrder(value jsontext.Value) (sortOrder, error) {
 func readDomain(value jsontext.Value) (domain.Node, error) {
 	filter, err := domain.Parse(content(value))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%v", err)
+		return nil, fault.New(fault.Invalid, "fault.verbatim", err)
 	}
 	return filter, nil
 }

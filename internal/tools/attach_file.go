@@ -29,12 +29,12 @@ func attachFile(service *changes.Service) *Tool {
 	}, func(ctx context.Context, call *Call, args attachFileArguments) (Result, error) {
 		file := &changes.File{Name: plainFileName(args.Filename)}
 		if file.Name == "" || len(file.Name) > maxFileNameBytes {
-			return Result{}, fault.New(fault.Invalid, "filename: Give a name of up to %d bytes, such as offer.pdf.", maxFileNameBytes)
+			return Result{}, fault.New(fault.Invalid, "tools.bad_filename", maxFileNameBytes)
 		}
 		if args.Content != "" {
 			var err error
 			if file.Data, err = decodeBase64(args.Content); err != nil {
-				return Result{}, fault.New(fault.Invalid, "content_base64: It is not whole base64. Leave it out, and the person will upload the file.")
+				return Result{}, fault.New(fault.Invalid, "tools.bad_base64")
 			}
 		}
 		return call.propose(ctx, service, changes.Request{Kind: changes.Attach, Model: args.Model, IDs: []int64{args.RecordID}, File: file}, args.changeArguments)

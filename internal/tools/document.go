@@ -66,7 +66,7 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 	}
 	if mediaType := http.DetectContentType(file.Content); slices.Contains(viewableImages, mediaType) {
 		if len(file.Content) > maxImageBytes {
-			return Result{}, fault.New(fault.Invalid, "The picture is larger than the 3.75 MB that can be shown. Ask the person for a smaller copy.")
+			return Result{}, fault.New(fault.Invalid, "tools.picture_too_large")
 		}
 		result, err := resultOf(e)
 		result.Image = &Image{MediaType: mediaType, Data: file.Content}
@@ -94,7 +94,7 @@ func (e *excerpt) cut(text string, offset int) error {
 	for skipped := range offset {
 		_, size := utf8.DecodeRuneInString(text)
 		if size == 0 {
-			return fault.New(fault.Invalid, "offset: The text has only %d characters.", skipped)
+			return fault.New(fault.Invalid, "tools.offset_past_end", skipped)
 		}
 		text = text[size:]
 	}

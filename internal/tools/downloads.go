@@ -87,7 +87,7 @@ func exportRecords(links download.Links) *Tool {
 	}, func(ctx context.Context, call *Call, args exportArguments) (*downloadLink, error) {
 		format, ok := exportFormats[strings.ToLower(strings.Trim(args.Format, " ."))]
 		if !ok {
-			return nil, fault.New(fault.Invalid, "format: %.20q is neither csv nor xlsx.", args.Format)
+			return nil, fault.New(fault.Invalid, "tools.bad_format", args.Format)
 		}
 		filter, err := exactjson.Encode(domain.Encode(args.Domain))
 		if err != nil {

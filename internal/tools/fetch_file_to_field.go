@@ -44,7 +44,7 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 			return Result{}, err
 		}
 		if len(fetched.Content) == 0 {
-			return Result{}, fault.New(fault.Invalid, "url: The file at this address is empty.")
+			return Result{}, fault.New(fault.Invalid, "tools.empty_download")
 		}
 		file.Name, file.Origin, file.Data = plainFileName(fetched.Name), prefix(fetched.Address.String(), maxOriginBytes), fetched.Content
 		return call.propose(ctx, service, request, args.changeArguments)

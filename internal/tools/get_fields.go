@@ -119,7 +119,7 @@ func chooseAttributes(args getFieldsArguments) ([]attribute, error) {
 	for _, asked := range args.Attributes {
 		name, ok := suggest.Match(strings.Replace(strings.ToLower(asked), "label", "string", 1), names)
 		if !ok && asked != "name" { // a field's name is always given
-			return nil, fault.New(fault.Invalid, "attributes: %.40q is not one of %s.", asked, strings.Join(names, ", "))
+			return nil, fault.New(fault.Invalid, "tools.unknown_attribute", asked, strings.Join(names, ", "))
 		}
 		wanted[name] = true
 	}

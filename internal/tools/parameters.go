@@ -80,7 +80,7 @@ func (ps parameters) bind(arguments jsontext.Value, into any) error {
 		value, ok := given[p.name]
 		if !ok || !p.required && isAbsent(value) || value.Kind() == 'n' {
 			if p.required {
-				return fault.New(fault.Invalid, "The argument %s is required.", p.name)
+				return fault.New(fault.Invalid, "changes.argument_required", p.name)
 			}
 			continue
 		}
@@ -95,7 +95,7 @@ func (ps parameters) bind(arguments jsontext.Value, into any) error {
 func (ps parameters) byName(arguments jsontext.Value) (map[string]jsontext.Value, error) {
 	var spelt map[string]jsontext.Value
 	if len(bytes.TrimSpace(arguments)) > 0 && json.Unmarshal(unwrap(arguments), &spelt) != nil {
-		return nil, fault.New(fault.Invalid, "The arguments must be one JSON object.")
+		return nil, fault.New(fault.Invalid, "tools.arguments_not_an_object")
 	}
 	given := make(map[string]jsontext.Value, len(spelt))
 	for _, spelling := range slices.Sorted(maps.Keys(spelt)) {
@@ -104,7 +104,7 @@ func (ps parameters) byName(arguments jsontext.Value) (map[string]jsontext.Value
 			return nil, err
 		}
 		if _, twice := given[name]; twice {
-			return nil, fault.New(fault.Invalid, "The argument %s is given twice.", name)
+			return nil, fault.New(fault.Invalid, "legacy.argument_twice", name)
 		}
 		given[name] = spelt[spelling]
 	}
@@ -122,9 +122,9 @@ func (ps parameters) named(spelling string) (string, error) {
 		return name, nil
 	}
 	if len(names) == 0 {
-		return "", fault.New(fault.Invalid, "Unknown argument %.80q. This tool takes none.", spelling)
+		return "", fault.New(fault.Invalid, "tools.takes_no_arguments", spelling)
 	}
-	return "", fault.New(fault.Invalid, "Unknown argument %.80q.%s", spelling, suggest.Hint(spelling, names))
+	return "", fault.New(fault.Invalid, "tools.unknown_argument", spelling, suggest.Hint(spelling, names))
 }
 
 // isAbsent reports whether a value is one of the ways in which models write that they give none.

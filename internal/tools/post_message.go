@@ -31,7 +31,7 @@ func postMessage(service *changes.Service) *Tool {
 		case "comment":
 			post.Public = true
 		default:
-			return Result{}, fault.New(fault.Invalid, "subtype: %.40q is neither note nor comment.", args.Subtype)
+			return Result{}, fault.New(fault.Invalid, "tools.bad_subtype", args.Subtype)
 		}
 		return call.propose(ctx, service, changes.Request{Kind: changes.Message, Model: args.Model, IDs: []int64{args.RecordID}, Post: post}, args.changeArguments)
 	})

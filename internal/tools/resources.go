@@ -77,7 +77,7 @@ var (
 // ReadResource reads what a URI names. Records are read by the tools, so both ways give the same answer.
 func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
 	if c.User.Portal {
-		return Content{}, fault.New(fault.Denied, "Resources are not open to portal users. Use the tools.")
+		return Content{}, fault.New(fault.Denied, "tools.resources_internal_only")
 	}
 	path, query, _ := strings.Cut(strings.TrimSpace(uri), "?")
 	path = strings.TrimSuffix(path, "/")
@@ -96,7 +96,7 @@ func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
 	}
 	parts := modelURI.FindStringSubmatch(path)
 	if parts == nil {
-		return Content{}, fault.New(fault.NotFound, "There is no resource %.120q. list_resource_templates shows the forms of URI.", uri)
+		return Content{}, fault.New(fault.NotFound, "tools.no_such_resource", uri)
 	}
 	arguments["model"] = parts[1]
 	return c.toolResource(ctx, map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]], arguments)
@@ -111,12 +111,12 @@ func number(digits string) int64 {
 func queryArguments(query string) (map[string]string, error) {
 	values, err := url.ParseQuery(query)
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "The URI's query cannot be read. Percent-encode each value.")
+		return nil, fault.New(fault.Invalid, "tools.bad_uri_query")
 	}
 	arguments := map[string]string{}
 	for name, given := range values {
 		if len(given) > 1 {
-			return nil, fault.New(fault.Invalid, "The URI gives %.40q twice.", name)
+			return nil, fault.New(fault.Invalid, "tools.uri_parameter_twice", name)
 		}
 		arguments[name] = given[0]
 	}

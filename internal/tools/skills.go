@@ -30,7 +30,7 @@ func (c *Call) Skill(name string) (settings.Skill, error) {
 	}
 	spelt, ok := suggest.Match(name, names)
 	if !ok {
-		return settings.Skill{}, fault.New(fault.NotFound, "Your access groups have no skill %.80q.%s", name, suggest.Hint(name, names))
+		return settings.Skill{}, fault.New(fault.NotFound, "tools.no_such_skill", name, suggest.Hint(name, names))
 	}
 	c.Remark = "skill " + spelt
 	return skills[slices.Index(names, spelt)], nil

@@ -86,7 +86,7 @@ func resultOf[R any](answer R) (Result, error) {
 		result.Text = string(text)
 	}
 	if len(result.Text) > maxResultBytes {
-		return Result{}, fault.New(fault.Invalid, "The result would be larger than 50 KB. Ask for less at a time.")
+		return Result{}, fault.New(fault.Invalid, "tools.result_too_large")
 	}
 	return result, nil
 }

@@ -76,10 +76,10 @@ func (c *Call) Tool(ctx context.Context, name string, arguments jsontext.Value) 
 		for _, offered := range c.Offered() {
 			names = append(names, offered.Name)
 		}
-		return Result{}, fault.New(fault.Invalid, "There is no tool %.80q.%s", name, suggest.Hint(name, names)).Because(ErrUnknown)
+		return Result{}, fault.New(fault.Invalid, "tools.no_such_tool", name, suggest.Hint(name, names)).Because(ErrUnknown)
 	}
 	if reason := tool.whyWithheld(c.Caller); reason != "" {
-		return Result{}, fault.New(fault.Denied, "%s", fault.Safe(reason))
+		return Result{}, fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
 	}
 	return tool.run(ctx, c, arguments)
 }

@@ -42,7 +42,7 @@ func assign(named []int64, given []changes.Values) (ids []int64, values []change
 		}
 		number, ok := readID(id)
 		if !ok {
-			return nil, nil, fault.New(fault.Invalid, "The id of item %d is not one record's id. Find it with search_records.", len(values))
+			return nil, nil, fault.New(fault.Invalid, "tools.bad_item_id", len(values))
 		}
 		ids = append(ids, number)
 	}
@@ -50,9 +50,9 @@ func assign(named []int64, given []changes.Values) (ids []int64, values []change
 	case len(ids) == 0 && (len(values) <= 1 || len(values) == len(named)):
 		return named, values, nil
 	case len(ids) < len(values):
-		return nil, nil, fault.New(fault.Invalid, `Give each object its record's id, as in [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}], or one object for all of record_ids.`)
+		return nil, nil, fault.New(fault.Invalid, "tools.item_id_missing")
 	case len(named) > 0 && !slices.Equal(distinct(named), distinct(ids)):
-		return nil, nil, fault.New(fault.Invalid, "The ids in it are not those of record_id or record_ids. Give them in one of the two places.")
+		return nil, nil, fault.New(fault.Invalid, "tools.ids_mismatch")
 	}
 	return ids, values, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
@@ -26,7 +27,7 @@ var olderNames = map[string]string{"args": "domain", "values": "vals", "vals_lis
 func bind(parameters []string, positional []any, named map[string]any) *arguments {
 	a := &arguments{values: map[string]any{}}
 	if len(positional) > len(parameters) {
-		a.fail("Too many arguments. The parameters are: %s.", strings.Join(parameters, ", "))
+		a.fail("legacy.too_many_arguments", strings.Join(parameters, ", "))
 		return a
 	}
 	for i, value := range positional {
@@ -35,18 +36,18 @@ func bind(parameters []string, positional []any, named map[string]any) *argument
 	for _, given := range slices.Sorted(maps.Keys(named)) {
 		name := cmp.Or(olderNames[given], given)
 		if _, twice := a.values[name]; twice {
-			a.fail("The argument %s is given twice.", name)
+			a.fail("legacy.argument_twice", name)
 		} else if !slices.Contains(parameters, name) {
-			a.fail("The argument %.60q is not taken here. The parameters are: %s.", given, strings.Join(parameters, ", "))
+			a.fail("legacy.unknown_argument", given, strings.Join(parameters, ", "))
 		}
 		a.values[name] = named[given]
 	}
 	return a
 }
 
-func (a *arguments) fail(format string, args ...any) {
+func (a *arguments) fail(code locale.Code, args ...any) {
 	if a.err == nil {
-		a.err = fault.New(fault.Invalid, format, args...)
+		a.err = fault.New(fault.Invalid, code, args...)
 	}
 }
 
@@ -54,7 +55,7 @@ func (a *arguments) fail(format string, args ...any) {
 func optional[T any](a *arguments, name, what string) T {
 	value, ok := a.values[name].(T)
 	if !ok && a.values[name] != nil && a.values[name] != false {
-		a.fail("%s must be %s.", name, what)
+		a.fail("legacy.wrong_type", name, what)
 	}
 	return value
 }
@@ -69,7 +70,7 @@ func listOf[T any](a *arguments, name, what string) []T {
 	for i, item := range items {
 		var ok bool
 		if list[i], ok = item.(T); !ok {
-			a.fail("%s must be a list of %s.", name, what)
+			a.fail("legacy.wrong_list_type", name, what)
 		}
 	}
 	return list
@@ -82,7 +83,7 @@ func (a *arguments) ids(name string) []int64    { return listOf[int64](a, name, 
 func (a *arguments) count(name string) int64 {
 	number := optional[int64](a, name, "a whole number")
 	if number < 0 {
-		a.fail("%s must not be negative.", name)
+		a.fail("legacy.negative", name)
 	}
 	return number
 }
@@ -104,7 +105,7 @@ func (a *arguments) domain() domain.Node {
 		filter, err = domain.Parse(string(text))
 	}
 	if err != nil {
-		a.fail("%s: %v", name, err)
+		a.fail("legacy.bad_argument", name, err)
 	}
 	return filter
 }

@@ -54,7 +54,7 @@ func Mount(mux *http.ServeMux, options Options) {
 func (d *door) open(serve func(http.ResponseWriter, *http.Request, gateway.RequestInfo)) http.Handler {
 	return d.Gateway.APIHandler(refuse, func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
 		if !info.Config.LegacyAPI {
-			refuse(w, fault.New(fault.SwitchedOff, "The legacy API is switched off. An administrator turns it on with the setting legacy_api."))
+			refuse(w, fault.New(fault.SwitchedOff, "legacy.switched_off"))
 			return
 		}
 		serve(w, r, info)
@@ -69,7 +69,7 @@ func (d *door) toOdoo(w http.ResponseWriter, r *http.Request, _ gateway.RequestI
 func (d *door) checkDatabase(ctx context.Context, name string) error {
 	about, err := d.About(ctx)
 	if err == nil && name != about.Database {
-		return fault.New(fault.Unauthenticated, "This gateway serves the database %q, not %.80q.", about.Database, name)
+		return fault.New(fault.Unauthenticated, "legacy.wrong_database", about.Database, name)
 	}
 	return err
 }

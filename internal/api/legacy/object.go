@@ -84,14 +84,14 @@ func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 		e.Call, call.Model = call, model
 		switch {
 		case call.User.ID != userID:
-			return nil, fault.New(fault.Denied, "This key does not belong to user %d.", userID).Because(errWrongUser)
+			return nil, fault.New(fault.Denied, "legacy.wrong_user", userID).Because(errWrongUser)
 		case !known:
 			return nil, unknownMethod(name, strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
 		}
 		return served.run(ctx, e)
 	})
 	if errors.Is(err, errWrongUser) {
-		return nil, fault.New(fault.Unauthenticated, "%v", err)
+		return nil, fault.New(fault.Unauthenticated, "fault.verbatim", err)
 	}
 	if err == nil && e.proposed != nil {
 		err = d.unapplied(e.proposed)

@@ -84,7 +84,7 @@ func readGroup(a *arguments) query {
 func formattedReadGroup(a *arguments) query {
 	domain, groupBy, aggregates, paging := a.domain(), a.names("groupby"), a.names("aggregates"), a.paging("order")
 	if len(optional[[]any](a, "having", "a list")) > 0 {
-		a.fail("having is not served here. Filter the groups that come back.")
+		a.fail("legacy.having_not_served")
 	}
 	return func(ctx context.Context, model *records.Native) (any, error) {
 		return model.FormattedReadGroup(ctx, domain, groupBy, aggregates, paging)

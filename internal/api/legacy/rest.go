@@ -52,7 +52,7 @@ func refuse(w http.ResponseWriter, err error) {
 			Message string `json:"message"`
 		} `json:"error"`
 	}
-	body.Error.Message = failure.Message
+	body.Error.Message = failure.Error()
 	gateway.WriteJSON(w, status, body)
 }
 
@@ -118,7 +118,7 @@ func modelAccess(_ context.Context, call *tools.Call, r *http.Request) (modelRig
 	call.Model = r.PathValue("model")
 	rights := rightsOn(call.Model, call.Grant)
 	if rights.Enabled = rights.Operations != (modelRights{}).Operations; !rights.Enabled {
-		return rights, fault.New(fault.Denied, "Your access groups allow nothing on %.80q. An administrator can add the model.", call.Model)
+		return rights, fault.New(fault.Denied, "legacy.model_closed", call.Model)
 	}
 	return rights, nil
 }

@@ -25,7 +25,7 @@ func (d *door) service(answer func(context.Context, gateway.RequestInfo, xmlrpc.
 	respond := func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) ([]byte, error) {
 		call, err := xmlrpc.ReadCall(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 		if err != nil {
-			return nil, fault.New(fault.Invalid, "The body is not an XML-RPC call of at most 10 MiB: %.200s.", err.Error())
+			return nil, fault.New(fault.Invalid, "legacy.bad_xmlrpc", err.Error())
 		}
 		value, err := answer(r.Context(), info, call)
 		if err != nil {
@@ -41,7 +41,7 @@ func (d *door) service(answer func(context.Context, gateway.RequestInfo, xmlrpc.
 				failure = d.Gateway.Explain(r.Context(), err)
 			}
 			gateway.Status(w.Header(), failure) // for Retry-After; a fault itself travels with status 200
-			body = xmlrpc.Fault(max(1, faultCodes[failure.Kind]), failure.Message)
+			body = xmlrpc.Fault(max(1, faultCodes[failure.Kind]), failure.Error())
 		}
 		w.Header().Set("Content-Type", "text/xml; charset=utf-8")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -50,7 +50,7 @@ func (d *door) service(answer func(context.Context, gateway.RequestInfo, xmlrpc.
 }
 
 func unknownMethod(name, known string) error {
-	return fault.New(fault.NotFound, "The method %.80q is not served here. There are only: %s.", fault.Name(name), known)
+	return fault.New(fault.NotFound, "legacy.method_not_served", fault.Name(name), known)
 }
 
 // db answers from what the gateway already knows, so no call of it can reach Odoo's database manager.

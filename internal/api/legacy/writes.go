@@ -36,9 +36,9 @@ func (d *door) unapplied(proposal *changes.Proposal) error {
 	case changes.Applied:
 		return nil
 	case changes.Pending, changes.Applying:
-		return fault.New(fault.OdooRefused, "This change is not made yet. Do not send it again: it will be made when you approve it at %s", link)
+		return fault.New(fault.OdooRefused, "legacy.change_waits", link)
 	default:
-		return fault.New(fault.OdooFailed, "This change is %s. %s See %s", proposal.Status, proposal.Outcome.Problem, link)
+		return fault.New(fault.OdooFailed, "legacy.change_not_applied", proposal.Status, proposal.Outcome.Problem, link)
 	}
 }
 
@@ -70,10 +70,10 @@ func messagePost(ctx context.Context, e *execution) (any, error) {
 	case "mail.mt_comment":
 		post.Public, post.MayReachNobody = true, true // scripts also use a comment just to put a text in the chatter
 	default:
-		a.fail("subtype_xmlid must be mail.mt_note or mail.mt_comment.")
+		a.fail("legacy.bad_subtype")
 	}
 	if kind := a.text("message_type"); kind != "" && kind != "comment" && kind != "notification" {
-		a.fail("message_type must be comment or notification.")
+		a.fail("legacy.bad_message_type")
 	}
 	outcome, err := e.change(ctx, changes.Request{Kind: changes.Message, IDs: a.ids("ids"), Post: post})
 	var posted struct {

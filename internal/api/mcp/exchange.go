@@ -84,7 +84,7 @@ func (x *exchange) refuse(err error) {
 	if failure.Kind == fault.Unauthenticated {
 		x.Header().Set("WWW-Authenticate", x.challenge())
 	}
-	writeError(x.ResponseWriter, gateway.Status(x.Header(), failure), x.id, codeRefused, failure.Message)
+	writeError(x.ResponseWriter, gateway.Status(x.Header(), failure), x.id, codeRefused, failure.Error())
 }
 
 // reportOutage answers a request whose caller is paused, or could not be identified for now. A tool call gets a tool

@@ -31,7 +31,7 @@ func succeeded(result tools.Result) *toolResult {
 }
 
 func failed(err error) *toolResult {
-	result := succeeded(tools.Result{Text: fault.From(err).Message})
+	result := succeeded(tools.Result{Text: fault.From(err).Error()})
 	result.IsError = true
 	return result
 }

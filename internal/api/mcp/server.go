@@ -67,5 +67,5 @@ func protocolError(err error) *jsonrpc.Error {
 	if fault.Is(err, fault.Invalid, fault.NotFound, fault.Denied, fault.OdooDenied) {
 		code = jsonrpc.CodeInvalidParams
 	}
-	return &jsonrpc.Error{Code: code, Message: fault.From(err).Message}
+	return &jsonrpc.Error{Code: code, Message: fault.From(err).Error()}
 }

@@ -26,7 +26,7 @@ func (c closed) mark(err error) error {
 func (s *Service) advise(w http.ResponseWriter, r *http.Request, err error) {
 	failure := s.Gateway.Explain(r.Context(), err)
 	status := gateway.Status(w.Header(), failure)
-	view := struct{ Advice, Detail string }{"Wait a moment, then reload this page.", failure.Message}
+	view := struct{ Advice, Detail string }{"Wait a moment, then reload this page.", failure.Error()}
 	if reason, ok := errors.AsType[closed](failure); ok {
 		view.Advice, view.Detail = "Ask your administrator to let this app connect, and show them this page.", string(reason)
 	} else if status < http.StatusInternalServerError && status != http.StatusTooManyRequests {

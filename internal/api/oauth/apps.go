@@ -35,7 +35,7 @@ func (a *Apps) SelfRegistered(ctx context.Context, config *settings.Config) ([]s
 func (a *Apps) SetDeactivated(ctx context.Context, clientID string, deactivated bool) error {
 	err := a.store.SetAppDeactivated(ctx, clientID, deactivated)
 	if errors.Is(err, store.ErrNotFound) {
-		return fault.New(fault.NotFound, "No self-registered app has this client id. One that never connected is deleted after a while.")
+		return fault.New(fault.NotFound, "oauth.unknown_self_registered_client")
 	} else if err != nil || !deactivated {
 		return err
 	}

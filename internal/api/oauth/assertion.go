@@ -29,14 +29,14 @@ func (s *Service) authenticateByAssertion(ctx context.Context, info gateway.Requ
 	var claims jwt.Claims
 	assertion, err := jwt.ParseSigned(form.Get("client_assertion"), assertionAlgorithms)
 	if err != nil || form.Get("client_assertion_type") != assertionType || assertion.UnsafeClaimsWithoutVerification(&claims) != nil {
-		return nil, invalidClient.because("client_assertion must be a JWT signed with one of %v, and client_assertion_type %s.", assertionAlgorithms, assertionType)
+		return nil, invalidClient.because("oauth.bad_assertion", assertionAlgorithms, assertionType)
 	}
 	app, err := s.findClient(ctx, info, cmp.Or(form.Get("client_id"), claims.Subject))
 	if err != nil {
 		return nil, err
 	}
 	if app.document == nil || !app.document.allows(methodKey) {
-		return nil, invalidClient.because("This app does not use %s.", methodKey)
+		return nil, invalidClient.because("oauth.assertion_not_used", methodKey)
 	}
 	if err := s.checkSignature(ctx, info, app.document, assertion); err != nil {
 		return nil, err
@@ -47,12 +47,12 @@ func (s *Service) authenticateByAssertion(ctx context.Context, info gateway.Requ
 	}
 	if claims.ValidateWithLeeway(expected, clockLeeway) != nil || claims.ID == "" || claims.Expiry == nil ||
 		claims.Expiry.Time().After(info.Time.Add(maxAssertionLife+clockLeeway)) {
-		return nil, invalidClient.because("The assertion needs the client id as iss and sub, %s as aud, a jti, and an exp within the next hour.", s.issuer)
+		return nil, invalidClient.because("oauth.bad_assertion_claims", s.issuer)
 	}
 	// It is remembered a little longer than it is valid, to outlast requests that are still on their way.
 	fresh, err := s.Store.SpendAssertion(ctx, secrets.Digest(app.ID+" "+claims.ID), claims.Expiry.Time().Add(2*clockLeeway))
 	if err == nil && !fresh {
-		err = invalidClient.because("This assertion was used before. Sign a new one for each request.")
+		err = invalidClient.because("oauth.assertion_replayed")
 	}
 	return app, err
 }
@@ -70,7 +70,7 @@ func (s *Service) checkSignature(ctx context.Context, info gateway.RequestInfo, 
 			return nil
 		}
 	}
-	return invalidClient.because("The assertion is signed with none of the keys that the app publishes.")
+	return invalidClient.because("oauth.assertion_wrong_key")
 }
 
 func (s *Service) keysOf(ctx context.Context, info gateway.RequestInfo, m *clientMetadata, maxAge time.Duration) ([]jose.JSONWebKey, error) {
@@ -87,7 +87,7 @@ func (s *Service) keysOf(ctx context.Context, info gateway.RequestInfo, m *clien
 func parseKeys(body []byte) ([]jose.JSONWebKey, error) {
 	var set jose.JSONWebKeySet
 	if json.Unmarshal(body, &set) != nil {
-		return nil, invalidClient.because("The app publishes no valid key set in jwks or at jwks_uri.")
+		return nil, invalidClient.because("oauth.no_key_set")
 	}
 	return set.Keys, nil
 }

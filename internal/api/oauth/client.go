@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/gateway"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
@@ -42,7 +43,7 @@ type client struct {
 func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
 	switch app := info.Config.App(id); {
 	case id == "":
-		return nil, invalidClient.because("The request does not say which app it is from: client_id is missing.")
+		return nil, invalidClient.because("oauth.client_id_missing")
 	case strings.HasPrefix(id, settings.DocumentPrefix):
 		return s.documentClient(ctx, info, id)
 	case app == nil:
@@ -54,11 +55,11 @@ func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id s
 	}
 }
 
-const deactivated = "An administrator has deactivated this app."
+const deactivated locale.Code = "oauth.deactivated"
 
 var (
-	errDeactivated = closed(deactivated).mark(invalidClient.because(deactivated))
-	errUnknownApp  = invalidClient.because("This app is not registered here. Remove the server from the app and add it again, or ask an administrator to register the app.")
+	errDeactivated = closed(locale.New(deactivated).String()).mark(invalidClient.because(deactivated))
+	errUnknownApp  = invalidClient.because("oauth.unknown_client")
 )
 
 func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
@@ -90,11 +91,11 @@ func (s *Service) authenticate(r *http.Request, info gateway.RequestInfo, form u
 	case err != nil || app.public:
 		return app, err
 	case app.document != nil:
-		return nil, invalidClient.because("This app's metadata document requires a client_assertion (%s).", methodKey)
+		return nil, invalidClient.because("oauth.assertion_required", methodKey)
 	case app.secretHash == "":
-		return nil, invalidClient.because("This app has no secret yet. An administrator makes one in the console.")
+		return nil, invalidClient.because("oauth.no_secret_yet")
 	case !app.hasSecret(secret):
-		return nil, invalidClient.because("The client secret is missing or wrong.")
+		return nil, invalidClient.because("oauth.wrong_secret")
 	default:
 		return app, nil
 	}
@@ -107,7 +108,7 @@ func presentedSecret(r *http.Request, form url.Values) (id, secret string, err e
 		return form.Get("client_id"), form.Get("client_secret"), nil
 	}
 	if id, err = url.QueryUnescape(user); err != nil || cmp.Or(form.Get("client_id"), id) != id {
-		return "", "", invalidClient.because("The Authorization header and client_id do not name the same app.")
+		return "", "", invalidClient.because("oauth.client_mismatch")
 	}
 	return id, password, nil
 }

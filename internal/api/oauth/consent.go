@@ -94,7 +94,7 @@ func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin
 		Event: audit.AuthSuccess, UserID: visitor.User.ID, Login: visitor.User.Login, App: asked.app.Name, Tool: "oauth/authorize",
 	}
 	if !allows(r) {
-		denial := fault.New(fault.Denied, "The person did not allow the connection.").Because(accessDenied)
+		denial := fault.New(fault.Denied, "oauth.consent_denied").Because(accessDenied)
 		s.sendBackError(w, asked, s.Gateway.Record(ctx, visitor.Info, entry, denial))
 		return nil
 	}
@@ -144,7 +144,7 @@ func (s *Service) decidedBefore(asked *request) signin.Repeater {
 		grant, err := s.Store.Grant(r.Context(), codeGrant, secrets.Digest(codes[len(codes)-1]), time.Now())
 		switch {
 		case errors.Is(err, store.ErrNotFound):
-			return fault.New(fault.Invalid, "This request is over. Go back to the app, and connect it again.")
+			return fault.New(fault.Invalid, "oauth.request_over")
 		case err != nil:
 			return err
 		case !grant.Spent.IsZero():

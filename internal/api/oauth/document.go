@@ -50,11 +50,11 @@ func parseClientMetadata(body []byte, id string) (*clientMetadata, error) {
 	var m clientMetadata
 	switch err := json.Unmarshal(body, &m); {
 	case err != nil:
-		return nil, invalidClient.because("The app's metadata document is not a JSON object of client metadata.")
+		return nil, invalidClient.because("oauth.document_not_json")
 	case m.ClientID != id:
-		return nil, invalidClient.because("The client_id in the app's metadata document is not the document's own address.")
+		return nil, invalidClient.because("oauth.document_id_mismatch")
 	case m.Secret != "" || !m.allows(methodNone) && !m.allows(methodKey):
-		return nil, invalidClient.because("A metadata document is public, so it must hold no secret, and name the method %s or %s.", methodNone, methodKey)
+		return nil, invalidClient.because("oauth.document_has_secret", methodNone, methodKey)
 	}
 	return &m, nil
 }
@@ -78,15 +78,13 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !info.Config.ClientMetadataDocuments:
-		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because(
-			"This app identifies itself by a metadata document. An administrator must first turn on the setting client_metadata_documents."))
+		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because("oauth.documents_off"))
 	case err != nil:
-		return nil, invalidClient.because("The address of the app's document %v.", err)
+		return nil, invalidClient.because("oauth.document_bad_address", err)
 	case !info.Config.TrustsDocumentAt(address):
-		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because(
-			"The app's document is not at https on a trusted host. An administrator can list %.100s in the setting client_metadata_hosts.", address.Host))
+		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because("oauth.document_host_untrusted", address.Host))
 	case len(address.Path) <= 1:
-		return nil, invalidClient.because("The address of the app's document has no path.")
+		return nil, invalidClient.because("oauth.document_no_path")
 	default:
 		return address, nil
 	}
@@ -129,7 +127,7 @@ func fetch[T any](ctx context.Context, d *documents, info gateway.RequestInfo, a
 
 func (d *documents) download(ctx context.Context, from netip.Addr, address *url.URL) ([]byte, error) {
 	if wait := d.fetches.Take(throttle.Network(from), fetchRate); wait > 0 {
-		return nil, fault.Wait(wait, "Too many app documents were asked for from this address.")
+		return nil, fault.Wait(wait, "oauth.too_many_documents")
 	}
 	response, err := d.web.Get(ctx, outbound.Request{
 		URL: address, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
@@ -137,7 +135,7 @@ func (d *documents) download(ctx context.Context, from netip.Addr, address *url.
 	if err != nil {
 		// Whatever went wrong may pass, and must not make the app give up its tokens.
 		failure := fault.From(err)
-		return nil, fault.New(fault.Unavailable, "The app's document could not be fetched. %s", failure).Because(failure.Cause)
+		return nil, fault.New(fault.Unavailable, "oauth.document_not_fetched", failure).Because(failure.Cause)
 	}
 	return response.Body, nil
 }

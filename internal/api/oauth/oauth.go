@@ -76,7 +76,7 @@ func (s *Service) endpoint(method string, handle handler) http.Handler {
 		err := checkOn(info.Config)
 		if err == nil && r.Method != method {
 			w.Header().Set("Allow", method)
-			err = fault.New(fault.Invalid, "This endpoint takes only %s.", method).Because(errMethod)
+			err = fault.New(fault.Invalid, "oauth.wrong_method", method).Because(errMethod)
 		}
 		if err == nil {
 			err = handle(w, r, info)
@@ -91,10 +91,10 @@ func checkOn(config *settings.Config) error {
 	switch {
 	case !config.Enabled:
 		return closed("The server is switched off.").mark(
-			fault.New(fault.SwitchedOff, "odoo-mcpd is switched off. An administrator turns it on with the setting `enabled: true`."))
+			fault.New(fault.SwitchedOff, "oauth.server_off"))
 	case !config.OAuthOn:
 		return closed("Connecting an app by signing in is switched off.").mark(
-			fault.New(fault.SwitchedOff, "OAuth is switched off. An administrator turns it on with the setting `oauth: true`."))
+			fault.New(fault.SwitchedOff, "oauth.switched_off"))
 	}
 	return nil
 }

@@ -18,9 +18,9 @@ const maxBodyBytes = 256 << 10
 func readBody(r *http.Request, limit int64) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, fault.New(fault.Invalid, "The request is larger than %d KiB.", limit>>10).Because(err)
+		return nil, fault.New(fault.Invalid, "oauth.request_too_large", limit>>10).Because(err)
 	} else if err != nil {
-		return nil, invalidRequest.because("The request broke off.")
+		return nil, invalidRequest.because("oauth.request_broke_off")
 	}
 	return body, nil
 }
@@ -35,7 +35,7 @@ func readForm(r *http.Request) (url.Values, error) {
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a malformed one is no form either
 	form, err := url.ParseQuery(string(body))
 	if err != nil || mediaType != formType {
-		return nil, invalidRequest.because("Send the parameters in the body, as %s.", formType)
+		return nil, invalidRequest.because("oauth.wrong_content_type", formType)
 	}
 	return form, checkOnce(form)
 }
@@ -44,7 +44,7 @@ func readForm(r *http.Request) (url.Values, error) {
 func checkOnce(parameters url.Values) error {
 	for name, values := range parameters {
 		if len(values) > 1 && name != "resource" {
-			return invalidRequest.because("The parameter %.40q is given more than once.", name)
+			return invalidRequest.because("oauth.parameter_twice", name)
 		}
 	}
 	return nil
@@ -56,7 +56,7 @@ func (s *Service) checkResource(parameters url.Values) error {
 		address, err := url.Parse(resource)
 		if resource != "" && (err != nil || strings.ContainsAny(resource, "?#@") || settings.Origin(address) != s.issuer ||
 			!slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)) {
-			return invalidTarget.because("Tokens are issued only for the resource %s. Give the app that address.", s.issuer+mcpPath)
+			return invalidTarget.because("oauth.wrong_resource", s.issuer+mcpPath)
 		}
 	}
 	return nil

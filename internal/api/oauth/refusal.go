@@ -7,6 +7,7 @@ import (
 
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // errorCode is an error code of RFC 6749, RFC 7591 or RFC 8707.
@@ -32,12 +33,12 @@ var errMethod = errors.New("method not allowed")
 func (c errorCode) Error() string { return string(c) }
 
 // because returns a fault that carries the code as its cause.
-func (c errorCode) because(format string, args ...any) error {
+func (c errorCode) because(code locale.Code, args ...any) error {
 	kind := fault.Invalid
 	if c == invalidClient || c == invalidGrant {
 		kind = fault.Unauthenticated
 	}
-	return fault.New(kind, format, args...).Because(c)
+	return fault.New(kind, code, args...).Because(c)
 }
 
 // codeOf never gives invalid_grant or invalid_client for a passing failure, since apps throw their tokens away on those.
@@ -67,7 +68,7 @@ func description(failure *fault.Error) string {
 			return '?'
 		}
 		return r
-	}, failure.Message)
+	}, failure.Error())
 }
 
 // refuse answers a failure as RFC 6749 asks.

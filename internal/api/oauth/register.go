@@ -47,8 +47,7 @@ type registered struct {
 func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) error {
 	config := info.Config
 	if !config.DynamicRegistration {
-		return fault.New(fault.SwitchedOff,
-			"Apps may not register themselves here. An administrator can register this one, or turn on the setting dynamic_registration.")
+		return fault.New(fault.SwitchedOff, "oauth.registration_off")
 	}
 	body, err := readBody(r, maxRegistrationBytes)
 	if err != nil {
@@ -69,10 +68,9 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, info.Time)}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
 	case errors.Is(err, store.ErrTooManyFromNetwork):
-		return fault.Wait(time.Hour, "Too many app registrations from this address.")
+		return fault.Wait(time.Hour, "oauth.too_many_registrations")
 	case errors.Is(err, store.ErrTooManyApps):
-		return fault.New(fault.RateLimited,
-			"Too many apps have registered themselves here. An administrator can deactivate some, or raise the setting max_self_registered_apps.")
+		return fault.New(fault.RateLimited, "oauth.too_many_clients")
 	case err != nil:
 		return err
 	}
@@ -85,7 +83,7 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 func parseRegistration(body []byte, config *settings.Config) (registration, error) {
 	var asked registration
 	if json.Unmarshal(body, &asked) != nil {
-		return asked, invalidClientMetadata.because("The body must be a JSON object of client metadata (RFC 7591), with redirect_uris as a list of strings.")
+		return asked, invalidClientMetadata.because("oauth.bad_client_metadata")
 	}
 	granted := registration{
 		Name: displayName(asked.Name), Method: cmp.Or(asked.Method, methodBasic),
@@ -93,13 +91,13 @@ func parseRegistration(body []byte, config *settings.Config) (registration, erro
 	}
 	switch {
 	case !slices.Contains([]string{methodNone, methodBasic, methodPost}, granted.Method):
-		return asked, invalidClientMetadata.because("token_endpoint_auth_method must be %s, %s or %s.", methodNone, methodBasic, methodPost)
+		return asked, invalidClientMetadata.because("oauth.bad_auth_method", methodNone, methodBasic, methodPost)
 	case len(asked.GrantTypes) > 0 && !slices.Contains(asked.GrantTypes, codeGrant),
 		len(asked.ResponseTypes) > 0 && !slices.Contains(asked.ResponseTypes, "code"):
-		return asked, invalidClientMetadata.because("Only the code flow is supported: grant type %s, response type code.", codeGrant)
+		return asked, invalidClientMetadata.because("oauth.only_code_flow", codeGrant)
 	case len(asked.RedirectURIs) == 0 || len(asked.RedirectURIs) > redirect.MaxURIs,
 		slices.ContainsFunc(asked.RedirectURIs, func(uri string) bool { return len(uri) > redirect.MaxLength }):
-		return asked, invalidRedirectURI.because("Give from 1 to %d redirect_uris, of at most %d characters each.", redirect.MaxURIs, redirect.MaxLength)
+		return asked, invalidRedirectURI.because("oauth.redirect_uri_count", redirect.MaxURIs, redirect.MaxLength)
 	}
 	var firstProblem error
 	for _, uri := range asked.RedirectURIs {
@@ -110,7 +108,7 @@ func parseRegistration(body []byte, config *settings.Config) (registration, erro
 		}
 	}
 	if len(granted.RedirectURIs) == 0 {
-		return asked, invalidRedirectURI.because("No redirect URI is allowed: %v.", firstProblem)
+		return asked, invalidRedirectURI.because("oauth.no_redirect_uri_allowed", firstProblem)
 	}
 	return granted, nil
 }

@@ -36,15 +36,15 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 		return nil, err
 	}
 	if len(r.URL.RawQuery) > maxQueryBytes {
-		return nil, invalidRequest.because("The app's request is larger than %d KiB.", maxQueryBytes>>10)
+		return nil, invalidRequest.because("oauth.authorization_too_large", maxQueryBytes>>10)
 	}
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil || len(query["client_id"]) > 1 || len(query["redirect_uri"]) > 1 {
-		return nil, invalidRequest.because("The app's request is malformed, or gives client_id or redirect_uri twice.")
+		return nil, invalidRequest.because("oauth.authorization_malformed")
 	}
 	app, err := s.findClient(r.Context(), info, query.Get("client_id"))
 	if fault.Is(err, fault.Unauthenticated) { // signing in would not help
-		return nil, fault.New(fault.Invalid, "%v", err).Because(err)
+		return nil, fault.New(fault.Invalid, "fault.verbatim", err).Because(err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -53,15 +53,15 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 		uri = app.redirectURIs[0]
 	}
 	if !slices.ContainsFunc(app.redirectURIs, func(registered string) bool { return redirect.Same(registered, uri) }) {
-		return nil, invalidRequest.because("The app's redirect_uri is missing, or is not one that was registered for it.")
+		return nil, invalidRequest.because("oauth.redirect_uri_unregistered")
 	}
 	if _, err := redirect.Parse(uri); err != nil {
-		return nil, invalidRequest.because("You cannot be sent back to this app: its redirect URI %v.", err)
+		return nil, invalidRequest.because("oauth.redirect_uri_invalid", err)
 	}
 	destination, err := info.Config.AllowRedirect(uri)
 	if err != nil {
 		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s", uri)).
-			mark(invalidRequest.because("You cannot be sent back to this app: %v.", err))
+			mark(invalidRequest.because("oauth.redirect_uri_refused", err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil
 }
@@ -72,13 +72,13 @@ func (s *Service) check(asked *request) error {
 	case err != nil:
 		return err
 	case query.Get("response_type") == "":
-		return invalidRequest.because("The app must send response_type=code.")
+		return invalidRequest.because("oauth.response_type_missing")
 	case query.Get("response_type") != "code":
-		return unsupportedResponseType.because("The only response_type is code.")
+		return unsupportedResponseType.because("oauth.bad_response_type")
 	case query.Get("response_mode") != "" && query.Get("response_mode") != "query":
-		return invalidRequest.because("The only response_mode is query.")
+		return invalidRequest.because("oauth.bad_response_mode")
 	case query.Get("code_challenge_method") != "S256" || !challengeForm.MatchString(query.Get("code_challenge")):
-		return invalidRequest.because("The app must use PKCE: a code_challenge, with code_challenge_method=S256.")
+		return invalidRequest.because("oauth.pkce_required")
 	}
 	return s.checkResource(asked.query)
 }

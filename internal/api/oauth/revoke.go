@@ -12,7 +12,7 @@ import (
 func (s *Service) revoke(ctx context.Context, call *appCall) (*tokens, error) {
 	token := call.form.Get("token")
 	if token == "" {
-		return nil, invalidRequest.because("token is missing.")
+		return nil, invalidRequest.because("oauth.token_missing")
 	}
 	_, connection, err := s.findGrant(ctx, call, refreshGrant, token)
 	if err == nil {

@@ -34,9 +34,9 @@ var exchangeRate = throttle.Rate{Count: 200, Per: 10 * time.Minute}
 
 var verifierForm = regexp.MustCompile(`^[\w.~-]{43,128}$`)
 
-var errNoGrant = invalidGrant.because("This code or refresh token has expired, was revoked or is not known here. Connect the app again.")
+var errNoGrant = invalidGrant.because("oauth.unknown_grant")
 
-var errOdooSlow = fault.New(fault.Unanswered, "Odoo is slow to answer. Try again shortly, with the same code or refresh token.")
+var errOdooSlow = fault.New(fault.Unanswered, "oauth.odoo_slow")
 
 // tokens is the answer of the token endpoint.
 type tokens struct {
@@ -82,11 +82,11 @@ func presentedGrant(call *appCall, grantType string) (string, error) {
 	parameter, supported := map[string]string{codeGrant: "code", refreshGrant: "refresh_token"}[grantType]
 	switch {
 	case grantType == "":
-		return "", invalidRequest.because("grant_type is missing.")
+		return "", invalidRequest.because("oauth.grant_type_missing")
 	case !supported:
-		return "", unsupportedGrantType.because("grant_type must be %s or %s.", codeGrant, refreshGrant)
+		return "", unsupportedGrantType.because("oauth.bad_grant_type", codeGrant, refreshGrant)
 	case call.form.Get(parameter) == "":
-		return "", invalidRequest.because("%s is missing.", parameter)
+		return "", invalidRequest.because("oauth.parameter_missing", parameter)
 	}
 	return call.form.Get(parameter), nil
 }
@@ -124,7 +124,7 @@ func (s *Service) endReused(ctx context.Context, grant store.Grant) error {
 	if err := s.Identity.End(context.WithoutCancel(ctx), grant.ConnectionID); err != nil {
 		return err
 	}
-	return invalidGrant.because("This code or refresh token was used before, so its connection has been ended. Connect the app again.")
+	return invalidGrant.because("oauth.grant_reused")
 }
 
 // checkProof is PKCE, which OAuth 2.1 lets stand in for repeating the redirect URI.
@@ -133,11 +133,11 @@ func checkProof(call *appCall, code store.Grant) error {
 	hash := sha256.Sum256([]byte(verifier))
 	switch {
 	case !verifierForm.MatchString(verifier):
-		return invalidGrant.because("code_verifier must be 43 to 128 letters, digits and the signs . _ ~ -")
+		return invalidGrant.because("oauth.bad_verifier")
 	case !secrets.Equal(base64.RawURLEncoding.EncodeToString(hash[:]), code.Challenge):
-		return invalidGrant.because("code_verifier does not match the code_challenge.")
+		return invalidGrant.because("oauth.verifier_mismatch")
 	case uri != "" && uri != code.RedirectURI:
-		return invalidGrant.because("redirect_uri is not the one that the code was sent to.")
+		return invalidGrant.because("oauth.redirect_uri_mismatch")
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (s *Service) confirm(ctx context.Context, call *appCall, connection identit
 	if wait, err := s.exchanges.Take(ctx, connection.ID, exchangeRate); err != nil {
 		return err
 	} else if wait > 0 {
-		return fault.Wait(wait, "This app asks for new tokens too often.")
+		return fault.Wait(wait, "oauth.too_many_refreshes")
 	}
 	caller, err := s.Identity.CallerByConnection(ctx, call.Config, connection.ID, call.Address)
 	if err == nil {

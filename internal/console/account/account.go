@@ -94,7 +94,7 @@ func (p Pages) disconnect(w http.ResponseWriter, r *http.Request, v *signin.Requ
 	case err != nil:
 		return err
 	case connection.UserID != v.User.ID:
-		return fault.New(fault.NotFound, "You have no such connection.")
+		return fault.New(fault.NotFound, "console.no_such_connection")
 	}
 	if err := p.Identity.End(r.Context(), connection.ID); err != nil {
 		return err

@@ -131,5 +131,5 @@ func (o *Options) handler(serve func(*visit) error) signin.Handler {
 }
 
 func notFound(*visit) error {
-	return fault.New(fault.NotFound, "The administration has no page at this address.")
+	return fault.New(fault.NotFound, "admin.no_such_page")
 }

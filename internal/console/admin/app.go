@@ -50,7 +50,7 @@ func registerApp(v *visit) error {
 func findApp(config *settings.Config, clientID string) (*settings.App, error) {
 	app := config.App(clientID)
 	if app == nil {
-		return nil, fault.New(fault.NotFound, "No registered app has this client ID. Someone may have deleted it.")
+		return nil, fault.New(fault.NotFound, "admin.no_such_client")
 	}
 	return app, nil
 }
@@ -86,7 +86,7 @@ func (v *visit) editApp(c confirmation, edit func(config *settings.Config, clien
 	}
 	err = v.configureApps(func(config *settings.Config) error {
 		if now := config.App(app.ClientID); now == nil || web.Version(*now) != v.text("version") {
-			return fault.New(fault.Invalid, "Nothing was done: this app has changed since you opened its page. Open it again from Apps.")
+			return fault.New(fault.Invalid, "admin.client_changed")
 		}
 		return edit(config, app.ClientID)
 	})

@@ -90,7 +90,7 @@ func switchApps(v *visit) error {
 	}
 	rows = slices.DeleteFunc(rows, func(row appRow) bool { return !slices.Contains(v.ticked("ids"), row.ClientID) })
 	if len(rows) == 0 {
-		return v.appList(fault.New(fault.Invalid, "Tick at least one app."))
+		return v.appList(fault.New(fault.Invalid, "admin.no_app_ticked"))
 	}
 	deactivate, verb := v.text("to") != "active", "Activated"
 	if deactivate {

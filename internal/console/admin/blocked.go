@@ -47,7 +47,7 @@ func (v *visit) blockOf(login string) (blockRow, error) {
 func block(v *visit) error {
 	person, err := v.odoo.Person(v.ctx(), v.text("login"))
 	if err == nil && person.ID == v.actor.UserID {
-		err = fault.New(fault.Invalid, "You cannot block yourself, since you could not undo it.")
+		err = fault.New(fault.Invalid, "admin.block_self")
 	}
 	if err != nil {
 		return v.blockedList(err)

@@ -125,7 +125,7 @@ func (v *visit) modelNamed(typed string, models []odoosetup.Named) (string, erro
 		if labelled != nil {
 			names = labelled
 		}
-		return "", fault.New(fault.Invalid, "%.80q does not name one model of this Odoo.%s", typed, suggest.Hint(typed, names))
+		return "", fault.New(fault.Invalid, "admin.unknown_model", typed, suggest.Hint(typed, names))
 	}
 	_, err = optional(err)
 	return typed, err

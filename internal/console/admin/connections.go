@@ -89,7 +89,7 @@ func revokeConnections(v *visit) error {
 		rows = slices.DeleteFunc(rows, func(row connectionRow) bool { return !slices.Contains(v.ticked("ids"), row.ID) })
 	}
 	if len(rows) == 0 {
-		return v.connectionList(fault.New(fault.Invalid, "Tick at least one connection."))
+		return v.connectionList(fault.New(fault.Invalid, "admin.no_connection_ticked"))
 	}
 	if !v.confirmed() {
 		return v.confirmRevoking(rows)

@@ -75,7 +75,7 @@ func groupPath(page, name string) string {
 func findGroup(config *settings.Config, name string) (*policy.Group, error) {
 	i := slices.IndexFunc(config.AccessGroups, func(g policy.Group) bool { return g.Name == name })
 	if i < 0 {
-		return nil, fault.New(fault.NotFound, "There is no access group named %.100q. Someone may have renamed or deleted it.", name)
+		return nil, fault.New(fault.NotFound, "admin.no_such_group", name)
 	}
 	return &config.AccessGroups[i], nil
 }

@@ -79,7 +79,7 @@ func (v *visit) moment(text string) (start, end time.Time, err error) {
 	if start, err = time.ParseInLocation(time.DateOnly, text, v.frame.Location()); err == nil {
 		return start, start.AddDate(0, 0, 1), nil
 	}
-	return start, end, fault.New(fault.Invalid, "%.40q is not a time. Write it as 2026-07-14 or 2026-07-14T09:30.", text)
+	return start, end, fault.New(fault.Invalid, "admin.bad_time", text)
 }
 
 func showLog(v *visit) error {
@@ -105,7 +105,7 @@ func showLogEntry(v *visit) error {
 	id, _ := strconv.ParseInt(v.r.PathValue("id"), 10, 64) // no entry has the id 0
 	entry, err := v.Store.LogEntry(v.ctx(), id)
 	if errors.Is(err, store.ErrNotFound) {
-		return fault.New(fault.NotFound, "The log has no such entry. It may have been deleted because of its age.")
+		return fault.New(fault.NotFound, "admin.no_such_entry")
 	} else if err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func hideLookalike(v *visit) error {
 	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		chosen := func(l catalog.Lookalike) bool { return l.Model == model && l.Name == field }
 		if !slices.ContainsFunc(openLookalikes(*group, from), chosen) {
-			return fault.New(fault.NotFound, "This page does not propose to hide that field.")
+			return fault.New(fault.NotFound, "admin.not_a_lookalike")
 		}
 		rule := group.Models[model]
 		rule.Hide = sortedSet(append(rule.Hide, field))

@@ -193,7 +193,7 @@ func (v *visit) addModelsForm(failure error) error {
 func addModels(v *visit) error {
 	models := v.picked("models")
 	if len(models) == 0 {
-		return v.addModelsForm(fault.New(fault.Invalid, "Tick at least one model."))
+		return v.addModelsForm(fault.New(fault.Invalid, "admin.no_model_ticked"))
 	}
 	err := v.configure(func(config *settings.Config) error {
 		group, err := findGroup(config, v.text("group"))

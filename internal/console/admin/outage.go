@@ -13,8 +13,7 @@ var outageRoutes = map[string]func(*visit) error{
 func switchOffOnly(v *visit) error {
 	if v.text("to") == "on" {
 		return fault.New(
-			fault.Unavailable,
-			"The server stays as it is: switching it on waits until Odoo confirms that you are an administrator.",
+			fault.Unavailable, "admin.switch_on_unconfirmed",
 		)
 	}
 	return switchServer(v)

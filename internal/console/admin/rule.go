@@ -23,7 +23,7 @@ func rulePath(group, model string) string {
 func findRule(group *policy.Group, model string) (policy.Rule, error) {
 	rule, ok := group.Models[model]
 	if !ok {
-		return rule, fault.New(fault.NotFound, "The access group %s has no model %.100q. Someone may have removed it.", group.Name, model)
+		return rule, fault.New(fault.NotFound, "admin.no_such_rule", group.Name, model)
 	}
 	return rule, nil
 }
@@ -114,8 +114,7 @@ func (v *visit) checkTypedFields(model string) error {
 		names[i] = field.Name
 	}
 	if unknown := without(typed, names); len(unknown) > 0 {
-		return fault.New(fault.Invalid, "Nothing was saved: Odoo shows you no field %.80q that can be hidden.%s Untick it, or save again if the name is right.",
-			unknown[0], suggest.Hint(unknown[0], names))
+		return fault.New(fault.Invalid, "admin.field_not_hideable", unknown[0], suggest.Hint(unknown[0], names))
 	}
 	return nil
 }

@@ -91,7 +91,7 @@ func saveSetupData(v *visit) error {
 			}
 		}
 		if !opensAnything(config) {
-			return fault.New(fault.Invalid, "Tick at least one, or apps will see nothing. You can also create an access group of your own, under Access groups.")
+			return fault.New(fault.Invalid, "admin.no_preset_ticked")
 		}
 		return nil
 	})

@@ -26,7 +26,7 @@ func listTools(v *visit) error { return v.show(toolsPage, "Custom tools", v.conf
 func toolIndex(config *settings.Config, name string) (int, error) {
 	i := slices.IndexFunc(config.CustomTools, func(tool settings.CustomTool) bool { return tool.Name == name })
 	if i < 0 {
-		return i, fault.New(fault.NotFound, "There is no custom tool named %.100q. Someone may have renamed or deleted it.", name)
+		return i, fault.New(fault.NotFound, "admin.no_such_tool", name)
 	}
 	return i, nil
 }

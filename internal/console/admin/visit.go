@@ -62,7 +62,7 @@ func problemOf(err error) (problem, error) {
 	case errors.Is(err, errOvertaken):
 		return problem{err.Error(), http.StatusConflict}, nil
 	case fault.Is(err, fault.Invalid, fault.NotFound, fault.OdooDenied, fault.OdooRefused):
-		return problem{fault.From(err).Message, http.StatusBadRequest}, nil
+		return problem{fault.From(err).Error(), http.StatusBadRequest}, nil
 	}
 	return problem{}, err
 }
@@ -70,7 +70,7 @@ func problemOf(err error) (problem, error) {
 // optional turns Odoo's refusal to list something into a note, so that the page works without the list.
 func optional(err error) (note string, _ error) {
 	if fault.Is(err, fault.OdooDenied, fault.NotFound) {
-		return fault.From(err).Message, nil
+		return fault.From(err).Error(), nil
 	}
 	return "", err
 }
@@ -95,8 +95,7 @@ func (v *visit) logAct(lines ...string) error {
 var errOvertaken = errors.New("overtaken by another edit")
 
 func overtaken(what string) error {
-	return fault.New(fault.Invalid, "Nothing was saved: someone else changed %s while you had this page open. "+
-		"The page now shows their version, so please make your change again.", what).Because(errOvertaken)
+	return fault.New(fault.Invalid, "admin.edit_conflict", what).Because(errOvertaken)
 }
 
 var confirmPage = page("confirm")

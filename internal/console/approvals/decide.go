@@ -24,7 +24,7 @@ func (p pages) decide(r *http.Request, v *signin.Request, decision, ticket strin
 	case "reject":
 		return p.changes.Reject(r.Context(), v.Caller, id)
 	}
-	return nil, fault.New(fault.Invalid, "Press Approve or Reject.")
+	return nil, fault.New(fault.Invalid, "console.no_decision")
 }
 
 func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
@@ -73,7 +73,7 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Requ
 			return err
 		} else if err != nil {
 			v.AllowRetry()
-			web.Redirect(w, listPath, tally(decided)+" The others still wait. "+fault.From(err).Message)
+			web.Redirect(w, listPath, tally(decided)+" The others still wait. "+fault.From(err).Error())
 			return nil
 		}
 		if decided = append(decided, proposal); !(card{Proposal: proposal}).asDecided() {

@@ -75,7 +75,7 @@ func (d door) serveApp(w http.ResponseWriter, r *http.Request, arrival gateway.R
 
 func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	if !visitor.Config.Enabled {
-		return fault.New(fault.SwitchedOff, "The server is switched off, so no download opens.")
+		return fault.New(fault.SwitchedOff, "console.downloads_off")
 	}
 	visit, err := d.Gateway.Admit(r.Context(), visitor.Info, visitor.Caller)
 	if err != nil {

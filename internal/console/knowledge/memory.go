@@ -71,14 +71,14 @@ func (p Pages) changeSharedMemory(w http.ResponseWriter, r *http.Request, visito
 func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request, owner int64) error {
 	id, err := strconv.ParseInt(r.PostFormValue("id"), 10, 64)
 	if err != nil {
-		return fault.New(fault.Invalid, "The form does not say which note it is about. Reload the page.")
+		return fault.New(fault.Invalid, "console.note_missing")
 	}
 	note, done := memory.Note{ID: id, UserID: owner, Text: r.PostFormValue("text")}, "Saved a shared memory note"
 	stored, err := p.Memory.Search(r.Context(), owner, "")
 	switch at := slices.IndexFunc(stored, func(n memory.Note) bool { return n.ID == id && n.UserID == owner }); {
 	case err != nil:
 	case at >= 0 && web.Version(stored[at].Text) != r.PostFormValue("version"):
-		err = fault.New(fault.Invalid, "This note was changed while you had the page open. It shows above your text, and saving again replaces it.")
+		err = fault.New(fault.Invalid, "console.note_changed")
 	case deleting(r):
 		done, err = "Deleted a shared memory note", p.Memory.Forget(r.Context(), owner, id)
 	default:

@@ -68,7 +68,7 @@ func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) 
 	} else if i := slices.IndexFunc(settings.ShippedSkills, func(skill settings.ShippedSkill) bool { return skill.Name == name }); i >= 0 {
 		form.Skill = settings.ShippedSkills[i].Skill
 	} else if name != "" {
-		return fault.New(fault.NotFound, "There is no such skill. It may have been renamed or deleted.")
+		return fault.New(fault.NotFound, "console.no_such_skill")
 	}
 	return form.render(w, visitor)
 }

@@ -65,7 +65,7 @@ func Load(ctx context.Context, db *store.Store, address *url.URL, query store.Lo
 	link := address.Query()
 	if position := link.Get(positionKey); position != "" {
 		if _, err := fmt.Sscanf(position, positionShape, &query.Before.Millis, &query.Before.ID); err != nil {
-			return page, fault.New(fault.Invalid, "This link to a page of the log is damaged. Start again from the first page.")
+			return page, fault.New(fault.Invalid, "console.bad_log_cursor")
 		}
 		link.Del(positionKey)
 		page.Newest = address.Path + "?" + link.Encode()

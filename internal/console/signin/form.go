@@ -46,7 +46,7 @@ func (s *Service) countForm(ctx context.Context, v *Request) error {
 	if wait == 0 || err != nil {
 		return err
 	}
-	return s.gateway.Record(ctx, v.Info, entry, fault.Wait(wait, "Too many forms were sent this minute, so nothing was done with this one."))
+	return s.gateway.Record(ctx, v.Info, entry, fault.Wait(wait, "signin.too_many_forms"))
 }
 
 // readForm parses a request's form. Unless the request only reads, it must carry the cookie's CSRF token.
@@ -59,13 +59,13 @@ func readForm(r *http.Request, limit int64, cookie string) error {
 		err = r.ParseMultipartForm(limit) //nolint:gosec // open has limited the body
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return fault.New(fault.Invalid, "This form is larger than %s KiB. Send less at a time.", web.Number(limit>>10))
+		return fault.New(fault.Invalid, "signin.form_too_large", web.Number(limit>>10))
 	}
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return fault.New(fault.Invalid, "This form could not be read. Go back, reload the page and try again.")
+		return fault.New(fault.Invalid, "signin.form_unreadable")
 	}
 	if cookie == "" || !secrets.Equal(r.PostForm.Get(web.CSRFField), csrfToken(cookie)) {
-		return fault.New(fault.Denied, "This form has expired, or the browser refuses cookies, so nothing was done. Go back, reload the page and try again.")
+		return fault.New(fault.Denied, "signin.form_expired")
 	}
 	return nil
 }

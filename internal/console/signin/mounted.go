@@ -96,7 +96,7 @@ func (s *Service) showLeaving(w http.ResponseWriter, r *http.Request, v *Request
 		underWay = false
 	case held.SessionID == "" || !secrets.Equal(held.Tab, tabOf(r)):
 	case time.Since(held.Left) > backWindow || !odoo.SameSession(id, held.StandIn):
-		late := fault.New(fault.Invalid, "This browser was logged out of Odoo for a sign-in that was not finished. Sign in again.")
+		late := fault.New(fault.Invalid, "signin.unfinished")
 		return s.render(w, r, v, passwordPage, form{}, late)
 	default:
 		s.setCookie(w, asideCookie, "")
@@ -143,14 +143,13 @@ func (s *Service) takeSession(w http.ResponseWriter, r *http.Request, v *Request
 	id := valueOf(r, odooCookie.name)
 	if id != "" && odoo.SameSession(id, held.SessionID) {
 		s.setCookie(w, asideCookie, "")
-		return fault.New(fault.Invalid,
-			"Another Odoo tab brought your session back before Odoo could open a new one. Close that tab, or sign in below.")
+		return fault.New(fault.Invalid, "signin.session_brought_back")
 	}
 	session, err := s.loggedIn(r, v, id)
 	if err != nil {
 		return err
 	} else if session == nil {
-		return fault.New(fault.Unauthenticated, "Odoo did not log you in to the database that this gateway serves. Sign in again.")
+		return fault.New(fault.Unauthenticated, "signin.not_logged_in")
 	}
 	bound, err := s.settleOdooSession(w, r, v, session.UserID(), "")
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // outagePatience is how long a page that can do without Odoo waits for it.
 const outagePatience = 5 * time.Second
 
-var errOdooSlow = fault.New(fault.Unanswered, "Odoo did not answer within %s.", outagePatience)
+var errOdooSlow = fault.New(fault.Unanswered, "signin.odoo_timeout", outagePatience)
 
 // DuringOutage lets handle answer someone who is signed in, when Odoo does not confirm them in time. It must only show
 // or take away access: the visitor has no Odoo and no Grant, and may have lost their rights since their last page.

@@ -75,7 +75,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 			return nil
 		case fault.Is(err, fault.Barred, fault.SwitchedOff):
 			v.Frame.CSRF = csrfToken(token)
-			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", fault.From(err).Message)
+			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", fault.From(err).Error())
 		case v.Frame.Unconfirmed && page.duringOutage != nil:
 			handle = page.duringOutage
 		case err != nil:
@@ -120,9 +120,9 @@ func (s *Service) recognise(r *http.Request, v *Request, token string, page rule
 func (page rules) permit(r *http.Request, v *Request) error {
 	switch {
 	case (page.administrators || strings.HasPrefix(r.URL.Path+"/", adminRoot+"/")) && !v.Frame.Administrator:
-		return fault.New(fault.Denied, "This page is for administrators: members of the Odoo group MCP Administrator, and Settings administrators.")
+		return fault.New(fault.Denied, "signin.administrators_only")
 	case v.User.Portal && !page.portal:
-		return fault.New(fault.Denied, "This page is for internal users.")
+		return fault.New(fault.Denied, "signin.internal_users_only")
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Requ
 		password = key
 	}
 	if !fitsOdoo(login, maxLoginBytes) || !fitsOdoo(password, maxPasswordBytes) || password == "" || login == "" && !odoo.IsKey(password) {
-		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "Enter your Odoo login, and your password or an API key."))
+		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "signin.credentials_missing"))
 	}
 	result, err := s.identity.SignInWithPassword(r.Context(), v.Info.Config, login, password, s.senderOf(r, v, login))
 	if result.Challenge != nil {
@@ -81,12 +81,12 @@ func (s *Service) submitCode(w http.ResponseWriter, r *http.Request, v *Request)
 		if login := s.signedInAs(w, r, v); login != "" && policy.SameLogin(login, r.PostFormValue("login")) {
 			return goOn(w, r) // another tab has finished the sign-in
 		}
-		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "The time for entering the code is over. Sign in again."))
+		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "signin.code_expired"))
 	}
 	data := form{Login: waiting.Login}
 	code := strings.Join(strings.Fields(strings.ReplaceAll(r.PostFormValue("totp"), "-", " ")), "")
 	if !codeForm.MatchString(code) {
-		return s.render(w, r, v, codePage, data, fault.New(fault.Invalid, "The code has six digits."))
+		return s.render(w, r, v, codePage, data, fault.New(fault.Invalid, "signin.code_format"))
 	}
 	from := s.senderOf(r, v, waiting.Login)
 	result, err := s.identity.SignInWithCode(r.Context(), v.Info.Config, waiting.Login, waiting.Challenge, code, from)

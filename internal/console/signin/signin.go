@@ -95,7 +95,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 			web.Redirect(w, web.Root, "")
 			return nil
 		}
-		return fault.New(fault.NotFound, "There is no such page.")
+		return fault.New(fault.NotFound, "signin.no_such_page")
 	}, PortalToo)
 	mux.Handle(web.Root, nothing)
 	mux.Handle(web.Root+"/", nothing)
@@ -127,7 +127,7 @@ func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Reque
 		return err
 	}
 	if s.sameOrigin.Check(r) != nil {
-		return fault.New(fault.Denied, "This form was sent from another site, so nothing was done.")
+		return fault.New(fault.Denied, "signin.cross_site")
 	}
 	return handle(w, r, visitor)
 }

@@ -39,7 +39,7 @@ func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Request, pag
 	if problem != nil {
 		failure := fault.From(problem)
 		status = gateway.Status(w.Header(), failure)
-		data.Problem, data.Detail, _ = strings.Cut(failure.Message, "\n\n")
+		data.Problem, data.Detail, _ = strings.Cut(failure.Error(), "\n\n")
 	}
 	return page.Render(w, status, v.Frame, page.title, data)
 }

@@ -18,8 +18,8 @@ func Fail(w http.ResponseWriter, status int, frame Frame, err error) {
 	if frame.Login == "" {
 		page = bareFailurePage
 	}
-	if page.Render(w, status, frame, headline(failure.Kind), failure.Message) != nil {
-		http.Error(w, failure.Message, status)
+	if page.Render(w, status, frame, headline(failure.Kind), failure.Error()) != nil {
+		http.Error(w, failure.Error(), status)
 	}
 }
 

@@ -40,7 +40,7 @@ func Address(typed string) (*url.URL, error) {
 	}
 	address, err := url.Parse(typed)
 	if err != nil || len(typed) > maxURLBytes {
-		return nil, fault.New(fault.Invalid, "url: Give a web address of up to %d characters, such as https://example.com/page.", maxURLBytes)
+		return nil, fault.New(fault.Invalid, "content.bad_url", maxURLBytes)
 	}
 	address.RawQuery, address.Fragment = strings.ReplaceAll(address.RawQuery, " ", "%20"), ""
 	return address, nil
@@ -53,7 +53,7 @@ func (b Browser) Fetch(ctx context.Context, web *settings.Web, address *url.URL)
 		MaxBytes: maxFetchBytes, Timeout: timeLimit, Redirects: maxRedirects,
 		Permit: func(next *url.URL) error {
 			if !web.AllowsHost(next.Hostname()) {
-				return fault.New(fault.Denied, "%.100q is not among the sites that the administrator allows: %.300s.", next.Hostname(), strings.Join(web.WebHosts, ", "))
+				return fault.New(fault.Denied, "content.site_not_allowed", next.Hostname(), strings.Join(web.WebHosts, ", "))
 			}
 			return nil
 		},

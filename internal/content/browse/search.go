@@ -36,7 +36,7 @@ type Hit struct{ Title, URL, Snippet string }
 func (b Browser) Search(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
 	words := strings.Fields(query)
 	if query = strings.Join(words, " "); query == "" || utf8.RuneCountInString(query) > maxQueryLength || len(words) > maxQueryWords {
-		return nil, fault.New(fault.Invalid, "query: Give from 1 to %d words, in at most %d characters.", maxQueryWords, maxQueryLength)
+		return nil, fault.New(fault.Invalid, "content.bad_query", maxQueryWords, maxQueryLength)
 	}
 	search := b.askBrave
 	if web.WebSearch == settings.SearXNG {
@@ -64,7 +64,7 @@ func ask[Reply any](ctx context.Context, client outbound.Client, service string,
 }
 
 func notSearchResults(service string) error {
-	return fault.New(fault.Unavailable, "%s did not answer with search results. An administrator should check the gateway's settings for the web.", service)
+	return fault.New(fault.Unavailable, "content.search_failed", service)
 }
 
 // trusted reaches private addresses too. It is for the one address that an administrator set, and follows no redirect.
@@ -73,7 +73,7 @@ var trusted = outbound.Client{Transport: &http.Transport{IdleConnTimeout: 30 * t
 func askSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
 	// With !! SearXNG answers by redirecting to another site.
 	if strings.Contains(" "+query, " !!") {
-		return nil, fault.New(fault.Invalid, "query: Leave out the word that starts with !!, which asks for a redirect instead of results.")
+		return nil, fault.New(fault.Invalid, "content.search_redirect")
 	}
 	address, err := url.Parse(strings.TrimSuffix(strings.TrimSuffix(web.SearXNGURL, "/"), "/search") + "/search")
 	if err != nil {
@@ -94,7 +94,7 @@ func askSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, er
 	case reply.Results == nil:
 		return nil, notSearchResults("SearXNG")
 	case len(reply.Results) == 0 && len(reply.Unresponsive) > 0:
-		return nil, fault.New(fault.Unavailable, "SearXNG found nothing, but %d of its engines did not answer. Try again later.", len(reply.Unresponsive))
+		return nil, fault.New(fault.Unavailable, "content.searxng_engines_failed", len(reply.Unresponsive))
 	}
 	hits := make([]Hit, len(reply.Results))
 	for i, result := range reply.Results {
@@ -106,9 +106,9 @@ func askSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, er
 func searXNGRefusal(status int, _ http.Header) error {
 	switch status {
 	case http.StatusForbidden:
-		return fault.New(fault.Unavailable, "SearXNG does not give JSON. Its administrator must list json under search.formats in its settings.yml.")
+		return fault.New(fault.Unavailable, "content.searxng_no_json")
 	case http.StatusTooManyRequests:
-		return fault.New(fault.Unavailable, "SearXNG's limiter turned the gateway away. Try again later; its administrator can put the gateway on its pass list.")
+		return fault.New(fault.Unavailable, "content.searxng_limited")
 	}
 	return nil
 }
@@ -147,9 +147,9 @@ func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) 
 func braveRefusal(status int, header http.Header) error {
 	switch {
 	case slices.Contains([]int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusUnprocessableEntity}, status):
-		return fault.New(fault.Unavailable, "Brave Search refused the request (HTTP %d). An administrator should check brave_api_key and its plan.", status)
+		return fault.New(fault.Unavailable, "content.brave_refused", status)
 	case status == http.StatusTooManyRequests:
-		failure := fault.Wait(braveWait(header), "Brave Search's limit for this key is reached.")
+		failure := fault.Wait(braveWait(header), "content.brave_limited")
 		failure.Kind = fault.Unavailable // it is not the caller who asked too often
 		return failure
 	}

@@ -58,7 +58,7 @@ func read(ctx context.Context, file File) (text Text, err error) {
 		text.Body, err = officeText(ctx, file.Content)
 		return text, err
 	case bytes.HasPrefix(file.Content, []byte("\xd0\xcf\x11\xe0")):
-		return text, fault.New(fault.Invalid, "This Office file has a password, or the old format (.doc, .xls). Ask the person to save it as docx or xlsx, without a password.")
+		return text, fault.New(fault.Invalid, "content.office_locked")
 	}
 	if text, err = Plain(file); err != nil {
 		return text, err
@@ -78,5 +78,5 @@ func (f File) claims(mediaType string, extensions ...string) bool {
 }
 
 func damaged(kind string, cause error) error {
-	return fault.New(fault.Invalid, "This %s file is damaged and cannot be read. Ask the person to save it again.", kind).Because(cause)
+	return fault.New(fault.Invalid, "content.damaged", kind).Because(cause)
 }

@@ -24,7 +24,7 @@ func (b bench) take(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(waitLimit):
-		return fault.New(fault.Unavailable, "Other files are being read. Try again shortly.")
+		return fault.New(fault.Unavailable, "content.busy")
 	}
 }
 
@@ -35,11 +35,11 @@ func inTime(ctx context.Context, work func(context.Context) error) error {
 	defer cancel()
 	err := work(ctx)
 	if err != nil && ctx.Err() != nil {
-		return fault.New(fault.Invalid, "The file takes longer than %s to read. Ask the person for the part that matters.", timeLimit)
+		return fault.New(fault.Invalid, "content.too_slow", timeLimit)
 	}
 	return err
 }
 
 func expanding() error {
-	return fault.New(fault.Invalid, "The file unfolds to more than can be read here. Ask the person for the part that matters.")
+	return fault.New(fault.Invalid, "content.unfolds_too_large")
 }

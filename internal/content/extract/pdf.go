@@ -55,12 +55,12 @@ func pdfText(ctx context.Context, content []byte) (text Text, err error) {
 // Picture draws a page of a PDF, from 1, as a JPEG. It is the way to read a scan.
 func Picture(ctx context.Context, file File, number int) ([]byte, error) {
 	if !file.isPDF() {
-		return nil, fault.New(fault.Invalid, "page: Only a PDF has pages to look at. Leave it out, and go on with offset.")
+		return nil, fault.New(fault.Invalid, "content.page_not_pdf")
 	}
 	var picture bytes.Buffer
 	err := withPDF(ctx, file.Content, func(pdf openPDF) error {
 		if number > pdf.pages {
-			return fault.New(fault.Invalid, "page: The last page is %d.", pdf.pages)
+			return fault.New(fault.Invalid, "content.page_past_end", pdf.pages)
 		}
 		drawn, err := pdf.engine.RenderPageInPixels(&requests.RenderPageInPixels{Page: pdf.page(number), Width: pictureSide, Height: pictureSide})
 		if err != nil {
@@ -73,5 +73,5 @@ func Picture(ctx context.Context, file File, number int) ([]byte, error) {
 }
 
 func badPage(number int, cause error) error {
-	return fault.New(fault.Invalid, "Page %d of this PDF is damaged, or unfolds to more than can be read here. Ask the person to save it again.", number).Because(cause)
+	return fault.New(fault.Invalid, "content.page_damaged", number).Because(cause)
 }

@@ -118,7 +118,7 @@ func withPDF(ctx context.Context, content []byte, work func(openPDF) error) erro
 func load(engine pdfium.Pdfium, content []byte) (openPDF, error) {
 	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &content})
 	if errors.Is(err, pdferrors.ErrPassword) {
-		return openPDF{}, fault.New(fault.Invalid, "This PDF has a password. Ask the person for a copy without one.")
+		return openPDF{}, fault.New(fault.Invalid, "content.pdf_locked")
 	} else if err != nil {
 		return openPDF{}, damaged("PDF", err)
 	}

@@ -15,7 +15,7 @@ func Plain(file File) (Text, error) {
 	if known, _ := charset.Lookup(file.Encoding); known != nil {
 		declared = "text/plain; charset=" + file.Encoding
 	} else if file.Encoding != "" {
-		return Text{}, fault.New(fault.Invalid, "%.40q is not an encoding. Name one such as windows-1250, windows-1251 or shift_jis.", file.Encoding)
+		return Text{}, fault.New(fault.Invalid, "content.unknown_encoding", file.Encoding)
 	} else if utf8.Valid(file.Content) {
 		declared = "text/plain; charset=utf-8" // the library would judge by the first kilobyte alone
 	}
@@ -46,5 +46,5 @@ func isBinary(text string) bool {
 }
 
 func unreadable() error {
-	return fault.New(fault.Invalid, "This kind of file cannot be read here. PDF, docx, xlsx, CSV, HTML, plain text and images can; ask the person to save it as one of those. For UTF-16 text with no byte order mark, pass encoding.")
+	return fault.New(fault.Invalid, "content.unsupported_file")
 }

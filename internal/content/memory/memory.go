@@ -51,7 +51,7 @@ func (r Reader) Search(ctx context.Context, userID int64, question string) ([]No
 func (e Editor) Save(ctx context.Context, owner, id int64, text string) error {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	if text == "" || utf8.RuneCountInString(text) > MaxLength || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return fault.New(fault.Invalid, "A note is plain text of 1 to %d characters.", MaxLength)
+		return fault.New(fault.Invalid, "content.note_length", MaxLength)
 	}
 	note := Note{ID: id, UserID: owner, Text: text, UpdatedAt: time.Now()}
 	if id != 0 {
@@ -59,7 +59,7 @@ func (e Editor) Save(ctx context.Context, owner, id int64, text string) error {
 	}
 	added, err := e.store.AddMemory(ctx, note, maxNotes)
 	if err == nil && !added {
-		return fault.New(fault.Invalid, "There are %d notes already, which is the most. Delete one first.", maxNotes)
+		return fault.New(fault.Invalid, "content.too_many_notes", maxNotes)
 	}
 	return err
 }
@@ -71,7 +71,7 @@ func (e Editor) Forget(ctx context.Context, owner, id int64) error {
 
 func existing(found bool, err error) error {
 	if err == nil && !found {
-		return fault.New(fault.NotFound, "There is no such note. It may have been deleted.")
+		return fault.New(fault.NotFound, "content.no_such_note")
 	}
 	return err
 }

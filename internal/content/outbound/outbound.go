@@ -97,9 +97,9 @@ func (c Client) Get(ctx context.Context, request Request) (*Response, error) {
 func (r Request) permit(address *url.URL) error {
 	switch {
 	case address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "":
-		return fault.New(fault.Invalid, "Only whole http and https addresses can be fetched, such as https://example.com/page.")
+		return fault.New(fault.Invalid, "content.not_http")
 	case address.User != nil:
-		return fault.New(fault.Invalid, "An address with a user name or a password in it cannot be fetched.")
+		return fault.New(fault.Invalid, "content.url_has_credentials")
 	case r.Permit != nil:
 		return r.Permit(address)
 	}
@@ -108,7 +108,7 @@ func (r Request) permit(address *url.URL) error {
 
 func (r Request) follow(next *http.Request, before []*http.Request) error {
 	if len(before) > r.Redirects {
-		return fault.New(fault.Invalid, "%s redirects more often than the %d times allowed. Use the final address.", r.URL.Host, r.Redirects)
+		return fault.New(fault.Invalid, "content.too_many_redirects", r.URL.Host, r.Redirects)
 	}
 	next.Header.Del("Referer")
 	return r.permit(next.URL)
@@ -120,7 +120,7 @@ func (r Request) refusal(answer *http.Response) error {
 			return err
 		}
 	}
-	return fault.New(fault.Invalid, "%s answered with status %d.", answer.Request.URL.Host, answer.StatusCode)
+	return fault.New(fault.Invalid, "content.bad_status", answer.Request.URL.Host, answer.StatusCode)
 }
 
 // explain keeps the cause from the caller, for it may name addresses of our own network.
@@ -130,13 +130,13 @@ func (r Request) explain(err error) error {
 	}
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
-		return fault.New(fault.Invalid, "What %s sent is larger than the %d KiB allowed.", r.URL.Host, r.MaxBytes>>10)
+		return fault.New(fault.Invalid, "content.response_too_large", r.URL.Host, r.MaxBytes>>10)
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrProhibitedPort), errors.Is(err, ssrf.ErrInvalidHostPort):
-		return fault.New(fault.Denied, "%s leads to an address that is not on the public internet, or to a port other than 80 and 443.", r.URL.Host).Because(err)
+		return fault.New(fault.Denied, "content.address_not_public", r.URL.Host).Because(err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.Unavailable, "%s did not answer within %s.", r.URL.Host, r.Timeout)
+		return fault.New(fault.Unavailable, "content.timeout", r.URL.Host, r.Timeout)
 	}
-	return fault.New(fault.Unavailable, "%s could not be reached. Check its name, and that its certificate is valid.", r.URL.Host).Because(redact(err))
+	return fault.New(fault.Unavailable, "content.unreachable", r.URL.Host).Because(redact(err))
 }
 
 // redact keeps for the server log what went wrong, without the address or the answer that the error may quote.

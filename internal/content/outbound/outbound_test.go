@@ -77,8 +77,10 @@ func TestLimits(t *testing.T) {
 		{"/packed", nil, "larger than the 1 KiB"},
 		{"/absent", nil, "status 404"},
 		{"/absent", func(r *Request) {
-			r.Refusal = func(status int, _ http.Header) error { return fault.New(fault.NotFound, "my own %d", status) }
-		}, "my own 404"},
+			r.Refusal = func(status int, _ http.Header) error {
+				return fault.New(fault.NotFound, "fault.within", "my own", status)
+			}
+		}, "my own: 404"},
 		{"/silent", func(r *Request) { r.Timeout = time.Millisecond }, "did not answer"},
 		{"/page", func(r *Request) { r.URL.Scheme = "ftp" }, "Only whole http"},
 		{"/page", func(r *Request) { r.URL.User = url.User("me") }, "user name"},
@@ -97,7 +99,7 @@ func TestLimits(t *testing.T) {
 		}
 		var got string
 		if response, err := (Client{server.Client().Transport}).Get(t.Context(), asked); err != nil {
-			got = fault.From(err).Message
+			got = fault.From(err).Error()
 		} else {
 			got = string(response.Body) + " from " + response.URL.Path
 		}

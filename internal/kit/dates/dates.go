@@ -29,17 +29,16 @@ func instant(moment time.Time) Span {
 // Compute reads an English phrase as of now, in now's time zone.
 func Compute(phrase string, now time.Time, fiscal YearEnd) (Span, error) {
 	if len(phrase) > maxPhraseBytes {
-		return Span{}, fault.New(fault.Invalid, "The expression is longer than %d characters.", maxPhraseBytes)
+		return Span{}, fault.New(fault.Invalid, "dates.too_long", maxPhraseBytes)
 	}
 	span, ok := calendar{now: now, today: date(now.Date()), fiscal: fiscal}.read(tidy(phrase))
 	switch {
 	case !ok:
-		return Span{}, fault.New(fault.Invalid, `%q is not clearly a date or a period. Write it in English, as in "next friday", "+45 days", `+
-			`"last 30 days", "end of next month", "Q3 2026", "this fiscal year", "year to date" or "2026-07-14 to today".`, phrase)
+		return Span{}, fault.New(fault.Invalid, "dates.unclear", phrase)
 	case span.Last.Before(span.First):
-		return Span{}, fault.New(fault.Invalid, "%q ends before it starts. Name the years, or put the earlier day first.", phrase)
+		return Span{}, fault.New(fault.Invalid, "dates.ends_before_start", phrase)
 	case span.First.Year() < 1000 || span.Last.Year() > 9999:
-		return Span{}, fault.New(fault.Invalid, "%q lies outside the years 1000 to 9999.", phrase)
+		return Span{}, fault.New(fault.Invalid, "dates.out_of_range", phrase)
 	}
 	return span, nil
 }

@@ -4,12 +4,14 @@ package fault
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
+	"slices"
 	"time"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
-// Kind tells a door which status to answer with and the log which event to record.
+// Kind tells a protocol which status to answer with and the log which event to record.
 type Kind string
 
 // The kinds of failure.
@@ -33,22 +35,29 @@ const (
 // Error is a failure whose message names the cause and the fix.
 type Error struct {
 	Kind       Kind
-	Message    string
+	Message    locale.Message
 	RetryAfter time.Duration
 	// Cause is for the operator's log, never for the caller.
 	Cause error
 
-	// format and args are what Message was made of; see Redacted.
-	format string
-	args   []any
+	// code and args are what New was given; see Redacted.
+	code locale.Code
+	args []any
 }
 
-func (e *Error) Error() string { return e.Message }
+// Error puts the message into English.
+func (e *Error) Error() string { return e.Message.String() }
 func (e *Error) Unwrap() error { return e.Cause }
 
-// New formats a failure of the given kind. The format must be a constant, since logs hold it.
-func New(kind Kind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...), format: format, args: args}
+// New returns a failure of the given kind. An argument may be another failure.
+func New(kind Kind, code locale.Code, args ...any) *Error {
+	shown := slices.Clone(args)
+	for i, arg := range args {
+		if nested, ok := arg.(*Error); ok {
+			shown[i] = nested.Message
+		}
+	}
+	return &Error{Kind: kind, Message: locale.New(code, shown...), code: code, args: args}
 }
 
 // Because attaches the underlying error.
@@ -58,15 +67,15 @@ func (e *Error) Because(cause error) *Error {
 }
 
 // Reword changes what the caller is told. Logs still hold what New was given.
-func (e *Error) Reword(format string, args ...any) *Error {
-	e.Message = fmt.Sprintf(format, args...)
+func (e *Error) Reword(code locale.Code, args ...any) *Error {
+	e.Message = locale.New(code, args...)
 	return e
 }
 
-// Wait formats a RateLimited failure that says when to come back.
-func Wait(delay time.Duration, reason Safe) *Error {
+// Wait returns a RateLimited failure that says when to come back.
+func Wait(delay time.Duration, reason locale.Code) *Error {
 	delay = max(time.Second, (delay + time.Second - 1).Truncate(time.Second))
-	failure := New(RateLimited, "%s Try again in %s.", reason, delay)
+	failure := New(RateLimited, "fault.wait", New(RateLimited, reason), delay)
 	failure.RetryAfter = delay
 	return failure
 }
@@ -76,7 +85,7 @@ func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	return New(Internal, "The gateway failed to handle this call. Its administrator will find the cause in the server log.").Because(err)
+	return New(Internal, "fault.internal").Because(err)
 }
 
 // Is reports whether err is a failure of one of the kinds.
@@ -89,6 +98,9 @@ func Is(err error, kinds ...Kind) bool {
 	return false
 }
 
+// Has reports whether err is a failure with a code, in its message or in one that its message quotes.
+func Has(err error, code locale.Code) bool { return err != nil && From(err).Message.Has(code) }
+
 // identifier is how the names of arguments and fields are spelt.
 var identifier = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
@@ -99,7 +111,7 @@ func Within(place string, err error) error {
 		return err
 	}
 	if identifier.MatchString(place) {
-		return New(known.Kind, "%s: %s", Safe(place), known)
+		return New(known.Kind, "fault.within", Safe(place), known)
 	}
-	return New(known.Kind, "%s: %s", place, known)
+	return New(known.Kind, "fault.within", place, known)
 }

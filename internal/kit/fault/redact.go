@@ -28,21 +28,21 @@ func Name(sent string) any {
 	return sent
 }
 
-// Redacted is the message as logs may hold it: its format, with an ellipsis for each argument that is not Safe.
+// Redacted is the message as logs may hold it: its words, with an ellipsis for each argument that is not Safe.
 // A new message therefore puts no value in a log unless its author marks one.
 func (e *Error) Redacted() string {
 	args := make([]any, len(e.args))
 	for i, arg := range e.args {
 		switch arg := arg.(type) {
 		case Safe, time.Duration:
-			args[i] = arg
+			args[i] = fmt.Sprint(arg)
 		case *Error:
 			args[i] = arg.Redacted()
 		default:
 			args[i] = ellipsis{}
 		}
 	}
-	return fmt.Sprintf(e.format, args...)
+	return fmt.Sprintf(e.code.Format(), args...)
 }
 
 // LogValue implements slog.LogValuer, so that a failure given to the server log is redacted too.

@@ -39,5 +39,5 @@ func (t *Turns) Take(ctx context.Context, userID int64) (leave func(), err error
 		}
 		share.Release(1)
 	}
-	return nil, fault.Wait(10*time.Second, "Too many files are being worked on.").Because(err)
+	return nil, fault.Wait(10*time.Second, "content.too_many_files").Because(err)
 }

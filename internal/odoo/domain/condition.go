@@ -11,11 +11,10 @@ var pathPattern = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
 // condition reads [path, operator, value].
 func (p *parser) condition(items []any, depth int) (Node, error) {
 	if p.conditions++; p.conditions > maxConditions {
-		return nil, invalid(`The domain has more than %d conditions. Use "in" with a list of values.`, maxConditions)
+		return nil, invalid("domain.too_many_conditions", maxConditions)
 	}
 	if len(items) != 3 {
-		return nil, invalid("A condition has 3 items, and the one that starts with %s has %d. Write each as [field, operator, value].",
-			describe(items[0]), len(items))
+		return nil, invalid("domain.condition_length", describe(items[0]), len(items))
 	}
 	operator, err := parseOperator(items[1])
 	if err != nil {
@@ -59,12 +58,10 @@ func (p *parser) condition(items []any, depth int) (Node, error) {
 func parsePath(item any) (string, error) {
 	path, _ := item.(string)
 	if strings.Count(path, ".") >= maxPathSegments {
-		return "", invalid("The path %s has more than %d segments. Search the linked model first and filter by its ids.",
-			describe(path), maxPathSegments)
+		return "", invalid("domain.path_too_long", describe(path), maxPathSegments)
 	}
 	if !pathPattern.MatchString(path) {
-		return "", invalid(`A condition starts with a field name, not %s. Use technical names joined by dots, such as "partner_id.name".`,
-			describe(item))
+		return "", invalid("domain.field_name_expected", describe(item))
 	}
 	return path, nil
 }
@@ -88,7 +85,7 @@ func (p *parser) linked(path string, value any, depth int) (Node, error) {
 func (p *parser) between(path string, value any, depth int) (Node, error) {
 	ends, _ := asList(value).([]any)
 	if len(ends) != 2 {
-		return nil, invalid(`"between" takes the first and the last value for %s, such as [10, 20]. For one end, use ">=" or "<=".`, describe(path))
+		return nil, invalid("domain.bad_between", describe(path))
 	}
 	p.conditions-- // its two halves count instead
 	return p.group([]any{[]any{path, string(GreaterOrEqual), ends[0]}, []any{path, string(LessOrEqual), ends[1]}}, depth+1)
@@ -130,8 +127,7 @@ func comparison(path string, operator Operator, value any) (Node, error) {
 		value = values
 	case !isList || operator == ChildOf || operator == ParentOf:
 	case operator != Equal && operator != NotEqual:
-		return nil, invalid(`%q takes one value, and %s is given a list. Write one condition for each value, joined by "|" or "&".`,
-			operator, describe(path))
+		return nil, invalid("domain.list_for_one_value", operator, describe(path))
 	case len(values) == 0:
 		// Odoo reads != [] as "is set", whereas "not in []" would match everything.
 		value = false
@@ -147,11 +143,10 @@ func checkValues(path string, values []any) error {
 	for _, value := range values {
 		switch value := value.(type) {
 		case []any, map[string]any:
-			return invalid(`The value for %s contains %s. Give text, a number, true, false, null or a flat list of those; for a sub-domain use "any".`,
-				describe(path), describe(value))
+			return invalid("domain.bad_value", describe(path), describe(value))
 		case string:
 			if strings.ContainsRune(value, 0) {
-				return invalid("The value for %s contains a NUL character, which Odoo cannot store. Remove it.", describe(path))
+				return invalid("domain.nul_character", describe(path))
 			}
 		}
 	}

@@ -128,12 +128,11 @@ func (s *scanner) word() (any, error) {
 		value = false
 	default:
 		if !numberPattern.MatchString(word) {
-			return nil, invalid(`%s at character %d is not a literal, and expressions are not evaluated. Write the value itself: a finite number, or text in quotes such as "2026-01-31".`,
-				describe(word), s.position())
+			return nil, invalid("domain.not_a_literal", describe(word), s.position())
 		}
 		var err error
 		if value, err = parseNumber(word); err != nil {
-			return nil, invalid("The number %s at character %d is too large. Write a finite number.", describe(word), s.position())
+			return nil, invalid("domain.number_too_large", describe(word), s.position())
 		}
 	}
 	s.rest = after
@@ -168,5 +167,5 @@ func (s *scanner) expected(what string) error {
 	if s.rest != "" {
 		found = "found " + describe(s.rest)
 	}
-	return invalid("Expected %s at character %d, but %s. Write plain JSON values, with matching brackets and quotes.", what, s.position(), found)
+	return invalid("domain.syntax", what, s.position(), found)
 }

@@ -88,7 +88,7 @@ func parseOperator(item any) (Operator, error) {
 	if hint == "" {
 		hint = " Valid: " + strings.Join(names, ", ") + "."
 	}
-	return "", invalid("Unknown operator: %s.%s", describe(item), hint)
+	return "", invalid("domain.unknown_operator", describe(item), hint)
 }
 
 // The connectives of Odoo's prefix notation.

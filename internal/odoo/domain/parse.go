@@ -48,7 +48,7 @@ func decode(text string) (any, error) {
 		}
 		text = inner
 	}
-	return nil, invalid("The domain is text inside text. Send a list, such as %s.", domainExample)
+	return nil, invalid("domain.text_in_text", domainExample)
 }
 
 // unfence takes off a Markdown code fence and the name of its language.
@@ -72,7 +72,7 @@ type parser struct {
 func (p *parser) domain(value any, depth int) (Node, error) {
 	items, ok := value.([]any)
 	if !ok {
-		return nil, invalid("A domain is a list, not %s. Write it like %s.", describe(value), domainExample)
+		return nil, invalid("domain.not_a_list", describe(value), domainExample)
 	}
 	if isEmpty(items) || len(items) == 1 && isEmpty(items[0]) {
 		return And{}, nil
@@ -101,7 +101,7 @@ func (p *parser) group(items []any, depth int) (Node, error) {
 	for !list.done() {
 		// Odoo defines [A, "|", B, C] as A and (B or C). With a word, (A or B) and C is as likely meant.
 		if next := list.peek(); len(terms) > 0 && connective(next) == prefixOr && next != prefixOr {
-			return nil, invalid(`%s at position %d is ambiguous. %s`, describe(next), list.taken+1, prefixAdvice(prefixOr))
+			return nil, invalid("domain.ambiguous_item", describe(next), list.taken+1, prefixAdvice(prefixOr))
 		}
 		term, err := p.term(list, depth)
 		if err != nil {
@@ -124,10 +124,9 @@ func (p *parser) term(list *cursor, depth int) (Node, error) {
 	items, ok := item.([]any)
 	switch {
 	case !ok:
-		return nil, invalid(`Position %d holds %s, which is neither a condition nor "&", "|" or "!". Put each condition in its own list, like %s.`,
-			list.taken, describe(item), domainExample)
+		return nil, invalid("domain.bad_item", list.taken, describe(item), domainExample)
 	case len(items) == 0:
-		return nil, invalid("Position %d holds an empty list. Remove it or write a condition there.", list.taken)
+		return nil, invalid("domain.empty_item", list.taken)
 	case isCondition(items):
 		return p.condition(items, depth)
 	default:
@@ -145,7 +144,7 @@ func (p *parser) operation(prefix string, list *cursor, depth int) (Node, error)
 	var operands []Node
 	for missing > 0 {
 		if list.done() {
-			return nil, invalid("%q at position %d is followed by too few conditions. %s", prefix, position, prefixAdvice(prefix))
+			return nil, invalid("domain.too_few_operands", prefix, position, prefixAdvice(prefix))
 		}
 		// A repeated "|" or "&" widens the junction; a long chain costs no depth.
 		if prefix != prefixNot && connective(list.peek()) == prefix {

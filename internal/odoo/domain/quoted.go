@@ -60,7 +60,7 @@ func (s *scanner) quoted() (string, error) {
 			text.WriteRune(r)
 		}
 	}
-	return "", invalid("The quote at character %d is never closed. Close it, and put a backslash before a quote inside the text.", start.position())
+	return "", invalid("domain.unclosed_quote", start.position())
 }
 
 // escape reads what follows a backslash.
@@ -73,8 +73,7 @@ func (s *scanner) escape() (string, error) {
 	if digits, ok := hexEscapeDigits[letter]; ok {
 		r, rest, ok := cutHex(s.rest[size:], digits)
 		if !ok {
-			return "", invalid(`The escape \%c at character %d needs a character code of %d hexadecimal digits. Write \\ for a backslash.`,
-				letter, s.position()-1, digits)
+			return "", invalid("domain.bad_escape", string(letter), s.position()-1, digits)
 		}
 		r, s.rest = completeSurrogate(r, rest)
 		return string(r), nil

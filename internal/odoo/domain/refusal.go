@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 const (
@@ -16,16 +17,16 @@ const (
 	maxQuotedRunes  = 40
 )
 
-func invalid(format string, args ...any) error {
-	return fault.New(fault.Invalid, format, args...)
+func invalid(code locale.Code, args ...any) error {
+	return fault.New(fault.Invalid, code, args...)
 }
 
 func tooLong() error {
-	return invalid("The text is longer than %d MiB. Split the work over several calls.", maxTextBytes>>20)
+	return invalid("domain.too_long", maxTextBytes>>20)
 }
 
 func tooDeep() error {
-	return invalid("The nesting is more than %d levels deep. Write it flatter.", maxDepth)
+	return invalid("domain.too_deep", maxDepth)
 }
 
 // describe names a piece of input in a few words, however large it is.

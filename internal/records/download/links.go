@@ -37,7 +37,7 @@ func (l Links) Issue(ctx context.Context, userID int64, request Request) (addres
 		return "", expires, err
 	}
 	if len(encoded) > maxRequestBytes {
-		return "", expires, fault.New(fault.Invalid, "The domain is longer than %d KB. Select the records by a condition rather than by their ids.", maxRequestBytes>>10)
+		return "", expires, fault.New(fault.Invalid, "records.download_domain_too_long", maxRequestBytes>>10)
 	}
 	link := store.Download{ID: rand.Text(), UserID: userID, Request: string(encoded), ExpiresAt: time.Now().Add(lifetime)}
 	return l.PublicURL.String() + Path + link.ID, link.ExpiresAt, l.Store.AddDownload(ctx, link, maxLinks)
@@ -47,7 +47,7 @@ func (l Links) Issue(ctx context.Context, userID int64, request Request) (addres
 func (l Links) Request(ctx context.Context, userID int64, id string) (request Request, err error) {
 	encoded, err := l.Store.DownloadRequest(ctx, id, userID, time.Now())
 	if errors.Is(err, store.ErrNotFound) {
-		return request, fault.New(fault.NotFound, "This link has expired, or was made for someone else. Ask your AI app for a new one.")
+		return request, fault.New(fault.NotFound, "records.download_expired")
 	} else if err != nil {
 		return request, err
 	}

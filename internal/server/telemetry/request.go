@@ -54,10 +54,10 @@ func (m *Metrics) Watch(next http.Handler, routes *http.ServeMux, logger *slog.L
 // Cite returns an internal failure with the request's id in its message, and any other as it is.
 func Cite(ctx context.Context, failure *fault.Error) *fault.Error {
 	r, ok := requestOf(ctx)
-	if !ok || failure.Kind != fault.Internal || strings.Contains(failure.Message, r.id) {
+	if !ok || failure.Kind != fault.Internal || strings.Contains(failure.Error(), r.id) {
 		return failure
 	}
-	return fault.New(fault.Internal, "%s Request id: %s.", failure, fault.Safe(r.id)).Because(failure.Cause)
+	return fault.New(fault.Internal, "gateway.request_id", failure, fault.Safe(r.id)).Because(failure.Cause)
 }
 
 // recorder remembers the status of a response.
@@ -89,7 +89,7 @@ func (r *recorder) survive(ctx context.Context, logger *slog.Logger) {
 		err := fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		logger.ErrorContext(ctx, "call failed", "error", err)
 		if r.status == 0 {
-			http.Error(r, Cite(ctx, fault.From(err)).Message, http.StatusInternalServerError)
+			http.Error(r, Cite(ctx, fault.From(err)).Error(), http.StatusInternalServerError)
 			return
 		}
 	}

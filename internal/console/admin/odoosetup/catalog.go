@@ -60,7 +60,7 @@ func (o Odoo) Labels(ctx context.Context, models []string) (map[string]string, e
 func (o Odoo) Fields(ctx context.Context, model string) ([]Named, error) {
 	schema, err := o.schema(ctx, model)
 	if fault.Is(err, fault.NotFound) {
-		return nil, fault.New(fault.NotFound, "This Odoo has no model %s; its app may not be installed.", model)
+		return nil, fault.New(fault.NotFound, "admin.model_not_installed", model)
 	} else if err != nil {
 		return nil, needsRights(err, "list this model's fields")
 	}

@@ -26,8 +26,7 @@ func (o Odoo) fields() odoo.GroupFields { return o.conn.Server().Version.GroupFi
 // needsRights rewords Odoo's refusal, since a member of "MCP Administrator" may well meet one.
 func needsRights(err error, to string) error {
 	if fault.Is(err, fault.OdooDenied) {
-		return fault.New(fault.OdooDenied,
-			"Odoo does not let your account %s. Please ask a colleague who administers Odoo's Settings to do this step.", to).Because(err)
+		return fault.New(fault.OdooDenied, "admin.setup_denied", to).Because(err)
 	}
 	return err
 }
@@ -52,12 +51,12 @@ func (o Odoo) load(ctx context.Context, model, externalID string, values ...[2]s
 	if entitled, err := o.conn.HasGroup(ctx, odoo.SettingsGroup); err != nil {
 		return 0, err
 	} else if !entitled {
-		return 0, fault.New(fault.OdooDenied, "%s does not administer Odoo's Settings.", o.user.Login)
+		return 0, fault.New(fault.OdooDenied, "admin.not_settings_admin", o.user.Login)
 	}
 	var reason any
 	if messages, _ := result["messages"].([]any); len(messages) > 0 {
 		first, _ := messages[0].(map[string]any)
 		reason = first["message"]
 	}
-	return 0, fault.New(fault.OdooRefused, "Odoo refused to create %s: %v", externalID, reason)
+	return 0, fault.New(fault.OdooRefused, "admin.create_refused", externalID, reason)
 }

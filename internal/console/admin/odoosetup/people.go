@@ -47,7 +47,7 @@ func (o Odoo) Person(ctx context.Context, login string) (Person, error) {
 		return Person{}, err
 	}
 	if len(found) == 0 {
-		return Person{}, fault.New(fault.NotFound, "Odoo has no active user with the login %.80q. Use what the person types to sign in, often an email address.", login)
+		return Person{}, fault.New(fault.NotFound, "admin.no_such_login", login)
 	}
 	return found[max(0, slices.IndexFunc(found, func(p Person) bool { return p.Login == login }))], nil
 }
