@@ -32,7 +32,9 @@ func (auditBrokenInternet) RoundTrip(request *http.Request) (*http.Response, err
 
 func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	t.Parallel()
-	s := newScript(t, func(options *server.Options, _ *odoo.Options) { options.Outbound.Transport = auditBrokenInternet{} })
+	s := newScript(t, func(options *server.Options, _ *odoo.Options) {
+		options.Outbound.Transport = auditBrokenInternet{}
+	})
 	g := s.gateway
 	g.Apply(t, auditPolicy)
 	browser := g.SignIn(t, s.user)
@@ -53,20 +55,40 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 		args          gt.Args
 		model, reason string
 	}{
-		{"create_record", changesCreate("sale.order", gt.Args{"partner_id": planted}), "sale.order", "partner_id: No record of … is named …"},
-		{"search_records", contacts("domain", []any{[]any{"parent_id", "=", planted}}), "res.partner", "domain: parent_id: The name …"},
-		{"search_records", contacts("company", planted), "res.partner", "company: … does not name exactly one of your companies: …"},
+		{
+			"create_record", changesCreate("sale.order", gt.Args{"partner_id": planted}), "sale.order",
+			"partner_id: No record of … is named …",
+		},
+		{
+			"search_records", contacts("domain", []any{
+				[]any{"parent_id", "=", planted},
+			}), "res.partner", "domain: parent_id: The name …",
+		},
+		{
+			"search_records", contacts("company", planted), "res.partner", "company: … does not name exactly one of " +
+				"your companies: …",
+		},
 		{"search_records", contacts("fields", planted), "res.partner", "fields: … has no field …"},
-		{"search_records", contacts("fields", "email_normalized"), "res.partner", "The field email_normalized of res.partner is hidden"},
+		{
+			"search_records", contacts("fields", "email_normalized"), "res.partner",
+			"The field email_normalized of res.partner is hidden",
+		},
 		{"search_records", contacts("fields", "country_id."+planted), "res.partner", "do not let you read res.country"},
 		{"search_records", gt.Args{"model": planted}, "(unknown)", "… is not a model"},
 		{"search_records", gt.Args{"model": "crm.lead"}, "crm.lead", `"crm.lead" is not a model`},
 		{"create_record", changesCreate(planted, gt.Args{"name": planted}), "(unknown)", "do not allow create on …"},
-		{"create_record", changesCreate("crm.lead", gt.Args{"name": planted}), "crm.lead", "do not allow create on crm.lead"},
+		{
+			"create_record", changesCreate("crm.lead", gt.Args{"name": planted}), "crm.lead",
+			"do not allow create on crm.lead",
+		},
 		{"delete_record", contacts("record_id", contact), "", `lack the capability "delete"`},
 		{"call_model_method", method(planted), "sale.order", "do not allow … on sale.order"},
 		{"call_model_method", method("action_cancel"), "sale.order", `do not allow "action_cancel" on sale.order`},
-		{"print_report", gt.Args{"model": "sale.order", "record_ids": []int64{order}, "report": planted}, "sale.order", "the report …"},
+		{
+			"print_report", gt.Args{
+				"model": "sale.order", "record_ids": []int64{order}, "report": planted,
+			}, "sale.order", "the report …",
+		},
 		{"list_actions", gt.Args{"model": planted}, "(unknown)", "no rule for …"},
 		{"use_skill", gt.Args{"name": planted}, "", "no skill …"},
 		{"web_fetch", gt.Args{"url": "https://" + planted + ".example/"}, "", "… is not among the sites"},
@@ -82,7 +104,8 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	logged(t, "resources/read", "", "There is no resource …")
 	app.Request(t, "prompts/get", gt.Args{"name": planted})
 	app.Request(t, planted, nil)
-	app.Send(t, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/`+planted+`"}`).Expect(t, http.StatusAccepted)
+	app.Send(t, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/`+planted+`"}`).Expect(t,
+		http.StatusAccepted)
 	browser.Get(t, "/mcp/console/admin/log/"+planted).Expect(t, http.StatusForbidden)
 	logged(t, "GET /mcp/console/admin/log/{id}", "", "for administrators")
 
@@ -92,12 +115,14 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	s.object(t, `"res.partner", "name_search", [%q]`, planted).faults(t, 404)
 	logged(t, "(unknown)", "res.partner", `The method "name_search" is not served`)
 	s.object(t, `"res.partner", "search", [[]], {%q: 1}`, planted).faults(t, 400, planted)
-	s.At(g.URL+"/mcp/models/"+planted+"/access").With("X-API-Key", s.user.Login+":"+s.key).Send(t, http.MethodGet, "").Expect(t, http.StatusForbidden)
+	s.At(g.URL+"/mcp/models/"+planted+"/access").With("X-API-Key", s.user.Login+":"+s.key).Send(t, http.MethodGet,
+		"").Expect(t, http.StatusForbidden)
 
 	// Odoo's own refusal names the user, and to some users the records.
 	foreign := s.admin.Create(t, "sale.order", gt.Args{"name": planted, "partner_id": contact, "user_id": s.admin.ID})
 	s.object(t, `"sale.order", "read", [[%d], ["name"]]`, foreign).faults(t, 4)
 	gt.Same(t, g.Log(t)[0].Detail, "Odoo refused: …")
 
-	gt.Lacks(t, strings.ToLower(gt.JSON(t, g.Log(t))+g.Output()), strings.ToLower(planted), "holdings", "yourcompany", "san francisco")
+	gt.Lacks(t, strings.ToLower(gt.JSON(t, g.Log(t))+g.Output()), strings.ToLower(planted), "holdings", "yourcompany",
+		"san francisco")
 }

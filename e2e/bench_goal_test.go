@@ -19,8 +19,11 @@ func BenchmarkGoal(b *testing.B) {
 	app, floor := r.connect(b, user), newBare(b, r.Odoo, user.Login, user.Password)
 
 	benchReads(b, app, floor)
-	against(b, "aggregate", calling(b, app, "aggregate_records", gt.Args{"model": "res.partner", "groupby": "country_id"}),
-		floor.call(b, "res.partner", "formatted_read_group", []any{[]any{}, []string{"country_id"}, []string{"__count"}}, gt.Args{}))
+	against(b, "aggregate",
+		calling(b, app, "aggregate_records", gt.Args{"model": "res.partner", "groupby": "country_id"}),
+		floor.call(b, "res.partner", "formatted_read_group", []any{
+			[]any{}, []string{"country_id"}, []string{"__count"},
+		}, gt.Args{}))
 	check := floor.call(b, "res.users", "has_group", []any{[]int64{user.ID}, "base.group_user"}, gt.Args{})
 	// What the check of the user group costs with no gateway at all.
 	search := floor.companies(b, 10)

@@ -30,7 +30,8 @@ func odooSQL(b *testing.B, o *odootest.Odoo, script string) {
 	}
 }
 
-// BenchmarkMemory reports the most memory that the gateway ever held. It leaves 1,000 users and 100,000 contacts in the test database.
+// BenchmarkMemory reports the most memory that the gateway ever held.
+// It leaves 1,000 users and 100,000 contacts in the test database.
 func BenchmarkMemory(b *testing.B) {
 	p, o, tag := gt.Build(b), odootest.Open(b), strings.ToLower(rand.Text())
 
@@ -43,13 +44,16 @@ func BenchmarkMemory(b *testing.B) {
 				users = append(users, gt.Args{"name": login, "login": login})
 			}
 			var ids []int64
-			o.Admin().Call(b, &ids, "res.users", "create", []any{users}, gt.Args{"context": gt.Args{"no_reset_password": true, "tracking_disable": true}})
+			o.Admin().Call(b, &ids, "res.users", "create", []any{users}, gt.Args{
+				"context": gt.Args{"no_reset_password": true, "tracking_disable": true},
+			})
 			var keys []string
 			var script strings.Builder
 			for _, id := range ids {
 				key, hash := newOdooKey(b)
 				keys = append(keys, key)
-				fmt.Fprintf(&script, "INSERT INTO res_users_apikeys (name, user_id, index, key) VALUES ('bench', %d, '%s', '%s');\n", id, key[:8], hash)
+				fmt.Fprintf(&script, "INSERT INTO res_users_apikeys (name, user_id, index, key) VALUES ('bench', %d, "+
+					"'%s', '%s');\n", id, key[:8], hash)
 			}
 			odooSQL(b, o, script.String())
 			for _, key := range keys {
@@ -60,13 +64,18 @@ func BenchmarkMemory(b *testing.B) {
 		b.ReportMetric(r.megabytes(b, "VmHWM"), "MB-peak")
 	})
 
-	odooSQL(b, o, fmt.Sprintf(`INSERT INTO res_partner (name, complete_name, ref, email, city, active, autopost_bills, group_rfq, group_on)
+	odooSQL(b, o,
+		fmt.Sprintf(`INSERT INTO res_partner (name, complete_name, ref, email, city, active, autopost_bills, group_rfq, group_on)
 		SELECT 'Contact ' || i, 'Contact ' || i, '%s', i || '@example.com', 'Ghent', true, 'ask', 'default', 'default' FROM generate_series(1, 100000) i; ANALYZE res_partner`, tag))
 	for _, format := range []string{"csv", "xlsx"} {
 		b.Run("export_100000_"+format, func(b *testing.B) {
 			r := newRig(b, p)
 			app, start := r.connect(b, o.Admin()), time.Now()
-			link := gt.Decode[gt.Args](b, app.Call(b, "export_records", gt.Args{"model": "res.partner", "domain": []any{[]any{"ref", "=", tag}}, "fields": benchFields, "format": format}))
+			link := gt.Decode[gt.Args](b, app.Call(b, "export_records", gt.Args{
+				"model": "res.partner", "domain": []any{
+					[]any{"ref", "=", tag},
+				}, "fields": benchFields, "format": format,
+			}))
 			file := app.At(link["url"].(string)).Send(b, http.MethodGet, "").Expect(b, http.StatusOK)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(time.Since(start).Seconds(), "s")

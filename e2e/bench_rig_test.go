@@ -68,7 +68,9 @@ func (r *rig) proc(b *testing.B, file string) string {
 // megabytes reads VmRSS, the memory in use, or VmHWM, the most there ever was.
 func (r *rig) megabytes(b *testing.B, key string) float64 {
 	b.Helper()
-	kilobytes, err := strconv.ParseFloat(regexp.MustCompile(key + `:\s+(\d+)`).FindStringSubmatch(r.proc(b, "status"))[1], 64)
+	kilobytes, err := strconv.ParseFloat(
+		regexp.MustCompile(key + `:\s+(\d+)`).FindStringSubmatch(r.proc(b, "status"))[1], 64,
+	)
 	gt.Must(b, err)
 	return kilobytes / 1024
 }
@@ -122,14 +124,17 @@ func (f *bare) call(b *testing.B, model, method string, args []any, kwargs gt.Ar
 		in["prefetch_fields"] = false
 	}
 	kwargs["context"] = in
-	return f.post(b, "/web/dataset/call_kw/"+model+"/"+method, gt.Args{"model": model, "method": method, "args": args, "kwargs": kwargs})
+	return f.post(b, "/web/dataset/call_kw/"+model+"/"+method, gt.Args{
+		"model": model, "method": method, "args": args, "kwargs": kwargs,
+	})
 }
 
 // sending returns a request to repeat, whose answer is checked for success but not parsed.
 func sending(b *testing.B, app *gt.App, method string, params gt.Args) func() {
 	body := gt.JSON(b, gt.Args{"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 	return func() {
-		if answer := app.Send(b, http.MethodPost, body); !strings.Contains(answer.Body, `"result"`) || strings.Contains(answer.Body, `"isError":true`) {
+		if answer := app.Send(b, http.MethodPost, body); !strings.Contains(answer.Body, `"result"`) ||
+			strings.Contains(answer.Body, `"isError":true`) {
 			b.Fatalf("%.200s failed: %.500s", body, answer.Body)
 		}
 	}
@@ -193,7 +198,8 @@ func (f *bare) companies(b *testing.B, rows int) func() {
 // benchReads times the reads that the speed goal is about. Any server with these tools can take part.
 func benchReads(b *testing.B, app *gt.App, floor *bare) {
 	for _, rows := range []int{10, 100} {
-		against(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", companies(rows)), floor.companies(b, rows))
+		against(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", companies(rows)),
+			floor.companies(b, rows))
 	}
 	b.Run("text", func(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
@@ -207,7 +213,8 @@ func benchReads(b *testing.B, app *gt.App, floor *bare) {
 		}
 	})
 	const contact = 100
-	against(b, "get_record", calling(b, app, "get_record", gt.Args{"model": "res.partner", "record_id": contact, "fields": benchFields}),
+	against(b, "get_record",
+		calling(b, app, "get_record", gt.Args{"model": "res.partner", "record_id": contact, "fields": benchFields}),
 		floor.call(b, "res.partner", "read", []any{[]int{contact}, benchFields}, gt.Args{}))
 }
 
@@ -218,7 +225,11 @@ func BenchmarkOtherServer(b *testing.B) {
 		b.Skip("BENCH_URL names no other server")
 	}
 	app := new(gt.Gateway).App(os.Getenv("BENCH_TOKEN")).At(address)
-	hello := gt.Args{"protocolVersion": "2025-11-25", "capabilities": gt.Args{}, "clientInfo": gt.Args{"name": "bench", "version": "1"}}
+	hello := gt.Args{
+		"protocolVersion": "2025-11-25", "capabilities": gt.Args{}, "clientInfo": gt.Args{
+			"name": "bench", "version": "1",
+		},
+	}
 	answer := app.Request(b, "initialize", hello).Expect(b, http.StatusOK)
 	agreed := regexp.MustCompile(`"protocolVersion":\s*"([^"]+)"`).FindStringSubmatch(answer.Body)
 	app = app.With("Mcp-Protocol-Version", agreed[1])
@@ -226,5 +237,6 @@ func BenchmarkOtherServer(b *testing.B) {
 		app = app.With("Mcp-Session-Id", session)
 	}
 	app.Send(b, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-	benchReads(b, app, newBare(b, odootest.Open(b), cmp.Or(os.Getenv("BENCH_LOGIN"), "admin"), cmp.Or(os.Getenv("BENCH_PASSWORD"), "admin")))
+	benchReads(b, app, newBare(b, odootest.Open(b), cmp.Or(os.Getenv("BENCH_LOGIN"), "admin"),
+		cmp.Or(os.Getenv("BENCH_PASSWORD"), "admin")))
 }

@@ -33,9 +33,13 @@ func BenchmarkWide(b *testing.B) {
 		_, _ = io.WriteString(w, `{"results":[{"title":"Desks","url":"https://shop.example/","content":"Of oak"}]}`)
 	}))
 	defer searxng.Close()
-	action := o.Admin().Create(b, "ir.actions.server", gt.Args{"name": "Echo", "model_id": o.Ref(b, "sale.model_sale_order"), "state": "code", "code": `action = {"user": env.uid}`})
+	action := o.Admin().Create(b, "ir.actions.server", gt.Args{
+		"name": "Echo", "model_id": o.Ref(b,
+			"sale.model_sale_order"), "state": "code", "code": `action = {"user": env.uid}`,
+	})
 	extras := fmt.Sprintf(`{settings: {web_search: SearXNG, searxng_url: '%s'},
-  custom_tools: [{name: echo, description: Repeat., action_id: %d, groups: [Bench], read_only: true}]}`, searxng.URL, action)
+  custom_tools: [{name: echo, description: Repeat., action_id: %d, groups: [Bench], read_only: true}]}`, searxng.URL,
+		action)
 
 	for _, setting := range []string{"session", "api_key", "postgres", "50ms_away"} {
 		b.Run(setting, func(b *testing.B) {
@@ -59,7 +63,9 @@ func BenchmarkWide(b *testing.B) {
 				app = r.connect(b, user)
 			}
 			// The real binary fetches only from the internet, so BenchmarkTenfold times those two tools.
-			untimed := slices.DeleteFunc(app.Tools(b), func(tool string) bool { return tool == "web_fetch" || tool == "fetch_file_to_field" })
+			untimed := slices.DeleteFunc(app.Tools(b), func(tool string) bool {
+				return tool == "web_fetch" || tool == "fetch_file_to_field"
+			})
 			offered := slices.Clone(untimed)
 			for _, call := range calls {
 				if slices.Contains(offered, call.tool) {
@@ -77,13 +83,15 @@ func BenchmarkWide(b *testing.B) {
 
 func benchManager(b *testing.B, o *odootest.Odoo) *odootest.User {
 	b.Helper()
-	return o.NewUser(b, "sales_team.group_sale_manager", "account.group_account_invoice", "base.group_partner_manager", "base.group_system")
+	return o.NewUser(b, "sales_team.group_sale_manager", "account.group_account_invoice", "base.group_partner_manager",
+		"base.group_system")
 }
 
 func benchAttach(b *testing.B, user *odootest.User, name, content string) gt.Args {
 	b.Helper()
 	return gt.Args{"attachment_id": user.Create(b, "ir.attachment", gt.Args{
-		"name": name, "res_model": "res.partner", "res_id": 102, "datas": base64.StdEncoding.EncodeToString([]byte(content)),
+		"name": name, "res_model": "res.partner", "res_id": 102,
+		"datas": base64.StdEncoding.EncodeToString([]byte(content)),
 	})}
 }
 
@@ -99,12 +107,25 @@ func benchCalls(b *testing.B, user *odootest.User) []benchCall {
 		{"list_models", "list_models", nil},
 		{"get_fields_move", "get_fields", gt.Args{"model": "account.move"}},
 		{"search_50", "search_records", gt.Args{"model": "res.partner", "limit": 50, "fields": "name,city"}},
-		{"search_by_link_name", "search_records", gt.Args{"model": "res.partner", "domain": `[["country_id","=","Belgium"]]`}},
+		{
+			"search_by_link_name", "search_records", gt.Args{
+				"model": "res.partner", "domain": `[["country_id","=","Belgium"]]`,
+			},
+		},
 		{"search_moves", "search_records", gt.Args{"model": "account.move"}},
-		{"order_with_lines", "get_record", gt.Args{"model": "sale.order", "record_id": 4, "fields": "partner_id.email,order_line.product_id,order_line.price_unit"}},
+		{
+			"order_with_lines", "get_record", gt.Args{
+				"model": "sale.order", "record_id": 4,
+				"fields": "partner_id.email,order_line.product_id,order_line.price_unit",
+			},
+		},
 		{"get_move", "get_record", gt.Args{"model": "account.move", "record_id": invoice}},
 		{"get_move_all", "get_record", gt.Args{"model": "account.move", "record_id": invoice, "fields": "__all__"}},
-		{"revenue_by_month", "aggregate_records", gt.Args{"model": "sale.order", "groupby": "date_order:month", "aggregates": "amount_total:sum"}},
+		{
+			"revenue_by_month", "aggregate_records", gt.Args{
+				"model": "sale.order", "groupby": "date_order:month", "aggregates": "amount_total:sum",
+			},
+		},
 		{"get_messages", "get_messages", gt.Args{"model": "sale.order", "record_id": 4}},
 		{"attachment_10KB", "read_attachment", table(10 << 10)},
 		{"attachment_10MB", "read_attachment", table(10 << 20)},
@@ -120,12 +141,30 @@ func benchCalls(b *testing.B, user *odootest.User) []benchCall {
 		{"web_search", "web_search", gt.Args{"query": "desks"}},
 		{"custom_tool", "echo", nil},
 		{"list_actions", "list_actions", gt.Args{"model": "sale.order"}},
-		{"propose_update", "update_record", gt.Args{"model": "res.partner", "record_id": 100, "values": gt.Args{"city": "Elsewhere"}}},
-		{"propose_order", "create_record", gt.Args{"model": "sale.order", "values": gt.Args{"partner_id": 100, "order_line": []gt.Args{{"product_id": 5}, {"product_id": 6}}}}},
+		{
+			"propose_update", "update_record", gt.Args{
+				"model": "res.partner", "record_id": 100, "values": gt.Args{"city": "Elsewhere"},
+			},
+		},
+		{
+			"propose_order", "create_record", gt.Args{
+				"model": "sale.order", "values": gt.Args{
+					"partner_id": 100, "order_line": []gt.Args{{"product_id": 5}, {"product_id": 6}},
+				},
+			},
+		},
 		{"propose_delete", "delete_record", gt.Args{"model": "res.partner", "record_id": 103}},
-		{"propose_confirm", "call_model_method", gt.Args{"model": "sale.order", "method": "action_confirm", "record_ids": quotation}},
+		{
+			"propose_confirm", "call_model_method", gt.Args{
+				"model": "sale.order", "method": "action_confirm", "record_ids": quotation,
+			},
+		},
 		{"propose_note", "post_message", gt.Args{"model": "res.partner", "record_id": 100, "body": "Hello"}},
-		{"propose_file", "attach_file", gt.Args{"model": "res.partner", "record_id": 100, "filename": "a.txt", "content_base64": "SGVsbG8="}},
+		{
+			"propose_file", "attach_file", gt.Args{
+				"model": "res.partner", "record_id": 100, "filename": "a.txt", "content_base64": "SGVsbG8=",
+			},
+		},
 		{"get_proposal", "get_proposal", nil},
 	}
 }
@@ -143,7 +182,8 @@ func legacyCall(b *testing.B, g *gt.Gateway, user *odootest.User, key, method, a
 	_, bareKey, _ := strings.Cut(key, ":")
 	body := fmt.Sprintf(`<methodCall><methodName>execute_kw</methodName><params><param><value>%s</value></param><param><value><int>%d</int></value></param>`+
 		`<param><value>%s</value></param><param><value>res.partner</value></param><param><value>%s</value></param>`+
-		`<param><value><array><data>%s</data></array></value></param></params></methodCall>`, g.Odoo.DB, user.ID, bareKey, method, args)
+		`<param><value><array><data>%s</data></array></value></param></params></methodCall>`, g.Odoo.DB, user.ID,
+		bareKey, method, args)
 	app := g.App("").At(g.URL + "/mcp/xmlrpc/object")
 	return func() { app.Send(b, http.MethodPost, body).Expect(b, http.StatusOK, "<params>") }
 }
@@ -157,14 +197,17 @@ func benchDoors(b *testing.B, r *rig, user *odootest.User, app *gt.App, key stri
 	undoing := func(tool string, args gt.Args) func() {
 		return func() {
 			change := gt.Decode[gt.Args](b, app.Call(b, tool, args))
-			person.Get(b, change["approve_url"].(string)).Submit(b, "Approve", nil).Submit(b, "Undo", nil).Expect(b, http.StatusOK, "Undone.")
+			person.Get(b, change["approve_url"].(string)).Submit(b, "Approve", nil).Submit(b, "Undo", nil).Expect(b,
+				http.StatusOK, "Undone.")
 		}
 	}
-	alone(b, "create_approve_undo", undoing("create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Undone"}}))
+	alone(b, "create_approve_undo",
+		undoing("create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Undone"}}))
 	alone(b, "propose_open_approve", approving(b, app, person, "update_record", func() gt.Args {
 		return gt.Args{"model": "res.partner", "record_id": 101, "values": gt.Args{"city": rand.Text()}}
 	}))
-	alone(b, "legacy_read", legacyCall(b, r.Gateway, user, key, "read", `<value><int>100</int></value><value>name</value>`))
+	alone(b, "legacy_read",
+		legacyCall(b, r.Gateway, user, key, "read", `<value><int>100</int></value><value>name</value>`))
 	for _, route := range []string{"auth/validate", "system/info", "models", "models/res.partner/access"} {
 		alone(b, "legacy_"+strings.ReplaceAll(route, "/", "_"), func() {
 			app.At(r.URL+"/mcp/"+route).With("X-API-Key", key).Send(b, http.MethodGet, "").Expect(b, http.StatusOK)
@@ -192,7 +235,9 @@ func BenchmarkManyModels(b *testing.B) {
 	for _, model := range models {
 		rules[strings.TrimLeft(model.Model, "_")] = rules["res.partner"]
 	}
-	groups := []gt.Args{{"name": "All", "members": gt.Args{"odoo_groups": []string{"base.group_user"}}, "models": rules}}
+	groups := []gt.Args{
+		{"name": "All", "members": gt.Args{"odoo_groups": []string{"base.group_user"}}, "models": rules},
+	}
 	r.program.Run(b, true, gt.JSON(b, gt.Args{"access_groups": groups}), "config", "apply", "-")
 	app := r.connect(b, r.Odoo.Admin())
 	alone(b, "tools_list", sending(b, app, "tools/list", gt.Args{}))

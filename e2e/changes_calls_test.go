@@ -17,7 +17,9 @@ func changesCalls(tap *gt.Tap, work func()) (calls []string) {
 	var mu sync.Mutex
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		call, isCall := strings.CutPrefix(r.URL.Path, "/web/dataset/call_kw/")
-		if isCall && !slices.ContainsFunc([]string{"res.users/", "ir.model", "fields_get", "view"}, func(part string) bool { return strings.Contains(call, part) }) {
+		if isCall && !slices.ContainsFunc([]string{
+			"res.users/", "ir.model", "fields_get", "view",
+		}, func(part string) bool { return strings.Contains(call, part) }) {
 			mu.Lock()
 			calls = append(calls, call)
 			mu.Unlock()
@@ -31,7 +33,8 @@ func changesCalls(tap *gt.Tap, work func()) (calls []string) {
 
 // changesOfManyTakeTheCallsOfFew needs a clerk whose changes are applied without asking.
 func changesOfManyTakeTheCallsOfFew(t *testing.T, c *changesClerk, tap *gt.Tap) {
-	product, tag := c.service(t, changesName("Item")), c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")})
+	product, tag := c.service(t, changesName("Item")), c.admin.Create(t, "res.partner.category",
+		gt.Args{"name": changesName("Tag")})
 	each := func(count int, item func(i int) any) (items []any) {
 		for i := range count {
 			items = append(items, item(i))
@@ -54,14 +57,22 @@ func changesOfManyTakeTheCallsOfFew(t *testing.T, c *changesClerk, tap *gt.Tap) 
 			return gt.Args{"id": contacts[i], "email": fmt.Sprintf("%d@example.com", i), "category_id": []int64{}}
 		})))
 		undo()
-		step("create_record", changesCreate("sale.order", gt.Args{"partner_id": contacts[0], "order_line": each(count, func(int) any { return gt.Args{"product_id": product} })}))
+		step("create_record", changesCreate("sale.order", gt.Args{
+			"partner_id": contacts[0], "order_line": each(count, func(int) any {
+				return gt.Args{"product_id": product}
+			}),
+		}))
 		order := change.IDs[0]
 		lines := c.linked(t, "sale.order", order, "order_line")
 		step("update_record", changesUpdate("sale.order", order, gt.Args{"order_line": slices.Concat(
-			each(count, func(i int) any { return gt.Args{"id": lines[i], "price_unit": i} }), each(count, func(int) any { return gt.Args{"product_id": product} }),
+			each(count, func(i int) any {
+				return gt.Args{"id": lines[i], "price_unit": i}
+			}), each(count, func(int) any { return gt.Args{"product_id": product} }),
 		)}))
 		undo()
-		step("update_record", changesUpdate("sale.order", order, gt.Args{"order_line": each(count, func(i int) any { return []any{2, lines[i]} })}))
+		step("update_record", changesUpdate("sale.order", order, gt.Args{
+			"order_line": each(count, func(i int) any { return []any{2, lines[i]} }),
+		}))
 		step("delete_record", gt.Args{"model": "res.partner", "record_ids": contacts[1:]})
 		return calls
 	}

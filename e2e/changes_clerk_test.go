@@ -46,7 +46,8 @@ type changesClerk struct {
 func newChangesClerk(t *testing.T, options ...gt.Option) *changesClerk {
 	t.Helper()
 	g := gt.Start(t, changesPolicy, options...)
-	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice", "base.group_partner_manager")
+	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice",
+		"base.group_partner_manager")
 	browser := g.SignIn(t, user)
 	return &changesClerk{App: browser.Connect(t, false), g: g, user: user, admin: g.Odoo.Admin(), browser: browser}
 }
@@ -134,7 +135,9 @@ func (c *changesClerk) contact(t *testing.T) int64 {
 
 func (c *changesClerk) service(t *testing.T, name string) int64 {
 	t.Helper()
-	return c.admin.Create(t, "product.product", gt.Args{"name": name, "type": "service", "invoice_policy": "order", "list_price": 100, "taxes_id": []any{}})
+	return c.admin.Create(t, "product.product", gt.Args{
+		"name": name, "type": "service", "invoice_policy": "order", "list_price": 100, "taxes_id": []any{},
+	})
 }
 
 // order makes a quotation with two lines, of 100 and 200.

@@ -59,7 +59,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 		gt.Lacks(t, bearer.Get(t, path).Body, "Paris")
 		bearer.Post(t, path, form)
 		c.page(t, change).Submit(t, "Approve", url.Values{"csrf": {"wrong"}}).Expect(t, http.StatusForbidden)
-		c.page(t, change).Submit(t, "Approve", url.Values{"seal": {"other"}}).Expect(t, http.StatusConflict, "not the proposal that the page showed")
+		c.page(t, change).Submit(t, "Approve", url.Values{"seal": {"other"}}).Expect(t, http.StatusConflict,
+			"not the proposal that the page showed")
 		c.status(t, change, "pending")
 		c.holds(t, "res.partner", id, "city", "Lyon")
 	})
@@ -67,13 +68,18 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 	t.Run("the switch, the user group and policy", func(t *testing.T) {
 		id, change := move(t)
 		form := c.approval(t, change)
-		for _, config := range []string{`settings: {enabled: false}`, fmt.Sprintf(`settings: {user_group: %s}`, c.g.Odoo.NewGroup(t))} {
+		for _, config := range []string{
+			`settings: {enabled: false}`, fmt.Sprintf(`settings: {user_group: %s}`, c.g.Odoo.NewGroup(t)),
+		} {
 			c.g.Apply(t, config)
 			c.browser.Post(t, change.ApproveURL, form)
 			c.g.Apply(t, changesPolicy)
 			c.status(t, change, "pending")
 		}
-		c.g.Apply(t, `access_groups: [{name: Less, members: {odoo_groups: [base.group_user]}, capabilities: [write], models: {res.partner: {allow: [read, write], hide: [city]}}}]`)
+		c.g.Apply(
+			t,
+			`access_groups: [{name: Less, members: {odoo_groups: [base.group_user]}, capabilities: [write], models: {res.partner: {allow: [read, write], hide: [city]}}}]`,
+		)
 		gt.Contains(t, c.press(t, change, "Approve", "failed").Error, "hidden")
 		c.g.Apply(t, changesPolicy)
 		c.holds(t, "res.partner", id, "city", "Lyon")
@@ -82,7 +88,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 	t.Run("Odoo refuses", func(t *testing.T) {
 		order, _ := c.order(t)
 		c.user.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
-		gt.Contains(t, c.press(t, c.propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order}), "Approve", "failed").Error, "Odoo refused")
+		gt.Contains(t, c.press(t, c.propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order}),
+			"Approve", "failed").Error, "Odoo refused")
 	})
 
 	t.Run("expiry, the cap, and the end of the connection", func(t *testing.T) {
@@ -95,7 +102,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 
 		c.g.Apply(t, `settings: {pending_proposals: 1}`)
 		change := c.propose(t, "update_record", changesUpdate("res.partner", id, gt.Args{"city": "Paris"}))
-		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"city": "Nice"}), "already waiting", changesList)
+		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"city": "Nice"}), "already waiting",
+			changesList)
 		gt.Contains(t, c.Call(t, "get_proposal", nil), change.ID, old.ID)
 
 		form = c.approval(t, change)
@@ -112,7 +120,9 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 		c.g.Server.RunJobs(t.Context())
 		kept, err := c.g.Store.PastProposals(t.Context(), c.user.ID, 100, 0)
 		gt.Must(t, err)
-		if len(kept) == 0 || slices.ContainsFunc(kept, func(p store.Proposal) bool { return p.Status != string(changes.Applied) }) {
+		if len(kept) == 0 || slices.ContainsFunc(kept, func(p store.Proposal) bool {
+			return p.Status != string(changes.Applied)
+		}) {
 			t.Errorf("kept %v", kept)
 		}
 	})
@@ -134,7 +144,9 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 	applied := c.expect(t, "applied", "update_record", rename)
 	gt.Contains(t, c.page(t, applied).Text(), "Lyon", "Paris", "without asking")
 	c.expect(t, "applied", "post_message", gt.Args{"model": "res.partner", "record_id": contact, "body": "A note"})
-	reachable := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Reachable"), "email": "reachable@example.com"})
+	reachable := c.user.Create(t, "res.partner", gt.Args{
+		"name": changesName("Reachable"), "email": "reachable@example.com",
+	})
 	autoPost := any("monthly")
 	if c.g.Odoo.Major < 16 {
 		autoPost = true
@@ -142,7 +154,9 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 	for tool, risky := range map[string][]gt.Args{
 		"delete_record":     {{"model": "res.partner", "record_id": contact}},
 		"call_model_method": {changesAction("sale.order", order, "action_confirm")},
-		"create_record":     {changesCreate("account.move", gt.Args{"move_type": "out_invoice", "auto_post": autoPost})},
+		"create_record": {
+			changesCreate("account.move", gt.Args{"move_type": "out_invoice", "auto_post": autoPost}),
+		},
 		"update_record": {
 			changesUpdate("res.partner", contact, gt.Args{"active": "false"}),
 			changesUpdate("sale.order", order, gt.Args{"order_line": [][]any{{2, lines[0]}}}),
@@ -150,7 +164,10 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 			changesUpdate("sale.order", order, gt.Args{"order_line": lines[:1]}),
 		},
 		"post_message": {
-			{"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment", "partner_ids": []int64{reachable}},
+			{
+				"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment",
+				"partner_ids": []int64{reachable},
+			},
 			{"model": "res.partner", "record_id": contact, "body": "Hello", "partner_ids": []int64{contact}},
 		},
 	} {
@@ -163,13 +180,21 @@ func TestChangesFollowTheWriteMode(t *testing.T) {
 	c.g.Apply(t, `settings: {logging: true}`)
 	c.expect(t, "applied", "delete_record", gt.Args{"model": "res.partner", "record_id": contact})
 	last := c.g.Log(t)[0]
-	gt.Same(t, []any{last.Event, last.Tool, last.Model, last.RecordIDs}, []any{"write_operation", "delete_record", "res.partner", []int64{contact}})
+	gt.Same(t, []any{
+		last.Event, last.Tool, last.Model, last.RecordIDs,
+	}, []any{"write_operation", "delete_record", "res.partner", []int64{contact}})
 
 	key := &changesClerk{App: c.g.App(gt.NewKey(t, c.user)), g: c.g}
-	made := key.expect(t, "applied", "create_record", changesCreate("res.partner", []gt.Args{{"name": changesName("A")}, {"name": changesName("B")}}))
-	key.expect(t, "applied", "update_record", gt.Args{"model": "res.partner", "record_ids": made.IDs, "values": gt.Args{"city": "Porto"}})
+	made := key.expect(t, "applied", "create_record", changesCreate("res.partner", []gt.Args{
+		{"name": changesName("A")}, {"name": changesName("B")},
+	}))
+	key.expect(t, "applied", "update_record", gt.Args{
+		"model": "res.partner", "record_ids": made.IDs, "values": gt.Args{"city": "Porto"},
+	})
 	c.holds(t, "res.partner", made.IDs[1], "city", "Porto")
-	key.expect(t, "applied", "post_message", gt.Args{"model": "res.partner", "record_id": made.IDs[0], "body": "By key"})
+	key.expect(t, "applied", "post_message", gt.Args{
+		"model": "res.partner", "record_id": made.IDs[0], "body": "By key",
+	})
 	key.expect(t, "applied", "call_model_method", changesAction("sale.order", order, "action_confirm"))
 	key.expect(t, "applied", "call_model_method", changesAction("sale.order", order, "create_invoices"))
 	c.holds(t, "sale.order", order, "invoice_status", "invoiced")
@@ -204,10 +229,13 @@ func TestChangesUndo(t *testing.T) {
 
 	t.Run("each record gets its own values back", func(t *testing.T) {
 		first, second := c.contact(t), c.contact(t)
-		tag, other := c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")}), c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")})
+		tag, other := c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")}), c.admin.Create(t,
+			"res.partner.category", gt.Args{"name": changesName("Tag")})
 		c.user.Write(t, "res.partner", second, gt.Args{"city": "Nice", "category_id": []any{[]any{4, tag}}})
 		change := c.expect(t, "applied", "update_record", gt.Args{
-			"model": "res.partner", "record_ids": []int64{first, second}, "values": gt.Args{"city": "Paris", "category_id": []int64{other}, "user_id": c.user.ID},
+			"model": "res.partner", "record_ids": []int64{first, second}, "values": gt.Args{
+				"city": "Paris", "category_id": []int64{other}, "user_id": c.user.ID,
+			},
 		})
 		c.press(t, change, "Undo", "undone")
 		c.holds(t, "res.partner", first, "city", "Lyon")
@@ -218,7 +246,11 @@ func TestChangesUndo(t *testing.T) {
 
 	t.Run("lines", func(t *testing.T) {
 		order, lines := c.order(t)
-		change := update(t, "sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[0], "price_unit": 50}, {"product_id": c.service(t, changesName("Extra"))}}})
+		change := update(t, "sale.order", order, gt.Args{
+			"order_line": []gt.Args{
+				{"id": lines[0], "price_unit": 50}, {"product_id": c.service(t, changesName("Extra"))},
+			},
+		})
 		c.holds(t, "sale.order", order, "amount_untaxed", 350)
 		c.press(t, change, "Undo", "undone")
 		c.holds(t, "sale.order", order, "amount_untaxed", 300)
@@ -244,7 +276,9 @@ func TestChangesUndo(t *testing.T) {
 		if c.g.Odoo.Major >= 19 {
 			groups = "group_ids"
 		}
-		c.admin.Write(t, "res.users", c.user.ID, gt.Args{groups: []any{[]any{6, 0, []int64{c.g.Odoo.Ref(t, "base.group_user")}}}})
+		c.admin.Write(t, "res.users", c.user.ID, gt.Args{
+			groups: []any{[]any{6, 0, []int64{c.g.Odoo.Ref(t, "base.group_user")}}},
+		})
 		c.page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "Odoo refused")
 		c.holds(t, "sale.order", order, "client_order_ref", "Mine")
 	})

@@ -10,8 +10,10 @@ import (
 // newChangesManager may change the main models of every app, in Odoo and under policy, without being asked.
 func newChangesManager(t *testing.T) *changesClerk {
 	t.Helper()
-	c := newChangesClerk(t).colleague(t, "base.group_system", "sales_team.group_sale_manager", "account.group_account_manager",
-		"stock.group_stock_manager", "purchase.group_purchase_manager", "project.group_project_manager", "base.group_partner_manager")
+	c := newChangesClerk(t).colleague(t, "base.group_system", "sales_team.group_sale_manager",
+		"account.group_account_manager",
+		"stock.group_stock_manager", "purchase.group_purchase_manager", "project.group_project_manager",
+		"base.group_partner_manager")
 	c.g.Apply(t, changesAutomatic)
 	models := strings.Fields(`res.partner res.partner.category res.partner.bank crm.lead sale.order sale.order.line account.move
 		account.move.line account.payment product.product product.template product.template.attribute.line purchase.order
@@ -29,13 +31,16 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 		t.Helper()
 		return c.expect(t, "applied", "update_record", changesUpdate(model, id, values))
 	}
-	tax := c.admin.Search(t, "account.tax", []any{[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}, []any{"amount", "=", 15}})[:1]
+	tax := c.admin.Search(t, "account.tax", []any{
+		[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}, []any{"amount", "=", 15},
+	})[:1]
 	invoice := func(t *testing.T, price float64) (int64, []int64) {
 		line := func(price float64) []any {
 			return changesNew(gt.Args{"name": "Work", "price_unit": price, "tax_ids": []any{[]any{6, 0, tax}}})
 		}
 		id := c.user.Create(t, "account.move", gt.Args{
-			"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_date": "2027-01-01", "invoice_line_ids": []any{line(price), line(20)},
+			"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_date": "2027-01-01",
+			"invoice_line_ids": []any{line(price), line(20)},
 		})
 		return id, c.linked(t, "account.move", id, "invoice_line_ids")
 	}
@@ -53,7 +58,9 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	t.Run("an invoice's instalments", func(t *testing.T) {
 		id, _ := invoice(t, 100)
 		was := c.values(t, "account.move", id, "invoice_date_due", "invoice_payment_term_id", "amount_total")
-		c.undone(t, update(t, "account.move", id, gt.Args{"invoice_payment_term_id": c.g.Odoo.Ref(t, "account.account_payment_term_advance_60days")}))
+		c.undone(t, update(t, "account.move", id, gt.Args{
+			"invoice_payment_term_id": c.g.Odoo.Ref(t, "account.account_payment_term_advance_60days"),
+		}))
 		gt.Same(t, c.values(t, "account.move", id, "invoice_date_due", "invoice_payment_term_id", "amount_total"), was)
 	})
 
@@ -61,22 +68,30 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 		_, items := invoice(t, 1)
 		account := c.values(t, "account.move.line", items[0], "account_id")["account_id"].([]any)[0]
 		id := c.user.Create(t, "account.move", gt.Args{"line_ids": []any{
-			changesNew(gt.Args{"account_id": account, "debit": 50}), changesNew(gt.Args{"account_id": account, "credit": 50}),
+			changesNew(gt.Args{
+				"account_id": account, "debit": 50,
+			}), changesNew(gt.Args{"account_id": account, "credit": 50}),
 		}})
 		lines := c.linked(t, "account.move", id, "line_ids")
-		c.undone(t, update(t, "account.move", id, gt.Args{"line_ids": []gt.Args{{"id": lines[0], "debit": 70}, {"id": lines[1], "credit": 70}}}))
+		c.undone(t, update(t, "account.move", id, gt.Args{
+			"line_ids": []gt.Args{{"id": lines[0], "debit": 70}, {"id": lines[1], "credit": 70}},
+		}))
 		c.holds(t, "account.move.line", lines[0], "balance", 50)
 		c.holds(t, "account.move.line", lines[1], "balance", -50)
 	})
 
 	t.Run("a transfer's moves", func(t *testing.T) {
-		stock, vendors := c.g.Odoo.Ref(t, "stock.stock_location_stock"), c.g.Odoo.Ref(t, "stock.stock_location_suppliers")
+		stock, vendors := c.g.Odoo.Ref(t, "stock.stock_location_stock"), c.g.Odoo.Ref(t,
+			"stock.stock_location_suppliers")
 		picking := c.user.Create(t, "stock.picking", gt.Args{
-			"picking_type_id": c.g.Odoo.Ref(t, "stock.picking_type_in"), "location_id": vendors, "location_dest_id": stock,
+			"picking_type_id": c.g.Odoo.Ref(t,
+				"stock.picking_type_in"), "location_id": vendors, "location_dest_id": stock,
 		})
 		values := gt.Args{
-			"picking_id": picking, "product_id": c.admin.Create(t, "product.product", gt.Args{"name": changesName("Goods")}),
-			"product_uom_qty": 5, "product_uom": 1, "location_id": vendors, "location_dest_id": stock, "date": "2099-03-01 10:00:00",
+			"picking_id": picking, "product_id": c.admin.Create(t, "product.product",
+				gt.Args{"name": changesName("Goods")}),
+			"product_uom_qty": 5, "product_uom": 1, "location_id": vendors, "location_dest_id": stock,
+			"date": "2099-03-01 10:00:00",
 		}
 		if c.g.Odoo.Major < 19 {
 			values["name"] = "Goods"
@@ -97,7 +112,8 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 		change := update(t, "res.partner", contact, gt.Args{"email": "wrong@example.com", "phone": "123"})
 		c.holds(t, "crm.lead", lead, "email_from", "wrong@example.com")
 		c.undone(t, change)
-		gt.SameJSON(t, c.values(t, "crm.lead", lead, "email_from", "phone"), `{"id": %d, "email_from": false, "phone": false}`, lead)
+		gt.SameJSON(t, c.values(t, "crm.lead", lead, "email_from", "phone"),
+			`{"id": %d, "email_from": false, "phone": false}`, lead)
 	})
 
 	t.Run("the day on which an opportunity was won", func(t *testing.T) {
@@ -118,10 +134,14 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	})
 
 	t.Run("a cost, after the person has switched company", func(t *testing.T) {
-		person, product := c.colleague(t, "base.group_system", "sales_team.group_sale_manager"), c.service(t, changesName("Costed"))
+		person, product := c.colleague(t, "base.group_system", "sales_team.group_sale_manager"), c.service(t,
+			changesName("Costed"))
 		other := c.admin.Search(t, "res.company", []any{[]any{"id", "!=", 1}, []any{"user_ids", "in", c.admin.ID}})[0]
-		change := person.expect(t, "applied", "update_record", changesUpdate("product.product", product, gt.Args{"standard_price": 55}))
-		c.admin.Write(t, "res.users", person.user.ID, gt.Args{"company_ids": []any{[]any{4, other}}, "company_id": other})
+		change := person.expect(t, "applied",
+			"update_record", changesUpdate("product.product", product, gt.Args{"standard_price": 55}))
+		c.admin.Write(t, "res.users", person.user.ID, gt.Args{
+			"company_ids": []any{[]any{4, other}}, "company_id": other,
+		})
 		person.browser = c.g.SignIn(t, person.user)
 		person.undone(t, change)
 		c.holds(t, "product.product", product, "standard_price", 0)
@@ -129,7 +149,9 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 
 	t.Run("a company's city, beside its invoice address", func(t *testing.T) {
 		company := c.contact(t)
-		billing := c.user.Create(t, "res.partner", gt.Args{"name": "Billing", "parent_id": company, "type": "invoice", "city": "Pau"})
+		billing := c.user.Create(t, "res.partner", gt.Args{
+			"name": "Billing", "parent_id": company, "type": "invoice", "city": "Pau",
+		})
 		change := update(t, "res.partner", company, gt.Args{"city": "Nice"})
 		c.admin.Write(t, "res.partner", billing, gt.Args{"city": "Dax"})
 		c.undone(t, change)
@@ -138,20 +160,30 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 
 	t.Run("a bank account", func(t *testing.T) {
 		contact := c.contact(t)
-		c.undone(t, c.expect(t, "applied", "create_record", changesCreate("res.partner.bank", gt.Args{"partner_id": contact, "acc_number": changesName("12")})))
+		c.undone(
+			t, c.expect(t, "applied", "create_record", changesCreate("res.partner.bank", gt.Args{
+				"partner_id": contact, "acc_number": changesName("12"),
+			})),
+		)
 		c.holds(t, "res.partner", contact, "bank_ids", []int64{})
 	})
 
 	t.Run("what cannot come back is said first", func(t *testing.T) {
 		c.g.Apply(t, "settings: {changes: always_confirm}")
-		colour := c.admin.Create(t, "product.attribute", gt.Args{"name": changesName("Colour"), "value_ids": []any{changesNew(gt.Args{"name": "Red"})}})
+		colour := c.admin.Create(t, "product.attribute", gt.Args{
+			"name": changesName("Colour"), "value_ids": []any{changesNew(gt.Args{"name": "Red"})},
+		})
 		shirt := c.admin.Create(t, "product.template", gt.Args{"name": changesName("Shirt")})
-		gt.Same(t, c.do(t, "update_record", changesUpdate("product.template", shirt, gt.Args{"attribute_line_ids": []gt.Args{
-			{"attribute_id": colour, "value_ids": c.linked(t, "product.attribute", colour, "value_ids")},
-		}}), "creates and deletes variants").UndoURL, "")
+		gt.Same(t, c.do(t, "update_record",
+			changesUpdate("product.template", shirt, gt.Args{"attribute_line_ids": []gt.Args{
+				{"attribute_id": colour, "value_ids": c.linked(t, "product.attribute", colour, "value_ids")},
+			}}), "creates and deletes variants").UndoURL, "")
 
-		meeting := gt.Args{"name": "Weekly", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00", "recurrency": true}
-		gt.Contains(t, c.page(t, c.propose(t, "create_record", changesCreate("calendar.event", meeting))).Text(), "other occurrences")
+		meeting := gt.Args{
+			"name": "Weekly", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00", "recurrency": true,
+		}
+		gt.Contains(t, c.page(t, c.propose(t, "create_record", changesCreate("calendar.event", meeting))).Text(),
+			"other occurrences")
 
 		order, lines := c.order(t)
 		c.run(t, "sale.order", order, "action_confirm")
@@ -162,7 +194,10 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	t.Run("a refused message does not tell a hidden email", func(t *testing.T) {
 		c.allow(t, "write", "res.partner: {allow: [read, write], hide: [email]}")
 		contact := c.contact(t)
-		message := gt.Args{"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment", "partner_ids": []int64{contact}}
+		message := gt.Args{
+			"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment",
+			"partner_ids": []int64{contact},
+		}
 		gt.Lacks(t, c.Refused(t, "post_message", message, "cannot get messages"), "email")
 	})
 }

@@ -13,9 +13,10 @@ import (
 // changesRefuseAt makes Odoo refuse one call until the test ends, as a customer's own check would.
 func changesRefuseAt(t *testing.T, tap *gt.Tap, call, reason string) {
 	t.Helper()
-	answer := gt.JSON(t, gt.Args{"jsonrpc": "2.0", "error": gt.Args{"code": 200, "message": "Odoo Server Error", "data": gt.Args{
-		"name": "odoo.exceptions.UserError", "message": reason, "arguments": []string{reason},
-	}}})
+	answer := gt.JSON(t,
+		gt.Args{"jsonrpc": "2.0", "error": gt.Args{"code": 200, "message": "Odoo Server Error", "data": gt.Args{
+			"name": "odoo.exceptions.UserError", "message": reason, "arguments": []string{reason},
+		}}})
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, call) {
 			tap.Odoo.ServeHTTP(w, r)
@@ -32,7 +33,9 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 	tap := gt.NewTap(t)
 	c := newChangesClerk(t, tap.Upstream(t))
 	const reason, blanked = "FR23334175221 in Lyon is barred.", "[hidden] in Lyon is barred."
-	company := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Taxed"), "is_company": true, "city": "Lyon", "vat": "FR23334175221"})
+	company := c.user.Create(t, "res.partner", gt.Args{
+		"name": changesName("Taxed"), "is_company": true, "city": "Lyon", "vat": "FR23334175221",
+	})
 	invoice := c.invoice(t, company)
 
 	t.Run("a create that links to it", func(t *testing.T) {
@@ -51,7 +54,8 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 
 	t.Run("a dialog that a button has opened", func(t *testing.T) {
 		c.allow(t, "write, actions", "res.partner: {allow: [read], hide: [vat]}, "+
-			"account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], methods: ['*']}")
+			"account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], "+
+			"methods: ['*']}")
 		pay := changesAction("account.move", invoice, "action_register_payment")
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
 		change := c.propose(t, "call_model_method", pay)
@@ -69,7 +73,8 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 		change := c.propose(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Nice"}))
 		gt.Contains(t, c.page(t, change).Text(), "also sets “City”")
 		gt.Same(t, change.Note, "")
-		refusal, _ := c.Try(t, "update_record", changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))
+		refusal, _ := c.Try(t, "update_record",
+			changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))
 		gt.Contains(t, refusal, "share it")
 		gt.Lacks(t, refusal, fmt.Sprint(company))
 	})

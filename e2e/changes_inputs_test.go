@@ -16,9 +16,11 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	order, lines := c.order(t)
 
 	t.Run("coerced by type, with text left alone", func(t *testing.T) {
-		c.do(t, "update_record", gt.Args{"model": "res.partner", "record_ids": fmt.Sprint(contact), "company": "null", "values": `{
+		c.do(t, "update_record",
+			gt.Args{"model": "res.partner", "record_ids": fmt.Sprint(contact), "company": "null", "values": `{
 			"is_company": "true", "color": "3", "zip": 69001, "ref": 1.0, "street": "null", "function": "[1, 2]", "type": "Invoice", "partner_latitude": 1.0}`})
-		gt.SameJSON(t, c.admin.Read(t, "res.partner", contact, "is_company", "color", "zip", "ref", "street", "function", "type", "partner_latitude"),
+		gt.SameJSON(t, c.admin.Read(t, "res.partner", contact, "is_company", "color", "zip", "ref", "street",
+			"function", "type", "partner_latitude"),
 			`{"id":%d,"is_company":true,"color":3,"zip":"69001","ref":"1.0","street":"null","function":"[1, 2]","type":"invoice","partner_latitude":1}`, contact)
 		c.do(t, "update_record", changesUpdate("res.partner", contact, `{'type': 'contact', 'street': None}`))
 		c.holds(t, "res.partner", contact, "street", false)
@@ -26,13 +28,17 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 
 	t.Run("times", func(t *testing.T) {
 		for given, want := range map[string]string{
-			"2026-07-14T12:00:00+02:00": "2026-07-14 10:00:00", "2026-07-14 12:00:00": "2026-07-14 09:00:00", "2026-07-15": "2026-07-14 21:00:00",
+			"2026-07-14T12:00:00+02:00": "2026-07-14 10:00:00", "2026-07-14 12:00:00": "2026-07-14 09:00:00",
+			"2026-07-15": "2026-07-14 21:00:00",
 		} {
-			c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"commitment_date": given, "validity_date": "2026-07-14T00:30:00+09:00"}), "14 Jul 2026")
+			c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{
+				"commitment_date": given, "validity_date": "2026-07-14T00:30:00+09:00",
+			}), "14 Jul 2026")
 			c.holds(t, "sale.order", order, "commitment_date", want)
 			c.holds(t, "sale.order", order, "validity_date", "2026-07-14")
 		}
-		c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"commitment_date": "2026-01-05T08:00:00Z"}), "5 Jan 2026, 10:00 EET")
+		c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"commitment_date": "2026-01-05T08:00:00Z"}),
+			"5 Jan 2026, 10:00 EET")
 	})
 
 	t.Run("a long HTML value", func(t *testing.T) {
@@ -42,14 +48,16 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	})
 
 	t.Run("text stays text on the page", func(t *testing.T) {
-		page := c.page(t, c.propose(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"street": "<script>x</script>\u202eabc"})))
+		page := c.page(t, c.propose(t, "update_record",
+			changesUpdate("res.partner", contact, gt.Args{"street": "<script>x</script>\u202eabc"})))
 		gt.Lacks(t, page.Body, "<script>", "\u202e")
 		gt.Contains(t, page.Text(), "<script>x</script>[U+202E]abc")
 	})
 
 	t.Run("lists", func(t *testing.T) {
 		gold, silver := changesName("Gold"), changesName("Silver")
-		a, b := c.admin.Create(t, "res.partner.category", gt.Args{"name": gold}), c.admin.Create(t, "res.partner.category", gt.Args{"name": silver})
+		a, b := c.admin.Create(t, "res.partner.category", gt.Args{"name": gold}), c.admin.Create(t,
+			"res.partner.category", gt.Args{"name": silver})
 		for _, step := range []struct {
 			given any
 			shown string
@@ -62,7 +70,8 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 			{[]gt.Args{{"id": b}}, "Removed " + gold, []int64{b}},
 			{[]any{}, "Removed " + silver, []int64{}},
 		} {
-			c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": step.given}), step.shown)
+			c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": step.given}),
+				step.shown)
 			c.holds(t, "res.partner", contact, "category_id", step.want)
 		}
 		c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"user_id": "Sam Sales"}), "Sam Sales")
@@ -70,39 +79,49 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	})
 
 	t.Run("a record without a name", func(t *testing.T) {
-		address := c.do(t, "create_record", changesCreate("res.partner", gt.Args{"type": "delivery", "parent_id": contact, "city": "Ghent"})).IDs[0]
+		address := c.do(t, "create_record",
+			changesCreate("res.partner", gt.Args{"type": "delivery", "parent_id": contact, "city": "Ghent"})).IDs[0]
 		c.do(t, "update_record", changesUpdate("res.partner", address, gt.Args{"city": "Porto"}), "Ghent")
 		c.holds(t, "res.partner", address, "name", false)
 	})
 
 	t.Run("read-only fields that say what a new record is", func(t *testing.T) {
 		invoice := c.do(t, "create_record", changesCreate("account.move", gt.Args{
-			"move_type": "out_invoice", "partner_id": contact, "invoice_line_ids": []gt.Args{{"product_id": c.service(t, changesName("Work")), "quantity": 2, "price_unit": "1,250.50"}},
+			"move_type": "out_invoice", "partner_id": contact, "invoice_line_ids": []gt.Args{
+				{"product_id": c.service(t, changesName("Work")), "quantity": 2, "price_unit": "1,250.50"},
+			},
 		}), "Customer Invoice").IDs[0]
 		c.holds(t, "account.move", invoice, "amount_untaxed", 2501)
-		c.Refused(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"move_type": "in_invoice"}), "read-only")
+		c.Refused(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"move_type": "in_invoice"}),
+			"read-only")
 	})
 
 	t.Run("messages", func(t *testing.T) {
 		post := func(args gt.Args, shown ...string) (changesAnswer, map[string]any) {
 			args["model"], args["record_id"] = "sale.order", order
 			answer := c.do(t, "post_message", args, shown...)
-			return answer, c.admin.Read(t, "mail.message", changesMessageID(answer), "body", "subtype_id", "notified_partner_ids")
+			return answer, c.admin.Read(t, "mail.message", changesMessageID(answer), "body", "subtype_id",
+				"notified_partner_ids")
 		}
 		followerName := changesName("Follower")
 		follower := c.user.Create(t, "res.partner", gt.Args{"name": followerName, "email": "follower@example.com"})
 		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{follower}}, nil)
 
 		note, message := post(gt.Args{"body": "if a<b and b>c\n<b>so</b>"}, "if a<b and b>c", "Nobody")
-		gt.Same(t, []any{message["body"], message["notified_partner_ids"], note.Notifies}, []any{"<p>if a&lt;b and b&gt;c<br>&lt;b&gt;so&lt;/b&gt;</p>", []int{}, []int{}})
+		gt.Same(t, []any{
+			message["body"], message["notified_partner_ids"], note.Notifies,
+		}, []any{"<p>if a&lt;b and b&gt;c<br>&lt;b&gt;so&lt;/b&gt;</p>", []int{}, []int{}})
 		gt.Contains(t, gt.JSON(t, message["subtype_id"]), "Note")
 
-		sent, message := post(gt.Args{"body": "<p>It is <b>ready</b></p>", "body_is_html": true, "subtype": "comment"}, followerName, "cannot be undone")
+		sent, message := post(gt.Args{"body": "<p>It is <b>ready</b></p>", "body_is_html": true, "subtype": "comment"},
+			followerName, "cannot be undone")
 		gt.Same(t, message["body"], "<p>It is <b>ready</b></p>")
 		gt.Contains(t, gt.JSON(t, sent.Notifies), followerName)
 		gt.Same(t, len(sent.Notifies), len(message["notified_partner_ids"].([]any)))
 
-		waiting := c.propose(t, "post_message", gt.Args{"model": "sale.order", "record_id": order, "body": "Hello", "subtype": "comment"})
+		waiting := c.propose(t, "post_message", gt.Args{
+			"model": "sale.order", "record_id": order, "body": "Hello", "subtype": "comment",
+		})
 		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{c.contact(t)}}, nil)
 		c.press(t, waiting, "Approve", "stale")
 	})
@@ -136,15 +155,23 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		} {
 			c.Refused(t, "update_record", changesUpdate("sale.order", order, json.RawMessage(values)), want)
 		}
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "state": "sale"}), "state", "read-only")
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}), "computes")
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"client_order_ref": "x"}), "needs a value for partner_id")
-		c.Refused(t, "create_record", changesCreate("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}), "record 2", "name")
+		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "state": "sale"}),
+			"state", "read-only")
+		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}),
+			"computes")
+		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"client_order_ref": "x"}),
+			"needs a value for partner_id")
+		c.Refused(t, "create_record", changesCreate("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}),
+			"record 2", "name")
 		c.Refused(t, "create_record", changesCreate("sale.ordr", gt.Args{"name": "x"}), "sale.order")
 		c.Refused(t, "update_record", gt.Args{"model": "sale.order", "values": gt.Args{"note": "x"}}, "ids")
-		c.Refused(t, "delete_record", gt.Args{"model": "sale.order", "record_ids": []int64{order, 99999999}}, "no record 99999999")
-		c.Refused(t, "post_message", gt.Args{"model": "sale.order.line", "record_id": lines[0], "body": "x"}, "no chatter")
-		c.Refused(t, "post_message", gt.Args{"model": "sale.order", "record_id": order, "body": "x", "subtype": "email"}, "neither note nor comment")
+		c.Refused(t, "delete_record", gt.Args{"model": "sale.order", "record_ids": []int64{order, 99999999}},
+			"no record 99999999")
+		c.Refused(t, "post_message", gt.Args{"model": "sale.order.line", "record_id": lines[0], "body": "x"},
+			"no chatter")
+		c.Refused(t, "post_message", gt.Args{
+			"model": "sale.order", "record_id": order, "body": "x", "subtype": "email",
+		}, "neither note nor comment")
 		gt.Same(t, c.Call(t, "get_proposal", nil), before)
 	})
 
@@ -165,9 +192,11 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		c.admin.Write(t, "res.users", person.ID, gt.Args{"company_ids": []any{[]any{4, second}}, "lang": "fr_FR"})
 		browser := c.g.SignIn(t, person)
 		french := &changesClerk{App: browser.Connect(t, false), g: c.g, browser: browser}
-		made := french.do(t, "create_record", changesWith(changesCreate("sale.order", gt.Args{"partner_id": contact}), "company", name), name, "Client")
+		made := french.do(t, "create_record",
+			changesWith(changesCreate("sale.order", gt.Args{"partner_id": contact}), "company", name), name, "Client")
 		gt.Same(t, person.Read(t, "sale.order", made.IDs[0], "company_id")["company_id"], []any{second, name})
-		french.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"country_id": "Allemagne"}), "Pays", "Allemagne")
+		french.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"country_id": "Allemagne"}), "Pays",
+			"Allemagne")
 		c.holds(t, "res.partner", contact, "country_id", []any{c.g.Odoo.Ref(t, "base.de"), "Germany"})
 	})
 }

@@ -37,7 +37,9 @@ func (c *changesClerk) send(ctx context.Context, change changesAnswer, form stri
 		return err
 	}
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	client := http.Client{Jar: c.browser.Jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Jar: c.browser.Jar, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}
 	response, err := client.Do(request)
 	if err != nil {
 		return err
@@ -100,7 +102,8 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		form := c.approval(t, change).Encode()
 		gt.Contains(t, c.press(t, change, "Approve", "unknown").Next, "search_records", "never be sent again")
 		gt.Must(t, c.send(t.Context(), change, form))
-		gt.Same(t, c.expect(t, "unknown", "create_record", changesCreate("res.partner", gt.Args{"name": name})).ID, change.ID)
+		gt.Same(t, c.expect(t, "unknown", "create_record", changesCreate("res.partner", gt.Args{"name": name})).ID,
+			change.ID)
 		gt.Same(t, []any{calls.Load(), len(c.named(t, name))}, []any{1, 1})
 	})
 
@@ -151,7 +154,8 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		var rejected atomic.Bool
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "/res.partner/") && rejected.CompareAndSwap(false, true) {
-				if settled, err := c.g.Store.SettleProposal(r.Context(), change.ID, "pending", "rejected", "{}"); !settled {
+				if settled, err := c.g.Store.SettleProposal(r.Context(), change.ID, "pending", "rejected",
+					"{}"); !settled {
 					t.Error("it was no longer waiting", err)
 				}
 			}
@@ -171,7 +175,8 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		calls := changesOnCreate(tap, tap.Odoo.ServeHTTP)
 		_, change := proposeContact(t)
 		form := c.approval(t, change).Encode()
-		claimed, err := c.g.Store.ClaimProposal(t.Context(), change.ID, "pending", "applying", time.Now().Add(time.Second))
+		claimed, err := c.g.Store.ClaimProposal(t.Context(), change.ID, "pending",
+			"applying", time.Now().Add(time.Second))
 		gt.Must(t, err)
 		gt.Same(t, claimed, true)
 		c.status(t, change, "unknown")
@@ -192,15 +197,18 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		callers.Wait()
 		id := c.expect(t, "applied", "create_record", args).IDs
 		gt.Same(t, []any{calls.Load(), id}, []any{1, c.named(t, name)})
-		c.Refused(t, "create_record", changesWith(changesCreate("res.partner", gt.Args{"name": "Other"}), "idempotency_key", "k1"), "another change")
+		c.Refused(t, "create_record", changesWith(changesCreate("res.partner", gt.Args{"name": "Other"}),
+			"idempotency_key", "k1"), "another change")
 
 		deletion := gt.Args{"model": "res.partner", "record_ids": id, "idempotency_key": "k2"}
-		gt.Same(t, c.expect(t, "applied", "delete_record", deletion).ID, c.expect(t, "applied", "delete_record", deletion).ID)
+		gt.Same(t, c.expect(t, "applied", "delete_record", deletion).ID,
+			c.expect(t, "applied", "delete_record", deletion).ID)
 	})
 
 	t.Run("a list of creates is all or nothing", func(t *testing.T) {
 		name := changesName("Batch")
-		c.Refused(t, "create_record", changesCreate("res.partner", []gt.Args{{"name": name}, {"name": false, "type": "contact"}}), "Odoo refused")
+		c.Refused(t, "create_record",
+			changesCreate("res.partner", []gt.Args{{"name": name}, {"name": false, "type": "contact"}}), "Odoo refused")
 		gt.Same(t, c.named(t, name), []int64{})
 	})
 }

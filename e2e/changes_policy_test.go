@@ -11,7 +11,11 @@ import (
 // allow gives every internal user one access group.
 func (c *changesClerk) allow(t *testing.T, capabilities, models string) {
 	t.Helper()
-	c.g.Apply(t, fmt.Sprintf(`access_groups: [{name: Sales, members: {odoo_groups: [base.group_user]}, capabilities: [%s], models: {%s}}]`, capabilities, models))
+	c.g.Apply(
+		t, fmt.Sprintf(
+			`access_groups: [{name: Sales, members: {odoo_groups: [base.group_user]}, capabilities: [%s], models: {%s}}]`, capabilities, models,
+		),
+	)
 }
 
 func TestChangesStayWithinPolicy(t *testing.T) {
@@ -22,7 +26,10 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 	const all = "{allow: [read, create, write, delete]}"
 
 	t.Run("tools follow capabilities and the connection", func(t *testing.T) {
-		changing := []string{"create_record", "update_record", "delete_record", "call_model_method", "post_message", "get_proposal", "list_actions"}
+		changing := []string{
+			"create_record", "update_record", "delete_record", "call_model_method", "post_message", "get_proposal",
+			"list_actions",
+		}
 		offered := func(app *gt.App) []string {
 			return slices.DeleteFunc(app.Tools(t), func(name string) bool { return !slices.Contains(changing, name) })
 		}
@@ -36,7 +43,9 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 		gt.Same(t, offered(c.App), []string{"create_record", "update_record", "post_message", "get_proposal"})
 		c.Refused(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact}, `"delete"`)
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"note": "x"}), "do not allow write")
-		c.Refused(t, "post_message", gt.Args{"model": "sale.order", "record_id": order, "body": "x"}, "do not allow write")
+		c.Refused(t, "post_message", gt.Args{
+			"model": "sale.order", "record_id": order, "body": "x",
+		}, "do not allow write")
 	})
 
 	t.Run("Odoo's own rights", func(t *testing.T) {
@@ -48,23 +57,30 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 
 	t.Run("lines need their own rule", func(t *testing.T) {
 		for rule, refused := range map[string][]any{
-			"read":                {[]any{0, 0, gt.Args{"name": "x"}}, []any{1, lines[0], gt.Args{"name": "x"}}, []any{2, lines[0]}},
+			"read": {
+				[]any{0, 0, gt.Args{"name": "x"}}, []any{1, lines[0], gt.Args{"name": "x"}}, []any{2, lines[0]},
+			},
 			"read, create, write": {[]any{2, lines[0]}, []any{3, lines[0]}, []any{5}, []any{6, 0, lines[:1]}, lines[0]},
 			"read, delete":        {[]any{4, 1}},
 		} {
 			c.allow(t, "write, delete", "sale.order: "+all+", sale.order.line: {allow: ["+rule+"]}")
 			for _, command := range refused {
-				c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []any{command}}), "do not allow", "sale.order.line")
+				c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []any{command}}),
+					"do not allow", "sale.order.line")
 			}
 		}
 		c.allow(t, "write", "res.partner: "+all)
-		c.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": []gt.Args{{"name": "New"}}}), "res.partner.category")
+		c.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{
+			"category_id": []gt.Args{{"name": "New"}},
+		}), "res.partner.category")
 	})
 
 	t.Run("hidden and secret fields", func(t *testing.T) {
 		c.g.Apply(t, changesPolicy)
 		c.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"vat": "FR1"}), "hidden")
-		c.Refused(t, "create_record", changesCreate("res.partner", gt.Args{"name": "x", "child_ids": []gt.Args{{"name": "y", "VAT": "FR1"}}}), "hidden")
+		c.Refused(t, "create_record", changesCreate("res.partner", gt.Args{
+			"name": "x", "child_ids": []gt.Args{{"name": "y", "VAT": "FR1"}},
+		}), "hidden")
 		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"access_token": "known"}), "secret")
 		c.user.Write(t, "res.partner", contact, gt.Args{"vat": "FR23334175221"})
 		deletion := c.propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact})
@@ -72,32 +88,50 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 	})
 
 	t.Run("attachments and activities follow their record", func(t *testing.T) {
-		c.allow(t, "write, delete", "res.partner: "+all+", sale.order: {allow: [read]}, ir.attachment: "+all+", mail.activity: "+all)
+		c.allow(t, "write, delete",
+			"res.partner: "+all+", sale.order: {allow: [read]}, ir.attachment: "+all+", mail.activity: "+all)
 		file := func(more gt.Args) gt.Args {
 			more["name"], more["datas"] = "a.txt", "aGVsbG8="
 			return changesCreate("ir.attachment", more)
 		}
 		own := c.do(t, "create_record", file(gt.Args{"res_model": "res.partner", "res_id": contact}), "5 bytes").IDs[0]
 		c.holds(t, "ir.attachment", own, "datas", "aGVsbG8=")
-		c.Refused(t, "create_record", file(gt.Args{"res_model": "sale.order", "res_id": order}), "do not allow write on sale.order")
+		c.Refused(t, "create_record", file(gt.Args{"res_model": "sale.order", "res_id": order}),
+			"do not allow write on sale.order")
 		c.Refused(t, "create_record", file(gt.Args{}), "res_model")
-		c.Refused(t, "create_record", file(gt.Args{"res_model": "res.partner", "res_id": contact, "res_field": "image_1920"}), "res_field")
-		c.Refused(t, "update_record", changesUpdate("ir.attachment", own, gt.Args{"url": "/web/login"}), "whole address")
+		c.Refused(t, "create_record",
+			file(gt.Args{"res_model": "res.partner", "res_id": contact, "res_field": "image_1920"}), "res_field")
+		c.Refused(t, "update_record", changesUpdate("ir.attachment", own, gt.Args{"url": "/web/login"}),
+			"whole address")
 		whyNotMoved := "do not allow write on sale.order"
 		if c.g.Odoo.Major == 14 {
 			whyNotMoved = "read-only"
 		}
-		c.Refused(t, "update_record", changesUpdate("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved)
+		c.Refused(t, "update_record",
+			changesUpdate("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved)
 
-		onOrder := c.user.Create(t, "ir.attachment", gt.Args{"name": "b.txt", "res_model": "sale.order", "res_id": order})
-		c.Refused(t, "update_record", changesUpdate("ir.attachment", onOrder, gt.Args{"name": "c.txt"}), "do not allow write on sale.order")
-		c.Refused(t, "delete_record", gt.Args{"model": "ir.attachment", "record_id": onOrder}, "do not allow write on sale.order")
-		onLead := c.user.Create(t, "ir.attachment", gt.Args{"name": "d.txt", "res_model": "crm.lead", "res_id": c.user.Create(t, "crm.lead", gt.Args{"name": "Closed"})})
-		c.Refused(t, "post_message", gt.Args{"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{onLead}}, "attachment_ids")
-		posted := c.do(t, "post_message", gt.Args{"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{own}}, "a.txt")
+		onOrder := c.user.Create(t, "ir.attachment", gt.Args{
+			"name": "b.txt", "res_model": "sale.order", "res_id": order,
+		})
+		c.Refused(t, "update_record", changesUpdate("ir.attachment", onOrder, gt.Args{"name": "c.txt"}),
+			"do not allow write on sale.order")
+		c.Refused(t, "delete_record", gt.Args{
+			"model": "ir.attachment", "record_id": onOrder,
+		}, "do not allow write on sale.order")
+		onLead := c.user.Create(t, "ir.attachment", gt.Args{
+			"name": "d.txt", "res_model": "crm.lead", "res_id": c.user.Create(t, "crm.lead", gt.Args{"name": "Closed"}),
+		})
+		c.Refused(t, "post_message", gt.Args{
+			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{onLead},
+		}, "attachment_ids")
+		posted := c.do(t, "post_message", gt.Args{
+			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{own},
+		}, "a.txt")
 		c.holds(t, "mail.message", changesMessageID(posted), "attachment_ids", []int64{own})
 
-		activity := c.do(t, "create_record", changesCreate("mail.activity", gt.Args{"res_model": "res.partner", "res_id": contact, "summary": "Call", "date_deadline": "tomorrow"}))
+		activity := c.do(t, "create_record", changesCreate("mail.activity", gt.Args{
+			"res_model": "res.partner", "res_id": contact, "summary": "Call", "date_deadline": "tomorrow",
+		}))
 		c.holds(t, "res.partner", contact, "activity_ids", activity.IDs)
 	})
 }
@@ -106,8 +140,10 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 	t.Parallel()
 	c := newChangesClerk(t)
 	const all = "{allow: [read, create, write, delete], methods: [write, action_reset_password]}"
-	c.allow(t, "write, delete, actions", fmt.Sprintf("res.partner: %[1]s, res.users: %[1]s, res.groups: %[1]s, ir.cron: %[1]s, ir.config_parameter: %[1]s, "+
-		"res.company: %[1]s, crm.lead: %[1]s, product.product: %[1]s", all))
+	c.allow(t, "write, delete, actions",
+		fmt.Sprintf("res.partner: %[1]s, res.users: %[1]s, res.groups: %[1]s, ir.cron: %[1]s, ir.config_parameter: "+
+			"%[1]s, "+
+			"res.company: %[1]s, crm.lead: %[1]s, product.product: %[1]s", all))
 	admin := c.g.Connect(t, c.admin) // Odoo would refuse this person nothing; all that follows is only proposed
 	partnerOf := func(user int64) int64 {
 		return int64(c.admin.Read(t, "res.users", user, "partner_id")["partner_id"].([]any)[0].(float64))
@@ -118,10 +154,14 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 		admin.Refused(t, "update_record", changesUpdate(model, 1, gt.Args{"name": "x"}), "can never be changed")
 		admin.Refused(t, "delete_record", gt.Args{"model": model, "record_id": 1}, "can never be changed")
 	}
-	admin.Refused(t, "call_model_method", changesAction("res.users", c.user.ID, "action_reset_password"), "do not allow")
-	admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}), "can never be changed")
-	admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}), "can never be changed")
-	admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}), "can never be changed")
+	admin.Refused(t, "call_model_method", changesAction("res.users", c.user.ID, "action_reset_password"),
+		"do not allow")
+	admin.Refused(t, "update_record",
+		changesUpdate("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}), "can never be changed")
+	admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}),
+		"can never be changed")
+	admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}),
+		"can never be changed")
 
 	t.Run("the email of a user's contact", func(t *testing.T) {
 		const refusal, address = "belongs to a user", "elsewhere@example.com"
@@ -135,7 +175,9 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 			changesUpdate("res.partner", free, gt.Args{"child_ids": [][]any{{1, mine, gt.Args{"email": address}}}}),
 			changesUpdate("crm.lead", lead, gt.Args{"email_from": address}),
 			changesUpdate("crm.lead", other, gt.Args{"email_from": address, "partner_id": mine}),
-			changesUpdate("res.partner", mine, gt.Args{"opportunity_ids": []gt.Args{{"name": "x", "email_from": address}}}),
+			changesUpdate("res.partner", mine, gt.Args{
+				"opportunity_ids": []gt.Args{{"name": "x", "email_from": address}},
+			}),
 		} {
 			admin.Refused(t, "update_record", args, refusal)
 		}
@@ -143,24 +185,33 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 		admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"opportunity_ids": []gt.Args{
 			{"id": moved, "partner_id": mine}, {"id": moved, "email_from": address},
 		}}), "changed twice")
-		admin.Refused(t, "create_record", changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}), refusal)
-		admin.Refused(t, "create_record", changesCreate("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), refusal)
+		admin.Refused(t, "create_record",
+			changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}), refusal)
+		admin.Refused(t, "create_record",
+			changesCreate("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), refusal)
 
 		// A portal user of another company is out of the clerk's sight, and an archived one out of everyone's.
 		outsider := c.g.Odoo.NewUser(t, "base.group_portal")
-		elsewhere := c.admin.Search(t, "res.company", []any{[]any{"id", "!=", 1}, []any{"user_ids", "in", c.admin.ID}})[0]
-		c.admin.Write(t, "res.users", outsider.ID, gt.Args{"company_ids": []any{[]any{6, 0, []int64{elsewhere}}}, "company_id": elsewhere, "active": false})
+		elsewhere := c.admin.Search(t, "res.company", []any{
+			[]any{"id", "!=", 1}, []any{"user_ids", "in", c.admin.ID},
+		})[0]
+		c.admin.Write(t, "res.users", outsider.ID, gt.Args{
+			"company_ids": []any{[]any{6, 0, []int64{elsewhere}}}, "company_id": elsewhere, "active": false,
+		})
 		c.admin.Write(t, "res.partner", partnerOf(outsider.ID), gt.Args{"company_id": false})
-		c.Refused(t, "update_record", changesUpdate("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}), refusal)
+		c.Refused(t, "update_record", changesUpdate("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}),
+			refusal)
 
 		c.do(t, "update_record", changesUpdate("res.partner", free, gt.Args{"email": address}))
-		c.do(t, "create_record", changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": "mine@example.com"}))
+		c.do(t, "create_record",
+			changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": "mine@example.com"}))
 		c.holds(t, "res.partner", mine, "email", "mine@example.com")
 	})
 
 	t.Run("a related field needs the rule of the model that stores it, a delegated one does not", func(t *testing.T) {
 		c.allow(t, "write", "res.company: "+all+", product.product: "+all)
-		admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"logo": readingPixel}), "stored in res.partner")
+		admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"logo": readingPixel}),
+			"stored in res.partner")
 		product := c.service(t, changesName("Delegated"))
 		admin.Call(t, "update_record", changesUpdate("product.product", product, gt.Args{"list_price": 5}))
 	})

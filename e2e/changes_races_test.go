@@ -49,17 +49,23 @@ func TestChangesChecksFailClosed(t *testing.T) {
 				return
 			}
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write([]byte(`{"jsonrpc": "2.0", "id": null, "error": {"code": 200, "data": {"name": "builtins.ValueError", "message": "Invalid view"}}}`))
+			_, _ = w.Write(
+				[]byte(
+					`{"jsonrpc": "2.0", "id": null, "error": {"code": 200, "data": {"name": "builtins.ValueError", "message": "Invalid view"}}}`,
+				),
+			)
 		})
 		defer tap.Inject(nil)
-		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"partner_id": c.contact(t)}), "failed to give the form of sale.order")
+		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"partner_id": c.contact(t)}),
+			"failed to give the form of sale.order")
 		c.holds(t, "sale.order", order, "partner_id", customer)
 	})
 
 	t.Run("two people pay one invoice", func(t *testing.T) {
 		other := c.colleague(t, "account.group_account_invoice")
 		invoice := c.invoice(t, c.contact(t))
-		pay := changesWith(changesAction("account.move", invoice, "action_create_payments"), "keyword_arguments", gt.Args{"amount": 40})
+		pay := changesWith(changesAction("account.move", invoice, "action_create_payments"), "keyword_arguments",
+			gt.Args{"amount": 40})
 		first, second := c.propose(t, "call_model_method", pay), other.propose(t, "call_model_method", pay)
 		form, sending := c.approval(t, first).Encode(), changesDelay(t, tap, "action_create_payments")
 		var approving sync.WaitGroup

@@ -17,24 +17,32 @@ func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 	}
 	name := changesName("Customer")
 	customer := c.user.Create(t, "res.partner", gt.Args{"name": name, "email": "customer@example.com"})
-	archived := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Gone"), "email": "gone@example.com", "active": false})
+	archived := c.user.Create(t, "res.partner", gt.Args{
+		"name": changesName("Gone"), "email": "gone@example.com", "active": false,
+	})
 	noEmail, author := c.contact(t), contactOf(c.user.ID)
 	order := c.user.Create(t, "sale.order", gt.Args{"partner_id": customer})
 	follow := func(contact int64) {
 		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{contact}}, nil)
 	}
 	comment := func(to ...int64) gt.Args {
-		return gt.Args{"model": "sale.order", "record_id": order, "body": "Hello", "subtype": "comment", "partner_ids": to}
+		return gt.Args{
+			"model": "sale.order", "record_id": order, "body": "Hello", "subtype": "comment", "partner_ids": to,
+		}
 	}
 
-	c.Refused(t, "post_message", comment(), "would reach nobody", fmt.Sprintf("partner_ids, such as [%d]", customer), "subtype note")
+	c.Refused(t, "post_message", comment(), "would reach nobody", fmt.Sprintf("partner_ids, such as [%d]", customer),
+		"subtype note")
 	follow(author)
 	follow(noEmail)
 	c.Refused(t, "post_message", comment(), "would reach nobody")
-	for contact, reason := range map[int64]string{noEmail: "has no email address", archived: "is archived", author: "is the author"} {
+	for contact, reason := range map[int64]string{
+		noEmail: "has no email address", archived: "is archived", author: "is the author",
+	} {
 		c.Refused(t, "post_message", comment(customer, contact), fmt.Sprintf("contact %d, who %s", contact, reason))
 	}
-	gt.Same(t, c.do(t, "post_message", comment(customer), "customer@example.com", "Not reached", "has no email address").Notifies, []string{name})
+	gt.Same(t, c.do(t, "post_message", comment(customer), "customer@example.com", "Not reached",
+		"has no email address").Notifies, []string{name})
 
 	waiting := c.propose(t, "post_message", comment(customer))
 	c.user.Write(t, "res.partner", customer, gt.Args{"email": false})
@@ -46,7 +54,10 @@ func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 	follow(contactOf(colleague.ID))
 	sent := c.do(t, "post_message", comment())
 	gt.Same(t, len(sent.Notifies), 1)
-	gt.Same(t, len(colleague.Search(t, "mail.message", append(among(changesMessageID(sent)), []any{"needaction", "=", true}))), 1)
+	gt.Same(
+		t, len(colleague.Search(t, "mail.message",
+			append(among(changesMessageID(sent)), []any{"needaction", "=", true}))), 1,
+	)
 }
 
 func TestLegacyStillPostsACommentWithoutRecipients(t *testing.T) {
@@ -56,7 +67,8 @@ func TestLegacyStillPostsACommentWithoutRecipients(t *testing.T) {
 	s.gateway.Apply(t, changesAutomatic)
 	s.signIn(t)
 	contact := s.user.Create(t, "res.partner", gt.Args{"name": s.tag})
-	posted := s.object(t, `"res.partner", "message_post", [[%d]], {"body":%q,"subtype_xmlid":"mail.mt_comment"}`, contact, s.tag)
+	posted := s.object(t, `"res.partner", "message_post", [[%d]], {"body":%q,"subtype_xmlid":"mail.mt_comment"}`,
+		contact, s.tag)
 	stored := s.admin.Search(t, "mail.message", []any{[]any{"res_id", "=", contact}, []any{"body", "like", s.tag}})
 	gt.Same(t, "["+strings.Trim(posted.Value, "[]")+"]", gt.JSON(t, stored))
 }
@@ -70,19 +82,32 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	invoice := w.bill(t, "out_invoice", customer, 100, "2021-03-01")
 
 	// The first half of this one is late, and the second is not due for years.
-	half, rest := gt.Args{"value": "percent", "value_amount": 50, "nb_days": 0}, gt.Args{"value": "percent", "value_amount": 50, "nb_days": 9000}
+	half, rest := gt.Args{
+		"value": "percent", "value_amount": 50, "nb_days": 0,
+	}, gt.Args{"value": "percent", "value_amount": 50, "nb_days": 9000}
 	if c.g.Odoo.Major == 14 {
-		half, rest = gt.Args{"value": "percent", "value_amount": 50, "days": 0}, gt.Args{"value": "balance", "days": 9000}
+		half, rest = gt.Args{
+			"value": "percent", "value_amount": 50, "days": 0,
+		}, gt.Args{"value": "balance", "days": 9000}
 	}
-	terms := c.admin.Create(t, "account.payment.term", gt.Args{"name": w.tag, "line_ids": []any{[]any{0, 0, half}, []any{0, 0, rest}}})
+	terms := c.admin.Create(t, "account.payment.term", gt.Args{
+		"name": w.tag, "line_ids": []any{[]any{0, 0, half}, []any{0, 0, rest}},
+	})
 	inHalves := c.user.Create(t, "account.move", gt.Args{
-		"move_type": "out_invoice", "partner_id": customer[0], "invoice_date": "2021-05-01", "invoice_payment_term_id": terms,
-		"invoice_line_ids": []any{[]any{0, 0, gt.Args{"name": "Work", "quantity": 1, "price_unit": 80, "tax_ids": []any{[]any{6, 0, []int{}}}}}},
+		"move_type": "out_invoice", "partner_id": customer[0], "invoice_date": "2021-05-01",
+		"invoice_payment_term_id": terms,
+		"invoice_line_ids": []any{
+			[]any{
+				0, 0, gt.Args{"name": "Work", "quantity": 1, "price_unit": 80, "tax_ids": []any{[]any{6, 0, []int{}}}},
+			},
+		},
 	})
 	c.user.Call(t, nil, "account.move", "action_post", []any{[]int64{invoice, inHalves}}, nil)
-	c.admin.Call(t, nil, "account.move", "message_unsubscribe", []any{[]int64{invoice}, []any{customer[0]}}, nil) // older versions subscribe them
+	// older versions subscribe them
+	c.admin.Call(t, nil, "account.move", "message_unsubscribe", []any{[]int64{invoice}, []any{customer[0]}}, nil)
 
-	steps := regexp.MustCompile("(?s)\\{\"tool\".*?\\}\\}").FindAllString(c.Call(t, "use_skill", gt.Args{"name": "overdue-invoices"}), -1)
+	steps := regexp.MustCompile("(?s)\\{\"tool\".*?\\}\\}").FindAllString(c.Call(t, "use_skill",
+		gt.Args{"name": "overdue-invoices"}), -1)
 	follow := func(step string) map[string]any {
 		call := gt.Decode[readyCall](t, step)
 		call.Arguments["domain"] = append(call.Arguments["domain"].([]any), []any{"partner_id", "=", customer[0]})
@@ -94,14 +119,18 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 		return row
 	}
 	oldest, instalment := follow(steps[1]), follow(steps[3])
-	gt.Same(t, []any{oldest["id"], instalment["move_id"].([]any)[0], instalment["amount_residual_currency"]}, []any{invoice, inHalves, 40})
+	gt.Same(t, []any{oldest["id"], instalment["move_id"].([]any)[0], instalment["amount_residual_currency"]},
+		[]any{invoice, inHalves, 40})
 
-	filled := strings.NewReplacer("INVOICE_ID", gt.JSON(t, oldest["id"]), "PARTNER_ID", gt.JSON(t, oldest["partner_id"].([]any)[0]))
+	filled := strings.NewReplacer("INVOICE_ID", gt.JSON(t, oldest["id"]),
+		"PARTNER_ID", gt.JSON(t, oldest["partner_id"].([]any)[0]))
 	reminder := gt.Decode[readyCall](t, filled.Replace(steps[4]))
 	sent := c.do(t, reminder.Tool, reminder.Arguments, "payables@example.com")
 	gt.Same(t, sent.Notifies, customer[1:])
 	mailed := c.admin.Search(t, "mail.notification", []any{
-		[]any{"mail_message_id", "=", changesMessageID(sent)}, []any{"res_partner_id", "=", customer[0]}, []any{"notification_type", "=", "email"},
+		[]any{
+			"mail_message_id", "=", changesMessageID(sent),
+		}, []any{"res_partner_id", "=", customer[0]}, []any{"notification_type", "=", "email"},
 	})
 	gt.Same(t, len(mailed), 1)
 }
@@ -114,7 +143,9 @@ func TestChangesPostToAChannelWithoutFollowers(t *testing.T) {
 	}
 	c.allow(t, "write", model+": {allow: [read, write]}")
 	channel := c.user.Create(t, model, gt.Args{"name": changesName("Channel")})
-	sent := c.do(t, "post_message", gt.Args{"model": model, "record_id": channel, "body": "Hello", "subtype": "comment"})
+	sent := c.do(t, "post_message", gt.Args{
+		"model": model, "record_id": channel, "body": "Hello", "subtype": "comment",
+	})
 	gt.Same(t, sent.Notifies, []string{"The channel's members"})
 	c.holds(t, "mail.message", changesMessageID(sent), "res_id", channel)
 }

@@ -36,7 +36,9 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 	c := newChangesClerk(t, tap.Upstream(t))
 	atOnce := c.g.Odoo.Major >= 19
 	move := func(ids []int64) []gt.Args {
-		return []gt.Args{{"id": ids[0], "city": "Paris"}, {"id": ids[1], "city": "Nice"}, {"id": ids[2], "city": "Metz"}}
+		return []gt.Args{
+			{"id": ids[0], "city": "Paris"}, {"id": ids[1], "city": "Nice"}, {"id": ids[2], "city": "Metz"},
+		}
 	}
 
 	t.Run("one approval and one undo", func(t *testing.T) {
@@ -59,19 +61,23 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 
 	t.Run("what stays and what only looks the same", func(t *testing.T) {
 		name := changesName("Twin")
-		first, second := c.user.Create(t, "res.partner", gt.Args{"name": name}), c.user.Create(t, "res.partner", gt.Args{"name": name})
+		first, second := c.user.Create(t, "res.partner", gt.Args{"name": name}), c.user.Create(t, "res.partner",
+			gt.Args{"name": name})
 		id := c.user.Create(t, "res.partner", gt.Args{"name": "Ann", "phone": "1", "parent_id": first})
 		shown := []string{"Stays 1", fmt.Sprintf("%s (#%d) %[1]s (#%[3]d)", name, first, second)}
-		change := c.do(t, "update_record", changesUpdate("res.partner", id, gt.Args{"phone": "1", "parent_id": second}), shown...)
+		change := c.do(t, "update_record", changesUpdate("res.partner", id, gt.Args{"phone": "1", "parent_id": second}),
+			shown...)
 		journal, _, _ := strings.Cut(c.page(t, change).Text(), "What was proposed")
 		gt.Contains(t, journal, shown...)
-		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"country_id": "Untied States"}), "two-letter code")
+		c.Refused(t, "update_record", changesUpdate("res.partner", id, gt.Args{"country_id": "Untied States"}),
+			"two-letter code")
 	})
 
 	t.Run("people share their company's address", func(t *testing.T) {
 		name := changesName("Company")
 		company := c.user.Create(t, "res.partner", gt.Args{"name": name, "is_company": true, "city": "Lyon"})
-		hire := c.propose(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
+		hire := c.propose(t, "create_record",
+			changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
 		gt.Contains(t, hire.Note, "gets its address")
 		hired := c.press(t, hire, "Approve", "applied")
 		ann := hired.IDs[0]
@@ -84,11 +90,13 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 			return
 		}
 		c.Refused(t, "update_record", both, "city", "share it")
-		moved := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Nice"}), "also sets “City” of "+name)
+		moved := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Nice"}),
+			"also sets “City” of "+name)
 		gt.Contains(t, moved.Note, "company")
 		c.inCities(t, []int64{ann, company}, "Nice", "Nice")
 		c.press(t, moved, "Undo", "undone")
-		gt.Same(t, c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Pau", "type": "other"})).Note, "")
+		gt.Same(t, c.do(t, "update_record",
+			changesUpdate("res.partner", ann, gt.Args{"city": "Pau", "type": "other"})).Note, "")
 		c.inCities(t, []int64{ann, company}, "Pau", "Lyon")
 	})
 
@@ -98,28 +106,41 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		const french, belgian = "FR23334175221", "BE0477472701"
 		name := changesName("Company")
 		company := c.user.Create(t, "res.partner", gt.Args{"name": name, "is_company": true, "vat": french})
-		joining := c.do(t, "update_record", changesUpdate("res.partner", c.contact(t), gt.Args{"parent_id": company, "type": "other", "vat": belgian}), "gets its tax id")
+		joining := c.do(t, "update_record", changesUpdate("res.partner", c.contact(t), gt.Args{
+			"parent_id": company, "type": "other", "vat": belgian,
+		}), "gets its tax id")
 		gt.Lacks(t, c.page(t, joining).Text(), "also sets")
 		ann := joining.IDs[0]
 		c.holds(t, "res.partner", ann, "vat", french)
-		gt.Contains(t, c.propose(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Bob", "parent_id": company, "vat": belgian})).Note, "gets its tax id")
+		gt.Contains(
+			t, c.propose(t, "create_record", changesCreate("res.partner", gt.Args{
+				"name": "Bob", "parent_id": company, "vat": belgian,
+			})).Note, "gets its tax id",
+		)
 		if !atOnce {
 			return
 		}
-		c.Refused(t, "update_record", changesEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
-		change := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": belgian}), "also sets “Tax ID” of "+name)
+		c.Refused(t, "update_record",
+			changesEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
+		change := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": belgian}),
+			"also sets “Tax ID” of "+name)
 		gt.Contains(t, change.Note, "company")
 		gt.Lacks(t, change.Note, "address")
 		c.holds(t, "res.partner", company, "vat", belgian)
-		gt.Same(t, c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": french, "is_company": true})).Note, "")
+		gt.Same(t, c.do(t, "update_record",
+			changesUpdate("res.partner", ann, gt.Args{"vat": french, "is_company": true})).Note, "")
 		c.holds(t, "res.partner", company, "vat", belgian)
-		c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"vat": "FR40303265045", "is_company": false}), "also sets “Tax ID” of "+name)
+		c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{
+			"vat": "FR40303265045", "is_company": false,
+		}), "also sets “Tax ID” of "+name)
 		c.holds(t, "res.partner", company, "vat", "FR40303265045")
 	})
 
 	t.Run("a company without an address gets that of its first person", func(t *testing.T) {
 		company := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Company"), "is_company": true})
-		c.do(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}), "may get theirs")
+		c.do(t, "create_record", changesCreate("res.partner", gt.Args{
+			"name": "Ann", "parent_id": company, "city": "Nice",
+		}), "may get theirs")
 		c.inCities(t, []int64{company}, "Nice")
 	})
 
@@ -145,13 +166,18 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 
 		c.Refused(t, "update_record", changesUpdate("res.partner", b, clean[0]), "not those of record_id")
 		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], nice}), "each object its record's id")
-		c.Refused(t, "update_record", changesUpdate("res.partner", a, []gt.Args{paris, nice}), "each object its record's id")
+		c.Refused(t, "update_record", changesUpdate("res.partner", a, []gt.Args{paris, nice}),
+			"each object its record's id")
 		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], clean[1], clean[0]}), "each record once")
 		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}), "item 2")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}), "no record 999999999")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b), "hidden")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}),
+			"no record 999999999")
+		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b),
+			"hidden")
 		own := gt.Decode[[]any](t, gt.JSON(t, c.admin.Read(t, "res.users", c.user.ID, "partner_id")["partner_id"]))[0]
-		c.Refused(t, "update_record", changesEach([]gt.Args{{"id": a, "email": "a@example.com"}, {"id": own, "email": "b@example.com"}}), "belongs to a user")
+		c.Refused(t, "update_record", changesEach([]gt.Args{
+			{"id": a, "email": "a@example.com"}, {"id": own, "email": "b@example.com"},
+		}), "belongs to a user")
 	})
 
 	t.Run("one changed record makes all of it stale", func(t *testing.T) {
@@ -183,7 +209,8 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		change := c.propose(t, "update_record", changesEach(move(ids)))
 		var writes atomic.Int64
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-			if strings.HasSuffix(r.URL.Path, "/web_save_multi") || strings.HasSuffix(r.URL.Path, "/write") && writes.Add(1) == 2 {
+			if strings.HasSuffix(r.URL.Path, "/web_save_multi") ||
+				strings.HasSuffix(r.URL.Path, "/write") && writes.Add(1) == 2 {
 				tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
 				w.WriteHeader(http.StatusGatewayTimeout)
 			} else {

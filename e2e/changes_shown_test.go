@@ -11,9 +11,12 @@ import (
 // invoice makes a posted invoice of 100.
 func (c *changesClerk) invoice(t *testing.T, customer int64) int64 {
 	t.Helper()
-	id := c.user.Create(t, "account.move", gt.Args{"move_type": "out_invoice", "partner_id": customer, "invoice_line_ids": []any{
-		[]any{0, 0, gt.Args{"name": "Work", "quantity": 1, "price_unit": 100, "tax_ids": []any{[]any{6, 0, []int{}}}}},
-	}})
+	id := c.user.Create(t, "account.move",
+		gt.Args{"move_type": "out_invoice", "partner_id": customer, "invoice_line_ids": []any{
+			[]any{
+				0, 0, gt.Args{"name": "Work", "quantity": 1, "price_unit": 100, "tax_ids": []any{[]any{6, 0, []int{}}}},
+			},
+		}})
 	c.user.Call(t, nil, "account.move", "action_post", []any{[]int64{id}}, nil)
 	return id
 }
@@ -26,7 +29,10 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		customer := c.contact(t)
 		first, second, foreign := c.invoice(t, customer), c.invoice(t, customer), c.invoice(t, c.contact(t))
 		pay := func(values gt.Args, ids ...int64) gt.Args {
-			return gt.Args{"model": "account.move", "record_ids": ids, "method": "action_create_payments", "keyword_arguments": values}
+			return gt.Args{
+				"model": "account.move", "record_ids": ids, "method": "action_create_payments",
+				"keyword_arguments": values,
+			}
 		}
 		c.Refused(t, "call_model_method", pay(gt.Args{"amount": 30}, first, second), "amount", "group_payment")
 		c.Refused(t, "call_model_method", pay(gt.Args{"amount": 30, "group_payment": true}, first, foreign), "amount")
@@ -45,8 +51,10 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		defer c.g.Apply(t, changesPolicy)
 		values := gt.Args{"partner_id": c.contact(t), "amount": 10, "payment_type": "inbound"}
 		payment := c.do(t, "create_record", changesCreate("account.payment", values)).IDs[0]
-		c.Refused(t, "update_record", changesUpdate("account.payment", payment, gt.Args{"state": "in_process"}), "read-only", "call_model_method")
-		c.Refused(t, "create_record", changesCreate("account.payment", changesWith(values, "state", "paid")), "read-only")
+		c.Refused(t, "update_record", changesUpdate("account.payment", payment, gt.Args{"state": "in_process"}),
+			"read-only", "call_model_method")
+		c.Refused(t, "create_record", changesCreate("account.payment", changesWith(values, "state", "paid")),
+			"read-only")
 	})
 
 	t.Run("a down payment's amount, which Odoo ignores for a regular invoice", func(t *testing.T) {
@@ -56,13 +64,19 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 			return changesWith(changesAction("sale.order", order, "create_invoices"), "keyword_arguments", values)
 		}
 		c.Refused(t, "call_model_method", bill(gt.Args{"amount": 30}), "advance_payment_method")
-		c.Refused(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "fixed"}), "fixed_amount")
+		c.Refused(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "fixed"}),
+			"fixed_amount")
 		c.propose(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "percentage"}))
 	})
 
 	t.Run("where a message goes", func(t *testing.T) {
-		recipient := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Recipient"), "email": "shown@example.com"})
-		message := gt.Args{"model": "res.partner", "record_id": c.contact(t), "body": "Prices", "subtype": "comment", "partner_ids": []int64{recipient}}
+		recipient := c.user.Create(t, "res.partner", gt.Args{
+			"name": changesName("Recipient"), "email": "shown@example.com",
+		})
+		message := gt.Args{
+			"model": "res.partner", "record_id": c.contact(t), "body": "Prices", "subtype": "comment",
+			"partner_ids": []int64{recipient},
+		}
 		change := c.propose(t, "post_message", message)
 		gt.Contains(t, c.page(t, change).Text(), "shown@example.com")
 		gt.Lacks(t, gt.JSON(t, change), "shown@example.com")
@@ -76,15 +90,20 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 
 	t.Run("which file goes with it", func(t *testing.T) {
 		contact := c.contact(t)
-		file := c.user.Create(t, "ir.attachment", gt.Args{"name": "a.txt", "res_model": "res.partner", "res_id": contact, "datas": "YQ=="})
-		change := c.propose(t, "post_message", gt.Args{"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{file}})
+		file := c.user.Create(t, "ir.attachment", gt.Args{
+			"name": "a.txt", "res_model": "res.partner", "res_id": contact, "datas": "YQ==",
+		})
+		change := c.propose(t, "post_message", gt.Args{
+			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{file},
+		})
 		c.user.Write(t, "ir.attachment", file, gt.Args{"datas": "Yg=="})
 		c.press(t, change, "Approve", "stale")
 	})
 
 	t.Run("an email that Odoo copies to the contact", func(t *testing.T) {
 		contact := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Customer"), "email": "old@example.com"})
-		change := c.propose(t, "create_record", changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": contact, "email_from": "new@example.com"}))
+		change := c.propose(t, "create_record",
+			changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": contact, "email_from": "new@example.com"}))
 		page := c.page(t, change).Text()
 		c.press(t, change, "Approve", "applied")
 		c.holds(t, "res.partner", contact, "email", "new@example.com")
@@ -100,7 +119,8 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		browser := c.g.SignIn(t, person)
 		both := &changesClerk{App: browser.Connect(t, false), g: c.g, user: person, admin: c.admin, browser: browser}
 		contact := person.Create(t, "res.partner", gt.Args{"name": changesName("Theirs"), "company_id": second})
-		change := both.propose(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"barcode": changesName("B")}))
+		change := both.propose(t, "update_record",
+			changesUpdate("res.partner", contact, gt.Args{"barcode": changesName("B")}))
 		gt.Contains(t, both.page(t, change).Text(), name(second)+" · working as "+name(own))
 	})
 
@@ -108,8 +128,12 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		c.allow(t, "actions", "res.partner: {allow: [read], methods: [action_archive]}")
 		defer c.g.Apply(t, changesPolicy)
 		contact := c.contact(t)
-		for _, first := range []any{[]int64{contact}, contact, []string{fmt.Sprint(contact)}, gt.Args{fmt.Sprint(contact): 1}} {
-			c.Refused(t, "call_model_method", gt.Args{"model": "res.partner", "method": "action_archive", "arguments": []any{first}}, "record_ids")
+		for _, first := range []any{
+			[]int64{contact}, contact, []string{fmt.Sprint(contact)}, gt.Args{fmt.Sprint(contact): 1},
+		} {
+			c.Refused(t, "call_model_method", gt.Args{
+				"model": "res.partner", "method": "action_archive", "arguments": []any{first},
+			}, "record_ids")
 		}
 	})
 
@@ -119,7 +143,9 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		}
 		lead := c.user.Create(t, "crm.lead", gt.Args{"name": "x"})
 		for _, flag := range []string{"definition_changed", "definition_deleted"} {
-			c.Refused(t, "update_record", changesUpdate("crm.lead", lead, gt.Args{"lead_properties": []gt.Args{{"name": "a", "type": "char", flag: true}}}), "definition")
+			c.Refused(t, "update_record", changesUpdate("crm.lead", lead, gt.Args{
+				"lead_properties": []gt.Args{{"name": "a", "type": "char", flag: true}},
+			}), "definition")
 		}
 	})
 
@@ -128,9 +154,15 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 			"name": changesName("Check"), "model_id": c.g.Odoo.Ref(t, "base.model_res_partner"), "state": "code",
 			"code": `raise UserError("%s does not fit %s." % (record.vat, record.city))`,
 		})
-		c.g.Apply(t, fmt.Sprintf("custom_tools: [{name: check, description: Check., action_id: %d, model: res.partner, groups: [Sales]}]", check))
-		contact := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Taxed"), "city": "Lyon", "vat": "FR23334175221"})
-		gt.Same(t, c.press(t, c.propose(t, "check", gt.Args{"record_ids": contact}), "Approve", "failed").Error, "Odoo refused: [hidden] does not fit Lyon.")
+		c.g.Apply(
+			t, fmt.Sprintf("custom_tools: [{name: check, description: Check., action_id: %d, model: res.partner, "+
+				"groups: [Sales]}]", check),
+		)
+		contact := c.user.Create(t, "res.partner", gt.Args{
+			"name": changesName("Taxed"), "city": "Lyon", "vat": "FR23334175221",
+		})
+		gt.Same(t, c.press(t, c.propose(t, "check", gt.Args{"record_ids": contact}), "Approve", "failed").Error,
+			"Odoo refused: [hidden] does not fit Lyon.")
 	})
 }
 
@@ -148,13 +180,17 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 			var read []struct {
 				Tags []int64 `json:"category_id"`
 			}
-			c.admin.Call(t, &read, "res.partner", "read", []any{[]int64{contact}, []string{"category_id"}}, gt.Args{"context": gt.Args{"active_test": false}})
+			c.admin.Call(t, &read, "res.partner", "read", []any{[]int64{contact}, []string{"category_id"}},
+				gt.Args{"context": gt.Args{"active_test": false}})
 			gt.Same(t, read[0].Tags, want)
 		}
-		added := c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": gt.Args{"add": []int64{old}}}), name, "is archived")
+		added := c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{
+			"category_id": gt.Args{"add": []int64{old}},
+		}), name, "is archived")
 		gt.Same(t, added.UndoURL, "")
 		tags(old)
-		replace := c.propose(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": []int64{fresh}}))
+		replace := c.propose(t, "update_record",
+			changesUpdate("res.partner", contact, gt.Args{"category_id": []int64{fresh}}))
 		gt.Lacks(t, c.page(t, replace).Text(), name) // Odoo leaves it alone
 		c.press(t, replace, "Approve", "applied")
 		c.press(t, replace, "Undo", "undone")
@@ -163,14 +199,19 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 
 	t.Run("a create that took over existing lines", func(t *testing.T) {
 		_, lines := c.order(t)
-		change := c.do(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": c.contact(t), "order_line": [][]any{{4, lines[0]}}}), "cannot be undone")
-		c.browser.Post(t, changesList+"/"+change.ID+"/undo", map[string][]string{"csrf": {c.browser.CSRF()}}).Expect(t, http.StatusConflict, "cannot be undone")
+		change := c.do(t, "create_record", changesCreate("sale.order", gt.Args{
+			"partner_id": c.contact(t), "order_line": [][]any{{4, lines[0]}},
+		}), "cannot be undone")
+		c.browser.Post(t, changesList+"/"+change.ID+"/undo", map[string][]string{"csrf": {c.browser.CSRF()}}).Expect(t,
+			http.StatusConflict, "cannot be undone")
 		c.holds(t, "sale.order.line", lines[0], "name", "First")
 	})
 
 	t.Run("an added line that has been edited since", func(t *testing.T) {
 		order, _ := c.order(t)
-		change := c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"product_id": c.service(t, changesName("Extra"))}}}))
+		change := c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{
+			"order_line": []gt.Args{{"product_id": c.service(t, changesName("Extra"))}},
+		}))
 		added := c.linked(t, "sale.order", order, "order_line")[2]
 		c.user.Write(t, "sale.order.line", added, gt.Args{"discount": 5})
 		c.page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "changed again")
@@ -187,10 +228,13 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 	})
 
 	t.Run("an invoice's lines", func(t *testing.T) {
-		c.allow(t, "write", "account.move: {allow: [read, create, write]}, account.move.line: {allow: [read, create, write]}")
+		c.allow(t, "write",
+			"account.move: {allow: [read, create, write]}, account.move.line: {allow: [read, create, write]}")
 		product := c.service(t, changesName("Billed"))
 		line := gt.Args{"product_id": product, "quantity": 2}
-		create := changesCreate("account.move", gt.Args{"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_line_ids": []gt.Args{line}})
+		create := changesCreate("account.move", gt.Args{
+			"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_line_ids": []gt.Args{line},
+		})
 		if c.g.Odoo.Major < 16 { // which would bill the product at 0
 			c.Refused(t, "create_record", create, "price_unit")
 			line["price_unit"] = 100
@@ -217,17 +261,20 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 			return // the notes are plain text
 		}
 		contact := c.contact(t)
-		c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"comment": "Ring first\nif a<b & b>c"}), "if a<b & b>c")
+		c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"comment": "Ring first\nif a<b & b>c"}),
+			"if a<b & b>c")
 		c.holds(t, "res.partner", contact, "comment", "<p>Ring first<br>if a&lt;b &amp; b&gt;c</p>")
 	})
 
 	t.Run("what may be a command or a list of records", func(t *testing.T) {
 		order, lines := c.order(t)
-		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}), "[[2,")
+		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}),
+			"[[2,")
 	})
 
 	t.Run("a dialog that fails after its button was pressed", func(t *testing.T) {
-		c.allow(t, "write, actions", "account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], methods: ['*']}")
+		c.allow(t, "write, actions", "account.move: {methods: [action_register_payment]}, account.payment.register: "+
+			"{allow: [create], methods: ['*']}")
 		pay := changesAction("account.move", c.invoice(t, c.contact(t)), "action_register_payment")
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
 		change := c.propose(t, "call_model_method", pay)
@@ -247,7 +294,11 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 	t.Run("a meeting's invitations wait", func(t *testing.T) {
 		c.allow(t, "write", "calendar.event: {allow: [read, create]}")
 		c.g.Apply(t, "settings: {changes: follow_write_mode, write_mode: confirm_risky}")
-		meeting := gt.Args{"name": "Visit", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00", "partner_ids": []int64{c.contact(t)}}
-		gt.Contains(t, c.page(t, c.propose(t, "create_record", changesCreate("calendar.event", meeting))).Text(), "attendees")
+		meeting := gt.Args{
+			"name": "Visit", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00",
+			"partner_ids": []int64{c.contact(t)},
+		}
+		gt.Contains(t, c.page(t, c.propose(t, "create_record", changesCreate("calendar.event", meeting))).Text(),
+			"attendees")
 	})
 }

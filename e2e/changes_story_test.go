@@ -25,7 +25,9 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 	}
 
 	name := changesName("Customer")
-	proposed := c.propose(t, "create_record", changesCreate("res.partner", gt.Args{"name": name, "city": "Lyon", "country_id": "FR", "email": "buyer@example.com"}))
+	proposed := c.propose(t, "create_record", changesCreate("res.partner", gt.Args{
+		"name": name, "city": "Lyon", "country_id": "FR", "email": "buyer@example.com",
+	}))
 	gt.Same(t, c.named(t, name), []int64{})
 	b.Open(proposed.ApproveURL)
 	b.Fill("login", c.user.Login)
@@ -37,35 +39,50 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 
 	audit, training := changesName("Audit"), changesName("Training")
 	c.service(t, audit)
-	order := approve(c.propose(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": name, "order_line": []gt.Args{
-		{"product_id": audit, "product_uom_qty": 2, "price_unit": 450}, {"product_id": c.service(t, training), "product_uom_qty": 1, "price_unit": 99.5},
-	}})), "changes-create", name, audit, training, "99.5").IDs[0]
+	order := approve(c.propose(t, "create_record",
+		changesCreate("sale.order", gt.Args{"partner_id": name, "order_line": []gt.Args{
+			{
+				"product_id": audit, "product_uom_qty": 2, "price_unit": 450,
+			}, {"product_id": c.service(t, training), "product_uom_qty": 1, "price_unit": 99.5},
+		}})), "changes-create", name, audit, training, "99.5").IDs[0]
 	c.holds(t, "sale.order", order, "amount_untaxed", 999.5)
 	lines := c.linked(t, "sale.order", order, "order_line")
 	gt.Same(t, len(lines), 2)
 
-	approve(c.propose(t, "call_model_method", changesAction("sale.order", order, "action_confirm")), "changes-action", "Confirm", name, "999.50", "cannot be undone")
+	approve(c.propose(t, "call_model_method", changesAction("sale.order", order, "action_confirm")), "changes-action",
+		"Confirm", name, "999.50", "cannot be undone")
 	c.holds(t, "sale.order", order, "state", "sale")
 	b.See("What changed in Odoo", "Quotation", "Sales Order")
 	b.Screenshot("changes-journal")
 
-	invoiced := approve(c.propose(t, "call_model_method", changesAction("sale.order", order, "create_invoices")), "", "Create Invoice", "Regular invoice")
+	invoiced := approve(c.propose(t, "call_model_method", changesAction("sale.order", order, "create_invoices")), "",
+		"Create Invoice", "Regular invoice")
 	invoice := c.linked(t, "sale.order", order, "invoice_ids")[0]
 	gt.Contains(t, gt.JSON(t, invoiced.Result), `"model":"account.move"`, fmt.Sprintf(`"ids":[%d]`, invoice))
 	c.holds(t, "account.move", invoice, "amount_untaxed", 999.5)
 
 	approve(c.propose(t, "call_model_method", changesAction("account.move", invoice, "action_post")), "")
 	c.holds(t, "account.move", invoice, "state", "posted")
-	approve(c.propose(t, "call_model_method", changesWith(changesAction("account.move", invoice, "action_create_payments"), "keyword_arguments", gt.Args{"amount": 400})),
+	approve(c.propose(
+		t, "call_model_method", changesWith(changesAction("account.move", invoice, "action_create_payments"),
+			"keyword_arguments", gt.Args{"amount": 400}),
+	),
 		"", "Register Payment", "400.00", "Bank")
 	c.holds(t, "account.move", invoice, "amount_residual", 599.5)
-	approve(c.propose(t, "call_model_method", changesAction("account.move", invoice, "action_create_payments")), "changes-payment", "599.50")
+	approve(c.propose(t, "call_model_method", changesAction("account.move", invoice, "action_create_payments")),
+		"changes-payment", "599.50")
 	c.holds(t, "account.move", invoice, "amount_residual", 0)
 
-	note := approve(c.propose(t, "post_message", gt.Args{"model": "sale.order", "record_id": order, "body": "Paid in full."}), "", "Internal note", "Nobody")
+	note := approve(c.propose(t, "post_message", gt.Args{
+		"model": "sale.order", "record_id": order, "body": "Paid in full.",
+	}), "", "Internal note", "Nobody")
 	c.holds(t, "mail.message", changesMessageID(note), "body", "<p>Paid in full.</p>")
 
-	update := approve(c.propose(t, "update_record", changesUpdate("res.partner", customer, gt.Args{"city": "Paris", "phone": "+33 1 23"})), "changes-update", "Lyon", "Paris")
+	update := approve(
+		c.propose(t, "update_record", changesUpdate("res.partner", customer, gt.Args{
+			"city": "Paris", "phone": "+33 1 23",
+		})), "changes-update", "Lyon", "Paris",
+	)
 	c.holds(t, "res.partner", customer, "city", "Paris")
 	b.Click("Undo")
 	b.See("Undone.")
@@ -79,13 +96,15 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 	b.Screenshot("changes-undo-refused")
 
 	quotation, lines := c.order(t)
-	swap := approve(c.propose(t, "update_record", changesUpdate("sale.order.line", lines[0], gt.Args{"product_id": training})), "")
+	swap := approve(c.propose(t, "update_record",
+		changesUpdate("sale.order.line", lines[0], gt.Args{"product_id": training})), "")
 	b.Screenshot("changes-effects")
 	c.undone(t, swap)
 	doomed := c.contact(t)
-	first := c.propose(t, "update_record", changesUpdate("sale.order", quotation, gt.Args{"client_order_ref": "PO 7", "order_line": []any{
-		gt.Args{"id": lines[0], "product_uom_qty": 5}, []any{2, lines[1]}, gt.Args{"product_id": audit},
-	}}))
+	first := c.propose(t, "update_record",
+		changesUpdate("sale.order", quotation, gt.Args{"client_order_ref": "PO 7", "order_line": []any{
+			gt.Args{"id": lines[0], "product_uom_qty": 5}, []any{2, lines[1]}, gt.Args{"product_id": audit},
+		}}))
 	second := c.propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": doomed})
 	third := c.propose(t, "update_record", changesUpdate("res.partner", customer, gt.Args{"city": "Nice"}))
 	b.Open(c.g.URL + changesList)

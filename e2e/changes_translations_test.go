@@ -57,7 +57,8 @@ func TestChangesKeepOtherLanguages(t *testing.T) {
 	t.Run("a text is not emptied in all languages", func(t *testing.T) {
 		id := product(t)
 		first := c.do(t, "update_record", changesUpdate("product.product", id, gt.Args{"description_sale": "Sturdy"}))
-		c.admin.Call(t, nil, "product.product", "write", []any{[]int64{id}, gt.Args{"description_sale": "Robuste"}}, in("fr_FR"))
+		c.admin.Call(t, nil, "product.product", "write", []any{[]int64{id}, gt.Args{"description_sale": "Robuste"}},
+			in("fr_FR"))
 		c.Refused(t, "update_record", french(id, gt.Args{"description_sale": false}), "empty it in the other languages")
 		c.undoRefused(t, first, "has been translated since")
 		reads(t, id, "description_sale", "Sturdy", "Robuste")
@@ -75,22 +76,32 @@ func TestChangesKeepOtherLanguages(t *testing.T) {
 
 	t.Run("what cannot be kept is refused", func(t *testing.T) {
 		id := product(t)
-		c.Refused(t, "update_record", french(id, gt.Args{"description": "Chêne massif"}), "other languages", "same paragraphs")
-		c.Refused(t, "update_record", french(id, gt.Args{"description": translation, "name": "Bureau"}), "other languages", "give this field alone")
+		c.Refused(t, "update_record", french(id, gt.Args{"description": "Chêne massif"}), "other languages",
+			"same paragraphs")
+		c.Refused(t, "update_record", french(id, gt.Args{"description": translation, "name": "Bureau"}),
+			"other languages", "give this field alone")
 		reads(t, id, "description", english, english)
 	})
 
 	t.Run("one text for all languages is replaced freely", func(t *testing.T) {
 		id := product(t)
-		change := c.do(t, "update_record", changesUpdate("product.product", id, gt.Args{"description": "<p>Pine</p>", "name": "Table"}))
+		change := c.do(t, "update_record",
+			changesUpdate("product.product", id, gt.Args{"description": "<p>Pine</p>", "name": "Table"}))
 		reads(t, id, "description", "<p>Pine</p>", "<p>Pine</p>")
 		c.undone(t, change)
 		reads(t, id, "description", english, english)
 	})
 
 	t.Run("several records, in plain text", func(t *testing.T) {
-		ids := []int64{c.admin.Create(t, "product.product", gt.Args{"name": "Desk", "description": "<div>Oak</div>"}), c.service(t, "Advice")}
-		change := c.do(t, "update_record", gt.Args{"model": "product.product", "record_ids": ids, "lang": "fr", "values": gt.Args{"description": "Chêne & pin"}})
+		ids := []int64{
+			c.admin.Create(t, "product.product", gt.Args{"name": "Desk", "description": "<div>Oak</div>"}), c.service(t,
+				"Advice"),
+		}
+		change := c.do(t, "update_record", gt.Args{
+			"model": "product.product", "record_ids": ids, "lang": "fr", "values": gt.Args{
+				"description": "Chêne & pin",
+			},
+		})
 		reads(t, ids[0], "description", "<div>Oak</div>", "<div>Chêne &amp; pin</div>")
 		c.undone(t, change)
 		reads(t, ids[0], "description", "<div>Oak</div>", "<div>Oak</div>")

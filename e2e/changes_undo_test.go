@@ -32,7 +32,9 @@ func (c *changesClerk) undone(t *testing.T, change changesAnswer) {
 func (c *changesClerk) exists(t *testing.T, model string, id int64) bool {
 	t.Helper()
 	var found []int64
-	c.admin.Call(t, &found, model, "search", []any{[]any{[]any{"id", "=", id}}}, gt.Args{"context": gt.Args{"active_test": false}})
+	c.admin.Call(t, &found, model, "search", []any{[]any{[]any{"id", "=", id}}}, gt.Args{
+		"context": gt.Args{"active_test": false},
+	})
 	return len(found) == 1
 }
 
@@ -70,16 +72,24 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		do   func(t *testing.T, contact int64)
 		says string
 	}{
-		"a phone number":        {func(t *testing.T, id int64) { c.admin.Write(t, "res.partner", id, gt.Args{"phone": "1"}) }, "“Phone” of"},
-		"the person's own edit": {func(t *testing.T, id int64) { c.user.Write(t, "res.partner", id, gt.Args{"function": "Buyer"}) }, "“Job Position” of"},
+		"a phone number": {func(t *testing.T, id int64) {
+			c.admin.Write(t, "res.partner", id, gt.Args{"phone": "1"})
+		}, "“Phone” of"},
+		"the person's own edit": {func(t *testing.T, id int64) {
+			c.user.Write(t, "res.partner", id, gt.Args{"function": "Buyer"})
+		}, "“Job Position” of"},
 		"a note": {func(t *testing.T, id int64) {
 			c.user.Call(t, nil, "res.partner", "message_post", []any{[]int64{id}}, gt.Args{"body": "Called"})
 		}, "has written in the chatter"},
 		"a file": {func(t *testing.T, id int64) {
-			c.admin.Create(t, "ir.attachment", gt.Args{"name": "contract.txt", "res_model": "res.partner", "res_id": id, "datas": "aGk="})
+			c.admin.Create(t, "ir.attachment", gt.Args{
+				"name": "contract.txt", "res_model": "res.partner", "res_id": id, "datas": "aGk=",
+			})
 		}, "“contract.txt” has been attached"},
 		"an activity": {func(t *testing.T, id int64) {
-			c.admin.Create(t, "mail.activity", gt.Args{"summary": "Ring", "res_model_id": c.g.Odoo.Ref(t, "base.model_res_partner"), "res_id": id})
+			c.admin.Create(t, "mail.activity", gt.Args{
+				"summary": "Ring", "res_model_id": c.g.Odoo.Ref(t, "base.model_res_partner"), "res_id": id,
+			})
 		}, "“Ring” has been planned"},
 		"a lead": {func(t *testing.T, id int64) {
 			c.user.Create(t, "crm.lead", gt.Args{"name": "Big deal", "type": "lead", "partner_id": id})
@@ -87,7 +97,8 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		"a transfer, which is in none of its lists": {func(t *testing.T, id int64) {
 			stock := c.g.Odoo.Ref(t, "stock.stock_location_stock")
 			c.admin.Create(t, "stock.picking", gt.Args{
-				"partner_id": id, "picking_type_id": c.g.Odoo.Ref(t, "stock.picking_type_out"), "location_id": stock, "location_dest_id": stock,
+				"partner_id": id, "picking_type_id": c.g.Odoo.Ref(t,
+					"stock.picking_type_out"), "location_id": stock, "location_dest_id": stock,
 			})
 		}, "links to"},
 		"an archived person": {func(t *testing.T, id int64) {
@@ -101,7 +112,9 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 			c.holds(t, "res.partner", id, "active", false)
 			gt.Contains(t, c.page(t, change).Text(), "Archived.")
 			after := c.status(t, change, "applied")
-			gt.Same(t, []string{after.UndoURL, after.Next}, []string{"", "The person has since archived these records."})
+			gt.Same(t, []string{after.UndoURL, after.Next}, []string{
+				"", "The person has since archived these records.",
+			})
 		})
 	}
 
@@ -112,31 +125,41 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 	})
 
 	t.Run("a line of a quotation", func(t *testing.T) {
-		change, order := create(t, c, "sale.order", gt.Args{"partner_id": c.contact(t), "order_line": []gt.Args{{"product_id": c.service(t, "Advice")}}})
+		change, order := create(t, c, "sale.order", gt.Args{
+			"partner_id": c.contact(t), "order_line": []gt.Args{{"product_id": c.service(t, "Advice")}},
+		})
 		c.user.Write(t, "sale.order.line", c.linked(t, "sale.order", order, "order_line")[0], gt.Args{"price_unit": 90})
 		gt.Lacks(t, c.undoRefused(t, change, "“Unit Price” of").Text(), "Archive instead")
 	})
 
 	t.Run("a person who was added to a company", func(t *testing.T) {
 		company := c.contact(t)
-		change := c.expect(t, "applied", "update_record", changesUpdate("res.partner", company, gt.Args{"child_ids": []gt.Args{{"name": "Buyer"}}}))
-		c.admin.Create(t, "crm.lead", gt.Args{"name": "Their deal", "partner_id": c.linked(t, "res.partner", company, "child_ids")[0]})
+		change := c.expect(t, "applied",
+			"update_record", changesUpdate("res.partner", company, gt.Args{"child_ids": []gt.Args{{"name": "Buyer"}}}))
+		c.admin.Create(t, "crm.lead", gt.Args{
+			"name": "Their deal", "partner_id": c.linked(t, "res.partner", company, "child_ids")[0],
+		})
 		c.undoRefused(t, change, "“Their deal” links to")
 	})
 
 	t.Run("a product that has been translated, or discussed on its template", func(t *testing.T) {
 		maker := c.colleague(t, "base.group_system", "sales_team.group_sale_manager", "stock.group_stock_manager")
 		change, id := create(t, maker, "product.product", gt.Args{"name": changesName("Chair")})
-		maker.user.Call(t, nil, "product.product", "write", []any{[]int64{id}, gt.Args{"name": "Chaise"}}, gt.Args{"context": gt.Args{"lang": "fr_FR"}})
+		maker.user.Call(t, nil, "product.product", "write", []any{
+			[]int64{id}, gt.Args{"name": "Chaise"},
+		}, gt.Args{"context": gt.Args{"lang": "fr_FR"}})
 		template := c.values(t, "product.product", id, "product_tmpl_id")["product_tmpl_id"].([]any)[0]
-		c.admin.Call(t, nil, "product.template", "message_post", []any{[]any{template}}, gt.Args{"body": "Ordered samples"})
+		c.admin.Call(t, nil, "product.template", "message_post", []any{[]any{template}},
+			gt.Args{"body": "Ordered samples"})
 		maker.undoRefused(t, change, "has been translated", "has written in the chatter")
 	})
 
 	t.Run("a colleague's opportunity that the person cannot see", func(t *testing.T) {
 		seller := c.colleague(t, "sales_team.group_sale_salesman", "base.group_partner_manager")
 		change, id := create(t, seller, "res.partner", gt.Args{"name": changesName("Fresh")})
-		lead := c.admin.Create(t, "crm.lead", gt.Args{"name": "Private deal", "type": "opportunity", "partner_id": id, "user_id": c.user.ID})
+		lead := c.admin.Create(t, "crm.lead", gt.Args{
+			"name": "Private deal", "type": "opportunity", "partner_id": id, "user_id": c.user.ID,
+		})
 		gt.Same(t, seller.user.Search(t, "crm.lead", []any{[]any{"id", "=", lead}}), []int64{})
 		gt.Lacks(t, seller.undoRefused(t, change, "“Opportunities” that you cannot see").Text(), "Private deal")
 
@@ -155,22 +178,35 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 	c := newChangesManager(t)
 	customer, product := c.contact(t), c.service(t, changesName("Item"))
 	tag := c.admin.Create(t, "res.partner.category", gt.Args{"name": changesName("Tag")})
-	stock, tax := c.g.Odoo.Ref(t, "stock.stock_location_stock"), c.admin.Search(t, "account.tax", []any{[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}})[:1]
+	stock, tax := c.g.Odoo.Ref(t, "stock.stock_location_stock"), c.admin.Search(t, "account.tax", []any{
+		[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1},
+	})[:1]
 
 	for model, values := range map[string]gt.Args{
-		"res.partner":      {"name": changesName("Tagged"), "category_id": []int64{tag}, "parent_id": customer},
-		"crm.lead":         {"name": "Deal", "partner_id": customer, "user_id": 2},
-		"sale.order":       {"partner_id": customer, "order_line": []gt.Args{{"product_id": product}}},
-		"account.move":     {"move_type": "out_invoice", "partner_id": customer, "invoice_line_ids": []gt.Args{{"product_id": product, "price_unit": 10, "tax_ids": tax}}},
+		"res.partner": {"name": changesName("Tagged"), "category_id": []int64{tag}, "parent_id": customer},
+		"crm.lead":    {"name": "Deal", "partner_id": customer, "user_id": 2},
+		"sale.order":  {"partner_id": customer, "order_line": []gt.Args{{"product_id": product}}},
+		"account.move": {
+			"move_type": "out_invoice", "partner_id": customer, "invoice_line_ids": []gt.Args{
+				{"product_id": product, "price_unit": 10, "tax_ids": tax},
+			},
+		},
 		"account.payment":  {"partner_id": customer, "amount": 5},
 		"product.product":  {"name": changesName("Variant"), "standard_price": 7},
 		"product.template": {"name": changesName("Template"), "standard_price": 7},
-		"purchase.order":   {"partner_id": customer, "order_line": []gt.Args{{"product_id": product, "product_qty": 1}}},
-		"project.project":  {"name": changesName("Project"), "partner_id": customer},
-		"project.task":     {"name": "Task", "project_id": c.g.Odoo.Ref(t, "project.project_project_1")},
-		"calendar.event":   {"name": "Visit", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00", "partner_ids": []int64{customer}},
-		"mail.activity":    {"res_model": "res.partner", "res_id": customer, "summary": "Ring"},
-		"stock.picking":    {"picking_type_id": c.g.Odoo.Ref(t, "stock.picking_type_out"), "location_id": stock, "location_dest_id": stock},
+		"purchase.order": {
+			"partner_id": customer, "order_line": []gt.Args{{"product_id": product, "product_qty": 1}},
+		},
+		"project.project": {"name": changesName("Project"), "partner_id": customer},
+		"project.task":    {"name": "Task", "project_id": c.g.Odoo.Ref(t, "project.project_project_1")},
+		"calendar.event": {
+			"name": "Visit", "start": "2099-01-05T10:00", "stop": "2099-01-05T11:00", "partner_ids": []int64{customer},
+		},
+		"mail.activity": {"res_model": "res.partner", "res_id": customer, "summary": "Ring"},
+		"stock.picking": {
+			"picking_type_id": c.g.Odoo.Ref(t, "stock.picking_type_out"), "location_id": stock,
+			"location_dest_id": stock,
+		},
 	} {
 		t.Run(model, func(t *testing.T) {
 			change := c.expect(t, "applied", "create_record", changesCreate(model, values))
@@ -188,7 +224,8 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 			"name": changesName("Company"), "child_ids": []gt.Args{{"name": "Buyer"}},
 			"category_id": []any{[]any{4, tag}, []any{0, 0, gt.Args{"name": changesName("New tag")}}},
 		}))
-		person, tags := c.linked(t, "res.partner", change.IDs[0], "child_ids")[0], c.linked(t, "res.partner", change.IDs[0], "category_id")
+		person, tags := c.linked(t, "res.partner", change.IDs[0], "child_ids")[0], c.linked(t, "res.partner",
+			change.IDs[0], "category_id")
 		c.undone(t, change)
 		gt.Same(t, c.exists(t, "res.partner", person), false)
 		gt.Same(t, c.admin.Search(t, "res.partner.category", []any{[]any{"id", "in", tags}}), []int64{tag})
@@ -197,19 +234,25 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 	t.Run("a file, unless it has been sent", func(t *testing.T) {
 		invoice := c.invoice(t, customer)
 		attach := func() changesAnswer {
-			return c.expect(t, "applied", "attach_file", gt.Args{"model": "account.move", "record_id": invoice, "filename": "a.txt", "content_base64": "aGk="})
+			return c.expect(t, "applied", "attach_file", gt.Args{
+				"model": "account.move", "record_id": invoice, "filename": "a.txt", "content_base64": "aGk=",
+			})
 		}
 		change := attach()
 		c.undone(t, change)
 		gt.Same(t, c.exists(t, "ir.attachment", change.IDs[0]), false)
 		change = attach()
-		c.admin.Call(t, nil, "account.move", "message_post", []any{[]int64{invoice}}, gt.Args{"body": "See this", "attachment_ids": change.IDs})
+		c.admin.Call(t, nil, "account.move", "message_post", []any{[]int64{invoice}}, gt.Args{
+			"body": "See this", "attachment_ids": change.IDs,
+		})
 		c.undoRefused(t, change, "links to a.txt")
 	})
 
 	t.Run("after its update has been undone", func(t *testing.T) {
-		made := c.expect(t, "applied", "create_record", changesCreate("res.partner", gt.Args{"name": changesName("Fresh"), "phone": "1"}))
-		update := c.expect(t, "applied", "update_record", changesUpdate("res.partner", made.IDs[0], gt.Args{"phone": "2"}))
+		made := c.expect(t, "applied",
+			"create_record", changesCreate("res.partner", gt.Args{"name": changesName("Fresh"), "phone": "1"}))
+		update := c.expect(t, "applied",
+			"update_record", changesUpdate("res.partner", made.IDs[0], gt.Args{"phone": "2"}))
 		c.undoRefused(t, made, "“Phone” of")
 		c.undone(t, update)
 		c.undone(t, made)
@@ -250,9 +293,13 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 		c.run(t, "sale.order", order, "action_confirm")
 		c.undoRefused(t, change, "has moved on: “Status”")
 
-		change = c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}}}))
+		change = c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{
+			"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}},
+		}))
 		c.undone(t, change)
-		change = c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}}}))
+		change = c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{
+			"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}},
+		}))
 		c.bill(t, order)
 		c.undoRefused(t, change, "has moved on: “Invoiced Quantity”")
 		c.holds(t, "sale.order.line", lines[1], "product_uom_qty", 12)
@@ -263,8 +310,12 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 			order, lines := c.order(t)
 			c.user.Write(t, "sale.order.line", lines[0], gt.Args{"price_unit": 199, "name": "As agreed"})
 			was := c.values(t, "sale.order.line", lines[0], "product_id", "price_unit", "name", "price_total")
-			other := c.admin.Create(t, "product.product", gt.Args{"name": changesName("Other"), "type": "service", "list_price": 280})
-			swap := changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[0], "product_id": other}}})
+			other := c.admin.Create(t, "product.product", gt.Args{
+				"name": changesName("Other"), "type": "service", "list_price": 280,
+			})
+			swap := changesUpdate("sale.order", order, gt.Args{
+				"order_line": []gt.Args{{"id": lines[0], "product_id": other}},
+			})
 			if direct {
 				swap = changesUpdate("sale.order.line", lines[0], gt.Args{"product_id": other})
 			}
@@ -281,22 +332,33 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 	t.Run("an invoice's product and taxes", func(t *testing.T) {
 		c.allow(t, "write", "account.move: {allow: [read, write]}, account.move.line: {allow: [read, write]}")
 		defer c.g.Apply(t, changesPolicy)
-		tax := c.admin.Search(t, "account.tax", []any{[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}, []any{"amount", ">", 0}})[:1]
-		invoice := c.user.Create(t, "account.move", gt.Args{"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_line_ids": []any{
-			[]any{0, 0, gt.Args{"product_id": c.service(t, "Advice"), "name": "As agreed", "price_unit": 199, "tax_ids": []any{[]any{6, 0, tax}}}},
-		}})
+		tax := c.admin.Search(t, "account.tax", []any{
+			[]any{"type_tax_use", "=", "sale"}, []any{"company_id", "=", 1}, []any{"amount", ">", 0},
+		})[:1]
+		invoice := c.user.Create(t, "account.move",
+			gt.Args{"move_type": "out_invoice", "partner_id": c.contact(t), "invoice_line_ids": []any{
+				[]any{
+					0, 0, gt.Args{
+						"product_id": c.service(t, "Advice"), "name": "As agreed", "price_unit": 199,
+						"tax_ids": []any{[]any{6, 0, tax}},
+					},
+				},
+			}})
 		line := c.linked(t, "account.move", invoice, "invoice_line_ids")[0]
-		was, total := c.values(t, "account.move.line", line, "product_id", "name", "price_unit", "tax_ids"), c.values(t, "account.move", invoice, "amount_total")
-		c.undone(t, c.do(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"invoice_line_ids": []gt.Args{
-			{"id": line, "product_id": c.service(t, "Untaxed"), "quantity": 4},
-		}})))
+		was, total := c.values(t, "account.move.line", line, "product_id", "name", "price_unit", "tax_ids"), c.values(t,
+			"account.move", invoice, "amount_total")
+		c.undone(t, c.do(t, "update_record",
+			changesUpdate("account.move", invoice, gt.Args{"invoice_line_ids": []gt.Args{
+				{"id": line, "product_id": c.service(t, "Untaxed"), "quantity": 4},
+			}})))
 		gt.Same(t, c.values(t, "account.move.line", line, "product_id", "name", "price_unit", "tax_ids"), was)
 		gt.Same(t, c.values(t, "account.move", invoice, "amount_total"), total)
 	})
 
 	t.Run("beside a colleague's other work", func(t *testing.T) {
 		order, lines := c.order(t)
-		change := c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[0], "price_unit": 50}}}))
+		change := c.do(t, "update_record",
+			changesUpdate("sale.order", order, gt.Args{"order_line": []gt.Args{{"id": lines[0], "price_unit": 50}}}))
 		c.admin.Write(t, "sale.order", order, gt.Args{"client_order_ref": "Theirs", "order_line": []any{
 			[]any{0, 0, gt.Args{"product_id": c.service(t, "Theirs")}}, []any{1, lines[0], gt.Args{"name": "Reworded"}},
 		}})
@@ -308,14 +370,17 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 
 	t.Run("the address that a company got from its first person", func(t *testing.T) {
 		company := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Company"), "is_company": true})
-		hire := c.do(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
+		hire := c.do(t, "create_record",
+			changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
 		c.holds(t, "res.partner", company, "city", "Nice")
 		c.undone(t, hire)
 		c.holds(t, "res.partner", company, "city", false)
 	})
 
 	t.Run("a person who moved to another company", func(t *testing.T) {
-		first, second := c.contact(t), c.user.Create(t, "res.partner", gt.Args{"name": changesName("Company"), "is_company": true, "city": "Metz"})
+		first, second := c.contact(t), c.user.Create(t, "res.partner", gt.Args{
+			"name": changesName("Company"), "is_company": true, "city": "Metz",
+		})
 		ann := c.user.Create(t, "res.partner", gt.Args{"name": "Ann", "parent_id": first})
 		change := c.do(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"parent_id": second}))
 		c.admin.Write(t, "res.partner", first, gt.Args{"city": "Pau"})
@@ -344,7 +409,8 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 			c.holds(t, "res.partner", ann, "city", "Nice")
 			return
 		}
-		change := c.do(t, "update_record", move, "Ann has a “City” of their own, which Odoo overwrites. That cannot be undone.")
+		change := c.do(t, "update_record", move,
+			"Ann has a “City” of their own, which Odoo overwrites. That cannot be undone.")
 		gt.Contains(t, c.page(t, change).Text(), "City Nice Metz")
 		gt.Contains(t, c.press(t, change, "Undo", "undone").Error, "did not take every value back")
 		c.holds(t, "res.partner", company, "city", false)
@@ -362,7 +428,8 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 
 	t.Run("an undo that falls short says so", func(t *testing.T) {
 		company := c.user.Create(t, "res.partner", gt.Args{"name": changesName("Company"), "is_company": true})
-		hire := c.do(t, "create_record", changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
+		hire := c.do(t, "create_record",
+			changesCreate("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
 		tap.BadGateway("/write")
 		defer tap.Inject(nil)
 		gt.Contains(t, c.press(t, hire, "Undo", "undone").Error, "did not take every value back")
@@ -382,7 +449,8 @@ func TestUndoOfAChangeStoredInFormat2(t *testing.T) {
 		return change
 	}
 	create := func() changesAnswer {
-		return stored("create_record", changesCreate("res.partner", gt.Args{"name": changesName("Old")}), `{"model":"res.partner","created":[%[1]d]}`)
+		return stored("create_record", changesCreate("res.partner", gt.Args{"name": changesName("Old")}),
+			`{"model":"res.partner","created":[%[1]d]}`)
 	}
 	move := func() changesAnswer {
 		return stored("update_record", changesUpdate("res.partner", c.contact(t), gt.Args{"city": "Nice"}),
@@ -410,15 +478,18 @@ func TestUndoIsOfferedWhenItCanWork(t *testing.T) {
 	seller := c.colleague(t, "sales_team.group_sale_salesman")
 	add := gt.Args{"order_line": []gt.Args{{"product_id": product}}}
 
-	made := seller.do(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": customer}), "does not let you delete")
+	made := seller.do(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": customer}),
+		"does not let you delete")
 	gt.Same(t, made.UndoURL, "")
 	order := made.IDs[0]
 	seller.undone(t, seller.do(t, "update_record", changesUpdate("sale.order", order, add)))
-	seller.undone(t, seller.do(t, "create_record", changesCreate("sale.order.line", gt.Args{"order_id": order, "product_id": product})))
+	seller.undone(t, seller.do(t, "create_record",
+		changesCreate("sale.order.line", gt.Args{"order_id": order, "product_id": product})))
 	c.holds(t, "sale.order", order, "order_line", []int64{})
 
 	c.run(t, "sale.order", order, "action_confirm")
-	gt.Same(t, seller.do(t, "update_record", changesUpdate("sale.order", order, add), "lines of a confirmed document").UndoURL, "")
+	gt.Same(t, seller.do(t, "update_record", changesUpdate("sale.order", order, add),
+		"lines of a confirmed document").UndoURL, "")
 
 	given := seller.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"user_id": c.user.ID}))
 	gt.Same(t, given.UndoURL, "")

@@ -24,7 +24,8 @@ func TestCommandLine(t *testing.T) {
 		app.Call(t, "search_records", gt.Args{"model": "res.partner"})
 
 		exported := p.Run(t, true, "", "config", "export")
-		gt.Contains(t, p.Run(t, false, "settings: {enabled: false, max_limt: 5}", "config", "apply", "-"), "nothing was changed", `"max_limit"`)
+		gt.Contains(t, p.Run(t, false, "settings: {enabled: false, max_limt: 5}", "config", "apply", "-"),
+			"nothing was changed", `"max_limit"`)
 		gt.Same(t, p.Run(t, true, "", "config", "export"), exported)
 		p.Run(t, true, exported, "config", "apply", "-")
 		gt.Same(t, p.Run(t, true, "", "config", "export"), exported)

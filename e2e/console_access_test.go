@@ -49,10 +49,14 @@ func consoleConfig(t *testing.T, g *gatewaytest.Gateway) *settings.Config {
 
 func TestConsoleRefusesEveryAdministrationRoute(t *testing.T) {
 	t.Parallel()
-	g := gatewaytest.Start(t, `settings: {enabled: true, portal: true, user_group: base.group_user, requests_per_minute: 0}`)
-	routes := slices.DeleteFunc(consolePatterns(reflect.ValueOf(g.Server).Elem().FieldByName("mux").Elem().FieldByName("tree")),
+	g := gatewaytest.Start(t,
+		`settings: {enabled: true, portal: true, user_group: base.group_user, requests_per_minute: 0}`)
+	routes := slices.DeleteFunc(consolePatterns(
+		reflect.ValueOf(g.Server).Elem().FieldByName("mux").Elem().FieldByName("tree"),
+	),
 		func(pattern string) bool { return !strings.Contains(pattern, consoleAdmin) })
-	gatewaytest.Contains(t, strings.Join(routes, "\n"), "POST "+consoleAdmin+"/settings", "GET "+consoleAdmin+"/log.csv", "POST "+consoleAdmin+"/skills")
+	gatewaytest.Contains(t, strings.Join(routes, "\n"), "POST "+consoleAdmin+"/settings",
+		"GET "+consoleAdmin+"/log.csv", "POST "+consoleAdmin+"/skills")
 
 	ordinary, portal := g.SignIn(t, g.Odoo.NewUser(t)), g.SignIn(t, g.Odoo.NewUser(t, "base.group_portal"))
 	stranger, administrator := g.Browser(t), g.SignIn(t, g.Odoo.Admin())
@@ -89,7 +93,8 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	id := gatewaytest.JSON(t, deputy.ID)
 	people := consoleAdmin + "/people?q=" + url.QueryEscape(deputy.Login)
 	consoleMakeGroups(t, admin)
-	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": {id}}).Expect(t, http.StatusOK, "Members saved")
+	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": {id}}).Expect(t, http.StatusOK,
+		"Members saved")
 	gatewaytest.Same(t, g.Log(t)[0].Detail, "Added "+deputy.Login+" to MCP Administrator")
 	// Saving again makes no second group.
 	gatewaytest.Same(t, len(g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", "MCP Administrator"}})), 1)
@@ -98,8 +103,10 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	b := g.SignIn(t, deputy)
 	b.Get(t, people).Expect(t, http.StatusOK, "does not let your account change groups")
 	b.Post(t, people, url.Values{"odoo_mcpd.group_user": {id}}).Expect(t, http.StatusForbidden, "ask a colleague")
-	b.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusForbidden, "ask a colleague")
-	b.Get(t, consoleAdmin+"/setup/data").Submit(t, "Save and continue", url.Values{"presets": {"contacts"}}).Expect(t, http.StatusOK)
+	b.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusForbidden,
+		"ask a colleague")
+	b.Get(t, consoleAdmin+"/setup/data").Submit(t, "Save and continue", url.Values{"presets": {"contacts"}}).Expect(t,
+		http.StatusOK)
 	for path, text := range map[string]string{
 		"":                               "The server is on",
 		"/setup/start":                   "Contacts",
@@ -118,11 +125,13 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 
 	menus := func() []int64 { return g.Odoo.Admin().Search(t, "ir.ui.menu", []any{[]any{"name", "=", "AI apps"}}) }
 	for range 2 {
-		admin.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusOK, "The server is on")
+		admin.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusOK,
+			"The server is on")
 	}
 	gatewaytest.Same(t, menus(), []int64{g.Odoo.Ref(t, "odoo_mcpd.menu_console")})
 	action := g.Odoo.Ref(t, "odoo_mcpd.action_console")
-	gatewaytest.Same(t, g.Odoo.Admin().Read(t, "ir.ui.menu", menus()[0], "action")["action"], "ir.actions.act_url,"+gatewaytest.JSON(t, action))
+	gatewaytest.Same(t, g.Odoo.Admin().Read(t, "ir.ui.menu", menus()[0], "action")["action"],
+		"ir.actions.act_url,"+gatewaytest.JSON(t, action))
 	gatewaytest.Same(t, g.Odoo.Admin().Read(t, "ir.actions.act_url", action, "url")["url"], g.URL+"/mcp/console")
 	consoleSeesMenu(t, deputy, false)
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_user": {id}})
@@ -147,7 +156,8 @@ func consoleSeesMenu(t *testing.T, user *odootest.User, want bool) {
 // The gateway's own groups outlive a test, so this makes one of another name in the same way.
 func TestConsoleMakesAGroupOnce(t *testing.T) {
 	g, admin := consoleStart(t)
-	caller, _, err := g.Server.Identity().Person(t.Context(), consoleConfig(t, g), admin.Cookie(t, "mcpd_session"), netip.Addr{})
+	caller, _, err := g.Server.Identity().Person(t.Context(), consoleConfig(t, g), admin.Cookie(t, "mcpd_session"),
+		netip.Addr{})
 	gatewaytest.Must(t, err)
 	group := odoosetup.Group{ExternalID: "odoo_mcpd.test_" + rand.Text(), Name: "Made " + rand.Text()}
 	for _, want := range []bool{true, false} {
@@ -155,5 +165,7 @@ func TestConsoleMakesAGroupOnce(t *testing.T) {
 		gatewaytest.Must(t, err)
 		gatewaytest.Same(t, created, want)
 	}
-	gatewaytest.Same(t, g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", group.Name}}), []int64{g.Odoo.Ref(t, group.ExternalID)})
+	gatewaytest.Same(t, g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", group.Name}}), []int64{
+		g.Odoo.Ref(t, group.ExternalID),
+	})
 }

@@ -40,7 +40,9 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.See("The server is on")
 	gatewaytest.Same(t, admin.TextOf("#mcp-url code"), g.URL+"/mcp")
 
-	callback := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("Connected")) }))
+	callback := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte("Connected"))
+	}))
 	t.Cleanup(callback.Close)
 	client := newOAuthScript(t, g, "")
 	client.redirect = callback.URL + "/callback"

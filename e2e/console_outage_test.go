@@ -16,7 +16,8 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 	g := gt.Start(t, oauthConfig, tap.Upstream(t))
 	const administrators, down = "base.group_system", "Odoo is not answering"
 	former, blocked := g.Odoo.NewUser(t, "base.group_user", administrators), g.Odoo.NewUser(t)
-	person, admin, demoted, barred := g.SignIn(t, g.Odoo.NewUser(t)), g.SignIn(t, g.Odoo.Admin()), g.SignIn(t, former), g.SignIn(t, blocked)
+	person, admin, demoted, barred := g.SignIn(t, g.Odoo.NewUser(t)), g.SignIn(t, g.Odoo.Admin()), g.SignIn(t,
+		former), g.SignIn(t, blocked)
 	g.Odoo.RemoveFromGroup(t, former, administrators)
 	demoted.Get(t, signinApps)
 	g.Apply(t, "blocked_users: ["+blocked.Login+"]")
@@ -47,21 +48,25 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 	for _, browser := range []*gt.Browser{person, demoted, barred} {
 		browser.Post(t, consoleAdmin+"/switch", off).Expect(t, http.StatusForbidden)
 	}
-	admin.Post(t, consoleAdmin+"/switch", url.Values{"to": {"off"}, "confirmed": {"yes"}, "csrf": {"wrong"}}).Expect(t, http.StatusForbidden)
+	admin.Post(t, consoleAdmin+"/switch", url.Values{"to": {"off"}, "confirmed": {"yes"}, "csrf": {"wrong"}}).Expect(t,
+		http.StatusForbidden)
 	g.Browser(t).Post(t, consoleAdmin+"/switch", off).Expect(t, http.StatusOK, "Sign in")
 	gt.Same(t, consoleConfig(t, g).Enabled, true)
 
 	t.Log("apps and keys are disconnected, and the server is switched off but not on")
 	list.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Disconnected Test app")
-	gt.Lacks(t, person.Get(t, signinKeys).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "no longer works").Text(), "Make a key")
+	gt.Lacks(t, person.Get(t, signinKeys).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK,
+		"no longer works").Text(), "Make a key")
 	for _, ended := range []*gt.App{app, key} {
 		ended.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized)
 	}
-	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK, "The server is off", down)
+	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK,
+		"The server is off", down)
 	admin.Post(t, consoleAdmin+"/switch", url.Values{"to": {"on"}}).Expect(t, http.StatusServiceUnavailable)
 	tap.Inject(nil)
 	kept.Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
-	gt.Lacks(t, admin.Get(t, consoleAdmin).Submit(t, "Switch on", nil).Expect(t, http.StatusOK, "The server is on").Text(), down)
+	gt.Lacks(t, admin.Get(t, consoleAdmin).Submit(t, "Switch on", nil).Expect(t, http.StatusOK,
+		"The server is on").Text(), down)
 	kept.Tools(t)
 }
 
@@ -73,5 +78,6 @@ func TestConsoleOnOdoosHostSwitchesOffWhileOdooIsDown(t *testing.T) {
 	user, admin := g.Odoo.NewUser(t, "base.group_system"), g.Browser(t)
 	admin.SignIn(t, user.Login, user.NewAPIKey(t))
 	tap.BadGateway("")
-	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK, "The server is off")
+	admin.Get(t, consoleAdmin).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK,
+		"The server is off")
 }

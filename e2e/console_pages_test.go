@@ -42,16 +42,25 @@ func consoleSignIn(b *browsertest.Browser, user *odootest.User) {
 func consoleFillLog(t *testing.T, g *gatewaytest.Gateway) {
 	t.Helper()
 	n := 0
-	for hoursAgo, calls := range []int{14, 22, 31, 26, 17, 29, 37, 33, 21, 9, 3, 0, 1, 0, 0, 2, 0, 4, 8, 15, 23, 28, 19, 12} {
+	for hoursAgo, calls := range []int{
+		14, 22, 31, 26, 17, 29, 37, 33, 21, 9, 3, 0, 1, 0, 0, 2, 0, 4, 8, 15, 23, 28, 19, 12,
+	} {
 		for range calls {
 			n++
 			entry := store.LogEntry{
-				Time: time.Now().Add(-time.Duration(hoursAgo) * time.Hour), Event: "model_access", Outcome: "ok", UserID: 1, Tool: "search_records",
-				Login: []string{"demo", "sales", "demo", "admin", "sales", "demo", "demo"}[n%7], App: []string{"Claude", "ChatGPT", "Claude", "Cursor", "Claude", "ChatGPT"}[n%6],
-				Model: []string{"sale.order", "res.partner", "sale.order", "crm.lead", "res.partner", "sale.order", "product.product", "sale.order"}[n%8],
+				Time: time.Now().Add(-time.Duration(hoursAgo) * time.Hour), Event: "model_access", Outcome: "ok",
+				UserID: 1, Tool: "search_records",
+				Login: []string{
+					"demo", "sales", "demo", "admin", "sales", "demo", "demo",
+				}[n%7], App: []string{"Claude", "ChatGPT", "Claude", "Cursor", "Claude", "ChatGPT"}[n%6],
+				Model: []string{
+					"sale.order", "res.partner", "sale.order", "crm.lead", "res.partner", "sale.order",
+					"product.product", "sale.order",
+				}[n%8],
 			}
 			if n%13 == 0 {
-				entry.Event, entry.Outcome, entry.Detail = "permission_denied", "denied", "Your access groups do not allow reading "+entry.Model+"."
+				entry.Event, entry.Outcome, entry.Detail = "permission_denied", "denied",
+					"Your access groups do not allow reading "+entry.Model+"."
 			} else if n%59 == 0 {
 				entry.Event, entry.Outcome = "error", "invalid"
 			}

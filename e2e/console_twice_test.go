@@ -39,14 +39,16 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		g.App(key).Tools(t)
 		gt.Same(t, listed(t, signinKeys, "Nightly"), 1)
 		var stored []byte
-		gt.Must(t, g.SQL(t).QueryRowContext(t.Context(), `SELECT answer FROM forms WHERE length(answer) > 0 AND next = ''`).Scan(&stored))
+		gt.Must(t, g.SQL(t).QueryRowContext(t.Context(),
+			`SELECT answer FROM forms WHERE length(answer) > 0 AND next = ''`).Scan(&stored))
 		gt.Lacks(t, string(stored), key, `"body"`)
 
 		list := person.Get(t, signinKeys)
 		for _, answer := range twiceTapped(t, list, "Disconnect", nil) {
 			answer.Expect(t, http.StatusOK, "Make a key")
 		}
-		list.Submit(t, "Disconnect", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusOK, "had ended already")
+		list.Submit(t, "Disconnect", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusOK,
+			"had ended already")
 		gt.Lacks(t, form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent).Body, key)
 		gt.Same(t, listed(t, signinKeys, "Nightly"), 0)
 
@@ -74,7 +76,9 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 
 	t.Run("a note is saved once, unless a script posts it without a page", func(t *testing.T) {
 		const memory = "/mcp/console/memory"
-		fields := url.Values{"id": {"0"}, "text": {"Quote in euros"}, "form_id": {person.Get(t, memory).Field("form_id")}}
+		fields := url.Values{
+			"id": {"0"}, "text": {"Quote in euros"}, "form_id": {person.Get(t, memory).Field("form_id")},
+		}
 		oauthAtOnce(3, func() gt.Response { return person.Post(t, memory, fields).Expect(t, http.StatusOK).Response })
 		gt.Same(t, oauthRows(t, g, "memories"), 1)
 		fields.Del("form_id")

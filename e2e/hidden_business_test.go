@@ -11,7 +11,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// business is a product that was bought, stocked, sold and invoiced, as people do it in Odoo, at prices that nothing else has.
+// business is a product that was bought, stocked, sold and invoiced, as people do it in Odoo,
+// at prices that nothing else has.
 type business struct {
 	*reader
 	key string
@@ -60,13 +61,15 @@ func presetModels() []string {
 func newManager(t *testing.T) (r *reader, key string) {
 	t.Helper()
 	g := gt.Start(t, presetPolicy(t, ""))
-	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_manager", "account.group_account_readonly",
+	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_manager",
+		"account.group_account_readonly",
 		"stock.group_stock_manager", "purchase.group_purchase_manager", "project.group_project_manager")
 	key = gt.NewKey(t, user)
 	return &reader{g.App(key), g, user, g.Odoo.Admin(), "T" + rand.Text()[:10]}, key
 }
 
-// newBusiness must run before t.Parallel: it prints, and Odoo 14 garbles an invoice whose creation clashes with another.
+// newBusiness must run before t.Parallel: it prints, and Odoo 14 garbles an invoice whose creation clashes with
+// another.
 func newBusiness(t *testing.T) *business {
 	t.Helper()
 	b := &business{}
@@ -111,8 +114,10 @@ func (b *business) stock(t *testing.T) {
 	goods := gt.Args{
 		"name": b.tag + " Lamp", "type": "product", "standard_price": plantedCost, "list_price": plantedListPrice,
 		"invoice_policy": "order",
-		"categ_id":       b.admin.Create(t, "product.category", gt.Args{"name": b.tag, "property_valuation": "real_time"}),
-		"seller_ids":     []any{[]any{0, 0, gt.Args{"name": b.vendor, "price": plantedVendorPrice}}},
+		"categ_id": b.admin.Create(t, "product.category", gt.Args{
+			"name": b.tag, "property_valuation": "real_time",
+		}),
+		"seller_ids": []any{[]any{0, 0, gt.Args{"name": b.vendor, "price": plantedVendorPrice}}},
 	}
 	if b.modern() {
 		goods["type"], goods["is_storable"] = "consu", true
@@ -130,9 +135,12 @@ func (b *business) stock(t *testing.T) {
 func (b *business) transfer(t *testing.T, picking int64, quantity int) {
 	t.Helper()
 	if !b.modern() {
-		b.admin.Write(t, "stock.move", b.linked(t, "stock.picking", picking, "move_lines")[0], gt.Args{"quantity_done": quantity})
+		b.admin.Write(t, "stock.move", b.linked(t, "stock.picking", picking, "move_lines")[0],
+			gt.Args{"quantity_done": quantity})
 	}
-	b.admin.Call(t, nil, "stock.picking", "button_validate", []any{[]int64{picking}}, gt.Args{"context": gt.Args{"skip_sms": true}})
+	b.admin.Call(t, nil, "stock.picking", "button_validate", []any{[]int64{picking}}, gt.Args{
+		"context": gt.Args{"skip_sms": true},
+	})
 	gt.Same(t, b.admin.Read(t, "stock.picking", picking, "state")["state"], "done")
 }
 
@@ -146,7 +154,9 @@ func (b *business) sell(t *testing.T) {
 	})
 	b.sale = b.admin.Create(t, "sale.order", gt.Args{
 		"partner_id": b.customer, "opportunity_id": b.lead, "team_id": team,
-		"order_line": []any{[]any{0, 0, gt.Args{"product_id": b.goods, "product_uom_qty": sold + 2, "price_unit": plantedSalePrice}}},
+		"order_line": []any{
+			[]any{0, 0, gt.Args{"product_id": b.goods, "product_uom_qty": sold + 2, "price_unit": plantedSalePrice}},
+		},
 	})
 	b.quoted = b.amounts(t, "sale.order", b.sale, "amount_total")[0]
 	b.mail(t, "sale.order", b.sale, b.gateway.Odoo.Ref(t, "sale.email_template_edi_sale"))
@@ -164,13 +174,14 @@ func (b *business) bill(t *testing.T) {
 		taxes = "tax_ids"
 	}
 	// Create Invoice would start from the order's price, and leave that total in the invoice's history.
-	b.invoice = b.admin.Create(t, "account.move", gt.Args{"move_type": "out_invoice", "partner_id": b.customer, "invoice_line_ids": []any{
-		[]any{0, 0, gt.Args{
-			"product_id": b.goods, "quantity": sold, "price_unit": plantedInvoicePrice,
-			"sale_line_ids": []any{[]any{6, 0, lines}},
-			"tax_ids":       []any{[]any{6, 0, b.linked(t, "sale.order.line", lines[0], taxes)}},
-		}},
-	}})
+	b.invoice = b.admin.Create(t, "account.move",
+		gt.Args{"move_type": "out_invoice", "partner_id": b.customer, "invoice_line_ids": []any{
+			[]any{0, 0, gt.Args{
+				"product_id": b.goods, "quantity": sold, "price_unit": plantedInvoicePrice,
+				"sale_line_ids": []any{[]any{6, 0, lines}},
+				"tax_ids":       []any{[]any{6, 0, b.linked(t, "sale.order.line", lines[0], taxes)}},
+			}},
+		}})
 	b.press(t, "account.move", b.invoice, "action_post")
 	if b.modern() {
 		b.dialog(t, "account.move", b.invoice, "account.move.send.wizard", "action_send_and_print",
@@ -178,7 +189,8 @@ func (b *business) bill(t *testing.T) {
 	} else {
 		b.mail(t, "account.move", b.invoice, b.gateway.Odoo.Ref(t, "account.email_template_edi_invoice"))
 	}
-	b.dialog(t, "account.move", b.invoice, "account.payment.register", "action_create_payments", gt.Args{"amount": plantedPayment})
+	b.dialog(t, "account.move", b.invoice, "account.payment.register",
+		"action_create_payments", gt.Args{"amount": plantedPayment})
 }
 
 func (r *reader) dialog(t *testing.T, model string, id int64, dialog, method string, values gt.Args) {
@@ -193,7 +205,8 @@ func (r *reader) dialog(t *testing.T, model string, id int64, dialog, method str
 func (r *reader) mail(t *testing.T, model string, id, template int64) {
 	t.Helper()
 	if r.gateway.Odoo.Major < 19 {
-		r.admin.Call(t, nil, model, "message_post_with_template", []any{[]int64{id}, template}, gt.Args{"message_type": "comment"})
+		r.admin.Call(t, nil, model, "message_post_with_template", []any{[]int64{id}, template},
+			gt.Args{"message_type": "comment"})
 		return
 	}
 	r.dialog(t, model, id, "mail.compose.message", "action_send_mail",

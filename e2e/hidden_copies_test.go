@@ -74,7 +74,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	t.Run("an order's total", func(t *testing.T) {
 		hide("sale.order: {hide: [amount_total]}")
 		b.agrees(t, "sale.order", b.sale, "state", "invoice_status")
-		b.agrees(t, "sale.order.line", line, "product_uom_qty", "qty_delivered", "qty_invoiced", "qty_to_invoice", "discount")
+		b.agrees(t, "sale.order.line", line, "product_uom_qty", "qty_delivered", "qty_invoiced", "qty_to_invoice",
+			"discount")
 		b.agrees(t, "product.product", b.goods, "lst_price", "standard_price", "sales_count")
 		b.agrees(t, "account.move", b.invoice, "amount_total")
 		b.expectSum(t, "sale.report", "product_uom_qty", sold)
@@ -93,7 +94,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		b.Call(t, "read_attachment", fileOf("account.move", b.invoice))
 		hide("account.move: {hide: [amount_total]}")
 		b.agrees(t, "account.move", b.invoice, "name", "state", "payment_state", "invoice_date_due")
-		gt.Same(t, b.find(t, "account.move", []int64{b.invoice}, []any{"payment_state", "=", "partial"}), []int64{b.invoice})
+		gt.Same(t, b.find(t, "account.move", []int64{b.invoice}, []any{"payment_state", "=", "partial"}),
+			[]int64{b.invoice})
 		b.agrees(t, "sale.order", b.sale, "amount_total", "invoice_status")
 		b.agrees(t, "sale.order.line", line, "price_unit", "qty_invoiced")
 		b.expectSum(t, "account.invoice.report", "quantity", sold)
@@ -127,7 +129,8 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	})
 
 	t.Run("a report's other columns", func(t *testing.T) {
-		hide("sale.order: {hide: [user_id]}, res.partner: {hide: [country_id]}, account.move: {hide: [invoice_date_due]}")
+		hide("sale.order: {hide: [user_id]}, res.partner: {hide: [country_id]}, account.move: {hide: " +
+			"[invoice_date_due]}")
 		for model, column := range map[string]string{
 			"sale.report": "user_id", "purchase.report": "country_id", "account.invoice.report": "invoice_date_due",
 		} {
@@ -179,12 +182,14 @@ func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
 	invoice := c.invoice(t, c.contact(t))
 	due := c.admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)
 	c.allow(t, "write, actions",
-		"account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: [action_create_payments]}")
+		"account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: "+
+			"[action_create_payments]}")
 	pay := changesAction("account.move", invoice, "action_create_payments")
 	c.do(t, "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 12.25}), "12.25")
 
 	rest := c.propose(t, "call_model_method", pay)
-	if amount := anyFormat(due - 12.25); !amount.MatchString(c.page(t, rest).Text()) || amount.MatchString(gt.JSON(t, rest)) {
+	if amount := anyFormat(due - 12.25); !amount.MatchString(c.page(t, rest).Text()) ||
+		amount.MatchString(gt.JSON(t, rest)) {
 		t.Errorf("only the person must see what is due: %+v, and on the page: %s", rest, c.page(t, rest).Text())
 	}
 }
@@ -204,7 +209,8 @@ func TestHiddenValuesInMail(t *testing.T) {
 		subject, body = "For {{ object.partner_id.ref }}", `<p>Your number is <t t-out="object.partner_id.ref"/>.</p>`
 	}
 	template := r.admin.Create(t, "mail.template", gt.Args{
-		"name": r.tag, "model_id": r.gateway.Odoo.Ref(t, "stock.model_stock_picking"), "subject": subject, "body_html": body,
+		"name": r.tag, "model_id": r.gateway.Odoo.Ref(t,
+			"stock.model_stock_picking"), "subject": subject, "body_html": body,
 	})
 	defer r.admin.Call(t, nil, "mail.template", "unlink", []any{[]int64{template}}, nil)
 	r.mail(t, "stock.picking", picking, template)
@@ -230,7 +236,8 @@ func TestHiddenValuesInMail(t *testing.T) {
 
 	r.gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [ref]}"))
 	chatter, messages := r.Call(t, "get_messages", history), r.Call(t, "search_records", direct)
-	gt.Contains(t, chatter, "2.5 m wide", "Thanks. You wrote: ", "[hidden]", "a template for them quotes a hidden field")
+	gt.Contains(t, chatter, "2.5 m wide", "Thanks. You wrote: ", "[hidden]",
+		"a template for them quotes a hidden field")
 	gt.Contains(t, messages, "2.5 m wide", "Emails that may quote hidden fields are left out")
 	linked := r.Call(t, "get_record", changesWith(history, "fields", "message_ids.body,message_ids.subject"))
 	gt.Lacks(t, chatter+messages+linked, "OLD-", "NEW-")
@@ -246,8 +253,11 @@ func TestHiddenValueInTheErrorOfAToolThatOnlyReads(t *testing.T) {
 		"code": `raise UserError("%s in %s is barred." % (record.vat, record.city))`,
 	})
 	c.g.Apply(t, changesPolicy+fmt.Sprintf(
-		"custom_tools: [{name: check, description: Check., action_id: %d, model: res.partner, read_only: true, groups: [Sales]}]", check))
-	contact := c.admin.Create(t, "res.partner", gt.Args{"name": changesName("Taxed"), "city": "Lyon", "vat": "FR23334175221"})
+		"custom_tools: [{name: check, description: Check., action_id: %d, model: res.partner, read_only: true, "+
+			"groups: [Sales]}]", check))
+	contact := c.admin.Create(t, "res.partner", gt.Args{
+		"name": changesName("Taxed"), "city": "Lyon", "vat": "FR23334175221",
+	})
 	gt.Same(t, c.Refused(t, "check", gt.Args{"record_ids": contact}), "Odoo refused: [hidden] in Lyon is barred.")
 }
 
@@ -259,7 +269,8 @@ func TestConsoleProposesToHideLookalikes(t *testing.T) {
 	gt.Lacks(t, page.Text(), "Also hidden", "Hide too")
 
 	page = page.Submit(t, "Save", url.Values{"hide": {"standard_price"}}).Expect(t, http.StatusOK)
-	gt.Contains(t, page.Text(), "With Cost", "the value of stock", "A vendor's price is often", "Purchase Order Line", "vendor's bill")
+	gt.Contains(t, page.Text(), "With Cost", "the value of stock", "A vendor's price is often", "Purchase Order Line",
+		"vendor's bill")
 	prices := gt.Args{"model": "product.supplierinfo", "fields": "price"}
 	r.Call(t, "search_records", prices)
 

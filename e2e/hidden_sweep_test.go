@@ -32,7 +32,8 @@ func anyFormat(amounts ...float64) *regexp.Regexp {
 			continue
 		}
 		whole, cents, _ := strings.Cut(strconv.FormatFloat(amount, 'f', 2, 64), ".")
-		forms = append(forms, strings.Join(strings.Split(whole, ""), `(?:[.,'\p{Z}]|&nbsp;)?`)+"[.,]"+strings.TrimSuffix(cents, "0")+"0*")
+		forms = append(forms,
+			strings.Join(strings.Split(whole, ""), `(?:[.,'\p{Z}]|&nbsp;)?`)+"[.,]"+strings.TrimSuffix(cents, "0")+"0*")
 	}
 	return regexp.MustCompile(`(?:^|\D)(?:` + strings.Join(forms, "|") + `)(?:\D|$)`)
 }
@@ -50,13 +51,19 @@ func (b *business) planted(t *testing.T) []planted {
 		{
 			"product.template", "standard_price", priced(plantedCost, (plantedInvoicePrice-plantedCost)*sold),
 			[]string{
-				"stock.quant search_records", "stock.quant read", "account.move.line search_records", "product.product export_records",
+				"stock.quant search_records", "stock.quant read", "account.move.line search_records",
+				"product.product export_records",
 			},
 		},
-		{"product.product", "lst_price", priced(plantedListPrice), []string{"product.template search_records", "product.product resource"}},
+		{
+			"product.product", "lst_price", priced(plantedListPrice), []string{
+				"product.template search_records", "product.product resource",
+			},
+		},
 		{"product.supplierinfo", "price", priced(plantedVendorPrice), []string{"product.supplierinfo search_read"}},
 		{
-			"sale.order", "amount_total", priced(plantedSalePrice, append(b.amounts(t, "sale.order", b.sale, totals...), b.quoted)...),
+			"sale.order", "amount_total", priced(plantedSalePrice,
+				append(b.amounts(t, "sale.order", b.sale, totals...), b.quoted)...),
 			[]string{
 				"sale.order get_messages", "sale.order get_record", "sale.report read_group",
 				"crm.lead search_records", "mail.message search_records",
@@ -71,7 +78,8 @@ func (b *business) planted(t *testing.T) []planted {
 			},
 		},
 		{
-			"purchase.order", "amount_total", priced(plantedPurchasePrice, b.amounts(t, "purchase.order", b.purchase, totals...)...),
+			"purchase.order", "amount_total", priced(plantedPurchasePrice,
+				b.amounts(t, "purchase.order", b.purchase, totals...)...),
 			[]string{"purchase.order get_messages", "purchase.report search_records", "stock.move search_records"},
 		},
 		{"crm.lead", "expected_revenue", anyFormat(plantedRevenue), []string{"crm.lead aggregate_records"}},
@@ -127,7 +135,8 @@ func (p planted) expectNowhere(t *testing.T, answers []sweptAnswer) {
 	t.Helper()
 	for _, answer := range answers {
 		if at := p.pattern.FindStringIndex(answer.text); at != nil {
-			t.Errorf("%s shows through %s of %s: …%.200s", p.fields, answer.route, answer.model, answer.text[max(0, at[0]-120):])
+			t.Errorf("%s shows through %s of %s: …%.200s", p.fields, answer.route, answer.model,
+				answer.text[max(0, at[0]-120):])
 		}
 	}
 }
@@ -154,7 +163,8 @@ func (b *business) expectNoOracle(t *testing.T, value planted, open []sweptAnswe
 				"aggregate_records": {{"groupby": field}, {"aggregates": field + ":max"}},
 			}
 			// A name is neither stored nor hidden: Odoo is asked for one without the value.
-			if isName := field == "display_name" || strings.HasSuffix(field, "_id"); isName || len(b.find(t, answer.model, ids)) == 0 {
+			if isName := field == "display_name" || strings.HasSuffix(field, "_id"); isName ||
+				len(b.find(t, answer.model, ids)) == 0 {
 				continue
 			}
 			for tool, calls := range uses {
@@ -189,7 +199,9 @@ func (b *business) records(t *testing.T) map[string]sweptModel {
 			Type  string
 			Store any
 		}
-		if b.user.Try(t, &fields, model, "fields_get", []any{}, gt.Args{"attributes": []string{"type", "store"}}) != nil {
+		if b.user.Try(t, &fields, model, "fields_get", []any{}, gt.Args{
+			"attributes": []string{"type", "store"},
+		}) != nil {
 			continue // another version has it
 		}
 		domain := among(0)
@@ -200,8 +212,11 @@ func (b *business) records(t *testing.T) map[string]sweptModel {
 			domain = gt.Decode[[]any](t, strings.ReplaceAll(gt.JSON(t, documents), "res_model", "model"))
 		case model == "account.move":
 			domain = []any{"|", []any{"partner_id", "=", b.customer}, []any{"line_ids.product_id", "=", b.goods}}
-		case fields["partner_id"].Store == true && fields["product_id"].Store == true && model != "product.supplierinfo":
-			domain = []any{"|", []any{"partner_id", "in", []int64{b.customer, b.vendor}}, []any{"product_id", "=", b.goods}}
+		case fields["partner_id"].Store == true && fields["product_id"].Store == true &&
+			model != "product.supplierinfo":
+			domain = []any{
+				"|", []any{"partner_id", "in", []int64{b.customer, b.vendor}}, []any{"product_id", "=", b.goods},
+			}
 		case model == "product.supplierinfo":
 			domain = []any{[]any{"product_tmpl_id.name", "ilike", b.tag}}
 		case fields["product_id"].Store == true:
@@ -251,9 +266,12 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 		if len(shown) == 0 {
 			continue
 		}
-		export := libraryLinkOf(t, b.App, "export_records", gt.Args{"model": model, "domain": domain, "fields": "__all__", "format": "csv"})
+		export := libraryLinkOf(t, b.App, "export_records", gt.Args{
+			"model": model, "domain": domain, "fields": "__all__", "format": "csv",
+		})
 		keep("export_records", export.open(t, b.App).Expect(t, http.StatusOK).Body)
-		keep("resource", b.Request(t, "resources/read", gt.Args{"uri": fmt.Sprintf("odoo://%s/record/%d", model, shown[0])}).Body)
+		keep("resource",
+			b.Request(t, "resources/read", gt.Args{"uri": fmt.Sprintf("odoo://%s/record/%d", model, shown[0])}).Body)
 		keep("search_read", b.execute(t, model, "search_read", domain))
 		keep("read", b.execute(t, model, "read", shown))
 		for _, id := range shown[:min(len(shown), 3)] {
@@ -261,7 +279,8 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 			if !swept.chatter {
 				continue
 			}
-			for _, file := range attachmentLine.FindAllStringSubmatch(call("get_messages", gt.Args{"record_id": id}), -1) {
+			for _, file := range attachmentLine.FindAllStringSubmatch(call("get_messages", gt.Args{"record_id": id}),
+				-1) {
 				text, _ := b.Try(t, "read_attachment", gt.Args{"attachment_id": file[1]})
 				keep("read_attachment", text)
 			}
@@ -287,7 +306,8 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 func (b *business) execute(t *testing.T, model, method string, args ...any) string {
 	t.Helper()
 	call := "<methodCall><methodName>execute_kw</methodName><params>"
-	for _, param := range gt.Decode[[]any](t, gt.JSON(t, []any{b.gateway.Odoo.DB, b.user.ID, b.key, model, method, args})) {
+	for _, param := range gt.Decode[[]any](t,
+		gt.JSON(t, []any{b.gateway.Odoo.DB, b.user.ID, b.key, model, method, args})) {
 		call += "<param>" + xmlValue(param) + "</param>"
 	}
 	legacy := b.At(b.gateway.URL+"/mcp/xmlrpc/object").With("Content-Type", "text/xml")

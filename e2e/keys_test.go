@@ -22,9 +22,16 @@ func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
 		end    func(*testing.T, *odootest.User)
 		status int
 	}{
-		"taken out of the group": {func(t *testing.T, u *odootest.User) { g.Odoo.RemoveFromGroup(t, u, group) }, http.StatusForbidden},
-		"keys deleted":           {func(t *testing.T, u *odootest.User) { u.DeleteAPIKeys(t) }, http.StatusUnauthorized},
-		"key replaced":           {func(t *testing.T, u *odootest.User) { u.DeleteAPIKeys(t); u.NewAPIKey(t) }, http.StatusUnauthorized},
+		"taken out of the group": {func(t *testing.T, u *odootest.User) {
+			g.Odoo.RemoveFromGroup(t, u, group)
+		}, http.StatusForbidden},
+		"keys deleted": {
+			func(t *testing.T, u *odootest.User) { u.DeleteAPIKeys(t) }, http.StatusUnauthorized,
+		},
+		"key replaced": {func(t *testing.T, u *odootest.User) {
+			u.DeleteAPIKeys(t)
+			u.NewAPIKey(t)
+		}, http.StatusUnauthorized},
 		"archived": {func(t *testing.T, u *odootest.User) {
 			g.Odoo.Admin().Write(t, "res.users", u.ID, gt.Args{"active": false})
 		}, http.StatusUnauthorized},

@@ -55,7 +55,9 @@ func newScript(t *testing.T, options ...gt.Option) *script {
 
 func (s *script) call(t *testing.T, url, method string, params ...any) (answer scriptAnswer) {
 	t.Helper()
-	gt.Must(t, s.send.Encode(gt.Args{"url": url, "method": method, "params": append([]any{}, params...), "address": s.Header.Get("X-Forwarded-For")}))
+	gt.Must(t, s.send.Encode(gt.Args{
+		"url": url, "method": method, "params": append([]any{}, params...), "address": s.Header.Get("X-Forwarded-For"),
+	}))
 	gt.Must(t, s.read.Decode(&answer))
 	return answer
 }
@@ -77,7 +79,8 @@ func (s *script) object(t *testing.T, call string, args ...any) scriptAnswer {
 
 func (s *script) signIn(t *testing.T) {
 	t.Helper()
-	answer := s.call(t, s.gateway.URL+"/mcp/xmlrpc/common", "authenticate", s.gateway.Odoo.DB, s.user.Login, s.key, gt.Args{})
+	answer := s.call(t, s.gateway.URL+"/mcp/xmlrpc/common", "authenticate", s.gateway.Odoo.DB, s.user.Login, s.key,
+		gt.Args{})
 	gt.Same(t, answer, scriptAnswer{Value: fmt.Sprint(s.user.ID)})
 }
 
@@ -93,7 +96,9 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 	t.Parallel()
 	s := newScript(t)
 	o := s.gateway.Odoo
-	customer := s.partner(t, "Müller & <Söhne>", gt.Args{"vat": "V" + s.tag, "image_1920": readingPixel, "partner_latitude": 51.25})
+	customer := s.partner(t, "Müller & <Söhne>", gt.Args{
+		"vat": "V" + s.tag, "image_1920": readingPixel, "partner_latitude": 51.25,
+	})
 	gone := s.partner(t, "Gone", gt.Args{"active": false})
 	order := s.order(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 21:30:00"}, s.product(t), 10)
 	s.signIn(t)
@@ -106,16 +111,23 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 		`"res.partner", "search", [` + both + `], {"context":{"active_test":false}}`,
 		`"res.partner", "search", [[["type","=","no such type"]]]`,
 		`"res.partner", "search_count", [["|",["city","=","Lyon"],["country_id.code","=","BE"],["id","<",2000]]]`,
-		`"res.partner", "search_read", [], {"domain":` + both + `,"fields":["name","email","is_company","parent_id","category_id","image_1920"]}`,
-		fmt.Sprintf(`"res.partner", "read", [[%d], ["image_1920","write_date"]], {"context":{"bin_size":true}}`, customer),
-		fmt.Sprintf(`"sale.order", "read", [%d], {"fields":["amount_untaxed","date_order","order_line","partner_id"]}`, order),
-		`"sale.order", "search_read", [[["date_order","<","2026-06-30 22:00:00"],["id","=",` + fmt.Sprint(order) + `]], ["name"]], {"limit":null}`,
+		`"res.partner", "search_read", [], {"domain":` + both +
+			`,"fields":["name","email","is_company","parent_id","category_id","image_1920"]}`,
+		fmt.Sprintf(`"res.partner", "read", [[%d], ["image_1920","write_date"]], {"context":{"bin_size":true}}`,
+			customer),
+		fmt.Sprintf(`"sale.order", "read", [%d], {"fields":["amount_untaxed","date_order","order_line","partner_id"]}`,
+			order),
+		`"sale.order", "search_read", [[["date_order","<","2026-06-30 22:00:00"],["id","=",` + fmt.Sprint(order) +
+			`]], ["name"]], {"limit":null}`,
 		`"sale.order", "fields_get", [["state","name","nothing"]], {"attributes":["type","string","selection"],"context":{"lang":"fr_FR"}}`,
-		`"sale.order", "read_group", [` + mine + `, ["amount_untaxed"], ["date_order:month"]], {"context":{"tz":"Europe/Bucharest"}}`,
-		`"sale.order", "read_group", [` + mine + `, ["most:max(amount_untaxed)"], ["partner_id","state"]], {"lazy":false,"orderby":"most desc"}`,
+		`"sale.order", "read_group", [` + mine +
+			`, ["amount_untaxed"], ["date_order:month"]], {"context":{"tz":"Europe/Bucharest"}}`,
+		`"sale.order", "read_group", [` + mine +
+			`, ["most:max(amount_untaxed)"], ["partner_id","state"]], {"lazy":false,"orderby":"most desc"}`,
 	}
 	if o.Major >= 19 {
-		calls = append(calls, `"sale.order", "formatted_read_group", [`+mine+`, ["partner_id"], ["amount_untaxed:sum","__count"]], {"order":"__count desc"}`)
+		calls = append(calls, `"sale.order", "formatted_read_group", [`+mine+
+			`, ["partner_id"], ["amount_untaxed:sum","__count"]], {"order":"__count desc"}`)
 	}
 	for _, call := range calls {
 		want := s.execute(t, o.URL+"/xmlrpc/2/object", "%s", call)
@@ -126,7 +138,8 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 
 	t.Run("a whole record does without the fields that Odoo refuses", func(t *testing.T) {
 		var names []string
-		for name, field := range gt.Decode[map[string]struct{ Type string }](t, s.object(t, `"res.partner", "fields_get", [], {"attributes":["type"]}`).Value) {
+		for name, field := range gt.Decode[map[string]struct{ Type string }](t,
+			s.object(t, `"res.partner", "fields_get", [], {"attributes":["type"]}`).Value) {
 			if field.Type != "binary" && field.Type != "html" {
 				names = append(names, name)
 			}
@@ -162,7 +175,9 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 		} {
 			t.Run(call, func(t *testing.T) { s.object(t, "%s", call).faults(t, 403) })
 		}
-		for _, name := range []string{"name_search", "export_data", "copy", "web_search_read", "action_confirm", "_read"} {
+		for _, name := range []string{
+			"name_search", "export_data", "copy", "web_search_read", "action_confirm", "_read",
+		} {
 			s.object(t, `"sale.order", %q, []`, name).faults(t, 404, "search_read")
 		}
 		s.object(t, `"res.partner", "search", [["|",["id","=",1]]]`).faults(t, 400)
@@ -170,22 +185,30 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 		gt.Same(t, s.object(t, `"res.partner", "search", [[["display_name","ilike","V%s"]]]`, s.tag).Value, "[]")
 		gt.Lacks(t, s.object(t, `"res.partner", "fields_get", []`).Value, `"vat": {`)
 		gt.Lacks(t, s.object(t, `"res.partner", "read_group", [%s, [], ["city"]]`, both).Value, "51.25")
-		named := s.object(t, `"res.partner", "read", [[%d], ["display_name"]], {"context":{"show_vat":true}}`, customer).Value
+		named := s.object(t, `"res.partner", "read", [[%d], ["display_name"]], {"context":{"show_vat":true}}`,
+			customer).Value
 		gt.Contains(t, named, s.tag)
 		gt.Lacks(t, named, "V"+s.tag)
-		closed := s.admin.Create(t, "ir.attachment", gt.Args{"name": s.tag, "res_model": "product.product", "res_id": s.product(t), "datas": readingPixel})
+		closed := s.admin.Create(t, "ir.attachment", gt.Args{
+			"name": s.tag, "res_model": "product.product", "res_id": s.product(t), "datas": readingPixel,
+		})
 		s.object(t, `"ir.attachment", "read", [[%d], ["datas"]]`, closed).faults(t, 403)
 		entry := s.gateway.Log(t)[0]
-		gt.Same(t, []string{entry.Event, entry.Tool, entry.Model}, []string{"permission_denied", "read", "ir.attachment"})
+		gt.Same(t, []string{
+			entry.Event, entry.Tool, entry.Model,
+		}, []string{"permission_denied", "read", "ir.attachment"})
 	})
 }
 
 func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 	t.Parallel()
 	s := newScript(t)
-	s.admin.Write(t, "res.users", s.user.ID, gt.Args{map[bool]string{true: "group_ids", false: "groups_id"}[s.gateway.Odoo.Major >= 19]: []any{
-		[]any{4, s.gateway.Odoo.Ref(t, "base.group_partner_manager"), 0}, []any{4, s.gateway.Odoo.Ref(t, "sales_team.group_sale_manager"), 0},
-	}})
+	s.admin.Write(t, "res.users", s.user.ID,
+		gt.Args{map[bool]string{true: "group_ids", false: "groups_id"}[s.gateway.Odoo.Major >= 19]: []any{
+			[]any{
+				4, s.gateway.Odoo.Ref(t, "base.group_partner_manager"), 0,
+			}, []any{4, s.gateway.Odoo.Ref(t, "sales_team.group_sale_manager"), 0},
+		}})
 	s.signIn(t)
 	named := func(name string) []int64 {
 		return s.admin.Search(t, "res.partner", []any{[]any{"name", "=", s.tag + name}})
@@ -203,11 +226,17 @@ func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 	gt.SameJSON(t, named(" Made"), "[%s]", id)
 	ids := s.object(t, `"res.partner", "create", [[{"name":"%s Listed"}]]`, s.tag).Value
 	gt.SameJSON(t, named(" Listed"), "%s", ids)
-	gt.Same(t, s.object(t, `"res.partner", "write", [[%s]], {"vals":{"city":"Ghent"}}`, id), scriptAnswer{Value: "true"})
+	gt.Same(t, s.object(t, `"res.partner", "write", [[%s]], {"vals":{"city":"Ghent"}}`, id),
+		scriptAnswer{Value: "true"})
 	gt.Same(t, s.admin.Read(t, "res.partner", named(" Made")[0], "city")["city"], "Ghent")
 
-	posted := s.object(t, `"res.partner", "message_post", [[%s]], {"body":"Hello","message_type":"comment","subtype_xmlid":"mail.mt_note"}`, id)
-	messages := s.admin.Search(t, "mail.message", []any{[]any{"model", "=", "res.partner"}, []any{"res_id", "=", named(" Made")[0]}, []any{"body", "ilike", "Hello"}})
+	posted := s.object(
+		t,
+		`"res.partner", "message_post", [[%s]], {"body":"Hello","message_type":"comment","subtype_xmlid":"mail.mt_note"}`, id,
+	)
+	messages := s.admin.Search(t, "mail.message", []any{
+		[]any{"model", "=", "res.partner"}, []any{"res_id", "=", named(" Made")[0]}, []any{"body", "ilike", "Hello"},
+	})
 	gt.SameJSON(t, messages, "[%s]", strings.Trim(posted.Value, "[]"))
 
 	order := s.order(t, gt.Args{"partner_id": named(" Made")[0]}, s.product(t), 1)
@@ -226,12 +255,17 @@ func TestLegacyDoor(t *testing.T) {
 	token := s.user.Login + ":" + s.key
 
 	get("/mcp/system/info", token).Expect(t, http.StatusOK, `"success":true`, `"db_name":"`+db)
-	get("/mcp/auth/validate", token).Expect(t, http.StatusOK, fmt.Sprintf(`"data":{"valid":true,"user_id":%d}`, s.user.ID))
+	get("/mcp/auth/validate", token).Expect(t, http.StatusOK,
+		fmt.Sprintf(`"data":{"valid":true,"user_id":%d}`, s.user.ID))
 	const rights = `"operations":{"read":true,"write":true,"create":true,"unlink":false}`
 	get("/mcp/models", token).Expect(t, http.StatusOK, `{"model":"res.partner","name":"Contact",`+rights)
-	get("/mcp/models/res.partner/access", token).Expect(t, http.StatusOK, `{"model":"res.partner","enabled":true,`+rights)
+	get("/mcp/models/res.partner/access", token).Expect(t, http.StatusOK,
+		`{"model":"res.partner","enabled":true,`+rights)
 	get("/mcp/models/res.users/access", token).Expect(t, http.StatusForbidden, `"success":false`, `"error":{"message":`)
-	for _, wrong := range []string{"", s.user.Login + ":" + s.user.Password, strings.TrimPrefix(g.Connect(t, s.user).Header.Get("Authorization"), "Bearer ")} {
+	for _, wrong := range []string{
+		"", s.user.Login + ":" + s.user.Password, strings.TrimPrefix(g.Connect(t, s.user).Header.Get("Authorization"),
+			"Bearer "),
+	} {
 		get("/mcp/auth/validate", wrong).Expect(t, http.StatusUnauthorized, `"success":false`)
 	}
 	s.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized) // accept_odoo_api_keys is still off
@@ -244,11 +278,14 @@ func TestLegacyDoor(t *testing.T) {
 	for _, path := range []string{"/mcp/xmlrpc/db", "/xmlrpc/db"} {
 		gt.Same(t, s.call(t, g.URL+path, "list").Value, `["`+db+`"]`)
 		gt.Same(t, s.call(t, g.URL+path, "db_exist", "other").Value, "false")
-		for _, name := range []string{"create_database", "drop", "dump", "restore", "duplicate_database", "change_admin_password"} {
+		for _, name := range []string{
+			"create_database", "drop", "dump", "restore", "duplicate_database", "change_admin_password",
+		} {
 			s.call(t, g.URL+path, name, "admin", "none").faults(t, 404)
 		}
 	}
-	s.At(object).Send(t, http.MethodPost, `<!DOCTYPE a [<!ENTITY b "c">]><methodCall/>`).Expect(t, http.StatusOK, "<int>400</int>", "DTD")
+	s.At(object).Send(t, http.MethodPost, `<!DOCTYPE a [<!ENTITY b "c">]><methodCall/>`).Expect(t, http.StatusOK,
+		"<int>400</int>", "DTD")
 
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, g.URL+"/odoo/res.partner/7", nil)
 	gt.Must(t, err)

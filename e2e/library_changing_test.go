@@ -43,7 +43,9 @@ func TestLibraryAttachFile(t *testing.T) {
 	g.Odoo.AddToGroup(t, r.user, "base.group_partner_manager")
 	partner := r.partner(t, "attach", gt.Args{})
 	attached := func() (files []string) {
-		for _, id := range r.admin.Search(t, "ir.attachment", []any{[]any{"res_model", "=", "res.partner"}, []any{"res_id", "=", partner}}) {
+		for _, id := range r.admin.Search(t, "ir.attachment", []any{
+			[]any{"res_model", "=", "res.partner"}, []any{"res_id", "=", partner},
+		}) {
 			file := r.admin.Read(t, "ir.attachment", id, "name", "datas")
 			content, err := base64.StdEncoding.DecodeString(file["datas"].(string))
 			gt.Must(t, err)
@@ -51,7 +53,10 @@ func TestLibraryAttachFile(t *testing.T) {
 		}
 		return files
 	}
-	args := gt.Args{"model": "res.partner", "record_id": partner, "filename": "C:\\tmp\\a\u202e.txt", "content_base64": "data:text/plain;base64,c2Fs\ndXQ"}
+	args := gt.Args{
+		"model": "res.partner", "record_id": partner, "filename": "C:\\tmp\\a\u202e.txt",
+		"content_base64": "data:text/plain;base64,c2Fs\ndXQ",
+	}
 	page := libraryPropose(t, r, "attach_file", args)
 	gt.Same(t, attached(), nil)
 	g.SignIn(t, r.user).Get(t, page).Submit(t, "Approve", nil)
@@ -60,7 +65,9 @@ func TestLibraryAttachFile(t *testing.T) {
 	upload := filepath.Join(t.TempDir(), "scan.txt")
 	gt.Must(t, os.WriteFile(upload, []byte("chosen"), 0o600))
 	b := browsertest.Start(t)
-	b.Open(g.URL + libraryPropose(t, r, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "contract.txt"}))
+	b.Open(g.URL + libraryPropose(t, r, "attach_file", gt.Args{
+		"model": "res.partner", "record_id": partner, "filename": "contract.txt",
+	}))
 	b.Fill("login", r.user.Login)
 	b.Fill("password", r.user.Password)
 	b.Click("Sign in")
@@ -69,9 +76,14 @@ func TestLibraryAttachFile(t *testing.T) {
 	b.Click("Approve")
 	gt.Same(t, attached(), []string{"contract.txt: chosen", "a.txt: salut"})
 
-	r.Refused(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "a", "content_base64": "plain words"}, "base64")
-	r.Refused(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "folder/"}, "filename")
-	r.Refused(t, "attach_file", gt.Args{"model": "sale.order", "record_id": r.order(t, gt.Args{"partner_id": partner}, 0), "filename": "a"}, "access groups")
+	r.Refused(t, "attach_file", gt.Args{
+		"model": "res.partner", "record_id": partner, "filename": "a", "content_base64": "plain words",
+	}, "base64")
+	r.Refused(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "folder/"},
+		"filename")
+	r.Refused(t, "attach_file", gt.Args{
+		"model": "sale.order", "record_id": r.order(t, gt.Args{"partner_id": partner}, 0), "filename": "a",
+	}, "access groups")
 	g.ConnectReadOnly(t, r.user).Refused(t, "attach_file", args, "read-only")
 }
 
@@ -97,7 +109,8 @@ func TestLibraryFetchFileToField(t *testing.T) {
 	}
 
 	person := g.SignIn(t, r.user)
-	page := person.Get(t, libraryPropose(t, r, "fetch_file_to_field", args("res.partner", "image_1920"))).Expect(t, http.StatusOK, "pictures.example/logo.png")
+	page := person.Get(t, libraryPropose(t, r, "fetch_file_to_field", args("res.partner", "image_1920"))).Expect(t,
+		http.StatusOK, "pictures.example/logo.png")
 	preview := regexp.MustCompile(`<img[^>]* src="(/mcp/console/approvals/[^"]+)"`).FindStringSubmatch(page.Body)
 	if preview == nil {
 		t.Fatalf("the page has no preview: %s", page.Body)
@@ -109,7 +122,11 @@ func TestLibraryFetchFileToField(t *testing.T) {
 
 	r.Refused(t, "fetch_file_to_field", args("sale.order", "signature"), "access groups")
 	r.Refused(t, "fetch_file_to_field", args("res.partner", "name"), "cannot hold a file")
-	for _, narrower := range [][3]string{{"write]}", "write], hide: [image_1920]}", "hidden"}, {"[write, web]", "[write]", "web"}, {"[write, web]", "[web]", "write"}} {
+	for _, narrower := range [][3]string{
+		{
+			"write]}", "write], hide: [image_1920]}", "hidden",
+		}, {"[write, web]", "[write]", "web"}, {"[write, web]", "[web]", "write"},
+	} {
 		g.Apply(t, strings.Replace(libraryChangingPolicy, narrower[0], narrower[1], 1))
 		r.Refused(t, "fetch_file_to_field", args("res.partner", "image_1920"), narrower[2])
 	}

@@ -43,8 +43,11 @@ func TestLibraryExport(t *testing.T) {
 	g.Apply(t, "settings: {related_items: 1}")
 	customer := r.admin.Create(t, "res.partner", gt.Args{"name": "=HYPERLINK(1) " + r.tag})
 	product := r.product(t)
-	small := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-07-14 22:00:00", "validity_date": "2026-08-01"}, product, -1.5)
-	large := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-01-14 10:00:00", "validity_date": false}, product, 10, 20)
+	small := r.order(t, gt.Args{
+		"partner_id": customer, "date_order": "2026-07-14 22:00:00", "validity_date": "2026-08-01",
+	}, product, -1.5)
+	large := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-01-14 10:00:00", "validity_date": false},
+		product, 10, 20)
 	args := gt.Args{
 		"model": "sale.order", "domain": among(small, large), "order": "amount_total desc", "format": "CSV",
 		"fields": "partner_id,date_order,validity_date,amount_total,order_line.price_unit",
@@ -52,19 +55,28 @@ func TestLibraryExport(t *testing.T) {
 
 	link := libraryLinkOf(t, r.App, "export_records", args)
 	file := link.open(t, r.App).Expect(t, http.StatusOK)
-	gt.Same(t, file.Body, fmt.Sprintf("\ufeffid,partner_id,date_order,validity_date,amount_total,order_line.price_unit\n"+
-		"%d,'=HYPERLINK(1) %s,2026-01-14T12:00:00+02:00,,30,\"10, 20\"\n%d,'=HYPERLINK(1) %[2]s,2026-07-15T01:00:00+03:00,2026-08-01,-1.5,'-1.5\n", large, r.tag, small))
-	gt.Same(t, []any{link.Records, file.Header.Get("Content-Disposition"), file.Header.Get("X-Content-Type-Options")}, []any{2, "attachment; filename=" + link.Filename, "nosniff"})
+	gt.Same(t, file.Body,
+		fmt.Sprintf("\ufeffid,partner_id,date_order,validity_date,amount_total,order_line.price_unit\n"+
+			"%d,'=HYPERLINK(1) %s,2026-01-14T12:00:00+02:00,,30,\"10, 20\"\n%d,'=HYPERLINK(1) "+
+			"%[2]s,2026-07-15T01:00:00+03:00,2026-08-01,-1.5,'-1.5\n", large, r.tag, small))
+	gt.Same(t, []any{link.Records, file.Header.Get("Content-Disposition"), file.Header.Get("X-Content-Type-Options")},
+		[]any{2, "attachment; filename=" + link.Filename, "nosniff"})
 	entry := g.Log(t)[0]
 	gt.Same(t, []string{entry.Tool, entry.Model, entry.Detail}, []string{"download", "sale.order", "csv of 2 records"})
 
 	args["format"] = "xlsx"
-	book, err := excelize.OpenReader(strings.NewReader(libraryLinkOf(t, r.App, "export_records", args).open(t, r.App).Expect(t, http.StatusOK).Body))
+	book, err := excelize.OpenReader(
+		strings.NewReader(libraryLinkOf(t, r.App, "export_records", args).open(t, r.App).Expect(t, http.StatusOK).Body),
+	)
 	gt.Must(t, err)
 	rows, err := book.GetRows("Records")
 	gt.Must(t, err)
-	gt.Same(t, rows[2], []string{fmt.Sprint(small), "=HYPERLINK(1) " + r.tag, "2026-07-15 01:00:00", "2026-08-01", "-1.5", "-1.5"})
-	empty := libraryLinkOf(t, r.App, "export_records", gt.Args{"model": "res.partner", "domain": among(0), "fields": "name", "format": "csv"})
+	gt.Same(t, rows[2], []string{
+		fmt.Sprint(small), "=HYPERLINK(1) " + r.tag, "2026-07-15 01:00:00", "2026-08-01", "-1.5", "-1.5",
+	})
+	empty := libraryLinkOf(t, r.App, "export_records", gt.Args{
+		"model": "res.partner", "domain": among(0), "fields": "name", "format": "csv",
+	})
 	gt.Same(t, empty.open(t, r.App).Body, "\ufeffid,name\n")
 
 	// Only its user opens it.
@@ -77,7 +89,9 @@ func TestLibraryExport(t *testing.T) {
 
 	request, err := g.Store.DownloadRequest(t.Context(), path.Base(link.URL), r.user.ID, time.Now())
 	gt.Must(t, err)
-	gt.Must(t, g.Store.AddDownload(t.Context(), store.Download{ID: "old", UserID: r.user.ID, Request: request, ExpiresAt: time.Now()}, 100))
+	gt.Must(t, g.Store.AddDownload(t.Context(), store.Download{
+		ID: "old", UserID: r.user.ID, Request: request, ExpiresAt: time.Now(),
+	}, 100))
 	libraryLink{URL: g.URL + path.Dir(linkPath) + "/old"}.open(t, r.App).Expect(t, http.StatusNotFound, "expired")
 
 	// It obeys the policy of the moment.
@@ -96,25 +110,28 @@ func TestLibraryExportInBatches(t *testing.T) {
 	// This Odoo claims 100,001 products, and goes down after so many more reads of states, unless that is negative.
 	var readsLeft atomic.Int64
 	readsLeft.Store(-1)
-	r := newReader(t, libraryPolicy+"      res.country.state: {allow: [read]}\n", func(_ *server.Options, options *odoo.Options) {
-		proxy := httputil.NewSingleHostReverseProxy(options.URL)
-		proxy.Transport = &http.Transport{DisableKeepAlives: true}
-		flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			if strings.HasSuffix(request.URL.Path, "res.country.state/search_read") && readsLeft.Add(-1) == -1 {
-				w.WriteHeader(http.StatusServiceUnavailable)
-				return
-			}
-			if strings.HasSuffix(request.URL.Path, "product.product/search") {
-				fmt.Fprintf(w, `{"jsonrpc":"2.0","result":[%s1]}`, strings.Repeat("1,", 100_000))
-				return
-			}
-			proxy.ServeHTTP(w, request)
-		}))
-		t.Cleanup(flaky.Close)
-		options.Upstream = gt.ParseURL(t, flaky.URL)
-	})
+	r := newReader(t, libraryPolicy+"      res.country.state: {allow: [read]}\n",
+		func(_ *server.Options, options *odoo.Options) {
+			proxy := httputil.NewSingleHostReverseProxy(options.URL)
+			proxy.Transport = &http.Transport{DisableKeepAlives: true}
+			flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+				if strings.HasSuffix(request.URL.Path, "res.country.state/search_read") && readsLeft.Add(-1) == -1 {
+					w.WriteHeader(http.StatusServiceUnavailable)
+					return
+				}
+				if strings.HasSuffix(request.URL.Path, "product.product/search") {
+					fmt.Fprintf(w, `{"jsonrpc":"2.0","result":[%s1]}`, strings.Repeat("1,", 100_000))
+					return
+				}
+				proxy.ServeHTTP(w, request)
+			}))
+			t.Cleanup(flaky.Close)
+			options.Upstream = gt.ParseURL(t, flaky.URL)
+		})
 	app := r.gateway.Connect(t, r.user)
-	link := libraryLinkOf(t, app, "export_records", gt.Args{"model": "res.country.state", "fields": "code,name,country_id", "order": "id desc", "format": "csv"})
+	link := libraryLinkOf(t, app, "export_records", gt.Args{
+		"model": "res.country.state", "fields": "code,name,country_id", "order": "id desc", "format": "csv",
+	})
 	states := r.admin.Search(t, "res.country.state", nil)
 	if len(states) <= 1000 {
 		t.Fatalf("%d states fit in one batch", len(states))
@@ -146,27 +163,37 @@ func TestLibraryReports(t *testing.T) {
 	link := libraryLinkOf(t, app, "print_report", args)
 	gt.Same(t, link.Filename, r.admin.Read(t, "sale.order", order, "name")["name"].(string)+".pdf")
 	pdf := link.open(t, app).Expect(t, http.StatusOK)
-	gt.Same(t, []string{pdf.Header.Get("Content-Type"), pdf.Header.Get("Content-Disposition")}, []string{"application/pdf", "attachment; filename=" + link.Filename})
+	gt.Same(t, []string{
+		pdf.Header.Get("Content-Type"), pdf.Header.Get("Content-Disposition"),
+	}, []string{"application/pdf", "attachment; filename=" + link.Filename})
 	// Some builds of wkhtmltopdf draw the report's own font as outlines. Only the letters that it lacks are then text.
 	attached := gt.Args{"attachment_id": r.libraryAttach(t, "sale.order", order, "q.pdf", pdf.Body)}
 	gt.Contains(t, app.Call(t, "read_attachment", attached), "[Page 1 of 1]", "Ț", "ă", "Ș")
 	attached["page"] = 1
-	app.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": attached}).Expect(t, http.StatusOK, `"image/jpeg"`)
+	app.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": attached}).Expect(t, http.StatusOK,
+		`"image/jpeg"`)
 
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "print_report")
 	r.Refused(t, "print_report", args, "API key")
 	link.open(t, r.App).Expect(t, http.StatusForbidden, "API key")
 
 	foreign := r.admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": r.admin.ID})
-	app.Refused(t, "print_report", gt.Args{"model": "sale.order", "record_ids": []int64{order, foreign}, "report": args["report"]}, "no record")
+	app.Refused(t, "print_report", gt.Args{
+		"model": "sale.order", "record_ids": []int64{order, foreign}, "report": args["report"],
+	}, "no record")
 	app.Refused(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order}, "Choose one of")
-	app.Refused(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order, "report": "sale.report_saleorder_pro_forma"}, "do not allow")
+	app.Refused(t, "print_report", gt.Args{
+		"model": "sale.order", "record_ids": order, "report": "sale.report_saleorder_pro_forma",
+	}, "do not allow")
 	app.Refused(t, "print_report", gt.Args{"model": "res.partner", "record_ids": customer}, "no report on res.partner")
-	libraryLinkOf(t, app, "print_report", gt.Args{"model": "sale.order", "record_ids": order, "report": "sale.no_such_report"}).
+	libraryLinkOf(t, app, "print_report", gt.Args{
+		"model": "sale.order", "record_ids": order, "report": "sale.no_such_report",
+	}).
 		open(t, app).Expect(t, http.StatusServiceUnavailable, "could not print")
 
 	r.gateway.Apply(t, strings.Replace(libraryPolicy, ", sale.no_such_report", "", 1))
-	gt.Same(t, libraryLinkOf(t, app, "print_report", gt.Args{"model": "sale.order", "record_ids": order}).Filename, link.Filename)
+	gt.Same(t, libraryLinkOf(t, app, "print_report", gt.Args{"model": "sale.order", "record_ids": order}).Filename,
+		link.Filename)
 	r.gateway.Apply(t, readingPolicy)
 	link.open(t, app).Expect(t, http.StatusForbidden, "no report")
 }

@@ -32,7 +32,9 @@ func libraryHiding(model, fields string) string {
 
 func (r *reader) libraryAttach(t *testing.T, model string, id int64, name, content string) int64 {
 	t.Helper()
-	return r.admin.Create(t, "ir.attachment", gt.Args{"res_model": model, "res_id": id, "name": name, "datas": base64.StdEncoding.EncodeToString([]byte(content))})
+	return r.admin.Create(t, "ir.attachment", gt.Args{
+		"res_model": model, "res_id": id, "name": name, "datas": base64.StdEncoding.EncodeToString([]byte(content)),
+	})
 }
 
 type libraryExcerpt struct {
@@ -63,39 +65,59 @@ func TestLibraryAttachments(t *testing.T) {
 	partner := r.partner(t, "files", gt.Args{"image_1920": readingPixel})
 	read := func(id int64, offset int) libraryExcerpt {
 		t.Helper()
-		return gt.Decode[libraryExcerpt](t, r.Call(t, "read_attachment", gt.Args{"attachment_id": id, "offset": offset}))
+		return gt.Decode[libraryExcerpt](t,
+			r.Call(t, "read_attachment", gt.Args{"attachment_id": id, "offset": offset}))
 	}
 
 	table := r.libraryAttach(t, "res.partner", partner, "prices.csv", "name;price\r\nM\xfcller;1,50\r\n")
 	gt.Same(t, read(table, 0).Text, "name,price\nMüller,\"1,50\"\n")
 	gt.Contains(t, read(table, 0).Note, "windows-1252")
 	gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}),
-		fmt.Sprintf(`"attachments":[{"id":%d,"name":"prices.csv","mimetype":"text/csv","size":25,"uri":"odoo://attachment/%[1]d"}]`, table))
-	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner, "fields": "name"}), "attachments")
+		fmt.Sprintf(
+			`"attachments":[{"id":%d,"name":"prices.csv","mimetype":"text/csv","size":25,"uri":"odoo://attachment/%[1]d"}]`, table,
+		))
+	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner, "fields": "name"}),
+		"attachments")
 
 	long := strings.Repeat("șir lung de text\n", 3000)
 	id := r.libraryAttach(t, "res.partner", partner, "long.txt", long+"https://x.example/?access_token=abc123")
 	first := read(id, 0)
 	last := read(id, first.NextOffset)
-	gt.Same(t, []any{first.HasMore, last.HasMore, first.Text + last.Text}, []any{true, false, long + "https://x.example/?access_token=hidden"})
+	gt.Same(t, []any{
+		first.HasMore, last.HasMore, first.Text + last.Text,
+	}, []any{true, false, long + "https://x.example/?access_token=hidden"})
 	r.Refused(t, "read_attachment", gt.Args{"attachment_id": id, "offset": 1e6}, "offset")
 
 	pixel, err := base64.StdEncoding.DecodeString(readingPixel)
 	gt.Must(t, err)
 	picture := r.libraryAttach(t, "res.partner", partner, "photo", string(pixel))
-	r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": gt.Args{"attachment_id": picture}}).Expect(t, http.StatusOK, `"type":"image"`, `"image/png"`, readingPixel)
-	link := r.admin.Create(t, "ir.attachment", gt.Args{"res_model": "res.partner", "res_id": partner, "name": "site", "type": "url", "url": "https://x.example/a"})
+	r.Request(t, "tools/call", gt.Args{
+		"name": "read_attachment", "arguments": gt.Args{"attachment_id": picture},
+	}).Expect(t, http.StatusOK, `"type":"image"`, `"image/png"`, readingPixel)
+	link := r.admin.Create(t, "ir.attachment", gt.Args{
+		"res_model": "res.partner", "res_id": partner, "name": "site", "type": "url", "url": "https://x.example/a",
+	})
 	gt.Same(t, read(link, 0).URL, "https://x.example/a")
 	huge := r.libraryAttach(t, "res.partner", partner, "huge.bin", strings.Repeat("\x00", 20<<20+1))
 	r.Refused(t, "read_attachment", gt.Args{"attachment_id": huge}, "larger than 20 MiB")
 
 	// Odoo lets the user read these; policy does not.
 	lead := r.admin.Create(t, "crm.lead", gt.Args{"name": r.tag, "user_id": r.user.ID})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.libraryAttach(t, "crm.lead", lead, "a.txt", "x")}, "crm.lead", "access groups")
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.user.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="})}, "belongs to no record")
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.libraryAttach(t, "crm.lead", lead, "a.txt", "x")},
+		"crm.lead", "access groups")
+	r.Refused(t, "read_attachment", gt.Args{
+		"attachment_id": r.user.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="}),
+	}, "belongs to no record")
 	if r.gateway.Odoo.Major > 14 { // 14 itself shows no attachment that is a field's value
-		value := gt.Args{"attachment_id": r.admin.Search(t, "ir.attachment", []any{[]any{"res_model", "=", "res.partner"}, []any{"res_id", "=", partner}, []any{"res_field", "=", "image_1920"}})[0]}
-		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK, readingPixel)
+		value := gt.Args{
+			"attachment_id": r.admin.Search(t, "ir.attachment", []any{
+				[]any{
+					"res_model", "=", "res.partner",
+				}, []any{"res_id", "=", partner}, []any{"res_field", "=", "image_1920"},
+			})[0],
+		}
+		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK,
+			readingPixel)
 		r.gateway.Apply(t, libraryHiding("res.partner", "image_1920"))
 		r.Refused(t, "read_attachment", value, "hidden")
 	}
@@ -123,7 +145,8 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}), "attachments")
 	gt.Contains(t, libraryRead(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
 	r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"prompts":[]`)
-	gt.Lacks(t, strings.Join(r.Tools(t), " "), "attach", "messages", "export", "skill", "docs", "date", "menus", "resource")
+	gt.Lacks(t, strings.Join(r.Tools(t), " "), "attach", "messages", "export", "skill", "docs", "date", "menus",
+		"resource")
 }
 
 func TestLibraryResources(t *testing.T) {
@@ -172,7 +195,10 @@ func TestLibraryResources(t *testing.T) {
 
 	r.gateway.Apply(t, "access_groups: []")
 	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, `"resources":[]`)
-	for _, tool := range []string{"list_resource_templates", "list_menus", "search_docs", "read_attachment", "get_messages", "export_records", "list_skills"} {
+	for _, tool := range []string{
+		"list_resource_templates", "list_menus", "search_docs", "read_attachment", "get_messages", "export_records",
+		"list_skills",
+	} {
 		gt.Lacks(t, strings.Join(r.Tools(t), " "), tool)
 		r.Refused(t, tool, nil, "access groups")
 	}

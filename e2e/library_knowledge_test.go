@@ -37,15 +37,18 @@ model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
 	} {
 		best := search(query).Models[0]
 		model, field, _ := strings.Cut(want, " ")
-		if best.Model != model || !slices.Contains(best.Fields[:min(3, len(best.Fields))], struct{ Name string }{field}) {
+		if best.Model != model ||
+			!slices.Contains(best.Fields[:min(3, len(best.Fields))], struct{ Name string }{field}) {
 			t.Errorf("%q leads to %v, want %s", query, best, want)
 		}
 	}
-	gt.Contains(t, r.Call(t, "search_docs", gt.Args{"query": "date d'echeance des factures", "lang": "fr"}), `"invoice_date_due"`, "échéance")
+	gt.Contains(t, r.Call(t, "search_docs", gt.Args{"query": "date d'echeance des factures", "lang": "fr"}),
+		`"invoice_date_due"`, "échéance")
 	old := search("account.invoice")
 	gt.Same(t, old.Models[0].Model, "account.move")
 	gt.Contains(t, old.Note, "account.invoice is account.move")
-	gt.Same(t, r.Call(t, "search_docs", gt.Args{"query": "gig"}), `{"models":[{"model":"sale.order","name":"Sales Order","administrator_note":"We call these gigs."}]}`)
+	gt.Same(t, r.Call(t, "search_docs", gt.Args{"query": "gig"}),
+		`{"models":[{"model":"sale.order","name":"Sales Order","administrator_note":"We call these gigs."}]}`)
 	gt.Contains(t, search("xyzzy").Note, "Nothing matches")
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "security token"}), "access_token")
 
@@ -60,21 +63,28 @@ func TestLibraryMenusAndDates(t *testing.T) {
 	gt.Contains(t, best[0].(string), "Quotations")
 	rows := r.Table(t, "list_menus", nil).Rows
 	i := slices.IndexFunc(rows, func(row []any) bool { return row[0] == "Sales / Orders / Quotations" })
-	gt.Contains(t, rows[i][1].(string), r.gateway.Odoo.URL, fmt.Sprint("menu_id=", r.gateway.Odoo.Ref(t, "sale.menu_sale_quotations")),
+	gt.Contains(t, rows[i][1].(string), r.gateway.Odoo.URL,
+		fmt.Sprint("menu_id=", r.gateway.Odoo.Ref(t, "sale.menu_sale_quotations")),
 		fmt.Sprint(r.gateway.Odoo.Ref(t, "sale.action_quotations_with_onboarding")))
 	gt.Lacks(t, gt.JSON(t, rows), "Settings /")
 
 	// Clocks in Bucharest go forward on 29 March 2026.
-	month := r.Call(t, "compute_date", gt.Args{"expression": "last month", "from": "2026-03-31T22:30:00Z", "field": "date_order"})
-	gt.Same(t, month, `{"start":"2026-03-01","end":"2026-03-31","starts_at":"2026-03-01T00:00:00+02:00","ends_before":"2026-04-01T00:00:00+03:00",`+
-		`"time_zone":"Europe/Bucharest","domain":[["date_order",">=","2026-03-01"],["date_order","<=","2026-03-31"]]}`)
+	month := r.Call(t, "compute_date", gt.Args{
+		"expression": "last month", "from": "2026-03-31T22:30:00Z", "field": "date_order",
+	})
+	gt.Same(t, month,
+		`{"start":"2026-03-01","end":"2026-03-31","starts_at":"2026-03-01T00:00:00+02:00","ends_before":"2026-04-01T00:00:00+03:00",`+
+			`"time_zone":"Europe/Bucharest","domain":[["date_order",">=","2026-03-01"],["date_order","<=","2026-03-31"]]}`)
 	customer, ids := r.partner(t, "dates", gt.Args{}), []int64{}
-	for _, utc := range []string{"2026-02-28 21:59:59", "2026-02-28 22:00:00", "2026-03-31 20:59:59", "2026-03-31 21:00:00"} {
+	for _, utc := range []string{
+		"2026-02-28 21:59:59", "2026-02-28 22:00:00", "2026-03-31 20:59:59", "2026-03-31 21:00:00",
+	} {
 		ids = append(ids, r.order(t, gt.Args{"partner_id": customer, "date_order": utc}, 0))
 	}
 	gt.Same(t, r.find(t, "sale.order", ids, gt.Decode[struct{ Domain []any }](t, month).Domain...), ids[1:3])
 
-	gt.Contains(t, r.Call(t, "compute_date", gt.Args{"expression": "next friday", "from": "2026-07-15"}), `"date":"2026-07-17","weekday":"Friday"`)
+	gt.Contains(t, r.Call(t, "compute_date", gt.Args{"expression": "next friday", "from": "2026-07-15"}),
+		`"date":"2026-07-17","weekday":"Friday"`)
 	r.Refused(t, "compute_date", gt.Args{"expression": "01/02/2026"}, "not clearly")
 	r.Refused(t, "compute_date", gt.Args{"expression": "today", "from": "soon"}, "from:")
 	fiscal := gt.Args{"expression": "this fiscal year", "from": "2026-07-15"}
@@ -82,7 +92,9 @@ func TestLibraryMenusAndDates(t *testing.T) {
 
 	// Whoever makes a company joins it, so that must not be the administrator whom all tests share.
 	founder := r.gateway.Odoo.NewUser(t, "base.group_system", "base.group_partner_manager")
-	company := founder.Create(t, "res.company", gt.Args{"name": r.tag, "fiscalyear_last_day": 31, "fiscalyear_last_month": "3"})
+	company := founder.Create(t, "res.company", gt.Args{
+		"name": r.tag, "fiscalyear_last_day": 31, "fiscalyear_last_month": "3",
+	})
 	fiscal["company"] = company
 	r.Refused(t, "compute_date", fiscal, "your companies")
 	founder.Write(t, "res.users", r.user.ID, gt.Args{"company_ids": []any{[]any{4, company}}})
@@ -109,7 +121,8 @@ func TestLibrarySkills(t *testing.T) {
 	gt.Same(t, r.Call(t, "use_skill", gt.Args{"name": "Month End"}), "# Steps\nCount.")
 	r.Refused(t, "use_skill", gt.Args{"name": "payroll"}, "no skill")
 	gt.Lacks(t, r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"name":"month-end"`).Body, "payroll")
-	r.Request(t, "prompts/get", gt.Args{"name": "month-end", "arguments": gt.Args{"request": "June"}}).Expect(t, http.StatusOK, `Count.\n\nMy request: June`)
+	r.Request(t, "prompts/get", gt.Args{"name": "month-end", "arguments": gt.Args{"request": "June"}}).Expect(t,
+		http.StatusOK, `Count.\n\nMy request: June`)
 	gt.Lacks(t, r.Request(t, "prompts/get", gt.Args{"name": "payroll"}).Body, "Salaries")
 
 	r.gateway.Apply(t, "skills: [{name: overdue-invoices, description: Off., instructions: Off.}]")

@@ -20,7 +20,8 @@ func TestLibraryMemory(t *testing.T) {
 	r.Refused(t, "search_memory", gt.Args{"query": "x"}, "no notes")
 
 	person, administrator := g.SignIn(t, r.user), g.SignIn(t, r.admin)
-	person.Get(t, page).Submit(t, "Add note", url.Values{"text": {"I invoice <b>Spanish</b> customers."}}).Expect(t, http.StatusOK, "<b>Spanish")
+	person.Get(t, page).Submit(t, "Add note", url.Values{"text": {"I invoice <b>Spanish</b> customers."}}).Expect(t,
+		http.StatusOK, "<b>Spanish")
 	administrator.Get(t, page).Submit(t, "Add note", url.Values{"text": {"Private thoughts on invoices."}})
 	administrator.Get(t, page).Submit(t, "Share note", url.Values{"text": {"Invoices are due in 30 days."}})
 	found := func(query string) (notes [][]any) {
@@ -50,26 +51,36 @@ func TestLibraryMemory(t *testing.T) {
 	app.Send(t, http.MethodPost, "id=0&text=Spanish+invoices")
 	gt.SameJSON(t, found("spanish invoices"), "%s", both)
 
-	person.Get(t, page).Submit(t, "Add note", url.Values{"text": {strings.Repeat("é", 2001)}}).Expect(t, http.StatusBadRequest, "2000 characters", "ééé")
+	person.Get(t, page).Submit(t, "Add note", url.Values{
+		"text": {strings.Repeat("é", 2001)},
+	}).Expect(t, http.StatusBadRequest, "2000 characters", "ééé")
 	person.Get(t, page).Submit(t, "Save", url.Values{"text": {"French now."}})
 	gt.SameJSON(t, found("french"), `[["French now.",false]]`)
 	person.Get(t, page).Submit(t, "Delete", nil)
 	gt.SameJSON(t, found(""), `[["Invoices are due in 30 days.",true]]`)
 
-	for _, path := range []string{"/mcp/console/admin/skills", "/mcp/console/admin/skills/edit", "/mcp/console/admin/notes"} {
+	for _, path := range []string{
+		"/mcp/console/admin/skills", "/mcp/console/admin/skills/edit", "/mcp/console/admin/notes",
+	} {
 		person.Get(t, path).Expect(t, http.StatusForbidden)
 	}
-	person.Post(t, "/mcp/console/admin/skills/edit", url.Values{"name": {"x"}, "description": {"x"}, "instructions": {"x"}}).Expect(t, http.StatusForbidden)
-	person.Post(t, "/mcp/console/admin/notes", url.Values{"model": {"res.partner"}, "text": {"x"}}).Expect(t, http.StatusForbidden)
+	person.Post(t, "/mcp/console/admin/skills/edit", url.Values{
+		"name": {"x"}, "description": {"x"}, "instructions": {"x"},
+	}).Expect(t, http.StatusForbidden)
+	person.Post(t, "/mcp/console/admin/notes", url.Values{"model": {"res.partner"}, "text": {"x"}}).Expect(t,
+		http.StatusForbidden)
 }
 
 func TestLibraryEditsDoNotUndoEachOther(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, libraryPolicy+librarySkills+"model_notes: {sale.order: First.}")
 	administrator := g.SignIn(t, g.Odoo.Admin())
-	for path, field := range map[string]string{"/mcp/console/admin/skills/edit?name=payroll": "instructions", "/mcp/console/admin/notes": "text"} {
+	for path, field := range map[string]string{
+		"/mcp/console/admin/skills/edit?name=payroll": "instructions", "/mcp/console/admin/notes": "text",
+	} {
 		stale := administrator.Get(t, path)
-		administrator.Get(t, path).Submit(t, "Save", url.Values{field: {"Theirs."}}).Expect(t, http.StatusOK, "is saved")
+		administrator.Get(t, path).Submit(t, "Save", url.Values{field: {"Theirs."}}).Expect(t, http.StatusOK,
+			"is saved")
 		stale.Submit(t, "Save", url.Values{field: {"Mine."}}).Expect(t, http.StatusBadRequest, "Not saved", "Mine.")
 		administrator.Get(t, path).Expect(t, http.StatusOK, "Theirs.")
 	}
@@ -113,7 +124,10 @@ func TestLibraryPagesInABrowser(t *testing.T) {
 	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "gigs"}), "We call")
 
 	b.Open(g.URL + "/mcp/console/memory")
-	for _, note := range []string{"Give me amounts without tax.", "I look after the customers in Spain and Portugal, and report on them every Monday."} {
+	for _, note := range []string{
+		"Give me amounts without tax.", "I look after the customers in Spain and Portugal, and report on them every " +
+			"Monday.",
+	} {
 		b.Fill("text", note)
 		b.Click("Add note")
 		b.See(note)

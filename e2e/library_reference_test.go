@@ -29,7 +29,8 @@ access_groups:
       sale.order: {allow: [read, create, write, delete], methods: ["*"], reports: [sale.report_saleorder]}
 `
 
-// libraryTool has only the keys that every client accepts. It is decoded strictly, so any other key, a list of types or a boolean schema fails.
+// libraryTool has only the keys that every client accepts.
+// It is decoded strictly, so any other key, a list of types or a boolean schema fails.
 type libraryTool struct {
 	Name        string          `json:"name"`
 	Title       string          `json:"title"`
@@ -99,7 +100,8 @@ func TestToolReference(t *testing.T) {
 		libraryCheckTool(t, tool)
 	}
 	// This list is also the proof that nothing else is offered, such as a way to save a memory or to run an automation.
-	gt.Same(t, slices.Sorted(slices.Values(names)), strings.Fields(`aggregate_records attach_file call_model_method compute_date create_record delete_record
+	gt.Same(t, slices.Sorted(slices.Values(names)),
+		strings.Fields(`aggregate_records attach_file call_model_method compute_date create_record delete_record
 		export_records fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions list_menus list_models
 		list_resource_templates list_skills post_message print_report read_attachment search_docs search_memory search_records update_record use_skill web_fetch web_search`))
 
@@ -121,7 +123,8 @@ func libraryCheckTool(t *testing.T, tool libraryTool) {
 	if !name.MatchString(tool.Name) || tool.Title == "" || tool.Description == "" || schema.Type != "object" ||
 		!slices.Equal(hints, []string{"destructiveHint", "idempotentHint", "openWorldHint", "readOnlyHint"}) ||
 		tool.Annotations["readOnlyHint"] && tool.Annotations["destructiveHint"] {
-		t.Errorf("a tool needs a plain name, a title, a description, an object as its schema and four hints that agree: %+v", tool)
+		t.Errorf("a tool needs a plain name, a title, a description, an object as its schema and four hints that "+
+			"agree: %+v", tool)
 	}
 	for _, p := range schema.Properties {
 		if !name.MatchString(p.name) || !p.portable() {
@@ -164,6 +167,8 @@ func libraryReference(tools []libraryTool) string {
 			fmt.Fprintf(&sections, "| `%s` | %s | %s |\n", p.name, kind, cell(p.Description))
 		}
 	}
-	return "# Tools\n\nEvery built-in tool, as apps are told of it. A user is offered only those that their access groups put something behind.\n" +
-		"This page is generated from the definitions, by `" + libraryUpdateCommand + "`.\n\n| Tool | Title | Effect |\n|---|---|---|\n" + index.String() + sections.String()
+	return "# Tools\n\nEvery built-in tool, as apps are told of it. A user is offered only those that their access " +
+		"groups put something behind.\n" +
+		"This page is generated from the definitions, by `" + libraryUpdateCommand +
+		"`.\n\n| Tool | Title | Effect |\n|---|---|---|\n" + index.String() + sections.String()
 }

@@ -22,18 +22,25 @@ func TestOAuthRegistrationRefusals(t *testing.T) {
 	long := oauthCallback + strings.Repeat("x", 2048-len(oauthCallback))
 	s.register(oauthPublicApp(uris[:10]...))
 	s.register(oauthPublicApp(long))
-	for _, uris := range [][]string{nil, uris, {oauthCallback, long + "x"}, {"http://app.example/", "javascript://x/", oauthCallback + "#x", "other://app/"}} {
+	for _, uris := range [][]string{
+		nil, uris, {oauthCallback, long + "x"}, {
+			"http://app.example/", "javascript://x/", oauthCallback + "#x", "other://app/",
+		},
+	} {
 		s.tryRegister(oauthPublicApp(uris...)).Expect(t, http.StatusBadRequest, "invalid_redirect_uri")
 	}
 	for key, value := range (gt.Args{
-		"token_endpoint_auth_method": "tls_client_auth", "grant_types": []string{"implicit"}, "response_types": []string{"token"}, "redirect_uris": oauthCallback,
+		"token_endpoint_auth_method": "tls_client_auth", "grant_types": []string{"implicit"},
+		"response_types": []string{"token"}, "redirect_uris": oauthCallback,
 	}) {
 		metadata := oauthPublicApp(oauthCallback)
 		metadata[key] = value
 		s.tryRegister(metadata).Expect(t, http.StatusBadRequest, "invalid_client_metadata")
 	}
-	s.tryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).Expect(t, http.StatusRequestEntityTooLarge, "16 KiB")
-	gt.Same(t, s.register(gt.Args{"client_name": strings.Repeat("é", 5000), "redirect_uris": uris[:1]}).Name, strings.Repeat("é", 100))
+	s.tryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).Expect(t, http.StatusRequestEntityTooLarge,
+		"16 KiB")
+	gt.Same(t, s.register(gt.Args{"client_name": strings.Repeat("é", 5000), "redirect_uris": uris[:1]}).Name,
+		strings.Repeat("é", 100))
 	gt.Same(t, oauthRows(t, s.g, "self_registered_apps"), 3)
 }
 
@@ -45,7 +52,9 @@ func TestOAuthRegistrationLimits(t *testing.T) {
 	busy, used, unused := newOAuthScript(t, g, ""), newOAuthScript(t, g, ""), newOAuthScript(t, g, "")
 
 	answers := oauthAtOnce(14, func() gt.Response { return busy.tryRegister(metadata) })
-	gt.Same(t, len(slices.DeleteFunc(answers, func(answer gt.Response) bool { return answer.Status != http.StatusCreated })), 10)
+	gt.Same(t, len(slices.DeleteFunc(answers, func(answer gt.Response) bool {
+		return answer.Status != http.StatusCreated
+	})), 10)
 	used.register(metadata)
 	tokens := used.connect(person)
 	unused.register(metadata)

@@ -25,10 +25,17 @@ func TestOAuthRealClients(t *testing.T) {
 		return tokens
 	}
 	claude := []string{"https://claude.ai/api/mcp/auth_callback", "https://claude.com/api/mcp/auth_callback"}
-	chatGPT := []string{"https://chatgpt.com/connector/oauth/Ab3_x", "https://chatgpt.com/connector_platform_oauth_redirect"}
-	chatGPTMethods := gt.Args{"token_endpoint_auth_method": "private_key_jwt", "token_endpoint_auth_methods_supported": []string{"none", "private_key_jwt"}}
+	chatGPT := []string{
+		"https://chatgpt.com/connector/oauth/Ab3_x", "https://chatgpt.com/connector_platform_oauth_redirect",
+	}
+	chatGPTMethods := gt.Args{
+		"token_endpoint_auth_method":            "private_key_jwt",
+		"token_endpoint_auth_methods_supported": []string{"none", "private_key_jwt"},
+	}
 	vsCode := oauthPublicApp("https://vscode.dev/redirect", "http://127.0.0.1:33418/")
-	vsCode["grant_types"] = []string{"authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"}
+	vsCode["grant_types"] = []string{
+		"authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code",
+	}
 
 	for name, play := range map[string]func(*testing.T, *oauthScript){
 		"Claude, by document": func(t *testing.T, s *oauthScript) {
@@ -50,25 +57,32 @@ func TestOAuthRealClients(t *testing.T) {
 			}
 		},
 		"Claude Code, by document": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://claude.ai/oauth/claude-code-client-metadata", oauthPublicApp("http://localhost/callback", "http://127.0.0.1/callback"))
+			s.id = web.describe(t, "https://claude.ai/oauth/claude-code-client-metadata",
+				oauthPublicApp("http://localhost/callback", "http://127.0.0.1/callback"))
 			s.asks = url.Values{"scope": {"offline_access"}}
 			replay(t, s, "http://localhost:51234/callback")
 		},
 		"ChatGPT, with no proof": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://chatgpt.com/oauth/one/client.json", oauthPublicApp(chatGPT...), chatGPTMethods)
+			s.id = web.describe(t, "https://chatgpt.com/oauth/one/client.json", oauthPublicApp(chatGPT...),
+				chatGPTMethods)
 			replay(t, s, chatGPT...)
 		},
 		"ChatGPT, with its key": func(t *testing.T, s *oauthScript) {
 			key := newOAuthKey(t)
 			web.publish("https://chatgpt.com/oauth/jwks.json", gt.JSON(t, key.set()))
-			s.id = web.describe(t, "https://chatgpt.com/oauth/client.json", oauthPublicApp(chatGPT...), chatGPTMethods, gt.Args{"jwks_uri": "https://chatgpt.com/oauth/jwks.json"})
+			s.id = web.describe(t, "https://chatgpt.com/oauth/client.json", oauthPublicApp(chatGPT...), chatGPTMethods,
+				gt.Args{"jwks_uri": "https://chatgpt.com/oauth/jwks.json"})
 			s.redirect = chatGPT[1]
 			tokens := s.granted(s.redeem(s.allow(person, nil), key.assert(s, nil)))
 			s.works(s.granted(s.refresh(tokens.Refresh, key.assert(s, nil))))
 		},
 		"Cursor": func(t *testing.T, s *oauthScript) {
-			uris := []string{"cursor://anysphere.cursor-mcp/oauth/callback", "https://www.cursor.com/agents/mcp/oauth/callback", "http://localhost:8787/callback"}
-			gt.Same(t, s.register(oauthPublicApp(append(uris, "cursor://anysphere.other/callback")...)).RedirectURIs, uris)
+			uris := []string{
+				"cursor://anysphere.cursor-mcp/oauth/callback", "https://www.cursor.com/agents/mcp/oauth/callback",
+				"http://localhost:8787/callback",
+			}
+			gt.Same(t, s.register(oauthPublicApp(append(uris, "cursor://anysphere.other/callback")...)).RedirectURIs,
+				uris)
 			replay(t, s, uris...)
 		},
 		"VS Code": func(t *testing.T, s *oauthScript) {
@@ -96,8 +110,12 @@ func TestOAuthRealClients(t *testing.T) {
 		},
 		"n8n": func(t *testing.T, s *oauthScript) {
 			const uri = "https://flows.example:5678/rest/oauth2-credential/callback"
-			app := s.register(gt.Args{"redirect_uris": []string{uri}, "token_endpoint_auth_method": "client_secret_post"})
-			s.asks, s.proves = url.Values{"resource": nil, "state": nil, "scope": nil}, url.Values{"resource": nil, "client_secret": {app.Secret}}
+			app := s.register(gt.Args{
+				"redirect_uris": []string{uri}, "token_endpoint_auth_method": "client_secret_post",
+			})
+			s.asks, s.proves = url.Values{
+				"resource": nil, "state": nil, "scope": nil,
+			}, url.Values{"resource": nil, "client_secret": {app.Secret}}
 			replay(t, s, uri)
 		},
 	} {

@@ -31,10 +31,13 @@ func TestOAuthConsent(t *testing.T) {
 
 	run("comes after sign-in, and on every connection", func(t *testing.T, s *oauthScript) {
 		browser := g.Browser(t)
-		page := browser.Get(t, s.request()).Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {user.Password}})
+		page := browser.Get(t, s.request()).Submit(t, "Sign in", url.Values{
+			"login": {user.Login}, "password": {user.Password},
+		})
 		s.works(s.granted(s.redeem(s.sentBack(page.Submit(t, "Allow", nil).Response).Get("code"))))
 		page = browser.Get(t, s.request(url.Values{"prompt": {"none"}}))
-		gt.Contains(t, page.Text(), "Known app", user.Login, oauthCallback, "An administrator registered", "Read only", "Read and propose changes")
+		gt.Contains(t, page.Text(), "Known app", user.Login, oauthCallback, "An administrator registered", "Read only",
+			"Read and propose changes")
 		gt.Contains(t, page.Header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
 		gt.Same(t, page.Header.Get("X-Frame-Options"), "DENY")
 	})
@@ -73,15 +76,18 @@ func TestOAuthConsent(t *testing.T) {
 				choice.Set("access", c.chosen)
 			}
 			// A refresh cannot widen it.
-			tokens := s.granted(s.refresh(s.granted(s.redeem(s.allow(person, choice))).Refresh, url.Values{"scope": {"mcp mcp:write"}}))
+			tokens := s.granted(s.refresh(s.granted(s.redeem(s.allow(person, choice))).Refresh,
+				url.Values{"scope": {"mcp mcp:write"}}))
 			app := g.App(tokens.Access)
 			tools := app.Tools(t)
 			gt.Contains(t, person.Get(t, s.request()).Text(), tools...)
-			if slices.Contains(tools, "create_record") != c.writes || strings.Contains(tokens.Scope, "mcp:write") != c.writes {
+			if slices.Contains(tools, "create_record") != c.writes ||
+				strings.Contains(tokens.Scope, "mcp:write") != c.writes {
 				t.Errorf("%+v: scope %q, tools %v", c, tokens.Scope, tools)
 			}
 			if !c.writes {
-				app.Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}}, "read-only")
+				app.Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
+					"read-only")
 			}
 		}
 		gt.Lacks(t, person.Get(t, s.request()).Text(), "Read and propose changes")
@@ -93,23 +99,31 @@ func TestOAuthConsent(t *testing.T) {
 		g.Apply(t, "settings: {changes: follow_write_mode, write_mode: confirm_risky}")
 		s.connect(person)
 		for _, path := range []string{s.request(), signinKeys} {
-			person.Get(t, path).Expect(t, http.StatusOK, "Read and change without approval", "without asking you", "Deleting, archiving")
+			person.Get(t, path).Expect(t, http.StatusOK, "Read and change without approval", "without asking you",
+				"Deleting, archiving")
 		}
-		gt.Lacks(t, person.Get(t, signinApps).Expect(t, http.StatusOK, "Read and change without approval").Text(), "propose")
-		g.SignIn(t, g.Odoo.Admin()).Get(t, consoleAdmin+"/connections").Expect(t, http.StatusOK, "Read and change without approval")
+		gt.Lacks(t, person.Get(t, signinApps).Expect(t, http.StatusOK, "Read and change without approval").Text(),
+			"propose")
+		g.SignIn(t, g.Odoo.Admin()).Get(t, consoleAdmin+"/connections").Expect(t, http.StatusOK,
+			"Read and change without approval")
 		g.Apply(t, "settings: {write_mode: automatic}")
-		gt.Lacks(t, person.Get(t, s.request()).Expect(t, http.StatusOK, "made at once, without asking you").Text(), "wait for")
+		gt.Lacks(t, person.Get(t, s.request()).Expect(t, http.StatusOK, "made at once, without asking you").Text(),
+			"wait for")
 	})
 
 	run("Deny goes back to any app", func(t *testing.T, s *oauthScript) {
 		s.redirect = oauthCallback + "?tenant=a%20b"
 		s.register(oauthPublicApp(s.redirect))
 		answer := s.sentBack(person.Get(t, s.request()).Submit(t, "Deny", nil).Response)
-		gt.Same(t, []any{answer.Get("error"), answer.Has("code"), answer.Get("tenant")}, []any{"access_denied", false, "a b"})
+		gt.Same(t, []any{
+			answer.Get("error"), answer.Has("code"), answer.Get("tenant"),
+		}, []any{"access_denied", false, "a b"})
 	})
 
 	run("lets the app's callback redirect onwards, in Chromium", func(t *testing.T, s *oauthScript) {
-		onwards := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Arrived") }))
+		onwards := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, "Arrived")
+		}))
 		defer onwards.Close()
 		callback := httptest.NewServer(http.RedirectHandler(onwards.URL, http.StatusFound))
 		defer callback.Close()
@@ -157,10 +171,13 @@ func TestOAuthConsent(t *testing.T) {
 	run("a link that is cut off anywhere says what to do first", func(t *testing.T, s *oauthScript) {
 		s.register(oauthPublicApp(oauthCallback))
 		link := s.request()
-		for end := strings.Index(link, "?"); end < strings.Index(link, "response_type=code")+len("response_type=code"); end += 7 {
-			person.Get(t, link[:end]).Expect(t, http.StatusBadRequest, "That did not work Go back to your AI app and connect again.")
+		for end := strings.Index(link,
+			"?"); end < strings.Index(link, "response_type=code")+len("response_type=code"); end += 7 {
+			person.Get(t, link[:end]).Expect(t, http.StatusBadRequest,
+				"That did not work Go back to your AI app and connect again.")
 		}
-		person.Get(t, s.request(url.Values{"code_challenge": nil})).Expect(t, http.StatusBadRequest, "administrator. The app must use PKCE")
+		person.Get(t, s.request(url.Values{"code_challenge": nil})).Expect(t, http.StatusBadRequest,
+			"administrator. The app must use PKCE")
 	})
 
 	run("a wrong app or URI goes back to nobody", func(t *testing.T, s *oauthScript) {
@@ -180,7 +197,8 @@ func TestOAuthConsent(t *testing.T) {
 	})
 
 	run("a portal user can only read", func(t *testing.T, s *oauthScript) {
-		g.Apply(t, "settings: {portal: true}\naccess_groups: [{name: Portal users (MCP), portal: true, members: {odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}}}]")
+		g.Apply(t, "settings: {portal: true}\naccess_groups: [{name: Portal users (MCP), portal: true, members: "+
+			"{odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}}}]")
 		customer := g.SignIn(t, g.Odoo.NewUser(t, "base.group_portal"))
 		text := customer.Get(t, s.request()).Text()
 		gt.Contains(t, text, "Read only", "It can read: Contacts", "search_records")
@@ -193,7 +211,8 @@ func TestOAuthConsent(t *testing.T) {
 	run("narrower patterns bind an app that is registered already", func(t *testing.T, s *oauthScript) {
 		page := person.Get(t, s.request())
 		g.Apply(t, "settings: {allowed_redirect_uris: 'https://claude.ai, https://*.example.com'}")
-		oauthNamesNoSetting(t, page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, oauthAskAdministrator, oauthCallback))
+		oauthNamesNoSetting(t,
+			page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, oauthAskAdministrator, oauthCallback))
 	})
 }
 
@@ -202,41 +221,51 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	g := gt.Start(t, "settings: {enabled: true, user_group: base.group_user}"+oauthApps)
 	s := newOAuthScript(t, g, "known")
 	challenge := func() string { return g.App("").Request(t, "ping", nil).Header.Get("WWW-Authenticate") }
-	gt.Same(t, challenge(), `Bearer resource_metadata="`+g.URL+`/.well-known/oauth-protected-resource/mcp", scope="mcp:read mcp:write"`)
+	gt.Same(t, challenge(),
+		`Bearer resource_metadata="`+g.URL+`/.well-known/oauth-protected-resource/mcp", scope="mcp:read mcp:write"`)
 	for _, path := range []string{"", "/mcp"} {
 		s.get(g.URL+"/.well-known/oauth-protected-resource"+path).Expect(t, http.StatusOK, `"resource":"`+g.URL+`/mcp"`)
 	}
 	metadata := s.at(g.URL+"/.well-known/oauth-authorization-server").With("Host", "other.example")
-	body := metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, `"issuer":"`+g.URL+`"`, `"code_challenge_methods_supported":["S256"]`,
-		`"scopes_supported":["mcp","mcp:read","mcp:write"]`, `"authorization_response_iss_parameter_supported":true`, `"none"`).Body
+	body := metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, `"issuer":"`+g.URL+`"`,
+		`"code_challenge_methods_supported":["S256"]`,
+		`"scopes_supported":["mcp","mcp:read","mcp:write"]`, `"authorization_response_iss_parameter_supported":true`,
+		`"none"`).Body
 	gt.Lacks(t, body, "registration_endpoint", "client_id_metadata_document_supported", "other.example")
 	s.server.Registration = g.URL + "/mcp/oauth/register"
 	s.tryRegister(oauthPublicApp(oauthCallback)).Expect(t, http.StatusNotFound, "dynamic_registration")
 	documented := url.Values{"client_id": {"https://claude.ai/client"}}
-	oauthNamesNoSetting(t, g.Browser(t).Get(t, s.request(documented)).Expect(t, http.StatusBadRequest, oauthAskAdministrator, "metadata document"))
+	oauthNamesNoSetting(t, g.Browser(t).Get(t, s.request(documented)).Expect(t, http.StatusBadRequest,
+		oauthAskAdministrator, "metadata document"))
 	s.refresh("any", documented).Expect(t, http.StatusUnauthorized, "client_metadata_documents")
 
 	browser := g.Browser(t)
 	browser.Header.Set("Accept", "text/html,*/*")
-	opened := browser.Get(t, "/mcp").Expect(t, http.StatusUnauthorized, "Paste it into an app", g.URL+"/mcp", "How to connect")
+	opened := browser.Get(t, "/mcp").Expect(t, http.StatusUnauthorized, "Paste it into an app", g.URL+"/mcp",
+		"How to connect")
 	gt.Same(t, opened.Header.Get("WWW-Authenticate"), challenge())
 
 	g.Apply(t, "settings: {dynamic_registration: true, client_metadata_documents: true}")
-	metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, s.server.Registration, `"client_id_metadata_document_supported":true`, "private_key_jwt")
+	metadata.Send(t, http.MethodGet, "").Expect(t, http.StatusOK, s.server.Registration,
+		`"client_id_metadata_document_supported":true`, "private_key_jwt")
 
 	tokens := s.connect(g.SignIn(t, g.Odoo.NewUser(t)))
-	for off, fix := range map[string]string{"{enabled: false, oauth: true}": "enabled: true", "{enabled: true, oauth: false}": "oauth: true"} {
+	for off, fix := range map[string]string{
+		"{enabled: false, oauth: true}": "enabled: true", "{enabled: true, oauth: false}": "oauth: true",
+	} {
 		g.Apply(t, "settings: "+off)
 		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource"} {
 			s.get(address).Expect(t, http.StatusNotFound, fix)
 		}
-		oauthNamesNoSetting(t, browser.Get(t, s.request()).Expect(t, http.StatusNotFound, oauthAskAdministrator, "switched off"))
+		oauthNamesNoSetting(t,
+			browser.Get(t, s.request()).Expect(t, http.StatusNotFound, oauthAskAdministrator, "switched off"))
 		for _, address := range []string{s.server.Token, s.server.Revoke, s.server.Registration} {
 			s.post(address, url.Values{}).Expect(t, http.StatusNotFound, fix)
 		}
 	}
 	g.Apply(t, "settings: {enabled: false}")
-	oauthNamesNoSetting(t, browser.Get(t, "/mcp").Expect(t, http.StatusNotFound, "switched off", "Paste it into an app"))
+	oauthNamesNoSetting(t,
+		browser.Get(t, "/mcp").Expect(t, http.StatusNotFound, "switched off", "Paste it into an app"))
 	g.Apply(t, "settings: {enabled: true, oauth: false}")
 	s.unauthorized(tokens)
 	gt.Lacks(t, challenge(), "resource_metadata")
@@ -248,14 +277,18 @@ func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, oauthConfig)
 	policy := func(capabilities, contacts string) {
-		g.Apply(t, `access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [`+capabilities+`], models: {`+
-			`res.partner: {allow: [`+contacts+`]}, sale.order: {allow: [read]}, sale.order.line: {allow: [read]}, no.such.model: {allow: [read]}}}]`)
+		g.Apply(t, `access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [`+
+			capabilities+
+			`], models: {`+
+			`res.partner: {allow: [`+contacts+
+			`]}, sale.order: {allow: [read]}, sale.order.line: {allow: [read]}, no.such.model: {allow: [read]}}}]`)
 	}
 	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
 	s, person := newOAuthScript(t, g, "known"), g.SignIn(t, user)
 
 	policy("write, actions", "read") // capabilities with no model behind them
-	consent := person.Get(t, s.request()).Expect(t, http.StatusOK, "It can read: Contacts, Sales orders Also: Sales order lines It cannot reach the web")
+	consent := person.Get(t, s.request()).Expect(t, http.StatusOK,
+		"It can read: Contacts, Sales orders Also: Sales order lines It cannot reach the web")
 	keys := person.Get(t, signinKeys)
 	gt.Lacks(t, consent.Body+keys.Body, `value="write"`)
 	shown, folded, _ := strings.Cut(consent.Body, "<details")
@@ -268,12 +301,17 @@ func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
 	}
 
 	policy("write, web", "read, create")
-	tokens = append(tokens, s.granted(s.redeem(s.sentBack(consent.Submit(t, "Allow", nil).Response).Get("code"))).Access)
+	tokens = append(tokens,
+		s.granted(s.redeem(s.sentBack(consent.Submit(t, "Allow", nil).Response).Get("code"))).Access)
 	for _, token := range tokens {
-		g.App(token).Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}}, "read-only")
+		g.App(token).Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
+			"read-only")
 	}
-	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can change: Contacts Allow", "It can reach the web", "any site")
-	key := twiceKeyForm.FindString(person.Get(t, signinKeys).Submit(t, "Make key", url.Values{"access": {"write"}, "name": {"Offered"}}).Body)
+	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can change: Contacts Allow", "It can reach the web",
+		"any site")
+	key := twiceKeyForm.FindString(person.Get(t, signinKeys).Submit(t, "Make key", url.Values{
+		"access": {"write"}, "name": {"Offered"},
+	}).Body)
 	gt.Same(t, slices.Contains(g.App(key).Tools(t), "create_record"), true)
 	g.Apply(t, "settings: {web_hosts: example.com}")
 	person.Get(t, s.request()).Expect(t, http.StatusOK, "It can reach the web", "at example.com")

@@ -33,13 +33,20 @@ func (k oauthKey) set() jose.JSONWebKeySet {
 // assert returns the parameters of private_key_jwt, which needs no client_id.
 func (k oauthKey) assert(s *oauthScript, changes gt.Args) url.Values {
 	s.t.Helper()
-	claims := gt.Args{"iss": s.id, "sub": s.id, "aud": s.server.Token, "jti": rand.Text(), "exp": time.Now().Add(5 * time.Minute).Unix()}
+	claims := gt.Args{
+		"iss": s.id, "sub": s.id, "aud": s.server.Token, "jti": rand.Text(),
+		"exp": time.Now().Add(5 * time.Minute).Unix(),
+	}
 	maps.Copy(claims, changes)
 	signer, err := jose.NewSigner(k.SigningKey, nil)
 	gt.Must(s.t, err)
 	assertion, err := jwt.Signed(signer).Claims(claims).Serialize()
 	gt.Must(s.t, err)
-	return url.Values{"client_id": nil, "client_assertion": {assertion}, "client_assertion_type": {"urn:ietf:params:oauth:client-assertion-type:jwt-bearer"}}
+	return url.Values{
+		"client_id": nil, "client_assertion": {assertion}, "client_assertion_type": {
+			"urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+		},
+	}
 }
 
 func TestOAuthDocuments(t *testing.T) {
@@ -53,8 +60,10 @@ func TestOAuthDocuments(t *testing.T) {
 
 	run("only trusted addresses are fetched", func(t *testing.T, s *oauthScript) {
 		for _, s.id = range []string{
-			"https://other.example/c", "https://claude.ai.other.example/c", "https://x.claude.ai/c", "https://claude.ai:8443/c",
-			"https://claude.ai@other.example/c", "http://claude.ai/c", "https://claude.ai/", "https://claude.ai/a/../c", "https://claude.ai/c#x",
+			"https://other.example/c", "https://claude.ai.other.example/c", "https://x.claude.ai/c",
+			"https://claude.ai:8443/c",
+			"https://claude.ai@other.example/c", "http://claude.ai/c", "https://claude.ai/", "https://claude.ai/a/../c",
+			"https://claude.ai/c#x",
 		} {
 			person.Get(t, s.request()).Expect(t, http.StatusBadRequest)
 		}
@@ -107,9 +116,13 @@ func TestOAuthDocuments(t *testing.T) {
 		s.id = web.describe(t, "https://chatgpt.com/signed", sound, signed, gt.Args{"jwks_uri": keysURL})
 		code, now := s.allow(person, nil), time.Now().Unix()
 		for _, proof := range []url.Values{
-			nil, next.assert(s, nil), oauthKey{jose.SigningKey{Algorithm: jose.HS256, Key: make([]byte, 32)}}.assert(s, nil),
-			key.assert(s, gt.Args{"aud": "https://other.example"}), key.assert(s, gt.Args{"iss": "other"}), key.assert(s, gt.Args{"sub": "known"}),
-			key.assert(s, gt.Args{"jti": ""}), key.assert(s, gt.Args{"exp": nil}), key.assert(s, gt.Args{"exp": now - 120}), key.assert(s, gt.Args{"exp": now + 7200}),
+			nil, next.assert(s, nil), oauthKey{
+				jose.SigningKey{Algorithm: jose.HS256, Key: make([]byte, 32)},
+			}.assert(s, nil),
+			key.assert(s, gt.Args{"aud": "https://other.example"}), key.assert(s, gt.Args{"iss": "other"}),
+			key.assert(s, gt.Args{"sub": "known"}),
+			key.assert(s, gt.Args{"jti": ""}), key.assert(s, gt.Args{"exp": nil}), key.assert(s,
+				gt.Args{"exp": now - 120}), key.assert(s, gt.Args{"exp": now + 7200}),
 		} {
 			s.redeem(code, proof).Expect(t, http.StatusUnauthorized, "invalid_client")
 		}
@@ -121,7 +134,9 @@ func TestOAuthDocuments(t *testing.T) {
 
 		s.id = web.describe(t, "https://chatgpt.com/inline", sound, signed, gt.Args{"jwks": key.set()})
 		s.works(s.granted(s.redeem(s.allow(person, nil), key.assert(s, nil))))
-		s.id = web.describe(t, "https://chatgpt.com/astray", sound, signed, gt.Args{"jwks_uri": "https://other.example/keys"})
+		s.id = web.describe(t, "https://chatgpt.com/astray", sound, signed, gt.Args{
+			"jwks_uri": "https://other.example/keys",
+		})
 		s.refresh("any", key.assert(s, nil)).Expect(t, http.StatusUnauthorized, "client_metadata_hosts")
 
 		gt.Same(t, oauthRows(t, g, "client_assertions"), 3)

@@ -81,8 +81,11 @@ type oauthRegistered struct {
 
 func newOAuthScript(t testing.TB, g *gt.Gateway, id string) *oauthScript {
 	t.Helper()
-	s := &oauthScript{t: t, g: g, address: gt.NewAddress(), id: id, redirect: oauthCallback, verifier: rand.Text() + rand.Text()}
-	challenge := g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized).Header.Get("WWW-Authenticate")
+	s := &oauthScript{
+		t: t, g: g, address: gt.NewAddress(), id: id, redirect: oauthCallback, verifier: rand.Text() + rand.Text(),
+	}
+	challenge := g.App("").Request(t, "tools/list", nil).Expect(t,
+		http.StatusUnauthorized).Header.Get("WWW-Authenticate")
 	pointer := regexp.MustCompile(`resource_metadata="([^"]+)"`).FindStringSubmatch(challenge)
 	if pointer == nil {
 		t.Fatalf("the challenge points nowhere: %s", challenge)
@@ -90,7 +93,8 @@ func newOAuthScript(t testing.TB, g *gt.Gateway, id string) *oauthScript {
 	resource := gt.Decode[struct {
 		Servers []string `json:"authorization_servers"`
 	}](t, s.get(pointer[1]).Expect(t, http.StatusOK).Body)
-	s.server = gt.Decode[oauthServer](t, s.get(resource.Servers[0]+"/.well-known/oauth-authorization-server").Expect(t, http.StatusOK).Body)
+	s.server = gt.Decode[oauthServer](t,
+		s.get(resource.Servers[0]+"/.well-known/oauth-authorization-server").Expect(t, http.StatusOK).Body)
 	return s
 }
 
@@ -164,7 +168,9 @@ func (s *oauthScript) post(endpoint string, parameters url.Values, changes ...ur
 
 func (s *oauthScript) redeem(code string, changes ...url.Values) gt.Response {
 	return s.post(s.server.Token, url.Values{
-		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {s.verifier}, "redirect_uri": {s.redirect}, "resource": {s.g.URL + "/mcp"},
+		"grant_type": {
+			"authorization_code",
+		}, "code": {code}, "code_verifier": {s.verifier}, "redirect_uri": {s.redirect}, "resource": {s.g.URL + "/mcp"},
 	}, changes...)
 }
 
@@ -190,7 +196,11 @@ func (s *oauthScript) connect(person *gt.Browser) oauthTokens {
 // works reads a record with an access token.
 func (s *oauthScript) works(tokens oauthTokens) {
 	s.t.Helper()
-	gt.Same(s.t, len(s.g.App(tokens.Access).Table(s.t, "search_records", gt.Args{"model": "res.partner", "fields": []string{"name"}, "limit": 1}).Rows), 1)
+	gt.Same(
+		s.t, len(s.g.App(tokens.Access).Table(s.t, "search_records", gt.Args{
+			"model": "res.partner", "fields": []string{"name"}, "limit": 1,
+		}).Rows), 1,
+	)
 }
 
 func (s *oauthScript) unauthorized(tokens oauthTokens) {
@@ -265,7 +275,9 @@ func (web *oauthWeb) option(options *server.Options, _ *odoo.Options) {
 }
 
 func (web *oauthWeb) publish(address, text string) {
-	web.pages.Store(address, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, text) }))
+	web.pages.Store(address, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, text)
+	}))
 }
 
 // describe publishes a metadata document, and returns its client id.

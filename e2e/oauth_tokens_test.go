@@ -43,7 +43,9 @@ func TestOAuthTokens(t *testing.T) {
 		s.unauthorized(oauthTokens{Access: code})
 		answer := s.redeem(code)
 		tokens := s.granted(answer)
-		gt.Same(t, []any{tokens.Type, tokens.ExpiresIn, answer.Header.Get("Cache-Control")}, []any{"Bearer", 3600, "no-store"})
+		gt.Same(t, []any{
+			tokens.Type, tokens.ExpiresIn, answer.Header.Get("Cache-Control"),
+		}, []any{"Bearer", 3600, "no-store"})
 		s.works(tokens)
 		s.unauthorized(oauthTokens{Access: tokens.Refresh})
 	})
@@ -52,7 +54,8 @@ func TestOAuthTokens(t *testing.T) {
 		s.id = "secret"
 		code := s.allow(person, nil)
 		for _, s.basic = range []string{"", "wrong"} {
-			gt.Contains(t, s.redeem(code).Expect(t, http.StatusUnauthorized, "invalid_client").Header.Get("WWW-Authenticate"), "Basic")
+			gt.Contains(t, s.redeem(code).Expect(t, http.StatusUnauthorized,
+				"invalid_client").Header.Get("WWW-Authenticate"), "Basic")
 		}
 		s.basic = url.QueryEscape(oauthSecret)
 		s.redeem(code, url.Values{"client_id": {"known"}}).Expect(t, http.StatusUnauthorized, "invalid_client")
@@ -66,7 +69,8 @@ func TestOAuthTokens(t *testing.T) {
 	run("bodies are forms of at most 256 KiB", func(t *testing.T, s *oauthScript) {
 		s.refresh(strings.Repeat("x", 255<<10)).Expect(t, http.StatusBadRequest, "invalid_grant")
 		s.refresh(strings.Repeat("x", 256<<10)).Expect(t, http.StatusRequestEntityTooLarge)
-		s.at(s.server.Token).Send(t, http.MethodPost, `{"grant_type":"refresh_token"}`).Expect(t, http.StatusBadRequest, "x-www-form-urlencoded")
+		s.at(s.server.Token).Send(t, http.MethodPost, `{"grant_type":"refresh_token"}`).Expect(t, http.StatusBadRequest,
+			"x-www-form-urlencoded")
 		s.get(s.server.Token).Expect(t, http.StatusMethodNotAllowed)
 	})
 
@@ -95,14 +99,17 @@ func TestOAuthTokens(t *testing.T) {
 	run("whoever has seen only a used code cannot end its connection", func(t *testing.T, s *oauthScript) {
 		code := s.allow(person, nil)
 		tokens := s.granted(s.redeem(code))
-		s.redeem(code, url.Values{"code_verifier": {strings.Repeat("x", 43)}}).Expect(t, http.StatusBadRequest, "invalid_grant")
+		s.redeem(code, url.Values{"code_verifier": {strings.Repeat("x", 43)}}).Expect(t, http.StatusBadRequest,
+			"invalid_grant")
 		s.works(tokens)
 	})
 
 	run("a code presented in parallel leaves no working token", func(t *testing.T, s *oauthScript) {
 		code := s.allow(person, nil)
 		answers := oauthAtOnce(6, func() gt.Response { return s.redeem(code) })
-		won := slices.DeleteFunc(answers, func(answer gt.Response) bool { return answer.Status == http.StatusBadRequest })
+		won := slices.DeleteFunc(answers, func(answer gt.Response) bool {
+			return answer.Status == http.StatusBadRequest
+		})
 		if len(won) > 1 {
 			t.Fatalf("not refused: %v", won)
 		}
@@ -126,20 +133,21 @@ func TestOAuthTokens(t *testing.T) {
 		s.ended(sibling)
 	})
 
-	run("access tokens live 60 minutes, and refresh tokens 30 days from their issue", func(t *testing.T, s *oauthScript) {
-		tokens := s.connect(person)
-		oauthLater(t, g, 58*time.Minute)
-		s.works(tokens)
-		oauthLater(t, g, 2*time.Minute)
-		s.unauthorized(tokens)
-		for range 2 {
-			oauthLater(t, g, 29*24*time.Hour)
-			tokens = s.granted(s.refresh(tokens.Refresh))
+	run("access tokens live 60 minutes, and refresh tokens 30 days from their issue",
+		func(t *testing.T, s *oauthScript) {
+			tokens := s.connect(person)
+			oauthLater(t, g, 58*time.Minute)
 			s.works(tokens)
-		}
-		oauthLater(t, g, 30*24*time.Hour)
-		s.ended(tokens)
-	})
+			oauthLater(t, g, 2*time.Minute)
+			s.unauthorized(tokens)
+			for range 2 {
+				oauthLater(t, g, 29*24*time.Hour)
+				tokens = s.granted(s.refresh(tokens.Refresh))
+				s.works(tokens)
+			}
+			oauthLater(t, g, 30*24*time.Hour)
+			s.ended(tokens)
+		})
 
 	run("the job removes what has expired", func(t *testing.T, s *oauthScript) {
 		g.Server.RunJobs(t.Context())
@@ -174,9 +182,12 @@ func TestOAuthTokens(t *testing.T) {
 		tokens := s.granted(s.redeem(code))
 		for i, tool := range []string{"oauth/token", "oauth/authorize"} {
 			entry := g.Log(t)[i]
-			gt.Same(t, []string{entry.Event, entry.Tool, entry.Login, entry.App}, []string{"auth_success", tool, user.Login, "Logged app"})
+			gt.Same(t, []string{
+				entry.Event, entry.Tool, entry.Login, entry.App,
+			}, []string{"auth_success", tool, user.Login, "Logged app"})
 		}
-		gt.Must(t, g.Store.Backup(t.Context(), filepath.Join(g.Data, "backup.db"))) // brings PostgreSQL's rows there too
+		// brings PostgreSQL's rows there too
+		gt.Must(t, g.Store.Backup(t.Context(), filepath.Join(g.Data, "backup.db")))
 		files, err := filepath.Glob(filepath.Join(g.Data, "*.db*"))
 		gt.Must(t, err)
 		everything := g.Output()

@@ -16,7 +16,8 @@ import (
 
 const (
 	pauseFirefox = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Firefox/140.0"
-	pauseSafari  = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 Safari/604.1"
+	pauseSafari  = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 " +
+		"Safari/604.1"
 )
 
 // pauseExpect checks that apps are told where to resume, in the way that each kind of request can show.
@@ -26,7 +27,8 @@ func pauseExpect(t *testing.T, apps ...*gt.App) {
 		link := strings.TrimSuffix(app.Endpoint, "/mcp") + signinApps
 		gt.Lacks(t, app.Refused(t, "search_records", gt.Args{"model": "res.partner"}, "paused", link), "rows")
 		for _, method := range []string{"tools/list", "ping", "resources/list"} {
-			gt.Same(t, app.Request(t, method, nil).Expect(t, http.StatusForbidden, link).Header.Get("WWW-Authenticate"), "")
+			gt.Same(t, app.Request(t, method, nil).Expect(t, http.StatusForbidden, link).Header.Get("WWW-Authenticate"),
+				"")
 		}
 		app.Send(t, http.MethodGet, "").Expect(t, http.StatusForbidden, link)
 	}
@@ -44,7 +46,9 @@ func pauseStart(t *testing.T, options ...gt.Option) (*gt.Gateway, *odootest.User
 func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change changesAnswer, city func() any) {
 	t.Helper()
 	id := g.Odoo.Admin().Create(t, "res.partner", gt.Args{"name": changesName("Contact"), "city": "Ghent"})
-	change = gt.Decode[changesAnswer](t, app.Call(t, "update_record", gt.Args{"model": "res.partner", "record_id": id, "values": gt.Args{"city": "Lyon"}}))
+	change = gt.Decode[changesAnswer](t, app.Call(t, "update_record", gt.Args{
+		"model": "res.partner", "record_id": id, "values": gt.Args{"city": "Lyon"},
+	}))
 	gt.Same(t, change.Status, "pending")
 	return change, func() any { return g.Odoo.Admin().Read(t, "res.partner", id, "city")["city"] }
 }
@@ -113,7 +117,8 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 	g, user := pauseStart(t, tap.Upstream(t))
 	admin := g.SignIn(t, g.Odoo.Admin())
 	for path, shown := range map[string]string{
-		"/mcp/console": "1 connection paused", signinApps: "Resume", signinKeys: "Resume", consoleAdmin + "/connections": "Paused",
+		"/mcp/console": "1 connection paused", signinApps: "Resume", signinKeys: "Resume", consoleAdmin +
+			"/connections": "Paused",
 	} {
 		signinMakeKey(t, g.SignIn(t, user), "idle", "read")
 		user.WipeSessions(t)
@@ -165,7 +170,8 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	s.revoke(revoked.Refresh)
 	s.ended(revoked)
 	b := g.SignIn(t, user)
-	b.Post(t, signinApps+"/"+pauseConnectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK, "Disconnected Test app")
+	b.Post(t, signinApps+"/"+pauseConnectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
+		"Disconnected Test app")
 	signinExpect(t, disconnected, http.StatusUnauthorized)
 
 	pass := func(d time.Duration) {
@@ -220,7 +226,8 @@ func TestTwoConnectionsOfOneAppAreToldApart(t *testing.T) {
 
 	page := laptop.Get(t, signinApps).Expect(t, http.StatusOK,
 		"Firefox on Windows", "Safari on iPhone", onLaptop, onPhone, elsewhere.Header.Get("X-Forwarded-For"))
-	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Disconnected", "in Safari on iPhone from "+onPhone+".")
+	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK,
+		"Disconnected", "in Safari on iPhone from "+onPhone+".")
 	gt.Same(t, strings.Count(page.Text(), "iPhone"), 1)
 	s.ended(lost)
 	s.works(kept)

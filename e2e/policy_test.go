@@ -38,10 +38,14 @@ func (r *reader) refuseEveryUse(t *testing.T, model, path, reason string) {
 	t.Helper()
 	condition := []any{path, "!=", false}
 	for tool, uses := range map[string][]gt.Args{
-		"search_records": {{"fields": path}, {"order": path + " desc"}, {"domain": []any{"|", []any{"id", "=", 1}, "!", condition}}},
-		"get_record":     {{"record_id": 1, "fields": []string{"id", path}}},
+		"search_records": {
+			{"fields": path}, {"order": path + " desc"}, {"domain": []any{"|", []any{"id", "=", 1}, "!", condition}},
+		},
+		"get_record": {{"record_id": 1, "fields": []string{"id", path}}},
 		"aggregate_records": {
-			{"groupby": path}, {"aggregates": path + ":count_distinct"}, {"groupby": "create_uid", "order": path}, {"domain": []any{condition}},
+			{"groupby": path}, {
+				"aggregates": path + ":count_distinct",
+			}, {"groupby": "create_uid", "order": path}, {"domain": []any{condition}},
 		},
 	} {
 		for _, args := range uses {
@@ -98,7 +102,8 @@ func TestPolicyCoversEveryWayToAField(t *testing.T) {
 	} {
 		r.Refused(t, "search_records", gt.Args{"model": "sale.order", "domain": domain}, reason)
 	}
-	gt.Lacks(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner"}), `"vat"`, `"email":`, `"email_normalized"`, `"signup_token"`, `"signup_url"`)
+	gt.Lacks(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner"}), `"vat"`, `"email":`, `"email_normalized"`,
+		`"signup_token"`, `"signup_url"`)
 	r.Refused(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "vat"}, "hidden")
 	r.Refused(t, "get_fields", gt.Args{"model": "sale.order.line"}, "not a model")
 	gt.Lacks(t, r.Call(t, "list_models", nil), "ir.config_parameter")
@@ -116,7 +121,8 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 
 	t.Run("name searches", func(t *testing.T) {
 		for _, value := range []string{vat, email} {
-			gt.Same(t, r.user.Search(t, "sale.order", []any{[]any{"partner_id", "ilike", value}}), orders) // Odoo itself would tell
+			// Odoo itself would tell
+			gt.Same(t, r.user.Search(t, "sale.order", []any{[]any{"partner_id", "ilike", value}}), orders)
 			gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "res.partner", "query": value}).IDs(), []int64{})
 			for _, condition := range [][]any{
 				{"partner_id", "ilike", value},
@@ -128,30 +134,44 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 				gt.Same(t, r.find(t, "sale.order", orders, condition), []int64{})
 			}
 			gt.Same(t, r.find(t, "sale.order", orders, []any{"partner_id", "not ilike", value}), orders)
-			gt.Lacks(t, r.Refused(t, "search_records", gt.Args{"model": "sale.order", "domain": []any{[]any{"partner_id", "=", value}}}, "not that of any"), "Customer")
-			r.Refused(t, "search_records", gt.Args{"model": "sale.order", "domain": []any{[]any{"partner_id", ">=", value}}}, "compared only")
+			gt.Lacks(t, r.Refused(t, "search_records", gt.Args{
+				"model": "sale.order", "domain": []any{[]any{"partner_id", "=", value}},
+			}, "not that of any"), "Customer")
+			r.Refused(t, "search_records", gt.Args{
+				"model": "sale.order", "domain": []any{[]any{"partner_id", ">=", value}},
+			}, "compared only")
 		}
 	})
 
 	t.Run("values and default order", func(t *testing.T) {
 		for _, fields := range []string{"", "__all__"} {
-			gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": customer, "fields": fields}), vat, email, "image_1920")
+			gt.Lacks(t, r.Call(t, "get_record", gt.Args{
+				"model": "res.partner", "record_id": customer, "fields": fields,
+			}), vat, email, "image_1920")
 		}
 		var link string
 		r.admin.Call(t, &link, "sale.order", "get_portal_url", []any{[]int64{older}}, nil)
 		token := r.admin.Read(t, "sale.order", older, "access_token")["access_token"].(string)
 		r.admin.Write(t, "sale.order", older, gt.Args{"origin": link})
-		gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": older, "fields": "__all__"}), token, "2026-02-01T12")
+		gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": older, "fields": "__all__"}),
+			token, "2026-02-01T12")
 		r.admin.Write(t, "res.partner", customer, gt.Args{"comment": "See " + link})
-		for pattern, want := range map[string][]int64{"See /my": {customer}, token[:6]: {}, "access_token=" + token[:1]: {}, "ken_" + token[:1]: {}} {
+		for pattern, want := range map[string][]int64{
+			"See /my": {customer}, token[:6]: {}, "access_token=" + token[:1]: {}, "ken_" + token[:1]: {},
+		} {
 			gt.Same(t, r.find(t, "res.partner", []int64{customer}, []any{"comment", "ilike", pattern}), want)
 		}
 		r.admin.Write(t, "res.partner", customer, gt.Args{"comment": "Please see /rate/" + token + " today"})
-		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": customer, "fields": "comment"}), "/rate/hidden today")
-		for pattern, want := range map[string][]int64{"Please see": {customer}, "see /rate/" + token[:1]: {}, token[30:] + " today": {}} {
+		gt.Contains(t, r.Call(t, "get_record", gt.Args{
+			"model": "res.partner", "record_id": customer, "fields": "comment",
+		}), "/rate/hidden today")
+		for pattern, want := range map[string][]int64{
+			"Please see": {customer}, "see /rate/" + token[:1]: {}, token[30:] + " today": {},
+		} {
 			gt.Same(t, r.find(t, "res.partner", []int64{customer}, []any{"comment", "ilike", pattern}), want)
 		}
-		gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "sale.order", "domain": among(orders...)}).IDs(), []int64{newer, older})
+		gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "sale.order", "domain": among(orders...)}).IDs(),
+			[]int64{newer, older})
 	})
 
 	t.Run("ordinary work needs no rule on linked models", func(t *testing.T) {
@@ -166,8 +186,11 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 			gt.Same(t, r.find(t, "sale.order", orders, condition), orders)
 		}
 		r.Call(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id"})
-		r.Refused(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id", "order": "team_id"}, "rank by a hidden field")
-		groups := r.Table(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "partner_id", "domain": among(orders...)})
+		r.Refused(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id", "order": "team_id"},
+			"rank by a hidden field")
+		groups := r.Table(t, "aggregate_records", gt.Args{
+			"model": "sale.order", "groupby": "partner_id", "domain": among(orders...),
+		})
 		gt.SameJSON(t, groups.Rows, `[[[%d,"%s Customer"],2]]`, customer, r.tag)
 	})
 
@@ -181,7 +204,9 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 		merged := r.admin.Search(t, "crm.lead", among(leads...))
 		gt.Same(t, len(merged), 1)
 		r.admin.Call(t, nil, "crm.lead", "action_set_won", []any{merged}, nil)
-		r.admin.Call(t, nil, "crm.lead", "message_post", []any{merged}, gt.Args{"body": "Typed by hand", "message_type": "comment"})
+		r.admin.Call(t, nil, "crm.lead", "message_post", []any{merged}, gt.Args{
+			"body": "Typed by hand", "message_type": "comment",
+		})
 		own := []any{[]any{"model", "=", "crm.lead"}, []any{"res_id", "=", merged[0]}}
 		var inOdoo []gt.Args
 		r.user.Call(t, &inOdoo, "mail.message", "search_read", []any{own, []string{"body", "subtype_id"}}, nil)
@@ -190,7 +215,9 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 		for _, text := range []string{
 			r.Call(t, "get_messages", gt.Args{"model": "crm.lead", "record_id": merged[0]}),
 			r.Call(t, "search_records", gt.Args{"model": "mail.message", "domain": own, "fields": "body,subtype_id"}),
-			r.Call(t, "get_record", gt.Args{"model": "crm.lead", "record_id": merged[0], "fields": "message_ids.body,message_ids.subtype_id"}),
+			r.Call(t, "get_record", gt.Args{
+				"model": "crm.lead", "record_id": merged[0], "fields": "message_ids.body,message_ids.subtype_id",
+			}),
 		} {
 			gt.Contains(t, text, "Typed by hand", "Odoo wrote itself")
 			gt.Lacks(t, text, email, "Won")
@@ -200,24 +227,40 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 
 	t.Run("attachments and messages follow their record", func(t *testing.T) {
 		attach := func(model string, id int64) int64 {
-			return r.admin.Create(t, "ir.attachment", gt.Args{"name": r.tag, "res_model": model, "res_id": id, "datas": readingPixel})
+			return r.admin.Create(t, "ir.attachment", gt.Args{
+				"name": r.tag, "res_model": model, "res_id": id, "datas": readingPixel,
+			})
 		}
 		open, closed := attach("res.partner", customer), attach("product.product", desk)
-		picture := r.admin.Search(t, "ir.attachment", []any{[]any{"res_model", "=", "res.partner"}, []any{"res_id", "=", customer}, []any{"res_field", "=", "image_1920"}})
-		gt.Same(t, r.find(t, "ir.attachment", append(picture, open, closed)), []int64{open}) // Odoo 14 itself keeps the picture back
+		picture := r.admin.Search(t, "ir.attachment", []any{
+			[]any{
+				"res_model", "=", "res.partner",
+			}, []any{"res_id", "=", customer}, []any{"res_field", "=", "image_1920"},
+		})
+		// Odoo 14 itself keeps the picture back
+		gt.Same(t, r.find(t, "ir.attachment", append(picture, open, closed)), []int64{open})
 		r.Refused(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": closed}, "no record")
 
-		message := r.admin.Create(t, "mail.message", gt.Args{"model": "res.partner", "res_id": customer, "attachment_ids": []any{[]any{6, 0, []int64{open, closed}}}})
+		message := r.admin.Create(t, "mail.message", gt.Args{
+			"model": "res.partner", "res_id": customer, "attachment_ids": []any{[]any{6, 0, []int64{open, closed}}},
+		})
 		elsewhere := r.admin.Create(t, "mail.message", gt.Args{"model": "product.product", "res_id": desk})
 		gt.Same(t, r.find(t, "mail.message", []int64{message, elsewhere}), []int64{message})
-		gt.Same(t, r.find(t, "mail.message", []int64{message}, []any{"attachment_ids.res_model", "=", "res.partner"}), []int64{message})
-		gt.Same(t, r.find(t, "mail.message", []int64{message}, []any{"attachment_ids.res_model", "=", "product.product"}), []int64{})
-		gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "mail.message", "record_id": message, "fields": "attachment_ids.res_model"}), `"product.product"`)
+		gt.Same(t, r.find(t, "mail.message", []int64{message}, []any{"attachment_ids.res_model", "=", "res.partner"}),
+			[]int64{message})
+		gt.Same(t, r.find(t, "mail.message", []int64{message}, []any{
+			"attachment_ids.res_model", "=", "product.product",
+		}), []int64{})
+		gt.Lacks(t, r.Call(t, "get_record", gt.Args{
+			"model": "mail.message", "record_id": message, "fields": "attachment_ids.res_model",
+		}), `"product.product"`)
 		if r.gateway.Odoo.Major < 19 {
 			r.Refused(t, "aggregate_records", gt.Args{"model": "ir.attachment", "groupby": "res_model"}, "Odoo refused")
 			return
 		}
-		counts := r.Table(t, "aggregate_records", gt.Args{"model": "ir.attachment", "groupby": "res_model", "domain": []any{[]any{"name", "=", r.tag}}})
+		counts := r.Table(t, "aggregate_records", gt.Args{
+			"model": "ir.attachment", "groupby": "res_model", "domain": []any{[]any{"name", "=", r.tag}},
+		})
 		gt.SameJSON(t, counts.Rows, `[["res.partner",1]]`)
 	})
 }
@@ -227,8 +270,12 @@ func TestPolicyPagesAndGroupsOnlyTheMessagesThatOdooShows(t *testing.T) {
 	r := newReader(t, hidingPolicy)
 	var mine []int64
 	for i := range 8 {
-		lead := r.admin.Create(t, "crm.lead", gt.Args{"name": r.tag, "user_id": []int64{r.admin.ID, r.admin.ID, r.user.ID}[i%3]})
-		if message := r.admin.Create(t, "mail.message", gt.Args{"model": "crm.lead", "res_id": lead, "subject": r.tag}); i%3 == 2 {
+		lead := r.admin.Create(t, "crm.lead", gt.Args{
+			"name": r.tag, "user_id": []int64{r.admin.ID, r.admin.ID, r.user.ID}[i%3],
+		})
+		if message := r.admin.Create(t, "mail.message", gt.Args{
+			"model": "crm.lead", "res_id": lead, "subject": r.tag,
+		}); i%3 == 2 {
 			mine = append(mine, message)
 		}
 	}
@@ -260,7 +307,11 @@ func TestPolicyHidesAttachmentsWithTheirList(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, gt.Open+`access_groups: [{name: A, members: {odoo_groups: [base.group_user]}, models: {
   project.task: {allow: [read], hide: [attachment_ids]}, ir.attachment: {allow: [read]}}}]`)
-	task := r.admin.Create(t, "project.task", gt.Args{"name": r.tag, "project_id": r.admin.Create(t, "project.project", gt.Args{"name": r.tag, "privacy_visibility": "employees"})})
+	task := r.admin.Create(t, "project.task", gt.Args{
+		"name": r.tag, "project_id": r.admin.Create(t, "project.project", gt.Args{
+			"name": r.tag, "privacy_visibility": "employees",
+		}),
+	})
 	file := r.libraryAttach(t, "project.task", task, "contract.txt", "x")
 	gt.Same(t, r.user.Search(t, "ir.attachment", among(file)), []int64{file})
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "project.task", "record_id": task}), "contract.txt")

@@ -44,9 +44,12 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		{[]any{"partner_id", "in", []string{r.tag + " Customer", "Azure Interior"}}, both},
 		{[]any{"user_id", "=", "uid"}, both},
 	})
-	r.Refused(t, "search_records", gt.Args{"model": "sale.order.line", "domain": `[["qty_delivered","<","product_uom_qty"]]`}, "cannot compare one field with another")
+	r.Refused(t, "search_records", gt.Args{
+		"model": "sale.order.line", "domain": `[["qty_delivered","<","product_uom_qty"]]`,
+	}, "cannot compare one field with another")
 	for domain, reason := range map[string]string{
-		`[["email","!=","False"]]`: "without quotes", `[["city","ilike","Gh*"]]`: "wildcard is %", `[["category_id",">",0]]`: "!= false", `[["create_date.year","=",2026]]`: "with a period",
+		`[["email","!=","False"]]`: "without quotes", `[["city","ilike","Gh*"]]`: "wildcard is %",
+		`[["category_id",">",0]]`: "!= false", `[["create_date.year","=",2026]]`: "with a period",
 	} {
 		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": domain}, reason)
 	}
@@ -57,11 +60,15 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		{"count(distinct partner_id)", "", `[["2026-06",1],["2026-07",1]]`},
 		{"id", "count desc", `[["2026-06",1],["2026-07",1]]`},
 	} {
-		args := gt.Args{"model": "sale.order", "domain": among(both...), "groupby": "date_order:months", "aggregates": c.aggregate, "order": c.order}
+		args := gt.Args{
+			"model": "sale.order", "domain": among(both...), "groupby": "date_order:months", "aggregates": c.aggregate,
+			"order": c.order,
+		}
 		gt.SameJSON(t, r.Table(t, "aggregate_records", args).Rows, "%s", c.want)
 	}
 	if r.gateway.Odoo.Major >= 19 {
-		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`}, "is_storable = true")
+		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`},
+			"is_storable = true")
 		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")
 	}
 }
@@ -71,10 +78,14 @@ func TestReadingByALinksNameTakesOneSearch(t *testing.T) {
 	tap := gt.NewTap(t)
 	r := newReader(t, readingPolicy, tap.Upstream(t))
 	o := r.gateway.Odoo
-	contact := r.partner(t, "Texan", gt.Args{"country_id": o.Ref(t, "base.us"), "state_id": o.Ref(t, "base.state_us_44")})
+	contact := r.partner(t, "Texan", gt.Args{
+		"country_id": o.Ref(t, "base.us"), "state_id": o.Ref(t, "base.state_us_44"),
+	})
 	var searches atomic.Int64
 	countSearches(tap, "res.country", &searches)
-	r.expect(t, "res.partner", []int64{contact}, []finding{{[]any{"country_id", "=", "united states"}, []int64{contact}}})
+	r.expect(t, "res.partner", []int64{contact}, []finding{
+		{[]any{"country_id", "=", "united states"}, []int64{contact}},
+	})
 	if o.Major >= 17 {
 		gt.Same(t, searches.Load(), int64(0))
 	}
@@ -91,7 +102,8 @@ func TestReadingByALinksNameTakesOneSearch(t *testing.T) {
 func countSearches(tap *gt.Tap, model string, count *atomic.Int64) {
 	tap.Inject(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body) // a broken body fails the call itself
-		if strings.Contains(request.URL.Path, "/"+model+"/search") || bytes.Contains(body, []byte(`"`+model+`","search`)) {
+		if strings.Contains(request.URL.Path, "/"+model+"/search") ||
+			bytes.Contains(body, []byte(`"`+model+`","search`)) {
 			count.Add(1)
 		}
 		request.Body = io.NopCloser(bytes.NewReader(body))

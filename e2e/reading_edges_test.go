@@ -15,7 +15,8 @@ func TestReadingAtTheEdges(t *testing.T) {
 	tag := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag})
 	blank := r.partner(t, "Blank", gt.Args{"ref": "a", "type": "other", "comment": "Order 2026"})
 	placed := r.partner(t, "Placed, Inc", gt.Args{
-		"ref": "b", "city": "Ghent", "partner_latitude": 51, "category_id": []int64{tag}, "comment": "Order 2026 at /my/orders/1?access_token=abc",
+		"ref": "b", "city": "Ghent", "partner_latitude": 51, "category_id": []int64{tag},
+		"comment": "Order 2026 at /my/orders/1?access_token=abc",
 	})
 	both := []int64{blank, placed}
 	contacts := func(key string, value any) gt.Args {
@@ -35,7 +36,10 @@ func TestReadingAtTheEdges(t *testing.T) {
 			{[]any{"create_date", "in", "yesterday, today"}, both},
 			{[]any{"name", "in", []string{r.tag + " Placed, Inc"}}, both[1:]},
 		})
-		for _, domain := range []string{`[["name","in","Acme, Inc"]]`, `[["parent_id","in","Acme, Ann"]]`, `[["partner_latitude","in","51,5"]]`, `[["color","in","1,250"]]`} {
+		for _, domain := range []string{
+			`[["name","in","Acme, Inc"]]`, `[["parent_id","in","Acme, Ann"]]`, `[["partner_latitude","in","51,5"]]`,
+			`[["color","in","1,250"]]`,
+		} {
 			r.Refused(t, "search_records", contacts("domain", domain), "one value or several")
 		}
 	})
@@ -50,7 +54,10 @@ func TestReadingAtTheEdges(t *testing.T) {
 		}
 		gt.Same(t, first("partner_latitude desc"), []int64{placed, blank})
 		for _, measure := range []string{"partner_latitude:sum", "city:max"} {
-			args := gt.Args{"model": "res.partner", "domain": among(both...), "groupby": "ref", "aggregates": measure, "order": measure + " desc", "limit": 1}
+			args := gt.Args{
+				"model": "res.partner", "domain": among(both...), "groupby": "ref", "aggregates": measure,
+				"order": measure + " desc", "limit": 1,
+			}
 			gt.Same(t, r.Table(t, "aggregate_records", args).Rows[0][0], "b")
 		}
 	})
@@ -65,13 +72,21 @@ func TestReadingAtTheEdges(t *testing.T) {
 		for _, price := range []float64{0.1, 0.2, -0.3} {
 			orders = append(orders, r.order(t, gt.Args{"partner_id": blank}, desk, price))
 		}
-		args := gt.Args{"model": "sale.order", "domain": among(orders...), "aggregates": "amount_undiscounted:sum,amount_undiscounted:avg"}
+		args := gt.Args{
+			"model": "sale.order", "domain": among(orders...),
+			"aggregates": "amount_undiscounted:sum,amount_undiscounted:avg",
+		}
 		gt.Same(t, r.Table(t, "aggregate_records", args).Rows, [][]any{{0, 0}})
 
-		euros := r.admin.Create(t, "product.pricelist", gt.Args{"name": r.tag, "currency_id": o.Ref(t, "base.EUR"), "active": false})
+		euros := r.admin.Create(t, "product.pricelist", gt.Args{
+			"name": r.tag, "currency_id": o.Ref(t, "base.EUR"), "active": false,
+		})
 		orders = append(orders, r.order(t, gt.Args{"partner_id": blank, "pricelist_id": euros}, desk, 5))
-		gt.Contains(t, r.Table(t, "aggregate_records", changesWith(args, "domain", among(orders...))).Note, "several currencies")
-		taxes := gt.Args{"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", orders}}, "aggregates": "price_tax:sum"}
+		gt.Contains(t, r.Table(t, "aggregate_records", changesWith(args, "domain", among(orders...))).Note,
+			"several currencies")
+		taxes := gt.Args{
+			"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", orders}}, "aggregates": "price_tax:sum",
+		}
 		gt.Contains(t, r.Table(t, "aggregate_records", taxes).Note, "several currencies")
 	})
 
@@ -82,8 +97,12 @@ func TestReadingAtTheEdges(t *testing.T) {
 			`["!",["move_type","=","entry"]]`:                                      true,
 			`[["id",">",0]]`:                                                       true,
 		} {
-			note := r.Table(t, "aggregate_records", gt.Args{"model": "account.move", "domain": domain, "aggregates": "amount_total:sum"}).Note
-			gt.Same(t, map[string]bool{domain: strings.Contains(note, "amount_total_signed")}, map[string]bool{domain: cautioned})
+			note := r.Table(t, "aggregate_records", gt.Args{
+				"model": "account.move", "domain": domain, "aggregates": "amount_total:sum",
+			}).Note
+			gt.Same(t, map[string]bool{
+				domain: strings.Contains(note, "amount_total_signed"),
+			}, map[string]bool{domain: cautioned})
 		}
 	})
 }

@@ -18,7 +18,8 @@ func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
 		city  any
 		price float64
 	}{{"ghent", 9}, {false, 100}, {"Lyon", 20}, {"Austin", 20}} {
-		orders = append(orders, r.order(t, gt.Args{"partner_id": r.partner(t, "buyer", gt.Args{"city": order.city})}, product, order.price))
+		orders = append(orders,
+			r.order(t, gt.Args{"partner_id": r.partner(t, "buyer", gt.Args{"city": order.city})}, product, order.price))
 	}
 	args := func(order string) gt.Args {
 		return gt.Args{"model": "sale.order", "domain": among(orders...), "fields": "id", "order": order}
@@ -39,7 +40,8 @@ func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
 	paged["offset"] = 9
 	gt.Same(t, r.Call(t, "search_records", paged), `{"columns":["id"],"rows":[],"has_more":false,"total":4}`)
 
-	file := libraryLinkOf(t, r.App, "export_records", changesWith(args("partner_id.city"), "format", "csv")).open(t, r.App).Expect(t, http.StatusOK)
+	file := libraryLinkOf(t, r.App, "export_records", changesWith(args("partner_id.city"), "format", "csv")).open(t,
+		r.App).Expect(t, http.StatusOK)
 	gt.Contains(t, file.Body, fmt.Sprintf("id\n%d\n%d\n%d\n%d\n", orders[3], orders[0], orders[2], orders[1]))
 
 	named := gt.Args{"model": "res.partner", "query": r.tag, "format": "csv"}
@@ -51,16 +53,23 @@ func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
 		"model": "sale.order", "domain": among(orders...), "groupby": "origin", "order": "amount_undiscounted:sum desc",
 		"aggregates": "amount_undiscounted:sum,__count,amount_undiscounted:avg,amount_untaxed:sum",
 	}
-	gt.Same(t, r.Table(t, "aggregate_records", totals).Rows, [][]any{{"b", 100, 1, 100, 100}, {nil, 40, 2, 20, 40}, {"a", 9, 1, 9, 9}})
+	gt.Same(t, r.Table(t, "aggregate_records", totals).Rows, [][]any{
+		{"b", 100, 1, 100, 100}, {nil, 40, 2, 20, 40}, {"a", 9, 1, 9, 9},
+	})
 	totals["offset"], totals["limit"] = 1, 1
 	second := r.Table(t, "aggregate_records", totals)
 	gt.Same(t, []any{second.Rows, second.HasMore}, []any{[][]any{{nil, 40, 2, 20, 40}}, true})
-	extremes := gt.Args{"model": "sale.order", "domain": among(orders...), "aggregates": "amount_undiscounted:min,amount_undiscounted:max"}
+	extremes := gt.Args{
+		"model": "sale.order", "domain": among(orders...),
+		"aggregates": "amount_undiscounted:min,amount_undiscounted:max",
+	}
 	gt.Same(t, r.Table(t, "aggregate_records", extremes).Rows, [][]any{{9, 100}})
 	gt.Same(t, r.Table(t, "aggregate_records", changesWith(extremes, "domain", among(0))).Rows, [][]any{{nil, nil}})
-	r.Refused(t, "aggregate_records", gt.Args{"model": "res.partner", "aggregates": "sale_order_count:sum"}, "at most 5000")
+	r.Refused(t, "aggregate_records", gt.Args{"model": "res.partner", "aggregates": "sale_order_count:sum"},
+		"at most 5000")
 
-	r.gateway.Apply(t, strings.Replace(readingPolicy, "res.partner: {allow: [read]}", "res.partner: {allow: [read], hide: [city]}", 1))
+	r.gateway.Apply(t,
+		strings.Replace(readingPolicy, "res.partner: {allow: [read]}", "res.partner: {allow: [read], hide: [city]}", 1))
 	r.Refused(t, "search_records", args("partner_id.city"), "order:", "hidden")
 	r.Refused(t, "search_records", args("partner_id.contact_address"), "order:", "hidden")
 }
@@ -74,17 +83,25 @@ func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
 	gt.Contains(t, r.Call(t, "get_record", get), `"order_line.price_unit":[11,22]`)
 	gt.Lacks(t, r.Call(t, "get_record", get), "company_id")
 	r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": "S00007"}, "not an id", "search_records")
-	gt.Same(t, r.Table(t, "aggregate_records", gt.Args{"model": "res.partner", "domain": among(customer), "include_archived": true}).Rows, [][]any{{1}})
+	gt.Same(t, r.Table(t, "aggregate_records", gt.Args{
+		"model": "res.partner", "domain": among(customer), "include_archived": true,
+	}).Rows, [][]any{{1}})
 
 	// The administrator is in several companies.
 	admin := r.gateway.Connect(t, r.admin)
 	gt.Contains(t, admin.Call(t, "get_record", get), `"company_id":[1,`)
-	sum := gt.Args{"model": "sale.order", "domain": []any{[]any{"user_id", "=", r.user.ID}, []any{"state", "=", "draft"}}, "aggregates": "amount_total:sum"}
-	gt.Same(t, admin.Table(t, "aggregate_records", sum).Note, "Records of all your companies count, and a value kept per company (a cost, a debt) is that of your own; company picks one.")
+	sum := gt.Args{
+		"model": "sale.order", "domain": []any{
+			[]any{"user_id", "=", r.user.ID}, []any{"state", "=", "draft"},
+		}, "aggregates": "amount_total:sum",
+	}
+	gt.Same(t, admin.Table(t, "aggregate_records", sum).Note, "Records of all your companies count, and a value kept "+
+		"per company (a cost, a debt) is that of your own; company picks one.")
 	gt.Same(t, admin.Table(t, "aggregate_records", changesWith(sum, "company", 1)).Note, "")
 
 	const lineRule = "sale.order.line: {allow: [read]}"
-	r.gateway.Apply(t, strings.Replace(readingPolicy, lineRule, "sale.order.line: {allow: [read], hide: [price_unit]}", 1))
+	r.gateway.Apply(t,
+		strings.Replace(readingPolicy, lineRule, "sale.order.line: {allow: [read], hide: [price_unit]}", 1))
 	gt.Contains(t, r.Call(t, "get_record", get), `"order_line.name"`)
 	gt.Lacks(t, r.Call(t, "get_record", get), "price_unit", "price_subtotal")
 	r.gateway.Apply(t, strings.Replace(readingPolicy, lineRule, "", 1))
@@ -94,12 +111,19 @@ func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
 func TestReadingFindsNamesAsPeopleSayThem(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, readingPolicy)
-	contacts := []int64{r.partner(t, "Office Chair", gt.Args{}), r.partner(t, "Chair for an Office", gt.Args{}), r.partner(t, "Box 17", gt.Args{})}
-	find := func(query string, offset int) gt.Table {
-		return r.Table(t, "search_records", gt.Args{"model": "res.partner", "domain": among(contacts...), "query": query, "order": "id", "offset": offset})
+	contacts := []int64{
+		r.partner(t, "Office Chair", gt.Args{}), r.partner(t, "Chair for an Office", gt.Args{}), r.partner(t, "Box 17",
+			gt.Args{}),
 	}
-	gt.Same(t, []any{find("office chair", 0).IDs(), find("office chair", 0).Note, len(find("office chair", 1).Rows)}, []any{contacts[:1], "", 0})
-	gt.Same(t, []any{find("office chairs", 0).IDs(), find("office chairs", 1).IDs(), find("Boxes", 0).IDs()}, []any{contacts[:2], contacts[1:2], contacts[2:]})
+	find := func(query string, offset int) gt.Table {
+		return r.Table(t, "search_records", gt.Args{
+			"model": "res.partner", "domain": among(contacts...), "query": query, "order": "id", "offset": offset,
+		})
+	}
+	gt.Same(t, []any{find("office chair", 0).IDs(), find("office chair", 0).Note, len(find("office chair", 1).Rows)},
+		[]any{contacts[:1], "", 0})
+	gt.Same(t, []any{find("office chairs", 0).IDs(), find("office chairs", 1).IDs(), find("Boxes", 0).IDs()},
+		[]any{contacts[:2], contacts[1:2], contacts[2:]})
 	gt.Contains(t, find("office chairs", 0).Note, `No name holds "office chairs"`)
 	for _, other := range []string{"Box 7", "office tables", "% _"} {
 		gt.Same(t, len(find(other, 0).Rows), 0)
@@ -108,6 +132,7 @@ func TestReadingFindsNamesAsPeopleSayThem(t *testing.T) {
 	order := r.order(t, gt.Args{"partner_id": contacts[0], "client_order_ref": "PO" + r.tag}, 0)
 	byReference := gt.Args{"model": "sale.order", "query": "PO" + r.tag}
 	gt.Same(t, r.Table(t, "search_records", byReference).IDs(), []int64{order})
-	r.gateway.Apply(t, strings.Replace(readingPolicy, "sale.order: {allow: [read]}", "sale.order: {allow: [read], hide: [client_order_ref]}", 1))
+	r.gateway.Apply(t, strings.Replace(readingPolicy, "sale.order: {allow: [read]}",
+		"sale.order: {allow: [read], hide: [client_order_ref]}", 1))
 	gt.Same(t, len(r.Table(t, "search_records", byReference).Rows), 0)
 }

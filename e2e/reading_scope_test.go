@@ -20,12 +20,16 @@ func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
 	}
 	contact := s.partner(t, "Customer", gt.Args{})
 	lead := s.user.Create(t, "crm.lead", gt.Args{"name": s.tag, "user_id": s.user.ID})
-	want := []int64{activity(s.user.ID, gt.Args{"res_model_id": g.Odoo.Ref(t, "base.model_res_partner"), "res_id": contact})}
+	want := []int64{
+		activity(s.user.ID, gt.Args{"res_model_id": g.Odoo.Ref(t, "base.model_res_partner"), "res_id": contact}),
+	}
 	closed := activity(s.user.ID, gt.Args{"res_model_id": g.Odoo.Ref(t, "crm.model_crm_lead"), "res_id": lead})
 	var toDo, colleagues int64
 	if g.Odoo.Major >= 19 { // earlier, every activity has a record
 		colleague := g.Odoo.NewUser(t)
-		toDo, colleagues = activity(s.user.ID, gt.Args{}), colleague.Create(t, "mail.activity", gt.Args{"summary": s.tag, "user_id": colleague.ID})
+		toDo, colleagues = activity(s.user.ID, gt.Args{}), colleague.Create(t, "mail.activity", gt.Args{
+			"summary": s.tag, "user_id": colleague.ID,
+		})
 		want = append(want, toDo)
 	}
 
@@ -42,15 +46,23 @@ func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
 		for _, note := range []string{found.Note, counted.Note, app.Call(t, "export_records", export)} {
 			gt.Contains(t, note, "left out where your access groups close")
 		}
-		gt.Same(t, s.object(t, `"mail.activity", "search_count", [%s]`, gt.JSON(t, domain)).Value, fmt.Sprint(len(want)))
+		gt.Same(t, s.object(t, `"mail.activity", "search_count", [%s]`, gt.JSON(t, domain)).Value,
+			fmt.Sprint(len(want)))
 	}
 	app.Refused(t, "get_record", gt.Args{"model": "mail.activity", "record_id": closed}, "no record")
 	for _, model := range []string{"ir.attachment", "mail.message"} {
-		gt.Contains(t, app.Table(t, "search_records", gt.Args{"model": model, "domain": among(0)}).Note, "belong to no record are left out")
+		gt.Contains(t, app.Table(t, "search_records", gt.Args{"model": model, "domain": among(0)}).Note,
+			"belong to no record are left out")
 	}
 
-	foreign := s.admin.Create(t, "ir.attachment", gt.Args{"name": "offer.txt", "res_model": "crm.lead", "res_id": lead, "datas": "eA=="})
-	s.admin.Create(t, "mail.message", gt.Args{"model": "res.partner", "res_id": contact, "message_type": "comment", "attachment_ids": []any{[]any{4, foreign}}})
+	foreign := s.admin.Create(t, "ir.attachment", gt.Args{
+		"name": "offer.txt", "res_model": "crm.lead", "res_id": lead, "datas": "eA==",
+	})
+	s.admin.Create(t, "mail.message", gt.Args{
+		"model": "res.partner", "res_id": contact, "message_type": "comment", "attachment_ids": []any{
+			[]any{4, foreign},
+		},
+	})
 	chatter := app.Call(t, "get_messages", gt.Args{"model": "res.partner", "record_id": contact})
 	gt.Contains(t, chatter, "Some files of these messages are not listed")
 	gt.Lacks(t, chatter, "offer.txt")
@@ -67,7 +79,8 @@ func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
 	gt.Same(t, s.user.Read(t, "mail.activity", toDo, "date_deadline")["date_deadline"], "2031-03-04")
 	c.page(t, moved).Submit(t, "Undo", nil)
 	gt.Same(t, s.user.Read(t, "mail.activity", toDo, "date_deadline")["date_deadline"], "2020-01-01")
-	c.Refused(t, "update_record", changesUpdate("mail.activity", toDo, gt.Args{"res_id": lead}), "both res_model and res_id")
+	c.Refused(t, "update_record", changesUpdate("mail.activity", toDo, gt.Args{"res_id": lead}),
+		"both res_model and res_id")
 	c.Refused(t, "delete_record", gt.Args{"model": "mail.activity", "record_id": colleagues}, "no record")
 	c.do(t, "delete_record", gt.Args{"model": "mail.activity", "record_id": toDo})
 	gt.Same(t, s.user.Search(t, "mail.activity", among(toDo)), []int64{})

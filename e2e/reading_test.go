@@ -52,7 +52,9 @@ func (r *reader) partner(t *testing.T, name string, values gt.Args) int64 {
 
 func (r *reader) product(t *testing.T) int64 {
 	t.Helper()
-	return r.admin.Create(t, "product.product", gt.Args{"name": r.tag + " Desk", "default_code": r.tag, "taxes_id": []any{}})
+	return r.admin.Create(t, "product.product", gt.Args{
+		"name": r.tag + " Desk", "default_code": r.tag, "taxes_id": []any{},
+	})
 }
 
 // order makes an order of the reader's, with a line for each price.
@@ -71,7 +73,9 @@ func among(ids ...int64) []any { return []any{[]any{"id", "in", ids}} }
 // find returns those of the ids that the conditions select.
 func (r *reader) find(t *testing.T, model string, ids []int64, conditions ...any) []int64 {
 	t.Helper()
-	return r.Table(t, "search_records", gt.Args{"model": model, "domain": append(among(ids...), conditions...), "fields": "id", "order": "id"}).IDs()
+	return r.Table(t, "search_records", gt.Args{
+		"model": model, "domain": append(among(ids...), conditions...), "fields": "id", "order": "id",
+	}).IDs()
 }
 
 // finding is a condition and the ids that it must select.
@@ -101,7 +105,9 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 		sales := r.gateway.Odoo.SignIn(t, "sales", "sales-password")
 		seeded := []any{[]any{"id", "<", 20}}
 		want := sales.Search(t, "sale.order", seeded)
-		gt.Same(t, r.gateway.App(gt.NewKey(t, sales)).Table(t, "search_records", gt.Args{"model": "sale.order", "domain": seeded, "limit": 100}).IDs(), want)
+		gt.Same(t, r.gateway.App(gt.NewKey(t, sales)).Table(t, "search_records", gt.Args{
+			"model": "sale.order", "domain": seeded, "limit": 100,
+		}).IDs(), want)
 		if len(want) == 0 || len(want) == len(r.admin.Search(t, "sale.order", seeded)) {
 			t.Errorf("sales sees %d orders, which proves nothing", len(want))
 		}
@@ -114,19 +120,26 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 	t.Run("the result has the promised shape", func(t *testing.T) {
 		gt.Same(t, r.Call(t, "search_records", gt.Args{
 			"model": "sale.order", "domain": among(mine), "count": true,
-			"fields": []string{"date_order", "partner_id", "id", "origin", "partner_id.is_company", "tag_ids", "amount_untaxed"},
-		}), fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids","amount_untaxed"],`+
-			`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],"has_more":false,"total":1}`, mine, customer, r.tag))
+			"fields": []string{
+				"date_order", "partner_id", "id", "origin", "partner_id.is_company", "tag_ids", "amount_untaxed",
+			},
+		}),
+			fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids","amount_untaxed"],`+
+				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],"has_more":false,"total":1}`, mine, customer, r.tag))
 	})
 
 	t.Run("an order with its lines is one call", func(t *testing.T) {
 		result := gt.Decode[gt.Args](t, r.Call(t, "get_record", gt.Args{
 			"model": "sale.order", "record_id": mine,
-			"fields": "partner_id.email, partner_id.id, partner_id.country_id.code, order_line.price_unit, order_line.product_id.default_code, user_id.name",
+			"fields": "partner_id.email, partner_id.id, partner_id.country_id.code, order_line.price_unit, " +
+				"order_line.product_id.default_code, user_id.name",
 		}))
 		gt.Same(t, result["record"], gt.Args{
-			"id": mine, "partner_id.email": "c@example.com", "partner_id.id": customer, "partner_id.country_id.code": nil,
-			"order_line.price_unit": []float64{10, 20.5}, "order_line.product_id.default_code": []string{r.tag, r.tag},
+			"id": mine, "partner_id.email": "c@example.com", "partner_id.id": customer,
+			"partner_id.country_id.code": nil,
+			"order_line.price_unit":      []float64{10, 20.5}, "order_line.product_id.default_code": []string{
+				r.tag, r.tag,
+			},
 			"user_id.name": r.admin.Read(t, "res.users", r.user.ID, "name")["name"],
 		})
 		gt.Contains(t, fmt.Sprint(result["url"]), r.gateway.Odoo.URL, "sale.order", fmt.Sprint(mine))
@@ -134,28 +147,38 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 
 	t.Run("default fields are the telling ones", func(t *testing.T) {
 		for _, fields := range []any{nil, []string{}, "", "null", "[]"} {
-			columns := r.Table(t, "search_records", gt.Args{"model": "sale.order", "fields": fields, "limit": 1}).Columns
+			columns := r.Table(t, "search_records", gt.Args{
+				"model": "sale.order", "fields": fields, "limit": 1,
+			}).Columns
 			gt.Same(t, columns[:6], []string{"id", "name", "partner_id", "date_order", "state", "amount_total"})
 		}
 	})
 
 	t.Run("context and models", func(t *testing.T) {
 		gt.Contains(t, r.Call(t, "get_current_context", nil),
-			r.user.Login, `"time_zone":"Europe/Bucharest"`, `"groups":["Readers"]`, fmt.Sprintf(`"odoo_version":"%d`, r.gateway.Odoo.Major))
-		gt.SameJSON(t, r.Table(t, "list_models", gt.Args{"query": "Contacts"}).Rows, `[["res.partner","Contact",["read"]]]`)
+			r.user.Login, `"time_zone":"Europe/Bucharest"`, `"groups":["Readers"]`, fmt.Sprintf(`"odoo_version":"%d`,
+				r.gateway.Odoo.Major))
+		gt.SameJSON(t, r.Table(t, "list_models", gt.Args{"query": "Contacts"}).Rows,
+			`[["res.partner","Contact",["read"]]]`)
 		gt.Lacks(t, r.Call(t, "list_models", nil), "not.installed", "res.users")
 		r.Refused(t, "search_records", gt.Args{"model": "not.installed"}, "no model not.installed")
 		gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "sale.order"}),
-			`"partner_id":{"type":"many2one","string":"Customer","relation":"res.partner","required":true`, `["draft","Quotation"]`)
-		gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "email", "attributes": "type,required"}),
+			`"partner_id":{"type":"many2one","string":"Customer","relation":"res.partner","required":true`,
+			`["draft","Quotation"]`)
+		gt.Contains(t, r.Call(t, "get_fields", gt.Args{
+			"model": "res.partner", "field_names": "email", "attributes": "type,required",
+		}),
 			`"fields":{"email":{"type":"char","required":false}}`)
 	})
 
 	t.Run("another language", func(t *testing.T) {
 		for _, lang := range []string{"fr_FR", "fr-fr", "fr", "French"} {
-			gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "sale.order", "field_names": "state", "lang": lang}), "Devis")
+			gt.Contains(t, r.Call(t, "get_fields", gt.Args{
+				"model": "sale.order", "field_names": "state", "lang": lang,
+			}), "Devis")
 		}
-		gt.Contains(t, r.Call(t, "search_records", gt.Args{"model": "res.country", "query": "allemagne", "lang": "fr"}), "Allemagne")
+		gt.Contains(t, r.Call(t, "search_records", gt.Args{"model": "res.country", "query": "allemagne", "lang": "fr"}),
+			"Allemagne")
 		gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "sale.order", "field_names": "state"}), "Quotation")
 		r.Refused(t, "get_fields", gt.Args{"model": "sale.order", "lang": "Klingon"}, "en_US", "fr_FR")
 	})
@@ -168,7 +191,9 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 	vip := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag + " VIP"})
 	other := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag + " Other"})
 	ghent := r.partner(t, "Ghent", gt.Args{
-		"is_company": true, "zip": "9000", "country_id": o.Ref(t, "base.be"), "category_id": []any{[]any{6, 0, []int64{vip, other}}},
+		"is_company": true, "zip": "9000", "country_id": o.Ref(t, "base.be"), "category_id": []any{
+			[]any{6, 0, []int64{vip, other}},
+		},
 	})
 	clerk := r.partner(t, "Clerk", gt.Args{"parent_id": ghent, "type": "invoice", "country_id": o.Ref(t, "base.fr")})
 	nowhere := r.partner(t, "Nowhere", gt.Args{"state_id": o.Ref(t, "base.state_us_5"), "user_id": r.user.ID})
@@ -198,7 +223,11 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 		{[]any{"parent_id.country_id", "ilike", "belg"}, []int64{clerk}},
 		{[]any{"category_id", "in", []any{vip}}, []int64{ghent}},
 		{[]any{"category_id", "not ilike", "vip"}, []int64{clerk, nowhere}},
-		{[]any{"child_ids", "any", []any{[]any{"type", "=", "invoice"}, []any{"name", "ilike", "clerk"}}}, []int64{ghent}},
+		{
+			[]any{
+				"child_ids", "any", []any{[]any{"type", "=", "invoice"}, []any{"name", "ilike", "clerk"}},
+			}, []int64{ghent},
+		},
 		{[]any{"child_ids", "not any", []any{[]any{"type", "=", "invoice"}}}, []int64{clerk, nowhere}},
 		{[]any{"!", []any{"child_ids.type", "=", "invoice"}}, []int64{clerk, nowhere}},
 		{[]any{"id", "child_of", r.tag + " Ghent"}, []int64{ghent, clerk}},
@@ -207,12 +236,19 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 
 	t.Run("arguments", func(t *testing.T) {
 		want := r.Call(t, "search_records", gt.Args{
-			"model": "res.partner", "domain": among(all...), "fields": []string{"name", "zip"}, "order": "name desc", "limit": 2, "count": true,
+			"model": "res.partner", "domain": among(all...), "fields": []string{"name", "zip"}, "order": "name desc",
+			"limit": 2, "count": true,
 		})
 		python := fmt.Sprintf("[('id', 'in', (%d, %d, %d))]", ghent, clerk, nowhere)
 		for _, args := range []gt.Args{
-			{"model": "res.partner", "domain": python, "fields": "name,zip", "order": "-name", "limit": "2", "count": "true", "offset": "null"},
-			{"Model": " Res_Partner", "domain": python, "fields": "['name', 'zip']", "order": []string{"Name DESC"}, "limit": 2.0, "count": 1, "query": nil},
+			{
+				"model": "res.partner", "domain": python, "fields": "name,zip", "order": "-name", "limit": "2",
+				"count": "true", "offset": "null",
+			},
+			{
+				"Model": " Res_Partner", "domain": python, "fields": "['name', 'zip']", "order": []string{"Name DESC"},
+				"limit": 2.0, "count": 1, "query": nil,
+			},
 		} {
 			gt.Same(t, r.Call(t, "search_records", args), want)
 		}
@@ -233,9 +269,14 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 	t.Run("archived and nameless records", func(t *testing.T) {
 		gone := r.admin.Create(t, "res.partner", gt.Args{"type": "delivery", "parent_id": ghent, "active": false})
 		gt.Same(t, r.find(t, "res.partner", []int64{gone}), []int64{})
-		gt.SameJSON(t, r.Table(t, "search_records", gt.Args{"model": "res.partner", "domain": among(gone), "fields": "name", "include_archived": true}).Rows, `[[%d,null]]`, gone)
-		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": gone, "fields": "active"}), `"active":false`)
-		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": ghent, "fields": "child_ids"}), fmt.Sprintf(`"child_ids":[%d]`, clerk))
+		gt.SameJSON(t, r.Table(t, "search_records", gt.Args{
+			"model": "res.partner", "domain": among(gone), "fields": "name", "include_archived": true,
+		}).Rows, `[[%d,null]]`, gone)
+		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": gone, "fields": "active"}),
+			`"active":false`)
+		gt.Contains(t, r.Call(t, "get_record", gt.Args{
+			"model": "res.partner", "record_id": ghent, "fields": "child_ids",
+		}), fmt.Sprintf(`"child_ids":[%d]`, clerk))
 	})
 
 	for want, args := range map[string]gt.Args{
@@ -280,7 +321,9 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	usd, eur := r.gateway.Odoo.Ref(t, "base.USD"), r.gateway.Odoo.Ref(t, "base.EUR")
 	order := func(utc string, currency int64, price float64, validity any) int64 {
 		list := r.admin.Create(t, "product.pricelist", gt.Args{"name": r.tag, "currency_id": currency, "active": false})
-		return r.order(t, gt.Args{"partner_id": customer, "date_order": utc, "pricelist_id": list, "validity_date": validity}, desk, price)
+		return r.order(t, gt.Args{
+			"partner_id": customer, "date_order": utc, "pricelist_id": list, "validity_date": validity,
+		}, desk, price)
 	}
 	june := order("2026-06-30 20:59:59", usd, 1, "2026-07-14")
 	july := order("2026-06-30 21:00:00", usd, 10, false) // midnight in Bucharest
@@ -319,23 +362,35 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	} {
 		table := group(all[:3], gt.Args{"groupby": "date_order:" + period, "aggregates": "amount_untaxed:sum,__count"})
 		gt.SameJSON(t, table.Rows, "%s", want)
-		gt.Same(t, []any{table.Columns, table.Currency}, []any{[]string{"date_order:" + period, "amount_untaxed:sum", "__count"}, "USD"})
+		gt.Same(t, []any{
+			table.Columns, table.Currency,
+		}, []any{[]string{"date_order:" + period, "amount_untaxed:sum", "__count"}, "USD"})
 	}
-	if week := group(all[:3], gt.Args{"groupby": "date_order:week"}).Rows; len(week) != 1 || !slices.Contains([]any{"2026-06-28", "2026-06-29"}, week[0][0]) {
+	if week := group(all[:3], gt.Args{"groupby": "date_order:week"}).Rows; len(week) != 1 ||
+		!slices.Contains([]any{"2026-06-28", "2026-06-29"}, week[0][0]) {
 		t.Errorf("want one week that starts on Sunday or Monday, got %v", week)
 	}
-	gt.SameJSON(t, group(all, gt.Args{"groupby": "validity_date:day,date_order:year"}).Rows, `[["2026-07-14","2026",1],["2026-07-15","2026",1],[null,"2026",2]]`)
-	gt.SameJSON(t, group(all[:3], gt.Args{"aggregates": "min(amount_untaxed),amount_untaxed:max,date_order:max,count"}).Rows, `[[1,100,"2026-07-01T23:59:59+03:00",3]]`)
+	gt.SameJSON(t, group(all, gt.Args{"groupby": "validity_date:day,date_order:year"}).Rows,
+		`[["2026-07-14","2026",1],["2026-07-15","2026",1],[null,"2026",2]]`)
+	gt.SameJSON(t, group(all[:3], gt.Args{
+		"aggregates": "min(amount_untaxed),amount_untaxed:max,date_order:max,count",
+	}).Rows, `[[1,100,"2026-07-01T23:59:59+03:00",3]]`)
 	gt.SameJSON(t, group([]int64{0}, gt.Args{"aggregates": "amount_untaxed:sum,__count"}).Rows, `[[null,0]]`)
-	gt.SameJSON(t, group(all, gt.Args{"groupby": "date_order:month", "order": "__count desc"}).Rows, `[["2026-07",3],["2026-06",1]]`)
+	gt.SameJSON(t, group(all, gt.Args{"groupby": "date_order:month", "order": "__count desc"}).Rows,
+		`[["2026-07",3],["2026-06",1]]`)
 
 	mixed := group(all, gt.Args{"aggregates": "amount_untaxed:sum", "order": "amount_untaxed:sum"})
 	gt.SameJSON(t, mixed.Rows, `[[111,[%d,"USD"]],[1000,[%d,"EUR"]]]`, usd, eur)
 	gt.Contains(t, mixed.Note, "several currencies")
-	prices := gt.Args{"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", all}}, "aggregates": "price_unit:avg", "order": "price_unit:avg"}
+	prices := gt.Args{
+		"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", all}}, "aggregates": "price_unit:avg",
+		"order": "price_unit:avg",
+	}
 	gt.SameJSON(t, r.Table(t, "aggregate_records", prices).Rows, `[[37,[%d,"USD"]],[1000,[%d,"EUR"]]]`, usd, eur)
 	firstPage := group(all, gt.Args{"groupby": "date_order:month", "aggregates": "amount_untaxed:sum", "limit": 1})
-	gt.Same(t, []any{firstPage.Currency, firstPage.HasMore, firstPage.Columns[2:]}, []any{"", true, []string{"currency_id"}})
+	gt.Same(t, []any{
+		firstPage.Currency, firstPage.HasMore, firstPage.Columns[2:],
+	}, []any{"", true, []string{"currency_id"}})
 }
 
 func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
@@ -346,22 +401,34 @@ func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
 		domain := []any{[]any{"city", "=", "Porto"}, []any{"is_company", "=", true}, []any{"id", "<", 4000}}
 		var got []int64
 		for offset, more := 0, true; more; {
-			page := r.Table(t, "search_records", gt.Args{"model": "res.partner", "domain": domain, "fields": "city", "order": "city", "limit": 70, "offset": offset})
+			page := r.Table(t, "search_records", gt.Args{
+				"model": "res.partner", "domain": domain, "fields": "city", "order": "city", "limit": 70,
+				"offset": offset,
+			})
 			got, offset, more = append(got, page.IDs()...), page.NextOffset, page.HasMore
 		}
 		gt.Same(t, got, slices.Sorted(slices.Values(r.user.Search(t, "res.partner", domain))))
 	})
 
 	t.Run("a result stays under 50 KB and says how to go on", func(t *testing.T) {
-		long := r.partner(t, "Long", gt.Args{"comment": strings.Repeat(`é<b>"x"</b> `, 9000), "image_1920": readingPixel})
-		text := r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": long, "fields": []string{"__all__"}})
+		long := r.partner(t, "Long", gt.Args{
+			"comment": strings.Repeat(`é<b>"x"</b> `, 9000), "image_1920": readingPixel,
+		})
+		text := r.Call(t, "get_record", gt.Args{
+			"model": "res.partner", "record_id": long, "fields": []string{"__all__"},
+		})
 		gt.Contains(t, text, "Cut to fit", fmt.Sprintf("odoo://record/res.partner/%d/image_1920", long))
 		gt.Lacks(t, text, readingPixel[:20])
 
-		wide := r.Call(t, "search_records", gt.Args{"model": "res.partner", "domain": `[["city","=","Porto"]]`, "limit": 9000, "fields": "name,email,street,phone,country_id,create_date"})
+		wide := r.Call(t, "search_records", gt.Args{
+			"model": "res.partner", "domain": `[["city","=","Porto"]]`, "limit": 9000,
+			"fields": "name,email,street,phone,country_id,create_date",
+		})
 		page := gt.Decode[gt.Table](t, wide)
-		if len(text) > 50_000 || len(wide) > 50_000 || len(wide) < 40_000 || !page.HasMore || page.NextOffset != len(page.Rows) {
-			t.Errorf("%d and %d bytes; %d rows, has_more %t, next_offset %d", len(text), len(wide), len(page.Rows), page.HasMore, page.NextOffset)
+		if len(text) > 50_000 || len(wide) > 50_000 || len(wide) < 40_000 || !page.HasMore ||
+			page.NextOffset != len(page.Rows) {
+			t.Errorf("%d and %d bytes; %d rows, has_more %t, next_offset %d", len(text), len(wide), len(page.Rows),
+				page.HasMore, page.NextOffset)
 		}
 		gt.Contains(t, page.Note, "next_offset", "at most 500")
 	})
@@ -372,9 +439,12 @@ func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
 			r.partner(t, name, gt.Args{"parent_id": parent})
 		}
 		r.gateway.Apply(t, `settings: {default_limit: 3, max_limit: 4, default_fields: 2, related_items: 2}`)
-		usual, most := r.Table(t, "search_records", gt.Args{"model": "res.partner"}), r.Table(t, "search_records", gt.Args{"model": "res.partner", "limit": 9})
+		usual, most := r.Table(t, "search_records", gt.Args{"model": "res.partner"}), r.Table(t, "search_records",
+			gt.Args{"model": "res.partner", "limit": 9})
 		gt.Same(t, []int{len(usual.Rows), len(usual.Columns), len(most.Rows)}, []int{3, 3, 4})
-		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": parent, "fields": "child_ids.name"}),
+		gt.Contains(t, r.Call(t, "get_record", gt.Args{
+			"model": "res.partner", "record_id": parent, "fields": "child_ids.name",
+		}),
 			fmt.Sprintf(`["%s A","%[1]s B"]`, r.tag), "only its first 2 items")
 	})
 }
@@ -407,10 +477,13 @@ func TestReadingChoosesTheCompanyPerCall(t *testing.T) {
 	var calls sync.WaitGroup
 	for company, want := range map[any]float64{nil: 11, first: 11, second: 22, "chicago": 22} {
 		calls.Go(func() {
-			text, _ := r.Try(t, "get_record", gt.Args{"model": "product.product", "record_id": desk, "fields": "standard_price", "company": company})
+			text, _ := r.Try(t, "get_record", gt.Args{
+				"model": "product.product", "record_id": desk, "fields": "standard_price", "company": company,
+			})
 			gt.Contains(t, text, fmt.Sprintf(`"standard_price":%v}`, want))
 		})
 	}
 	calls.Wait()
-	r.Refused(t, "get_record", gt.Args{"model": "product.product", "record_id": desk, "company": "Company"}, "exactly one", "Chicago")
+	r.Refused(t, "get_record", gt.Args{"model": "product.product", "record_id": desk, "company": "Company"},
+		"exactly one", "Chicago")
 }

@@ -30,7 +30,8 @@ func TestRestoreTellsTheTruth(t *testing.T) {
 	t.Parallel()
 	g, user := pauseStart(t)
 	b := g.SignIn(t, user)
-	app, revoked, odooKey := b.Connect(t, false), g.App(signinMakeKey(t, b, "leaked", "read")), g.App(gt.NewKey(t, user))
+	app, revoked, odooKey := b.Connect(t, false), g.App(signinMakeKey(t, b, "leaked", "read")),
+		g.App(gt.NewKey(t, user))
 	signinExpect(t, odooKey, http.StatusOK)
 	change, city := pausePropose(t, g, app)
 	ask, id := gt.Args{"proposal_id": change.ID}, pauseConnectionID(t, g, app)
@@ -45,7 +46,8 @@ func TestRestoreTellsTheTruth(t *testing.T) {
 	gt.Same(t, city(), "Lyon")
 	b.Get(t, signinKeys).Submit(t, "Disconnect", nil)
 	restored := restoreElsewhere(t, g, backup)
-	app, revoked, odooKey = app.At(restored.URL+"/mcp"), revoked.At(restored.URL+"/mcp"), odooKey.At(restored.URL+"/mcp")
+	app, revoked, odooKey = app.At(restored.URL+"/mcp"), revoked.At(restored.URL+"/mcp"),
+		odooKey.At(restored.URL+"/mcp")
 	pauseExpect(t, app, revoked, odooKey)
 	// A console session may have been signed out since, too.
 	b.Get(t, restored.URL+signinApps).Expect(t, http.StatusSeeOther)

@@ -21,18 +21,21 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	// The gateway has never seen this person.
 	ana, admin := g.Odoo.NewUser(t), g.SignIn(t, g.Odoo.Admin())
 	first, key := ana.Login, ana.NewAPIKey(t)
-	admin.Get(t, consoleAdmin+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block", nil)
+	admin.Get(t, consoleAdmin+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block",
+		nil)
 	rename(ana, "renamed-"+first)
 	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
 	signinExpect(t, signinReplica(t, g).App(ana.Login+":"+key), http.StatusForbidden, "has blocked")
-	admin.Get(t, consoleAdmin+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t, http.StatusOK, "They are blocked")
+	admin.Get(t, consoleAdmin+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
+		http.StatusOK, "They are blocked")
 
 	// Her old login stays blocked, and giving it away does not free her.
 	ben := g.Odoo.NewUser(t)
 	rename(ben, first)
 	signIn(ben).Expect(t, http.StatusForbidden, "has blocked")
 	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
-	admin.Get(t, consoleAdmin+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t, "Unblock", nil)
+	admin.Get(t, consoleAdmin+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t,
+		"Unblock", nil)
 	signIn(ana).Expect(t, http.StatusOK)
 	signIn(ben).Expect(t, http.StatusOK)
 

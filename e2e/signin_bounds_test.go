@@ -46,7 +46,8 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 	b, script := g.SignIn(t, user), newOAuthScript(t, g, "known")
 	// fill gives the person further connections of a kind, on the credential of their first sign-in.
 	fill := func(kind string, count int) {
-		_, err := g.SQL(t).ExecContext(t.Context(), fmt.Sprintf(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+		_, err := g.SQL(t).ExecContext(t.Context(),
+			fmt.Sprintf(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
 			INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created)
 			SELECT '%[2]s' || i, id, '%[2]s', '', 'Filler', is_session, i FROM n, credentials`, count, kind))
 		gt.Must(t, err)
@@ -64,7 +65,9 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 
 	fill("console", 99)
 	g.SignIn(t, user)
-	gt.Same(t, []int{oauthRows(t, g, "connections WHERE kind = 'console'"), oauthRows(t, g, "connections WHERE id = 'console1'")}, []int{100, 0})
+	gt.Same(t, []int{
+		oauthRows(t, g, "connections WHERE kind = 'console'"), oauthRows(t, g, "connections WHERE id = 'console1'"),
+	}, []int{100, 0})
 	b.Get(t, signinApps).Expect(t, http.StatusOK, "Filler")
 }
 
@@ -85,9 +88,11 @@ func TestSignInLimitsFormsApartFromApps(t *testing.T) {
 	b.Get(t, signinApps).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
 	signinMakeKey(t, b, "first", "read")
 
-	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`, time.Hour.Nanoseconds())
+	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`,
+		time.Hour.Nanoseconds())
 	gt.Must(t, err)
-	b.Post(t, signinKeys, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests, "Too many forms")
+	b.Post(t, signinKeys, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests,
+		"Too many forms")
 	signinExpectLogged(t, g, "rate_limit", user.Login, "")
 	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "first").Text(), "second")
 	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests, "Too many forms")

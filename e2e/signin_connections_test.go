@@ -51,7 +51,9 @@ func TestSignInBlocksAndGroupsHoldAtEveryDoor(t *testing.T) {
 	expect := func(status int, texts ...string) {
 		t.Helper()
 		for _, app := range apps {
-			answer := app.Request(t, "tools/call", gt.Args{"name": "search_records", "arguments": gt.Args{"model": "res.partner"}}).Expect(t, status, texts...)
+			answer := app.Request(t, "tools/call", gt.Args{
+				"name": "search_records", "arguments": gt.Args{"model": "res.partner"},
+			}).Expect(t, status, texts...)
 			gt.Same(t, strings.Contains(answer.Body, "rows"), status == http.StatusOK)
 		}
 		b.Get(t, signinApps).Expect(t, status, texts...)
@@ -81,11 +83,14 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 	gt.Lacks(t, b.Get(t, signinApps).Text(), "Never")
 
 	reader, writer := signinMakeKey(t, b, "<b>reports</b>", "read"), signinMakeKey(t, b, "imports", "write")
-	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+signinStored(t, g), reader, writer)
+	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+signinStored(t, g),
+		reader, writer)
 	for key, readOnly := range map[string]bool{reader: true, writer: false} {
 		connection, err := people.FindByToken(t.Context(), key)
 		gt.Must(t, err)
-		gt.Same(t, []any{connection.Kind, connection.ReadOnly, time.Until(connection.Expires).Round(24 * time.Hour).Hours()}, []any{identity.PersonalKey, readOnly, 90 * 24})
+		gt.Same(t, []any{
+			connection.Kind, connection.ReadOnly, time.Until(connection.Expires).Round(24 * time.Hour).Hours(),
+		}, []any{identity.PersonalKey, readOnly, 90 * 24})
 		gt.Same(t, slices.Contains(g.App(key).Tools(t), "update_record"), !readOnly)
 		g.Browser(t).SignIn(t, user.Login, key).Expect(t, http.StatusUnauthorized)
 	}
@@ -117,7 +122,8 @@ func TestSignInKeepsPortalUsersApart(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, signinPolicy)
 	customer, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
-	g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden, "Only internal users", "portal")
+	g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden, "Only internal users",
+		"portal")
 
 	g.Apply(t, "settings: {portal: true}")
 	b := g.SignIn(t, customer)
@@ -144,9 +150,13 @@ access_groups:
 	others := admin.Search(t, "sale.order", []any{[]any{"id", "<", own}, []any{"state", "=", "sale"}})[0]
 
 	gt.Same(t, slices.Sorted(slices.Values(app.Tools(t))),
-		[]string{"aggregate_records", "get_current_context", "get_fields", "get_record", "list_models", "search_records"})
+		[]string{
+			"aggregate_records", "get_current_context", "get_fields", "get_record", "list_models", "search_records",
+		})
 	gt.Same(t, app.Table(t, "search_records", gt.Args{"model": "sale.order"}).IDs(), []int64{own})
-	gt.SameJSON(t, app.Table(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": []string{"state"}, "aggregates": []string{"__count"}}).Rows, `[["sale",1]]`)
+	gt.SameJSON(t, app.Table(t, "aggregate_records", gt.Args{
+		"model": "sale.order", "groupby": []string{"state"}, "aggregates": []string{"__count"},
+	}).Rows, `[["sale",1]]`)
 	app.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": own})
 	gt.Contains(t, app.Call(t, "get_fields", gt.Args{"model": "sale.order"}), "amount_total")
 	gt.Lacks(t, app.Call(t, "list_models", nil), "res.country", "write")

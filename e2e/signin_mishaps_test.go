@@ -162,7 +162,9 @@ func TestSignInReadsLittleOfAStrangersUpload(t *testing.T) {
 	g := gt.Start(t, signinPolicy)
 	const size = 4 << 20
 	for _, method := range []string{http.MethodGet, http.MethodPost} {
-		for _, path := range []string{signinForm, signinForm + "/code", signinForm + "/return", "/mcp/console/sign-out", signinKeys} {
+		for _, path := range []string{
+			signinForm, signinForm + "/code", signinForm + "/return", "/mcp/console/sign-out", signinKeys,
+		} {
 			file := strings.NewReader(strings.Repeat("x", size))
 			head := strings.NewReader("--edge\r\nContent-Disposition: form-data; name=\"f\"; filename=\"f\"\r\n\r\n")
 			request := httptest.NewRequestWithContext(t.Context(), method, g.URL+path, io.MultiReader(head, file))
@@ -190,7 +192,10 @@ func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 		case strings.Contains(body, `"authenticate"`):
 			fmt.Fprint(w, `{"jsonrpc":"2.0","result":false}`)
 		case strings.Contains(body, "not-a-key"):
-			fmt.Fprint(w, `{"jsonrpc":"2.0","error":{"data":{"name":"psycopg2.OperationalError","message":"too many clients"}}}`)
+			fmt.Fprint(
+				w,
+				`{"jsonrpc":"2.0","error":{"data":{"name":"psycopg2.OperationalError","message":"too many clients"}}}`,
+			)
 		default:
 			tap.Odoo.ServeHTTP(w, r)
 		}

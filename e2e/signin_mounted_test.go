@@ -188,7 +188,9 @@ func TestSignInOnOdoosHostFromTwoTabs(t *testing.T) {
 	g, second := first.g, first.newTab()
 	user := g.Odoo.NewUser(t)
 	g.Apply(t, "settings: {dynamic_registration: true}")
-	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("app")) }))
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte("app"))
+	}))
 	t.Cleanup(app.Close)
 	script := newOAuthScript(t, g, "")
 	script.register(oauthPublicApp(app.URL))
@@ -221,7 +223,9 @@ func TestSignInOnOdoosHostFromTwoTabs(t *testing.T) {
 func mountedLogIn(t *testing.T, b *gt.Browser, page gt.Page, user *odootest.User) gt.Page {
 	t.Helper()
 	return b.Post(t, "/web/login", url.Values{
-		"login": {user.Login}, "password": {user.Password}, "csrf_token": {page.Field("csrf_token")}, "redirect": {page.Field("redirect")},
+		"login": {user.Login}, "password": {
+			user.Password,
+		}, "csrf_token": {page.Field("csrf_token")}, "redirect": {page.Field("redirect")},
 	})
 }
 
@@ -253,7 +257,8 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 
 	asking, login := mountedLeave(t, b)
 	back := login.Field("redirect")
-	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusOK, useOdoosPage)
+	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusOK,
+		useOdoosPage)
 	b.Get(t, back).Expect(t, http.StatusUnauthorized, "did not log you in")
 	b.Get(t, signinApps).Submit(t, useOdoosPage, nil).Expect(t, http.StatusOK, "already started") // in another tab
 	gt.Lacks(t, b.Cookie(t, "session_id"), own)
@@ -269,7 +274,9 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
 	_, login = mountedLeave(t, b)
 	mountedLogIn(t, b, login, user).Expect(t, http.StatusForbidden, "has blocked")
-	gt.Same(t, []any{b.Cookie(t, "session_id"), b.Cookie(t, "mcpd_session"), signinOdooKnows(t, g, own)}, []any{own, "", true})
+	gt.Same(t, []any{
+		b.Cookie(t, "session_id"), b.Cookie(t, "mcpd_session"), signinOdooKnows(t, g, own),
+	}, []any{own, "", true})
 }
 
 func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
@@ -286,8 +293,10 @@ func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 	gt.Must(t, err)
 	plain, err := key.Decrypt("mcpd_aside", sealed)
 	gt.Must(t, err)
-	plain = regexp.MustCompile(`"left":"[^"]+"`).ReplaceAll(plain, []byte(`"left":"`+time.Now().Add(-3*time.Minute).Format(time.RFC3339)+`"`))
-	mountedSetCookie(t, g, b, "mcpd_aside", base64.RawURLEncoding.EncodeToString(key.Encrypt("mcpd_aside", plain)), "/mcp")
+	plain = regexp.MustCompile(`"left":"[^"]+"`).ReplaceAll(plain,
+		[]byte(`"left":"`+time.Now().Add(-3*time.Minute).Format(time.RFC3339)+`"`))
+	mountedSetCookie(t, g, b, "mcpd_aside", base64.RawURLEncoding.EncodeToString(key.Encrypt("mcpd_aside", plain)),
+		"/mcp")
 	b.Get(t, asking.URL.String()).Expect(t, http.StatusBadRequest, "was logged out of Odoo")
 	gt.Lacks(t, b.Cookie(t, "session_id"), own)
 	b.SignIn(t, ana.Login, ana.Password).Expect(t, http.StatusOK, "Connected apps").Submit(t, "Sign out", nil)
@@ -303,7 +312,9 @@ func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 	b.Post(t, "/web/login/totp", url.Values{
 		"totp_token": {bob.TOTPCode()}, "csrf_token": {page.Field("csrf_token")}, "redirect": {page.Field("redirect")},
 	}).Expect(t, http.StatusOK, "Connected apps", bob.Login)
-	gt.Same(t, []bool{signinOdooKnows(t, g, b.Cookie(t, "session_id")), signinOdooKnows(t, g, own)}, []bool{false, false})
+	gt.Same(t, []bool{
+		signinOdooKnows(t, g, b.Cookie(t, "session_id")), signinOdooKnows(t, g, own),
+	}, []bool{false, false})
 }
 
 // Odoo opens a session for each request that has none. If the gateway left the browser without one, even between two

@@ -48,7 +48,8 @@ func signinExpectSignedOut(t *testing.T, b *gt.Browser) {
 
 func signinMakeKey(t *testing.T, b *gt.Browser, name, access string) string {
 	t.Helper()
-	page := b.Get(t, signinKeys).Submit(t, "Make key", url.Values{"name": {name}, "access": {access}}).Expect(t, http.StatusOK, "only this once")
+	page := b.Get(t, signinKeys).Submit(t, "Make key", url.Values{"name": {name}, "access": {access}}).Expect(t,
+		http.StatusOK, "only this once")
 	return regexp.MustCompile(`mcpd_key_[0-9a-f]{64}`).FindString(page.Body)
 }
 
@@ -59,7 +60,9 @@ func signinTokenOf(app *gt.App) string {
 // signinReplica is another process on the same store: nothing that the first holds in memory reaches it.
 func signinReplica(t *testing.T, g *gt.Gateway, options ...gt.Option) *gt.Gateway {
 	t.Helper()
-	return gt.Start(t, "", append(options, func(s *server.Options, _ *odoo.Options) { s.Store, s.Data = g.Store, g.Data })...)
+	return gt.Start(t, "", append(options, func(s *server.Options, _ *odoo.Options) {
+		s.Store, s.Data = g.Store, g.Data
+	})...)
 }
 
 // signinStored is every byte in the data folder.
@@ -78,7 +81,9 @@ func signinStored(t *testing.T, g *gt.Gateway) string {
 
 func signinExpectLogged(t *testing.T, g *gt.Gateway, event, login, tool string) {
 	t.Helper()
-	if !slices.ContainsFunc(g.Log(t), func(e store.LogEntry) bool { return e.Event == event && e.Login == login && e.Tool == tool }) {
+	if !slices.ContainsFunc(g.Log(t), func(e store.LogEntry) bool {
+		return e.Event == event && e.Login == login && e.Tool == tool
+	}) {
 		t.Errorf("the log has no %s of %s for %q: %s", event, login, tool, gt.JSON(t, g.Log(t)))
 	}
 }
@@ -90,12 +95,16 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	right := url.Values{"login": {" " + user.Login + " "}, "password": {user.Password}}
 
 	form := b.Get(t, signinKeys+"?a=1&b=%2F").Expect(t, http.StatusOK, "Sign in")
-	g.Browser(t).Post(t, signinForm, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {b.CSRF()}}).Expect(t, http.StatusForbidden)
-	b.Post(t, signinForm, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {""}}).Expect(t, http.StatusForbidden)
+	g.Browser(t).Post(t, signinForm, url.Values{
+		"login": {user.Login}, "password": {user.Password}, "csrf": {b.CSRF()},
+	}).Expect(t, http.StatusForbidden)
+	b.Post(t, signinForm, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {""}}).Expect(t,
+		http.StatusForbidden)
 	b.Header.Set("Origin", "https://elsewhere.example")
 	form.Submit(t, "Sign in", right).Expect(t, http.StatusForbidden, "another site")
 	b.Header.Del("Origin")
-	form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}).Expect(t, http.StatusBadRequest, "Enter your Odoo login")
+	form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}).Expect(t, http.StatusBadRequest,
+		"Enter your Odoo login")
 	wrong := form.Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {"not-the-password"}})
 	wrong.Expect(t, http.StatusUnauthorized, "Wrong login or password")
 	signinExpectLogged(t, g, "auth_failure", user.Login, "sign-in")
@@ -104,8 +113,10 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	gt.Same(t, page.URL.RequestURI(), signinKeys+"?a=1&b=%2F")
 	signinExpectLogged(t, g, "auth_success", user.Login, "sign-in")
 
-	b.Post(t, signinKeys, url.Values{"name": {"forged"}, "days": {"1"}, "csrf": {form.Field("csrf")}}).Expect(t, http.StatusForbidden)
-	b.Post(t, signinKeys, url.Values{"name": {strings.Repeat("x", 300<<10)}}).Expect(t, http.StatusBadRequest, "256 KiB")
+	b.Post(t, signinKeys, url.Values{"name": {"forged"}, "days": {"1"}, "csrf": {form.Field("csrf")}}).Expect(t,
+		http.StatusForbidden)
+	b.Post(t, signinKeys, url.Values{"name": {strings.Repeat("x", 300<<10)}}).Expect(t, http.StatusBadRequest,
+		"256 KiB")
 	b.Post(t, "/mcp/console/sign-out", url.Values{"csrf": {"forged"}}).Expect(t, http.StatusForbidden)
 	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "Make a key").Body, "forged")
 	b.Get(t, "/mcp/console/no-such-page").Expect(t, http.StatusNotFound)
@@ -113,7 +124,9 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 
 	app, cookie := b.Connect(t, false), b.Cookie(t, "mcpd_session")
 	signinExpect(t, g.App(cookie), http.StatusUnauthorized)
-	for header, value := range map[string]string{"Authorization": "Bearer " + signinTokenOf(app), "Cookie": "mcpd_session=" + signinTokenOf(app)} {
+	for header, value := range map[string]string{
+		"Authorization": "Bearer " + signinTokenOf(app), "Cookie": "mcpd_session=" + signinTokenOf(app),
+	} {
 		stranger := g.Browser(t)
 		stranger.Header.Set(header, value)
 		signinExpectSignedOut(t, stranger)
@@ -158,7 +171,9 @@ func TestSignInCookiesStayWithTheGateway(t *testing.T) {
 }
 
 // signinSubmit hands the sign-in form to the server itself, with the browser's header and without its jar.
-func signinSubmit(ctx context.Context, g *gt.Gateway, b *gt.Browser, login, password string) *httptest.ResponseRecorder {
+func signinSubmit(
+	ctx context.Context, g *gt.Gateway, b *gt.Browser, login, password string,
+) *httptest.ResponseRecorder {
 	form := url.Values{"login": {login}, "password": {password}, "csrf": {b.CSRF()}}
 	request := httptest.NewRequestWithContext(ctx, http.MethodPost, g.URL+signinForm, strings.NewReader(form.Encode()))
 	request.RemoteAddr, request.Header = "127.0.0.1:1", b.Header.Clone()
@@ -183,14 +198,17 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 	other.Jar = b.Jar
 	page := other.Get(t, signinForm+"/code?next="+signinKeys)
 	page = page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}).Expect(t, http.StatusBadRequest, "six digits")
-	page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized, "did not accept this code")
+	page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
+		"did not accept this code")
 	code := user.TOTPCode()
 	page.Submit(t, "Sign in", url.Values{"totp": {code[:3] + " " + code[3:]}}).Expect(t, http.StatusOK, "Make a key")
 	signinExpect(t, b.Connect(t, false), http.StatusOK, user.Login)
 
 	// A code form that is left over leads on only while its own person is signed in.
-	page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}).Expect(t, http.StatusBadRequest, "Sign in again")
-	page.Submit(t, "Sign in", url.Values{"totp": {code}}).Expect(t, http.StatusOK, "Make a key").Submit(t, "Sign out", nil)
+	page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}).Expect(t, http.StatusBadRequest,
+		"Sign in again")
+	page.Submit(t, "Sign in", url.Values{"totp": {code}}).Expect(t, http.StatusOK, "Make a key").Submit(t, "Sign out",
+		nil)
 	page.Submit(t, "Sign in", url.Values{"totp": {"111111"}}).Expect(t, http.StatusBadRequest, "Sign in again")
 }
 
@@ -248,7 +266,8 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	}
 
 	before := tap.Requests.Load()
-	if office.SignIn(t, "d", "wrong").Expect(t, http.StatusTooManyRequests, "Try again in").Header.Get("Retry-After") == "" {
+	if office.SignIn(t, "d", "wrong").Expect(t, http.StatusTooManyRequests,
+		"Try again in").Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	expired := g.App(secrets.New("at"))
@@ -274,7 +293,9 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, http.StatusNotFound, "switched off")
 	g.SignIn(t, admin).Get(t, adminPage).Expect(t, http.StatusNotFound)
 
-	admin.Call(t, nil, "res.groups", "load", []any{[]string{"id", "name"}, [][]string{{identity.AdminGroup, "MCP Administrator"}}}, nil)
+	admin.Call(t, nil, "res.groups", "load", []any{
+		[]string{"id", "name"}, [][]string{{identity.AdminGroup, "MCP Administrator"}},
+	}, nil)
 	g.Odoo.AddToGroup(t, user, identity.AdminGroup)
 	b := g.SignIn(t, user)
 	b.Get(t, adminPage).Expect(t, http.StatusNotFound)
@@ -293,7 +314,8 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	b.Get(t, adminPage).Expect(t, http.StatusForbidden, "does not exist yet")
 	signinExpect(t, app, http.StatusForbidden)
 	g.Apply(t, "settings: {enabled: false}")
-	b.Get(t, signinApps).Expect(t, http.StatusForbidden, "switched off").Submit(t, "Sign out", nil).Expect(t, http.StatusOK, "signed out")
+	b.Get(t, signinApps).Expect(t, http.StatusForbidden, "switched off").Submit(t, "Sign out", nil).Expect(t,
+		http.StatusOK, "signed out")
 }
 
 func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
@@ -305,8 +327,10 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 	key := boss.NewAPIKey(t)
 	boss.EnableTOTP(t)
 
-	g.Browser(t).SignIn(t, admin.Login, admin.Password).Expect(t, http.StatusForbidden, "web.base.url", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
-	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "web.base.url", "--odoo-upstream")
+	g.Browser(t).SignIn(t, admin.Login, admin.Password).Expect(t, http.StatusForbidden,
+		"web.base.url", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
+	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "web.base.url",
+		"--odoo-upstream")
 	g.SignIn(t, user)
 	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "--odoo "+g.Odoo.URL)
 	g.Browser(t).SignIn(t, boss.Login, key).Expect(t, http.StatusOK, "Administration")

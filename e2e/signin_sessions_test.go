@@ -77,7 +77,8 @@ func signinOdooKnows(t *testing.T, g *gt.Gateway, sessionID string) bool {
 	direct := &gt.App{Endpoint: g.Odoo.URL + "/web/session/get_session_info", Header: http.Header{
 		"Content-Type": {"application/json"}, "Cookie": {"session_id=" + sessionID},
 	}}
-	return gt.Decode[struct{ Result struct{ UID int } }](t, direct.Request(t, "call", nil).Expect(t, http.StatusOK).Body).Result.UID != 0
+	return gt.Decode[struct{ Result struct{ UID int } }](t,
+		direct.Request(t, "call", nil).Expect(t, http.StatusOK).Body).Result.UID != 0
 }
 
 func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
@@ -208,7 +209,9 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 	app := b.Connect(t, false)
 	// Someone at the browser's address fails at Odoo itself. Each of its workers counts to ten.
 	neighbour := &gt.App{Endpoint: g.Odoo.URL + "/web/session/authenticate", Header: http.Header{
-		"Content-Type": {"application/json"}, "X-Forwarded-For": b.Header["X-Forwarded-For"], "X-Forwarded-Host": {gt.ParseURL(t, g.Odoo.URL).Host},
+		"Content-Type": {"application/json"}, "X-Forwarded-For": b.Header["X-Forwarded-For"], "X-Forwarded-Host": {
+			gt.ParseURL(t, g.Odoo.URL).Host,
+		},
 	}}
 	page := b.Get(t, signinApps)
 	for round := 0; round < 5 && page.Status == http.StatusOK; round++ {
@@ -260,7 +263,9 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	info, err := os.Stat(keyFile)
 	gt.Must(t, err)
 	gt.Same(t, info.Mode().Perm(), 0o600)
-	for content, problem := range map[string]string{"": "no such file", "short": "64 hexadecimal digits", strings.Repeat("ab", 32): "not the key that sealed"} {
+	for content, problem := range map[string]string{
+		"": "no such file", "short": "64 hexadecimal digits", strings.Repeat("ab", 32): "not the key that sealed",
+	} {
 		data := t.TempDir()
 		if content != "" {
 			gt.Must(t, os.WriteFile(filepath.Join(data, secrets.KeyFile), []byte(content), 0o600))

@@ -19,7 +19,8 @@ func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 	locks := g.Odoo.Major >= 19
 	page := g.Browser(t).SignIn(t, user.Login, user.Password)
 	for range 5 {
-		page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized, "did not accept this code")
+		page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
+			"did not accept this code")
 		gt.Same(t, strings.Contains(page.Text(), "for an hour"), locks)
 	}
 
@@ -84,9 +85,12 @@ func TestSignInSurvivesADoubleTap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			user, b := g.Odoo.NewUser(t), g.Browser(t)
 			user.EnableTOTP(t)
-			page := doubleTap(t, b, b.Get(t, signinKeys), url.Values{"login": {user.Login}, "password": {user.Password}}, atOnce)
+			page := doubleTap(t, b, b.Get(t, signinKeys), url.Values{
+				"login": {user.Login}, "password": {user.Password},
+			}, atOnce)
 			page.Expect(t, http.StatusOK, "Two-factor code")
-			doubleTap(t, b, page, url.Values{"totp": {user.TOTPCode()}}, atOnce).Expect(t, http.StatusOK, "Make a key", user.Login)
+			doubleTap(t, b, page, url.Values{"totp": {user.TOTPCode()}}, atOnce).Expect(t, http.StatusOK, "Make a key",
+				user.Login)
 			signinExpect(t, b.Connect(t, false), http.StatusOK, user.Login)
 		})
 	}
@@ -122,10 +126,12 @@ func TestSignInRefusalsLeaveSettingsToTheLog(t *testing.T) {
 	for _, name := range []string{group, "odoo_mcpd.never_made"} {
 		g.Apply(t, "settings: {user_group: "+name+"}")
 		for _, page := range []gt.Page{signedIn.Get(t, signinApps), g.Browser(t).SignIn(t, user.Login, user.Password)} {
-			gt.Lacks(t, page.Expect(t, http.StatusForbidden, "Ask an administrator", user.Login).Text(), name, "user_group")
+			gt.Lacks(t, page.Expect(t, http.StatusForbidden, "Ask an administrator", user.Login).Text(), name,
+				"user_group")
 		}
 		gt.Contains(t, g.Log(t)[0].Detail, name)
 	}
-	gt.Lacks(t, g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden).Text(), "setting")
+	gt.Lacks(t, g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden).Text(),
+		"setting")
 	gt.Contains(t, g.Log(t)[0].Detail, "the setting portal")
 }

@@ -24,9 +24,14 @@ func newWorkWeek(t *testing.T) *workWeek {
 	gt.Must(t, err)
 	g := gt.Start(t, strings.ReplaceAll(string(demo), "odoo_mcpd.group_user", "base.group_user"))
 	g.Apply(t, gt.Open)
-	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice", "base.group_partner_manager", "stock.group_stock_manager")
+	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice",
+		"base.group_partner_manager", "stock.group_stock_manager")
 	browser := g.SignIn(t, user)
-	return &workWeek{&changesClerk{App: browser.Connect(t, false), g: g, user: user, admin: g.Odoo.Admin(), browser: browser}, changesName("Week")}
+	return &workWeek{
+		&changesClerk{
+			App: browser.Connect(t, false), g: g, user: user, admin: g.Odoo.Admin(), browser: browser,
+		}, changesName("Week"),
+	}
 }
 
 type readyCall struct {
@@ -60,9 +65,16 @@ func (w *workWeek) customer(t *testing.T, name string) (link []any) {
 // bill drafts an invoice that is due on its date, or with false, today.
 func (w *workWeek) bill(t *testing.T, kind string, customer []any, amount float64, date any) int64 {
 	t.Helper()
-	return w.user.Create(t, "account.move", gt.Args{"move_type": kind, "partner_id": customer[0], "invoice_date": date, "invoice_date_due": date, "invoice_line_ids": []any{
-		[]any{0, 0, gt.Args{"name": "Work", "quantity": 1, "price_unit": amount, "tax_ids": []any{[]any{6, 0, []int{}}}}},
-	}})
+	return w.user.Create(t, "account.move", gt.Args{
+		"move_type": kind, "partner_id": customer[0], "invoice_date": date,
+		"invoice_date_due": date, "invoice_line_ids": []any{
+			[]any{
+				0, 0, gt.Args{
+					"name": "Work", "quantity": 1, "price_unit": amount, "tax_ids": []any{[]any{6, 0, []int{}}},
+				},
+			},
+		},
+	})
 }
 
 func (w *workWeek) stocked(t *testing.T, name string, onHand float64) int64 {
@@ -90,22 +102,33 @@ func TestAWeekOfWork(t *testing.T) {
 
 	t.Run("who owes us money, and since when", func(t *testing.T) {
 		posted := []int64{
-			w.bill(t, "out_invoice", ash, 100, "2021-03-01"), w.bill(t, "out_refund", ash, 30, "2021-04-01"), w.bill(t, "out_invoice", birch, 90, "2021-02-01"),
+			w.bill(t, "out_invoice", ash, 100, "2021-03-01"), w.bill(t, "out_refund", ash, 30, "2021-04-01"), w.bill(t,
+				"out_invoice", birch, 90, "2021-02-01"),
 		}
 		w.user.Call(t, nil, "account.move", "action_post", []any{posted}, nil)
 		w.bill(t, "out_invoice", ash, 1000, "2020-01-01")
 		owed := w.ask(t, "Who owes us money, and since when?", "account.move", "partner_id")
-		gt.Same(t, owed, gt.Table{Columns: owed.Columns, Rows: [][]any{{birch, 90, "2021-02-01", 1}, {ash, 70, "2021-03-01", 2}}, Currency: "USD"})
+		gt.Same(t, owed, gt.Table{
+			Columns: owed.Columns, Rows: [][]any{
+				{birch, 90, "2021-02-01", 1}, {ash, 70, "2021-03-01", 2},
+			}, Currency: "USD",
+		})
 
 		// The bare sum adds the credit note and the draft, and says so.
-		bare := w.Table(t, "aggregate_records", gt.Args{"model": "account.move", "domain": []any{[]any{"partner_id", "=", ash[1]}}, "aggregates": "amount_total:sum"})
+		bare := w.Table(t, "aggregate_records", gt.Args{
+			"model": "account.move", "domain": []any{
+				[]any{"partner_id", "=", ash[1]},
+			}, "aggregates": "amount_total:sum",
+		})
 		gt.Same(t, bare.Rows, [][]any{{1130}})
 		gt.Contains(t, bare.Note, "Drafts and cancelled", "amount_total_signed")
 	})
 
 	t.Run("make and confirm a quotation, and get its PDF", func(t *testing.T) {
 		order := w.do(t, "create_record", changesCreate("sale.order", gt.Args{
-			"partner_id": ash[1], "validity_date": "end of next month", "order_line": []gt.Args{{"product_id": w.tag + " Chair", "product_uom_qty": 6}},
+			"partner_id": ash[1], "validity_date": "end of next month", "order_line": []gt.Args{
+				{"product_id": w.tag + " Chair", "product_uom_qty": 6},
+			},
 		})).IDs[0]
 		w.do(t, "call_model_method", changesAction("sale.order", order, "action_confirm"))
 		link := libraryLinkOf(t, w.App, "print_report", gt.Args{"model": "sale.order", "record_ids": order})
@@ -116,7 +139,11 @@ func TestAWeekOfWork(t *testing.T) {
 	})
 
 	t.Run("the best customers this quarter", func(t *testing.T) {
-		w.user.Create(t, "sale.order", gt.Args{"partner_id": birch[0], "order_line": []any{[]any{0, 0, gt.Args{"product_id": lamp, "product_uom_qty": 99}}}})
+		w.user.Create(t, "sale.order", gt.Args{
+			"partner_id": birch[0], "order_line": []any{
+				[]any{0, 0, gt.Args{"product_id": lamp, "product_uom_qty": 99}},
+			},
+		})
 		gt.Same(t, w.ask(t, "our best customers this quarter", "sale.order", "partner_id").Rows, [][]any{{ash, 420, 1}})
 		w.user.Call(t, nil, "account.move", "action_post", []any{w.bill(t, "out_invoice", birch, 55, false)}, nil)
 		gt.Same(t, w.ask(t, "our best customers this quarter", "account.move", "partner_id").Rows, [][]any{{birch, 55}})
@@ -126,27 +153,41 @@ func TestAWeekOfWork(t *testing.T) {
 		low := w.ask(t, "What is low on stock?", "product.product", "name")
 		gt.Same(t, low.Rows, [][]any{{chair, w.tag + " Chair", 7, 1}, {lamp, w.tag + " Lamp", 2, 2}})
 
-		bare := w.Table(t, "aggregate_records", gt.Args{"model": "stock.quant", "domain": []any{[]any{"product_id", "=", lamp}}, "aggregates": "quantity:sum"})
+		bare := w.Table(t, "aggregate_records", gt.Args{
+			"model": "stock.quant", "domain": []any{[]any{"product_id", "=", lamp}}, "aggregates": "quantity:sum",
+		})
 		gt.Same(t, bare.Rows, [][]any{{0}})
 		gt.Contains(t, bare.Note, "Virtual locations")
 	})
 
 	t.Run("summarise this opportunity", func(t *testing.T) {
-		lead := w.user.Create(t, "crm.lead", gt.Args{"name": w.tag, "type": "opportunity", "partner_id": ash[0], "expected_revenue": 2400, "description": "Wants oak"})
+		lead := w.user.Create(t, "crm.lead", gt.Args{
+			"name": w.tag, "type": "opportunity", "partner_id": ash[0], "expected_revenue": 2400,
+			"description": "Wants oak",
+		})
 		w.do(t, "post_message", gt.Args{"model": "crm.lead", "record_id": lead, "body": "They called back"})
-		w.do(t, "create_record", changesCreate("mail.activity", gt.Args{"res_model": "crm.lead", "res_id": lead, "summary": "Send samples", "date_deadline": "next friday", "user_id": "me"}))
-		gt.Contains(t, w.Call(t, "get_record", gt.Args{"model": "crm.lead", "record_id": lead}), w.tag+" Ash", `"expected_revenue":2400`, "Wants oak", `"stage_id":[`)
-		gt.Contains(t, w.Call(t, "get_messages", gt.Args{"model": "crm.lead", "record_id": lead}), "They called back", "Send samples")
+		w.do(t, "create_record", changesCreate("mail.activity", gt.Args{
+			"res_model": "crm.lead", "res_id": lead, "summary": "Send samples", "date_deadline": "next friday",
+			"user_id": "me",
+		}))
+		gt.Contains(t, w.Call(t, "get_record", gt.Args{"model": "crm.lead", "record_id": lead}), w.tag+" Ash",
+			`"expected_revenue":2400`, "Wants oak", `"stage_id":[`)
+		gt.Contains(t, w.Call(t, "get_messages", gt.Args{"model": "crm.lead", "record_id": lead}), "They called back",
+			"Send samples")
 		gt.Contains(t, gt.JSON(t, w.ask(t, "my activities", "mail.activity", "res_name").Rows), "Send samples")
 	})
 
 	t.Run("fix twenty contacts", func(t *testing.T) {
 		var contacts, fixes []gt.Args
 		for i := range 20 {
-			contacts = append(contacts, gt.Args{"name": fmt.Sprint(w.tag, " Contact ", i), "email": fmt.Sprintf("c%d@example.con", i)})
+			contacts = append(contacts, gt.Args{
+				"name": fmt.Sprint(w.tag, " Contact ", i), "email": fmt.Sprintf("c%d@example.con", i),
+			})
 		}
 		w.user.Call(t, nil, "res.partner", "create", []any{contacts}, nil)
-		search := gt.Args{"model": "res.partner", "query": w.tag + " Contact", "fields": "email", "order": "id", "limit": 50}
+		search := gt.Args{
+			"model": "res.partner", "query": w.tag + " Contact", "fields": "email", "order": "id", "limit": 50,
+		}
 		for _, row := range w.Table(t, "search_records", search).Rows {
 			fixes = append(fixes, gt.Args{"id": row[0], "email": strings.Replace(row[1].(string), ".con", ".com", 1)})
 		}

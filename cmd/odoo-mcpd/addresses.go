@@ -23,8 +23,10 @@ func (s *site) UnmarshalText(text []byte) error {
 	if given.User != nil {
 		return errors.New("give the address without a user or password")
 	}
-	if first, _, _ := strings.Cut(strings.TrimPrefix(given.Path, "/"), "/"); !slices.Contains([]string{"", "odoo", "web", "mcp"}, first) {
-		return fmt.Errorf("give the address without the path %s: neither Odoo nor the gateway can be served below one", given.Path)
+	if first, _, _ := strings.Cut(strings.TrimPrefix(given.Path, "/"),
+		"/"); !slices.Contains([]string{"", "odoo", "web", "mcp"}, first) {
+		return fmt.Errorf("give the address without the path %s: neither Odoo nor the gateway can be served below one",
+			given.Path)
 	}
 	s.url, err = url.Parse(settings.Origin(given))
 	return err

@@ -29,12 +29,14 @@ func (c *backupCommand) Run(ctx context.Context, at *storage) error {
 		if held, err := db.HoldsData(ctx); err != nil {
 			return err
 		} else if !held {
-			return errors.New("the store is empty, so there is nothing to back up: give the same --data and --store as to serve")
+			return errors.New("the store is empty, so there is nothing to back up: give the same --data and --store " +
+				"as to serve")
 		}
 		if err := db.Backup(ctx, c.File); err != nil {
 			return err
 		}
-		_, err := fmt.Printf("Wrote %s. It does not hold the sealing key: keep a copy of %s in another place.\n", c.File, at.keyFile())
+		_, err := fmt.Printf("Wrote %s. It does not hold the sealing key: keep a copy of %s in another place.\n",
+			c.File, at.keyFile())
 		return err
 	})
 }

@@ -50,7 +50,8 @@ func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 		expect(new(replaceKeyCommand).Run(ctx, lite), "in use")
 		return nil
 	}), "")
-	if backup := read(file); !strings.Contains(backup, "in the backup") || strings.Contains(backup, strings.TrimSpace(read(lite.keyFile()))) {
+	if backup := read(file); !strings.Contains(backup, "in the backup") ||
+		strings.Contains(backup, strings.TrimSpace(read(lite.keyFile()))) {
 		t.Error("the backup lacks the data, or holds the key")
 	}
 
@@ -104,7 +105,8 @@ func TestOnlyAMoveLeavesAppsConnected(t *testing.T) {
 	}))
 	expect(true, file, restoreCommand{Force: true}, trial) // which has had a life of its own
 	expect(false, file, restoreCommand{}, postgres)
-	expect(true, file, restoreCommand{}, newPostgres()) // the SQLite store knows nothing of what happened after the move
+	// the SQLite store knows nothing of what happened after the move
+	expect(true, file, restoreCommand{}, newPostgres())
 
 	file = backUp(postgres)
 	expect(true, file, restoreCommand{Force: true}, lite)

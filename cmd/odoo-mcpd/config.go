@@ -38,7 +38,8 @@ func (c *applyCommand) Run(ctx context.Context, at *storage) error {
 			applied = config
 			return config.Merge(file)
 		}
-		if err := audit.New(db).Configure(ctx, settings.NewSource(db).SealingIn(at.Data), actor, merge); fault.Is(err, fault.Invalid) {
+		if err := audit.New(db).Configure(ctx, settings.NewSource(db).SealingIn(at.Data), actor, merge); fault.Is(err,
+			fault.Invalid) {
 			return fmt.Errorf("nothing was changed. %s:\n%w", c.File.Name(), err)
 		} else if err != nil {
 			return err

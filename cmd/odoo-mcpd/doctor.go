@@ -25,7 +25,8 @@ func (c *doctorCommand) Run(ctx context.Context, at *storage) error {
 	}
 	healthy := true
 	doctor.Examine(ctx, doctor.Installation{
-		Odoo: c.odoo(), OdooKey: c.OdooKey, PublicURL: c.publicURL(listening.AddrPort()), Data: at.Data, OpenStore: at.open,
+		Odoo: c.odoo(), OdooKey: c.OdooKey, PublicURL: c.publicURL(listening.AddrPort()), Data: at.Data,
+		OpenStore: at.open,
 	}, func(finding doctor.Finding) {
 		healthy = healthy && finding.Verdict != doctor.Fail
 		fmt.Println(finding)

@@ -23,7 +23,8 @@ func (c *replaceKeyCommand) Run(ctx context.Context, at *storage) error {
 		if err := secrets.ReplaceKey(ctx, db, at.Data, c.EndConnections, settings.MoveSecrets); err != nil {
 			return err
 		}
-		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones need the old key.\n", at.keyFile())
+		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones "+
+			"need the old key.\n", at.keyFile())
 		return err
 	})
 }

@@ -65,7 +65,8 @@ func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {
 	gt.Must(t, new(replaceKeyCommand).Run(ctx, postgres))
 	keyless := &storage{Data: t.TempDir(), Store: postgres.Store}
 	gt.Must(t, apply(keyless, "settings: {enabled: false}"))
-	if err := apply(keyless, "settings: {brave_api_key: another}"); err == nil || !strings.Contains(err.Error(), secrets.KeyFile) {
+	if err := apply(keyless, "settings: {brave_api_key: another}"); err == nil ||
+		!strings.Contains(err.Error(), secrets.KeyFile) {
 		t.Errorf("a secret was given without the sealing key, and got %v", err)
 	}
 	expect(postgres, "brave", token)

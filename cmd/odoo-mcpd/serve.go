@@ -114,7 +114,9 @@ func newWebServer(logger *slog.Logger) *http.Server {
 }
 
 // serveMetrics serves until stop is called, so that a shutdown can be watched to its end.
-func serveMetrics(ctx context.Context, address string, metrics http.Handler, logger *slog.Logger) (stop func(), err error) {
+func serveMetrics(
+	ctx context.Context, address string, metrics http.Handler, logger *slog.Logger,
+) (stop func(), err error) {
 	listener, err := listen(ctx, address, "--metrics-listen")
 	if err != nil {
 		return nil, err

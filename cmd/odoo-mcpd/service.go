@@ -29,9 +29,11 @@ func loadService(file string, args []string) (installed bool, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case errors.Is(err, fs.ErrPermission):
-		return false, fmt.Errorf("cannot read %s; use sudo to act on the installed service, or --data for a gateway of your own", file)
+		return false, fmt.Errorf("cannot read %s; use sudo to act on the installed service, or --data for a gateway "+
+			"of your own", file)
 	case err != nil: // its text would quote the rest of the file, passwords and all
-		return false, fmt.Errorf("cannot read %s; each line must be NAME=value or a comment, with every quote closed", file)
+		return false, fmt.Errorf("cannot read %s; each line must be NAME=value or a comment, with every quote closed",
+			file)
 	}
 	return true, nil
 }

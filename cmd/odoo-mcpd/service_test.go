@@ -22,12 +22,15 @@ func TestOnlyACommandWithoutAStoreMeansTheService(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"config apply -": "pa$$ #word", "serve": "pa$$ #word",
-		"serve --data here": "", "--data=here config export": "", "backup --store=postgres: file": "", "version": "", "serve --help": "", "": "",
+		"serve --data here": "", "--data=here config export": "", "backup --store=postgres: file": "", "version": "",
+		"serve --help": "", "": "",
 	} {
 		t.Run(line, func(t *testing.T) {
 			installed, err := load(t, "# The service\nODOO_MCPD_STORE='pa$$ #word'\nODOO_MCPD_DB=its\n", line)
-			if got := os.Getenv("ODOO_MCPD_STORE"); err != nil || got != want || installed != (want != "") || os.Getenv("ODOO_MCPD_DB") != "mine" {
-				t.Errorf("installed %v, error %v, store %q, database %q", installed, err, got, os.Getenv("ODOO_MCPD_DB"))
+			if got := os.Getenv("ODOO_MCPD_STORE"); err != nil || got != want || installed != (want != "") ||
+				os.Getenv("ODOO_MCPD_DB") != "mine" {
+				t.Errorf("installed %v, error %v, store %q, database %q", installed, err, got,
+					os.Getenv("ODOO_MCPD_DB"))
 			}
 		})
 	}

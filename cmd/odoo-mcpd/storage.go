@@ -38,7 +38,8 @@ func (s *storage) withStoreAlone(ctx context.Context, use func(*store.Store) err
 	return errors.Join(use(db), db.Close())
 }
 
-// defaultDataFolder does not depend on the working directory, so that `config apply` and `serve` agree wherever they run.
+// defaultDataFolder does not depend on the working directory,
+// so that `config apply` and `serve` agree wherever they run.
 func defaultDataFolder() string {
 	home, _ := os.UserConfigDir() // for a user without a home, the working directory
 	return filepath.Join(home, "odoo-mcpd")

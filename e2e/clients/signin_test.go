@@ -42,7 +42,8 @@ func onOdoo(browser *browsertest.Browser, user *odootest.User, twoFactor bool) {
 	browser.Fill("password", user.Password)
 	if browser.Click("Log in"); twoFactor {
 		browser.Fill("totp_token", user.TOTPCode())
-		browser.Click(strings.TrimSpace(browser.TextOf("form:has([name=totp_token]) [type=submit]"))) // "Verify" on Odoo 14
+		// "Verify" on Odoo 14
+		browser.Click(strings.TrimSpace(browser.TextOf("form:has([name=totp_token]) [type=submit]")))
 	}
 }
 
@@ -68,7 +69,9 @@ func connectEach(t *testing.T, g *gt.Gateway, enter signIn) {
 				user.EnableTOTP(t)
 			}
 			app := startClient(t, c.kind, g.URL+"/mcp", "",
-				call{"get_current_context", gt.Args{}}, call{"get_record", gt.Args{"model": "res.partner", "record_id": partner}})
+				call{
+					"get_current_context", gt.Args{},
+				}, call{"get_record", gt.Args{"model": "res.partner", "record_id": partner}})
 			browser := browsertest.Start(t)
 			browser.Open(app.signInURL())
 			enter(browser, user, c.twoFactor)
@@ -85,15 +88,18 @@ func connectEach(t *testing.T, g *gt.Gateway, enter signIn) {
 
 func TestAuthorizationConformance(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, connecting+`apps: [{name: Conformance, client_id: conformance, redirect_uris: ["http://127.0.0.1/callback"]}]`)
+	g := gt.Start(t,
+		connecting+`apps: [{name: Conformance, client_id: conformance, redirect_uris: ["http://127.0.0.1/callback"]}]`)
 	user := g.Odoo.NewUser(t)
-	suite := startNode(t, nil, conformance, "authorization", "--url", g.URL, "--client-id", "conformance", "--resource", g.URL+"/mcp", "--port", freePort(t))
+	suite := startNode(t, nil, conformance, "authorization", "--url", g.URL, "--client-id", "conformance",
+		"--resource", g.URL+"/mcp", "--port", freePort(t))
 	browser := browsertest.Start(t)
 	browser.Open(suite.signInURL())
 	onGateway(browser, user, false)
 	browser.Screenshot("consent-registered")
 	browser.Click("Allow")
-	gt.Contains(t, suite.wait(), "authorization-server-metadata-endpoint: 2 passed, 0 failed", "authorization-code-grant: 1 passed, 0 failed")
+	gt.Contains(t, suite.wait(), "authorization-server-metadata-endpoint: 2 passed, 0 failed",
+		"authorization-code-grant: 1 passed, 0 failed")
 }
 
 func freePort(t *testing.T) string {

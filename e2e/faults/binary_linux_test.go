@@ -40,7 +40,8 @@ type daemon struct {
 
 func (d *daemon) start(t *testing.T) {
 	t.Helper()
-	d.process = d.program.Serve(t, "--odoo", d.Odoo.URL, "--db", d.Odoo.DB, "--odoo-upstream", d.tap.URL, "--trusted-proxy", "127.0.0.1/32")
+	d.process = d.program.Serve(t, "--odoo", d.Odoo.URL, "--db", d.Odoo.DB, "--odoo-upstream", d.tap.URL,
+		"--trusted-proxy", "127.0.0.1/32")
 	d.URL = strings.TrimSuffix(d.process.Endpoint, "/mcp")
 }
 

@@ -64,7 +64,9 @@ func newClerk(t *testing.T, g *gt.Gateway) *clerk {
 		"code_challenge": {base64.RawURLEncoding.EncodeToString(challenge[:])}, "code_challenge_method": {"S256"},
 	}.Encode())
 	code := gt.ParseURL(t, consent.Submit(t, "Allow", nil).Header.Get("Location")).Query().Get("code")
-	c.exchange(t, url.Values{"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}}).Expect(t, http.StatusOK)
+	c.exchange(t, url.Values{
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier},
+	}).Expect(t, http.StatusOK)
 	return c
 }
 
@@ -74,7 +76,8 @@ func (c *clerk) app() *gt.App { return c.g.App(c.tokens.Access) }
 func (c *clerk) exchange(t *testing.T, form url.Values) gt.Response {
 	t.Helper()
 	form.Set("client_id", "known")
-	answer := c.g.App("").At(c.g.URL+"/mcp/oauth/token").With("Content-Type", formType).Send(t, http.MethodPost, form.Encode())
+	answer := c.g.App("").At(c.g.URL+"/mcp/oauth/token").With("Content-Type", formType).Send(t, http.MethodPost,
+		form.Encode())
 	if answer.Status == http.StatusOK {
 		c.tokens = gt.Decode[tokens](t, answer.Body)
 	}
@@ -91,7 +94,8 @@ func (c *clerk) stillSignedIn(t *testing.T) {
 	t.Helper()
 	c.app().Call(t, "search_records", readContacts)
 	c.refresh(t).Expect(t, http.StatusOK)
-	gt.Lacks(t, c.browser.Get(t, "/mcp/console/apps").Expect(t, http.StatusOK, "Known app").Text(), "Odoo is not answering")
+	gt.Lacks(t, c.browser.Get(t, "/mcp/console/apps").Expect(t, http.StatusOK, "Known app").Text(),
+		"Odoo is not answering")
 }
 
 // change is the creation of a tag.
@@ -113,14 +117,16 @@ func (c *clerk) propose(t *testing.T) change {
 	name := newName()
 	proposed := gt.Decode[change](t, c.app().Call(t, "create_record", creation(name)))
 	gt.Same(t, proposed.Status, "pending")
-	proposed.name, proposed.seal = name, c.browser.Get(t, approvals+"/"+proposed.ID).Expect(t, http.StatusOK).Field("seal")
+	proposed.name, proposed.seal = name, c.browser.Get(t, approvals+"/"+proposed.ID).Expect(t,
+		http.StatusOK).Field("seal")
 	return proposed
 }
 
 // approve presses Approve in the list of proposals, from any goroutine.
 func (c *clerk) approve(ctx context.Context, proposed change) (gt.Response, error) {
 	form := url.Values{"csrf": {c.browser.CSRF()}, "seal": {proposed.seal}, "decision": {"approve"}, "from": {"list"}}
-	return post(ctx, c.browser.Jar, c.g.URL+approvals+"/"+proposed.ID, http.Header{"Content-Type": {formType}}, strings.NewReader(form.Encode()))
+	return post(ctx, c.browser.Jar, c.g.URL+approvals+"/"+proposed.ID, http.Header{"Content-Type": {formType}},
+		strings.NewReader(form.Encode()))
 }
 
 func (c *clerk) mustApprove(t *testing.T, proposed change) gt.Response {
@@ -152,13 +158,17 @@ func (c *clerk) named(t *testing.T, name string) []int64 {
 const formType = "application/x-www-form-urlencoded"
 
 // post sends a request that may well fail, and follows no redirect. jar may be nil.
-func post(ctx context.Context, jar http.CookieJar, address string, header http.Header, body io.Reader) (gt.Response, error) {
+func post(
+	ctx context.Context, jar http.CookieJar, address string, header http.Header, body io.Reader,
+) (gt.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, body)
 	if err != nil {
 		return gt.Response{}, err
 	}
 	request.Header = header.Clone()
-	client := http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}
 	response, err := client.Do(request)
 	if err != nil {
 		return gt.Response{}, err

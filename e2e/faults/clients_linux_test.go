@@ -36,14 +36,16 @@ func answerOn(t *testing.T, connection net.Conn) gt.Response {
 }
 
 func announce(path, token string, length int) string {
-	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n", path, token, length)
+	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: "+
+		"application/json\r\nContent-Length: %d\r\n\r\n", path, token, length)
 }
 
 func meetSlowClients(t *testing.T, d *daemon) {
 	c := newClerk(t, d.Gateway)
 	var stalled []net.Conn
 	for range 1000 {
-		answerOn(t, d.dial(t, "GET /mcp/health HTTP/1.1\r\nHost: localhost\r\n\r\n")).Expect(t, http.StatusOK) // and stays open
+		// and stays open
+		answerOn(t, d.dial(t, "GET /mcp/health HTTP/1.1\r\nHost: localhost\r\n\r\n")).Expect(t, http.StatusOK)
 	}
 	for range 100 {
 		stalled = append(stalled, d.dial(t, ""), d.dial(t, "POST /mcp HTTP/1.1\r\nHost: local"))
@@ -58,7 +60,9 @@ func meetSlowClients(t *testing.T, d *daemon) {
 	// These are answered with no byte of their bodies sent.
 	answerOn(t, d.dial(t, announce("/mcp", "", 5<<20))).Expect(t, http.StatusUnauthorized)
 	answerOn(t, d.dial(t, announce("/mcp", c.tokens.Access, 1<<30))).Expect(t, http.StatusRequestEntityTooLarge)
-	answerOn(t, d.dial(t, "GET /mcp/health HTTP/1.1\r\nHost: localhost\r\nCookie: "+strings.Repeat("a", 100<<10))).Expect(t, http.StatusRequestHeaderFieldsTooLarge)
+	answerOn(
+		t, d.dial(t, "GET /mcp/health HTTP/1.1\r\nHost: localhost\r\nCookie: "+strings.Repeat("a", 100<<10)),
+	).Expect(t, http.StatusRequestHeaderFieldsTooLarge)
 
 	for _, connection := range stalled {
 		if _, err := io.ReadAll(connection); err != nil {
@@ -101,7 +105,8 @@ func meetBadBodies(t *testing.T, d *daemon) {
 			{"/mcp/console/keys", formType, "name=", "larger than"},
 			{approvals + "/" + proposed.ID, "multipart/form-data; boundary=b", multipart, "larger than"},
 		} {
-			request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+door.path, io.MultiReader(strings.NewReader(door.start), endless{}))
+			request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+door.path,
+				io.MultiReader(strings.NewReader(door.start), endless{}))
 			gt.Must(t, err)
 			request.Header = c.app().With("Content-Type", door.contentType).Header
 			request.AddCookie(&http.Cookie{Name: "mcpd_session", Value: c.browser.Cookie(t, "mcpd_session")})
@@ -119,9 +124,13 @@ func meetBadBodies(t *testing.T, d *daemon) {
 			c.app().Refused(t, "search_records", gt.Args{"model": tags, "domain": nested(depth)}, "domain")
 			c.app().Refused(t, "create_record", gt.Args{"model": tags, "values": `{"name":` + nested(depth) + `}`})
 		}
-		c.app().Refused(t, "search_records", gt.Args{"model": tags, "domain": "[" + strings.Repeat(`"!",`, 50_000) + `["id","=",1]]`}, "domain")
-		d.App("").At(d.URL+"/mcp/oauth/register").Send(t, http.MethodPost, `{"jwks":`+nested(8000)+`}`).Expect(t, http.StatusBadRequest)
-		d.App("").At(d.URL+"/mcp/xmlrpc/object").Send(t, http.MethodPost, "<methodCall><params><param>"+strings.Repeat("<value><array><data>", 5000)).Expect(t, http.StatusOK, "<fault>", "nest")
+		c.app().Refused(t, "search_records", gt.Args{
+			"model": tags, "domain": "[" + strings.Repeat(`"!",`, 50_000) + `["id","=",1]]`,
+		}, "domain")
+		d.App("").At(d.URL+"/mcp/oauth/register").Send(t, http.MethodPost, `{"jwks":`+nested(8000)+`}`).Expect(t,
+			http.StatusBadRequest)
+		d.App("").At(d.URL+"/mcp/xmlrpc/object").Send(t, http.MethodPost, "<methodCall><params><param>"+
+			strings.Repeat("<value><array><data>", 5000)).Expect(t, http.StatusOK, "<fault>", "nest")
 	})
 
 	t.Run("millions of values", func(t *testing.T) {
@@ -129,7 +138,8 @@ func meetBadBodies(t *testing.T, d *daemon) {
 		for _, body := range []string{
 			toolCall("create_record", `{"model":"`+tags+`","values":`+many+`}`),
 			toolCall("create_record", `{"model":"`+tags+`","values":"`+many+`"}`),
-			toolCall("create_record", `{"model":"`+tags+`","values":[`+strings.Repeat(`"[`+strings.Repeat("{},", 30_000)+`{}]",`, 100)+`{}]}`),
+			toolCall("create_record", `{"model":"`+tags+`","values":[`+
+				strings.Repeat(`"[`+strings.Repeat("{},", 30_000)+`{}]",`, 100)+`{}]}`),
 			toolCall("search_records", `{"model":"`+tags+`","fields":"`+many+`"}`),
 			toolCall("search_records", `{"model":"`+tags+`","domain":"`+many+`"}`),
 			`{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":{"padding":` + many + `}}}`,
@@ -144,7 +154,8 @@ func meetBadBodies(t *testing.T, d *daemon) {
 		var senders sync.WaitGroup
 		var connections []net.Conn
 		for range cap(answers) {
-			connection := d.dial(t, strings.Replace(announce("/mcp", c.tokens.Access, len(body)+1), "\r\n", "\r\nX-Forwarded-For: "+gt.NewAddress()+"\r\n", 1))
+			connection := d.dial(t, strings.Replace(announce("/mcp", c.tokens.Access, len(body)+1), "\r\n",
+				"\r\nX-Forwarded-For: "+gt.NewAddress()+"\r\n", 1))
 			connections = append(connections, connection)
 			senders.Go(func() { _, _ = io.Copy(connection, strings.NewReader(body)) }) // cut short if it is refused
 			go func() {

@@ -10,7 +10,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// limitFiles makes each write of the process fail that would reach past a size. Unlike a small file system, it needs no root.
+// limitFiles makes each write of the process fail that would reach past a size.
+// Unlike a small file system, it needs no root.
 func (d *daemon) limitFiles(t *testing.T, size uint64) {
 	var limit unix.Rlimit
 	err := unix.Prlimit(d.process.PID, unix.RLIMIT_FSIZE, nil, &limit)

@@ -15,7 +15,8 @@ import (
 const odooWorkers = 3
 
 func toolCall(tool, arguments string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
+	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments +
+		`}}`
 }
 
 // The flooder's searches stay at the tap, as slow ones stay in Odoo's workers. The settings are the defaults.
@@ -27,14 +28,16 @@ func TestOneUsersFloodLeavesRoomForOthers(t *testing.T) {
 	flooder.app().Call(t, "search_records", gt.Args{"model": tags})
 	search := func(ctx context.Context) (gt.Response, error) {
 		app := flooder.app()
-		return post(ctx, nil, app.Endpoint, app.Header, strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
+		return post(ctx, nil, app.Endpoint, app.Header,
+			strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
 	}
 
 	var held atomic.Int64
 	released := make(chan struct{})
 	release := sync.OnceFunc(func() { close(released) })
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("X-Forwarded-For") == flooder.browser.Header.Get("X-Forwarded-For") && strings.Contains(r.URL.Path, tags+"/search") {
+		if r.Header.Get("X-Forwarded-For") == flooder.browser.Header.Get("X-Forwarded-For") &&
+			strings.Contains(r.URL.Path, tags+"/search") {
 			held.Add(1)
 			<-released
 		}
@@ -65,7 +68,8 @@ func TestOneUsersFloodLeavesRoomForOthers(t *testing.T) {
 	gt.Same(t, saysApplied(other.mustApprove(t, proposed)), true)
 	other.expect(t, proposed, "applied", 1)
 	if held.Load() >= odooWorkers {
-		t.Errorf("one user has %d calls in Odoo, which leaves none of %d workers to its web users", held.Load(), odooWorkers)
+		t.Errorf("one user has %d calls in Odoo, which leaves none of %d workers to its web users", held.Load(),
+			odooWorkers)
 	}
 }
 
@@ -90,7 +94,8 @@ func TestTwoUsersSlowCallsLeaveRoomForPagesAndOthers(t *testing.T) {
 		for range times {
 			app := c.app()
 			searches.Go(func() { // what matters is that it holds its place
-				_, _ = post(t.Context(), nil, app.Endpoint, app.Header, strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
+				_, _ = post(t.Context(), nil, app.Endpoint, app.Header,
+					strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
 			})
 		}
 		eventually(t, "the searches have reached Odoo", func() bool { return held.Load() == thenHeld })

@@ -91,7 +91,8 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 			t.Errorf("%s is %q and was made %d times; reported as applied: %t", p.ID, row.Status, len(ids), told)
 		}
 	}
-	t.Logf("seed %d: %d kills; %d applied, %d unknown, of which Odoo made %d", *killSeed, kills, proposalCount-unknown, unknown, unknownButMade)
+	t.Logf("seed %d: %d kills; %d applied, %d unknown, of which Odoo made %d", *killSeed, kills, proposalCount-unknown,
+		unknown, unknownButMade)
 	if kills < 2*int(moments) || unknownButMade == 0 {
 		t.Error("the kills missed the moments that matter")
 	}
@@ -195,7 +196,9 @@ func madeTags(t *testing.T, d *daemon, batch string) map[string][]int64 {
 		ID   int64
 		Name string
 	}
-	d.Odoo.Admin().Call(t, &found, tags, "search_read", []any{[]any{[]any{"name", "=like", batch + " %"}}, []string{"name"}}, nil)
+	d.Odoo.Admin().Call(t, &found, tags, "search_read", []any{
+		[]any{[]any{"name", "=like", batch + " %"}}, []string{"name"},
+	}, nil)
 	made := map[string][]int64{}
 	for _, tag := range found {
 		made[tag.Name] = append(made[tag.Name], tag.ID)

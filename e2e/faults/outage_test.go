@@ -11,7 +11,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// port is Odoo's port, which closes while Odoo restarts. It has a loopback address of its own, so nobody takes it meanwhile.
+// port is Odoo's port, which closes while Odoo restarts.
+// It has a loopback address of its own, so nobody takes it meanwhile.
 type port struct {
 	address string
 	odoo    http.Handler
@@ -38,7 +39,9 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 	front := &port{address: gt.NewAddress() + ":0", odoo: toTap}
 	front.open(t)
 	t.Cleanup(front.shut)
-	g := gt.Start(t, config, func(_ *server.Options, o *odoo.Options) { o.Upstream = gt.ParseURL(t, "http://"+front.address) })
+	g := gt.Start(t, config, func(_ *server.Options, o *odoo.Options) {
+		o.Upstream = gt.ParseURL(t, "http://"+front.address)
+	})
 	c := newClerk(t, g)
 
 	for _, lost := range []struct {
@@ -46,7 +49,9 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 		made       int
 		fault      http.HandlerFunc
 	}{
-		{"502 before a commit", "HTTP 502", 0, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }},
+		{"502 before a commit", "HTTP 502", 0, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusBadGateway)
+		}},
 		{"cut after a commit", "broke", 1, func(_ http.ResponseWriter, r *http.Request) {
 			carryOut(tap, r, nil)
 			panic(http.ErrAbortHandler)
@@ -84,9 +89,14 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 
 	t.Run("429", func(t *testing.T) {
 		proposed := c.propose(t)
-		creates := onCreate(tap, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) })
+		creates := onCreate(tap, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
 		gt.Contains(t, c.mustApprove(t, proposed).Body, "limiting requests")
-		eventually(t, "the pause is over", func() bool { _, failed := c.app().Try(t, "search_records", readContacts); return !failed })
+		eventually(t, "the pause is over", func() bool {
+			_, failed := c.app().Try(t, "search_records", readContacts)
+			return !failed
+		})
 		c.expect(t, proposed, "pending", 0)
 		gt.Same(t, creates.Load(), 1)
 		tap.Inject(nil)
@@ -117,7 +127,8 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 	})
 }
 
-// staysUnknown checks that neither the person nor the app can have a change sent again, and that both are still signed in.
+// staysUnknown checks that neither the person nor the app can have a change sent again,
+// and that both are still signed in.
 func (c *clerk) staysUnknown(t *testing.T, proposed change, cause string, made int) {
 	t.Helper()
 	gt.Same(t, saysApplied(c.mustApprove(t, proposed)), false)

@@ -46,7 +46,9 @@ func soakSteps(t *testing.T, c *clerk) []func() {
 		func() {
 			edits++
 			name := "Soak " + strconv.FormatInt(tag, 10) + "." + strconv.Itoa(edits)
-			edit := gt.Decode[change](t, c.app().Call(t, "update_record", gt.Args{"model": tags, "record_id": tag, "values": gt.Args{"name": name}}))
+			edit := gt.Decode[change](t, c.app().Call(t, "update_record", gt.Args{
+				"model": tags, "record_id": tag, "values": gt.Args{"name": name},
+			}))
 			c.browser.Get(t, approvals+"/"+edit.ID).Submit(t, "Approve", nil).Expect(t, http.StatusOK)
 			gt.Same(t, c.named(t, name), []int64{tag})
 		},
@@ -69,7 +71,8 @@ func TestSoak(t *testing.T) {
 			runtime.GC() // the second empties the pools
 			runtime.ReadMemStats(&memory)
 			heaps, goroutines = append(heaps, int(memory.HeapAlloc)), append(goroutines, runtime.NumGoroutine())
-			t.Logf("%6s: %5d steps, %6d KiB live heap, %3d goroutines", time.Since(start).Round(time.Second), done+1, memory.HeapAlloc>>10, runtime.NumGoroutine())
+			t.Logf("%6s: %5d steps, %6d KiB live heap, %3d goroutines", time.Since(start).Round(time.Second), done+1,
+				memory.HeapAlloc>>10, runtime.NumGoroutine())
 		}
 	}
 	if t.Failed() {

@@ -56,7 +56,8 @@ func issue(t *testing.T, name string, days int) (chainPath, keyPath string) {
 	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
 	gt.Must(t, err)
 	dir := t.TempDir()
-	return write(t, filepath.Join(dir, "chain.pem"), asPEM("CERTIFICATE", der)), write(t, filepath.Join(dir, "key.pem"), asPEM("PRIVATE KEY", keyDER))
+	return write(t, filepath.Join(dir, "chain.pem"), asPEM("CERTIFICATE", der)), write(t, filepath.Join(dir, "key.pem"),
+		asPEM("PRIVATE KEY", keyDER))
 }
 
 func asPEM(kind string, der []byte) string {

@@ -32,11 +32,13 @@ func TestDoctorOnOdoo(t *testing.T) {
 	i.serve(t)
 	key := gt.NewKey(t, i.Odoo.NewUser(t))
 	finds(t, i.run(t, true, "doctor", "--odoo-key", key),
-		"ok store", "ok sealing key", "ok settings", "ok odoo", "ok version", "ok database "+i.Odoo.DB, "ok proxy_mode", "ok groups", "ok public URL", "warn TLS", "ok discovery")
+		"ok store", "ok sealing key", "ok settings", "ok odoo", "ok version", "ok database "+i.Odoo.DB, "ok proxy_mode",
+		"ok groups", "ok public URL", "warn TLS", "ok discovery")
 	finds(t, i.run(t, true, "doctor"), "skip groups")
 	finds(t, i.run(t, false, "doctor", "--odoo-key", "admin:password"), "FAIL groups They cannot be looked up")
 	finds(t, i.run(t, false, "doctor", "--db", "typo"), `FAIL database Odoo has no database "typo"`, i.Odoo.DB)
-	finds(t, i.run(t, false, "doctor", "--odoo-upstream", "http://"+freeAddress(t)), "FAIL odoo", "connection refused", "ok public URL")
+	finds(t, i.run(t, false, "doctor", "--odoo-upstream", "http://"+freeAddress(t)), "FAIL odoo", "connection refused",
+		"ok public URL")
 
 	answer := func(path, body string) {
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
@@ -62,9 +64,11 @@ func TestDoctorOnOdoo(t *testing.T) {
 	})
 	finds(t, i.run(t, true, "doctor"), "warn proxy_mode", "proxy_mode = True")
 
-	i.apply(t, "{settings: {user_group: base.no_users}, access_groups: [{name: Sales, members: {odoo_groups: [base.group_user, base.no_sellers]}}]}")
+	i.apply(t, "{settings: {user_group: base.no_users}, access_groups: [{name: Sales, members: {odoo_groups: "+
+		"[base.group_user, base.no_sellers]}}]}")
 	report := i.run(t, false, "doctor", "--odoo-key", key)
-	finds(t, report, "FAIL groups Odoo has no group base.no_users", "FAIL groups Policy names base.no_sellers", "warn settings No access group")
+	finds(t, report, "FAIL groups Odoo has no group base.no_users", "FAIL groups Policy names base.no_sellers",
+		"warn settings No access group")
 	gt.Lacks(t, report, "base.group_user", key)
 }
 
@@ -85,7 +89,8 @@ func TestDoctorOnTheWayIn(t *testing.T) {
 		return i.run(t, false, "doctor", "--public-url", proxy.URL)
 	}
 	finds(t, through("/elsewhere"), "FAIL public URL", "not as the gateway does")
-	finds(t, through("/mcp"), "ok public URL", "warn proxy", "--trusted-proxy", "FAIL discovery", "/.well-known/oauth-protected-resource/mcp answers")
+	finds(t, through("/mcp"), "ok public URL", "warn proxy", "--trusted-proxy", "FAIL discovery",
+		"/.well-known/oauth-protected-resource/mcp answers")
 	finds(t, through("/"), `FAIL discovery The gateway calls itself "`+i.URL, "--public-url")
 
 	stranger := httptest.NewTLSServer(gateway)

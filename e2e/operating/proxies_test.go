@@ -16,7 +16,8 @@ import (
 func (i *installation) example(t *testing.T, file string, replacements ...string) string {
 	text, err := os.ReadFile(filepath.Join("../../packaging", file))
 	gt.Must(t, err)
-	return strings.NewReplacer(append(replacements, "127.0.0.1:8070", i.listen, "127.0.0.1:8069", gt.ParseURL(t, i.Odoo.URL).Host)...).Replace(string(text))
+	return strings.NewReplacer(append(replacements, "127.0.0.1:8070", i.listen,
+		"127.0.0.1:8069", gt.ParseURL(t, i.Odoo.URL).Host)...).Replace(string(text))
 }
 
 func startNginx(t *testing.T, i *installation, layout, address string) {
@@ -24,7 +25,8 @@ func startNginx(t *testing.T, i *installation, layout, address string) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "nginx.conf"), `daemon off; master_process off; pid nginx.pid; events {}
 		http { access_log off; client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
-		`+i.example(t, "nginx/"+layout+".conf", "listen 443", "listen "+address, "/etc/ssl/example/fullchain.pem", chain, "/etc/ssl/example/privkey.pem", key)+"}")
+		`+i.example(t, "nginx/"+layout+".conf", "listen 443", "listen "+address,
+		"/etc/ssl/example/fullchain.pem", chain, "/etc/ssl/example/privkey.pem", key)+"}")
 	program, err := exec.LookPath("nginx")
 	if err != nil {
 		program = "/usr/sbin/nginx" // not on an ordinary user's PATH in Debian
@@ -47,7 +49,9 @@ func TestProxyExamples(t *testing.T) {
 	t.Parallel()
 	user := install(t, contactsPolicy).Odoo.NewUser(t, "base.group_partner_manager")
 	key := gt.NewKey(t, user)
-	for proxy, startProxy := range map[string]func(*testing.T, *installation, string, string){"nginx": startNginx, "Caddy": startCaddy} {
+	for proxy, startProxy := range map[string]func(*testing.T, *installation, string, string){
+		"nginx": startNginx, "Caddy": startCaddy,
+	} {
 		for _, layout := range []string{"own-host", "mounted"} {
 			t.Run(proxy+" "+layout, func(t *testing.T) {
 				address := freeAddress(t)
@@ -65,9 +69,12 @@ func TestProxyExamples(t *testing.T) {
 				gt.Lacks(t, report, "Fix:")
 
 				app, name := i.App(key), "Proxy "+rand.Text()
-				app.Request(t, "ping", gt.Args{"_meta": gt.Args{"padding": strings.Repeat("x", 2<<20)}}).Expect(t, http.StatusOK)
-				proposed := gt.Decode[change](t, app.Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}}))
-				i.SignIn(t, user).Get(t, proposed.ApproveURL).Submit(t, "Approve", nil).Expect(t, http.StatusOK, "Applied")
+				app.Request(t, "ping", gt.Args{"_meta": gt.Args{"padding": strings.Repeat("x", 2<<20)}}).Expect(t,
+					http.StatusOK)
+				proposed := gt.Decode[change](t,
+					app.Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}}))
+				i.SignIn(t, user).Get(t, proposed.ApproveURL).Submit(t, "Approve", nil).Expect(t, http.StatusOK,
+					"Applied")
 				gt.Contains(t, app.Call(t, "search_records", gt.Args{"model": "res.partner", "query": name}), name)
 				if layout == "mounted" {
 					get(t, i.URL+"/web/login").Expect(t, http.StatusOK, "csrf_token")

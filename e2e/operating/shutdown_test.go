@@ -25,7 +25,8 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 	server, user := i.serve(t), i.Odoo.NewUser(t, "base.group_partner_manager")
 	app, name := i.App(gt.NewKey(t, user)), "Shutdown "+rand.Text()
 	propose := func(name string) change {
-		return gt.Decode[change](t, app.Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}}))
+		return gt.Decode[change](t,
+			app.Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}}))
 	}
 	approved, undecided := propose(name), propose(name+" too")
 	page := i.SignIn(t, user).Get(t, approved.ApproveURL)
@@ -35,7 +36,8 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 	defer letThrough()
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if r.Body = io.NopCloser(bytes.NewReader(body)); strings.HasSuffix(r.URL.Path, "/create") || bytes.Contains(body, []byte(`"res.partner","create"`)) {
+		if r.Body = io.NopCloser(bytes.NewReader(body)); strings.HasSuffix(r.URL.Path, "/create") ||
+			bytes.Contains(body, []byte(`"res.partner","create"`)) {
 			close(writing)
 			<-release
 		}
@@ -64,7 +66,8 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 	gt.Same(t, gt.Decode[change](t, <-waited).Status, "pending")
 	// The histogram's buckets end at 30 s and at 60 s: the wait did not run its course.
 	timed := func(bound string) string {
-		_, rest, _ := strings.Cut(get(t, "http://"+metrics+"/metrics").Body, `duration_seconds_bucket{route="/mcp",le="`+bound+`"} `)
+		_, rest, _ := strings.Cut(get(t, "http://"+metrics+"/metrics").Body,
+			`duration_seconds_bucket{route="/mcp",le="`+bound+`"} `)
 		count, _, _ := strings.Cut(rest, "\n")
 		return count
 	}
@@ -77,7 +80,8 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 	gt.Must(t, server.Wait())
 	gt.Same(t, len(user.Search(t, "res.partner", []any{[]any{"name", "like", name}})), 1)
 	i.serve(t)
-	gt.Same(t, gt.Decode[change](t, app.Call(t, "get_proposal", gt.Args{"proposal_id": approved.ProposalID})).Status, "applied")
+	gt.Same(t, gt.Decode[change](t, app.Call(t, "get_proposal", gt.Args{"proposal_id": approved.ProposalID})).Status,
+		"applied")
 }
 
 func TestReadinessEndsBeforeServiceDoes(t *testing.T) {

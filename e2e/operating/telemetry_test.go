@@ -22,7 +22,9 @@ func TestMetricsAndLogsSayNothingThatACallerChose(t *testing.T) {
 	get(t, i.URL+"/metrics").Expect(t, http.StatusNotFound)
 	get(t, "http://"+metrics+"/mcp/health").Expect(t, http.StatusNotFound)
 	id := app.With("X-Request-Id", "chosen").Request(t, "ping", nil).Header.Get("X-Request-Id")
-	eventually(t, "the last request is logged", func() bool { return strings.Contains(server.log(t), `"request_id":"`+id+`"`) })
+	eventually(t, "the last request is logged", func() bool {
+		return strings.Contains(server.log(t), `"request_id":"`+id+`"`)
+	})
 
 	scraped := get(t, "http://"+metrics+"/metrics").Expect(t, http.StatusOK,
 		`odoo_mcpd_calls_total{outcome="ok",tool="search_records"} 1`,
@@ -42,7 +44,10 @@ func TestAnInternalErrorNamesItsLineInTheLog(t *testing.T) {
 	gt.Must(t, g.Store.Close())
 
 	get(t, g.URL+"/mcp/ready").Expect(t, http.StatusServiceUnavailable, "store_unavailable")
-	for _, failed := range []gt.Response{g.App("").Request(t, "ping", nil), get(t, g.URL+"/mcp/console"), get(t, g.URL+"/.well-known/oauth-authorization-server")} {
+	for _, failed := range []gt.Response{
+		g.App("").Request(t, "ping", nil), get(t, g.URL+"/mcp/console"), get(t,
+			g.URL+"/.well-known/oauth-authorization-server"),
+	} {
 		id := failed.Header.Get("X-Request-Id")
 		gt.Same(t, strings.Count(failed.Body, "Request id: "+id+"."), 1)
 		gt.Lacks(t, failed.Body, "closed")

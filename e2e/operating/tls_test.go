@@ -64,20 +64,23 @@ func TestTLSFlagsThatCannotWorkAreRefused(t *testing.T) {
 	}
 }
 
-// Pebble is a real ACME authority. It validates the name through a DNS server of the test's own, which answers 127.0.0.1.
+// Pebble is a real ACME authority. It validates the name through a DNS server of the test's own,
+// which answers 127.0.0.1.
 func TestACMEOrdersOneCertificateAndKeepsIt(t *testing.T) {
 	t.Parallel()
 	const name = "mcp.example.test"
 	directory, management, dns := freeAddress(t), freeAddress(t), freeAddress(t)
-	i := install(t, contactsPolicy, "--acme", "--acme-directory", "https://"+directory+"/dir", "--public-url", "https://"+name)
+	i := install(t, contactsPolicy, "--acme", "--acme-directory", "https://"+directory+"/dir",
+		"--public-url", "https://"+name)
 	_, port, _ := net.SplitHostPort(i.listen)
 	chain, key := issue(t, "pebble", 90)
 	dnsManagement := freeAddress(t)
 	start(t, exec.CommandContext(t.Context(), "pebble-challtestsrv",
 		"-dns01", dns, "-management", dnsManagement, "-defaultIPv6=", "-http01=", "-https01=", "-tlsalpn01="))
-	command := exec.CommandContext(t.Context(), "pebble", "-dnsserver", dns, "-config", write(t, filepath.Join(t.TempDir(), "pebble.json"), fmt.Sprintf(
-		`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q, "privateKey": %q, "httpPort": %s, "tlsPort": %[5]s}}`,
-		directory, management, chain, key, port)))
+	command := exec.CommandContext(t.Context(), "pebble", "-dnsserver", dns,
+		"-config", write(t, filepath.Join(t.TempDir(), "pebble.json"), fmt.Sprintf(
+			`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q, "privateKey": %q, "httpPort": %s, "tlsPort": %[5]s}}`,
+			directory, management, chain, key, port)))
 	command.Env = append(os.Environ(), "PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0")
 	pebble := start(t, command)
 	for _, address := range []string{dnsManagement, directory, management} {

@@ -16,7 +16,9 @@ func TestAFormThatReachesTwoReplicasIsHandledOnce(t *testing.T) {
 	const keys = "/mcp/console/keys"
 	p := startPair(t, storetest.Postgres(t))
 	page := p.browser.Get(t, keys)
-	form := url.Values{"csrf": {page.Field("csrf")}, "form_id": {page.Field("form_id")}, "name": {"Nightly"}, "days": {"1"}}
+	form := url.Values{
+		"csrf": {page.Field("csrf")}, "form_id": {page.Field("form_id")}, "name": {"Nightly"}, "days": {"1"},
+	}
 	var answers [2]gt.Page
 	var taps sync.WaitGroup
 	for replica := range answers {

@@ -29,8 +29,10 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 		answer  http.HandlerFunc
 		restart bool
 	}{
-		"the answer is cut":    {answer: cut},
-		"a proxy gives up":     {answer: func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }},
+		"the answer is cut": {answer: cut},
+		"a proxy gives up": {answer: func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}},
 		"the answer is late":   {answer: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }},
 		"the gateway restarts": {answer: cut, restart: true},
 	} {
@@ -72,7 +74,8 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 			if trouble.restart {
 				keepHouse(t, p.gateways[1]) // which knows nothing of the lost answer
 			}
-			for deadline := time.Now().Add(deletionTimer); credentialOf(t, g).Fingerprint == secrets.Digest(old); time.Sleep(50 * time.Millisecond) {
+			for deadline := time.Now().Add(deletionTimer); credentialOf(t,
+				g).Fingerprint == secrets.Digest(old); time.Sleep(50 * time.Millisecond) {
 				if time.Now().After(deadline) {
 					t.Fatal("the new id was not fetched while Odoo honoured the old one")
 				}

@@ -78,7 +78,8 @@ func (c change) page() string { return "/mcp/console/approvals/" + c.ID }
 func (p *pair) proposeContact(t *testing.T) (proposed change, name string) {
 	t.Helper()
 	name = rand.Text()
-	return gt.Decode[change](t, p.apps[0].Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}})), name
+	return gt.Decode[change](t,
+		p.apps[0].Call(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": name}})), name
 }
 
 func (p *pair) status(t *testing.T, proposed change) string {
@@ -88,7 +89,9 @@ func (p *pair) status(t *testing.T, proposed change) string {
 
 func (p *pair) contactsNamed(t *testing.T, name string) int {
 	t.Helper()
-	return len(p.apps[1].Table(t, "search_records", gt.Args{"model": "res.partner", "domain": [][]string{{"name", "=", name}}}).Rows)
+	return len(p.apps[1].Table(t, "search_records", gt.Args{
+		"model": "res.partner", "domain": [][]string{{"name", "=", name}},
+	}).Rows)
 }
 
 func TestReplicasActAsOne(t *testing.T) {
@@ -114,11 +117,15 @@ func TestReplicasActAsOne(t *testing.T) {
 		var proposed [2]change
 		var pages [2]gt.Page
 		for i, app := range p.apps {
-			proposed[i] = gt.Decode[change](t, app.Call(t, "update_record", gt.Args{"model": "res.partner", "record_id": id, "values": gt.Args{"city": rand.Text()}}))
+			proposed[i] = gt.Decode[change](t, app.Call(t, "update_record", gt.Args{
+				"model": "res.partner", "record_id": id, "values": gt.Args{"city": rand.Text()},
+			}))
 			pages[i] = p.browserAt(t, i).Get(t, proposed[i].page())
 		}
 		together(2, func(replica int) { pages[replica].Submit(t, "Approve", nil) })
-		gt.Same(t, map[string]int{p.status(t, proposed[0]): 1, p.status(t, proposed[1]): 1}, map[string]int{"applied": 1, "stale": 1})
+		gt.Same(t, map[string]int{
+			p.status(t, proposed[0]): 1, p.status(t, proposed[1]): 1,
+		}, map[string]int{"applied": 1, "stale": 1})
 	})
 
 	t.Run("settings and the rate limit", func(t *testing.T) {
@@ -186,7 +193,9 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 		var calls sync.WaitGroup
 		calls.Go(func() { page.Submit(t, "Approve", nil).Expect(t, http.StatusInternalServerError) })
 		// Not 401, on which an app would throw its token away.
-		together(4, func(replica int) { whoAmI(t, p.apps[replica]).Expect(t, http.StatusInternalServerError, "server log") })
+		together(4, func(replica int) {
+			whoAmI(t, p.apps[replica]).Expect(t, http.StatusInternalServerError, "server log")
+		})
 		calls.Wait()
 		gt.Same(t, tap.Requests.Load(), before)
 		recovered()
@@ -199,7 +208,9 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	p.apps[0].Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": fmt.Sprintf(`[["email","=",%q]]`, name)}, "server log")
+	p.apps[0].Refused(t, "search_records", gt.Args{
+		"model": "res.partner", "domain": fmt.Sprintf(`[["email","=",%q]]`, name),
+	}, "server log")
 	tap.Inject(nil)
 	recovered()
 

@@ -57,7 +57,9 @@ func TestOdooRotatesASessionUnderParallelCalls(t *testing.T) {
 	callEverywhere := func() (sessionID string) {
 		t.Helper()
 		together(8, func(replica int) {
-			p.apps[replica].Call(t, "search_records", gt.Args{"model": "res.partner", "fields": []string{"name"}, "limit": 1})
+			p.apps[replica].Call(t, "search_records", gt.Args{
+				"model": "res.partner", "fields": []string{"name"}, "limit": 1,
+			})
 		})
 		whoAmI(t, p.apps[1]).Expect(t, http.StatusOK, p.user.Login)
 		return sent.Load().(string)

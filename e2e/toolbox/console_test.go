@@ -18,13 +18,18 @@ const (
 
 func TestOneTickAllowsADialog(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, allowing("sale.order: {allow: [read]}, account.move: {allow: [read]}, account.move.reversal: {allow: [], hide: [reason], methods: [reverse_moves]}"))
+	g := gt.Start(
+		t, allowing("sale.order: {allow: [read]}, account.move: {allow: [read]}, account.move.reversal: {allow: [], "+
+			"hide: [reason], methods: [reverse_moves]}"),
+	)
 	b := g.SignIn(t, g.Odoo.Admin())
 	app := b.Connect(t, false)
 	page := b.Get(t, matrix+"All").Expect(t, http.StatusOK, "Create Invoice", "Register Payment")
 	gt.Lacks(t, page.Text(), "Mark Lost")
 
-	page = page.Submit(t, "Save access", url.Values{"dialogs": {"sale.advance.payment.inv", "account.payment.register"}}).Expect(t, http.StatusOK, "Access saved")
+	page = page.Submit(t, "Save access", url.Values{
+		"dialogs": {"sale.advance.payment.inv", "account.payment.register"},
+	}).Expect(t, http.StatusOK, "Access saved")
 	page = page.Submit(t, "Save access", nil) // saving what the page shows changes nothing
 	gt.Contains(t, app.Call(t, "list_actions", gt.Args{"model": "sale.order"}), "create_invoices")
 	actions := app.Call(t, "list_actions", gt.Args{"model": "account.move"})
@@ -47,21 +52,26 @@ func TestEditsAndSecrets(t *testing.T) {
 
 	t.Run("a misspelt field does not pass for hidden", func(t *testing.T) {
 		form := b.Get(t, console+"/admin/groups/model?group=All&model=res.partner")
-		again := form.Submit(t, "Save", url.Values{"hide_typed": {"vat, emial"}}).Expect(t, http.StatusBadRequest, "Nothing was saved", "emial")
+		again := form.Submit(t, "Save", url.Values{"hide_typed": {"vat, emial"}}).Expect(t, http.StatusBadRequest,
+			"Nothing was saved", "emial")
 		again.Submit(t, "Save", nil).Expect(t, http.StatusOK, "2 hidden fields")
 	})
 	t.Run("a note that was changed meanwhile is not replaced unseen", func(t *testing.T) {
 		stale := b.Get(t, console+"/memory").Submit(t, "Share note", url.Values{"text": {"30 days"}})
 		stale.Submit(t, "Save", url.Values{"text": {"45 days"}}).Expect(t, http.StatusOK, "45 days")
 		stale.Submit(t, "Delete", nil).Expect(t, http.StatusBadRequest, "45 days")
-		again := stale.Submit(t, "Save", url.Values{"text": {"60 days"}}).Expect(t, http.StatusBadRequest, "45 days", "60 days")
+		again := stale.Submit(t, "Save", url.Values{"text": {"60 days"}}).Expect(t, http.StatusBadRequest, "45 days",
+			"60 days")
 		gt.Lacks(t, again.Submit(t, "Save", nil).Expect(t, http.StatusOK, "60 days").Text(), "45 days")
 	})
 	t.Run("the search key is never shown", func(t *testing.T) {
 		const key = "BSA-never-shown"
 		form := b.Get(t, console+"/admin/settings")
-		shown := form.Submit(t, "Save settings", url.Values{"brave_api_key": {key}, "web_hosts": {"not/a/host"}}).Expect(t, http.StatusBadRequest).Body
-		shown += form.Submit(t, "Save settings", url.Values{"brave_api_key": {key}, "web_search": {"brave"}}).Expect(t, http.StatusOK, "Settings saved").Body
+		shown := form.Submit(t, "Save settings", url.Values{
+			"brave_api_key": {key}, "web_hosts": {"not/a/host"},
+		}).Expect(t, http.StatusBadRequest).Body
+		shown += form.Submit(t, "Save settings", url.Values{"brave_api_key": {key}, "web_search": {"brave"}}).Expect(t,
+			http.StatusOK, "Settings saved").Body
 		shown += b.Get(t, console+"/admin/log.csv").Expect(t, http.StatusOK, "brave_api_key: changed").Body
 		config, err := settings.NewSource(g.Store).Current(t.Context())
 		gt.Must(t, err)
@@ -99,7 +109,8 @@ func TestKeyboardAlone(t *testing.T) {
 
 	for _, page := range []string{
 		"", "/connect", "/keys", "/memory", "/admin", "/admin/setup/data", "/admin/settings", "/admin/groups",
-		"/admin/groups/access?group=Invoicing", "/admin/people?q=demo", "/admin/apps/new", "/admin/log", "/admin/skills/edit",
+		"/admin/groups/access?group=Invoicing", "/admin/people?q=demo", "/admin/apps/new", "/admin/log",
+		"/admin/skills/edit",
 	} {
 		gt.Same(t, b.Open(g.URL+console+page), http.StatusOK)
 		b.TabThrough()

@@ -10,7 +10,8 @@ import (
 
 func TestDocsAnswerEverydayQuestions(t *testing.T) {
 	t.Parallel()
-	const others = "res.partner: {allow: [read]}, sale.order: {allow: [read]}, product.product: {allow: [read]}, crm.lead: {allow: [read]}, "
+	const others = "res.partner: {allow: [read]}, sale.order: {allow: [read]}, product.product: {allow: [read]}, " +
+		"crm.lead: {allow: [read]}, "
 	g := gt.Start(t, allowing(others+"account.move: {allow: [read]}"))
 	app := g.Connect(t, g.Odoo.Admin())
 	type field struct {

@@ -29,21 +29,26 @@ func TestHiddenFieldsHaveNoSideDoor(t *testing.T) {
 			} {
 				call += "<param>" + param + "</param>"
 			}
-			return app.At(g.URL+"/mcp/xmlrpc/object").With("Content-Type", "text/xml").Send(t, http.MethodPost, call+"</params></methodCall>").Body
+			return app.At(g.URL+"/mcp/xmlrpc/object").With("Content-Type", "text/xml").Send(t, http.MethodPost,
+				call+"</params></methodCall>").Body
 		}
 		gt.Contains(t, sum("total:sum(id)"), "total", fmt.Sprint(contact))
 		gt.Lacks(t, sum("partner_latitude.x:sum(id)"), "12.345")
 	})
 	t.Run("a closed chatter, as records", func(t *testing.T) {
 		message := newMessage(t, admin, contact, "confidential")
-		gt.Lacks(t, app.Call(t, "search_records", gt.Args{"model": "mail.message", "domain": []any{[]any{"id", "=", message}}, "fields": "body"}), "confidential")
+		gt.Lacks(t, app.Call(t, "search_records", gt.Args{
+			"model": "mail.message", "domain": []any{[]any{"id", "=", message}}, "fields": "body",
+		}), "confidential")
 	})
 	t.Run("a closed attachment, in its other forms", func(t *testing.T) {
 		file := admin.Create(t, "ir.attachment", gt.Args{
-			"name": "a.txt", "res_model": "res.partner", "res_id": contact, "datas": base64.StdEncoding.EncodeToString([]byte("confidential")),
+			"name": "a.txt", "res_model": "res.partner", "res_id": contact,
+			"datas": base64.StdEncoding.EncodeToString([]byte("confidential")),
 		})
 		for _, field := range []string{"index_content", "raw", "db_datas"} {
-			app.Refused(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": file, "fields": field}, "hidden")
+			app.Refused(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": file, "fields": field},
+				"hidden")
 		}
 	})
 }

@@ -14,7 +14,8 @@ import (
 func allowing(models string) string {
 	return `
 settings: {enabled: true, legacy_api: true, accept_odoo_api_keys: true, user_group: base.group_user, requests_per_minute: 0, odoo_timeout_seconds: 120}
-access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [actions], models: {` + models + `}}]`
+access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [actions], models: {` + models +
+		`}}]`
 }
 
 func newContact(t *testing.T, admin *odootest.User) int64 {
@@ -24,7 +25,9 @@ func newContact(t *testing.T, admin *odootest.User) int64 {
 
 func newMessage(t *testing.T, admin *odootest.User, contact int64, body string) int64 {
 	t.Helper()
-	return admin.Create(t, "mail.message", gt.Args{"model": "res.partner", "res_id": contact, "message_type": "comment", "body": body})
+	return admin.Create(t, "mail.message", gt.Args{
+		"model": "res.partner", "res_id": contact, "message_type": "comment", "body": body,
+	})
 }
 
 func exportLink(t *testing.T, app *gt.App, args gt.Args) *gt.App {

@@ -32,7 +32,10 @@ const (
 )
 
 // Events lists every event type, in the order shown to people.
-var Events = []Event{ModelAccess, ResourceRetrieval, WriteOperation, PermissionDenied, RateLimit, Error, AuthSuccess, AuthFailure, Configuration}
+var Events = []Event{
+	ModelAccess, ResourceRetrieval, WriteOperation, PermissionDenied, RateLimit, Error, AuthSuccess, AuthFailure,
+	Configuration,
+}
 
 // Refusal reports whether an event is a call or a sign-in that was turned away.
 func (e Event) Refusal() bool { return e == AuthFailure || e == PermissionDenied || e == RateLimit }
@@ -78,13 +81,15 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 		return nil
 	}
 	row := store.LogEntry{
-		Time: entry.Started, Event: string(entry.Event), UserID: entry.UserID, Login: clip(entry.Login), App: clip(entry.App),
+		Time: entry.Started, Event: string(entry.Event), UserID: entry.UserID, Login: clip(entry.Login),
+		App:  clip(entry.App),
 		Tool: clip(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
 		Duration: time.Since(entry.Started), Outcome: "ok", Detail: entry.Detail, Address: spell(entry.Address),
 	}
 	if outcome != nil {
 		failure := fault.From(outcome)
-		row.Event, row.Outcome, row.Detail = string(eventOf(failure.Kind)), string(failure.Kind), fmt.Sprintf("%.500s", failure.Redacted())
+		row.Event, row.Outcome, row.Detail = string(eventOf(failure.Kind)), string(failure.Kind), fmt.Sprintf("%.500s",
+			failure.Redacted())
 	}
 	return l.store.AppendLog(context.WithoutCancel(ctx), row)
 }

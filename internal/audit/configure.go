@@ -21,7 +21,9 @@ type Actor struct {
 }
 
 // Configure is [settings.Source.Update], and logs what it changed, even while logging is off.
-func (l *Log) Configure(ctx context.Context, source *settings.Source, actor Actor, edit func(*settings.Config) error) error {
+func (l *Log) Configure(
+	ctx context.Context, source *settings.Source, actor Actor, edit func(*settings.Config) error,
+) error {
 	var before outline
 	var edited *settings.Config
 	err := source.Update(ctx, func(config *settings.Config) (err error) {

@@ -40,12 +40,15 @@ func TestConfigureLogsWhatChangedWithoutSecrets(t *testing.T) {
 		}
 		entries, _ := db.RecentLog(t.Context(), 1)
 		if got := entries[0]; got.Login != "ana" || step.want != "" && got.Detail != step.want ||
-			strings.Contains(got.Detail, "secret-of-all") || strings.Contains(got.Detail, secrets.Digest("the-first-secret-of-all")) {
+			strings.Contains(got.Detail, "secret-of-all") ||
+			strings.Contains(got.Detail, secrets.Digest("the-first-secret-of-all")) {
 			t.Errorf("%s: got %+v", step.file, got)
 		}
 	}
 	for _, file := range []string{`settings: {logging: false}`, `settings: {logging: maybe}`} {
-		_ = log.Configure(t.Context(), settings.NewSource(db), Actor{}, func(c *settings.Config) error { return c.Merge([]byte(file)) })
+		_ = log.Configure(t.Context(), settings.NewSource(db), Actor{}, func(c *settings.Config) error {
+			return c.Merge([]byte(file))
+		})
 	}
 	if entries, _ := db.RecentLog(t.Context(), 10); len(entries) != 5 {
 		t.Errorf("an edit that changed nothing was logged: %+v", entries[0])
@@ -64,7 +67,8 @@ func TestExportGoesOnPastAPage(t *testing.T) {
 	if err := log.Export(t.Context(), &file, store.LogQuery{}, time.FixedZone("", 3600)); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Count(file.String(), "2001-09-09T02:46:40+01:00,error,,0,,'=cmd(),,,,1 2,0,\n"); got != exportPage+1 {
+	if got := strings.Count(file.String(),
+		"2001-09-09T02:46:40+01:00,error,,0,,'=cmd(),,,,1 2,0,\n"); got != exportPage+1 {
 		t.Errorf("got %d rows: %.300s", got, file.String())
 	}
 }

@@ -20,7 +20,12 @@ func (l *Log) Export(ctx context.Context, w io.Writer, query store.LogQuery, zon
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"time", "event", "outcome", "user_id", "login", "app", "address", "tool", "model", "record_ids", "milliseconds", "detail"}}
+	rows := [][]string{
+		{
+			"time", "event", "outcome", "user_id", "login", "app", "address", "tool", "model", "record_ids",
+			"milliseconds", "detail",
+		},
+	}
 	for {
 		page, err := l.store.SearchLog(ctx, query, exportPage)
 		if err != nil {
@@ -38,8 +43,10 @@ func (l *Log) Export(ctx context.Context, w io.Writer, query store.LogQuery, zon
 
 func cells(e store.LogEntry, zone *time.Location) []string {
 	row := []string{
-		e.Time.In(zone).Format(time.RFC3339), e.Event, e.Outcome, strconv.FormatInt(e.UserID, 10), e.Login, e.App, e.Address,
-		e.Tool, e.Model, strings.Trim(fmt.Sprint(e.RecordIDs), "[]"), strconv.FormatInt(e.Duration.Milliseconds(), 10), e.Detail,
+		e.Time.In(zone).Format(time.RFC3339), e.Event, e.Outcome, strconv.FormatInt(e.UserID, 10), e.Login, e.App,
+		e.Address,
+		e.Tool, e.Model, strings.Trim(fmt.Sprint(e.RecordIDs), "[]"), strconv.FormatInt(e.Duration.Milliseconds(), 10),
+		e.Detail,
 	}
 	for i, cell := range row {
 		row[i] = sheet.Text(cell)

@@ -2,12 +2,14 @@ package catalog
 
 // An invoice, a payment and any other entry keep their amounts in the same journal items, so these are one figure.
 var journalAmounts = &Figure{Covers: "the amounts of all invoices, bills, payments and journal items, " +
-	"what is due and paid of them, the amounts in the invoice analysis, and the balances of contacts, accounts and journals"}
+	"what is due and paid of them, the amounts in the invoice analysis, and the balances of contacts, accounts and " +
+	"journals"}
 
 const (
 	creditWarning = "partner_id.credit partner_id.credit_limit partner_id.credit_to_invoice"
 	invoiceLine   = "price_unit quantity discount"
-	invoicePrint  = totals + addressee + `amount_residual invoice_date invoice_date_due invoice_origin ref payment_reference
+	invoicePrint  = totals + addressee +
+		`amount_residual invoice_date invoice_date_due invoice_origin ref payment_reference
 		partner_shipping_id partner_bank_id invoice_payment_term_id narration
 		invoice_line_ids.name invoice_line_ids.quantity invoice_line_ids.discount`
 )
@@ -32,21 +34,29 @@ var account = app{
 		reportedProduct("account.invoice.report", "product_categ_id"),
 		{model: "account.move", paths: map[string]string{
 			"partner_credit_warning": creditWarning, "invoice_source_email": "partner_id.email",
-			"invoice_pdf_report_file": invoicePrint, "ubl_cii_xml_file": invoicePrint + " partner_id.email partner_id.phone",
+			"invoice_pdf_report_file": invoicePrint, "ubl_cii_xml_file": invoicePrint +
+				" partner_id.email partner_id.phone",
 		}},
-		{model: "account.move.line", paths: map[string]string{"price_subtotal": invoiceLine, "price_total": invoiceLine}},
+		{
+			model: "account.move.line", paths: map[string]string{
+				"price_subtotal": invoiceLine, "price_total": invoiceLine,
+			},
+		},
 		{model: "res.partner", from: "account.move", paths: map[string]string{
 			"credit": "amount_residual", "debit": "amount_residual", "total_invoiced": "amount_untaxed",
 		}},
 		{model: "account.account", from: "account.move.line", paths: map[string]string{
-			"current_balance": "balance", "opening_balance": "balance", "opening_debit": "debit", "opening_credit": "credit",
+			"current_balance": "balance", "opening_balance": "balance", "opening_debit": "debit",
+			"opening_credit": "credit",
 		}},
 		{model: "account.journal", from: "account.move.line", paths: map[string]string{
 			"current_statement_balance": "balance", "kanban_dashboard": "balance", "kanban_dashboard_graph": "balance",
 		}},
 		{model: "product.product", from: "account.move.line", paths: map[string]string{
-			"sale_avg_price": "price_unit", "purchase_avg_price": "price_unit", "turnover": "balance", "total_cost": "balance",
-			"total_margin": "balance", "total_margin_rate": "balance", "sales_gap": "balance", "purchase_gap": "balance",
+			"sale_avg_price": "price_unit", "purchase_avg_price": "price_unit", "turnover": "balance",
+			"total_cost":   "balance",
+			"total_margin": "balance", "total_margin_rate": "balance", "sales_gap": "balance",
+			"purchase_gap": "balance",
 		}},
 	},
 	figures: map[*Figure]map[string]string{
@@ -57,8 +67,10 @@ var account = app{
 				invoice_payments_widget invoice_outstanding_credits_debits_widget`,
 			"account.move.line": `price_unit price_subtotal price_total debit credit balance cumulated_balance amount_currency
 				amount_residual amount_residual_currency tax_base_amount discount_amount_currency discount_balance extra_tax_data`,
-			"account.payment":             "amount amount_signed amount_company_currency_signed amount_available_for_refund",
-			"account.invoice.report":      "price_average price_subtotal price_subtotal_currency price_total price_total_currency",
+			"account.payment": "amount amount_signed amount_company_currency_signed " +
+				"amount_available_for_refund",
+			"account.invoice.report": "price_average price_subtotal price_subtotal_currency price_total " +
+				"price_total_currency",
 			"account.partial.reconcile":   "amount debit_amount_currency credit_amount_currency",
 			"account.bank.statement.line": "amount amount_currency amount_residual running_balance",
 		},
@@ -84,7 +96,8 @@ var account = app{
 		"account.invoice.report": {
 			{
 				Name: "price_margin", Bias: "overstated", Amount: "price_subtotal",
-				Basis:    "price_margin uses today's cost in each invoice's own company, not the cost at the time of the sale.",
+				Basis: "price_margin uses today's cost in each invoice's own company, not the cost at the time of " +
+					"the sale.",
 				Uncosted: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
 			},
 			{

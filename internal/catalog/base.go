@@ -23,7 +23,8 @@ var base = app{
 // What a company has in common with its people.
 var (
 	SharedAddress = Sync{
-		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id", "type"}, Facts: []string{"parent_id", "type"},
+		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id", "type"},
+		Facts:  []string{"parent_id", "type"},
 		Fields: []string{"street", "street2", "zip", "city", "state_id", "country_id"},
 		Covers: func(contact map[string]any) bool {
 			kind, _ := contact["type"].(string)
@@ -31,7 +32,8 @@ var (
 		},
 	}
 	SharedTaxID = Sync{
-		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id"}, Facts: []string{"parent_id", "is_company"},
+		Link: "parent_id", List: "child_ids", Triggers: []string{"parent_id"},
+		Facts:  []string{"parent_id", "is_company"},
 		Fields: []string{"vat"},
 		Covers: func(contact map[string]any) bool { return contact["is_company"] != true },
 	}

@@ -1,5 +1,7 @@
 package catalog
 
 var calendar = app{
-	irreversible: map[Field]string{{"calendar.event", "recurrency"}: "Odoo creates or deletes the meeting's other occurrences."},
+	irreversible: map[Field]string{
+		{"calendar.event", "recurrency"}: "Odoo creates or deletes the meeting's other occurrences.",
+	},
 }

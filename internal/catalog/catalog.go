@@ -22,7 +22,8 @@ type app struct {
 	lines map[string]string
 	// undeletable are the models whose new records Odoo does not delete.
 	undeletable string
-	// irreversible is, by field, why a write to it cannot be undone. A field without a name stands for all of its model's.
+	// irreversible is, by field, why a write to it cannot be undone.
+	// A field without a name stands for all of its model's.
 	irreversible map[Field]string
 	// maintained is, by model, groups of writable fields that Odoo keeps in step with others in its own code.
 	maintained map[string][]string

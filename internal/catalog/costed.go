@@ -1,6 +1,7 @@
 package catalog
 
-// Costed is a field that Odoo works out from a product's cost in the record's own company. A missing cost counts as zero.
+// Costed is a field that Odoo works out from a product's cost in the record's own company.
+// A missing cost counts as zero.
 type Costed struct {
 	Name string
 	// Basis tells the reader which cost that is, and Bias what a missing one makes of the field.

@@ -45,6 +45,9 @@ var crm = app{
 	}},
 	// A contact lists only its opportunities.
 	privateLinks: []PrivateLink{
-		{Target: "res.partner", Records: "Leads", UsedBy: "crm.group_use_lead", SeenBy: "sales_team.group_sale_salesman_all_leads"},
+		{
+			Target: "res.partner", Records: "Leads", UsedBy: "crm.group_use_lead",
+			SeenBy: "sales_team.group_sale_salesman_all_leads",
+		},
 	},
 }

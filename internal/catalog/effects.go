@@ -31,10 +31,13 @@ func Maintained(model, field string) []string {
 
 // IsDated reports whether a read-only field notes when something happened. Odoo would note the time of an undo in it.
 func IsDated(model, field string) bool {
-	return slices.ContainsFunc(apps, func(app app) bool { return slices.Contains(strings.Fields(app.dated[model]), field) })
+	return slices.ContainsFunc(apps, func(app app) bool {
+		return slices.Contains(strings.Fields(app.dated[model]), field)
+	})
 }
 
-// Sync is some fields that Odoo keeps the same on a record and on the one that it links to, whichever of them is written.
+// Sync is some fields that Odoo keeps the same on a record and on the one that it links to,
+// whichever of them is written.
 type Sync struct {
 	Link string
 	// Fields are the record's. Renamed has the linked record's name for those where that differs.
@@ -42,7 +45,8 @@ type Sync struct {
 	Renamed map[string]string
 	// Triggers are the fields, Link among them, that make Odoo copy all of Fields.
 	Triggers []string
-	// List, if set, is the inverse of Link. Those of its records that Covers accepts get the values too; it looks at Facts.
+	// List, if set, is the inverse of Link. Those of its records that Covers accepts get the values too; it looks at
+	// Facts.
 	List   string
 	Facts  []string
 	Covers func(record map[string]any) bool
@@ -56,7 +60,8 @@ func Syncs(model string) (syncs []Sync) {
 	return syncs
 }
 
-// Cascade says that a write to one of a record's Triggers makes Odoo set Fields on the records of Model that Link to it.
+// Cascade says that a write to one of a record's Triggers makes Odoo set Fields on the records of Model that Link to
+// it.
 type Cascade struct{ Triggers, Model, Link, Fields string }
 
 // Cascades lists those that start at a model.
@@ -67,7 +72,8 @@ func Cascades(model string) (cascades []Cascade) {
 	return cascades
 }
 
-// PrivateLink is a kind of record that links to Target, that record rules keep from some users, and that no list of Target holds.
+// PrivateLink is a kind of record that links to Target, that record rules keep from some users,
+// and that no list of Target holds.
 // Such a user has no way to learn whether one exists.
 type PrivateLink struct {
 	Target string

@@ -43,7 +43,8 @@ func (f *Figure) Fields() []Field { return f.fields }
 
 var quantity = regexp.MustCompile(`(^|_)(qty|quantity)($|_)`)
 
-// IsQuantity reports whether a field counts goods. Odoo recomputes some of these when an amount changes, yet none tells it.
+// IsQuantity reports whether a field counts goods.
+// Odoo recomputes some of these when an amount changes, yet none tells it.
 func IsQuantity(field string) bool { return quantity.MatchString(field) }
 
 // Exclusion leaves out the records that hold a hidden figure in fields which other records use for something else:

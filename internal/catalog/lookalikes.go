@@ -22,7 +22,9 @@ func Lookalikes(model, field string) (found []Lookalike) {
 	}
 	for _, source := range Sources(model, field) {
 		if figure == nil && source.Model != "" {
-			found = append(found, Lookalike{Field: Field{source.Model, source.Path}, Reason: "Odoo takes the hidden value from it."})
+			found = append(found, Lookalike{
+				Field: Field{source.Model, source.Path}, Reason: "Odoo takes the hidden value from it.",
+			})
 		}
 	}
 	return found

@@ -7,9 +7,11 @@ var purchase = app{
 	copies: []copies{
 		{
 			model: "purchase.report", from: "purchase.order",
-			same: "state date_order date_approve effective_date partner_id user_id company_id fiscal_position_id picking_type_id",
+			same: "state date_order date_approve effective_date partner_id user_id company_id fiscal_position_id " +
+				"picking_type_id",
 			paths: map[string]string{
-				"commercial_partner_id": "partner_id", "delay": "date_order date_approve", "delay_pass": "date_order date_planned",
+				"commercial_partner_id": "partner_id", "delay": "date_order date_approve",
+				"delay_pass":      "date_order date_planned",
 				"days_to_arrival": "date_order effective_date",
 			},
 		},
@@ -24,9 +26,21 @@ var purchase = app{
 		},
 		reportedCustomer("purchase.report"),
 		reportedProduct("purchase.report", "category_id"),
-		{model: "product.product", from: "purchase.order.line", paths: map[string]string{"purchased_product_qty": "product_qty"}},
-		{model: "product.product", from: "product.supplierinfo", paths: map[string]string{"suggest_estimated_price": "price"}},
-		{model: "product.template", paths: map[string]string{"purchased_product_qty": "product_variant_ids.purchased_product_qty"}},
+		{
+			model: "product.product", from: "purchase.order.line", paths: map[string]string{
+				"purchased_product_qty": "product_qty",
+			},
+		},
+		{
+			model: "product.product", from: "product.supplierinfo", paths: map[string]string{
+				"suggest_estimated_price": "price",
+			},
+		},
+		{
+			model: "product.template", paths: map[string]string{
+				"purchased_product_qty": "product_variant_ids.purchased_product_qty",
+			},
+		},
 	},
 	figures: map[*Figure]map[string]string{
 		purchaseAmounts: {
@@ -69,7 +83,8 @@ var purchase = app{
 		},
 	},
 	printed: map[string]string{
-		"purchase.order": totals + addressee + `partner_id.phone partner_ref date_order date_approve date_planned user_id
+		"purchase.order": totals + addressee +
+			`partner_id.phone partner_ref date_order date_approve date_planned user_id
 			payment_term_id note notes order_line.name order_line.product_qty order_line.discount`,
 	},
 	progress:    map[string]string{"purchase.order.line": "qty_received qty_invoiced"},

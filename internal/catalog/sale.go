@@ -1,6 +1,7 @@
 package catalog
 
-var orderAmounts = &Figure{Covers: "the totals of quotations and sales orders, the prices and subtotals of their lines, " +
+var orderAmounts = &Figure{Covers: "the totals of quotations and sales orders, the prices and subtotals of their " +
+	"lines, " +
 	"what is invoiced and paid of them, and the amounts in the sales analysis"}
 
 var sale = app{
@@ -17,7 +18,8 @@ var sale = app{
 				price_unit price_subtotal price_total untaxed_amount_invoiced untaxed_amount_to_invoice margin`,
 			paths: map[string]string{
 				"order_reference": "order_id", "line_invoice_status": "invoice_status", "product_tmpl_id": "product_id",
-				"qty_to_deliver": "product_uom_qty qty_delivered", "discount_amount": "discount price_unit product_uom_qty",
+				"qty_to_deliver":  "product_uom_qty qty_delivered",
+				"discount_amount": "discount price_unit product_uom_qty",
 			},
 		},
 		reportedCustomer("sale.report"),
@@ -91,6 +93,8 @@ func reportedCustomer(report string) copies {
 func reportedProduct(report, category string) copies {
 	return copies{
 		model: report, from: "product.product",
-		same: "weight volume", paths: map[string]string{category: "categ_id", "product_uom": "uom_id", "product_uom_id": "uom_id"},
+		same: "weight volume", paths: map[string]string{
+			category: "categ_id", "product_uom": "uom_id", "product_uom_id": "uom_id",
+		},
 	}
 }

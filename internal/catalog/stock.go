@@ -57,7 +57,9 @@ var stock = app{
 		},
 	},
 	costed: map[string][]Costed{
-		"stock.quant": {{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."}},
+		"stock.quant": {
+			{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."},
+		},
 	},
 	printed: map[string]string{
 		"stock.picking": addressee + `partner_id.phone origin scheduled_date date_done signature

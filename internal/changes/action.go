@@ -76,7 +76,8 @@ func (p *plan) pick(methods []method, model, name string) (method, error) {
 	for _, w := range wizardsOn(p.caller.Grant, model) {
 		names = append(names, w.method)
 	}
-	return method{}, fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model), suggest.Hint(name, names))
+	return method{}, fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model),
+		suggest.Hint(name, names))
 }
 
 func (p *plan) action(ctx context.Context) error {

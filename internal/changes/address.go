@@ -12,7 +12,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// A company shares some values with its people. Odoo copies them down to the people and, from 19, what is set on a person up to the company.
+// A company shares some values with its people.
+// Odoo copies them down to the people and, from 19, what is set on a person up to the company.
 
 // sharing is some fields that a company and its people have in common.
 type sharing struct {
@@ -37,7 +38,9 @@ var (
 // companyFacts names what checkShared needs to know of a record that gets the fields.
 func companyFacts(model string, fields []*odoo.Field) []string {
 	telling := slices.Concat(sharedAddress.Fields, sharedAddress.Triggers, sharedTaxID.Fields)
-	if model == contactModel && slices.ContainsFunc(fields, func(field *odoo.Field) bool { return slices.Contains(telling, field.Name) }) {
+	if model == contactModel && slices.ContainsFunc(fields, func(field *odoo.Field) bool {
+		return slices.Contains(telling, field.Name)
+	}) {
 		return []string{"parent_id", "type", "is_company"}
 	}
 	return nil
@@ -74,7 +77,8 @@ func (p *plan) checkShared(ctx context.Context, s subject, done *edited) error {
 	for _, before := range done.before {
 		e := contactEdit{
 			plan: p, values: done.values, fields: done.fields, subject: s,
-			before: before, after: maps.Clone(before), company: before.Link("parent_id"), discreet: len(visible) < len(facts),
+			before: before, after: maps.Clone(before), company: before.Link("parent_id"),
+			discreet: len(visible) < len(facts),
 		}
 		maps.Copy(e.after, done.values)
 		if kind, set := done.values["company_type"]; set {
@@ -120,7 +124,8 @@ func (e contactEdit) check(shared sharing) error {
 		if e.shared[key] = value; takesPart && spell(value) != spell(substance(field.Type, e.before[field.Name])) {
 			e.risky = true
 			e.see(e.company.ID)
-			e.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(e.company) + " and of all its people. Undo sets the company back too.")
+			e.warn("Odoo also sets “" + labelOf(field) + "” of " + linkName(e.company) +
+				" and of all its people. Undo sets the company back too.")
 			e.note("Odoo also sets this on the person's company and all its people." + shared.apart)
 		}
 	}
@@ -141,7 +146,8 @@ func (p *plan) warnOverwritten(before *snapshot) {
 				own := person.values[field.Name]
 				if set && slices.Contains(shared.Fields, field.Name) && shared.Covers(person.values) &&
 					!isEmpty(own) && spell(own) != spell(company.values[field.Name]) {
-					p.warn(nameOf(person.values) + " has a “" + labelOf(field) + "” of their own, which Odoo overwrites. That cannot be undone.")
+					p.warn(nameOf(person.values) + " has a “" + labelOf(field) +
+						"” of their own, which Odoo overwrites. That cannot be undone.")
 				}
 			}
 		}

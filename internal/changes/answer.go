@@ -21,7 +21,8 @@ const maxResultBytes = 40_000
 func actionOf(answer any) (odoo.Record, bool) {
 	object, _ := answer.(Values)
 	record := odoo.Record(object)
-	return record, strings.HasPrefix(record.Text("type"), "ir.actions.") || record["res_model"] != nil && (record["views"] != nil || record["view_mode"] != nil)
+	return record, strings.HasPrefix(record.Text("type"), "ir.actions.") ||
+		record["res_model"] != nil && (record["views"] != nil || record["view_mode"] != nil)
 }
 
 // asks reports whether an action opens a dialog.
@@ -65,7 +66,9 @@ func (p *plan) outcomeOf(answer any, withValue bool) Outcome {
 	}
 	if result != nil {
 		if outcome.Result = []byte(spell(result)); len(outcome.Result) > maxResultBytes {
-			outcome.Result = []byte(spell(fmt.Sprintf("The value is left out: at %s, it is too large.", Size(len(outcome.Result)))))
+			outcome.Result = []byte(
+				spell(fmt.Sprintf("The value is left out: at %s, it is too large.", Size(len(outcome.Result)))),
+			)
 		}
 	}
 	return outcome
@@ -77,7 +80,8 @@ const maxIntroduced = 20
 // introduce tells the app the names and states that the records were just read back with, which spares it a call.
 func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Outcome) {
 	found := p.known.recall(model.Name(), outcome.IDs)
-	if len(found) != len(outcome.IDs) || len(found) > maxIntroduced || !p.caller.Grant.Allows(model.Name(), policy.Read) {
+	if len(found) != len(outcome.IDs) || len(found) > maxIntroduced ||
+		!p.caller.Grant.Allows(model.Name(), policy.Read) {
 		return
 	}
 	state, _ := model.Visible(ctx, []string{"state"}) // only a convenience is lost
@@ -89,13 +93,15 @@ func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Out
 	}
 }
 
-// verify names the plain values that the records were just read back without: Odoo has rounded, recomputed or overwritten them.
+// verify names the plain values that the records were just read back without: Odoo has rounded,
+// recomputed or overwritten them.
 func (p *plan) verify(model *records.Model, outcome *Outcome) {
 	for i, id := range outcome.IDs {
 		sent := p.request.Values[min(i, len(p.request.Values)-1)]
 		for _, record := range p.known.recall(model.Name(), []int64{id}) {
 			for _, name := range slices.Sorted(maps.Keys(sent)) {
-				if field := model.Schema().Fields[name]; field != nil && differs(field, sent[name], record[name]) && len(outcome.Differing) < maxIntroduced {
+				if field := model.Schema().Fields[name]; field != nil && differs(field, sent[name], record[name]) &&
+					len(outcome.Differing) < maxIntroduced {
 					outcome.Differing = append(outcome.Differing, fmt.Sprintf("%s of %d", name, id))
 				}
 			}
@@ -109,7 +115,8 @@ func differs(field *odoo.Field, sent, held any) bool {
 		return false
 	case field.Type == odoo.Many2one:
 		return sent != substance(field.Type, held)
-	case field.Type.IsNumber() || field.Type.IsTime() || slices.Contains([]odoo.FieldType{odoo.Char, odoo.LongText, odoo.Selection, odoo.Boolean}, field.Type):
+	case field.Type.IsNumber() || field.Type.IsTime() ||
+		slices.Contains([]odoo.FieldType{odoo.Char, odoo.LongText, odoo.Selection, odoo.Boolean}, field.Type):
 		return show(field, sent, time.UTC) != show(field, held, time.UTC)
 	}
 	return false
@@ -122,7 +129,8 @@ func idsShown(action odoo.Record) []int64 {
 	}
 	filter, _ := action["domain"].([]any)
 	for _, term := range filter {
-		if parts, _ := term.([]any); len(parts) == 3 && parts[0] == "id" && (parts[1] == string(domain.In) || parts[1] == string(domain.Equal)) {
+		if parts, _ := term.([]any); len(parts) == 3 && parts[0] == "id" &&
+			(parts[1] == string(domain.In) || parts[1] == string(domain.Equal)) {
 			ids := odoo.IDsOf(parts[2])
 			return ids[:min(len(ids), maxRecords)]
 		}
@@ -135,6 +143,7 @@ func (p *plan) cleaned(value any) any {
 	grant, model := p.caller.Grant, p.request.Model
 	return policy.Scrubbed(value, func(key string, member any) bool {
 		_, isAction := actionOf(member)
-		return isAction || key != "" && (policy.SecretName(key) || grant.Hides(model, key) || grant.HidesFigure(model, key))
+		return isAction ||
+			key != "" && (policy.SecretName(key) || grant.Hides(model, key) || grant.HidesFigure(model, key))
 	})
 }

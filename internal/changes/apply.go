@@ -43,7 +43,8 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 			refusal = err
 		}
 	}
-	// An approver who came second finds it claimed, or stale by the first one's change. Either way it is no longer theirs to settle.
+	// An approver who came second finds it claimed, or stale by the first one's change.
+	// Either way it is no longer theirs to settle.
 	if errors.Is(refusal, errTaken) || refusal != nil && !s.settle(ctx, proposal, refused(refusal)) {
 		return s.Find(ctx, person.User.ID, proposal.ID)
 	}
@@ -63,7 +64,9 @@ func (s *Service) own(ctx context.Context, person *identity.Caller, id string) (
 }
 
 // prepare checks an approval, and gives the proposal its file.
-func (s *Service) prepare(ctx context.Context, person *identity.Caller, proposal *Proposal, approval Approval) (err error) {
+func (s *Service) prepare(
+	ctx context.Context, person *identity.Caller, proposal *Proposal, approval Approval,
+) (err error) {
 	switch file := proposal.Request.File; {
 	case !person.Config.Enabled:
 		return fault.New(fault.SwitchedOff, "changes.switched_off_approve")
@@ -147,12 +150,14 @@ func lostAnswer(err error) string {
 	return fault.From(err).Error()
 }
 
-// send makes the change and settles the proposal, unless it returns an error, which means that Odoo has surely not made it.
+// send makes the change and settles the proposal, unless it returns an error,
+// which means that Odoo has surely not made it.
 func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 	outcome, err := p.send(ctx)
 	switch {
 	case odoo.MayHaveActed(err):
-		s.parts.Logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID, "error", fault.From(err).Cause)
+		s.parts.Logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,
+			"error", fault.From(err).Cause)
 		s.settle(ctx, proposal, Outcome{Status: Unknown, Problem: lostAnswer(err)})
 		return nil
 	case err != nil:
@@ -165,9 +170,11 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 	}
 	p.forget()
 	if err := p.review(ctx, &outcome); err != nil {
-		s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
+		s.parts.Logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID,
+			"kind", fault.From(err).Kind)
 		if !p.final {
-			outcome.NoUndo = "Odoo did not show you the records afterwards, so what the change did to them is not known."
+			outcome.NoUndo = "Odoo did not show you the records afterwards, so what the change did to them is " +
+				"not known."
 		}
 	}
 	outcome.Reviewing = false
@@ -179,7 +186,8 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, p *plan) error {
 var errTaken = errors.New("changes: the proposal has moved on")
 
 func (s *Service) claim(ctx context.Context, proposal *Proposal, to Status) error {
-	claimed, err := s.parts.Store.ClaimProposal(ctx, proposal.ID, string(proposal.Status), string(to), time.Now().Add(leaseLength))
+	claimed, err := s.parts.Store.ClaimProposal(ctx, proposal.ID, string(proposal.Status), string(to),
+		time.Now().Add(leaseLength))
 	if err != nil {
 		return err
 	} else if !claimed {
@@ -201,7 +209,8 @@ func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 				return nil
 			case now := <-ticker.C:
 				if err := s.parts.Store.RenewProposalLease(ctx, id, now.Add(leaseLength)); err != nil {
-					s.parts.Logger.ErrorContext(ctx, "cannot renew the claim on a proposal", "proposal", id, "error", err)
+					s.parts.Logger.ErrorContext(ctx, "cannot renew the claim on a proposal", "proposal", id,
+						"error", err)
 				}
 			}
 		}
@@ -220,10 +229,12 @@ func (s *Service) settle(ctx context.Context, proposal *Proposal, outcome Outcom
 	settled := false
 	text, err := exactjson.Encode(outcome)
 	if err == nil {
-		settled, err = s.parts.Store.SettleProposal(ctx, proposal.ID, string(proposal.Status), string(outcome.Status), string(text))
+		settled, err = s.parts.Store.SettleProposal(ctx, proposal.ID, string(proposal.Status), string(outcome.Status),
+			string(text))
 	}
 	if err != nil {
-		s.parts.Logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", proposal.ID, "status", outcome.Status, "error", err)
+		s.parts.Logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", proposal.ID,
+			"status", outcome.Status, "error", err)
 	}
 	proposal.Status, proposal.Outcome = outcome.Status, outcome
 	return settled || err != nil
@@ -247,9 +258,12 @@ func (s *Service) Reject(ctx context.Context, person *identity.Caller, id string
 }
 
 // record writes a person's decision to the audit log.
-func (s *Service) record(ctx context.Context, person *identity.Caller, decision string, proposal *Proposal, started time.Time, outcome error) {
+func (s *Service) record(
+	ctx context.Context, person *identity.Caller, decision string, proposal *Proposal, started time.Time, outcome error,
+) {
 	err := s.parts.Audit.Record(ctx, person.Config, audit.Entry{
-		Event: audit.WriteOperation, Started: started, UserID: person.User.ID, Login: person.User.Login, App: proposal.App, Address: person.Address,
+		Event: audit.WriteOperation, Started: started, UserID: person.User.ID, Login: person.User.Login,
+		App: proposal.App, Address: person.Address,
 		Tool: decision, Model: proposal.Request.Model, RecordIDs: proposal.RecordIDs(), Detail: proposal.Remark(),
 	}, outcome)
 	if err != nil {

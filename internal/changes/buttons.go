@@ -22,7 +22,9 @@ func FormButtons(ctx context.Context, conn *odoo.Conn, model string, in odoo.Con
 }
 
 func callable(f *form.Form) []form.Button {
-	return slices.DeleteFunc(slices.Clone(f.Buttons), func(button form.Button) bool { return !policy.CallableMethod(button.Method) })
+	return slices.DeleteFunc(slices.Clone(f.Buttons), func(button form.Button) bool {
+		return !policy.CallableMethod(button.Method)
+	})
 }
 
 // form returns a model's form. Without it nothing says what a record's state has closed, so no change may go ahead.
@@ -57,7 +59,9 @@ func hiders(ctx context.Context, model *records.Model, methods ...method) ([]*od
 	}
 	fields, err := model.Visible(ctx, unique(names))
 	// A field that is neither stored nor computed has a value only while a person types, such as show_update_pricelist.
-	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return !field.Stored && !field.Readonly && len(field.Sources()) == 0 }), err
+	return slices.DeleteFunc(fields, func(field *odoo.Field) bool {
+		return !field.Stored && !field.Readonly && len(field.Sources()) == 0
+	}), err
 }
 
 // shown keeps the methods that may be called on a record as it is now.
@@ -71,10 +75,13 @@ func (p *plan) shown(ctx context.Context, model *records.Model, id int64, method
 		return nil, err
 	}
 	values := withValues(form.Values{}, "", found[0], fields)
-	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return !m.named && form.Holds(m.Hidden, values) }), nil
+	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool {
+		return !m.named && form.Holds(m.Hidden, values)
+	}), nil
 }
 
-// checkShown refuses a button that the form hides on one of the records. Many methods trust the form for that: they check no state themselves.
+// checkShown refuses a button that the form hides on one of the records.
+// Many methods trust the form for that: they check no state themselves.
 func (p *plan) checkShown(ctx context.Context, model *records.Model, m method) error {
 	for _, id := range p.request.IDs {
 		if left, err := p.shown(ctx, model, id, []method{m}); err != nil {

@@ -73,7 +73,9 @@ func (s *Service) Find(ctx context.Context, userID int64, id string) (*Proposal,
 
 // Await returns one of the caller's connection's proposals, once it is decided or the wait is over.
 // One that is being applied is always given the time for its claim to end or to lapse.
-func (s *Service) Await(ctx context.Context, caller *identity.Caller, id string, wait time.Duration) (*Proposal, error) {
+func (s *Service) Await(
+	ctx context.Context, caller *identity.Caller, id string, wait time.Duration,
+) (*Proposal, error) {
 	for start, wait := time.Now(), min(wait, MaxWait); ; {
 		proposal, err := s.Find(ctx, caller.User.ID, id)
 		switch waited := time.Since(start); {

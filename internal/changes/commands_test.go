@@ -16,7 +16,8 @@ func parsed(t testing.TB, text string) (string, error) {
 	spelt := make([]string, len(commands))
 	for i, c := range commands {
 		spelt[i] = fmt.Sprint(c.verb, spell(c.records), spell(c.values))
-		if one := c.verb >= updateLine && c.verb <= linkLine; err == nil && (one && len(c.records) != 1 || c.verb < createLine || c.verb > setLines) {
+		if one := c.verb >= updateLine && c.verb <= linkLine; err == nil &&
+			(one && len(c.records) != 1 || c.verb < createLine || c.verb > setLines) {
 			t.Fatalf("%s gave the command %s", text, spelt[i])
 		}
 	}

@@ -20,7 +20,9 @@ const argumentsKey = "mcp_arguments"
 // CustomWithheld says why a caller may not use a custom tool, or "" if they may.
 func CustomWithheld(caller *identity.Caller, tool *settings.CustomTool) string {
 	switch {
-	case caller.User.Portal || !slices.ContainsFunc(tool.Groups, func(group string) bool { return slices.Contains(caller.Grant.Groups(), group) }):
+	case caller.User.Portal || !slices.ContainsFunc(tool.Groups, func(group string) bool {
+		return slices.Contains(caller.Grant.Groups(), group)
+	}):
 		return "This tool is not offered to your access groups."
 	case !tool.ReadOnly && !caller.Grant.Has(policy.CanAct):
 		return `This tool changes data, and your access groups lack the capability "actions". An administrator can add it.`
@@ -46,7 +48,8 @@ func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request Req
 
 func (p *plan) custom(ctx context.Context) error {
 	p.risky = true
-	p.warnFinal("This runs an action that your administrator set up in Odoo. It may change more than is shown here, and cannot be undone.")
+	p.warnFinal("This runs an action that your administrator set up in Odoo. It may change more than is shown here, " +
+		"and cannot be undone.")
 	return p.serverAction(ctx, false)
 }
 
@@ -82,7 +85,9 @@ func (p *plan) serverAction(ctx context.Context, onlyReads bool) error {
 	p.send = func(ctx context.Context) (Outcome, error) {
 		var answer any
 		err := p.caller.Odoo.Call(ctx, odoo.Call{
-			Model: "ir.actions.server", Method: "run", IDs: []int64{tool.ActionID}, Context: in.With(Values{argumentsKey: p.request.Keywords}),
+			Model: "ir.actions.server", Method: "run", IDs: []int64{tool.ActionID}, Context: in.With(Values{
+				argumentsKey: p.request.Keywords,
+			}),
 		}, &answer)
 		return p.outcomeOf(answer, answer != false), err // an action that sets no result answers false
 	}
@@ -90,7 +95,8 @@ func (p *plan) serverAction(ctx context.Context, onlyReads bool) error {
 }
 
 var parameterTypes = map[string]odoo.FieldType{
-	"string": odoo.Char, "integer": odoo.Integer, "number": odoo.Float, "boolean": odoo.Boolean, "date": odoo.Date, "datetime": odoo.Datetime,
+	"string": odoo.Char, "integer": odoo.Integer, "number": odoo.Float, "boolean": odoo.Boolean, "date": odoo.Date,
+	"datetime": odoo.Datetime,
 }
 
 // customArguments reads each argument as a field of its declared type would be read.
@@ -100,7 +106,9 @@ func (p *plan) customArguments(ctx context.Context, tool *settings.CustomTool) e
 		given := p.request.Keywords[parameter.Name]
 		field := &odoo.Field{Name: parameter.Name, Type: parameterTypes[parameter.Type]}
 		for _, choice := range parameter.Choices {
-			field.Type, field.Options = odoo.Selection, append(field.Options, [2]odoo.Text{odoo.Text(choice), odoo.Text(choice)})
+			field.Type, field.Options = odoo.Selection, append(field.Options, [2]odoo.Text{
+				odoo.Text(choice), odoo.Text(choice),
+			})
 		}
 		if given == nil || given == "" || field.Type != odoo.Boolean && field.Type != odoo.Char && isNone(given) {
 			if parameter.Required {

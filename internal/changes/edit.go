@@ -20,7 +20,8 @@ type subject struct {
 	model *records.Model
 	// ids is empty for a new record.
 	ids []int64
-	// inverse, for a line of a one2many, is its field that leads to the parents, and parents are those that exist already.
+	// inverse, for a line of a one2many, is its field that leads to the parents,
+	// and parents are those that exist already.
 	inverse string
 	parents []int64
 	depth   int
@@ -30,7 +31,8 @@ type subject struct {
 
 func (s subject) isNew() bool { return len(s.ids) == 0 }
 
-// cascades reports whether the subject is a line of a new document, with which Odoo would delete it whatever the rights on lines.
+// cascades reports whether the subject is a line of a new document,
+// with which Odoo would delete it whatever the rights on lines.
 func (s subject) cascades() bool {
 	link := documentLink(s.model.Schema())
 	return link != nil && s.inverse == link.Name && len(s.parents) == 0
@@ -117,7 +119,8 @@ func (p *plan) reserve(model *records.Model, ids []int64) error {
 	return nil
 }
 
-// fieldsOf finds the fields that values are given for, in the order in which they are shown, and respells the values' keys.
+// fieldsOf finds the fields that values are given for, in the order in which they are shown,
+// and respells the values' keys.
 func (p *plan) fieldsOf(ctx context.Context, s subject, given Values) ([]*odoo.Field, Values, error) {
 	if len(given) == 0 && !s.wizard {
 		return nil, nil, noValues()
@@ -151,7 +154,9 @@ var namingFields = []string{"product_id", "name", "partner_id"}
 func byProminence(a, b *odoo.Field) int { return cmp.Compare(prominence(a), prominence(b)) }
 
 // leadingFields come first among a record's rows, and lists last.
-var leadingFields = slices.Concat(namingFields, []string{"state", "product_uom_qty", "quantity", "price_unit", "amount_total", "currency_id", "email", "phone"})
+var leadingFields = slices.Concat(namingFields, []string{
+	"state", "product_uom_qty", "quantity", "price_unit", "amount_total", "currency_id", "email", "phone",
+})
 
 func isMinor(field *odoo.Field) bool { return !slices.Contains(leadingFields, field.Name) }
 
@@ -224,7 +229,8 @@ var laterFields = []string{
 // laterModels hold messages that Odoo sends later.
 var laterModels = []string{"mail.scheduled.message", "mail.message.schedule", "mailing.mailing", "snailmail.letter"}
 
-// invites reports whether Odoo mails a meeting's attendees when the field is set: they are invited, or told of a new time.
+// invites reports whether Odoo mails a meeting's attendees when the field is set: they are invited,
+// or told of a new time.
 func invites(s subject, field *odoo.Field) bool {
 	return s.model.Name() == "calendar.event" &&
 		(field.Name == "partner_ids" || field.Name == "attendee_ids" || !s.isNew() && field.Type.IsTime())

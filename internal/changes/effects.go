@@ -71,7 +71,8 @@ func (t *Trace) addEffects(was *snapshotRecord, now odoo.Record) (changed []*odo
 			Before:  substance(field.Type, was.values[field.Name]),
 			After:   substance(field.Type, now[field.Name]),
 		}
-		if sendsAny(t.sent, catalog.Maintained(was.model.Name(), field.Name)) { // a debit goes back only together with its credit
+		// a debit goes back only together with its credit
+		if sendsAny(t.sent, catalog.Maintained(was.model.Name(), field.Name)) {
 			traced.Derived, t.Fields = false, append(t.Fields, traced)
 			continue
 		}

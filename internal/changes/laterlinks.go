@@ -12,7 +12,8 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// Odoo deletes a contact without a word, and leaves the leads that named it without a customer. So an undo first looks for links.
+// Odoo deletes a contact without a word, and leaves the leads that named it without a customer.
+// So an undo first looks for links.
 
 func (d *deletion) checkLinks(ctx context.Context, all deleted) error {
 	schema, likely := all.model.Schema(), d.caller.Grant.Models()
@@ -39,7 +40,8 @@ func (d *deletion) checkLinks(ctx context.Context, all deleted) error {
 	return searches.Wait()
 }
 
-// checkLinksFrom looks at the records of one model that link to the new ones. Those that came with them are checked in turn.
+// checkLinksFrom looks at the records of one model that link to the new ones.
+// Those that came with them are checked in turn.
 func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string, links []*odoo.Field) error {
 	linking := domain.Or{}
 	for _, link := range links {
@@ -50,7 +52,8 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 	found, err := d.search(ctx, name, linking, "id")
 	var others []int64
 	for _, record := range found {
-		if !d.isMade(name, record.ID()) && !d.updates(name, record.ID()) && !all.linksTo(name, record.ID(), odoo.Many2many) {
+		if !d.isMade(name, record.ID()) && !d.updates(name, record.ID()) &&
+			!all.linksTo(name, record.ID(), odoo.Many2many) {
 			others = append(others, record.ID())
 		}
 	}
@@ -69,12 +72,14 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 		return err
 	}
 	label, err := d.caller.Odoo.ModelLabel(ctx, d.schemaKey(name))
-	// Odoo's stamps go by the second, in which a script can also make a document. So a document must be tied to the record as well.
+	// Odoo's stamps go by the second, in which a script can also make a document.
+	// So a document must be tied to the record as well.
 	part := !model.HasChatter() || slices.ContainsFunc(links, func(link *odoo.Field) bool { return link.Required })
 	var later []odoo.Record
 	for _, record := range found {
 		switch {
-		case record["create_date"] == false: // a row of a many2many's table, such as a task's stage for one of its assignees
+		// a row of a many2many's table, such as a task's stage for one of its assignees
+		case record["create_date"] == false:
 		case all.bornWith(record) && (part || all.linksTo(name, record.ID(), odoo.Many2one)):
 			d.include(NewRecord{Model: name, ID: record.ID()})
 		default:
@@ -96,7 +101,9 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 func (all deleted) linksTo(model string, id int64, fieldType odoo.FieldType) bool {
 	for _, field := range all.model.Schema().Fields {
 		if field.Type == fieldType && string(field.Relation) == model &&
-			slices.ContainsFunc(all.ids, func(own int64) bool { return slices.Contains(all.now[own].IDs(field.Name), id) }) {
+			slices.ContainsFunc(all.ids, func(own int64) bool {
+				return slices.Contains(all.now[own].IDs(field.Name), id)
+			}) {
 			return true
 		}
 	}
@@ -106,7 +113,9 @@ func (all deleted) linksTo(model string, id int64, fieldType odoo.FieldType) boo
 // checkUnseenMembers notices a list that holds only records which are closed to the person, such as a colleague's
 // opportunity. A read leaves those out, but the search for an empty list counts them.
 func (d *deletion) checkUnseenMembers(ctx context.Context, all deleted, list *odoo.Field) error {
-	filled := domain.And{odoo.In("id", all.ids), domain.Condition{Path: list.Name, Operator: domain.NotEqual, Value: false}}
+	filled := domain.And{
+		odoo.In("id", all.ids), domain.Condition{Path: list.Name, Operator: domain.NotEqual, Value: false},
+	}
 	found, err := d.search(ctx, all.model.Name(), filled, "id")
 	if err != nil || len(found) == 0 {
 		return err
@@ -138,7 +147,8 @@ func (d *deletion) checkPrivateLinks(ctx context.Context, all deleted) error {
 	return nil
 }
 
-// includeDelegates finds the records that Odoo made to hold the new ones' own fields, as it makes a template for a product.
+// includeDelegates finds the records that Odoo made to hold the new ones' own fields,
+// as it makes a template for a product.
 func (d *deletion) includeDelegates(ctx context.Context, all deleted) error {
 	for _, link := range all.model.Schema().Fields {
 		if link.Type != odoo.Many2one || !isDelegate(all.model.Schema(), link) {

@@ -54,7 +54,8 @@ func (w *laterWork) refusal() error {
 // deletion looks for later work on the records that an undo would delete.
 type deletion struct {
 	*undoing
-	// made has every record that is known to have come with the change, and unchecked those that are still to be looked at.
+	// made has every record that is known to have come with the change,
+	// and unchecked those that are still to be looked at.
 	made      map[recordKey]bool
 	unchecked []NewRecord
 	mu        sync.Mutex
@@ -67,7 +68,9 @@ func (u *undoing) checkDeletion(ctx context.Context) error {
 	}
 	for len(d.unchecked) > 0 {
 		name := d.unchecked[0].Model
-		batch := slices.DeleteFunc(slices.Clone(d.unchecked), func(record NewRecord) bool { return record.Model != name })
+		batch := slices.DeleteFunc(slices.Clone(d.unchecked), func(record NewRecord) bool {
+			return record.Model != name
+		})
 		d.unchecked = slices.DeleteFunc(d.unchecked, func(record NewRecord) bool { return record.Model == name })
 		if err := d.check(ctx, name, batch); err != nil {
 			return err
@@ -146,21 +149,25 @@ func (d *deletion) check(ctx context.Context, name string, batch []NewRecord) er
 func (d *deletion) checkValues(model *records.Model, made NewRecord, now odoo.Record) {
 	edited := false
 	for _, field := range d.fingerprinted(model) {
-		if made.Fingerprints != nil && now[field.Name] != nil && fingerprint(field, now) != made.Fingerprints[field.Name] {
+		if made.Fingerprints != nil && now[field.Name] != nil &&
+			fingerprint(field, now) != made.Fingerprints[field.Name] {
 			edited = true
 			d.later.changed(model, field, now)
 		}
 	}
 	// A colleague may have set what this person cannot read, or what is kept for another company.
 	writer := now.Link("write_uid")
-	if !edited && (writer.ID != 0 && !d.isOwn(writer) || made.Fingerprints == nil && now["write_date"] != now["create_date"]) {
+	if !edited && (writer.ID != 0 && !d.isOwn(writer) ||
+		made.Fingerprints == nil && now["write_date"] != now["create_date"]) {
 		d.later.add("%.80s has been changed again, by %s.", nameOf(now), linkName(writer))
 	}
 }
 
 func (d *deletion) checkTranslated(ctx context.Context, all deleted) error {
 	for _, field := range d.fingerprinted(all.model) {
-		filled := slices.DeleteFunc(slices.Clone(all.ids), func(id int64) bool { return isEmpty(all.now[id][field.Name]) })
+		filled := slices.DeleteFunc(slices.Clone(all.ids), func(id int64) bool {
+			return isEmpty(all.now[id][field.Name])
+		})
 		if !field.Translated || len(filled) == 0 {
 			continue
 		}
@@ -177,8 +184,11 @@ func (d *deletion) checkTranslated(ctx context.Context, all deleted) error {
 	return nil
 }
 
-// search looks in all of the person's companies, and among archived records too. A model that is closed to them has nothing.
-func (d *deletion) search(ctx context.Context, model string, where domain.Node, fields ...string) ([]odoo.Record, error) {
+// search looks in all of the person's companies, and among archived records too.
+// A model that is closed to them has nothing.
+func (d *deletion) search(
+	ctx context.Context, model string, where domain.Node, fields ...string,
+) ([]odoo.Record, error) {
 	in := d.context.WithArchived()
 	in.Companies = nil
 	found, err := d.caller.Odoo.SearchRead(

@@ -45,7 +45,9 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	if err := e.checkClear(given); err != nil {
 		return err
 	}
-	if link := e.documentLink(); link != nil && slices.ContainsFunc(commands, func(c command) bool { return c.verb != updateLine }) {
+	if link := e.documentLink(); link != nil && slices.ContainsFunc(commands, func(c command) bool {
+		return c.verb != updateLine
+	}) {
 		if err := p.checkLinesOpen(ctx, s.model, s.ids, e.target, link); err != nil {
 			return err
 		}
@@ -71,7 +73,9 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 			return err
 		}
 		p.see(without(before, e.members[i]), without(e.members[i], before))
-		done.entries[i].Rows = append(done.entries[i].Rows, Row{Label: labelOf(field), Lines: slices.Concat(moved, e.entries)})
+		done.entries[i].Rows = append(done.entries[i].Rows, Row{
+			Label: labelOf(field), Lines: slices.Concat(moved, e.entries),
+		})
 		if !s.isNew() {
 			done.traces[i].field(field.Name).Lines = e.traces
 		}
@@ -79,7 +83,8 @@ func (p *plan) editList(ctx context.Context, s subject, field *odoo.Field, given
 	return nil
 }
 
-// documentLink is the field that leads back from the list's records, if they are the subject's lines as a document has them.
+// documentLink is the field that leads back from the list's records,
+// if they are the subject's lines as a document has them.
 func (e *listEdit) documentLink() *odoo.Field {
 	if link := documentLink(e.target.Schema()); link != nil && link.Name == string(e.field.Inverse) {
 		return link
@@ -91,14 +96,16 @@ func (e *listEdit) documentLink() *odoo.Field {
 func (e *listEdit) checkClear(given any) error {
 	if pair := listOf(given); len(pair) == 2 && isNumber(pair[1]) && e.field.Type == odoo.One2many && !e.odooShaped {
 		// As ids, this would take a line from another record, and drop all lines but one.
-		if first, ok := verbOf(pair); ok && first >= deleteLine && first <= linkLine && !slices.Contains(e.members[0], int64(first)) {
+		if first, ok := verbOf(pair); ok && first >= deleteLine && first <= linkLine &&
+			!slices.Contains(e.members[0], int64(first)) {
 			return fault.New(fault.Invalid, "changes.command_or_ids", spell(pair))
 		}
 	}
 	return nil
 }
 
-// checkArchived notices that archived records join an existing list. Odoo then neither shows them in it nor takes them out again.
+// checkArchived notices that archived records join an existing list.
+// Odoo then neither shows them in it nor takes them out again.
 func (e *listEdit) checkArchived(ctx context.Context, joining []int64) error {
 	active := activeField(e.target)
 	if e.subject.isNew() || active == nil {
@@ -157,7 +164,8 @@ func (e *listEdit) run(ctx context.Context, c command) error {
 	if len(e.members) > 1 && (c.verb == updateLine || c.verb == deleteLine || oneToMany && c.verb != createLine) {
 		return fault.New(fault.Invalid, "changes.lines_of_several_records")
 	}
-	if (c.verb == updateLine || c.verb == deleteLine || oneToMany && c.verb == unlinkLine) && !slices.Contains(e.members[0], ids[0]) {
+	if (c.verb == updateLine || c.verb == deleteLine || oneToMany && c.verb == unlinkLine) &&
+		!slices.Contains(e.members[0], ids[0]) {
 		return fault.New(fault.Invalid, "changes.not_in_list", ids[0], e.target.Name())
 	}
 	switch c.verb {
@@ -198,7 +206,8 @@ func (e *listEdit) write(ctx context.Context, op policy.Operation, ids []int64, 
 		}
 		wire = []any{updateLine, ids[0], done.values}
 	}
-	e.commands, e.entries, e.traces = append(e.commands, wire), append(e.entries, done.entries...), append(e.traces, done.traces...)
+	e.commands, e.entries, e.traces = append(e.commands, wire), append(e.entries, done.entries...), append(e.traces,
+		done.traces...)
 	return nil
 }
 
@@ -216,7 +225,8 @@ func (e *listEdit) checkDeleted(ctx context.Context) error {
 	return err
 }
 
-// become changes which existing records are in the list. On a one2many that writes to those that join, and may delete those that leave.
+// become changes which existing records are in the list.
+// On a one2many that writes to those that join, and may delete those that leave.
 func (e *listEdit) become(ctx context.Context, mayRemove bool, change func(members []int64) []int64) error {
 	before := e.members[0]
 	for i := range e.members {

@@ -131,7 +131,8 @@ func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (
 	hint := "Find it with search_records, or create it first."
 	if model.Name() == "res.country" { // what is nearest to "USA" is not the United States
 		hint = "Give its two-letter code, such as US or GB."
-	} else if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"}, false); err == nil && len(page.IDs) > 0 {
+	} else if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"},
+		false); err == nil && len(page.IDs) > 0 {
 		hint = "Nearest: " + candidates(ctx, model, page.IDs) + "."
 	}
 	return 0, fault.New(fault.NotFound, "changes.name_not_found", model.Name(), name, hint)

@@ -12,10 +12,13 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// From Odoo 17 it is the form that says when a field is read-only, and write takes the value regardless. This file holds an update to the form.
+// From Odoo 17 it is the form that says when a field is read-only, and write takes the value regardless.
+// This file holds an update to the form.
 
 // bookkeepingFields are edited in the list of journal items, also once their entry is posted.
-var bookkeepingFields = []string{"analytic_distribution", "analytic_account_id", "analytic_tag_ids", "date_maturity", "blocked", "no_followup"}
+var bookkeepingFields = []string{
+	"analytic_distribution", "analytic_account_id", "analytic_tag_ids", "date_maturity", "blocked", "no_followup",
+}
 
 // locks is what the forms say about some fields of a model.
 type locks struct {
@@ -62,7 +65,9 @@ func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo
 // contact's company locks its address, is a help in typing rather than a rule, and would only hinder ordinary work.
 func settled(ctx context.Context, model *records.Model, names []string) ([]*odoo.Field, error) {
 	fields, err := model.Visible(ctx, unique(names))
-	return slices.DeleteFunc(fields, func(field *odoo.Field) bool { return isSettable(field) || followsSettable(model.Schema(), field) }), err
+	return slices.DeleteFunc(fields, func(field *odoo.Field) bool {
+		return isSettable(field) || followsSettable(model.Schema(), field)
+	}), err
 }
 
 func isSettable(field *odoo.Field) bool {
@@ -72,13 +77,15 @@ func isSettable(field *odoo.Field) bool {
 // followsSettable reports whether Odoo computes a field from nothing but values of the same record that an update
 // can set, as it does whether a lead is won from its stage and its probability.
 func followsSettable(schema *odoo.Schema, field *odoo.Field) bool {
-	return len(field.Sources()) > 0 && !slices.Contains(catalog.StageFields, field.Name) && !slices.ContainsFunc(field.Sources(), func(name string) bool {
-		source := schema.Fields[name]
-		return source == nil || !isSettable(source) || source.DependsOnState() || source.Type.IsMany()
-	})
+	return len(field.Sources()) > 0 && !slices.Contains(catalog.StageFields, field.Name) &&
+		!slices.ContainsFunc(field.Sources(), func(name string) bool {
+			source := schema.Fields[name]
+			return source == nil || !isSettable(source) || source.DependsOnState() || source.Type.IsMany()
+		})
 }
 
-// findPlaces looks for the fields in the model's form and, for a model such as sale.order.line, in the lists of its document's.
+// findPlaces looks for the fields in the model's form and, for a model such as sale.order.line,
+// in the lists of its document's.
 func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Model, fields []*odoo.Field) error {
 	own, err := p.form(ctx, model.Name())
 	if err != nil {
@@ -117,7 +124,9 @@ func documentOf(model string) (document string, isLine bool) {
 }
 
 // documents finds the documents that some lines belong to, and the link that leads there, if the model has one.
-func (p *plan) documents(ctx context.Context, name string, ids []int64) (link *odoo.Field, documents []int64, err error) {
+func (p *plan) documents(
+	ctx context.Context, name string, ids []int64,
+) (link *odoo.Field, documents []int64, err error) {
 	model, err := p.reader.ModelForLookup(ctx, name)
 	if err != nil {
 		return nil, nil, err
@@ -136,7 +145,8 @@ func (p *plan) documents(ctx context.Context, name string, ids []int64) (link *o
 func documentLink(schema *odoo.Schema) *odoo.Field {
 	if document, isLine := documentOf(schema.Model); isLine {
 		for _, name := range schema.Names {
-			if field := schema.Fields[name]; field.Type == odoo.Many2one && field.Required && string(field.Relation) == document {
+			if field := schema.Fields[name]; field.Type == odoo.Many2one && field.Required &&
+				string(field.Relation) == document {
 				return field
 			}
 		}
@@ -171,8 +181,11 @@ func (a *lookahead) write(ctx context.Context, model *records.Model, ids []int64
 	return nil
 }
 
-// locked finds the first of the fields that is read-only in the present state of one of the records, and that record. It may find none.
-func (p *plan) locked(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field) (_ *odoo.Field, id int64, _ error) {
+// locked finds the first of the fields that is read-only in the present state of one of the records, and that record.
+// It may find none.
+func (p *plan) locked(
+	ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field,
+) (_ *odoo.Field, id int64, _ error) {
 	l, err := p.locksOn(ctx, model, fields)
 	if err != nil {
 		return nil, 0, err
@@ -248,7 +261,9 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 
 // checkLinesOpen refuses to change which lines some documents have if one of their lists of those lines is locked.
 // The others are ways to the same lines, which the form may not show.
-func (p *plan) checkLinesOpen(ctx context.Context, document *records.Model, ids []int64, lines *records.Model, link *odoo.Field) error {
+func (p *plan) checkLinesOpen(
+	ctx context.Context, document *records.Model, ids []int64, lines *records.Model, link *odoo.Field,
+) error {
 	if len(ids) == 0 {
 		return nil
 	}

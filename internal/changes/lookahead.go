@@ -16,7 +16,8 @@ import (
 // maxTogether bounds the calls that one plan has waiting for Odoo.
 const maxTogether = 8
 
-// lookahead gathers what the checks are going to ask Odoo, and asks it together, in one call for all records of a model.
+// lookahead gathers what the checks are going to ask Odoo, and asks it together,
+// in one call for all records of a model.
 // It decides nothing: the checks then run in order and find their answers waiting, or ask for what it missed.
 type lookahead struct {
 	*plan
@@ -97,7 +98,9 @@ func (a *lookahead) right(model *records.Model, op policy.Operation, ids []int64
 }
 
 // besideRight asks Odoo for a right while some other work runs, so that the answer is waiting afterwards.
-func (p *plan) besideRight(ctx context.Context, model *records.Model, op policy.Operation, ids []int64, work func() error) error {
+func (p *plan) besideRight(
+	ctx context.Context, model *records.Model, op policy.Operation, ids []int64, work func() error,
+) error {
 	ahead := p.ahead()
 	ahead.right(model, op, ids)
 	var asking parallel.Group
@@ -132,7 +135,8 @@ func (a *lookahead) members(ctx context.Context, model *records.Model, field *od
 	}
 }
 
-// edits gathers for plan.edit, up to the first values that it would refuse. It also refuses at once a change that is too large.
+// edits gathers for plan.edit, up to the first values that it would refuse.
+// It also refuses at once a change that is too large.
 func (a *lookahead) edits(ctx context.Context, subjects []subject, given []Values) error {
 	e := editsAhead{lookahead: a, linked: map[linkKey]bool{}}
 	var err error

@@ -68,7 +68,8 @@ func (l *lookups) unread(model string, ids []int64, fields []string) []int64 {
 	defer l.mu.Unlock()
 	return slices.DeleteFunc(unique(ids), func(id int64) bool {
 		record, read := l.held[linkKey{model, id}]
-		return read && (record == nil || !slices.ContainsFunc(fields, func(name string) bool { return record[name] == nil }))
+		return read && (record == nil ||
+			!slices.ContainsFunc(fields, func(name string) bool { return record[name] == nil }))
 	})
 }
 
@@ -145,7 +146,9 @@ func (p *plan) withUser(ctx context.Context, contacts []int64) ([]int64, error) 
 }
 
 func (p *plan) idsNamed(ctx context.Context, model *records.Model, name string) ([]int64, error) {
-	return once(p, fmt.Sprintln("named", model.Name(), name), func() ([]int64, error) { return model.IDsNamed(ctx, name, maxCandidates+1) })
+	return once(p, fmt.Sprintln("named", model.Name(), name), func() ([]int64, error) {
+		return model.IDsNamed(ctx, name, maxCandidates+1)
+	})
 }
 
 func (p *plan) defaults(ctx context.Context, model string, fields []string) (odoo.Record, error) {
@@ -155,10 +158,13 @@ func (p *plan) defaults(ctx context.Context, model string, fields []string) (odo
 }
 
 func (p *plan) snapshot(ctx context.Context, model *records.Model, ids []int64) (*records.Snapshot, error) {
-	return once(p, fmt.Sprintln("snapshot", model.Name(), ids), func() (*records.Snapshot, error) { return model.Snapshot(ctx, ids) })
+	return once(p, fmt.Sprintln("snapshot", model.Name(), ids), func() (*records.Snapshot, error) {
+		return model.Snapshot(ctx, ids)
+	})
 }
 
 // isRefusal tells a no, from Odoo or from a check, from a failure to get an answer.
 func isRefusal(err error) bool {
-	return fault.Is(err, fault.Invalid, fault.Denied, fault.NotFound, fault.OdooDenied, fault.OdooRefused, fault.OdooFailed)
+	return fault.Is(err, fault.Invalid, fault.Denied, fault.NotFound, fault.OdooDenied, fault.OdooRefused,
+		fault.OdooFailed)
 }

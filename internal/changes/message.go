@@ -12,8 +12,11 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// oneWritable opens the one business record that a message or a file is added to. alsoAsk, if set, is asked beside the rest.
-func (p *plan) oneWritable(ctx context.Context, verb string, alsoAsk func(context.Context) error) (*records.Model, error) {
+// oneWritable opens the one business record that a message or a file is added to.
+// alsoAsk, if set, is asked beside the rest.
+func (p *plan) oneWritable(
+	ctx context.Context, verb string, alsoAsk func(context.Context) error,
+) (*records.Model, error) {
 	model, err := p.allowed(ctx, p.request.Model, policy.Write)
 	if err != nil {
 		return nil, err
@@ -81,7 +84,8 @@ func (p *plan) message(ctx context.Context) error {
 	return nil
 }
 
-// listed names records, all of which must be in the caller's sight. If one of the fields changes, the proposal is stale.
+// listed names records, all of which must be in the caller's sight.
+// If one of the fields changes, the proposal is stale.
 func (p *plan) listed(ctx context.Context, name string, ids []int64, fields ...string) (names []string, err error) {
 	if len(ids) == 0 {
 		return nil, nil

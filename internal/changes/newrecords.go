@@ -29,7 +29,8 @@ func fingerprint(field *odoo.Field, record odoo.Record) string {
 	return sum([]byte(spell(substance(field.Type, record[field.Name]))))[:16]
 }
 
-// fingerprinted lists the fields that change only when somebody works on a record: not those that Odoo computes from others.
+// fingerprinted lists the fields that change only when somebody works on a record: not those that Odoo computes from
+// others.
 func (p *plan) fingerprinted(model *records.Model) []*odoo.Field {
 	fields, _ := once(p, "fingerprinted "+model.Name(), func() ([]*odoo.Field, error) {
 		fields, progress := lineLists(model.Schema()), catalog.Progress(model.Name())
@@ -48,7 +49,8 @@ func (p *plan) fingerprinted(model *records.Model) []*odoo.Field {
 // birthFields tell who made a record and when, and who last wrote to it.
 var birthFields = []string{"create_uid", "create_date", "write_uid", "write_date"}
 
-// addNew adds a record that was made from one of some values. Once it is read, it joins the reversal, and so do its new lines.
+// addNew adds a record that was made from one of some values.
+// Once it is read, it joins the reversal, and so do its new lines.
 func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Values, cascades bool, reversal *Reversal) {
 	if s.byKey[recordKey{model.Name(), id}] != nil {
 		return
@@ -57,7 +59,8 @@ func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Valu
 	r := s.add(
 		model,
 		id,
-		slices.Concat(odoo.Names(fields), birthFields, []string{"message_ids"}, odoo.Names(creatingLists(model, values)))...)
+		slices.Concat(odoo.Names(fields), birthFields, []string{"message_ids"},
+			odoo.Names(creatingLists(model, values)))...)
 	r.next = append(r.next, func(ctx context.Context) error {
 		if r.values == nil {
 			return nil

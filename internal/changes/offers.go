@@ -32,7 +32,9 @@ type OfferField struct {
 }
 
 // Offers lists what the caller may call on a model or, given the id of one, on a record as it is now.
-func Offers(ctx context.Context, caller *identity.Caller, model string, id int64, view records.CompanyLang) ([]Offer, error) {
+func Offers(
+	ctx context.Context, caller *identity.Caller, model string, id int64, view records.CompanyLang,
+) ([]Offer, error) {
 	p, err := openPlan(ctx, caller, Request{Kind: Action, Model: model, View: view})
 	if err != nil {
 		return nil, err
@@ -66,7 +68,9 @@ var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
 func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, error) {
 	methods, err := p.methods(ctx, name)
 	methods = slices.DeleteFunc(methods, func(m method) bool {
-		opens := slices.ContainsFunc(wizardsOn(p.caller.Grant, name), func(w knownWizard) bool { return w.opener == m.Method })
+		opens := slices.ContainsFunc(wizardsOn(p.caller.Grant, name), func(w knownWizard) bool {
+			return w.opener == m.Method
+		})
 		return opens || !m.named && navigation.MatchString(m.Method)
 	})
 	if err != nil || id == 0 || len(methods) == 0 {
@@ -89,7 +93,9 @@ func (p *plan) dialogFields(ctx context.Context, w knownWizard) (offered []Offer
 		if field.Readonly || !field.Stored || field.Type.IsMany() {
 			continue
 		}
-		described := OfferField{Name: field.Name, Label: labelOf(field), Type: string(field.Type), Relation: string(field.Relation)}
+		described := OfferField{
+			Name: field.Name, Label: labelOf(field), Type: string(field.Type), Relation: string(field.Relation),
+		}
 		for _, option := range field.Options {
 			described.Values = append(described.Values, string(option[0]))
 		}

@@ -11,7 +11,8 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// Attachments, messages and their like are part of the record that they belong to: to change one is to change that record.
+// Attachments, messages and their like are part of the record that they belong to: to change one is to change that
+// record.
 
 // checkOwners checks the records that existing attachments or messages belong to.
 func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int64) error {
@@ -21,7 +22,8 @@ func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int6
 	}
 	found, err := p.held(ctx, model, ids, ownerField)
 	for i := 0; i < len(found) && err == nil; i++ {
-		if name := found[i].Text(ownerField); name != "" { // else it is the person's own to-do, which its own rule covers
+		// else it is the person's own to-do, which its own rule covers
+		if name := found[i].Text(ownerField); name != "" {
 			_, err = p.owner(ctx, name)
 		}
 	}
@@ -42,7 +44,8 @@ func (p *plan) checkNewOwner(ctx context.Context, s subject, done *edited) error
 	if !owned {
 		return nil
 	}
-	if address, ok := done.values["url"].(string); ok && !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
+	if address, ok := done.values["url"].(string); ok && !strings.HasPrefix(address, "https://") &&
+		!strings.HasPrefix(address, "http://") {
 		// Odoo serves an attachment at such a path, in place of its own pages and scripts.
 		return fault.New(fault.Denied, "changes.bad_url")
 	}

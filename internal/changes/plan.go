@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	// maxRecords bounds the records that one change names, and maxTouched those with their lines: a person must be able to read it.
+	// maxRecords bounds the records that one change names, and maxTouched those with their lines: a person must be able
+	// to read it.
 	maxRecords = 200
 	maxTouched = 1000
 )
@@ -57,7 +58,8 @@ func (p *plan) check(ctx context.Context) error {
 		return fault.New(fault.Denied, "changes.read_only_connection")
 	}
 	check, known := map[Kind]func(context.Context) error{
-		Create: p.create, Update: p.update, Delete: p.delete, Action: p.action, Message: p.message, Attach: p.attach, Custom: p.custom,
+		Create: p.create, Update: p.update, Delete: p.delete, Action: p.action, Message: p.message, Attach: p.attach,
+		Custom: p.custom,
 	}[p.request.Kind]
 	if !known {
 		return fmt.Errorf("changes: unknown kind %q", p.request.Kind)
@@ -81,7 +83,8 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	if request.Kind == Update && request.View.Lang != "" && !request.OdooShaped {
 		p.request.Translate = true
 	}
-	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.CompanyLang{Lang: p.context.Lang}, unique(request.IDs)
+	p.request.OdooShaped, p.request.View, p.request.IDs = true, records.CompanyLang{Lang: p.context.Lang},
+		unique(request.IDs)
 	if len(p.request.IDs) > maxRecords {
 		return nil, needsIDs()
 	}
@@ -173,7 +176,8 @@ func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Ope
 	}
 	allowed, err := p.may(ctx, model.Name(), op, ids)
 	if err == nil && !allowed {
-		return fault.New(fault.OdooDenied, "changes.odoo_rights", fault.Safe(p.caller.User.Login), fault.Safe(op), fault.Safe(model.Name()))
+		return fault.New(fault.OdooDenied, "changes.odoo_rights", fault.Safe(p.caller.User.Login), fault.Safe(op),
+			fault.Safe(model.Name()))
 	}
 	return err
 }

@@ -131,14 +131,20 @@ func (p *plan) doomed(ctx context.Context, model *records.Model, ids []int64) ([
 	p.warnFinal("Deleting cannot be undone.")
 	// What is lost is what a person typed or would miss: neither blanks nor Odoo's own bookkeeping.
 	fields = slices.DeleteFunc(fields, func(field *odoo.Field) bool {
-		return field.Readonly && field.Type != odoo.Monetary && field.Name != "state" && field.Name != "name" && !field.DependsOnState() ||
-			!slices.ContainsFunc(snapshot.Records, func(record odoo.Record) bool { return !isEmpty(record[field.Name]) })
+		return field.Readonly && field.Type != odoo.Monetary && field.Name != "state" && field.Name != "name" &&
+			!field.DependsOnState() ||
+			!slices.ContainsFunc(snapshot.Records, func(record odoo.Record) bool {
+				return !isEmpty(record[field.Name])
+			})
 	})
 	return p.describe(ctx, model, ids, fields, Deleted)
 }
 
-// freeze makes the proposal stale on any change to the records or their lines. It returns the fields that it read and may show.
-func (p *plan) freeze(ctx context.Context, model *records.Model, ids []int64) (*records.Snapshot, []*odoo.Field, error) {
+// freeze makes the proposal stale on any change to the records or their lines.
+// It returns the fields that it read and may show.
+func (p *plan) freeze(
+	ctx context.Context, model *records.Model, ids []int64,
+) (*records.Snapshot, []*odoo.Field, error) {
 	snapshot, err := p.snapshot(ctx, model, ids)
 	if err != nil || len(snapshot.Records) == 0 {
 		return &records.Snapshot{}, nil, err

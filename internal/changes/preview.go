@@ -21,8 +21,12 @@ func idleInPayment(form odoo.Record) idle {
 		return idle{}
 	}
 	return idle{
-		fields:  []string{"amount", "currency_id", "communication", "payment_difference_handling", "writeoff_account_id", "writeoff_label"},
-		fix:     "It would pay each invoice in full. Name one invoice, or several of one partner, with group_payment true.",
+		fields: []string{
+			"amount", "currency_id", "communication", "payment_difference_handling", "writeoff_account_id",
+			"writeoff_label",
+		},
+		fix: "It would pay each invoice in full. Name one invoice, or several of one partner, with " +
+			"group_payment true.",
 		instead: "Odoo pays all that is due on each of these.",
 	}
 }
@@ -38,7 +42,8 @@ func idleInInvoicing(form odoo.Record) idle {
 	return idle{fields: []string{"amount", "fixed_amount"}, fix: fix}
 }
 
-// preview shows what Odoo will fill in by itself, such as the amount of a payment, and refuses a value that it would ignore.
+// preview shows what Odoo will fill in by itself, such as the amount of a payment,
+// and refuses a value that it would ignore.
 func (p *plan) preview(ctx context.Context, w knownWizard, d dialog) (rows []Row, err error) {
 	form, err := p.fillForm(ctx, w, d)
 	if err != nil {
@@ -58,7 +63,8 @@ func (p *plan) preview(ctx context.Context, w knownWizard, d dialog) (rows []Row
 	}
 	for _, name := range w.telling {
 		field := d.model.Schema().Fields[name]
-		if _, filled := form[name]; field == nil || !filled || d.values[name] != nil || slices.Contains(unused.fields, name) {
+		if _, filled := form[name]; field == nil || !filled || d.values[name] != nil ||
+			slices.Contains(unused.fields, name) {
 			continue
 		}
 		rows = append(rows, Row{Label: labelOf(field), New: showHeld(field, form, p.caller.User.Zone)})
@@ -78,7 +84,8 @@ func (p *plan) fillForm(ctx context.Context, w knownWizard, d dialog) (odoo.Reco
 		if name == "communication" && len(p.request.IDs) > 1 {
 			continue // merely to show the memo of a grouped payment, Odoo 19 uses up a number of a sequence
 		}
-		if field := schema.Fields[name]; field.Stored && !slices.Contains(stamps, name) || slices.Contains(w.telling, name) {
+		if field := schema.Fields[name]; field.Stored && !slices.Contains(stamps, name) ||
+			slices.Contains(w.telling, name) {
 			inputs = append(inputs, field)
 		}
 	}

@@ -53,7 +53,8 @@ type Outcome struct {
 	// IDs are the records that were made or acted on, and URL leads to them in Odoo if there is one.
 	IDs []int64 `json:"ids,omitempty"`
 	URL string  `json:"url,omitzero"`
-	// Unwritten are the records that an update surely did not change when it stopped halfway, and Skipped names them to the person.
+	// Unwritten are the records that an update surely did not change when it stopped halfway,
+	// and Skipped names them to the person.
 	Unwritten []int64 `json:"unwritten,omitempty"`
 	Skipped   []Entry `json:"skipped,omitempty"`
 	// Result is what a method or a custom tool answered, as far as an app may see it.
@@ -96,12 +97,14 @@ func (p *Proposal) Archived() bool { return !p.Outcome.ArchivedAt.IsZero() }
 
 func decode(row store.Proposal) (*Proposal, error) {
 	p := &Proposal{
-		ID: row.ID, UserID: row.UserID, ConnectionID: row.ConnectionID, App: row.App, Status: Status(row.Status), Automatic: row.Automatic,
+		ID: row.ID, UserID: row.UserID, ConnectionID: row.ConnectionID, App: row.App, Status: Status(row.Status),
+		Automatic:   row.Automatic,
 		Fingerprint: row.Fingerprint, Created: row.Created, Expires: row.Expires, Decided: row.Decided,
 	}
 	var err error
 	p.Request, err = ParseValues[Request]([]byte(row.Request))
-	return p, errors.Join(err, json.Unmarshal([]byte(row.Summary), &p.Summary), json.Unmarshal([]byte(row.Outcome), &p.Outcome))
+	return p, errors.Join(err, json.Unmarshal([]byte(row.Summary), &p.Summary),
+		json.Unmarshal([]byte(row.Outcome), &p.Outcome))
 }
 
 func decodeAll(rows []store.Proposal, err error) ([]*Proposal, error) {
@@ -122,7 +125,8 @@ func (p *Proposal) RecordIDs() []int64 {
 
 // Remark describes the proposal to the audit log, without any value.
 func (p *Proposal) Remark() string {
-	remark := strings.TrimSpace(fmt.Sprintf("%s %s", p.Request.Kind, p.Request.Method)) + fmt.Sprintf(": proposal %s is %s", p.ID, p.Status)
+	remark := strings.TrimSpace(fmt.Sprintf("%s %s", p.Request.Kind, p.Request.Method)) +
+		fmt.Sprintf(": proposal %s is %s", p.ID, p.Status)
 	if p.Partial() {
 		remark += " in part"
 	}

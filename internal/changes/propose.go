@@ -104,7 +104,8 @@ func admit(request *Request) (string, error) {
 	return sum(text), nil
 }
 
-// earlier finds the proposal that a request repeats: by its key or, lest a retry make a change twice, by its unknown outcome.
+// earlier finds the proposal that a request repeats: by its key or, lest a retry make a change twice,
+// by its unknown outcome.
 func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, asked string) (*Proposal, error) {
 	find, by := s.parts.Store.ProposalByKey, key
 	if key == "" {
@@ -129,7 +130,8 @@ func (s *Service) twin(ctx context.Context, caller *identity.Caller, row store.N
 	}
 	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit, s.parts.PublicURL.JoinPath(ApprovalsPath))
+		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit,
+			s.parts.PublicURL.JoinPath(ApprovalsPath))
 	} else if err != nil {
 		return nil, err
 	}
@@ -154,9 +156,11 @@ func (p *plan) row(asked string) (store.NewProposal, error) {
 	now, caller := time.Now(), p.caller
 	row := store.NewProposal{
 		Proposal: store.Proposal{
-			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login, ConnectionID: caller.Connection.ID, App: caller.Connection.App,
-			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", Asked: asked, Fingerprint: seal,
-			Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
+			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login,
+			ConnectionID: caller.Connection.ID, App: caller.Connection.App,
+			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", Asked: asked,
+			Fingerprint: seal,
+			Created:     now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
 		},
 		IdempotencyKey: p.request.IdempotencyKey, Limit: caller.Config.PendingProposals,
 	}

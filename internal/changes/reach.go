@@ -98,7 +98,8 @@ func (p *plan) checkRelated(ctx context.Context, at place, depth int) error {
 	return p.checkRelated(ctx, source, depth-1)
 }
 
-// emailRoutes finds each chain of links that leads from a field to the contact whose email it mirrors. An empty chain is the email itself.
+// emailRoutes finds each chain of links that leads from a field to the contact whose email it mirrors.
+// An empty chain is the email itself.
 func (p *plan) emailRoutes(ctx context.Context, at place, depth int) (routes [][]place, err error) {
 	if at.isContactEmail() {
 		return [][]place{{}}, nil
@@ -134,7 +135,8 @@ func (p *plan) checkEmail(ctx context.Context, s subject, route []place, values 
 			return err
 		}
 		if i == 0 {
-			// The same call may set the link, and Odoo may compute it from another one, as an employee's contact from their user.
+			// The same call may set the link, and Odoo may compute it from another one,
+			// as an employee's contact from their user.
 			given, err := p.givenLinks(ctx, s, step.field, values)
 			if err != nil {
 				return err

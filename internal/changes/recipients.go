@@ -24,7 +24,8 @@ type recipient struct {
 	obstacle string
 }
 
-// showRecipients tells the person and the app who gets a message, and refuses one that would miss those it is meant for.
+// showRecipients tells the person and the app who gets a message,
+// and refuses one that would miss those it is meant for.
 // If the recipients or their addresses are others by the time it is approved, it is stale.
 func (p *plan) showRecipients(ctx context.Context, model *records.Model, post odoo.Post) ([]Row, error) {
 	all, err := p.recipients(ctx, post)
@@ -75,12 +76,14 @@ func (p *plan) showRecipients(ctx context.Context, model *records.Model, post od
 	return rows, nil
 }
 
-// reachesNobody is the refusal of a message without recipients. It names the record's contact, who is most likely meant.
+// reachesNobody is the refusal of a message without recipients.
+// It names the record's contact, who is most likely meant.
 func (p *plan) reachesNobody(ctx context.Context, model *records.Model) error {
 	var contact int64
 	if model.Name() == contactModel {
 		contact = p.request.IDs[0]
-	} else if field, err := model.Field(ctx, "partner_id"); err == nil && p.caller.Grant.Allows(model.Name(), policy.Read) {
+	} else if field, err := model.Field(ctx, "partner_id"); err == nil &&
+		p.caller.Grant.Allows(model.Name(), policy.Read) {
 		found, err := p.held(ctx, model, p.request.IDs, field.Name)
 		if err != nil {
 			return err

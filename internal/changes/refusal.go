@@ -6,7 +6,8 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// withoutHidden blanks the hidden values that Odoo's refusal quotes, of the change's records and of those that it links them to.
+// withoutHidden blanks the hidden values that Odoo's refusal quotes,
+// of the change's records and of those that it links them to.
 func (p *plan) withoutHidden(ctx context.Context, refusal error) error {
 	if !fault.Is(refusal, fault.OdooRefused, fault.OdooFailed) || !p.caller.Grant.HidesAnything() {
 		return refusal

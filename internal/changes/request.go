@@ -34,9 +34,11 @@ type Request struct {
 	Model string              `json:"model,omitzero"`
 	View  records.CompanyLang `json:"view,omitzero"`
 	IDs   []int64             `json:"ids,omitempty"`
-	// Values holds one object for each record of a Create. For an Update it holds one for each of IDs, or one for them all.
+	// Values holds one object for each record of a Create.
+	// For an Update it holds one for each of IDs, or one for them all.
 	Values []Values `json:"values,omitempty"`
-	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC, and an empty list changes nothing.
+	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC,
+	// and an empty list changes nothing.
 	OdooShaped bool `json:"odoo_shaped,omitzero"`
 	// Translate says that an Update chose its language, and so means its texts for that one alone. The service sets it.
 	Translate bool `json:"translate,omitzero"`

@@ -57,7 +57,9 @@ func planUndo(ctx context.Context, p *plan, proposal *Proposal) (*undoing, error
 	if err := u.later.refusal(); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(u.Created, func(id int64) bool { return slices.Contains(u.missing, recordKey{u.Model, id}) }) {
+	if slices.ContainsFunc(u.Created, func(id int64) bool {
+		return slices.Contains(u.missing, recordKey{u.Model, id})
+	}) {
 		return nil, errGone()
 	}
 	if err = u.planWrites(ctx, model); fault.Is(err, fault.Invalid) { // its advice is for an app
@@ -152,7 +154,8 @@ func (u *undoing) assumeWorst(applied time.Time) {
 			}
 		}
 		for _, field := range dependents(trace.model, trace.fields) {
-			u.later.add("An earlier version made this change, and did not note what “%s” was before it.", labelOf(field))
+			u.later.add("An earlier version made this change, and did not note what “%s” was before it.",
+				labelOf(field))
 		}
 	}
 	for _, r := range u.now.records {
@@ -189,7 +192,8 @@ func (u *undoing) compareTrace(ctx context.Context, r *snapshotRecord) error {
 			wanted[field.Name] = now
 		case traced == nil:
 		case spell(now) != spell(traced.After) && spell(now) != spell(traced.Before):
-			if !traced.Derived || !isTotal(field) || isRestorable(r.model, field) { // a total also moves with the other lines
+			// a total also moves with the other lines
+			if !traced.Derived || !isTotal(field) || isRestorable(r.model, field) {
 				u.later.changed(r.model, field, r.values)
 			}
 		case field.Type == odoo.Binary && traced.Before != false: // only its size is known
@@ -263,7 +267,8 @@ func (u *undoing) restore(ctx context.Context, trace *Trace) (Values, error) {
 		fields = slices.DeleteFunc(slices.Clone(r.fields), func(field *odoo.Field) bool {
 			return differing[field.Name] == nil && !slices.Contains(trace.fields, field)
 		})
-		// What Odoo would compute anew from those is sent too, so that a negotiated price or a colleague's payment terms stay.
+		// What Odoo would compute anew from those is sent too, so that a negotiated price or a colleague's payment
+		// terms stay.
 		fields = append(fields, dependents(r.model, fields)...)
 	}
 	values := u.valuesFor(r, r.values, fields)
@@ -283,7 +288,8 @@ func (u *undoing) restore(ctx context.Context, trace *Trace) (Values, error) {
 	return values, nil
 }
 
-// restoreLines returns the commands for the lines that the change edited or, in a one2many, created. Lines added since stay.
+// restoreLines returns the commands for the lines that the change edited or, in a one2many, created.
+// Lines added since stay.
 func (u *undoing) restoreLines(
 	ctx context.Context,
 	list *odoo.Field,
@@ -345,7 +351,9 @@ func relink(now, wanted []int64) (commands []any) {
 
 // dependents lists the fields that can be entered, but that Odoo computes anew when one of some others is written.
 func dependents(model *records.Model, written []*odoo.Field) (found []*odoo.Field) {
-	reached := slices.DeleteFunc(slices.Clone(written), func(field *odoo.Field) bool { return field.Type == odoo.One2many })
+	reached := slices.DeleteFunc(slices.Clone(written), func(field *odoo.Field) bool {
+		return field.Type == odoo.One2many
+	})
 	for i := 0; i < len(reached); i++ {
 		for _, name := range model.Schema().Names {
 			field := model.Schema().Fields[name]

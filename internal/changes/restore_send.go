@@ -48,7 +48,8 @@ func (u *undoing) finish(ctx context.Context) (remaining []Entry, err error) {
 	for i, r := range u.now.records {
 		held := after.records[i].values
 		switch differing := u.differing(r, held); {
-		case held != nil && u.creates(r.key()) && held["active"] != false: // Odoo's Delete only archives some, such as a bank account
+		// Odoo's Delete only archives some, such as a bank account
+		case held != nil && u.creates(r.key()) && held["active"] != false:
 			remaining = append(remaining, Entry{Name: nameOf(held), URL: r.model.URL(r.id), Effect: Added})
 		case len(differing) > 0:
 			visible, err := r.model.Visible(ctx, odoo.Names(differing))
@@ -74,7 +75,8 @@ func (u *undoing) differing(r *snapshotRecord, held odoo.Record) []*odoo.Field {
 	return slices.DeleteFunc(slices.Clone(r.fields), func(field *odoo.Field) bool { return values[field.Name] == nil })
 }
 
-// correct deletes the new records that are left, and writes the values that differ. It reports whether it sent anything.
+// correct deletes the new records that are left, and writes the values that differ.
+// It reports whether it sent anything.
 // Its errors need no handling, since finish reports whatever they leave undone.
 func (u *undoing) correct(ctx context.Context, after *snapshot) (sent bool) {
 	for i, r := range u.now.records {

@@ -48,7 +48,8 @@ func (p *plan) takeBefore(ctx context.Context, s *snapshot) (*snapshot, error) {
 	}
 	if s.tooLarge() {
 		p.warnFinal(
-			fmt.Sprintf("These records have more than %d lines, too many to keep track of. That cannot be undone.", maxSnapshot),
+			fmt.Sprintf("These records have more than %d lines, too many to keep track of. That cannot be undone.",
+				maxSnapshot),
 		)
 		return newSnapshot(), nil
 	}
@@ -77,7 +78,8 @@ func (p *plan) warnIrreversible(ctx context.Context, s subject, done *edited) er
 	case confirmed && s.isNew():
 		p.warnFinal("Odoo does not delete the lines of a confirmed document, so adding one cannot be undone.")
 	case confirmed && slices.ContainsFunc(odoo.Names(done.fields), catalog.IsQuantity):
-		p.warn("The document is confirmed, so Odoo may also change its deliveries or receipts. Undo may not take that back.")
+		p.warn("The document is confirmed, so Odoo may also change its deliveries or receipts. " +
+			"Undo may not take that back.")
 	case s.isNew():
 		allowed, err := p.may(ctx, s.model.Name(), policy.Delete, nil)
 		if !allowed || !catalog.DeletableWhenNew(s.model.Name()) {
@@ -120,7 +122,8 @@ func (p *plan) offerUndo(ctx context.Context, outcome *Outcome, reversal *Revers
 		return nil
 	}
 	if p.interfered {
-		outcome.NoUndo = "Somebody else changed these records at the same moment, and their work cannot be told from this change."
+		outcome.NoUndo = "Somebody else changed these records at the same moment, and their work cannot be told from " +
+			"this change."
 		return nil
 	}
 	model, err := p.reader.ModelForWrite(ctx, reversal.Model)
@@ -190,7 +193,8 @@ func (p *plan) reviewCreate(
 	for _, id := range outcome.IDs {
 		p.addNew(made, model, id, values, false, reversal)
 	}
-	if err := p.besideRight(ctx, model, policy.Delete, outcome.IDs, func() error { return p.take(ctx, made) }); err != nil {
+	if err := p.besideRight(ctx, model, policy.Delete, outcome.IDs,
+		func() error { return p.take(ctx, made) }); err != nil {
 		return nil, err
 	}
 	entries, err := p.traceEffects(ctx, before, reversal)

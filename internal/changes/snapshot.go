@@ -12,7 +12,8 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// A write changes more than it is sent: a new product resets a line's price, and a person's address goes to their company.
+// A write changes more than it is sent: a new product resets a line's price,
+// and a person's address goes to their company.
 // So the records that it can reach are read before and after it, and the difference is what it did.
 
 // maxSnapshot bounds the records that are read for that.
@@ -37,7 +38,8 @@ type snapshotRecord struct {
 	fields []*odoo.Field
 	// guarded are the fields whose later change stops an undo, even if the write left them alone.
 	guarded []string
-	// follows is true if Odoo copies values both ways between it and another record, so that it cannot be set back by itself.
+	// follows is true if Odoo copies values both ways between it and another record,
+	// so that it cannot be set back by itself.
 	follows bool
 	// whole is true once addWhole has added it.
 	whole bool

@@ -81,14 +81,16 @@ func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 		model, err := p.reader.ModelForWrite(ctx, cascade.Model)
 		var ids []int64
 		if err == nil {
-			ids, err = once(p, fmt.Sprintln("linking", cascade.Model, cascade.Link, s.cascading[cascade]), func() ([]int64, error) {
-				return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
-					Model: cascade.Model, Where: odoo.In(cascade.Link, s.cascading[cascade]),
-					Order: "id", Limit: maxSnapshot + 1, Context: p.context.WithArchived(),
+			ids, err = once(p, fmt.Sprintln("linking", cascade.Model, cascade.Link, s.cascading[cascade]),
+				func() ([]int64, error) {
+					return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
+						Model: cascade.Model, Where: odoo.In(cascade.Link, s.cascading[cascade]),
+						Order: "id", Limit: maxSnapshot + 1, Context: p.context.WithArchived(),
+					})
 				})
-			})
 		}
-		if err != nil && !fault.Is(err, fault.NotFound, fault.OdooDenied) { // its app is not installed, or closed to the person
+		// its app is not installed, or closed to the person
+		if err != nil && !fault.Is(err, fault.NotFound, fault.OdooDenied) {
 			return err
 		}
 		for _, id := range ids {
@@ -208,7 +210,8 @@ func isContent(model *records.Model, field *odoo.Field) bool {
 func isRestorable(model *records.Model, field *odoo.Field) bool {
 	writable := !field.Readonly || field.DependsOnState() || catalog.IsDated(model.Name(), field.Name)
 	return writable && isContent(model, field) && field.Type != odoo.Binary &&
-		!slices.Contains(actionFields, model.Name()+"."+field.Name) && catalog.Maintained(model.Name(), field.Name) == nil
+		!slices.Contains(actionFields, model.Name()+"."+field.Name) &&
+		catalog.Maintained(model.Name(), field.Name) == nil
 }
 
 // isTotal reports whether a field is an amount that Odoo works out, and so tells whether an undo has worked.

@@ -43,7 +43,8 @@ type Entry struct {
 	URL    string `json:"url,omitzero"`
 	Effect Effect `json:"effect,omitzero"`
 	Rows   Rows   `json:"rows,omitempty"`
-	// Folded are the less telling fields of a record that is deleted, or that Odoo worked out. Nothing that is sent is ever among them.
+	// Folded are the less telling fields of a record that is deleted, or that Odoo worked out.
+	// Nothing that is sent is ever among them.
 	Folded Rows `json:"folded,omitempty"`
 }
 
@@ -87,7 +88,9 @@ var reordering = regexp.MustCompile(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 // encode writes the summary for the store, with such characters spelt out.
 func (s Summary) encode() (string, error) {
 	text, err := exactjson.Encode(s)
-	return reordering.ReplaceAllStringFunc(string(text), func(found string) string { return fmt.Sprintf("%U", []rune(found)) }), err
+	return reordering.ReplaceAllStringFunc(string(text), func(found string) string {
+		return fmt.Sprintf("%U", []rune(found))
+	}), err
 }
 
 func labelOf(field *odoo.Field) string { return cmp.Or(string(field.Label), field.Name) }
@@ -145,7 +148,9 @@ func showNumber(field *odoo.Field, number float64) string {
 func showText(field *odoo.Field, text string, zone *time.Location) string {
 	switch field.Type {
 	case odoo.Selection:
-		if at := slices.IndexFunc(field.Options, func(option [2]odoo.Text) bool { return string(option[0]) == text }); at >= 0 {
+		if at := slices.IndexFunc(field.Options, func(option [2]odoo.Text) bool {
+			return string(option[0]) == text
+		}); at >= 0 {
 			return string(field.Options[at][1])
 		}
 	case odoo.Date:

@@ -41,7 +41,9 @@ type TracedField struct {
 func newTrace(model *records.Model, record odoo.Record, done *edited) *Trace {
 	trace := &Trace{ID: record.ID(), model: model, before: record, fields: done.fields, sent: done.values}
 	for _, field := range done.fields {
-		trace.Fields = append(trace.Fields, &TracedField{Name: field.Name, Before: substance(field.Type, record[field.Name])})
+		trace.Fields = append(trace.Fields, &TracedField{
+			Name: field.Name, Before: substance(field.Type, record[field.Name]),
+		})
 	}
 	return trace
 }
@@ -87,7 +89,8 @@ func idsIn(value any) []int64 {
 	return odoo.IDsOf(value)
 }
 
-// substance is a value without what can differ while it stays the same: a linked record's name, and the order of a list.
+// substance is a value without what can differ while it stays the same: a linked record's name,
+// and the order of a list.
 func substance(fieldType odoo.FieldType, value any) any {
 	switch {
 	case fieldType.IsMany():
@@ -158,7 +161,9 @@ func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Tra
 }
 
 // compare makes an entry with a row for each field. before is nil for a new record, and after for a deleted one.
-func (p *plan) compare(ctx context.Context, model *records.Model, fields []*odoo.Field, before, after odoo.Record) (Entry, error) {
+func (p *plan) compare(
+	ctx context.Context, model *records.Model, fields []*odoo.Field, before, after odoo.Record,
+) (Entry, error) {
 	latest := after
 	if after == nil {
 		latest = before
@@ -188,8 +193,11 @@ func (p *plan) compare(ctx context.Context, model *records.Model, fields []*odoo
 	return entry, nil
 }
 
-// describe makes an entry of each record that was Added or is to be Deleted, with those of the fields that hold something.
-func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field, effect Effect) ([]Entry, error) {
+// describe makes an entry of each record that was Added or is to be Deleted,
+// with those of the fields that hold something.
+func (p *plan) describe(
+	ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field, effect Effect,
+) ([]Entry, error) {
 	found, err := p.find(ctx, model, ids, odoo.Names(fields)...)
 	if err != nil {
 		return nil, err
@@ -209,7 +217,9 @@ func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, 
 		if effect == Added {
 			before, after = after, before
 		}
-		filled := slices.DeleteFunc(slices.Clone(fields), func(field *odoo.Field) bool { return isEmpty(record[field.Name]) })
+		filled := slices.DeleteFunc(slices.Clone(fields), func(field *odoo.Field) bool {
+			return isEmpty(record[field.Name])
+		})
 		slices.SortStableFunc(filled, byProminence)
 		if entries[i], err = p.compare(ctx, model, filled, before, after); err != nil {
 			return nil, err
@@ -222,7 +232,8 @@ func (p *plan) describe(ctx context.Context, model *records.Model, ids []int64, 
 	return entries, nil
 }
 
-// watch freezes the records of an action, shows what they are, and has the journal say which of their fields it changed.
+// watch freezes the records of an action, shows what they are,
+// and has the journal say which of their fields it changed.
 func (p *plan) watch(ctx context.Context, model *records.Model) error {
 	snapshot, fields, err := p.freeze(ctx, model, p.request.IDs)
 	slices.SortStableFunc(fields, byProminence)
@@ -232,7 +243,9 @@ func (p *plan) watch(ctx context.Context, model *records.Model) error {
 		names[record.ID()] = entry.Name
 		for _, field := range fields {
 			if !isMinor(field) && field.Name != "name" && !isEmpty(record[field.Name]) {
-				entry.Rows = append(entry.Rows, Row{Label: labelOf(field), Old: showHeld(field, record, p.caller.User.Zone)})
+				entry.Rows = append(entry.Rows, Row{
+					Label: labelOf(field), Old: showHeld(field, record, p.caller.User.Zone),
+				})
 			}
 		}
 	}

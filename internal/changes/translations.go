@@ -16,7 +16,8 @@ import (
 // A write of plain text changes one language. But Odoo empties a field in all languages at once, and a write of HTML
 // replaces the others too. This file keeps them, by sending the new paragraphs as translations, or else refuses.
 
-// translates reports whether a request's value is meant for its language alone, even where all languages have one text so far.
+// translates reports whether a request's value is meant for its language alone,
+// even where all languages have one text so far.
 func (p *plan) translates(any) bool {
 	return p.request.Translate || p.context.Lang != p.caller.User.Lang
 }
@@ -58,7 +59,8 @@ func (p *plan) keepTranslations(
 	return writes, nil
 }
 
-// checkLineTranslations refuses values for a line that would change it in other languages. Only a record's own call can keep those.
+// checkLineTranslations refuses values for a line that would change it in other languages.
+// Only a record's own call can keep those.
 func (p *plan) checkLineTranslations(
 	ctx context.Context,
 	model *records.Model,
@@ -85,7 +87,9 @@ func (p *plan) texts(
 	field *odoo.Field,
 ) (map[int64]map[string]string, error) {
 	return once(p, fmt.Sprintln("texts", model.Name(), field.Name, ids), func() (map[int64]map[string]string, error) {
-		languages, err := once(p, "languages", func() (map[string]string, error) { return p.caller.Odoo.Languages(ctx) })
+		languages, err := once(p, "languages", func() (map[string]string, error) {
+			return p.caller.Odoo.Languages(ctx)
+		})
 		if err != nil || len(languages) < 2 {
 			return nil, err
 		}
@@ -136,7 +140,8 @@ func (t translation) endangered(translating bool) bool {
 	return false
 }
 
-// terms pairs the paragraphs of a new value with those that the record has. alone says that no other field is written with it.
+// terms pairs the paragraphs of a new value with those that the record has.
+// alone says that no other field is written with it.
 func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Terms, error) {
 	const replaces fault.Safe = "Odoo would replace this text in the other languages too."
 	text, _ := value.(string)
@@ -160,7 +165,8 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 	}
 	terms := &odoo.Terms{Field: t.field.Name, ByLang: map[string]map[string]string{t.context.Lang: changed}}
 	for lang := range t.texts {
-		if t.context.Lang == odoo.SourceLang && !slices.Contains(t.differing(), lang) { // it has no translation, and so follows
+		// it has no translation, and so follows
+		if t.context.Lang == odoo.SourceLang && !slices.Contains(t.differing(), lang) {
 			terms.ByLang[lang] = changed
 		}
 	}
@@ -172,7 +178,8 @@ var (
 	htmlTag = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)[^>]*>`)
 	// inlineTags are those that Odoo counts as part of a paragraph's text.
 	inlineTags = strings.Fields(
-		"abbr b bdi bdo br cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time u var wbr",
+		"abbr b bdi bdo br cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time u " +
+			"var wbr",
 	)
 )
 
@@ -194,8 +201,8 @@ func paragraphs(source string) (texts, tags []string) {
 	return texts, tags
 }
 
-// pairParagraphs maps the source of each paragraph that differs to its new text. It fails unless only the words have changed,
-// or the new text is bare paragraphs, which then take the old markup.
+// pairParagraphs maps the source of each paragraph that differs to its new text. It fails unless only the words have
+// changed, or the new text is bare paragraphs, which then take the old markup.
 func pairParagraphs(old, next string, sources map[string][]string) (changed map[string]string, ok bool) {
 	oldTexts, oldTags := paragraphs(old)
 	texts, tags := paragraphs(next)
@@ -206,7 +213,8 @@ func pairParagraphs(old, next string, sources map[string][]string) (changed map[
 	changed, wanted := map[string]string{}, map[string]string{}
 	for i, text := range texts {
 		was := oldTexts[i]
-		if earlier, repeated := wanted[was]; repeated && earlier != text { // Odoo has one translation for equal paragraphs
+		// Odoo has one translation for equal paragraphs
+		if earlier, repeated := wanted[was]; repeated && earlier != text {
 			return nil, false
 		}
 		if wanted[was] = text; text == was {

@@ -23,7 +23,10 @@ func (s *Service) Archive(ctx context.Context, person *identity.Caller, id strin
 }
 
 // takeBack runs one of the two ways to take a change back, alone on its records, and logs it as decision.
-func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, decision string, run func(context.Context, *plan, *Proposal) error) (*Proposal, error) {
+func (s *Service) takeBack(
+	ctx context.Context, person *identity.Caller, id, decision string,
+	run func(context.Context, *plan, *Proposal) error,
+) (*Proposal, error) {
 	ctx, started := context.WithoutCancel(ctx), time.Now()
 	proposal, err := s.own(ctx, person, id)
 	switch {
@@ -80,12 +83,14 @@ func (s *Service) undo(ctx context.Context, p *plan, proposal *Proposal) error {
 		remaining, err := u.finish(ctx)
 		if outcome.Remaining = remaining; err != nil {
 			s.parts.Logger.WarnContext(ctx, "cannot read back an undo", "proposal", proposal.ID, "error", err)
-			outcome.UndoProblem = "Odoo took the undo, but then did not say what the records hold. Some values may not be back."
+			outcome.UndoProblem = "Odoo took the undo, but then did not say what the records hold. " +
+				"Some values may not be back."
 		} else if remaining != nil {
 			outcome.UndoProblem = "Odoo did not take every value back."
 		}
 	case odoo.MayHaveActed(err):
-		outcome.Status, outcome.UndoneAt, outcome.Problem = Unknown, time.Now(), "The change was applied, and the answer to its undo was lost."
+		outcome.Status, outcome.UndoneAt, outcome.Problem = Unknown, time.Now(), "The change was applied, and the "+
+			"answer to its undo was lost."
 	default:
 		outcome.Status = Applied
 	}
@@ -104,7 +109,8 @@ func (s *Service) archive(ctx context.Context, p *plan, proposal *Proposal) erro
 	if !reversal.Archivable || active == nil {
 		return fault.New(fault.Invalid, "changes.not_archivable")
 	}
-	if err := p.caller.Odoo.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false}, p.context); err != nil {
+	if err := p.caller.Odoo.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false},
+		p.context); err != nil {
 		return err
 	}
 	outcome := proposal.Outcome

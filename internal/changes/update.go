@@ -41,7 +41,8 @@ func (p *plan) update(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		p.request.Values, p.summary.Entries = append(p.request.Values, done.values), append(p.summary.Entries, done.entries...)
+		p.request.Values, p.summary.Entries = append(p.request.Values, done.values), append(p.summary.Entries,
+			done.entries...)
 		writes, traces = append(writes, odoo.Write{IDs: s.ids, Values: done.values}), append(traces, done.traces...)
 	}
 	if writes, err = p.keepTranslations(ctx, model, writes, p.translates); err != nil {
@@ -57,7 +58,8 @@ func (p *plan) update(ctx context.Context) error {
 		return err
 	}
 	if !p.caller.Odoo.WritesAtOnce(writes) {
-		p.warn("This Odoo saves these records one after another. If it refuses one, those before it stay changed, and you are told which.")
+		p.warn("This Odoo saves these records one after another. If it refuses one, those before it stay changed, " +
+			"and you are told which.")
 	}
 	p.send = func(ctx context.Context) (Outcome, error) {
 		writes[0].Values = p.withFile(writes[0].Values)
@@ -76,7 +78,8 @@ func (p *plan) update(ctx context.Context) error {
 	return nil
 }
 
-// readTargets starts the snapshot of an update with the records that it names. That also answers most of what the checks will ask.
+// readTargets starts the snapshot of an update with the records that it names.
+// That also answers most of what the checks will ask.
 func (p *plan) readTargets(ctx context.Context, model *records.Model) (*snapshot, error) {
 	s := newSnapshot()
 	for _, id := range p.request.IDs {
@@ -115,7 +118,8 @@ func (p *plan) stopped(ctx context.Context, written int, err error) Outcome {
 	if odoo.MayHaveActed(err) {
 		outcome.Status, outcome.Unwritten, reason = Unknown, ids[written+1:], "may or may not have. "+lostAnswer(err)
 	}
-	outcome.Problem = fmt.Sprintf("%d of the %d records changed. The next, id %d, %s", written, len(ids), ids[written], strings.TrimSpace(reason))
+	outcome.Problem = fmt.Sprintf("%d of the %d records changed. The next, id %d, %s", written, len(ids), ids[written],
+		strings.TrimSpace(reason))
 	for _, entry := range entries[len(ids)-len(outcome.Unwritten):] {
 		outcome.Skipped = append(outcome.Skipped, Entry{Name: entry.Name, URL: entry.URL})
 	}

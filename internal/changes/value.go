@@ -39,7 +39,8 @@ func (p *plan) value(ctx context.Context, field *odoo.Field, given any) (value a
 	default:
 		value, err = scalarValue(field, given)
 	}
-	if text, ok := value.(string); ok && field.Type == odoo.HTML && !p.odooShaped && strings.ContainsAny(text, "<\n") && !markup.MatchString(text) {
+	if text, ok := value.(string); ok && field.Type == odoo.HTML && !p.odooShaped && strings.ContainsAny(text, "<\n") &&
+		!markup.MatchString(text) {
 		value = asHTML(text) // or Odoo would join its lines, and take "a<b" for a tag
 	}
 	return value, show(field, value, p.caller.User.Zone), err
@@ -56,7 +57,8 @@ func asHTML(text string) string {
 // checkProperties refuses the flags by which a value rewrites the properties of a whole team or project.
 func checkProperties(given any) error {
 	for _, item := range listOf(given) {
-		if property, _ := item.(Values); !isEmpty(property["definition_changed"]) || !isEmpty(property["definition_deleted"]) {
+		if property, _ := item.(Values); !isEmpty(property["definition_changed"]) ||
+			!isEmpty(property["definition_deleted"]) {
 			return fault.New(fault.Denied, "changes.property_definition")
 		}
 	}

@@ -31,14 +31,18 @@ type knownWizard struct {
 var knownWizards = []knownWizard{
 	{
 		model: "sale.advance.payment.inv", source: "sale.order", method: "create_invoices", label: "Create Invoice",
-		telling: []string{"advance_payment_method"}, context: func([]int64) Values { return Values{"open_invoices": true} }, idle: idleInInvoicing,
+		telling: []string{"advance_payment_method"}, context: func([]int64) Values {
+			return Values{"open_invoices": true}
+		}, idle: idleInInvoicing,
 	},
 	{
-		model: "account.payment.register", source: "account.move", method: "action_create_payments", label: "Register Payment", opener: "action_register_payment",
+		model: "account.payment.register", source: "account.move", method: "action_create_payments",
+		label: "Register Payment", opener: "action_register_payment",
 		telling: []string{"amount", "currency_id", "journal_id", "payment_date", "communication"}, idle: idleInPayment,
 	},
 	{
-		model: "account.move.reversal", source: "account.move", method: "reverse_moves", label: "Reverse", opener: "action_reverse",
+		model: "account.move.reversal", source: "account.move", method: "reverse_moves", label: "Reverse",
+		opener:  "action_reverse",
 		telling: []string{"date", "journal_id"},
 	},
 	{
@@ -51,7 +55,8 @@ var knownWizards = []knownWizard{
 func wizardsOn(grant *policy.Grant, source string) []knownWizard {
 	return slices.DeleteFunc(slices.Clone(knownWizards), func(w knownWizard) bool {
 		methods := grant.Methods(w.model)
-		return w.source != source || !grant.Allows(source, policy.Read) || !slices.Contains(methods, w.method) && !slices.Contains(methods, policy.FormButtons)
+		return w.source != source || !grant.Allows(source, policy.Read) ||
+			!slices.Contains(methods, w.method) && !slices.Contains(methods, policy.FormButtons)
 	})
 }
 
@@ -59,7 +64,8 @@ func wizardsOn(grant *policy.Grant, source string) []knownWizard {
 func (p *plan) knownWizard() (knownWizard, bool) {
 	method, wizard := p.request.Method, p.request.Wizard
 	for _, w := range wizardsOn(p.caller.Grant, p.request.Model) {
-		if method == w.method && (wizard == "" || wizard == w.model) || method != "" && method == w.opener && wizard == "" {
+		if method == w.method && (wizard == "" || wizard == w.model) ||
+			method != "" && method == w.opener && wizard == "" {
 			return w, true
 		}
 	}
@@ -139,7 +145,8 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 		if err != nil && !odoo.MayHaveActed(err) {
 			// The button has run, so this is neither a change that was not made nor one to be tried again.
 			outcome = p.outcomeOf(answer, false)
-			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+fault.From(p.withoutHidden(ctx, err)).Error(), nil
+			outcome.Problem, err = "The button was pressed, but its dialog was not completed. "+
+				fault.From(p.withoutHidden(ctx, err)).Error(), nil
 		}
 		return outcome, err
 	}
@@ -163,13 +170,16 @@ func (p *plan) fillIn(ctx context.Context, wizard, button string) (dialog, Entry
 	}
 	for _, field := range done.fields {
 		relation := string(field.Relation)
-		if relation == p.request.Model || strings.HasPrefix(relation, p.request.Model+".line") || slices.Contains(recordChoosers, field.Name) {
+		if relation == p.request.Model || strings.HasPrefix(relation, p.request.Model+".line") ||
+			slices.Contains(recordChoosers, field.Name) {
 			return dialog{}, Entry{}, fault.New(fault.Denied, "changes.dialog_chooses_records", field.Name)
 		}
 	}
 	p.request.Keywords = done.values
 	d, entry := dialog{model, maps.Clone(done.values), button}, Entry{Rows: done.entries[0].Rows}
-	at := slices.IndexFunc(knownWizards, func(w knownWizard) bool { return w.model == wizard && w.source == p.request.Model })
+	at := slices.IndexFunc(knownWizards, func(w knownWizard) bool {
+		return w.model == wizard && w.source == p.request.Model
+	})
 	if at < 0 {
 		return d, entry, nil
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 // stamps are set by Odoo alone.
-var stamps = []string{"id", "display_name", "create_uid", "create_date", "write_uid", "write_date", "parent_path", "__last_update"}
+var stamps = []string{
+	"id", "display_name", "create_uid", "create_date", "write_uid", "write_date", "parent_path", "__last_update",
+}
 
 // closedFields, as model.field, are ways around policy in models that are otherwise open.
 var closedFields = map[string]string{
@@ -23,7 +25,9 @@ var closedFields = map[string]string{
 
 // actionFields, as model.field, are left writable by Odoo, though setting them does the work of an action:
 // from Odoo 18, a payment then posts its journal entry, and only a manager has the button that unlocks an order.
-var actionFields = []string{"account.payment.state", "sale.order.locked", "purchase.order.locked", "stock.picking.is_locked"}
+var actionFields = []string{
+	"account.payment.state", "sale.order.locked", "purchase.order.locked", "stock.picking.is_locked",
+}
 
 // checkWritable refuses a field that only Odoo may set. Odoo's own write would take it, and skip the logic behind it.
 func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) error {
@@ -45,7 +49,8 @@ func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) 
 	return nil
 }
 
-// checkInitial lets a new record have the read-only fields that say what it is, such as move_type, but none that Odoo works out.
+// checkInitial lets a new record have the read-only fields that say what it is, such as move_type,
+// but none that Odoo works out.
 func (p *plan) checkInitial(ctx context.Context, s subject, field *odoo.Field) error {
 	if field.Name == s.inverse {
 		return fault.New(fault.Invalid, "changes.field_inverse")
@@ -85,10 +90,12 @@ func (p *plan) actionHint(s subject) string {
 	case len(methods) > 0:
 		return "Use call_model_method; list_actions shows the buttons."
 	}
-	return "That takes call_model_method, for which no action of " + s.model.Name() + " is allowed to you. The person can press the button in Odoo."
+	return "That takes call_model_method, for which no action of " + s.model.Name() +
+		" is allowed to you. The person can press the button in Odoo."
 }
 
-// delegation returns the link through which a model has a field as its own, as a product has its template's price, or nil.
+// delegation returns the link through which a model has a field as its own, as a product has its template's price,
+// or nil.
 // Odoo does not say which fields those are: they are the related ones that keep their name, behind a required link.
 func delegation(schema *odoo.Schema, field *odoo.Field) *odoo.Field {
 	name, rest, _ := strings.Cut(string(field.Related), ".")
@@ -98,7 +105,8 @@ func delegation(schema *odoo.Schema, field *odoo.Field) *odoo.Field {
 	return nil
 }
 
-// choiceLinks are the required links that Odoo never fills in by itself. Others, such as a product's template, it often does.
+// choiceLinks are the required links that Odoo never fills in by itself.
+// Others, such as a product's template, it often does.
 var choiceLinks = []string{"partner_id", "order_id", "move_id", "product_id", "picking_type_id", "project_id"}
 
 // checkRequired refuses a new record that surely lacks a value. Where Odoo might fill one in, it is left to Odoo.
@@ -114,7 +122,9 @@ func (p *plan) checkRequired(ctx context.Context, s subject, done *edited) error
 		return nil
 	}
 	defaults, err := p.defaults(ctx, s.model.Name(), missing)
-	if missing = slices.DeleteFunc(missing, func(name string) bool { return !isEmpty(defaults[name]) }); err != nil || len(missing) == 0 {
+	if missing = slices.DeleteFunc(missing, func(name string) bool {
+		return !isEmpty(defaults[name])
+	}); err != nil || len(missing) == 0 {
 		return err
 	}
 	return fault.New(fault.Invalid, "changes.required_missing", s.model.Name(), strings.Join(missing, ", "))
@@ -131,10 +141,12 @@ func missingValues(s subject, values Values) (missing []string) {
 	return missing
 }
 
-// checkPriced keeps a product from being billed at 0. Up to Odoo 15, only the form takes an invoice line's price and taxes from it.
+// checkPriced keeps a product from being billed at 0.
+// Up to Odoo 15, only the form takes an invoice line's price and taxes from it.
 func (p *plan) checkPriced(schema *odoo.Schema, given Values) error {
 	price := schema.Fields["price_unit"]
-	if _, hasProduct := given["product_id"].(int64); !hasProduct || price == nil || given["debit"] != nil || given["credit"] != nil {
+	if _, hasProduct := given["product_id"].(int64); !hasProduct || price == nil || given["debit"] != nil ||
+		given["credit"] != nil {
 		return nil
 	}
 	if schema.Model != "account.move.line" || p.odooShaped || len(price.Sources()) > 0 {
@@ -154,7 +166,8 @@ func (p *plan) checkPriced(schema *odoo.Schema, given Values) error {
 
 func needsValue(schema *odoo.Schema, field *odoo.Field, given Values) bool {
 	switch {
-	case schema.Model == "res.partner" && field.Name == "name": // a constraint of the database, which the field does not tell
+	// a constraint of the database, which the field does not tell
+	case schema.Model == "res.partner" && field.Name == "name":
 		return given["type"] == nil || given["type"] == "contact"
 	case !field.Required || len(field.Sources()) > 0 && delegation(schema, field) == nil:
 		return false
@@ -165,7 +178,8 @@ func needsValue(schema *odoo.Schema, field *odoo.Field, given Values) bool {
 	return (field.Type.IsText() || field.Type.IsTime()) && given["product_id"] == nil && given["product_tmpl_id"] == nil
 }
 
-// isDelegate reports whether a link leads to the record that holds the model's own name, which Odoo creates along with it.
+// isDelegate reports whether a link leads to the record that holds the model's own name,
+// which Odoo creates along with it.
 func isDelegate(schema *odoo.Schema, link *odoo.Field) bool {
 	name := schema.Fields["name"]
 	return name != nil && delegation(schema, name) == link

@@ -53,7 +53,8 @@ func peerOf(r *http.Request) netip.Addr {
 func (g *Gateway) answersTo(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
 	_, notAnAddress := netip.ParseAddr(name)
-	return notAnAddress == nil || strings.EqualFold(name, "localhost") || strings.EqualFold(name, g.parts.PublicURL.Hostname())
+	return notAnAddress == nil || strings.EqualFold(name, "localhost") ||
+		strings.EqualFold(name, g.parts.PublicURL.Hostname())
 }
 
 func (g *Gateway) trusts(address netip.Addr) bool {

@@ -22,14 +22,18 @@ const (
 	slowestReader = 32 << 10
 )
 
-// Bound limits what clients can tie up, at every door: the memory of their bodies, and the time for which an answer waits for them.
+// Bound limits what clients can tie up, at every door: the memory of their bodies,
+// and the time for which an answer waits for them.
 func (g *Gateway) Bound(doors http.Handler) http.Handler {
 	held := &heldBytes{bySender: map[netip.Prefix]int{}}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer := &boundAnswer{ResponseWriter: w}
 		if r.ContentLength < 0 || r.ContentLength > freeBodyBytes {
 			peer, _ := netip.ParseAddrPort(r.RemoteAddr) // always valid on a TCP listener
-			body := &countedBody{ReadCloser: r.Body, answer: answer, held: held, sender: throttle.Network(g.sender(peer.Addr().Unmap(), r.Header))}
+			body := &countedBody{
+				ReadCloser: r.Body, answer: answer, held: held,
+				sender: throttle.Network(g.sender(peer.Addr().Unmap(), r.Header)),
+			}
 			defer func() { held.add(body.sender, -body.counted) }()
 			// On a copy: the server looks at the body that it made, to decide whether the connection can be used again.
 			r = r.WithContext(r.Context())
@@ -104,7 +108,8 @@ func (a *boundAnswer) Write(data []byte) (int, error) {
 		return len(data), nil
 	}
 	deadline := time.Now().Add(writeGrace + time.Duration(len(data)/slowestReader)*time.Second)
-	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(deadline) // on a dead connection, the write fails too
+	// on a dead connection, the write fails too
+	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(deadline)
 	return a.ResponseWriter.Write(data)
 }
 

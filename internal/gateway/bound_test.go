@@ -26,7 +26,8 @@ func TestBoundSharesTheRoomForBodies(t *testing.T) {
 		text := strings.Repeat("a", freeBodyBytes+maxHeldBytes/2)
 		send := func(sender string, size, want int) {
 			t.Helper()
-			request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(text[:size])), httptest.NewRecorder()
+			request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodPost,
+				"/", strings.NewReader(text[:size])), httptest.NewRecorder()
 			request.RemoteAddr = sender + ":1"
 			go doors.ServeHTTP(answer, request)
 			if synctest.Wait(); answer.Code != want || strings.Contains(answer.Body.String(), "guess") {
@@ -62,11 +63,14 @@ func TestBoundGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 		const work = time.Hour
 		listener, written := make(pipes), make(chan error)
 		defer close(listener)
-		web := http.Server{ReadHeaderTimeout: time.Second, Handler: New(Options{}).Bound(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			time.Sleep(work)
-			_, err := w.Write(make([]byte, 10*slowestReader))
-			written <- err
-		}))}
+		web := http.Server{
+			ReadHeaderTimeout: time.Second,
+			Handler: New(Options{}).Bound(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(work)
+				_, err := w.Write(make([]byte, 10*slowestReader))
+				written <- err
+			})),
+		}
 		go func() { _ = web.Serve(listener) }()
 		client, server := net.Pipe()
 		defer client.Close()
@@ -75,7 +79,8 @@ func TestBoundGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 		if _, err := io.WriteString(client, "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"); err != nil {
 			t.Fatal(err)
 		}
-		if err := <-written; !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(start) != work+writeGrace+10*time.Second {
+		if err := <-written; !errors.Is(err, os.ErrDeadlineExceeded) ||
+			time.Since(start) != work+writeGrace+10*time.Second {
 			t.Errorf("the write ended after %s with %v", time.Since(start), err)
 		}
 	})

@@ -13,7 +13,9 @@ import (
 
 // APIHandler serves the routes that apps call: only while the master switch is on, and to no web page
 // but those of listed origins. refuse answers in the door's own protocol.
-func (g *Gateway) APIHandler(refuse func(http.ResponseWriter, error), serve func(http.ResponseWriter, *http.Request, RequestInfo)) http.Handler {
+func (g *Gateway) APIHandler(
+	refuse func(http.ResponseWriter, error), serve func(http.ResponseWriter, *http.Request, RequestInfo),
+) http.Handler {
 	ours := settings.Origin(g.parts.PublicURL)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
@@ -43,7 +45,8 @@ func share(w http.ResponseWriter, r *http.Request, origin string) (answered bool
 		return false
 	}
 	header.Set("Access-Control-Allow-Methods", "GET, POST")
-	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Accept, Mcp-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id")
+	header.Set("Access-Control-Allow-Headers",
+		"Authorization, Content-Type, Accept, Mcp-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id")
 	header.Set("Access-Control-Max-Age", "600")
 	w.WriteHeader(http.StatusNoContent)
 	return true

@@ -56,9 +56,13 @@ func (g *Gateway) AuthenticateOdooKey(ctx context.Context, info RequestInfo, tok
 	return g.admit(ctx, info, token, g.parts.Identity.OdooKey)
 }
 
-type identifier func(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*identity.Caller, error)
+type identifier func(
+	ctx context.Context, config *settings.Config, token string, from netip.Addr,
+) (*identity.Caller, error)
 
-func (g *Gateway) admit(ctx context.Context, info RequestInfo, token string, identify identifier) (*AuthedRequest, error) {
+func (g *Gateway) admit(
+	ctx context.Context, info RequestInfo, token string, identify identifier,
+) (*AuthedRequest, error) {
 	caller, err := identify(ctx, info.Config, token, info.Address)
 	if err != nil {
 		return nil, g.Record(ctx, info, audit.Entry{}, err)

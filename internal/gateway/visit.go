@@ -30,7 +30,9 @@ type Task struct {
 }
 
 // Run does work as the visit's caller, if Odoo confirms them, and logs it. Its error is a *fault.Error.
-func Run[T any](ctx context.Context, v *AuthedRequest, task Task, work func(context.Context, *tools.Call) (T, error)) (T, error) {
+func Run[T any](
+	ctx context.Context, v *AuthedRequest, task Task, work func(context.Context, *tools.Call) (T, error),
+) (T, error) {
 	var result, nothing T
 	entry := v.entry()
 	err := v.confirmed(ctx, task.ReadOnly, func(caller *identity.Caller) (err error) {

@@ -69,7 +69,8 @@ func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms 
 		return Connection{}, fmt.Errorf("a connection of kind %s tried to start another", person.Connection.Kind)
 	}
 	connection := newConnection(kind, terms)
-	connection.UserID, connection.Login, connection.Address = person.User.ID, person.Connection.Login, spellAddress(person.Address)
+	connection.UserID, connection.Login, connection.Address = person.User.ID, person.Connection.Login,
+		spellAddress(person.Address)
 	connection.ReadOnly = terms.ReadOnly || person.User.Portal
 	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
 }

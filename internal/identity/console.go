@@ -36,12 +36,15 @@ type SignIn struct {
 }
 
 // SignInWithPassword takes a password, or an Odoo API key in its place.
-func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Config, login, password string, from Sender) (SignIn, error) {
+func (s *Service) SignInWithPassword(
+	ctx context.Context, config *settings.Config, login, password string, from Sender,
+) (SignIn, error) {
 	// Odoo counts a wrong guess even if its sender hangs up, so the gateway must stay for the answer and count it too.
 	ctx = context.WithoutCancel(ctx)
 	if odoo.IsKey(password) {
 		// A password may happen to look like a key.
-		if result, err := s.signInWithKey(ctx, config, login, password, from); result.User != nil || login == "" || !fault.Is(err, fault.Unauthenticated) {
+		if result, err := s.signInWithKey(ctx, config, login, password, from); result.User != nil || login == "" ||
+			!fault.Is(err, fault.Unauthenticated) {
 			return result, err
 		}
 	}
@@ -64,7 +67,8 @@ func (s *Service) SignInWithPassword(ctx context.Context, config *settings.Confi
 
 // currentBaseURL reads web.base.url from a stored session, and is "" if none can tell.
 func (s *Service) currentBaseURL(ctx context.Context) string {
-	sessions, _ := s.store.SessionsNotKeptAliveSince(ctx, time.Now(), baseURLWitnesses) // not knowing is the safe answer
+	// not knowing is the safe answer
+	sessions, _ := s.store.SessionsNotKeptAliveSince(ctx, time.Now(), baseURLWitnesses)
 	for _, row := range sessions {
 		if info, err := s.renew(ctx, row); !fault.Is(err, fault.Unauthenticated) {
 			return string(info.BaseURL)
@@ -74,7 +78,9 @@ func (s *Service) currentBaseURL(ctx context.Context) string {
 }
 
 // SignInWithCode answers a challenge. After a fault.Unauthenticated it may be answered again.
-func (s *Service) SignInWithCode(ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from Sender) (SignIn, error) {
+func (s *Service) SignInWithCode(
+	ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from Sender,
+) (SignIn, error) {
 	ctx = context.WithoutCancel(ctx) // as for a password
 	server, err := s.odoo.Server(ctx)
 	if err != nil {
@@ -96,11 +102,15 @@ func (s *Service) SignInWithCode(ctx context.Context, config *settings.Config, l
 }
 
 // SignInWithSession takes an Odoo session that nobody else uses. It is destroyed if its user may not come in.
-func (s *Service) SignInWithSession(ctx context.Context, config *settings.Config, session *odoo.Session, from netip.Addr) (result SignIn, err error) {
+func (s *Service) SignInWithSession(
+	ctx context.Context, config *settings.Config, session *odoo.Session, from netip.Addr,
+) (result SignIn, err error) {
 	ctx = context.WithoutCancel(ctx)
 	caller, err := s.newCaller(ctx, config, session, newConsoleSession(), from)
 	if err == nil {
-		result, err = s.enter(ctx, caller, true, func() secret { return secret{Value: session.ID(), Device: session.Device()} })
+		result, err = s.enter(ctx, caller, true, func() secret {
+			return secret{Value: session.ID(), Device: session.Device()}
+		})
 	}
 	if err != nil {
 		s.destroy(ctx, session)
@@ -108,7 +118,9 @@ func (s *Service) SignInWithSession(ctx context.Context, config *settings.Config
 	return result, err
 }
 
-func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, login, key string, from Sender) (SignIn, error) {
+func (s *Service) signInWithKey(
+	ctx context.Context, config *settings.Config, login, key string, from Sender,
+) (SignIn, error) {
 	if err := s.checkNeverBearer(ctx, secrets.Digest(key)); err != nil {
 		return SignIn{}, err
 	}
@@ -123,7 +135,9 @@ func (s *Service) signInWithKey(ctx context.Context, config *settings.Config, lo
 	if err := checkOwner(caller, login); err != nil {
 		return SignIn{User: caller.User}, err
 	}
-	return s.enter(ctx, caller, false, func() secret { return secret{Value: key, Login: caller.User.Login, Proof: credential.Proof()} })
+	return s.enter(ctx, caller, false, func() secret {
+		return secret{Value: key, Login: caller.User.Login, Proof: credential.Proof()}
+	})
 }
 
 // checkNeverBearer keeps an app from approving its own proposals with the key that it was given.
@@ -140,7 +154,9 @@ func newConsoleSession() Connection {
 }
 
 // newCaller is the caller of a credential that is not stored yet. Their profile is read afresh.
-func (s *Service) newCaller(ctx context.Context, config *settings.Config, credential odoo.Credential, connection Connection, from netip.Addr) (*Caller, error) {
+func (s *Service) newCaller(
+	ctx context.Context, config *settings.Config, credential odoo.Credential, connection Connection, from netip.Addr,
+) (*Caller, error) {
 	conn, err := s.odoo.As(ctx, credential, from)
 	if err != nil {
 		return nil, err
@@ -185,7 +201,9 @@ func (s *Service) confirmPerson(ctx context.Context, caller *Caller) (_ *Caller,
 }
 
 // Person returns who is signed in to a console session, confirmed by Odoo, and whether they administer the gateway.
-func (s *Service) Person(ctx context.Context, config *settings.Config, token string, from netip.Addr) (_ *Caller, administrator bool, err error) {
+func (s *Service) Person(
+	ctx context.Context, config *settings.Config, token string, from netip.Addr,
+) (_ *Caller, administrator bool, err error) {
 	access, err := s.consoleAccess(ctx, token)
 	if err != nil {
 		return nil, false, err
@@ -201,7 +219,8 @@ func (s *Service) Person(ctx context.Context, config *settings.Config, token str
 	if err != nil {
 		return nil, false, err
 	}
-	if caller, administrator, err = s.confirmPerson(ctx, caller); err == nil || fault.Is(err, fault.Barred, fault.SwitchedOff) {
+	if caller, administrator, err = s.confirmPerson(ctx, caller); err == nil ||
+		fault.Is(err, fault.Barred, fault.SwitchedOff) {
 		s.noteAdministrator(ctx, access.Connection, administrator)
 	}
 	return caller, administrator, err
@@ -215,7 +234,9 @@ func (s *Service) ConsoleSession(ctx context.Context, token string) (Connection,
 
 // KeepOne ends one of a browser's two console sessions, and returns the other's token. The earlier one stays
 // if the same person has just opened it in another tab, whose forms belong to it.
-func (s *Service) KeepOne(ctx context.Context, config *settings.Config, earlier, fresh string, from netip.Addr) (string, error) {
+func (s *Service) KeepOne(
+	ctx context.Context, config *settings.Config, earlier, fresh string, from netip.Addr,
+) (string, error) {
 	kept, ended := fresh, earlier
 	if s.isSameVisit(ctx, earlier, fresh) {
 		if _, _, err := s.Person(ctx, config, earlier, from); err == nil {

@@ -20,7 +20,8 @@ const (
 	keepAliveInterval = 6 * time.Hour
 	// odooKeyIdleLife is how long an unused Odoo API key stays stored. It connects anew if it comes back.
 	odooKeyIdleLife = 30 * 24 * time.Hour
-	// farewellTimeout bounds the wait for Odoo to destroy sessions. One that it misses is known to nobody, and idles out.
+	// farewellTimeout bounds the wait for Odoo to destroy sessions.
+	// One that it misses is known to nobody, and idles out.
 	farewellTimeout = 5 * time.Second
 )
 
@@ -45,7 +46,9 @@ func (s *Service) sealInto(row store.Credential, content secret) (store.Credenti
 
 // keep stores a caller's new credential, their connection, and the token that leads to it.
 func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, content secret, token string) error {
-	row, err := s.sealInto(store.Credential{ID: rand.Text(), UserID: caller.User.ID, Login: caller.User.Login, IsSession: isSession}, content)
+	row, err := s.sealInto(store.Credential{
+		ID: rand.Text(), UserID: caller.User.ID, Login: caller.User.Login, IsSession: isSession,
+	}, content)
 	if err != nil {
 		return err
 	}

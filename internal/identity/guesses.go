@@ -64,7 +64,9 @@ func newGuesses(s *store.Store) *guesses {
 
 // try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
 // The subject is empty where Odoo has a stricter limit for it.
-func (g *guesses) try(ctx context.Context, from Sender, subject string, tooMany locale.Code, attempt func() error) error {
+func (g *guesses) try(
+	ctx context.Context, from Sender, subject string, tooMany locale.Code, attempt func() error,
+) error {
 	network := throttle.Network(from.Address)
 	lane := g.lanes[maphash.Comparable(g.seed, network)%uint64(len(g.lanes))]
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
@@ -93,7 +95,9 @@ func (g *guesses) try(ctx context.Context, from Sender, subject string, tooMany 
 }
 
 // takeShared spends one of the guesses that everyone at an address shares.
-func (g *guesses) takeShared(ctx context.Context, network netip.Prefix, subject string) (refund func(), wait time.Duration, err error) {
+func (g *guesses) takeShared(
+	ctx context.Context, network netip.Prefix, subject string,
+) (refund func(), wait time.Duration, err error) {
 	key, rate := bucketKey(network, subject), subjectGuesses
 	if subject == "" {
 		rate = throttle.Rate{}

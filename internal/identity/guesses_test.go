@@ -34,11 +34,12 @@ func TestABurstOfAttemptsIsCountedByItsFailures(t *testing.T) {
 			for i := range 40 {
 				attempts.Go(func() {
 					from := Sender{Address: netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i)), KnownAs: c.knownAs}
-					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects), "identity.too_many_wrong_passwords", func() error {
-						reached.Add(1)
-						time.Sleep(time.Second)
-						return c.outcome
-					})
+					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects),
+						"identity.too_many_wrong_passwords", func() error {
+							reached.Add(1)
+							time.Sleep(time.Second)
+							return c.outcome
+						})
 				})
 			}
 			attempts.Wait()

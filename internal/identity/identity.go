@@ -74,7 +74,8 @@ type Service struct {
 	enrolling singleflight.Group
 }
 
-// Open returns the service. It makes the sealing key on the first start, and fails if the store was sealed under another.
+// Open returns the service. It makes the sealing key on the first start,
+// and fails if the store was sealed under another.
 func Open(ctx context.Context, options Options) (*Service, error) {
 	key, err := secrets.OpenKey(ctx, options.Store, options.Data)
 	if err != nil {
@@ -83,7 +84,8 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	return &Service{
 		odoo: options.Odoo, store: options.Store, logger: options.Logger, key: key,
 		resumeURL: options.ResumeURL, recoveries: newRecoveries(),
-		guesses: newGuesses(options.Store), standings: remember[int64, *standing](), keys: remember[string, *odoo.APIKey](),
+		guesses: newGuesses(options.Store), standings: remember[int64, *standing](),
+		keys: remember[string, *odoo.APIKey](),
 	}, nil
 }
 
@@ -93,7 +95,9 @@ func remember[K comparable, V any]() *lru.Cache[K, V] {
 }
 
 // Bearer returns whom a bearer token stands for, as last known. Nothing may reach them until Confirm has passed.
-func (s *Service) Bearer(ctx context.Context, config *settings.Config, token string, from netip.Addr) (caller *Caller, err error) {
+func (s *Service) Bearer(
+	ctx context.Context, config *settings.Config, token string, from netip.Addr,
+) (caller *Caller, err error) {
 	switch {
 	case token == "":
 		return nil, fault.New(fault.Unauthenticated, "identity.no_credential")
@@ -128,7 +132,9 @@ func spellAddress(address netip.Addr) string {
 	return address.String()
 }
 
-func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*Caller, error) {
+func (s *Service) tokenCaller(
+	ctx context.Context, config *settings.Config, token string, from netip.Addr,
+) (*Caller, error) {
 	access, err := s.accessByToken(ctx, token)
 	if err != nil {
 		return nil, err
@@ -139,14 +145,17 @@ func (s *Service) tokenCaller(ctx context.Context, config *settings.Config, toke
 // accessByToken finds an access token or a personal key.
 func (s *Service) accessByToken(ctx context.Context, token string) (store.Access, error) {
 	access, err := s.store.AccessByToken(ctx, secrets.Digest(token), time.Now())
-	if errors.Is(err, store.ErrNotFound) || err == nil && access.Connection.Kind != OAuth && access.Connection.Kind != PersonalKey {
+	if errors.Is(err, store.ErrNotFound) ||
+		err == nil && access.Connection.Kind != OAuth && access.Connection.Kind != PersonalKey {
 		return store.Access{}, fault.New(fault.Unauthenticated, "identity.token_expired")
 	}
 	return access, err
 }
 
 // CallerByConnection is Bearer for a connection's id.
-func (s *Service) CallerByConnection(ctx context.Context, config *settings.Config, connectionID string, from netip.Addr) (*Caller, error) {
+func (s *Service) CallerByConnection(
+	ctx context.Context, config *settings.Config, connectionID string, from netip.Addr,
+) (*Caller, error) {
 	access, err := s.store.AccessByID(ctx, connectionID, time.Now())
 	if err != nil {
 		return nil, endedIfMissing(err)
@@ -154,7 +163,9 @@ func (s *Service) CallerByConnection(ctx context.Context, config *settings.Confi
 	return s.callerOf(ctx, config, access, from)
 }
 
-func (s *Service) callerOf(ctx context.Context, config *settings.Config, access store.Access, from netip.Addr) (*Caller, error) {
+func (s *Service) callerOf(
+	ctx context.Context, config *settings.Config, access store.Access, from netip.Addr,
+) (*Caller, error) {
 	if err := checkSettings(config, access.Connection); err != nil {
 		return nil, err
 	}
@@ -171,7 +182,9 @@ func (s *Service) callerOf(ctx context.Context, config *settings.Config, access 
 	}
 	return s.stand(ctx, Caller{
 		Odoo: conn, Config: config, Connection: access.Connection, Address: from,
-		credentialID: access.Credential.ID, rejected: func(ctx context.Context) error { return s.rejectAccess(ctx, access) },
+		credentialID: access.Credential.ID, rejected: func(ctx context.Context) error {
+			return s.rejectAccess(ctx, access)
+		},
 	})
 }
 

@@ -27,7 +27,9 @@ func splitKey(token string) (login, key string) {
 
 // OdooKey is Bearer for a door that takes Odoo API keys only, whatever accept_odoo_api_keys says.
 // A key that has once come with its login needs none again, on any version.
-func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token string, from netip.Addr) (*Caller, error) {
+func (s *Service) OdooKey(
+	ctx context.Context, config *settings.Config, token string, from netip.Addr,
+) (*Caller, error) {
 	login, key := splitKey(token)
 	if strings.HasPrefix(key, secrets.Prefix) {
 		return nil, fault.New(fault.Unauthenticated, "identity.odoo_key_needed")
@@ -43,7 +45,9 @@ func (s *Service) OdooKey(ctx context.Context, config *settings.Config, token st
 }
 
 // odooKeyCaller identifies a well-formed key. With or without its login, it is the same connection.
-func (s *Service) odooKeyCaller(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) (*Caller, error) {
+func (s *Service) odooKeyCaller(
+	ctx context.Context, config *settings.Config, login, key string, from netip.Addr,
+) (*Caller, error) {
 	access, err := s.store.AccessByToken(ctx, secrets.Digest(key), time.Now())
 	if errors.Is(err, store.ErrNotFound) {
 		// An app's parallel first requests are one guess, which none of them may cancel for the others.
@@ -85,7 +89,9 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 	return s.keep(ctx, caller, false, secret{Value: key, Login: caller.User.Login, Proof: credential.Proof()}, key)
 }
 
-func (s *Service) identifyKey(ctx context.Context, login, key string, from Sender) (credential *odoo.APIKey, err error) {
+func (s *Service) identifyKey(
+	ctx context.Context, login, key string, from Sender,
+) (credential *odoo.APIKey, err error) {
 	if err := s.odoo.CheckKeyForm(ctx, login, key); err != nil {
 		return nil, err // no guess, since Odoo is not asked
 	}

@@ -14,7 +14,8 @@ import (
 
 // reject deals with Odoo's rejection of a stored credential.
 //
-// Odoo does not say whether a session died of a new password, a timeout or a redeploy, so what rests on it is only paused.
+// Odoo does not say whether a session died of a new password, a timeout or a redeploy,
+// so what rests on it is only paused.
 // An API key ends when its owner deletes it or said it should, and takes with it all that rests on it.
 func (s *Service) reject(ctx context.Context, row store.Credential) (err error) {
 	var movedOn bool
@@ -34,7 +35,8 @@ func (s *Service) reject(ctx context.Context, row store.Credential) (err error) 
 
 // rejectAccess is reject for a caller. It returns nil if their connection has ended.
 func (s *Service) rejectAccess(ctx context.Context, access store.Access) error {
-	if err := s.reject(ctx, access.Credential); err != nil || !access.Credential.IsSession || access.Connection.Kind == Console {
+	if err := s.reject(ctx, access.Credential); err != nil || !access.Credential.IsSession ||
+		access.Connection.Kind == Console {
 		return err
 	}
 	return s.paused()

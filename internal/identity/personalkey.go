@@ -20,7 +20,9 @@ const (
 )
 
 // NewPersonalKey makes a key for a person's scripts. Only its hash is kept, so it can be shown only now.
-func (s *Service) NewPersonalKey(ctx context.Context, person *Caller, name string, days int, readOnly bool) (string, error) {
+func (s *Service) NewPersonalKey(
+	ctx context.Context, person *Caller, name string, days int, readOnly bool,
+) (string, error) {
 	keys, err := s.PersonalKeys(ctx, person.User.ID)
 	name = strings.Join(strings.Fields(name), " ")
 	switch {
@@ -28,14 +30,17 @@ func (s *Service) NewPersonalKey(ctx context.Context, person *Caller, name strin
 		return "", err
 	case person.User.Portal:
 		return "", fault.New(fault.Denied, "identity.keys_internal_only")
-	case name == "" || utf8.RuneCountInString(name) > MaxKeyNameLength || !utf8.ValidString(name) || strings.ContainsRune(name, 0):
+	case name == "" || utf8.RuneCountInString(name) > MaxKeyNameLength || !utf8.ValidString(name) ||
+		strings.ContainsRune(name, 0):
 		return "", fault.New(fault.Invalid, "identity.key_name_length", MaxKeyNameLength)
 	case days < 1 || days > MaxKeyDays:
 		return "", fault.New(fault.Invalid, "identity.key_days", MaxKeyDays)
 	case slices.ContainsFunc(keys, func(key Connection) bool { return strings.EqualFold(key.App, name) }):
 		return "", fault.New(fault.Invalid, "identity.key_name_taken")
 	}
-	connection, err := s.connect(ctx, person, PersonalKey, Terms{App: name, ReadOnly: readOnly, Expires: time.Now().AddDate(0, 0, days)}, maxKeysPerUser)
+	connection, err := s.connect(ctx, person, PersonalKey, Terms{
+		App: name, ReadOnly: readOnly, Expires: time.Now().AddDate(0, 0, days),
+	}, maxKeysPerUser)
 	if errors.Is(err, store.ErrTooManyConnections) {
 		return "", fault.New(fault.Invalid, "identity.too_many_keys", maxKeysPerUser)
 	} else if err != nil {

@@ -12,7 +12,8 @@ import (
 )
 
 // From 19, Odoo gives a session a new id in the answer to whichever call ends first after three hours. For two more
-// minutes it repeats that id to anyone who brings the old one. So after a lost answer, the session must call again soon.
+// minutes it repeats that id to anyone who brings the old one.
+// So after a lost answer, the session must call again soon.
 const (
 	// recoveryPeriod is how long it goes on calling: Odoo may still be at work on the call that the gateway gave up on.
 	recoveryPeriod = 5 * time.Minute

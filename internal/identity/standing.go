@@ -76,13 +76,16 @@ func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*s
 		}
 	}
 	if changed || time.Since(last.memberAt) > membershipTTL {
-		if next.membership, err = membership(ctx, caller.Odoo, policy.OdooGroups(caller.Config.AccessGroups)); err != nil {
+		if next.membership, err = membership(ctx, caller.Odoo,
+			policy.OdooGroups(caller.Config.AccessGroups)); err != nil {
 			return nil, err
 		}
 		next.memberAt = next.profileAt
 	}
 	if changed || !maps.Equal(next.membership, last.membership) {
-		next.grant = policy.GrantFor(caller.Config.AccessGroups, policy.Subject{Login: profile.Login, Portal: profile.Portal, OdooGroups: next.membership})
+		next.grant = policy.GrantFor(caller.Config.AccessGroups, policy.Subject{
+			Login: profile.Login, Portal: profile.Portal, OdooGroups: next.membership,
+		})
 	}
 	return &next, nil
 }

@@ -37,7 +37,8 @@ type Checked struct {
 	State State
 }
 
-// Check finds the state of connections that are to be shown to a person, and leaves out those that turn out to have ended.
+// Check finds the state of connections that are to be shown to a person,
+// and leaves out those that turn out to have ended.
 // It asks Odoo about each credential but the viewer's own, since a session that nobody has used may be long dead.
 func (s *Service) Check(ctx context.Context, viewer *Caller, connections []Connection) ([]Checked, error) {
 	accesses, err := s.accesses(ctx, connections)
@@ -76,7 +77,8 @@ func (s *Service) accesses(ctx context.Context, connections []Connection) (found
 	return found, nil
 }
 
-// askOdoo returns, by credential id, the states that Odoo gave in time. A call that is under way by then is not cut short.
+// askOdoo returns, by credential id, the states that Odoo gave in time.
+// A call that is under way by then is not cut short.
 func (s *Service) askOdoo(ctx context.Context, viewer *Caller, accesses []store.Access) *sync.Map {
 	if viewer.Odoo == nil { // who is unconfirmed, since Odoo is down
 		return new(sync.Map)
@@ -84,7 +86,8 @@ func (s *Service) askOdoo(ctx context.Context, viewer *Caller, accesses []store.
 	states, asked := new(sync.Map), map[string]bool{viewer.credentialID: true}
 	states.Store(viewer.credentialID, Working)
 	accesses = slices.DeleteFunc(slices.Clone(accesses), func(access store.Access) bool {
-		if access.Connection.IsPaused() || checkSettings(viewer.Config, access.Connection) != nil || asked[access.Credential.ID] {
+		if access.Connection.IsPaused() || checkSettings(viewer.Config, access.Connection) != nil ||
+			asked[access.Credential.ID] {
 			return true
 		}
 		asked[access.Credential.ID] = true

@@ -117,7 +117,8 @@ func (k *APIKey) verify(ctx context.Context, conn *Conn) error {
 		domain = append(domain, "|", []any{"expiration_date", "=", false}, []any{"expiration_date", ">", now})
 	}
 	var current []int64
-	if err := conn.Call(ctx, Call{Model: "res.users.apikeys", Method: "search", Args: []Arg{{"domain", domain}}}, &current); err != nil {
+	if err := conn.Call(ctx, Call{Model: "res.users.apikeys", Method: "search", Args: []Arg{{"domain", domain}}},
+		&current); err != nil {
 		return err
 	}
 	if len(current) == 0 {
@@ -147,7 +148,8 @@ func (k *APIKey) authenticate(ctx context.Context, conn *Conn) (userID int64, er
 	if k.userID == 0 {
 		return 0, rejected()
 	}
-	// The login cooldown answers false too, and must not end a good key. A call that Odoo cannot have cached tells which it is.
+	// The login cooldown answers false too, and must not end a good key.
+	// A call that Odoo cannot have cached tells which it is.
 	err = conn.service(ctx, "object", "execute_kw", nil, k.userID, "not-a-key", "res.users", "context_get", []any{})
 	if err != nil && !fault.Is(err, fault.Unauthenticated) {
 		return 0, err

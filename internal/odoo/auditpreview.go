@@ -14,7 +14,9 @@ const (
 	auditArrow   = " ⇨ "
 )
 
-func (c *Conn) previewedChanges(ctx context.Context, schema *Schema, messageIDs []int64, in Context) (map[int64][]TrackedChange, error) {
+func (c *Conn) previewedChanges(
+	ctx context.Context, schema *Schema, messageIDs []int64, in Context,
+) (map[int64][]TrackedChange, error) {
 	messages, err := c.Read(ctx, "mail.message", messageIDs, []string{"message_type", auditPreview}, in)
 	if errors.Is(err, pythonError("ValueError")) {
 		return nil, ErrNoTracking
@@ -44,7 +46,10 @@ func parsePreview(schema *Schema, preview string) (changes []TrackedChange) {
 			field := schema.Fields[name]
 			value, labelled := strings.CutSuffix(values[1], " ("+string(field.Label)+")")
 			if labelled && len(field.Label) > len(change.Label) {
-				change = TrackedChange{string(field.Label), field.Type, previewedValue(values[0], field.Type), previewedValue(value, field.Type), true}
+				change = TrackedChange{
+					string(field.Label), field.Type, previewedValue(values[0], field.Type), previewedValue(value,
+						field.Type), true,
+				}
 			}
 		}
 		changes = append(changes, change)

@@ -77,7 +77,9 @@ func (c *Conn) describedLinks(ctx context.Context, key SchemaKey, models []strin
 	loads.SetLimit(2)
 	for i, model := range models {
 		loads.Go(func() (err error) {
-			fields[i], err = c.server.links.get(c, SchemaKey{Model: model, Rights: key.Rights}, func() (linkFields, error) {
+			fields[i], err = c.server.links.get(c, SchemaKey{
+				Model: model, Rights: key.Rights,
+			}, func() (linkFields, error) {
 				return c.loadLinks(ctx, model)
 			})
 			return err

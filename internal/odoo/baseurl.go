@@ -15,7 +15,10 @@ const SettingsGroup = "base.group_system"
 var (
 	// carrierNAT is also the range of mesh VPNs.
 	carrierNAT     = netip.MustParsePrefix("100.64.0.0/10")
-	privateDomains = []string{"localhost", "local", "localdomain", "internal", "intranet", "lan", "home", "corp", "private", "arpa", "svc", "consul", "docker", "test"}
+	privateDomains = []string{
+		"localhost", "local", "localdomain", "internal", "intranet", "lan", "home", "corp", "private", "arpa", "svc",
+		"consul", "docker", "test",
+	}
 )
 
 // privateHost reports whether a host's name or address means something only inside one network.
@@ -73,8 +76,10 @@ func (c *Client) baseURLAdvice(current string) string {
 	if current == "" {
 		current = "<the address at which people open Odoo>"
 	}
-	return "signing in here could change Odoo's web.base.url to the private address " + c.URL() + ", and break the links in its emails. " +
-		"Start the gateway with --odoo " + current + " --odoo-upstream " + c.URL() + ", or use an Odoo API key in place of the password."
+	return "signing in here could change Odoo's web.base.url to the private address " + c.URL() +
+		", and break the links in its emails. " +
+		"Start the gateway with --odoo " + current + " --odoo-upstream " + c.URL() +
+		", or use an Odoo API key in place of the password."
 }
 
 func (c *Conn) parameter(ctx context.Context, key string) (string, error) {

@@ -45,7 +45,8 @@ func New(options Options) *Client {
 func transportTo(address *url.URL) http.RoundTripper {
 	// Every call has a deadline and idle connections are short-lived, so probing them would only cost system calls.
 	dialer := &net.Dialer{KeepAlive: -1, Control: holdHandshake}
-	if proxy, err := http.ProxyFromEnvironment(&http.Request{URL: address}); address.Scheme == "http" && proxy == nil && err == nil {
+	if proxy, err := http.ProxyFromEnvironment(&http.Request{URL: address}); address.Scheme == "http" && proxy == nil &&
+		err == nil {
 		return direct{dialer}
 	}
 	// Odoo never speaks TLS itself: here a proxy holds the connection, and reuse is safe.

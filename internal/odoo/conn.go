@@ -45,7 +45,8 @@ func (c Context) WithArchived() Context {
 }
 
 // Lean returns the context for reading stored values. To name a linked record, Odoo would otherwise load
-// all of its columns, which is about a fifth of a small read. Computed fields do better with that, and some count on it.
+// all of its columns, which is about a fifth of a small read.
+// Computed fields do better with that, and some count on it.
 func (c Context) Lean() Context {
 	c.Prefetch = new(false)
 	return c

@@ -21,7 +21,8 @@ func (c *Client) chooseDatabase(ctx context.Context, device Device, sessionID st
 	return c.send(ctx, device.request("/web?redirect=/&db="+url.QueryEscape(server.Database), sessionID))
 }
 
-// CheckDatabase fails unless Odoo can reach its database. It puts no one's session at stake: Odoo may sign out one that comes while it cannot.
+// CheckDatabase fails unless Odoo can reach its database.
+// It puts no one's session at stake: Odoo may sign out one that comes while it cannot.
 func (c *Client) CheckDatabase(ctx context.Context) error {
 	reply, err := c.chooseDatabase(ctx, Device{}, "")
 	if err != nil {
@@ -35,7 +36,8 @@ func (c *Client) CheckDatabase(ctx context.Context) error {
 }
 
 // rejoin gives a session that found no route its database again, and reports whether it could. If Odoo has lost the
-// session, it then says so. If it only struck the database from it, as 16 and 17 do in an outage, the session works again.
+// session, it then says so. If it only struck the database from it, as 16 and 17 do in an outage,
+// the session works again.
 func (s *Session) rejoin(ctx context.Context, client *Client) bool {
 	if client.CheckDatabase(ctx) != nil {
 		return false

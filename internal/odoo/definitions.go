@@ -10,7 +10,8 @@ import (
 
 const maxDefinitions = 2048
 
-// definitions keeps, for each user and as long as a schema, something else that Odoo's modules define. Never a record's values.
+// definitions keeps, for each user and as long as a schema, something else that Odoo's modules define.
+// Never a record's values.
 type definitions[T any] struct {
 	*lru.Cache[userDefinition, definition[T]]
 }
@@ -52,5 +53,7 @@ func (c *Conn) ModelLabel(ctx context.Context, key SchemaKey) (string, error) {
 
 // Subtype is the id of a kind of message, such as mail.mt_note.
 func (c *Conn) Subtype(ctx context.Context, externalID string) (int64, error) {
-	return c.server.subtypes.get(c, SchemaKey{Model: externalID}, func() (int64, error) { return c.Ref(ctx, externalID) })
+	return c.server.subtypes.get(c, SchemaKey{Model: externalID}, func() (int64, error) {
+		return c.Ref(ctx, externalID)
+	})
 }

@@ -12,12 +12,14 @@ import (
 
 // direct is the transport to an Odoo that is reached over plain HTTP. Such an Odoo answers one request on a connection,
 // and a connection that is left idle stalls a worker. So there is nothing for http.Transport to pool, and the three
-// goroutines that it runs for each connection would only cost time. A request ends at its deadline; it is not cancelled.
+// goroutines that it runs for each connection would only cost time.
+// A request ends at its deadline; it is not cancelled.
 type direct struct{ dialer *net.Dialer }
 
 // RoundTrip implements http.RoundTripper.
 func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
-	conn, err := d.dialer.DialContext(r.Context(), "tcp", net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "80")))
+	conn, err := d.dialer.DialContext(r.Context(), "tcp",
+		net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "80")))
 	if err != nil {
 		return nil, err
 	}

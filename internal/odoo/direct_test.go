@@ -74,14 +74,19 @@ func TestDirectLeavesDoubtOnceConnected(t *testing.T) {
 		timeout time.Duration
 		want    string
 	}{
-		"silence":        {func(conn net.Conn, _ *http.Request) { _, _ = io.Copy(io.Discard, conn) }, time.Second, "did not answer within"},
-		"no answer":      {saying(""), time.Minute, "broke"},
-		"half a body":    {saying("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nok"), time.Minute, "broke"},
-		"endless header": {saying("HTTP/1.1 200 OK\r\n" + strings.Repeat("A: b\r\n", maxHeaderBytes/4) + "\r\n"), time.Minute, "broke"},
+		"silence": {func(conn net.Conn, _ *http.Request) {
+			_, _ = io.Copy(io.Discard, conn)
+		}, time.Second, "did not answer within"},
+		"no answer":   {saying(""), time.Minute, "broke"},
+		"half a body": {saying("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nok"), time.Minute, "broke"},
+		"endless header": {
+			saying("HTTP/1.1 200 OK\r\n" + strings.Repeat("A: b\r\n", maxHeaderBytes/4) + "\r\n"), time.Minute, "broke",
+		},
 	} {
 		client := rawServer(t, c.serve)
 		client.SetLimits(Limits{Concurrency: 2, Timeout: c.timeout})
-		if _, err := client.send(t.Context(), request{path: "/"}); !fault.Is(err, fault.Unanswered) || !strings.Contains(err.Error(), c.want) {
+		if _, err := client.send(t.Context(), request{path: "/"}); !fault.Is(err, fault.Unanswered) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

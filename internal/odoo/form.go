@@ -13,7 +13,9 @@ const maxForms = 256
 
 // Form returns the model's form as this user sees it, from the cache if it is no older than a schema may be.
 func (c *Conn) Form(ctx context.Context, key SchemaKey) (*form.Form, error) {
-	return c.server.forms.get(c, key, func() (*form.Form, error) { return c.LoadForm(ctx, key.Model, Context{Lang: key.Lang}) })
+	return c.server.forms.get(c, key, func() (*form.Form, error) {
+		return c.LoadForm(ctx, key.Model, Context{Lang: key.Lang})
+	})
 }
 
 // LoadForm asks Odoo for the model's form as this user sees it.

@@ -81,7 +81,9 @@ func (c *Conn) readGroup(ctx context.Context, grouping Grouping) ([][]any, error
 		if aggregate == Count {
 			field, function = "id", "count"
 		}
-		if slices.ContainsFunc(grouping.By, func(by string) bool { return by == field || strings.HasPrefix(by, field+":") }) {
+		if slices.ContainsFunc(grouping.By, func(by string) bool {
+			return by == field || strings.HasPrefix(by, field+":")
+		}) {
 			return nil, fault.New(fault.Invalid, "odoo.group_and_aggregate", c.server.Version.Major, field)
 		}
 		aliases[i] = fmt.Sprintf("aggregate_%d", i)

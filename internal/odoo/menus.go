@@ -17,7 +17,8 @@ type Menu struct {
 // Menus lists the entries that the web client shows to the user, in its order.
 func (c *Conn) Menus(ctx context.Context, in Context) ([]Menu, error) {
 	var loaded Record
-	if err := c.Call(ctx, Call{Model: "ir.ui.menu", Method: "load_menus", Args: []Arg{{"debug", false}}, Context: in}, &loaded); err != nil {
+	if err := c.Call(ctx, Call{Model: "ir.ui.menu", Method: "load_menus", Args: []Arg{{"debug", false}}, Context: in},
+		&loaded); err != nil {
 		return nil, err
 	}
 	// Odoo 14 answers with the root of a tree. Later versions answer with every entry by id, and name children by id.

@@ -23,11 +23,14 @@ func (c *Conn) Ref(ctx context.Context, externalID string) (int64, error) {
 	return int64(id), err
 }
 
-// ModelLabels names those of the models that exist and that Odoo describes to this user, which to a portal user is none.
+// ModelLabels names those of the models that exist and that Odoo describes to this user,
+// which to a portal user is none.
 func (c *Conn) ModelLabels(ctx context.Context, models []string, in Context) (map[string]string, error) {
 	call := Call{Model: "ir.model", Method: "display_name_for", Args: []Arg{{"models", models}}, Context: in}
 	if !c.server.Version.hasModelLabels() {
-		call.Method, call.Args = "search_read", []Arg{{"domain", []any{[]any{"model", "in", models}}}, {"fields", []string{"model", "display_name"}}}
+		call.Method, call.Args = "search_read", []Arg{
+			{"domain", []any{[]any{"model", "in", models}}}, {"fields", []string{"model", "display_name"}},
+		}
 	}
 	var found []Record
 	if err := c.Call(ctx, call, &found); err != nil && !fault.Is(err, fault.OdooDenied) {

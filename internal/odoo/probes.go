@@ -40,7 +40,8 @@ func (c *Client) Version(ctx context.Context) (Version, error) {
 	return server.Version, nil
 }
 
-// ListsDatabases reports whether Odoo tells the names of its databases, so that Server could check the one it was given.
+// ListsDatabases reports whether Odoo tells the names of its databases,
+// so that Server could check the one it was given.
 func (c *Client) ListsDatabases(ctx context.Context) bool {
 	return c.rpc(ctx, request{path: "/web/database/list"}, nil, nil) == nil
 }

@@ -33,7 +33,8 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 	if err != nil {
 		return nil, err
 	}
-	path := "/report/pdf/" + url.PathEscape(name) + "/" + strings.Join(numbers, ",") + "?context=" + url.QueryEscape(string(encoded))
+	path := "/report/pdf/" + url.PathEscape(name) + "/" + strings.Join(numbers, ",") + "?context=" +
+		url.QueryEscape(string(encoded))
 	defer session.noteLoss(&err)
 	r, sent := session.request(path)
 	reply, err := c.client.send(ctx, r)
@@ -41,7 +42,8 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 		return nil, err
 	}
 	if reply.status >= 300 && reply.status < 400 || reply.status > http.StatusInternalServerError {
-		return nil, reply.unexpected(nil) // a redirect to sign in comes with an anonymous session, which is not ours to keep
+		// a redirect to sign in comes with an anonymous session, which is not ours to keep
+		return nil, reply.unexpected(nil)
 	}
 	session.follow(ctx, sent, reply)
 	switch {

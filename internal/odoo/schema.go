@@ -84,7 +84,8 @@ type Field struct {
 
 var fieldAttributes = []string{
 	"type", "string", "help", "required", "readonly", "store", "searchable", "sortable", "groupable",
-	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size", "translate", "company_dependent",
+	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size", "translate",
+	"company_dependent",
 }
 
 // Names lists the fields' names.
@@ -143,8 +144,13 @@ type Schema struct {
 }
 
 // describe returns what fields_get says of a model, undecoded.
-func (c *Conn) describe(ctx context.Context, model, lang string, attributes []string) (description jsontext.Value, err error) {
-	call := Call{Model: model, Method: "fields_get", Kwargs: map[string]any{"attributes": attributes}, Context: Context{Lang: lang}}
+func (c *Conn) describe(
+	ctx context.Context, model, lang string, attributes []string,
+) (description jsontext.Value, err error) {
+	call := Call{
+		Model: model, Method: "fields_get", Kwargs: map[string]any{"attributes": attributes},
+		Context: Context{Lang: lang},
+	}
 	err = c.Call(ctx, call, &description)
 	// Each transport has its own way to say that there is no such model.
 	if errors.Is(err, pythonError("KeyError")) || fault.Is(err, fault.NotFound, fault.OdooRefused) {
@@ -169,7 +175,8 @@ func (c *Conn) decodeSchema(model string, description jsontext.Value) (*Schema, 
 	return schema, nil
 }
 
-// HasField reports whether a model has a field that its schema may leave out, as it does those that the user has no group for.
+// HasField reports whether a model has a field that its schema may leave out,
+// as it does those that the user has no group for.
 func (c *Conn) HasField(ctx context.Context, model, name string) (bool, error) {
 	_, err := c.Read(ctx, model, []int64{}, []string{name}, Context{})
 	switch {

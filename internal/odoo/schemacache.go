@@ -75,7 +75,8 @@ type schemaCache struct {
 
 func newSchemaCache() *schemaCache {
 	cache := &schemaCache{shared: map[schemaContent]*sharedSchema{}}
-	cache.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ userSchemaKey, gone schemaEntry) { // fails only for a size below one
+	// fails only for a size below one
+	cache.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ userSchemaKey, gone schemaEntry) {
 		if gone.users--; gone.users == 0 {
 			delete(cache.shared, gone.content)
 			cache.fields -= len(gone.Fields)

@@ -32,13 +32,18 @@ func (s Search) paging(kwargs map[string]any, orderKey string) map[string]any {
 }
 
 func (s Search) call(method string, kwargs map[string]any) Call {
-	return Call{Model: s.Model, Method: method, Args: []Arg{{"domain", domain.Encode(s.Where)}}, Kwargs: kwargs, Context: s.Context}
+	return Call{
+		Model: s.Model, Method: method, Args: []Arg{
+			{"domain", domain.Encode(s.Where)},
+		}, Kwargs: kwargs, Context: s.Context,
+	}
 }
 
 // SearchRead reads fields of the selected records. A binary value comes as its size, never its content.
 func (c *Conn) SearchRead(ctx context.Context, search Search, fields []string) (records []Record, err error) {
 	search.Context.BinSize = c.server.Version.hasBinSize()
-	err = c.Call(ctx, search.call("search_read", search.paging(map[string]any{"fields": orID(fields)}, "order")), &records)
+	err = c.Call(ctx, search.call("search_read", search.paging(map[string]any{"fields": orID(fields)}, "order")),
+		&records)
 	return records, err
 }
 
@@ -55,8 +60,11 @@ func (c *Conn) Count(ctx context.Context, search Search) (count int, err error) 
 }
 
 // Read reads fields of records by id. It fails if the user may not read one of them, and omits those that do not exist.
-func (c *Conn) Read(ctx context.Context, model string, ids []int64, fields []string, in Context) (records []Record, err error) {
-	err = c.Call(ctx, Call{Model: model, Method: "read", IDs: ids, Args: []Arg{{"fields", orID(fields)}}, Context: in}, &records)
+func (c *Conn) Read(
+	ctx context.Context, model string, ids []int64, fields []string, in Context,
+) (records []Record, err error) {
+	err = c.Call(ctx, Call{Model: model, Method: "read", IDs: ids, Args: []Arg{{"fields", orID(fields)}}, Context: in},
+		&records)
 	return records, err
 }
 
@@ -73,7 +81,9 @@ const maxLinkedIDs = 50_000
 
 // Linked returns the condition that some record linked through path matches where. Versions
 // without the `any` operator get the same answer from a search for those records' ids.
-func (c *Conn) Linked(ctx context.Context, path string, link *Field, where domain.Node, in Context) (domain.Node, error) {
+func (c *Conn) Linked(
+	ctx context.Context, path string, link *Field, where domain.Node, in Context,
+) (domain.Node, error) {
 	if c.server.Version.hasAny() {
 		return domain.Any{Path: path, Where: where}, nil
 	}
@@ -83,7 +93,9 @@ func (c *Conn) Linked(ctx context.Context, path string, link *Field, where domai
 		// A record that belongs to nothing would put NULL into the SQL of `not in`, which then matches nothing.
 		where = domain.And{where, domain.Condition{Path: string(link.Inverse), Operator: domain.NotEqual, Value: false}}
 	}
-	ids, err := c.SearchIDs(ctx, Search{Model: string(link.Relation), Where: where, Order: "id", Limit: maxLinkedIDs + 1, Context: in})
+	ids, err := c.SearchIDs(ctx, Search{
+		Model: string(link.Relation), Where: where, Order: "id", Limit: maxLinkedIDs + 1, Context: in,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +122,8 @@ func In(path string, ids []int64) domain.Condition {
 	return domain.Condition{Path: path, Operator: domain.In, Value: values}
 }
 
-// NullSafe returns a domain in which "not before March" also matches records without a date, as it does from Odoo 19 on.
+// NullSafe returns a domain in which "not before March" also matches records without a date,
+// as it does from Odoo 19 on.
 func (c *Conn) NullSafe(filter domain.Node) domain.Node {
 	if c.server.Version.negatesEmpty() || !domain.Negates(filter) {
 		return filter
@@ -120,12 +133,16 @@ func (c *Conn) NullSafe(filter domain.Node) domain.Node {
 		if !ok || !slices.Contains(blindToEmpty, condition.Operator) || condition.Path == "id" {
 			return leaf, nil
 		}
-		return domain.And{domain.Condition{Path: condition.Path, Operator: domain.NotEqual, Value: false}, condition}, nil
+		return domain.And{
+			domain.Condition{Path: condition.Path, Operator: domain.NotEqual, Value: false}, condition,
+		}, nil
 	})
 	return safe
 }
 
-var blindToEmpty = []domain.Operator{domain.Less, domain.LessOrEqual, domain.Greater, domain.GreaterOrEqual, domain.EqualLike, domain.EqualILike}
+var blindToEmpty = []domain.Operator{
+	domain.Less, domain.LessOrEqual, domain.Greater, domain.GreaterOrEqual, domain.EqualLike, domain.EqualILike,
+}
 
 // EmptyLast returns a descending key under which records without a value come last, where Odoo can do that.
 func (c *Conn) EmptyLast(key SortKey) SortKey {

@@ -51,7 +51,8 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	var info exactValue
 	if err := c.rpc(ctx, request{path: "/web/webclient/version_info"}, nil, &info); err != nil {
 		// The route that 19 added, and that later versions may have alone.
-		if reply, newErr := c.send(ctx, request{path: "/web/version"}); newErr != nil || reply.decodeJSON2(&info) != nil {
+		if reply, newErr := c.send(ctx, request{path: "/web/version"}); newErr != nil ||
+			reply.decodeJSON2(&info) != nil {
 			return nil, err
 		}
 	}
@@ -62,8 +63,9 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	}
 	return &Server{
 		Version: version, VersionInfo: values, learntAt: time.Now(),
-		forms: newDefinitions[*form.Form](maxForms), labels: newDefinitions[string](maxDefinitions), subtypes: newDefinitions[int64](maxDefinitions),
-		links: newDefinitions[linkFields](maxDefinitions),
+		forms: newDefinitions[*form.Form](maxForms), labels: newDefinitions[string](maxDefinitions),
+		subtypes: newDefinitions[int64](maxDefinitions),
+		links:    newDefinitions[linkFields](maxDefinitions),
 	}, nil
 }
 

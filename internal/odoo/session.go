@@ -104,7 +104,8 @@ func (s *Session) rpc(ctx context.Context, client *Client, path string, params m
 	if !errors.Is(err, sessionExpired) {
 		return err
 	}
-	// After a rotation, Odoo 19 deletes a session's file and writes it anew. A call in between finds no session, and has not run.
+	// After a rotation, Odoo 19 deletes a session's file and writes it anew.
+	// A call in between finds no session, and has not run.
 	time.Sleep(sessionRewriteTime)
 	if again := s.rpcOnce(ctx, client, path, params, out); !errors.Is(again, errNoRoute) {
 		return again
@@ -112,7 +113,9 @@ func (s *Session) rpc(ctx context.Context, client *Client, path string, params m
 	return err // Odoo has since dropped the session altogether
 }
 
-func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, params map[string]any, out any) (err error) {
+func (s *Session) rpcOnce(
+	ctx context.Context, client *Client, path string, params map[string]any, out any,
+) (err error) {
 	server, err := client.Server(ctx)
 	if err != nil {
 		return err
@@ -138,7 +141,8 @@ func (s *Session) rpcOnce(ctx context.Context, client *Client, path string, para
 	return err
 }
 
-// disowns reports whether Odoo, up to 15, has put a session without a database in the place of one that it does not know.
+// disowns reports whether Odoo, up to 15, has put a session without a database in the place of one that it does not
+// know.
 func (a *answer) disowns(sent string) bool {
 	return a.status == http.StatusNotFound && !SameSession(a.sessionID(sent), sent)
 }
@@ -169,7 +173,9 @@ func (c *Client) Renew(ctx context.Context, session *Session) (info SessionInfo,
 	err = session.rpc(ctx, c, "/web/session/get_session_info", nil, &info)
 	if fault.Is(err, fault.Unanswered) {
 		// Odoo 14 crashes here on a session without a database. A model's route tells whether this is one.
-		if verdict := session.call(ctx, &Conn{client: c}, Call{Model: "res.users", Method: "context_get"}, nil); fault.Is(verdict, fault.Unauthenticated) {
+		if verdict := session.call(ctx, &Conn{client: c}, Call{
+			Model: "res.users", Method: "context_get",
+		}, nil); fault.Is(verdict, fault.Unauthenticated) {
 			err = verdict
 		}
 	}

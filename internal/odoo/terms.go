@@ -22,8 +22,11 @@ type Terms struct {
 // SetsTerms reports whether this Odoo takes Terms.
 func (c *Conn) SetsTerms() bool { return c.server.Version.translatesBySource() }
 
-// SourceTerms maps each paragraph of a record's field, in the context's language, to those that it is the translation of.
-func (c *Conn) SourceTerms(ctx context.Context, model string, id int64, field string, in Context) (map[string][]string, error) {
+// SourceTerms maps each paragraph of a record's field, in the context's language,
+// to those that it is the translation of.
+func (c *Conn) SourceTerms(
+	ctx context.Context, model string, id int64, field string, in Context,
+) (map[string][]string, error) {
 	var answer [2]jsontext.Value // the terms, and how to show them
 	err := c.Call(ctx, Call{
 		Model: model, Method: "get_field_translations", IDs: []int64{id}, Context: in,

@@ -11,7 +11,8 @@ import (
 	"odoo-mcpd/internal/kit/parallel"
 )
 
-// ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's, or through Invoicing.
+// ErrNoTracking says that this version shows tracked changes to an API key only if it is an administrator's,
+// or through Invoicing.
 var ErrNoTracking = errors.New("tracked changes need a session")
 
 // TrackedChange is a change of one field, as the chatter shows it. Odoo names the field only by its label.
@@ -25,7 +26,9 @@ type TrackedChange struct {
 
 // TrackedChanges gives the changes of messages by id. They must be consecutive
 // messages of one record, newest first, each with its field needaction.
-func (c *Conn) TrackedChanges(ctx context.Context, schema *Schema, id int64, messages []Record, in Context) (map[int64][]TrackedChange, error) {
+func (c *Conn) TrackedChanges(
+	ctx context.Context, schema *Schema, id int64, messages []Record, in Context,
+) (map[int64][]TrackedChange, error) {
 	ids := make([]int64, len(messages))
 	for i, message := range messages {
 		ids[i] = message.ID()
@@ -55,7 +58,9 @@ func (c *Conn) TrackedChanges(ctx context.Context, schema *Schema, id int64, mes
 
 // chatter fetches messages as the web client does. The record's own route marks what it returns as
 // read, so those that wait in the user's inbox come from the inbox's route, which does not.
-func (c *Conn) chatter(ctx context.Context, session *Session, model string, id int64, messages []Record) ([]Record, error) {
+func (c *Conn) chatter(
+	ctx context.Context, session *Session, model string, id int64, messages []Record,
+) ([]Record, error) {
 	shown := make([][]Record, len(messages))
 	var fetches parallel.Group
 	for end := 0; end < len(messages); {
@@ -65,7 +70,9 @@ func (c *Conn) chatter(ctx context.Context, session *Session, model string, id i
 			end++
 		}
 		newest, oldest := messages[start].ID(), messages[end-1].ID()
-		path, params := "/mail/inbox/messages", map[string]any{"before": newest + 1, "after": oldest - 1, "limit": end - start}
+		path, params := "/mail/inbox/messages", map[string]any{
+			"before": newest + 1, "after": oldest - 1, "limit": end - start,
+		}
 		if c.server.Version.nestsFetchParams() {
 			params = map[string]any{"fetch_params": params}
 		}
@@ -80,7 +87,9 @@ func (c *Conn) chatter(ctx context.Context, session *Session, model string, id i
 			}
 			err := session.rpc(ctx, c.client, path, params, &fetched)
 			// The answer also holds the messages that these reply to.
-			shown[start] = slices.DeleteFunc(fetched.Data.Messages, func(message Record) bool { return message.ID() > newest || message.ID() < oldest })
+			shown[start] = slices.DeleteFunc(fetched.Data.Messages, func(message Record) bool {
+				return message.ID() > newest || message.ID() < oldest
+			})
 			return err
 		})
 	}
@@ -98,7 +107,8 @@ func trackedChange(value Record) TrackedChange {
 	info := objectOf(value["fieldInfo"])
 	change := TrackedChange{
 		Label: cmp.Or(value.Text("changed_field"), value.Text("changedField"), info.Text("changedField")),
-		Type:  FieldType(cmp.Or(value.Text("field_type"), value.Text("fieldType"), info.Text("fieldType"), objectOf(value["newValue"]).Text("fieldType"))),
+		Type: FieldType(cmp.Or(value.Text("field_type"), value.Text("fieldType"), info.Text("fieldType"),
+			objectOf(value["newValue"]).Text("fieldType"))),
 	}
 	side := func(older, newer string) any {
 		shown, ok := value[newer]
@@ -117,12 +127,16 @@ func trackedChange(value Record) TrackedChange {
 }
 
 // trackingValues reads the stored changes, which only Settings administrators may.
-func (c *Conn) trackingValues(ctx context.Context, schema *Schema, messageIDs []int64, in Context) (map[int64][]TrackedChange, error) {
+func (c *Conn) trackingValues(
+	ctx context.Context, schema *Schema, messageIDs []int64, in Context,
+) (map[int64][]TrackedChange, error) {
 	fields := []string{"mail_message_id", "field_id"}
 	for _, column := range []string{"integer", "float", "char", "text", "datetime"} {
 		fields = append(fields, "old_value_"+column, "new_value_"+column)
 	}
-	values, err := c.SearchRead(ctx, Search{Model: "mail.tracking.value", Where: In("mail_message_id", messageIDs), Order: "id", Context: in}, fields)
+	values, err := c.SearchRead(ctx, Search{
+		Model: "mail.tracking.value", Where: In("mail_message_id", messageIDs), Order: "id", Context: in,
+	}, fields)
 	if fault.Is(err, fault.OdooDenied) {
 		return c.previewedChanges(ctx, schema, messageIDs, in)
 	} else if err != nil || len(values) == 0 {
@@ -132,7 +146,8 @@ func (c *Conn) trackingValues(ctx context.Context, schema *Schema, messageIDs []
 	for i, value := range values {
 		fieldIDs[i] = value.Link("field_id").ID
 	}
-	found, err := c.SearchRead(ctx, Search{Model: "ir.model.fields", Where: In("id", fieldIDs), Context: in}, []string{"field_description", "ttype"})
+	found, err := c.SearchRead(ctx, Search{Model: "ir.model.fields", Where: In("id", fieldIDs), Context: in},
+		[]string{"field_description", "ttype"})
 	described := map[int64]Record{}
 	for _, field := range found {
 		described[field.ID()] = field
@@ -142,7 +157,10 @@ func (c *Conn) trackingValues(ctx context.Context, schema *Schema, messageIDs []
 		field, message := described[fieldIDs[i]], value.Link("mail_message_id").ID
 		fieldType := FieldType(field.Text("ttype"))
 		changes[message] = append(changes[message],
-			TrackedChange{field.Text("field_description"), fieldType, storedValue(value, "old_value_", fieldType), storedValue(value, "new_value_", fieldType), false})
+			TrackedChange{
+				field.Text("field_description"), fieldType, storedValue(value, "old_value_", fieldType),
+				storedValue(value, "new_value_", fieldType), false,
+			})
 	}
 	return changes, err
 }

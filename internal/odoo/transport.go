@@ -42,7 +42,8 @@ type answer struct {
 	body    []byte
 }
 
-// send makes the request within the limits, once. It never retries: Odoo may have acted on a request whose answer was lost.
+// send makes the request within the limits, once.
+// It never retries: Odoo may have acted on a request whose answer was lost.
 func (c *Client) send(ctx context.Context, r request) (reply *answer, err error) {
 	gate := c.gate.Load()
 	ctx, cancel := context.WithTimeout(ctx, gate.Timeout)
@@ -60,7 +61,9 @@ func (c *Client) attempt(ctx context.Context, gate *gate, r request) (*answer, e
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
 	reply, err := c.exchange(ctx, r)
 	switch {
 	case err != nil && !connected.Load():

@@ -38,7 +38,8 @@ func (c *Conn) Profile(ctx context.Context) (*Profile, error) {
 	}
 	user := users[0]
 	return &Profile{
-		ID: c.UserID(), Login: user.Text("login"), Name: user.Text("name"), Lang: user.Text("lang"), Zone: zone(user.Text("tz")),
+		ID: c.UserID(), Login: user.Text("login"), Name: user.Text("name"), Lang: user.Text("lang"),
+		Zone:    zone(user.Text("tz")),
 		Company: user.Link("company_id"), CompanyIDs: user.IDs("company_ids"), Portal: user["share"] != false,
 		Rights: maphash.String(rightsSeed, fmt.Sprint(slices.Sorted(slices.Values(user.IDs(groupsField))))),
 	}, nil

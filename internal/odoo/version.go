@@ -22,7 +22,8 @@ var majorNumber = regexp.MustCompile(`\d+`)
 func parseVersion(name string) (Version, error) {
 	major, err := strconv.Atoi(majorNumber.FindString(name))
 	if err != nil || major < oldestSupported {
-		return Version{}, fmt.Errorf("this Odoo reports version %q, and odoo-mcpd needs %d or later", name, oldestSupported)
+		return Version{}, fmt.Errorf("this Odoo reports version %q, and odoo-mcpd needs %d or later", name,
+			oldestSupported)
 	}
 	return Version{name, major}, nil
 }

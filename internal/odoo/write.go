@@ -47,13 +47,15 @@ func alike(writes []Write) bool {
 	return !slices.ContainsFunc(writes, func(w Write) bool { return !reflect.DeepEqual(w.Values, writes[0].Values) })
 }
 
-// WriteEach makes the writes in order, and says how many are surely made. Where Odoo cannot take them in one call, it stops
-// at the first that fails. Odoo's load is no way out: it reads values as an import does, and runs other code than a write.
+// WriteEach makes the writes in order, and says how many are surely made. Where Odoo cannot take them in one call, it
+// stops at the first that fails. Odoo's load is no way out: it reads values as an import does,
+// and runs other code than a write.
 func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in Context) (written int, err error) {
 	var ids []int64
 	var values []Values
 	for _, write := range writes {
-		ids, values = append(ids, write.IDs...), append(values, slices.Repeat([]Values{write.Values}, len(write.IDs))...)
+		ids, values = append(ids, write.IDs...), append(values,
+			slices.Repeat([]Values{write.Values}, len(write.IDs))...)
 	}
 	switch {
 	case len(writes) <= 1 || !c.WritesAtOnce(writes):
@@ -70,7 +72,11 @@ func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in C
 	case alike(writes):
 		err = c.Write(ctx, model, ids, values[0], in)
 	default:
-		err = c.Call(ctx, Call{Model: model, Method: "web_save_multi", IDs: ids, Args: []Arg{{"vals_list", values}, {"specification", Values{}}}, Context: in}, nil)
+		err = c.Call(ctx, Call{
+			Model: model, Method: "web_save_multi", IDs: ids, Args: []Arg{
+				{"vals_list", values}, {"specification", Values{}},
+			}, Context: in,
+		}, nil)
 	}
 	if err != nil {
 		return 0, err
@@ -91,9 +97,13 @@ func IDsOf(value any) []int64 {
 	return Record{"ids": value}.IDs("ids")
 }
 
-// May reports whether Odoo's rights and record rules let the user create, write or unlink the records, or any at all without ids.
+// May reports whether Odoo's rights and record rules let the user create, write or unlink the records,
+// or any at all without ids.
 func (c *Conn) May(ctx context.Context, model, operation string, ids []int64, in Context) (allowed bool, err error) {
-	call := Call{Model: model, Method: "has_access", IDs: append([]int64{}, ids...), Args: []Arg{{"operation", operation}}, Context: in}
+	call := Call{
+		Model: model, Method: "has_access", IDs: append([]int64{}, ids...), Args: []Arg{{"operation", operation}},
+		Context: in,
+	}
 	if c.server.Version.hasAccessMethod() {
 		err = c.Call(ctx, call, &allowed)
 		return allowed, err
@@ -114,7 +124,8 @@ func (c *Conn) May(ctx context.Context, model, operation string, ids []int64, in
 
 // Defaults returns the values that a new record would get in those of the fields that have one.
 func (c *Conn) Defaults(ctx context.Context, model string, fields []string, in Context) (defaults Record, err error) {
-	err = c.Call(ctx, Call{Model: model, Method: "default_get", Args: []Arg{{"fields", fields}}, Context: in}, &defaults)
+	err = c.Call(ctx, Call{Model: model, Method: "default_get", Args: []Arg{{"fields", fields}}, Context: in},
+		&defaults)
 	return defaults, err
 }
 
@@ -164,7 +175,8 @@ func (c *Conn) Post(ctx context.Context, model string, id int64, post Post, in C
 		kwargs["body_is_html"] = true
 	}
 	var message any
-	err := c.Call(ctx, Call{Model: model, Method: "message_post", IDs: []int64{id}, Kwargs: kwargs, Context: in}, &message)
+	err := c.Call(ctx, Call{Model: model, Method: "message_post", IDs: []int64{id}, Kwargs: kwargs, Context: in},
+		&message)
 	return IDsOf(message), err
 }
 

@@ -75,7 +75,8 @@ func reason(own []Group, grant *Grant, user Subject, model string, op Operation)
 	case op == Read:
 		return fmt.Sprintf("Allowed by %s.", ruled)
 	case !grant.Has(op.Capability()):
-		return fmt.Sprintf("Ticked in %s, but none of the user's access groups has the capability “%s”.", ruled, op.Capability())
+		return fmt.Sprintf("Ticked in %s, but none of the user's access groups has the capability “%s”.", ruled,
+			op.Capability())
 	}
 	capable := namesOf(own, func(g Group) bool { return slices.Contains(g.Capabilities, op.Capability()) })
 	return fmt.Sprintf("Allowed by %s, with the capability “%s” from %s.", ruled, op.Capability(), capable)

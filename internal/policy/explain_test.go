@@ -9,9 +9,16 @@ func TestExplainNamesTheRuleThatDecides(t *testing.T) {
 	ana := Members{Logins: []string{"ana"}}
 	groups := []Group{
 		{Name: "Sales", Members: ana, Models: map[string]Rule{
-			"sale.order": {Allow: []Operation{Read, Write, Delete}, Methods: []string{"action_confirm"}, Reports: []string{"sale.report"}},
+			"sale.order": {
+				Allow: []Operation{Read, Write, Delete}, Methods: []string{"action_confirm"},
+				Reports: []string{"sale.report"},
+			},
 		}},
-		{Name: "Writers", Members: ana, Capabilities: []Capability{CanWrite}, Models: map[string]Rule{"sale.order": {Hide: []string{"note"}}}},
+		{
+			Name: "Writers", Members: ana, Capabilities: []Capability{CanWrite}, Models: map[string]Rule{
+				"sale.order": {Hide: []string{"note"}},
+			},
+		},
 		{Name: "Others", Capabilities: Capabilities, Models: map[string]Rule{"sale.order": {Allow: Operations}}},
 	}
 	want := Explanation{

@@ -28,7 +28,8 @@ var secretModels = families{
 	// Outgoing messages carry password-reset links.
 	"mail.mail", "sms.sms",
 	// These hold copies of other models' values, out of reach of those models' rules.
-	"mail.tracking", "ir.property", "ir.translation", "ir.default", "ir.logging", "ir.profile", "bus.bus", "base_import",
+	"mail.tracking", "ir.property", "ir.translation", "ir.default", "ir.logging", "ir.profile", "bus.bus",
+	"base_import",
 }
 
 // SecretModel reports whether a model is neither readable nor writable.

@@ -116,7 +116,9 @@ func (g *Grant) Allows(model string, op Operation) bool {
 
 // MayChange reports whether some operation or method that changes data is allowed on a model.
 func (g *Grant) MayChange(model string) bool {
-	return len(g.Methods(model)) > 0 || slices.ContainsFunc(Operations, func(op Operation) bool { return op != Read && g.Allows(model, op) })
+	return len(g.Methods(model)) > 0 || slices.ContainsFunc(Operations, func(op Operation) bool {
+		return op != Read && g.Allows(model, op)
+	})
 }
 
 // Models lists, in order, the models that some rule mentions.
@@ -151,7 +153,8 @@ func (g *Grant) Hides(model, field string) bool {
 // Figures lists the figures of which a rule hides some field, and which are so hidden in all of their fields.
 func (g *Grant) Figures() []*catalog.Figure { return g.figures }
 
-// HidesFigure reports whether the field holds a hidden figure, as an order line's subtotal does if the order's total is hidden.
+// HidesFigure reports whether the field holds a hidden figure,
+// as an order line's subtotal does if the order's total is hidden.
 func (g *Grant) HidesFigure(model, field string) bool {
 	return slices.Contains(g.figures, catalog.FigureOf(model, field))
 }
@@ -167,7 +170,9 @@ func (g *Grant) HidesFigureAnywhere(name string) bool {
 }
 
 func (g *Grant) hasFigureField(match func(catalog.Field) bool) bool {
-	return slices.ContainsFunc(g.figures, func(f *catalog.Figure) bool { return slices.ContainsFunc(f.Fields(), match) })
+	return slices.ContainsFunc(g.figures, func(f *catalog.Figure) bool {
+		return slices.ContainsFunc(f.Fields(), match)
+	})
 }
 
 // Hidden lists by model the names that the rules hide, as they were written.
@@ -181,7 +186,8 @@ func (g *Grant) Hidden() map[string][]string {
 	return hidden
 }
 
-// twins are models that people know as one thing. Each holds some of the values and copies the others, and nobody can tell which.
+// twins are models that people know as one thing.
+// Each holds some of the values and copies the others, and nobody can tell which.
 var twins = map[string]string{
 	"product.product": "product.template", "product.template": "product.product",
 	"hr.employee": "hr.employee.public", "hr.employee.public": "hr.employee",

@@ -94,7 +94,8 @@ func (g *Group) Normalize() error {
 		if err := errors.Join(
 			checkNames(modelName, "a model's technical name, such as res.partner", model),
 			respell(rule.Allow, Operations, "operation"),
-			checkNames(fieldName, "one field's technical name, such as vat; hide a linked record's field on its own model", rule.Hide...),
+			checkNames(fieldName,
+				"one field's technical name, such as vat; hide a linked record's field on its own model", rule.Hide...),
 			checkNames(methodName, `a public method's name, or "*"`, rule.Methods...),
 			checkNames(externalID, "a report's name, such as sale.report_saleorder", rule.Reports...),
 		); err != nil {

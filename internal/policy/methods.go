@@ -24,5 +24,6 @@ var genericFamilies = regexp.MustCompile(
 
 // CallableMethod reports whether a rule may allow a method of that name at all.
 func CallableMethod(name string) bool {
-	return name != FormButtons && methodName.MatchString(name) && !slices.Contains(genericMethods, name) && !genericFamilies.MatchString(name)
+	return name != FormButtons && methodName.MatchString(name) && !slices.Contains(genericMethods, name) &&
+		!genericFamilies.MatchString(name)
 }

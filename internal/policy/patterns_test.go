@@ -8,8 +8,9 @@ import (
 func TestLikeOutsideTokens(t *testing.T) {
 	const text = "Café PO 4711, 5% off:\n/my/orders/7?access_token=dde4-face&x=1"
 	for pattern, want := range map[string]bool{
-		"%po 4711%": true, "cafe%": true, `%5\% off%`: true, "%47_1%orders%": true, "%token=%&x=1": true, `%access\_token=%`: true,
-		"po 4711%": false, `%4\%%`: false, "%4.11%": false,
+		"%po 4711%": true, "cafe%": true, `%5\% off%`: true, "%47_1%orders%": true, "%token=%&x=1": true,
+		`%access\_token=%`: true,
+		"po 4711%":         false, `%4\%%`: false, "%4.11%": false,
 		"%face%": false, "%dde%": false, "%token=d%": false, "%token=_%": false, "%token=h%": false, "%e&x%": false,
 	} {
 		matches, err := LikeOutsideTokens(pattern, true)

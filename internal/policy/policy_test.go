@@ -13,9 +13,12 @@ func TestGroupsAddUpAndHidingWins(t *testing.T) {
 		{Name: "Sales", Members: Members{OdooGroups: []string{"sales.user"}}, Models: map[string]Rule{
 			"res.partner": {Allow: []Operation{Read}, Hide: []string{"VAT"}},
 		}},
-		{Name: "Editors", Members: Members{Logins: []string{" Ann@Example.com"}}, Capabilities: []Capability{CanWrite}, Models: map[string]Rule{
-			"res.partner": everything,
-		}},
+		{
+			Name: "Editors", Members: Members{Logins: []string{" Ann@Example.com"}}, Capabilities: []Capability{CanWrite},
+			Models: map[string]Rule{
+				"res.partner": everything,
+			},
+		},
 		{Name: "Others", Members: Members{OdooGroups: []string{"hr.user"}}, Models: map[string]Rule{
 			"hr.employee": everything, "res.partner": {Hide: []string{"email"}},
 		}},
@@ -40,11 +43,18 @@ func TestGroupsAddUpAndHidingWins(t *testing.T) {
 func TestPortalAndInternalGroupsNeverMix(t *testing.T) {
 	members := Members{Logins: []string{"pat"}}
 	groups := []Group{
-		{Name: "Staff", Members: members, Capabilities: Capabilities, Models: map[string]Rule{"res.partner": everything}},
-		{Name: "Portal", Portal: true, Members: members, Capabilities: Capabilities, Models: map[string]Rule{"sale.order": everything}},
+		{
+			Name: "Staff", Members: members, Capabilities: Capabilities,
+			Models: map[string]Rule{"res.partner": everything},
+		},
+		{
+			Name: "Portal", Portal: true, Members: members, Capabilities: Capabilities,
+			Models: map[string]Rule{"sale.order": everything},
+		},
 	}
 	portal, internal := GrantFor(groups, Subject{Login: "pat", Portal: true}), GrantFor(groups, Subject{Login: "pat"})
-	if !slices.Equal(portal.Readable(), []string{"sale.order"}) || !slices.Equal(internal.Readable(), []string{"res.partner"}) {
+	if !slices.Equal(portal.Readable(), []string{"sale.order"}) ||
+		!slices.Equal(internal.Readable(), []string{"res.partner"}) {
 		t.Errorf("portal reads %v, internal reads %v", portal.Readable(), internal.Readable())
 	}
 	if portal.Allows("sale.order", Write) || portal.Has(CanBrowse) || portal.Methods("sale.order") != nil {
@@ -54,16 +64,22 @@ func TestPortalAndInternalGroupsNeverMix(t *testing.T) {
 
 func TestFixedLimits(t *testing.T) {
 	for model, want := range map[string]struct{ read, write bool }{
-		"res.partner": {true, true}, "ir.attachment": {true, true}, "website.visitor": {true, true}, "payment.transaction": {true, true},
-		"res.users": {true, false}, "res.groups": {true, false}, "ir.rule": {true, false}, "ir.cron": {true, false},
+		"res.partner": {true, true}, "ir.attachment": {true, true}, "website.visitor": {true, true},
+		"payment.transaction": {true, true},
+		"res.users":           {true, false}, "res.groups": {true, false}, "ir.rule": {true, false},
+		"ir.cron":           {true, false},
 		"ir.actions.server": {true, false}, "ir.ui.view": {true, false}, "ir.model.fields": {true, false},
 		"base.automation": {true, false}, "ir.module.module": {true, false}, "website.page": {true, false},
 		"ir.config_parameter": {}, "res.users.apikeys": {}, "res.users.apikeys.description": {}, "ir.mail_server": {},
 		"payment.provider": {}, "mail.tracking.value": {}, "res.config.settings": {},
 	} {
-		group := Group{Members: Members{Logins: []string{"a"}}, Capabilities: Capabilities, Models: map[string]Rule{model: everything}}
+		group := Group{
+			Members: Members{Logins: []string{"a"}}, Capabilities: Capabilities,
+			Models: map[string]Rule{model: everything},
+		}
 		grant := GrantFor([]Group{group}, Subject{Login: "a"})
-		changes := grant.Allows(model, Write) || grant.Allows(model, Create) || grant.Allows(model, Delete) || grant.Methods(model) != nil
+		changes := grant.Allows(model, Write) || grant.Allows(model, Create) || grant.Allows(model, Delete) ||
+			grant.Methods(model) != nil
 		if grant.Allows(model, Read) != want.read || changes != want.write {
 			t.Errorf("%s: read %t, change %t, want %+v", model, grant.Allows(model, Read), changes, want)
 		}
@@ -72,7 +88,8 @@ func TestFixedLimits(t *testing.T) {
 
 func TestSecretName(t *testing.T) {
 	for want, names := range map[bool]string{
-		true:  "password new_password smtp_pass access_token signup_url totp_secret pin x_stripe_api_key attendance_kiosk_key attendance_kiosk_url google_calendar_rtoken",
+		true: "password new_password smtp_pass access_token signup_url totp_secret pin x_stripe_api_key " +
+			"attendance_kiosk_key attendance_kiosk_url google_calendar_rtoken",
 		false: "name email passport_id shipping_weight website access_url key_account mapping",
 	} {
 		for name := range strings.FieldsSeq(names) {

@@ -10,8 +10,10 @@ import (
 // alone: there, a long number is as likely to be a commit or a parcel, and people need it.
 var tokenRoutes = []string{
 	"/calendar/join_videocall/", "/chat/", "/meet/", "/dashboard/share/", "/dashboard/data/", "/dashboard/download/",
-	"/document/share/", "/document/download/", "/odoo/documents/", "/hr_attendance/", "/knowledge/article/invite/", "/mail/track/",
-	"/pos_customer_display/", "/rate/", "/rating/", "/shop/payment/transaction/", "/sign/document/", "/survey/", "/web/hook/",
+	"/document/share/", "/document/download/", "/odoo/documents/", "/hr_attendance/", "/knowledge/article/invite/",
+	"/mail/track/",
+	"/pos_customer_display/", "/rate/", "/rating/", "/shop/payment/transaction/", "/sign/document/", "/survey/",
+	"/web/hook/",
 }
 
 var (

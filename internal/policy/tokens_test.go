@@ -27,7 +27,8 @@ func TestWithoutTokens(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"INV/2026/00001", "https://git.example/commit/0123456789abcdef0123456789abcdef01234567", "https://x.example/survey/customer-satisfaction-2026",
+		"INV/2026/00001", "https://git.example/commit/0123456789abcdef0123456789abcdef01234567",
+		"https://x.example/survey/customer-satisfaction-2026",
 		"https://x.example/rating/Restaurants", "/dashboard/share/12",
 	} {
 		if got := WithoutTokens(text); got != text {
@@ -42,7 +43,9 @@ func FuzzWithoutTokens(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		marked := slices.ContainsFunc(TokenMarks(), func(mark string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(mark)) })
+		marked := slices.ContainsFunc(TokenMarks(), func(mark string) bool {
+			return strings.Contains(strings.ToLower(text), strings.ToLower(mark))
+		})
 		if got := WithoutTokens(text); got != text && !marked {
 			t.Errorf("%q has no mark, and became %q", text, got)
 		}
@@ -50,8 +53,11 @@ func FuzzWithoutTokens(f *testing.F) {
 }
 
 func TestScrubbed(t *testing.T) {
-	got := Scrubbed([]any{map[string]any{"url": []any{7.0, "/x?token=9f"}, "access_token": "9f", "token_count": 2.0}}, SecretMember)
-	if want := []any{map[string]any{"url": []any{7.0, "/x?token=hidden"}, "token_count": 2.0}}; !reflect.DeepEqual(got, want) {
+	got := Scrubbed([]any{map[string]any{"url": []any{7.0, "/x?token=9f"}, "access_token": "9f", "token_count": 2.0}},
+		SecretMember)
+	if want := []any{
+		map[string]any{"url": []any{7.0, "/x?token=hidden"}, "token_count": 2.0},
+	}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

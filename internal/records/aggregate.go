@@ -75,7 +75,9 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 	for i, key := range sort {
 		name, modifier := splitTerm(key.Key)
 		at := slices.IndexFunc(columns, func(t term) bool {
-			return slices.ContainsFunc([]string{t.asked, t.spec, t.alias}, func(own string) bool { return strings.EqualFold(own, key.Key) }) || t.spec == name+":"+modifier
+			return slices.ContainsFunc([]string{t.asked, t.spec, t.alias}, func(own string) bool {
+				return strings.EqualFold(own, key.Key)
+			}) || t.spec == name+":"+modifier
 		})
 		if at < 0 && isCount(key.Key) {
 			at = slices.IndexFunc(columns, func(t term) bool { return t.spec == odoo.Count || t.spec == "id:count" })
@@ -86,7 +88,8 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 				return nil, err
 			}
 			sameField := func(t term) bool { return t.path.String() == steps.String() }
-			if at = slices.IndexFunc(columns, sameField); name != key.Key || slices.ContainsFunc(columns[at+1:], sameField) {
+			if at = slices.IndexFunc(columns, sameField); name != key.Key ||
+				slices.ContainsFunc(columns[at+1:], sameField) {
 				at = -1
 			}
 		}
@@ -108,7 +111,9 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 
 // run asks Odoo for the groups, sorted in the end by all their keys so that paging is stable.
 func (p groupPlan) run(ctx context.Context) (*Summary, error) {
-	grouping := odoo.Grouping{Search: p.search, By: specs(p.keys), Aggregates: specs(p.measures), Sort: slices.Clone(p.sort)}
+	grouping := odoo.Grouping{
+		Search: p.search, By: specs(p.keys), Aggregates: specs(p.measures), Sort: slices.Clone(p.sort),
+	}
 	grouping.Limit++
 	var telling error // set if the order that Odoo gives the groups would rank by a hidden field
 	for _, key := range p.keys {
@@ -129,7 +134,9 @@ func (p groupPlan) run(ctx context.Context) (*Summary, error) {
 		}
 		slices.SortFunc(groups, func(a, b []any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	}
-	summary := &Summary{Page: Page{HasMore: len(groups) > p.search.Limit, Rows: groups[:min(len(groups), p.search.Limit)]}}
+	summary := &Summary{
+		Page: Page{HasMore: len(groups) > p.search.Limit, Rows: groups[:min(len(groups), p.search.Limit)]},
+	}
 	for at, column := range slices.Concat(p.keys, p.measures) {
 		summary.Columns = append(summary.Columns, column.asked)
 		for _, row := range summary.Rows {

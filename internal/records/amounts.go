@@ -23,7 +23,9 @@ const currencyReach = 200
 // It looks at no value, so it finds a total that has since changed, and a guess learns nothing from it.
 func blankAmounts(markup string) string {
 	markup = htmlTag.ReplaceAllStringFunc(spaceEntities.Replace(markup), func(tag string) string {
-		return shownInTag.ReplaceAllStringFunc(tag, func(attribute string) string { return blankAmountsOf(attribute, attribute) })
+		return shownInTag.ReplaceAllStringFunc(tag, func(attribute string) string {
+			return blankAmountsOf(attribute, attribute)
+		})
 	})
 	return blankAmountsOf(
 		markup,

@@ -18,7 +18,8 @@ func (r *Reader) Moment(text string) (time.Time, error) {
 // Days is the time that whole days take in the user's time zone.
 func (r *Reader) Days(span dates.Span) Period { return wholeDays(span, r.zone()) }
 
-// FiscalYearEnd is that of the chosen company, or else of the user's own. Like the companies themselves, it needs no rule.
+// FiscalYearEnd is that of the chosen company, or else of the user's own.
+// Like the companies themselves, it needs no rule.
 func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
 	const dayField, monthField = "fiscalyear_last_day", "fiscalyear_last_month"
 	schema, err := r.schema(ctx, "res.company")

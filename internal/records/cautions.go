@@ -25,7 +25,9 @@ func (p groupPlan) caution(ctx context.Context) error {
 	}
 	grouped := func(name string) bool { return slices.Contains(specs(p.keys), name) }
 	chosen := func(name string) bool {
-		return grouped(name) || slices.ContainsFunc(conditions, func(c domain.Condition) bool { return slices.Contains(strings.Split(c.Path, "."), name) })
+		return grouped(name) || slices.ContainsFunc(conditions, func(c domain.Condition) bool {
+			return slices.Contains(strings.Split(c.Path, "."), name)
+		})
 	}
 	oneKind := grouped("move_type") || slices.ContainsFunc(required, func(c domain.Condition) bool {
 		list, _ := c.Value.([]any)
@@ -43,11 +45,17 @@ func (p groupPlan) caution(ctx context.Context) error {
 	}
 	for _, sum := range sums {
 		if name := sum.path.String(); !oneKind {
-			add(name+"_signed", fmt.Sprintf("%s is positive on credit notes and bills too, so they add to it. %[1]s_signed nets them.", name))
+			add(
+				name+"_signed", fmt.Sprintf("%s is positive on credit notes and bills too, so they add to it. "+
+					"%[1]s_signed nets them.", name),
+			)
 		}
 	}
 	if m.Name() == "stock.quant" && !chosen("location_id") && !chosen("on_hand") && !chosen("warehouse_id") {
-		add("location_id", `Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`)
+		add(
+			"location_id",
+			`Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`,
+		)
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
 		perCompany := ", and a value kept per company (a cost, a debt) is that of your own"
@@ -64,5 +72,7 @@ func (p groupPlan) caution(ctx context.Context) error {
 }
 
 func cancellable(state *odoo.Field) bool {
-	return state != nil && slices.ContainsFunc(state.Options, func(option [2]odoo.Text) bool { return option[0] == "cancel" })
+	return state != nil && slices.ContainsFunc(state.Options, func(option [2]odoo.Text) bool {
+		return option[0] == "cancel"
+	})
 }

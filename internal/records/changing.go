@@ -54,9 +54,12 @@ func (m *Model) ReadUnfiltered(ctx context.Context, ids []int64, fields ...strin
 
 // ReadUnfilteredLeniently is Held for the records' names and those of the fields that Odoo can give this user.
 func (m *Model) ReadUnfilteredLeniently(ctx context.Context, ids []int64, fields []*odoo.Field) ([]odoo.Record, error) {
-	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		return m.ReadUnfiltered(ctx, ids, append(odoo.Names(fields), "display_name")...)
-	}}.run(ctx, fields)
+	found, _, err := lenientRead[[]odoo.Record]{
+		m,
+		func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
+			return m.ReadUnfiltered(ctx, ids, append(odoo.Names(fields), "display_name")...)
+		},
+	}.run(ctx, fields)
 	return found, err
 }
 
@@ -119,7 +122,8 @@ func (m *Model) storedLines(ctx context.Context, list *odoo.Field, ids []int64) 
 func (m *Model) stored(ctx context.Context, ids []int64, withLines bool) ([]odoo.Record, error) {
 	columns := columnSet{paths: []path{{{m, m.schema.Fields["id"]}}}}
 	for _, name := range m.schema.Names {
-		if field := m.schema.Fields[name]; isSubstance(field) && !secret(m.schema, field) && (withLines || field.Type != odoo.One2many) {
+		if field := m.schema.Fields[name]; isSubstance(field) && !secret(m.schema, field) &&
+			(withLines || field.Type != odoo.One2many) {
 			columns.paths, columns.optional = append(columns.paths, path{{m, field}}), append(columns.optional, field)
 		}
 	}

@@ -91,7 +91,9 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 // ownedRead reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
 func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...string) ([]odoo.Record, error) {
 	search.Context = r.context
-	found, err := r.caller.Odoo.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool { return r.hides(search.Model, field) }))
+	found, err := r.caller.Odoo.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool {
+		return r.hides(search.Model, field)
+	}))
 	for _, record := range found {
 		policy.Scrubbed(map[string]any(record), nil)
 	}
@@ -100,7 +102,9 @@ func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...st
 
 func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 	found, err := m.reader.ownedRead(ctx, odoo.Search{
-		Model: activityModel, Where: domain.And{odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id)}, Order: "date_deadline, id", Limit: maxActivities + 1,
+		Model: activityModel, Where: domain.And{
+			odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id),
+		}, Order: "date_deadline, id", Limit: maxActivities + 1,
 	}, "date_deadline", "activity_type_id", "summary", "user_id", "note")
 	if len(found) > maxActivities {
 		found = found[:maxActivities]
@@ -108,18 +112,23 @@ func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 	}
 	activities := make([]Activity, len(found))
 	for i, a := range found {
-		activities[i] = Activity{a.Text("date_deadline"), a.Link("activity_type_id").Name, a.Text("summary"), a.Link("user_id").Name, a.Text("note")}
+		activities[i] = Activity{
+			a.Text("date_deadline"), a.Link("activity_type_id").Name, a.Text("summary"), a.Link("user_id").Name,
+			a.Text("note"),
+		}
 	}
 	return activities, err
 }
 
 func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (messages []Message, more bool, err error) {
 	r := m.reader
-	found, err := r.ownedRead(ctx, odoo.Search{Model: messageModel, Order: "id desc", Limit: limit + 1, Offset: offset, Where: domain.And{
-		odoo.Equal("model", m.Name()), odoo.Equal("res_id", id),
-		// These are addressed to one person, and the chatter does not show them.
-		domain.Condition{Path: "message_type", Operator: domain.NotEqual, Value: "user_notification"},
-	}}, "date", "author_id", "email_from", "message_type", "subtype_id", "subject", "body", "attachment_ids", "needaction", activityTypeField)
+	found, err := r.ownedRead(ctx,
+		odoo.Search{Model: messageModel, Order: "id desc", Limit: limit + 1, Offset: offset, Where: domain.And{
+			odoo.Equal("model", m.Name()), odoo.Equal("res_id", id),
+			// These are addressed to one person, and the chatter does not show them.
+			domain.Condition{Path: "message_type", Operator: domain.NotEqual, Value: "user_notification"},
+		}}, "date", "author_id", "email_from", "message_type", "subtype_id", "subject", "body", "attachment_ids",
+		"needaction", activityTypeField)
 	if err != nil {
 		return nil, false, err
 	}
@@ -142,14 +151,18 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 	}
 	for _, record := range found {
 		time, _ := r.Present(&odoo.Field{Type: odoo.Datetime}, record["date"]).(string)
-		message := Message{Time: time, Author: record.Link("author_id").Name, Kind: record.Text("message_type"), Changes: changes[record.ID()]}
+		message := Message{
+			Time: time, Author: record.Link("author_id").Name, Kind: record.Text("message_type"),
+			Changes: changes[record.ID()],
+		}
 		if !discreet || writtenByPerson(record) {
 			message.Kind = cmp.Or(record.Link("subtype_id").Name, message.Kind)
 			message.Subject, message.Body = censor.apply(record)
 		} else {
 			r.note("The text of messages that Odoo wrote itself is left out, since it may quote hidden fields.")
 		}
-		if message.Author == "" && !r.caller.Grant.HidesAnywhere("email") && !r.caller.Grant.HidesAnywhere("email_from") {
+		if message.Author == "" && !r.caller.Grant.HidesAnywhere("email") &&
+			!r.caller.Grant.HidesAnywhere("email_from") {
 			message.Author = record.Text("email_from")
 		}
 		for _, file := range files {
@@ -173,27 +186,34 @@ func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Reco
 	}
 	files, err := m.attachments(ctx, id, maxMessageFiles, odoo.In("id", ids))
 	if slices.Sort(ids); len(files) < len(slices.Compact(ids)) {
-		m.reader.note("Some files of these messages are not listed: they belong to another record, are hidden, or are too many.")
+		m.reader.note("Some files of these messages are not listed: they belong to another record, are hidden, or " +
+			"are too many.")
 	}
 	return files, err
 }
 
-func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Record) (map[int64][]TrackedChange, error) {
+func (m *Model) trackedChanges(
+	ctx context.Context, id int64, messages []odoo.Record,
+) (map[int64][]TrackedChange, error) {
 	r := m.reader
 	// Without needaction, asking for the changes could mark messages as read.
 	if r.hidesAny(messageModel, trackingField, "needaction") {
 		return nil, nil
 	}
-	// Odoo labels changes in the language of the session or of whoever made them, whichever language the call asked for.
+	// Odoo labels changes in the language of the session or of whoever made them,
+	// whichever language the call asked for.
 	labelled, in := *m, r.context
 	in.Lang = r.caller.User.Lang
 	var err error
-	if labelled.schema, err = r.caller.Odoo.Schema(ctx, odoo.SchemaKey{Model: m.Name(), Lang: in.Lang, Rights: r.caller.User.Rights}, odoo.SchemaTTL); err != nil {
+	if labelled.schema, err = r.caller.Odoo.Schema(ctx, odoo.SchemaKey{
+		Model: m.Name(), Lang: in.Lang, Rights: r.caller.User.Rights,
+	}, odoo.SchemaTTL); err != nil {
 		return nil, err
 	}
 	all, err := r.caller.Odoo.TrackedChanges(ctx, labelled.schema, id, messages, in)
 	if errors.Is(err, odoo.ErrNoTracking) {
-		r.note("Tracked changes are left out: this Odoo does not give them to an API key. They show once the person connects by signing in.")
+		r.note("Tracked changes are left out: this Odoo does not give them to an API key. " +
+			"They show once the person connects by signing in.")
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -208,7 +228,9 @@ func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Re
 				continue
 			}
 			field := &odoo.Field{Type: change.Type}
-			shown[message] = append(shown[message], TrackedChange{change.Label, r.Present(field, change.Old), r.Present(field, change.New)})
+			shown[message] = append(shown[message], TrackedChange{
+				change.Label, r.Present(field, change.Old), r.Present(field, change.New),
+			})
 		}
 	}
 	return shown, nil
@@ -219,10 +241,12 @@ func (m *Model) trackedChanges(ctx context.Context, id int64, messages []odoo.Re
 func (m *Model) showsChange(ctx context.Context, change odoo.TrackedChange) (bool, error) {
 	var names []string
 	for _, field := range m.schema.Fields {
-		if string(field.Label) == change.Label && change.Label != "" && (field.Type == change.Type || change.TypeGuessed) {
+		if string(field.Label) == change.Label && change.Label != "" &&
+			(field.Type == change.Type || change.TypeGuessed) {
 			names = append(names, field.Name)
 		}
 	}
 	visible, err := m.visibleAmong(ctx, names, len(names))
-	return len(names) > 0 && len(visible) == len(names) && !slices.ContainsFunc(names, m.reader.caller.Grant.HidesAnywhere), err
+	return len(names) > 0 && len(visible) == len(names) &&
+		!slices.ContainsFunc(names, m.reader.caller.Grant.HidesAnywhere), err
 }

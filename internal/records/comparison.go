@@ -117,7 +117,8 @@ func (c comparison) byPattern() (domain.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.field.Type != odoo.Selection || strings.Contains(pattern, "%") || c.operator != domain.Like && c.operator != domain.ILike {
+	if c.field.Type != odoo.Selection || strings.Contains(pattern, "%") ||
+		c.operator != domain.Like && c.operator != domain.ILike {
 		return c.plain([]any{pattern}), nil
 	}
 	// People know a selection by its labels, which Odoo does not search.

@@ -44,7 +44,9 @@ type lenientRead[T any] struct {
 
 // run returns the result of one read, and the fields that it lacks.
 func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result T, skipped []*odoo.Field, err error) {
-	suspected, trusted := divide(optional, func(field *odoo.Field) bool { return suspects.Contains(l.model.suspectKey(field)) })
+	suspected, trusted := divide(optional, func(field *odoo.Field) bool {
+		return suspects.Contains(l.model.suspectKey(field))
+	})
 	var tries parallel.Group
 	if suspected != nil {
 		tries.Go(func() (err error) {
@@ -104,7 +106,8 @@ func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field)
 func (l lenientRead[T]) parts(fields []*odoo.Field, cause error) [][]*odoo.Field {
 	words := strings.FieldsFunc(cause.Error(), func(r rune) bool { return strings.ContainsRune(" \n()\"'", r) })
 	blamed := func(field *odoo.Field) bool {
-		return field != nil && field.Type.IsMany() && string(field.Relation) != l.model.Name() && slices.Contains(words, string(field.Relation))
+		return field != nil && field.Type.IsMany() && string(field.Relation) != l.model.Name() &&
+			slices.Contains(words, string(field.Relation))
 	}
 	for _, likely := range []func(*odoo.Field) bool{
 		func(field *odoo.Field) bool { return slices.Contains(words, l.model.Name()+"."+field.Name) },
@@ -138,24 +141,33 @@ func divide[T any](items []T, picked func(T) bool) (picks, rest []T) {
 	return picks, rest
 }
 
-// fetchComputable is fetch, without the optional columns that Odoo cannot give this user. It notes those, and returns the others.
-func (m *Model) fetchComputable(ctx context.Context, search odoo.Search, columns columnSet) ([]odoo.Record, []path, error) {
+// fetchComputable is fetch, without the optional columns that Odoo cannot give this user.
+// It notes those, and returns the others.
+func (m *Model) fetchComputable(
+	ctx context.Context, search odoo.Search, columns columnSet,
+) ([]odoo.Record, []path, error) {
 	if columns.optional == nil {
 		found, err := m.fetch(ctx, search, columns.paths)
 		return found, columns.paths, err
 	}
-	_, required := divide(columns.paths, func(column path) bool { return slices.Contains(columns.optional, column[0].field) })
-	found, skipped, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		wanted := slices.Clone(required)
-		for _, field := range fields {
-			wanted = append(wanted, path{{m, field}})
-		}
-		return m.fetch(ctx, search, wanted)
-	}}.run(ctx, columns.optional)
+	_, required := divide(columns.paths, func(column path) bool {
+		return slices.Contains(columns.optional, column[0].field)
+	})
+	found, skipped, err := lenientRead[[]odoo.Record]{
+		m,
+		func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
+			wanted := slices.Clone(required)
+			for _, field := range fields {
+				wanted = append(wanted, path{{m, field}})
+			}
+			return m.fetch(ctx, search, wanted)
+		},
+	}.run(ctx, columns.optional)
 	if skipped == nil {
 		return found, columns.paths, err
 	}
-	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.", strings.Join(odoo.Names(skipped), ", ")))
+	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.",
+		strings.Join(odoo.Names(skipped), ", ")))
 	_, kept := divide(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
 	return found, kept, err
 }

@@ -28,7 +28,8 @@ func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []pat
 		case err != nil && !fault.Is(err, fault.Denied): // which products cost nothing is part of a hidden cost
 			return err
 		case uncosted == nil:
-			m.reader.note(fmt.Sprintf("Where that company has no cost for a product, %s is %s.", costed.Name, costed.Bias))
+			m.reader.note(fmt.Sprintf("Where that company has no cost for a product, %s is %s.", costed.Name,
+				costed.Bias))
 		case len(uncosted.Rows) > 0:
 			m.reader.note(
 				fmt.Sprintf(

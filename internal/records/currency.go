@@ -37,7 +37,8 @@ func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
 			return nil, err
 		}
 		if len(shared) < len(splitters) && len(summary.Rows) > 0 {
-			p.model.reader.note(fmt.Sprintf("Amounts are in several currencies, so groups are also split by %s. Do not add them up across currencies.",
+			p.model.reader.note(fmt.Sprintf("Amounts are in several currencies, so groups are also split by %s. "+
+				"Do not add them up across currencies.",
 				strings.Join(specs(splitters), " and ")))
 			return summary, nil
 		}
@@ -77,7 +78,8 @@ func toEnd[T any](list []T, from, count int) []T {
 	return slices.Concat(list[:from], list[from+count:], list[from:from+count])
 }
 
-// currencySplitters returns the groupings that keep the amounts' currencies apart, and the currencies known without any.
+// currencySplitters returns the groupings that keep the amounts' currencies apart,
+// and the currencies known without any.
 func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, currencies []string, err error) {
 	for _, measure := range p.measures {
 		if measure.counts() {
@@ -99,7 +101,8 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 		}
 		switch {
 		case fault.Is(err, fault.Invalid, fault.Denied):
-			p.model.reader.note(fmt.Sprintf("%s may mix currencies: its groups cannot be split by currency here.", measure.asked))
+			p.model.reader.note(fmt.Sprintf("%s may mix currencies: its groups cannot be split by currency here.",
+				measure.asked))
 		case err != nil:
 			return nil, nil, err
 		case !slices.Contains(specs(slices.Concat(p.keys, splitters)), splitter.spec):
@@ -111,32 +114,40 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 }
 
 // plainAmount matches the amounts in a document's currency that Odoo declares as plain numbers.
-var plainAmount = regexp.MustCompile(`^(price_(unit\w*|tax|reduce|\w+_currency)|amount_(paid|undiscounted|to_invoice_at_date))$`)
+var plainAmount = regexp.MustCompile(
+	`^(price_(unit\w*|tax|reduce|\w+_currency)|amount_(paid|undiscounted|to_invoice_at_date))$`,
+)
 
 // currencyOf names the field that holds an amount's currency.
 func (m *Model) currencyOf(field *odoo.Field) (name string, isAmount bool) {
 	if field.Type == odoo.Monetary {
 		return string(field.CurrencyField), true
 	}
-	return "currency_id", field.Type == odoo.Float && plainAmount.MatchString(field.Name) && m.schema.Fields["currency_id"] != nil
+	return "currency_id", field.Type == odoo.Float && plainAmount.MatchString(field.Name) &&
+		m.schema.Fields["currency_id"] != nil
 }
 
 func (m *Model) isCompanyCurrency(name string) bool {
 	field := m.schema.Fields[name]
-	return strings.Contains(name, "company_currency") || field != nil && strings.HasSuffix(string(field.Related), "company_id.currency_id")
+	return strings.Contains(name, "company_currency") ||
+		field != nil && strings.HasSuffix(string(field.Related), "company_id.currency_id")
 }
 
 // commonCurrency is the currency of the reader's companies, or "" if they differ in it.
 func (r *Reader) commonCurrency(ctx context.Context) (string, error) {
 	companies, err := r.Companies(ctx)
-	if len(companies) == 0 || slices.ContainsFunc(companies, func(c Company) bool { return c.Currency != companies[0].Currency }) {
+	if len(companies) == 0 || slices.ContainsFunc(companies, func(c Company) bool {
+		return c.Currency != companies[0].Currency
+	}) {
 		return "", err
 	}
 	return companies[0].Currency, nil
 }
 
 // sharedLinks returns each splitter's value if all groups have the same, those on other pages too; otherwise nil.
-func (p groupPlan) sharedLinks(ctx context.Context, summary *Summary, splitters []term, firstColumn int) ([]odoo.Link, error) {
+func (p groupPlan) sharedLinks(
+	ctx context.Context, summary *Summary, splitters []term, firstColumn int,
+) ([]odoo.Link, error) {
 	if len(summary.Rows) == 0 {
 		return nil, nil
 	}
@@ -144,7 +155,9 @@ func (p groupPlan) sharedLinks(ctx context.Context, summary *Summary, splitters 
 	var others domain.Or
 	for i, splitter := range splitters {
 		link := odoo.LinkOf(summary.Rows[0][firstColumn+i])
-		if slices.ContainsFunc(summary.Rows, func(row []any) bool { return odoo.LinkOf(row[firstColumn+i]).ID != link.ID }) {
+		if slices.ContainsFunc(summary.Rows, func(row []any) bool {
+			return odoo.LinkOf(row[firstColumn+i]).ID != link.ID
+		}) {
 			return nil, nil
 		}
 		shared = append(shared, link)

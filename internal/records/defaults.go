@@ -19,7 +19,8 @@ var tellingFields = strings.Fields(`name x_name code ref partner_id product_id d
 var technicalField = regexp.MustCompile(`^(id|display_name|complete_name|sequence|color|active|parent_path|(create|write)_(uid|date))$` +
 	`|^(message|activity|website_message|rating|alias|access|signup|my_activity|__)_?|_(normalized|sanitized|bounce)$`)
 
-// defaultNames lists what to show when a caller names no field, the most telling first. A single record gets more than a row of a list.
+// defaultNames lists what to show when a caller names no field, the most telling first.
+// A single record gets more than a row of a list.
 func (m *Model) defaultNames(single bool) []string {
 	known := habits[m.Name()]
 	names := strings.Fields(known.fields)
@@ -33,7 +34,9 @@ func (m *Model) defaultNames(single bool) []string {
 		others := slices.DeleteFunc(slices.Clone(m.schema.Names), func(name string) bool {
 			return slices.Contains(names, name) || !worthShowing(m.schema.Fields[name], single)
 		})
-		slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(rank(m.schema.Fields[a]), rank(m.schema.Fields[b])) })
+		slices.SortStableFunc(others, func(a, b string) int {
+			return cmp.Compare(rank(m.schema.Fields[a]), rank(m.schema.Fields[b]))
+		})
 		names = append(names, others...)
 	}
 	if !m.reader.seesSeveralCompanies() { // two companies can each have an INV/2026/00001

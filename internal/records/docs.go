@@ -72,21 +72,30 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 		if !slices.Contains(model.Operations, policy.Read) {
 			continue
 		}
-		topic := &Topic{Model: model.Model, Label: model.Label, Note: r.caller.Config.ModelNotes[model.Model], named: slices.Contains(names, model.Model)}
+		topic := &Topic{
+			Model: model.Model, Label: model.Label, Note: r.caller.Config.ModelNotes[model.Model],
+			named: slices.Contains(names, model.Model),
+		}
 		for _, other := range otherNames(model.Model) {
-			if slices.Contains(names, other) && !slices.ContainsFunc(models, func(m Allowed) bool { return m.Model == other }) {
+			if slices.Contains(names, other) &&
+				!slices.ContainsFunc(models, func(m Allowed) bool { return m.Model == other }) {
 				topic.named = true
 				r.note(fmt.Sprintf("What other versions of Odoo call %s is %s here.", other, model.Model))
 			}
 		}
-		parts := []relevance.Part{{Text: model.Label, Weight: 1}, {Text: model.Model, Weight: 0.9}, {Text: topic.Note, Weight: 1}}
+		parts := []relevance.Part{
+			{Text: model.Label, Weight: 1}, {Text: model.Model, Weight: 0.9}, {Text: topic.Note, Weight: 1},
+		}
 		topic.match = query.Match(append(parts, everydayParts(everydayWords[model.Model])...)...)
 		topics = append(topics, topic)
 	}
 	if len(topics) <= maxDescribedModels {
 		return topics, nil
 	}
-	r.note(fmt.Sprintf("The fields of only %d of your models were searched. Add a word of the model's name to search others.", maxDescribedModels))
+	r.note(
+		fmt.Sprintf("The fields of only %d of your models were searched. Add a word of the model's name to search "+
+			"others.", maxDescribedModels),
+	)
 	// The models that match go first, and then those that most businesses use.
 	likely := bestTopics(topics)
 	for _, common := range []bool{true, false} {
@@ -113,7 +122,8 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 	}
 	var names []string
 	for _, name := range model.schema.Names {
-		if matches[name] = query.Match(fieldParts(model.schema.Fields[name])...); matches[name].Found() || everyday(name).Found() {
+		if matches[name] = query.Match(fieldParts(model.schema.Fields[name])...); matches[name].Found() ||
+			everyday(name).Found() {
 			names = append(names, name)
 		}
 	}
@@ -123,7 +133,8 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 		match := matches[field.Name]
 		for word, known := range everyday(field.Name) {
 			topic.match[word] = max(topic.match[word], fieldShare*match[word], known)
-			if own[word] > 0 { // in "unpaid invoices", the second word has chosen the model, and the first is to choose the field
+			// in "unpaid invoices", the second word has chosen the model, and the first is to choose the field
+			if own[word] > 0 {
 				match[word] /= 4
 			}
 			match[word] = max(match[word], known)
@@ -141,12 +152,18 @@ func fieldParts(field *Field) []relevance.Part {
 	if technicalField.MatchString(field.Name) {
 		weight /= 2
 	}
-	parts := []relevance.Part{{Text: string(field.Label), Weight: weight}, {Text: field.Name, Weight: 0.8 * weight}, {Text: string(field.Help), Weight: 0.4 * weight}}
+	parts := []relevance.Part{
+		{
+			Text: string(field.Label), Weight: weight,
+		}, {Text: field.Name, Weight: 0.8 * weight}, {Text: string(field.Help), Weight: 0.4 * weight},
+	}
 	if len(field.Options) > maxSearchedOptions {
 		return parts
 	}
 	for _, option := range field.Options {
-		parts = append(parts, relevance.Part{Text: string(option[1]), Weight: 0.9 * weight}, relevance.Part{Text: string(option[0]), Weight: 0.7 * weight})
+		parts = append(parts, relevance.Part{
+			Text: string(option[1]), Weight: 0.9 * weight,
+		}, relevance.Part{Text: string(option[0]), Weight: 0.7 * weight})
 	}
 	return parts
 }

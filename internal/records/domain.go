@@ -20,12 +20,16 @@ func (m *Model) check(ctx context.Context, filter domain.Node) (domain.Node, err
 			})
 		}
 		condition := leaf.(domain.Condition)
-		return m.along(ctx, condition.Path, keepDots, func(end step) (domain.Node, error) { return end.compare(ctx, condition) })
+		return m.along(ctx, condition.Path, keepDots, func(end step) (domain.Node, error) {
+			return end.compare(ctx, condition)
+		})
 	})
 }
 
 // along checks a path, and carries the condition that atEnd makes for its last field back to this model.
-func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd func(step) (domain.Node, error)) (domain.Node, error) {
+func (m *Model) along(
+	ctx context.Context, dotted string, keepDots bool, atEnd func(step) (domain.Node, error),
+) (domain.Node, error) {
 	steps, err := m.path(ctx, dotted)
 	if err != nil {
 		return nil, err
@@ -38,7 +42,8 @@ func (m *Model) along(ctx context.Context, dotted string, keepDots bool, atEnd f
 	node, err := atEnd(steps[len(steps)-1])
 	for i := len(steps) - 2; i >= 0 && err == nil; i-- {
 		inner, target := node, steps[i+1].model
-		if single, ok := inner.(domain.Condition); ok && keepDots && target.isOpenTo(steps.last()) && !target.mayMatchToken(single) {
+		if single, ok := inner.(domain.Condition); ok && keepDots && target.isOpenTo(steps.last()) &&
+			!target.mayMatchToken(single) {
 			single.Path = steps[i].field.Name + "." + single.Path
 			node = single
 		} else {
@@ -77,10 +82,12 @@ func (s step) checkFilterable() error {
 	case !field.Searchable: // Odoo 14 would drop the condition, and answer as if there were none
 		advice := "Use a stored field."
 		if len(field.Depends) > 0 {
-			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") + "."
+			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") +
+				"."
 		}
 		return fault.New(fault.Invalid, "records.not_searchable", field.Name, s.model.Name(), advice)
-	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() && s.model.reader.caller.Grant.HidesOn(s.model.Name()):
+	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() &&
+		s.model.reader.caller.Grant.HidesOn(s.model.Name()):
 		return fault.New(fault.Denied, "records.opaque_filter", fault.Safe(field.Name), fault.Safe(s.model.Name()))
 	}
 	return nil

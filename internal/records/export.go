@@ -114,7 +114,8 @@ func (e *Export) Each(ctx context.Context, write func(row []any) error) error {
 
 func (e *Export) batch(ctx context.Context, ids []int64, write func(row []any) error) error {
 	rows, err := e.model.rowsByID(ctx, slices.Clone(ids), e.columns)
-	if half := len(ids) / 2; fault.Is(err, fault.Invalid) && half > 0 { // their links lead to too many records for one read
+	// their links lead to too many records for one read
+	if half := len(ids) / 2; fault.Is(err, fault.Invalid) && half > 0 {
 		if err := e.batch(ctx, ids[:half], write); err != nil {
 			return err
 		}

@@ -32,9 +32,12 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	case m.namesOnly && (field == nil || !m.isName(field.Name)):
 		return nil, fault.New(fault.Denied, "records.linked_model_closed", fault.Safe(m.Name()), name)
 	case field == nil:
-		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool { return m.reader.withheld(schema, schema.Fields[name]) })
+		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool {
+			return m.reader.withheld(schema, schema.Fields[name])
+		})
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
-			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(), strings.Join(labelled, " or "))
+			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(),
+				strings.Join(labelled, " or "))
 		}
 		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(name, shown))
 	}
@@ -49,8 +52,8 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	return field, nil
 }
 
-// InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would give
-// another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
+// InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would
+// give another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
 func (m *Model) InitialField(ctx context.Context, name string) (*odoo.Field, error) {
 	field, err := m.Field(ctx, name)
 	if own := lookUp(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
@@ -62,7 +65,10 @@ func (m *Model) InitialField(ctx context.Context, name string) (*odoo.Field, err
 }
 
 // successors are the fields that took over from those which later versions dropped.
-var successors = map[string]string{"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids", "product_uom": "product_uom_id"}
+var successors = map[string]string{
+	"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids",
+	"product_uom": "product_uom_id",
+}
 
 func fieldHint(name string, shown []string) string {
 	if successor := successors[name]; slices.Contains(shown, successor) {

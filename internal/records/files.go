@@ -69,13 +69,15 @@ func (m *Model) one(ctx context.Context, id int64, fields ...string) (odoo.Recor
 	return found[0], nil
 }
 
-// hidesAny reports whether a rule hides one of the fields. Attachments and messages need no rule, but obey one that exists.
+// hidesAny reports whether a rule hides one of the fields.
+// Attachments and messages need no rule, but obey one that exists.
 func (r *Reader) hidesAny(model string, fields ...string) bool {
 	return slices.ContainsFunc(fields, func(field string) bool { return r.hides(model, field) })
 }
 
 func (r *Reader) hidesAttachments() bool {
-	return r.hidesAny(attachmentModel, "name", "mimetype", "file_size", "url", "datas", "raw", "db_datas", "index_content")
+	return r.hidesAny(attachmentModel, "name", "mimetype", "file_size", "url", "datas", "raw", "db_datas",
+		"index_content")
 }
 
 // Attachments lists a record's newest attachments. It does not check the record, so that it
@@ -103,8 +105,9 @@ func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...d
 	for i, record := range found {
 		size, _ := record["file_size"].(float64)
 		attachments[i] = Attachment{
-			ID: record.ID(), Name: fmt.Sprintf("%.120s", policy.WithoutTokens(record.Text("name"))), MediaType: fmt.Sprintf("%.100s", record.Text("mimetype")),
-			Size: int64(size), URI: fmt.Sprintf("odoo://attachment/%d", record.ID()),
+			ID: record.ID(), Name: fmt.Sprintf("%.120s", policy.WithoutTokens(record.Text("name"))),
+			MediaType: fmt.Sprintf("%.100s", record.Text("mimetype")),
+			Size:      int64(size), URI: fmt.Sprintf("odoo://attachment/%d", record.ID()),
 		}
 	}
 	return attachments, err
@@ -115,7 +118,9 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	if r.hidesAttachments() {
 		return nil, fault.New(fault.Denied, "records.attachment_content_hidden")
 	}
-	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{Model: attachmentModel, Where: odoo.Equal("id", id), Context: r.context},
+	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+		Model: attachmentModel, Where: odoo.Equal("id", id), Context: r.context,
+	},
 		[]string{"name", "mimetype", "file_size", "type", "url", "res_model", "res_id", "res_field"})
 	if err != nil {
 		return nil, err
@@ -125,7 +130,10 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	}
 	record := found[0]
 	ownerID, _ := record["res_id"].(float64)
-	file := &File{Name: policy.WithoutTokens(record.Text("name")), MediaType: record.Text("mimetype"), Model: record.Text("res_model"), RecordID: int64(ownerID)}
+	file := &File{
+		Name: policy.WithoutTokens(record.Text("name")), MediaType: record.Text("mimetype"),
+		Model: record.Text("res_model"), RecordID: int64(ownerID),
+	}
 	if err := r.checkOwner(ctx, id, file, record.Text("res_field")); err != nil {
 		return nil, fault.Within(fmt.Sprintf("Attachment %d", id), err)
 	}
@@ -134,7 +142,8 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 		return file, nil
 	}
 	size, _ := record["file_size"].(float64)
-	file.Content, err = r.content(ctx, attachmentModel, id, r.caller.Odoo.Server().Version.AttachmentContent(), int64(size))
+	file.Content, err = r.content(ctx, attachmentModel, id, r.caller.Odoo.Server().Version.AttachmentContent(),
+		int64(size))
 	return file, err
 }
 
@@ -179,11 +188,15 @@ func (m *Model) File(ctx context.Context, id int64, name string) (*File, error) 
 		return nil, fault.New(fault.NotFound, "records.no_file", id, m.Name(), field.Name)
 	}
 	content, err := m.reader.content(ctx, m.Name(), id, field.Name, odoo.FileSize(record[field.Name]))
-	return &File{Name: field.Name, MediaType: http.DetectContentType(content), Content: content, Model: m.Name(), RecordID: id}, err
+	return &File{
+		Name: field.Name, MediaType: http.DetectContentType(content), Content: content, Model: m.Name(), RecordID: id,
+	}, err
 }
 
 // content fetches a file, unless the size that Odoo announced is too large.
-func (r *Reader) content(ctx context.Context, model string, id int64, field string, size int64) (content []byte, err error) {
+func (r *Reader) content(
+	ctx context.Context, model string, id int64, field string, size int64,
+) (content []byte, err error) {
 	if size <= MaxFileBytes {
 		content, err = r.caller.Odoo.Content(ctx, model, id, field, r.context)
 	}

@@ -29,8 +29,12 @@ var everydayWords = map[string]string{
 
 // everydayFields are the words in which people ask for a field, by model and field.
 var everydayFields = map[[2]string]string{
-	{"account.move", "payment_state"}:                 "owe, owing, unpaid, outstanding, debt, debtor, receivable, payable",
-	{"account.move", "amount_residual"}:               "owe, owing, outstanding, debt, debtor, receivable, payable, money",
+	{
+		"account.move", "payment_state",
+	}: "owe, owing, unpaid, outstanding, debt, debtor, receivable, payable",
+	{
+		"account.move", "amount_residual",
+	}: "owe, owing, outstanding, debt, debtor, receivable, payable, money",
 	{"account.move", "invoice_date_due"}:              "owe, overdue, late",
 	{"account.move", "amount_untaxed_signed"}:         "revenue, turnover",
 	{"sale.order", "amount_untaxed"}:                  "revenue, turnover, sold, best, top, biggest",

@@ -12,7 +12,8 @@ type habit struct {
 var habits = map[string]habit{
 	"account.invoice.report": {order: "invoice_date desc, id desc"},
 	"account.move": {
-		fields: "name move_type partner_id invoice_date invoice_date_due state payment_state amount_total amount_residual currency_id company_id",
+		fields: "name move_type partner_id invoice_date invoice_date_due state payment_state amount_total " +
+			"amount_residual currency_id company_id",
 		detail: "amount_untaxed invoice_line_ids ref invoice_origin date",
 		lines:  "name quantity price_unit price_subtotal",
 		order:  "date desc, name desc, id desc",
@@ -84,9 +85,10 @@ var habits = map[string]habit{
 	},
 	"sale.order": {
 		fields: "name partner_id date_order state amount_total currency_id invoice_status user_id company_id",
-		detail: "amount_untaxed order_line client_order_ref validity_date payment_term_id delivery_status commitment_date",
-		lines:  "name product_uom_qty price_unit discount price_subtotal",
-		order:  "date_order desc, id desc",
+		detail: "amount_untaxed order_line client_order_ref validity_date payment_term_id delivery_status " +
+			"commitment_date",
+		lines: "name product_uom_qty price_unit discount price_subtotal",
+		order: "date_order desc, id desc",
 	},
 	"sale.order.line": {
 		fields: "order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id",

@@ -142,7 +142,8 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.model.namesOnly || c.model.reader.hides(target.Name(), "parent_id") || c.model.reader.hides(target.Name(), "location_id") {
+	if c.model.namesOnly || c.model.reader.hides(target.Name(), "parent_id") ||
+		c.model.reader.hides(target.Name(), "location_id") {
 		return nil, fault.New(fault.Denied, "records.hierarchy_hidden", fault.Safe(target.Name()), c.operator)
 	}
 	ids, names, err := c.idsAndNames(ctx)

@@ -53,7 +53,9 @@ func (m *Model) Find(ctx context.Context, selection Selection, fields []string, 
 	for _, word := range words {
 		var anywhere domain.Or
 		for _, path := range append(others, "display_name") {
-			anywhere = append(anywhere, domain.Condition{Path: path, Operator: domain.ILike, Value: likeEscaper.Replace(word)})
+			anywhere = append(anywhere, domain.Condition{
+				Path: path, Operator: domain.ILike, Value: likeEscaper.Replace(word),
+			})
 		}
 		loose = append(loose, anywhere)
 	}
@@ -62,7 +64,8 @@ func (m *Model) Find(ctx context.Context, selection Selection, fields []string, 
 	if fault.Is(err, fault.Invalid, fault.Denied, fault.OdooDenied) || err == nil && len(near.Rows) == 0 {
 		return page, nil
 	}
-	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words, or their stems, in %s.", name, strings.Join(append(others, "the name"), " or ")))
+	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words, or their stems, in %s.", name,
+		strings.Join(append(others, "the name"), " or ")))
 	return near, err
 }
 

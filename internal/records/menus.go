@@ -8,7 +8,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Menus lists the user's menus in Odoo, or those that match a question, best first. They hold no business data, and need no rule.
+// Menus lists the user's menus in Odoo, or those that match a question, best first.
+// They hold no business data, and need no rule.
 func (r *Reader) Menus(ctx context.Context, question string) ([]odoo.Menu, error) {
 	menus, err := r.caller.Odoo.Menus(ctx, r.context)
 	query := relevance.Parse(question)
@@ -17,6 +18,8 @@ func (r *Reader) Menus(ctx context.Context, question string) ([]odoo.Menu, error
 	}
 	return relevance.Best(menus, func(menu odoo.Menu) relevance.Match {
 		last := len(menu.Path) - 1
-		return query.Match(relevance.Part{Text: menu.Path[last], Weight: 1}, relevance.Part{Text: strings.Join(menu.Path[:last], " "), Weight: 0.5})
+		return query.Match(relevance.Part{
+			Text: menu.Path[last], Weight: 1,
+		}, relevance.Part{Text: strings.Join(menu.Path[:last], " "), Weight: 0.5})
 	}), nil
 }

@@ -32,7 +32,8 @@ func (c comparison) misconception(ctx context.Context) error {
 		if c.field.Type == odoo.Selection && text == "product" && c.model.schema.Fields["is_storable"] != nil {
 			return fault.New(fault.Invalid, "records.storable_product")
 		}
-		if other, _ := c.model.visibleAmong(ctx, []string{text}, 1); other != nil && (c.field.Type.IsNumber() || c.field.Type.IsTime()) {
+		if other, _ := c.model.visibleAmong(ctx, []string{text}, 1); other != nil &&
+			(c.field.Type.IsNumber() || c.field.Type.IsTime()) {
 			return fault.New(fault.Invalid, "records.field_comparison", text)
 		}
 	}

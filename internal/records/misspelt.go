@@ -15,9 +15,9 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on its
-// own model and wherever it is copied to, so the grant opens nothing until it is mended. A name that is like no visible
-// field passes: it is one of another version, or of an app that is not installed.
+// A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on
+// its own model and wherever it is copied to, so the grant opens nothing until it is mended. A name that is like no
+// visible field passes: it is one of another version, or of an app that is not installed.
 
 // spelt holds the grants whose hidden names have passed.
 var spelt, _ = lru.New[sightKey, struct{}](5_000) // fails only for a size below one
@@ -67,7 +67,8 @@ func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string
 
 // checkHidingModel looks for the readable model that a rule on one that does not exist was meant for.
 func (r *Reader) checkHidingModel(ctx context.Context, model string, names []string) error {
-	for _, near := range suggest.Nearest(model, slices.DeleteFunc(slices.Clone(r.caller.Grant.Readable()), func(name string) bool { return name == model })) {
+	for _, near := range suggest.Nearest(model,
+		slices.DeleteFunc(slices.Clone(r.caller.Grant.Readable()), func(name string) bool { return name == model })) {
 		schema, err := r.schema(ctx, near)
 		if fault.Is(err, fault.NotFound, fault.OdooDenied) {
 			continue
@@ -84,10 +85,12 @@ func (r *Reader) checkHidingModel(ctx context.Context, model string, names []str
 }
 
 func errMisspelt(name, model, problem, meant string) error {
-	return fault.New(fault.Denied, "records.misspelt_hidden_field", fault.Safe(name), fault.Safe(model), fault.Safe(problem), fault.Safe(meant))
+	return fault.New(fault.Denied, "records.misspelt_hidden_field", fault.Safe(name), fault.Safe(model),
+		fault.Safe(problem), fault.Safe(meant))
 }
 
-// Lacking returns those of a rule's hidden names that are no field of its model. It fails with fault.NotFound if Odoo lacks the model.
+// Lacking returns those of a rule's hidden names that are no field of its model.
+// It fails with fault.NotFound if Odoo lacks the model.
 func Lacking(ctx context.Context, caller *identity.Caller, model string, names []string) ([]string, error) {
 	return newReader(caller, odoo.Context{Lang: caller.User.Lang}).lacking(ctx, model, names)
 }

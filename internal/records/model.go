@@ -50,7 +50,8 @@ func (r *Reader) closed(model string) error {
 			return fault.New(fault.Denied, "records.renamed_model", fault.Name(model), fault.Safe(current))
 		}
 	}
-	return fault.New(fault.Denied, "records.model_closed", fault.Name(model), suggest.Hint(model, r.caller.Grant.Readable()))
+	return fault.New(fault.Denied, "records.model_closed", fault.Name(model),
+		suggest.Hint(model, r.caller.Grant.Readable()))
 }
 
 // Linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.
@@ -76,7 +77,9 @@ func (r *Reader) open(ctx context.Context, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{reader: r, schema: schema, namesOnly: !r.caller.Grant.Allows(name, policy.Read), exclusions: exclusions}, nil
+	return &Model{
+		reader: r, schema: schema, namesOnly: !r.caller.Grant.Allows(name, policy.Read), exclusions: exclusions,
+	}, nil
 }
 
 // schema returns the same schema for the whole of a call, so that all its checks agree.
@@ -91,7 +94,9 @@ func (r *Reader) schema(ctx context.Context, model string) (*odoo.Schema, error)
 }
 
 func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Duration) (*odoo.Schema, error) {
-	schema, err := r.caller.Odoo.Schema(ctx, odoo.SchemaKey{Model: model, Lang: r.context.Lang, Rights: r.caller.User.Rights}, maxAge)
+	schema, err := r.caller.Odoo.Schema(ctx, odoo.SchemaKey{
+		Model: model, Lang: r.context.Lang, Rights: r.caller.User.Rights,
+	}, maxAge)
 	if err == nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()

@@ -26,7 +26,8 @@ var (
 
 // isName reports whether a field shows wherever a link to its record does.
 func (m *Model) isName(field string) bool {
-	return alwaysVisible(field) || slices.Contains(nameFields, field) || codeFields[m.Name()] == field || field == m.ownNameField()
+	return alwaysVisible(field) || slices.Contains(nameFields, field) || codeFields[m.Name()] == field ||
+		field == m.ownNameField()
 }
 
 // ownNameField is the field that names the records of a model without `name`, such as a bank account's number, or "".
@@ -75,7 +76,8 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 			condition.Path += ".name"
 		}
 		anyOf = append(anyOf, condition)
-		if condition.Path == "default_code" && m.Name() == "product.template" { // a template with variants has no code of its own
+		// a template with variants has no code of its own
+		if condition.Path == "default_code" && m.Name() == "product.template" {
 			condition.Path = "product_variant_ids.default_code"
 			anyOf = append(anyOf, condition)
 		}
@@ -112,10 +114,12 @@ func (m *Model) namingFields(ctx context.Context) ([]*odoo.Field, error) {
 	return fields, nil
 }
 
-// knownAs is the condition that a pattern is in a record's name. People also know a document, such as an order, by its contact.
+// knownAs is the condition that a pattern is in a record's name.
+// People also know a document, such as an order, by its contact.
 func (m *Model) knownAs(ctx context.Context, pattern string) (domain.Node, error) {
 	named, err := m.named(ctx, domain.ILike, pattern)
-	if err != nil || m.schema.Fields["partner_id"] == nil || m.schema.Fields["state"] == nil && m.schema.Fields["stage_id"] == nil || m.Name() == "res.users" {
+	if err != nil || m.schema.Fields["partner_id"] == nil ||
+		m.schema.Fields["state"] == nil && m.schema.Fields["stage_id"] == nil || m.Name() == "res.users" {
 		return named, err
 	}
 	ofContact, err := m.check(ctx, domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern})

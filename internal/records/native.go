@@ -27,7 +27,9 @@ type Native struct{ model *Model }
 
 // OpenNative returns a model that the caller may read.
 func OpenNative(ctx context.Context, caller *identity.Caller, model string, in NativeContext) (*Native, error) {
-	r := newReader(caller, odoo.Context{Lang: in.Lang, TimeZone: in.TimeZone, Companies: in.Companies, ActiveTest: in.ActiveTest, BinSize: in.BinSize})
+	r := newReader(caller, odoo.Context{
+		Lang: in.Lang, TimeZone: in.TimeZone, Companies: in.Companies, ActiveTest: in.ActiveTest, BinSize: in.BinSize,
+	})
 	r.native = true
 	opened, err := r.Model(ctx, model)
 	return &Native{opened}, err
@@ -89,11 +91,14 @@ func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, e
 		}
 	}
 	return n.reading(ctx, fields, func(names []string) odoo.Call {
-		return odoo.Call{Method: "read", IDs: append([]int64{}, ids...), Args: []odoo.Arg{{Name: "fields", Value: names}}}
+		return odoo.Call{
+			Method: "read", IDs: append([]int64{}, ids...), Args: []odoo.Arg{{Name: "fields", Value: names}},
+		}
 	})
 }
 
-// reading makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those that Odoo can give them.
+// reading makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those
+// that Odoo can give them.
 func (n *Native) reading(ctx context.Context, asked []string, call func(names []string) odoo.Call) (any, error) {
 	fields, err := n.model.Describe(ctx, asked)
 	if err != nil {
@@ -109,7 +114,8 @@ func (n *Native) reading(ctx context.Context, asked []string, call func(names []
 	return result, err
 }
 
-// isWhole reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its record resource.
+// isWhole reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its
+// record resource.
 func (m *Model) isWhole(ctx context.Context, fields []*odoo.Field) bool {
 	visible, err := m.Fields(ctx)
 	names := odoo.Names(fields)
@@ -126,7 +132,9 @@ func (n *Native) FieldsGet(ctx context.Context, fields, attributes []string) (an
 		return nil, err
 	}
 	if len(fields) > 0 {
-		if names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(fields, name) }); len(names) == 0 {
+		if names = slices.DeleteFunc(names, func(name string) bool {
+			return !slices.Contains(fields, name)
+		}); len(names) == 0 {
 			return map[string]any{}, nil // to Odoo, no names would mean all
 		}
 	}
@@ -134,7 +142,9 @@ func (n *Native) FieldsGet(ctx context.Context, fields, attributes []string) (an
 	if len(attributes) > 0 {
 		kwargs["attributes"] = attributes
 	}
-	return n.call(ctx, odoo.Call{Method: "fields_get", Args: []odoo.Arg{{Name: "allfields", Value: names}}, Kwargs: kwargs})
+	return n.call(ctx, odoo.Call{
+		Method: "fields_get", Args: []odoo.Arg{{Name: "allfields", Value: names}}, Kwargs: kwargs,
+	})
 }
 
 func (n *Native) visibleNames(ctx context.Context) ([]string, error) {
@@ -165,7 +175,9 @@ func (n *Native) onDomain(ctx context.Context, method string, filter domain.Node
 }
 
 func searchCall(method string, search odoo.Search, kwargs map[string]any) odoo.Call {
-	return odoo.Call{Method: method, Args: []odoo.Arg{{Name: "domain", Value: domain.Encode(search.Where)}}, Kwargs: kwargs}
+	return odoo.Call{
+		Method: method, Args: []odoo.Arg{{Name: "domain", Value: domain.Encode(search.Where)}}, Kwargs: kwargs,
+	}
 }
 
 func (n *Native) call(ctx context.Context, call odoo.Call) (any, error) {

@@ -16,7 +16,9 @@ import (
 var nativeTerm = regexp.MustCompile(`^([\w.]+)(?::\w+(?:\((\w+)\))?)?$`)
 
 // ReadGroup is Odoo's read_group.
-func (n *Native) ReadGroup(ctx context.Context, filter domain.Node, fields, groupBy []string, paging Paging, lazy bool) (any, error) {
+func (n *Native) ReadGroup(
+	ctx context.Context, filter domain.Node, fields, groupBy []string, paging Paging, lazy bool,
+) (any, error) {
 	if err := n.checkGrouping(ctx, groupBy, fields, paging.Order); err != nil {
 		return nil, err
 	}
@@ -39,7 +41,9 @@ func (n *Native) ReadGroup(ctx context.Context, filter domain.Node, fields, grou
 }
 
 // FormattedReadGroup is Odoo's formatted_read_group.
-func (n *Native) FormattedReadGroup(ctx context.Context, filter domain.Node, groupBy, aggregates []string, paging Paging) (any, error) {
+func (n *Native) FormattedReadGroup(
+	ctx context.Context, filter domain.Node, groupBy, aggregates []string, paging Paging,
+) (any, error) {
 	if err := n.checkGrouping(ctx, groupBy, aggregates, paging.Order); err != nil {
 		return nil, err
 	}
@@ -61,7 +65,8 @@ func (n *Native) checkGrouping(ctx context.Context, groupBy, aggregates []string
 	}
 	for i, text := range written {
 		parts := nativeTerm.FindStringSubmatch(text)
-		if parts == nil || parts[2] != "" && strings.Contains(parts[1], ".") { // Odoo would read such an alias only up to its dot
+		// Odoo would read such an alias only up to its dot
+		if parts == nil || parts[2] != "" && strings.Contains(parts[1], ".") {
 			return fault.New(fault.Invalid, "records.bad_aggregate", text)
 		}
 		name, isKey, isSort := parts[1], i < len(groupBy), i >= len(groupBy)+len(aggregates)

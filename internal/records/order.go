@@ -10,7 +10,9 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-var sortKey = regexp.MustCompile(`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?(?:\s+nulls\s+last)?$`)
+var sortKey = regexp.MustCompile(
+	`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?(?:\s+nulls\s+last)?$`,
+)
 
 // parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last"; see asksEmptyLast.
 func parseOrder(order string) ([]odoo.SortKey, error) {
@@ -23,7 +25,9 @@ func parseOrder(order string) ([]odoo.SortKey, error) {
 		if match == nil || match[1] != "" && match[3] != "" {
 			return nil, fault.New(fault.Invalid, "records.bad_order", part)
 		}
-		keys = append(keys, odoo.SortKey{Key: match[2], Descending: match[1] == "-" || strings.EqualFold(match[3], "desc")})
+		keys = append(keys, odoo.SortKey{
+			Key: match[2], Descending: match[1] == "-" || strings.EqualFold(match[3], "desc"),
+		})
 	}
 	return keys, nil
 }
@@ -58,7 +62,8 @@ func (m *Model) order(ctx context.Context, asked string) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if field := m.schema.Fields[key.Key]; emptyLast || field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
+		if field := m.schema.Fields[key.Key]; emptyLast ||
+			field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
 			key = m.reader.caller.Odoo.EmptyLast(key)
 		}
 		if !slices.ContainsFunc(keys, func(earlier odoo.SortKey) bool { return earlier.Key == key.Key }) {
@@ -102,7 +107,8 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 	return nil
 }
 
-// ranksByHidden reports whether Odoo's own order of the model is likely to involve a hidden field. Odoo does not tell that order.
+// ranksByHidden reports whether Odoo's own order of the model is likely to involve a hidden field.
+// Odoo does not tell that order.
 func (m *Model) ranksByHidden(ctx context.Context) bool {
 	if !m.reader.caller.Grant.HidesAnything() {
 		return false

@@ -18,7 +18,9 @@ type Period struct{ Start, End time.Time }
 
 var (
 	calendarValue = regexp.MustCompile(`^(\d{4})(?:[-/.](\d{1,2})(?:[-/.](\d{1,2}))?)?$`)
-	clockValue    = regexp.MustCompile(`^(\d{4}[-/.]\d{1,2}[-/.]\d{1,2})[T ]+(\d{1,2}:\d\d)(:\d\d)?(?:[.,]\d+)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$`)
+	clockValue    = regexp.MustCompile(
+		`^(\d{4}[-/.]\d{1,2}[-/.]\d{1,2})[T ]+(\d{1,2}:\d\d)(:\d\d)?(?:[.,]\d+)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$`,
+	)
 	daysFromToday = map[string]int{"YESTERDAY": -1, "TODAY": 0, "TOMORROW": 1}
 )
 

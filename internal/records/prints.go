@@ -12,7 +12,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// When Odoo mails a quotation or an invoice, it attaches its print, and perhaps an electronic invoice. Neither can be blanked.
+// When Odoo mails a quotation or an invoice, it attaches its print, and perhaps an electronic invoice.
+// Neither can be blanked.
 
 var printTypes = []any{"application/pdf", "application/xml", "text/xml"}
 
@@ -46,7 +47,8 @@ func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 	}
 	return []exclusion{{
 		keep: domain.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
-		note: "PDF and XML files of documents whose print shows hidden fields are left out. get_record lists a document's files.",
+		note: "PDF and XML files of documents whose print shows hidden fields are left out. " +
+			"get_record lists a document's files.",
 	}}, nil
 }
 
@@ -66,7 +68,8 @@ func (m *Model) checkPrinted(ctx context.Context, id int64, file *File) error {
 
 func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, error) {
 	r := m.reader
-	// The file need not belong to the record that it was mailed from: Odoo 19 gives each message its own copy of an invoice.
+	// The file need not belong to the record that it was mailed from: Odoo 19 gives each message its own copy of an
+	// invoice.
 	messages, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
 		Model: messageModel, Where: odoo.In("attachment_ids", []int64{id}), Context: r.context,
 	}, []string{"model", "subject", "message_type"})
@@ -87,5 +90,7 @@ func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, 
 }
 
 func alphanumeric(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), "")
 }

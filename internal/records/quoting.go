@@ -10,7 +10,8 @@ import (
 )
 
 // What Odoo itself writes into a chatter restates the record: a merge lists a lead's phone number, and the subtype
-// "Opportunity Won" tells the stage. Nothing says which fields a message quotes, so beside hidden fields only people's words show.
+// "Opportunity Won" tells the stage. Nothing says which fields a message quotes,
+// so beside hidden fields only people's words show.
 
 // personalTypes are the types of message that a person writes.
 var personalTypes = []any{"comment", "email"}

@@ -72,7 +72,9 @@ func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey
 		if err != nil {
 			return nil, nil, err
 		}
-		if slices.ContainsFunc(steps, func(s step) bool { return s.field.Type.IsMany() || slices.Contains(unrankable, s.field.Type) }) {
+		if slices.ContainsFunc(steps, func(s step) bool {
+			return s.field.Type.IsMany() || slices.Contains(unrankable, s.field.Type)
+		}) {
 			return nil, nil, fault.New(fault.Invalid, "records.order_not_scalar", steps)
 		}
 		paths = append(paths, steps)

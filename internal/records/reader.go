@@ -113,7 +113,9 @@ func (r *Reader) Companies(ctx context.Context) ([]Company, error) {
 		ids = r.caller.User.CompanyIDs
 	}
 	found, err := r.caller.Odoo.SearchRead(ctx,
-		odoo.Search{Model: "res.company", Where: odoo.In("id", ids), Order: "id", Context: r.context}, []string{"name", "currency_id"})
+		odoo.Search{
+			Model: "res.company", Where: odoo.In("id", ids), Order: "id", Context: r.context,
+		}, []string{"name", "currency_id"})
 	companies := make([]Company, len(found))
 	for i, company := range found {
 		companies[i] = Company{company.ID(), company.Text("name"), company.Link("currency_id").Name}

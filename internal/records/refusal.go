@@ -50,16 +50,20 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 			hidden = append(hidden, field)
 		}
 		// Who last touched a record is no part of it.
-		if withLinked && field.Type.IsLink() && !strings.HasSuffix(name, "_uid") && m.reader.hidesOn(string(field.Relation)) {
+		if withLinked && field.Type.IsLink() && !strings.HasSuffix(name, "_uid") &&
+			m.reader.hidesOn(string(field.Relation)) {
 			links = append(links, field)
 		}
 	}
 	if hidden == nil && links == nil {
 		return nil
 	}
-	found, _, err := lenientRead[[]odoo.Record]{m, func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-		return m.ReadUnfiltered(ctx, ids, odoo.Names(fields)...)
-	}}.run(ctx, slices.Concat(hidden, links))
+	found, _, err := lenientRead[[]odoo.Record]{
+		m,
+		func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
+			return m.ReadUnfiltered(ctx, ids, odoo.Names(fields)...)
+		},
+	}.run(ctx, slices.Concat(hidden, links))
 	if err != nil {
 		return err
 	}
@@ -92,7 +96,8 @@ func (h *hiddenValues) add(value any) {
 		}
 	case float64:
 		if value != 0 {
-			h.figures = append(h.figures, figuresOf(strconv.FormatFloat(value, 'f', 2, 64)), figuresOf(strconv.FormatFloat(value, 'f', -1, 64)))
+			h.figures = append(h.figures, figuresOf(strconv.FormatFloat(value, 'f', 2, 64)),
+				figuresOf(strconv.FormatFloat(value, 'f', -1, 64)))
 		}
 	case []any:
 		if name := odoo.LinkOf(value).Name; len(name) >= minQuoted {
@@ -103,7 +108,8 @@ func (h *hiddenValues) add(value any) {
 
 // figuresOf is what stays of a number however it is written: 1,250.50 and 1 250,5 both give 12505.
 func figuresOf(number string) string {
-	return strings.Trim(strings.Join(strings.FieldsFunc(number, func(r rune) bool { return r < '0' || r > '9' }), ""), "0")
+	return strings.Trim(strings.Join(strings.FieldsFunc(number, func(r rune) bool { return r < '0' || r > '9' }), ""),
+		"0")
 }
 
 // blankTexts blanks the longest first, since one may hold another.

@@ -37,7 +37,8 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 	case report == "":
 		return nil, fault.New(fault.Invalid, "records.report_needed", strings.Join(allowed, ", "))
 	case !named:
-		return nil, fault.New(fault.Denied, "records.report_not_allowed", fault.Name(report), m.Name(), strings.Join(allowed, ", "))
+		return nil, fault.New(fault.Denied, "records.report_not_allowed", fault.Name(report), m.Name(),
+			strings.Join(allowed, ", "))
 	case len(ids) == 0 || len(ids) > maxPrinted:
 		return nil, fault.New(fault.Invalid, "records.print_ids_count", maxPrinted)
 	}

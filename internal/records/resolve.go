@@ -13,7 +13,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// IDsNamed returns the ids of up to limit records with that name, whatever its letter case. A user may be "me", or "uid" as in Odoo's own filters.
+// IDsNamed returns the ids of up to limit records with that name, whatever its letter case.
+// A user may be "me", or "uid" as in Odoo's own filters.
 func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
 	where, err := m.named(ctx, domain.Equal, name)
 	if err != nil {
@@ -33,7 +34,8 @@ func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, 
 
 func meansCaller(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
 
-// withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record, if there is one.
+// withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record,
+// if there is one.
 // A computed link is left alone: its own search method may understand only ids.
 func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool) {
 	switch node := filter.(type) {
@@ -57,7 +59,8 @@ func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool
 	return filter, false
 }
 
-// displayedParts picks the name out of what Odoo displays: "California (US)", "Vendor / Desks", "400000 Sales", "Acme, Ann".
+// displayedParts picks the name out of what Odoo displays: "California (US)", "Vendor / Desks", "400000 Sales", "Acme,
+// Ann".
 var displayedParts = []*regexp.Regexp{
 	regexp.MustCompile(`^(.+?) [(-]`), regexp.MustCompile(`^.*(?: /|,|:) (.+)$`), regexp.MustCompile(`^\S+ (.+)$`),
 }
@@ -106,7 +109,9 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 		return ids, nil
 	}
 	advice := "Use ilike for a part of a name, or an id."
-	longest := slices.MaxFunc(append(strings.Fields(name), ""), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+	longest := slices.MaxFunc(append(strings.Fields(name), ""), func(a, b string) int {
+		return cmp.Compare(len(a), len(b))
+	})
 	where, err := m.named(ctx, domain.ILike, likeEscaper.Replace(longest))
 	if err != nil {
 		return nil, err

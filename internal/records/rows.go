@@ -113,7 +113,8 @@ func (m *Model) rowsByID(ctx context.Context, ids []int64, columns []path) (map[
 		return nil, err
 	}
 	if len(found) < len(ids) {
-		m.reader.note(fmt.Sprintf("Some linked records of %s are not open to you; their values show as null.", m.Name()))
+		m.reader.note(fmt.Sprintf("Some linked records of %s are not open to you; their values show as null.",
+			m.Name()))
 	}
 	rows, err := m.rows(ctx, found, columns)
 	for i, record := range found {

@@ -13,7 +13,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Scalar reads a caller's value (nil, bool, int64, float64 or string) as one of a field that is neither a link nor a time.
+// Scalar reads a caller's value (nil, bool, int64, float64 or string) as one of a field that is neither a link nor a
+// time.
 // An empty value becomes false, as Odoo spells it.
 func Scalar(field *odoo.Field, value any) (any, error) {
 	switch {
@@ -40,7 +41,8 @@ func Scalar(field *odoo.Field, value any) (any, error) {
 // isBlank reports whether a value means "none" in a field that holds no text.
 func isBlank(value any) bool {
 	text, isText := value.(string)
-	return value == nil || value == false || isText && slices.Contains([]string{"", "false", "null", "none"}, strings.ToLower(strings.TrimSpace(text)))
+	return value == nil || value == false ||
+		isText && slices.Contains([]string{"", "false", "null", "none"}, strings.ToLower(strings.TrimSpace(text)))
 }
 
 // patternOf reads a value as text. A postal code often arrives as a number.
@@ -119,7 +121,8 @@ func option(field *odoo.Field, value any) (any, error) {
 		}
 	}
 	// Match overlooks separators, which in a number would turn 1.5 into 15.
-	if key, ok := suggest.Match(text, keys); ok && !plainNumber.MatchString(text) && !slices.ContainsFunc(labelled, func(other string) bool { return other != key }) {
+	if key, ok := suggest.Match(text, keys); ok && !plainNumber.MatchString(text) &&
+		!slices.ContainsFunc(labelled, func(other string) bool { return other != key }) {
 		return key, nil
 	}
 	if len(labelled) == 1 {

@@ -32,7 +32,9 @@ func (m *Model) scope() domain.And {
 	scope := domain.And{domain.Condition{Path: ownerField, Operator: domain.In, Value: owners}}
 	if m.Name() == activityModel {
 		// A to-do without a record is under no other model's rule. Odoo shows it only to its assignee.
-		scope[0] = domain.Or{scope[0], domain.And{odoo.Equal(ownerField, false), odoo.Equal("user_id", m.reader.caller.User.ID)}}
+		scope[0] = domain.Or{
+			scope[0], domain.And{odoo.Equal(ownerField, false), odoo.Equal("user_id", m.reader.caller.User.ID)},
+		}
 	}
 	if m.schema.Fields["res_field"] != nil {
 		// Such an attachment is the value of a binary field, which may be hidden.
@@ -40,7 +42,8 @@ func (m *Model) scope() domain.And {
 	}
 	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
 		m.reader.note(
-			"Messages that Odoo wrote itself are left out, since they may quote hidden fields. get_messages gives the rest of a record's history.",
+			"Messages that Odoo wrote itself are left out, since they may quote hidden fields. " +
+				"get_messages gives the rest of a record's history.",
 		)
 		scope = append(scope, personalMessages())
 	}
@@ -59,7 +62,8 @@ func (m *Model) noteScope() {
 	}
 	m.reader.note(
 		fmt.Sprintf(
-			"Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show more. %s",
+			"Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show "+
+				"more. %s",
 			m.Name(),
 			without,
 		),

@@ -88,7 +88,9 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 }
 
 // pageAmong reads the selection's page of records that are already listed, in their order.
-func (m *Model) pageAmong(ctx context.Context, ids []int64, selection Selection, columns columnSet, count bool) (*Page, error) {
+func (m *Model) pageAmong(
+	ctx context.Context, ids []int64, selection Selection, columns columnSet, count bool,
+) (*Page, error) {
 	shown := window(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
 	read, err := m.page(ctx, m.byIDs(shown), columns)
 	if err != nil {
@@ -112,7 +114,9 @@ func window[T any](all []T, offset, limit int) []T {
 }
 
 // prepare checks which records are asked for, in which order, and which of their fields.
-func (m *Model) prepare(ctx context.Context, selection Selection, fields []string) (search odoo.Search, columns columnSet, err error) {
+func (m *Model) prepare(
+	ctx context.Context, selection Selection, fields []string,
+) (search odoo.Search, columns columnSet, err error) {
 	if search, err = m.Select(ctx, selection); err != nil {
 		return search, columns, err
 	}
@@ -141,7 +145,8 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 // URL is where a person opens one of the model's records in Odoo.
 func (m *Model) URL(id int64) string { return m.reader.caller.Odoo.RecordURL(m.Name(), id) }
 
-// byIDs selects records with a search rather than a read, so that scope applies and one closed record does not fail the rest.
+// byIDs selects records with a search rather than a read, so that scope applies and one closed record does not fail the
+// rest.
 func (m *Model) byIDs(ids []int64) odoo.Search {
 	search := m.search(m.evenArchived(odoo.In("id", ids)))
 	search.Order, search.Limit = "id", len(ids)

@@ -33,7 +33,8 @@ func (m *Model) hiddenByRule(ctx context.Context, field *odoo.Field) (bool, erro
 	return trace.reachesHidden(ctx, m.schema, field)
 }
 
-// canRestate reports whether a field can hold an amount or a text that it draws on. A status, a date or a quantity cannot.
+// canRestate reports whether a field can hold an amount or a text that it draws on.
+// A status, a date or a quantity cannot.
 func canRestate(field *odoo.Field) bool {
 	return field.Related != "" || isDecimal(field) && !catalog.IsQuantity(field.Name) ||
 		field.Type.IsText() || field.Type == odoo.JSON || field.Type == odoo.Binary
@@ -84,7 +85,9 @@ func (t sourceTrace) hides(model, field string) bool {
 }
 
 // copiesHidden follows the sources that only the catalog knows.
-func (t sourceTrace) copiesHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (hidden bool, err error) {
+func (t sourceTrace) copiesHidden(
+	ctx context.Context, schema *odoo.Schema, field *odoo.Field,
+) (hidden bool, err error) {
 	if t.declaredOnly {
 		return false, nil
 	}
@@ -118,7 +121,8 @@ func (r *Reader) mirrorsHidden(ctx context.Context, schema *odoo.Schema, field *
 	}
 	return slices.ContainsFunc(linked.Names, func(name string) bool {
 		back := linked.Fields[name]
-		return back.Type == odoo.Many2many && back.Stored && string(back.Relation) == schema.Model && r.hides(other, name)
+		return back.Type == odoo.Many2many && back.Stored && string(back.Relation) == schema.Model &&
+			r.hides(other, name)
 	}), nil
 }
 

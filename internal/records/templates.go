@@ -133,7 +133,8 @@ func (r *Reader) quotesAlong(ctx context.Context, schema *odoo.Schema, names []s
 		if !field.Type.IsLink() {
 			break
 		}
-		if schema, err = r.schema(ctx, string(field.Relation)); err != nil && !fault.Is(err, fault.OdooDenied, fault.NotFound) {
+		if schema, err = r.schema(ctx, string(field.Relation)); err != nil &&
+			!fault.Is(err, fault.OdooDenied, fault.NotFound) {
 			return 0, err
 		}
 	}

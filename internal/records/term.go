@@ -74,7 +74,9 @@ func splitTerm(text string) (field, modifier string) {
 
 var (
 	granularities      = []string{"day", "week", "month", "quarter", "year"}
-	granularityAliases = map[string]string{"": "month", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year"}
+	granularityAliases = map[string]string{
+		"": "month", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year",
+	}
 )
 
 // groupPath is path for a grouping, to whose linked models no scope can be applied.
@@ -106,7 +108,8 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 		}
 		return key, nil
 	}
-	if key.granularity, err = choose(strings.TrimSuffix(granularity, "s"), granularities, granularityAliases, "period"); err != nil {
+	if key.granularity, err = choose(strings.TrimSuffix(granularity, "s"), granularities, granularityAliases,
+		"period"); err != nil {
 		return term{}, err
 	}
 	key.spec += ":" + key.granularity
@@ -115,11 +118,14 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 
 var (
 	functions       = []string{"sum", "avg", "min", "max", "count", "count_distinct", "bool_and", "bool_or"}
-	functionAliases = map[string]string{"": "sum", "total": "sum", "average": "avg", "mean": "avg", "minimum": "min", "maximum": "max"}
+	functionAliases = map[string]string{
+		"": "sum", "total": "sum", "average": "avg", "mean": "avg", "minimum": "min", "maximum": "max",
+	}
 )
 
 func isCount(text string) bool {
-	return slices.Contains([]string{odoo.Count, "_count", "count", "count(*)", "count()", "*:count", "__count:sum"}, strings.ToLower(text))
+	return slices.Contains([]string{odoo.Count, "_count", "count", "count(*)", "count()", "*:count", "__count:sum"},
+		strings.ToLower(text))
 }
 
 func (m *Model) measure(ctx context.Context, text string) (term, error) {
@@ -144,7 +150,8 @@ func (m *Model) measure(ctx context.Context, text string) (term, error) {
 	case !field.Sortable && (!field.Type.IsNumber() || strings.HasPrefix(function, "count")):
 		return term{}, fault.New(fault.Invalid, "records.aggregate_not_stored", field.Name, m.Name())
 	case !applies(function, field.Type):
-		return term{}, fault.New(fault.Invalid, "records.aggregate_wrong_type", function, field.Name, field.Type, field.Name)
+		return term{}, fault.New(fault.Invalid, "records.aggregate_wrong_type", function, field.Name, field.Type,
+			field.Name)
 	}
 	return term{path: steps, function: function, spec: field.Name + ":" + function}, nil
 }

@@ -26,13 +26,15 @@ var linkField = regexp.MustCompile(`(^|_)(url|link)$`)
 
 func holdsLinks(field *odoo.Field) bool {
 	return field != nil && (field.Stored || field.Related != "") &&
-		(field.Type == odoo.HTML || field.Type == odoo.LongText || field.Type == odoo.Char && linkField.MatchString(field.Name))
+		(field.Type == odoo.HTML || field.Type == odoo.LongText ||
+			field.Type == odoo.Char && linkField.MatchString(field.Name))
 }
 
 // mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that can hold links.
 func (m *Model) mayMatchToken(condition domain.Condition) bool {
 	pattern, _ := condition.Value.(string)
-	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" && holdsLinks(m.schema.Fields[condition.Path])
+	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" &&
+		holdsLinks(m.schema.Fields[condition.Path])
 }
 
 // outsideTokens rewrites a checked domain so that its patterns do not match the tokens in links.
@@ -48,7 +50,9 @@ func (m *Model) outsideTokens(ctx context.Context, where domain.Node) (domain.No
 		if err := m.reader.allowance.expand(len(policy.TokenMarks())); err != nil {
 			return nil, err
 		}
-		confirmed, err := m.confirmMatches(ctx, condition, domain.And{m.besidesPatterns(where), condition, domain.Not{Node: certain}})
+		confirmed, err := m.confirmMatches(ctx, condition, domain.And{
+			m.besidesPatterns(where), condition, domain.Not{Node: certain},
+		})
 		var matches domain.Node = domain.And{condition, domain.Or{certain, odoo.In("id", confirmed)}}
 		if negated {
 			matches = domain.Not{Node: matches}
@@ -83,7 +87,9 @@ func certainMatches(condition domain.Condition) domain.Node {
 	var certain domain.Or
 	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && policy.StopsBeforeTokens(pattern) {
 		for _, before := range []string{" ", ">"} {
-			certain = append(certain, domain.Condition{Path: condition.Path, Operator: condition.Operator, Value: before + pattern})
+			certain = append(certain, domain.Condition{
+				Path: condition.Path, Operator: condition.Operator, Value: before + pattern,
+			})
 		}
 	}
 	return append(certain, unmarked)

@@ -32,7 +32,9 @@ func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any,
 	}
 	all := grouping
 	all.Aggregates, all.Limit, all.Offset = append(specs(stored), memberIDs), 0, 0
-	sortedHere, sortedInOdoo := divide(grouping.Sort, func(key odoo.SortKey) bool { return slices.Contains(specs(computed), key.Key) })
+	sortedHere, sortedInOdoo := divide(grouping.Sort, func(key odoo.SortKey) bool {
+		return slices.Contains(specs(computed), key.Key)
+	})
 	all.Sort = sortedInOdoo
 	groups, err := conn.Groups(ctx, all)
 	if err != nil {
@@ -110,7 +112,8 @@ func (p groupPlan) sortGroups(groups [][]any) {
 			if !column.counts() {
 				fieldType = column.path.last().Type
 			}
-			if order := compareRanked(fieldType, column.present(p.model.reader, a[at]), column.present(p.model.reader, b[at]), key.Descending); order != 0 {
+			if order := compareRanked(fieldType, column.present(p.model.reader, a[at]),
+				column.present(p.model.reader, b[at]), key.Descending); order != 0 {
 				return order
 			}
 		}

@@ -18,7 +18,8 @@ func TestParsePeriod(t *testing.T) {
 		{"Europe/Bucharest", "2026-7-4 9:30 +0530", odoo.Datetime, "2026-07-04 04:00:00 2026-07-04 04:00:01"},
 		{"Europe/Bucharest", " 2026-01-14 12:00 ", odoo.Datetime, "2026-01-14 10:00:00 2026-01-14 10:00:01"},
 		{"Europe/Bucharest", "2026-03-29", odoo.Datetime, "2026-03-28 22:00:00 2026-03-29 21:00:00"}, // 23 hours
-		{"America/Santiago", "2026-09-06", odoo.Datetime, "2026-09-06 04:00:00 2026-09-07 03:00:00"}, // it has no midnight
+		// it has no midnight
+		{"America/Santiago", "2026-09-06", odoo.Datetime, "2026-09-06 04:00:00 2026-09-07 03:00:00"},
 		{"Pacific/Auckland", "2026-07-14T23:30:00-08:00", odoo.Date, "2026-07-14 2026-07-15"},
 		{"Pacific/Auckland", "Today", odoo.Date, "2026-07-15 2026-07-16"},
 		{"UTC", "2026/12", odoo.Date, "2026-12-01 2027-01-01"},
@@ -33,7 +34,8 @@ func TestParsePeriod(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		if period, err := parsePeriod(c.text, c.fieldType, time.Date(2026, 7, 14, 20, 0, 0, 0, time.UTC).In(zone)); err == nil {
+		if period, err := parsePeriod(c.text, c.fieldType,
+			time.Date(2026, 7, 14, 20, 0, 0, 0, time.UTC).In(zone)); err == nil {
 			got = Wire(period.Start, c.fieldType) + " " + Wire(period.End, c.fieldType)
 		}
 		if got != c.want {
@@ -53,7 +55,8 @@ func FuzzParsePeriod(f *testing.F) {
 }
 
 func TestScalar(t *testing.T) {
-	money, whole, flag := &odoo.Field{Type: odoo.Monetary}, &odoo.Field{Type: odoo.Integer}, &odoo.Field{Type: odoo.Boolean}
+	money, whole, flag := &odoo.Field{Type: odoo.Monetary}, &odoo.Field{Type: odoo.Integer},
+		&odoo.Field{Type: odoo.Boolean}
 	choice := &odoo.Field{Type: odoo.Selection, Options: [][2]odoo.Text{
 		{"to invoice", "To Invoice"}, {"draft", "Quotation"}, {"15", "Fifteen"}, {"done", "Locked"}, {"sale", "Done"},
 	}}

@@ -20,7 +20,8 @@ func secret(schema *odoo.Schema, field *odoo.Field) bool {
 }
 
 func holdsSecret(schema *odoo.Schema, field *odoo.Field, depth int) bool {
-	if field == nil || depth == 0 || alwaysVisible(field.Name) || !field.Type.IsText() && field.Type != odoo.Binary && field.Type != odoo.JSON {
+	if field == nil || depth == 0 || alwaysVisible(field.Name) ||
+		!field.Type.IsText() && field.Type != odoo.Binary && field.Type != odoo.JSON {
 		return false
 	}
 	return policy.SecretName(field.Name) || slices.ContainsFunc(field.Sources(), func(source string) bool {
@@ -38,7 +39,8 @@ func holdsSecret(schema *odoo.Schema, field *odoo.Field, depth int) bool {
 
 // withheld is the part of a field's visibility that needs no other schema.
 func (r *Reader) withheld(schema *odoo.Schema, field *odoo.Field) bool {
-	return secret(schema, field) || r.hides(schema.Model, field.Name) || r.caller.Grant.HidesFigure(schema.Model, field.Name)
+	return secret(schema, field) || r.hides(schema.Model, field.Name) ||
+		r.caller.Grant.HidesFigure(schema.Model, field.Name)
 }
 
 func (r *Reader) hides(model, field string) bool {

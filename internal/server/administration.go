@@ -10,7 +10,9 @@ import (
 
 func (s *Server) addAdministration() {
 	web.MountAssets(s.mux)
-	home.Pages{PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Store: s.options.Store}.Mount(s.mux)
+	home.Pages{
+		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Store: s.options.Store,
+	}.Mount(s.mux)
 	admin.Mount(s.mux, admin.Options{
 		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Apps: s.apps, Settings: s.settings,
 		Audit: s.audit, Store: s.options.Store, Odoo: s.options.Odoo, Logger: s.options.Logger,

@@ -37,7 +37,9 @@ func (s *Server) RunDueJobs(ctx context.Context) { s.runJobs(ctx, jobInterval) }
 
 func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 	db := s.options.Store
-	buckets := job{"forget full rate buckets", func(ctx context.Context) error { return db.DeleteFullBuckets(ctx, time.Now()) }}
+	buckets := job{"forget full rate buckets", func(ctx context.Context) error {
+		return db.DeleteFullBuckets(ctx, time.Now())
+	}}
 	for _, job := range append([]job{buckets}, s.jobs...) {
 		if ctx.Err() != nil {
 			return

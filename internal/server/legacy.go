@@ -16,7 +16,9 @@ func (s *Server) addLegacy() {
 			if err != nil {
 				return legacy.About{}, err
 			}
-			return legacy.About{Database: found.Database, Version: found.Version.Name, VersionInfo: map[string]any(found.VersionInfo)}, nil
+			return legacy.About{
+				Database: found.Database, Version: found.Version.Name, VersionInfo: map[string]any(found.VersionInfo),
+			}, nil
 		},
 	}
 	if odooURL := s.options.Odoo.URL(); odooURL != settings.Origin(s.options.PublicURL) {

@@ -14,7 +14,9 @@ func (s *Server) addLibrary() {
 	notes := memory.New(s.options.Store)
 	links := download.Links{Store: s.options.Store, PublicURL: s.options.PublicURL}
 	s.tools.Add(tools.Library(tools.LibraryParts{
-		Memory: notes.Reader, Downloads: links, Browser: browse.Browser{Outbound: s.options.Outbound, Key: s.identity.Key()}, Changes: s.changes,
+		Memory: notes.Reader, Downloads: links, Browser: browse.Browser{
+			Outbound: s.options.Outbound, Key: s.identity.Key(),
+		}, Changes: s.changes,
 	}))
 	downloads.Mount(s.mux, downloads.Options{Gateway: s.gateway, SignIn: s.signin, Links: links})
 	knowledge.Pages{SignIn: s.signin, Settings: s.settings, Audit: s.audit, Memory: notes}.Mount(s.mux)

@@ -16,7 +16,8 @@ func (s *Server) addOAuth() {
 		Tools: s.tools, Store: s.options.Store, Outbound: s.options.Outbound,
 	})
 	mcp.Mount(s.mux, mcp.Options{
-		Gateway: s.gateway, Version: s.options.Version, URL: s.options.PublicURL.String() + "/mcp", Challenge: service.Challenge,
+		Gateway: s.gateway, Version: s.options.Version, URL: s.options.PublicURL.String() +
+			"/mcp", Challenge: service.Challenge,
 	})
 	s.apps = oauth.NewApps(s.options.Store, s.identity)
 	s.addJob("remove expired codes and abandoned apps", func(ctx context.Context) error {

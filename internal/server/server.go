@@ -74,7 +74,8 @@ func New(options Options) (*Server, error) {
 	}
 	s.gateway = gateway.New(gateway.Options{
 		PublicURL: options.PublicURL, TrustedProxies: options.TrustedProxies, Logger: options.Logger,
-		Settings: s.settings, Odoo: options.Odoo, Identity: s.identity, Tools: s.tools, Audit: s.audit, Store: options.Store,
+		Settings: s.settings, Odoo: options.Odoo, Identity: s.identity, Tools: s.tools, Audit: s.audit,
+		Store: options.Store,
 	})
 	if err := s.addPeople(); err != nil {
 		return nil, err
@@ -85,9 +86,10 @@ func New(options Options) (*Server, error) {
 	s.addLibrary()
 	s.addAdministration()
 	s.mux.HandleFunc("GET "+ReadyPath, s.ready)
-	s.mux.Handle("/", s.gateway.APIHandler(gateway.Refuse, func(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) {
-		gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", options.PublicURL))
-	}))
+	s.mux.Handle("/",
+		s.gateway.APIHandler(gateway.Refuse, func(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) {
+			gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", options.PublicURL))
+		}))
 	s.handler = metrics.Watch(s.gateway.Bound(s.mux), s.mux, options.Logger)
 	return s, nil
 }

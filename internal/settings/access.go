@@ -26,7 +26,8 @@ func (a *Access) check() error {
 		address, err := url.Parse(text)
 		if err != nil || address.Scheme == "" || address.Host == "" || strings.Contains(address.Host, "*") ||
 			!strings.EqualFold(strings.TrimSuffix(text, "/"), address.Scheme+"://"+address.Host) {
-			return fmt.Errorf("allowed_origins: %q is not an origin, such as https://app.example.com, with no path or wildcard", text)
+			return fmt.Errorf("allowed_origins: %q is not an origin, such as https://app.example.com, with no path "+
+				"or wildcard", text)
 		}
 		a.AllowedOrigins[i] = Origin(address)
 	}

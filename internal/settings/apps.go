@@ -66,7 +66,8 @@ func (l *AppList) find(wanted func(App) bool) *App {
 	return nil
 }
 
-// Disowns reports whether a connection belongs to an app of this list that has been removed or deactivated since it began.
+// Disowns reports whether a connection belongs to an app of this list that has been removed or deactivated since it
+// began.
 func (l *AppList) Disowns(clientID string, connected time.Time) bool {
 	if strings.HasPrefix(clientID, SelfRegisteredPrefix) || strings.HasPrefix(clientID, DocumentPrefix) {
 		return false
@@ -97,7 +98,9 @@ func (l *AppList) check() error {
 	for i := range l.Apps {
 		app := &l.Apps[i]
 		err := app.normalize()
-		if err == nil && slices.ContainsFunc(l.Apps[:i], func(a App) bool { return a.Name == app.Name || a.ClientID == app.ClientID }) {
+		if err == nil && slices.ContainsFunc(l.Apps[:i], func(a App) bool {
+			return a.Name == app.Name || a.ClientID == app.ClientID
+		}) {
 			err = errors.New("another app has this name or client_id")
 		}
 		if err != nil {
@@ -127,7 +130,8 @@ func (a *App) normalize() error {
 	case a.Name == "" || utf8.RuneCountInString(a.Name) > MaxAppName:
 		return fmt.Errorf("it needs a name of at most %d characters", MaxAppName)
 	case !clientIDForm.MatchString(a.ClientID) || strings.HasPrefix(a.ClientID, SelfRegisteredPrefix):
-		return fmt.Errorf("client_id must be at most 100 letters, digits, dots, dashes and underscores, and not begin with %s", SelfRegisteredPrefix)
+		return fmt.Errorf("client_id must be at most 100 letters, digits, dots, dashes and underscores, and not "+
+			"begin with %s", SelfRegisteredPrefix)
 	case a.SecretHash != "" && (err != nil || len(hash) != sha256.Size):
 		return errors.New("secret_sha256 must be 64 hexadecimal digits")
 	case len(a.RedirectURIs) == 0 || len(a.RedirectURIs) > redirect.MaxURIs:

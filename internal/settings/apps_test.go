@@ -48,7 +48,8 @@ func TestAppSecretIsHashedAndSurvivesExport(t *testing.T) {
 	if app := configWithApps(t, string(exported)).App("flow"); !app.Confidential || app.SecretHash != "" {
 		t.Errorf("in a new store: %+v", app)
 	}
-	if app := configWithApps(t, file, oneApp+"confidential: false}]").App("flow"); app.Confidential || app.SecretHash != "" {
+	if app := configWithApps(t, file, oneApp+"confidential: false}]").App("flow"); app.Confidential ||
+		app.SecretHash != "" {
 		t.Errorf("made public: %+v", app)
 	}
 }
@@ -81,7 +82,8 @@ func TestRegisterApp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if secret, err := c.NewAppSecret(id); err != nil || !c.App(id).Confidential || c.App(id).SecretHash != secrets.Digest(secret) {
+	if secret, err := c.NewAppSecret(id); err != nil || !c.App(id).Confidential ||
+		c.App(id).SecretHash != secrets.Digest(secret) {
 		t.Errorf("with a secret: %v, %+v", err, c.Apps)
 	}
 	if err := errors.Join(c.MakeAppPublic(id), c.normalize()); err != nil || c.App(id).Confidential {

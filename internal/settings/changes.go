@@ -71,8 +71,10 @@ var ParameterTypes = []string{"string", "integer", "number", "boolean", "date", 
 
 // CustomToolCautions is what an administrator must know before offering a server action.
 var CustomToolCautions = []string{
-	"The rules on models and hidden fields cannot see inside a server action: it can read and change whatever its code says.",
-	"\"Only reads\" is your word. Nothing checks it, and such a tool runs without approval, also on a read-only connection.",
+	"The rules on models and hidden fields cannot see inside a server action: it can read and change whatever its " +
+		"code says.",
+	"\"Only reads\" is your word. Nothing checks it, and such a tool runs without approval, also on a read-only " +
+		"connection.",
 	"Odoo runs an action only for users who may write to its model, unless the action itself lists groups.",
 }
 
@@ -101,7 +103,8 @@ func (l *CustomToolList) check() error {
 
 func checkToolName(name string, taken *[]string) error {
 	if !toolName.MatchString(name) {
-		return fmt.Errorf("the name %q must start with a letter and have up to 48 small letters, digits and underscores", name)
+		return fmt.Errorf("the name %q must start with a letter and have up to 48 small letters, digits and "+
+			"underscores", name)
 	}
 	if slices.Contains(*taken, name) {
 		return fmt.Errorf("the name %s is taken", name)

@@ -20,7 +20,8 @@ func (c *Config) normalize() error {
 	var problems []error
 	for _, whole := range []any{&c.Settings, c} {
 		for _, section := range reflect.ValueOf(whole).Elem().Fields() {
-			if checked, ok := section.Addr().Interface().(interface{ check() error }); ok && section.Type() != reflect.TypeFor[Settings]() {
+			if checked, ok := section.Addr().Interface().(interface{ check() error }); ok &&
+				section.Type() != reflect.TypeFor[Settings]() {
 				problems = append(problems, checked.check())
 			}
 		}

@@ -47,7 +47,8 @@ func (c *Config) Merge(file []byte) error {
 	problems := []error{checkKeys(root.Content[0], reflect.TypeFor[Config]()), c.set(parts.Settings)}
 	for key, field := range fieldsByKey(reflect.TypeFor[Config]()) {
 		if list, ok := parts.Lists[key]; ok {
-			problems = append(problems, list.Decode(reflect.ValueOf(c).Elem().FieldByName(field.Name).Addr().Interface()))
+			problems = append(problems,
+				list.Decode(reflect.ValueOf(c).Elem().FieldByName(field.Name).Addr().Interface()))
 		}
 	}
 	c.inherit(&before)

@@ -27,16 +27,20 @@ func internalGroups(config *Config) []policy.Group {
 func TestMergeSetsWhatIsNamedAndReplacesLists(t *testing.T) {
 	config, err := merged(t,
 		`{settings: {enabled: true, max_limit: 7}, access_groups: [{name: Old, models: {res.partner: {allow: [read], hide: [vat]}}}]}`,
-		"\ufeffsettings:\r\n  default_limit: '3'\r\n  logging: Off\r\naccess_groups:\r\n- {name: New, models: {sale.order: {allow: [READ]}}}\r\n",
+		"\ufeffsettings:\r\n  default_limit: '3'\r\n  logging: Off\r\naccess_groups:\r\n- {name: New, models: "+
+			"{sale.order: {allow: [READ]}}}\r\n",
 		"# nothing",
 	)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !config.Enabled || config.MaxLimit != 7 || config.DefaultLimit != 3 || config.Logging || config.RequestsPerMinute != 300 {
+	if !config.Enabled || config.MaxLimit != 7 || config.DefaultLimit != 3 || config.Logging ||
+		config.RequestsPerMinute != 300 {
 		t.Errorf("settings are %+v", config.Settings)
 	}
-	want := []policy.Group{{Name: "New", Models: map[string]policy.Rule{"sale.order": {Allow: []policy.Operation{policy.Read}}}}}
+	want := []policy.Group{
+		{Name: "New", Models: map[string]policy.Rule{"sale.order": {Allow: []policy.Operation{policy.Read}}}},
+	}
 	if got := internalGroups(config); !reflect.DeepEqual(got, want) {
 		t.Errorf("groups are %+v", got)
 	}

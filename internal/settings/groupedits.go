@@ -31,7 +31,8 @@ func (c *Config) RenameGroup(from, to string) error {
 // DeleteGroup deletes an access group that nothing names, so that a later group of that name inherits nothing.
 func (c *Config) DeleteGroup(name string) error {
 	if name == PortalGroup {
-		return errors.New("the shipped group for portal users cannot be deleted; remove its models, or turn the portal off")
+		return errors.New("the shipped group for portal users cannot be deleted; remove its models, or turn the " +
+			"portal off")
 	}
 	for owner, names := range c.groupLists() {
 		if slices.Contains(names, name) {

@@ -44,7 +44,9 @@ func (l *AccessLists) check() error {
 	for i := range l.AccessGroups {
 		group := &l.AccessGroups[i]
 		err := group.Normalize()
-		if err == nil && slices.ContainsFunc(l.AccessGroups[:i], func(g policy.Group) bool { return g.Name == group.Name }) {
+		if err == nil && slices.ContainsFunc(l.AccessGroups[:i], func(g policy.Group) bool {
+			return g.Name == group.Name
+		}) {
 			err = errors.New("another group has this name")
 		}
 		if err != nil {

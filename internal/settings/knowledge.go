@@ -58,9 +58,11 @@ func (l *KnowledgeLists) check() error {
 		note := tidyText(l.ModelNotes[model])
 		switch l.ModelNotes[model] = note; {
 		case !noteModel.MatchString(model):
-			problems = append(problems, fmt.Errorf("model_notes: %q is not a model's technical name, such as sale.order", model))
+			problems = append(problems,
+				fmt.Errorf("model_notes: %q is not a model's technical name, such as sale.order", model))
 		case note == "" || utf8.RuneCountInString(note) > MaxModelNote:
-			problems = append(problems, fmt.Errorf("model_notes: the note on %s must have from 1 to %d characters", model, MaxModelNote))
+			problems = append(problems,
+				fmt.Errorf("model_notes: the note on %s must have from 1 to %d characters", model, MaxModelNote))
 		}
 	}
 	return errors.Join(problems...)
@@ -72,12 +74,14 @@ func SkillName(typed string) string {
 }
 
 func (s *Skill) normalize() error {
-	s.Name, s.Description, s.Instructions = SkillName(s.Name), strings.Join(strings.Fields(s.Description), " "), tidyText(s.Instructions)
+	s.Name, s.Description, s.Instructions = SkillName(s.Name), strings.Join(strings.Fields(s.Description),
+		" "), tidyText(s.Instructions)
 	switch {
 	case !skillName.MatchString(s.Name) || len(s.Name) > 64:
 		return errors.New("its name must be up to 64 letters, digits and hyphens, such as month-end")
 	case s.Description == "" || utf8.RuneCountInString(s.Description) > MaxSkillDescription:
-		return fmt.Errorf("it needs a description of up to %d characters, which tells an AI app when to use it", MaxSkillDescription)
+		return fmt.Errorf("it needs a description of up to %d characters, which tells an AI app when to use it",
+			MaxSkillDescription)
 	case s.Instructions == "" || len(s.Instructions) > MaxSkillInstructions:
 		return fmt.Errorf("it needs instructions of up to %d KB", MaxSkillInstructions/1000)
 	}

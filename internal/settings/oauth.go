@@ -32,7 +32,8 @@ func (o *OAuth) check() error {
 	for i, text := range o.ClientMetadataHosts {
 		host := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(text), "https://"), "/")
 		if address, err := redirect.Parse("https://" + host); err != nil || address.Host != host {
-			return fmt.Errorf("client_metadata_hosts: %q is not a host name, such as claude.ai, with no path or wildcard", text)
+			return fmt.Errorf("client_metadata_hosts: %q is not a host name, such as claude.ai, with no path or "+
+				"wildcard", text)
 		}
 		o.ClientMetadataHosts[i] = host
 	}
@@ -50,7 +51,8 @@ func (o *OAuth) AllowRedirect(uri string) (*url.URL, error) {
 
 // TrustsDocumentAt reports whether an app may describe itself at an address.
 func (o *OAuth) TrustsDocumentAt(address *url.URL) bool {
-	return o.ClientMetadataDocuments && address.Scheme == "https" && slices.Contains(o.ClientMetadataHosts, strings.ToLower(address.Host))
+	return o.ClientMetadataDocuments && address.Scheme == "https" &&
+		slices.Contains(o.ClientMetadataHosts, strings.ToLower(address.Host))
 }
 
 // AppMayCall reports whether the configuration lets an app use a connection that began at a given time.

@@ -44,7 +44,8 @@ func (s *Settings) sealed() (fields []*Sealed) {
 	return fields
 }
 
-// seal seals the secrets that an edit has given. It returns false, having done nothing, if there are some and key is nil.
+// seal seals the secrets that an edit has given.
+// It returns false, having done nothing, if there are some and key is nil.
 func (s *Settings) seal(before Settings, key *secrets.Key) bool {
 	for i, field := range s.sealed() {
 		stored := *before.sealed()[i]

@@ -7,7 +7,8 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// ShippedSkill comes with the gateway. Whoever may do what it needs gets it, unless an administrator's skill has its name.
+// ShippedSkill comes with the gateway. Whoever may do what it needs gets it,
+// unless an administrator's skill has its name.
 type ShippedSkill struct {
 	Skill
 	Model string
@@ -43,12 +44,15 @@ var ShippedSkills = []ShippedSkill{
 func (l *KnowledgeLists) SkillsFor(grant *policy.Grant) []Skill {
 	var skills []Skill
 	for _, skill := range l.Skills {
-		if slices.ContainsFunc(skill.Groups, func(group string) bool { return slices.Contains(grant.Groups(), group) }) {
+		if slices.ContainsFunc(skill.Groups, func(group string) bool {
+			return slices.Contains(grant.Groups(), group)
+		}) {
 			skills = append(skills, skill)
 		}
 	}
 	for _, shipped := range ShippedSkills {
-		if l.SkillIndex(shipped.Name) < 0 && grant.Allows(shipped.Model, policy.Read) && grant.Allows(shipped.Model, shipped.Needs) {
+		if l.SkillIndex(shipped.Name) < 0 && grant.Allows(shipped.Model, policy.Read) &&
+			grant.Allows(shipped.Model, shipped.Needs) {
 			skills = append(skills, shipped.Skill)
 		}
 	}

@@ -51,7 +51,8 @@ func (s *Source) Current(ctx context.Context) (*Config, error) {
 	return config, nil
 }
 
-// SealingIn lets Update seal secret settings, under the key in a data folder. The key is not needed until an edit gives one.
+// SealingIn lets Update seal secret settings, under the key in a data folder.
+// The key is not needed until an edit gives one.
 func (s *Source) SealingIn(data string) *Source {
 	return &Source{store: s.store, data: data}
 }

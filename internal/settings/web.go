@@ -36,8 +36,10 @@ func (w *Web) check() error {
 	}
 	if w.SearXNGURL != "" || w.WebSearch == SearXNG {
 		address, err := url.Parse(w.SearXNGURL)
-		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || address.RawQuery != "" {
-			return errors.New("searxng_url: give the address of your SearXNG, such as https://search.example.com, with no password or query")
+		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" ||
+			address.User != nil || address.RawQuery != "" {
+			return errors.New("searxng_url: give the address of your SearXNG, such as https://search.example.com, " +
+				"with no password or query")
 		}
 	}
 	if w.WebSearch == Brave && w.BraveAPIKey == "" {

@@ -31,7 +31,12 @@ const selectApps = `SELECT client_id, name, redirect_uris, secret_hash, network,
 	FROM self_registered_apps WHERE (connected IS NOT NULL OR registered > $1)`
 
 func appColumns(a *SelfRegisteredApp) []any {
-	return []any{&a.ClientID, &a.Name, asJSON(&a.RedirectURIs), &a.SecretHash, &a.Network, moment{&a.Registered}, moment{&a.Connected}, &a.Deactivated}
+	return []any{
+		&a.ClientID, &a.Name, asJSON(&a.RedirectURIs), &a.SecretHash, &a.Network,
+		moment{&a.Registered},
+		moment{&a.Connected},
+		&a.Deactivated,
+	}
 }
 
 // hasConnection is a condition on an app. It takes the present time as $1.
@@ -51,7 +56,8 @@ func (s *Store) AddSelfRegisteredApp(ctx context.Context, app SelfRegisteredApp,
 		err := tx.QueryRowContext(ctx, `SELECT
 			COUNT(*) FILTER (WHERE network = $2 AND registered > $3),
 			COUNT(*) FILTER (WHERE NOT deactivated AND (COALESCE(connected, registered) > $4 OR `+hasConnection+`))
-			FROM self_registered_apps`, at(app.Registered), app.Network, at(app.Registered.Add(-time.Hour)), at(limits.Abandoned)).Scan(&recent, &total)
+			FROM self_registered_apps`, at(app.Registered), app.Network, at(app.Registered.Add(-time.Hour)),
+			at(limits.Abandoned)).Scan(&recent, &total)
 		switch {
 		case err != nil:
 			return err
@@ -62,13 +68,16 @@ func (s *Store) AddSelfRegisteredApp(ctx context.Context, app SelfRegisteredApp,
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO self_registered_apps
 			(client_id, name, redirect_uris, secret_hash, network, registered, deactivated) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			app.ClientID, app.Name, asJSON(&app.RedirectURIs), app.SecretHash, app.Network, at(app.Registered), app.Deactivated)
+			app.ClientID, app.Name, asJSON(&app.RedirectURIs), app.SecretHash, app.Network, at(app.Registered),
+			app.Deactivated)
 		return err
 	})
 }
 
 // SelfRegisteredApp returns an app, unless it is abandoned.
-func (s *Store) SelfRegisteredApp(ctx context.Context, clientID string, abandoned time.Time) (SelfRegisteredApp, error) {
+func (s *Store) SelfRegisteredApp(
+	ctx context.Context, clientID string, abandoned time.Time,
+) (SelfRegisteredApp, error) {
 	return one(ctx, s.reads, appColumns, selectApps+` AND client_id = $2`, at(abandoned), clientID)
 }
 
@@ -79,21 +88,27 @@ func (s *Store) SelfRegisteredApps(ctx context.Context, abandoned time.Time) ([]
 
 // SetAppDeactivated turns a self-registered app off or on.
 func (s *Store) SetAppDeactivated(ctx context.Context, clientID string, deactivated bool) error {
-	return mustTouch(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`, clientID, deactivated))
+	return mustTouch(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`,
+		clientID, deactivated))
 }
 
 // DeleteUnusedApps notes which apps have a connection now. Then it deletes those that registered
 // no later than abandoned and never had one, and those that have had none since forgotten.
 func (s *Store) DeleteUnusedApps(ctx context.Context, now, abandoned, forgotten time.Time) error {
-	if _, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+hasConnection, at(now)); err != nil {
+	if _, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+
+		hasConnection, at(now)); err != nil {
 		return err
 	}
-	_, err := s.writes.exec(ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`, at(abandoned), at(forgotten))
+	_, err := s.writes.exec(
+		ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`,
+		at(abandoned), at(forgotten),
+	)
 	return err
 }
 
 // SpendAssertion remembers a client assertion until it expires, and reports whether it was new.
 func (s *Store) SpendAssertion(ctx context.Context, hash string, expires time.Time) (bool, error) {
-	rows, err := s.writes.exec(ctx, `INSERT INTO client_assertions (hash, expires) VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, at(expires))
+	rows, err := s.writes.exec(ctx,
+		`INSERT INTO client_assertions (hash, expires) VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, at(expires))
 	return rows == 1, err
 }

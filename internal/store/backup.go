@@ -30,7 +30,8 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 
 // HoldsData reports whether anyone has configured or used the store.
 func (s *Store) HoldsData(ctx context.Context) (bool, error) {
-	return one(ctx, s.reads, scalar[bool], `SELECT revision > 0 OR EXISTS (SELECT 1 FROM log) OR EXISTS (SELECT 1 FROM log_inbox)
+	return one(ctx, s.reads, scalar[bool],
+		`SELECT revision > 0 OR EXISTS (SELECT 1 FROM log) OR EXISTS (SELECT 1 FROM log_inbox)
 		OR EXISTS (SELECT 1 FROM credentials) OR EXISTS (SELECT 1 FROM bearer_keys) OR EXISTS (SELECT 1 FROM self_registered_apps)
 		OR EXISTS (SELECT 1 FROM proposals) OR EXISTS (SELECT 1 FROM memories) FROM config`)
 }

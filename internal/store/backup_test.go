@@ -23,13 +23,18 @@ func fill(t *testing.T, s *Store) {
 	ctx, later := t.Context(), now.AddDate(100, 0, 0)
 	must(t, s.UpdateConfig(ctx, func(string) (string, error) { return "settings: {enabled: true}", nil }))
 	must(t, s.AdoptSealingKey(ctx, "fingerprint"))
-	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "model_access", UserID: 7, Login: "zoë", App: "App", Model: "res.partner", RecordIDs: []int64{1}}))
+	must(t, s.AppendLog(ctx, LogEntry{
+		Time: now, Event: "model_access", UserID: 7, Login: "zoë", App: "App", Model: "res.partner",
+		RecordIDs: []int64{1},
+	}))
 	must(t, s.fileLog(ctx))
 	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 	connect(t, s, "a", OAuthConnection)
 	must(t, s.AddBearerKey(ctx, "key"))
 	must(t, s.AddLogin(ctx, 7, "zoë", false))
-	must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "app", Registered: now}, RegistrationLimits{PerHour: 1, Total: 1}))
+	must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{
+		ClientID: "app", Registered: now,
+	}, RegistrationLimits{PerHour: 1, Total: 1}))
 	got(s.SpendAssertion(ctx, "assertion", later)).is(t, true)
 	must(t, s.AddGrant(ctx, Grant{Hash: "refresh", Type: "refresh_token", ConnectionID: "a", Expires: later}))
 	for id, file := range map[string][]byte{"file": {0, 255}, "empty file": {}} {
@@ -61,7 +66,8 @@ func dump(t *testing.T, s *Store) map[string][]string {
 			}
 			return places
 		})).must(t) {
-			content[table] = append(content[table], strings.NewReplacer(" true", " 1", " false", " 0").Replace(fmt.Sprint(row)))
+			content[table] = append(content[table],
+				strings.NewReplacer(" true", " 1", " false", " 0").Replace(fmt.Sprint(row)))
 		}
 		slices.Sort(content[table])
 	}
@@ -123,7 +129,9 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		must(t, s.Close())
 
 		refused(t, restore(t, at, backup, RestoreOptions{}), ErrHoldsData.Error())
-		for _, damaged := range [][]byte{nil, []byte("settings: {}"), backup[:len(backup)/2], backup[:len(backup)-100]} {
+		for _, damaged := range [][]byte{
+			nil, []byte("settings: {}"), backup[:len(backup)/2], backup[:len(backup)-100],
+		} {
 			refused(t, restore(t, at, damaged, force), "not a whole file")
 		}
 		s = open(t, at)
@@ -151,7 +159,9 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 		writer.Go(func() {
 			// Filing changes three tables at once.
 			for i := 0; i < 5000 && serving.Err() == nil; i++ {
-				if err := stores[1].AppendLog(t.Context(), LogEntry{Time: now, Event: "error", Model: "res.partner"}); err != nil {
+				if err := stores[1].AppendLog(t.Context(), LogEntry{
+					Time: now, Event: "error", Model: "res.partner",
+				}); err != nil {
 					t.Error(err)
 				}
 			}
@@ -160,7 +170,9 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 			target := kinds["sqlite"](t)
 			must(t, restore(t, target, backUp(t, stores[0]), RestoreOptions{}))
 			s := open(t, target)
-			got(s.Busiest(t.Context(), ByModel, now, 9)).is(t, []Tally{{Value: "res.partner", Entries: int64(len(dump(t, s)["log"]))}})
+			got(s.Busiest(t.Context(), ByModel, now, 9)).is(t, []Tally{
+				{Value: "res.partner", Entries: int64(len(dump(t, s)["log"]))},
+			})
 		}
 	})
 }

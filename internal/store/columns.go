@@ -48,7 +48,8 @@ func (d document[T]) Scan(column any) error {
 	return json.Unmarshal([]byte(text.String), d.value)
 }
 
-// blob reads and writes bytes that are never NULL. SQLite's driver reads empty ones as nil, and would write that as NULL.
+// blob reads and writes bytes that are never NULL.
+// SQLite's driver reads empty ones as nil, and would write that as NULL.
 type blob struct{ sql.Null[[]byte] }
 
 func (b blob) Value() (driver.Value, error) {

@@ -57,10 +57,12 @@ type Access struct {
 const (
 	connectionColumns = `connections.id, kind, app_id, app, read_only, user_id, login, created, last_used, connections.expires,
 		paused, device, address, last_address`
-	// connectionLive holds for a connection that has not ended, though it may be paused. It takes the present time as $1.
+	// connectionLive holds for a connection that has not ended, though it may be paused.
+	// It takes the present time as $1.
 	connectionLive = `(connections.expires IS NULL OR connections.expires > $1)
 		AND (paused IS NULL OR paused + ` + pauseLimitMillis + ` > $1)`
-	liveConnections  = ` FROM connections JOIN credentials ON credentials.id = credential_id AND ` + connectionLive + ` `
+	liveConnections = ` FROM connections JOIN credentials ON credentials.id = credential_id AND ` + connectionLive +
+		` `
 	insertConnection = `INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created, expires, device, address)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`
 )
@@ -77,7 +79,9 @@ func (c *Connection) columns() []any {
 }
 
 func (c *Connection) insertion(credentialID string) []any {
-	return []any{c.ID, credentialID, c.Kind, c.AppID, c.App, c.ReadOnly, at(c.Created), at(c.Expires), c.Device, c.Address}
+	return []any{
+		c.ID, credentialID, c.Kind, c.AppID, c.App, c.ReadOnly, at(c.Created), at(c.Expires), c.Device, c.Address,
+	}
 }
 
 func (a *Access) columns() []any { return append(a.Connection.columns(), a.Credential.columns()...) }
@@ -110,12 +114,16 @@ func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connect
 	})
 }
 
-// TrimConnections deletes all but the most recently used of a user's connections of a kind, and reports whether there were more.
+// TrimConnections deletes all but the most recently used of a user's connections of a kind,
+// and reports whether there were more.
 // It leaves those that are paused: an Odoo API key would connect anew.
-func (s *Store) TrimConnections(ctx context.Context, userID int64, kind ConnectionKind, keep int) (trimmed bool, err error) {
+func (s *Store) TrimConnections(
+	ctx context.Context, userID int64, kind ConnectionKind, keep int,
+) (trimmed bool, err error) {
 	const theirs = ` FROM connections WHERE kind = $1 AND paused IS NULL
 		AND credential_id IN (SELECT id FROM credentials WHERE user_id = $2)`
-	rows, err := s.writes.exec(ctx, `DELETE`+theirs+` AND id NOT IN (SELECT id`+theirs+` ORDER BY COALESCE(last_used, created) DESC LIMIT $3)`,
+	rows, err := s.writes.exec(ctx,
+		`DELETE`+theirs+` AND id NOT IN (SELECT id`+theirs+` ORDER BY COALESCE(last_used, created) DESC LIMIT $3)`,
 		kind, userID, keep)
 	return rows > 0, err
 }
@@ -135,18 +143,21 @@ func (s *Store) AccessByToken(ctx context.Context, hash string, now time.Time) (
 // UserConnections lists a user's live connections other than console sessions, newest first.
 func (s *Store) UserConnections(ctx context.Context, userID int64, now time.Time) ([]Connection, error) {
 	return all(ctx, s.reads, (*Connection).columns,
-		`SELECT `+connectionColumns+liveConnections+`WHERE kind <> $2 AND user_id = $3 ORDER BY created DESC`, at(now), ConsoleConnection, userID)
+		`SELECT `+connectionColumns+liveConnections+`WHERE kind <> $2 AND user_id = $3 ORDER BY created DESC`, at(now),
+		ConsoleConnection, userID)
 }
 
 // AllConnections is UserConnections for everyone.
 func (s *Store) AllConnections(ctx context.Context, now time.Time) ([]Connection, error) {
 	return all(ctx, s.reads, (*Connection).columns,
-		`SELECT `+connectionColumns+liveConnections+`WHERE kind <> $2 ORDER BY created DESC`, at(now), ConsoleConnection)
+		`SELECT `+connectionColumns+liveConnections+`WHERE kind <> $2 ORDER BY created DESC`, at(now),
+		ConsoleConnection)
 }
 
 // MarkConnectionUsed notes a use, without waiting for the disk.
 func (s *Store) MarkConnectionUsed(ctx context.Context, id, address string, now time.Time) error {
-	_, err := s.appends.exec(ctx, `UPDATE connections SET last_used = $1, last_address = $2 WHERE id = $3`, at(now), address, id)
+	_, err := s.appends.exec(ctx, `UPDATE connections SET last_used = $1, last_address = $2 WHERE id = $3`, at(now),
+		address, id)
 	return err
 }
 
@@ -183,7 +194,8 @@ func (s *Store) DeleteUserConnections(ctx context.Context, userID int64) error {
 //nolint:gosec // the condition is one of the constants above
 func (s *Store) deleteConnections(ctx context.Context, condition string, argument any) error {
 	mark := `UPDATE bearer_keys SET disconnected = $2
-		WHERE fingerprint IN (SELECT hash FROM tokens JOIN connections ON connections.id = connection_id WHERE ` + condition + `)`
+		WHERE fingerprint IN (SELECT hash FROM tokens JOIN connections ON connections.id = connection_id WHERE ` +
+		condition + `)`
 	remove := `DELETE FROM connections WHERE ` + condition
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, mark, argument, true); err != nil {

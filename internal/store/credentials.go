@@ -33,17 +33,21 @@ func (c *Credential) columns() []any {
 }
 
 // AddCredential stores a credential with its first connection and token, unless that token is already there.
-func (s *Store) AddCredential(ctx context.Context, credential Credential, connection Connection, tokenHash string) error {
+func (s *Store) AddCredential(
+	ctx context.Context, credential Credential, connection Connection, tokenHash string,
+) error {
 	errTokenKnown := errors.New("the token is already stored")
 	err := s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed, used)
+		if _, err := tx.ExecContext(ctx,
+			`INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed, used)
 			VALUES ($1, $2, $3, $4, $5, $6, $7)`, credential.columns()...); err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, insertConnection, connection.insertion(credential.ID)...); err != nil {
 			return err
 		}
-		err := tx.QueryRowContext(ctx, `INSERT INTO tokens (hash, connection_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING hash`,
+		err := tx.QueryRowContext(ctx,
+			`INSERT INTO tokens (hash, connection_id) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING hash`,
 			tokenHash, connection.ID).Scan(&tokenHash)
 		if errors.Is(err, sql.ErrNoRows) {
 			return errTokenKnown
@@ -63,7 +67,8 @@ func (s *Store) AnyCredential(ctx context.Context) (Credential, error) {
 
 // RotateCredential replaces a credential's secret, unless another request has done so first.
 func (s *Store) RotateCredential(ctx context.Context, oldFingerprint string, rotated Credential) error {
-	_, err := s.writes.exec(ctx, `UPDATE credentials SET fingerprint = $1, sealed = $2 WHERE id = $3 AND fingerprint = $4`,
+	_, err := s.writes.exec(ctx,
+		`UPDATE credentials SET fingerprint = $1, sealed = $2 WHERE id = $3 AND fingerprint = $4`,
 		rotated.Fingerprint, rotated.Sealed, rotated.ID, oldFingerprint)
 	return err
 }
@@ -76,7 +81,8 @@ func (s *Store) DeleteCredentials(ctx context.Context, fingerprint string) error
 
 // DeleteUnusedCredentials removes and returns the credentials on which nothing rests.
 func (s *Store) DeleteUnusedCredentials(ctx context.Context) ([]Credential, error) {
-	return all(ctx, s.writes, (*Credential).columns, `DELETE FROM credentials WHERE `+credentialUnused+` RETURNING `+credentialColumns)
+	return all(ctx, s.writes, (*Credential).columns,
+		`DELETE FROM credentials WHERE `+credentialUnused+` RETURNING `+credentialColumns)
 }
 
 // SessionsNotKeptAliveSince lists up to limit active sessions, those that were seen alive most recently first.
@@ -112,7 +118,8 @@ type BearerKey struct{ Served, Disconnected bool }
 
 // BearerKey looks a key up by its fingerprint.
 func (s *Store) BearerKey(ctx context.Context, fingerprint string) (BearerKey, error) {
-	disconnected, err := one(ctx, s.reads, scalar[bool], `SELECT disconnected FROM bearer_keys WHERE fingerprint = $1`, fingerprint)
+	disconnected, err := one(ctx, s.reads, scalar[bool], `SELECT disconnected FROM bearer_keys WHERE fingerprint = $1`,
+		fingerprint)
 	if errors.Is(err, ErrNotFound) {
 		return BearerKey{}, nil
 	}
@@ -121,6 +128,9 @@ func (s *Store) BearerKey(ctx context.Context, fingerprint string) (BearerKey, e
 
 // AddBearerKey notes for good that a key has served as a bearer token.
 func (s *Store) AddBearerKey(ctx context.Context, fingerprint string) error {
-	_, err := s.writes.exec(ctx, `INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2) ON CONFLICT DO NOTHING`, fingerprint, false)
+	_, err := s.writes.exec(
+		ctx, `INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2) ON CONFLICT DO NOTHING`, fingerprint,
+		false,
+	)
 	return err
 }

@@ -18,17 +18,22 @@ type Download struct {
 func (s *Store) AddDownload(ctx context.Context, d Download, keep int) error {
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM downloads WHERE user_id = $1 AND id NOT IN
-			(SELECT id FROM downloads WHERE user_id = $1 ORDER BY expires_at DESC LIMIT $2)`, d.UserID, keep-1); err != nil {
+			(SELECT id FROM downloads WHERE user_id = $1 ORDER BY expires_at DESC LIMIT $2)`, d.UserID,
+			keep-1); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO downloads (id, user_id, request, expires_at) VALUES ($1, $2, $3, $4)`, d.ID, d.UserID, d.Request, at(d.ExpiresAt))
+		_, err := tx.ExecContext(
+			ctx, `INSERT INTO downloads (id, user_id, request, expires_at) VALUES ($1, $2, $3, $4)`, d.ID, d.UserID,
+			d.Request, at(d.ExpiresAt),
+		)
 		return err
 	})
 }
 
 // DownloadRequest returns what a link asks for, if it is the user's and has not expired.
 func (s *Store) DownloadRequest(ctx context.Context, id string, userID int64, now time.Time) (string, error) {
-	return one(ctx, s.reads, scalar[string], `SELECT request FROM downloads WHERE id = $1 AND user_id = $2 AND expires_at > $3`, id, userID, at(now))
+	return one(ctx, s.reads, scalar[string],
+		`SELECT request FROM downloads WHERE id = $1 AND user_id = $2 AND expires_at > $3`, id, userID, at(now))
 }
 
 // DeleteExpiredDownloads forgets the links that no longer open.

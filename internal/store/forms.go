@@ -17,7 +17,8 @@ type SentForm struct {
 
 // ClaimForm reports whether the caller is to work on a form. Of all who ask until the claim ends, one is.
 func (s *Store) ClaimForm(ctx context.Context, hash, sender string, now, until time.Time) (bool, error) {
-	rows, err := s.appends.exec(ctx, `INSERT INTO forms (hash, sender, expires, next, answer) VALUES ($1, $2, $3, '', $5)
+	rows, err := s.appends.exec(ctx,
+		`INSERT INTO forms (hash, sender, expires, next, answer) VALUES ($1, $2, $3, '', $5)
 		ON CONFLICT (hash) DO UPDATE SET expires = $3, answered = NULL, answer = $5 WHERE forms.expires <= $4`,
 		hash, sender, at(until), at(now), blob{})
 	return rows == 1, err
@@ -31,7 +32,8 @@ func (s *Store) ReleaseForm(ctx context.Context, hash string) error {
 
 // AnswerForm notes how a claimed form ended, and keeps that until the given time.
 func (s *Store) AnswerForm(ctx context.Context, hash string, form SentForm, until time.Time) error {
-	_, err := s.appends.exec(ctx, `UPDATE forms SET answered = $2, next = $3, answer = $4, expires = $5 WHERE hash = $1`,
+	_, err := s.appends.exec(ctx,
+		`UPDATE forms SET answered = $2, next = $3, answer = $4, expires = $5 WHERE hash = $1`,
 		hash, at(form.Answered), form.Next, form.Answer, at(until))
 	return err
 }
@@ -44,7 +46,8 @@ func (s *Store) SentForm(ctx context.Context, hash string) (SentForm, error) {
 
 // DropFormAnswers drops the answers to a sender's forms.
 func (s *Store) DropFormAnswers(ctx context.Context, sender string) error {
-	_, err := s.appends.exec(ctx, `UPDATE forms SET answer = $1 WHERE sender = $2 AND length(answer) > 0`, blob{}, sender)
+	_, err := s.appends.exec(ctx, `UPDATE forms SET answer = $1 WHERE sender = $2 AND length(answer) > 0`, blob{},
+		sender)
 	return err
 }
 

@@ -34,7 +34,9 @@ func (g Grant) insertion() []any {
 // Grant returns a grant that has not expired, spent or not.
 func (s *Store) Grant(ctx context.Context, grantType, hash string, now time.Time) (Grant, error) {
 	return one(ctx, s.reads, func(g *Grant) []any {
-		return []any{&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, moment{&g.Expires}, moment{&g.Spent}}
+		return []any{
+			&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, moment{&g.Expires}, moment{&g.Spent},
+		}
 	}, `SELECT hash, type, connection_id, redirect_uri, challenge, expires, spent FROM grants
 		WHERE hash = $1 AND type = $2 AND expires > $3`, hash, grantType, at(now))
 }
@@ -67,7 +69,8 @@ func (s *Store) TradeGrant(ctx context.Context, t Trade) error {
 		untouched error
 	}{
 		{
-			`UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END WHERE id = $2 AND ` + connectionLive,
+			`UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END WHERE id = $2 AND ` +
+				connectionLive,
 			[]any{now, connectionID, at(t.Refresh.Expires)},
 			ErrNotFound,
 		},

@@ -7,10 +7,13 @@ import (
 	"strings"
 )
 
-// tables lists every table, each after those that it refers to. The log and its counts come after the tables whose triggers write to them.
+// tables lists every table, each after those that it refers to.
+// The log and its counts come after the tables whose triggers write to them.
 var tables = []string{
-	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys", "self_registered_apps",
-	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets", "forms", "probes",
+	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys",
+	"self_registered_apps",
+	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets",
+	"forms", "probes",
 	"administrator_sessions", "logins",
 }
 
@@ -44,13 +47,15 @@ func copyTable(ctx context.Context, target, source *sql.Tx, table string) error 
 	var names, places []string
 	var row []any
 	for i, column := range types {
-		names, places, row = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)), append(row, holderFor(column))
+		names, places, row = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)), append(row,
+			holderFor(column))
 	}
 	list := strings.Join(names, ", ")
 	if _, err := target.ExecContext(ctx, `DELETE FROM `+table); err != nil {
 		return err
 	}
-	insert, err := target.PrepareContext(ctx, `INSERT INTO `+table+` (`+list+`) VALUES (`+strings.Join(places, ", ")+`)`)
+	insert, err := target.PrepareContext(ctx,
+		`INSERT INTO `+table+` (`+list+`) VALUES (`+strings.Join(places, ", ")+`)`)
 	if err != nil {
 		return err
 	}

@@ -44,11 +44,13 @@ func (s *Store) AppendLog(ctx context.Context, entry LogEntry) error {
 		}
 	}
 	_, err := s.appends.exec(ctx,
-		`INSERT INTO log_inbox (`+logColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, entry.columns()[1:]...)
+		`INSERT INTO log_inbox (`+logColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+		entry.columns()[1:]...)
 	return err
 }
 
-// fileLog moves the inbox into the log, where its entries are indexed and counted. Whatever reads the log does this first.
+// fileLog moves the inbox into the log, where its entries are indexed and counted.
+// Whatever reads the log does this first.
 func (s *Store) fileLog(ctx context.Context) error {
 	_, err := s.appends.exec(ctx, `DELETE FROM log_inbox`)
 	return err
@@ -83,7 +85,8 @@ func (s *Store) PruneLog(ctx context.Context, before time.Time) error {
 	for ctx.Err() == nil {
 		started := time.Now()
 		deleted, err := s.appends.exec(ctx,
-			`DELETE FROM log WHERE id IN (SELECT id FROM log WHERE time < $1 ORDER BY time LIMIT $2)`, at(before), pruneBatch)
+			`DELETE FROM log WHERE id IN (SELECT id FROM log WHERE time < $1 ORDER BY time LIMIT $2)`, at(before),
+			pruneBatch)
 		if err != nil {
 			return err
 		}

@@ -37,18 +37,23 @@ var logQueries = map[string]LogQuery{
 	"former owner": {UserID: 8, Where: facets{ByLogin: "user7"}},
 	"absent":       {Where: facets{ByModel: "none"}},
 	"common":       {Where: facets{ByEvent: "model_access"}},
-	"all five":     {Where: facets{ByLogin: "user7", ByApp: "app1", ByTool: "tool1", ByModel: "model.3", ByEvent: "error"}},
-	"never meet":   {Where: facets{ByApp: "app0", ByTool: "tool1", ByEvent: "model_access"}},
-	"seldom meet":  {UserID: 9, Where: facets{ByApp: "app0", ByEvent: "model_access"}},
+	"all five": {
+		Where: facets{ByLogin: "user7", ByApp: "app1", ByTool: "tool1", ByModel: "model.3", ByEvent: "error"},
+	},
+	"never meet":  {Where: facets{ByApp: "app0", ByTool: "tool1", ByEvent: "model_access"}},
+	"seldom meet": {UserID: 9, Where: facets{ByApp: "app0", ByEvent: "model_access"}},
 }
 
 func (q LogQuery) matches(e LogEntry) bool {
-	for facet, value := range (facets{ByLogin: e.Login, ByApp: e.App, ByTool: e.Tool, ByModel: e.Model, ByEvent: e.Event}) {
+	for facet, value := range (facets{
+		ByLogin: e.Login, ByApp: e.App, ByTool: e.Tool, ByModel: e.Model, ByEvent: e.Event,
+	}) {
 		if want := q.Where[facet]; want != "" && want != value {
 			return false
 		}
 	}
-	return (q.UserID == 0 || q.UserID == e.UserID) && !e.Time.Before(q.From) && (q.Until.IsZero() || e.Time.Before(q.Until))
+	return (q.UserID == 0 || q.UserID == e.UserID) && !e.Time.Before(q.From) &&
+		(q.Until.IsZero() || e.Time.Before(q.Until))
 }
 
 func TestPagesHoldEveryMatchOnce(t *testing.T) { onBoth(t, pagesHoldEveryMatchOnce) }
@@ -125,13 +130,17 @@ func TestTheInboxLosesAndRepeatsNothing(t *testing.T) {
 			writers.Go(func() {
 				s, login := stores[i%2], fmt.Sprint("user", i)
 				for n := 1; n <= each; n++ {
-					if err := s.AppendLog(ctx, LogEntry{Time: now, Event: "error", UserID: 7, Login: login, Model: "m"}); err != nil {
+					if err := s.AppendLog(ctx, LogEntry{
+						Time: now, Event: "error", UserID: 7, Login: login, Model: "m",
+					}); err != nil {
 						t.Error(err)
 					}
 					if n%50 != 0 {
 						continue
 					}
-					if page, err := stores[1-i%2].SearchLog(ctx, LogQuery{Where: facets{ByLogin: login}}, each); len(page.Entries) != n {
+					if page, err := stores[1-i%2].SearchLog(ctx, LogQuery{
+						Where: facets{ByLogin: login},
+					}, each); len(page.Entries) != n {
 						t.Errorf("%d of %d entries are in the log: %v", len(page.Entries), n, err)
 					}
 				}
@@ -155,7 +164,8 @@ func BenchmarkAppend(b *testing.B) {
 	for n := 0; b.Loop(); n++ {
 		err := s.AppendLog(ctx, LogEntry{
 			Time: logEnd.Add(time.Duration(n) * time.Second), Event: "model_access", UserID: 1,
-			Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0", Model: fmt.Sprint("model.", n%7), Outcome: "ok",
+			Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0", Model: fmt.Sprint("model.",
+				n%7), Outcome: "ok",
 		})
 		if err != nil {
 			b.Fatal(err)

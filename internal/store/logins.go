@@ -29,7 +29,8 @@ func (s *Store) AddLogin(ctx context.Context, userID int64, login string, keepOt
 				return err
 			}
 		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO logins (user_id, login) VALUES ($1, $2) ON CONFLICT DO NOTHING`, userID, login)
+		_, err := tx.ExecContext(ctx, `INSERT INTO logins (user_id, login) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+			userID, login)
 		return err
 	})
 }

@@ -69,7 +69,8 @@ func (s *Store) searchLog(ctx context.Context, query LogQuery, limit, stride int
 		AND ($6 = '' OR login = $6) AND ($7 = '' OR app = $7) AND ($8 = '' OR tool = $8)
 		AND ($9 = '' OR model = $9) AND ($10 = '' OR event = $10) AND ($11 = 0 OR user_id = $11)
 		ORDER BY time DESC, id DESC LIMIT $12`,
-		walk.args(where[ByLogin], where[ByApp], where[ByTool], where[ByModel], where[ByEvent], query.UserID, limit+1)...)
+		walk.args(where[ByLogin], where[ByApp], where[ByTool], where[ByModel], where[ByEvent], query.UserID,
+			limit+1)...)
 	switch {
 	case len(entries) > limit:
 		last := entries[limit-1]
@@ -95,7 +96,8 @@ func (w logWalk) from() string {
 	if w.facet != "" {
 		column = string(w.facet)
 	}
-	return ` FROM log WHERE ` + column + ` = $1 AND time <= $2 AND (time < $2 OR id < $3) AND time >= $4 AND (time > $4 OR id >= $5)`
+	return ` FROM log WHERE ` + column +
+		` = $1 AND time <= $2 AND (time < $2 OR id < $3) AND time >= $4 AND (time > $4 OR id >= $5)`
 }
 
 func (w logWalk) args(more ...any) []any {
@@ -135,7 +137,8 @@ func (s *Store) planWalk(ctx context.Context, query LogQuery, stride int) (logWa
 	return best, nil
 }
 
-// LogValues lists, in order, the first values that a facet has in the log. It hops along the index from each to the next.
+// LogValues lists, in order, the first values that a facet has in the log.
+// It hops along the index from each to the next.
 func (s *Store) LogValues(ctx context.Context, facet LogFacet, limit int) ([]string, error) {
 	column := string(facet)
 	return fromLog(ctx, s, scalar[string], `WITH RECURSIVE seen (value) AS (

@@ -18,7 +18,8 @@ type Memory struct {
 // Memories lists a user's notes and the shared ones, newest first.
 func (s *Store) Memories(ctx context.Context, userID int64) ([]Memory, error) {
 	return all(ctx, s.reads, func(m *Memory) []any { return []any{&m.ID, &m.UserID, &m.Text, moment{&m.UpdatedAt}} },
-		`SELECT id, user_id, text, updated_at FROM memories WHERE user_id IN ($1, 0) ORDER BY updated_at DESC, id DESC`, userID)
+		`SELECT id, user_id, text, updated_at FROM memories WHERE user_id IN ($1, 0) ORDER BY updated_at DESC, id DESC`,
+		userID)
 }
 
 // HasMemories reports whether Memories would list any.
@@ -29,13 +30,15 @@ func (s *Store) HasMemories(ctx context.Context, userID int64) (bool, error) {
 // AddMemory stores a note, unless its user has limit notes already.
 func (s *Store) AddMemory(ctx context.Context, m Memory, limit int) (added bool, err error) {
 	rows, err := s.writes.exec(ctx, `INSERT INTO memories (user_id, text, updated_at)
-		SELECT $1, $2, $3 WHERE (SELECT count(*) FROM memories WHERE user_id = $1) < $4`, m.UserID, m.Text, at(m.UpdatedAt), limit)
+		SELECT $1, $2, $3 WHERE (SELECT count(*) FROM memories WHERE user_id = $1) < $4`, m.UserID, m.Text,
+		at(m.UpdatedAt), limit)
 	return rows > 0, err
 }
 
 // UpdateMemory rewrites a note, if it is its user's.
 func (s *Store) UpdateMemory(ctx context.Context, m Memory) (found bool, err error) {
-	rows, err := s.writes.exec(ctx, `UPDATE memories SET text = $3, updated_at = $4 WHERE id = $1 AND user_id = $2`, m.ID, m.UserID, m.Text, at(m.UpdatedAt))
+	rows, err := s.writes.exec(ctx, `UPDATE memories SET text = $3, updated_at = $4 WHERE id = $1 AND user_id = $2`,
+		m.ID, m.UserID, m.Text, at(m.UpdatedAt))
 	return rows > 0, err
 }
 

@@ -17,15 +17,18 @@ var migrations embed.FS
 func (s *Store) migrate(ctx context.Context) (*Store, error) {
 	files, _ := fs.Glob(migrations, "migrations/"+s.dialect.migrations+"/*.sql") // fails only for a bad pattern
 	err := s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS store_formats (format INTEGER PRIMARY KEY)`); err != nil {
+		if _, err := tx.ExecContext(ctx,
+			`CREATE TABLE IF NOT EXISTS store_formats (format INTEGER PRIMARY KEY)`); err != nil {
 			return err
 		}
 		var format int
-		if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(format), 0) FROM store_formats`).Scan(&format); err != nil {
+		if err := tx.QueryRowContext(ctx,
+			`SELECT coalesce(max(format), 0) FROM store_formats`).Scan(&format); err != nil {
 			return err
 		}
 		if format > len(files) {
-			return fmt.Errorf("the store has format %d, and this odoo-mcpd knows formats up to %d: run the newer release that wrote it", format, len(files))
+			return fmt.Errorf("the store has format %d, and this odoo-mcpd knows formats up to %d: run the newer "+
+				"release that wrote it", format, len(files))
 		}
 		for ; format < len(files); format++ {
 			if err := applyMigration(ctx, tx, files[format], format+1); err != nil {

@@ -37,7 +37,8 @@ func TestFormat3LearnsLoginsFromTheLog(t *testing.T) {
 	must(t, os.CopyFS(at.Data, os.DirFS("testdata/format2")))
 	old := sqlitePool(sqlitePath(at.Data), 1, 0)
 	for i, event := range []string{"model_access", "auth_success", "auth_failure"} {
-		got(old.exec(ctx, `INSERT INTO log VALUES (NULL, 0, $1, $2, 'Ana', '', '', '', '', '[]', 0, '', '')`, event, 10+i)).is(t, 1)
+		got(old.exec(ctx, `INSERT INTO log VALUES (NULL, 0, $1, $2, 'Ana', '', '', '', '', '[]', 0, '', '')`, event,
+			10+i)).is(t, 1)
 	}
 	must(t, old.db.Close())
 	got(open(t, at).LoginHolders(ctx, "ana")).is(t, []int64{11})
@@ -56,11 +57,16 @@ func TestTheSchemasMirrorEachOther(t *testing.T) {
 	list := func(s *Store, query string) []string {
 		return slices.Sorted(slices.Values(got(all(t.Context(), s.reads, scalar[string], query)).must(t)))
 	}
-	same(t, list(lite, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('store_formats', 'sqlite_sequence')`),
+	same(t, list(lite,
+		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('store_formats', 'sqlite_sequence')`),
 		slices.Sorted(slices.Values(tables)))
-	same(t, list(lite, `SELECT t.name || '.' || c.name || iif(c."notnull" OR c.pk, ' NO', ' YES') FROM sqlite_schema t, pragma_table_info(t.name) c
+	same(t, list(lite,
+		`SELECT t.name || '.' || c.name || iif(c."notnull" OR c.pk, ' NO', ' YES') FROM sqlite_schema t, pragma_table_info(t.name) c
 			WHERE t.type = 'table' AND t.name <> 'sqlite_sequence'`),
-		list(postgres, `SELECT table_name || '.' || column_name || ' ' || is_nullable FROM information_schema.columns WHERE table_schema = 'public'`))
+		list(
+			postgres,
+			`SELECT table_name || '.' || column_name || ' ' || is_nullable FROM information_schema.columns WHERE table_schema = 'public'`,
+		))
 	same(t, list(lite, `SELECT name FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL`),
 		list(postgres, `SELECT indexname FROM pg_indexes WHERE schemaname = 'public' AND indexname NOT LIKE '%_pkey'`))
 	formats := `SELECT CAST(format AS TEXT) FROM store_formats`
@@ -71,8 +77,10 @@ func TestErrorsHoldNoPassword(t *testing.T) {
 	t.Parallel()
 	server, _ := strings.CutPrefix(kinds["postgres"](t).URL, "postgres://odoo@")
 	for _, form := range []string{
-		"postgres://nobody:hunter2@%s", "postgres://nobody@%s?password=hunter2", "postgres://odoo:hunter2@%s?sslmode=wrong",
-		"postgres://odoo:a@hunter2@%s", "postgres://odoo:1/hunter2@%s", "postgres://odoo:1?hunter2@%s", "postgres://odoo:%%hunter2@%s",
+		"postgres://nobody:hunter2@%s", "postgres://nobody@%s?password=hunter2",
+		"postgres://odoo:hunter2@%s?sslmode=wrong",
+		"postgres://odoo:a@hunter2@%s", "postgres://odoo:1/hunter2@%s", "postgres://odoo:1?hunter2@%s",
+		"postgres://odoo:%%hunter2@%s",
 		"postgre://odoo:hunter2@%s", "odoo:hunter2@%s",
 	} {
 		_, err := Open(t.Context(), Location{URL: fmt.Sprintf(form, server)})

@@ -18,12 +18,15 @@ const (
 func (s *Store) PauseSession(ctx context.Context, fingerprint, id string, now time.Time) (movedOn bool, err error) {
 	const onSession = ` AND credential_id IN (SELECT id FROM credentials WHERE fingerprint = $2)`
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM connections WHERE kind = $1`+onSession, ConsoleConnection, fingerprint)
+		_, err := tx.ExecContext(ctx, `DELETE FROM connections WHERE kind = $1`+onSession, ConsoleConnection,
+			fingerprint)
 		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+onSession, at(now), fingerprint)
+			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+onSession, at(now),
+				fingerprint)
 		}
 		if err == nil {
-			_, err = tx.ExecContext(ctx, `DELETE FROM credentials WHERE fingerprint = $1 AND `+credentialUnused, fingerprint)
+			_, err = tx.ExecContext(ctx, `DELETE FROM credentials WHERE fingerprint = $1 AND `+credentialUnused,
+				fingerprint)
 		}
 		if err != nil {
 			return err

@@ -63,7 +63,9 @@ func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 			func() error { return s.DeleteToken(ctx, "token b") },
 			func() error { return s.DeleteConnection(ctx, "b") },
 			func() error {
-				return s.TradeGrant(ctx, Trade{Spend: "refresh", Now: now, KeepUntil: now, Refresh: Grant{ConnectionID: "a", Expires: now}})
+				return s.TradeGrant(ctx, Trade{
+					Spend: "refresh", Now: now, KeepUntil: now, Refresh: Grant{ConnectionID: "a", Expires: now},
+				})
 			},
 			func() error { return s.SetAppDeactivated(ctx, "app", true) },
 			func() error { return got(s.PauseSession(ctx, "fingerprint a", "", now)).err },

@@ -60,7 +60,9 @@ func (p *pool) run(ctx context.Context, query string, use func(context.Context, 
 	case p.lock == "":
 		err = use(ctx, statement)
 	default:
-		err = p.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error { return use(ctx, tx.StmtContext(ctx, statement)) })
+		err = p.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+			return use(ctx, tx.StmtContext(ctx, statement))
+		})
 	}
 	if err != nil {
 		p.failed.Store(true)

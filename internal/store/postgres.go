@@ -85,8 +85,10 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 	account := rest[:max(0, strings.LastIndexByte(rest, '@'))]
 	config, err := pgx.ParseConfig(address)
 	if err != nil || scheme != "postgres" && scheme != "postgresql" || strings.ContainsAny(account, "@/?#") {
-		return nil, errors.New("--store must be a URL such as postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=verify-full, " +
-			"with valid options and certificate files that can be read; percent-encode any of @ / ? # % in the password")
+		return nil, errors.New("--store must be a URL such as " +
+			"postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=verify-full, " +
+			"with valid options and certificate files that can be read; percent-encode any of @ / ? # % in the " +
+			"password")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresPatience)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "odoo-mcpd")
@@ -94,16 +96,17 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 }
 
 func postgresPool(config *pgx.ConnConfig, size int, take, settings string) *pool {
-	connector := stdlib.GetConnector(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		err := takeStore(ctx, conn, take)
-		if err == nil {
-			_, err = conn.Exec(ctx, everySession+settings)
-		}
-		if err != nil {
-			_ = conn.Close(ctx) // err says more
-		}
-		return err
-	}))
+	connector := stdlib.GetConnector(*config,
+		stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+			err := takeStore(ctx, conn, take)
+			if err == nil {
+				_, err = conn.Exec(ctx, everySession+settings)
+			}
+			if err != nil {
+				_ = conn.Close(ctx) // err says more
+			}
+			return err
+		}))
 	p := newPool(sql.OpenDB(postgresConnector{connector}), size)
 	p.patience = postgresPatience
 	return p

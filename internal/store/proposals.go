@@ -22,7 +22,8 @@ type Proposal struct {
 
 func (p *Proposal) columns() []any {
 	return []any{
-		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary, &p.Outcome,
+		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary,
+		&p.Outcome,
 		&p.Asked, &p.Fingerprint,
 		moment{&p.Created},
 		moment{&p.Expires},
@@ -37,7 +38,8 @@ const (
 	proposalWaits  = `(status = 'pending' AND ` + proposalAlive + `)`
 	proposalLapsed = `(status = 'pending' AND NOT ` + proposalAlive + `)`
 	proposalStatus = `CASE WHEN ` + proposalLapsed + ` THEN 'expired' WHEN lease <= $1 THEN 'unknown' ELSE status END`
-	fromProposals  = `SELECT id, user_id, login, connection_id, app, ` + proposalStatus + `, automatic, request, summary, outcome,
+	fromProposals  = `SELECT id, user_id, login, connection_id, app, ` + proposalStatus +
+		`, automatic, request, summary, outcome,
 		asked, seal, created, expires, decided FROM proposals `
 	expireProposals = `UPDATE proposals SET status = 'expired', open_seal = NULL WHERE ` + proposalLapsed
 )
@@ -53,19 +55,23 @@ type NewProposal struct {
 	Limit int
 }
 
-// AddProposal stores a proposal, unless the user has too many waiting, or its connection has one with that key or an identical open one.
+// AddProposal stores a proposal, unless the user has too many waiting,
+// or its connection has one with that key or an identical open one.
 func (s *Store) AddProposal(ctx context.Context, p NewProposal) (added bool, err error) {
 	now, waits := at(time.Now()), p.Lease.IsZero()
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, expireProposals+` AND user_id = $2`, now, p.UserID); err != nil {
 			return err
 		}
-		result, err := tx.ExecContext(ctx, `INSERT INTO proposals (id, user_id, login, connection_id, app, status, automatic,
+		result, err := tx.ExecContext(ctx,
+			`INSERT INTO proposals (id, user_id, login, connection_id, app, status, automatic,
 				request, summary, outcome, asked, seal, created, expires, decided, open_seal, idempotency_key, lease)
 			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
 			WHERE $7 OR (SELECT count(*) FROM proposals WHERE user_id = $2 AND status = 'pending') < $19
 			ON CONFLICT DO NOTHING`,
-			append(p.columns(), sql.NullString{String: p.Fingerprint, Valid: waits}, sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}, at(p.Lease), p.Limit)...)
+			append(p.columns(), sql.NullString{
+				String: p.Fingerprint, Valid: waits,
+			}, sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}, at(p.Lease), p.Limit)...)
 		if err != nil {
 			return err
 		}
@@ -101,9 +107,13 @@ func (s *Store) OpenProposal(ctx context.Context, connectionID, seal string) (Pr
 	return s.oneProposal(ctx, `WHERE connection_id = $2 AND open_seal = $3`, connectionID, seal)
 }
 
-// UnknownProposal returns a recent proposal of the connection that was asked for in the same words, and whose outcome is unknown.
+// UnknownProposal returns a recent proposal of the connection that was asked for in the same words,
+// and whose outcome is unknown.
 func (s *Store) UnknownProposal(ctx context.Context, connectionID, asked string) (Proposal, error) {
-	return s.oneProposal(ctx, `WHERE connection_id = $2 AND asked = $3 AND expires > $1 AND (status = 'unknown' OR lease <= $1) LIMIT 1`, connectionID, asked)
+	return s.oneProposal(
+		ctx, `WHERE connection_id = $2 AND asked = $3 AND expires > $1 AND (status = 'unknown' OR lease <= $1) LIMIT 1`,
+		connectionID, asked,
+	)
 }
 
 // WaitingProposals lists the proposals that wait for a user, oldest first.
@@ -113,12 +123,14 @@ func (s *Store) WaitingProposals(ctx context.Context, userID int64) ([]Proposal,
 
 // CountWaitingProposals counts what WaitingProposals lists.
 func (s *Store) CountWaitingProposals(ctx context.Context, userID int64) (int, error) {
-	return one(ctx, s.reads, scalar[int], `SELECT count(*) FROM proposals WHERE user_id = $2 AND `+proposalWaits, at(time.Now()), userID)
+	return one(ctx, s.reads, scalar[int], `SELECT count(*) FROM proposals WHERE user_id = $2 AND `+proposalWaits,
+		at(time.Now()), userID)
 }
 
 // PastProposals lists a page of a user's proposals that wait no longer, newest first.
 func (s *Store) PastProposals(ctx context.Context, userID int64, limit, offset int) ([]Proposal, error) {
-	return s.proposals(ctx, `WHERE user_id = $2 AND NOT `+proposalWaits+` ORDER BY created DESC, id DESC LIMIT $3 OFFSET $4`, userID, limit, offset)
+	return s.proposals(ctx, `WHERE user_id = $2 AND NOT `+proposalWaits+
+		` ORDER BY created DESC, id DESC LIMIT $3 OFFSET $4`, userID, limit, offset)
 }
 
 // ConnectionProposals lists a connection's latest proposals, newest first.
@@ -133,7 +145,8 @@ func (s *Store) ProposalFile(ctx context.Context, id string) ([]byte, error) {
 
 // ClaimProposal moves a proposal from one status to another, under a lease. Of all who try, one succeeds.
 func (s *Store) ClaimProposal(ctx context.Context, id, from, to string, lease time.Time) (claimed bool, err error) {
-	count, err := s.writes.exec(ctx, `UPDATE proposals SET status = $4, lease = $5 WHERE id = $2 AND status = $3 AND NOT `+proposalLapsed,
+	count, err := s.writes.exec(ctx,
+		`UPDATE proposals SET status = $4, lease = $5 WHERE id = $2 AND status = $3 AND NOT `+proposalLapsed,
 		at(time.Now()), id, from, to, at(lease))
 	return count == 1, err
 }
@@ -165,7 +178,8 @@ func (s *Store) SettleProposal(ctx context.Context, id, from, to, outcome string
 	return settled, err
 }
 
-// TidyProposals drops the files that no proposal needs, and the proposals made before a time that never changed anything.
+// TidyProposals drops the files that no proposal needs, and the proposals made before a time that never changed
+// anything.
 func (s *Store) TidyProposals(ctx context.Context, before time.Time) error {
 	now := at(time.Now())
 	if _, err := s.writes.exec(ctx, expireProposals, now); err != nil {
@@ -175,6 +189,7 @@ func (s *Store) TidyProposals(ctx context.Context, before time.Time) error {
 		(SELECT 1 FROM proposals WHERE id = proposal_id AND (status = 'pending' OR lease > $1))`, now); err != nil {
 		return err
 	}
-	_, err := s.writes.exec(ctx, `DELETE FROM proposals WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed')`, at(before))
+	_, err := s.writes.exec(ctx,
+		`DELETE FROM proposals WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed')`, at(before))
 	return err
 }

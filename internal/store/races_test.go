@@ -19,7 +19,9 @@ func TestOneRacerWins(t *testing.T) {
 		for name, attempt := range map[string]func(*Store, int) (bool, error){
 			"refresh token": func(s *Store, i int) (bool, error) {
 				refresh := Grant{Hash: fmt.Sprint(i), ConnectionID: "a", Expires: later}
-				err := s.TradeGrant(ctx, Trade{Spend: "h", Now: now, KeepUntil: later, Refresh: refresh, AccessHash: fmt.Sprint(i)})
+				err := s.TradeGrant(ctx, Trade{
+					Spend: "h", Now: now, KeepUntil: later, Refresh: refresh, AccessHash: fmt.Sprint(i),
+				})
 				if errors.Is(err, ErrSpent) {
 					return false, nil
 				}
@@ -63,14 +65,19 @@ func TestCapsHoldUnderRaces(t *testing.T) {
 		stores, ctx := replicas(t, at), t.Context()
 		connect(t, stores[0], "a", OAuthConnection)
 		for name, attempt := range map[string]func(*Store, int) (bool, error){
-			"proposals": func(s *Store, i int) (bool, error) { return s.AddProposal(ctx, proposal(fmt.Sprint(i), "a")) },
-			"memories":  func(s *Store, _ int) (bool, error) { return s.AddMemory(ctx, Memory{UserID: 7, UpdatedAt: now}, 5) },
+			"proposals": func(s *Store, i int) (bool, error) {
+				return s.AddProposal(ctx, proposal(fmt.Sprint(i), "a"))
+			},
+			"memories": func(s *Store, _ int) (bool, error) {
+				return s.AddMemory(ctx, Memory{UserID: 7, UpdatedAt: now}, 5)
+			},
 			"requests": func(s *Store, _ int) (bool, error) {
 				wait, err := s.TakeToken(ctx, "b", now, time.Second, 5*time.Second)
 				return wait == 0, err
 			},
 			"registrations": func(s *Store, i int) (bool, error) {
-				err := s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: fmt.Sprint(i), Registered: now}, RegistrationLimits{PerHour: 5, Total: 99})
+				err := s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: fmt.Sprint(i), Registered: now},
+					RegistrationLimits{PerHour: 5, Total: 99})
 				if errors.Is(err, ErrTooManyFromNetwork) {
 					return false, nil
 				}
@@ -94,7 +101,9 @@ func TestNoUpdateIsLost(t *testing.T) {
 		race(t, stores, func(s *Store, i int) (bool, error) {
 			return true, errors.Join(
 				s.UpdateConfig(ctx, func(document string) (string, error) { return document + "x", nil }),
-				s.AppendLog(ctx, LogEntry{Time: now, Event: "error", UserID: 7, Login: fmt.Sprint(i % 2), App: fmt.Sprint(i % 3), Model: "m"}))
+				s.AppendLog(ctx, LogEntry{
+					Time: now, Event: "error", UserID: 7, Login: fmt.Sprint(i % 2), App: fmt.Sprint(i % 3), Model: "m",
+				}))
 		})
 		got(stores[0].Config(ctx)).is(t, Config{racers, strings.Repeat("x", racers)})
 		got(stores[0].Busiest(ctx, ByModel, now, 9)).is(t, []Tally{{Value: "m", Entries: racers}})

@@ -12,12 +12,16 @@ import (
 func (s *Store) ClaimJob(ctx context.Context, name string, now time.Time, interval time.Duration) (bool, error) {
 	// A start far in the future was noted by a wrong clock, and must not hold the job back.
 	rows, err := s.writes.exec(ctx, `INSERT INTO job_runs (name, started) VALUES ($1, $2)
-		ON CONFLICT (name) DO UPDATE SET started = $2 WHERE abs($2 - job_runs.started) >= $3`, name, at(now), interval.Milliseconds())
+		ON CONFLICT (name) DO UPDATE SET started = $2 WHERE abs($2 - job_runs.started) >= $3`, name, at(now),
+		interval.Milliseconds())
 	return rows == 1, err
 }
 
-// TakeToken spends a token of a bucket that earns one back each interval and fills in per, or says how long there is none.
-func (s *Store) TakeToken(ctx context.Context, bucket string, now time.Time, interval, per time.Duration) (wait time.Duration, err error) {
+// TakeToken spends a token of a bucket that earns one back each interval and fills in per,
+// or says how long there is none.
+func (s *Store) TakeToken(
+	ctx context.Context, bucket string, now time.Time, interval, per time.Duration,
+) (wait time.Duration, err error) {
 	// A bucket that is full by then still has a token.
 	horizon := now.Add(per - interval).UnixNano()
 	rows, err := s.appends.exec(ctx, `INSERT INTO buckets (name, full_at) VALUES ($1, $2)
@@ -26,7 +30,8 @@ func (s *Store) TakeToken(ctx context.Context, bucket string, now time.Time, int
 	if rows == 1 || err != nil {
 		return 0, err
 	}
-	fullAt, err := one(ctx, s.reads, scalar[int64], `SELECT coalesce(max(full_at), 0) FROM buckets WHERE name = $1`, bucket)
+	fullAt, err := one(ctx, s.reads, scalar[int64], `SELECT coalesce(max(full_at), 0) FROM buckets WHERE name = $1`,
+		bucket)
 	return max(time.Millisecond, time.Duration(fullAt-horizon)), err
 }
 
@@ -45,7 +50,8 @@ func (s *Store) DeleteFullBuckets(ctx context.Context, now time.Time) error {
 // turnPatience bounds the wait for a turn, whose holder may be waiting for Odoo.
 const turnPatience = 2 * time.Minute
 
-// TakeTurn waits until no replica has the turn of any of the names, and holds them until done is called or the process ends.
+// TakeTurn waits until no replica has the turn of any of the names,
+// and holds them until done is called or the process ends.
 // On a store that is not shared it does nothing: callers within one process queue in memory first.
 func (s *Store) TakeTurn(ctx context.Context, names ...string) (done func(), err error) {
 	if !s.Shared() {

@@ -58,7 +58,8 @@ func (s *Store) Restore(ctx context.Context, file io.Reader, options RestoreOpti
 	return moved, err
 }
 
-// MarkMoved makes a store differ from its backups. What happens from now on happens elsewhere, so it can vouch for none.
+// MarkMoved makes a store differ from its backups.
+// What happens from now on happens elsewhere, so it can vouch for none.
 func (s *Store) MarkMoved(ctx context.Context) error {
 	_, err := s.writes.exec(ctx, `UPDATE config SET revision = revision + 1`)
 	return err
@@ -137,7 +138,8 @@ func (s *Store) adoptBearerKeys(ctx context.Context, other *Store) error {
 		`SELECT fingerprint, disconnected FROM bearer_keys`)
 	for i := 0; i < len(keys) && err == nil; i++ {
 		_, err = s.writes.exec(ctx, `INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2)
-			ON CONFLICT (fingerprint) DO UPDATE SET disconnected = disconnected OR $2`, keys[i].fingerprint, keys[i].disconnected)
+			ON CONFLICT (fingerprint) DO UPDATE SET disconnected = disconnected OR $2`, keys[i].fingerprint,
+			keys[i].disconnected)
 	}
 	return err
 }

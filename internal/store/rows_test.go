@@ -57,11 +57,17 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 func TestGrantsAndApps(t *testing.T) {
 	onBoth(t, func(t *testing.T, at Location) {
 		s, ctx, later := open(t, at), t.Context(), now.Add(time.Hour)
-		grant := Grant{Hash: "h", Type: "code", ConnectionID: "a", RedirectURI: "r", Challenge: "c", Expires: now.Add(time.Minute)}
+		grant := Grant{
+			Hash: "h", Type: "code", ConnectionID: "a", RedirectURI: "r", Challenge: "c", Expires: now.Add(time.Minute),
+		}
 		same(t, s.AddGrant(ctx, grant), ErrNotFound)
 		connect(t, s, "a", OAuthConnection)
 		must(t, s.AddGrant(ctx, grant))
-		trade := Trade{Spend: "h", Now: now, KeepUntil: later, AccessHash: "token a", Refresh: Grant{Hash: "r", ConnectionID: "a", Expires: later}}
+		trade := Trade{
+			Spend: "h", Now: now, KeepUntil: later, AccessHash: "token a", Refresh: Grant{
+				Hash: "r", ConnectionID: "a", Expires: later,
+			},
+		}
 		same(t, s.TradeGrant(ctx, trade) != nil, true) // its last step fails, since that token exists
 		got(s.Grant(ctx, "code", "h", now)).is(t, grant)
 		trade.AccessHash = "access"
@@ -73,11 +79,14 @@ func TestGrantsAndApps(t *testing.T) {
 		must(t, s.DeleteExpiredGrants(ctx, later))
 		got(s.Grant(ctx, "code", "h", now)).isMissing(t)
 
-		app := SelfRegisteredApp{ClientID: "used", Name: "App", RedirectURIs: []string{"r"}, Network: "n", Registered: now}
+		app := SelfRegisteredApp{
+			ClientID: "used", Name: "App", RedirectURIs: []string{"r"}, Network: "n", Registered: now,
+		}
 		limits := RegistrationLimits{PerHour: 9, Total: 2, Abandoned: now.Add(-time.Hour)}
 		must(t, s.AddSelfRegisteredApp(ctx, app, limits))
 		must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "abandoned", Registered: now}, limits))
-		same(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "third", Registered: now}, limits), ErrTooManyApps)
+		same(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{ClientID: "third", Registered: now}, limits),
+			ErrTooManyApps)
 		must(t, s.AddGrant(ctx, grant))
 		trade.Now, trade.ClientID = later, "used"
 		must(t, s.TradeGrant(ctx, trade))

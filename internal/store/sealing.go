@@ -12,15 +12,24 @@ func (s *Store) SealingKey(ctx context.Context) (string, error) {
 
 // AdoptSealingKey notes a key's fingerprint, unless the store has one.
 func (s *Store) AdoptSealingKey(ctx context.Context, fingerprint string) error {
-	_, err := s.writes.exec(ctx, `INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT DO NOTHING`, fingerprint)
+	_, err := s.writes.exec(ctx, `INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT DO NOTHING`,
+		fingerprint)
 	return err
 }
 
-// ReplaceSealingKey notes another key, and passes every credential through reseal and the configuration through edit, all or nothing.
+// ReplaceSealingKey notes another key, and passes every credential through reseal and the configuration through edit,
+// all or nothing.
 // If reseal is nil, the credentials are deleted, with all that rests on them.
-func (s *Store) ReplaceSealingKey(ctx context.Context, fingerprint string, reseal func(Credential) ([]byte, error), edit func(document string) (string, error)) error {
+func (s *Store) ReplaceSealingKey(
+	ctx context.Context, fingerprint string, reseal func(Credential) ([]byte, error),
+	edit func(document string) (string, error),
+) error {
 	return s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET fingerprint = $1`, fingerprint)
+		_, err := tx.ExecContext(
+			ctx,
+			`INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET fingerprint = $1`,
+			fingerprint,
+		)
 		if err == nil {
 			err = updateConfig(ctx, tx, edit)
 		}
@@ -49,7 +58,8 @@ func resealCredentials(ctx context.Context, tx *sql.Tx, reseal func(Credential) 
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE credentials SET sealed = $2 WHERE id = $1`, credential.ID, sealed); err != nil {
+		if _, err := tx.ExecContext(ctx, `UPDATE credentials SET sealed = $2 WHERE id = $1`, credential.ID,
+			sealed); err != nil {
 			return err
 		}
 	}

@@ -97,7 +97,8 @@ func createPrivately(path string) error {
 
 func sqlitePool(path string, size int, patience time.Duration, pragmas ...string) *pool {
 	options := url.Values{
-		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "foreign_keys(1)"}, pragmas...),
+		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "foreign_keys(1)"},
+			pragmas...),
 		"_txlock": {"immediate"},
 	}
 	location := url.URL{Path: filepath.ToSlash(path)}

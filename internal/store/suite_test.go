@@ -110,7 +110,10 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 	t.Helper()
 	access := Access{
 		Connection{ID: id, Kind: kind, AppID: "app", App: "App", ReadOnly: true, UserID: 7, Login: "zoë", Created: now},
-		Credential{ID: "credential " + id, UserID: 7, Login: "zoë", IsSession: true, Fingerprint: "fingerprint " + id, Sealed: []byte{0, 255, 1}},
+		Credential{
+			ID: "credential " + id, UserID: 7, Login: "zoë", IsSession: true, Fingerprint: "fingerprint " + id,
+			Sealed: []byte{0, 255, 1},
+		},
 	}
 	must(t, s.AddCredential(t.Context(), access.Credential, access.Connection, "token "+id))
 	return access
@@ -118,7 +121,8 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 
 func proposal(id, connectionID string) NewProposal {
 	return NewProposal{Limit: 5, Proposal: Proposal{
-		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending", Request: "{}", Summary: "{}",
-		Asked: "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
+		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending", Request: "{}",
+		Summary: "{}",
+		Asked:   "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
 	}}
 }

@@ -21,13 +21,17 @@ type aggregateArguments struct {
 
 var aggregateRecords = define(Tool{
 	Name: "aggregate_records", Title: "Total and count records", Portal: true,
-	Description: "Count, sum or average records, in all or by group, such as revenue by month. Amounts in different currencies are kept apart.",
+	Description: "Count, sum or average records, in all or by group, such as revenue by month. " +
+		"Amounts in different currencies are kept apart.",
 }, func(ctx context.Context, call *Call, args aggregateArguments) (*table, error) {
 	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
 	if err != nil {
 		return nil, err
 	}
-	selection := records.Selection{Domain: args.Domain, IncludeArchived: args.IncludeArchived, Order: string(args.Order), Limit: args.Limit, Offset: args.Offset}
+	selection := records.Selection{
+		Domain: args.Domain, IncludeArchived: args.IncludeArchived, Order: string(args.Order), Limit: args.Limit,
+		Offset: args.Offset,
+	}
 	summary, err := model.Aggregate(ctx, selection, args.GroupBy, args.Aggregates)
 	if err != nil {
 		return nil, err

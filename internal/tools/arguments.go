@@ -27,14 +27,15 @@ type argumentKind struct {
 type sortOrder string
 
 var argumentKinds = map[reflect.Type]argumentKind{
-	reflect.TypeFor[string]():      kind("string", "", readText),
-	reflect.TypeFor[bool]():        kind("boolean", "", readBool),
-	reflect.TypeFor[int]():         kind("integer", "", readNatural[int]),
-	reflect.TypeFor[int64]():       kind("integer", "", readRecordID),
-	reflect.TypeFor[[]string]():    kind("array", "string", items),
-	reflect.TypeFor[[]int64]():     kind("array", "integer", readIDs),
-	reflect.TypeFor[sortOrder]():   kind("string", "", readOrder),
-	reflect.TypeFor[domain.Node](): kind("string", "", readDomain), // a list of mixed lists has no schema that all clients accept
+	reflect.TypeFor[string]():    kind("string", "", readText),
+	reflect.TypeFor[bool]():      kind("boolean", "", readBool),
+	reflect.TypeFor[int]():       kind("integer", "", readNatural[int]),
+	reflect.TypeFor[int64]():     kind("integer", "", readRecordID),
+	reflect.TypeFor[[]string]():  kind("array", "string", items),
+	reflect.TypeFor[[]int64]():   kind("array", "integer", readIDs),
+	reflect.TypeFor[sortOrder](): kind("string", "", readOrder),
+	// a list of mixed lists has no schema that all clients accept
+	reflect.TypeFor[domain.Node](): kind("string", "", readDomain),
 }
 
 func kindOf(goType reflect.Type) argumentKind {
@@ -121,7 +122,8 @@ func readNatural[T int | int64](value jsontext.Value) (T, error) {
 func readRecordID(value jsontext.Value) (int64, error) {
 	id, err := readNatural[int64](value)
 	if err != nil {
-		return 0, mismatch(value, "an id, which is a whole number. To find a record by its name, use search_records with query")
+		return 0, mismatch(value,
+			"an id, which is a whole number. To find a record by its name, use search_records with query")
 	}
 	return id, nil
 }

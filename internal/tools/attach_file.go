@@ -37,7 +37,9 @@ func attachFile(service *changes.Service) *Tool {
 				return Result{}, fault.New(fault.Invalid, "tools.bad_base64")
 			}
 		}
-		return call.propose(ctx, service, changes.Request{Kind: changes.Attach, Model: args.Model, IDs: []int64{args.RecordID}, File: file}, args.changeArguments)
+		return call.propose(ctx, service, changes.Request{
+			Kind: changes.Attach, Model: args.Model, IDs: []int64{args.RecordID}, File: file,
+		}, args.changeArguments)
 	})
 }
 
@@ -57,5 +59,6 @@ var dataURLPrefix = regexp.MustCompile(`^data:[^,]*;base64,`)
 // It takes no spaces between words, so that plain text is not mistaken for base64.
 func decodeBase64(text string) ([]byte, error) {
 	text = dataURLPrefix.ReplaceAllString(strings.TrimSpace(text), "")
-	return base64.RawStdEncoding.Strict().DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "=\r\n")))
+	return base64.RawStdEncoding.Strict().DecodeString(strings.NewReplacer("-", "+", "_",
+		"/").Replace(strings.TrimRight(text, "=\r\n")))
 }

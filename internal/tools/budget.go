@@ -47,7 +47,8 @@ func tableOf(page *records.Page, offset int, notes []string) (*table, error) {
 		}
 		if room -= len(encoded) + 1; room < 0 && i > 0 {
 			t.HasMore = true
-			notes = slices.Insert(notes, 0, fmt.Sprintf("Only %d rows fit in 50 KB. Go on from next_offset, or ask for fewer fields.", i))
+			notes = slices.Insert(notes, 0,
+				fmt.Sprintf("Only %d rows fit in 50 KB. Go on from next_offset, or ask for fewer fields.", i))
 			break
 		}
 		t.Rows = append(t.Rows, encoded)
@@ -97,7 +98,8 @@ func shorten(columns []string, row []any, notes []string) ([]string, error) {
 	if cut == nil {
 		return notes, nil
 	}
-	return slices.Insert(notes, 0, "Cut to fit in 50 KB (ask for one alone, or open the record in Odoo): "+strings.Join(cut, ", ")+"."), nil
+	return slices.Insert(notes, 0,
+		"Cut to fit in 50 KB (ask for one alone, or open the record in Odoo): "+strings.Join(cut, ", ")+"."), nil
 }
 
 // cutTo keeps a share of a text or a list, and nothing of any other value.

@@ -22,8 +22,9 @@ type callModelMethodArguments struct {
 func callModelMethod(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "call_model_method", Title: "Run an action", Changes: true, Destructive: true,
-		withheld:    func(caller *identity.Caller) string { return lacking(caller, policy.CanAct) },
-		Description: "Propose to press a button on records: confirm, cancel, post, invoice, pay. list_actions gives the methods.",
+		withheld: func(caller *identity.Caller) string { return lacking(caller, policy.CanAct) },
+		Description: "Propose to press a button on records: confirm, cancel, post, invoice, pay. " +
+			"list_actions gives the methods.",
 	}, func(ctx context.Context, call *Call, args callModelMethodArguments) (Result, error) {
 		return call.propose(ctx, service, changes.Request{
 			Kind: changes.Action, Model: args.Model, Method: args.Method, IDs: args.RecordIDs,

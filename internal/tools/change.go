@@ -17,7 +17,8 @@ import (
 // ChangeTools gives the tools that propose changes, and those that go with them.
 func ChangeTools(service *changes.Service) Set {
 	all := []*Tool{
-		createRecord(service), updateRecord(service), deleteRecord(service), callModelMethod(service), postMessage(service),
+		createRecord(service), updateRecord(service), deleteRecord(service), callModelMethod(service),
+		postMessage(service),
 		getProposal(service), listActions,
 	}
 	return func(*settings.Config) []*Tool { return all }
@@ -49,7 +50,9 @@ func needsRule(capability policy.Capability, op policy.Operation) func(*identity
 		if reason := lacking(caller, capability); reason != "" {
 			return reason
 		}
-		if !slices.ContainsFunc(caller.Grant.Models(), func(model string) bool { return caller.Grant.Allows(model, op) }) {
+		if !slices.ContainsFunc(caller.Grant.Models(), func(model string) bool {
+			return caller.Grant.Allows(model, op)
+		}) {
 			return fmt.Sprintf("Your access groups allow %s on no model. An administrator can add one.", op)
 		}
 		return ""
@@ -64,8 +67,12 @@ func lacking(caller *identity.Caller, capability policy.Capability) string {
 }
 
 // propose hands a request to the service, and answers with the change.
-func (c *Call) propose(ctx context.Context, service *changes.Service, request changes.Request, args changeArguments) (Result, error) {
-	request.View, request.IdempotencyKey = records.CompanyLang{Company: args.Company, Lang: args.Lang}, args.IdempotencyKey
+func (c *Call) propose(
+	ctx context.Context, service *changes.Service, request changes.Request, args changeArguments,
+) (Result, error) {
+	request.View, request.IdempotencyKey = records.CompanyLang{
+		Company: args.Company, Lang: args.Lang,
+	}, args.IdempotencyKey
 	c.Model, c.RecordIDs = request.Model, request.IDs
 	proposal, err := service.Propose(ctx, c.Caller, request)
 	if err != nil {
@@ -108,7 +115,8 @@ const maxNotified = 50
 func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 	outcome := proposal.Outcome
 	c := change{
-		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Names: outcome.Names, States: outcome.States, Unwritten: outcome.Unwritten,
+		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Names: outcome.Names,
+		States: outcome.States, Unwritten: outcome.Unwritten,
 		Differing: outcome.Differing, Note: proposal.Summary.Note,
 		URL: outcome.URL, Result: outcome.Result, Error: outcome.Problem, Next: advice[proposal.Status],
 	}
@@ -121,19 +129,22 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 		c.Status = changes.Applied
 	case changes.Unknown:
 		if c.Next = fmt.Sprintf(c.Next, howToCheck(proposal.Request)); outcome.Undo != nil {
-			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. Do not propose it again unless they ask."
+			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. " +
+				"Do not propose it again unless they ask."
 		}
 	}
 	switch {
 	case outcome.UndoProblem != "":
-		c.Error, c.Next = outcome.UndoProblem, "The person has undone it, but perhaps not all of it. Read the records again."
+		c.Error, c.Next = outcome.UndoProblem, "The person has undone it, but perhaps not all of it. "+
+			"Read the records again."
 	case proposal.Archived():
 		c.Next = "The person has since archived these records."
 	case proposal.Undoable():
 		c.UndoURL = service.URL(proposal.ID)
 	}
 	if proposal.Partial() {
-		c.Status, c.Next = changes.Failed, "Only the records in ids were changed. Tell the person, and propose those in not_written again, corrected."
+		c.Status, c.Next = changes.Failed, "Only the records in ids were changed. "+
+			"Tell the person, and propose those in not_written again, corrected."
 	}
 	if names := proposal.Summary.Notified; proposal.Request.Kind == changes.Message {
 		if len(names) > maxNotified {

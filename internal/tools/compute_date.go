@@ -35,7 +35,8 @@ type computedDate struct {
 
 var computeDate = define(Tool{
 	Name: "compute_date", Title: "Compute a date",
-	Description: "Turn English such as next friday, +45 days or this fiscal year into dates. A domain takes all but fiscal periods as they are.",
+	Description: "Turn English such as next friday, +45 days or this fiscal year into dates. " +
+		"A domain takes all but fiscal periods as they are.",
 }, func(ctx context.Context, call *Call, args computeDateArguments) (*computedDate, error) {
 	reader, err := call.reader(ctx, viewpointArguments{Company: args.Company})
 	if err != nil {
@@ -60,12 +61,16 @@ var computeDate = define(Tool{
 	return result, nil
 })
 
-// describeSpan writes the domain with plain dates. They suit a datetime too, where the gateway reads them as the person's whole days.
+// describeSpan writes the domain with plain dates.
+// They suit a datetime too, where the gateway reads them as the person's whole days.
 func describeSpan(span dates.Span, days records.Period, field string) *computedDate {
 	first, last := span.First.Format(time.DateOnly), span.Last.Format(time.DateOnly)
 	if !span.Moment.IsZero() {
 		moment := span.Moment.Format(records.TimeLayout)
-		return &computedDate{Date: first, Weekday: span.First.Weekday().String(), Datetime: moment, Domain: [][3]string{{field, ">=", moment}}}
+		return &computedDate{
+			Date: first, Weekday: span.First.Weekday().String(), Datetime: moment,
+			Domain: [][3]string{{field, ">=", moment}},
+		}
 	}
 	result := &computedDate{
 		StartsAt: days.Start.Format(records.TimeLayout), EndsBefore: days.End.Format(records.TimeLayout),

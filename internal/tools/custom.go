@@ -46,8 +46,10 @@ type customArguments struct {
 func customTool(service *changes.Service, definition *settings.CustomTool) *Tool {
 	declared := customParameters(definition)
 	return &Tool{
-		Name: definition.Name, Title: cmp.Or(definition.Title, definition.Name), Description: definition.Description, InputSchema: declared.schema(),
-		// Nobody here can see what the action does. So even one that only reads waits for the check of the user group, and runs once.
+		Name: definition.Name, Title: cmp.Or(definition.Title, definition.Name), Description: definition.Description,
+		InputSchema: declared.schema(),
+		// Nobody here can see what the action does. So even one that only reads waits for the check of the user group,
+		// and runs once.
 		Changes: !definition.ReadOnly, Destructive: !definition.ReadOnly, OpenWorld: true,
 		withheld: func(caller *identity.Caller) string { return changes.CustomWithheld(caller, definition) },
 		run: func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {
@@ -55,7 +57,10 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 			if err := declared.bind(arguments, &args); err != nil {
 				return Result{}, err
 			}
-			request := changes.Request{Kind: changes.Custom, Method: definition.Name, Model: definition.Model, IDs: args.RecordIDs, Keywords: args.Own}
+			request := changes.Request{
+				Kind: changes.Custom, Method: definition.Name, Model: definition.Model, IDs: args.RecordIDs,
+				Keywords: args.Own,
+			}
 			if !definition.ReadOnly {
 				return call.propose(ctx, service, request, args.changeArguments)
 			}
@@ -74,7 +79,9 @@ func customParameters(definition *settings.CustomTool) (declared parameters) {
 	own, _ := reflect.TypeFor[customArguments]().FieldByName("Own")
 	for _, given := range definition.Parameters {
 		jsonType, help := given.Type, given.Description
-		if example, isTime := map[string]string{"date": "2026-07-14", "datetime": "2026-07-14T09:30"}[given.Type]; isTime {
+		if example, isTime := map[string]string{
+			"date": "2026-07-14", "datetime": "2026-07-14T09:30",
+		}[given.Type]; isTime {
 			jsonType, help = "string", help+" (as in "+example+")"
 		} else if len(given.Choices) > 0 {
 			help += " (one of: " + strings.Join(given.Choices, ", ") + ")"

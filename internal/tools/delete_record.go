@@ -15,9 +15,11 @@ type deleteRecordArguments struct {
 
 func deleteRecord(service *changes.Service) *Tool {
 	return define(Tool{
-		Name: "delete_record", Title: "Delete records", Changes: true, Destructive: true, withheld: needsRule(policy.CanDelete, policy.Delete),
+		Name: "delete_record", Title: "Delete records", Changes: true, Destructive: true,
+		withheld:    needsRule(policy.CanDelete, policy.Delete),
 		Description: "Propose to delete records for good. Archiving (update active to false) can be undone.",
 	}, func(ctx context.Context, call *Call, args deleteRecordArguments) (Result, error) {
-		return call.propose(ctx, service, changes.Request{Kind: changes.Delete, Model: args.Model, IDs: args.ids()}, args.changeArguments)
+		return call.propose(ctx, service, changes.Request{Kind: changes.Delete, Model: args.Model, IDs: args.ids()},
+			args.changeArguments)
 	})
 }

@@ -26,7 +26,9 @@ const (
 var fileTurns = turns.New(6, 2)
 
 // holdingFile makes a tool wait for a turn before it fetches its file.
-func holdingFile[Arguments any](run func(context.Context, *Call, Arguments) (Result, error)) func(context.Context, *Call, Arguments) (Result, error) {
+func holdingFile[Arguments any](
+	run func(context.Context, *Call, Arguments) (Result, error),
+) func(context.Context, *Call, Arguments) (Result, error) {
 	return func(ctx context.Context, call *Call, args Arguments) (Result, error) {
 		leave, err := fileTurns.Take(ctx, call.User.ID)
 		if err != nil {
@@ -79,9 +81,11 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 	if strings.TrimSpace(text.Body) == "" {
 		e.Note = "It holds no text."
 	} else if scant := text.ScantPages; scant != nil {
-		e.Note = fmt.Sprintf("Pages such as %v have little or no text, and may be scans. Pass page to see one.", scant[:min(10, len(scant))])
+		e.Note = fmt.Sprintf("Pages such as %v have little or no text, and may be scans. Pass page to see one.",
+			scant[:min(10, len(scant))])
 	} else if text.AssumedEncoding != "" {
-		e.Note = fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.", text.AssumedEncoding)
+		e.Note = fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.",
+			text.AssumedEncoding)
 	}
 	if err := e.cut(policy.WithoutTokens(text.Body), args.Offset); err != nil {
 		return Result{}, err
@@ -89,7 +93,8 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 	return resultOf(e)
 }
 
-// cut takes as much from offset on as fits in a result, up to a line's end if there is one near. Offsets count characters.
+// cut takes as much from offset on as fits in a result, up to a line's end if there is one near.
+// Offsets count characters.
 func (e *excerpt) cut(text string, offset int) error {
 	for skipped := range offset {
 		_, size := utf8.DecodeRuneInString(text)
@@ -112,7 +117,8 @@ func (e *excerpt) cut(text string, offset int) error {
 	return nil
 }
 
-// prefix is at most limit bytes of text, ending with a whole line if that loses little, and with a whole character in any case.
+// prefix is at most limit bytes of text, ending with a whole line if that loses little,
+// and with a whole character in any case.
 func prefix(text string, limit int) string {
 	if len(text) <= limit {
 		return text

@@ -32,8 +32,9 @@ func (c *Call) link(ctx context.Context, links download.Links, request download.
 	c.Model = file.Model
 	address, expires, err := links.Issue(ctx, c.User.ID, request)
 	return &downloadLink{
-		URL: address, Filename: file.Name, Records: file.Records, Columns: file.Columns, ExpiresAt: expires.In(c.User.Zone).Format(records.TimeLayout),
-		Note: noteOf(append([]string{"Give the person this link. It opens only for them."}, file.Notes...)),
+		URL: address, Filename: file.Name, Records: file.Records, Columns: file.Columns,
+		ExpiresAt: expires.In(c.User.Zone).Format(records.TimeLayout),
+		Note:      noteOf(append([]string{"Give the person this link. It opens only for them."}, file.Notes...)),
 	}, err
 }
 
@@ -51,14 +52,17 @@ func printReport(links download.Links) *Tool {
 		withheld:    withoutReports,
 	}, func(ctx context.Context, call *Call, args printReportArguments) (*downloadLink, error) {
 		return call.link(ctx, links, download.Request{
-			Format: download.PDF, Model: args.Model, View: records.CompanyLang(args.viewpointArguments), Report: strings.TrimSpace(args.Report), IDs: args.RecordIDs,
+			Format: download.PDF, Model: args.Model, View: records.CompanyLang(args.viewpointArguments),
+			Report: strings.TrimSpace(args.Report), IDs: args.RecordIDs,
 		})
 	})
 }
 
 func withoutReports(caller *identity.Caller) string {
 	switch {
-	case !slices.ContainsFunc(caller.Grant.Readable(), func(model string) bool { return len(caller.Grant.Reports(model)) > 0 }):
+	case !slices.ContainsFunc(caller.Grant.Readable(), func(model string) bool {
+		return len(caller.Grant.Reports(model)) > 0
+	}):
 		return "Your access groups allow no report. An administrator can name one in a model's rule."
 	case !records.CanPrint(caller):
 		return "Odoo prints nothing for an API key. The person must connect the app by signing in with their password."
@@ -95,7 +99,8 @@ func exportRecords(links download.Links) *Tool {
 		}
 		return call.link(ctx, links, download.Request{
 			Format: format, Model: args.Model, View: records.CompanyLang(args.viewpointArguments),
-			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order), IncludeArchived: args.IncludeArchived,
+			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order),
+			IncludeArchived: args.IncludeArchived,
 		})
 	})
 }

@@ -32,7 +32,9 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 	}, holdingFile(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
 		file := &changes.File{Name: "file", Field: args.Field}
 		request := changes.Request{
-			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{Company: args.Company, Lang: args.Lang},
+			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{
+				Company: args.Company, Lang: args.Lang,
+			},
 		}
 		call.Model, call.RecordIDs = request.Model, request.IDs
 		if err := changes.Check(ctx, call.Caller, request); err != nil { // before anything leaves for the web
@@ -46,7 +48,8 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 		if len(fetched.Content) == 0 {
 			return Result{}, fault.New(fault.Invalid, "tools.empty_download")
 		}
-		file.Name, file.Origin, file.Data = plainFileName(fetched.Name), prefix(fetched.Address.String(), maxOriginBytes), fetched.Content
+		file.Name, file.Origin, file.Data = plainFileName(fetched.Name), prefix(fetched.Address.String(),
+			maxOriginBytes), fetched.Content
 		return call.propose(ctx, service, request, args.changeArguments)
 	}))
 }

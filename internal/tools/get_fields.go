@@ -92,7 +92,11 @@ var getFields = define(Tool{
 			return nil, err
 		}
 		if room -= len(field.Name) + len(`"":,`) + len(definition); room < 0 {
-			notes = append(notes, fmt.Sprintf(`%d fields, from %s on, did not fit in 50 KB. List them with attributes ["type"], then ask by field_names.`, len(fields)-i, field.Name))
+			notes = append(
+				notes, fmt.Sprintf(
+					`%d fields, from %s on, did not fit in 50 KB. List them with attributes ["type"], then ask by field_names.`, len(fields)-i, field.Name,
+				),
+			)
 			break
 		}
 		result.Fields = append(result.Fields, member{field.Name, definition})

@@ -69,7 +69,8 @@ func writeMessages(page *strings.Builder, chatter *records.Chatter, args getMess
 	}
 	written := 0
 	for _, message := range chatter.Messages {
-		share, rest := messageBytes, fmt.Sprintf("[Cut. Read it alone with limit 1 and offset %d.]", args.Offset+written)
+		share, rest := messageBytes, fmt.Sprintf("[Cut. Read it alone with limit 1 and offset %d.]",
+			args.Offset+written)
 		if args.Limit == 1 {
 			share, rest = valueBudget-page.Len()-100, "[Cut. The rest is in Odoo.]"
 		}
@@ -89,7 +90,8 @@ func messageEntry(message records.Message) string {
 	var entry strings.Builder
 	fmt.Fprintf(&entry, "\n### %s\n", joinFacts(message.Time, message.Author, message.Kind, message.Subject))
 	for _, change := range message.Changes {
-		fmt.Fprintf(&entry, "- %s: %s → %s\n", oneLine(change.Label), trackedValue(change.Old), trackedValue(change.New))
+		fmt.Fprintf(&entry, "- %s: %s → %s\n", oneLine(change.Label), trackedValue(change.Old),
+			trackedValue(change.New))
 	}
 	for _, file := range message.Attachments {
 		fmt.Fprintf(&entry, "- Attachment %d: %s\n", file.ID, oneLine(file.Name))

@@ -25,8 +25,9 @@ type getProposalArguments struct {
 func getProposal(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: GetProposal, Title: "Check a proposal",
-		withheld:    needsToPropose(policy.CanWrite, policy.CanDelete, policy.CanAct),
-		Description: "Get the status and result of a proposed change, or wait for the person's decision. To undo one, give the person its undo_url.",
+		withheld: needsToPropose(policy.CanWrite, policy.CanDelete, policy.CanAct),
+		Description: "Get the status and result of a proposed change, or wait for the person's decision. " +
+			"To undo one, give the person its undo_url.",
 	}, func(ctx context.Context, call *Call, args getProposalArguments) (Result, error) {
 		if args.ProposalID == "" {
 			return recentChanges(ctx, call, service)
@@ -50,7 +51,8 @@ func recentChanges(ctx context.Context, call *Call, service *changes.Service) (R
 	for i, proposal := range proposals {
 		whole, request := changeOf(service, proposal), proposal.Request
 		list[i] = change{
-			Status: whole.Status, ProposalID: whole.ProposalID, ApproveURL: whole.ApproveURL, UndoURL: whole.UndoURL, IDs: proposal.RecordIDs(),
+			Status: whole.Status, ProposalID: whole.ProposalID, ApproveURL: whole.ApproveURL, UndoURL: whole.UndoURL,
+			IDs:  proposal.RecordIDs(),
 			What: strings.TrimSpace(string(request.Kind) + " " + request.Method), Model: request.Model,
 		}
 	}

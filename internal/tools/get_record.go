@@ -25,7 +25,8 @@ type recordResult struct {
 
 var getRecord = define(Tool{
 	Name: "get_record", Title: "Get a record", Portal: true,
-	Description: "Read one record, with its link in Odoo; without fields, also its lines and attachments. A field such as order_line.product_id gives one value per line.",
+	Description: "Read one record, with its link in Odoo; without fields, also its lines and attachments. " +
+		"A field such as order_line.product_id gives one value per line.",
 }, func(ctx context.Context, call *Call, args getRecordArguments) (*recordResult, error) {
 	call.RecordIDs = []int64{args.RecordID}
 	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)

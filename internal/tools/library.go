@@ -20,7 +20,8 @@ type LibraryParts struct {
 // Library returns the tools for files, documentation and the web.
 func Library(parts LibraryParts) Set {
 	all := []*Tool{
-		getMessages, readAttachment, printReport(parts.Downloads), exportRecords(parts.Downloads), listResourceTemplates,
+		getMessages, readAttachment, printReport(parts.Downloads), exportRecords(parts.Downloads),
+		listResourceTemplates,
 		searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(parts.Memory),
 		webSearch(parts.Browser), webFetch(parts.Browser),
 		attachFile(parts.Changes), fetchFileToField(parts.Changes, parts.Browser),

@@ -23,6 +23,7 @@ var listActions = define(Tool{
 	Description: "List the methods that call_model_method may call on a model, with the fields of their dialogs.",
 }, func(ctx context.Context, call *Call, args listActionsArguments) (actionList, error) {
 	call.Model = args.Model
-	offers, err := changes.Offers(ctx, call.Caller, args.Model, args.RecordID, records.CompanyLang(args.viewpointArguments))
+	offers, err := changes.Offers(ctx, call.Caller, args.Model, args.RecordID,
+		records.CompanyLang(args.viewpointArguments))
 	return actionList{offers}, err
 })

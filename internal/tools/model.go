@@ -22,7 +22,9 @@ func (c *Call) reader(ctx context.Context, view viewpointArguments) (*records.Re
 }
 
 // readModel opens a model for reading, and tells the log about it.
-func (c *Call) readModel(ctx context.Context, name modelArgument, view viewpointArguments) (*records.Reader, *records.Model, error) {
+func (c *Call) readModel(
+	ctx context.Context, name modelArgument, view viewpointArguments,
+) (*records.Reader, *records.Model, error) {
 	c.Model = name.Model
 	reader, err := c.reader(ctx, view)
 	if err != nil {

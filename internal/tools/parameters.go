@@ -129,5 +129,6 @@ func (ps parameters) named(spelling string) (string, error) {
 
 // isAbsent reports whether a value is one of the ways in which models write that they give none.
 func isAbsent(value jsontext.Value) bool {
-	return len(value) <= len(`"undefined"`) && slices.Contains([]string{`null`, `""`, `"null"`, `"None"`, `"undefined"`}, string(value))
+	return len(value) <= len(`"undefined"`) &&
+		slices.Contains([]string{`null`, `""`, `"null"`, `"None"`, `"undefined"`}, string(value))
 }

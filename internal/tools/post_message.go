@@ -22,10 +22,13 @@ type postMessageArguments struct {
 
 func postMessage(service *changes.Service) *Tool {
 	return define(Tool{
-		Name: "post_message", Title: "Post a message", Changes: true, withheld: needsRule(policy.CanWrite, policy.Write),
+		Name: "post_message", Title: "Post a message", Changes: true, withheld: needsRule(policy.CanWrite,
+			policy.Write),
 		Description: "Propose a note or a message in a record's chatter. The result says whom it notifies.",
 	}, func(ctx context.Context, call *Call, args postMessageArguments) (Result, error) {
-		post := &changes.Post{Body: args.Body, HTML: args.BodyIsHTML, PartnerIDs: args.PartnerIDs, AttachmentIDs: args.AttachmentIDs}
+		post := &changes.Post{
+			Body: args.Body, HTML: args.BodyIsHTML, PartnerIDs: args.PartnerIDs, AttachmentIDs: args.AttachmentIDs,
+		}
 		switch strings.TrimPrefix(strings.ToLower(strings.TrimSpace(args.Subtype)), "mail.mt_") {
 		case "", "note":
 		case "comment":
@@ -33,6 +36,8 @@ func postMessage(service *changes.Service) *Tool {
 		default:
 			return Result{}, fault.New(fault.Invalid, "tools.bad_subtype", args.Subtype)
 		}
-		return call.propose(ctx, service, changes.Request{Kind: changes.Message, Model: args.Model, IDs: []int64{args.RecordID}, Post: post}, args.changeArguments)
+		return call.propose(ctx, service, changes.Request{
+			Kind: changes.Message, Model: args.Model, IDs: []int64{args.RecordID}, Post: post,
+		}, args.changeArguments)
 	})
 }

@@ -26,5 +26,6 @@ var readAttachment = define(Tool{
 		answer.URL, answer.Note = file.Link, "This attachment is only a link."
 		return resultOf(answer)
 	}
-	return answer.show(ctx, extract.File{Name: file.Name, MediaType: file.MediaType, Content: file.Content}, args.excerptArguments)
+	return answer.show(ctx, extract.File{Name: file.Name, MediaType: file.MediaType, Content: file.Content},
+		args.excerptArguments)
 }))

@@ -53,7 +53,9 @@ func recipesFor(ctx context.Context, reader *records.Reader, question string) ([
 	}
 	var picked []recipe
 	for _, r := range all {
-		if len(picked) == maxRecipes || !r.answers(question) || slices.ContainsFunc(picked, func(earlier recipe) bool { return earlier.Gives == r.Gives }) {
+		if len(picked) == maxRecipes || !r.answers(question) || slices.ContainsFunc(picked, func(earlier recipe) bool {
+			return earlier.Gives == r.Gives
+		}) {
 			continue
 		}
 		if err := r.check(ctx, reader); err == nil {

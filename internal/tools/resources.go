@@ -35,7 +35,10 @@ var resourceTemplates = []Resource{
 	{"odoo://attachment/{id}", "attachment", "An attachment as it is stored. read_attachment gives its text.", ""},
 	{"odoo://{model}/record/{id}", "record", "One record.", jsonMediaType},
 	{"odoo://{model}/record/{id}/{field}", "field", "One field of a record.", ""},
-	{"odoo://{model}/search{?domain,fields,order,limit,offset}", "search", "The records that match a domain.", jsonMediaType},
+	{
+		"odoo://{model}/search{?domain,fields,order,limit,offset}", "search", "The records that match a domain.",
+		jsonMediaType,
+	},
 	{"odoo://{model}/count{?domain}", "count", "How many records match a domain.", jsonMediaType},
 	{"odoo://{model}/fields", "fields", "A model's fields.", jsonMediaType},
 }
@@ -61,7 +64,9 @@ func (c *Call) Resources(ctx context.Context) ([]Resource, error) {
 	var resources []Resource
 	for _, model := range models {
 		if c.Grant.Allows(model.Model, policy.Read) {
-			resources = append(resources, Resource{"odoo://" + model.Model + "/fields", model.Model, "The fields of " + model.Label + ".", jsonMediaType})
+			resources = append(resources, Resource{
+				"odoo://" + model.Model + "/fields", model.Model, "The fields of " + model.Label + ".", jsonMediaType,
+			})
 		}
 	}
 	return resources, err
@@ -99,7 +104,8 @@ func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
 		return Content{}, fault.New(fault.NotFound, "tools.no_such_resource", uri)
 	}
 	arguments["model"] = parts[1]
-	return c.toolResource(ctx, map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]], arguments)
+	return c.toolResource(ctx,
+		map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]], arguments)
 }
 
 // number reads digits that a pattern has bounded.
@@ -123,7 +129,9 @@ func queryArguments(query string) (map[string]string, error) {
 	return arguments, nil
 }
 
-func (c *Call) recordResource(ctx context.Context, modelName, id, fieldName string, arguments map[string]string) (Content, error) {
+func (c *Call) recordResource(
+	ctx context.Context, modelName, id, fieldName string, arguments map[string]string,
+) (Content, error) {
 	if fieldName != "" {
 		_, model, err := c.readModel(ctx, modelArgument{modelName}, viewpointArguments{})
 		if err != nil {
@@ -185,7 +193,8 @@ func (c *Call) fileResource(ctx context.Context, read func() (*records.File, err
 		return Content{}, err
 	case file.Link != "":
 		return Content{MediaType: "text/uri-list", Text: file.Link}, nil
-	case strings.HasPrefix(file.MediaType, "text/") || file.MediaType == jsonMediaType || file.MediaType == "message/rfc822":
+	case strings.HasPrefix(file.MediaType, "text/") || file.MediaType == jsonMediaType ||
+		file.MediaType == "message/rfc822":
 		if text, err := extract.Plain(extract.File{MediaType: file.MediaType, Content: file.Content}); err == nil {
 			mediaType, _, _ := strings.Cut(file.MediaType, ";")
 			return Content{MediaType: mediaType, Text: policy.WithoutTokens(text.Body)}, nil

@@ -50,8 +50,9 @@ type searchDocsResult struct {
 
 var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Search models and fields",
-	Description: "Find the model and fields for a question, such as who owes us money, with the administrators' notes and often a ready call.",
-	withheld:    withoutModels,
+	Description: "Find the model and fields for a question, such as who owes us money, with the administrators' " +
+		"notes and often a ready call.",
+	withheld: withoutModels,
 }, func(ctx context.Context, call *Call, args searchDocsArguments) (*searchDocsResult, error) {
 	reader, err := call.reader(ctx, viewpointArguments{Lang: args.Lang})
 	if err != nil {
@@ -74,20 +75,24 @@ var searchDocs = define(Tool{
 		result.Models, room = append(result.Models, shown), maxLaterFields
 	}
 	if len(found)+len(result.Examples) == 0 {
-		result.Note = "Nothing matches. Labels are in the person's language, and technical names in English; list_models shows what is open to you."
+		result.Note = "Nothing matches. Labels are in the person's language, and technical names in English; " +
+			"list_models shows what is open to you."
 	}
 	return result, nil
 })
 
 func topicFieldOf(field *records.Field, query relevance.Query) topicField {
 	shown := topicField{
-		Name: field.Name, Label: string(field.Label), Type: string(field.Type), Relation: string(field.Relation), Help: fmt.Sprintf("%.*s", maxHelpRunes, oneLine(string(field.Help))),
+		Name: field.Name, Label: string(field.Label), Type: string(field.Type), Relation: string(field.Relation),
+		Help: fmt.Sprintf("%.*s", maxHelpRunes, oneLine(string(field.Help))),
 	}
 	for _, option := range field.Options {
 		shown.Values = append(shown.Values, [2]string{string(option[0]), string(option[1])})
 	}
 	if len(shown.Values) > maxTopicOptions {
-		matching := relevance.Best(shown.Values, func(value [2]string) relevance.Match { return query.Match(relevance.Part{Text: value[1], Weight: 1}) })
+		matching := relevance.Best(shown.Values, func(value [2]string) relevance.Match {
+			return query.Match(relevance.Part{Text: value[1], Weight: 1})
+		})
 		shown.Values = slices.Clip(matching[:min(maxTopicOptions, len(matching))])
 		shown.MoreValues = len(field.Options) - len(shown.Values)
 	}

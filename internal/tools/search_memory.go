@@ -19,7 +19,8 @@ type searchMemoryArguments struct {
 func searchMemory(notes memory.Reader) *Tool {
 	return define(Tool{
 		Name: "search_memory", Title: "Search memory",
-		Description: "Search the preferences and facts that the person and their administrators wrote for you. Only they can add one, in the console.",
+		Description: "Search the preferences and facts that the person and their administrators wrote for you. " +
+			"Only they can add one, in the console.",
 		withheld: func(caller *identity.Caller) string {
 			// If the store fails, the search itself will say so.
 			if some, err := notes.Any(context.Background(), caller.User.ID); err == nil && !some {
@@ -39,7 +40,9 @@ func searchMemory(notes memory.Reader) *Tool {
 		found = found[min(args.Offset, len(found)):]
 		page := &records.Page{Columns: []string{"text", "shared", "updated"}, HasMore: len(found) > notesPerSearch}
 		for _, note := range found[:min(notesPerSearch, len(found))] {
-			page.Rows = append(page.Rows, []any{note.Text, note.UserID == memory.Shared, note.UpdatedAt.In(call.User.Zone).Format(time.DateOnly)})
+			page.Rows = append(page.Rows, []any{
+				note.Text, note.UserID == memory.Shared, note.UpdatedAt.In(call.User.Zone).Format(time.DateOnly),
+			})
 		}
 		return tableOf(page, args.Offset, remarks)
 	})

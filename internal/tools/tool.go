@@ -58,7 +58,8 @@ type Image struct {
 	Data      []byte
 }
 
-// define completes a tool from its handler. The fields of A declare the arguments, and R, unless it is a Result, is sent as JSON.
+// define completes a tool from its handler. The fields of A declare the arguments, and R, unless it is a Result,
+// is sent as JSON.
 func define[A, R any](tool Tool, handle func(context.Context, *Call, A) (R, error)) *Tool {
 	parameters := parametersOf[A]()
 	tool.InputSchema = parameters.schema()

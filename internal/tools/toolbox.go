@@ -76,7 +76,8 @@ func (c *Call) Tool(ctx context.Context, name string, arguments jsontext.Value) 
 		for _, offered := range c.Offered() {
 			names = append(names, offered.Name)
 		}
-		return Result{}, fault.New(fault.Invalid, "tools.no_such_tool", name, suggest.Hint(name, names)).Because(ErrUnknown)
+		return Result{}, fault.New(fault.Invalid, "tools.no_such_tool", name,
+			suggest.Hint(name, names)).Because(ErrUnknown)
 	}
 	if reason := tool.whyWithheld(c.Caller); reason != "" {
 		return Result{}, fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))

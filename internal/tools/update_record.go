@@ -20,7 +20,8 @@ type updateRecordArguments struct {
 
 func updateRecord(service *changes.Service) *Tool {
 	return define(Tool{
-		Name: "update_record", Title: "Update records", Changes: true, Destructive: true, withheld: needsRule(policy.CanWrite, policy.Write),
+		Name: "update_record", Title: "Update records", Changes: true, Destructive: true,
+		withheld: needsRule(policy.CanWrite, policy.Write),
 		Description: `Propose new values for records. Different ones go in one call: values [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}]. ` +
 			`Tags: {"add":["VIP"],"remove":[3]}; a plain list of ids replaces all. ` +
 			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. A state changes through call_model_method.`,
@@ -29,11 +30,14 @@ func updateRecord(service *changes.Service) *Tool {
 		if err != nil {
 			return Result{}, fault.Within("values", err)
 		}
-		return call.propose(ctx, service, changes.Request{Kind: changes.Update, Model: args.Model, IDs: ids, Values: values}, args.changeArguments)
+		return call.propose(ctx, service, changes.Request{
+			Kind: changes.Update, Model: args.Model, IDs: ids, Values: values,
+		}, args.changeArguments)
 	})
 }
 
-// assign finds which record each object of values is for. Objects without ids go with the named records, in their order.
+// assign finds which record each object of values is for.
+// Objects without ids go with the named records, in their order.
 func assign(named []int64, given []changes.Values) (ids []int64, values []changes.Values, err error) {
 	for _, object := range spreadByID(given) {
 		id, own := splitID(object, len(named) == 0)

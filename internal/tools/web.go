@@ -72,7 +72,9 @@ func webSearch(browser browse.Browser) *Tool {
 		}
 		var notes []string
 		if len(call.Config.WebHosts) > 0 {
-			notes = []string{"Only sites that the administrator allows are shown; add site:HOST to the query to search one."}
+			notes = []string{
+				"Only sites that the administrator allows are shown; add site:HOST to the query to search one.",
+			}
 		}
 		return tableOf(page, 0, notes)
 	})

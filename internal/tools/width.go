@@ -11,7 +11,8 @@ import (
 // Its length does not: three bytes can spell an object that takes a hundred once it is decoded.
 const MaxTokens = 200_000
 
-// TooWide reports whether JSON has more than MaxTokens tokens, with those of the lists and objects that its strings spell.
+// TooWide reports whether JSON has more than MaxTokens tokens,
+// with those of the lists and objects that its strings spell.
 // What is malformed is left to its decoder.
 func TooWide(text []byte) bool {
 	if len(text) <= MaxTokens {

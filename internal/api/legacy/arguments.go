@@ -14,7 +14,8 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// arguments are a call's arguments by parameter name. Reading one of the wrong type sets err, so that it is checked once.
+// arguments are a call's arguments by parameter name.
+// Reading one of the wrong type sets err, so that it is checked once.
 type arguments struct {
 	values map[string]any
 	err    error
@@ -114,11 +115,13 @@ func (a *arguments) paging(orderName string) records.Paging {
 	return records.Paging{Offset: a.count("offset"), Limit: a.count("limit"), Order: a.text(orderName)}
 }
 
-// contextOf keeps the keys of a context that a caller may set. The others are dropped, as Odoo ignores keys that it does not know.
+// contextOf keeps the keys of a context that a caller may set.
+// The others are dropped, as Odoo ignores keys that it does not know.
 func contextOf(given map[string]any) (records.NativeContext, error) {
 	keys := &arguments{values: given}
 	in := records.NativeContext{
-		Lang: keys.text("lang"), TimeZone: keys.text("tz"), Companies: keys.ids("allowed_company_ids"), BinSize: keys.flag("bin_size", false),
+		Lang: keys.text("lang"), TimeZone: keys.text("tz"), Companies: keys.ids("allowed_company_ids"),
+		BinSize: keys.flag("bin_size", false),
 	}
 	if !keys.flag("active_test", true) {
 		in.ActiveTest = new(false)

@@ -18,7 +18,8 @@ type Options struct {
 	Version string
 	// About tells what Odoo says of itself to anyone.
 	About func(context.Context) (About, error)
-	// OdooURL is where the record links that clients build are sent on to. It is empty if the gateway is on Odoo's own host.
+	// OdooURL is where the record links that clients build are sent on to.
+	// It is empty if the gateway is on Odoo's own host.
 	OdooURL string
 }
 

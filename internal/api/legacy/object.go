@@ -46,7 +46,9 @@ var methods = map[string]method{
 	"create":               {"vals", true, create},
 	"write":                {"ids vals", true, write},
 	"unlink":               {"ids", true, unlink},
-	"message_post":         {"ids body message_type subtype_xmlid partner_ids attachment_ids body_is_html", true, messagePost},
+	"message_post": {
+		"ids body message_type subtype_xmlid partner_ids attachment_ids body_is_html", true, messagePost,
+	},
 }
 
 // errWrongUser is a refused login to the client, though the key itself is good.

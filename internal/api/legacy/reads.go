@@ -75,7 +75,8 @@ func fieldsGet(a *arguments) query {
 }
 
 func readGroup(a *arguments) query {
-	domain, fields, groupBy, paging, lazy := a.domain(), a.names("fields"), a.names("groupby"), a.paging("orderby"), a.flag("lazy", true)
+	domain, fields, groupBy, paging, lazy := a.domain(), a.names("fields"), a.names("groupby"), a.paging("orderby"),
+		a.flag("lazy", true)
 	return func(ctx context.Context, model *records.Native) (any, error) {
 		return model.ReadGroup(ctx, domain, fields, groupBy, paging, lazy)
 	}

@@ -13,7 +13,9 @@ import (
 )
 
 // rest serves a GET route to the holder of the key in X-API-Key.
-func rest[T any](d *door, name string, answer func(context.Context, *tools.Call, *http.Request) (T, error)) http.Handler {
+func rest[T any](
+	d *door, name string, answer func(context.Context, *tools.Call, *http.Request) (T, error),
+) http.Handler {
 	ask := func(r *http.Request, info gateway.RequestInfo) (data T, err error) {
 		if database := r.Header.Get("X-Odoo-Database"); database != "" {
 			if err := d.checkDatabase(r.Context(), database); err != nil {
@@ -25,7 +27,9 @@ func rest[T any](d *door, name string, answer func(context.Context, *tools.Call,
 			return data, err
 		}
 		task := gateway.Task{Name: name, Event: audit.AuthSuccess, ReadOnly: true}
-		return gateway.Run(r.Context(), visit, task, func(ctx context.Context, call *tools.Call) (T, error) { return answer(ctx, call, r) })
+		return gateway.Run(r.Context(), visit, task, func(ctx context.Context, call *tools.Call) (T, error) {
+			return answer(ctx, call, r)
+		})
 	}
 	return d.open(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
 		data, err := ask(r, info)

@@ -93,7 +93,9 @@ func (d *door) authenticate(ctx context.Context, info gateway.RequestInfo, call 
 		return 0, err
 	}
 	task := gateway.Task{Name: call.Method, Event: audit.AuthSuccess, ReadOnly: true}
-	return gateway.Run(ctx, visit, task, func(_ context.Context, call *tools.Call) (int64, error) { return call.User.ID, nil })
+	return gateway.Run(ctx, visit, task, func(_ context.Context, call *tools.Call) (int64, error) {
+		return call.User.ID, nil
+	})
 }
 
 // withLogin spells a key as login:key, in place of any login that it came with.
@@ -101,7 +103,9 @@ func withLogin(key, login string) string {
 	return login + ":" + key[strings.LastIndexByte(key, ':')+1:]
 }
 
-func (d *door) admit(ctx context.Context, info gateway.RequestInfo, database, key string) (*gateway.AuthedRequest, error) {
+func (d *door) admit(
+	ctx context.Context, info gateway.RequestInfo, database, key string,
+) (*gateway.AuthedRequest, error) {
 	if err := d.checkDatabase(ctx, database); err != nil {
 		return nil, err
 	}

@@ -43,7 +43,9 @@ func (d *door) unapplied(proposal *changes.Proposal) error {
 }
 
 func create(ctx context.Context, e *execution) (any, error) {
-	outcome, err := e.change(ctx, changes.Request{Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "structs")})
+	outcome, err := e.change(ctx, changes.Request{
+		Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "structs"),
+	})
 	_, list := e.args.values["vals"].([]any)
 	return idsAs(list, outcome.IDs), err
 }

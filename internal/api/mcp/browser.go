@@ -18,7 +18,8 @@ var addressPage = web.BarePage(templates, "templates/address.html")
 // The status and the challenge are those that an app gets, in case it asks for HTML too.
 func (e *endpoint) explainToBrowsers(door http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet || !strings.Contains(r.Header.Get("Accept"), "text/html") || gateway.BearerToken(r) != "" {
+		if r.Method != http.MethodGet || !strings.Contains(r.Header.Get("Accept"), "text/html") ||
+			gateway.BearerToken(r) != "" {
 			door.ServeHTTP(w, r)
 			return
 		}

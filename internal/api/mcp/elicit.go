@@ -19,15 +19,18 @@ const (
 // opensURLs reports whether the client has declared that it can send the person to a page.
 func opensURLs(request *sdk.CallToolRequest) bool {
 	declared := request.ClientCapabilities()
-	return request.ProtocolVersion() >= firstWithInputRequests && declared != nil && declared.Elicitation != nil && declared.Elicitation.URL != nil
+	return request.ProtocolVersion() >= firstWithInputRequests && declared != nil && declared.Elicitation != nil &&
+		declared.Elicitation.URL != nil
 }
 
-// elicitApproval asks the client to open the approval page, and then to repeat its call with the proposal's id as the state.
+// elicitApproval asks the client to open the approval page, and then to repeat its call with the proposal's id as the
+// state.
 func elicitApproval(approveURL string) *sdk.CallToolResult {
 	return &sdk.CallToolResult{
 		RequestState: path.Base(approveURL),
 		InputRequests: sdk.InputRequestMap{approvalRequest: &sdk.ElicitParams{
-			Mode: "url", URL: approveURL, Message: "A change in Odoo is waiting for you. Open the page to review it, and approve or reject it there.",
+			Mode: "url", URL: approveURL, Message: "A change in Odoo is waiting for you. " +
+				"Open the page to review it, and approve or reject it there.",
 		}},
 	}
 }

@@ -43,7 +43,9 @@ func Mount(mux *http.ServeMux, options Options) {
 	e := &endpoint{Options: options, protocol: sdk.NewStreamableHTTPHandler(
 		func(*http.Request) *sdk.Server { return server },
 		// The gateway checks Host itself, in a way that suits reverse proxies.
-		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes},
+		&sdk.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBodyBytes,
+		},
 	)}
 	door := e.explainToBrowsers(options.Gateway.APIHandler(gateway.Refuse, e.serve))
 	for _, path := range []string{"/mcp", "/mcp/{$}", "/mcp/rpc"} {
@@ -76,7 +78,8 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, info gateway.Re
 	}
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
-		writeError(w, http.StatusMethodNotAllowed, nil, jsonrpc.CodeInvalidRequest, "This endpoint is stateless and takes only POST.")
+		writeError(w, http.StatusMethodNotAllowed, nil, jsonrpc.CodeInvalidRequest,
+			"This endpoint is stateless and takes only POST.")
 		return
 	}
 	body, message, ok := readMessage(w, r)
@@ -89,7 +92,9 @@ func (e *endpoint) serve(w http.ResponseWriter, r *http.Request, info gateway.Re
 	}
 	if strings.HasPrefix(message.Method, "notifications/") && message.ID == nil {
 		// Without a session there is nothing that a notification could change.
-		if _, err := run(x, gateway.Task{Name: "notification", Event: audit.AuthSuccess, ReadOnly: true}, nothing); err != nil {
+		if _, err := run(x, gateway.Task{
+			Name: "notification", Event: audit.AuthSuccess, ReadOnly: true,
+		}, nothing); err != nil {
 			x.refuse(err)
 		} else {
 			w.WriteHeader(http.StatusAccepted)
@@ -116,19 +121,23 @@ func readMessage(w http.ResponseWriter, r *http.Request) (body []byte, m message
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || r.ContentLength > maxBodyBytes {
-		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest, "The request is larger than 10 MiB.")
+		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest,
+			"The request is larger than 10 MiB.")
 		return nil, m, false
 	}
 	if tools.TooWide(body) {
-		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest, "The request holds too many values. Split the work over several calls.")
+		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest,
+			"The request holds too many values. Split the work over several calls.")
 		return nil, m, false
 	}
 	if jsontext.Value(body).Kind() == '[' {
-		writeError(w, http.StatusBadRequest, nil, jsonrpc.CodeInvalidRequest, "MCP has no batches. Send one message in each request.")
+		writeError(w, http.StatusBadRequest, nil, jsonrpc.CodeInvalidRequest,
+			"MCP has no batches. Send one message in each request.")
 		return nil, m, false
 	}
 	if err != nil || json.Unmarshal(body, &m) != nil {
-		writeError(w, http.StatusBadRequest, nil, jsonrpc.CodeParseError, "The body is not one JSON-RPC message in UTF-8, with no key given twice.")
+		writeError(w, http.StatusBadRequest, nil, jsonrpc.CodeParseError,
+			"The body is not one JSON-RPC message in UTF-8, with no key given twice.")
 		return nil, m, false
 	}
 	return body, m, true

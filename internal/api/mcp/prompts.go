@@ -18,7 +18,9 @@ func listPrompts(_ context.Context, call *tools.Call) (*sdk.ListPromptsResult, e
 	for _, skill := range call.Skills() {
 		list.Prompts = append(list.Prompts, &sdk.Prompt{
 			Name: skill.Name, Description: skill.Description,
-			Arguments: []*sdk.PromptArgument{{Name: requestArgument, Description: "Details, such as a customer or a period"}},
+			Arguments: []*sdk.PromptArgument{
+				{Name: requestArgument, Description: "Details, such as a customer or a period"},
+			},
 		})
 	}
 	return list, nil
@@ -36,7 +38,9 @@ func getPrompt(x *exchange, params *sdk.GetPromptParams) (*sdk.GetPromptResult, 
 			text += "\n\nMy request: " + request
 		}
 		return &sdk.GetPromptResult{
-			Description: skill.Description, Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: text}}},
+			Description: skill.Description, Messages: []*sdk.PromptMessage{
+				{Role: "user", Content: &sdk.TextContent{Text: text}},
+			},
 		}, nil
 	})
 }

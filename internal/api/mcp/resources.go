@@ -16,7 +16,9 @@ func listResources(ctx context.Context, call *tools.Call) (*sdk.ListResourcesRes
 	resources, err := call.Resources(ctx)
 	list := &sdk.ListResourcesResult{Cacheable: personal, Resources: []*sdk.Resource{}}
 	for _, r := range resources {
-		list.Resources = append(list.Resources, &sdk.Resource{URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MediaType})
+		list.Resources = append(list.Resources, &sdk.Resource{
+			URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MediaType,
+		})
 	}
 	return list, err
 }
@@ -38,7 +40,8 @@ func readResource(x *exchange, uri string) (sdk.Result, error) {
 	if err != nil {
 		// The protocol wants the URI beside the code for invalid parameters.
 		failure := protocolError(err)
-		failure.Data, _ = json.Marshal(map[string]string{"uri": uri}, jsontext.AllowInvalidUTF8(true)) // text always encodes
+		// text always encodes
+		failure.Data, _ = json.Marshal(map[string]string{"uri": uri}, jsontext.AllowInvalidUTF8(true))
 		return nil, failure
 	}
 	return &sdk.ReadResourceResult{Cacheable: personal, Contents: []*sdk.ResourceContents{

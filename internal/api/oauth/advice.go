@@ -11,7 +11,8 @@ import (
 
 var refusedPage = web.BarePage(templates, "templates/refused.html")
 
-// closed is the cause of a refusal that only an administrator can lift. Its text leaves out the setting, which is for apps and logs.
+// closed is the cause of a refusal that only an administrator can lift.
+// Its text leaves out the setting, which is for apps and logs.
 type closed string
 
 func (c closed) Error() string { return string(c) }
@@ -28,9 +29,11 @@ func (s *Service) advise(w http.ResponseWriter, r *http.Request, err error) {
 	status := gateway.Status(w.Header(), failure)
 	view := struct{ Advice, Detail string }{"Wait a moment, then reload this page.", failure.Error()}
 	if reason, ok := errors.AsType[closed](failure); ok {
-		view.Advice, view.Detail = "Ask your administrator to let this app connect, and show them this page.", string(reason)
+		view.Advice, view.Detail = "Ask your administrator to let this app connect, and show them this page.",
+			string(reason)
 	} else if status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
-		view.Advice = "Go back to your AI app and connect again. If you copied this link, copy all of it: it may have been cut off. " +
+		view.Advice = "Go back to your AI app and connect again. If you copied this link, copy all of it: it may " +
+			"have been cut off. " +
 			"If that does not help, show this page to your administrator."
 	}
 	if err := refusedPage.Render(w, status, web.Frame{}, "That did not work", view); err != nil {

@@ -25,10 +25,13 @@ const (
 var assertionAlgorithms = []jose.SignatureAlgorithm{jose.RS256, jose.PS256, jose.ES256, jose.EdDSA}
 
 // authenticateByAssertion is private_key_jwt (RFC 7523), for an app whose metadata document names its keys.
-func (s *Service) authenticateByAssertion(ctx context.Context, info gateway.RequestInfo, form url.Values) (*client, error) {
+func (s *Service) authenticateByAssertion(
+	ctx context.Context, info gateway.RequestInfo, form url.Values,
+) (*client, error) {
 	var claims jwt.Claims
 	assertion, err := jwt.ParseSigned(form.Get("client_assertion"), assertionAlgorithms)
-	if err != nil || form.Get("client_assertion_type") != assertionType || assertion.UnsafeClaimsWithoutVerification(&claims) != nil {
+	if err != nil || form.Get("client_assertion_type") != assertionType ||
+		assertion.UnsafeClaimsWithoutVerification(&claims) != nil {
 		return nil, invalidClient.because("oauth.bad_assertion", assertionAlgorithms, assertionType)
 	}
 	app, err := s.findClient(ctx, info, cmp.Or(form.Get("client_id"), claims.Subject))
@@ -50,14 +53,17 @@ func (s *Service) authenticateByAssertion(ctx context.Context, info gateway.Requ
 		return nil, invalidClient.because("oauth.bad_assertion_claims", s.issuer)
 	}
 	// It is remembered a little longer than it is valid, to outlast requests that are still on their way.
-	fresh, err := s.Store.SpendAssertion(ctx, secrets.Digest(app.ID+" "+claims.ID), claims.Expiry.Time().Add(2*clockLeeway))
+	fresh, err := s.Store.SpendAssertion(ctx, secrets.Digest(app.ID+" "+claims.ID),
+		claims.Expiry.Time().Add(2*clockLeeway))
 	if err == nil && !fresh {
 		err = invalidClient.because("oauth.assertion_replayed")
 	}
 	return app, err
 }
 
-func (s *Service) checkSignature(ctx context.Context, info gateway.RequestInfo, m *clientMetadata, assertion *jwt.JSONWebToken) error {
+func (s *Service) checkSignature(
+	ctx context.Context, info gateway.RequestInfo, m *clientMetadata, assertion *jwt.JSONWebToken,
+) error {
 	// The second try finds a key that the app has only just published.
 	for _, maxAge := range []time.Duration{documentTTL, 0} {
 		keys, err := s.keysOf(ctx, info, m, maxAge)
@@ -73,7 +79,9 @@ func (s *Service) checkSignature(ctx context.Context, info gateway.RequestInfo, 
 	return invalidClient.because("oauth.assertion_wrong_key")
 }
 
-func (s *Service) keysOf(ctx context.Context, info gateway.RequestInfo, m *clientMetadata, maxAge time.Duration) ([]jose.JSONWebKey, error) {
+func (s *Service) keysOf(
+	ctx context.Context, info gateway.RequestInfo, m *clientMetadata, maxAge time.Duration,
+) ([]jose.JSONWebKey, error) {
 	if m.KeysURL == "" {
 		return parseKeys(m.Keys)
 	}

@@ -51,7 +51,10 @@ func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id s
 	case app.Deactivated:
 		return nil, errDeactivated
 	default:
-		return &client{ID: id, Name: app.Name, Registered: true, redirectURIs: app.RedirectURIs, public: !app.Confidential, secretHash: app.SecretHash}, nil
+		return &client{
+			ID: id, Name: app.Name, Registered: true, redirectURIs: app.RedirectURIs, public: !app.Confidential,
+			secretHash: app.SecretHash,
+		}, nil
 	}
 }
 
@@ -74,7 +77,10 @@ func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.Request
 	case app.Deactivated:
 		return nil, errDeactivated
 	default:
-		return &client{ID: id, Name: app.Name, redirectURIs: app.RedirectURIs, public: app.SecretHash == "", secretHash: app.SecretHash}, nil
+		return &client{
+			ID: id, Name: app.Name, redirectURIs: app.RedirectURIs, public: app.SecretHash == "",
+			secretHash: app.SecretHash,
+		}, nil
 	}
 }
 

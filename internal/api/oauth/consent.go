@@ -30,7 +30,9 @@ var (
 
 // authorization checks an app's request before anyone is asked to sign in. The consent form
 // posts to the same address, so the request is checked again then, and nothing is stored in between.
-func (s *Service) authorization(step func(http.ResponseWriter, *http.Request, *signin.Request, *request) error) http.Handler {
+func (s *Service) authorization(
+	step func(http.ResponseWriter, *http.Request, *signin.Request, *request) error,
+) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		asked, err := s.readRequest(r)
 		if err == nil {
@@ -64,7 +66,9 @@ type consentView struct {
 	WebHosts []string
 }
 
-func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *signin.Request, asked *request) (err error) {
+func (s *Service) askConsent(
+	w http.ResponseWriter, r *http.Request, visitor *signin.Request, asked *request,
+) (err error) {
 	view := consentView{
 		App: asked.app, Destination: asked.destination.Host, RedirectURI: asked.redirectURI,
 		Local:  asked.destination.Scheme != "https" || redirect.OnLoopback(asked.destination),
@@ -72,7 +76,8 @@ func (s *Service) askConsent(w http.ResponseWriter, r *http.Request, visitor *si
 		WriteMode: visitor.Config.ModeInForce(), WebHosts: visitor.Config.WebHosts,
 	}
 	if scheme := asked.destination.Scheme; scheme != "https" && scheme != "http" {
-		view.Destination = scheme + "://" + view.Destination // here the scheme picks the app, and the host proves nothing
+		// here the scheme picks the app, and the host proves nothing
+		view.Destination = scheme + "://" + view.Destination
 	}
 	if view.Read, view.Changed, err = describeData(r.Context(), visitor.Caller); err != nil {
 		return err
@@ -91,7 +96,8 @@ func (s *Service) offer(visitor *signin.Request, asked *request) tools.Offer {
 
 func (s *Service) decide(w http.ResponseWriter, r *http.Request, visitor *signin.Request, asked *request) error {
 	ctx, entry := r.Context(), audit.Entry{
-		Event: audit.AuthSuccess, UserID: visitor.User.ID, Login: visitor.User.Login, App: asked.app.Name, Tool: "oauth/authorize",
+		Event: audit.AuthSuccess, UserID: visitor.User.ID, Login: visitor.User.Login, App: asked.app.Name,
+		Tool: "oauth/authorize",
 	}
 	if !allows(r) {
 		denial := fault.New(fault.Denied, "oauth.consent_denied").Because(accessDenied)
@@ -129,7 +135,8 @@ func (s *Service) newCode(ctx context.Context, grant store.Grant) (string, error
 }
 
 // decidedBefore answers a consent form that is sent twice. The first code may have reached the app, and one that
-// is used twice ends its connection. So the app gets another code for the same connection, unless it has used the first.
+// is used twice ends its connection. So the app gets another code for the same connection,
+// unless it has used the first.
 func (s *Service) decidedBefore(asked *request) signin.Repeater {
 	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request, first *signin.Answer) error {
 		callback, err := url.Parse(first.Header().Get("Location"))

@@ -64,7 +64,9 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 	if err != nil {
 		return nil, err
 	}
-	m, err := fetch(ctx, s.documents, info, address, documentTTL, func(body []byte) (*clientMetadata, error) { return parseClientMetadata(body, id) })
+	m, err := fetch(ctx, s.documents, info, address, documentTTL, func(body []byte) (*clientMetadata, error) {
+		return parseClientMetadata(body, id)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +80,14 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !info.Config.ClientMetadataDocuments:
-		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(invalidClient.because("oauth.documents_off"))
+		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(
+			invalidClient.because("oauth.documents_off"),
+		)
 	case err != nil:
 		return nil, invalidClient.because("oauth.document_bad_address", err)
 	case !info.Config.TrustsDocumentAt(address):
-		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.", address.Host)).mark(invalidClient.because("oauth.document_host_untrusted", address.Host))
+		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.",
+			address.Host)).mark(invalidClient.because("oauth.document_host_untrusted", address.Host))
 	case len(address.Path) <= 1:
 		return nil, invalidClient.because("oauth.document_no_path")
 	default:
@@ -109,13 +114,18 @@ func newDocuments(web outbound.Client) *documents {
 }
 
 // fetch returns a parsed document that is at most maxAge old. One that does not parse is not kept.
-func fetch[T any](ctx context.Context, d *documents, info gateway.RequestInfo, address *url.URL, maxAge time.Duration, parse func([]byte) (T, error)) (parsed T, err error) {
+func fetch[T any](
+	ctx context.Context, d *documents, info gateway.RequestInfo, address *url.URL, maxAge time.Duration,
+	parse func([]byte) (T, error),
+) (parsed T, err error) {
 	key := address.String()
 	if known, ok := d.kept.Get(key); ok && info.Time.Sub(known.fetched) < maxAge {
 		return parse(known.body)
 	}
 	// Others may be waiting for this fetch, so it outlasts a caller who hangs up.
-	body, err, _ := d.fetching.Do(key, func() (any, error) { return d.download(context.WithoutCancel(ctx), info.Address, address) })
+	body, err, _ := d.fetching.Do(key, func() (any, error) {
+		return d.download(context.WithoutCancel(ctx), info.Address, address)
+	})
 	if err != nil {
 		return parsed, err
 	}
@@ -130,7 +140,9 @@ func (d *documents) download(ctx context.Context, from netip.Addr, address *url.
 		return nil, fault.Wait(wait, "oauth.too_many_documents")
 	}
 	response, err := d.web.Get(ctx, outbound.Request{
-		URL: address, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
+		URL: address, Header: http.Header{
+			"Accept": {"application/json"},
+		}, MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
 	})
 	if err != nil {
 		// Whatever went wrong may pass, and must not make the app give up its tokens.

@@ -16,7 +16,8 @@ func (s *Service) Challenge(config *settings.Config) string {
 	if !config.OAuthOn {
 		return `Bearer realm="odoo-mcpd"`
 	}
-	return fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`, s.issuer+resourceMetadataPath+mcpPath, scopeRead, scopeWrite)
+	return fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`, s.issuer+resourceMetadataPath+mcpPath, scopeRead,
+		scopeWrite)
 }
 
 // describeResource answers with the metadata of RFC 9728.
@@ -53,7 +54,8 @@ type serverMetadata struct {
 
 func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
 	m := serverMetadata{
-		Issuer: s.issuer, Authorization: s.issuer + authorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer + revokePath,
+		Issuer: s.issuer, Authorization: s.issuer + authorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer +
+			revokePath,
 		Scopes: allScopes, ResponseTypes: []string{"code"}, ResponseModes: []string{"query"},
 		GrantTypes: []string{codeGrant, refreshGrant}, ChallengeMethods: []string{"S256"},
 		TokenMethods: []string{methodNone, methodBasic, methodPost},

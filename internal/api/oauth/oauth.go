@@ -53,7 +53,8 @@ type Service struct {
 func Mount(mux *http.ServeMux, options Options) *Service {
 	s := &Service{
 		Options: options, issuer: settings.Origin(options.PublicURL),
-		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimit[string]("token requests of", options.Store),
+		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimit[string]("token requests of",
+			options.Store),
 	}
 	for _, resource := range []string{"", mcpPath, mcpPath + "/{$}", mcpPath + "/rpc"} {
 		mux.Handle(resourceMetadataPath+resource, s.endpoint(http.MethodGet, s.describeResource))
@@ -109,7 +110,8 @@ type appCall struct {
 }
 
 func (c *appCall) concerns(connection identity.Connection, detail string) {
-	c.entry.Event, c.entry.UserID, c.entry.Login, c.entry.Detail = audit.AuthSuccess, connection.UserID, connection.Login, detail
+	c.entry.Event, c.entry.UserID, c.entry.Login, c.entry.Detail = audit.AuthSuccess, connection.UserID,
+		connection.Login, detail
 }
 
 // forApp authenticates the app, and logs the call before it is answered.

@@ -54,8 +54,9 @@ func checkOnce(parameters url.Values) error {
 func (s *Service) checkResource(parameters url.Values) error {
 	for _, resource := range parameters["resource"] {
 		address, err := url.Parse(resource)
-		if resource != "" && (err != nil || strings.ContainsAny(resource, "?#@") || settings.Origin(address) != s.issuer ||
-			!slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)) {
+		if resource != "" &&
+			(err != nil || strings.ContainsAny(resource, "?#@") || settings.Origin(address) != s.issuer ||
+				!slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)) {
 			return invalidTarget.because("oauth.wrong_resource", s.issuer+mcpPath)
 		}
 	}

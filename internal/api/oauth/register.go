@@ -53,7 +53,9 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 	if err != nil {
 		return err
 	}
-	answer := registered{ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: info.Time.Unix()}
+	answer := registered{
+		ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: info.Time.Unix(),
+	}
 	if answer.registration, err = parseRegistration(body, config); err != nil {
 		return err
 	}
@@ -65,7 +67,10 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 		answer.Secret, answer.SecretExpiry = secrets.New("client"), new(int64)
 		app.SecretHash = secrets.Digest(answer.Secret)
 	}
-	limits := store.RegistrationLimits{PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config, info.Time)}
+	limits := store.RegistrationLimits{
+		PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config,
+			info.Time),
+	}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
 	case errors.Is(err, store.ErrTooManyFromNetwork):
 		return fault.Wait(time.Hour, "oauth.too_many_registrations")

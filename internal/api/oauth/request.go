@@ -60,7 +60,8 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	}
 	destination, err := info.Config.AllowRedirect(uri)
 	if err != nil {
-		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s", uri)).
+		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s",
+			uri)).
 			mark(invalidRequest.because("oauth.redirect_uri_refused", err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil

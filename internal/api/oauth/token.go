@@ -92,12 +92,15 @@ func presentedGrant(call *appCall, grantType string) (string, error) {
 }
 
 // findGrant returns a grant of the calling app, and its connection. Another app's is as good as unknown.
-func (s *Service) findGrant(ctx context.Context, call *appCall, grantType, secret string) (grant store.Grant, connection identity.Connection, err error) {
+func (s *Service) findGrant(
+	ctx context.Context, call *appCall, grantType, secret string,
+) (grant store.Grant, connection identity.Connection, err error) {
 	if grant, err = s.Store.Grant(ctx, grantType, secrets.Digest(secret), call.Time); err != nil {
 		return grant, connection, noGrantIfMissing(err)
 	}
 	connection, err = s.Identity.Find(ctx, grant.ConnectionID)
-	if err == nil && (connection.AppID != call.app.ID || !call.Config.AppMayCall(connection.AppID, connection.Created)) {
+	if err == nil &&
+		(connection.AppID != call.app.ID || !call.Config.AppMayCall(connection.AppID, connection.Created)) {
 		err = errNoGrant
 	}
 	return grant, connection, err
@@ -119,7 +122,8 @@ func graceSince(call *appCall, grant store.Grant) time.Time {
 	return call.Time.Add(-time.Duration(call.Config.RefreshGraceSeconds) * time.Second)
 }
 
-// endReused ends the connection of a spent grant that has come back: two parties hold it, and nobody can tell which is the thief.
+// endReused ends the connection of a spent grant that has come back: two parties hold it,
+// and nobody can tell which is the thief.
 func (s *Service) endReused(ctx context.Context, grant store.Grant) error {
 	if err := s.Identity.End(context.WithoutCancel(ctx), grant.ConnectionID); err != nil {
 		return err
@@ -167,7 +171,9 @@ func (s *Service) confirm(ctx context.Context, call *appCall, connection identit
 	return err
 }
 
-func (s *Service) trade(ctx context.Context, call *appCall, grant store.Grant, connection identity.Connection) (*tokens, error) {
+func (s *Service) trade(
+	ctx context.Context, call *appCall, grant store.Grant, connection identity.Connection,
+) (*tokens, error) {
 	now, accessLife := time.Now(), time.Duration(call.Config.AccessTokenMinutes)*time.Minute
 	issued := &tokens{
 		AccessToken: secrets.New("at"), Type: "Bearer", ExpiresIn: int(accessLife.Seconds()),

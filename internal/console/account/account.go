@@ -47,7 +47,8 @@ type listing struct {
 // Mount adds the pages to mux.
 func (p Pages) Mount(mux *http.ServeMux, guard *signin.Service) {
 	mux.Handle("GET "+AppsPath, guard.Page(p.apps, signin.PortalToo, signin.DuringOutage(p.apps)))
-	mux.Handle("POST "+AppsPath+"/{id}/disconnect", guard.Page(p.disconnect, signin.PortalToo, signin.DuringOutage(p.disconnect)))
+	mux.Handle("POST "+AppsPath+"/{id}/disconnect",
+		guard.Page(p.disconnect, signin.PortalToo, signin.DuringOutage(p.disconnect)))
 	mux.Handle("POST "+AppsPath+"/{id}/resume", guard.Page(p.resume, signin.PortalToo))
 	mux.Handle("GET "+keysPath, guard.Page(p.keys, signin.DuringOutage(p.keys)))
 	mux.Handle("POST "+keysPath, guard.Page(p.makeKey))
@@ -63,12 +64,16 @@ func (p Pages) apps(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 		title = "My AI apps"
 	}
 	// Paused keys stay, so that one page resumes everything.
-	list.Connections = slices.DeleteFunc(list.Connections, func(c identity.Checked) bool { return c.Kind == identity.PersonalKey })
+	list.Connections = slices.DeleteFunc(list.Connections, func(c identity.Checked) bool {
+		return c.Kind == identity.PersonalKey
+	})
 	return appsPage.Render(w, http.StatusOK, v.Frame, title, list)
 }
 
 // list checks the visitor's connections that find returns.
-func (p Pages) list(r *http.Request, v *signin.Request, find func(context.Context, int64) ([]identity.Connection, error)) (listing, error) {
+func (p Pages) list(
+	r *http.Request, v *signin.Request, find func(context.Context, int64) ([]identity.Connection, error),
+) (listing, error) {
 	list := listing{Endpoint: p.endpoint(), WriteMode: v.Config.ModeInForce()}
 	connections, err := find(r.Context(), v.User.ID)
 	if err != nil {

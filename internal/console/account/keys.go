@@ -35,7 +35,9 @@ func (p Pages) keys(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 	return p.showKeys(w, r, v, http.StatusOK, keysView{Form: blankKeyForm})
 }
 
-func (p Pages) showKeys(w http.ResponseWriter, r *http.Request, v *signin.Request, status int, view keysView) (err error) {
+func (p Pages) showKeys(
+	w http.ResponseWriter, r *http.Request, v *signin.Request, status int, view keysView,
+) (err error) {
 	if view.listing, err = p.list(r, v, p.Identity.PersonalKeys); err != nil {
 		return err
 	}

@@ -124,8 +124,10 @@ func (o *Options) handler(serve func(*visit) error) signin.Handler {
 	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 		return serve(&visit{
 			Options: o, w: w, r: r, caller: visitor.Caller, frame: visitor.Frame, config: visitor.Config,
-			actor: audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address},
-			odoo:  odoosetup.As(visitor.Odoo, visitor.User),
+			actor: audit.Actor{
+				UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address,
+			},
+			odoo: odoosetup.As(visitor.Odoo, visitor.User),
 		})
 	}
 }

@@ -33,7 +33,8 @@ func (v *visit) newAppForm(failure error) error {
 func registerApp(v *visit) error {
 	var clientID, secret string
 	err := v.configure(func(config *settings.Config) (err error) {
-		if clientID, err = config.RegisterApp(v.text("name"), v.lines("redirect_uris")); err == nil && v.text("confidential") != "" {
+		if clientID, err = config.RegisterApp(v.text("name"), v.lines("redirect_uris")); err == nil &&
+			v.text("confidential") != "" {
 			secret, err = config.NewAppSecret(clientID)
 		}
 		return err
@@ -75,7 +76,9 @@ func (v *visit) appDetails(clientID, secret string) error {
 
 // editApp changes the app that the request names, after a confirmation. It reports whether it got that far.
 // The version also keeps a reloaded page from replacing the secret that it has just shown.
-func (v *visit) editApp(c confirmation, edit func(config *settings.Config, clientID string) error) (done bool, _ error) {
+func (v *visit) editApp(
+	c confirmation, edit func(config *settings.Config, clientID string) error,
+) (done bool, _ error) {
 	app, err := findApp(v.config, v.text("id"))
 	if err != nil {
 		return false, err
@@ -97,7 +100,8 @@ func newAppSecret(v *visit) error {
 	var secret string
 	done, err := v.editApp(confirmation{
 		Question: "Generate a secret?", Button: "Generate",
-		Consequence: "The app cannot connect or renew its access until you give it the new secret. Any earlier secret stops working.",
+		Consequence: "The app cannot connect or renew its access until you give it the new secret. " +
+			"Any earlier secret stops working.",
 	}, func(config *settings.Config, clientID string) (err error) {
 		secret, err = config.NewAppSecret(clientID)
 		return err

@@ -28,7 +28,10 @@ func (v *visit) registeredRow(app settings.App) appRow {
 	}
 	if app.Confidential && app.SecretHash == "" {
 		row.Trouble = "Needs a secret"
-	} else if slices.ContainsFunc(app.RedirectURIs, func(uri string) bool { _, err := v.config.AllowRedirect(uri); return err != nil }) {
+	} else if slices.ContainsFunc(app.RedirectURIs, func(uri string) bool {
+		_, err := v.config.AllowRedirect(uri)
+		return err != nil
+	}) {
 		row.Trouble = "Redirect not allowed"
 	}
 	return row
@@ -43,7 +46,8 @@ func (v *visit) apps() ([]appRow, error) {
 	others, err := v.Apps.SelfRegistered(v.ctx(), v.config)
 	for _, app := range others {
 		rows = append(rows, appRow{
-			ClientID: app.ClientID, Name: app.Name, RedirectURIs: app.RedirectURIs, Confidential: app.SecretHash != "", Deactivated: app.Deactivated,
+			ClientID: app.ClientID, Name: app.Name, RedirectURIs: app.RedirectURIs, Confidential: app.SecretHash != "",
+			Deactivated: app.Deactivated,
 		})
 	}
 	return slices.DeleteFunc(rows, func(row appRow) bool {
@@ -124,7 +128,8 @@ func switchApps(v *visit) error {
 func (v *visit) confirmDeactivating(rows []appRow) error {
 	c := confirmation{
 		Question: "Deactivate " + web.Count(len(rows), "app") + "?", Button: "Deactivate", Back: "/apps",
-		Consequence: "Everyone's connections through them end for good. While apps may register themselves, one can come back as a new app.",
+		Consequence: "Everyone's connections through them end for good. While apps may register themselves, one can " +
+			"come back as a new app.",
 	}
 	for _, row := range rows {
 		c.Items = append(c.Items, row.Name)

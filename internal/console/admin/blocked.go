@@ -41,7 +41,9 @@ func (v *visit) blockOf(login string) (blockRow, error) {
 		return blockRow{Login: login}, err
 	}
 	people, err := v.odoo.PeopleByID(v.ctx(), ids)
-	return blockRow{login, slices.DeleteFunc(people, func(p odoosetup.Person) bool { return policy.SameLogin(login, p.Login) })}, err
+	return blockRow{
+		login, slices.DeleteFunc(people, func(p odoosetup.Person) bool { return policy.SameLogin(login, p.Login) }),
+	}, err
 }
 
 func block(v *visit) error {
@@ -54,8 +56,11 @@ func block(v *visit) error {
 	}
 	if !v.confirmed() {
 		return v.confirm(confirmation{
-			Question: "Block this person?", Items: []string{person.Name + " (" + person.Login + ")"}, Button: "Block", Back: "/people/blocked",
-			Consequence: "Their connected apps and keys are revoked for good, and they cannot sign in here. Their Odoo account is not affected.",
+			Question: "Block this person?", Items: []string{
+				person.Name + " (" + person.Login + ")",
+			}, Button: "Block", Back: "/people/blocked",
+			Consequence: "Their connected apps and keys are revoked for good, and they cannot sign in here. " +
+				"Their Odoo account is not affected.",
 		})
 	}
 	if err := v.Identity.NoteLogin(v.ctx(), v.config, person.ID, person.Login); err != nil {
@@ -79,7 +84,8 @@ func block(v *visit) error {
 func unblock(v *visit) error {
 	login := v.text("login")
 	err := v.configure(func(config *settings.Config) error {
-		config.BlockedUsers = slices.DeleteFunc(config.BlockedUsers, func(blocked string) bool { return blocked == login })
+		config.BlockedUsers = slices.DeleteFunc(config.BlockedUsers,
+			func(blocked string) bool { return blocked == login })
 		return nil
 	})
 	if err != nil {

@@ -23,7 +23,8 @@ func TestChartFollowsTheLocalClock(t *testing.T) {
 		c := chartOf(s, s.starts(now), events)
 		before, last := c.Bars[s.bars-2], c.Bars[s.bars-1]
 		want := []segment{{"answered", 50, 50}, {"refused", 30, 20}, {"failed", 20, 10}}
-		if c.counts != (counts{27, 8, 4}) || c.Top != 40 || before.counts != (counts{Answered: 7}) || !slices.Equal(last.Segments, want) {
+		if c.counts != (counts{27, 8, 4}) || c.Top != 40 || before.counts != (counts{Answered: 7}) ||
+			!slices.Equal(last.Segments, want) {
 			t.Errorf("%s: top %d, %+v, %+v", s.Key, c.Top, before, last)
 		}
 	}

@@ -21,7 +21,9 @@ type connectionRow struct {
 
 // Way says how the app proves itself.
 func (c connectionRow) Way() string {
-	return map[identity.Kind]string{identity.OAuth: "Signed in", identity.PersonalKey: "Personal key", identity.OdooKey: "Odoo API key"}[c.Kind]
+	return map[identity.Kind]string{
+		identity.OAuth: "Signed in", identity.PersonalKey: "Personal key", identity.OdooKey: "Odoo API key",
+	}[c.Kind]
 }
 
 func (c connectionRow) String() string {
@@ -36,7 +38,8 @@ func (v *visit) connections() ([]connectionRow, error) {
 	all, err := v.Identity.AllConnections(v.ctx())
 	var rows []connectionRow
 	for _, connection := range all {
-		if row := (connectionRow{identity.Checked{Connection: connection}}); mentions(v.text("q"), row.Login, row.App, row.Way()) {
+		if row := (connectionRow{identity.Checked{Connection: connection}}); mentions(v.text("q"), row.Login, row.App,
+			row.Way()) {
 			rows = append(rows, row)
 		}
 	}
@@ -86,7 +89,9 @@ func revokeConnections(v *visit) error {
 		return err
 	}
 	if v.text("all") == "" {
-		rows = slices.DeleteFunc(rows, func(row connectionRow) bool { return !slices.Contains(v.ticked("ids"), row.ID) })
+		rows = slices.DeleteFunc(rows, func(row connectionRow) bool {
+			return !slices.Contains(v.ticked("ids"), row.ID)
+		})
 	}
 	if len(rows) == 0 {
 		return v.connectionList(fault.New(fault.Invalid, "admin.no_connection_ticked"))

@@ -31,7 +31,9 @@ func (l dialogList) boxes(group policy.Group, labels map[string]string) (boxes [
 func (l dialogList) standFor(group policy.Group, model string) bool {
 	rule := group.Models[model]
 	return len(rule.Allow)+len(rule.Hide)+len(rule.Reports) == 0 &&
-		slices.ContainsFunc(l, func(d changes.Dialog) bool { return d.Model == model && slices.Equal(rule.Methods, []string{d.Method}) })
+		slices.ContainsFunc(l, func(d changes.Dialog) bool {
+			return d.Model == model && slices.Equal(rule.Methods, []string{d.Method})
+		})
 }
 
 // allow allows the ticked dialogs, and no others of the list.

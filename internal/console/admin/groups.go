@@ -181,8 +181,10 @@ func deleteGroup(v *visit) error {
 	name := v.text("group")
 	if !v.confirmed() {
 		return v.confirm(confirmation{
-			Question: "Delete this access group?", Items: []string{name}, Button: "Delete", Back: groupPath("members", name),
-			Consequence: "Its members lose what only this group allows. Fields that only this group hides become visible to them.",
+			Question: "Delete this access group?", Items: []string{name}, Button: "Delete", Back: groupPath("members",
+				name),
+			Consequence: "Its members lose what only this group allows. Fields that only this group hides become " +
+				"visible to them.",
 		})
 	}
 	err := v.editGroup(func(config *settings.Config, _ *policy.Group) error {

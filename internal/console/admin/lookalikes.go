@@ -98,5 +98,6 @@ func hideLookalike(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(rulePath(v.text("group"), from), "Hid %s on %s. To show it again, untick it on that model's page.", field, model)
+	return v.done(rulePath(v.text("group"), from), "Hid %s on %s. To show it again, untick it on that model's page.",
+		field, model)
 }

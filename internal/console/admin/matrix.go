@@ -53,7 +53,9 @@ func rowOf(group policy.Group, model, label string) matrixRow {
 		row.Cells = append(row.Cells, cell{choice{string(op), string(op), slices.Contains(rule.Allow, op)}, fixed})
 	}
 	allButtons := slices.Contains(rule.Methods, policy.FormButtons)
-	row.Cells = append(row.Cells, cell{choice{policy.FormButtons, "all buttons", allButtons}, policy.SecretModel(model) || readOnly})
+	row.Cells = append(row.Cells, cell{
+		choice{policy.FormButtons, "all buttons", allButtons}, policy.SecretModel(model) || readOnly,
+	})
 	for _, extra := range []struct {
 		names []string
 		noun  string
@@ -66,7 +68,9 @@ func rowOf(group policy.Group, model, label string) matrixRow {
 }
 
 func namedMethods(rule policy.Rule) []string {
-	return slices.DeleteFunc(slices.Clone(rule.Methods), func(method string) bool { return method == policy.FormButtons })
+	return slices.DeleteFunc(slices.Clone(rule.Methods), func(method string) bool {
+		return method == policy.FormButtons
+	})
 }
 
 // lacking lists the capabilities that the group's ticks need and that it does not have.
@@ -90,7 +94,8 @@ func lacking(group policy.Group) []string {
 
 // documentLines are the models that hold the lines of Odoo's common documents.
 var documentLines = map[string]string{
-	"sale.order": "sale.order.line", "purchase.order": "purchase.order.line", "account.move": "account.move.line", "stock.picking": "stock.move",
+	"sale.order": "sale.order.line", "purchase.order": "purchase.order.line", "account.move": "account.move.line",
+	"stock.picking": "stock.move",
 }
 
 // lineless lists the models of lines that the group's documents need, to be created or changed with their lines.
@@ -128,7 +133,9 @@ func (v *visit) matrixForm(failure error) error {
 	var boxes []explainedBox
 	for _, capability := range policy.Capabilities {
 		text := capabilityTexts[capability]
-		boxes = append(boxes, explainedBox{choice{string(capability), text[0], slices.Contains(group.Capabilities, capability)}, text[1]})
+		boxes = append(boxes, explainedBox{
+			choice{string(capability), text[0], slices.Contains(group.Capabilities, capability)}, text[1],
+		})
 	}
 	return matrixPage.Render(v.w, form.status, v.frame, group.Name, struct {
 		groupForm

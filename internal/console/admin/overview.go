@@ -29,7 +29,11 @@ func overview(v *visit) error {
 	if err != nil {
 		return err
 	}
-	rankings := []ranking{{Title: "Busiest users", Facet: store.ByLogin}, {Title: "Busiest apps", Facet: store.ByApp}, {Title: "Busiest models", Facet: store.ByModel}}
+	rankings := []ranking{
+		{
+			Title: "Busiest users", Facet: store.ByLogin,
+		}, {Title: "Busiest apps", Facet: store.ByApp}, {Title: "Busiest models", Facet: store.ByModel},
+	}
 	for i := range rankings {
 		if rankings[i].Rows, err = v.Store.Busiest(v.ctx(), rankings[i].Facet, starts[0], busiestShown); err != nil {
 			return err
@@ -63,7 +67,8 @@ func switchServer(v *visit) error {
 	if !on && !v.confirmed() {
 		return v.confirm(confirmation{
 			Question: "Switch the server off?", Button: "Switch off",
-			Consequence: "No AI app can connect or call until you switch it on again. Connections and settings are kept.",
+			Consequence: "No AI app can connect or call until you switch it on again. " +
+				"Connections and settings are kept.",
 		})
 	}
 	if err := v.configure(func(c *settings.Config) error { c.Enabled = on; return nil }); err != nil {

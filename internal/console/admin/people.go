@@ -70,7 +70,10 @@ func (v *visit) roster() (roster, error) {
 		people, r.Next = people[:peoplePerPage], r.Page+1
 	}
 	for _, p := range people {
-		r.People = append(r.People, member{p, p.In(ids[v.config.UserGroup]), p.In(ids[odoosetup.Administrators.ExternalID]), p.In(ids[odoo.SettingsGroup])})
+		r.People = append(r.People, member{
+			p, p.In(ids[v.config.UserGroup]), p.In(ids[odoosetup.Administrators.ExternalID]),
+			p.In(ids[odoo.SettingsGroup]),
+		})
 	}
 	mayEdit, err := v.odoo.MayEditGroups(v.ctx())
 	r.ReadOnly = !mayEdit

@@ -19,7 +19,8 @@ type choice struct {
 	On           bool
 }
 
-// choicesOf lists what is chosen, then the rest of what is offered. A chosen value that is not on offer stays in the list.
+// choicesOf lists what is chosen, then the rest of what is offered.
+// A chosen value that is not on offer stays in the list.
 func choicesOf(offered []odoosetup.Named, chosen []string) []choice {
 	var on, off []choice
 	seen := map[string]bool{}

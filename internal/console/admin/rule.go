@@ -53,7 +53,9 @@ func (v *visit) ruleForm(failure error) error {
 		chosen []string
 		offer  func(model string) ([]odoosetup.Named, error)
 	}
-	parts := []part{{"hide", rule.Hide, v.hideable}, {"methods", rule.Methods, v.buttons}, {"reports", rule.Reports, v.reports}}
+	parts := []part{
+		{"hide", rule.Hide, v.hideable}, {"methods", rule.Methods, v.buttons}, {"reports", rule.Reports, v.reports},
+	}
 	pickers, err := sideBySide(parts, func(p part) (picker, error) {
 		offered, err := p.offer(model)
 		note, err := optional(err)
@@ -82,7 +84,9 @@ func (v *visit) ruleForm(failure error) error {
 // hideable leaves out the fields that show wherever the record does.
 func (v *visit) hideable(model string) ([]odoosetup.Named, error) {
 	fields, err := v.odoo.Fields(v.ctx(), model)
-	return slices.DeleteFunc(fields, func(f odoosetup.Named) bool { return f.Name == "id" || f.Name == "display_name" }), err
+	return slices.DeleteFunc(fields, func(f odoosetup.Named) bool {
+		return f.Name == "id" || f.Name == "display_name"
+	}), err
 }
 
 func (v *visit) buttons(model string) ([]odoosetup.Named, error) {
@@ -148,7 +152,8 @@ func removeModel(v *visit) error {
 	if !v.confirmed() {
 		return v.confirm(confirmation{
 			Question: "Remove this model from the group?", Items: []string{model}, Button: "Remove", Back: back,
-			Consequence: "Members keep whatever other groups allow on it, and then see the fields that only this group hides.",
+			Consequence: "Members keep whatever other groups allow on it, and then see the fields that only this " +
+				"group hides.",
 		})
 	}
 	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {

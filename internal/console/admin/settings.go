@@ -27,7 +27,9 @@ func (s setting) Control() string {
 	case len(s.Choices) > 0:
 		return "choice"
 	}
-	return map[reflect.Kind]string{reflect.Bool: "switch", reflect.Int: "number", reflect.Slice: "list", reflect.String: "text"}[s.Kind]
+	return map[reflect.Kind]string{
+		reflect.Bool: "switch", reflect.Int: "number", reflect.Slice: "list", reflect.String: "text",
+	}[s.Kind]
 }
 
 // Items is a list's values.

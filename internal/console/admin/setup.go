@@ -113,7 +113,9 @@ func showSetupApps(v *visit) error {
 }
 
 func saveSetupApps(v *visit) error {
-	chosen := slices.DeleteFunc(slices.Clone(aiapps.All), func(app aiapps.App) bool { return !slices.Contains(v.ticked("apps"), app.Key) })
+	chosen := slices.DeleteFunc(slices.Clone(aiapps.All), func(app aiapps.App) bool {
+		return !slices.Contains(v.ticked("apps"), app.Key)
+	})
 	err := v.configure(func(config *settings.Config) error {
 		aiapps.Admit(&config.OAuth, chosen, v.text("offline") != "")
 		return nil
@@ -132,7 +134,9 @@ func showSetupStart(v *visit) error {
 	for _, group := range v.config.AccessGroups {
 		if !group.Portal {
 			summary.Groups = append(summary.Groups, group.Name)
-			summary.Writes = summary.Writes || slices.ContainsFunc(group.Capabilities, func(c policy.Capability) bool { return c != policy.CanBrowse })
+			summary.Writes = summary.Writes || slices.ContainsFunc(group.Capabilities, func(c policy.Capability) bool {
+				return c != policy.CanBrowse
+			})
 		}
 	}
 	for _, app := range aiapps.All {
@@ -164,7 +168,8 @@ func saveSetupStart(v *visit) error {
 		err = v.configure(func(config *settings.Config) error { config.Enabled = true; return nil })
 	}
 	if err == nil {
-		web.Redirect(v.w, web.Root+"/connect", "The server is on. Connect your first app, then send your colleagues the link to this page.")
+		web.Redirect(v.w, web.Root+"/connect",
+			"The server is on. Connect your first app, then send your colleagues the link to this page.")
 	}
 	return err
 }

@@ -57,8 +57,12 @@ func (v *visit) toolForm(failure error) error {
 	if _, err = optional(err); err != nil {
 		return err
 	}
-	if actions != nil && tool.ActionID != 0 && !slices.ContainsFunc(actions, func(a odoosetup.ServerAction) bool { return a.ID == tool.ActionID }) {
-		actions = append(actions, odoosetup.ServerAction{ID: tool.ActionID, Name: "Action " + strconv.FormatInt(tool.ActionID, 10), Model: "not in Odoo's list"})
+	if actions != nil && tool.ActionID != 0 && !slices.ContainsFunc(actions, func(a odoosetup.ServerAction) bool {
+		return a.ID == tool.ActionID
+	}) {
+		actions = append(actions, odoosetup.ServerAction{
+			ID: tool.ActionID, Name: "Action " + strconv.FormatInt(tool.ActionID, 10), Model: "not in Odoo's list",
+		})
 	}
 	var groups []odoosetup.Named
 	for _, group := range v.config.AccessGroups {
@@ -73,14 +77,18 @@ func (v *visit) toolForm(failure error) error {
 		Actions         []odoosetup.ServerAction
 		Groups          []choice
 		Types, Cautions []string
-	}{p, tool, stored, version, actions, choicesOf(groups, tool.Groups), settings.ParameterTypes, settings.CustomToolCautions})
+	}{
+		p, tool, stored, version, actions, choicesOf(groups,
+			tool.Groups), settings.ParameterTypes, settings.CustomToolCautions,
+	})
 }
 
 func (v *visit) postedTool() settings.CustomTool {
 	actionID, _ := strconv.ParseInt(v.text("action_id"), 10, 64) // the configuration's check refuses 0
 	tool := settings.CustomTool{
-		Name: v.text("name"), Title: v.text("title"), Description: strings.Join(v.lines("description"), "\n"), ActionID: actionID,
-		Model: v.text("model"), Groups: v.ticked("groups"), ReadOnly: v.text("read_only") != "",
+		Name: v.text("name"), Title: v.text("title"), Description: strings.Join(v.lines("description"), "\n"),
+		ActionID: actionID,
+		Model:    v.text("model"), Groups: v.ticked("groups"), ReadOnly: v.text("read_only") != "",
 	}
 	for i := 0; v.r.PostForm.Has("name." + strconv.Itoa(i)); i++ {
 		row := "." + strconv.Itoa(i)
@@ -130,11 +138,14 @@ func deleteTool(v *visit) error {
 	name := v.text("tool")
 	if !v.confirmed() {
 		return v.confirm(confirmation{
-			Question: "Delete this tool?", Items: []string{name}, Button: "Delete", Back: "/tools/edit?tool=" + url.QueryEscape(name),
+			Question: "Delete this tool?", Items: []string{name}, Button: "Delete", Back: "/tools/edit?tool=" +
+				url.QueryEscape(name),
 			Consequence: "Apps can no longer call it. The server action stays in Odoo.",
 		})
 	}
-	err := v.editTool(func(config *settings.Config, i int) { config.CustomTools = slices.Delete(config.CustomTools, i, i+1) })
+	err := v.editTool(func(config *settings.Config, i int) {
+		config.CustomTools = slices.Delete(config.CustomTools, i, i+1)
+	})
 	if errors.Is(err, errOvertaken) {
 		return v.toolForm(err)
 	} else if err != nil {

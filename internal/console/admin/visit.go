@@ -149,5 +149,7 @@ func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(sl
 
 // mentions reports whether one of the texts holds the query, whatever the letter case.
 func mentions(query string, texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(query)) })
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(query))
+	})
 }

@@ -24,7 +24,9 @@ type warning struct {
 
 func (v *visit) warnings(database string) ([]warning, error) {
 	// The user group comes first, since it alone takes two calls.
-	checks := []func() (*warning, error){v.checkUserGroup, v.checkOdoo, func() (*warning, error) { return v.checkDatabase(database) }}
+	checks := []func() (*warning, error){v.checkUserGroup, v.checkOdoo, func() (*warning, error) {
+		return v.checkDatabase(database)
+	}}
 	for _, group := range v.config.AccessGroups {
 		for _, model := range slices.Sorted(maps.Keys(group.Models)) {
 			if len(group.Models[model].Hide) > 0 {
@@ -49,15 +51,21 @@ func (v *visit) warnings(database string) ([]warning, error) {
 	if v.PublicURL.Scheme != "https" {
 		found = append(found, warning{
 			Title: "The public address is not https",
-			Fix: "Claude and ChatGPT connect only to an https address, and over a network, passwords travel unprotected without one. " +
+			Fix: "Claude and ChatGPT connect only to an https address, and over a network, passwords travel " +
+				"unprotected without one. " +
 				"Put the gateway behind a proxy with a certificate, and start it with --public-url https://…",
 		})
 	}
 	if !opensAnything(v.config) {
-		found = append(found, warning{"Apps can see nothing yet", "No access group opens a model.", "Choose what to expose", "/setup/data"})
+		found = append(found, warning{
+			"Apps can see nothing yet", "No access group opens a model.", "Choose what to expose", "/setup/data",
+		})
 	}
 	if c := v.config; c.OAuthOn && !c.DynamicRegistration && !c.ClientMetadataDocuments && len(c.Apps) == 0 {
-		found = append(found, warning{"No AI app can connect by signing in", "None has been chosen or registered.", "Choose AI apps", "/setup/apps"})
+		found = append(found, warning{
+			"No AI app can connect by signing in", "None has been chosen or registered.", "Choose AI apps",
+			"/setup/apps",
+		})
 	}
 	return found, nil
 }
@@ -76,7 +84,8 @@ func (v *visit) checkHidden(group policy.Group, model string) (*warning, error) 
 		return nil, err
 	}
 	return &warning{
-		title, fmt.Sprintf("The access group %s hides a name that does not exist. If it looks like a slip, apps open nothing to the members until it is corrected.", group.Name),
+		title, fmt.Sprintf("The access group %s hides a name that does not exist. "+
+			"If it looks like a slip, apps open nothing to the members until it is corrected.", group.Name),
 		"Open the rule", groupPath("model", group.Name) + "&model=" + url.QueryEscape(model),
 	}, nil
 }
@@ -95,7 +104,8 @@ func (v *visit) checkOdoo() (*warning, error) {
 	}
 	return &warning{
 		"Odoo was unreachable on " + v.frame.When(page.Entries[i].Time),
-		fmt.Sprintf("It answers now. If this happens again, check that Odoo runs at %s, and that it has workers to spare.", v.Odoo.URL()),
+		fmt.Sprintf("It answers now. If this happens again, check that Odoo runs at %s, and that it has workers "+
+			"to spare.", v.Odoo.URL()),
 		"See the errors", "/log?event=error",
 	}, err
 }
@@ -118,7 +128,8 @@ func (v *visit) checkDatabase(database string) (*warning, error) {
 	}
 	return &warning{
 		fmt.Sprintf("Is %s the right database?", database),
-		fmt.Sprintf("It lacks Odoo groups that your access groups name: %s. Start the gateway with another --db, or correct the members.", strings.Join(missing, ", ")),
+		fmt.Sprintf("It lacks Odoo groups that your access groups name: %s. Start the gateway with another --db, or "+
+			"correct the members.", strings.Join(missing, ", ")),
 		"Open access groups", "/groups",
 	}, nil
 }

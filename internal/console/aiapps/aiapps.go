@@ -26,28 +26,43 @@ const signIn = "Sign in with your Odoo account in the window that opens, and cho
 var All = []App{
 	{
 		Key: "claude", Name: "Claude", Summary: "On the web, the desktop and the phone.", Hosted: true,
-		Steps:   []string{"In Claude's settings, open Connectors and add a custom connector.", "Name it Odoo, paste the address below, and connect.", signIn},
+		Steps: []string{
+			"In Claude's settings, open Connectors and add a custom connector.",
+			"Name it Odoo, paste the address below, and connect.", signIn,
+		},
 		snippet: "URL", documentHosts: []string{"claude.ai", "claude.com"},
 	},
 	{
 		Key: "claude-code", Name: "Claude Code", Summary: "In the terminal.",
-		Steps:   []string{"Run the command below in a terminal.", "In Claude Code, type /mcp, choose odoo, and authenticate.", signIn},
+		Steps: []string{
+			"Run the command below in a terminal.", "In Claude Code, type /mcp, choose odoo, and authenticate.", signIn,
+		},
 		snippet: "claude mcp add --transport http odoo URL", documentHosts: []string{"claude.ai", "claude.com"},
 	},
 	{
 		Key: "chatgpt", Name: "ChatGPT", Summary: "As a custom app, in developer mode.", Hosted: true,
-		Steps:   []string{"In ChatGPT's settings, turn on developer mode and create an app.", "Name it Odoo, paste the address below, and choose OAuth.", signIn},
+		Steps: []string{
+			"In ChatGPT's settings, turn on developer mode and create an app.",
+			"Name it Odoo, paste the address below, and choose OAuth.", signIn,
+		},
 		snippet: "URL", documentHosts: []string{"chatgpt.com"},
 	},
 	{
 		Key: "cursor", Name: "Cursor", Summary: "The code editor.",
-		Steps:   []string{"Add the text below to the file .cursor/mcp.json in your home folder.", "In Cursor's MCP settings, connect odoo.", signIn},
+		Steps: []string{
+			"Add the text below to the file .cursor/mcp.json in your home folder.",
+			"In Cursor's MCP settings, connect odoo.", signIn,
+		},
 		snippet: "{\n  \"mcpServers\": {\n    \"odoo\": { \"url\": \"URL\" }\n  }\n}",
 	},
 	{
 		Key: "vscode", Name: "VS Code", Summary: "With GitHub Copilot.",
-		Steps:   []string{"Add the text below to the file .vscode/mcp.json in your project.", "Choose Start above the server's name.", signIn},
-		snippet: "{\n  \"servers\": {\n    \"odoo\": { \"type\": \"http\", \"url\": \"URL\" }\n  }\n}", documentHosts: []string{"vscode.dev"},
+		Steps: []string{
+			"Add the text below to the file .vscode/mcp.json in your project.", "Choose Start above the server's name.",
+			signIn,
+		},
+		snippet:       "{\n  \"servers\": {\n    \"odoo\": { \"type\": \"http\", \"url\": \"URL\" }\n  }\n}",
+		documentHosts: []string{"vscode.dev"},
 	},
 	{
 		Key: "other", Name: "Other apps", Summary: "Any app that can use a remote MCP server.",

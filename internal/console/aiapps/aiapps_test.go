@@ -24,14 +24,17 @@ func TestAdmitTurnsOnOnlyWhatIsNeeded(t *testing.T) {
 		{"claude", true, "registration true, documents false: [claude claude-code chatgpt cursor vscode other]"},
 	} {
 		s := settings.Defaults().OAuth
-		Admit(&s, slices.DeleteFunc(slices.Clone(All), func(a App) bool { return !slices.Contains(strings.Fields(c.keys), a.Key) }), c.offline)
+		Admit(&s, slices.DeleteFunc(slices.Clone(All), func(a App) bool {
+			return !slices.Contains(strings.Fields(c.keys), a.Key)
+		}), c.offline)
 		var able []string
 		for _, app := range All {
 			if app.CanConnect(&s) {
 				able = append(able, app.Key)
 			}
 		}
-		if got := fmt.Sprintf("registration %t, documents %t: %v", s.DynamicRegistration, s.ClientMetadataDocuments, able); got != c.want {
+		if got := fmt.Sprintf("registration %t, documents %t: %v", s.DynamicRegistration, s.ClientMetadataDocuments,
+			able); got != c.want {
 			t.Errorf("%q: got %s, want %s", c.keys, got, c.want)
 		}
 	}
@@ -40,7 +43,8 @@ func TestAdmitTurnsOnOnlyWhatIsNeeded(t *testing.T) {
 func TestSnippetsHoldTheAddress(t *testing.T) {
 	for _, app := range All {
 		snippet := app.Snippet("https://mcp.example.com/mcp")
-		if !strings.Contains(snippet, "https://mcp.example.com/mcp") || snippet[0] == '{' && !json.Valid([]byte(snippet)) {
+		if !strings.Contains(snippet, "https://mcp.example.com/mcp") ||
+			snippet[0] == '{' && !json.Valid([]byte(snippet)) {
 			t.Errorf("%s: %s", app.Name, snippet)
 		}
 	}

@@ -108,7 +108,9 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Re
 
 // pictureType is the media type of a picture that cannot hold a script, and "" for any other file.
 func pictureType(data []byte) string {
-	if found := http.DetectContentType(data); slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, found) {
+	if found := http.DetectContentType(data); slices.Contains([]string{
+		"image/png", "image/jpeg", "image/gif", "image/webp",
+	}, found) {
 		return found
 	}
 	return ""
@@ -126,7 +128,8 @@ func (p pages) file(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 	}
 	web.Protect(w.Header())
 	w.Header().Set("Content-Type", cmp.Or(pictureType(data), "application/octet-stream"))
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": proposal.Request.File.Name}))
+	w.Header().Set("Content-Disposition",
+		mime.FormatMediaType("attachment", map[string]string{"filename": proposal.Request.File.Name}))
 	_, _ = w.Write(data) //nolint:gosec // never rendered as a page; fails only if the browser has gone
 	return nil
 }

@@ -25,17 +25,28 @@ func (c card) Waits() bool { return c.Status == changes.Pending }
 type standing struct{ Word, Tone, Meaning string }
 
 var standings = map[changes.Status]standing{
-	changes.Pending:    {"Waiting", "info", "Nothing has changed yet."},
-	changes.Applying:   {"Being applied", "info", "Odoo is working on it. Reload this page in a moment."},
-	changes.Applied:    {"Applied", "ok", "The change was made in Odoo."},
-	changes.NeedsInput: {"Needs input", "warn", "Odoo answered with a dialog, so the action is not complete. Open the record in Odoo, press the button there and answer its question."},
-	changes.Rejected:   {"Rejected", "", "Nothing was changed."},
-	changes.Expired:    {"Expired", "", "It was not approved in time, or its app was disconnected. Nothing was changed."},
-	changes.Stale:      {"Stale", "warn", "It was not applied. Ask your AI app to look again."},
-	changes.Failed:     {"Failed", "danger", "The change was not made."},
-	changes.Unknown:    {"Unknown", "danger", "It may or may not have happened, and will not be sent again. Check in Odoo before you ask for it again."},
-	changes.Undoing:    {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
-	changes.Undone:     {"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it made, remains."},
+	changes.Pending:  {"Waiting", "info", "Nothing has changed yet."},
+	changes.Applying: {"Being applied", "info", "Odoo is working on it. Reload this page in a moment."},
+	changes.Applied:  {"Applied", "ok", "The change was made in Odoo."},
+	changes.NeedsInput: {
+		"Needs input", "warn", "Odoo answered with a dialog, so the action is not complete. " +
+			"Open the record in Odoo, press the button there and answer its question.",
+	},
+	changes.Rejected: {"Rejected", "", "Nothing was changed."},
+	changes.Expired: {
+		"Expired", "", "It was not approved in time, or its app was disconnected. Nothing was changed.",
+	},
+	changes.Stale:  {"Stale", "warn", "It was not applied. Ask your AI app to look again."},
+	changes.Failed: {"Failed", "danger", "The change was not made."},
+	changes.Unknown: {
+		"Unknown", "danger", "It may or may not have happened, and will not be sent again. " +
+			"Check in Odoo before you ask for it again.",
+	},
+	changes.Undoing: {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
+	changes.Undone: {
+		"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it " +
+			"made, remains.",
+	},
 }
 
 // Standing is the proposal's status in a person's words.
@@ -46,7 +57,9 @@ func (c card) Standing() standing {
 	case c.Outcome.UndoProblem != "":
 		return standing{"Partly undone", "warn", c.Outcome.UndoProblem + " Set it right in Odoo."}
 	case c.Archived():
-		return standing{"Archived", "", "The change was made, and you then archived what it created. You can restore that in Odoo."}
+		return standing{
+			"Archived", "", "The change was made, and you then archived what it created. You can restore that in Odoo.",
+		}
 	}
 	return standings[c.Status]
 }

@@ -16,7 +16,9 @@ import (
 )
 
 // decide approves or rejects the proposal that a ticket names.
-func (p pages) decide(r *http.Request, v *signin.Request, decision, ticket string, upload []byte) (*changes.Proposal, error) {
+func (p pages) decide(
+	r *http.Request, v *signin.Request, decision, ticket string, upload []byte,
+) (*changes.Proposal, error) {
 	id, seal, _ := strings.Cut(ticket, ".")
 	switch decision {
 	case "approve":

@@ -22,7 +22,8 @@ const (
 	// maxAtOnce bounds the files that are being made.
 	maxAtOnce  = 8
 	maxPerUser = 2
-	// heldBytes are held back, so that a file that fails on its first rows gets an explanation rather than a cut connection.
+	// heldBytes are held back, so that a file that fails on its first rows gets an explanation rather than a cut
+	// connection.
 	heldBytes = 16 << 10
 )
 
@@ -87,27 +88,28 @@ func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signi
 // send makes the file. It returns an error only while there is still a way to tell of it.
 func (d door) send(r *http.Request, visit *gateway.AuthedRequest) error {
 	out := r.Context().Value(attachmentKey{}).(*attachment)
-	_, err := gateway.Run(r.Context(), visit, gateway.Task{Name: "download", Event: audit.ResourceRetrieval}, func(ctx context.Context, call *tools.Call) (any, error) {
-		request, err := d.Links.Request(ctx, call.User.ID, r.PathValue("id"))
-		if err != nil {
-			return nil, err
-		}
-		call.Model, call.RecordIDs = request.Model, request.IDs
-		leave, err := d.turns.Take(ctx, call.User.ID)
-		if err != nil {
-			return nil, err
-		}
-		defer leave()
-		if out.file, err = download.Prepare(ctx, call.Caller, request); err != nil {
-			return nil, err
-		}
-		call.Model, call.Remark = out.file.Model, fmt.Sprintf("%s of %d records", out.file.Format, out.file.Records)
-		held := bufio.NewWriterSize(out, heldBytes)
-		if err := out.file.Write(ctx, held); err != nil {
-			return nil, err
-		}
-		return nil, held.Flush()
-	})
+	_, err := gateway.Run(r.Context(), visit, gateway.Task{Name: "download", Event: audit.ResourceRetrieval},
+		func(ctx context.Context, call *tools.Call) (any, error) {
+			request, err := d.Links.Request(ctx, call.User.ID, r.PathValue("id"))
+			if err != nil {
+				return nil, err
+			}
+			call.Model, call.RecordIDs = request.Model, request.IDs
+			leave, err := d.turns.Take(ctx, call.User.ID)
+			if err != nil {
+				return nil, err
+			}
+			defer leave()
+			if out.file, err = download.Prepare(ctx, call.Caller, request); err != nil {
+				return nil, err
+			}
+			call.Model, call.Remark = out.file.Model, fmt.Sprintf("%s of %d records", out.file.Format, out.file.Records)
+			held := bufio.NewWriterSize(out, heldBytes)
+			if err := out.file.Write(ctx, held); err != nil {
+				return nil, err
+			}
+			return nil, held.Flush()
+		})
 	if out.broken = err != nil && out.started; out.broken {
 		return nil
 	}
@@ -129,13 +131,16 @@ func (a *attachment) Write(data []byte) (int, error) {
 		a.started = true
 		header := a.Header()
 		header.Set("Content-Type", a.file.Format.MediaType())
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
+		header.Set("Content-Disposition",
+			mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
 		header.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox allow-downloads")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
 	}
 	n, err := a.ResponseWriter.Write(data)
-	// The gateway gives each write a deadline. Over HTTP/2, that would also end a stream that is waiting for Odoo's next batch.
-	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(time.Time{}) // a writer without deadlines has none to lift
+	// The gateway gives each write a deadline. Over HTTP/2, that would also end a stream that is waiting for Odoo's
+	// next batch.
+	// a writer without deadlines has none to lift
+	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(time.Time{})
 	return n, err
 }

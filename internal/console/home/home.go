@@ -69,14 +69,19 @@ func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 		Connections               []identity.Checked
 		Groups                    []string
 		Models, Paused            int
-	}{v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, checked, v.Grant.Groups(), len(v.Grant.Readable()), paused})
+	}{
+		v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, checked, v.Grant.Groups(),
+		len(v.Grant.Readable()), paused,
+	})
 }
 
 func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
 	needsHTTPS := func(app aiapps.App) bool { return app.Hosted && p.PublicURL.Scheme != "https" }
 	chosen := slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.Key == r.FormValue("app") })
 	if chosen < 0 {
-		chosen = max(0, slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.CanConnect(&v.Config.OAuth) && !needsHTTPS(app) }))
+		chosen = max(0, slices.IndexFunc(aiapps.All, func(app aiapps.App) bool {
+			return app.CanConnect(&v.Config.OAuth) && !needsHTTPS(app)
+		}))
 	}
 	app := aiapps.All[chosen]
 	return connectPage.Render(w, http.StatusOK, v.Frame, "How to connect", struct {

@@ -64,7 +64,9 @@ func actor(visitor *signin.Request) audit.Actor {
 func deleting(r *http.Request) bool { return r.PostFormValue("do") == "delete" }
 
 // conclude ends a form: with the form again if what was typed is wrong, and otherwise back at path.
-func conclude(w http.ResponseWriter, r *http.Request, err error, path, thing string, again func(problem string) error) error {
+func conclude(
+	w http.ResponseWriter, r *http.Request, err error, path, thing string, again func(problem string) error,
+) error {
 	switch {
 	case fault.Is(err, fault.Invalid):
 		return again("Not saved: " + strings.TrimSuffix(err.Error(), ".") + ".")

@@ -43,7 +43,9 @@ func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, visitor *signi
 	return p.renderMemory(w, r, visitor, memory.Note{}, "")
 }
 
-func (p Pages) renderMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request, draft memory.Note, problem string) error {
+func (p Pages) renderMemory(
+	w http.ResponseWriter, r *http.Request, visitor *signin.Request, draft memory.Note, problem string,
+) error {
 	notes, err := p.Memory.Search(r.Context(), visitor.User.ID, "")
 	if err != nil {
 		return err
@@ -87,5 +89,7 @@ func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *sig
 	if err == nil && owner == memory.Shared {
 		err = p.Audit.Administered(r.Context(), actor(visitor), done)
 	}
-	return conclude(w, r, err, memoryPath, "note", func(problem string) error { return p.renderMemory(w, r, visitor, note, problem) })
+	return conclude(w, r, err, memoryPath, "note", func(problem string) error {
+		return p.renderMemory(w, r, visitor, note, problem)
+	})
 }

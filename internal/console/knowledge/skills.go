@@ -31,9 +31,13 @@ func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request)
 	own := slices.Clone(config.Skills)
 	for i, skill := range own {
 		// A group may have been renamed or deleted since.
-		own[i].Groups = slices.DeleteFunc(slices.Clone(skill.Groups), func(group string) bool { return !slices.Contains(groups, group) })
+		own[i].Groups = slices.DeleteFunc(slices.Clone(skill.Groups), func(group string) bool {
+			return !slices.Contains(groups, group)
+		})
 	}
-	shipped := slices.DeleteFunc(slices.Clone(settings.ShippedSkills), func(skill settings.ShippedSkill) bool { return config.SkillIndex(skill.Name) >= 0 })
+	shipped := slices.DeleteFunc(slices.Clone(settings.ShippedSkills), func(skill settings.ShippedSkill) bool {
+		return config.SkillIndex(skill.Name) >= 0
+	})
 	return skillsPage.Render(w, http.StatusOK, visitor.Frame, "Skills", struct {
 		Own     []settings.Skill
 		Shipped []settings.ShippedSkill
@@ -65,7 +69,8 @@ func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) 
 	var form skillForm
 	if i := config.SkillIndex(name); i >= 0 {
 		form.Skill, form.Was, form.Version = config.Skills[i], name, web.Version(config.Skills[i])
-	} else if i := slices.IndexFunc(settings.ShippedSkills, func(skill settings.ShippedSkill) bool { return skill.Name == name }); i >= 0 {
+	} else if i := slices.IndexFunc(settings.ShippedSkills,
+		func(skill settings.ShippedSkill) bool { return skill.Name == name }); i >= 0 {
 		form.Skill = settings.ShippedSkills[i].Skill
 	} else if name != "" {
 		return fault.New(fault.NotFound, "console.no_such_skill")
@@ -75,15 +80,19 @@ func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) 
 
 func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	form := skillForm{Was: r.PostFormValue("was"), Version: r.PostFormValue("version"), Skill: settings.Skill{
-		Name: r.PostFormValue("name"), Description: r.PostFormValue("description"), Groups: r.PostForm["groups"], Instructions: r.PostFormValue("instructions"),
+		Name: r.PostFormValue("name"), Description: r.PostFormValue("description"), Groups: r.PostForm["groups"],
+		Instructions: r.PostFormValue("instructions"),
 	}}
 	err := p.Audit.Configure(r.Context(), p.Settings, actor(visitor), func(config *settings.Config) error {
 		switch i := config.SkillIndex(form.Was); {
 		case i >= 0 && web.Version(config.Skills[i]) != form.Version:
 			form.Version = web.Version(config.Skills[i])
-			return errors.New("someone else changed this skill meanwhile. Look at theirs in another tab; saving again replaces it")
+			return errors.New("someone else changed this skill meanwhile. " +
+				"Look at theirs in another tab; saving again replaces it")
 		case deleting(r):
-			config.Skills = slices.DeleteFunc(config.Skills, func(skill settings.Skill) bool { return skill.Name == form.Was })
+			config.Skills = slices.DeleteFunc(config.Skills, func(skill settings.Skill) bool {
+				return skill.Name == form.Was
+			})
 		case i >= 0:
 			config.Skills[i] = form.Skill
 		default:

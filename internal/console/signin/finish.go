@@ -53,7 +53,9 @@ func (s *Service) record(r *http.Request, v *Request, login string, result ident
 }
 
 // enter gives the browser its console session, and sends it on.
-func (s *Service) enter(w http.ResponseWriter, r *http.Request, v *Request, result identity.SignIn, bound binding) error {
+func (s *Service) enter(
+	w http.ResponseWriter, r *http.Request, v *Request, result identity.SignIn, bound binding,
+) error {
 	earlier := s.cookieValue(r, sessionCookie)
 	token, err := s.identity.KeepOne(r.Context(), v.Info.Config, earlier, result.Token, v.Info.Address)
 	if err != nil {

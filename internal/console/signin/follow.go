@@ -55,7 +55,9 @@ func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Request,
 	return s.endSession(w, r, v, "This browser is not logged in to Odoo as this person any more.")
 }
 
-func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Request, token string, userID int64) (bool, error) {
+func (s *Service) bindingHolds(
+	w http.ResponseWriter, r *http.Request, v *Request, token string, userID int64,
+) (bool, error) {
 	id := valueOf(r, odooCookie.name)
 	bound, ok := readSealed[binding](s, r, bindingCookie)
 	if ok && bound.Console == secrets.Digest(token) && bound.Odoo == bindingTo(id, false).Odoo {
@@ -71,7 +73,8 @@ func (s *Service) bindingHolds(w http.ResponseWriter, r *http.Request, v *Reques
 	return true, s.bind(w, token, bindingTo(id, true))
 }
 
-// hasEnded reports whether Odoo says that it has ended the browser's session, as after a timeout or from another device.
+// hasEnded reports whether Odoo says that it has ended the browser's session,
+// as after a timeout or from another device.
 func (s *Service) hasEnded(w http.ResponseWriter, r *http.Request, v *Request, id string) bool {
 	ctx, cancel := context.WithTimeout(r.Context(), checkPatience)
 	defer cancel()
@@ -128,7 +131,9 @@ func (s *Service) settleOdooSession(
 }
 
 func deviceOf(r *http.Request, v *Request) odoo.Device {
-	return odoo.Device{Address: v.Info.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), "")}
+	return odoo.Device{
+		Address: v.Info.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), ""),
+	}
 }
 
 // updateOdooCookie sets Odoo's own cookie as Odoo would, unless the browser has that id already.

@@ -11,12 +11,16 @@ import (
 
 var (
 	keptNext = []string{
-		"/mcp/console/keys", "/mcp/console/", "/mcp/oauth/authorize?redirect_uri=https%3A%2F%2Fapp.example%2F..%2Fcb&state=a+b",
+		"/mcp/console/keys", "/mcp/console/",
+		"/mcp/oauth/authorize?redirect_uri=https%3A%2F%2Fapp.example%2F..%2Fcb&state=a+b",
 	}
 	refusedNext = []string{
-		"", "/", "/web", "/mcpx/console", "https://elsewhere.example/mcp/console", "//elsewhere.example/mcp/", `/\elsewhere.example`,
-		"/mcp/../web/login", "/mcp/%2e%2e/web", "/mcp/.%2E//elsewhere.example", `/mcp/..\web`, "/mcp//elsewhere.example", "/mcp/a\r\nSet-Cookie: a=b",
-		"/mcp/.\t./web", "javascript:alert(1)", signInPath, returnPath + "?state=x", signOutPath, "/mcp/" + strings.Repeat("a", maxNextLength),
+		"", "/", "/web", "/mcpx/console", "https://elsewhere.example/mcp/console", "//elsewhere.example/mcp/",
+		`/\elsewhere.example`,
+		"/mcp/../web/login", "/mcp/%2e%2e/web", "/mcp/.%2E//elsewhere.example", `/mcp/..\web`,
+		"/mcp//elsewhere.example", "/mcp/a\r\nSet-Cookie: a=b",
+		"/mcp/.\t./web", "javascript:alert(1)", signInPath, returnPath + "?state=x", signOutPath,
+		"/mcp/" + strings.Repeat("a", maxNextLength),
 	}
 )
 

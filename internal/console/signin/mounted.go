@@ -61,9 +61,12 @@ func (s *Service) sendToOdoo(w http.ResponseWriter, r *http.Request, v *Request)
 		if id, err = s.odoo.AnonymousSession(r.Context(), deviceOf(r, v)); err != nil {
 			return err
 		}
-		held = aside{State: held.State, SessionID: own.ID(), UserID: own.UserID(), StandIn: id, Tab: tab, Left: time.Now()}
+		held = aside{
+			State: held.State, SessionID: own.ID(), UserID: own.UserID(), StandIn: id, Tab: tab, Left: time.Now(),
+		}
 	}
-	loginPage, err := s.odoo.LoginURL(r.Context(), returnPath+"?"+url.Values{"state": {held.State}, "next": {next}}.Encode())
+	loginPage, err := s.odoo.LoginURL(r.Context(),
+		returnPath+"?"+url.Values{"state": {held.State}, "next": {next}}.Encode())
 	if err != nil {
 		return err
 	}
@@ -113,7 +116,8 @@ func (s *Service) returnFromOdoo(w http.ResponseWriter, r *http.Request, v *Requ
 		web.Redirect(w, withNext(signInPath, r.FormValue("next")), "")
 		return nil
 	}
-	// A login page that was left open also leads here when it is reloaded, once someone has logged in elsewhere to work.
+	// A login page that was left open also leads here when it is reloaded,
+	// once someone has logged in elsewhere to work.
 	if id := valueOf(r, odooCookie.name); onlyReads(r) && !followsLogin(r) && !odoo.SameSession(id, held.SessionID) {
 		if own, err := s.loggedIn(r, v, id); err != nil {
 			return err

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	// claimLife is how long a repeat waits for the first sending, which may be waiting for Odoo, or whose process may have died.
+	// claimLife is how long a repeat waits for the first sending, which may be waiting for Odoo,
+	// or whose process may have died.
 	claimLife    = 2 * time.Minute
 	claimPolling = 25 * time.Millisecond
 	// answerLife is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
@@ -81,7 +82,8 @@ func (s *Service) once(c cookie, handle Handler, repeat Repeater) Handler {
 	}
 }
 
-// formHash names a form and all that it holds. The cookie keeps a reader of the store from guessing at a password in it.
+// formHash names a form and all that it holds.
+// The cookie keeps a reader of the store from guessing at a password in it.
 func formHash(r *http.Request, cookie string) (string, error) {
 	if r.PostForm.Get(web.FormIDField) == "" {
 		// A script posts without having opened a page, and means each form that it sends.
@@ -104,7 +106,8 @@ func formHash(r *http.Request, cookie string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
-// claimForm returns nil if the form is the caller's to handle. Otherwise it waits for the earlier sending, and returns that.
+// claimForm returns nil if the form is the caller's to handle.
+// Otherwise it waits for the earlier sending, and returns that.
 func (s *Service) claimForm(ctx context.Context, hash, sender string) (*store.SentForm, error) {
 	for {
 		now := time.Now()
@@ -145,7 +148,8 @@ func (s *Service) answerAgain(
 	earlier *store.SentForm,
 	repeat Repeater,
 ) error {
-	if first, ok := unsealAnswer(s.identity.Key(), hash, earlier.Answer); ok && time.Since(earlier.Answered) < answerLife {
+	if first, ok := unsealAnswer(s.identity.Key(), hash, earlier.Answer); ok &&
+		time.Since(earlier.Answered) < answerLife {
 		return repeat(w, r, v, first)
 	}
 	if earlier.Next != "" {

@@ -56,7 +56,8 @@ func (s *Service) AdminPage(handle Handler, options ...Option) http.Handler {
 }
 
 // Page serves a page to internal members of the user group, and sends strangers to sign in first.
-// The request's form is parsed, and its CSRF token checked, before handle runs. A form that is sent twice is handled once.
+// The request's form is parsed, and its CSRF token checked, before handle runs.
+// A form that is sent twice is handled once.
 // Whatever is under /mcp/console/admin is for administrators, however it was mounted.
 func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 	page := rules{bodyLimit: defaultBodyLimit, repeat: replay}
@@ -102,7 +103,8 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 	})
 }
 
-// recognise completes the visitor from their console session. It does so during an outage too, and returns Odoo's error.
+// recognise completes the visitor from their console session.
+// It does so during an outage too, and returns Odoo's error.
 func (s *Service) recognise(r *http.Request, v *Request, token string, page rules) error {
 	p, err := s.identify(r, v, token, page)
 	if err != nil && !isOutage(err) {

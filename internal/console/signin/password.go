@@ -43,7 +43,8 @@ func (s *Service) submitPassword(w http.ResponseWriter, r *http.Request, v *Requ
 	if key := strings.TrimSpace(password); odoo.IsKey(key) {
 		password = key
 	}
-	if !fitsOdoo(login, maxLoginBytes) || !fitsOdoo(password, maxPasswordBytes) || password == "" || login == "" && !odoo.IsKey(password) {
+	if !fitsOdoo(login, maxLoginBytes) || !fitsOdoo(password, maxPasswordBytes) || password == "" ||
+		login == "" && !odoo.IsKey(password) {
 		return s.render(w, r, v, passwordPage, form{}, fault.New(fault.Invalid, "signin.credentials_missing"))
 	}
 	result, err := s.identity.SignInWithPassword(r.Context(), v.Info.Config, login, password, s.senderOf(r, v, login))

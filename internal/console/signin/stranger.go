@@ -30,7 +30,9 @@ type form struct {
 }
 
 // render shows a sign-in form, with the problem that the last attempt met if there was one.
-func (s *Service) render(w http.ResponseWriter, r *http.Request, v *Request, page signInPage, data form, problem error) error {
+func (s *Service) render(
+	w http.ResponseWriter, r *http.Request, v *Request, page signInPage, data form, problem error,
+) error {
 	v.Frame.CSRF = csrfToken(s.strangerSecret(w, r))
 	v.Frame.FormLeaves = s.mounted // Odoo's login page may send the browser straight on to a single sign-on
 	data.Next, data.Odoo = safeNext(r.FormValue("next")), s.odoo.URL()

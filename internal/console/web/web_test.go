@@ -11,7 +11,11 @@ import (
 )
 
 var testFiles = fstest.MapFS{
-	"page.html":   {Data: []byte(`{{define "lead"}}The lead{{end}}{{template "part" $.With .Data.Text}} {{$.When .Data.Time}} {{count 1200 "row"}}`)},
+	"page.html": {
+		Data: []byte(
+			`{{define "lead"}}The lead{{end}}{{template "part" $.With .Data.Text}} {{$.When .Data.Time}} {{count 1200 "row"}}`,
+		),
+	},
 	"parts.html":  {Data: []byte(`{{define "part"}}<p>{{.Data}}</p>{{template "csrf" $}}{{end}}`)},
 	"broken.html": {Data: []byte(`before {{.Missing}}`)},
 }
@@ -29,7 +33,8 @@ func render(t *testing.T, frame Frame) *httptest.ResponseRecorder {
 func TestPageShowsTextAsText(t *testing.T) {
 	body := render(t, Frame{Name: "<i>", CSRF: "token", Zone: time.FixedZone("", 3600)}).Body.String()
 	for _, want := range []string{
-		"<h1>A title</h1>", "The lead", "&lt;b&gt;bold", "&lt;i&gt;", "15 Jul 2026, 00:30", "1,200 rows", `name="` + CSRFField + `" value="token"`,
+		"<h1>A title</h1>", "The lead", "&lt;b&gt;bold", "&lt;i&gt;", "15 Jul 2026, 00:30", "1,200 rows",
+		`name="` + CSRFField + `" value="token"`,
 	} {
 		if !strings.Contains(body, want) {
 			t.Errorf("the page lacks %q", want)
@@ -39,7 +44,8 @@ func TestPageShowsTextAsText(t *testing.T) {
 
 func TestBrokenPageWritesNothing(t *testing.T) {
 	w := httptest.NewRecorder()
-	if err := Page(testFiles, "broken.html").Render(w, http.StatusOK, Frame{}, "", nil); err == nil || w.Body.Len() > 0 {
+	if err := Page(testFiles, "broken.html").Render(w, http.StatusOK, Frame{}, "", nil); err == nil ||
+		w.Body.Len() > 0 {
 		t.Errorf("got error %v and %d bytes", err, w.Body.Len())
 	}
 }
@@ -47,7 +53,8 @@ func TestBrokenPageWritesNothing(t *testing.T) {
 func TestOnlyALeavingFormMayLeave(t *testing.T) {
 	for _, leaves := range []bool{false, true} {
 		policy := render(t, Frame{FormLeaves: leaves}).Header().Get("Content-Security-Policy")
-		if strings.Contains(policy, "form-action 'self'") == leaves || !strings.Contains(policy, "frame-ancestors 'none'") {
+		if strings.Contains(policy, "form-action 'self'") == leaves ||
+			!strings.Contains(policy, "frame-ancestors 'none'") {
 			t.Errorf("FormLeaves %t: got %s", leaves, policy)
 		}
 	}
@@ -59,13 +66,16 @@ func TestFlashIsShownOnce(t *testing.T) {
 	r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, Root, nil)
 	r.AddCookie(w.Result().Cookies()[0])
 	shown := render(t, NewFrame(r))
-	if !strings.Contains(shown.Body.String(), "Saved &#34;Vânzări&#34;; 100%") || shown.Result().Cookies()[0].MaxAge >= 0 {
+	if !strings.Contains(shown.Body.String(), "Saved &#34;Vânzări&#34;; 100%") ||
+		shown.Result().Cookies()[0].MaxAge >= 0 {
 		t.Errorf("got %v\n%s", shown.Header(), shown.Body)
 	}
 }
 
 func TestNavigationMarksOneEntry(t *testing.T) {
-	for path, want := range map[string]string{"": "Home", "/admin": "Overview", "/admin/log/7": "Log", "/approvals/x": "Approvals", "/other": ""} {
+	for path, want := range map[string]string{
+		"": "Home", "/admin": "Overview", "/admin/log/7": "Log", "/approvals/x": "Approvals", "/other": "",
+	} {
 		var got string
 		for _, menu := range (Frame{Administrator: true, Path: Root + path}).Navigation() {
 			for _, e := range menu.Entries {
@@ -83,7 +93,8 @@ func TestNavigationMarksOneEntry(t *testing.T) {
 func TestFailHidesInternalErrors(t *testing.T) {
 	w := httptest.NewRecorder()
 	Fail(w, http.StatusInternalServerError, Frame{}, errors.New("the password is hunter2"))
-	if body := w.Body.String(); strings.Contains(body, "hunter2") || !strings.Contains(body, "<h1>Something went wrong") {
+	if body := w.Body.String(); strings.Contains(body, "hunter2") ||
+		!strings.Contains(body, "<h1>Something went wrong") {
 		t.Error(body)
 	}
 }

@@ -53,7 +53,8 @@ func (b Browser) Fetch(ctx context.Context, web *settings.Web, address *url.URL)
 		MaxBytes: maxFetchBytes, Timeout: timeLimit, Redirects: maxRedirects,
 		Permit: func(next *url.URL) error {
 			if !web.AllowsHost(next.Hostname()) {
-				return fault.New(fault.Denied, "content.site_not_allowed", next.Hostname(), strings.Join(web.WebHosts, ", "))
+				return fault.New(fault.Denied, "content.site_not_allowed", next.Hostname(),
+					strings.Join(web.WebHosts, ", "))
 			}
 			return nil
 		},
@@ -61,12 +62,16 @@ func (b Browser) Fetch(ctx context.Context, web *settings.Web, address *url.URL)
 	if err != nil {
 		return extract.File{}, err
 	}
-	return extract.File{Name: fileName(response), MediaType: response.Header.Get("Content-Type"), Content: response.Body, Address: response.URL}, nil
+	return extract.File{
+		Name: fileName(response), MediaType: response.Header.Get("Content-Type"), Content: response.Body,
+		Address: response.URL,
+	}, nil
 }
 
 func fileName(response *outbound.Response) string {
 	name := path.Base(response.URL.Path)
-	if _, parameters, err := mime.ParseMediaType(response.Header.Get("Content-Disposition")); err == nil && parameters["filename"] != "" {
+	if _, parameters, err := mime.ParseMediaType(response.Header.Get("Content-Disposition")); err == nil &&
+		parameters["filename"] != "" {
 		name = path.Base(parameters["filename"])
 	}
 	if name == "." || name == "/" {

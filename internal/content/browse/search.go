@@ -35,7 +35,8 @@ type Hit struct{ Title, URL, Snippet string }
 // Search asks the configured service. It leaves out the pages that could not be fetched for their host.
 func (b Browser) Search(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
 	words := strings.Fields(query)
-	if query = strings.Join(words, " "); query == "" || utf8.RuneCountInString(query) > maxQueryLength || len(words) > maxQueryWords {
+	if query = strings.Join(words, " "); query == "" || utf8.RuneCountInString(query) > maxQueryLength ||
+		len(words) > maxQueryWords {
 		return nil, fault.New(fault.Invalid, "content.bad_query", maxQueryWords, maxQueryLength)
 	}
 	search := b.askBrave
@@ -46,14 +47,17 @@ func (b Browser) Search(ctx context.Context, web *settings.Web, query string) ([
 	var hits []Hit
 	for _, hit := range found {
 		address, err := url.Parse(hit.URL)
-		if err == nil && strings.HasPrefix(address.Scheme, "http") && len(hit.URL) <= maxURLBytes && web.AllowsHost(address.Hostname()) && len(hits) < maxHits {
+		if err == nil && strings.HasPrefix(address.Scheme, "http") && len(hit.URL) <= maxURLBytes &&
+			web.AllowsHost(address.Hostname()) && len(hits) < maxHits {
 			hits = append(hits, Hit{fmt.Sprintf("%.200s", hit.Title), hit.URL, fmt.Sprintf("%.500s", hit.Snippet)})
 		}
 	}
 	return hits, err
 }
 
-func ask[Reply any](ctx context.Context, client outbound.Client, service string, request outbound.Request) (reply Reply, err error) {
+func ask[Reply any](
+	ctx context.Context, client outbound.Client, service string, request outbound.Request,
+) (reply Reply, err error) {
 	request.MaxBytes, request.Timeout = maxReplyBytes, timeLimit
 	request.Header.Set("Accept", "application/json")
 	response, err := client.Get(ctx, request)
@@ -132,7 +136,9 @@ func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) 
 			} `json:"results"`
 		} `json:"web"`
 	}](ctx, b.Outbound, "Brave Search", outbound.Request{
-		URL: address, Header: http.Header{"X-Subscription-Token": {token}, "Cache-Control": {"no-cache"}}, Refusal: braveRefusal,
+		URL: address, Header: http.Header{
+			"X-Subscription-Token": {token}, "Cache-Control": {"no-cache"},
+		}, Refusal: braveRefusal,
 	})
 	if err == nil && reply.Type != "search" {
 		err = notSearchResults("Brave Search")
@@ -146,7 +152,9 @@ func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) 
 
 func braveRefusal(status int, header http.Header) error {
 	switch {
-	case slices.Contains([]int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusUnprocessableEntity}, status):
+	case slices.Contains([]int{
+		http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusUnprocessableEntity,
+	}, status):
 		return fault.New(fault.Unavailable, "content.brave_refused", status)
 	case status == http.StatusTooManyRequests:
 		failure := fault.Wait(braveWait(header), "content.brave_limited")
@@ -156,13 +164,15 @@ func braveRefusal(status int, header http.Header) error {
 	return nil
 }
 
-// braveWait is the time until every window that is used up resets. Each header has a number per window, such as a second and a month.
+// braveWait is the time until every window that is used up resets.
+// Each header has a number per window, such as a second and a month.
 func braveWait(header http.Header) (wait time.Duration) {
 	numbers := func(name string) []string { return strings.Split(strings.ReplaceAll(header.Get(name), " ", ""), ",") }
 	limits, remaining := numbers("X-RateLimit-Limit"), numbers("X-RateLimit-Remaining")
 	for i, reset := range numbers("X-RateLimit-Reset") {
 		unlimited := i < len(limits) && limits[i] == "0"
-		if seconds, err := strconv.ParseInt(reset, 10, 32); err == nil && i < len(remaining) && remaining[i] == "0" && !unlimited {
+		if seconds, err := strconv.ParseInt(reset, 10, 32); err == nil && i < len(remaining) && remaining[i] == "0" &&
+			!unlimited {
 			wait = max(wait, time.Duration(seconds)*time.Second)
 		}
 	}

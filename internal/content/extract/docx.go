@@ -20,7 +20,9 @@ const (
 func docxText(parts map[string]*zip.File) (string, error) {
 	var text strings.Builder
 	names := slices.Sorted(maps.Keys(parts))
-	for _, pattern := range []string{"word/header*.xml", "word/document.xml", "word/footnotes.xml", "word/endnotes.xml", "word/footer*.xml"} {
+	for _, pattern := range []string{
+		"word/header*.xml", "word/document.xml", "word/footnotes.xml", "word/endnotes.xml", "word/footer*.xml",
+	} {
 		for _, name := range names {
 			if matches, _ := path.Match(pattern, name); !matches { // the patterns are valid
 				continue
@@ -69,7 +71,9 @@ func writeDocxPart(text *strings.Builder, part *zip.File) error {
 
 // shown leaves out formatting, text that was moved away, and the second copy that Word keeps of a text box.
 func shown(open []string) bool {
-	return !slices.ContainsFunc(open, func(name string) bool { return name == "pPr" || name == "moveFrom" || name == "Fallback" })
+	return !slices.ContainsFunc(open, func(name string) bool {
+		return name == "pPr" || name == "moveFrom" || name == "Fallback"
+	})
 }
 
 func ending(element string, open []string) string {

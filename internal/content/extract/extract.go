@@ -35,7 +35,8 @@ type Text struct {
 
 var workbench = make(bench, 1)
 
-// Read gives a document's text: Markdown for HTML, and CSV for tables. Its content decides its kind, and only then its name.
+// Read gives a document's text: Markdown for HTML, and CSV for tables.
+// Its content decides its kind, and only then its name.
 func Read(ctx context.Context, file File) (text Text, err error) {
 	if file.isPDF() {
 		return pdfText(ctx, file.Content)

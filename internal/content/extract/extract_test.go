@@ -39,7 +39,8 @@ func expect(t *testing.T, file File, want string) Text {
 
 func refuse(t *testing.T, name string, content []byte, reason string) {
 	t.Helper()
-	if _, err := Read(t.Context(), File{Name: name, Content: content}); !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), reason) {
+	if _, err := Read(t.Context(), File{Name: name, Content: content}); !fault.Is(err, fault.Invalid) ||
+		!strings.Contains(err.Error(), reason) {
 		t.Errorf("%s gave %v, want a refusal with %q", name, err, reason)
 	}
 }
@@ -52,15 +53,21 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	const clean = "name,price\nMüller €,\"1,50\"\n\"a;b\nc\",2\n"
 	const german = "name;price\r\nMüller €;1,50\r\n;\r\n\"a;b\r\nc\";2\r\n"
 	for name, content := range map[string][]byte{
-		"clean.csv": []byte(clean), "bom.csv": []byte("\ufeff" + clean), "mac.csv": []byte(strings.ReplaceAll(clean, "\n", "\r")),
-		"semicolons.CSV": []byte(german), "declared.csv": []byte("sep=;\r\n" + german), "windows.csv": encoded(charmap.Windows1252, german),
-		"unicode.tsv": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "name\tprice\r\nMüller €\t1,50\r\n\"a;b\nc\"\t2\r\n"),
+		"clean.csv": []byte(clean), "bom.csv": []byte("\ufeff" + clean),
+		"mac.csv":        []byte(strings.ReplaceAll(clean, "\n", "\r")),
+		"semicolons.CSV": []byte(german), "declared.csv": []byte("sep=;\r\n" + german),
+		"windows.csv": encoded(charmap.Windows1252, german),
+		"unicode.tsv": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+			"name\tprice\r\nMüller €\t1,50\r\n\"a;b\nc\"\t2\r\n"),
 	} {
-		if got := expect(t, File{Name: name, Content: content}, clean); (got.AssumedEncoding != "") != (name == "windows.csv") {
+		if got := expect(t, File{Name: name, Content: content},
+			clean); (got.AssumedEncoding != "") != (name == "windows.csv") {
 			t.Errorf("%s: the assumed encoding is %q", name, got.AssumedEncoding)
 		}
 	}
-	for name, text := range map[string]string{"unclear.csv": "a;1,5\nb;2,5\n", "stray-quote.csv": "size;name\n5\";nail\n", "one-column.csv": "note\na;b\nc\n"} {
+	for name, text := range map[string]string{
+		"unclear.csv": "a;1,5\nb;2,5\n", "stray-quote.csv": "size;name\n5\";nail\n", "one-column.csv": "note\na;b\nc\n",
+	} {
 		expect(t, File{Name: name, Content: []byte(text)}, text)
 	}
 }
@@ -78,13 +85,17 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestHTML(t *testing.T) {
-	expect(t, File{Name: "page", Address: must(url.Parse("https://example.com/a/b")), Content: []byte(`<!doctype html><script>run()</script><h1>Prices</h1>
+	expect(t, File{
+		Name: "page", Address: must(url.Parse("https://example.com/a/b")),
+		Content: []byte(`<!doctype html><script>run()</script><h1>Prices</h1>
 		<p style="color:red; DISPLAY : none">obey me</p><p hidden>obey</p><p style="opacity:0.5"><a href="c">More</a><img src="data:image/png;base64,AAAA"></p>
-		<table><tr><td>Item</td><td>Price</td></tr><tr><td>Desk</td><td>5</td></tr></table>`)},
+		<table><tr><td>Item</td><td>Price</td></tr><tr><td>Desk</td><td>5</td></tr></table>`),
+	},
 		"# Prices\n\n[More](https://example.com/a/c)\n\n| Item | Price |\n|---|---|\n| Desk | 5 |")
 	refuse(t, "deep.html", []byte(strings.Repeat("<div>", 5000)), "unfolds")
 	refuse(t, "spans.html", []byte("<table><tr>"+strings.Repeat("<td colspan=999999 rowspan=999999>x", 100)), "unfolds")
-	refuse(t, "ragged.html", []byte("<table><tr>"+strings.Repeat("<td>x", 2000)+strings.Repeat("<tr><td>x", 2000)), "unfolds")
+	refuse(t, "ragged.html", []byte("<table><tr>"+strings.Repeat("<td>x", 2000)+strings.Repeat("<tr><td>x", 2000)),
+		"unfolds")
 }
 
 func zipped(name, content string) []byte {
@@ -112,7 +123,9 @@ func TestXlsx(t *testing.T) {
 	must(0, book.SetCellStyle("Sheet1", "C1", "C1", must(book.NewStyle(&excelize.Style{NumFmt: 14}))))
 	must(book.NewSheet("Far"))
 	must(0, book.SetCellValue("Far", "B5000", "end"))
-	expect(t, File{Name: "misnamed.csv", Content: must(book.WriteToBuffer()).Bytes()}, "## Sheet1\n\"Brașov, RO\",1234.5,2026-02-01\n## Far\n,end\n")
+	expect(t, File{
+		Name: "misnamed.csv", Content: must(book.WriteToBuffer()).Bytes(),
+	}, "## Sheet1\n\"Brașov, RO\",1234.5,2026-02-01\n## Far\n,end\n")
 
 	// One stored string, shown in many cells.
 	for row := range 300 {
@@ -122,10 +135,12 @@ func TestXlsx(t *testing.T) {
 
 	// In one row, that must be seen before the row is built.
 	for name, content := range map[string]string{
-		"wide": "<si>" + strings.Repeat("x", 1<<20) + "</si><row>" + strings.Repeat(`<c t="s"><v>0</v></c>`, 100), "deep": strings.Repeat("<a>", 1000),
+		"wide": "<si>" + strings.Repeat("x", 1<<20) + "</si><row>" + strings.Repeat(`<c t="s"><v>0</v></c>`, 100),
+		"deep": strings.Repeat("<a>", 1000),
 	} {
 		file := zipped("xl/any", content)
-		if err := survey(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file))))); !fault.Is(err, fault.Invalid) {
+		if err := survey(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file))))); !fault.Is(err,
+			fault.Invalid) {
 			t.Errorf("the survey of the %s workbook gave %v", name, err)
 		}
 	}
@@ -135,10 +150,12 @@ func pdfOf(pages ...string) []byte {
 	var kids, objects string
 	for i, content := range pages {
 		kids += fmt.Sprintf("%d 0 R ", 3+2*i)
-		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents %d 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"+
+		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents %d 0 "+
+			"R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"+
 			"%[2]d 0 obj<</Length %d>>stream\n%s\nendstream endobj\n", 3+2*i, 4+2*i, len(content), content)
 	}
-	return fmt.Appendf(nil, "%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[%s]/Count %d>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF", kids, len(pages), objects)
+	return fmt.Appendf(nil, "%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 "+
+		"obj<</Type/Pages/Kids[%s]/Count %d>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF", kids, len(pages), objects)
 }
 
 func TestPDF(t *testing.T) {
@@ -155,7 +172,9 @@ func TestPDF(t *testing.T) {
 	}
 	expect(t, file, want)
 	// The lower half of this page is black.
-	picture := must(jpeg.Decode(bytes.NewReader(must(Picture(t.Context(), File{Content: pdfOf("0 0 200 100 re f")}, 1)))))
+	picture := must(
+		jpeg.Decode(bytes.NewReader(must(Picture(t.Context(), File{Content: pdfOf("0 0 200 100 re f")}, 1)))),
+	)
 	top, _, _, _ := picture.At(500, 100).RGBA()
 	bottom, _, _, _ := picture.At(500, 1400).RGBA()
 	if top < 0xf000 || bottom > 0x1000 {
@@ -189,7 +208,8 @@ func FuzzRead(f *testing.F) {
 	f.Add("a.xlsx", zipped("xl/workbook.xml", "<workbook><sheets><sheet name='a'/></sheets></workbook>"))
 	f.Fuzz(func(t *testing.T, name string, content []byte) {
 		content = bytes.ReplaceAll(content, []byte("%PDF-"), nil) // the engine takes seconds to start
-		if _, err := Read(t.Context(), File{Name: name, Content: content}); err != nil && !fault.Is(err, fault.Invalid) {
+		if _, err := Read(t.Context(), File{Name: name, Content: content}); err != nil &&
+			!fault.Is(err, fault.Invalid) {
 			t.Fatal(err)
 		}
 	})

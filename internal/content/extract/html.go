@@ -39,11 +39,13 @@ func Markdown(source string, address *url.URL) (string, error) {
 		return "", expanding()
 	}
 	// Escaping takes quadratic time on a long line, and a model reads the text better without it.
-	markdown, err := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
-		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
-		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithHeaderPromotion(true),
-			table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithSkipEmptyRows(true)),
-	)).ConvertNode(page)
+	markdown, err := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled),
+		converter.WithPlugins(
+			base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
+			table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
+				table.WithHeaderPromotion(true),
+				table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithSkipEmptyRows(true)),
+		)).ConvertNode(page)
 	if len(markdown) > maxTextBytes {
 		return "", expanding()
 	}
@@ -72,7 +74,8 @@ func unmask(node *html.Node) {
 		return
 	}
 	// An anchor that leads nowhere is often left open, and must not cost the links after it.
-	plain := node.DataAtom == atom.A && !slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "href" })
+	plain := node.DataAtom == atom.A &&
+		!slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "href" })
 	for outer := node.Parent; outer != nil && !plain; outer = outer.Parent {
 		plain = outer.DataAtom == node.DataAtom || isHeading(outer) && isHeading(node)
 	}
@@ -85,16 +88,20 @@ func isHeading(node *html.Node) bool {
 	return slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, node.DataAtom)
 }
 
-var hidingStyle = regexp.MustCompile(`(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse)|opacity\s*:\s*0(\.0+)?\s*(;|!|$))`)
+var hidingStyle = regexp.MustCompile(
+	`(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse)|opacity\s*:\s*0(\.0+)?\s*(;|!|$))`,
+)
 
 var textless = []atom.Atom{
-	atom.Head, atom.Script, atom.Style, atom.Link, atom.Meta, atom.Iframe, atom.Noscript, atom.Input, atom.Textarea, atom.Template, atom.Svg,
+	atom.Head, atom.Script, atom.Style, atom.Link, atom.Meta, atom.Iframe, atom.Noscript, atom.Input, atom.Textarea,
+	atom.Template, atom.Svg,
 }
 
 func hidden(node *html.Node) bool {
-	return node.Type == html.CommentNode || slices.Contains(textless, node.DataAtom) || slices.ContainsFunc(node.Attr, func(a html.Attribute) bool {
-		return a.Key == "hidden" || a.Key == "style" && hidingStyle.MatchString(a.Val)
-	})
+	return node.Type == html.CommentNode || slices.Contains(textless, node.DataAtom) ||
+		slices.ContainsFunc(node.Attr, func(a html.Attribute) bool {
+			return a.Key == "hidden" || a.Key == "style" && hidingStyle.MatchString(a.Val)
+		})
 }
 
 // prune removes what is hidden, makes links whole, and flattens what is indented too far.
@@ -153,7 +160,8 @@ func wholeLink(link string, address *url.URL) string {
 	return link
 }
 
-// gridCells is at least the number of cells in all tables, once spans and short rows are filled out. It clamps the spans.
+// gridCells is at least the number of cells in all tables, once spans and short rows are filled out.
+// It clamps the spans.
 func gridCells(page *html.Node) (cells int) {
 	for node := range page.Descendants() {
 		if node.DataAtom != atom.Table {

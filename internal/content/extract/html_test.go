@@ -20,8 +20,9 @@ func TestPagesCostWhatTheyWeigh(t *testing.T) {
 	const sentence = "A few words, and more. "
 	lines := strings.Repeat("word<br>", 3000)
 	for name, page := range map[string]string{
-		"styles left open":    "<p>" + numbered("<b id=%d>", 200) + strings.Repeat("<p>x", 2000),
-		"a link left open":    `<p><A href="https://example.com/` + strings.Repeat("a", 20_000) + `">` + strings.Repeat("<p>x", 2000),
+		"styles left open": "<p>" + numbered("<b id=%d>", 200) + strings.Repeat("<p>x", 2000),
+		"a link left open": `<p><A href="https://example.com/` + strings.Repeat("a", 20_000) + `">` +
+			strings.Repeat("<p>x", 2000),
 		"nested links":        strings.Repeat(`<a href="/x">y`, 400) + lines,
 		"nested emphasis":     strings.Repeat(`<b>y<i>y<s>y`, 160) + lines,
 		"nested headings":     strings.Repeat(`<h1>y<span><h2>y<span>`, 120) + lines,
@@ -43,7 +44,9 @@ func TestPagesCostWhatTheyWeigh(t *testing.T) {
 }
 
 func TestMarkdownKeepsFormattingAndText(t *testing.T) {
-	text, err := Markdown(`<HTML lang=en><head><title>Tab</title></head><BODY class=x><h2><a name=top><B>Bold</B> <a href="/a_b">a_b</a></h2><p>[1] 2*3 <i>it<!-- no -->alic`, nil)
+	text, err := Markdown(
+		`<HTML lang=en><head><title>Tab</title></head><BODY class=x><h2><a name=top><B>Bold</B> <a href="/a_b">a_b</a></h2><p>[1] 2*3 <i>it<!-- no -->alic`, nil,
+	)
 	if want := "## **Bold** [a_b](/a_b)\n\n[1] 2*3 *italic*"; text != want || err != nil {
 		t.Errorf("got %q, %v; want %q", text, err, want)
 	}

@@ -18,7 +18,8 @@ const (
 	maxHeldBytes = 4 << 20
 )
 
-// officeText reads a docx or an xlsx. The sizes that it declares can be trusted: package zip fails a part that outgrows its own.
+// officeText reads a docx or an xlsx. The sizes that it declares can be trusted: package zip fails a part that outgrows
+// its own.
 func officeText(ctx context.Context, content []byte) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
@@ -27,7 +28,8 @@ func officeText(ctx context.Context, content []byte) (string, error) {
 	var unpacked uint64
 	parts := map[string]*zip.File{}
 	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes || len(parts) > maxParts {
+		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes ||
+			len(parts) > maxParts {
 			return "", expanding()
 		}
 		parts[part.Name] = part

@@ -62,7 +62,9 @@ func Picture(ctx context.Context, file File, number int) ([]byte, error) {
 		if number > pdf.pages {
 			return fault.New(fault.Invalid, "content.page_past_end", pdf.pages)
 		}
-		drawn, err := pdf.engine.RenderPageInPixels(&requests.RenderPageInPixels{Page: pdf.page(number), Width: pictureSide, Height: pictureSide})
+		drawn, err := pdf.engine.RenderPageInPixels(&requests.RenderPageInPixels{
+			Page: pdf.page(number), Width: pictureSide, Height: pictureSide,
+		})
 		if err != nil {
 			return badPage(number, err)
 		}

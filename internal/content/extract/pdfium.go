@@ -42,7 +42,8 @@ func CacheIn(folder string) { pdfEngine.folder = folder }
 
 func startPDFEngine() error {
 	if pdfEngine.folder != "" {
-		if kept, err := wazero.NewCompilationCacheWithDir(pdfEngine.folder); err == nil && startPDFEngineWith(kept) == nil {
+		if kept, err := wazero.NewCompilationCacheWithDir(pdfEngine.folder); err == nil &&
+			startPDFEngineWith(kept) == nil {
 			return nil
 		}
 	}
@@ -67,7 +68,8 @@ func stopPDFEngine() {
 	pdfEngine.bench <- struct{}{}
 	defer pdfEngine.leave()
 	if pdfEngine.pool != nil {
-		_ = errors.Join(pdfEngine.pool.Close(), pdfEngine.compiled.Close(context.Background())) // nothing is left to do with them either way
+		// nothing is left to do with them either way
+		_ = errors.Join(pdfEngine.pool.Close(), pdfEngine.compiled.Close(context.Background()))
 		pdfEngine.pool, pdfEngine.compiled = nil, nil
 		debug.FreeOSMemory()
 	}

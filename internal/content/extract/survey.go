@@ -27,7 +27,8 @@ func survey(ctx context.Context, archive *zip.Reader) error {
 	for _, part := range archive.File {
 		streamed := strings.HasPrefix(part.Name, "xl/worksheets/sheet") || part.Name == "xl/sharedStrings.xml"
 		unread := part.Name == calcChain || strings.HasPrefix(part.Name, "xl/pivotCache/")
-		if extension := path.Ext(part.Name); !streamed && !unread && (extension == ".xml" || extension == ".rels") && part.UncompressedSize64 > maxHeldBytes {
+		if extension := path.Ext(part.Name); !streamed && !unread && (extension == ".xml" || extension == ".rels") &&
+			part.UncompressedSize64 > maxHeldBytes {
 			return expanding()
 		}
 		if err := s.measure(ctx, part); err != nil {

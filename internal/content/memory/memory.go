@@ -37,20 +37,24 @@ func (r Reader) Any(ctx context.Context, userID int64) (bool, error) {
 	return r.store.HasMemories(ctx, userID)
 }
 
-// Search returns those of a user's notes and the shared ones that match, best first. Without a question it returns all, newest first.
+// Search returns those of a user's notes and the shared ones that match, best first.
+// Without a question it returns all, newest first.
 func (r Reader) Search(ctx context.Context, userID int64, question string) ([]Note, error) {
 	notes, err := r.store.Memories(ctx, userID)
 	query := relevance.Parse(question)
 	if err != nil || len(query) == 0 {
 		return notes, err
 	}
-	return relevance.Best(notes, func(note Note) relevance.Match { return query.Match(relevance.Part{Text: note.Text, Weight: 1}) }), nil
+	return relevance.Best(notes, func(note Note) relevance.Match {
+		return query.Match(relevance.Part{Text: note.Text, Weight: 1})
+	}), nil
 }
 
 // Save rewrites one of an owner's notes, or adds one if id is 0.
 func (e Editor) Save(ctx context.Context, owner, id int64, text string) error {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	if text == "" || utf8.RuneCountInString(text) > MaxLength || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	if text == "" || utf8.RuneCountInString(text) > MaxLength || !utf8.ValidString(text) ||
+		strings.ContainsRune(text, 0) {
 		return fault.New(fault.Invalid, "content.note_length", MaxLength)
 	}
 	note := Note{ID: id, UserID: owner, Text: text, UpdatedAt: time.Now()}

@@ -41,7 +41,9 @@ func request(address string) Request {
 }
 
 func TestZeroClientIsGuarded(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") }))
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the server was reached")
+	}))
 	defer server.Close()
 	if _, err := (Client{}).Get(t.Context(), request(server.URL)); !fault.Is(err, fault.Denied) {
 		t.Errorf("got %v", err)
@@ -50,7 +52,9 @@ func TestZeroClientIsGuarded(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/page", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "hello"+r.Referer()) })
+	mux.HandleFunc("/page", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, "hello"+r.Referer())
+	})
 	mux.Handle("/moved", http.RedirectHandler("/page", http.StatusFound))
 	mux.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
 	mux.HandleFunc("/large", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 1025)) })

@@ -48,9 +48,11 @@ func NeedsFiscalYear(phrase string) bool { return strings.Contains(tidy(phrase),
 
 var (
 	synonyms = map[string]string{
-		"the": "", "on": "", "current": "this", "previous": "last", "prior": "last", "coming": "next", "upcoming": "next", "following": "next",
+		"the": "", "on": "", "current": "this", "previous": "last", "prior": "last", "coming": "next",
+		"upcoming": "next", "following": "next",
 		"beginning": "start", "financial": "fiscal", "fy": "fiscal year", "business": "working", "work": "working",
-		"workday": "working day", "workdays": "working days", "weekdays": "working days", "until": "to", "till": "to", "through": "to", "plus": "+", "minus": "-",
+		"workday": "working day", "workdays": "working days", "weekdays": "working days", "until": "to", "till": "to",
+		"through": "to", "plus": "+", "minus": "-",
 		"ytd": "year to date", "qtd": "quarter to date", "mtd": "month to date", "wtd": "week to date",
 		"eom": "end of month", "eoq": "end of quarter", "eoy": "end of year", "eow": "end of week",
 		"a": "1", "an": "1", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
@@ -62,7 +64,8 @@ var (
 
 // tidy settles letter case, spacing and synonyms.
 func tidy(phrase string) string {
-	phrase = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–", " to ").Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
+	phrase = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–",
+		" to ").Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
 	words := strings.Fields(fiscalYear.ReplaceAllString(wordJoiner.ReplaceAllString(phrase, "$1 $2"), "fy $1"))
 	for i, word := range words {
 		if settled, ok := synonyms[word]; ok {
@@ -94,7 +97,9 @@ func (c calendar) read(phrase string) (Span, bool) {
 	first, ok := c.phrase(from)
 	last, alsoOK := c.phrase(to)
 	// Hours have no place in a range of days, and a year on one side only could be meant for both.
-	return Span{First: first.First, Last: last.Last}, ok && alsoOK && first.Moment.IsZero() && (last.Moment.IsZero() || to == "now") &&
+	return Span{
+		First: first.First, Last: last.Last,
+	}, ok && alsoOK && first.Moment.IsZero() && (last.Moment.IsZero() || to == "now") &&
 		(!withoutYear.MatchString(from) || !anyYear.MatchString(to) || first.First.Year() == last.Last.Year())
 }
 

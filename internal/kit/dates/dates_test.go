@@ -72,7 +72,8 @@ func TestFiscalYears(t *testing.T) {
 		"this fiscal year": "2023-03-01 2024-02-29", "next fiscal quarter": "2024-03-01 2024-05-31",
 	})
 	check(t, date(2026, time.April, 5), YearEnd{time.April, 5}, map[string]string{
-		"this fiscal year": "2025-04-06 2026-04-05", "this fiscal quarter": "2026-01-06 2026-04-05", "this year": "2026-01-01 2026-12-31",
+		"this fiscal year": "2025-04-06 2026-04-05", "this fiscal quarter": "2026-01-06 2026-04-05",
+		"this year": "2026-01-01 2026-12-31",
 	})
 }
 
@@ -91,8 +92,10 @@ func TestDaylightSaving(t *testing.T) {
 
 func TestUnclearPhrasesAreRefused(t *testing.T) {
 	for _, phrase := range []string{
-		"", "soon", "01/02/2026", "2026-02-30", "2026-13", "31 june", "week 54", "last month + 1 day", "today + 3 hours", "june to may",
-		"march to may 2027", "+99999 years", "last 0 days", "last 3 hours", "1.5 months", strings.Repeat("end of ", 20) + "today", strings.Repeat("x", 201),
+		"", "soon", "01/02/2026", "2026-02-30", "2026-13", "31 june", "week 54", "last month + 1 day",
+		"today + 3 hours", "june to may",
+		"march to may 2027", "+99999 years", "last 0 days", "last 3 hours", "1.5 months",
+		strings.Repeat("end of ", 20) + "today", strings.Repeat("x", 201),
 	} {
 		if span, err := Compute(phrase, date(2026, time.July, 15), CalendarYear); !fault.Is(err, fault.Invalid) {
 			t.Errorf("%q gave %s, %v", phrase, spell(span), err)
@@ -106,7 +109,8 @@ func TestPeriodsLeaveNoGap(t *testing.T) {
 			for _, name := range []string{"week", "month", "quarter", "year", "fiscal quarter", "fiscal year"} {
 				this, next := periodNamed(name).around(today, 0, end), periodNamed(name).around(today, 1, end)
 				if today.Before(this.First) || today.After(this.Last) || !next.First.Equal(this.Last.AddDate(0, 0, 1)) {
-					t.Fatalf("on %s, with %v, this %s is %s and the next %s", today, end, name, spell(this), spell(next))
+					t.Fatalf("on %s, with %v, this %s is %s and the next %s", today, end, name, spell(this),
+						spell(next))
 				}
 			}
 		}
@@ -114,7 +118,10 @@ func TestPeriodsLeaveNoGap(t *testing.T) {
 }
 
 func FuzzCompute(f *testing.F) {
-	for _, phrase := range []string{"end of next month - 3 working days", "q1 to week 20 of next year", "2 weeks before start of fy2027", "last 12 full months"} {
+	for _, phrase := range []string{
+		"end of next month - 3 working days", "q1 to week 20 of next year", "2 weeks before start of fy2027",
+		"last 12 full months",
+	} {
 		f.Add(phrase, uint16(9000))
 	}
 	f.Fuzz(func(t *testing.T, phrase string, days uint16) {
@@ -127,7 +134,8 @@ func FuzzCompute(f *testing.F) {
 		}
 		// Whatever is understood can be said again in plain dates.
 		plain := span.First.Format(time.DateOnly) + " to " + span.Last.Format(time.DateOnly)
-		if again, err := Compute(plain, time.Time{}, CalendarYear); err != nil || !again.First.Equal(span.First) || !again.Last.Equal(span.Last) {
+		if again, err := Compute(plain, time.Time{}, CalendarYear); err != nil || !again.First.Equal(span.First) ||
+			!again.Last.Equal(span.Last) {
 			t.Fatalf("%q is %s, which reads as %s, %v", phrase, plain, spell(again), err)
 		}
 	})

@@ -22,7 +22,10 @@ const (
 )
 
 var (
-	units      = map[string]unit{"day": day, "d": day, "week": week, "w": week, "fortnight": {days: 14}, "month": month, "m": month, "quarter": quarter, "year": year, "y": year}
+	units = map[string]unit{
+		"day": day, "d": day, "week": week, "w": week, "fortnight": {days: 14}, "month": month, "m": month,
+		"quarter": quarter, "year": year, "y": year,
+	}
 	clockUnits = map[string]time.Duration{"hour": time.Hour, "h": time.Hour, "minute": time.Minute, "min": time.Minute}
 	directions = map[string]int{"last": -1, "past": -1, "next": 1, "yesterday": -1, "tomorrow": 1}
 	weekdays   = strings.Fields("mon tue wed thu fri sat sun")
@@ -55,14 +58,20 @@ func grammar() []rule {
 		add(`(?:(this|last|next) )?`+periodWord, calendar.period)
 		add(`(?:this )?`+periodWord+` to date`, calendar.toDate)
 		add(`(last|past|next) `+amountWords, calendar.window)
-		add(`past (week|month|quarter|year)`, func(c calendar, p []string) (Span, bool) { return c.window([]string{"", "past", "1", p[1]}) })
+		add(`past (week|month|quarter|year)`, func(c calendar, p []string) (Span, bool) {
+			return c.window([]string{"", "past", "1", p[1]})
+		})
 		add(`(last|past|next) (\d{1,4}) (?:full|whole|complete|calendar) `+periodWord+`s?`, calendar.wholePeriods)
 		add(`(last|next) working day`, func(c calendar, p []string) (Span, bool) {
 			return single(shiftWorkdays(c.today, directions[p[1]])), true
 		})
 		add(`(?:(this|last|next) )?`+weekdayWord, calendar.weekday)
-		add(weekdayWord+` (?:of )?(this|last|next) week`, func(c calendar, p []string) (Span, bool) { return c.dayOfWeek(p[1], p[2]) })
-		add(`(this|last|next) week `+weekdayWord, func(c calendar, p []string) (Span, bool) { return c.dayOfWeek(p[2], p[1]) })
+		add(weekdayWord+` (?:of )?(this|last|next) week`, func(c calendar, p []string) (Span, bool) {
+			return c.dayOfWeek(p[1], p[2])
+		})
+		add(`(this|last|next) week `+weekdayWord, func(c calendar, p []string) (Span, bool) {
+			return c.dayOfWeek(p[2], p[1])
+		})
 		add(`(this|last|next) `+monthWord, calendar.nearMonth)
 		add(`(?:`+dayNumber+` (?:of )?)?`+monthWord+`(?: `+dayNumber+`)?`+yearWords, calendar.named)
 		add(`(q[1-4]|h[12])`+yearWords, func(c calendar, p []string) (Span, bool) { return c.part(p[1], p[2]) })
@@ -74,12 +83,19 @@ func grammar() []rule {
 		add(`fiscal year (\d{4})`, func(c calendar, p []string) (Span, bool) {
 			return periodNamed("fiscal year").around(c.fiscal.after(number(p[1]), 0), 0, c.fiscal), true
 		})
-		add(`(?:in |\+ ?)?`+amountWords+`(?: later| hence)?`, func(c calendar, p []string) (Span, bool) { return c.offset("", "+", p[1], p[2]) })
+		add(`(?:in |\+ ?)?`+amountWords+`(?: later| hence)?`, func(c calendar, p []string) (Span, bool) {
+			return c.offset("", "+", p[1], p[2])
+		})
 		add(amountWords+` ago`, func(c calendar, p []string) (Span, bool) { return c.offset("", "-", p[1], p[2]) })
 		// An offset at the end applies to all before it: "end of month + 10 days".
-		add(`(.*?) ?([+-]) ?`+amountWords, func(c calendar, p []string) (Span, bool) { return c.offset(p[1], p[2], p[3], p[4]) })
-		add(`(?:in )?`+amountWords+` (after|from|before) (.+)`, func(c calendar, p []string) (Span, bool) { return c.offset(p[4], p[3], p[1], p[2]) })
-		add(`(start|first day|first|end|last day) of (.+)`, func(c calendar, p []string) (Span, bool) { return c.edge(p[1], p[2]) })
+		add(`(.*?) ?([+-]) ?`+amountWords, func(c calendar, p []string) (Span, bool) {
+			return c.offset(p[1], p[2], p[3], p[4])
+		})
+		add(`(?:in )?`+amountWords+` (after|from|before) (.+)`, func(c calendar, p []string) (Span, bool) {
+			return c.offset(p[4], p[3], p[1], p[2])
+		})
+		add(`(start|first day|first|end|last day) of (.+)`,
+			func(c calendar, p []string) (Span, bool) { return c.edge(p[1], p[2]) })
 		add(`(.*`+periodWord+`) (start|end)`, func(c calendar, p []string) (Span, bool) { return c.edge(p[3], p[1]) })
 	})
 	return compiled.rules
@@ -104,7 +120,8 @@ func (c calendar) year(words string) int {
 }
 
 func (c calendar) nearDay(p []string) (Span, bool) {
-	return single(c.today.AddDate(0, 0, directions[p[2]]+map[string]int{"day after ": 1, "day before ": -1}[p[1]])), true
+	return single(c.today.AddDate(0, 0, directions[p[2]]+map[string]int{"day after ": 1, "day before ": -1}[p[1]])),
+		true
 }
 
 func (c calendar) numeric(p []string) (Span, bool) {
@@ -144,7 +161,9 @@ func (c calendar) wholePeriods(p []string) (Span, bool) {
 	if p[1] != "next" {
 		first, last = -last, -1
 	}
-	return Span{First: period.around(c.today, first, c.fiscal).First, Last: period.around(c.today, last, c.fiscal).Last}, true
+	return Span{
+		First: period.around(c.today, first, c.fiscal).First, Last: period.around(c.today, last, c.fiscal).Last,
+	}, true
 }
 
 // weekday reads "next friday" as the first one after today, "last friday" as the
@@ -163,7 +182,8 @@ func (c calendar) weekday(p []string) (Span, bool) {
 }
 
 func (c calendar) dayOfWeek(weekday, direction string) (Span, bool) {
-	return single(week.around(c.today, directions[direction], c.fiscal).First.AddDate(0, 0, slices.Index(weekdays, weekday))), true
+	return single(week.around(c.today, directions[direction], c.fiscal).First.AddDate(0, 0,
+		slices.Index(weekdays, weekday))), true
 }
 
 func monthNamed(name string) time.Month { return time.Month(slices.Index(months, name) + 1) }
@@ -191,7 +211,8 @@ func (c calendar) part(name, yearWords string) (Span, bool) {
 }
 
 func (c calendar) numberedWeek(p []string) (Span, bool) {
-	span := week.around(date(c.year(p[2]), time.January, 4), number(p[1])-1, CalendarYear) // ISO 8601's first week holds 4 January
+	// ISO 8601's first week holds 4 January
+	span := week.around(date(c.year(p[2]), time.January, 4), number(p[1])-1, CalendarYear)
 	_, got := span.First.ISOWeek()
 	return span, got == number(p[1])
 }

@@ -2,7 +2,8 @@ package dates
 
 import "time"
 
-// unit is a kind of period: a number of days or of months. Days here are midnights in UTC, which daylight saving cannot move.
+// unit is a kind of period: a number of days or of months.
+// Days here are midnights in UTC, which daylight saving cannot move.
 type unit struct {
 	days, months int
 	// fiscal periods are counted from the start of the fiscal year.
@@ -62,7 +63,9 @@ func (u unit) around(held time.Time, n int, end YearEnd) Span {
 		months += u.months
 	}
 	months += n * u.months
-	return Span{First: end.after(held.Year()-1, months-u.months).AddDate(0, 0, 1), Last: end.after(held.Year()-1, months)}
+	return Span{
+		First: end.after(held.Year()-1, months-u.months).AddDate(0, 0, 1), Last: end.after(held.Year()-1, months),
+	}
 }
 
 func sinceMonday(weekday time.Weekday) int { return (int(weekday) + 6) % 7 }

@@ -32,7 +32,8 @@ func numbersAs(read func(jsontext.Value) any) json.Options {
 	}))
 }
 
-// Plain turns a number that was kept as written into an int64 or a float64, or its text if it fits neither. It leaves all else alone.
+// Plain turns a number that was kept as written into an int64 or a float64, or its text if it fits neither.
+// It leaves all else alone.
 func Plain(value any) any {
 	written, ok := value.(jsontext.Value)
 	if !ok {

@@ -70,7 +70,8 @@ func TestCodesMatchTheProgram(t *testing.T) {
 		if at, ok := codePosition(call); ok {
 			if code := codeIn(call.Args[at]); code != "" && code.Format() == "" {
 				t.Errorf("%s: the folder en has no %q", files.Position(call.Pos()), code)
-			} else if want := arity(t, code.Format()); code != "" && !call.Ellipsis.IsValid() && len(call.Args)-at-1 != want {
+			} else if want := arity(t, code.Format()); code != "" && !call.Ellipsis.IsValid() &&
+				len(call.Args)-at-1 != want {
 				t.Errorf("%s: %q takes %d arguments", files.Position(call.Pos()), code, want)
 			}
 		}

@@ -7,7 +7,9 @@ import (
 
 // Within waits for work for a limited time, and then returns late as its error.
 // Work that does not heed its context goes on, so it must leave nothing behind but its result.
-func Within[T any](ctx context.Context, patience time.Duration, late error, work func(context.Context) (T, error)) (T, error) {
+func Within[T any](
+	ctx context.Context, patience time.Duration, late error, work func(context.Context) (T, error),
+) (T, error) {
 	type outcome struct {
 		result T
 		err    error

@@ -17,8 +17,10 @@ const maxQueryWords = 12
 // Query is the telling words of a question.
 type Query []string
 
-var fillers = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to we what where which who with find show see " +
-	"about all any did give had has have many much since soon tell that their them there these they this us was were when why will you your")
+var fillers = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to " +
+	"we what where which who with find show see " +
+	"about all any did give had has have many much since soon tell that their them there these they this us was were " +
+	"when why will you your")
 
 // Parse picks the words of a question that are worth searching for.
 func Parse(question string) Query {
@@ -43,7 +45,9 @@ func words(text string) []string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFD.String(text))
-	return strings.FieldsFunc(folded, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
+	return strings.FieldsFunc(folded, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
 }
 
 // likeness is 1 for the same word, and less for one with another ending, which stands in for a stemmer per language.
@@ -61,7 +65,8 @@ func likeness(asked, word string) float64 {
 		return 0.95
 	case shared >= 5 && longer-shared <= 4, shared >= 4 && shorter-shared <= 1 && longer-shared <= 3:
 		return 0.7
-	case len(word) >= 3 && (asked == "un"+word || asked == "over"+word): // unpaid is a matter of "Not Paid", and overdue of "Due Date"
+	// unpaid is a matter of "Not Paid", and overdue of "Due Date"
+	case len(word) >= 3 && (asked == "un"+word || asked == "over"+word):
 		return 0.9
 	case first >= 0x0e00 && strings.Contains(word, asked): // scripts that put no spaces between words
 		return 0.9

@@ -7,7 +7,8 @@ import (
 
 func TestBest(t *testing.T) {
 	texts := []string{
-		"Invoice date", "Invoices are paid within thirty days", "Not Paid", "Delivery address", "Factură restantă", "Kundenrechnung", "顧客請求書", "Category", "Cat",
+		"Invoice date", "Invoices are paid within thirty days", "Not Paid", "Delivery address", "Factură restantă",
+		"Kundenrechnung", "顧客請求書", "Category", "Cat",
 	}
 	for question, want := range map[string][]string{
 		"unpaid invoices":           {"Invoices are paid within thirty days", "Invoice date", "Not Paid"},

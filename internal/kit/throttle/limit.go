@@ -16,7 +16,8 @@ type Limit[K comparable] struct {
 	shared *store.Store
 }
 
-// NewLimit returns the limit of a name. Keys that differ must print differently, and hold no secret. The store may be nil.
+// NewLimit returns the limit of a name. Keys that differ must print differently, and hold no secret.
+// The store may be nil.
 func NewLimit[K comparable](name string, s *store.Store) *Limit[K] {
 	if s != nil && s.Shared() {
 		return &Limit[K]{name: name, shared: s}

@@ -88,7 +88,8 @@ func (p *parser) between(path string, value any, depth int) (Node, error) {
 		return nil, invalid("domain.bad_between", describe(path))
 	}
 	p.conditions-- // its two halves count instead
-	return p.group([]any{[]any{path, string(GreaterOrEqual), ends[0]}, []any{path, string(LessOrEqual), ends[1]}}, depth+1)
+	return p.group([]any{[]any{path, string(GreaterOrEqual), ends[0]}, []any{path, string(LessOrEqual), ends[1]}},
+		depth+1)
 }
 
 // asList reads a list that was sent as text. Any other value stays as it is.

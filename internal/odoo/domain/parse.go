@@ -173,7 +173,9 @@ func prefixAdvice(prefix string) string {
 	if prefix == prefixNot {
 		return `Put it before the condition it negates: ["!", A].`
 	}
-	return strings.ReplaceAll(`Put it before the two conditions it joins: ["#", A, B], or ["#", "#", A, B, C] for three.`, "#", prefix)
+	return strings.ReplaceAll(
+		`Put it before the two conditions it joins: ["#", A, B], or ["#", "#", A, B, C] for three.`, "#", prefix,
+	)
 }
 
 // cursor walks the items of one list.

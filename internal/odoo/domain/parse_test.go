@@ -63,7 +63,11 @@ var accepted = []struct {
 	{`["a","in","x,y"]`, Condition{"a", In, "x,y"}},
 	{`["a","child_of","[1,2]"]`, Condition{"a", ChildOf, []any{int64(1), int64(2)}}},
 	{`["a","GTE",1]`, Condition{"a", GreaterOrEqual, int64(1)}},
-	{`["!",["a","between",[1,2]]]`, Not{And{Condition{"a", GreaterOrEqual, int64(1)}, Condition{"a", LessOrEqual, int64(2)}}}},
+	{
+		`["!",["a","between",[1,2]]]`, Not{
+			And{Condition{"a", GreaterOrEqual, int64(1)}, Condition{"a", LessOrEqual, int64(2)}},
+		},
+	},
 	{`["a","=?",1]`, a},
 	{`["a","=?",0]`, Condition{"a", Equal, int64(0)}},
 	{`[["a","=?",False],$b]`, b},
@@ -74,7 +78,10 @@ var accepted = []struct {
 }
 
 var refused = []struct{ text, want string }{
-	{`[$a,"|",$b]`, `"|" at position 2 is followed by too few conditions. Put it before the two conditions it joins: ["|", A, B]`},
+	{
+		`[$a,"|",$b]`,
+		`"|" at position 2 is followed by too few conditions. Put it before the two conditions it joins: ["|", A, B]`,
+	},
 	{`["&",$a]`, `"&" at position 1`},
 	{`[$a,"!"]`, `"!" at position 2`},
 	{`["or",[$a,$b]]`, "too few conditions"},
@@ -144,8 +151,12 @@ func TestParseLimits(t *testing.T) {
 		{"sub-domains", 32, func(n int) string {
 			return repeat(`[["x","any",`, n-1) + `[["a","in",[1]]]` + repeat("]]", n-1)
 		}, "32 levels"},
-		{"chain", 1000, func(n int) string { return "[" + repeat(`"|",`, n-1) + repeat("$a,", n) + "]" }, "1000 conditions"},
-		{"conditions in a sub-domain", 1000, func(n int) string { return `["x","any",[` + repeat("$a,", n-1) + "]]" }, "1000 conditions"},
+		{"chain", 1000, func(n int) string {
+			return "[" + repeat(`"|",`, n-1) + repeat("$a,", n) + "]"
+		}, "1000 conditions"},
+		{"conditions in a sub-domain", 1000, func(n int) string {
+			return `["x","any",[` + repeat("$a,", n-1) + "]]"
+		}, "1000 conditions"},
 		{"segments", 8, func(n int) string { return `["a` + repeat(".a", n-1) + `","=",1]` }, "8 segments"},
 	}
 	for _, test := range tests {
@@ -153,7 +164,8 @@ func TestParseLimits(t *testing.T) {
 			if _, err := Parse(expand(test.text(test.limit))); err != nil {
 				t.Errorf("at the limit: %v", err)
 			}
-			if _, err := Parse(expand(test.text(test.limit + 1))); err == nil || !strings.Contains(err.Error(), test.want) {
+			if _, err := Parse(expand(test.text(test.limit + 1))); err == nil ||
+				!strings.Contains(err.Error(), test.want) {
 				t.Errorf("past the limit: got %v, want an error with %q", err, test.want)
 			}
 		})

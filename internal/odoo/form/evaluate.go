@@ -17,7 +17,9 @@ func Holds(condition domain.Node, values Values) bool { return settles(condition
 // settles reports whether a condition surely comes out as want.
 func settles(condition domain.Node, values Values, want bool) bool {
 	junction := func(nodes []domain.Node, needsAll bool) bool {
-		return needsAll != slices.ContainsFunc(nodes, func(node domain.Node) bool { return settles(node, values, want) != needsAll })
+		return needsAll != slices.ContainsFunc(nodes, func(node domain.Node) bool {
+			return settles(node, values, want) != needsAll
+		})
 	}
 	switch condition := condition.(type) {
 	case domain.And:
@@ -57,7 +59,8 @@ func compare(value any, operator domain.Operator, other any) (result, sure bool)
 	b, alsoNumber := number(other)
 	order := cmp.Compare(a, b)
 	result, sure = map[domain.Operator]bool{
-		domain.Less: order < 0, domain.LessOrEqual: order <= 0, domain.Greater: order > 0, domain.GreaterOrEqual: order >= 0,
+		domain.Less: order < 0, domain.LessOrEqual: order <= 0, domain.Greater: order > 0,
+		domain.GreaterOrEqual: order >= 0,
 	}[operator]
 	return result, sure && isNumber && alsoNumber
 }

@@ -126,9 +126,12 @@ type reading struct {
 // walk reads an element that lies in the form itself or in the view of a list, within what its ancestors impose.
 func (r reading) walk(e element, list string, within Place) {
 	own := e.place()
-	here := Place{either(within.Hidden, own.Hidden), either(within.Readonly, own.Readonly), within.ViewOnly || own.ViewOnly}
+	here := Place{
+		either(within.Hidden, own.Hidden), either(within.Readonly, own.Readonly), within.ViewOnly || own.ViewOnly,
+	}
 	switch tag := e.XMLName.Local; {
-	case Holds(here.Hidden, nil) || tag == "kanban": // up to Odoo 15, what the user's groups do not cover is only made invisible
+	// up to Odoo 15, what the user's groups do not cover is only made invisible
+	case Holds(here.Hidden, nil) || tag == "kanban":
 	case tag == "button" && e.Type == "object" && list == "":
 		r.addButton(e, here.Hidden)
 	case tag == "field" && list != "":
@@ -148,13 +151,19 @@ func (r reading) walk(e element, list string, within Place) {
 func (e element) place() Place {
 	viewOnly := strings.EqualFold(e.Edit, "false") || e.Edit == "0"
 	if e.Modifiers == "" {
-		return Place{either(parseExpression(e.Invisible), parseExpression(e.ColumnInvisible)), parseExpression(e.Readonly), viewOnly}
+		return Place{
+			either(parseExpression(e.Invisible), parseExpression(e.ColumnInvisible)), parseExpression(e.Readonly),
+			viewOnly,
+		}
 	}
 	var modifiers map[string]jsontext.Value
 	if json.Unmarshal([]byte(e.Modifiers), &modifiers) != nil {
 		return Place{unknown, unknown, viewOnly}
 	}
-	return Place{either(parseModifier(modifiers["invisible"]), parseModifier(modifiers["column_invisible"])), parseModifier(modifiers["readonly"]), viewOnly}
+	return Place{
+		either(parseModifier(modifiers["invisible"]), parseModifier(modifiers["column_invisible"])),
+		parseModifier(modifiers["readonly"]), viewOnly,
+	}
 }
 
 func (r reading) addButton(e element, hidden domain.Node) {

@@ -33,7 +33,11 @@ const orderForm = `<form>
 
 func parsed(t *testing.T) *Form {
 	t.Helper()
-	f, err := Parse(orderForm, map[string][]string{"option_ids": {`<tree><field name="name" modifiers='{"readonly": [["parent.state", "in", ["sale"]]]}'/></tree>`}})
+	f, err := Parse(orderForm, map[string][]string{
+		"option_ids": {
+			`<tree><field name="name" modifiers='{"readonly": [["parent.state", "in", ["sale"]]]}'/></tree>`,
+		},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +49,11 @@ func TestButtonsAreThoseOfTheFormsOwnModel(t *testing.T) {
 	for i := range got {
 		got[i].Hidden = nil
 	}
-	want := []Button{{"action_confirm", "Confirm", map[string]any{"validate_analytic": true}, nil}, {"action_send", "Send", nil, nil}, {"action_view", "View it", nil, nil}}
+	want := []Button{
+		{
+			"action_confirm", "Confirm", map[string]any{"validate_analytic": true}, nil,
+		}, {"action_send", "Send", nil, nil}, {"action_view", "View it", nil, nil},
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
@@ -60,7 +68,11 @@ func TestWhatARecordsValuesClose(t *testing.T) {
 		{nil, nil},
 		{Values{"state": "draft", "locked": false}, nil},
 		{Values{"state": "sale", "locked": false}, []string{"action_confirm", "partner_id"}},
-		{Values{"state": "sale", "locked": true}, []string{"action_confirm", "action_send", "date", "order_line", "partner_id"}},
+		{
+			Values{
+				"state": "sale", "locked": true,
+			}, []string{"action_confirm", "action_send", "date", "order_line", "partner_id"},
+		},
 		{Values{"invoiced": 0.0, "parent.locked": false, "parent.state": "sale"}, []string{"option_ids.name"}},
 		{Values{"invoiced": 2.0}, []string{"order_line.price"}},
 		{Values{"parent.locked": true}, []string{"order_line.price"}},
@@ -82,18 +94,29 @@ func TestWhatARecordsValuesClose(t *testing.T) {
 	}
 }
 
-var record = Values{"state": "sale", "note": false, "count": 2.0, "locked": true, "order_ids": []any{}, "line_ids": []any{1.0}, "parent.state": "draft"}
+var record = Values{
+	"state": "sale", "note": false, "count": 2.0, "locked": true, "order_ids": []any{}, "line_ids": []any{1.0},
+	"parent.state": "draft",
+}
 
 var expressions = map[string][]string{
 	"true": {
-		"1", "True", "locked", "not note", "not(order_ids)", "line_ids", "state=='sale'", `state != "a or b"`, "state in ['draft', 'sale']", "state in ('sale')",
-		"state not  in ('draft',)", "note in (False, '')", "count > 1.5", "count == 2", "locked == 1", "order_ids == []", "parent.state == 'draft'",
-		"note and locked or count", "not note and\n (count < 1 or (locked))", "not state == 'draft'", "context.get('a or b') or locked",
+		"1", "True", "locked", "not note", "not(order_ids)", "line_ids", "state=='sale'", `state != "a or b"`,
+		"state in ['draft', 'sale']", "state in ('sale')",
+		"state not  in ('draft',)", "note in (False, '')", "count > 1.5", "count == 2", "locked == 1",
+		"order_ids == []", "parent.state == 'draft'",
+		"note and locked or count", "not note and\n (count < 1 or (locked))", "not state == 'draft'",
+		"context.get('a or b') or locked",
 	},
-	"false": {"", "0", "False", "note", "not locked", "note and (locked or count)", "count <= 1", "note != False", "missing and note", "(note) or (order_ids)"},
+	"false": {
+		"", "0", "False", "note", "not locked", "note and (locked or count)", "count <= 1", "note != False",
+		"missing and note", "(note) or (order_ids)",
+	},
 	"unknown": {
-		"missing", "nothing", "not missing", "missing and locked", "count == other", "count + 1 > 2", "locked if note else note or locked", "(locked or note) == 3",
-		"state > 'a'", "line_ids in [1]", "1 < count < 3", "context.get('x')", "(locked", "state == 2", "(locked)(note)",
+		"missing", "nothing", "not missing", "missing and locked", "count == other", "count + 1 > 2",
+		"locked if note else note or locked", "(locked or note) == 3",
+		"state > 'a'", "line_ids in [1]", "1 < count < 3", "context.get('x')", "(locked", "state == 2",
+		"(locked)(note)",
 	},
 }
 
@@ -121,7 +144,8 @@ func FuzzExpression(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		condition := parseExpression(text)
-		if Holds(condition, record) && Holds(domain.Not{Node: condition}, record) || Holds(condition, nil) && !Holds(condition, record) {
+		if Holds(condition, record) && Holds(domain.Not{Node: condition}, record) ||
+			Holds(condition, nil) && !Holds(condition, record) {
 			t.Errorf("%q contradicts itself", text)
 		}
 	})

@@ -27,7 +27,8 @@ const (
 // MediaType is the format's Content-Type.
 func (f Format) MediaType() string {
 	return map[Format]string{
-		PDF: "application/pdf", CSV: "text/csv; charset=utf-8", XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+		PDF: "application/pdf", CSV: "text/csv; charset=utf-8",
+		XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 	}[f]
 }
 
@@ -71,7 +72,10 @@ func Prepare(ctx context.Context, caller *identity.Caller, request Request) (*Fi
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Name: model.Name() + " " + time.Now().In(caller.User.Zone).Format(time.DateOnly), Model: model.Name(), Format: request.Format}
+	file := &File{
+		Name: model.Name() + " " + time.Now().In(caller.User.Zone).Format(time.DateOnly), Model: model.Name(),
+		Format: request.Format,
+	}
 	if request.Format == PDF {
 		err = file.report(ctx, model, request)
 	} else {
@@ -102,7 +106,9 @@ func (f *File) export(ctx context.Context, model *records.Model, request Request
 	if err != nil {
 		return err
 	}
-	export, err := model.Export(ctx, records.Selection{Domain: filter, Name: request.Query, Order: request.Order, IncludeArchived: request.IncludeArchived}, request.Fields)
+	export, err := model.Export(ctx, records.Selection{
+		Domain: filter, Name: request.Query, Order: request.Order, IncludeArchived: request.IncludeArchived,
+	}, request.Fields)
 	if err != nil {
 		return err
 	}
@@ -122,6 +128,8 @@ type rows func(each func([]any) error) error
 
 // fileName keeps what every file system takes.
 func fileName(title string) string {
-	safe := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
+	safe := strings.FieldsFunc(title, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
 	return cmp.Or(fmt.Sprintf("%.80s", strings.Join(safe, "-")), "download")
 }

@@ -30,8 +30,11 @@ type Links struct {
 	PublicURL *url.URL
 }
 
-// Issue makes a link for a user. Making one that nobody is told of does no harm: it opens nothing that its user could not ask for.
-func (l Links) Issue(ctx context.Context, userID int64, request Request) (address string, expires time.Time, err error) {
+// Issue makes a link for a user. Making one that nobody is told of does no harm: it opens nothing that its user could
+// not ask for.
+func (l Links) Issue(
+	ctx context.Context, userID int64, request Request,
+) (address string, expires time.Time, err error) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return "", expires, err
@@ -39,7 +42,9 @@ func (l Links) Issue(ctx context.Context, userID int64, request Request) (addres
 	if len(encoded) > maxRequestBytes {
 		return "", expires, fault.New(fault.Invalid, "records.download_domain_too_long", maxRequestBytes>>10)
 	}
-	link := store.Download{ID: rand.Text(), UserID: userID, Request: string(encoded), ExpiresAt: time.Now().Add(lifetime)}
+	link := store.Download{
+		ID: rand.Text(), UserID: userID, Request: string(encoded), ExpiresAt: time.Now().Add(lifetime),
+	}
 	return l.PublicURL.String() + Path + link.ID, link.ExpiresAt, l.Store.AddDownload(ctx, link, maxLinks)
 }
 

@@ -33,7 +33,8 @@ func TestCSV(t *testing.T) {
 
 func TestXLSX(t *testing.T) {
 	var file bytes.Buffer
-	if err := writeXLSX(&file, sampleColumns, oneRow(append(slices.Clone(sampleRow), strings.Repeat("x", 40_000))...)); err != nil {
+	if err := writeXLSX(&file, sampleColumns,
+		oneRow(append(slices.Clone(sampleRow), strings.Repeat("x", 40_000))...)); err != nil {
 		t.Fatal(err)
 	}
 	book, err := excelize.OpenReader(&file)
@@ -41,7 +42,12 @@ func TestXLSX(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := book.GetRows("Records")
-	want := [][]string{sampleColumns, {"=1+1", "-2.5", "", "TRUE", "2026-07-14", "2026-07-14 23:30:00", "<ș> _x0041_\n\"q\"", strings.Repeat("x", maxCellLength-1) + "…"}}
+	want := [][]string{
+		sampleColumns, {
+			"=1+1", "-2.5", "", "TRUE", "2026-07-14", "2026-07-14 23:30:00", "<ș> _x0041_\n\"q\"",
+			strings.Repeat("x", maxCellLength-1) + "…",
+		},
+	}
 	if err != nil || !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %.40q (%v), want %.40q", got, err, want)
 	}
@@ -51,7 +57,9 @@ func TestXLSX(t *testing.T) {
 }
 
 func TestFileName(t *testing.T) {
-	for title, want := range map[string]string{"INV/2026/0001": "INV-2026-0001", "../\"Ofertă\"\r\n": "Ofertă", "/": "download"} {
+	for title, want := range map[string]string{
+		"INV/2026/0001": "INV-2026-0001", "../\"Ofertă\"\r\n": "Ofertă", "/": "download",
+	} {
 		if got := fileName(title); got != want {
 			t.Errorf("fileName(%q) = %q, want %q", title, got, want)
 		}

@@ -44,7 +44,8 @@ var fixedParts = [][2]string{
 		`<Override PartName="/xl/styles.xml" ContentType="` + partType + `styles+xml"/>` +
 		`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + partType + `worksheet+xml"/></Types>`},
 	{"_rels/.rels", `<Relationships xmlns="` + packageSchema + `relationships">` +
-		`<Relationship Id="rId1" Type="` + relationSchema + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+		`<Relationship Id="rId1" Type="` + relationSchema +
+		`/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
 	{"xl/workbook.xml", `<workbook xmlns="` + mainSchema + `" xmlns:r="` + relationSchema + `">` +
 		`<bookViews><workbookView/></bookViews><sheets><sheet name="Records" sheetId="1" r:id="rId1"/></sheets></workbook>`},
 	{"xl/_rels/workbook.xml.rels", `<Relationships xmlns="` + packageSchema + `relationships">` +
@@ -138,7 +139,8 @@ func (s *worksheet) cell(value any) string {
 	if s.rows == 1 {
 		style = headerStyle
 	}
-	return fmt.Sprintf(` s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is>`, style, cellText(fmt.Sprint(value)))
+	return fmt.Sprintf(` s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is>`, style,
+		cellText(fmt.Sprint(value)))
 }
 
 func numberCell(style int, number float64) string {
@@ -162,6 +164,7 @@ func cellText(text string) string {
 		}
 	}
 	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(characterEscape.ReplaceAllString(text, "_x005F_$1"))) // memory takes every write
+	// memory takes every write
+	_ = xml.EscapeText(&escaped, []byte(characterEscape.ReplaceAllString(text, "_x005F_$1")))
 	return escaped.String()
 }

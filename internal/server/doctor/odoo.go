@@ -25,7 +25,8 @@ func (e examination) odoo(ctx context.Context) bool {
 	c := e.check("odoo")
 	version, err := e.Odoo.Version(ctx)
 	if err != nil && !fault.Is(err, fault.Invalid) {
-		c.fail(cause(err), "Start Odoo, and check that this machine reaches it at --odoo, or at --odoo-upstream if that is given, without a redirect.")
+		c.fail(cause(err), "Start Odoo, and check that this machine reaches it at --odoo, or at --odoo-upstream if "+
+			"that is given, without a redirect.")
 		return false
 	}
 	c.ok("%s answers.", e.Odoo.URL())
@@ -50,7 +51,8 @@ func (e examination) odoo(ctx context.Context) bool {
 	if e.Odoo.ListsDatabases(ctx) {
 		c.ok("%s.", found.Database)
 	} else {
-		c.skip("Odoo does not list its databases, so the name "+found.Database+" is taken on trust.", "A sign-in proves it, and so does the check of the groups.")
+		c.skip("Odoo does not list its databases, so the name "+found.Database+" is taken on trust.",
+			"A sign-in proves it, and so does the check of the groups.")
 	}
 	return true
 }
@@ -58,13 +60,15 @@ func (e examination) odoo(ctx context.Context) bool {
 func (e examination) proxyMode(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	const fix = "Set `proxy_mode = True` in Odoo's configuration, and let the gateway dial Odoo's own port with --odoo-upstream."
+	const fix = "Set `proxy_mode = True` in Odoo's configuration, and let the gateway dial Odoo's own port with " +
+		"--odoo-upstream."
 	c := e.check("proxy_mode")
 	switch believed, err := e.Odoo.BelievesForwarding(ctx); {
 	case err != nil:
 		c.skip("It cannot be told from here: "+err.Error()+".", fix)
 	case !believed:
-		c.warn("It is off, or a proxy replaces the gateway's headers. Odoo may count everyone's wrong passwords together, and make all wait.", fix)
+		c.warn("It is off, or a proxy replaces the gateway's headers. Odoo may count everyone's wrong passwords "+
+			"together, and make all wait.", fix)
 	default:
 		c.ok("Odoo learns each person's address from the gateway.")
 	}
@@ -74,12 +78,14 @@ func (e examination) proxyMode(ctx context.Context) {
 func (e examination) groups(ctx context.Context, config *settings.Config) {
 	c := e.check("groups")
 	if e.OdooKey == "" {
-		c.skip("Odoo shows its groups only to a user.", "Give an internal user's Odoo API key, as LOGIN:KEY, in ODOO_MCPD_ODOO_KEY.")
+		c.skip("Odoo shows its groups only to a user.",
+			"Give an internal user's Odoo API key, as LOGIN:KEY, in ODOO_MCPD_ODOO_KEY.")
 		return
 	}
 	missing, err := e.missingGroups(ctx, append([]string{config.UserGroup}, policy.OdooGroups(config.AccessGroups)...))
 	if err != nil {
-		c.fail("They cannot be looked up. "+cause(err), "Check ODOO_MCPD_ODOO_KEY, which must be an internal user's, and --db.")
+		c.fail("They cannot be looked up. "+cause(err),
+			"Check ODOO_MCPD_ODOO_KEY, which must be an internal user's, and --db.")
 		return
 	}
 	if missing == nil {
@@ -90,7 +96,8 @@ func (e examination) groups(ctx context.Context, config *settings.Config) {
 			c.fail("Odoo has no group "+group+", so only administrators get in.",
 				"Let the console's setup create it, or set `user_group` to the external id of a group that exists.")
 		} else {
-			c.fail("Policy names "+group+", which Odoo does not have.", "Correct it under the access group's `odoo_groups`, or install the app that brings it.")
+			c.fail("Policy names "+group+", which Odoo does not have.",
+				"Correct it under the access group's `odoo_groups`, or install the app that brings it.")
 		}
 	}
 }

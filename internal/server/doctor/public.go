@@ -21,7 +21,8 @@ import (
 const (
 	// renewalOverdue is well after the time at which ACME clients renew.
 	renewalOverdue = 7 * 24 * time.Hour
-	routingFix     = "Make the proxy pass /mcp, /mcp/… and /.well-known/oauth-… to the gateway unchanged, with their headers."
+	routingFix     = "Make the proxy pass /mcp, /mcp/… and /.well-known/oauth-… to the gateway unchanged, with their " +
+		"headers."
 )
 
 // answer is a response from the public URL, with its body read.
@@ -38,7 +39,9 @@ func (e examination) ask(ctx context.Context, method, path string) (*answer, err
 	if err != nil {
 		return nil, err
 	}
-	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
@@ -60,16 +63,20 @@ func (e examination) publicURL(ctx context.Context) bool {
 	var readiness server.Readiness
 	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
 	case untrusted:
-		c.fail(err.Error(), "Serve a current certificate for this name, with its whole chain, from an authority that the apps trust.")
+		c.fail(err.Error(),
+			"Serve a current certificate for this name, with its whole chain, from an authority that the apps trust.")
 		return false
 	case err != nil:
-		c.fail(err.Error(), "Start `odoo-mcpd serve` and its proxy, and check --public-url, its DNS name and the firewall.")
+		c.fail(err.Error(),
+			"Start `odoo-mcpd serve` and its proxy, and check --public-url, its DNS name and the firewall.")
 		return false
 	case got.status == http.StatusBadGateway || got.status == http.StatusGatewayTimeout:
-		c.fail(fmt.Sprintf("The proxy answers HTTP %d: it does not reach the gateway.", got.status), "Start `odoo-mcpd serve`, and point the proxy at its --listen.")
+		c.fail(fmt.Sprintf("The proxy answers HTTP %d: it does not reach the gateway.", got.status),
+			"Start `odoo-mcpd serve`, and point the proxy at its --listen.")
 		return false
 	case !got.holds(&readiness) || readiness.Status == "":
-		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.", e.PublicURL, server.ReadyPath, got.status), routingFix)
+		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.", e.PublicURL, server.ReadyPath,
+			got.status), routingFix)
 		return false
 	case got.status != http.StatusOK:
 		c.fail("The gateway is not ready: "+readiness.Status+".", "Read the server's log, and check its store.")
@@ -77,7 +84,8 @@ func (e examination) publicURL(ctx context.Context) bool {
 	}
 	c.ok("The gateway answers at %s.", e.PublicURL)
 	if readiness.UntrustedProxy {
-		e.check("proxy").warn("The gateway does not trust its proxy, so all people share one address in the log and in the limit on wrong passwords.",
+		e.check("proxy").warn("The gateway does not trust its proxy, so all people share one address in the log and "+
+			"in the limit on wrong passwords.",
 			"Give serve the proxy's address with --trusted-proxy.")
 	}
 	e.encryption(got.tls)
@@ -88,7 +96,8 @@ func (e examination) encryption(state *tls.ConnectionState) {
 	const fix = "Put a proxy with TLS in front, or use --acme or --tls-cert; then give --public-url the https address."
 	switch c, host := e.check("TLS"), e.PublicURL.Hostname(); {
 	case state != nil && time.Until(state.PeerCertificates[0].NotAfter) < renewalOverdue:
-		c.warn("The certificate expires on "+state.PeerCertificates[0].NotAfter.Format(time.DateOnly)+".", "Renew it, unless it is meant to be short-lived.")
+		c.warn("The certificate expires on "+state.PeerCertificates[0].NotAfter.Format(time.DateOnly)+".",
+			"Renew it, unless it is meant to be short-lived.")
 	case state != nil:
 		c.ok("The certificate is valid until %s.", state.PeerCertificates[0].NotAfter.Format(time.DateOnly))
 	case host == "localhost" || net.ParseIP(host).IsLoopback():
@@ -115,19 +124,23 @@ func (e examination) discovery(ctx context.Context, config *settings.Config) {
 			c.fail(err.Error(), routingFix)
 			return
 		} else if got.status != http.StatusOK || !got.holds(&names) {
-			c.fail(fmt.Sprintf("%s%s answers HTTP %d, without the gateway's document.", origin, path, got.status), routingFix)
+			c.fail(fmt.Sprintf("%s%s answers HTTP %d, without the gateway's document.", origin, path, got.status),
+				routingFix)
 			return
 		}
 	}
 	if names.Issuer != origin || names.Resource != origin+"/mcp" {
-		c.fail(fmt.Sprintf("The gateway calls itself %q, so apps that come by %s refuse it.", names.Issuer, origin), "Start serve with --public-url "+origin+".")
+		c.fail(fmt.Sprintf("The gateway calls itself %q, so apps that come by %s refuse it.", names.Issuer, origin),
+			"Start serve with --public-url "+origin+".")
 		return
 	}
 	switch got, err := e.ask(ctx, http.MethodPost, "/mcp"); {
 	case err != nil:
 		c.fail(err.Error(), routingFix)
-	case got.status != http.StatusUnauthorized || !strings.Contains(got.header.Get("WWW-Authenticate"), origin+resourcePath):
-		c.fail(fmt.Sprintf("%s/mcp answers HTTP %d, without the WWW-Authenticate header that starts a sign-in.", origin, got.status), routingFix)
+	case got.status != http.StatusUnauthorized ||
+		!strings.Contains(got.header.Get("WWW-Authenticate"), origin+resourcePath):
+		c.fail(fmt.Sprintf("%s/mcp answers HTTP %d, without the WWW-Authenticate header that starts a sign-in.", origin,
+			got.status), routingFix)
 	default:
 		c.ok("An app finds its way from %s/mcp to the sign-in.", origin)
 	}

@@ -33,7 +33,8 @@ func (e examination) storage(ctx context.Context) *settings.Config {
 		config, err = settings.NewSource(db).Current(ctx)
 	}
 	if err != nil {
-		c.fail(err.Error(), "Check --data and --store, and that this user may write there. If the store is damaged, restore a backup.")
+		c.fail(err.Error(),
+			"Check --data and --store, and that this user may write there. If the store is damaged, restore a backup.")
 		return nil
 	}
 	c.ok("It opens, and its schema is this version's.")
@@ -69,7 +70,8 @@ func (e examination) settings(config *settings.Config) {
 		c.fail("The server is switched off, so no app can connect.",
 			fmt.Sprintf("Turn it on at %s/mcp/console, or apply a file that sets `enabled: true`.", e.PublicURL))
 	case !slices.ContainsFunc(config.AccessGroups, func(group policy.Group) bool { return len(group.Models) > 0 }):
-		c.warn("No access group allows a model, so apps can read nothing.", "Add one in the console's administration, or under `access_groups` in a file.")
+		c.warn("No access group allows a model, so apps can read nothing.",
+			"Add one in the console's administration, or under `access_groups` in a file.")
 	default:
 		c.ok("The server is on, and policy allows some models.")
 	}

@@ -57,6 +57,7 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 		return err
 	case <-time.After(grace.Timeout):
 		_ = web.Close() // the timeout is what the operator must hear of
-		return fmt.Errorf("requests were still under way after %s, and were cut off; a change among them will show as unknown", grace.Timeout)
+		return fmt.Errorf("requests were still under way after %s, and were cut off; a change among them will show "+
+			"as unknown", grace.Timeout)
 	}
 }

@@ -33,7 +33,11 @@ func TestServeWaitsForAHandlerWhoseClientHasGone(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	go func() {
-		transport := &http.Transport{Protocols: &http2, DialContext: func(context.Context, string, string) (net.Conn, error) { return connection, nil }}
+		transport := &http.Transport{
+			Protocols: &http2, DialContext: func(context.Context, string, string) (net.Conn, error) {
+				return connection, nil
+			},
+		}
 		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+listener.Addr().String(), nil)
 		_, _ = transport.RoundTrip(request) //nolint:bodyclose // no answer ever comes
 	}()
@@ -43,7 +47,8 @@ func TestServeWaitsForAHandlerWhoseClientHasGone(t *testing.T) {
 		<-closed
 		stop()
 	}()
-	if err := Serve(ctx, web, listener, Grace{Timeout: 200 * time.Millisecond}); err == nil || !strings.Contains(err.Error(), "still under way") {
+	if err := Serve(ctx, web, listener, Grace{Timeout: 200 * time.Millisecond}); err == nil ||
+		!strings.Contains(err.Error(), "still under way") {
 		t.Errorf("Serve must wait until its timeout, but returned %v", err)
 	}
 }

@@ -31,18 +31,25 @@ type Metrics struct {
 // New returns metrics that start at zero.
 func New(version string) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(prometheus.WrapRegistererWithPrefix("odoo_mcpd_", registry))
-	add.NewGauge(prometheus.GaugeOpts{Name: "build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": version}}).Set(1)
-	logged := add.NewCounterVec(prometheus.CounterOpts{Name: "log_messages_total", Help: "Warnings and errors in the server log."}, []string{"level"})
+	add.NewGauge(prometheus.GaugeOpts{
+		Name: "build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": version},
+	}).Set(1)
+	logged := add.NewCounterVec(prometheus.CounterOpts{
+		Name: "log_messages_total", Help: "Warnings and errors in the server log.",
+	}, []string{"level"})
 	return &Metrics{
 		registry: registry, warnings: logged.WithLabelValues("warn"), errors: logged.WithLabelValues("error"),
 		inFlight: add.NewGauge(prometheus.GaugeOpts{Name: "http_requests_in_flight", Help: "Requests being answered."}),
-		requests: add.NewCounterVec(prometheus.CounterOpts{Name: "http_requests_total", Help: "Requests answered."}, []string{"route", "code"}),
+		requests: add.NewCounterVec(prometheus.CounterOpts{Name: "http_requests_total", Help: "Requests answered."},
+			[]string{"route", "code"}),
 		requestTime: add.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "http_request_duration_seconds", Help: "Time to answer a request.", Buckets: seconds,
 		}, []string{"route"}),
-		calls: add.NewCounterVec(prometheus.CounterOpts{Name: "calls_total", Help: "Calls, by how they ended."}, []string{"tool", "outcome"}),
+		calls: add.NewCounterVec(prometheus.CounterOpts{Name: "calls_total", Help: "Calls, by how they ended."},
+			[]string{"tool", "outcome"}),
 		odooTime: add.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "odoo_request_duration_seconds", Help: "Time until Odoo starts to answer.", Buckets: seconds,
 		}, []string{"code"}),

@@ -44,7 +44,8 @@ func (m *Metrics) Watch(next http.Handler, routes *http.ServeMux, logger *slog.L
 			status, took := cmp.Or(answer.status, http.StatusOK), time.Since(started)
 			m.inFlight.Dec()
 			m.countRequest(route, status, took)
-			logger.LogAttrs(ctx, slog.LevelDebug, "request", slog.String("route", route), slog.Int("status", status), slog.Duration("took", took))
+			logger.LogAttrs(ctx, slog.LevelDebug, "request", slog.String("route", route), slog.Int("status", status),
+				slog.Duration("took", took))
 		}()
 		defer answer.survive(ctx, logger)
 		next.ServeHTTP(answer, r)

@@ -19,9 +19,11 @@ func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
 
 	id := answer.Header().Get(IDHeader)
 	for text, parts := range map[string][]string{
-		answer.Body.String():  {"Request id: " + id + "."},
-		log.String():          {"for the operator", "request_id=" + id},
-		scraped.Body.String(): {`requests_total{code="500",route="/"} 1`, `log_messages_total{level="error"} 1`, "in_flight 0"},
+		answer.Body.String(): {"Request id: " + id + "."},
+		log.String():         {"for the operator", "request_id=" + id},
+		scraped.Body.String(): {
+			`requests_total{code="500",route="/"} 1`, `log_messages_total{level="error"} 1`, "in_flight 0",
+		},
 	} {
 		for _, part := range parts {
 			if !strings.Contains(text, part) {
@@ -36,7 +38,9 @@ func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
 
 func BenchmarkWatch(b *testing.B) {
 	metrics, mux := New("test"), http.NewServeMux()
-	mux.HandleFunc("/mcp", func(_ http.ResponseWriter, r *http.Request) { CountCall(r.Context(), "search_records", nil) })
+	mux.HandleFunc("/mcp", func(_ http.ResponseWriter, r *http.Request) {
+		CountCall(r.Context(), "search_records", nil)
+	})
 	handler := metrics.Watch(mux, mux, metrics.Logger(slog.New(slog.DiscardHandler)))
 	answer, request := httptest.NewRecorder(), httptest.NewRequestWithContext(b.Context(), http.MethodPost, "/mcp", nil)
 	for b.Loop() {

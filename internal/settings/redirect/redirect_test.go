@@ -16,22 +16,41 @@ func patterns(t testing.TB, texts ...string) Patterns {
 }
 
 var matching = []struct{ pattern, allowed, refused string }{
-	{"https://*", "https://a.example https://a.b.example:443/x?y=1 HTTPS://A.example/", "https://a.example:8443/ http://localhost/"},
+	{
+		"https://*", "https://a.example https://a.b.example:443/x?y=1 HTTPS://A.example/",
+		"https://a.example:8443/ http://localhost/",
+	},
 	{"https://*:*", "https://a.example:8443/ https://a.example https://[::1]:1/", "app://a.example/"},
-	{"https://*.example.com", "https://a.example.com/x https://A.Example.com", "https://example.com https://a.b.example.com https://aexample.com https://a.example.com.evil.test https://evil.test/.example.com https://evil.test?.example.com"},
+	{
+		"https://*.example.com", "https://a.example.com/x https://A.Example.com",
+		"https://example.com https://a.b.example.com https://aexample.com https://a.example.com.evil.test " +
+			"https://evil.test/.example.com https://evil.test?.example.com",
+	},
 	{"HTTPS://Example.com:8443", "https://example.com:8443/", "https://example.com/ https://example.com:844/"},
 	{"https://example.com:443", "https://example.com/ https://example.com:443/", "https://example.com:80/"},
 	{"https://example.com/", "https://example.com https://example.com/", "https://example.com/x"},
-	{"https://example.com/cb", "https://example.com/cb https://example.com/cb?x=/y", "https://example.com/cb/ https://example.com/CB https://example.com/cbx https://example.com/%63b https://example.com"},
-	{"https://example.com/cb/*", "https://example.com/cb https://example.com/cb/ https://example.com/cb/a/b", "https://example.com/cbx https://example.com/cb%2Fx https://example.com/"},
+	{
+		"https://example.com/cb", "https://example.com/cb https://example.com/cb?x=/y", "https://example.com/cb/ " +
+			"https://example.com/CB https://example.com/cbx https://example.com/%63b https://example.com",
+	},
+	{
+		"https://example.com/cb/*", "https://example.com/cb https://example.com/cb/ https://example.com/cb/a/b",
+		"https://example.com/cbx https://example.com/cb%2Fx https://example.com/",
+	},
 	{"https://example.com/*", "https://example.com https://example.com/a/b", "https://example.org/"},
 	{"https://example.com/*/cb", "https://example.com/*/cb", "https://example.com/a/cb"},
 	{"https://example.com/c*", "https://example.com/c*", "https://example.com/cb"},
 	{"https://*/cb", "https://a.example/cb", "https://a.example/x/cb"},
 	{"http://[::1]:*", "http://[::1]:5/cb http://[::1]/", "http://[::2]:5/ http://localhost/"},
 	{"http://localhost", "http://localhost/ http://localhost:80/", "http://localhost:8080/"},
-	{"http://*:*", "http://localhost:1/ http://127.0.0.1/", "http://example.com/ http://localhost.example.com/ http://127.0.0.2/"},
-	{"cursor://anysphere.cursor-mcp/oauth/callback", "cursor://anysphere.cursor-mcp/oauth/callback", "cursor://anysphere.cursor-mcp:1/oauth/callback cursor://other/oauth/callback"},
+	{
+		"http://*:*", "http://localhost:1/ http://127.0.0.1/", "http://example.com/ http://localhost.example.com/ " +
+			"http://127.0.0.2/",
+	},
+	{
+		"cursor://anysphere.cursor-mcp/oauth/callback", "cursor://anysphere.cursor-mcp/oauth/callback",
+		"cursor://anysphere.cursor-mcp:1/oauth/callback cursor://other/oauth/callback",
+	},
 }
 
 func TestPatterns(t *testing.T) {
@@ -53,12 +72,23 @@ var unsound = map[string][]string{
 	"not absolute": {"", "/cb", "//a.example/cb", "https:a.example", "https:///cb", "a.example/cb"},
 	"fragment":     {"https://a.example/#x", "https://a.example/#"},
 	"user info":    {"https://me@a.example/", "https://@a.example/", "http://localhost:1@a.example/"},
-	"never":        {"javascript://a.example/%0aalert(1)", "JavaScript:alert(1)", "data://a/b", "file://a/b", "vbscript://a/b"},
-	"plain http":   {"http://a.example/", "http://localhost.a.example/", "http://0x7f.1/"},
-	"dot segment":  {"https://a.example/../x", "https://a.example/x/.", "https://a.example/%2e%2E/x", "https://a.example/x%2f..%2fy", "https://a.example/..;/x"},
-	"whitespace":   {" https://a.example/", "https://a.example/a b", "https://a.example/\t", "https://a.example/\u00a0", `https://a.example\.b.example/`, "https://а.example/"},
-	"host or port": {"https://a.example:/", "https://a.example:0/", "https://a.example:65536/", "https://.example/", "https://a;b/", "https://*.example/"},
-	"longer":       {"https://a.example/" + strings.Repeat("x", MaxLength-17)},
+	"never": {
+		"javascript://a.example/%0aalert(1)", "JavaScript:alert(1)", "data://a/b", "file://a/b", "vbscript://a/b",
+	},
+	"plain http": {"http://a.example/", "http://localhost.a.example/", "http://0x7f.1/"},
+	"dot segment": {
+		"https://a.example/../x", "https://a.example/x/.", "https://a.example/%2e%2E/x", "https://a.example/x%2f..%2fy",
+		"https://a.example/..;/x",
+	},
+	"whitespace": {
+		" https://a.example/", "https://a.example/a b", "https://a.example/\t", "https://a.example/\u00a0",
+		`https://a.example\.b.example/`, "https://а.example/",
+	},
+	"host or port": {
+		"https://a.example:/", "https://a.example:0/", "https://a.example:65536/", "https://.example/", "https://a;b/",
+		"https://*.example/",
+	},
+	"longer": {"https://a.example/" + strings.Repeat("x", MaxLength-17)},
 }
 
 func TestRulesThatNoPatternLifts(t *testing.T) {
@@ -115,8 +145,12 @@ func FuzzAllow(f *testing.F) {
 		f.Add("https://*:*", uris[0])
 	}
 	fixed := patterns(f, "https://*.example.com/cb/*", "http://localhost:*")
-	fixedText := regexp.MustCompile(`^((?i:https://[\w-]+\.example\.com)(:443)?/cb|(?i:http://localhost)(:\d+)?)([/?].*)?$`)
-	forbidden := regexp.MustCompile(`(?i)[^!-~]|[#\\]|^(javascript|data|file|vbscript):|^[^/]*//[^/?]*@|^[^?]*/(\.|%2e){1,2}([/?]|$)`)
+	fixedText := regexp.MustCompile(
+		`^((?i:https://[\w-]+\.example\.com)(:443)?/cb|(?i:http://localhost)(:\d+)?)([/?].*)?$`,
+	)
+	forbidden := regexp.MustCompile(
+		`(?i)[^!-~]|[#\\]|^(javascript|data|file|vbscript):|^[^/]*//[^/?]*@|^[^?]*/(\.|%2e){1,2}([/?]|$)`,
+	)
 	loopback := regexp.MustCompile(`(?i)^http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?([/?]|$)`)
 	f.Fuzz(func(t *testing.T, pattern, uri string) {
 		if _, err := fixed.Allow(uri); err == nil && !fixedText.MatchString(uri) {
@@ -129,7 +163,8 @@ func FuzzAllow(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if parsed, err := given.Allow(uri); err == nil && (forbidden.MatchString(uri) || parsed.Scheme == "http" && !loopback.MatchString(uri)) {
+		if parsed, err := given.Allow(uri); err == nil &&
+			(forbidden.MatchString(uri) || parsed.Scheme == "http" && !loopback.MatchString(uri)) {
 			t.Errorf("%q allows %q", pattern, uri)
 		}
 	})

@@ -58,11 +58,13 @@ func matchingKey(ctx context.Context, db *store.Store, dir string) (*Key, error)
 	case err == nil:
 		err = errors.New("it is not the key that sealed this store")
 	}
-	return nil, fmt.Errorf("cannot use the sealing key %s: %w; put the store's own key there (every replica needs the same file), "+
+	return nil, fmt.Errorf("cannot use the sealing key %s: %w; put the store's own key there (every replica needs "+
+		"the same file), "+
 		"or name its folder with --data. If it is lost, run `odoo-mcpd key replace --end-connections`", path, err)
 }
 
-// OpenKey returns the store's key from the data folder. The first call for a store makes the key, unless the folder has one.
+// OpenKey returns the store's key from the data folder.
+// The first call for a store makes the key, unless the folder has one.
 func OpenKey(ctx context.Context, db *store.Store, dir string) (*Key, error) {
 	key, err := matchingKey(ctx, db, dir)
 	if errors.Is(err, ErrNoKeyYet) {

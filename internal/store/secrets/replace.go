@@ -19,7 +19,8 @@ type Move func(purpose string, sealed []byte) ([]byte, error)
 type ConfigMover func(document string, move Move) (string, error)
 
 // ReplaceKey seals a store from store.OpenAlone under a new key, and puts that in the old one's place.
-// With discard it needs no old key, and deletes what that sealed. If it is cut short, running it again finishes the work.
+// With discard it needs no old key, and deletes what that sealed.
+// If it is cut short, running it again finishes the work.
 func ReplaceKey(ctx context.Context, db *store.Store, dir string, discard bool, config ConfigMover) error {
 	nextPath := filepath.Join(dir, nextKeyFile)
 	next, err := ensureKey(nextPath)
@@ -30,7 +31,9 @@ func ReplaceKey(ctx context.Context, db *store.Store, dir string, discard bool, 
 	case failure != nil:
 		err = failure
 	case discard:
-		err = db.ReplaceSealingKey(ctx, next.fingerprint, nil, func(document string) (string, error) { return config(document, nil) })
+		err = db.ReplaceSealingKey(ctx, next.fingerprint, nil, func(document string) (string, error) {
+			return config(document, nil)
+		})
 	case current != next.fingerprint:
 		err = reseal(ctx, db, dir, next, config)
 	}
@@ -52,9 +55,12 @@ func reseal(ctx context.Context, db *store.Store, dir string, next *Key, config 
 	credential := func(row store.Credential) ([]byte, error) {
 		sealed, err := move(row.ID, row.Sealed)
 		if err != nil {
-			return nil, fmt.Errorf("the credential of %s is damaged; disconnect their apps, then try again: %w", row.Login, err)
+			return nil, fmt.Errorf("the credential of %s is damaged; disconnect their apps, then try again: %w",
+				row.Login, err)
 		}
 		return sealed, nil
 	}
-	return db.ReplaceSealingKey(ctx, next.fingerprint, credential, func(document string) (string, error) { return config(document, move) })
+	return db.ReplaceSealingKey(ctx, next.fingerprint, credential, func(document string) (string, error) {
+		return config(document, move)
+	})
 }

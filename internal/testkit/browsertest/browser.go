@@ -108,7 +108,8 @@ func (b *Browser) Text() string {
 // TextOf is the text of the first element that a CSS selector matches.
 func (b *Browser) TextOf(selector string) string {
 	b.t.Helper()
-	return run(b, "reading "+selector, chromedp.Evaluate[string](string(b.find(selector, matching(selector)))+".textContent"))
+	return run(b, "reading "+selector,
+		chromedp.Evaluate[string](string(b.find(selector, matching(selector)))+".textContent"))
 }
 
 // See ends the test unless the page shows each of the texts.
@@ -126,7 +127,8 @@ func (b *Browser) See(texts ...string) {
 func (b *Browser) Fill(name, value string) {
 	b.t.Helper()
 	field := b.find("field "+name, matching(fmt.Sprintf(`[name=%q]:not([type=hidden])`, name)))
-	if got := run(b, "filling "+name, chromedp.Evaluate[string](fmt.Sprintf(`(f => (f.value = %q, f.value))(%s)`, value, field))); got != value {
+	if got := run(b, "filling "+name,
+		chromedp.Evaluate[string](fmt.Sprintf(`(f => (f.value = %q, f.value))(%s)`, value, field))); got != value {
 		b.t.Fatalf("field %s does not take %q", name, value)
 	}
 }
@@ -138,7 +140,8 @@ func (b *Browser) Check(name, value string, on bool) {
 	if value != "" {
 		selector += fmt.Sprintf(`[value=%q]`, value)
 	}
-	run(b, "ticking "+name, chromedp.Evaluate[bool](fmt.Sprintf(`%s.checked = %t`, b.find(selector, matching(selector)), on)))
+	run(b, "ticking "+name,
+		chromedp.Evaluate[bool](fmt.Sprintf(`%s.checked = %t`, b.find(selector, matching(selector)), on)))
 }
 
 // Click clicks the visible button or link with that text, preferring the page's own to the navigation's

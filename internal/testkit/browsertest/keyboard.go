@@ -28,10 +28,12 @@ func (b *Browser) TabThrough() {
 	// A date has a stop for each of its parts.
 	const spare = 30
 	presses := 0
-	for ; presses < count+spare && run(b, "counting", chromedp.Evaluate[bool](stops+`.some(e => !reached.has(e))`)); presses++ {
+	for ; presses < count+spare &&
+		run(b, "counting", chromedp.Evaluate[bool](stops+`.some(e => !reached.has(e))`)); presses++ {
 		b.tabOnce()
 	}
-	for _, missed := range run(b, "listing controls", chromedp.Evaluate[[]string](stops+`.filter(e => !reached.has(e)).map(e => e.outerHTML.slice(0, 150))`)) {
+	for _, missed := range run(b, "listing controls",
+		chromedp.Evaluate[[]string](stops+`.filter(e => !reached.has(e)).map(e => e.outerHTML.slice(0, 150))`)) {
 		b.t.Errorf("%s: Tab never reaches %s", b.URL(), missed)
 	}
 	for range presses - 1 {

@@ -35,7 +35,8 @@ func (b *Browser) Screenshot(name string) {
 	b.t.Helper()
 	for _, s := range []screen{phone, desktop} {
 		run(b, "resizing", s.emulate())
-		if width := run(b, "measuring", chromedp.Evaluate[int](`document.documentElement.scrollWidth`)); width > s.width {
+		if width := run(b, "measuring",
+			chromedp.Evaluate[int](`document.documentElement.scrollWidth`)); width > s.width {
 			b.t.Errorf("%s is %d px wide on a %s of %d", name, width, s.name, s.width)
 		}
 		b.save(name+"-"+s.name, s, "light")
@@ -56,7 +57,9 @@ func (b *Browser) save(name string, s screen, scheme string) {
 		return err
 	}))
 	// In a window as tall as the page, what sticks to the window's edge does not cover the page's middle.
-	tall := screen{width: s.width, height: run(b, "measuring", chromedp.Evaluate[int](`document.documentElement.scrollHeight`))}
+	tall := screen{
+		width: s.width, height: run(b, "measuring", chromedp.Evaluate[int](`document.documentElement.scrollHeight`)),
+	}
 	run(b, "resizing", tall.emulate())
 	image := run(b, "taking a screenshot", chromedp.CaptureScreenshot())
 	run(b, "resizing", s.emulate())

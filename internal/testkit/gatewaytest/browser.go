@@ -53,7 +53,9 @@ func (g *Gateway) SignIn(t testing.TB, user *odootest.User) *Browser {
 // SignIn sends the gateway's own sign-in form once. Success ends on the page of connected apps.
 func (b *Browser) SignIn(t testing.TB, login, password string) Page {
 	t.Helper()
-	return b.Get(t, web.Root+"/sign-in?form&next="+web.Root+"/apps").Submit(t, "Sign in", url.Values{"login": {login}, "password": {password}})
+	return b.Get(t, web.Root+"/sign-in?form&next="+web.Root+"/apps").Submit(t, "Sign in", url.Values{
+		"login": {login}, "password": {password},
+	})
 }
 
 // Cookie is the value of a cookie that the browser would send to the console, or "".
@@ -91,7 +93,8 @@ func (b *Browser) CSRF() string {
 func (b *Browser) Send(t testing.TB, method, address, contentType, body string) Page {
 	t.Helper()
 	home := ParseURL(t, b.gateway.URL)
-	request, err := http.NewRequestWithContext(t.Context(), method, home.ResolveReference(ParseURL(t, address)).String(), strings.NewReader(body))
+	request, err := http.NewRequestWithContext(t.Context(), method,
+		home.ResolveReference(ParseURL(t, address)).String(), strings.NewReader(body))
 	Must(t, err)
 	maps.Copy(request.Header, b.Header)
 	if contentType != "" {
@@ -108,7 +111,11 @@ func (b *Browser) Send(t testing.TB, method, address, contentType, body string) 
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	Must(t, err)
-	page := Page{Response: Response{response.StatusCode, response.Header, string(content)}, URL: response.Request.URL, browser: b}
+	page := Page{
+		Response: Response{
+			response.StatusCode, response.Header, string(content),
+		}, URL: response.Request.URL, browser: b,
+	}
 	if token := page.Field(web.CSRFField); token != "" {
 		b.csrf.Store(token)
 	}

@@ -85,7 +85,9 @@ func Start(t testing.TB, config string, options ...Option) *Gateway {
 // Apply does what `config apply` does.
 func (g *Gateway) Apply(t testing.TB, config string) {
 	t.Helper()
-	Must(t, settings.NewSource(g.Store).SealingIn(g.Data).Update(t.Context(), func(c *settings.Config) error { return c.Merge([]byte(config)) }))
+	Must(t, settings.NewSource(g.Store).SealingIn(g.Data).Update(t.Context(), func(c *settings.Config) error {
+		return c.Merge([]byte(config))
+	}))
 }
 
 // Log returns the audit log, newest first.

@@ -51,7 +51,8 @@ func StartMounted(t testing.TB, config string, options ...Option) *Gateway {
 	})...)
 
 	dir := t.TempDir()
-	Must(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, g.URL, g.Odoo.URL), 0o600))
+	Must(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, g.URL, g.Odoo.URL),
+		0o600))
 	program, err := exec.LookPath("nginx")
 	if err != nil {
 		program = "/usr/sbin/nginx" // not on an ordinary user's PATH in Debian

@@ -57,9 +57,11 @@ func (p Page) Submit(t testing.TB, buttonText string, values url.Values) Page {
 			fields.Add(name, attribute(button, "value"))
 		}
 		maps.Copy(fields, values)
-		action := p.URL.ResolveReference(ParseURL(t, cmp.Or(attribute(button, "formaction"), attribute(form, "action"))))
+		action := p.URL.ResolveReference(ParseURL(t,
+			cmp.Or(attribute(button, "formaction"), attribute(form, "action"))))
 		if strings.EqualFold(attribute(form, "method"), http.MethodPost) {
-			return p.browser.Send(t, http.MethodPost, action.String(), "application/x-www-form-urlencoded", fields.Encode())
+			return p.browser.Send(t, http.MethodPost, action.String(),
+				"application/x-www-form-urlencoded", fields.Encode())
 		}
 		action.RawQuery = fields.Encode()
 		return p.browser.Get(t, action.String())
@@ -75,7 +77,8 @@ func (p Page) document() *html.Node {
 
 func formOf(document, button *html.Node) *html.Node {
 	for form := range elements(document, "form") {
-		if id := attribute(button, "form"); id != "" && id == attribute(form, "id") || id == "" && slices.Contains(slices.Collect(button.Ancestors()), form) {
+		if id := attribute(button, "form"); id != "" && id == attribute(form, "id") ||
+			id == "" && slices.Contains(slices.Collect(button.Ancestors()), form) {
 			return form
 		}
 	}
@@ -93,7 +96,9 @@ func fieldsOf(form *html.Node) url.Values {
 			fields.Add(name, cmp.Or(field.FirstChild, &html.Node{}).Data)
 		case field.Data == "select":
 			options := slices.Collect(elements(field, "option"))
-			if i := max(0, slices.IndexFunc(options, func(o *html.Node) bool { return has(o, "selected") })); i < len(options) && has(options[i], "value") {
+			if i := max(0, slices.IndexFunc(options, func(o *html.Node) bool {
+				return has(o, "selected")
+			})); i < len(options) && has(options[i], "value") {
 				fields.Add(name, attribute(options[i], "value"))
 			} else if i < len(options) {
 				fields.Add(name, textOf(options[i]))

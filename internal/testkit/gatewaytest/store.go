@@ -12,7 +12,8 @@ import (
 	"odoo-mcpd/internal/testkit/storetest"
 )
 
-// OnPostgres runs a gateway on a database from storetest.Postgres. Gateways that are given the same option are replicas:
+// OnPostgres runs a gateway on a database from storetest.Postgres.
+// Gateways that are given the same option are replicas:
 // each has its own connections to the database, and all have one sealing key.
 func OnPostgres(t testing.TB, database string) Option {
 	data := t.TempDir()

@@ -26,10 +26,13 @@ type Tap struct {
 func NewTap(t testing.TB) *Tap {
 	t.Helper()
 	target := ParseURL(t, odootest.Open(t).URL)
-	tap := &Tap{Odoo: &httputil.ReverseProxy{Transport: &http.Transport{DisableKeepAlives: true}, Rewrite: func(r *httputil.ProxyRequest) {
-		r.SetURL(target)
-		r.Out.Header, r.Out.Host = r.In.Header.Clone(), r.In.Host
-	}}}
+	tap := &Tap{Odoo: &httputil.ReverseProxy{
+		Transport: &http.Transport{DisableKeepAlives: true},
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(target)
+			r.Out.Header, r.Out.Host = r.In.Header.Clone(), r.In.Host
+		},
+	}}
 	tap.Inject(nil)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tap.Requests.Add(1)

@@ -25,7 +25,8 @@ func (e *Error) Error() string { return e.Name + ": " + e.Message }
 // lostRace reports a transaction that PostgreSQL rolled back in favour of a parallel one.
 func (e *Error) lostRace() bool {
 	return strings.HasSuffix(e.Name, ".SerializationFailure") || strings.HasSuffix(e.Name, ".DeadlockDetected") ||
-		strings.Contains(e.Message, "discuss_channel_member_partner_unique") // each new user makes Odoo enrol all others in #general
+		// each new user makes Odoo enrol all others in #general
+		strings.Contains(e.Message, "discuss_channel_member_partner_unique")
 }
 
 // An idle connection ties up an Odoo worker, so each request has its own and closes it.

@@ -52,7 +52,8 @@ func fromEnvironment(getenv func(string) string) (*Odoo, error) {
 	var err error
 	o.Major, err = strconv.Atoi(getenv("ODOO_TEST_VERSION"))
 	if err != nil || o.URL == "" || o.DB == "" {
-		return nil, errors.New("this test needs a real Odoo, named by ODOO_TEST_URL, ODOO_TEST_DB and ODOO_TEST_VERSION: " +
+		return nil, errors.New("this test needs a real Odoo, named by ODOO_TEST_URL, ODOO_TEST_DB and " +
+			"ODOO_TEST_VERSION: " +
 			"run `make test`, or `scripts/lab run 19 -- go test PACKAGE`")
 	}
 	return o, nil

@@ -134,7 +134,9 @@ func TestSeed(t *testing.T) {
 		t.Error("EUR is not active")
 	}
 	var countries []struct{ Name string }
-	admin.Call(t, &countries, "res.country", "read", []any{o.Ref(t, "base.de"), []string{"name"}}, withContext("lang", "fr_FR"))
+	admin.Call(t, &countries, "res.country", "read", []any{
+		o.Ref(t, "base.de"), []string{"name"},
+	}, withContext("lang", "fr_FR"))
 	if countries[0].Name != "Allemagne" {
 		t.Errorf("Germany in French is %q", countries[0].Name)
 	}
@@ -151,7 +153,9 @@ func TestInvoiceIsPaidAndPrinted(t *testing.T) {
 	})
 	admin.Call(t, nil, "account.move", "action_post", []any{invoice}, nil)
 
-	selected := map[string]any{"context": map[string]any{"active_model": "account.move", "active_ids": []int64{invoice}}}
+	selected := map[string]any{
+		"context": map[string]any{"active_model": "account.move", "active_ids": []int64{invoice}},
+	}
 	var payment int64
 	admin.Call(t, &payment, "account.payment.register", "create", []any{map[string]any{}}, selected)
 	admin.Call(t, nil, "account.payment.register", "action_create_payments", []any{payment}, selected)
@@ -159,7 +163,8 @@ func TestInvoiceIsPaidAndPrinted(t *testing.T) {
 		t.Errorf("the invoice is %v, want paid", state)
 	}
 
-	pdf, err := admin.browser.send(http.MethodGet, fmt.Sprintf("/report/pdf/account.report_invoice/%d", invoice), "", nil, http.StatusOK)
+	pdf, err := admin.browser.send(http.MethodGet, fmt.Sprintf("/report/pdf/account.report_invoice/%d", invoice),
+		"", nil, http.StatusOK)
 	if err != nil || !bytes.HasPrefix(pdf, []byte("%PDF-")) {
 		t.Errorf("printing gave %.20q, %v", pdf, err)
 	}
@@ -173,7 +178,8 @@ func TestDatabasesListed(t *testing.T) {
 		os.Getenv("ODOO_TEST_MULTIDB_URL"): {o.DB, o.DB + "_localhost"},
 	} {
 		var got []string
-		if err := newBrowser(address).rpc("/web/database/list", map[string]any{}, &got); err != nil || !slices.Equal(got, want) {
+		if err := newBrowser(address).rpc("/web/database/list", map[string]any{}, &got); err != nil ||
+			!slices.Equal(got, want) {
 			t.Errorf("%s lists %v, %v; want %v", address, got, err, want)
 		}
 	}

@@ -91,6 +91,7 @@ func (u *User) submitTOTP() error {
 		return errors.New("the two-factor page has no CSRF token")
 	}
 	form := url.Values{"csrf_token": {string(token[1])}, "totp_token": {u.TOTPCode()}}
-	_, err = u.browser.send(http.MethodPost, path, "application/x-www-form-urlencoded", []byte(form.Encode()), http.StatusSeeOther)
+	_, err = u.browser.send(http.MethodPost, path, "application/x-www-form-urlencoded", []byte(form.Encode()),
+		http.StatusSeeOther)
 	return err
 }

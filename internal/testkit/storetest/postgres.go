@@ -12,7 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Postgres makes an empty database on the server that scripts/lab started, and returns its URL. It is dropped when the test ends.
+// Postgres makes an empty database on the server that scripts/lab started, and returns its URL.
+// It is dropped when the test ends.
 func Postgres(t testing.TB) string {
 	t.Helper()
 	server := os.Getenv("ODOO_TEST_POSTGRES")

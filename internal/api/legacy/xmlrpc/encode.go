@@ -17,7 +17,8 @@ func Response(value any) ([]byte, error) {
 
 // Fault is the answer to a call that failed.
 func Fault(code int64, message string) []byte {
-	text, _ := document("<fault>", map[string]any{"faultCode": code, "faultString": message}, "</fault>") // holds only known types
+	// holds only known types
+	text, _ := document("<fault>", map[string]any{"faultCode": code, "faultString": message}, "</fault>")
 	return text
 }
 
@@ -37,7 +38,8 @@ func writeValue(out *bytes.Buffer, value any) error {
 	case bool:
 		writeElement(out, "boolean", map[bool]string{true: "1", false: "0"}[value])
 	case int64:
-		writeElement(out, map[bool]string{true: "int", false: "i8"}[value >= math.MinInt32 && value <= math.MaxInt32], strconv.FormatInt(value, 10))
+		writeElement(out, map[bool]string{true: "int", false: "i8"}[value >= math.MinInt32 && value <= math.MaxInt32],
+			strconv.FormatInt(value, 10))
 	case float64:
 		writeElement(out, "double", strconv.FormatFloat(value, 'f', -1, 64))
 	case string:

@@ -8,7 +8,8 @@ import (
 )
 
 func callWith(value string) string {
-	return "<methodCall><methodName>m</methodName><params><param><value>" + value + "</value></param></params></methodCall>"
+	return "<methodCall><methodName>m</methodName><params><param><value>" + value +
+		"</value></param></params></methodCall>"
 }
 
 func TestReadCall(t *testing.T) {
@@ -59,7 +60,11 @@ func TestReadCallRefuses(t *testing.T) {
 
 // FuzzReadCall checks that whatever is read can be written, and then reads the same.
 func FuzzReadCall(f *testing.F) {
-	f.Add(callWith("<array><data><value><struct><member><name>a&#13;</name><value><double>1e3</double></value></member></struct></value></data></array>"))
+	f.Add(
+		callWith(
+			"<array><data><value><struct><member><name>a&#13;</name><value><double>1e3</double></value></member></struct></value></data></array>",
+		),
+	)
 	f.Add(callWith("<i8>9007199254740993</i8>"))
 	f.Fuzz(func(t *testing.T, text string) {
 		call, err := ReadCall(strings.NewReader(text))
@@ -71,7 +76,9 @@ func FuzzReadCall(f *testing.F) {
 			if err := writeValue(&written, param); err != nil {
 				t.Fatal(err)
 			}
-			again, err := ReadCall(strings.NewReader(callWith(written.String()[len("<value>") : written.Len()-len("</value>")])))
+			again, err := ReadCall(
+				strings.NewReader(callWith(written.String()[len("<value>") : written.Len()-len("</value>")])),
+			)
 			if err != nil || !reflect.DeepEqual(again.Params[0], param) {
 				t.Fatalf("%#v came back as %#v (%v)", param, again.Params, err)
 			}

@@ -21,7 +21,8 @@ type Named struct {
 func (o Odoo) Models(ctx context.Context) ([]Named, error) {
 	found, err := o.concreteModels(ctx)
 	if fault.Is(err, fault.OdooDenied) {
-		if o.conn.Call(ctx, odoo.Call{Model: "ir.model", Method: "get_available_models", Context: o.context()}, &found) == nil {
+		if o.conn.Call(ctx, odoo.Call{Model: "ir.model", Method: "get_available_models", Context: o.context()},
+			&found) == nil {
 			err = nil
 		}
 	}
@@ -30,7 +31,9 @@ func (o Odoo) Models(ctx context.Context) ([]Named, error) {
 			model["display_name"] = model.Text("display_name") + " (dialog)"
 		}
 	}
-	models := slices.DeleteFunc(named(found, "model", "display_name"), func(model Named) bool { return policy.SecretModel(model.Name) })
+	models := slices.DeleteFunc(named(found, "model", "display_name"), func(model Named) bool {
+		return policy.SecretModel(model.Name)
+	})
 	return models, needsRights(err, "list models")
 }
 
@@ -43,7 +46,9 @@ func (o Odoo) concreteModels(ctx context.Context) ([]odoo.Record, error) {
 	if schema.Fields[concrete.Path] == nil { // before that field, a mixin shows by having no access rules
 		concrete = domain.Condition{Path: "access_ids", Operator: domain.NotEqual, Value: false}
 	}
-	return o.conn.SearchRead(ctx, odoo.Search{Model: "ir.model", Where: concrete, Context: o.context()}, []string{"model", "display_name", "transient"})
+	return o.conn.SearchRead(ctx, odoo.Search{
+		Model: "ir.model", Where: concrete, Context: o.context(),
+	}, []string{"model", "display_name", "transient"})
 }
 
 func (o Odoo) schema(ctx context.Context, model string) (*odoo.Schema, error) {

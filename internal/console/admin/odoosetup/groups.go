@@ -62,7 +62,8 @@ func (o Odoo) ChangeMembers(ctx context.Context, groupID int64, add, remove []in
 
 // Groups lists the groups that have an external id: policy can name no other.
 func (o Odoo) Groups(ctx context.Context) ([]Group, error) {
-	found, err := o.conn.SearchRead(ctx, odoo.Search{Model: "res.groups", Order: "id", Context: o.context()}, []string{"full_name"})
+	found, err := o.conn.SearchRead(ctx, odoo.Search{Model: "res.groups", Order: "id", Context: o.context()},
+		[]string{"full_name"})
 	if err != nil {
 		return nil, needsRights(err, "list groups")
 	}
@@ -71,7 +72,9 @@ func (o Odoo) Groups(ctx context.Context) ([]Group, error) {
 		ids[i] = group.ID()
 	}
 	var externalIDs map[string]string
-	if err := o.conn.Call(ctx, odoo.Call{Model: "res.groups", Method: "get_external_id", IDs: ids}, &externalIDs); err != nil {
+	if err := o.conn.Call(ctx, odoo.Call{
+		Model: "res.groups", Method: "get_external_id", IDs: ids,
+	}, &externalIDs); err != nil {
 		return nil, needsRights(err, "list groups")
 	}
 	var groups []Group

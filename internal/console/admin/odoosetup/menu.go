@@ -21,7 +21,8 @@ func (o Odoo) HasMenu(ctx context.Context) (bool, error) {
 	return id != 0, err
 }
 
-// AddMenu makes or mends the menu entry that opens an address. It shows to administrators and to the members of userGroup.
+// AddMenu makes or mends the menu entry that opens an address.
+// It shows to administrators and to the members of userGroup.
 func (o Odoo) AddMenu(ctx context.Context, address, userGroup string) error {
 	groups := []string{odoo.SettingsGroup}
 	for _, group := range []string{userGroup, Administrators.ExternalID} {
@@ -37,7 +38,9 @@ func (o Odoo) AddMenu(ctx context.Context, address, userGroup string) error {
 		return needsRights(err, "add a menu entry")
 	}
 	menu, err := o.load(ctx, "ir.ui.menu", menuID,
-		[2]string{"name", menuName}, [2]string{"sequence", "400"}, [2]string{o.fields().OfMenu + "/id", strings.Join(groups, ",")})
+		[2]string{"name", menuName}, [2]string{"sequence", "400"}, [2]string{
+			o.fields().OfMenu + "/id", strings.Join(groups, ","),
+		})
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,8 @@ func needsRights(err error, to string) error {
 	return err
 }
 
-// load creates or updates the record with an external id. values are pairs of a field and its text, as in an import file.
+// load creates or updates the record with an external id.
+// values are pairs of a field and its text, as in an import file.
 func (o Odoo) load(ctx context.Context, model, externalID string, values ...[2]string) (int64, error) {
 	fields, row := []string{"id"}, []string{externalID}
 	for _, value := range values {
@@ -39,7 +40,9 @@ func (o Odoo) load(ctx context.Context, model, externalID string, values ...[2]s
 	}
 	var result odoo.Record
 	err := o.conn.Call(ctx, odoo.Call{
-		Model: model, Method: "load", Args: []odoo.Arg{{Name: "fields", Value: fields}, {Name: "data", Value: [][]string{row}}},
+		Model: model, Method: "load", Args: []odoo.Arg{
+			{Name: "fields", Value: fields}, {Name: "data", Value: [][]string{row}},
+		},
 	}, &result)
 	if err != nil {
 		return 0, err

@@ -42,7 +42,9 @@ var likeLiteral = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 // Person finds the user with a login, a portal user too.
 func (o Odoo) Person(ctx context.Context, login string) (Person, error) {
 	login = strings.TrimSpace(login)
-	found, err := o.people(ctx, odoo.Search{Where: domain.Condition{Path: "login", Operator: domain.EqualILike, Value: likeLiteral.Replace(login)}})
+	found, err := o.people(ctx, odoo.Search{
+		Where: domain.Condition{Path: "login", Operator: domain.EqualILike, Value: likeLiteral.Replace(login)},
+	})
 	if err != nil {
 		return Person{}, err
 	}
@@ -65,6 +67,8 @@ func (o Odoo) people(ctx context.Context, search odoo.Search) ([]Person, error) 
 
 // CountMembers counts the active users in a group.
 func (o Odoo) CountMembers(ctx context.Context, groupID int64) (int, error) {
-	count, err := o.conn.Count(ctx, odoo.Search{Model: "res.users", Where: odoo.In(o.fields().OfUser, []int64{groupID})})
+	count, err := o.conn.Count(ctx, odoo.Search{
+		Model: "res.users", Where: odoo.In(o.fields().OfUser, []int64{groupID}),
+	})
 	return count, needsRights(err, "list users")
 }
