@@ -4,6 +4,7 @@ package fault
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -105,13 +106,13 @@ func Has(err error, code locale.Code) bool { return err != nil && From(err).Mess
 var identifier = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 // Within puts the place of a failure before its message. Logs hold the place if it is an argument's or a field's name.
-func Within(place string, err error) error {
+func Within[Place string | locale.Message](place Place, err error) error {
 	known, ok := errors.AsType[*Error](err)
 	if !ok || !Is(err, Invalid, Denied, NotFound) {
 		return err
 	}
-	if identifier.MatchString(place) {
-		return New(known.Kind, "fault.within", Safe(place), known)
+	if name := fmt.Sprint(place); identifier.MatchString(name) {
+		return New(known.Kind, "fault.within", Safe(name), known)
 	}
 	return New(known.Kind, "fault.within", place, known)
 }

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// Code names a message. Proposals store codes, so one that has been stored keeps its name and its arguments.
+// Code names a message.
 type Code string
 
 //go:embed en/*.yaml
@@ -53,3 +54,19 @@ func load(language string) (map[Code]string, error) {
 // Format returns the code's words as a format for package fmt, or "" if there is no such code.
 // Every argument is text, so the verbs are %s and %q.
 func (c Code) Format() string { return english()[c] }
+
+var verb = regexp.MustCompile(`%(?:\.\d+)?(?:\[(\d)\])?(.)`)
+
+// arity counts the arguments that a format takes.
+func arity(format string) (count int) {
+	next := 1
+	for _, match := range verb.FindAllStringSubmatch(format, -1) {
+		if match[1] != "" {
+			next = int(match[1][0] - '0')
+		}
+		if match[2] != "%" {
+			count, next = max(count, next), next+1
+		}
+	}
+	return count
+}

@@ -6,30 +6,10 @@ import (
 	"go/token"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 )
-
-var verb = regexp.MustCompile(`%(?:\.\d+)?(?:\[(\d)\])?(.)`)
-
-// arity counts the arguments that a format takes.
-func arity(t *testing.T, format string) (count int) {
-	next := 1
-	for _, match := range verb.FindAllStringSubmatch(format, -1) {
-		if match[2] == "%" {
-			continue
-		} else if match[2] != "s" && match[2] != "q" {
-			t.Errorf("%q: arguments are text, so %s does not apply", format, match[0])
-		}
-		if match[1] != "" {
-			next, _ = strconv.Atoi(match[1])
-		}
-		count, next = max(count, next), next+1
-	}
-	return count
-}
 
 // codeIn returns the code that an expression spells out, if it is a literal.
 func codeIn(node ast.Node) Code {
@@ -70,7 +50,7 @@ func TestCodesMatchTheProgram(t *testing.T) {
 		if at, ok := codePosition(call); ok {
 			if code := codeIn(call.Args[at]); code != "" && code.Format() == "" {
 				t.Errorf("%s: the folder en has no %q", files.Position(call.Pos()), code)
-			} else if want := arity(t, code.Format()); code != "" && !call.Ellipsis.IsValid() &&
+			} else if want := arity(code.Format()); code != "" && !call.Ellipsis.IsValid() &&
 				len(call.Args)-at-1 != want {
 				t.Errorf("%s: %q takes %d arguments", files.Position(call.Pos()), code, want)
 			}
@@ -93,7 +73,12 @@ func TestCodesMatchTheProgram(t *testing.T) {
 		t.Fatal(err)
 	}
 	for code, format := range english() {
-		if arity(t, format); !used[code] {
+		for _, match := range verb.FindAllStringSubmatch(format, -1) {
+			if !strings.Contains("%sq", match[2]) {
+				t.Errorf("%s: arguments are text, so %s does not apply", code, match[0])
+			}
+		}
+		if !used[code] {
 			t.Errorf("nothing uses %q", code)
 		}
 	}

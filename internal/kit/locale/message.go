@@ -74,16 +74,14 @@ func (m Message) String() string {
 	if m.code == joined && len(words) > 0 {
 		return strings.Join(words[1:], words[0])
 	}
-	if format := m.code.Format(); format != "" {
-		return fmt.Sprintf(format, args...)
-	}
-	// A replica of a later release may have stored it.
-	return strings.Join(append([]string{string(m.code)}, words...), " ")
+	return fmt.Sprintf(m.code.Format(), args...)
 }
 
 type storedMessage struct {
 	Code Code      `json:"code"`
 	Args []Message `json:"args,omitempty"`
+	// English is what a release reads that does not know the code, or gives it other arguments.
+	English string `json:"en"`
 }
 
 // MarshalJSON writes a text as a JSON string, and a code with its arguments as an object.
@@ -91,7 +89,7 @@ func (m Message) MarshalJSON() ([]byte, error) {
 	if m.code == "" {
 		return json.Marshal(m.text, jsontext.AllowInvalidUTF8(true))
 	}
-	return json.Marshal(storedMessage{m.code, m.args})
+	return json.Marshal(storedMessage{m.code, m.args, m.String()}, jsontext.AllowInvalidUTF8(true))
 }
 
 // UnmarshalJSON reverses MarshalJSON, and so also reads a sentence that was stored in words.
@@ -102,6 +100,10 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	}
 	var stored storedMessage
 	err := json.Unmarshal(data, &stored)
-	m.code, m.args = stored.Code, stored.Args
+	if format := stored.Code.Format(); stored.Code == joined || format != "" && arity(format) == len(stored.Args) {
+		m.code, m.args = stored.Code, stored.Args
+	} else {
+		m.text = stored.English
+	}
 	return err
 }

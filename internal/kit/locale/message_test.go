@@ -8,12 +8,11 @@ import (
 
 func TestMessagesSurviveStorage(t *testing.T) {
 	for want, message := range map[string]Message{
-		"":                             {},
-		"100% cotton":                  Text("100% cotton"),
-		"%s: 7":                        New("fault.within", "%s", 7),
-		"a: b: c":                      New("fault.within", "a", New("fault.within", "b", "c")),
-		"a, b: c":                      Join(", ", Text("a"), Message{}, New("fault.within", "b", "c")),
-		"later.release first second 3": {code: "later.release", args: []Message{Text("first second"), Text("3")}},
+		"":            {},
+		"100% cotton": Text("100% cotton"),
+		"%s: 7":       New("fault.within", "%s", 7),
+		"a: b: c":     New("fault.within", "a", New("fault.within", "b", "c")),
+		"a, b: c":     Join(", ", Text("a"), Message{}, New("fault.within", "b", "c")),
 	} {
 		stored, err := json.Marshal(message)
 		var read Message
@@ -22,6 +21,19 @@ func TestMessagesSurviveStorage(t *testing.T) {
 		}
 		if err != nil || !read.Equal(message) || read.String() != want {
 			t.Errorf("%s reads as %q (%v), want %q", stored, read, err, want)
+		}
+	}
+}
+
+func TestMessagesOfOtherReleasesKeepTheirWords(t *testing.T) {
+	for _, stored := range []string{
+		`"As it was."`,
+		`{"code":"another.release","args":["a"],"en":"As it was."}`,
+		`{"code":"fault.within","args":["a"],"en":"As it was."}`,
+	} {
+		var read Message
+		if err := json.Unmarshal([]byte(stored), &read); err != nil || read.String() != "As it was." {
+			t.Errorf("%s reads as %q (%v)", stored, read, err)
 		}
 	}
 }
