@@ -16,7 +16,6 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
-	"odoo-mcpd/internal/server/shutdown"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -71,7 +70,7 @@ func (c *serveCommand) Run(ctx context.Context, at *storage) (err error) {
 	web.Handler = gateway
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error {
-		return shutdown.Serve(ctx, web, listener, shutdown.Grace{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout})
+		return server.Serve(ctx, web, listener, server.Grace{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout})
 	})
 	// The store stays open for a job under way: it may be about to save a session's new id.
 	running.Go(func() error { gateway.KeepHouse(ctx); return nil })

@@ -16,12 +16,9 @@ import (
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/server/shutdown"
+	"odoo-mcpd/internal/kit/shutdown"
 	"odoo-mcpd/internal/store"
 )
-
-// ApprovalsPath is the page of waiting proposals. Each proposal has its own below it.
-const ApprovalsPath = "/mcp/console/approvals"
 
 const (
 	// MaxWait is the longest that Await waits for a decision.
@@ -35,17 +32,17 @@ const (
 
 // Options are what the service is made of.
 type Options struct {
-	Store     *store.Store
-	Identity  *identity.Service
-	Audit     *audit.Log
-	PublicURL *url.URL
-	Logger    *slog.Logger
+	Store    *store.Store
+	Identity *identity.Service
+	Audit    *audit.Log
+	Logger   *slog.Logger
+	// ApprovalsURL is the page of waiting proposals. Each proposal has its own below it.
+	ApprovalsURL *url.URL
 }
 
 // Service keeps the proposals.
 type Service struct {
-	parts   Options
-	mutexes namedMutexes
+	parts Options
 }
 
 // New returns the service.
@@ -53,7 +50,7 @@ func New(parts Options) *Service { return &Service{parts: parts} }
 
 // URL is the page on which a proposal's owner sees it and decides.
 func (s *Service) URL(id string) string {
-	return s.parts.PublicURL.JoinPath(ApprovalsPath, url.PathEscape(id)).String()
+	return s.parts.ApprovalsURL.JoinPath(url.PathEscape(id)).String()
 }
 
 func noSuchProposal() error {
@@ -126,7 +123,7 @@ func (s *Service) FileOf(ctx context.Context, proposal *Proposal) ([]byte, error
 	return data, err
 }
 
-// Tidy drops what is no longer needed. It never touches the journal.
-func (s *Service) Tidy(ctx context.Context) error {
-	return s.parts.Store.TidyProposals(ctx, time.Now().Add(-keepUnapplied))
+// Prune drops what is no longer needed. It never touches the journal.
+func (s *Service) Prune(ctx context.Context) error {
+	return s.parts.Store.PruneProposals(ctx, time.Now().Add(-keepUnapplied))
 }

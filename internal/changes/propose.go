@@ -117,7 +117,7 @@ func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, ask
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case row.Asked != asked:
+	case row.RequestDigest != asked:
 		return nil, fault.New(fault.Invalid, "changes.key_reused", row.ID)
 	}
 	return s.Await(ctx, caller, row.ID, 0)
@@ -125,13 +125,12 @@ func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, ask
 
 // twin finds the proposal that kept a new one from being stored.
 func (s *Service) twin(ctx context.Context, caller *identity.Caller, row store.NewProposal) (*Proposal, error) {
-	if earlier, err := s.earlier(ctx, caller, row.IdempotencyKey, row.Asked); earlier != nil || err != nil {
+	if earlier, err := s.earlier(ctx, caller, row.IdempotencyKey, row.RequestDigest); earlier != nil || err != nil {
 		return earlier, err
 	}
 	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit,
-			s.parts.PublicURL.JoinPath(ApprovalsPath))
+		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit, s.parts.ApprovalsURL)
 	} else if err != nil {
 		return nil, err
 	}
@@ -158,7 +157,7 @@ func (p *plan) row(asked string) (store.NewProposal, error) {
 		Proposal: store.Proposal{
 			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login,
 			ConnectionID: caller.Connection.ID, App: caller.Connection.App,
-			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", Asked: asked,
+			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", RequestDigest: asked,
 			Fingerprint: seal,
 			Created:     now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
 		},

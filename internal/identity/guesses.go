@@ -14,7 +14,6 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 )
 
@@ -49,7 +48,7 @@ type guesses struct {
 	seed  maphash.Seed
 }
 
-func newGuesses(s *store.Store) *guesses {
+func newGuesses(s throttle.Store) *guesses {
 	g := &guesses{
 		byAddress: throttle.NewLimit[netip.Prefix]("guesses from", s),
 		bySubject: throttle.NewLimit[string]("guesses at", s),

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/gateway"
-	"odoo-mcpd/internal/server/shutdown"
+	"odoo-mcpd/internal/kit/shutdown"
 )
 
 // ReadyPath is where a load balancer asks whether to send requests.

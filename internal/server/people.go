@@ -9,7 +9,7 @@ import (
 func (s *Server) addPeople() (err error) {
 	s.signin, err = signin.New(signin.Options{
 		Gateway: s.gateway, Identity: s.identity, Odoo: s.options.Odoo, Store: s.options.Store,
-		PublicURL: s.options.PublicURL,
+		PublicURL: s.options.PublicURL, CountApprovals: s.changes.CountWaiting,
 	})
 	if err != nil {
 		return err

@@ -9,7 +9,9 @@ import (
 	"net/url"
 
 	"odoo-mcpd/internal/audit"
+	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/console/account"
+	"odoo-mcpd/internal/console/approvals"
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/content/outbound"
 	"odoo-mcpd/internal/gateway"
@@ -51,7 +53,7 @@ type Server struct {
 	gateway  *gateway.Gateway
 	signin   *signin.Service
 	oauthParts
-	changesParts
+	changes *changes.Service
 }
 
 // New returns a server.
@@ -76,6 +78,10 @@ func New(options Options) (*Server, error) {
 		PublicURL: options.PublicURL, TrustedProxies: options.TrustedProxies, Logger: options.Logger,
 		Settings: s.settings, Odoo: options.Odoo, Identity: s.identity, Tools: s.tools, Audit: s.audit,
 		Store: options.Store,
+	})
+	s.changes = changes.New(changes.Options{
+		Store: options.Store, Identity: s.identity, Audit: s.audit, Logger: options.Logger,
+		ApprovalsURL: options.PublicURL.JoinPath(approvals.Path),
 	})
 	if err := s.addPeople(); err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ const (
 const (
 	everySession  = `SET default_transaction_isolation = 'read committed';`
 	writeSession  = `SET idle_in_transaction_session_timeout = '8s'`
-	turnSession   = `SET idle_in_transaction_session_timeout = '10min'`
+	lockSession   = `SET idle_in_transaction_session_timeout = '10min'`
 	appendSession = `SET synchronous_commit = off`
 )
 
@@ -51,11 +51,11 @@ func openPostgres(ctx context.Context, address string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{
-		dialect: &postgresDialect,
+		dialect: &postgresDialect, localLocks: newLocalLocks(),
 		reads:   postgresPool(config, 8, takeShare, ""),
 		writes:  postgresPool(config, 1, takeShare, writeSession),
 		appends: postgresPool(config, 4, takeShare, appendSession),
-		turns:   postgresPool(config, 8, takeShare, turnSession),
+		locks:   postgresPool(config, 8, takeShare, lockSession),
 	}
 	s.writes.lock = writeLock
 	return postgresOpened(s.migrate(ctx))
@@ -68,7 +68,9 @@ func openPostgresAlone(ctx context.Context, address string) (*Store, error) {
 	}
 	only := postgresPool(config, 1, takeWhole, "")
 	only.patience = 0
-	return postgresOpened((&Store{dialect: &postgresDialect, reads: only, writes: only, appends: only}).migrate(ctx))
+	return postgresOpened((&Store{
+		dialect: &postgresDialect, localLocks: newLocalLocks(), reads: only, writes: only, appends: only,
+	}).migrate(ctx))
 }
 
 func postgresOpened(s *Store, err error) (*Store, error) {

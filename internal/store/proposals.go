@@ -13,18 +13,18 @@ type Proposal struct {
 	Login             string
 	ConnectionID, App string
 	// Status is as of the moment of reading: one that waits in vain reads as expired, and a lapsed claim as unknown.
-	Status                    string
-	Automatic                 bool
-	Request, Summary, Outcome string
-	Asked, Fingerprint        string
-	Created, Expires, Decided time.Time
+	Status                     string
+	Automatic                  bool
+	Request, Summary, Outcome  string
+	RequestDigest, Fingerprint string
+	Created, Expires, Decided  time.Time
 }
 
 func (p *Proposal) columns() []any {
 	return []any{
 		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary,
 		&p.Outcome,
-		&p.Asked, &p.Fingerprint,
+		&p.RequestDigest, &p.Fingerprint,
 		moment{&p.Created},
 		moment{&p.Expires},
 		moment{&p.Decided},
@@ -178,9 +178,9 @@ func (s *Store) SettleProposal(ctx context.Context, id, from, to, outcome string
 	return settled, err
 }
 
-// TidyProposals drops the files that no proposal needs, and the proposals made before a time that never changed
+// PruneProposals drops the files that no proposal needs, and the proposals made before a time that never changed
 // anything.
-func (s *Store) TidyProposals(ctx context.Context, before time.Time) error {
+func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 	now := at(time.Now())
 	if _, err := s.writes.exec(ctx, expireProposals, now); err != nil {
 		return err

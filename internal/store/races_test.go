@@ -136,21 +136,28 @@ func TestNothingOutlivesADisconnection(t *testing.T) {
 	})
 }
 
-func TestReplicasTakeTurns(t *testing.T) {
+func TestLocksAreExclusive(t *testing.T) {
 	t.Parallel()
-	var busy atomic.Bool
-	same(t, race(t, replicas(t, kinds["postgres"](t)), func(s *Store, i int) (bool, error) {
-		names := []string{fmt.Sprint("user ", i), "invoice 7", "invoice 8"}
-		if i%2 == 0 {
-			slices.Reverse(names)
-		}
-		done, err := s.TakeTurn(t.Context(), names...)
-		if err != nil {
-			return false, err
-		}
-		defer done()
-		alone := busy.CompareAndSwap(false, true)
-		defer busy.Store(false)
-		return alone, s.UpdateConfig(t.Context(), func(string) (string, error) { return "", nil })
-	}), racers)
+	for name, stores := range map[string][]*Store{
+		"one process": {open(t, kinds["sqlite"](t))},
+		"replicas":    replicas(t, kinds["postgres"](t)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			var busy atomic.Bool
+			same(t, race(t, stores, func(s *Store, i int) (bool, error) {
+				names := []string{fmt.Sprint("user ", i), "invoice 7", "invoice 8", "invoice 7"}
+				if i%2 == 0 {
+					slices.Reverse(names[:3])
+				}
+				unlock, err := s.Lock(t.Context(), names...)
+				if err != nil {
+					return false, err
+				}
+				defer unlock()
+				alone := busy.CompareAndSwap(false, true)
+				defer busy.Store(false)
+				return alone, s.UpdateConfig(t.Context(), func(string) (string, error) { return "", nil })
+			}), racers)
+		})
+	}
 }

@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 )
 
@@ -45,39 +42,4 @@ func (s *Store) RefundToken(ctx context.Context, bucket string, interval time.Du
 func (s *Store) DeleteFullBuckets(ctx context.Context, now time.Time) error {
 	_, err := s.appends.exec(ctx, `DELETE FROM buckets WHERE full_at <= $1`, now.UnixNano())
 	return err
-}
-
-// turnPatience bounds the wait for a turn, whose holder may be waiting for Odoo.
-const turnPatience = 2 * time.Minute
-
-// TakeTurn waits until no replica has the turn of any of the names,
-// and holds them until done is called or the process ends.
-// On a store that is not shared it does nothing: callers within one process queue in memory first.
-func (s *Store) TakeTurn(ctx context.Context, names ...string) (done func(), err error) {
-	if !s.Shared() {
-		return func() {}, nil
-	}
-	waiting, cancel := context.WithTimeout(ctx, turnPatience)
-	defer cancel()
-	conn, err := s.turns.db.Conn(waiting)
-	if err != nil {
-		return nil, fmt.Errorf("store: %w", err)
-	}
-	// A sql.Tx would end with the context that began it, and could not be given a new deadline for its end.
-	done = func() {
-		ending, cancel := s.turns.bounded(ctx)
-		defer cancel()
-		_, _ = conn.ExecContext(ending, `ROLLBACK`) // a connection that fails here is closed, which ends the turn too
-		_ = conn.Close()
-	}
-	if _, err = conn.ExecContext(waiting, `BEGIN`); err == nil {
-		// All take them in one order, so that no two wait for each other.
-		_, err = conn.ExecContext(waiting, `SELECT pg_advisory_xact_lock(hashtextextended(name, 0))
-			FROM unnest(string_to_array($1, chr(10))) AS name`, strings.Join(slices.Sorted(slices.Values(names)), "\n"))
-	}
-	if err != nil {
-		done()
-		return nil, fmt.Errorf("store: %w", err)
-	}
-	return done, nil
 }

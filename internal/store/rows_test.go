@@ -113,9 +113,9 @@ func TestProposalsFromWaitingToSettled(t *testing.T) {
 		got(s.Proposal(ctx, 8, "p")).isMissing(t)
 
 		got(s.ClaimProposal(ctx, "p", "pending", "applying", now.Add(-time.Second))).is(t, true)
-		same(t, got(s.UnknownProposal(ctx, "a", p.Asked)).must(t).Status, "unknown")
+		same(t, got(s.UnknownProposal(ctx, "a", p.RequestDigest)).must(t).Status, "unknown")
 		must(t, s.RenewProposalLease(ctx, "p", now.Add(time.Hour)))
-		got(s.UnknownProposal(ctx, "a", p.Asked)).isMissing(t)
+		got(s.UnknownProposal(ctx, "a", p.RequestDigest)).isMissing(t)
 		got(s.SettleProposal(ctx, "p", "applying", "applied", "done")).is(t, true)
 		got(s.ProposalFile(ctx, "p")).isMissing(t)
 
@@ -123,7 +123,7 @@ func TestProposalsFromWaitingToSettled(t *testing.T) {
 		must(t, s.DeleteUserConnections(ctx, 7))
 		got(s.CountWaitingProposals(ctx, 7)).is(t, 0)
 		got(s.ClaimProposal(ctx, "orphan", "pending", "applying", now)).is(t, false)
-		must(t, s.TidyProposals(ctx, now.Add(time.Hour)))
+		must(t, s.PruneProposals(ctx, now.Add(time.Hour)))
 		past := got(s.PastProposals(ctx, 7, 5, 0)).must(t)
 		same(t, len(past), 1)
 		same(t, []string{past[0].ID, past[0].Status, past[0].Outcome}, []string{"p", "applied", "done"})

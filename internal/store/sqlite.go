@@ -32,7 +32,7 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	}
 	// SQLite has one writer at a time; a single connection queues them in Go, without polling.
 	s := &Store{
-		dialect: &sqliteDialect,
+		dialect: &sqliteDialect, localLocks: newLocalLocks(),
 		writes:  sqlitePool(path, 1, sqlitePatience, "synchronous(FULL)"),
 		appends: sqlitePool(path, 1, sqlitePatience, "synchronous(NORMAL)"),
 		reads:   sqlitePool(path, 4, sqlitePatience, "query_only(1)"),
@@ -61,7 +61,9 @@ func openSQLiteAlone(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	only := sqlitePool(path, 1, 0, "locking_mode(EXCLUSIVE)", "synchronous(FULL)")
-	s, err := (&Store{dialect: &sqliteDialect, reads: only, writes: only, appends: only}).migrate(ctx)
+	s, err := (&Store{
+		dialect: &sqliteDialect, localLocks: newLocalLocks(), reads: only, writes: only, appends: only,
+	}).migrate(ctx)
 	if err != nil {
 		return nil, sqliteError(path, err)
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+
+	"odoo-mcpd/internal/kit/throttle"
 )
 
 var (
@@ -33,8 +35,10 @@ type Store struct {
 	// each logged read a disk flush, which would cost more than the rest of the call.
 	// On PostgreSQL they run in parallel, so each must be right as a single statement.
 	appends *pool
-	// turns holds the connections of TakeTurn. Only a shared store has it.
-	turns *pool
+	// locks holds the connections of Lock. Only a shared store has it.
+	locks *pool
+	// localLocks has the names that are locked within this process.
+	localLocks *throttle.Semaphore[string]
 
 	// appended counts this process's log entries.
 	appended atomic.Uint64
@@ -65,13 +69,13 @@ func OpenAlone(ctx context.Context, at Location) (*Store, error) {
 }
 
 // Shared reports whether replicas may be serving from the store too.
-func (s *Store) Shared() bool { return s.turns != nil }
+func (s *Store) Shared() bool { return s.locks != nil }
 
 // Close releases the database.
 func (s *Store) Close() error {
 	err := errors.Join(s.reads.db.Close(), s.appends.db.Close(), s.writes.db.Close())
 	if s.Shared() {
-		err = errors.Join(err, s.turns.db.Close())
+		err = errors.Join(err, s.locks.db.Close())
 	}
 	return err
 }

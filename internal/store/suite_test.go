@@ -122,7 +122,7 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 func proposal(id, connectionID string) NewProposal {
 	return NewProposal{Limit: 5, Proposal: Proposal{
 		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending", Request: "{}",
-		Summary: "{}",
-		Asked:   "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
+		Summary:       "{}",
+		RequestDigest: "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
 	}}
 }

@@ -15,8 +15,10 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
+// Path is the page of waiting proposals.
+const Path = web.Root + "/approvals"
+
 const (
-	listPath    = changes.ApprovalsPath
 	historyPath = web.Root + "/history"
 	historyPage = 50
 	// formAllowance is the room beside a file for the rest of its form.
@@ -37,15 +39,14 @@ type pages struct{ changes *changes.Service }
 // Mount adds the pages to mux.
 func Mount(mux *http.ServeMux, people *signin.Service, service *changes.Service) {
 	p := pages{service}
-	mux.Handle("GET "+listPath, people.Page(p.list))
-	mux.Handle("POST "+listPath, people.Page(p.decideMany))
-	mux.Handle("GET "+listPath+"/{id}", people.Page(p.proposal))
-	mux.Handle("POST "+listPath+"/{id}", people.Page(p.decideOne, signin.BodyLimit(changes.MaxFileBytes+formAllowance)))
-	mux.Handle("POST "+listPath+"/{id}/undo", people.Page(p.takeBack(service.Undo)))
-	mux.Handle("POST "+listPath+"/{id}/archive", people.Page(p.takeBack(service.Archive)))
-	mux.Handle("GET "+listPath+"/{id}/file", people.Page(p.file))
+	mux.Handle("GET "+Path, people.Page(p.list))
+	mux.Handle("POST "+Path, people.Page(p.decideMany))
+	mux.Handle("GET "+Path+"/{id}", people.Page(p.proposal))
+	mux.Handle("POST "+Path+"/{id}", people.Page(p.decideOne, signin.BodyLimit(changes.MaxFileBytes+formAllowance)))
+	mux.Handle("POST "+Path+"/{id}/undo", people.Page(p.takeBack(service.Undo)))
+	mux.Handle("POST "+Path+"/{id}/archive", people.Page(p.takeBack(service.Archive)))
+	mux.Handle("GET "+Path+"/{id}/file", people.Page(p.file))
 	mux.Handle("GET "+historyPath, people.Page(p.history))
-	people.CountApprovals(service.CountWaiting)
 }
 
 // thread is the waiting proposals of one connection.

@@ -13,7 +13,7 @@ type card struct {
 }
 
 // Path is the proposal's own page.
-func (c card) Path() string { return listPath + "/" + c.ID }
+func (c card) Path() string { return Path + "/" + c.ID }
 
 // Ticket names the proposal, as the page shows it, in a form.
 func (c card) Ticket() string { return c.ID + "." + c.Fingerprint }

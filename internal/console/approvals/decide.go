@@ -39,7 +39,7 @@ func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Reque
 	case err != nil:
 		return p.showProposal(w, r, v, err)
 	case r.PostFormValue("from") == "list" && (card{Proposal: proposal}).asDecided():
-		web.Redirect(w, listPath, tally([]*changes.Proposal{proposal}))
+		web.Redirect(w, Path, tally([]*changes.Proposal{proposal}))
 	default:
 		web.Redirect(w, card{Proposal: proposal}.Path(), "")
 	}
@@ -64,18 +64,18 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Requ
 		decision, tickets = "approve", r.PostForm["shown"]
 	}
 	if len(tickets) == 0 {
-		web.Redirect(w, listPath, "Nothing was selected.")
+		web.Redirect(w, Path, "Nothing was selected.")
 		return nil
 	}
 	var decided []*changes.Proposal
-	next := listPath
+	next := Path
 	for _, ticket := range tickets {
 		proposal, err := p.decide(r, v, decision, ticket, nil)
 		if err != nil && decided == nil {
 			return err
 		} else if err != nil {
 			v.AllowRetry()
-			web.Redirect(w, listPath, tally(decided)+" The others still wait. "+fault.From(err).Error())
+			web.Redirect(w, Path, tally(decided)+" The others still wait. "+fault.From(err).Error())
 			return nil
 		}
 		if decided = append(decided, proposal); !(card{Proposal: proposal}).asDecided() {

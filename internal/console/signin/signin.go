@@ -38,6 +38,8 @@ type Options struct {
 	Odoo      *odoo.Client
 	Store     *store.Store
 	PublicURL *url.URL
+	// CountApprovals gives the number that the navigation shows.
+	CountApprovals func(context.Context, *identity.Caller) (int, error)
 }
 
 // Service signs people in and guards their pages.
@@ -66,14 +68,9 @@ func New(options Options) (*Service, error) {
 		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), mounted: origin == options.Odoo.URL(),
 		forms:          throttle.NewLimit[string]("forms of", options.Store),
 		sameOrigin:     http.NewCrossOriginProtection(),
-		countApprovals: func(context.Context, *identity.Caller) (int, error) { return 0, nil },
+		countApprovals: options.CountApprovals,
 	}
 	return s, s.sameOrigin.AddTrustedOrigin(origin)
-}
-
-// CountApprovals names the source of the number that the navigation shows. It must be called before the first request.
-func (s *Service) CountApprovals(count func(context.Context, *identity.Caller) (int, error)) {
-	s.countApprovals = count
 }
 
 // Mount adds the sign-in routes to mux, and a page for every path of the console that has none.

@@ -1,4 +1,4 @@
-package shutdown
+package server
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"odoo-mcpd/internal/kit/shutdown"
 )
 
 // Grace says how a server stops.
@@ -28,7 +30,7 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 		handler.ServeHTTP(w, r)
 	})
 	lasting := context.WithoutCancel(ctx)
-	web.BaseContext = func(net.Listener) context.Context { return WithNotice(lasting, ctx.Done()) }
+	web.BaseContext = func(net.Listener) context.Context { return shutdown.WithNotice(lasting, ctx.Done()) }
 
 	failed := make(chan error, 1)
 	go func() {

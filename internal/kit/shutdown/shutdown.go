@@ -1,4 +1,4 @@
-// Package shutdown stops a server gracefully, and tells requests that it is stopping without cancelling them.
+// Package shutdown tells requests that the server is stopping, without cancelling them.
 package shutdown
 
 import "context"

@@ -4,21 +4,27 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"odoo-mcpd/internal/store"
 )
+
+// Store keeps buckets where all replicas see them.
+type Store interface {
+	// Shared reports whether there may be replicas.
+	Shared() bool
+	TakeToken(ctx context.Context, bucket string, now time.Time, interval, per time.Duration) (time.Duration, error)
+	RefundToken(ctx context.Context, bucket string, interval time.Duration) error
+}
 
 // Limit is a set of buckets that all replicas count in together. Without replicas it stays in memory.
 type Limit[K comparable] struct {
 	name string
 	// One of the two is nil.
 	local  *Buckets[K]
-	shared *store.Store
+	shared Store
 }
 
 // NewLimit returns the limit of a name. Keys that differ must print differently, and hold no secret.
 // The store may be nil.
-func NewLimit[K comparable](name string, s *store.Store) *Limit[K] {
+func NewLimit[K comparable](name string, s Store) *Limit[K] {
 	if s != nil && s.Shared() {
 		return &Limit[K]{name: name, shared: s}
 	}
