@@ -53,7 +53,7 @@ linters:
           deny:
             - {pkg: github.com/modelcontextprotocol/go-sdk, desc: only internal/api/mcp speaks the protocol}
         through-policy:
-          files: ["**/internal/tools/**", "**/internal/api/mcp/**", "**/internal/api/legacy/**"]
+          files: ["**/internal/tools/**", "**/internal/api/**"]
           deny:
             - {pkg: odoo-mcpd/internal/odoo$, desc: "reach Odoo through records or changes, which ask policy"}
             - {pkg: odoo-mcpd/internal/odoo/, desc: "reach Odoo through records or changes, which ask policy"}

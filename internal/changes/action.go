@@ -126,7 +126,7 @@ func (p *plan) action(ctx context.Context) error {
 	p.showArguments(request.Arguments, request.Keywords)
 	p.send = func(ctx context.Context) (Outcome, error) {
 		var answer any
-		err := p.caller.Odoo.Call(ctx, call, &answer)
+		err := p.conn.Call(ctx, call, &answer)
 		return p.outcomeOf(answer, m.named), err
 	}
 	return nil
@@ -158,7 +158,7 @@ func checkKeywords(keywords Values) error {
 }
 
 // actOn finds the records of an action, if it has any, and starts the summary.
-func (p *plan) actOn(ctx context.Context, m method) (*records.Model, error) {
+func (p *plan) actOn(ctx context.Context, m method) (*records.UnfilteredModel, error) {
 	model, err := p.reader.ModelForWrite(ctx, p.request.Model)
 	if err != nil {
 		return nil, err

@@ -107,7 +107,7 @@ func (e contactEdit) check(shared sharing) error {
 		}
 		return nil
 	}
-	if e.subject.isNew() || !e.caller.Odoo.Server().Version.CopiesToCompany() {
+	if e.subject.isNew() || !e.conn.Server().Version.CopiesToCompany() {
 		return nil
 	}
 	for _, field := range e.fields {

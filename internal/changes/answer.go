@@ -47,7 +47,7 @@ func (p *plan) outcomeOf(answer any, withValue bool) Outcome {
 	case isAction && asks(action):
 		outcome.Status = NeedsInput
 		if len(outcome.IDs) > 0 {
-			outcome.URL = p.caller.Odoo.RecordURL(p.request.Model, outcome.IDs[0])
+			outcome.URL = p.conn.RecordURL(p.request.Model, outcome.IDs[0])
 		}
 		if model != "" {
 			result = opened{Model: model}
@@ -55,7 +55,7 @@ func (p *plan) outcomeOf(answer any, withValue bool) Outcome {
 	case isAction && model != "" && !policy.SecretModel(model):
 		shown := opened{Model: model, IDs: idsShown(action)}
 		if len(shown.IDs) == 1 {
-			shown.URL = p.caller.Odoo.RecordURL(model, shown.IDs[0])
+			shown.URL = p.conn.RecordURL(model, shown.IDs[0])
 		}
 		result = shown
 	case isAction && p.request.Kind == Custom && action["tag"] == "display_notification":
@@ -78,7 +78,7 @@ func (p *plan) outcomeOf(answer any, withValue bool) Outcome {
 const maxIntroduced = 20
 
 // introduce tells the app the names and states that the records were just read back with, which spares it a call.
-func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Outcome) {
+func (p *plan) introduce(ctx context.Context, model *records.UnfilteredModel, outcome *Outcome) {
 	found := p.known.recall(model.Name(), outcome.IDs)
 	if len(found) != len(outcome.IDs) || len(found) > maxIntroduced ||
 		!p.caller.Grant.Allows(model.Name(), policy.Read) {
@@ -95,7 +95,7 @@ func (p *plan) introduce(ctx context.Context, model *records.Model, outcome *Out
 
 // verify names the plain values that the records were just read back without: Odoo has rounded,
 // recomputed or overwritten them.
-func (p *plan) verify(model *records.Model, outcome *Outcome) {
+func (p *plan) verify(model *records.UnfilteredModel, outcome *Outcome) {
 	for i, id := range outcome.IDs {
 		sent := p.request.Values[min(i, len(p.request.Values)-1)]
 		for _, record := range p.known.recall(model.Name(), []int64{id}) {

@@ -13,8 +13,8 @@ import (
 )
 
 // FormButtons lists the buttons of a model's form that a rule can allow, which are those that "*" stands for.
-func FormButtons(ctx context.Context, conn *odoo.Conn, model string, in odoo.Context) ([]form.Button, error) {
-	loaded, err := conn.LoadForm(ctx, model, in)
+func FormButtons(ctx context.Context, handle odoo.Handle, model string, in odoo.Context) ([]form.Button, error) {
+	loaded, err := odoo.Open[Conn](handle).LoadForm(ctx, model, in)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func callable(f *form.Form) []form.Button {
 // form returns a model's form. Without it nothing says what a record's state has closed, so no change may go ahead.
 func (p *plan) form(ctx context.Context, model string) (*form.Form, error) {
 	return once(p, "form "+model, func() (*form.Form, error) {
-		loaded, err := p.caller.Odoo.Form(ctx, p.schemaKey(model))
+		loaded, err := p.conn.Form(ctx, p.schemaKey(model))
 		if !isRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
 			return loaded, err
 		}
@@ -50,7 +50,7 @@ func withValues(values form.Values, prefix string, record odoo.Record, fields []
 
 // hiders finds the fields that decide whether the methods' buttons show. A method that a rule names needs no button.
 // A field that policy hides never decides, since a refusal would give its value away.
-func hiders(ctx context.Context, model *records.Model, methods ...method) ([]*odoo.Field, error) {
+func hiders(ctx context.Context, model *records.UnfilteredModel, methods ...method) ([]*odoo.Field, error) {
 	var names []string
 	for _, m := range methods {
 		if !m.named {
@@ -65,7 +65,9 @@ func hiders(ctx context.Context, model *records.Model, methods ...method) ([]*od
 }
 
 // shown keeps the methods that may be called on a record as it is now.
-func (p *plan) shown(ctx context.Context, model *records.Model, id int64, methods []method) ([]method, error) {
+func (p *plan) shown(
+	ctx context.Context, model *records.UnfilteredModel, id int64, methods []method,
+) ([]method, error) {
 	fields, err := hiders(ctx, model, methods...)
 	if err != nil {
 		return nil, err
@@ -82,7 +84,7 @@ func (p *plan) shown(ctx context.Context, model *records.Model, id int64, method
 
 // checkShown refuses a button that the form hides on one of the records.
 // Many methods trust the form for that: they check no state themselves.
-func (p *plan) checkShown(ctx context.Context, model *records.Model, m method) error {
+func (p *plan) checkShown(ctx context.Context, model *records.UnfilteredModel, m method) error {
 	for _, id := range p.request.IDs {
 		if left, err := p.shown(ctx, model, id, []method{m}); err != nil {
 			return err
@@ -94,7 +96,7 @@ func (p *plan) checkShown(ctx context.Context, model *records.Model, m method) e
 }
 
 // offeredOn names the methods that may be called on a record as it is now, if there are any.
-func (p *plan) offeredOn(ctx context.Context, model *records.Model, id int64) string {
+func (p *plan) offeredOn(ctx context.Context, model *records.UnfilteredModel, id int64) string {
 	offers, _ := p.offered(ctx, model.Name(), id) // only a hint is lost
 	if len(offers) == 0 {
 		return ""

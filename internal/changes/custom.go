@@ -84,7 +84,7 @@ func (p *plan) serverAction(ctx context.Context, onlyReads bool) error {
 	}
 	p.send = func(ctx context.Context) (Outcome, error) {
 		var answer any
-		err := p.caller.Odoo.Call(ctx, odoo.Call{
+		err := p.conn.Call(ctx, odoo.Call{
 			Model: "ir.actions.server", Method: "run", IDs: []int64{tool.ActionID}, Context: in.With(Values{
 				argumentsKey: p.request.Keywords,
 			}),

@@ -17,7 +17,7 @@ const maxDepth = 3
 
 // subject is the records that values are meant for.
 type subject struct {
-	model *records.Model
+	model *records.UnfilteredModel
 	// ids is empty for a new record.
 	ids []int64
 	// inverse, for a line of a one2many, is its field that leads to the parents,
@@ -39,7 +39,7 @@ func (s subject) cascades() bool {
 }
 
 // line is the subject of a command on one of s's lists.
-func (s subject) line(list *odoo.Field, model *records.Model, ids []int64) subject {
+func (s subject) line(list *odoo.Field, model *records.UnfilteredModel, ids []int64) subject {
 	line := subject{model: model, ids: ids, depth: s.depth + 1}
 	if list.Type == odoo.One2many {
 		line.inverse, line.parents = string(list.Inverse), s.ids
@@ -108,7 +108,7 @@ func (p *plan) edit(ctx context.Context, s subject, given Values) (*edited, erro
 
 // reserve lets a change write to each record only once. Every check, and every old value shown, takes a record
 // as Odoo holds it now, which a second write would not find.
-func (p *plan) reserve(model *records.Model, ids []int64) error {
+func (p *plan) reserve(model *records.UnfilteredModel, ids []int64) error {
 	for _, id := range ids {
 		key := linkKey{model.Name(), id}
 		if p.written[key] {
@@ -188,7 +188,7 @@ func (p *plan) begin(ctx context.Context, s subject, done *edited) error {
 }
 
 // toRead names what edit needs to know of a record that gets the fields.
-func toRead(model *records.Model, fields []*odoo.Field) []string {
+func toRead(model *records.UnfilteredModel, fields []*odoo.Field) []string {
 	return append(odoo.Names(fields), companyFacts(model.Name(), fields)...)
 }
 

@@ -57,9 +57,9 @@ func (p *plan) attach(ctx context.Context) error {
 	p.send = func(ctx context.Context) (Outcome, error) {
 		values := Values{
 			"name": file.Name, "res_model": model.Name(), "res_id": p.request.IDs[0],
-			p.caller.Odoo.Server().Version.AttachmentContent(): base64.StdEncoding.EncodeToString(file.Data),
+			p.conn.Server().Version.AttachmentContent(): base64.StdEncoding.EncodeToString(file.Data),
 		}
-		ids, err := p.caller.Odoo.Create(ctx, "ir.attachment", []Values{values}, p.context)
+		ids, err := p.conn.Create(ctx, "ir.attachment", []Values{values}, p.context)
 		outcome := p.done()
 		outcome.IDs = ids
 		return outcome, err

@@ -22,7 +22,7 @@ func (d *deletion) checkLinks(ctx context.Context, all deleted) error {
 			likely = append(likely, string(field.Relation))
 		}
 	}
-	backlinks, err := d.caller.Odoo.Backlinks(ctx, d.schemaKey(schema.Model), likely)
+	backlinks, err := d.conn.Backlinks(ctx, d.schemaKey(schema.Model), likely)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (d *deletion) checkLinksFrom(ctx context.Context, all deleted, name string,
 	if found, err = d.search(ctx, name, odoo.In("id", others), fields...); err != nil {
 		return err
 	}
-	label, err := d.caller.Odoo.ModelLabel(ctx, d.schemaKey(name))
+	label, err := d.conn.ModelLabel(ctx, d.schemaKey(name))
 	// Odoo's stamps go by the second, in which a script can also make a document.
 	// So a document must be tied to the record as well.
 	part := !model.HasChatter() || slices.ContainsFunc(links, func(link *odoo.Field) bool { return link.Required })
@@ -134,11 +134,11 @@ func (d *deletion) checkUnseenMembers(ctx context.Context, all deleted, list *od
 
 func (d *deletion) checkPrivateLinks(ctx context.Context, all deleted) error {
 	for _, link := range catalog.PrivateLinks(all.model.Name()) {
-		used, err := d.caller.Odoo.HasGroup(ctx, link.UsedBy)
+		used, err := d.conn.HasGroup(ctx, link.UsedBy)
 		if err != nil || !used {
 			return err
 		}
-		if seen, err := d.caller.Odoo.HasGroup(ctx, link.SeenBy); err != nil {
+		if seen, err := d.conn.HasGroup(ctx, link.SeenBy); err != nil {
 			return err
 		} else if !seen {
 			d.later.add("%s that Odoo does not show you may link to %.80s.", link.Records, all.name())

@@ -32,7 +32,7 @@ func (w *laterWork) add(format string, args ...any) {
 }
 
 // changed notes a field that no longer holds what the change left in it.
-func (w *laterWork) changed(model *records.Model, field *odoo.Field, record odoo.Record) {
+func (w *laterWork) changed(model *records.UnfilteredModel, field *odoo.Field, record odoo.Record) {
 	if slices.Contains(catalog.Progress(model.Name()), field.Name) {
 		w.add("%.80s has moved on: “%s” has changed.", nameOf(record), labelOf(field))
 	} else {
@@ -89,7 +89,7 @@ func (d *deletion) include(record NewRecord) {
 
 // deleted is the records of one model that an undo would delete, as they were made and as they are now.
 type deleted struct {
-	model *records.Model
+	model *records.UnfilteredModel
 	ids   []int64
 	made  map[int64]NewRecord
 	now   map[int64]odoo.Record
@@ -146,7 +146,7 @@ func (d *deletion) check(ctx context.Context, name string, batch []NewRecord) er
 	return calls.Wait()
 }
 
-func (d *deletion) checkValues(model *records.Model, made NewRecord, now odoo.Record) {
+func (d *deletion) checkValues(model *records.UnfilteredModel, made NewRecord, now odoo.Record) {
 	edited := false
 	for _, field := range d.fingerprinted(model) {
 		if made.Fingerprints != nil && now[field.Name] != nil &&
@@ -191,7 +191,7 @@ func (d *deletion) search(
 ) ([]odoo.Record, error) {
 	in := d.context.WithArchived()
 	in.Companies = nil
-	found, err := d.caller.Odoo.SearchRead(
+	found, err := d.conn.SearchRead(
 		ctx,
 		odoo.Search{Model: model, Where: where, Order: "id desc", Limit: maxSnapshot, Context: in},
 		fields,

@@ -16,7 +16,7 @@ type listEdit struct {
 	*plan
 	subject subject
 	field   *odoo.Field
-	target  *records.Model
+	target  *records.UnfilteredModel
 	// members is, for each record, the ids in its list after the commands so far.
 	members [][]int64
 	deleted []int64
@@ -119,7 +119,7 @@ func (e *listEdit) checkArchived(ctx context.Context, joining []int64) error {
 }
 
 // activeField names the field that says whether a model's records are archived, if there is one.
-func activeField(model *records.Model) []string {
+func activeField(model *records.UnfilteredModel) []string {
 	for _, name := range []string{"active", "x_active"} {
 		if field := model.Schema().Fields[name]; field != nil && field.Stored {
 			return []string{name}
@@ -129,7 +129,7 @@ func activeField(model *records.Model) []string {
 }
 
 // difference names the records that leave a list, then those that join it.
-func (p *plan) difference(ctx context.Context, model *records.Model, before, after []int64) ([]Entry, error) {
+func (p *plan) difference(ctx context.Context, model *records.UnfilteredModel, before, after []int64) ([]Entry, error) {
 	removed, err := p.mentions(ctx, model, without(before, after), Removed)
 	if err != nil {
 		return nil, err

@@ -2,10 +2,7 @@ package changes
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"odoo-mcpd/internal/kit/exactjson"
@@ -13,9 +10,6 @@ import (
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
-
-// maxCandidates is how many records an error offers for a name that does not fit exactly one.
-const maxCandidates = 5
 
 // linkKey is a model, and the id (an int64) or the name that one of its records was given by.
 type linkKey struct {
@@ -51,7 +45,7 @@ func idOf(value any) (id int64, ok bool) {
 }
 
 // keyOf reads how a record is given: as an id, a name, a pair [id, name] or an object {"id": …}.
-func keyOf(model *records.Model, given any) (linkKey, error) {
+func keyOf(model *records.UnfilteredModel, given any) (linkKey, error) {
 	switch wrapped := given.(type) {
 	case []any:
 		if len(wrapped) == 1 || len(wrapped) == 2 && !isNumber(wrapped[1]) {
@@ -71,7 +65,7 @@ func keyOf(model *records.Model, given any) (linkKey, error) {
 }
 
 // link finds the one record that is given.
-func (p *plan) link(ctx context.Context, model *records.Model, given any) (odoo.Link, error) {
+func (p *plan) link(ctx context.Context, model *records.UnfilteredModel, given any) (odoo.Link, error) {
 	key, err := keyOf(model, given)
 	link, known := p.links[key]
 	if known || err != nil {
@@ -82,7 +76,11 @@ func (p *plan) link(ctx context.Context, model *records.Model, given any) (odoo.
 	}
 	id, _ := key.given.(int64)
 	if name, isName := key.given.(string); isName {
-		if id, err = p.idNamed(ctx, model, name); err != nil {
+		match, err := p.matchName(ctx, model, name)
+		if err == nil {
+			id, err = match.One(ctx)
+		}
+		if err != nil {
 			return link, err
 		}
 	}
@@ -107,48 +105,10 @@ func isMention(object Values) bool {
 	return hasID && (len(object) == 1 || len(object) == 2 && displayed)
 }
 
-func (p *plan) idNamed(ctx context.Context, model *records.Model, name string) (int64, error) {
-	ids, err := p.idsNamed(ctx, model, name)
-	if id, notNumeral := strconv.ParseInt(name, 10, 32); notNumeral == nil {
-		// "7" is the id 7, unless a record is named so, as an account is by its code.
-		if len(ids) == 0 && (err == nil || fault.Is(err, fault.Invalid)) {
-			return id, nil
-		}
-		if numbered, err := p.held(ctx, model, []int64{id}); err != nil {
-			return 0, err
-		} else if len(numbered) > 0 {
-			ids = unique(append(slices.Clip(ids), id))
-		}
-	}
-	switch {
-	case err != nil:
-		return 0, err
-	case len(ids) == 1:
-		return ids[0], nil
-	case len(ids) > 1:
-		return 0, fault.New(fault.Invalid, "changes.name_ambiguous", name, model.Name(), candidates(ctx, model, ids))
-	}
-	hint := "Find it with search_records, or create it first."
-	if model.Name() == "res.country" { // what is nearest to "USA" is not the United States
-		hint = "Give its two-letter code, such as US or GB."
-	} else if page, err := model.Search(ctx, records.Selection{Name: name, Limit: maxCandidates}, []string{"id"},
-		false); err == nil && len(page.IDs) > 0 {
-		hint = "Nearest: " + candidates(ctx, model, page.IDs) + "."
-	}
-	return 0, fault.New(fault.NotFound, "changes.name_not_found", model.Name(), name, hint)
-}
-
-func candidates(ctx context.Context, model *records.Model, ids []int64) string {
-	found, _ := model.ReadUnfiltered(ctx, ids[:min(len(ids), maxCandidates)], "display_name") // only a hint is lost
-	names := make([]string, len(found))
-	for i, record := range found {
-		names[i] = fmt.Sprintf("%d (%.80s)", record.ID(), nameOf(record))
-	}
-	return strings.Join(names, ", ")
-}
-
 // mentions makes an entry of each record. One that the caller may not see goes by its id.
-func (p *plan) mentions(ctx context.Context, model *records.Model, ids []int64, effect Effect) ([]Entry, error) {
+func (p *plan) mentions(
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, effect Effect,
+) ([]Entry, error) {
 	found, err := p.held(ctx, model, ids[:min(len(ids), maxTouched)])
 	if err != nil && !fault.Is(err, fault.OdooDenied) {
 		return nil, err

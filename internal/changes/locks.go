@@ -26,12 +26,12 @@ type locks struct {
 	// own and parents are the fields that decide, of the record and of the one that it is a line of.
 	own, parents []*odoo.Field
 	link         *odoo.Field
-	parent       *records.Model
+	parent       *records.UnfilteredModel
 	// reads names all that is needed of the record.
 	reads []string
 }
 
-func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo.Field) (*locks, error) {
+func (p *plan) locksOn(ctx context.Context, model *records.UnfilteredModel, fields []*odoo.Field) (*locks, error) {
 	return once(p, "locks "+model.Name()+" "+strings.Join(odoo.Names(fields), " "), func() (*locks, error) {
 		l := &locks{places: map[string]form.Places{}}
 		if err := p.findPlaces(ctx, l, model, fields); err != nil {
@@ -63,7 +63,7 @@ func (p *plan) locksOn(ctx context.Context, model *records.Model, fields []*odoo
 
 // settled keeps the visible fields that an update cannot set. A lock that one more value would lift, as a
 // contact's company locks its address, is a help in typing rather than a rule, and would only hinder ordinary work.
-func settled(ctx context.Context, model *records.Model, names []string) ([]*odoo.Field, error) {
+func settled(ctx context.Context, model *records.UnfilteredModel, names []string) ([]*odoo.Field, error) {
 	fields, err := model.Visible(ctx, unique(names))
 	return slices.DeleteFunc(fields, func(field *odoo.Field) bool {
 		return isSettable(field) || followsSettable(model.Schema(), field)
@@ -86,7 +86,7 @@ func followsSettable(schema *odoo.Schema, field *odoo.Field) bool {
 
 // findPlaces looks for the fields in the model's form and, for a model such as sale.order.line,
 // in the lists of its document's.
-func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Model, fields []*odoo.Field) error {
+func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.UnfilteredModel, fields []*odoo.Field) error {
 	own, err := p.form(ctx, model.Name())
 	if err != nil {
 		return err
@@ -165,7 +165,9 @@ func listsOf(document *odoo.Schema, lines string, link *odoo.Field) (lists []*od
 }
 
 // write gathers what the checks of a write to the fields read.
-func (a *lookahead) write(ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field) error {
+func (a *lookahead) write(
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, fields []*odoo.Field,
+) error {
 	l, err := a.locksOn(ctx, model, fields)
 	if err != nil {
 		return err
@@ -184,7 +186,7 @@ func (a *lookahead) write(ctx context.Context, model *records.Model, ids []int64
 // locked finds the first of the fields that is read-only in the present state of one of the records, and that record.
 // It may find none.
 func (p *plan) locked(
-	ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field,
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, fields []*odoo.Field,
 ) (_ *odoo.Field, id int64, _ error) {
 	l, err := p.locksOn(ctx, model, fields)
 	if err != nil {
@@ -222,7 +224,7 @@ func (p *plan) checkUnlocked(ctx context.Context, s subject, fields []*odoo.Fiel
 	return err
 }
 
-func (p *plan) lockHint(ctx context.Context, model *records.Model, id int64) string {
+func (p *plan) lockHint(ctx context.Context, model *records.UnfilteredModel, id int64) string {
 	if link := documentLink(model.Schema()); link != nil {
 		return "Leave it out, or first have an action reopen its " + string(link.Relation) + "."
 	}
@@ -230,7 +232,7 @@ func (p *plan) lockHint(ctx context.Context, model *records.Model, id int64) str
 }
 
 // checkRemovable refuses to delete or move the lines of a document whose lines are locked.
-func (p *plan) checkRemovable(ctx context.Context, model *records.Model, ids []int64) error {
+func (p *plan) checkRemovable(ctx context.Context, model *records.UnfilteredModel, ids []int64) error {
 	link := documentLink(model.Schema())
 	if link == nil {
 		return nil
@@ -262,7 +264,8 @@ func (p *plan) checkDocumentOpen(ctx context.Context, s subject, done *edited) e
 // checkLinesOpen refuses to change which lines some documents have if one of their lists of those lines is locked.
 // The others are ways to the same lines, which the form may not show.
 func (p *plan) checkLinesOpen(
-	ctx context.Context, document *records.Model, ids []int64, lines *records.Model, link *odoo.Field,
+	ctx context.Context, document *records.UnfilteredModel, ids []int64, lines *records.UnfilteredModel,
+	link *odoo.Field,
 ) error {
 	if len(ids) == 0 {
 		return nil

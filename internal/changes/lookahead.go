@@ -78,7 +78,7 @@ func (a *lookahead) join(key batchKey, ids []int64, fields []string, ask func(co
 	b.ids, b.fields = append(b.ids, ids...), append(b.fields, fields...)
 }
 
-func (a *lookahead) read(model *records.Model, ids []int64, fields ...string) {
+func (a *lookahead) read(model *records.UnfilteredModel, ids []int64, fields ...string) {
 	key := batchKey{"fields", model.Name()}
 	if len(fields) == 0 {
 		key.purpose, fields = "names", activeField(model)
@@ -90,7 +90,7 @@ func (a *lookahead) read(model *records.Model, ids []int64, fields ...string) {
 	})
 }
 
-func (a *lookahead) right(model *records.Model, op policy.Operation, ids []int64) {
+func (a *lookahead) right(model *records.UnfilteredModel, op policy.Operation, ids []int64) {
 	a.join(batchKey{string(op), model.Name()}, ids, nil, func(ctx context.Context, b *batch) error {
 		_, err := a.may(ctx, model.Name(), op, b.ids)
 		return err
@@ -99,7 +99,7 @@ func (a *lookahead) right(model *records.Model, op policy.Operation, ids []int64
 
 // besideRight asks Odoo for a right while some other work runs, so that the answer is waiting afterwards.
 func (p *plan) besideRight(
-	ctx context.Context, model *records.Model, op policy.Operation, ids []int64, work func() error,
+	ctx context.Context, model *records.UnfilteredModel, op policy.Operation, ids []int64, work func() error,
 ) error {
 	ahead := p.ahead()
 	ahead.right(model, op, ids)
@@ -109,7 +109,7 @@ func (p *plan) besideRight(
 }
 
 // users asks which of the records, if they are contacts, belong to a user.
-func (a *lookahead) users(model *records.Model, ids []int64) {
+func (a *lookahead) users(model *records.UnfilteredModel, ids []int64) {
 	if model.Name() == contactModel {
 		a.join(batchKey{"users", contactModel}, ids, nil, func(ctx context.Context, b *batch) error {
 			_, err := a.withUser(ctx, b.ids)
@@ -118,7 +118,7 @@ func (a *lookahead) users(model *records.Model, ids []int64) {
 	}
 }
 
-func (a *lookahead) frozen(model *records.Model, ids []int64) {
+func (a *lookahead) frozen(model *records.UnfilteredModel, ids []int64) {
 	a.asks["snapshot"] = func(ctx context.Context) error {
 		_, err := a.snapshot(ctx, model, ids)
 		return err
@@ -126,7 +126,7 @@ func (a *lookahead) frozen(model *records.Model, ids []int64) {
 }
 
 // members looks up the names of the records in one of a record's lists.
-func (a *lookahead) members(ctx context.Context, model *records.Model, field *odoo.Field, ids []int64) {
+func (a *lookahead) members(ctx context.Context, model *records.UnfilteredModel, field *odoo.Field, ids []int64) {
 	if !field.Type.IsMany() || len(ids) == 0 {
 		return
 	}
@@ -265,11 +265,11 @@ func (e *editsAhead) links(ctx context.Context, field *odoo.Field, given ...any)
 	return err
 }
 
-func (e *editsAhead) named(model *records.Model, name string) {
-	var ids []int64
+func (e *editsAhead) named(model *records.UnfilteredModel, name string) {
+	var match records.NameMatch
 	e.asks[model.Name()+" named "+name] = func(ctx context.Context) (err error) {
-		ids, err = e.idsNamed(ctx, model, name)
+		match, err = e.matchName(ctx, model, name)
 		return err
 	}
-	e.later = append(e.later, func() { e.read(model, ids) })
+	e.later = append(e.later, func() { e.read(model, match.IDs) })
 }

@@ -52,7 +52,9 @@ func once[T any](p *plan, question string, ask func() (T, error)) (answer T, err
 }
 
 // held reads the name and some fields of those of the records that the caller may see, in the order of ids.
-func (p *plan) held(ctx context.Context, model *records.Model, ids []int64, fields ...string) ([]odoo.Record, error) {
+func (p *plan) held(
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, fields ...string,
+) ([]odoo.Record, error) {
 	fields = unique(append([]string{"display_name"}, fields...))
 	unread := p.known.unread(model.Name(), ids, fields)
 	found, err := model.ReadUnfiltered(ctx, unread, fields...)
@@ -123,10 +125,10 @@ func (p *plan) may(ctx context.Context, model string, op policy.Operation, ids [
 	operation := strings.Replace(string(op), string(policy.Delete), "unlink", 1)
 	test := "may " + operation + " " + model
 	if len(ids) == 0 {
-		return once(p, test, func() (bool, error) { return p.caller.Odoo.May(ctx, model, operation, nil, p.context) })
+		return once(p, test, func() (bool, error) { return p.conn.May(ctx, model, operation, nil, p.context) })
 	}
 	refused, err := p.known.failing(test, ids, func(ids []int64) ([]int64, error) {
-		if allowed, err := p.caller.Odoo.May(ctx, model, operation, ids, p.context); !allowed {
+		if allowed, err := p.conn.May(ctx, model, operation, ids, p.context); !allowed {
 			return nil, err
 		}
 		return ids, nil
@@ -138,26 +140,26 @@ func (p *plan) may(ctx context.Context, model string, op policy.Operation, ids [
 // It searches rather than reads, since a read leaves out the users of other companies.
 func (p *plan) withUser(ctx context.Context, contacts []int64) ([]int64, error) {
 	return p.known.failing("has no user", contacts, func(ids []int64) ([]int64, error) {
-		return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
+		return p.conn.SearchIDs(ctx, odoo.Search{
 			Model: contactModel, Context: p.context.WithArchived(),
 			Where: domain.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
 		})
 	})
 }
 
-func (p *plan) idsNamed(ctx context.Context, model *records.Model, name string) ([]int64, error) {
-	return once(p, fmt.Sprintln("named", model.Name(), name), func() ([]int64, error) {
-		return model.IDsNamed(ctx, name, maxCandidates+1)
+func (p *plan) matchName(ctx context.Context, model *records.UnfilteredModel, name string) (records.NameMatch, error) {
+	return once(p, fmt.Sprintln("named", model.Name(), name), func() (records.NameMatch, error) {
+		return model.MatchName(ctx, name)
 	})
 }
 
 func (p *plan) defaults(ctx context.Context, model string, fields []string) (odoo.Record, error) {
 	return once(p, fmt.Sprintln("defaults", model, fields, p.context.Extra), func() (odoo.Record, error) {
-		return p.caller.Odoo.Defaults(ctx, model, fields, p.context)
+		return p.conn.Defaults(ctx, model, fields, p.context)
 	})
 }
 
-func (p *plan) snapshot(ctx context.Context, model *records.Model, ids []int64) (*records.Snapshot, error) {
+func (p *plan) snapshot(ctx context.Context, model *records.UnfilteredModel, ids []int64) (*records.Snapshot, error) {
 	return once(p, fmt.Sprintln("snapshot", model.Name(), ids), func() (*records.Snapshot, error) {
 		return model.Snapshot(ctx, ids)
 	})

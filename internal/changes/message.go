@@ -16,7 +16,7 @@ import (
 // alsoAsk, if set, is asked beside the rest.
 func (p *plan) oneWritable(
 	ctx context.Context, verb string, alsoAsk func(context.Context) error,
-) (*records.Model, error) {
+) (*records.UnfilteredModel, error) {
 	model, err := p.allowed(ctx, p.request.Model, policy.Write)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (p *plan) message(ctx context.Context) error {
 	}
 	p.summary.Entries[0].Rows = slices.Concat(rows, recipients)
 	p.send = func(ctx context.Context) (Outcome, error) {
-		ids, err := p.caller.Odoo.Post(ctx, model.Name(), p.request.IDs[0], post, p.context)
+		ids, err := p.conn.Post(ctx, model.Name(), p.request.IDs[0], post, p.context)
 		outcome := p.done()
 		if len(ids) > 0 {
 			outcome.Result, _ = exactjson.Encode(map[string]int64{"message_id": ids[0]}) // a number always encodes

@@ -31,7 +31,7 @@ func fingerprint(field *odoo.Field, record odoo.Record) string {
 
 // fingerprinted lists the fields that change only when somebody works on a record: not those that Odoo computes from
 // others.
-func (p *plan) fingerprinted(model *records.Model) []*odoo.Field {
+func (p *plan) fingerprinted(model *records.UnfilteredModel) []*odoo.Field {
 	fields, _ := once(p, "fingerprinted "+model.Name(), func() ([]*odoo.Field, error) {
 		fields, progress := lineLists(model.Schema()), catalog.Progress(model.Name())
 		for _, name := range model.Schema().Names {
@@ -51,7 +51,9 @@ var birthFields = []string{"create_uid", "create_date", "write_uid", "write_date
 
 // addNew adds a record that was made from one of some values.
 // Once it is read, it joins the reversal, and so do its new lines.
-func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Values, cascades bool, reversal *Reversal) {
+func (p *plan) addNew(
+	s *snapshot, model *records.UnfilteredModel, id int64, values []Values, cascades bool, reversal *Reversal,
+) {
 	if s.byKey[recordKey{model.Name(), id}] != nil {
 		return
 	}
@@ -84,7 +86,7 @@ func (p *plan) addNew(s *snapshot, model *records.Model, id int64, values []Valu
 func (p *plan) addNewLines(
 	ctx context.Context,
 	s *snapshot,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	before, now odoo.Record,
 	values []Values,
 	reversal *Reversal,
@@ -108,7 +110,7 @@ func (p *plan) addNewLines(
 }
 
 // creatingLists finds the lists in which some of the values create records.
-func creatingLists(model *records.Model, values []Values) (lists []*odoo.Field) {
+func creatingLists(model *records.UnfilteredModel, values []Values) (lists []*odoo.Field) {
 	for _, name := range model.Schema().Names {
 		if field := model.Schema().Fields[name]; field.Type.IsMany() {
 			if created, _ := sentIn(field, values); created != nil {

@@ -15,7 +15,7 @@ import (
 // record.
 
 // checkOwners checks the records that existing attachments or messages belong to.
-func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int64) error {
+func (p *plan) checkOwners(ctx context.Context, model *records.UnfilteredModel, ids []int64) error {
 	ownerField, owned := policy.OwnerField(model.Name())
 	if !owned {
 		return nil
@@ -30,7 +30,7 @@ func (p *plan) checkOwners(ctx context.Context, model *records.Model, ids []int6
 	return err
 }
 
-func (p *plan) owner(ctx context.Context, name string) (*records.Model, error) {
+func (p *plan) owner(ctx context.Context, name string) (*records.UnfilteredModel, error) {
 	if _, alsoOwned := policy.OwnerField(name); alsoOwned {
 		return nil, fault.New(fault.Denied, "changes.owner_not_business", name)
 	}

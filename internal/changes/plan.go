@@ -25,7 +25,8 @@ const (
 // A proposal is planned when it is made and again when it is approved, so no check exists twice.
 type plan struct {
 	caller *identity.Caller
-	reader *records.Reader
+	conn   Conn
+	reader *records.UnfilteredReader
 
 	// request has every name resolved and every value as Odoo takes it. Planning it again gives the same.
 	request Request
@@ -71,12 +72,14 @@ func (p *plan) check(ctx context.Context) error {
 }
 
 func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*plan, error) {
-	reader, err := records.Open(ctx, caller, request.View)
+	conn := odoo.Open[Conn](caller.Odoo)
+	reader, err := records.OpenUnfiltered(ctx, conn, caller, request.View)
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{
-		caller: caller, reader: reader, request: request, odooShaped: request.OdooShaped, context: reader.Context(),
+		caller: caller, conn: conn, reader: reader, request: request,
+		odooShaped: request.OdooShaped, context: reader.Context(),
 		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{}, shared: map[sharedValue]any{},
 	}
 	p.forget()
@@ -142,7 +145,7 @@ func needsIDs() error {
 }
 
 // allowed opens a model on which policy allows an operation.
-func (p *plan) allowed(ctx context.Context, model string, op policy.Operation) (*records.Model, error) {
+func (p *plan) allowed(ctx context.Context, model string, op policy.Operation) (*records.UnfilteredModel, error) {
 	if !p.caller.Grant.Allows(model, op) {
 		return nil, refusal(p.caller.Grant, model, op)
 	}
@@ -170,7 +173,7 @@ func refusal(grant *policy.Grant, model string, op policy.Operation) error {
 }
 
 // entitled checks Odoo's own rights, and that the records' owners may be changed if they have any.
-func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Operation, ids []int64) error {
+func (p *plan) entitled(ctx context.Context, model *records.UnfilteredModel, op policy.Operation, ids []int64) error {
 	if err := p.checkOwners(ctx, model, ids); err != nil {
 		return err
 	}
@@ -183,7 +186,9 @@ func (p *plan) entitled(ctx context.Context, model *records.Model, op policy.Ope
 }
 
 // find reads the name and some fields of records, all of which must exist and be in the caller's sight.
-func (p *plan) find(ctx context.Context, model *records.Model, ids []int64, fields ...string) ([]odoo.Record, error) {
+func (p *plan) find(
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, fields ...string,
+) ([]odoo.Record, error) {
 	found, err := p.held(ctx, model, ids, fields...)
 	if err != nil {
 		return nil, err
@@ -197,7 +202,7 @@ func (p *plan) find(ctx context.Context, model *records.Model, ids []int64, fiel
 }
 
 // targets finds the records that the request names, and starts the summary with them.
-func (p *plan) targets(ctx context.Context, model *records.Model, verb string) error {
+func (p *plan) targets(ctx context.Context, model *records.UnfilteredModel, verb string) error {
 	if len(p.request.IDs) == 0 || len(p.request.IDs) > maxRecords {
 		return needsIDs()
 	}
@@ -217,7 +222,7 @@ func (p *plan) targets(ctx context.Context, model *records.Model, verb string) e
 }
 
 // companyField names the field that says whose a model's records are, if there is one.
-func companyField(model *records.Model) []string {
+func companyField(model *records.UnfilteredModel) []string {
 	if company := model.Schema().Fields["company_id"]; company != nil && company.Relation == "res.company" {
 		return []string{company.Name}
 	}
@@ -225,7 +230,7 @@ func companyField(model *records.Model) []string {
 }
 
 // targetsAhead starts a lookahead with what targets reads.
-func (p *plan) targetsAhead(model *records.Model) *lookahead {
+func (p *plan) targetsAhead(model *records.UnfilteredModel) *lookahead {
 	ahead := p.ahead()
 	ahead.read(model, p.request.IDs, append(companyField(model), "display_name")...)
 	return ahead
@@ -239,8 +244,8 @@ func (p *plan) inCompanies(names []string) {
 	}
 }
 
-func (p *plan) title(ctx context.Context, verb string, model *records.Model, count int, name string) error {
-	label, err := p.caller.Odoo.ModelLabel(ctx, p.schemaKey(model.Name()))
+func (p *plan) title(ctx context.Context, verb string, model *records.UnfilteredModel, count int, name string) error {
+	label, err := p.conn.ModelLabel(ctx, p.schemaKey(model.Name()))
 	if p.summary.Title = strings.TrimSpace(fmt.Sprintf("%s %s %.80s", verb, label, name)); count > 1 {
 		p.summary.Title = fmt.Sprintf("%s %d %s records", verb, count, label)
 	}

@@ -54,7 +54,7 @@ func (p *plan) create(ctx context.Context) error {
 		return err
 	}
 	p.send = func(ctx context.Context) (Outcome, error) {
-		ids, err := p.caller.Odoo.Create(ctx, model.Name(), p.withoutDefaultOwner(p.request.Values), p.context)
+		ids, err := p.conn.Create(ctx, model.Name(), p.withoutDefaultOwner(p.request.Values), p.context)
 		return created(model, ids), err
 	}
 	p.review = func(ctx context.Context, outcome *Outcome) error {
@@ -69,7 +69,7 @@ func (p *plan) create(ctx context.Context) error {
 }
 
 // created is the outcome of making records.
-func created(model *records.Model, ids []int64) Outcome {
+func created(model *records.UnfilteredModel, ids []int64) Outcome {
 	outcome := Outcome{Status: Applied, IDs: ids}
 	if len(ids) == 1 {
 		outcome.URL = model.URL(ids[0])
@@ -81,7 +81,7 @@ func created(model *records.Model, ids []int64) Outcome {
 func (p *plan) done() Outcome {
 	outcome := Outcome{Status: Applied, IDs: p.request.IDs}
 	if len(outcome.IDs) == 1 {
-		outcome.URL = p.caller.Odoo.RecordURL(p.request.Model, outcome.IDs[0])
+		outcome.URL = p.conn.RecordURL(p.request.Model, outcome.IDs[0])
 	}
 	return outcome
 }
@@ -113,13 +113,13 @@ func (p *plan) delete(ctx context.Context) error {
 	}
 	p.send = func(ctx context.Context) (Outcome, error) {
 		outcome := Outcome{Status: Applied, IDs: p.request.IDs, Journal: p.summary.Entries}
-		return outcome, p.caller.Odoo.Unlink(ctx, model.Name(), p.request.IDs, p.context)
+		return outcome, p.conn.Unlink(ctx, model.Name(), p.request.IDs, p.context)
 	}
 	return nil
 }
 
 // doomed checks that records may be deleted, and describes what would be lost with them.
-func (p *plan) doomed(ctx context.Context, model *records.Model, ids []int64) ([]Entry, error) {
+func (p *plan) doomed(ctx context.Context, model *records.UnfilteredModel, ids []int64) ([]Entry, error) {
 	if err := p.entitled(ctx, model, policy.Delete, ids); err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (p *plan) doomed(ctx context.Context, model *records.Model, ids []int64) ([
 // freeze makes the proposal stale on any change to the records or their lines.
 // It returns the fields that it read and may show.
 func (p *plan) freeze(
-	ctx context.Context, model *records.Model, ids []int64,
+	ctx context.Context, model *records.UnfilteredModel, ids []int64,
 ) (*records.Snapshot, []*odoo.Field, error) {
 	snapshot, err := p.snapshot(ctx, model, ids)
 	if err != nil || len(snapshot.Records) == 0 {

@@ -89,7 +89,7 @@ func (p *plan) fillForm(ctx context.Context, w knownWizard, d dialog) (odoo.Reco
 			inputs = append(inputs, field)
 		}
 	}
-	filled, err := p.caller.Odoo.Preview(ctx, schema.Model, d.values, inputs, p.contextFor(w))
+	filled, err := p.conn.Preview(ctx, schema.Model, d.values, inputs, p.contextFor(w))
 	form := odoo.Record{}
 	maps.Copy(form, filled)
 	maps.Copy(form, d.values)

@@ -173,7 +173,7 @@ func (p *plan) follow(ctx context.Context, link place, ids []int64) (linked []in
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	found, err := p.caller.Odoo.Read(ctx, link.schema.Model, ids, []string{link.field.Name}, p.context.WithArchived())
+	found, err := p.conn.Read(ctx, link.schema.Model, ids, []string{link.field.Name}, p.context.WithArchived())
 	for _, record := range found {
 		if link.field.Type.IsMany() {
 			linked = append(linked, record.IDs(link.field.Name)...)

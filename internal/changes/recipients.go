@@ -27,7 +27,7 @@ type recipient struct {
 // showRecipients tells the person and the app who gets a message,
 // and refuses one that would miss those it is meant for.
 // If the recipients or their addresses are others by the time it is approved, it is stale.
-func (p *plan) showRecipients(ctx context.Context, model *records.Model, post odoo.Post) ([]Row, error) {
+func (p *plan) showRecipients(ctx context.Context, model *records.UnfilteredModel, post odoo.Post) ([]Row, error) {
 	all, err := p.recipients(ctx, post)
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (p *plan) showRecipients(ctx context.Context, model *records.Model, post od
 
 // reachesNobody is the refusal of a message without recipients.
 // It names the record's contact, who is most likely meant.
-func (p *plan) reachesNobody(ctx context.Context, model *records.Model) error {
+func (p *plan) reachesNobody(ctx context.Context, model *records.UnfilteredModel) error {
 	var contact int64
 	if model.Name() == contactModel {
 		contact = p.request.IDs[0]
@@ -101,7 +101,7 @@ func (p *plan) reachesNobody(ctx context.Context, model *records.Model) error {
 	)
 }
 
-func (p *plan) showsFollowers(ctx context.Context, model *records.Model) bool {
+func (p *plan) showsFollowers(ctx context.Context, model *records.UnfilteredModel) bool {
 	_, err := model.Field(ctx, "message_partner_ids")
 	return err == nil && p.caller.Grant.Allows(model.Name(), policy.Read)
 }
@@ -189,7 +189,7 @@ func (p *plan) audience(ctx context.Context, post odoo.Post) (audience, error) {
 		if len(contacts) == 0 {
 			return a, nil
 		}
-		users, err := p.caller.Odoo.SearchRead(
+		users, err := p.conn.SearchRead(
 			ctx,
 			odoo.Search{Model: "res.users", Where: odoo.In("partner_id", contacts), Context: p.context},
 			[]string{"partner_id", "notification_type"},
@@ -206,7 +206,7 @@ func (p *plan) audience(ctx context.Context, post odoo.Post) (audience, error) {
 }
 
 func (p *plan) followers(ctx context.Context, post odoo.Post) (followers []odoo.Link, err error) {
-	subtype, err := p.caller.Odoo.Subtype(ctx, post.Subtype)
+	subtype, err := p.conn.Subtype(ctx, post.Subtype)
 	if err != nil {
 		return nil, err
 	}
@@ -218,7 +218,7 @@ func (p *plan) followers(ctx context.Context, post odoo.Post) (followers []odoo.
 	if !p.request.Post.Public {
 		where = append(where, odoo.Equal("partner_id.partner_share", false))
 	}
-	found, err := p.caller.Odoo.SearchRead(
+	found, err := p.conn.SearchRead(
 		ctx,
 		odoo.Search{Model: "mail.followers", Where: where, Order: "id", Context: p.context},
 		[]string{"partner_id"},

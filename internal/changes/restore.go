@@ -75,7 +75,7 @@ func errGone() error {
 }
 
 // read finds the models and fields of the stored traces, and reads their records.
-func (u *undoing) read(ctx context.Context, model *records.Model) error {
+func (u *undoing) read(ctx context.Context, model *records.UnfilteredModel) error {
 	ahead := u.ahead()
 	for _, trace := range u.Updated {
 		if err := u.resolve(ctx, model, trace); err != nil {
@@ -111,7 +111,7 @@ func (u *undoing) read(ctx context.Context, model *records.Model) error {
 	return ahead.run(ctx)
 }
 
-func (u *undoing) resolve(ctx context.Context, model *records.Model, trace *Trace) error {
+func (u *undoing) resolve(ctx context.Context, model *records.UnfilteredModel, trace *Trace) error {
 	trace.model, u.traced[recordKey{model.Name(), trace.ID}] = model, trace
 	for _, traced := range trace.Fields {
 		field := model.Schema().Fields[traced.Name]
@@ -242,7 +242,7 @@ func (u *undoing) differences(r *snapshotRecord, held odoo.Record) Values {
 	return values
 }
 
-func (u *undoing) planWrites(ctx context.Context, model *records.Model) (err error) {
+func (u *undoing) planWrites(ctx context.Context, model *records.UnfilteredModel) (err error) {
 	for _, trace := range u.Updated {
 		values, err := u.restore(ctx, trace)
 		if err != nil {
@@ -350,7 +350,7 @@ func relink(now, wanted []int64) (commands []any) {
 }
 
 // dependents lists the fields that can be entered, but that Odoo computes anew when one of some others is written.
-func dependents(model *records.Model, written []*odoo.Field) (found []*odoo.Field) {
+func dependents(model *records.UnfilteredModel, written []*odoo.Field) (found []*odoo.Field) {
 	reached := slices.DeleteFunc(slices.Clone(written), func(field *odoo.Field) bool {
 		return field.Type == odoo.One2many
 	})

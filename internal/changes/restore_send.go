@@ -11,9 +11,9 @@ import (
 // send deletes or restores the records that the change named.
 func (u *undoing) send(ctx context.Context) error {
 	if u.Created != nil {
-		return u.caller.Odoo.Unlink(ctx, u.Model, u.Created, u.context)
+		return u.conn.Unlink(ctx, u.Model, u.Created, u.context)
 	}
-	written, err := u.caller.Odoo.WriteEach(ctx, u.Model, u.writes, u.context)
+	written, err := u.conn.WriteEach(ctx, u.Model, u.writes, u.context)
 	if err != nil && written > 0 && !odoo.MayHaveActed(err) {
 		return fault.New(
 			fault.From(err).Kind, "changes.undo_partial", written,
@@ -84,11 +84,11 @@ func (u *undoing) correct(ctx context.Context, after *snapshot) (sent bool) {
 		switch {
 		case held == nil || trace != nil && trace.Follows:
 		case u.creates(r.key()):
-			sent, _ = true, u.caller.Odoo.Unlink(ctx, r.model.Name(), []int64{r.id}, u.context)
+			sent, _ = true, u.conn.Unlink(ctx, r.model.Name(), []int64{r.id}, u.context)
 		default:
 			values := u.valuesFor(r, held, u.differing(r, held))
 			if len(values) > 0 && u.checkLineTranslations(ctx, r.model, r.id, values, u.translates) == nil {
-				sent, _ = true, u.caller.Odoo.Write(ctx, r.model.Name(), []int64{r.id}, values, u.context)
+				sent, _ = true, u.conn.Write(ctx, r.model.Name(), []int64{r.id}, values, u.context)
 			}
 		}
 	}

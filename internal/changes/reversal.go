@@ -185,7 +185,7 @@ func (r *Reversal) rights() (rights []right) {
 func (p *plan) reviewCreate(
 	ctx context.Context,
 	outcome *Outcome,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	values []Values,
 	before *snapshot,
 ) ([]Entry, error) {
@@ -218,7 +218,7 @@ func (p *plan) reviewCreate(
 func (p *plan) reviewUpdate(
 	ctx context.Context,
 	outcome *Outcome,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	traces []*Trace,
 	before *snapshot,
 ) error {

@@ -33,7 +33,7 @@ type snapshot struct {
 }
 
 type snapshotRecord struct {
-	model  *records.Model
+	model  *records.UnfilteredModel
 	id     int64
 	fields []*odoo.Field
 	// guarded are the fields whose later change stops an undo, even if the write left them alone.
@@ -57,7 +57,7 @@ func newSnapshot() *snapshot {
 }
 
 // add notes that those of the named fields that exist are to be read of a record.
-func (s *snapshot) add(model *records.Model, id int64, names ...string) *snapshotRecord {
+func (s *snapshot) add(model *records.UnfilteredModel, id int64, names ...string) *snapshotRecord {
 	key := recordKey{model.Name(), id}
 	if s.byKey[key] == nil {
 		s.byKey[key] = &snapshotRecord{model: model, id: id}
@@ -73,7 +73,7 @@ func (s *snapshot) add(model *records.Model, id int64, names ...string) *snapsho
 }
 
 // guard is add for fields whose later change stops an undo.
-func (s *snapshot) guard(model *records.Model, id int64, names []string) *snapshotRecord {
+func (s *snapshot) guard(model *records.UnfilteredModel, id int64, names []string) *snapshotRecord {
 	r := s.add(model, id, names...)
 	r.guarded = append(r.guarded, names...)
 	return r

@@ -18,7 +18,7 @@ import (
 // This file says which records and fields a write can reach, and so belong in its snapshot.
 
 // addWhole adds all that a write can change in a record, in its lines and, if it is a line, in its document.
-func (p *plan) addWhole(s *snapshot, model *records.Model, id int64) *snapshotRecord {
+func (p *plan) addWhole(s *snapshot, model *records.UnfilteredModel, id int64) *snapshotRecord {
 	r := s.add(model, id)
 	if r.whole {
 		return r
@@ -42,7 +42,9 @@ func (p *plan) addWhole(s *snapshot, model *records.Model, id int64) *snapshotRe
 }
 
 // addWritten adds a record that gets values, or for id 0 a new one's surroundings.
-func (p *plan) addWritten(ctx context.Context, s *snapshot, model *records.Model, id int64, values Values) error {
+func (p *plan) addWritten(
+	ctx context.Context, s *snapshot, model *records.UnfilteredModel, id int64, values Values,
+) error {
 	var r *snapshotRecord
 	if id != 0 {
 		r = p.addWhole(s, model, id)
@@ -83,7 +85,7 @@ func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 		if err == nil {
 			ids, err = once(p, fmt.Sprintln("linking", cascade.Model, cascade.Link, s.cascading[cascade]),
 				func() ([]int64, error) {
-					return p.caller.Odoo.SearchIDs(ctx, odoo.Search{
+					return p.conn.SearchIDs(ctx, odoo.Search{
 						Model: cascade.Model, Where: odoo.In(cascade.Link, s.cascading[cascade]),
 						Order: "id", Limit: maxSnapshot + 1, Context: p.context.WithArchived(),
 					})
@@ -104,7 +106,7 @@ func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 func (p *plan) addSynced(
 	ctx context.Context,
 	s *snapshot,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	r *snapshotRecord,
 	sync catalog.Sync,
 	values Values,
@@ -129,7 +131,7 @@ func (p *plan) addSynced(
 				member := s.add(model, id, slices.Concat(own, sync.Facts)...)
 				member.then(func() {
 					if sync.Covers(member.values) {
-						s.guard(model, id, own).follows = p.caller.Odoo.Server().Version.CopiesToCompany()
+						s.guard(model, id, own).follows = p.conn.Server().Version.CopiesToCompany()
 					}
 				})
 			}
@@ -180,7 +182,7 @@ func lineLists(schema *odoo.Schema) (lists []*odoo.Field) {
 }
 
 // trackedFields names what addWhole reads.
-func trackedFields(model *records.Model) []string {
+func trackedFields(model *records.UnfilteredModel) []string {
 	names := slices.Concat(
 		catalog.Progress(model.Name()),
 		odoo.Names(documentFields(model.Schema())),
@@ -199,7 +201,7 @@ func trackedFields(model *records.Model) []string {
 }
 
 // isContent tells a record's own values from its lists of other records, its chatter, its secrets and Odoo's stamps.
-func isContent(model *records.Model, field *odoo.Field) bool {
+func isContent(model *records.UnfilteredModel, field *odoo.Field) bool {
 	_, chatter := policy.OwnerField(string(field.Relation))
 	kept := field.Related == "" && (field.Stored || field.CompanyDependent) || delegation(model.Schema(), field) != nil
 	return kept && field.Type != odoo.One2many && !chatter && !model.IsSecret(field) &&
@@ -207,7 +209,7 @@ func isContent(model *records.Model, field *odoo.Field) bool {
 }
 
 // isRestorable reports whether a write can set a field back.
-func isRestorable(model *records.Model, field *odoo.Field) bool {
+func isRestorable(model *records.UnfilteredModel, field *odoo.Field) bool {
 	writable := !field.Readonly || field.DependsOnState() || catalog.IsDated(model.Name(), field.Name)
 	return writable && isContent(model, field) && field.Type != odoo.Binary &&
 		!slices.Contains(actionFields, model.Name()+"."+field.Name) &&

@@ -18,7 +18,7 @@ type Trace struct {
 	// Follows is true if the record is never written by itself; see snapshotRecord.
 	Follows bool `json:"follows,omitzero"`
 
-	model  *records.Model
+	model  *records.UnfilteredModel
 	before odoo.Record
 	// fields are those that were sent, and come first in Fields. sent has their values.
 	fields []*odoo.Field
@@ -38,7 +38,7 @@ type TracedField struct {
 	Lines []*Trace `json:"lines,omitempty"`
 }
 
-func newTrace(model *records.Model, record odoo.Record, done *edited) *Trace {
+func newTrace(model *records.UnfilteredModel, record odoo.Record, done *edited) *Trace {
 	trace := &Trace{ID: record.ID(), model: model, before: record, fields: done.fields, sent: done.values}
 	for _, field := range done.fields {
 		trace.Fields = append(trace.Fields, &TracedField{
@@ -102,7 +102,7 @@ func substance(fieldType odoo.FieldType, value any) any {
 }
 
 // retrace completes the traces of an update, and returns the journal's entries.
-func (p *plan) retrace(ctx context.Context, model *records.Model, traces []*Trace) ([]Entry, error) {
+func (p *plan) retrace(ctx context.Context, model *records.UnfilteredModel, traces []*Trace) ([]Entry, error) {
 	ahead := p.ahead()
 	ahead.traces(ctx, model, traces)
 	if err := ahead.run(ctx); err != nil {
@@ -112,7 +112,7 @@ func (p *plan) retrace(ctx context.Context, model *records.Model, traces []*Trac
 }
 
 // traces gathers what complete reads.
-func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*Trace) {
+func (a *lookahead) traces(ctx context.Context, model *records.UnfilteredModel, traces []*Trace) {
 	for _, trace := range traces {
 		a.read(model, []int64{trace.ID}, odoo.Names(trace.fields)...)
 		for i, field := range trace.fields {
@@ -134,7 +134,7 @@ func (a *lookahead) traces(ctx context.Context, model *records.Model, traces []*
 	}
 }
 
-func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Trace) ([]Entry, error) {
+func (p *plan) complete(ctx context.Context, model *records.UnfilteredModel, traces []*Trace) ([]Entry, error) {
 	entries := make([]Entry, len(traces))
 	for i, trace := range traces {
 		found, err := p.find(ctx, model, []int64{trace.ID}, odoo.Names(trace.fields)...)
@@ -162,7 +162,7 @@ func (p *plan) complete(ctx context.Context, model *records.Model, traces []*Tra
 
 // compare makes an entry with a row for each field. before is nil for a new record, and after for a deleted one.
 func (p *plan) compare(
-	ctx context.Context, model *records.Model, fields []*odoo.Field, before, after odoo.Record,
+	ctx context.Context, model *records.UnfilteredModel, fields []*odoo.Field, before, after odoo.Record,
 ) (Entry, error) {
 	latest := after
 	if after == nil {
@@ -196,7 +196,7 @@ func (p *plan) compare(
 // describe makes an entry of each record that was Added or is to be Deleted,
 // with those of the fields that hold something.
 func (p *plan) describe(
-	ctx context.Context, model *records.Model, ids []int64, fields []*odoo.Field, effect Effect,
+	ctx context.Context, model *records.UnfilteredModel, ids []int64, fields []*odoo.Field, effect Effect,
 ) ([]Entry, error) {
 	found, err := p.find(ctx, model, ids, odoo.Names(fields)...)
 	if err != nil {
@@ -234,7 +234,7 @@ func (p *plan) describe(
 
 // watch freezes the records of an action, shows what they are,
 // and has the journal say which of their fields it changed.
-func (p *plan) watch(ctx context.Context, model *records.Model) error {
+func (p *plan) watch(ctx context.Context, model *records.UnfilteredModel) error {
 	snapshot, fields, err := p.freeze(ctx, model, p.request.IDs)
 	slices.SortStableFunc(fields, byProminence)
 	names := map[int64]string{}

@@ -25,7 +25,7 @@ func (p *plan) translates(any) bool {
 // keepTranslations returns writes that leave the other languages as they are.
 func (p *plan) keepTranslations(
 	ctx context.Context,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	writes []odoo.Write,
 	translates func(value any) bool,
 ) ([]odoo.Write, error) {
@@ -63,7 +63,7 @@ func (p *plan) keepTranslations(
 // Only a record's own call can keep those.
 func (p *plan) checkLineTranslations(
 	ctx context.Context,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	id int64,
 	values Values,
 	translates func(any) bool,
@@ -82,13 +82,13 @@ func (p *plan) checkLineTranslations(
 // texts reads a field of some records in every installed language.
 func (p *plan) texts(
 	ctx context.Context,
-	model *records.Model,
+	model *records.UnfilteredModel,
 	ids []int64,
 	field *odoo.Field,
 ) (map[int64]map[string]string, error) {
 	return once(p, fmt.Sprintln("texts", model.Name(), field.Name, ids), func() (map[int64]map[string]string, error) {
 		languages, err := once(p, "languages", func() (map[string]string, error) {
-			return p.caller.Odoo.Languages(ctx)
+			return p.conn.Languages(ctx)
 		})
 		if err != nil || len(languages) < 2 {
 			return nil, err
@@ -99,7 +99,7 @@ func (p *plan) texts(
 		}
 		in := p.context
 		for in.Lang = range languages {
-			found, err := p.caller.Odoo.Read(ctx, model.Name(), ids, []string{field.Name}, in)
+			found, err := p.conn.Read(ctx, model.Name(), ids, []string{field.Name}, in)
 			if err != nil {
 				return nil, err
 			}
@@ -114,7 +114,7 @@ func (p *plan) texts(
 // translation is one field of one record, and its text in each language.
 type translation struct {
 	*plan
-	model *records.Model
+	model *records.UnfilteredModel
 	id    int64
 	field *odoo.Field
 	texts map[string]string
@@ -150,12 +150,12 @@ func (t translation) terms(ctx context.Context, value any, alone bool) (*odoo.Te
 		return nil, fault.New(
 			fault.Invalid, "changes.translation_emptied",
 		)
-	case !t.caller.Odoo.SetsTerms():
+	case !t.conn.SetsTerms():
 		return nil, fault.New(fault.Invalid, "changes.translation_unsupported", replaces)
 	case !alone:
 		return nil, fault.New(fault.Invalid, "changes.translation_not_alone", replaces)
 	}
-	sources, err := t.caller.Odoo.SourceTerms(ctx, t.model.Name(), t.id, t.field.Name, t.context)
+	sources, err := t.conn.SourceTerms(ctx, t.model.Name(), t.id, t.field.Name, t.context)
 	if err != nil {
 		return nil, err
 	}

@@ -109,7 +109,7 @@ func (s *Service) archive(ctx context.Context, p *plan, proposal *Proposal) erro
 	if !reversal.Archivable || active == nil {
 		return fault.New(fault.Invalid, "changes.not_archivable")
 	}
-	if err := p.caller.Odoo.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false},
+	if err := p.conn.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false},
 		p.context); err != nil {
 		return err
 	}

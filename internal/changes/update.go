@@ -57,13 +57,13 @@ func (p *plan) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !p.caller.Odoo.WritesAtOnce(writes) {
+	if !p.conn.WritesAtOnce(writes) {
 		p.warn("This Odoo saves these records one after another. If it refuses one, those before it stay changed, " +
 			"and you are told which.")
 	}
 	p.send = func(ctx context.Context) (Outcome, error) {
 		writes[0].Values = p.withFile(writes[0].Values)
-		written, err := p.caller.Odoo.WriteEach(ctx, model.Name(), writes, p.context)
+		written, err := p.conn.WriteEach(ctx, model.Name(), writes, p.context)
 		if err == nil || written == 0 {
 			return p.done(), err
 		}
@@ -80,7 +80,7 @@ func (p *plan) update(ctx context.Context) error {
 
 // readTargets starts the snapshot of an update with the records that it names.
 // That also answers most of what the checks will ask.
-func (p *plan) readTargets(ctx context.Context, model *records.Model) (*snapshot, error) {
+func (p *plan) readTargets(ctx context.Context, model *records.UnfilteredModel) (*snapshot, error) {
 	s := newSnapshot()
 	for _, id := range p.request.IDs {
 		p.addWhole(s, model, id)
@@ -89,7 +89,7 @@ func (p *plan) readTargets(ctx context.Context, model *records.Model) (*snapshot
 }
 
 // assignments pairs an update's records with their values: one object for all of them, or one for each.
-func (p *plan) assignments(model *records.Model) (subjects []subject, given []Values, err error) {
+func (p *plan) assignments(model *records.UnfilteredModel) (subjects []subject, given []Values, err error) {
 	ids, given := p.request.IDs, p.request.Values
 	if file := p.request.File; file != nil {
 		given = []Values{{file.Field: file}}

@@ -79,7 +79,7 @@ func (w knownWizard) asMethod() method {
 
 // dialog is a wizard with checked values, and the button to press.
 type dialog struct {
-	model  *records.Model
+	model  *records.UnfilteredModel
 	values Values
 	method string
 }
@@ -132,7 +132,7 @@ func (p *plan) openedWizard(ctx context.Context, opener odoo.Call) error {
 	p.summary.Entries = append(p.summary.Entries, entry)
 	p.send = func(ctx context.Context) (Outcome, error) {
 		var answer any
-		if err := p.caller.Odoo.Call(ctx, opener, &answer); err != nil {
+		if err := p.conn.Call(ctx, opener, &answer); err != nil {
 			return Outcome{}, err
 		}
 		action, _ := actionOf(answer)
@@ -199,14 +199,14 @@ func (p *plan) amend(ctx context.Context, d dialog, ids []int64, in odoo.Context
 	if _, err := p.edit(ctx, subject{model: model, ids: ids}, d.values); err != nil {
 		return err
 	}
-	return p.caller.Odoo.Write(ctx, model.Name(), ids, d.values, in)
+	return p.conn.Write(ctx, model.Name(), ids, d.values, in)
 }
 
 // runDialog fills in the dialog's record, which is made first unless Odoo has made it, and presses the button.
 func (p *plan) runDialog(ctx context.Context, d dialog, id int64, in odoo.Context) (_ Outcome, err error) {
 	ids := []int64{id}
 	if id == 0 {
-		ids, err = p.caller.Odoo.Create(ctx, d.model.Name(), []Values{d.values}, in)
+		ids, err = p.conn.Create(ctx, d.model.Name(), []Values{d.values}, in)
 	} else if len(d.values) > 0 {
 		err = p.amend(ctx, d, ids, in)
 	}
@@ -217,6 +217,6 @@ func (p *plan) runDialog(ctx context.Context, d dialog, id int64, in odoo.Contex
 		return Outcome{}, err
 	}
 	var answer any
-	err = p.caller.Odoo.Call(ctx, odoo.Call{Model: d.model.Name(), Method: d.method, IDs: ids, Context: in}, &answer)
+	err = p.conn.Call(ctx, odoo.Call{Model: d.model.Name(), Method: d.method, IDs: ids, Context: in}, &answer)
 	return p.outcomeOf(answer, false), err
 }

@@ -31,7 +31,7 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 	ctx = context.WithoutCancel(ctx)
 	last, current := caller.standing, caller.standing
 	var checks parallel.Group
-	if verify := caller.Odoo.Verifier(); verify != nil {
+	if verify := caller.conn().Verifier(); verify != nil {
 		checks.Go(func() error { return verify(ctx) })
 	}
 	if time.Since(last.profileAt) > standingTTL {
@@ -90,7 +90,7 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 		groups[0], groups[last] = groups[last], groups[0]
 	}
 	for _, group := range groups {
-		if member, err := caller.Odoo.HasGroup(ctx, group); member || err != nil {
+		if member, err := caller.conn().HasGroup(ctx, group); member || err != nil {
 			return group, err
 		}
 	}
@@ -114,7 +114,7 @@ func explainRefusal(ctx context.Context, caller *Caller) error {
 	case caller.User.Portal:
 		return refuse(fault.New(fault.Barred, "identity.portal_user", login), "identity.portal_user_on_page")
 	}
-	if id, err := caller.Odoo.Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
+	if id, err := caller.conn().Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
 		return refuse(fault.New(fault.Barred, "identity.group_missing", group), "identity.group_missing_on_page")
 	}
 	return refuse(fault.New(fault.Barred, "identity.not_in_group", login, group), "identity.not_in_group_on_page")

@@ -162,7 +162,7 @@ func (s *Service) newCaller(
 		return nil, err
 	}
 	s.standings.Remove(credential.UserID())
-	return s.stand(ctx, Caller{Odoo: conn, Config: config, Connection: connection, Address: from})
+	return s.stand(ctx, Caller{Odoo: odoo.NewHandle(conn), Config: config, Connection: connection, Address: from})
 }
 
 // enter opens a console session for a new caller, if they may have one. content is read last, after any rotation.
@@ -184,7 +184,7 @@ func (s *Service) confirmPerson(ctx context.Context, caller *Caller) (_ *Caller,
 	var beside parallel.Group
 	if !caller.User.Portal {
 		beside.Go(func() (err error) {
-			administrator, err = caller.Odoo.HasEitherGroup(ctx, SettingsGroup, AdminGroup)
+			administrator, err = caller.conn().HasEitherGroup(ctx, SettingsGroup, AdminGroup)
 			return caller.refused(ctx, err)
 		})
 	}

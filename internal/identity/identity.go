@@ -33,7 +33,7 @@ const (
 // Caller is a person, acting through an app, for the length of one request.
 type Caller struct {
 	User       *odoo.Profile
-	Odoo       *odoo.Conn
+	Odoo       odoo.Handle
 	Grant      *policy.Grant
 	Config     *settings.Config
 	Connection Connection
@@ -45,6 +45,16 @@ type Caller struct {
 	// rejected is called when Odoo rejects that credential. Its error takes the place of Odoo's.
 	rejected func(context.Context) error
 }
+
+func (c *Caller) conn() *odoo.Conn { return odoo.Open[*odoo.Conn](c.Odoo) }
+
+// OdooVersion is the version of the Odoo that the caller is connected to.
+func (c *Caller) OdooVersion() odoo.Version {
+	return odoo.Open[interface{ Server() *odoo.Server }](c.Odoo).Server().Version
+}
+
+// WithPriority returns a context whose calls to Odoo go ahead of those that are waiting.
+func WithPriority(ctx context.Context) context.Context { return odoo.WithPriority(ctx) }
 
 // Options are what the service is made of.
 type Options struct {
@@ -181,7 +191,7 @@ func (s *Service) callerOf(
 		return nil, err
 	}
 	return s.stand(ctx, Caller{
-		Odoo: conn, Config: config, Connection: access.Connection, Address: from,
+		Odoo: odoo.NewHandle(conn), Config: config, Connection: access.Connection, Address: from,
 		credentialID: access.Credential.ID, rejected: func(ctx context.Context) error {
 			return s.rejectAccess(ctx, access)
 		},

@@ -36,7 +36,7 @@ type standing struct {
 
 // stand completes a caller with their last standing.
 func (s *Service) stand(ctx context.Context, caller Caller) (*Caller, error) {
-	userID := caller.Odoo.UserID()
+	userID := caller.conn().UserID()
 	last, ok := s.standings.Get(userID)
 	if !ok || last.config != caller.Config {
 		var err error
@@ -61,7 +61,7 @@ func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*s
 	}
 	next := *last
 	next.config, next.profileAt = caller.Config, time.Now()
-	profile, err := caller.Odoo.Profile(ctx)
+	profile, err := caller.conn().Profile(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*s
 		}
 	}
 	if changed || time.Since(last.memberAt) > membershipTTL {
-		if next.membership, err = membership(ctx, caller.Odoo,
+		if next.membership, err = membership(ctx, caller.conn(),
 			policy.OdooGroups(caller.Config.AccessGroups)); err != nil {
 			return nil, err
 		}

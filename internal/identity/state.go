@@ -80,7 +80,7 @@ func (s *Service) accesses(ctx context.Context, connections []Connection) (found
 // askOdoo returns, by credential id, the states that Odoo gave in time.
 // A call that is under way by then is not cut short.
 func (s *Service) askOdoo(ctx context.Context, viewer *Caller, accesses []store.Access) *sync.Map {
-	if viewer.Odoo == nil { // who is unconfirmed, since Odoo is down
+	if viewer.conn() == nil { // who is unconfirmed, since Odoo is down
 		return new(sync.Map)
 	}
 	states, asked := new(sync.Map), map[string]bool{viewer.credentialID: true}

@@ -34,7 +34,7 @@ func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
 	if len(r.context.Companies) > 0 {
 		company = r.context.Companies[0]
 	}
-	found, err := r.caller.Odoo.Read(ctx, "res.company", []int64{company}, []string{dayField, monthField}, r.context)
+	found, err := r.conn.Read(ctx, "res.company", []int64{company}, []string{dayField, monthField}, r.context)
 	if err != nil || len(found) == 0 {
 		return dates.CalendarYear, err
 	}

@@ -91,7 +91,7 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 // ownedRead reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
 func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...string) ([]odoo.Record, error) {
 	search.Context = r.context
-	found, err := r.caller.Odoo.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool {
+	found, err := r.conn.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool {
 		return r.hides(search.Model, field)
 	}))
 	for _, record := range found {
@@ -205,12 +205,12 @@ func (m *Model) trackedChanges(
 	labelled, in := *m, r.context
 	in.Lang = r.caller.User.Lang
 	var err error
-	if labelled.schema, err = r.caller.Odoo.Schema(ctx, odoo.SchemaKey{
+	if labelled.schema, err = r.conn.Schema(ctx, odoo.SchemaKey{
 		Model: m.Name(), Lang: in.Lang, Rights: r.caller.User.Rights,
 	}, odoo.SchemaTTL); err != nil {
 		return nil, err
 	}
-	all, err := r.caller.Odoo.TrackedChanges(ctx, labelled.schema, id, messages, in)
+	all, err := r.conn.TrackedChanges(ctx, labelled.schema, id, messages, in)
 	if errors.Is(err, odoo.ErrNoTracking) {
 		r.note("Tracked changes are left out: this Odoo does not give them to an API key. " +
 			"They show once the person connects by signing in.")

@@ -168,7 +168,7 @@ func (p groupPlan) sharedLinks(
 	}
 	search := p.search
 	search.Where, search.Order, search.Limit, search.Offset = domain.And{search.Where, others}, "id", 1, 0
-	differing, err := p.model.reader.caller.Odoo.SearchIDs(ctx, search)
+	differing, err := p.model.reader.conn.SearchIDs(ctx, search)
 	if len(differing) > 0 {
 		return nil, nil
 	}

@@ -52,7 +52,7 @@ func (m *Model) lineColumns(ctx context.Context, shown []*odoo.Field) ([]path, e
 	if len(names) == 0 || at < 0 || !m.reader.caller.Grant.Allows(string(shown[at].Relation), policy.Read) {
 		return nil, nil
 	}
-	lines, err := m.Linked(ctx, shown[at])
+	lines, err := m.linked(ctx, shown[at])
 	if err != nil {
 		return nil, err
 	}

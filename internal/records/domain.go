@@ -55,7 +55,7 @@ func (m *Model) along(
 
 // linked is the condition that a record behind the link, and within its model's scope, meets a checked condition.
 func (s step) linked(ctx context.Context, condition func(target *Model) (domain.Node, error)) (domain.Node, error) {
-	target, err := s.model.Linked(ctx, s.field)
+	target, err := s.model.linked(ctx, s.field)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (s step) linked(ctx context.Context, condition func(target *Model) (domain.
 	if err := r.allowance.lookUp(1); err != nil {
 		return nil, err
 	}
-	return r.caller.Odoo.Linked(ctx, s.field.Name, s.field, target.search(where).Where, r.context)
+	return r.conn.Linked(ctx, s.field.Name, s.field, target.search(where).Where, r.context)
 }
 
 func (s step) checkFilterable() error {

@@ -81,7 +81,7 @@ func (m *Model) firstIDs(ctx context.Context, search odoo.Search, limit int) ([]
 		return m.admitted(ctx, search)
 	}
 	search.Limit, search.Offset = limit, 0
-	return m.reader.caller.Odoo.SearchIDs(ctx, search)
+	return m.reader.conn.SearchIDs(ctx, search)
 }
 
 // Len is the number of records.

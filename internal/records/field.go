@@ -52,18 +52,6 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	return field, nil
 }
 
-// InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would
-// give another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
-func (m *Model) InitialField(ctx context.Context, name string) (*odoo.Field, error) {
-	field, err := m.Field(ctx, name)
-	if own := lookUp(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
-		if hidden, err := m.hiddenByRule(ctx, own); !hidden && err == nil {
-			return own, nil
-		}
-	}
-	return field, err
-}
-
 // successors are the fields that took over from those which later versions dropped.
 var successors = map[string]string{
 	"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids",
@@ -97,24 +85,6 @@ func labelledAs(schema *odoo.Schema, names []string, label string) []string {
 // Fields lists the visible fields in alphabetical order.
 func (m *Model) Fields(ctx context.Context) ([]*odoo.Field, error) {
 	return m.visibleAmong(ctx, m.schema.Names, len(m.schema.Names))
-}
-
-// FieldsForPerson is Fields for a page that only the person sees. It adds the copies that are kept
-// from apps, so that someone who approves deleting an order sees its untaxed amount though its total is hidden.
-func (m *Model) FieldsForPerson(ctx context.Context) (fields []*odoo.Field, err error) {
-	visible, err := m.Fields(ctx)
-	if err != nil || !m.reader.caller.Grant.HidesAnything() {
-		return visible, err
-	}
-	for _, name := range m.schema.Names {
-		field := m.schema.Fields[name]
-		if hidden, err := m.hiddenByRule(ctx, field); err != nil {
-			return nil, err
-		} else if !hidden && !secret(m.schema, field) {
-			fields = append(fields, field)
-		}
-	}
-	return fields, nil
 }
 
 // visibleAmong returns up to limit of the named fields, skipping those that do not exist or are not visible.
@@ -166,7 +136,7 @@ func (m *Model) path(ctx context.Context, dotted string) (path, error) {
 	for i, name := range names {
 		var err error
 		if i > 0 {
-			if m, err = m.Linked(ctx, steps.last()); err != nil {
+			if m, err = m.linked(ctx, steps.last()); err != nil {
 				return nil, err
 			}
 		}

@@ -41,7 +41,7 @@ type Attachment struct {
 
 // Require fails unless the reader may see each of the records.
 func (m *Model) Require(ctx context.Context, ids ...int64) error {
-	found, err := m.reader.caller.Odoo.SearchIDs(ctx, m.byIDs(ids))
+	found, err := m.reader.conn.SearchIDs(ctx, m.byIDs(ids))
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (m *Model) unseen(id int64) error {
 
 // one reads fields of one record as Odoo sends them. The fields must have been checked.
 func (m *Model) one(ctx context.Context, id int64, fields ...string) (odoo.Record, error) {
-	found, err := m.reader.caller.Odoo.SearchRead(ctx, m.byIDs([]int64{id}), fields)
+	found, err := m.reader.conn.SearchRead(ctx, m.byIDs([]int64{id}), fields)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...d
 		return nil, nil
 	}
 	where = append(where, odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id), odoo.Equal("res_field", false))
-	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+	found, err := r.conn.SearchRead(ctx, odoo.Search{
 		Model: attachmentModel, Where: domain.And(where), Order: "id desc", Limit: limit, Context: r.context,
 	}, []string{"name", "mimetype", "file_size"})
 	attachments := make([]Attachment, len(found))
@@ -118,7 +118,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	if r.hidesAttachments() {
 		return nil, fault.New(fault.Denied, "records.attachment_content_hidden")
 	}
-	found, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+	found, err := r.conn.SearchRead(ctx, odoo.Search{
 		Model: attachmentModel, Where: odoo.Equal("id", id), Context: r.context,
 	},
 		[]string{"name", "mimetype", "file_size", "type", "url", "res_model", "res_id", "res_field"})
@@ -142,7 +142,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 		return file, nil
 	}
 	size, _ := record["file_size"].(float64)
-	file.Content, err = r.content(ctx, attachmentModel, id, r.caller.Odoo.Server().Version.AttachmentContent(),
+	file.Content, err = r.content(ctx, attachmentModel, id, r.conn.Server().Version.AttachmentContent(),
 		int64(size))
 	return file, err
 }
@@ -198,7 +198,7 @@ func (r *Reader) content(
 	ctx context.Context, model string, id int64, field string, size int64,
 ) (content []byte, err error) {
 	if size <= MaxFileBytes {
-		content, err = r.caller.Odoo.Content(ctx, model, id, field, r.context)
+		content, err = r.conn.Content(ctx, model, id, field, r.context)
 	}
 	if size > MaxFileBytes || len(content) > MaxFileBytes {
 		return nil, fault.New(fault.Invalid, "records.file_too_large", MaxFileBytes>>20)

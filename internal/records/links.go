@@ -3,7 +3,6 @@ package records
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
@@ -97,9 +96,9 @@ func (c comparison) idsAndNames(ctx context.Context) (ids, names []any, err erro
 func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, error) {
 	ids := make([]int64, len(numerals))
 	for i, numeral := range numerals {
-		id, err := strconv.ParseInt(numeral.(string), 10, 32)
-		if err != nil {
-			return nil, nil //nolint:nilerr // too long for an id, so it is a name, such as a barcode
+		id, ok := numeralID(numeral.(string))
+		if !ok {
+			return nil, nil
 		}
 		ids[i] = id
 	}
@@ -114,13 +113,13 @@ func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, e
 	var namesakes, numbered int
 	named, err := comparison{step: step{model: target}, operator: domain.In, values: numerals}.byName(ctx)
 	if err == nil {
-		namesakes, err = c.model.reader.caller.Odoo.Count(ctx, target.search(named))
+		namesakes, err = c.model.reader.conn.Count(ctx, target.search(named))
 	}
 	if namesakes == 0 && (err == nil || fault.Is(err, fault.Invalid, fault.OdooDenied)) {
 		return byID.Value.([]any), nil
 	}
 	if err == nil {
-		numbered, err = c.model.reader.caller.Odoo.Count(ctx, target.search(byID))
+		numbered, err = c.model.reader.conn.Count(ctx, target.search(byID))
 	}
 	if numbered > 0 {
 		return nil, fault.New(fault.Invalid, "records.id_or_name", numerals[0], target.Name(), c.field.Name)
@@ -133,7 +132,7 @@ func (c comparison) target(ctx context.Context) (*Model, error) {
 	if c.field.Name == "id" {
 		return c.model, nil
 	}
-	return c.model.Linked(ctx, c.field)
+	return c.model.linked(ctx, c.field)
 }
 
 // hierarchy checks child_of and parent_of, which walk a parent field and take names as well as ids.
@@ -162,7 +161,7 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 		}
 		search := target.search(named)
 		search.Limit, search.Order = maxNamesakes+1, "id"
-		found, err := c.model.reader.caller.Odoo.SearchIDs(ctx, search)
+		found, err := c.model.reader.conn.SearchIDs(ctx, search)
 		if err != nil {
 			return nil, err
 		}

@@ -59,7 +59,7 @@ func (m *Model) mailCensor(ctx context.Context, id int64, messages []odoo.Record
 		return nil, err
 	}
 	var hidden hiddenValues
-	err = hidden.collect(ctx, m, []int64{id}, true)
+	err = hidden.collect(ctx, &UnfilteredModel{m}, []int64{id}, true)
 	censor.quotes = quoted[m.Name()]
 	for _, text := range hidden.texts {
 		censor.texts = append(censor.texts, text, html.EscapeString(text))

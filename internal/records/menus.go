@@ -11,7 +11,7 @@ import (
 // Menus lists the user's menus in Odoo, or those that match a question, best first.
 // They hold no business data, and need no rule.
 func (r *Reader) Menus(ctx context.Context, question string) ([]odoo.Menu, error) {
-	menus, err := r.caller.Odoo.Menus(ctx, r.context)
+	menus, err := r.conn.Menus(ctx, r.context)
 	query := relevance.Parse(question)
 	if err != nil || len(query) == 0 {
 		return menus, err

@@ -92,7 +92,7 @@ func errMisspelt(name, model, problem, meant string) error {
 // Lacking returns those of a rule's hidden names that are no field of its model.
 // It fails with fault.NotFound if Odoo lacks the model.
 func Lacking(ctx context.Context, caller *identity.Caller, model string, names []string) ([]string, error) {
-	return newReader(caller, odoo.Context{Lang: caller.User.Lang}).lacking(ctx, model, names)
+	return newReader(connOf(caller), caller, odoo.Context{Lang: caller.User.Lang}).lacking(ctx, model, names)
 }
 
 func (r *Reader) lacking(ctx context.Context, model string, names []string) (lacking []string, err error) {
@@ -118,7 +118,7 @@ func (r *Reader) hasField(ctx context.Context, model, name string) (bool, error)
 		return err == nil, err
 	}
 	for _, spelling := range slices.Compact([]string{name, strings.ToLower(name)}) {
-		if has, err := r.caller.Odoo.HasField(ctx, model, spelling); has || err != nil {
+		if has, err := r.conn.HasField(ctx, model, spelling); has || err != nil {
 			return has, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
@@ -54,8 +55,8 @@ func (r *Reader) closed(model string) error {
 		suggest.Hint(model, r.caller.Grant.Readable()))
 }
 
-// Linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.
-func (m *Model) Linked(ctx context.Context, link *odoo.Field) (*Model, error) {
+// linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.
+func (m *Model) linked(ctx context.Context, link *odoo.Field) (*Model, error) {
 	if link.Type.IsTime() {
 		return nil, fault.New(fault.Invalid, "records.date_not_a_link", link.Name, link.Type)
 	}
@@ -94,7 +95,7 @@ func (r *Reader) schema(ctx context.Context, model string) (*odoo.Schema, error)
 }
 
 func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Duration) (*odoo.Schema, error) {
-	schema, err := r.caller.Odoo.Schema(ctx, odoo.SchemaKey{
+	schema, err := r.conn.Schema(ctx, odoo.SchemaKey{
 		Model: model, Lang: r.context.Lang, Rights: r.caller.User.Rights,
 	}, maxAge)
 	if err == nil {
@@ -110,7 +111,7 @@ func (m *Model) search(where domain.Node) odoo.Search {
 	if m.archived {
 		where = m.evenArchived(where)
 	}
-	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.caller.Odoo.NullSafe(where)})
+	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.conn.NullSafe(where)})
 	return odoo.Search{Model: m.Name(), Where: all, Context: m.reader.context}
 }
 
@@ -142,7 +143,7 @@ func (r *Reader) Models(ctx context.Context, query string) ([]Allowed, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	labels, err := r.caller.Odoo.ModelLabels(ctx, names, r.context)
+	labels, err := r.conn.ModelLabels(ctx, names, r.context)
 	if err != nil {
 		return nil, err
 	}
@@ -163,4 +164,10 @@ func mentions(text, query string) bool {
 	return !slices.ContainsFunc(strings.Fields(query), func(word string) bool {
 		return !containsFold(text, strings.TrimSuffix(word, "s")) // "contacts" finds Contact
 	})
+}
+
+// ModelLabels returns the labels of the models that the caller's rules name.
+// Odoo leaves out the models that it lacks or, where it checks that, keeps from this person.
+func ModelLabels(ctx context.Context, caller *identity.Caller, lang string) (map[string]string, error) {
+	return connOf(caller).ModelLabels(ctx, caller.Grant.Models(), odoo.Context{Lang: lang})
 }

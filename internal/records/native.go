@@ -27,7 +27,7 @@ type Native struct{ model *Model }
 
 // OpenNative returns a model that the caller may read.
 func OpenNative(ctx context.Context, caller *identity.Caller, model string, in NativeContext) (*Native, error) {
-	r := newReader(caller, odoo.Context{
+	r := newReader(connOf(caller), caller, odoo.Context{
 		Lang: in.Lang, TimeZone: in.TimeZone, Companies: in.Companies, ActiveTest: in.ActiveTest, BinSize: in.BinSize,
 	})
 	r.native = true
@@ -82,7 +82,7 @@ func (n *Native) SearchRead(ctx context.Context, filter domain.Node, fields []st
 func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, error) {
 	m := n.model
 	if (m.scope() != nil || m.exclusions != nil) && len(ids) > 0 {
-		inScope, err := m.reader.caller.Odoo.SearchIDs(ctx, m.byIDs(ids))
+		inScope, err := m.reader.conn.SearchIDs(ctx, m.byIDs(ids))
 		if err != nil {
 			return nil, err
 		}
@@ -183,6 +183,6 @@ func searchCall(method string, search odoo.Search, kwargs map[string]any) odoo.C
 func (n *Native) call(ctx context.Context, call odoo.Call) (any, error) {
 	r := n.model.reader
 	call.Model, call.Context = n.model.Name(), r.context
-	value, err := r.caller.Odoo.Exact(ctx, call)
+	value, err := r.conn.Exact(ctx, call)
 	return policy.Scrubbed(value, nil), err
 }

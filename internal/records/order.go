@@ -64,7 +64,7 @@ func (m *Model) order(ctx context.Context, asked string) (string, error) {
 		}
 		if field := m.schema.Fields[key.Key]; emptyLast ||
 			field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
-			key = m.reader.caller.Odoo.EmptyLast(key)
+			key = m.reader.conn.EmptyLast(key)
 		}
 		if !slices.ContainsFunc(keys, func(earlier odoo.SortKey) bool { return earlier.Key == key.Key }) {
 			keys = append(keys, key)
@@ -97,7 +97,7 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 	if s.field.Type != odoo.Many2one || !r.caller.Grant.HidesAnything() {
 		return nil
 	}
-	target, err := s.model.Linked(ctx, s.field)
+	target, err := s.model.linked(ctx, s.field)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ const maxOwnedIDs = 50_000
 // admitted lists, in order, all the records that a search selects and that Odoo lets the user see.
 func (m *Model) admitted(ctx context.Context, search odoo.Search) ([]int64, error) {
 	search.Limit, search.Offset = 0, 0
-	ids, err := m.reader.caller.Odoo.SearchIDs(ctx, search)
+	ids, err := m.reader.conn.SearchIDs(ctx, search)
 	if len(ids) > maxOwnedIDs {
 		return nil, fault.New(fault.Invalid, "records.too_many_owned", maxOwnedIDs, m.Name())
 	}

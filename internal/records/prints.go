@@ -70,7 +70,7 @@ func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, 
 	r := m.reader
 	// The file need not belong to the record that it was mailed from: Odoo 19 gives each message its own copy of an
 	// invoice.
-	messages, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+	messages, err := r.conn.SearchRead(ctx, odoo.Search{
 		Model: messageModel, Where: odoo.In("attachment_ids", []int64{id}), Context: r.context,
 	}, []string{"model", "subject", "message_type"})
 	if err != nil {

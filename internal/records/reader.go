@@ -27,6 +27,7 @@ type CompanyLang struct {
 // Reader reads as one caller, for the length of one call.
 type Reader struct {
 	caller  *identity.Caller
+	conn    Conn
 	context odoo.Context
 	// native leaves the values in a domain for Odoo to read; see Native.
 	native bool
@@ -40,7 +41,11 @@ type Reader struct {
 
 // Open returns a reader for a caller.
 func Open(ctx context.Context, caller *identity.Caller, view CompanyLang) (*Reader, error) {
-	r := newReader(caller, odoo.Context{Lang: caller.User.Lang, TimeZone: caller.User.Zone.String()})
+	return open(ctx, connOf(caller), caller, view)
+}
+
+func open(ctx context.Context, conn Conn, caller *identity.Caller, view CompanyLang) (*Reader, error) {
+	r := newReader(conn, caller, odoo.Context{Lang: caller.User.Lang, TimeZone: caller.User.Zone.String()})
 	if err := r.chooseLanguage(ctx, strings.TrimSpace(view.Lang)); err != nil {
 		return nil, fault.Within("lang", err)
 	}
@@ -50,13 +55,13 @@ func Open(ctx context.Context, caller *identity.Caller, view CompanyLang) (*Read
 	return r, nil
 }
 
-func newReader(caller *identity.Caller, in odoo.Context) *Reader {
+func newReader(conn Conn, caller *identity.Caller, in odoo.Context) *Reader {
 	for _, figure := range caller.Grant.Figures() {
 		if figure.PlainNames != "" {
 			in = in.With(map[string]any{figure.PlainNames: true})
 		}
 	}
-	return &Reader{caller: caller, context: in, schemas: map[string]*odoo.Schema{}}
+	return &Reader{caller: caller, conn: conn, context: in, schemas: map[string]*odoo.Schema{}}
 }
 
 // Context is the context of the reader's calls to Odoo.
@@ -79,7 +84,7 @@ func (r *Reader) chooseLanguage(ctx context.Context, wanted string) error {
 	if wanted == "" || wanted == r.context.Lang {
 		return nil
 	}
-	names, err := r.caller.Odoo.Languages(ctx)
+	names, err := r.conn.Languages(ctx)
 	if err != nil {
 		return err
 	}
@@ -112,7 +117,7 @@ func (r *Reader) Companies(ctx context.Context) ([]Company, error) {
 	if ids == nil {
 		ids = r.caller.User.CompanyIDs
 	}
-	found, err := r.caller.Odoo.SearchRead(ctx,
+	found, err := r.conn.SearchRead(ctx,
 		odoo.Search{
 			Model: "res.company", Where: odoo.In("id", ids), Order: "id", Context: r.context,
 		}, []string{"name", "currency_id"})

@@ -22,7 +22,7 @@ var numeral = regexp.MustCompile(`\d+(?:[ \x{a0}\x{2009}\x{202f}'’]\d{3}\b|[.,
 
 // RedactHidden blanks in one of Odoo's refusals the hidden values of some records, and of those that they link to.
 // A constraint quotes what it checks: a new country is refused with the VAT number that does not fit it.
-func (m *Model) RedactHidden(ctx context.Context, ids []int64, refusal string) (string, error) {
+func (m *UnfilteredModel) RedactHidden(ctx context.Context, ids []int64, refusal string) (string, error) {
 	var hidden hiddenValues
 	if err := hidden.collect(ctx, m, ids, true); err != nil {
 		return "", err
@@ -32,7 +32,7 @@ func (m *Model) RedactHidden(ctx context.Context, ids []int64, refusal string) (
 
 type hiddenValues struct{ texts, names, figures []string }
 
-func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withLinked bool) error {
+func (h *hiddenValues) collect(ctx context.Context, m *UnfilteredModel, ids []int64, withLinked bool) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -58,12 +58,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 	if hidden == nil && links == nil {
 		return nil
 	}
-	found, _, err := lenientRead[[]odoo.Record]{
-		m,
-		func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
-			return m.ReadUnfiltered(ctx, ids, odoo.Names(fields)...)
-		},
-	}.run(ctx, slices.Concat(hidden, links))
+	found, err := m.readLeniently(ctx, ids, slices.Concat(hidden, links))
 	if err != nil {
 		return err
 	}
@@ -77,7 +72,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *Model, ids []int64, withL
 		}
 	}
 	for model, ids := range linked {
-		target, err := m.reader.open(ctx, model)
+		target, err := unfiltered(m.reader.open(ctx, model))
 		if err == nil {
 			err = h.collect(ctx, target, ids[:min(len(ids), maxFollowed)], false)
 		}

@@ -13,7 +13,7 @@ import (
 const maxPrinted = 50
 
 // CanPrint reports whether Odoo prints for the caller, which it does only for a session.
-func CanPrint(caller *identity.Caller) bool { return caller.Odoo.OpensRoutes() }
+func CanPrint(caller *identity.Caller) bool { return connOf(caller).OpensRoutes() }
 
 // Printout is a report that policy allows, on records that the reader may see.
 type Printout struct {
@@ -59,5 +59,5 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 // PDF has Odoo print it.
 func (p *Printout) PDF(ctx context.Context) ([]byte, error) {
 	r := p.model.reader
-	return r.caller.Odoo.Report(ctx, p.Report, p.IDs, r.context)
+	return r.conn.Report(ctx, p.Report, p.IDs, r.context)
 }

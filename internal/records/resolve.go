@@ -13,16 +13,16 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// IDsNamed returns the ids of up to limit records with that name, whatever its letter case.
+// idsNamed returns the ids of up to limit records with that name, whatever its letter case.
 // A user may be "me", or "uid" as in Odoo's own filters.
-func (m *Model) IDsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
+func (m *Model) idsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
 	where, err := m.named(ctx, domain.Equal, name)
 	if err != nil {
 		return nil, err
 	}
 	search := m.search(where)
 	search.Limit, search.Order = limit, "id"
-	ids, err := m.reader.caller.Odoo.SearchIDs(ctx, search)
+	ids, err := m.reader.conn.SearchIDs(ctx, search)
 	if err != nil || len(ids) > 0 {
 		return ids, err
 	}
@@ -92,14 +92,14 @@ func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids
 func (m *Model) displayed(ctx context.Context, where domain.Node, limit int) ([]odoo.Record, error) {
 	search := m.search(where)
 	search.Limit, search.Order = limit, "id"
-	return m.reader.caller.Odoo.SearchRead(ctx, search, []string{"display_name"})
+	return m.reader.conn.SearchRead(ctx, search, []string{"display_name"})
 }
 
 // resolve returns the ids, of archived records too, that a name in a domain stands for. A name that stands for
 // none is refused: an empty result would read as "there are no such orders", where the truth is "no such country".
 func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	m = m.withArchived()
-	ids, err := m.IDsNamed(ctx, name, maxNamesakes+1)
+	ids, err := m.idsNamed(ctx, name, maxNamesakes+1)
 	switch {
 	case err != nil:
 		return nil, err

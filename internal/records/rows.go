@@ -25,7 +25,7 @@ func (m *Model) fetch(ctx context.Context, search odoo.Search, columns []path) (
 	if !slices.ContainsFunc(columns, computed) {
 		search.Context = search.Context.Lean()
 	}
-	return m.reader.caller.Odoo.SearchRead(ctx, search, fields)
+	return m.reader.conn.SearchRead(ctx, search, fields)
 }
 
 // rows presents fetched records. Each link that dotted columns pass through costs one more read, for all rows together.

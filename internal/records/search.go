@@ -74,7 +74,7 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 	var counting parallel.Group
 	if count {
 		counting.Go(func() error {
-			n, err := m.reader.caller.Odoo.Count(ctx, search)
+			n, err := m.reader.conn.Count(ctx, search)
 			total = &n
 			return err
 		})
@@ -143,7 +143,7 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 }
 
 // URL is where a person opens one of the model's records in Odoo.
-func (m *Model) URL(id int64) string { return m.reader.caller.Odoo.RecordURL(m.Name(), id) }
+func (m *Model) URL(id int64) string { return m.reader.conn.RecordURL(m.Name(), id) }
 
 // byIDs selects records with a search rather than a read, so that scope applies and one closed record does not fail the
 // rest.

@@ -31,7 +31,7 @@ func quotesOf(field *odoo.Field) quotes {
 // mailQuotes tells for each model what its mail may quote. A message does not name the template that it was made from,
 // so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
 func (r *Reader) mailQuotes(ctx context.Context, models []string) (map[string]quotes, error) {
-	templates, err := r.caller.Odoo.SearchRead(ctx, odoo.Search{
+	templates, err := r.conn.SearchRead(ctx, odoo.Search{
 		Model: "mail.template", Where: domain.Condition{Path: "model", Operator: domain.In, Value: anys(models)},
 		Context: r.context.WithArchived(),
 	}, []string{"model", "subject", "body_html"})

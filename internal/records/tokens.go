@@ -123,7 +123,7 @@ func (m *Model) confirmMatches(
 		return nil, fault.New(fault.Invalid, "records.pattern_may_match_token", maxDoubtful, m.Name(), condition.Path)
 	}
 	for batch := range slices.Chunk(ids, doubtfulBatch) {
-		found, err := m.reader.caller.Odoo.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})
+		found, err := m.reader.conn.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})
 		if err != nil {
 			return nil, err
 		}

@@ -20,7 +20,7 @@ func (t term) computed() bool { return t.function != "" && len(t.path) > 0 && !t
 
 // groups is Odoo's grouping, also where some aggregates are of computed numbers.
 func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any, error) {
-	conn := p.model.reader.caller.Odoo
+	conn := p.model.reader.conn
 	computed, stored := divide(p.measures, term.computed)
 	if computed == nil {
 		return conn.Groups(ctx, grouping)

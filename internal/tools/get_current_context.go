@@ -43,7 +43,7 @@ var getCurrentContext = define(Tool{
 	result := &currentContext{
 		DefaultCompany: user.Company.ID, Language: user.Lang, TimeZone: user.Zone.String(),
 		Now: now.Format(records.TimeLayout), Weekday: now.Weekday().String(),
-		OdooVersion: call.Odoo.Server().Version.Name, WriteMode: call.Config.ModeInForce(),
+		OdooVersion: call.OdooVersion().Name, WriteMode: call.Config.ModeInForce(),
 	}
 	result.User.ID, result.User.Name, result.User.Login = user.ID, user.Name, user.Login
 	result.Access.Groups = call.Grant.Groups()

@@ -62,7 +62,7 @@ func unlink(ctx context.Context, e *execution) (any, error) {
 }
 
 func messagePost(ctx context.Context, e *execution) (any, error) {
-	a, version := e.args, e.Odoo.Server().Version
+	a, version := e.args, e.OdooVersion()
 	post := &changes.Post{
 		Body: a.text("body"), HTML: a.flag("body_is_html", false) || version.MessagesAreHTML(),
 		PartnerIDs: a.ids("partner_ids"), AttachmentIDs: a.ids("attachment_ids"),

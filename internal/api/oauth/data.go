@@ -7,8 +7,8 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records"
 )
 
 // kinds names some models' records as people do: those of the apps' main models, and all the others.
@@ -20,8 +20,7 @@ func describeData(ctx context.Context, person *identity.Caller) (read, changed k
 	if len(grant.Models()) == 0 {
 		return read, changed, nil
 	}
-	// Odoo leaves out the models that it lacks or, where it checks that, keeps from this person.
-	labels, err := person.Odoo.ModelLabels(ctx, grant.Models(), odoo.Context{Lang: "en_US"})
+	labels, err := records.ModelLabels(ctx, person, "en_US")
 	if person.User.Portal { // to whom it describes none
 		labels = map[string]string{}
 		for _, model := range grant.Models() {

@@ -13,7 +13,6 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/throttle"
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 )
@@ -148,7 +147,7 @@ func checkProof(call *appCall, code store.Grant) error {
 
 // confirmInTime gives up on a slow Odoo while the app still listens.
 func (s *Service) confirmInTime(ctx context.Context, call *appCall, connection identity.Connection) error {
-	_, err := parallel.Within(odoo.WithPriority(ctx), confirmPatience-time.Since(call.Time), errOdooSlow,
+	_, err := parallel.Within(identity.WithPriority(ctx), confirmPatience-time.Since(call.Time), errOdooSlow,
 		func(ctx context.Context) (struct{}, error) { return struct{}{}, s.confirm(ctx, call, connection) })
 	// Tokens that nobody receives would make the app's next try look like theft.
 	return cmp.Or(err, ctx.Err())

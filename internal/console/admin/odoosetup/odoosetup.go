@@ -17,7 +17,7 @@ type Odoo struct {
 }
 
 // As returns Odoo as the user of a connection.
-func As(conn *odoo.Conn, user *odoo.Profile) Odoo { return Odoo{conn, user} }
+func As(handle odoo.Handle, user *odoo.Profile) Odoo { return Odoo{odoo.Open[*odoo.Conn](handle), user} }
 
 func (o Odoo) context() odoo.Context { return odoo.Context{Lang: o.user.Lang} }
 

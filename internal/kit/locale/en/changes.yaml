@@ -75,9 +75,6 @@ method_forbidden: >-
 method_not_allowed: >-
   Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow; an administrator can add more.
 mixed_owners: Records of %s for different models need a call each.
-name_ambiguous: >-
-  %.80q fits several records of %s: %s. Give the id, as a number.
-name_not_found: No record of %s is named %.80q. %s
 new_record_invisible: A new record is out of the person's sight.
 no_chatter: Records of %s have no chatter. Post on the record that this one belongs to.
 no_recipient: >-

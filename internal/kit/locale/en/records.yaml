@@ -36,10 +36,17 @@ granularity_not_date: >-
 group_through_list: Grouping cannot pass through %s. Group that model itself.
 hidden_field: The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.
 hierarchy_hidden: Your access groups do not show how records of %s are nested, so %s cannot be used.
+hint_country_code: Give its two-letter code, such as US or GB.
+hint_find_or_create: Find it with search_records, or create it first.
+hint_nearest: >-
+  Nearest: %s.
 id_or_name: >-
   %q could be an id or a name of %s. Write an id without quotes, or compare %s.display_name.
 label_for_field: >-
   %.80q is a label on %s, not a field's name. Write %s.
+link_ambiguous: >-
+  %.80q fits several records of %s: %s. Give the id, as a number.
+link_not_found: No record of %s is named %.80q. %s
 linked_model_closed: >-
   Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An
   administrator can add the model.
