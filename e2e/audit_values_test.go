@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -32,15 +34,15 @@ func (auditBrokenInternet) RoundTrip(request *http.Request) (*http.Response, err
 
 func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	t.Parallel()
-	s := newScript(t, func(options *server.Options, _ *odoo.Options) {
+	s := persona.NewScript(t, func(options *server.Options, _ *odoo.Options) {
 		options.Outbound.Transport = auditBrokenInternet{}
 	})
-	g := s.gateway
+	g := s.Gateway
 	g.Apply(t, auditPolicy)
-	browser := g.SignIn(t, s.user)
-	app, planted := browser.Connect(t, false), s.tag
-	contact := s.partner(t, "Holdings", gt.Args{})
-	order := s.order(t, gt.Args{"partner_id": contact}, 0)
+	browser := g.SignIn(t, s.User)
+	app, planted := browser.Connect(t, false), s.Tag
+	contact := s.NewContact(t, "Holdings", gt.Args{})
+	order := s.NewOrder(t, gt.Args{"partner_id": contact}, 0)
 	logged := func(t *testing.T, tool, model, reason string) {
 		t.Helper()
 		entry := g.Log(t)[0]
@@ -49,14 +51,14 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	}
 
 	contacts := func(key string, value any) gt.Args { return gt.Args{"model": "res.partner", key: value} }
-	method := func(name string) gt.Args { return changesAction("sale.order", order, name) }
+	method := func(name string) gt.Args { return gt.Action("sale.order", order, name) }
 	for _, refusal := range []struct {
 		tool          string
 		args          gt.Args
 		model, reason string
 	}{
 		{
-			"create_record", changesCreate("sale.order", gt.Args{"partner_id": planted}), "sale.order",
+			"create_record", gt.Create("sale.order", gt.Args{"partner_id": planted}), "sale.order",
 			"partner_id: No record of … is named …",
 		},
 		{
@@ -76,9 +78,9 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 		{"search_records", contacts("fields", "country_id."+planted), "res.partner", "do not let you read res.country"},
 		{"search_records", gt.Args{"model": planted}, "(unknown)", "… is not a model"},
 		{"search_records", gt.Args{"model": "crm.lead"}, "crm.lead", `"crm.lead" is not a model`},
-		{"create_record", changesCreate(planted, gt.Args{"name": planted}), "(unknown)", "do not allow create on …"},
+		{"create_record", gt.Create(planted, gt.Args{"name": planted}), "(unknown)", "do not allow create on …"},
 		{
-			"create_record", changesCreate("crm.lead", gt.Args{"name": planted}), "crm.lead",
+			"create_record", gt.Create("crm.lead", gt.Args{"name": planted}), "crm.lead",
 			"do not allow create on crm.lead",
 		},
 		{"delete_record", contacts("record_id", contact), "", `lack the capability "delete"`},
@@ -109,18 +111,18 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	browser.Get(t, "/mcp/console/admin/log/"+planted).Expect(t, http.StatusForbidden)
 	logged(t, "GET /mcp/console/admin/log/{id}", "", "for administrators")
 
-	s.signIn(t)
-	s.object(t, `%q, %[1]q, []`, planted).faults(t, 404)
+	s.SignIn(t)
+	s.Object(t, `%q, %[1]q, []`, planted).ExpectFault(t, 404)
 	logged(t, "(unknown)", "(unknown)", "The method … is not served")
-	s.object(t, `"res.partner", "name_search", [%q]`, planted).faults(t, 404)
+	s.Object(t, `"res.partner", "name_search", [%q]`, planted).ExpectFault(t, 404)
 	logged(t, "(unknown)", "res.partner", `The method "name_search" is not served`)
-	s.object(t, `"res.partner", "search", [[]], {%q: 1}`, planted).faults(t, 400, planted)
-	s.At(g.URL+"/mcp/models/"+planted+"/access").With("X-API-Key", s.user.Login+":"+s.key).Send(t, http.MethodGet,
+	s.Object(t, `"res.partner", "search", [[]], {%q: 1}`, planted).ExpectFault(t, 400, planted)
+	s.At(g.URL+"/mcp/models/"+planted+"/access").With("X-API-Key", s.User.Login+":"+s.Key).Send(t, http.MethodGet,
 		"").Expect(t, http.StatusForbidden)
 
 	// Odoo's own refusal names the user, and to some users the records.
-	foreign := s.admin.Create(t, "sale.order", gt.Args{"name": planted, "partner_id": contact, "user_id": s.admin.ID})
-	s.object(t, `"sale.order", "read", [[%d], ["name"]]`, foreign).faults(t, 4)
+	foreign := s.Admin.Create(t, "sale.order", gt.Args{"name": planted, "partner_id": contact, "user_id": s.Admin.ID})
+	s.Object(t, `"sale.order", "read", [[%d], ["name"]]`, foreign).ExpectFault(t, 4)
 	gt.Same(t, g.Log(t)[0].Detail, "Odoo refused: …")
 
 	gt.Lacks(t, strings.ToLower(gt.JSON(t, g.Log(t))+g.Output()), strings.ToLower(planted), "holdings", "yourcompany",

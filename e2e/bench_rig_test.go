@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
@@ -31,7 +33,7 @@ access_groups:
       sale.order.line: {allow: [read, create, write]}
       account.move: {allow: [read]}
       res.country: {allow: [read]}
-` + oauthApps
+` + oauthtest.Apps
 
 // rig is the real binary, in a process of its own, in front of the test Odoo.
 type rig struct {
@@ -55,7 +57,7 @@ func newRig(b *testing.B, p gt.Program, flags ...string) *rig {
 // connect takes a user through OAuth.
 func (r *rig) connect(b *testing.B, user *odootest.User) *gt.App {
 	b.Helper()
-	return r.App(newOAuthScript(b, r.Gateway, "known").connect(r.SignIn(b, user)).Access)
+	return r.App(oauthtest.NewClient(b, r.Gateway, "known").Connect(r.SignIn(b, user)).Access)
 }
 
 func (r *rig) proc(b *testing.B, file string) string {

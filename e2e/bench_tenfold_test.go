@@ -17,8 +17,8 @@ import (
 // BenchmarkTenfold times work at one size and at ten times that.
 // The gateway runs in this process, so that the web can be faked.
 func BenchmarkTenfold(b *testing.B) {
-	internet := libraryInternet{http.NewServeMux()}
-	g := gt.Start(b, benchPolicy, internet.option)
+	internet := gt.NewInternet()
+	g := gt.Start(b, benchPolicy, internet.Option)
 	user := benchManager(b, g.Odoo)
 	app, person, key := g.Connect(b, user), g.SignIn(b, user), gt.NewKey(b, user)
 	call := func(tool string, args gt.Args) func() { return calling(b, app, tool, args) }
@@ -97,14 +97,14 @@ func BenchmarkTenfold(b *testing.B) {
 		}},
 		{"fetched_file_KB", 500, func(n int) func() {
 			address := fmt.Sprintf("shop.example/%d.png", n)
-			internet.serve(address, "image/png", "\x89PNG\r\n\x1a\n"+strings.Repeat("x", n<<10))
+			internet.Serve(address, "image/png", "\x89PNG\r\n\x1a\n"+strings.Repeat("x", n<<10))
 			return call("fetch_file_to_field", gt.Args{
 				"model": "res.partner", "record_id": 100, "field": "image_1920", "url": "https://" + address,
 			})
 		}},
 		{"web_page_KB", 100, func(n int) func() {
 			address := fmt.Sprint("shop.example/", n)
-			internet.serve(address, "text/html; charset=utf-8", page(n))
+			internet.Serve(address, "text/html; charset=utf-8", page(n))
 			return call("web_fetch", gt.Args{"url": "https://" + address})
 		}},
 		{"text_KB", 1000, func(n int) func() { return read("a.txt", strings.Repeat("Café in Zürich\r\n", n<<10/18)) }},

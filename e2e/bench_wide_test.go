@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/storetest"
@@ -190,10 +192,10 @@ func legacyCall(b *testing.B, g *gt.Gateway, user *odootest.User, key, method, a
 
 // benchDoors times what is not a tool call.
 func benchDoors(b *testing.B, r *rig, user *odootest.User, app *gt.App, key string) {
-	person, script := r.SignIn(b, user), newOAuthScript(b, r.Gateway, "known")
-	tokens := script.connect(person)
-	alone(b, "refresh_token", func() { tokens = script.granted(script.refresh(tokens.Refresh)) })
-	alone(b, "consent_and_token", func() { script.revoke(script.connect(person).Refresh) })
+	person, script := r.SignIn(b, user), oauthtest.NewClient(b, r.Gateway, "known")
+	tokens := script.Connect(person)
+	alone(b, "refresh_token", func() { tokens = script.ExpectTokens(script.Refresh(tokens.Refresh)) })
+	alone(b, "consent_and_token", func() { script.Revoke(script.Connect(person).Refresh) })
 	undoing := func(tool string, args gt.Args) func() {
 		return func() {
 			change := gt.Decode[gt.Args](b, app.Call(b, tool, args))

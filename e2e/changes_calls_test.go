@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -32,9 +34,9 @@ func changesCalls(tap *gt.Tap, work func()) (calls []string) {
 }
 
 // changesOfManyTakeTheCallsOfFew needs a clerk whose changes are applied without asking.
-func changesOfManyTakeTheCallsOfFew(t *testing.T, c *changesClerk, tap *gt.Tap) {
-	product, tag := c.service(t, changesName("Item")), c.admin.Create(t, "res.partner.category",
-		gt.Args{"name": changesName("Tag")})
+func changesOfManyTakeTheCallsOfFew(t *testing.T, c *persona.Clerk, tap *gt.Tap) {
+	product, tag := c.NewService(t, gt.Unique("Item")), c.Admin.Create(t, "res.partner.category",
+		gt.Args{"name": gt.Unique("Tag")})
 	each := func(count int, item func(i int) any) (items []any) {
 		for i := range count {
 			items = append(items, item(i))
@@ -43,34 +45,34 @@ func changesOfManyTakeTheCallsOfFew(t *testing.T, c *changesClerk, tap *gt.Tap) 
 	}
 
 	steps := func(count int) (calls [][]string) {
-		var change changesAnswer
+		var change gt.Change
 		step := func(tool string, args gt.Args) {
-			calls = append(calls, changesCalls(tap, func() { change = c.expect(t, "applied", tool, args) }))
+			calls = append(calls, changesCalls(tap, func() { change = c.Expect(t, "applied", tool, args) }))
 		}
-		undo := func() { calls = append(calls, changesCalls(tap, func() { c.press(t, change, "Undo", "undone") })) }
+		undo := func() { calls = append(calls, changesCalls(tap, func() { c.Press(t, change, "Undo", "undone") })) }
 
-		step("create_record", changesCreate("res.partner", each(count, func(int) any {
-			return gt.Args{"name": changesName("Many"), "country_id": "FR", "category_id": []int64{tag}}
+		step("create_record", gt.Create("res.partner", each(count, func(int) any {
+			return gt.Args{"name": gt.Unique("Many"), "country_id": "FR", "category_id": []int64{tag}}
 		})))
 		contacts := change.IDs
 		step("update_record", changesEach(each(count, func(i int) any {
 			return gt.Args{"id": contacts[i], "email": fmt.Sprintf("%d@example.com", i), "category_id": []int64{}}
 		})))
 		undo()
-		step("create_record", changesCreate("sale.order", gt.Args{
+		step("create_record", gt.Create("sale.order", gt.Args{
 			"partner_id": contacts[0], "order_line": each(count, func(int) any {
 				return gt.Args{"product_id": product}
 			}),
 		}))
 		order := change.IDs[0]
-		lines := c.linked(t, "sale.order", order, "order_line")
-		step("update_record", changesUpdate("sale.order", order, gt.Args{"order_line": slices.Concat(
+		lines := c.LinkedIDs(t, "sale.order", order, "order_line")
+		step("update_record", gt.Update("sale.order", order, gt.Args{"order_line": slices.Concat(
 			each(count, func(i int) any {
 				return gt.Args{"id": lines[i], "price_unit": i}
 			}), each(count, func(int) any { return gt.Args{"product_id": product} }),
 		)}))
 		undo()
-		step("update_record", changesUpdate("sale.order", order, gt.Args{
+		step("update_record", gt.Update("sale.order", order, gt.Args{
 			"order_line": each(count, func(i int) any { return []any{2, lines[i]} }),
 		}))
 		step("delete_record", gt.Args{"model": "res.partner", "record_ids": contacts[1:]})

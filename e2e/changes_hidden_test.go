@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -31,47 +33,47 @@ func changesRefuseAt(t *testing.T, tap *gt.Tap, call, reason string) {
 func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
 	tap := gt.NewTap(t)
-	c := newChangesClerk(t, tap.Upstream(t))
+	c := persona.NewClerk(t, tap.Upstream(t))
 	const reason, blanked = "FR23334175221 in Lyon is barred.", "[hidden] in Lyon is barred."
-	company := c.user.Create(t, "res.partner", gt.Args{
-		"name": changesName("Taxed"), "is_company": true, "city": "Lyon", "vat": "FR23334175221",
+	company := c.User.Create(t, "res.partner", gt.Args{
+		"name": gt.Unique("Taxed"), "is_company": true, "city": "Lyon", "vat": "FR23334175221",
 	})
-	invoice := c.invoice(t, company)
+	invoice := c.NewInvoice(t, company)
 
 	t.Run("a create that links to it", func(t *testing.T) {
-		change := c.propose(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": company}))
+		change := c.Propose(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": company}))
 		changesRefuseAt(t, tap, "sale.order/create", reason)
-		gt.Contains(t, c.press(t, change, "Approve", "failed").Error, blanked)
+		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
 	})
 
 	t.Run("a dialog that is tried out", func(t *testing.T) {
-		pay := changesAction("account.move", invoice, "action_create_payments")
-		change := c.propose(t, "call_model_method", pay)
+		pay := gt.Action("account.move", invoice, "action_create_payments")
+		change := c.Propose(t, "call_model_method", pay)
 		changesRefuseAt(t, tap, "account.payment.register/onchange", reason)
 		c.Refused(t, "call_model_method", pay, blanked)
-		gt.Contains(t, c.press(t, change, "Approve", "failed").Error, blanked)
+		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
 	})
 
 	t.Run("a dialog that a button has opened", func(t *testing.T) {
-		c.allow(t, "write, actions", "res.partner: {allow: [read], hide: [vat]}, "+
+		c.Allow(t, "write, actions", "res.partner: {allow: [read], hide: [vat]}, "+
 			"account.move: {methods: [action_register_payment]}, account.payment.register: {allow: [create], "+
 			"methods: ['*']}")
-		pay := changesAction("account.move", invoice, "action_register_payment")
+		pay := gt.Action("account.move", invoice, "action_register_payment")
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
-		change := c.propose(t, "call_model_method", pay)
+		change := c.Propose(t, "call_model_method", pay)
 		changesRefuseAt(t, tap, "/action_create_payments", reason)
-		gt.Contains(t, c.press(t, change, "Approve", "needs_input").Error, blanked)
+		gt.Contains(t, c.Press(t, change, "Approve", "needs_input").Error, blanked)
 	})
 
 	t.Run("a person's company", func(t *testing.T) {
-		if c.g.Odoo.Major < 19 {
+		if c.Gateway.Odoo.Major < 19 {
 			t.Skip("nothing is copied to a company")
 		}
-		c.allow(t, "write", "res.partner: {allow: [read, write], hide: [parent_id]}")
-		ann := c.user.Create(t, "res.partner", gt.Args{"name": "Ann", "parent_id": company})
-		bob := c.user.Create(t, "res.partner", gt.Args{"name": "Bob", "parent_id": company})
-		change := c.propose(t, "update_record", changesUpdate("res.partner", ann, gt.Args{"city": "Nice"}))
-		gt.Contains(t, c.page(t, change).Text(), "also sets “City”")
+		c.Allow(t, "write", "res.partner: {allow: [read, write], hide: [parent_id]}")
+		ann := c.User.Create(t, "res.partner", gt.Args{"name": "Ann", "parent_id": company})
+		bob := c.User.Create(t, "res.partner", gt.Args{"name": "Bob", "parent_id": company})
+		change := c.Propose(t, "update_record", gt.Update("res.partner", ann, gt.Args{"city": "Nice"}))
+		gt.Contains(t, c.Page(t, change).Text(), "also sets “City”")
 		gt.Same(t, change.Note, "")
 		refusal, _ := c.Try(t, "update_record",
 			changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))

@@ -6,24 +6,26 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
-	c := newChangesClerk(t)
-	contact := c.contact(t)
-	order, lines := c.order(t)
+	c := persona.NewClerk(t)
+	contact := c.NewContact(t)
+	order, lines := c.NewOrder(t)
 
 	t.Run("coerced by type, with text left alone", func(t *testing.T) {
-		c.do(t, "update_record",
+		c.Apply(t, "update_record",
 			gt.Args{"model": "res.partner", "record_ids": fmt.Sprint(contact), "company": "null", "values": `{
 			"is_company": "true", "color": "3", "zip": 69001, "ref": 1.0, "street": "null", "function": "[1, 2]", "type": "Invoice", "partner_latitude": 1.0}`})
-		gt.SameJSON(t, c.admin.Read(t, "res.partner", contact, "is_company", "color", "zip", "ref", "street",
+		gt.SameJSON(t, c.Admin.Read(t, "res.partner", contact, "is_company", "color", "zip", "ref", "street",
 			"function", "type", "partner_latitude"),
 			`{"id":%d,"is_company":true,"color":3,"zip":"69001","ref":"1.0","street":"null","function":"[1, 2]","type":"invoice","partner_latitude":1}`, contact)
-		c.do(t, "update_record", changesUpdate("res.partner", contact, `{'type': 'contact', 'street': None}`))
-		c.holds(t, "res.partner", contact, "street", false)
+		c.Apply(t, "update_record", gt.Update("res.partner", contact, `{'type': 'contact', 'street': None}`))
+		c.ExpectField(t, "res.partner", contact, "street", false)
 	})
 
 	t.Run("times", func(t *testing.T) {
@@ -31,32 +33,32 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 			"2026-07-14T12:00:00+02:00": "2026-07-14 10:00:00", "2026-07-14 12:00:00": "2026-07-14 09:00:00",
 			"2026-07-15": "2026-07-14 21:00:00",
 		} {
-			c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{
+			c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{
 				"commitment_date": given, "validity_date": "2026-07-14T00:30:00+09:00",
 			}), "14 Jul 2026")
-			c.holds(t, "sale.order", order, "commitment_date", want)
-			c.holds(t, "sale.order", order, "validity_date", "2026-07-14")
+			c.ExpectField(t, "sale.order", order, "commitment_date", want)
+			c.ExpectField(t, "sale.order", order, "validity_date", "2026-07-14")
 		}
-		c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"commitment_date": "2026-01-05T08:00:00Z"}),
+		c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{"commitment_date": "2026-01-05T08:00:00Z"}),
 			"5 Jan 2026, 10:00 EET")
 	})
 
 	t.Run("a long HTML value", func(t *testing.T) {
 		body := strings.Repeat("<p>Terms &amp; <b>conditions</b> 1.0</p>", 150)
-		c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"comment": body}), body)
-		c.holds(t, "res.partner", contact, "comment", body)
+		c.Apply(t, "update_record", gt.Update("res.partner", contact, gt.Args{"comment": body}), body)
+		c.ExpectField(t, "res.partner", contact, "comment", body)
 	})
 
 	t.Run("text stays text on the page", func(t *testing.T) {
-		page := c.page(t, c.propose(t, "update_record",
-			changesUpdate("res.partner", contact, gt.Args{"street": "<script>x</script>\u202eabc"})))
+		page := c.Page(t, c.Propose(t, "update_record",
+			gt.Update("res.partner", contact, gt.Args{"street": "<script>x</script>\u202eabc"})))
 		gt.Lacks(t, page.Body, "<script>", "\u202e")
 		gt.Contains(t, page.Text(), "<script>x</script>[U+202E]abc")
 	})
 
 	t.Run("lists", func(t *testing.T) {
-		gold, silver := changesName("Gold"), changesName("Silver")
-		a, b := c.admin.Create(t, "res.partner.category", gt.Args{"name": gold}), c.admin.Create(t,
+		gold, silver := gt.Unique("Gold"), gt.Unique("Silver")
+		a, b := c.Admin.Create(t, "res.partner.category", gt.Args{"name": gold}), c.Admin.Create(t,
 			"res.partner.category", gt.Args{"name": silver})
 		for _, step := range []struct {
 			given any
@@ -70,42 +72,42 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 			{[]gt.Args{{"id": b}}, "Removed " + gold, []int64{b}},
 			{[]any{}, "Removed " + silver, []int64{}},
 		} {
-			c.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"category_id": step.given}),
+			c.Apply(t, "update_record", gt.Update("res.partner", contact, gt.Args{"category_id": step.given}),
 				step.shown)
-			c.holds(t, "res.partner", contact, "category_id", step.want)
+			c.ExpectField(t, "res.partner", contact, "category_id", step.want)
 		}
-		c.do(t, "update_record", changesUpdate("sale.order", order, gt.Args{"user_id": "Sam Sales"}), "Sam Sales")
-		gt.Contains(t, gt.JSON(t, c.admin.Read(t, "sale.order", order, "user_id")), "Sam Sales")
+		c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{"user_id": "Sam Sales"}), "Sam Sales")
+		gt.Contains(t, gt.JSON(t, c.Admin.Read(t, "sale.order", order, "user_id")), "Sam Sales")
 	})
 
 	t.Run("a record without a name", func(t *testing.T) {
-		address := c.do(t, "create_record",
-			changesCreate("res.partner", gt.Args{"type": "delivery", "parent_id": contact, "city": "Ghent"})).IDs[0]
-		c.do(t, "update_record", changesUpdate("res.partner", address, gt.Args{"city": "Porto"}), "Ghent")
-		c.holds(t, "res.partner", address, "name", false)
+		address := c.Apply(t, "create_record",
+			gt.Create("res.partner", gt.Args{"type": "delivery", "parent_id": contact, "city": "Ghent"})).IDs[0]
+		c.Apply(t, "update_record", gt.Update("res.partner", address, gt.Args{"city": "Porto"}), "Ghent")
+		c.ExpectField(t, "res.partner", address, "name", false)
 	})
 
 	t.Run("read-only fields that say what a new record is", func(t *testing.T) {
-		invoice := c.do(t, "create_record", changesCreate("account.move", gt.Args{
+		invoice := c.Apply(t, "create_record", gt.Create("account.move", gt.Args{
 			"move_type": "out_invoice", "partner_id": contact, "invoice_line_ids": []gt.Args{
-				{"product_id": c.service(t, changesName("Work")), "quantity": 2, "price_unit": "1,250.50"},
+				{"product_id": c.NewService(t, gt.Unique("Work")), "quantity": 2, "price_unit": "1,250.50"},
 			},
 		}), "Customer Invoice").IDs[0]
-		c.holds(t, "account.move", invoice, "amount_untaxed", 2501)
-		c.Refused(t, "update_record", changesUpdate("account.move", invoice, gt.Args{"move_type": "in_invoice"}),
+		c.ExpectField(t, "account.move", invoice, "amount_untaxed", 2501)
+		c.Refused(t, "update_record", gt.Update("account.move", invoice, gt.Args{"move_type": "in_invoice"}),
 			"read-only")
 	})
 
 	t.Run("messages", func(t *testing.T) {
-		post := func(args gt.Args, shown ...string) (changesAnswer, map[string]any) {
+		post := func(args gt.Args, shown ...string) (gt.Change, map[string]any) {
 			args["model"], args["record_id"] = "sale.order", order
-			answer := c.do(t, "post_message", args, shown...)
-			return answer, c.admin.Read(t, "mail.message", changesMessageID(answer), "body", "subtype_id",
+			answer := c.Apply(t, "post_message", args, shown...)
+			return answer, c.Admin.Read(t, "mail.message", changesMessageID(answer), "body", "subtype_id",
 				"notified_partner_ids")
 		}
-		followerName := changesName("Follower")
-		follower := c.user.Create(t, "res.partner", gt.Args{"name": followerName, "email": "follower@example.com"})
-		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{follower}}, nil)
+		followerName := gt.Unique("Follower")
+		follower := c.User.Create(t, "res.partner", gt.Args{"name": followerName, "email": "follower@example.com"})
+		c.Admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{follower}}, nil)
 
 		note, message := post(gt.Args{"body": "if a<b and b>c\n<b>so</b>"}, "if a<b and b>c", "Nobody")
 		gt.Same(t, []any{
@@ -119,17 +121,17 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		gt.Contains(t, gt.JSON(t, sent.Notifies), followerName)
 		gt.Same(t, len(sent.Notifies), len(message["notified_partner_ids"].([]any)))
 
-		waiting := c.propose(t, "post_message", gt.Args{
+		waiting := c.Propose(t, "post_message", gt.Args{
 			"model": "sale.order", "record_id": order, "body": "Hello", "subtype": "comment",
 		})
-		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{c.contact(t)}}, nil)
-		c.press(t, waiting, "Approve", "stale")
+		c.Admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{c.NewContact(t)}}, nil)
+		c.Press(t, waiting, "Approve", "stale")
 	})
 
 	t.Run("nonsense never becomes a proposal", func(t *testing.T) {
-		twin := changesName("Twin")
-		c.user.Create(t, "res.partner", gt.Args{"name": twin})
-		c.user.Create(t, "res.partner", gt.Args{"name": twin})
+		twin := gt.Unique("Twin")
+		c.User.Create(t, "res.partner", gt.Args{"name": twin})
+		c.User.Create(t, "res.partner", gt.Args{"name": twin})
 		before := c.Call(t, "get_proposal", nil)
 		for values, want := range map[string]string{
 			`{"client_order_rf": "x"}`:                          "client_order_ref",
@@ -153,17 +155,17 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 			`{}`: "No values",
 			fmt.Sprintf(`{"order_line": [[1, %d, {"price_subtotal": 1}]]}`, lines[0]): "read-only",
 		} {
-			c.Refused(t, "update_record", changesUpdate("sale.order", order, json.RawMessage(values)), want)
+			c.Refused(t, "update_record", gt.Update("sale.order", order, json.RawMessage(values)), want)
 		}
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "state": "sale"}),
+		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "state": "sale"}),
 			"state", "read-only")
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}),
+		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}),
 			"computes")
-		c.Refused(t, "create_record", changesCreate("sale.order", gt.Args{"client_order_ref": "x"}),
+		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"client_order_ref": "x"}),
 			"needs a value for partner_id")
-		c.Refused(t, "create_record", changesCreate("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}),
+		c.Refused(t, "create_record", gt.Create("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}),
 			"record 2", "name")
-		c.Refused(t, "create_record", changesCreate("sale.ordr", gt.Args{"name": "x"}), "sale.order")
+		c.Refused(t, "create_record", gt.Create("sale.ordr", gt.Args{"name": "x"}), "sale.order")
 		c.Refused(t, "update_record", gt.Args{"model": "sale.order", "values": gt.Args{"note": "x"}}, "ids")
 		c.Refused(t, "delete_record", gt.Args{"model": "sale.order", "record_ids": []int64{order, 99999999}},
 			"no record 99999999")
@@ -176,27 +178,27 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	})
 
 	t.Run("states, up to Odoo 16", func(t *testing.T) {
-		args := changesUpdate("sale.order", order, gt.Args{"partner_id": contact})
-		c.propose(t, "update_record", args)
-		c.user.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
-		if c.g.Odoo.Major <= 16 {
+		args := gt.Update("sale.order", order, gt.Args{"partner_id": contact})
+		c.Propose(t, "update_record", args)
+		c.User.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
+		if c.Gateway.Odoo.Major <= 16 {
 			c.Refused(t, "update_record", args, "present state")
 		}
 	})
 
 	t.Run("company and language", func(t *testing.T) {
-		own := c.linked(t, "res.users", c.user.ID, "company_ids")[0]
-		second := c.admin.Search(t, "res.company", []any{[]any{"id", "!=", own}})[0]
-		name := c.admin.Read(t, "res.company", second, "name")["name"].(string)
-		person := c.g.Odoo.NewUser(t, "sales_team.group_sale_manager", "base.group_partner_manager")
-		c.admin.Write(t, "res.users", person.ID, gt.Args{"company_ids": []any{[]any{4, second}}, "lang": "fr_FR"})
-		browser := c.g.SignIn(t, person)
-		french := &changesClerk{App: browser.Connect(t, false), g: c.g, browser: browser}
-		made := french.do(t, "create_record",
-			changesWith(changesCreate("sale.order", gt.Args{"partner_id": contact}), "company", name), name, "Client")
+		own := c.LinkedIDs(t, "res.users", c.User.ID, "company_ids")[0]
+		second := c.Admin.Search(t, "res.company", []any{[]any{"id", "!=", own}})[0]
+		name := c.Admin.Read(t, "res.company", second, "name")["name"].(string)
+		person := c.Gateway.Odoo.NewUser(t, "sales_team.group_sale_manager", "base.group_partner_manager")
+		c.Admin.Write(t, "res.users", person.ID, gt.Args{"company_ids": []any{[]any{4, second}}, "lang": "fr_FR"})
+		browser := c.Gateway.SignIn(t, person)
+		french := &persona.Clerk{App: browser.Connect(t, false), Gateway: c.Gateway, Browser: browser}
+		made := french.Apply(t, "create_record",
+			gt.With(gt.Create("sale.order", gt.Args{"partner_id": contact}), "company", name), name, "Client")
 		gt.Same(t, person.Read(t, "sale.order", made.IDs[0], "company_id")["company_id"], []any{second, name})
-		french.do(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"country_id": "Allemagne"}), "Pays",
+		french.Apply(t, "update_record", gt.Update("res.partner", contact, gt.Args{"country_id": "Allemagne"}), "Pays",
 			"Allemagne")
-		c.holds(t, "res.partner", contact, "country_id", []any{c.g.Odoo.Ref(t, "base.de"), "Germany"})
+		c.ExpectField(t, "res.partner", contact, "country_id", []any{c.Gateway.Odoo.Ref(t, "base.de"), "Germany"})
 	})
 }

@@ -5,24 +5,16 @@ import (
 	"slices"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// allow gives every internal user one access group.
-func (c *changesClerk) allow(t *testing.T, capabilities, models string) {
-	t.Helper()
-	c.g.Apply(
-		t, fmt.Sprintf(
-			`access_groups: [{name: Sales, members: {odoo_groups: [base.group_user]}, capabilities: [%s], models: {%s}}]`, capabilities, models,
-		),
-	)
-}
-
 func TestChangesStayWithinPolicy(t *testing.T) {
 	t.Parallel()
-	c := newChangesClerk(t)
-	contact := c.contact(t)
-	order, lines := c.order(t)
+	c := persona.NewClerk(t)
+	contact := c.NewContact(t)
+	order, lines := c.NewOrder(t)
 	const all = "{allow: [read, create, write, delete]}"
 
 	t.Run("tools follow capabilities and the connection", func(t *testing.T) {
@@ -34,25 +26,25 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 			return slices.DeleteFunc(app.Tools(t), func(name string) bool { return !slices.Contains(changing, name) })
 		}
 		gt.Same(t, offered(c.App), changing)
-		readOnly := c.browser.Connect(t, true)
+		readOnly := c.Browser.Connect(t, true)
 		gt.Same(t, offered(readOnly), []string{})
-		readOnly.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"city": "x"}), "read-only")
-		c.allow(t, "", "res.partner: "+all)
+		readOnly.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{"city": "x"}), "read-only")
+		c.Allow(t, "", "res.partner: "+all)
 		gt.Same(t, offered(c.App), []string{})
-		c.allow(t, "write", "res.partner: "+all+", sale.order: {allow: [read]}")
+		c.Allow(t, "write", "res.partner: "+all+", sale.order: {allow: [read]}")
 		gt.Same(t, offered(c.App), []string{"create_record", "update_record", "post_message", "get_proposal"})
 		c.Refused(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact}, `"delete"`)
-		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"note": "x"}), "do not allow write")
+		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"note": "x"}), "do not allow write")
 		c.Refused(t, "post_message", gt.Args{
 			"model": "sale.order", "record_id": order, "body": "x",
 		}, "do not allow write")
 	})
 
 	t.Run("Odoo's own rights", func(t *testing.T) {
-		c.allow(t, "write, delete", "res.country: "+all)
-		france := c.g.Odoo.Ref(t, "base.fr")
+		c.Allow(t, "write, delete", "res.country: "+all)
+		france := c.Gateway.Odoo.Ref(t, "base.fr")
 		c.Refused(t, "delete_record", gt.Args{"model": "res.country", "record_id": france}, "Odoo's own rights")
-		c.Refused(t, "create_record", changesCreate("res.country", gt.Args{"name": "Nowhere"}), "Odoo's own rights")
+		c.Refused(t, "create_record", gt.Create("res.country", gt.Args{"name": "Nowhere"}), "Odoo's own rights")
 	})
 
 	t.Run("lines need their own rule", func(t *testing.T) {
@@ -63,156 +55,157 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 			"read, create, write": {[]any{2, lines[0]}, []any{3, lines[0]}, []any{5}, []any{6, 0, lines[:1]}, lines[0]},
 			"read, delete":        {[]any{4, 1}},
 		} {
-			c.allow(t, "write, delete", "sale.order: "+all+", sale.order.line: {allow: ["+rule+"]}")
+			c.Allow(t, "write, delete", "sale.order: "+all+", sale.order.line: {allow: ["+rule+"]}")
 			for _, command := range refused {
-				c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"order_line": []any{command}}),
+				c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []any{command}}),
 					"do not allow", "sale.order.line")
 			}
 		}
-		c.allow(t, "write", "res.partner: "+all)
-		c.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{
+		c.Allow(t, "write", "res.partner: "+all)
+		c.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{
 			"category_id": []gt.Args{{"name": "New"}},
 		}), "res.partner.category")
 	})
 
 	t.Run("hidden and secret fields", func(t *testing.T) {
-		c.g.Apply(t, changesPolicy)
-		c.Refused(t, "update_record", changesUpdate("res.partner", contact, gt.Args{"vat": "FR1"}), "hidden")
-		c.Refused(t, "create_record", changesCreate("res.partner", gt.Args{
+		c.Gateway.Apply(t, persona.ClerkPolicy)
+		c.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{"vat": "FR1"}), "hidden")
+		c.Refused(t, "create_record", gt.Create("res.partner", gt.Args{
 			"name": "x", "child_ids": []gt.Args{{"name": "y", "VAT": "FR1"}},
 		}), "hidden")
-		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"access_token": "known"}), "secret")
-		c.user.Write(t, "res.partner", contact, gt.Args{"vat": "FR23334175221"})
-		deletion := c.propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact})
-		gt.Lacks(t, c.page(t, deletion).Body, "FR23334175221")
+		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"access_token": "known"}), "secret")
+		c.User.Write(t, "res.partner", contact, gt.Args{"vat": "FR23334175221"})
+		deletion := c.Propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact})
+		gt.Lacks(t, c.Page(t, deletion).Body, "FR23334175221")
 	})
 
 	t.Run("attachments and activities follow their record", func(t *testing.T) {
-		c.allow(t, "write, delete",
+		c.Allow(t, "write, delete",
 			"res.partner: "+all+", sale.order: {allow: [read]}, ir.attachment: "+all+", mail.activity: "+all)
 		file := func(more gt.Args) gt.Args {
 			more["name"], more["datas"] = "a.txt", "aGVsbG8="
-			return changesCreate("ir.attachment", more)
+			return gt.Create("ir.attachment", more)
 		}
-		own := c.do(t, "create_record", file(gt.Args{"res_model": "res.partner", "res_id": contact}), "5 bytes").IDs[0]
-		c.holds(t, "ir.attachment", own, "datas", "aGVsbG8=")
+		own := c.Apply(t, "create_record", file(gt.Args{"res_model": "res.partner", "res_id": contact}),
+			"5 bytes").IDs[0]
+		c.ExpectField(t, "ir.attachment", own, "datas", "aGVsbG8=")
 		c.Refused(t, "create_record", file(gt.Args{"res_model": "sale.order", "res_id": order}),
 			"do not allow write on sale.order")
 		c.Refused(t, "create_record", file(gt.Args{}), "res_model")
 		c.Refused(t, "create_record",
 			file(gt.Args{"res_model": "res.partner", "res_id": contact, "res_field": "image_1920"}), "res_field")
-		c.Refused(t, "update_record", changesUpdate("ir.attachment", own, gt.Args{"url": "/web/login"}),
+		c.Refused(t, "update_record", gt.Update("ir.attachment", own, gt.Args{"url": "/web/login"}),
 			"whole address")
 		whyNotMoved := "do not allow write on sale.order"
-		if c.g.Odoo.Major == 14 {
+		if c.Gateway.Odoo.Major == 14 {
 			whyNotMoved = "read-only"
 		}
 		c.Refused(t, "update_record",
-			changesUpdate("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved)
+			gt.Update("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved)
 
-		onOrder := c.user.Create(t, "ir.attachment", gt.Args{
+		onOrder := c.User.Create(t, "ir.attachment", gt.Args{
 			"name": "b.txt", "res_model": "sale.order", "res_id": order,
 		})
-		c.Refused(t, "update_record", changesUpdate("ir.attachment", onOrder, gt.Args{"name": "c.txt"}),
+		c.Refused(t, "update_record", gt.Update("ir.attachment", onOrder, gt.Args{"name": "c.txt"}),
 			"do not allow write on sale.order")
 		c.Refused(t, "delete_record", gt.Args{
 			"model": "ir.attachment", "record_id": onOrder,
 		}, "do not allow write on sale.order")
-		onLead := c.user.Create(t, "ir.attachment", gt.Args{
-			"name": "d.txt", "res_model": "crm.lead", "res_id": c.user.Create(t, "crm.lead", gt.Args{"name": "Closed"}),
+		onLead := c.User.Create(t, "ir.attachment", gt.Args{
+			"name": "d.txt", "res_model": "crm.lead", "res_id": c.User.Create(t, "crm.lead", gt.Args{"name": "Closed"}),
 		})
 		c.Refused(t, "post_message", gt.Args{
 			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{onLead},
 		}, "attachment_ids")
-		posted := c.do(t, "post_message", gt.Args{
+		posted := c.Apply(t, "post_message", gt.Args{
 			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{own},
 		}, "a.txt")
-		c.holds(t, "mail.message", changesMessageID(posted), "attachment_ids", []int64{own})
+		c.ExpectField(t, "mail.message", changesMessageID(posted), "attachment_ids", []int64{own})
 
-		activity := c.do(t, "create_record", changesCreate("mail.activity", gt.Args{
+		activity := c.Apply(t, "create_record", gt.Create("mail.activity", gt.Args{
 			"res_model": "res.partner", "res_id": contact, "summary": "Call", "date_deadline": "tomorrow",
 		}))
-		c.holds(t, "res.partner", contact, "activity_ids", activity.IDs)
+		c.ExpectField(t, "res.partner", contact, "activity_ids", activity.IDs)
 	})
 }
 
 func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 	t.Parallel()
-	c := newChangesClerk(t)
+	c := persona.NewClerk(t)
 	const all = "{allow: [read, create, write, delete], methods: [write, action_reset_password]}"
-	c.allow(t, "write, delete, actions",
+	c.Allow(t, "write, delete, actions",
 		fmt.Sprintf("res.partner: %[1]s, res.users: %[1]s, res.groups: %[1]s, ir.cron: %[1]s, ir.config_parameter: "+
 			"%[1]s, "+
 			"res.company: %[1]s, crm.lead: %[1]s, product.product: %[1]s", all))
-	admin := c.g.Connect(t, c.admin) // Odoo would refuse this person nothing; all that follows is only proposed
+	admin := c.Gateway.Connect(t, c.Admin) // Odoo would refuse this person nothing; all that follows is only proposed
 	partnerOf := func(user int64) int64 {
-		return int64(c.admin.Read(t, "res.users", user, "partner_id")["partner_id"].([]any)[0].(float64))
+		return int64(c.Admin.Read(t, "res.users", user, "partner_id")["partner_id"].([]any)[0].(float64))
 	}
-	mine, free := partnerOf(c.user.ID), c.contact(t)
+	mine, free := partnerOf(c.User.ID), c.NewContact(t)
 
 	for _, model := range []string{"res.users", "res.groups", "ir.cron", "ir.config_parameter"} {
-		admin.Refused(t, "update_record", changesUpdate(model, 1, gt.Args{"name": "x"}), "can never be changed")
+		admin.Refused(t, "update_record", gt.Update(model, 1, gt.Args{"name": "x"}), "can never be changed")
 		admin.Refused(t, "delete_record", gt.Args{"model": model, "record_id": 1}, "can never be changed")
 	}
-	admin.Refused(t, "call_model_method", changesAction("res.users", c.user.ID, "action_reset_password"),
+	admin.Refused(t, "call_model_method", gt.Action("res.users", c.User.ID, "action_reset_password"),
 		"do not allow")
 	admin.Refused(t, "update_record",
-		changesUpdate("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}), "can never be changed")
-	admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}),
+		gt.Update("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}), "can never be changed")
+	admin.Refused(t, "update_record", gt.Update("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
 		"can never be changed")
-	admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.user.ID}}}),
+	admin.Refused(t, "update_record", gt.Update("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
 		"can never be changed")
 
 	t.Run("the email of a user's contact", func(t *testing.T) {
 		const refusal, address = "belongs to a user", "elsewhere@example.com"
-		c.admin.Write(t, "res.partner", mine, gt.Args{"parent_id": free, "email": "mine@example.com"})
-		lead := c.user.Create(t, "crm.lead", gt.Args{"name": "Mine", "partner_id": mine})
-		other := c.user.Create(t, "crm.lead", gt.Args{"name": "Nobody's"})
+		c.Admin.Write(t, "res.partner", mine, gt.Args{"parent_id": free, "email": "mine@example.com"})
+		lead := c.User.Create(t, "crm.lead", gt.Args{"name": "Mine", "partner_id": mine})
+		other := c.User.Create(t, "crm.lead", gt.Args{"name": "Nobody's"})
 		for _, args := range []gt.Args{
-			changesUpdate("res.partner", mine, gt.Args{"email": address}),
-			changesUpdate("res.partner", mine, gt.Args{"email": nil}),
+			gt.Update("res.partner", mine, gt.Args{"email": address}),
+			gt.Update("res.partner", mine, gt.Args{"email": nil}),
 			{"model": "res.partner", "record_ids": []int64{free, mine}, "values": gt.Args{"Email": address}},
-			changesUpdate("res.partner", free, gt.Args{"child_ids": [][]any{{1, mine, gt.Args{"email": address}}}}),
-			changesUpdate("crm.lead", lead, gt.Args{"email_from": address}),
-			changesUpdate("crm.lead", other, gt.Args{"email_from": address, "partner_id": mine}),
-			changesUpdate("res.partner", mine, gt.Args{
+			gt.Update("res.partner", free, gt.Args{"child_ids": [][]any{{1, mine, gt.Args{"email": address}}}}),
+			gt.Update("crm.lead", lead, gt.Args{"email_from": address}),
+			gt.Update("crm.lead", other, gt.Args{"email_from": address, "partner_id": mine}),
+			gt.Update("res.partner", mine, gt.Args{
 				"opportunity_ids": []gt.Args{{"name": "x", "email_from": address}},
 			}),
 		} {
 			admin.Refused(t, "update_record", args, refusal)
 		}
-		moved := c.user.Create(t, "crm.lead", gt.Args{"name": "Moved", "type": "opportunity", "partner_id": free})
-		admin.Refused(t, "update_record", changesUpdate("res.partner", free, gt.Args{"opportunity_ids": []gt.Args{
+		moved := c.User.Create(t, "crm.lead", gt.Args{"name": "Moved", "type": "opportunity", "partner_id": free})
+		admin.Refused(t, "update_record", gt.Update("res.partner", free, gt.Args{"opportunity_ids": []gt.Args{
 			{"id": moved, "partner_id": mine}, {"id": moved, "email_from": address},
 		}}), "changed twice")
 		admin.Refused(t, "create_record",
-			changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}), refusal)
+			gt.Create("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}), refusal)
 		admin.Refused(t, "create_record",
-			changesCreate("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), refusal)
+			gt.Create("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), refusal)
 
 		// A portal user of another company is out of the clerk's sight, and an archived one out of everyone's.
-		outsider := c.g.Odoo.NewUser(t, "base.group_portal")
-		elsewhere := c.admin.Search(t, "res.company", []any{
-			[]any{"id", "!=", 1}, []any{"user_ids", "in", c.admin.ID},
+		outsider := c.Gateway.Odoo.NewUser(t, "base.group_portal")
+		elsewhere := c.Admin.Search(t, "res.company", []any{
+			[]any{"id", "!=", 1}, []any{"user_ids", "in", c.Admin.ID},
 		})[0]
-		c.admin.Write(t, "res.users", outsider.ID, gt.Args{
+		c.Admin.Write(t, "res.users", outsider.ID, gt.Args{
 			"company_ids": []any{[]any{6, 0, []int64{elsewhere}}}, "company_id": elsewhere, "active": false,
 		})
-		c.admin.Write(t, "res.partner", partnerOf(outsider.ID), gt.Args{"company_id": false})
-		c.Refused(t, "update_record", changesUpdate("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}),
+		c.Admin.Write(t, "res.partner", partnerOf(outsider.ID), gt.Args{"company_id": false})
+		c.Refused(t, "update_record", gt.Update("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}),
 			refusal)
 
-		c.do(t, "update_record", changesUpdate("res.partner", free, gt.Args{"email": address}))
-		c.do(t, "create_record",
-			changesCreate("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": "mine@example.com"}))
-		c.holds(t, "res.partner", mine, "email", "mine@example.com")
+		c.Apply(t, "update_record", gt.Update("res.partner", free, gt.Args{"email": address}))
+		c.Apply(t, "create_record",
+			gt.Create("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": "mine@example.com"}))
+		c.ExpectField(t, "res.partner", mine, "email", "mine@example.com")
 	})
 
 	t.Run("a related field needs the rule of the model that stores it, a delegated one does not", func(t *testing.T) {
-		c.allow(t, "write", "res.company: "+all+", product.product: "+all)
-		admin.Refused(t, "update_record", changesUpdate("res.company", 1, gt.Args{"logo": readingPixel}),
+		c.Allow(t, "write", "res.company: "+all+", product.product: "+all)
+		admin.Refused(t, "update_record", gt.Update("res.company", 1, gt.Args{"logo": gt.PixelPNG}),
 			"stored in res.partner")
-		product := c.service(t, changesName("Delegated"))
-		admin.Call(t, "update_record", changesUpdate("product.product", product, gt.Args{"list_price": 5}))
+		product := c.NewService(t, gt.Unique("Delegated"))
+		admin.Call(t, "update_record", gt.Update("product.product", product, gt.Args{"list_price": 5}))
 	})
 }

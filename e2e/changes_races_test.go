@@ -8,16 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
-
-// colleague is another person on the same gateway.
-func (c *changesClerk) colleague(t *testing.T, groups ...string) *changesClerk {
-	t.Helper()
-	user := c.g.Odoo.NewUser(t, groups...)
-	browser := c.g.SignIn(t, user)
-	return &changesClerk{App: browser.Connect(t, false), g: c.g, user: user, admin: c.admin, browser: browser}
-}
 
 // changesDelay holds back one of Odoo's methods, and returns a channel that closes when its first call arrives.
 func changesDelay(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
@@ -37,12 +31,12 @@ func changesDelay(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
 func TestChangesChecksFailClosed(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
 	tap := gt.NewTap(t)
-	c := newChangesClerk(t, tap.Upstream(t))
+	c := persona.NewClerk(t, tap.Upstream(t))
 
 	t.Run("a form that Odoo fails to give", func(t *testing.T) {
-		order, _ := c.order(t)
-		customer := c.admin.Read(t, "sale.order", order, "partner_id")["partner_id"]
-		c.admin.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
+		order, _ := c.NewOrder(t)
+		customer := c.Admin.Read(t, "sale.order", order, "partner_id")["partner_id"]
+		c.Admin.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasSuffix(r.URL.Path, "/get_views") && !strings.HasSuffix(r.URL.Path, "/fields_view_get") {
 				tap.Odoo.ServeHTTP(w, r)
@@ -56,34 +50,34 @@ func TestChangesChecksFailClosed(t *testing.T) {
 			)
 		})
 		defer tap.Inject(nil)
-		c.Refused(t, "update_record", changesUpdate("sale.order", order, gt.Args{"partner_id": c.contact(t)}),
+		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": c.NewContact(t)}),
 			"failed to give the form of sale.order")
-		c.holds(t, "sale.order", order, "partner_id", customer)
+		c.ExpectField(t, "sale.order", order, "partner_id", customer)
 	})
 
 	t.Run("two people pay one invoice", func(t *testing.T) {
-		other := c.colleague(t, "account.group_account_invoice")
-		invoice := c.invoice(t, c.contact(t))
-		pay := changesWith(changesAction("account.move", invoice, "action_create_payments"), "keyword_arguments",
+		other := c.Colleague(t, "account.group_account_invoice")
+		invoice := c.NewInvoice(t, c.NewContact(t))
+		pay := gt.With(gt.Action("account.move", invoice, "action_create_payments"), "keyword_arguments",
 			gt.Args{"amount": 40})
-		first, second := c.propose(t, "call_model_method", pay), other.propose(t, "call_model_method", pay)
-		form, sending := c.approval(t, first).Encode(), changesDelay(t, tap, "action_create_payments")
+		first, second := c.Propose(t, "call_model_method", pay), other.Propose(t, "call_model_method", pay)
+		form, sending := c.ApprovalForm(t, first).Encode(), changesDelay(t, tap, "action_create_payments")
 		var approving sync.WaitGroup
 		approving.Go(func() {
-			if err := c.send(t.Context(), first, form); err != nil {
+			if err := c.PostApproval(t.Context(), first, form); err != nil {
 				t.Error(err)
 			}
 		})
 		<-sending
-		other.press(t, second, "Approve", "stale")
+		other.Press(t, second, "Approve", "stale")
 		approving.Wait()
-		c.status(t, first, "applied")
-		c.holds(t, "account.move", invoice, "amount_residual", 60)
+		c.ExpectProposal(t, first, "applied")
+		c.ExpectField(t, "account.move", invoice, "amount_residual", 60)
 	})
 
 	t.Run("a delete is retried while its first try waits", func(t *testing.T) {
-		c.g.Apply(t, changesAutomatic)
-		remove := gt.Args{"model": "res.partner", "record_id": c.contact(t), "idempotency_key": "once"}
+		c.Gateway.Apply(t, persona.AutomaticMode)
+		remove := gt.Args{"model": "res.partner", "record_id": c.NewContact(t), "idempotency_key": "once"}
 		changesDelay(t, tap, "search_read")
 		answers := make([]string, 2)
 		var tries sync.WaitGroup

@@ -6,24 +6,26 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 	t.Parallel()
-	c := newChangesClerk(t)
+	c := persona.NewClerk(t)
 	contactOf := func(user int64) int64 {
-		return int64(c.admin.Read(t, "res.users", user, "partner_id")["partner_id"].([]any)[0].(float64))
+		return int64(c.Admin.Read(t, "res.users", user, "partner_id")["partner_id"].([]any)[0].(float64))
 	}
-	name := changesName("Customer")
-	customer := c.user.Create(t, "res.partner", gt.Args{"name": name, "email": "customer@example.com"})
-	archived := c.user.Create(t, "res.partner", gt.Args{
-		"name": changesName("Gone"), "email": "gone@example.com", "active": false,
+	name := gt.Unique("Customer")
+	customer := c.User.Create(t, "res.partner", gt.Args{"name": name, "email": "customer@example.com"})
+	archived := c.User.Create(t, "res.partner", gt.Args{
+		"name": gt.Unique("Gone"), "email": "gone@example.com", "active": false,
 	})
-	noEmail, author := c.contact(t), contactOf(c.user.ID)
-	order := c.user.Create(t, "sale.order", gt.Args{"partner_id": customer})
+	noEmail, author := c.NewContact(t), contactOf(c.User.ID)
+	order := c.User.Create(t, "sale.order", gt.Args{"partner_id": customer})
 	follow := func(contact int64) {
-		c.admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{contact}}, nil)
+		c.Admin.Call(t, nil, "sale.order", "message_subscribe", []any{[]int64{order}, []int64{contact}}, nil)
 	}
 	comment := func(to ...int64) gt.Args {
 		return gt.Args{
@@ -41,59 +43,59 @@ func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 	} {
 		c.Refused(t, "post_message", comment(customer, contact), fmt.Sprintf("contact %d, who %s", contact, reason))
 	}
-	gt.Same(t, c.do(t, "post_message", comment(customer), "customer@example.com", "Not reached",
+	gt.Same(t, c.Apply(t, "post_message", comment(customer), "customer@example.com", "Not reached",
 		"has no email address").Notifies, []string{name})
 
-	waiting := c.propose(t, "post_message", comment(customer))
-	c.user.Write(t, "res.partner", customer, gt.Args{"email": false})
-	c.press(t, waiting, "Approve", "stale")
+	waiting := c.Propose(t, "post_message", comment(customer))
+	c.User.Write(t, "res.partner", customer, gt.Args{"email": false})
+	c.Press(t, waiting, "Approve", "stale")
 
 	// A colleague who reads messages in Odoo needs no address.
-	colleague := c.g.Odoo.NewUser(t, "sales_team.group_sale_manager")
-	c.admin.Write(t, "res.users", colleague.ID, gt.Args{"notification_type": "inbox", "email": false})
+	colleague := c.Gateway.Odoo.NewUser(t, "sales_team.group_sale_manager")
+	c.Admin.Write(t, "res.users", colleague.ID, gt.Args{"notification_type": "inbox", "email": false})
 	follow(contactOf(colleague.ID))
-	sent := c.do(t, "post_message", comment())
+	sent := c.Apply(t, "post_message", comment())
 	gt.Same(t, len(sent.Notifies), 1)
 	gt.Same(
 		t, len(colleague.Search(t, "mail.message",
-			append(among(changesMessageID(sent)), []any{"needaction", "=", true}))), 1,
+			append(gt.IDIn(changesMessageID(sent)), []any{"needaction", "=", true}))), 1,
 	)
 }
 
 func TestLegacyStillPostsACommentWithoutRecipients(t *testing.T) {
 	t.Parallel()
-	s := newScript(t)
-	s.gateway.Odoo.AddToGroup(t, s.user, "base.group_partner_manager")
-	s.gateway.Apply(t, changesAutomatic)
-	s.signIn(t)
-	contact := s.user.Create(t, "res.partner", gt.Args{"name": s.tag})
-	posted := s.object(t, `"res.partner", "message_post", [[%d]], {"body":%q,"subtype_xmlid":"mail.mt_comment"}`,
-		contact, s.tag)
-	stored := s.admin.Search(t, "mail.message", []any{[]any{"res_id", "=", contact}, []any{"body", "like", s.tag}})
+	s := persona.NewScript(t)
+	s.Gateway.Odoo.AddToGroup(t, s.User, "base.group_partner_manager")
+	s.Gateway.Apply(t, persona.AutomaticMode)
+	s.SignIn(t)
+	contact := s.User.Create(t, "res.partner", gt.Args{"name": s.Tag})
+	posted := s.Object(t, `"res.partner", "message_post", [[%d]], {"body":%q,"subtype_xmlid":"mail.mt_comment"}`,
+		contact, s.Tag)
+	stored := s.Admin.Search(t, "mail.message", []any{[]any{"res_id", "=", contact}, []any{"body", "like", s.Tag}})
 	gt.Same(t, "["+strings.Trim(posted.Value, "[]")+"]", gt.JSON(t, stored))
 }
 
 func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	// Not parallel: it makes invoices.
-	c := newChangesClerk(t)
-	w := &workWeek{c, changesName("Overdue")}
+	c := persona.NewClerk(t)
+	w := &workWeek{c, gt.Unique("Overdue")}
 	customer := w.customer(t, " Ltd")
-	c.user.Write(t, "res.partner", customer[0].(int64), gt.Args{"email": "payables@example.com"})
+	c.User.Write(t, "res.partner", customer[0].(int64), gt.Args{"email": "payables@example.com"})
 	invoice := w.bill(t, "out_invoice", customer, 100, "2021-03-01")
 
 	// The first half of this one is late, and the second is not due for years.
 	half, rest := gt.Args{
 		"value": "percent", "value_amount": 50, "nb_days": 0,
 	}, gt.Args{"value": "percent", "value_amount": 50, "nb_days": 9000}
-	if c.g.Odoo.Major == 14 {
+	if c.Gateway.Odoo.Major == 14 {
 		half, rest = gt.Args{
 			"value": "percent", "value_amount": 50, "days": 0,
 		}, gt.Args{"value": "balance", "days": 9000}
 	}
-	terms := c.admin.Create(t, "account.payment.term", gt.Args{
+	terms := c.Admin.Create(t, "account.payment.term", gt.Args{
 		"name": w.tag, "line_ids": []any{[]any{0, 0, half}, []any{0, 0, rest}},
 	})
-	inHalves := c.user.Create(t, "account.move", gt.Args{
+	inHalves := c.User.Create(t, "account.move", gt.Args{
 		"move_type": "out_invoice", "partner_id": customer[0], "invoice_date": "2021-05-01",
 		"invoice_payment_term_id": terms,
 		"invoice_line_ids": []any{
@@ -102,9 +104,9 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 			},
 		},
 	})
-	c.user.Call(t, nil, "account.move", "action_post", []any{[]int64{invoice, inHalves}}, nil)
+	c.User.Call(t, nil, "account.move", "action_post", []any{[]int64{invoice, inHalves}}, nil)
 	// older versions subscribe them
-	c.admin.Call(t, nil, "account.move", "message_unsubscribe", []any{[]int64{invoice}, []any{customer[0]}}, nil)
+	c.Admin.Call(t, nil, "account.move", "message_unsubscribe", []any{[]int64{invoice}, []any{customer[0]}}, nil)
 
 	steps := regexp.MustCompile("(?s)\\{\"tool\".*?\\}\\}").FindAllString(c.Call(t, "use_skill",
 		gt.Args{"name": "overdue-invoices"}), -1)
@@ -125,9 +127,9 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	filled := strings.NewReplacer("INVOICE_ID", gt.JSON(t, oldest["id"]),
 		"PARTNER_ID", gt.JSON(t, oldest["partner_id"].([]any)[0]))
 	reminder := gt.Decode[readyCall](t, filled.Replace(steps[4]))
-	sent := c.do(t, reminder.Tool, reminder.Arguments, "payables@example.com")
+	sent := c.Apply(t, reminder.Tool, reminder.Arguments, "payables@example.com")
 	gt.Same(t, sent.Notifies, customer[1:])
-	mailed := c.admin.Search(t, "mail.notification", []any{
+	mailed := c.Admin.Search(t, "mail.notification", []any{
 		[]any{
 			"mail_message_id", "=", changesMessageID(sent),
 		}, []any{"res_partner_id", "=", customer[0]}, []any{"notification_type", "=", "email"},
@@ -137,15 +139,15 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 
 func TestChangesPostToAChannelWithoutFollowers(t *testing.T) {
 	t.Parallel()
-	c, model := newChangesClerk(t), "discuss.channel"
-	if c.g.Odoo.Major == 14 {
+	c, model := persona.NewClerk(t), "discuss.channel"
+	if c.Gateway.Odoo.Major == 14 {
 		model = "mail.channel"
 	}
-	c.allow(t, "write", model+": {allow: [read, write]}")
-	channel := c.user.Create(t, model, gt.Args{"name": changesName("Channel")})
-	sent := c.do(t, "post_message", gt.Args{
+	c.Allow(t, "write", model+": {allow: [read, write]}")
+	channel := c.User.Create(t, model, gt.Args{"name": gt.Unique("Channel")})
+	sent := c.Apply(t, "post_message", gt.Args{
 		"model": model, "record_id": channel, "body": "Hello", "subtype": "comment",
 	})
 	gt.Same(t, sent.Notifies, []string{"The channel's members"})
-	c.holds(t, "mail.message", changesMessageID(sent), "res_id", channel)
+	c.ExpectField(t, "mail.message", changesMessageID(sent), "res_id", channel)
 }

@@ -20,7 +20,7 @@ func TestCommandLine(t *testing.T) {
 	t.Run("a running server obeys config apply", func(t *testing.T) {
 		app := app.At(p.Serve(t, "--odoo", o.URL+"/web/login").Endpoint)
 		app.Request(t, "ping", nil).Expect(t, http.StatusNotFound)
-		p.Run(t, true, readingPolicy, "config", "apply", "-")
+		p.Run(t, true, gt.ReadPolicy, "config", "apply", "-")
 		app.Call(t, "search_records", gt.Args{"model": "res.partner"})
 
 		exported := p.Run(t, true, "", "config", "export")
@@ -37,7 +37,7 @@ func TestCommandLine(t *testing.T) {
 		gt.Contains(t, p.Run(t, false, "", "serve", "--odoo", several, "--db", "typo"), `no database "typo"`, second)
 		serve := func(db string) *gt.App {
 			fresh := p.Fresh(t)
-			fresh.Run(t, true, readingPolicy, "config", "apply", "-")
+			fresh.Run(t, true, gt.ReadPolicy, "config", "apply", "-")
 			return app.At(fresh.Serve(t, "--odoo", several, "--db", db).Endpoint)
 		}
 		gt.Lacks(t, serve(o.DB).Call(t, "get_current_context", nil), "Second Database")

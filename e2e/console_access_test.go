@@ -12,12 +12,9 @@ import (
 	"testing"
 
 	"odoo-mcpd/internal/console/admin/odoosetup"
-	"odoo-mcpd/internal/settings"
-	"odoo-mcpd/internal/testkit/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
-
-const consoleAdmin = "/mcp/console/admin"
 
 // consolePatterns reads the patterns out of the server's mux, which has no method that lists them.
 // A list kept anywhere else could miss the very route that someone forgot to guard.
@@ -40,33 +37,26 @@ func consolePatterns(v reflect.Value) (patterns []string) {
 	return patterns
 }
 
-func consoleConfig(t *testing.T, g *gatewaytest.Gateway) *settings.Config {
-	t.Helper()
-	config, err := settings.NewSource(g.Store).Current(t.Context())
-	gatewaytest.Must(t, err)
-	return config
-}
-
 func TestConsoleRefusesEveryAdministrationRoute(t *testing.T) {
 	t.Parallel()
-	g := gatewaytest.Start(t,
+	g := gt.Start(t,
 		`settings: {enabled: true, portal: true, user_group: base.group_user, requests_per_minute: 0}`)
 	routes := slices.DeleteFunc(consolePatterns(
 		reflect.ValueOf(g.Server).Elem().FieldByName("mux").Elem().FieldByName("tree"),
 	),
-		func(pattern string) bool { return !strings.Contains(pattern, consoleAdmin) })
-	gatewaytest.Contains(t, strings.Join(routes, "\n"), "POST "+consoleAdmin+"/settings",
-		"GET "+consoleAdmin+"/log.csv", "POST "+consoleAdmin+"/skills")
+		func(pattern string) bool { return !strings.Contains(pattern, gt.AdminPath) })
+	gt.Contains(t, strings.Join(routes, "\n"), "POST "+gt.AdminPath+"/settings",
+		"GET "+gt.AdminPath+"/log.csv", "POST "+gt.AdminPath+"/skills")
 
 	ordinary, portal := g.SignIn(t, g.Odoo.NewUser(t)), g.SignIn(t, g.Odoo.NewUser(t, "base.group_portal"))
 	stranger, administrator := g.Browser(t), g.SignIn(t, g.Odoo.Admin())
 	before, err := g.Store.ConfigRevision(t.Context())
-	gatewaytest.Must(t, err)
+	gt.Must(t, err)
 	for _, route := range routes {
 		method, path, _ := strings.Cut(route, " ")
 		path = regexp.MustCompile(`\{.*?\}`).ReplaceAllString(strings.TrimSuffix(path, "{$}"), "1")
 		// Each visitor's CSRF token is valid, so that only the check of who they are can refuse them.
-		send := func(b *gatewaytest.Browser, csrf string) gatewaytest.Page {
+		send := func(b *gt.Browser, csrf string) gt.Page {
 			form := url.Values{"csrf": {csrf}, "confirmed": {"yes"}, "to": {"off"}}
 			return b.Send(t, method, path, "application/x-www-form-urlencoded", form.Encode())
 		}
@@ -82,30 +72,30 @@ func TestConsoleRefusesEveryAdministrationRoute(t *testing.T) {
 		}
 	}
 	after, err := g.Store.ConfigRevision(t.Context())
-	gatewaytest.Must(t, err)
-	gatewaytest.Same(t, after, before)
+	gt.Must(t, err)
+	gt.Same(t, after, before)
 }
 
 func TestConsoleSetUpInOdoo(t *testing.T) {
 	t.Parallel()
-	g := gatewaytest.Start(t, `settings: {enabled: true}`)
+	g := gt.Start(t, `settings: {enabled: true}`)
 	deputy, admin := g.Odoo.NewUser(t), g.SignIn(t, g.Odoo.Admin())
-	id := gatewaytest.JSON(t, deputy.ID)
-	people := consoleAdmin + "/people?q=" + url.QueryEscape(deputy.Login)
+	id := gt.JSON(t, deputy.ID)
+	people := gt.AdminPath + "/people?q=" + url.QueryEscape(deputy.Login)
 	consoleMakeGroups(t, admin)
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": {id}}).Expect(t, http.StatusOK,
 		"Members saved")
-	gatewaytest.Same(t, g.Log(t)[0].Detail, "Added "+deputy.Login+" to MCP Administrator")
+	gt.Same(t, g.Log(t)[0].Detail, "Added "+deputy.Login+" to MCP Administrator")
 	// Saving again makes no second group.
-	gatewaytest.Same(t, len(g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", "MCP Administrator"}})), 1)
+	gt.Same(t, len(g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", "MCP Administrator"}})), 1)
 
 	// The deputy administers the gateway, but not Odoo.
 	b := g.SignIn(t, deputy)
 	b.Get(t, people).Expect(t, http.StatusOK, "does not let your account change groups")
 	b.Post(t, people, url.Values{"odoo_mcpd.group_user": {id}}).Expect(t, http.StatusForbidden, "ask a colleague")
-	b.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusForbidden,
+	b.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusForbidden,
 		"ask a colleague")
-	b.Get(t, consoleAdmin+"/setup/data").Submit(t, "Save and continue", url.Values{"presets": {"contacts"}}).Expect(t,
+	b.Get(t, gt.AdminPath+"/setup/data").Submit(t, "Save and continue", url.Values{"presets": {"contacts"}}).Expect(t,
 		http.StatusOK)
 	for path, text := range map[string]string{
 		"":                               "The server is on",
@@ -117,55 +107,55 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 		"/groups/check?model=res.partner&login=admin":           "Allowed by Contacts",
 		"/tools/edit": "Its id",
 	} {
-		b.Get(t, consoleAdmin+path).Expect(t, http.StatusOK, text)
+		b.Get(t, gt.AdminPath+path).Expect(t, http.StatusOK, text)
 	}
 
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": nil}).Expect(t, http.StatusOK)
-	b.Get(t, consoleAdmin).Expect(t, http.StatusForbidden)
+	b.Get(t, gt.AdminPath).Expect(t, http.StatusForbidden)
 
 	menus := func() []int64 { return g.Odoo.Admin().Search(t, "ir.ui.menu", []any{[]any{"name", "=", "AI apps"}}) }
 	for range 2 {
-		admin.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusOK,
+		admin.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusOK,
 			"The server is on")
 	}
-	gatewaytest.Same(t, menus(), []int64{g.Odoo.Ref(t, "odoo_mcpd.menu_console")})
+	gt.Same(t, menus(), []int64{g.Odoo.Ref(t, "odoo_mcpd.menu_console")})
 	action := g.Odoo.Ref(t, "odoo_mcpd.action_console")
-	gatewaytest.Same(t, g.Odoo.Admin().Read(t, "ir.ui.menu", menus()[0], "action")["action"],
-		"ir.actions.act_url,"+gatewaytest.JSON(t, action))
-	gatewaytest.Same(t, g.Odoo.Admin().Read(t, "ir.actions.act_url", action, "url")["url"], g.URL+"/mcp/console")
+	gt.Same(t, g.Odoo.Admin().Read(t, "ir.ui.menu", menus()[0], "action")["action"],
+		"ir.actions.act_url,"+gt.JSON(t, action))
+	gt.Same(t, g.Odoo.Admin().Read(t, "ir.actions.act_url", action, "url")["url"], g.URL+"/mcp/console")
 	consoleSeesMenu(t, deputy, false)
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_user": {id}})
 	consoleSeesMenu(t, deputy, true)
-	admin.Post(t, consoleAdmin+"/setup/start", url.Values{"menu": {"remove"}}).Expect(t, http.StatusOK)
-	gatewaytest.Same(t, len(menus()), 0)
+	admin.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"remove"}}).Expect(t, http.StatusOK)
+	gt.Same(t, len(menus()), 0)
 }
 
 // consoleMakeGroups makes the two Odoo groups, as saving the page of people does.
-func consoleMakeGroups(t *testing.T, admin *gatewaytest.Browser) {
+func consoleMakeGroups(t *testing.T, admin *gt.Browser) {
 	t.Helper()
-	admin.Post(t, consoleAdmin+"/people", nil).Expect(t, http.StatusOK)
+	admin.Post(t, gt.AdminPath+"/people", nil).Expect(t, http.StatusOK)
 }
 
 func consoleSeesMenu(t *testing.T, user *odootest.User, want bool) {
 	t.Helper()
 	var menus any
 	user.Call(t, &menus, "ir.ui.menu", "load_menus", []any{false}, nil)
-	gatewaytest.Same(t, strings.Contains(gatewaytest.JSON(t, menus), `"AI apps"`), want)
+	gt.Same(t, strings.Contains(gt.JSON(t, menus), `"AI apps"`), want)
 }
 
 // The gateway's own groups outlive a test, so this makes one of another name in the same way.
 func TestConsoleMakesAGroupOnce(t *testing.T) {
 	g, admin := consoleStart(t)
-	caller, _, err := g.Server.Identity().Person(t.Context(), consoleConfig(t, g), admin.Cookie(t, "mcpd_session"),
+	caller, _, err := g.Server.Identity().Person(t.Context(), g.Config(t), admin.Cookie(t, "mcpd_session"),
 		netip.Addr{})
-	gatewaytest.Must(t, err)
+	gt.Must(t, err)
 	group := odoosetup.Group{ExternalID: "odoo_mcpd.test_" + rand.Text(), Name: "Made " + rand.Text()}
 	for _, want := range []bool{true, false} {
 		created, err := odoosetup.As(caller.Odoo, caller.User).CreateGroup(t.Context(), group)
-		gatewaytest.Must(t, err)
-		gatewaytest.Same(t, created, want)
+		gt.Must(t, err)
+		gt.Same(t, created, want)
 	}
-	gatewaytest.Same(t, g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", group.Name}}), []int64{
+	gt.Same(t, g.Odoo.Admin().Search(t, "res.groups", []any{[]any{"name", "=", group.Name}}), []int64{
 		g.Odoo.Ref(t, group.ExternalID),
 	})
 }

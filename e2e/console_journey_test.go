@@ -8,20 +8,22 @@ import (
 	"net/url"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	"odoo-mcpd/internal/testkit/browsertest"
-	"odoo-mcpd/internal/testkit/gatewaytest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // It is not parallel, so that it is alone in making the Odoo groups on a new database.
 func TestConsoleFromFirstStartToRevocation(t *testing.T) {
-	g := gatewaytest.Start(t, "")
+	g := gt.Start(t, "")
 	user := g.Odoo.NewUser(t, "base.group_partner_manager")
 	contact := user.Create(t, "res.partner", map[string]any{"name": "Journey " + rand.Text()[:6], "city": "Ghent"})
 	g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
 
 	admin := browsertest.Start(t)
 	admin.Open(g.URL + "/mcp/console")
-	consoleSignIn(admin, g.Odoo.Admin())
+	admin.SignIn(g.Odoo.Admin().Login, g.Odoo.Admin().Password)
 	admin.See("Who may connect an AI app?")
 	admin.Open(admin.URL() + "?q=" + url.QueryEscape(user.Login))
 	admin.Check("odoo_mcpd.group_user", fmt.Sprint(user.ID), true)
@@ -38,28 +40,28 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Screenshot("journey-start")
 	admin.Click("Switch on")
 	admin.See("The server is on")
-	gatewaytest.Same(t, admin.TextOf("#mcp-url code"), g.URL+"/mcp")
+	gt.Same(t, admin.TextOf("#mcp-url code"), g.URL+"/mcp")
 
 	callback := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte("Connected"))
 	}))
 	t.Cleanup(callback.Close)
-	client := newOAuthScript(t, g, "")
-	client.redirect = callback.URL + "/callback"
-	client.register(oauthPublicApp(client.redirect))
+	client := oauthtest.NewClient(t, g, "")
+	client.RedirectURI = callback.URL + "/callback"
+	client.Register(oauthtest.PublicApp(client.RedirectURI))
 	person := browsertest.Start(t)
-	person.Open(g.URL + client.request())
-	consoleSignIn(person, user)
-	allow := func() *gatewaytest.App {
+	person.Open(g.URL + client.AuthorizeURL())
+	person.SignIn(user.Login, user.Password)
+	allow := func() *gt.App {
 		person.Click("Allow")
-		return g.App(client.granted(client.redeem(gatewaytest.ParseURL(t, person.URL()).Query().Get("code"))).Access)
+		return g.App(client.ExpectTokens(client.Redeem(gt.ParseURL(t, person.URL()).Query().Get("code"))).Access)
 	}
 	app := allow()
 
-	record := gatewaytest.Args{"model": "res.partner", "record_id": contact}
-	gatewaytest.Contains(t, app.Call(t, "get_record", record), "Ghent")
-	record["values"] = gatewaytest.Args{"city": "Porto"}
-	gatewaytest.Lacks(t, fmt.Sprint(app.Tools(t)), "update_record")
+	record := gt.Args{"model": "res.partner", "record_id": contact}
+	gt.Contains(t, app.Call(t, "get_record", record), "Ghent")
+	record["values"] = gt.Args{"city": "Porto"}
+	gt.Lacks(t, fmt.Sprint(app.Tools(t)), "update_record")
 
 	admin.Click("Access groups")
 	admin.Click("Contacts")
@@ -67,11 +69,11 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Check("allow.res.partner", "write", true)
 	admin.Click("Save access")
 	app.Refused(t, "update_record", record, "connect the app again")
-	person.Open(g.URL + client.request())
+	person.Open(g.URL + client.AuthorizeURL())
 	app = allow()
-	change := gatewaytest.Decode[map[string]any](t, app.Call(t, "update_record", record))
+	change := gt.Decode[map[string]any](t, app.Call(t, "update_record", record))
 	city := func() any { return user.Read(t, "res.partner", contact, "city")["city"] }
-	gatewaytest.Same(t, []any{change["status"], city()}, []string{"pending", "Ghent"})
+	gt.Same(t, []any{change["status"], city()}, []string{"pending", "Ghent"})
 	person.Open(g.URL + "/mcp/console")
 	person.See("1 change waiting")
 	person.Screenshot("journey-home")
@@ -79,7 +81,7 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	person.See("Ghent", "Porto")
 	person.Screenshot("journey-approval")
 	person.Click("Approve")
-	gatewaytest.Same(t, city(), "Porto")
+	gt.Same(t, city(), "Porto")
 
 	admin.Click("Connections")
 	admin.Check("ids", "", true)

@@ -8,8 +8,7 @@ import (
 
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/testkit/browsertest"
-	"odoo-mcpd/internal/testkit/gatewaytest"
-	"odoo-mcpd/internal/testkit/odootest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const consoleBusy = `
@@ -32,14 +31,8 @@ custom_tools:
      parameters: [{name: tone, type: string, choices: [kind, firm]}]}
 `
 
-func consoleSignIn(b *browsertest.Browser, user *odootest.User) {
-	b.Fill("login", user.Login)
-	b.Fill("password", user.Password)
-	b.Click("Sign in")
-}
-
 // consoleFillLog makes up a day of calls, busiest some hours ago.
-func consoleFillLog(t *testing.T, g *gatewaytest.Gateway) {
+func consoleFillLog(t *testing.T, g *gt.Gateway) {
 	t.Helper()
 	n := 0
 	for hoursAgo, calls := range []int{
@@ -64,19 +57,19 @@ func consoleFillLog(t *testing.T, g *gatewaytest.Gateway) {
 			} else if n%59 == 0 {
 				entry.Event, entry.Outcome = "error", "invalid"
 			}
-			gatewaytest.Must(t, g.Store.AppendLog(t.Context(), entry))
+			gt.Must(t, g.Store.AppendLog(t.Context(), entry))
 		}
 	}
 }
 
 func TestConsolePagesFitEveryScreen(t *testing.T) {
 	t.Parallel()
-	g := gatewaytest.Start(t, consoleBusy)
+	g := gt.Start(t, consoleBusy)
 	consoleFillLog(t, g)
-	g.Connect(t, g.Odoo.Admin()).Call(t, "search_records", gatewaytest.Args{"model": "sale.order"})
+	g.Connect(t, g.Odoo.Admin()).Call(t, "search_records", gt.Args{"model": "sale.order"})
 	b := browsertest.Start(t)
 	b.Open(g.URL + "/mcp/console")
-	consoleSignIn(b, g.Odoo.Admin())
+	b.SignIn(g.Odoo.Admin().Login, g.Odoo.Admin().Password)
 	for _, page := range [][2]string{
 		{"home", ""},
 		{"connect", "/connect?app=vscode"},

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -29,7 +31,7 @@ func TestEndpointIsOffUntilSwitchedOn(t *testing.T) {
 
 func TestEndpointSpeaksTheProtocol(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
 	for _, version := range []string{"2025-06-18", "2025-11-25"} {
 		hello := gt.Args{
 			"protocolVersion": version, "capabilities": gt.Args{}, "clientInfo": gt.Args{
@@ -54,7 +56,7 @@ func TestEndpointSpeaksTheProtocol(t *testing.T) {
 	modern.With("Mcp-Method", "tools/list").Request(t, "tools/list", meta).Expect(t, http.StatusOK,
 		`"cacheScope":"private"`, "search_records")
 
-	r.At(r.gateway.URL+"/mcp/rpc").With("Accept", "application/json").Request(t, "ping", nil).Expect(t, http.StatusOK,
+	r.At(r.Gateway.URL+"/mcp/rpc").With("Accept", "application/json").Request(t, "ping", nil).Expect(t, http.StatusOK,
 		`"result"`)
 	r.Send(t, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/anything"}`).Expect(t, http.StatusAccepted)
 	r.Request(t, "tools/call", gt.Args{"name": "search_record"}).Expect(t, http.StatusOK, "-32602", "search_records")
@@ -74,9 +76,9 @@ func TestEndpointSpeaksTheProtocol(t *testing.T) {
 
 func TestEndpointChecksOriginAndHost(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	r.gateway.Apply(t, `settings: {allowed_origins: "https://App.example.com:443/"}`)
-	r.With("Origin", r.gateway.URL).Request(t, "ping", nil).Expect(t, http.StatusOK)
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	r.Gateway.Apply(t, `settings: {allowed_origins: "https://App.example.com:443/"}`)
+	r.With("Origin", r.Gateway.URL).Request(t, "ping", nil).Expect(t, http.StatusOK)
 	for _, origin := range []string{
 		"https://evil.example.com", "https://app.example.com.evil.example", "http://app.example.com", "null",
 	} {
@@ -89,7 +91,7 @@ func TestEndpointChecksOriginAndHost(t *testing.T) {
 	preflight := listed.With("Authorization", "").Send(t, http.MethodOptions, "").Expect(t, http.StatusNoContent)
 	gt.Contains(t, preflight.Header.Get("Access-Control-Allow-Headers"), "Authorization", "Mcp-Protocol-Version")
 
-	direct := gt.Start(t, readingPolicy, func(options *server.Options, _ *odoo.Options) {
+	direct := gt.Start(t, gt.ReadPolicy, func(options *server.Options, _ *odoo.Options) {
 		options.TrustedProxies, options.PublicURL = nil, gt.ParseURL(t, "https://mcp.example.com")
 	})
 	direct.App("").With("Host", "rebound.example.com").Request(t, "ping", nil).Expect(t, http.StatusForbidden,
@@ -100,58 +102,58 @@ func TestEndpointChecksOriginAndHost(t *testing.T) {
 
 func TestEndpointLogsAndLimitsEveryCall(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	id := r.partner(t, "Logged", gt.Args{})
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	id := r.NewContact(t, "Logged", gt.Args{})
 	address := r.Header.Get("X-Forwarded-For")
 	r.Header.Set("X-Forwarded-For", "127.9.9.9, "+address) // only the last hop was written by the trusted proxy
 	last := func(want ...any) {
 		t.Helper()
-		entry := r.gateway.Log(t)[0]
+		entry := r.Gateway.Log(t)[0]
 		gt.Same(t, []any{entry.Event, entry.Tool, entry.Model, entry.RecordIDs, entry.Outcome}, want)
 		gt.Same(t, []any{
 			entry.UserID, entry.Login, entry.App != "", entry.Address, entry.Duration > 0,
-		}, []any{r.user.ID, r.user.Login, true, address, true})
+		}, []any{r.User.ID, r.User.Login, true, address, true})
 	}
 	none := []int64{}
 	r.Tools(t)
 	last("auth_success", "tools/list", "", none, "ok")
-	r.Call(t, "search_records", gt.Args{"model": "res.partner", "query": r.tag})
+	r.Call(t, "search_records", gt.Args{"model": "res.partner", "query": r.Tag})
 	last("model_access", "search_records", "res.partner", []int64{id}, "ok")
 	r.Refused(t, "search_records", gt.Args{"model": "hr.employee"})
 	last("permission_denied", "search_records", "hr.employee", none, "denied")
 	r.Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": `[["type","=","hunter2"]]`})
 	last("error", "search_records", "res.partner", none, "invalid")
 
-	r.gateway.Apply(t, `settings: {requests_per_minute: 1}`)
+	r.Gateway.Apply(t, `settings: {requests_per_minute: 1}`)
 	r.Tools(t)
 	if r.Request(t, "tools/list", nil).Expect(t, http.StatusTooManyRequests,
 		"too many requests").Header.Get("Retry-After") == "" {
 		t.Error("a 429 needs Retry-After")
 	}
 	last("rate_limit", "", "", none, "rate_limited")
-	r.gateway.App(gt.NewKey(t, r.gateway.Odoo.NewUser(t))).Tools(t)
+	r.Gateway.App(gt.NewKey(t, r.Gateway.Odoo.NewUser(t))).Tools(t)
 
-	before := len(r.gateway.Log(t))
-	stranger := r.gateway.App("hunter2")
+	before := len(r.Gateway.Log(t))
+	stranger := r.Gateway.App("hunter2")
 	for range 100 {
 		stranger.Request(t, "tools/list", nil)
 	}
-	if added := len(r.gateway.Log(t)) - before; added == 0 || added > 40 {
+	if added := len(r.Gateway.Log(t)) - before; added == 0 || added > 40 {
 		t.Errorf("100 failures from one address made %d entries", added)
 	}
 	key := r.Header.Get("Authorization")
-	gt.Lacks(t, gt.JSON(t, r.gateway.Log(t))+r.gateway.Output(), "hunter2", key[len(key)-40:])
+	gt.Lacks(t, gt.JSON(t, r.Gateway.Log(t))+r.Gateway.Output(), "hunter2", key[len(key)-40:])
 
-	r.gateway.Apply(t, `settings: {requests_per_minute: 0, logging: false}`)
-	before = len(r.gateway.Log(t))
+	r.Gateway.Apply(t, `settings: {requests_per_minute: 0, logging: false}`)
+	before = len(r.Gateway.Log(t))
 	r.Tools(t)
-	gt.Same(t, len(r.gateway.Log(t)), before)
+	gt.Same(t, len(r.Gateway.Log(t)), before)
 }
 
 func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	r := newReader(t, readingPolicy, tap.Upstream(t))
+	r := persona.NewSalesperson(t, gt.ReadPolicy, tap.Upstream(t))
 	search := gt.Args{"model": "res.partner", "fields": "name"}
 
 	// A refresh of the user's profile may fall into any one call, so the cheapest counts.
@@ -162,7 +164,7 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 		calls = append(calls, tap.Requests.Load()-before)
 	}
 	// before 19, the key is looked for too
-	gt.Same(t, slices.Min(calls), map[bool]int{true: 2, false: 3}[r.gateway.Odoo.Major >= 19])
+	gt.Same(t, slices.Min(calls), map[bool]int{true: 2, false: 3}[r.Gateway.Odoo.Major >= 19])
 
 	for want, fault := range map[string]http.HandlerFunc{
 		"HTTP 502": func(w http.ResponseWriter, _ *http.Request) {
@@ -176,13 +178,13 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 		tap.Inject(fault)
 		r.Refused(t, "search_records", search, want)
 	}
-	r.gateway.Apply(t, `settings: {odoo_timeout_seconds: 1}`)
+	r.Gateway.Apply(t, `settings: {odoo_timeout_seconds: 1}`)
 	released := make(chan struct{})
 	defer close(released)
 	tap.Inject(func(http.ResponseWriter, *http.Request) { <-released })
 	r.Refused(t, "search_records", search, "did not answer within 1s")
 
-	r.gateway.Apply(t, `settings: {odoo_timeout_seconds: 120}`)
+	r.Gateway.Apply(t, `settings: {odoo_timeout_seconds: 120}`)
 	tap.Inject(nil)
 	r.Call(t, "search_records", search)
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -16,7 +18,7 @@ import (
 func (b *business) agrees(t *testing.T, model string, id int64, fields ...string) {
 	t.Helper()
 	got := b.Call(t, "get_record", gt.Args{"model": model, "record_id": id, "fields": fields})
-	gt.Same(t, gt.Decode[struct{ Record gt.Args }](t, got).Record, b.user.Read(t, model, id, fields...))
+	gt.Same(t, gt.Decode[struct{ Record gt.Args }](t, got).Record, b.User.Read(t, model, id, fields...))
 }
 
 func (b *business) sum(t *testing.T, model, field string, conditions ...any) (float64, string) {
@@ -36,14 +38,14 @@ func (b *business) expectSum(t *testing.T, model, field string, want float64, co
 func TestHidingLeavesTheRestUsable(t *testing.T) {
 	b := newBusiness(t)
 	t.Parallel()
-	hide := func(rules string) { b.gateway.Apply(t, presetPolicy(t, rules)) }
+	hide := func(rules string) { b.Gateway.Apply(t, presetPolicy(t, rules)) }
 	history := gt.Args{"model": "sale.order", "record_id": b.sale}
 	line := b.linked(t, "sale.order", b.sale, "order_line")[0]
 	fileOf := func(model string, id int64) gt.Args {
 		// Odoo 19 keeps an invoice's print as the value of a field, and finds such a file only by that.
 		domain := []any{[]any{"res_model", "=", model}, []any{"res_id", "=", id}}
 		domain = append(domain, []any{"res_field", "in", []any{false, "invoice_pdf_report_file"}})
-		return gt.Args{"attachment_id": b.admin.Search(t, "ir.attachment", domain)[0]}
+		return gt.Args{"attachment_id": b.Admin.Search(t, "ir.attachment", domain)[0]}
 	}
 	quotation := fileOf("sale.order", b.sale)
 
@@ -63,7 +65,7 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		gt.Same(t, debit, 0)
 		gt.Contains(t, note, "cost of goods sold are left out")
 		for price, want := range map[float64][]int64{plantedCost: {}, plantedInvoicePrice: {b.invoice}} {
-			gt.Same(t, b.find(t, "account.move", []int64{b.invoice}, []any{"line_ids.price_unit", "=", price}), want)
+			gt.Same(t, b.Find(t, "account.move", []int64{b.invoice}, []any{"line_ids.price_unit", "=", price}), want)
 		}
 		if !anyFormat(b.quoted).MatchString(b.Call(t, "get_messages", history)) {
 			t.Error("the quotation's mail has lost its total")
@@ -79,13 +81,13 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		b.agrees(t, "product.product", b.goods, "lst_price", "standard_price", "sales_count")
 		b.agrees(t, "account.move", b.invoice, "amount_total")
 		b.expectSum(t, "sale.report", "product_uom_qty", sold)
-		name := b.admin.Read(t, "sale.order", b.sale, "name")["name"].(string)
+		name := b.Admin.Read(t, "sale.order", b.sale, "name")["name"].(string)
 		gt.Contains(t, b.Call(t, "get_messages", history), "Bonjour", name, "[hidden]", "Amounts in emails")
 
 		b.Refused(t, "read_attachment", quotation, "own print")
-		gt.Same(t, b.find(t, "ir.attachment", []int64{quotation["attachment_id"].(int64)}), []int64{})
-		pdf := b.admin.Read(t, "ir.attachment", quotation["attachment_id"].(int64), "datas")["datas"]
-		drawing := b.admin.Create(t, "ir.attachment",
+		gt.Same(t, b.Find(t, "ir.attachment", []int64{quotation["attachment_id"].(int64)}), []int64{})
+		pdf := b.Admin.Read(t, "ir.attachment", quotation["attachment_id"].(int64), "datas")["datas"]
+		drawing := b.Admin.Create(t, "ir.attachment",
 			gt.Args{"name": "drawing.pdf", "res_model": "sale.order", "res_id": b.sale, "datas": pdf})
 		b.Call(t, "read_attachment", gt.Args{"attachment_id": drawing})
 	})
@@ -94,18 +96,18 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		b.Call(t, "read_attachment", fileOf("account.move", b.invoice))
 		hide("account.move: {hide: [amount_total]}")
 		b.agrees(t, "account.move", b.invoice, "name", "state", "payment_state", "invoice_date_due")
-		gt.Same(t, b.find(t, "account.move", []int64{b.invoice}, []any{"payment_state", "=", "partial"}),
+		gt.Same(t, b.Find(t, "account.move", []int64{b.invoice}, []any{"payment_state", "=", "partial"}),
 			[]int64{b.invoice})
 		b.agrees(t, "sale.order", b.sale, "amount_total", "invoice_status")
 		b.agrees(t, "sale.order.line", line, "price_unit", "qty_invoiced")
 		b.expectSum(t, "account.invoice.report", "quantity", sold)
 		b.Refused(t, "read_attachment", fileOf("account.move", b.invoice), "your access groups")
-		b.refuseEveryUse(t, "utm.campaign", "invoiced_amount", "hidden")
-		b.refuseEveryUse(t, "crm.team", "invoiced", "hidden")
+		refuseEveryUse(t, b.Salesperson, "utm.campaign", "invoiced_amount", "hidden")
+		refuseEveryUse(t, b.Salesperson, "crm.team", "invoiced", "hidden")
 	})
 
 	t.Run("a tax id", func(t *testing.T) {
-		sent := b.admin.Search(t, "mail.message",
+		sent := b.Admin.Search(t, "mail.message",
 			[]any{[]any{"model", "=", "account.move"}, []any{"res_id", "=", b.invoice}, []any{"subject", "!=", false}})
 		mailed := gt.Args{"attachment_id": b.linked(t, "mail.message", sent[0], "attachment_ids")[0]}
 		hide("res.partner: {hide: [website]}")
@@ -117,9 +119,9 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 
 	t.Run("a copy of a figure hides the original", func(t *testing.T) {
 		hide("sale.report: {hide: [price_total]}, stock.quant: {hide: [value, quantity]}")
-		b.refuseEveryUse(t, "sale.order", "amount_total", "hidden")
-		b.refuseEveryUse(t, "product.template", "standard_price", "hidden")
-		b.refuseEveryUse(t, "product.product", "qty_available", "hidden")
+		refuseEveryUse(t, b.Salesperson, "sale.order", "amount_total", "hidden")
+		refuseEveryUse(t, b.Salesperson, "product.template", "standard_price", "hidden")
+		refuseEveryUse(t, b.Salesperson, "product.product", "qty_available", "hidden")
 	})
 
 	t.Run("a sum or a column of a report does not", func(t *testing.T) {
@@ -141,13 +143,13 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	t.Run("Odoo's own order of a report", func(t *testing.T) {
 		var orders []int64
 		for _, price := range []float64{1, 3, 2} {
-			orders = append(orders, b.admin.Create(t, "purchase.order", gt.Args{
+			orders = append(orders, b.Admin.Create(t, "purchase.order", gt.Args{
 				"partner_id": b.vendor, "date_order": "2026-01-05 10:00:00",
 				"order_line": []any{[]any{0, 0, gt.Args{"product_id": b.goods, "product_qty": 1, "price_unit": price}}},
 			}))
 		}
 		domain := []any{[]any{"order_id", "in", orders}}
-		ranked := b.user.Search(t, "purchase.report", domain)
+		ranked := b.User.Search(t, "purchase.report", domain)
 		hide("purchase.order: {hide: [amount_total]}")
 		byID := []any{float64(ranked[2]), float64(ranked[0]), float64(ranked[1])}
 		gt.Contains(t, b.execute(t, "purchase.report", "search", domain), xmlValue(byID))
@@ -156,116 +158,117 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 
 func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	t.Parallel()
-	c := newChangesClerk(t)
+	c := persona.NewClerk(t)
 	const writable = "allow: [read, create, write, delete]"
-	c.allow(t, "write, delete", "sale.order: {"+writable+", hide: [amount_total]}, sale.order.line: {"+writable+"}")
-	create := changesCreate("sale.order", gt.Args{"partner_id": c.contact(t), "order_line": []any{
-		gt.Args{"product_id": c.service(t, changesName("Service")), "product_uom_qty": 3, "price_unit": 417.25},
+	c.Allow(t, "write, delete", "sale.order: {"+writable+", hide: [amount_total]}, sale.order.line: {"+writable+"}")
+	create := gt.Create("sale.order", gt.Args{"partner_id": c.NewContact(t), "order_line": []any{
+		gt.Args{"product_id": c.NewService(t, gt.Unique("Service")), "product_uom_qty": 3, "price_unit": 417.25},
 	}})
-	order := c.do(t, "create_record", create, "417.25").IDs[0]
-	c.holds(t, "sale.order", order, "amount_untaxed", 1251.75)
-	line := c.linked(t, "sale.order", order, "order_line")[0]
-	c.Refused(t, "update_record", changesUpdate("sale.order.line", line, gt.Args{"price_unit": 1}), "hidden")
-	deletion := c.propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
-	gt.Contains(t, c.page(t, deletion).Text(), "Untaxed Amount 1251.75")
+	order := c.Apply(t, "create_record", create, "417.25").IDs[0]
+	c.ExpectField(t, "sale.order", order, "amount_untaxed", 1251.75)
+	line := c.LinkedIDs(t, "sale.order", order, "order_line")[0]
+	c.Refused(t, "update_record", gt.Update("sale.order.line", line, gt.Args{"price_unit": 1}), "hidden")
+	deletion := c.Propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
+	gt.Contains(t, c.Page(t, deletion).Text(), "Untaxed Amount 1251.75")
 	if anyFormat(417.25, 1251.75).MatchString(gt.JSON(t, deletion)) {
 		t.Errorf("the app is told an amount: %+v", deletion)
 	}
 
-	c.allow(t, "write", "sale.order: {"+writable+"}, sale.order.line: {"+writable+", hide: [price_unit]}")
+	c.Allow(t, "write", "sale.order: {"+writable+"}, sale.order.line: {"+writable+", hide: [price_unit]}")
 	c.Refused(t, "create_record", create, "hidden")
 }
 
 func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
-	c := newChangesClerk(t)
-	invoice := c.invoice(t, c.contact(t))
-	due := c.admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)
-	c.allow(t, "write, actions",
+	c := persona.NewClerk(t)
+	invoice := c.NewInvoice(t, c.NewContact(t))
+	due := c.Admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)
+	c.Allow(t, "write, actions",
 		"account.move: {allow: [read], hide: [amount_total]}, account.payment.register: {methods: "+
 			"[action_create_payments]}")
-	pay := changesAction("account.move", invoice, "action_create_payments")
-	c.do(t, "call_model_method", changesWith(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 12.25}), "12.25")
+	pay := gt.Action("account.move", invoice, "action_create_payments")
+	c.Apply(t, "call_model_method", gt.With(maps.Clone(pay), "keyword_arguments", gt.Args{"amount": 12.25}), "12.25")
 
-	rest := c.propose(t, "call_model_method", pay)
-	if amount := anyFormat(due - 12.25); !amount.MatchString(c.page(t, rest).Text()) ||
+	rest := c.Propose(t, "call_model_method", pay)
+	if amount := anyFormat(due - 12.25); !amount.MatchString(c.Page(t, rest).Text()) ||
 		amount.MatchString(gt.JSON(t, rest)) {
-		t.Errorf("only the person must see what is due: %+v, and on the page: %s", rest, c.page(t, rest).Text())
+		t.Errorf("only the person must see what is due: %+v, and on the page: %s", rest, c.Page(t, rest).Text())
 	}
 }
 
 func TestHiddenValuesInMail(t *testing.T) {
 	t.Parallel()
-	r, _ := newManager(t)
-	customer := r.partner(t, "Customer", gt.Args{"ref": "OLD-" + r.tag, "email": "customer@example.com"})
+	r := newManager(t)
+	customer := r.NewContact(t, "Customer", gt.Args{"ref": "OLD-" + r.Tag, "email": "customer@example.com"})
 	// No other test mails about a transfer, so this template withholds nobody else's mail.
-	picking := r.admin.Create(t, "stock.picking", gt.Args{
-		"partner_id": customer, "picking_type_id": r.gateway.Odoo.Ref(t, "stock.picking_type_out"),
-		"location_id":      r.gateway.Odoo.Ref(t, "stock.stock_location_stock"),
-		"location_dest_id": r.gateway.Odoo.Ref(t, "stock.stock_location_customers"),
+	picking := r.Admin.Create(t, "stock.picking", gt.Args{
+		"partner_id": customer, "picking_type_id": r.Gateway.Odoo.Ref(t, "stock.picking_type_out"),
+		"location_id":      r.Gateway.Odoo.Ref(t, "stock.stock_location_stock"),
+		"location_dest_id": r.Gateway.Odoo.Ref(t, "stock.stock_location_customers"),
 	})
 	subject, body := "For ${object.partner_id.ref}", "<p>Your number is ${object.partner_id.ref}.</p>"
-	if r.gateway.Odoo.Major >= 19 {
+	if r.Gateway.Odoo.Major >= 19 {
 		subject, body = "For {{ object.partner_id.ref }}", `<p>Your number is <t t-out="object.partner_id.ref"/>.</p>`
 	}
-	template := r.admin.Create(t, "mail.template", gt.Args{
-		"name": r.tag, "model_id": r.gateway.Odoo.Ref(t,
+	template := r.Admin.Create(t, "mail.template", gt.Args{
+		"name": r.Tag, "model_id": r.Gateway.Odoo.Ref(t,
 			"stock.model_stock_picking"), "subject": subject, "body_html": body,
 	})
-	defer r.admin.Call(t, nil, "mail.template", "unlink", []any{[]int64{template}}, nil)
+	defer r.Admin.Call(t, nil, "mail.template", "unlink", []any{[]int64{template}}, nil)
 	r.mail(t, "stock.picking", picking, template)
-	r.admin.Write(t, "res.partner", customer, gt.Args{"ref": "NEW-" + r.tag})
+	r.Admin.Write(t, "res.partner", customer, gt.Args{"ref": "NEW-" + r.Tag})
 	post := func(values gt.Args) {
-		r.admin.Call(t, nil, "stock.picking", "message_post", []any{[]int64{picking}}, values)
+		r.Admin.Call(t, nil, "stock.picking", "message_post", []any{[]int64{picking}}, values)
 	}
 	post(gt.Args{"message_type": "comment", "body": "The door is 2.5 m wide"})
-	post(gt.Args{"message_type": "email", "subject": "Re: your mail", "body": "Thanks. You wrote: NEW-" + r.tag})
+	post(gt.Args{"message_type": "email", "subject": "Re: your mail", "body": "Thanks. You wrote: NEW-" + r.Tag})
 
 	history := gt.Args{"model": "stock.picking", "record_id": picking}
 	own := []any{[]any{"model", "=", "stock.picking"}, []any{"res_id", "=", picking}}
 	direct := gt.Args{"model": "mail.message", "domain": own, "fields": "__all__"}
-	ids := r.user.Search(t, "mail.message", own)
+	ids := r.User.Search(t, "mail.message", own)
 	guess := func(field string) int {
-		return len(r.find(t, "mail.message", ids, []any{field, "ilike", "OLD-" + r.tag}))
+		return len(r.Find(t, "mail.message", ids, []any{field, "ilike", "OLD-" + r.Tag}))
 	}
 
-	r.gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [website]}"))
+	r.Gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [website]}"))
 	gt.Contains(t, r.Call(t, "get_messages", history), "Your number is OLD-", "NEW-")
 	gt.Contains(t, r.Call(t, "search_records", direct), "Your number is OLD-")
 	gt.Same(t, []int{guess("body"), guess("subject")}, []int{1, 1})
 
-	r.gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [ref]}"))
+	r.Gateway.Apply(t, presetPolicy(t, "res.partner: {hide: [ref]}"))
 	chatter, messages := r.Call(t, "get_messages", history), r.Call(t, "search_records", direct)
 	gt.Contains(t, chatter, "2.5 m wide", "Thanks. You wrote: ", "[hidden]",
 		"a template for them quotes a hidden field")
 	gt.Contains(t, messages, "2.5 m wide", "Emails that may quote hidden fields are left out")
-	linked := r.Call(t, "get_record", changesWith(history, "fields", "message_ids.body,message_ids.subject"))
+	linked := r.Call(t, "get_record", gt.With(history, "fields", "message_ids.body,message_ids.subject"))
 	gt.Lacks(t, chatter+messages+linked, "OLD-", "NEW-")
 	gt.Same(t, []int{guess("body"), guess("subject")}, []int{0, 0})
-	gt.Same(t, r.find(t, "stock.picking", []int64{picking}, []any{"message_ids.body", "ilike", "OLD-"}), []int64{})
+	gt.Same(t, r.Find(t, "stock.picking", []int64{picking}, []any{"message_ids.body", "ilike", "OLD-"}), []int64{})
 }
 
 func TestHiddenValueInTheErrorOfAToolThatOnlyReads(t *testing.T) {
 	t.Parallel()
-	c := newChangesClerk(t)
-	check := c.admin.Create(t, "ir.actions.server", gt.Args{
-		"name": changesName("Check"), "model_id": c.g.Odoo.Ref(t, "base.model_res_partner"), "state": "code",
+	c := persona.NewClerk(t)
+	check := c.Admin.Create(t, "ir.actions.server", gt.Args{
+		"name": gt.Unique("Check"), "model_id": c.Gateway.Odoo.Ref(t, "base.model_res_partner"), "state": "code",
 		"code": `raise UserError("%s in %s is barred." % (record.vat, record.city))`,
 	})
-	c.g.Apply(t, changesPolicy+fmt.Sprintf(
+	c.Gateway.Apply(t, persona.ClerkPolicy+fmt.Sprintf(
 		"custom_tools: [{name: check, description: Check., action_id: %d, model: res.partner, read_only: true, "+
 			"groups: [Sales]}]", check))
-	contact := c.admin.Create(t, "res.partner", gt.Args{
-		"name": changesName("Taxed"), "city": "Lyon", "vat": "FR23334175221",
+	contact := c.Admin.Create(t, "res.partner", gt.Args{
+		"name": gt.Unique("Taxed"), "city": "Lyon", "vat": "FR23334175221",
 	})
 	gt.Same(t, c.Refused(t, "check", gt.Args{"record_ids": contact}), "Odoo refused: [hidden] in Lyon is barred.")
 }
 
 func TestConsoleProposesToHideLookalikes(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, gt.Open+`access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, models: {
+	r := persona.NewSalesperson(t,
+		gt.Open+`access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, models: {
   product.template: {allow: [read]}, product.supplierinfo: {allow: [read]}}}]`)
-	page := r.gateway.SignIn(t, r.admin).Get(t, consoleAdmin+"/groups/model?group=All&model=product.template")
+	page := r.Gateway.SignIn(t, r.Admin).Get(t, gt.AdminPath+"/groups/model?group=All&model=product.template")
 	gt.Lacks(t, page.Text(), "Also hidden", "Hide too")
 
 	page = page.Submit(t, "Save", url.Values{"hide": {"standard_price"}}).Expect(t, http.StatusOK)
@@ -281,6 +284,6 @@ func TestConsoleProposesToHideLookalikes(t *testing.T) {
 
 	page = page.Submit(t, "Hide too", url.Values{"field": {"purchase.order.line price_unit"}}).Expect(t, http.StatusOK)
 	gt.Same(t, strings.Count(page.Text(), "Hide too"), 1)
-	gt.SameJSON(t, consoleConfig(t, r.gateway).AccessGroups[0].Models["purchase.order.line"].Hide, `["price_unit"]`)
+	gt.SameJSON(t, r.Gateway.Config(t).AccessGroups[0].Models["purchase.order.line"].Hide, `["price_unit"]`)
 	r.Refused(t, "search_records", gt.Args{"model": "purchase.order.line"}, "not a model")
 }

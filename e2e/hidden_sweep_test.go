@@ -112,7 +112,7 @@ func TestHiddenValuesShowNowhere(t *testing.T) {
 				}
 			}
 			// One at a time, so that no rule covers for another.
-			b.gateway.Apply(t, presetPolicy(t, value.rule()))
+			b.Gateway.Apply(t, presetPolicy(t, value.rule()))
 			value.expectNowhere(t, b.sweep(t, holders))
 			b.expectNoOracle(t, value, open)
 		})
@@ -123,7 +123,7 @@ func TestHiddenValuesShowNowhere(t *testing.T) {
 		for _, value := range values {
 			rules = append(rules, value.rule())
 		}
-		b.gateway.Apply(t, presetPolicy(t, strings.Join(rules, ", ")))
+		b.Gateway.Apply(t, presetPolicy(t, strings.Join(rules, ", ")))
 		answers := b.sweep(t, records)
 		for _, value := range values {
 			value.expectNowhere(t, answers)
@@ -164,12 +164,12 @@ func (b *business) expectNoOracle(t *testing.T, value planted, open []sweptAnswe
 			}
 			// A name is neither stored nor hidden: Odoo is asked for one without the value.
 			if isName := field == "display_name" || strings.HasSuffix(field, "_id"); isName ||
-				len(b.find(t, answer.model, ids)) == 0 {
+				len(b.Find(t, answer.model, ids)) == 0 {
 				continue
 			}
 			for tool, calls := range uses {
 				for _, args := range calls {
-					b.Refused(t, tool, changesWith(args, "model", answer.model), "hidden")
+					b.Refused(t, tool, gt.With(args, "model", answer.model), "hidden")
 				}
 			}
 		}
@@ -199,12 +199,12 @@ func (b *business) records(t *testing.T) map[string]sweptModel {
 			Type  string
 			Store any
 		}
-		if b.user.Try(t, &fields, model, "fields_get", []any{}, gt.Args{
+		if b.User.Try(t, &fields, model, "fields_get", []any{}, gt.Args{
 			"attributes": []string{"type", "store"},
 		}) != nil {
 			continue // another version has it
 		}
-		domain := among(0)
+		domain := gt.IDIn(0)
 		switch {
 		case model == "ir.attachment":
 			domain = documents
@@ -218,17 +218,17 @@ func (b *business) records(t *testing.T) map[string]sweptModel {
 				"|", []any{"partner_id", "in", []int64{b.customer, b.vendor}}, []any{"product_id", "=", b.goods},
 			}
 		case model == "product.supplierinfo":
-			domain = []any{[]any{"product_tmpl_id.name", "ilike", b.tag}}
+			domain = []any{[]any{"product_tmpl_id.name", "ilike", b.Tag}}
 		case fields["product_id"].Store == true:
 			domain = []any{[]any{"product_id", "=", b.goods}}
 		case fields["partner_id"].Type != "":
 			domain = []any{[]any{"partner_id", "in", []int64{b.customer, b.vendor}}}
 		case fields["name"].Type != "":
-			domain = []any{[]any{"name", "ilike", b.tag}}
+			domain = []any{[]any{"name", "ilike", b.Tag}}
 		}
-		swept := sweptModel{ids: b.user.Search(t, model, domain), chatter: fields["message_ids"].Type != ""}
+		swept := sweptModel{ids: b.User.Search(t, model, domain), chatter: fields["message_ids"].Type != ""}
 		if len(swept.ids) == 0 {
-			b.user.Call(t, &swept.ids, model, "search", []any{[]any{}}, gt.Args{"limit": 1})
+			b.User.Call(t, &swept.ids, model, "search", []any{[]any{}}, gt.Args{"limit": 1})
 		}
 		for name, field := range fields {
 			if field.Store == true && (field.Type == "float" || field.Type == "monetary") {
@@ -256,7 +256,7 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 			keep(tool, text)
 			return text
 		}
-		domain, shown := among(swept.ids...), []int64{}
+		domain, shown := gt.IDIn(swept.ids...), []int64{}
 		var columns []string
 		for more := true; more; {
 			args := gt.Args{"domain": domain, "fields": "__all__", "offset": len(shown), "limit": 100}
@@ -266,10 +266,10 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 		if len(shown) == 0 {
 			continue
 		}
-		export := libraryLinkOf(t, b.App, "export_records", gt.Args{
+		export := b.App.Link(t, "export_records", gt.Args{
 			"model": model, "domain": domain, "fields": "__all__", "format": "csv",
 		})
-		keep("export_records", export.open(t, b.App).Expect(t, http.StatusOK).Body)
+		keep("export_records", export.Open(t, b.App).Expect(t, http.StatusOK).Body)
 		keep("resource",
 			b.Request(t, "resources/read", gt.Args{"uri": fmt.Sprintf("odoo://%s/record/%d", model, shown[0])}).Body)
 		keep("search_read", b.execute(t, model, "search_read", domain))
@@ -307,10 +307,10 @@ func (b *business) execute(t *testing.T, model, method string, args ...any) stri
 	t.Helper()
 	call := "<methodCall><methodName>execute_kw</methodName><params>"
 	for _, param := range gt.Decode[[]any](t,
-		gt.JSON(t, []any{b.gateway.Odoo.DB, b.user.ID, b.key, model, method, args})) {
+		gt.JSON(t, []any{b.Gateway.Odoo.DB, b.User.ID, b.key, model, method, args})) {
 		call += "<param>" + xmlValue(param) + "</param>"
 	}
-	legacy := b.At(b.gateway.URL+"/mcp/xmlrpc/object").With("Content-Type", "text/xml")
+	legacy := b.At(b.Gateway.URL+"/mcp/xmlrpc/object").With("Content-Type", "text/xml")
 	return legacy.Send(t, http.MethodPost, call+"</params></methodCall>").Expect(t, http.StatusOK).Body
 }
 

@@ -7,13 +7,15 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
 func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, readingPolicy)
+	g := gt.Start(t, gt.ReadPolicy)
 	group := g.Odoo.NewGroup(t)
 	g.Apply(t, "settings: {user_group: "+group+"}")
 	search := gt.Args{"name": "search_records", "arguments": gt.Args{"model": "res.partner", "fields": "name"}}
@@ -52,7 +54,7 @@ func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
 
 func TestKeysLetInOnlyMembers(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, readingPolicy)
+	g := gt.Start(t, gt.ReadPolicy)
 	user := g.Odoo.NewUser(t)
 	key := user.NewAPIKey(t)
 	list := func(token string) gt.Response { return g.App(token).Request(t, "tools/list", nil) }
@@ -83,7 +85,7 @@ func TestKeysLetInOnlyMembers(t *testing.T) {
 func TestKeysAreThrottledBeforeTheyReachOdoo(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	r := newReader(t, readingPolicy, tap.Upstream(t))
+	r := persona.NewSalesperson(t, gt.ReadPolicy, tap.Upstream(t))
 	r.Tools(t)
 
 	before, throttled := tap.Requests.Load(), 0
@@ -97,21 +99,21 @@ func TestKeysAreThrottledBeforeTheyReachOdoo(t *testing.T) {
 		t.Errorf("%d guesses reached Odoo, and %d were throttled", reached, throttled)
 	}
 	r.Tools(t)
-	r.gateway.App(gt.NewKey(t, r.gateway.Odoo.NewUser(t))).Tools(t)
+	r.Gateway.App(gt.NewKey(t, r.Gateway.Odoo.NewUser(t))).Tools(t)
 }
 
 func TestKeysFollowOtherGroupsWithinTenSeconds(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	discreet := r.gateway.Odoo.NewGroup(t)
-	r.gateway.Apply(t, `
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	discreet := r.Gateway.Odoo.NewGroup(t)
+	r.Gateway.Apply(t, `
 access_groups:
   - {name: All, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read]}}}
   - {name: Discreet, members: {odoo_groups: [`+discreet+`]}, models: {res.partner: {hide: [phone]}}}`)
 	search := gt.Args{"model": "res.partner", "fields": "phone"}
 	r.Call(t, "search_records", search)
-	r.gateway.Odoo.AddToGroup(t, r.user, discreet)
-	r.admin.Write(t, "res.users", r.user.ID, gt.Args{"lang": "fr_FR"})
+	r.Gateway.Odoo.AddToGroup(t, r.User, discreet)
+	r.Admin.Write(t, "res.users", r.User.ID, gt.Args{"lang": "fr_FR"})
 	time.Sleep(10 * time.Second)
 	r.Refused(t, "search_records", search, "hidden")
 	gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "country_id"}), "Pays")

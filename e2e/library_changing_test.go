@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
@@ -29,24 +31,24 @@ type libraryChange struct {
 	ApproveURL string `json:"approve_url"`
 }
 
-func libraryPropose(t *testing.T, r *reader, tool string, args gt.Args) (pagePath string) {
+func libraryPropose(t *testing.T, r *persona.Salesperson, tool string, args gt.Args) (pagePath string) {
 	t.Helper()
 	change := gt.Decode[libraryChange](t, r.Call(t, tool, args))
 	gt.Same(t, change.Status, "pending")
-	return strings.TrimPrefix(change.ApproveURL, r.gateway.URL)
+	return strings.TrimPrefix(change.ApproveURL, r.Gateway.URL)
 }
 
 func TestLibraryAttachFile(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryChangingPolicy)
-	g := r.gateway
-	g.Odoo.AddToGroup(t, r.user, "base.group_partner_manager")
-	partner := r.partner(t, "attach", gt.Args{})
+	r := persona.NewSalesperson(t, libraryChangingPolicy)
+	g := r.Gateway
+	g.Odoo.AddToGroup(t, r.User, "base.group_partner_manager")
+	partner := r.NewContact(t, "attach", gt.Args{})
 	attached := func() (files []string) {
-		for _, id := range r.admin.Search(t, "ir.attachment", []any{
+		for _, id := range r.Admin.Search(t, "ir.attachment", []any{
 			[]any{"res_model", "=", "res.partner"}, []any{"res_id", "=", partner},
 		}) {
-			file := r.admin.Read(t, "ir.attachment", id, "name", "datas")
+			file := r.Admin.Read(t, "ir.attachment", id, "name", "datas")
 			content, err := base64.StdEncoding.DecodeString(file["datas"].(string))
 			gt.Must(t, err)
 			files = append(files, file["name"].(string)+": "+string(content))
@@ -59,7 +61,7 @@ func TestLibraryAttachFile(t *testing.T) {
 	}
 	page := libraryPropose(t, r, "attach_file", args)
 	gt.Same(t, attached(), nil)
-	g.SignIn(t, r.user).Get(t, page).Submit(t, "Approve", nil)
+	g.SignIn(t, r.User).Get(t, page).Submit(t, "Approve", nil)
 	gt.Same(t, attached(), []string{"a.txt: salut"})
 
 	upload := filepath.Join(t.TempDir(), "scan.txt")
@@ -68,8 +70,8 @@ func TestLibraryAttachFile(t *testing.T) {
 	b.Open(g.URL + libraryPropose(t, r, "attach_file", gt.Args{
 		"model": "res.partner", "record_id": partner, "filename": "contract.txt",
 	}))
-	b.Fill("login", r.user.Login)
-	b.Fill("password", r.user.Password)
+	b.Fill("login", r.User.Login)
+	b.Fill("password", r.User.Password)
 	b.Click("Sign in")
 	b.Upload("file", upload)
 	b.Screenshot("attach")
@@ -82,17 +84,17 @@ func TestLibraryAttachFile(t *testing.T) {
 	r.Refused(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "folder/"},
 		"filename")
 	r.Refused(t, "attach_file", gt.Args{
-		"model": "sale.order", "record_id": r.order(t, gt.Args{"partner_id": partner}, 0), "filename": "a",
+		"model": "sale.order", "record_id": r.NewOrder(t, gt.Args{"partner_id": partner}, 0), "filename": "a",
 	}, "access groups")
-	g.ConnectReadOnly(t, r.user).Refused(t, "attach_file", args, "read-only")
+	g.ConnectReadOnly(t, r.User).Refused(t, "attach_file", args, "read-only")
 }
 
 func TestLibraryFetchFileToField(t *testing.T) {
 	t.Parallel()
-	pixel, err := base64.StdEncoding.DecodeString(readingPixel)
+	pixel, err := base64.StdEncoding.DecodeString(gt.PixelPNG)
 	gt.Must(t, err)
 	var fetches atomic.Int64
-	internet := libraryInternet{http.NewServeMux()}
+	internet := gt.NewInternet()
 	internet.HandleFunc("pictures.example/logo.png", func(w http.ResponseWriter, _ *http.Request) {
 		if fetches.Add(1) == 1 {
 			_, _ = w.Write(pixel)
@@ -100,15 +102,15 @@ func TestLibraryFetchFileToField(t *testing.T) {
 			_, _ = w.Write([]byte("something else by now"))
 		}
 	})
-	r := newReader(t, libraryChangingPolicy, internet.option)
-	g := r.gateway
-	g.Odoo.AddToGroup(t, r.user, "base.group_partner_manager")
-	partner := r.partner(t, "fetch", gt.Args{})
+	r := persona.NewSalesperson(t, libraryChangingPolicy, internet.Option)
+	g := r.Gateway
+	g.Odoo.AddToGroup(t, r.User, "base.group_partner_manager")
+	partner := r.NewContact(t, "fetch", gt.Args{})
 	args := func(model, field string) gt.Args {
 		return gt.Args{"model": model, "record_id": partner, "field": field, "url": "https://pictures.example/logo.png"}
 	}
 
-	person := g.SignIn(t, r.user)
+	person := g.SignIn(t, r.User)
 	page := person.Get(t, libraryPropose(t, r, "fetch_file_to_field", args("res.partner", "image_1920"))).Expect(t,
 		http.StatusOK, "pictures.example/logo.png")
 	preview := regexp.MustCompile(`<img[^>]* src="(/mcp/console/approvals/[^"]+)"`).FindStringSubmatch(page.Body)
@@ -116,9 +118,9 @@ func TestLibraryFetchFileToField(t *testing.T) {
 		t.Fatalf("the page has no preview: %s", page.Body)
 	}
 	gt.Same(t, []byte(person.Get(t, preview[1]).Body), pixel)
-	gt.Same(t, r.admin.Read(t, "res.partner", partner, "image_1920")["image_1920"], false)
+	gt.Same(t, r.Admin.Read(t, "res.partner", partner, "image_1920")["image_1920"], false)
 	page.Submit(t, "Approve", nil)
-	gt.Same(t, r.admin.Read(t, "res.partner", partner, "image_1920")["image_1920"], readingPixel)
+	gt.Same(t, r.Admin.Read(t, "res.partner", partner, "image_1920")["image_1920"], gt.PixelPNG)
 
 	r.Refused(t, "fetch_file_to_field", args("sale.order", "signature"), "access groups")
 	r.Refused(t, "fetch_file_to_field", args("res.partner", "name"), "cannot hold a file")

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -28,13 +30,6 @@ access_groups:
 // libraryHiding is libraryPolicy with fields of a model hidden.
 func libraryHiding(model, fields string) string {
 	return strings.Replace(libraryPolicy, model+": {", model+": {hide: ["+fields+"], ", 1)
-}
-
-func (r *reader) libraryAttach(t *testing.T, model string, id int64, name, content string) int64 {
-	t.Helper()
-	return r.admin.Create(t, "ir.attachment", gt.Args{
-		"res_model": model, "res_id": id, "name": name, "datas": base64.StdEncoding.EncodeToString([]byte(content)),
-	})
 }
 
 type libraryExcerpt struct {
@@ -61,15 +56,15 @@ func libraryRead(t *testing.T, app *gt.App, uri string) libraryResource {
 
 func TestLibraryAttachments(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryPolicy)
-	partner := r.partner(t, "files", gt.Args{"image_1920": readingPixel})
+	r := persona.NewSalesperson(t, libraryPolicy)
+	partner := r.NewContact(t, "files", gt.Args{"image_1920": gt.PixelPNG})
 	read := func(id int64, offset int) libraryExcerpt {
 		t.Helper()
 		return gt.Decode[libraryExcerpt](t,
 			r.Call(t, "read_attachment", gt.Args{"attachment_id": id, "offset": offset}))
 	}
 
-	table := r.libraryAttach(t, "res.partner", partner, "prices.csv", "name;price\r\nM\xfcller;1,50\r\n")
+	table := r.NewAttachment(t, "res.partner", partner, "prices.csv", "name;price\r\nM\xfcller;1,50\r\n")
 	gt.Same(t, read(table, 0).Text, "name,price\nMüller,\"1,50\"\n")
 	gt.Contains(t, read(table, 0).Note, "windows-1252")
 	gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}),
@@ -80,7 +75,7 @@ func TestLibraryAttachments(t *testing.T) {
 		"attachments")
 
 	long := strings.Repeat("șir lung de text\n", 3000)
-	id := r.libraryAttach(t, "res.partner", partner, "long.txt", long+"https://x.example/?access_token=abc123")
+	id := r.NewAttachment(t, "res.partner", partner, "long.txt", long+"https://x.example/?access_token=abc123")
 	first := read(id, 0)
 	last := read(id, first.NextOffset)
 	gt.Same(t, []any{
@@ -88,44 +83,44 @@ func TestLibraryAttachments(t *testing.T) {
 	}, []any{true, false, long + "https://x.example/?access_token=hidden"})
 	r.Refused(t, "read_attachment", gt.Args{"attachment_id": id, "offset": 1e6}, "offset")
 
-	pixel, err := base64.StdEncoding.DecodeString(readingPixel)
+	pixel, err := base64.StdEncoding.DecodeString(gt.PixelPNG)
 	gt.Must(t, err)
-	picture := r.libraryAttach(t, "res.partner", partner, "photo", string(pixel))
+	picture := r.NewAttachment(t, "res.partner", partner, "photo", string(pixel))
 	r.Request(t, "tools/call", gt.Args{
 		"name": "read_attachment", "arguments": gt.Args{"attachment_id": picture},
-	}).Expect(t, http.StatusOK, `"type":"image"`, `"image/png"`, readingPixel)
-	link := r.admin.Create(t, "ir.attachment", gt.Args{
+	}).Expect(t, http.StatusOK, `"type":"image"`, `"image/png"`, gt.PixelPNG)
+	link := r.Admin.Create(t, "ir.attachment", gt.Args{
 		"res_model": "res.partner", "res_id": partner, "name": "site", "type": "url", "url": "https://x.example/a",
 	})
 	gt.Same(t, read(link, 0).URL, "https://x.example/a")
-	huge := r.libraryAttach(t, "res.partner", partner, "huge.bin", strings.Repeat("\x00", 20<<20+1))
+	huge := r.NewAttachment(t, "res.partner", partner, "huge.bin", strings.Repeat("\x00", 20<<20+1))
 	r.Refused(t, "read_attachment", gt.Args{"attachment_id": huge}, "larger than 20 MiB")
 
 	// Odoo lets the user read these; policy does not.
-	lead := r.admin.Create(t, "crm.lead", gt.Args{"name": r.tag, "user_id": r.user.ID})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.libraryAttach(t, "crm.lead", lead, "a.txt", "x")},
+	lead := r.Admin.Create(t, "crm.lead", gt.Args{"name": r.Tag, "user_id": r.User.ID})
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.NewAttachment(t, "crm.lead", lead, "a.txt", "x")},
 		"crm.lead", "access groups")
 	r.Refused(t, "read_attachment", gt.Args{
-		"attachment_id": r.user.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="}),
+		"attachment_id": r.User.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="}),
 	}, "belongs to no record")
-	if r.gateway.Odoo.Major > 14 { // 14 itself shows no attachment that is a field's value
+	if r.Gateway.Odoo.Major > 14 { // 14 itself shows no attachment that is a field's value
 		value := gt.Args{
-			"attachment_id": r.admin.Search(t, "ir.attachment", []any{
+			"attachment_id": r.Admin.Search(t, "ir.attachment", []any{
 				[]any{
 					"res_model", "=", "res.partner",
 				}, []any{"res_id", "=", partner}, []any{"res_field", "=", "image_1920"},
 			})[0],
 		}
 		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK,
-			readingPixel)
-		r.gateway.Apply(t, libraryHiding("res.partner", "image_1920"))
+			gt.PixelPNG)
+		r.Gateway.Apply(t, libraryHiding("res.partner", "image_1920"))
 		r.Refused(t, "read_attachment", value, "hidden")
 	}
 
 	// A public attachment does not open a record that Odoo keeps from the user.
-	foreign := r.admin.Create(t, "sale.order", gt.Args{"partner_id": partner, "user_id": r.admin.ID})
-	public := r.libraryAttach(t, "sale.order", foreign, "terms.txt", "x")
-	r.admin.Write(t, "ir.attachment", public, gt.Args{"public": true})
+	foreign := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": partner, "user_id": r.Admin.ID})
+	public := r.NewAttachment(t, "sale.order", foreign, "terms.txt", "x")
+	r.Admin.Write(t, "ir.attachment", public, gt.Args{"public": true})
 	r.Refused(t, "read_attachment", gt.Args{"attachment_id": public}, "that you may see")
 	gt.Lacks(t, r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": foreign}), "terms.txt")
 }
@@ -138,9 +133,9 @@ access_groups:
 skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 	g.Apply(t, "settings: {portal: true}")
 	user, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
-	r := &reader{App: g.Connect(t, user), admin: admin}
+	r := &persona.Salesperson{App: g.Connect(t, user), Admin: admin}
 	partner := int64(admin.Read(t, "res.users", user.ID, "partner_id")["partner_id"].([]any)[0].(float64))
-	file := r.libraryAttach(t, "res.partner", partner, "internal.txt", "x")
+	file := r.NewAttachment(t, "res.partner", partner, "internal.txt", "x")
 
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}), "attachments")
 	gt.Contains(t, libraryRead(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
@@ -151,19 +146,19 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 
 func TestLibraryResources(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryHiding("res.partner", "vat"))
-	partner := r.partner(t, "resource", gt.Args{"image_1920": readingPixel, "city": "Cluj"})
-	note := r.libraryAttach(t, "res.partner", partner, "note.txt", "salut")
-	domain := url.QueryEscape(gt.JSON(t, among(partner)))
+	r := persona.NewSalesperson(t, libraryHiding("res.partner", "vat"))
+	partner := r.NewContact(t, "resource", gt.Args{"image_1920": gt.PixelPNG, "city": "Cluj"})
+	note := r.NewAttachment(t, "res.partner", partner, "note.txt", "salut")
+	domain := url.QueryEscape(gt.JSON(t, gt.IDIn(partner)))
 
 	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, "odoo://res.partner/fields")
 	r.Request(t, "resources/templates/list", nil).Expect(t, http.StatusOK, "odoo://attachment/{id}")
 	gt.Contains(t, r.Call(t, "list_resource_templates", nil), "odoo://record/{model}/{id}/{field}")
 	for uri, want := range map[string]string{
-		fmt.Sprintf("odoo://record/res.partner/%d/image_1920", partner): "image/png " + readingPixel,
-		fmt.Sprintf("odoo://res.partner/record/%d/image_1920", partner): "image/png " + readingPixel,
+		fmt.Sprintf("odoo://record/res.partner/%d/image_1920", partner): "image/png " + gt.PixelPNG,
+		fmt.Sprintf("odoo://res.partner/record/%d/image_1920", partner): "image/png " + gt.PixelPNG,
 		fmt.Sprintf("odoo://attachment/%d", note):                       "text/plain salut",
-		fmt.Sprintf("odoo://res.partner/record/%d", partner):            r.tag + " resource",
+		fmt.Sprintf("odoo://res.partner/record/%d", partner):            r.Tag + " resource",
 		fmt.Sprintf("odoo://res.partner/record/%d/city", partner):       `"city":"Cluj"}`,
 		"odoo://res.partner/search?fields=city&domain=" + domain:        fmt.Sprintf(`"rows":[[%d,"Cluj"]]`, partner),
 		"odoo://res.partner/count?domain=" + domain:                     `application/json {"count":1}`,
@@ -177,7 +172,7 @@ func TestLibraryResources(t *testing.T) {
 		gt.Same(t, content.URI, uri)
 		gt.Contains(t, content.MIMEType+" "+content.Text+content.Blob, want)
 	}
-	gt.Same(t, r.gateway.Log(t)[0].Event, "resource_retrieval")
+	gt.Same(t, r.Gateway.Log(t)[0].Event, "resource_retrieval")
 
 	for uri, reason := range map[string]string{
 		"test://nothing":                                          "no resource",
@@ -193,7 +188,7 @@ func TestLibraryResources(t *testing.T) {
 		gt.Contains(t, failure.Message, reason)
 	}
 
-	r.gateway.Apply(t, "access_groups: []")
+	r.Gateway.Apply(t, "access_groups: []")
 	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, `"resources":[]`)
 	for _, tool := range []string{
 		"list_resource_templates", "list_menus", "search_docs", "read_attachment", "get_messages", "export_records",

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -21,7 +23,7 @@ type libraryTopics struct {
 
 func TestLibrarySearchDocs(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryPolicy+`
+	r := persona.NewSalesperson(t, libraryPolicy+`
 model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
 	search := func(query string) libraryTopics {
 		t.Helper()
@@ -52,20 +54,20 @@ model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
 	gt.Contains(t, search("xyzzy").Note, "Nothing matches")
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "security token"}), "access_token")
 
-	r.gateway.Apply(t, libraryHiding("account.move", "payment_state"))
+	r.Gateway.Apply(t, libraryHiding("account.move", "payment_state"))
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "unpaid invoices"}), "payment_state")
 }
 
 func TestLibraryMenusAndDates(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryPolicy)
+	r := persona.NewSalesperson(t, libraryPolicy)
 	best := r.Table(t, "list_menus", gt.Args{"query": "Where do I find my quotations?"}).Rows[0]
 	gt.Contains(t, best[0].(string), "Quotations")
 	rows := r.Table(t, "list_menus", nil).Rows
 	i := slices.IndexFunc(rows, func(row []any) bool { return row[0] == "Sales / Orders / Quotations" })
-	gt.Contains(t, rows[i][1].(string), r.gateway.Odoo.URL,
-		fmt.Sprint("menu_id=", r.gateway.Odoo.Ref(t, "sale.menu_sale_quotations")),
-		fmt.Sprint(r.gateway.Odoo.Ref(t, "sale.action_quotations_with_onboarding")))
+	gt.Contains(t, rows[i][1].(string), r.Gateway.Odoo.URL,
+		fmt.Sprint("menu_id=", r.Gateway.Odoo.Ref(t, "sale.menu_sale_quotations")),
+		fmt.Sprint(r.Gateway.Odoo.Ref(t, "sale.action_quotations_with_onboarding")))
 	gt.Lacks(t, gt.JSON(t, rows), "Settings /")
 
 	// Clocks in Bucharest go forward on 29 March 2026.
@@ -75,13 +77,13 @@ func TestLibraryMenusAndDates(t *testing.T) {
 	gt.Same(t, month,
 		`{"start":"2026-03-01","end":"2026-03-31","starts_at":"2026-03-01T00:00:00+02:00","ends_before":"2026-04-01T00:00:00+03:00",`+
 			`"time_zone":"Europe/Bucharest","domain":[["date_order",">=","2026-03-01"],["date_order","<=","2026-03-31"]]}`)
-	customer, ids := r.partner(t, "dates", gt.Args{}), []int64{}
+	customer, ids := r.NewContact(t, "dates", gt.Args{}), []int64{}
 	for _, utc := range []string{
 		"2026-02-28 21:59:59", "2026-02-28 22:00:00", "2026-03-31 20:59:59", "2026-03-31 21:00:00",
 	} {
-		ids = append(ids, r.order(t, gt.Args{"partner_id": customer, "date_order": utc}, 0))
+		ids = append(ids, r.NewOrder(t, gt.Args{"partner_id": customer, "date_order": utc}, 0))
 	}
-	gt.Same(t, r.find(t, "sale.order", ids, gt.Decode[struct{ Domain []any }](t, month).Domain...), ids[1:3])
+	gt.Same(t, r.Find(t, "sale.order", ids, gt.Decode[struct{ Domain []any }](t, month).Domain...), ids[1:3])
 
 	gt.Contains(t, r.Call(t, "compute_date", gt.Args{"expression": "next friday", "from": "2026-07-15"}),
 		`"date":"2026-07-17","weekday":"Friday"`)
@@ -91,14 +93,14 @@ func TestLibraryMenusAndDates(t *testing.T) {
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-01-01","end":"2026-12-31"`)
 
 	// Whoever makes a company joins it, so that must not be the administrator whom all tests share.
-	founder := r.gateway.Odoo.NewUser(t, "base.group_system", "base.group_partner_manager")
+	founder := r.Gateway.Odoo.NewUser(t, "base.group_system", "base.group_partner_manager")
 	company := founder.Create(t, "res.company", gt.Args{
-		"name": r.tag, "fiscalyear_last_day": 31, "fiscalyear_last_month": "3",
+		"name": r.Tag, "fiscalyear_last_day": 31, "fiscalyear_last_month": "3",
 	})
 	fiscal["company"] = company
 	r.Refused(t, "compute_date", fiscal, "your companies")
-	founder.Write(t, "res.users", r.user.ID, gt.Args{"company_ids": []any{[]any{4, company}}})
-	r.gateway.Apply(t, libraryPolicy) // a new configuration has the user looked up again
+	founder.Write(t, "res.users", r.User.ID, gt.Args{"company_ids": []any{[]any{4, company}}})
+	r.Gateway.Apply(t, libraryPolicy) // a new configuration has the user looked up again
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-04-01","end":"2027-03-31"`)
 }
 
@@ -110,7 +112,7 @@ skills:
 
 func TestLibrarySkills(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, libraryPolicy+librarySkills)
+	r := persona.NewSalesperson(t, libraryPolicy+librarySkills)
 	names := func() (names []any) {
 		for _, row := range r.Table(t, "list_skills", nil).Rows {
 			names = append(names, row[0])
@@ -125,7 +127,7 @@ func TestLibrarySkills(t *testing.T) {
 		http.StatusOK, `Count.\n\nMy request: June`)
 	gt.Lacks(t, r.Request(t, "prompts/get", gt.Args{"name": "payroll"}).Body, "Salaries")
 
-	r.gateway.Apply(t, "skills: [{name: overdue-invoices, description: Off., instructions: Off.}]")
+	r.Gateway.Apply(t, "skills: [{name: overdue-invoices, description: Off., instructions: Off.}]")
 	r.Refused(t, "list_skills", nil, "no skills")
 }
 

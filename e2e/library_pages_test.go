@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
@@ -14,12 +16,12 @@ import (
 func TestLibraryMemory(t *testing.T) {
 	t.Parallel()
 	const page = "/mcp/console/memory"
-	r := newReader(t, libraryPolicy)
-	g := r.gateway
+	r := persona.NewSalesperson(t, libraryPolicy)
+	g := r.Gateway
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "memory")
 	r.Refused(t, "search_memory", gt.Args{"query": "x"}, "no notes")
 
-	person, administrator := g.SignIn(t, r.user), g.SignIn(t, r.admin)
+	person, administrator := g.SignIn(t, r.User), g.SignIn(t, r.Admin)
 	person.Get(t, page).Submit(t, "Add note", url.Values{"text": {"I invoice <b>Spanish</b> customers."}}).Expect(t,
 		http.StatusOK, "<b>Spanish")
 	administrator.Get(t, page).Submit(t, "Add note", url.Values{"text": {"Private thoughts on invoices."}})
@@ -36,7 +38,7 @@ func TestLibraryMemory(t *testing.T) {
 	gt.Lacks(t, administrator.Get(t, page).Body, "Spanish")
 
 	// Neither another's note nor a shared one can be reached by its id, and an app's token opens no page.
-	others, err := g.Store.Memories(t.Context(), r.admin.ID)
+	others, err := g.Store.Memories(t.Context(), r.Admin.ID)
 	gt.Must(t, err)
 	gt.Same(t, len(others), 2)
 	for _, note := range others {

@@ -12,12 +12,12 @@ func TestReadyCallsFindWhatWillRunOut(t *testing.T) {
 	customer := w.customer(t, " Buyer")
 	// The screws are all sold. The bolts are fewer, but plenty, and nobody asks for the nails.
 	nails, screws, bolts := w.stocked(t, " Nails", 0), w.stocked(t, " Screws", 235), w.stocked(t, " Bolts", 40)
-	order := w.user.Create(t, "sale.order", gt.Args{
+	order := w.User.Create(t, "sale.order", gt.Args{
 		"partner_id": customer[0], "order_line": []any{
 			[]any{0, 0, gt.Args{"product_id": screws, "product_uom_qty": 235}},
 		},
 	})
-	w.user.Call(t, nil, "sale.order", "action_confirm", []any{order}, nil)
+	w.User.Call(t, nil, "sale.order", "action_confirm", []any{order}, nil)
 
 	for _, question := range []string{
 		"What will run out?", "what are we running out of", "products that will run out of stock", "any shortages",
@@ -30,7 +30,7 @@ func TestReadyCallsFindWhatWillRunOut(t *testing.T) {
 
 	// The rule that is furthest from its minimum comes first, however high its forecast.
 	rule := func(product int64, minimum float64) int64 {
-		return w.user.Create(t, "stock.warehouse.orderpoint", gt.Args{
+		return w.User.Create(t, "stock.warehouse.orderpoint", gt.Args{
 			"product_id": product, "product_min_qty": minimum, "product_max_qty": minimum, "trigger": "manual",
 		})
 	}

@@ -20,15 +20,6 @@ import (
 
 var libraryUpdate = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")
 
-const libraryEverything = gt.Open + `
-access_groups:
-  - name: Everything
-    members: {odoo_groups: [base.group_user]}
-    capabilities: [write, delete, actions, web]
-    models:
-      sale.order: {allow: [read, create, write, delete], methods: ["*"], reports: [sale.report_saleorder]}
-`
-
 // libraryTool has only the keys that every client accepts.
 // It is decoded strictly, so any other key, a list of types or a boolean schema fails.
 type libraryTool struct {
@@ -77,7 +68,7 @@ func (p libraryParameter) portable() bool {
 
 func TestToolReference(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, libraryEverything)
+	g := gt.Start(t, gt.FullPolicy)
 	g.Apply(t, "settings: {web_search: brave, brave_api_key: unused}")
 	gt.Must(t, memory.New(g.Store).Save(t.Context(), memory.Shared, 0, "A note."))
 	body := g.Connect(t, g.Odoo.Admin()).Request(t, "tools/list", nil).Expect(t, http.StatusOK).Body

@@ -8,124 +8,126 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	"odoo-mcpd/internal/api/oauth"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestOAuthRegistrationRefusals(t *testing.T) {
 	t.Parallel()
-	s := newOAuthScript(t, gt.Start(t, oauthConfig), "")
+	s := oauthtest.NewClient(t, gt.Start(t, oauthtest.Config), "")
 	var uris []string
 	for i := range 11 {
-		uris = append(uris, fmt.Sprint(oauthCallback, i))
+		uris = append(uris, fmt.Sprint(oauthtest.Callback, i))
 	}
-	long := oauthCallback + strings.Repeat("x", 2048-len(oauthCallback))
-	s.register(oauthPublicApp(uris[:10]...))
-	s.register(oauthPublicApp(long))
+	long := oauthtest.Callback + strings.Repeat("x", 2048-len(oauthtest.Callback))
+	s.Register(oauthtest.PublicApp(uris[:10]...))
+	s.Register(oauthtest.PublicApp(long))
 	for _, uris := range [][]string{
-		nil, uris, {oauthCallback, long + "x"}, {
-			"http://app.example/", "javascript://x/", oauthCallback + "#x", "other://app/",
+		nil, uris, {oauthtest.Callback, long + "x"}, {
+			"http://app.example/", "javascript://x/", oauthtest.Callback + "#x", "other://app/",
 		},
 	} {
-		s.tryRegister(oauthPublicApp(uris...)).Expect(t, http.StatusBadRequest, "invalid_redirect_uri")
+		s.TryRegister(oauthtest.PublicApp(uris...)).Expect(t, http.StatusBadRequest, "invalid_redirect_uri")
 	}
 	for key, value := range (gt.Args{
 		"token_endpoint_auth_method": "tls_client_auth", "grant_types": []string{"implicit"},
-		"response_types": []string{"token"}, "redirect_uris": oauthCallback,
+		"response_types": []string{"token"}, "redirect_uris": oauthtest.Callback,
 	}) {
-		metadata := oauthPublicApp(oauthCallback)
+		metadata := oauthtest.PublicApp(oauthtest.Callback)
 		metadata[key] = value
-		s.tryRegister(metadata).Expect(t, http.StatusBadRequest, "invalid_client_metadata")
+		s.TryRegister(metadata).Expect(t, http.StatusBadRequest, "invalid_client_metadata")
 	}
-	s.tryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).Expect(t, http.StatusRequestEntityTooLarge,
+	s.TryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).Expect(t, http.StatusRequestEntityTooLarge,
 		"16 KiB")
-	gt.Same(t, s.register(gt.Args{"client_name": strings.Repeat("é", 5000), "redirect_uris": uris[:1]}).Name,
+	gt.Same(t, s.Register(gt.Args{"client_name": strings.Repeat("é", 5000), "redirect_uris": uris[:1]}).Name,
 		strings.Repeat("é", 100))
-	gt.Same(t, oauthRows(t, s.g, "self_registered_apps"), 3)
+	gt.Same(t, s.Gateway.CountRows(t, "self_registered_apps"), 3)
 }
 
 func TestOAuthRegistrationLimits(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, oauthConfig)
+	g := gt.Start(t, oauthtest.Config)
 	g.Apply(t, "settings: {max_self_registered_apps: 13}")
-	person, metadata := g.SignIn(t, g.Odoo.NewUser(t)), oauthPublicApp(oauthCallback)
-	busy, used, unused := newOAuthScript(t, g, ""), newOAuthScript(t, g, ""), newOAuthScript(t, g, "")
+	person, metadata := g.SignIn(t, g.Odoo.NewUser(t)), oauthtest.PublicApp(oauthtest.Callback)
+	busy, used, unused := oauthtest.NewClient(t, g, ""), oauthtest.NewClient(t, g, ""), oauthtest.NewClient(t, g, "")
 
-	answers := oauthAtOnce(14, func() gt.Response { return busy.tryRegister(metadata) })
+	answers := gt.AtOnce(14, func() gt.Response { return busy.TryRegister(metadata) })
 	gt.Same(t, len(slices.DeleteFunc(answers, func(answer gt.Response) bool {
 		return answer.Status != http.StatusCreated
 	})), 10)
-	used.register(metadata)
-	tokens := used.connect(person)
-	unused.register(metadata)
+	used.Register(metadata)
+	tokens := used.Connect(person)
+	unused.Register(metadata)
 	oauthLater(t, g, 55*time.Minute)
-	busy.tryRegister(metadata).Expect(t, http.StatusTooManyRequests, "Too many app registrations from this address")
+	busy.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "Too many app registrations from this address")
 	oauthLater(t, g, 5*time.Minute)
-	busy.register(metadata)
+	busy.Register(metadata)
 
 	oauthLater(t, g, 70*time.Hour)
-	busy.tryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
-	person.Get(t, unused.request()).Expect(t, http.StatusOK)
+	busy.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
+	person.Get(t, unused.AuthorizeURL()).Expect(t, http.StatusOK)
 	// At 72 hours an unused app is gone, whether or not the job has run.
 	oauthLater(t, g, time.Hour)
-	busy.register(metadata)
-	person.Get(t, unused.request()).Expect(t, http.StatusBadRequest, "not registered")
+	busy.Register(metadata)
+	person.Get(t, unused.AuthorizeURL()).Expect(t, http.StatusBadRequest, "not registered")
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, oauthRows(t, g, "self_registered_apps"), 3)
-	used.works(used.granted(used.refresh(tokens.Refresh)))
+	gt.Same(t, g.CountRows(t, "self_registered_apps"), 3)
+	used.ExpectWorking(used.ExpectTokens(used.Refresh(tokens.Refresh)))
 }
 
 func TestOAuthAppsCountOnlyWhileTheyAreUsed(t *testing.T) {
 	t.Parallel()
 	const day = 24 * time.Hour
-	g := gt.Start(t, oauthConfig)
+	g := gt.Start(t, oauthtest.Config)
 	g.Apply(t, "settings: {max_self_registered_apps: 1}")
-	person, metadata := g.SignIn(t, g.Odoo.NewUser(t)), oauthPublicApp(oauthCallback)
-	first, second := newOAuthScript(t, g, ""), newOAuthScript(t, g, "")
-	first.register(metadata)
-	first.connect(person)
+	person, metadata := g.SignIn(t, g.Odoo.NewUser(t)), oauthtest.PublicApp(oauthtest.Callback)
+	first, second := oauthtest.NewClient(t, g, ""), oauthtest.NewClient(t, g, "")
+	first.Register(metadata)
+	first.Connect(person)
 	oauthLater(t, g, 29*day)
-	second.tryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
+	second.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
 	g.Server.RunJobs(t.Context())
 
 	// Its refresh token has run out, but it may still come back with its client id.
 	oauthLater(t, g, 4*day)
-	second.register(metadata)
+	second.Register(metadata)
 	oauthLater(t, g, 360*day)
 	g.Server.RunJobs(t.Context())
-	person.Get(t, first.request()).Expect(t, http.StatusOK)
+	person.Get(t, first.AuthorizeURL()).Expect(t, http.StatusOK)
 	oauthLater(t, g, day)
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, oauthRows(t, g, "self_registered_apps"), 0)
+	gt.Same(t, g.CountRows(t, "self_registered_apps"), 0)
 }
 
 func TestOAuthDeactivationEndsConnections(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, oauthConfig)
+	g := gt.Start(t, oauthtest.Config)
 	person := g.SignIn(t, g.Odoo.NewUser(t))
-	known, self := newOAuthScript(t, g, "known"), newOAuthScript(t, g, "")
-	self.register(oauthPublicApp(oauthCallback))
-	knownTokens, selfTokens := known.connect(person), self.connect(person)
+	known, self := oauthtest.NewClient(t, g, "known"), oauthtest.NewClient(t, g, "")
+	self.Register(oauthtest.PublicApp(oauthtest.Callback))
+	knownTokens, selfTokens := known.Connect(person), self.Connect(person)
 
-	g.Apply(t, strings.Replace(oauthApps, "client_id: known,", "client_id: known, deactivated: true,", 1))
-	known.unauthorized(knownTokens)
-	known.refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "invalid_client")
-	person.Get(t, known.request()).Expect(t, http.StatusBadRequest, "deactivated")
-	g.Apply(t, oauthApps)
-	known.ended(knownTokens)
-	knownTokens = known.connect(person)
+	g.Apply(t, strings.Replace(oauthtest.Apps, "client_id: known,", "client_id: known, deactivated: true,", 1))
+	known.ExpectUnauthorized(knownTokens)
+	known.Refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "invalid_client")
+	person.Get(t, known.AuthorizeURL()).Expect(t, http.StatusBadRequest, "deactivated")
+	g.Apply(t, oauthtest.Apps)
+	known.ExpectRevoked(knownTokens)
+	knownTokens = known.Connect(person)
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, oauthRows(t, g, "connections WHERE app_id = 'known'"), 1)
-	self.works(selfTokens)
+	gt.Same(t, g.CountRows(t, "connections WHERE app_id = 'known'"), 1)
+	self.ExpectWorking(selfTokens)
 
 	apps := oauth.NewApps(g.Store, g.Server.Identity())
-	gt.Must(t, apps.SetDeactivated(t.Context(), self.id, true))
-	person.Get(t, self.request()).Expect(t, http.StatusBadRequest, "deactivated")
-	gt.Must(t, apps.SetDeactivated(t.Context(), self.id, false))
-	self.ended(selfTokens)
-	known.works(knownTokens)
+	gt.Must(t, apps.SetDeactivated(t.Context(), self.ID, true))
+	person.Get(t, self.AuthorizeURL()).Expect(t, http.StatusBadRequest, "deactivated")
+	gt.Must(t, apps.SetDeactivated(t.Context(), self.ID, false))
+	self.ExpectRevoked(selfTokens)
+	known.ExpectWorking(knownTokens)
 
 	// An export that is applied elsewhere brings a confidential app without its secret.
-	g.Apply(t, strings.Replace(oauthApps, "client_id: known,", "client_id: known, confidential: true,", 1))
-	known.refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "no secret yet")
+	g.Apply(t, strings.Replace(oauthtest.Apps, "client_id: known,", "client_id: known, confidential: true,", 1))
+	known.Refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "no secret yet")
 }

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -12,15 +14,15 @@ import (
 func TestOAuthRealClients(t *testing.T) {
 	t.Parallel()
 	web := newOAuthWeb(t)
-	g := gt.Start(t, oauthConfig, web.option)
+	g := gt.Start(t, oauthtest.Config, web.option)
 	person := g.SignIn(t, g.Odoo.NewUser(t))
 
-	replay := func(t *testing.T, s *oauthScript, redirects ...string) (tokens oauthTokens) {
+	replay := func(t *testing.T, s *oauthtest.Client, redirects ...string) (tokens oauthtest.Tokens) {
 		t.Helper()
-		for _, s.redirect = range redirects {
-			tokens = s.granted(s.refresh(s.connect(person).Refresh))
+		for _, s.RedirectURI = range redirects {
+			tokens = s.ExpectTokens(s.Refresh(s.Connect(person).Refresh))
 			gt.Contains(t, tokens.Scope, "mcp:read", "mcp:write")
-			s.works(tokens)
+			s.ExpectWorking(tokens)
 		}
 		return tokens
 	}
@@ -32,93 +34,96 @@ func TestOAuthRealClients(t *testing.T) {
 		"token_endpoint_auth_method":            "private_key_jwt",
 		"token_endpoint_auth_methods_supported": []string{"none", "private_key_jwt"},
 	}
-	vsCode := oauthPublicApp("https://vscode.dev/redirect", "http://127.0.0.1:33418/")
+	vsCode := oauthtest.PublicApp("https://vscode.dev/redirect", "http://127.0.0.1:33418/")
 	vsCode["grant_types"] = []string{
 		"authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code",
 	}
 
-	for name, play := range map[string]func(*testing.T, *oauthScript){
-		"Claude, by document": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://claude.ai/oauth/mcp-oauth-client-metadata", oauthPublicApp(claude...))
+	for name, play := range map[string]func(*testing.T, *oauthtest.Client){
+		"Claude, by document": func(t *testing.T, s *oauthtest.Client) {
+			s.ID = web.describe(t, "https://claude.ai/oauth/mcp-oauth-client-metadata", oauthtest.PublicApp(claude...))
 			replay(t, s, claude...)
 		},
-		"Claude, registering again when it is forgotten": func(t *testing.T, s *oauthScript) {
-			s.id = "self_forgotten"
-			s.refresh("any").Expect(t, http.StatusUnauthorized, `"error":"invalid_client"`)
-			gt.Same(t, s.register(oauthPublicApp(claude...)).Secret, "")
+		"Claude, registering again when it is forgotten": func(t *testing.T, s *oauthtest.Client) {
+			s.ID = "self_forgotten"
+			s.Refresh("any").Expect(t, http.StatusUnauthorized, `"error":"invalid_client"`)
+			gt.Same(t, s.Register(oauthtest.PublicApp(claude...)).Secret, "")
 			replay(t, s, claude...)
 		},
-		"Claude Code": func(t *testing.T, s *oauthScript) {
-			s.register(oauthPublicApp("http://localhost/callback"))
-			s.asks = url.Values{"scope": {"mcp:read mcp:write offline_access"}}
+		"Claude Code": func(t *testing.T, s *oauthtest.Client) {
+			s.Register(oauthtest.PublicApp("http://localhost/callback"))
+			s.AuthorizeParams = url.Values{"scope": {"mcp:read mcp:write offline_access"}}
 			shared := replay(t, s, "http://localhost:51234/callback", "http://localhost:3118/callback").Refresh
-			for _, answer := range oauthAtOnce(8, func() gt.Response { return s.refresh(shared, s.asks) }) {
-				s.works(s.granted(s.refresh(s.granted(answer).Refresh)))
+			for _, answer := range gt.AtOnce(8, func() gt.Response { return s.Refresh(shared, s.AuthorizeParams) }) {
+				s.ExpectWorking(s.ExpectTokens(s.Refresh(s.ExpectTokens(answer).Refresh)))
 			}
 		},
-		"Claude Code, by document": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://claude.ai/oauth/claude-code-client-metadata",
-				oauthPublicApp("http://localhost/callback", "http://127.0.0.1/callback"))
-			s.asks = url.Values{"scope": {"offline_access"}}
+		"Claude Code, by document": func(t *testing.T, s *oauthtest.Client) {
+			s.ID = web.describe(t, "https://claude.ai/oauth/claude-code-client-metadata",
+				oauthtest.PublicApp("http://localhost/callback", "http://127.0.0.1/callback"))
+			s.AuthorizeParams = url.Values{"scope": {"offline_access"}}
 			replay(t, s, "http://localhost:51234/callback")
 		},
-		"ChatGPT, with no proof": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://chatgpt.com/oauth/one/client.json", oauthPublicApp(chatGPT...),
+		"ChatGPT, with no proof": func(t *testing.T, s *oauthtest.Client) {
+			s.ID = web.describe(t, "https://chatgpt.com/oauth/one/client.json", oauthtest.PublicApp(chatGPT...),
 				chatGPTMethods)
 			replay(t, s, chatGPT...)
 		},
-		"ChatGPT, with its key": func(t *testing.T, s *oauthScript) {
+		"ChatGPT, with its key": func(t *testing.T, s *oauthtest.Client) {
 			key := newOAuthKey(t)
 			web.publish("https://chatgpt.com/oauth/jwks.json", gt.JSON(t, key.set()))
-			s.id = web.describe(t, "https://chatgpt.com/oauth/client.json", oauthPublicApp(chatGPT...), chatGPTMethods,
+			s.ID = web.describe(t, "https://chatgpt.com/oauth/client.json", oauthtest.PublicApp(chatGPT...),
+				chatGPTMethods,
 				gt.Args{"jwks_uri": "https://chatgpt.com/oauth/jwks.json"})
-			s.redirect = chatGPT[1]
-			tokens := s.granted(s.redeem(s.allow(person, nil), key.assert(s, nil)))
-			s.works(s.granted(s.refresh(tokens.Refresh, key.assert(s, nil))))
+			s.RedirectURI = chatGPT[1]
+			tokens := s.ExpectTokens(s.Redeem(s.Allow(person, nil), key.assert(s, nil)))
+			s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh, key.assert(s, nil))))
 		},
-		"Cursor": func(t *testing.T, s *oauthScript) {
+		"Cursor": func(t *testing.T, s *oauthtest.Client) {
 			uris := []string{
 				"cursor://anysphere.cursor-mcp/oauth/callback", "https://www.cursor.com/agents/mcp/oauth/callback",
 				"http://localhost:8787/callback",
 			}
-			gt.Same(t, s.register(oauthPublicApp(append(uris, "cursor://anysphere.other/callback")...)).RedirectURIs,
+			gt.Same(t, s.Register(
+				oauthtest.PublicApp(append(uris, "cursor://anysphere.other/callback")...),
+			).RedirectURIs,
 				uris)
 			replay(t, s, uris...)
 		},
-		"VS Code": func(t *testing.T, s *oauthScript) {
-			s.register(vsCode)
+		"VS Code": func(t *testing.T, s *oauthtest.Client) {
+			s.Register(vsCode)
 			replay(t, s, "https://vscode.dev/redirect", "http://127.0.0.1:33418/", "http://127.0.0.1:59656/")
 		},
-		"VS Code, by document": func(t *testing.T, s *oauthScript) {
-			s.id = web.describe(t, "https://vscode.dev/oauth/client-metadata.json", vsCode)
+		"VS Code, by document": func(t *testing.T, s *oauthtest.Client) {
+			s.ID = web.describe(t, "https://vscode.dev/oauth/client-metadata.json", vsCode)
 			replay(t, s, "http://127.0.0.1:59656/")
 		},
-		"Copilot Studio": func(t *testing.T, s *oauthScript) {
+		"Copilot Studio": func(t *testing.T, s *oauthtest.Client) {
 			const uri = "https://global.consent.azure-apim.net/redirect/odoo-5f1a"
-			s.basic = s.register(gt.Args{"client_name": "Copilot", "redirect_uris": []string{uri}}).Secret
+			s.BasicSecret = s.Register(gt.Args{"client_name": "Copilot", "redirect_uris": []string{uri}}).Secret
 			replay(t, s, uri)
 		},
-		"Copilot Studio, registered by an administrator": func(t *testing.T, s *oauthScript) {
-			s.id, s.basic = "secret", oauthSecret
-			replay(t, s, oauthCallback)
+		"Copilot Studio, registered by an administrator": func(t *testing.T, s *oauthtest.Client) {
+			s.ID, s.BasicSecret = "secret", oauthtest.Secret
+			replay(t, s, oauthtest.Callback)
 		},
-		"Gemini CLI": func(t *testing.T, s *oauthScript) {
-			metadata := oauthPublicApp("http://localhost:7777/oauth/callback")
-			metadata["scope"], s.asks = "", url.Values{"scope": {""}}
-			s.register(metadata)
+		"Gemini CLI": func(t *testing.T, s *oauthtest.Client) {
+			metadata := oauthtest.PublicApp("http://localhost:7777/oauth/callback")
+			metadata["scope"], s.AuthorizeParams = "", url.Values{"scope": {""}}
+			s.Register(metadata)
 			replay(t, s, "http://localhost:7777/oauth/callback")
 		},
-		"n8n": func(t *testing.T, s *oauthScript) {
+		"n8n": func(t *testing.T, s *oauthtest.Client) {
 			const uri = "https://flows.example:5678/rest/oauth2-credential/callback"
-			app := s.register(gt.Args{
+			app := s.Register(gt.Args{
 				"redirect_uris": []string{uri}, "token_endpoint_auth_method": "client_secret_post",
 			})
-			s.asks, s.proves = url.Values{
+			s.AuthorizeParams, s.TokenParams = url.Values{
 				"resource": nil, "state": nil, "scope": nil,
 			}, url.Values{"resource": nil, "client_secret": {app.Secret}}
 			replay(t, s, uri)
 		},
 	} {
-		t.Run(name, func(t *testing.T) { play(t, newOAuthScript(t, g, "")) })
+		t.Run(name, func(t *testing.T) { play(t, oauthtest.NewClient(t, g, "")) })
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -20,33 +22,19 @@ const (
 		"Safari/604.1"
 )
 
-// pauseExpect checks that apps are told where to resume, in the way that each kind of request can show.
-func pauseExpect(t *testing.T, apps ...*gt.App) {
-	t.Helper()
-	for _, app := range apps {
-		link := strings.TrimSuffix(app.Endpoint, "/mcp") + signinApps
-		gt.Lacks(t, app.Refused(t, "search_records", gt.Args{"model": "res.partner"}, "paused", link), "rows")
-		for _, method := range []string{"tools/list", "ping", "resources/list"} {
-			gt.Same(t, app.Request(t, method, nil).Expect(t, http.StatusForbidden, link).Header.Get("WWW-Authenticate"),
-				"")
-		}
-		app.Send(t, http.MethodGet, "").Expect(t, http.StatusForbidden, link)
-	}
-}
-
 // pauseStart runs a gateway on which an OAuth app can change the contacts of a new user.
 func pauseStart(t *testing.T, options ...gt.Option) (*gt.Gateway, *odootest.User) {
 	t.Helper()
-	g := gt.Start(t, oauthConfig, options...)
-	g.Apply(t, signinPolicy)
+	g := gt.Start(t, oauthtest.Config, options...)
+	g.Apply(t, gt.ContactsPolicy)
 	return g, g.Odoo.NewUser(t, "base.group_partner_manager")
 }
 
 // pausePropose has an app propose to move a new contact to Lyon.
-func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change changesAnswer, city func() any) {
+func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change gt.Change, city func() any) {
 	t.Helper()
-	id := g.Odoo.Admin().Create(t, "res.partner", gt.Args{"name": changesName("Contact"), "city": "Ghent"})
-	change = gt.Decode[changesAnswer](t, app.Call(t, "update_record", gt.Args{
+	id := g.Odoo.Admin().Create(t, "res.partner", gt.Args{"name": gt.Unique("Contact"), "city": "Ghent"})
+	change = gt.Decode[gt.Change](t, app.Call(t, "update_record", gt.Args{
 		"model": "res.partner", "record_id": id, "values": gt.Args{"city": "Lyon"},
 	}))
 	gt.Same(t, change.Status, "pending")
@@ -55,7 +43,7 @@ func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change changesAnswe
 
 func pauseConnectionID(t *testing.T, g *gt.Gateway, app *gt.App) string {
 	t.Helper()
-	connection, err := g.Server.Identity().FindByToken(t.Context(), signinTokenOf(app))
+	connection, err := g.Server.Identity().FindByToken(t.Context(), app.Token())
 	gt.Must(t, err)
 	return connection.ID
 }
@@ -63,46 +51,46 @@ func pauseConnectionID(t *testing.T, g *gt.Gateway, app *gt.App) string {
 func TestOneSignInResumesAllAfterOdooLosesItsSessionsInChromium(t *testing.T) {
 	t.Parallel()
 	g, user := pauseStart(t)
-	before, s := g.SignIn(t, user), newOAuthScript(t, g, "known")
+	before, s := g.SignIn(t, user), oauthtest.NewClient(t, g, "known")
 	before.Header.Set("User-Agent", pauseFirefox)
-	tokens := s.connect(before)
-	app, key := g.App(tokens.Access), g.App(signinMakeKey(t, before, "Nightly report", "read"))
-	signinExpect(t, key, http.StatusOK, user.Login)
+	tokens := s.Connect(before)
+	app, key := g.App(tokens.Access), g.App(before.MakeKey(t, "Nightly report", "read"))
+	key.ExpectStatus(t, http.StatusOK, user.Login)
 	change, city := pausePropose(t, g, app)
 
 	user.WipeSessions(t)
-	tokens = s.granted(s.refresh(tokens.Refresh)) // which is the first to notice
-	tokens = s.granted(s.refresh(tokens.Refresh))
+	tokens = s.ExpectTokens(s.Refresh(tokens.Refresh)) // which is the first to notice
+	tokens = s.ExpectTokens(s.Refresh(tokens.Refresh))
 	usedFrom := app.Header.Get("X-Forwarded-For")
 	app = g.App(tokens.Access)
-	pauseExpect(t, app, key)
-	signinExpectSignedOut(t, before)
+	gt.ExpectPaused(t, app, key)
+	before.ExpectSignedOut(t)
 	g.Server.RunJobs(t.Context())
 
 	b := browsertest.Start(t)
 	b.Open(g.URL + "/mcp/console")
-	consoleSignIn(b, user)
+	b.SignIn(user.Login, user.Password)
 	b.See("2 connections paused", "1 change waiting")
 	b.Screenshot("paused-home")
-	pauseExpect(t, app, key)
+	gt.ExpectPaused(t, app, key)
 	b.Open(change.ApproveURL)
 	b.Click("Approve")
 	b.See("paused", "Resume")
 	b.Screenshot("paused-proposal")
 	gt.Same(t, city(), "Ghent")
 
-	b.Open(g.URL + signinApps)
+	b.Open(g.URL + gt.AppsPath)
 	b.See("Nightly report", "Firefox on Windows", "from "+usedFrom, "from "+key.Header.Get("X-Forwarded-For"))
 	b.Screenshot("paused-apps")
 	b.Click("Resume")
 	b.See("Resumed the key Nightly report")
-	signinExpect(t, key, http.StatusOK, user.Login)
-	pauseExpect(t, app)
+	key.ExpectStatus(t, http.StatusOK, user.Login)
+	gt.ExpectPaused(t, app)
 	b.Click("Resume")
-	signinExpect(t, app, http.StatusOK, user.Login)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
 	b.Screenshot("paused-resumed")
-	signinExpectLogged(t, g, "auth_success", user.Login, "resume")
-	gt.Same(t, oauthRows(t, g, "credentials"), 1)
+	g.ExpectLogged(t, "auth_success", user.Login, "resume")
+	gt.Same(t, g.CountRows(t, "credentials"), 1)
 
 	b.Open(change.ApproveURL)
 	b.Click("Approve")
@@ -117,15 +105,15 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 	g, user := pauseStart(t, tap.Upstream(t))
 	admin := g.SignIn(t, g.Odoo.Admin())
 	for path, shown := range map[string]string{
-		"/mcp/console": "1 connection paused", signinApps: "Resume", signinKeys: "Resume", consoleAdmin +
+		"/mcp/console": "1 connection paused", gt.AppsPath: "Resume", gt.KeysPath: "Resume", gt.AdminPath +
 			"/connections": "Paused",
 	} {
-		signinMakeKey(t, g.SignIn(t, user), "idle", "read")
+		g.SignIn(t, user).MakeKey(t, "idle", "read")
 		user.WipeSessions(t)
 		viewer := admin
-		if !strings.HasPrefix(path, consoleAdmin) {
+		if !strings.HasPrefix(path, gt.AdminPath) {
 			viewer = g.Browser(t)
-			form := viewer.Get(t, signinForm+"?form&next=/mcp/console/connect")
+			form := viewer.Get(t, gt.SignInPath+"?form&next=/mcp/console/connect")
 			form.Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {user.Password}})
 		}
 		viewer.Get(t, path).Expect(t, http.StatusOK, shown)
@@ -134,7 +122,7 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 
 	owner := g.SignIn(t, user)
 	owner.Connect(t, false)
-	list := func() gt.Page { return admin.Get(t, consoleAdmin+"/connections") }
+	list := func() gt.Page { return admin.Get(t, gt.AdminPath+"/connections") }
 	gt.Lacks(t, list().Expect(t, http.StatusOK, "Test app").Text(), "Paused", "Not ")
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Forwarded-For") == owner.Header.Get("X-Forwarded-For") {
@@ -152,42 +140,42 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	t.Parallel()
 	g, user := pauseStart(t)
-	before, s := g.SignIn(t, user), newOAuthScript(t, g, "known")
-	revoked, forgotten, disconnected := s.connect(before), s.connect(before), before.Connect(t, false)
+	before, s := g.SignIn(t, user), oauthtest.NewClient(t, g, "known")
+	revoked, forgotten, disconnected := s.Connect(before), s.Connect(before), before.Connect(t, false)
 	app := g.App(forgotten.Access)
 	change, _ := pausePropose(t, g, app)
-	resume := signinApps + "/" + pauseConnectionID(t, g, app) + "/resume"
+	resume := gt.AppsPath + "/" + pauseConnectionID(t, g, app) + "/resume"
 	user.WipeSessions(t)
-	pauseExpect(t, app)
+	gt.ExpectPaused(t, app)
 
 	g.SignIn(t, g.Odoo.Admin()).Post(t, resume, nil).Expect(t, http.StatusNotFound)
 	before.Post(t, resume, nil).Expect(t, http.StatusOK, "Sign in")
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
-	signinExpect(t, app, http.StatusForbidden, "has blocked")
-	s.refresh(forgotten.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant")
+	app.ExpectStatus(t, http.StatusForbidden, "has blocked")
+	s.Refresh(forgotten.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant")
 	g.Apply(t, "blocked_users: []")
 
-	s.revoke(revoked.Refresh)
-	s.ended(revoked)
+	s.Revoke(revoked.Refresh)
+	s.ExpectRevoked(revoked)
 	b := g.SignIn(t, user)
-	b.Post(t, signinApps+"/"+pauseConnectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
+	b.Post(t, gt.AppsPath+"/"+pauseConnectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
 		"Disconnected Test app")
-	signinExpect(t, disconnected, http.StatusUnauthorized)
+	disconnected.ExpectStatus(t, http.StatusUnauthorized)
 
 	pass := func(d time.Duration) {
 		_, err := g.SQL(t).ExecContext(t.Context(), `UPDATE connections SET paused = paused - $1`, d.Milliseconds())
 		gt.Must(t, err)
 	}
 	pass(store.PauseLimit - time.Hour)
-	forgotten = s.granted(s.refresh(forgotten.Refresh))
-	pauseExpect(t, app)
+	forgotten = s.ExpectTokens(s.Refresh(forgotten.Refresh))
+	gt.ExpectPaused(t, app)
 	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Approve")
 	pass(time.Hour)
-	s.ended(forgotten)
+	s.ExpectRevoked(forgotten)
 	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Expired")
 	b.Post(t, resume, nil).Expect(t, http.StatusNotFound)
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, oauthRows(t, g, "connections WHERE kind <> 'console'"), 0)
+	gt.Same(t, g.CountRows(t, "connections WHERE kind <> 'console'"), 0)
 }
 
 func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
@@ -207,7 +195,7 @@ func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 	gt.Same(t, city(), "Ghent")
 
 	b = g.SignIn(t, user)
-	b.Get(t, signinApps).Submit(t, "Resume", nil).Expect(t, http.StatusOK, "Resumed Test app")
+	b.Get(t, gt.AppsPath).Submit(t, "Resume", nil).Expect(t, http.StatusOK, "Resumed Test app")
 	b.Get(t, change.ApproveURL).Submit(t, "Approve", nil).Expect(t, http.StatusOK, "Applied.")
 	gt.Same(t, city(), "Lyon")
 }
@@ -215,20 +203,20 @@ func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 func TestTwoConnectionsOfOneAppAreToldApart(t *testing.T) {
 	t.Parallel()
 	g, user := pauseStart(t)
-	s, laptop, phone := newOAuthScript(t, g, "known"), g.SignIn(t, user), g.SignIn(t, user)
+	s, laptop, phone := oauthtest.NewClient(t, g, "known"), g.SignIn(t, user), g.SignIn(t, user)
 	laptop.Header.Set("User-Agent", pauseFirefox)
 	phone.Header.Set("User-Agent", pauseSafari)
-	kept, lost := s.connect(laptop), s.connect(phone)
+	kept, lost := s.Connect(laptop), s.Connect(phone)
 	onLaptop, onPhone := laptop.Header.Get("X-Forwarded-For"), phone.Header.Get("X-Forwarded-For")
-	s.works(kept)
+	s.ExpectWorking(kept)
 	elsewhere := g.App(kept.Access)
-	signinExpect(t, elsewhere, http.StatusOK)
+	elsewhere.ExpectStatus(t, http.StatusOK)
 
-	page := laptop.Get(t, signinApps).Expect(t, http.StatusOK,
+	page := laptop.Get(t, gt.AppsPath).Expect(t, http.StatusOK,
 		"Firefox on Windows", "Safari on iPhone", onLaptop, onPhone, elsewhere.Header.Get("X-Forwarded-For"))
 	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK,
 		"Disconnected", "in Safari on iPhone from "+onPhone+".")
 	gt.Same(t, strings.Count(page.Text(), "iPhone"), 1)
-	s.ended(lost)
-	s.works(kept)
+	s.ExpectRevoked(lost)
+	s.ExpectWorking(kept)
 }

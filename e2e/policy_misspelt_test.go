@@ -5,12 +5,14 @@ import (
 	"net/http"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestPolicyOpensNothingWhileAHiddenNameIsMisspelt(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, gt.Open)
+	r := persona.NewSalesperson(t, gt.Open)
 	const rules = `access_groups:
   - {name: Open, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read]}, crm.lead: {allow: [read]}}}
   - {name: Shy, members: {odoo_groups: [base.group_user]}, models: {%s}}`
@@ -21,16 +23,16 @@ func TestPolicyOpensNothingWhileAHiddenNameIsMisspelt(t *testing.T) {
 		{"res.partner: {hide: [job_position]}", "function"},
 		{"res.partners: {hide: [email]}", "res.partner"},
 	} {
-		r.gateway.Apply(t, fmt.Sprintf(rules, slip.rule))
+		r.Gateway.Apply(t, fmt.Sprintf(rules, slip.rule))
 		r.Refused(t, "search_records", leads, "corrects your access groups", "write "+slip.meant+",")
 	}
-	admin := r.gateway.SignIn(t, r.admin)
-	admin.Get(t, consoleAdmin).Expect(t, http.StatusOK, "This Odoo has no model res.partners")
+	admin := r.Gateway.SignIn(t, r.Admin)
+	admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, "This Odoo has no model res.partners")
 
 	// Another letter case, fields that Odoo keeps from this user, and names from other versions and apps are no slips.
-	r.gateway.Apply(t, fmt.Sprintf(rules, `res.partner: {hide: [VAT, total_invoiced, signup_type, mobile, x_loyalty]},
+	r.Gateway.Apply(t, fmt.Sprintf(rules, `res.partner: {hide: [VAT, total_invoiced, signup_type, mobile, x_loyalty]},
       product.template: {hide: [lst_price]}, hr.employee: {hide: [name]}`))
 	r.Call(t, "search_records", leads)
-	overview := admin.Get(t, consoleAdmin).Expect(t, http.StatusOK, "x_loyalty")
+	overview := admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, "x_loyalty")
 	gt.Lacks(t, overview.Text(), "VAT", "lst_price")
 }

@@ -21,7 +21,7 @@ func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
 	g := gt.Start(t, fmt.Sprintf(costsPolicy, "", ""))
 	founder := g.Odoo.NewUser(t, "base.group_system", "base.group_partner_manager")
 	user, tag := g.Odoo.NewUser(t, "account.group_account_manager",
-		"sales_team.group_sale_manager"), changesName("Margin")
+		"sales_team.group_sale_manager"), gt.Unique("Margin")
 	other := founder.Create(t, "res.company", gt.Args{"name": tag + " Home"})
 	founder.Write(t, "res.users", user.ID, gt.Args{"company_ids": []any{[]any{4, other}}})
 
@@ -54,9 +54,9 @@ func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
 		return gt.Args{"model": "account.invoice.report", "domain": []any{[]any{"product_id", "in", products}}}
 	}
 	margin := func(products ...int64) gt.Args {
-		return changesWith(lines(products...), "aggregates", "price_margin:sum")
+		return gt.With(lines(products...), "aggregates", "price_margin:sum")
 	}
-	sales := app.Table(t, "aggregate_records", changesWith(lines(desk, chair), "aggregates", "price_subtotal:sum"))
+	sales := app.Table(t, "aggregate_records", gt.With(lines(desk, chair), "aggregates", "price_subtotal:sum"))
 	gt.Same(t, sales.Rows, [][]any{{12298}})
 	gt.Contains(t, sales.Note, "all your companies")
 	gt.Lacks(t, sales.Note, "cost")
@@ -70,7 +70,7 @@ func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
 	uncosted := fmt.Sprintf("%s Chair in %s (12098.00 without tax).", tag, company)
 	gt.Contains(t, both.Note, "each invoice's own company", "price_margin is overstated", uncosted)
 	gt.Lacks(t, both.Note, "your own", "Desk", "7333")
-	gt.Contains(t, app.Table(t, "search_records", changesWith(lines(desk, chair), "fields", "price_margin")).Note,
+	gt.Contains(t, app.Table(t, "search_records", gt.With(lines(desk, chair), "fields", "price_margin")).Note,
 		uncosted)
 	sound := app.Table(t, "aggregate_records", margin(desk))
 	gt.Same(t, sound.Rows, [][]any{{80}})

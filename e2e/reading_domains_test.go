@@ -9,16 +9,18 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	r := newReader(t, readingPolicy, tap.Upstream(t))
+	r := persona.NewSalesperson(t, gt.ReadPolicy, tap.Upstream(t))
 	var reads atomic.Int64
 	countSearches(tap, "res.partner", &reads)
-	args := gt.Args{"model": "res.partner", "record_id": r.partner(t, "Whole", gt.Args{}), "fields": "__all__"}
+	args := gt.Args{"model": "res.partner", "record_id": r.NewContact(t, "Whole", gt.Args{}), "fields": "__all__"}
 	first := r.Call(t, "get_record", args)
 	skipped := regexp.MustCompile(`compute them for you: (.*?)\.`).FindStringSubmatch(first)[1]
 	gt.Contains(t, skipped, "purchase_line_ids")
@@ -32,16 +34,16 @@ func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
 
 func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	customer, desk := r.partner(t, "Customer", gt.Args{"city": "Ghent"}), r.product(t)
-	june := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 20:00:00"}, desk, 5)
-	july := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 22:00:00"}, desk, 50)
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	customer, desk := r.NewContact(t, "Customer", gt.Args{"city": "Ghent"}), r.NewProduct(t)
+	june := r.NewOrder(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 20:00:00"}, desk, 5)
+	july := r.NewOrder(t, gt.Args{"partner_id": customer, "date_order": "2026-06-30 22:00:00"}, desk, 50)
 	both := []int64{june, july}
-	r.expect(t, "sale.order", both, []finding{
+	expectMatches(t, r, "sale.order", both, []match{
 		{[]any{"date_order", "between", []string{"2026-06-01", "2026-06-30"}}, []int64{june}},
 		{[]any{"amount_untaxed", "gte", 50}, []int64{july}},
 		{[]any{"partner_id.city", "in", "['Lyon', 'Ghent']"}, both},
-		{[]any{"partner_id", "in", []string{r.tag + " Customer", "Azure Interior"}}, both},
+		{[]any{"partner_id", "in", []string{r.Tag + " Customer", "Azure Interior"}}, both},
 		{[]any{"user_id", "=", "uid"}, both},
 	})
 	r.Refused(t, "search_records", gt.Args{
@@ -61,12 +63,13 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		{"id", "count desc", `[["2026-06",1],["2026-07",1]]`},
 	} {
 		args := gt.Args{
-			"model": "sale.order", "domain": among(both...), "groupby": "date_order:months", "aggregates": c.aggregate,
-			"order": c.order,
+			"model": "sale.order", "domain": gt.IDIn(both...), "groupby": "date_order:months",
+			"aggregates": c.aggregate,
+			"order":      c.order,
 		}
 		gt.SameJSON(t, r.Table(t, "aggregate_records", args).Rows, "%s", c.want)
 	}
-	if r.gateway.Odoo.Major >= 19 {
+	if r.Gateway.Odoo.Major >= 19 {
 		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`},
 			"is_storable = true")
 		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")
@@ -76,20 +79,20 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 func TestReadingByALinksNameTakesOneSearch(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	r := newReader(t, readingPolicy, tap.Upstream(t))
-	o := r.gateway.Odoo
-	contact := r.partner(t, "Texan", gt.Args{
+	r := persona.NewSalesperson(t, gt.ReadPolicy, tap.Upstream(t))
+	o := r.Gateway.Odoo
+	contact := r.NewContact(t, "Texan", gt.Args{
 		"country_id": o.Ref(t, "base.us"), "state_id": o.Ref(t, "base.state_us_44"),
 	})
 	var searches atomic.Int64
 	countSearches(tap, "res.country", &searches)
-	r.expect(t, "res.partner", []int64{contact}, []finding{
+	expectMatches(t, r, "res.partner", []int64{contact}, []match{
 		{[]any{"country_id", "=", "united states"}, []int64{contact}},
 	})
 	if o.Major >= 17 {
 		gt.Same(t, searches.Load(), int64(0))
 	}
-	r.expect(t, "res.partner", []int64{contact}, []finding{
+	expectMatches(t, r, "res.partner", []int64{contact}, []match{
 		{[]any{"state_id", "=", "Texas (US)"}, []int64{contact}},
 		{[]any{"country_id", "=", "Belgium"}, []int64{}},
 	})

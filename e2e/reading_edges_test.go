@@ -5,36 +5,38 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestReadingAtTheEdges(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, strings.Replace(readingPolicy, "not.installed", "account.move", 1))
-	o := r.gateway.Odoo
-	tag := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag})
-	blank := r.partner(t, "Blank", gt.Args{"ref": "a", "type": "other", "comment": "Order 2026"})
-	placed := r.partner(t, "Placed, Inc", gt.Args{
+	r := persona.NewSalesperson(t, strings.Replace(gt.ReadPolicy, "not.installed", "account.move", 1))
+	o := r.Gateway.Odoo
+	tag := r.Admin.Create(t, "res.partner.category", gt.Args{"name": r.Tag})
+	blank := r.NewContact(t, "Blank", gt.Args{"ref": "a", "type": "other", "comment": "Order 2026"})
+	placed := r.NewContact(t, "Placed, Inc", gt.Args{
 		"ref": "b", "city": "Ghent", "partner_latitude": 51, "category_id": []int64{tag},
 		"comment": "Order 2026 at /my/orders/1?access_token=abc",
 	})
 	both := []int64{blank, placed}
 	contacts := func(key string, value any) gt.Args {
-		return changesWith(gt.Args{"model": "res.partner", "domain": among(both...)}, key, value)
+		return gt.With(gt.Args{"model": "res.partner", "domain": gt.IDIn(both...)}, key, value)
 	}
 
 	t.Run("a list in one text", func(t *testing.T) {
-		r.expect(t, "res.partner", both, []finding{
+		expectMatches(t, r, "res.partner", both, []match{
 			{[]any{"id", "in", fmt.Sprintf("%d,%d", blank, placed)}, both},
 			{[]any{"id", "not in", fmt.Sprintf("1, %d,", blank)}, both[1:]},
 			{[]any{"id", "child_of", fmt.Sprintf("[%d, %d]", blank, placed)}, both},
 			{[]any{"id", "child_of", fmt.Sprintf("%d,%d", blank, placed)}, both},
-			{[]any{"id", "child_of", r.tag + " Placed, Inc"}, both[1:]},
+			{[]any{"id", "child_of", r.Tag + " Placed, Inc"}, both[1:]},
 			{[]any{"category_id", "in", fmt.Sprintf("999999,%d", tag)}, both[1:]},
 			{[]any{"type", "in", "invoice, other"}, both[:1]},
 			{[]any{"partner_latitude", "in", "50,51,52"}, both[1:]},
 			{[]any{"create_date", "in", "yesterday, today"}, both},
-			{[]any{"name", "in", []string{r.tag + " Placed, Inc"}}, both[1:]},
+			{[]any{"name", "in", []string{r.Tag + " Placed, Inc"}}, both[1:]},
 		})
 		for _, domain := range []string{
 			`[["name","in","Acme, Inc"]]`, `[["parent_id","in","Acme, Ann"]]`, `[["partner_latitude","in","51,5"]]`,
@@ -55,7 +57,7 @@ func TestReadingAtTheEdges(t *testing.T) {
 		gt.Same(t, first("partner_latitude desc"), []int64{placed, blank})
 		for _, measure := range []string{"partner_latitude:sum", "city:max"} {
 			args := gt.Args{
-				"model": "res.partner", "domain": among(both...), "groupby": "ref", "aggregates": measure,
+				"model": "res.partner", "domain": gt.IDIn(both...), "groupby": "ref", "aggregates": measure,
 				"order": measure + " desc", "limit": 1,
 			}
 			gt.Same(t, r.Table(t, "aggregate_records", args).Rows[0][0], "b")
@@ -63,26 +65,26 @@ func TestReadingAtTheEdges(t *testing.T) {
 	})
 
 	t.Run("a search finds texts with a token too", func(t *testing.T) {
-		gt.Same(t, r.find(t, "res.partner", both, []any{"comment", "ilike", "2026"}), both)
+		gt.Same(t, r.Find(t, "res.partner", both, []any{"comment", "ilike", "2026"}), both)
 	})
 
 	t.Run("computed totals are exact, and of one currency", func(t *testing.T) {
-		desk := r.product(t)
+		desk := r.NewProduct(t)
 		var orders []int64
 		for _, price := range []float64{0.1, 0.2, -0.3} {
-			orders = append(orders, r.order(t, gt.Args{"partner_id": blank}, desk, price))
+			orders = append(orders, r.NewOrder(t, gt.Args{"partner_id": blank}, desk, price))
 		}
 		args := gt.Args{
-			"model": "sale.order", "domain": among(orders...),
+			"model": "sale.order", "domain": gt.IDIn(orders...),
 			"aggregates": "amount_undiscounted:sum,amount_undiscounted:avg",
 		}
 		gt.Same(t, r.Table(t, "aggregate_records", args).Rows, [][]any{{0, 0}})
 
-		euros := r.admin.Create(t, "product.pricelist", gt.Args{
-			"name": r.tag, "currency_id": o.Ref(t, "base.EUR"), "active": false,
+		euros := r.Admin.Create(t, "product.pricelist", gt.Args{
+			"name": r.Tag, "currency_id": o.Ref(t, "base.EUR"), "active": false,
 		})
-		orders = append(orders, r.order(t, gt.Args{"partner_id": blank, "pricelist_id": euros}, desk, 5))
-		gt.Contains(t, r.Table(t, "aggregate_records", changesWith(args, "domain", among(orders...))).Note,
+		orders = append(orders, r.NewOrder(t, gt.Args{"partner_id": blank, "pricelist_id": euros}, desk, 5))
+		gt.Contains(t, r.Table(t, "aggregate_records", gt.With(args, "domain", gt.IDIn(orders...))).Note,
 			"several currencies")
 		taxes := gt.Args{
 			"model": "sale.order.line", "domain": []any{[]any{"order_id", "in", orders}}, "aggregates": "price_tax:sum",

@@ -1,131 +1,65 @@
 package e2e
 
 import (
-	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
-	"odoo-mcpd/internal/testkit/odootest"
 )
 
-const readingPolicy = gt.Open + `
-access_groups:
-  - name: Readers
-    members: {odoo_groups: [base.group_user]}
-    models:
-      res.partner: {allow: [read]}
-      res.partner.bank: {allow: [read]}
-      res.country: {allow: [read]}
-      sale.order: {allow: [read]}
-      sale.order.line: {allow: [read]}
-      product.product: {allow: [read]}
-      not.installed: {allow: [read]}
-`
-
-const readingPixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
-
-// reader is a salesperson in Bucharest who sees only their own orders, with an app connected.
-type reader struct {
-	*gt.App
-	gateway     *gt.Gateway
-	user, admin *odootest.User
-	// tag is in the name of everything that the test makes.
-	tag string
-}
-
-func newReader(t *testing.T, config string, options ...gt.Option) *reader {
-	t.Helper()
-	g := gt.Start(t, config, options...)
-	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
-	return &reader{g.App(gt.NewKey(t, user)), g, user, g.Odoo.Admin(), "T" + rand.Text()[:10]}
-}
-
-func (r *reader) partner(t *testing.T, name string, values gt.Args) int64 {
-	t.Helper()
-	values["name"] = r.tag + " " + name
-	return r.admin.Create(t, "res.partner", values)
-}
-
-func (r *reader) product(t *testing.T) int64 {
-	t.Helper()
-	return r.admin.Create(t, "product.product", gt.Args{
-		"name": r.tag + " Desk", "default_code": r.tag, "taxes_id": []any{},
-	})
-}
-
-// order makes an order of the reader's, with a line for each price.
-func (r *reader) order(t *testing.T, values gt.Args, product int64, prices ...float64) int64 {
-	t.Helper()
-	var lines []any
-	for _, price := range prices {
-		lines = append(lines, []any{0, 0, gt.Args{"product_id": product, "product_uom_qty": 1, "price_unit": price}})
-	}
-	values["user_id"], values["order_line"] = r.user.ID, lines
-	return r.admin.Create(t, "sale.order", values)
-}
-
-func among(ids ...int64) []any { return []any{[]any{"id", "in", ids}} }
-
-// find returns those of the ids that the conditions select.
-func (r *reader) find(t *testing.T, model string, ids []int64, conditions ...any) []int64 {
-	t.Helper()
-	return r.Table(t, "search_records", gt.Args{
-		"model": model, "domain": append(among(ids...), conditions...), "fields": "id", "order": "id",
-	}).IDs()
-}
-
-// finding is a condition and the ids that it must select.
-type finding struct {
+// match is a condition and the ids that it must select.
+type match struct {
 	condition []any
 	want      []int64
 }
 
-func (r *reader) expect(t *testing.T, model string, ids []int64, findings []finding) {
+func expectMatches(t *testing.T, r *persona.Salesperson, model string, ids []int64, matches []match) {
 	t.Helper()
-	for _, f := range findings {
-		t.Run(gt.JSON(t, f.condition), func(t *testing.T) { gt.Same(t, r.find(t, model, ids, f.condition), f.want) })
+	for _, m := range matches {
+		t.Run(gt.JSON(t, m.condition), func(t *testing.T) { gt.Same(t, r.Find(t, model, ids, m.condition), m.want) })
 	}
 }
 
 func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	customer, desk := r.partner(t, "Customer", gt.Args{"email": "c@example.com"}), r.product(t)
-	mine := r.order(t, gt.Args{"partner_id": customer, "date_order": "2026-07-14 10:00:00"}, desk, 10, 20.5)
-	theirs := r.admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": r.admin.ID})
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	customer, desk := r.NewContact(t, "Customer", gt.Args{"email": "c@example.com"}), r.NewProduct(t)
+	mine := r.NewOrder(t, gt.Args{"partner_id": customer, "date_order": "2026-07-14 10:00:00"}, desk, 10, 20.5)
+	theirs := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": r.Admin.ID})
 
 	t.Run("record rules apply", func(t *testing.T) {
-		gt.Same(t, r.find(t, "sale.order", []int64{mine, theirs}), []int64{mine})
+		gt.Same(t, r.Find(t, "sale.order", []int64{mine, theirs}), []int64{mine})
 		r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": theirs}, "no record")
 
-		sales := r.gateway.Odoo.SignIn(t, "sales", "sales-password")
+		sales := r.Gateway.Odoo.SignIn(t, "sales", "sales-password")
 		seeded := []any{[]any{"id", "<", 20}}
 		want := sales.Search(t, "sale.order", seeded)
-		gt.Same(t, r.gateway.App(gt.NewKey(t, sales)).Table(t, "search_records", gt.Args{
+		gt.Same(t, r.Gateway.App(gt.NewKey(t, sales)).Table(t, "search_records", gt.Args{
 			"model": "sale.order", "domain": seeded, "limit": 100,
 		}).IDs(), want)
-		if len(want) == 0 || len(want) == len(r.admin.Search(t, "sale.order", seeded)) {
+		if len(want) == 0 || len(want) == len(r.Admin.Search(t, "sale.order", seeded)) {
 			t.Errorf("sales sees %d orders, which proves nothing", len(want))
 		}
 	})
 
 	t.Run("an order is found by its customer", func(t *testing.T) {
-		gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "sale.order", "query": r.tag}).IDs(), []int64{mine})
+		gt.Same(t, r.Table(t, "search_records", gt.Args{"model": "sale.order", "query": r.Tag}).IDs(), []int64{mine})
 	})
 
 	t.Run("the result has the promised shape", func(t *testing.T) {
 		gt.Same(t, r.Call(t, "search_records", gt.Args{
-			"model": "sale.order", "domain": among(mine), "count": true,
+			"model": "sale.order", "domain": gt.IDIn(mine), "count": true,
 			"fields": []string{
 				"date_order", "partner_id", "id", "origin", "partner_id.is_company", "tag_ids", "amount_untaxed",
 			},
 		}),
 			fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids","amount_untaxed"],`+
-				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],"has_more":false,"total":1}`, mine, customer, r.tag))
+				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],"has_more":false,"total":1}`, mine, customer, r.Tag))
 	})
 
 	t.Run("an order with its lines is one call", func(t *testing.T) {
@@ -138,11 +72,11 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 			"id": mine, "partner_id.email": "c@example.com", "partner_id.id": customer,
 			"partner_id.country_id.code": nil,
 			"order_line.price_unit":      []float64{10, 20.5}, "order_line.product_id.default_code": []string{
-				r.tag, r.tag,
+				r.Tag, r.Tag,
 			},
-			"user_id.name": r.admin.Read(t, "res.users", r.user.ID, "name")["name"],
+			"user_id.name": r.Admin.Read(t, "res.users", r.User.ID, "name")["name"],
 		})
-		gt.Contains(t, fmt.Sprint(result["url"]), r.gateway.Odoo.URL, "sale.order", fmt.Sprint(mine))
+		gt.Contains(t, fmt.Sprint(result["url"]), r.Gateway.Odoo.URL, "sale.order", fmt.Sprint(mine))
 	})
 
 	t.Run("default fields are the telling ones", func(t *testing.T) {
@@ -156,8 +90,8 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 
 	t.Run("context and models", func(t *testing.T) {
 		gt.Contains(t, r.Call(t, "get_current_context", nil),
-			r.user.Login, `"time_zone":"Europe/Bucharest"`, `"groups":["Readers"]`, fmt.Sprintf(`"odoo_version":"%d`,
-				r.gateway.Odoo.Major))
+			r.User.Login, `"time_zone":"Europe/Bucharest"`, `"groups":["Readers"]`, fmt.Sprintf(`"odoo_version":"%d`,
+				r.Gateway.Odoo.Major))
 		gt.SameJSON(t, r.Table(t, "list_models", gt.Args{"query": "Contacts"}).Rows,
 			`[["res.partner","Contact",["read"]]]`)
 		gt.Lacks(t, r.Call(t, "list_models", nil), "not.installed", "res.users")
@@ -186,20 +120,20 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 
 func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	o := r.gateway.Odoo
-	vip := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag + " VIP"})
-	other := r.admin.Create(t, "res.partner.category", gt.Args{"name": r.tag + " Other"})
-	ghent := r.partner(t, "Ghent", gt.Args{
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	o := r.Gateway.Odoo
+	vip := r.Admin.Create(t, "res.partner.category", gt.Args{"name": r.Tag + " VIP"})
+	other := r.Admin.Create(t, "res.partner.category", gt.Args{"name": r.Tag + " Other"})
+	ghent := r.NewContact(t, "Ghent", gt.Args{
 		"is_company": true, "zip": "9000", "country_id": o.Ref(t, "base.be"), "category_id": []any{
 			[]any{6, 0, []int64{vip, other}},
 		},
 	})
-	clerk := r.partner(t, "Clerk", gt.Args{"parent_id": ghent, "type": "invoice", "country_id": o.Ref(t, "base.fr")})
-	nowhere := r.partner(t, "Nowhere", gt.Args{"state_id": o.Ref(t, "base.state_us_5"), "user_id": r.user.ID})
+	clerk := r.NewContact(t, "Clerk", gt.Args{"parent_id": ghent, "type": "invoice", "country_id": o.Ref(t, "base.fr")})
+	nowhere := r.NewContact(t, "Nowhere", gt.Args{"state_id": o.Ref(t, "base.state_us_5"), "user_id": r.User.ID})
 	all := []int64{ghent, clerk, nowhere}
 
-	r.expect(t, "res.partner", all, []finding{
+	expectMatches(t, r, "res.partner", all, []match{
 		{[]any{"is_company", "=", "True"}, []int64{ghent}},
 		{[]any{"zip", "==", 9000}, []int64{ghent}},
 		{[]any{"Type", "=", "INVOICE"}, []int64{clerk}},
@@ -215,7 +149,7 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 		{[]any{"state_id", "=", "California (US)"}, []int64{nowhere}},
 		{[]any{"user_id", "=", "me"}, []int64{nowhere}},
 		{[]any{"type", "ilike", "INVOI"}, []int64{clerk}},
-		{[]any{"display_name", "!=", r.tag + " Nowhere"}, []int64{ghent, clerk}},
+		{[]any{"display_name", "!=", r.Tag + " Nowhere"}, []int64{ghent, clerk}},
 		{[]any{"display_name", "!=", false}, all},
 		{[]any{"zip", "not =ilike", "9%"}, []int64{clerk, nowhere}},
 		{[]any{"zip", "=", ""}, []int64{clerk, nowhere}},
@@ -230,13 +164,13 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 		},
 		{[]any{"child_ids", "not any", []any{[]any{"type", "=", "invoice"}}}, []int64{clerk, nowhere}},
 		{[]any{"!", []any{"child_ids.type", "=", "invoice"}}, []int64{clerk, nowhere}},
-		{[]any{"id", "child_of", r.tag + " Ghent"}, []int64{ghent, clerk}},
+		{[]any{"id", "child_of", r.Tag + " Ghent"}, []int64{ghent, clerk}},
 		{[]any{"display_name", "ilike", "nowhere"}, []int64{nowhere}},
 	})
 
 	t.Run("arguments", func(t *testing.T) {
 		want := r.Call(t, "search_records", gt.Args{
-			"model": "res.partner", "domain": among(all...), "fields": []string{"name", "zip"}, "order": "name desc",
+			"model": "res.partner", "domain": gt.IDIn(all...), "fields": []string{"name", "zip"}, "order": "name desc",
 			"limit": 2, "count": true,
 		})
 		python := fmt.Sprintf("[('id', 'in', (%d, %d, %d))]", ghent, clerk, nowhere)
@@ -258,19 +192,19 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 		query := func(model, text string) []int64 {
 			return r.Table(t, "search_records", gt.Args{"model": model, "query": text, "order": "id"}).IDs()
 		}
-		gt.Same(t, query("res.partner", strings.ToLower(r.tag)+" nowh"), []int64{nowhere})
-		gt.Same(t, query("res.partner", r.tag+"%here"), []int64{})
-		account := r.admin.Create(t, "res.partner.bank", gt.Args{"acc_number": r.tag, "partner_id": ghent})
-		gt.Same(t, query("res.partner.bank", r.tag), []int64{account})
-		desk := r.product(t)
-		gt.Same(t, query("product.product", "["+r.tag+"] "+r.tag+" Desk"), []int64{desk})
+		gt.Same(t, query("res.partner", strings.ToLower(r.Tag)+" nowh"), []int64{nowhere})
+		gt.Same(t, query("res.partner", r.Tag+"%here"), []int64{})
+		account := r.Admin.Create(t, "res.partner.bank", gt.Args{"acc_number": r.Tag, "partner_id": ghent})
+		gt.Same(t, query("res.partner.bank", r.Tag), []int64{account})
+		desk := r.NewProduct(t)
+		gt.Same(t, query("product.product", "["+r.Tag+"] "+r.Tag+" Desk"), []int64{desk})
 	})
 
 	t.Run("archived and nameless records", func(t *testing.T) {
-		gone := r.admin.Create(t, "res.partner", gt.Args{"type": "delivery", "parent_id": ghent, "active": false})
-		gt.Same(t, r.find(t, "res.partner", []int64{gone}), []int64{})
+		gone := r.Admin.Create(t, "res.partner", gt.Args{"type": "delivery", "parent_id": ghent, "active": false})
+		gt.Same(t, r.Find(t, "res.partner", []int64{gone}), []int64{})
 		gt.SameJSON(t, r.Table(t, "search_records", gt.Args{
-			"model": "res.partner", "domain": among(gone), "fields": "name", "include_archived": true,
+			"model": "res.partner", "domain": gt.IDIn(gone), "fields": "name", "include_archived": true,
 		}).Rows, `[[%d,null]]`, gone)
 		gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": gone, "fields": "active"}),
 			`"active":false`)
@@ -316,12 +250,12 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 
 func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	customer, desk := r.partner(t, "Customer", gt.Args{}), r.product(t)
-	usd, eur := r.gateway.Odoo.Ref(t, "base.USD"), r.gateway.Odoo.Ref(t, "base.EUR")
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	customer, desk := r.NewContact(t, "Customer", gt.Args{}), r.NewProduct(t)
+	usd, eur := r.Gateway.Odoo.Ref(t, "base.USD"), r.Gateway.Odoo.Ref(t, "base.EUR")
 	order := func(utc string, currency int64, price float64, validity any) int64 {
-		list := r.admin.Create(t, "product.pricelist", gt.Args{"name": r.tag, "currency_id": currency, "active": false})
-		return r.order(t, gt.Args{
+		list := r.Admin.Create(t, "product.pricelist", gt.Args{"name": r.Tag, "currency_id": currency, "active": false})
+		return r.NewOrder(t, gt.Args{
 			"partner_id": customer, "date_order": utc, "pricelist_id": list, "validity_date": validity,
 		}, desk, price)
 	}
@@ -331,7 +265,7 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	euro := order("2026-07-01 21:00:00", eur, 1000, false)
 	all := []int64{june, july, late, euro}
 
-	r.expect(t, "sale.order", all, []finding{
+	expectMatches(t, r, "sale.order", all, []match{
 		{[]any{"date_order", "=", "2026-07-01"}, []int64{july, late}},
 		{[]any{"date_order", "!=", "2026-07-01"}, []int64{june, euro}},
 		{[]any{"date_order", "<=", "2026-07-01"}, []int64{june, july, late}},
@@ -351,7 +285,7 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 	})
 
 	group := func(ids []int64, args gt.Args) gt.Table {
-		args["model"], args["domain"] = "sale.order", among(ids...)
+		args["model"], args["domain"] = "sale.order", gt.IDIn(ids...)
 		return r.Table(t, "aggregate_records", args)
 	}
 	for period, want := range map[string]string{
@@ -395,7 +329,7 @@ func TestReadingUsesTheUsersTimeZoneAndKeepsCurrenciesApart(t *testing.T) {
 
 func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
 
 	t.Run("ties do not repeat or lose rows", func(t *testing.T) {
 		domain := []any{[]any{"city", "=", "Porto"}, []any{"is_company", "=", true}, []any{"id", "<", 4000}}
@@ -407,18 +341,18 @@ func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
 			})
 			got, offset, more = append(got, page.IDs()...), page.NextOffset, page.HasMore
 		}
-		gt.Same(t, got, slices.Sorted(slices.Values(r.user.Search(t, "res.partner", domain))))
+		gt.Same(t, got, slices.Sorted(slices.Values(r.User.Search(t, "res.partner", domain))))
 	})
 
 	t.Run("a result stays under 50 KB and says how to go on", func(t *testing.T) {
-		long := r.partner(t, "Long", gt.Args{
-			"comment": strings.Repeat(`é<b>"x"</b> `, 9000), "image_1920": readingPixel,
+		long := r.NewContact(t, "Long", gt.Args{
+			"comment": strings.Repeat(`é<b>"x"</b> `, 9000), "image_1920": gt.PixelPNG,
 		})
 		text := r.Call(t, "get_record", gt.Args{
 			"model": "res.partner", "record_id": long, "fields": []string{"__all__"},
 		})
 		gt.Contains(t, text, "Cut to fit", fmt.Sprintf("odoo://record/res.partner/%d/image_1920", long))
-		gt.Lacks(t, text, readingPixel[:20])
+		gt.Lacks(t, text, gt.PixelPNG[:20])
 
 		wide := r.Call(t, "search_records", gt.Args{
 			"model": "res.partner", "domain": `[["city","=","Porto"]]`, "limit": 9000,
@@ -434,24 +368,24 @@ func TestReadingPagesStablyWithinTheBudget(t *testing.T) {
 	})
 
 	t.Run("settings shape results", func(t *testing.T) {
-		parent := r.partner(t, "Parent", gt.Args{"is_company": true})
+		parent := r.NewContact(t, "Parent", gt.Args{"is_company": true})
 		for _, name := range []string{"A", "B", "C"} {
-			r.partner(t, name, gt.Args{"parent_id": parent})
+			r.NewContact(t, name, gt.Args{"parent_id": parent})
 		}
-		r.gateway.Apply(t, `settings: {default_limit: 3, max_limit: 4, default_fields: 2, related_items: 2}`)
+		r.Gateway.Apply(t, `settings: {default_limit: 3, max_limit: 4, default_fields: 2, related_items: 2}`)
 		usual, most := r.Table(t, "search_records", gt.Args{"model": "res.partner"}), r.Table(t, "search_records",
 			gt.Args{"model": "res.partner", "limit": 9})
 		gt.Same(t, []int{len(usual.Rows), len(usual.Columns), len(most.Rows)}, []int{3, 3, 4})
 		gt.Contains(t, r.Call(t, "get_record", gt.Args{
 			"model": "res.partner", "record_id": parent, "fields": "child_ids.name",
 		}),
-			fmt.Sprintf(`["%s A","%[1]s B"]`, r.tag), "only its first 2 items")
+			fmt.Sprintf(`["%s A","%[1]s B"]`, r.Tag), "only its first 2 items")
 	})
 }
 
 func TestReadingSkipsOnlyChosenFieldsThatOdooCannotCompute(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, readingPolicy)
+	g := gt.Start(t, gt.ReadPolicy)
 	app := g.App(gt.NewKey(t, g.Odoo.NewUser(t)))
 	args := gt.Args{"model": "res.partner", "record_id": g.Odoo.Ref(t, "base.res_partner_2"), "fields": "__all__"}
 	note := gt.Decode[struct{ Note string }](t, app.Call(t, "get_record", args)).Note
@@ -465,13 +399,13 @@ func TestReadingSkipsOnlyChosenFieldsThatOdooCannotCompute(t *testing.T) {
 
 func TestReadingChoosesTheCompanyPerCall(t *testing.T) {
 	t.Parallel()
-	r := newReader(t, readingPolicy)
-	first := r.gateway.Odoo.Ref(t, "base.main_company")
-	second := r.admin.Search(t, "res.company", []any{[]any{"name", "ilike", "Chicago"}})[0]
-	r.admin.Write(t, "res.users", r.user.ID, gt.Args{"company_ids": []any{[]any{4, second, 0}}})
-	desk := r.product(t)
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	first := r.Gateway.Odoo.Ref(t, "base.main_company")
+	second := r.Admin.Search(t, "res.company", []any{[]any{"name", "ilike", "Chicago"}})[0]
+	r.Admin.Write(t, "res.users", r.User.ID, gt.Args{"company_ids": []any{[]any{4, second, 0}}})
+	desk := r.NewProduct(t)
 	for company, cost := range map[int64]float64{first: 11, second: 22} {
-		r.admin.Call(t, nil, "product.product", "write", []any{[]int64{desk}, gt.Args{"standard_price": cost}},
+		r.Admin.Call(t, nil, "product.product", "write", []any{[]int64{desk}, gt.Args{"standard_price": cost}},
 			gt.Args{"context": gt.Args{"allowed_company_ids": []int64{company}}})
 	}
 	var calls sync.WaitGroup

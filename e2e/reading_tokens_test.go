@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -27,12 +29,12 @@ access_groups:
 
 func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 	t.Parallel()
-	s := newScript(t)
-	s.gateway.Apply(t, ownedPolicy)
+	s := persona.NewScript(t)
+	s.Gateway.Apply(t, ownedPolicy)
 	const link = `<a href="/my/orders/7?access_token=9c4711fa-face-4dde-8b1d-0123456789ab">View</a> /odoo/documents/xKqZmwPrTsuV`
-	contact := s.partner(t, "Buyer", gt.Args{"comment": "Ref PO4711 " + link})
+	contact := s.NewContact(t, "Buyer", gt.Args{"comment": "Ref PO4711 " + link})
 	post := func(body any) int64 {
-		return s.admin.Create(t, "mail.message", gt.Args{
+		return s.Admin.Create(t, "mail.message", gt.Args{
 			"model": "res.partner", "res_id": contact, "message_type": "comment", "body": body,
 		})
 	}
@@ -50,7 +52,7 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 		"token=9": {}, "token=8": {}, "9c47": {}, "dde": {}, "token=_": {}, "token=%dde": {}, `89ab">`: {}, "KqZmw": {},
 		"/documents/x": {},
 	} {
-		s.expect(t, "mail.message", all, []finding{
+		expectMatches(t, s.Salesperson, "mail.message", all, []match{
 			{[]any{"body", "ilike", pattern}, want},
 			{
 				[]any{"body", "not ilike", pattern}, slices.DeleteFunc(slices.Clone(all), func(id int64) bool {
@@ -59,22 +61,22 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 			},
 		})
 	}
-	s.expect(t, "mail.message", all, []finding{
+	expectMatches(t, s.Salesperson, "mail.message", all, []match{
 		{[]any{"body", "like", "ref-4711"}, []int64{}},
 		{[]any{"body", "ilike", 4711}, []int64{linked, inWords, plain}},
 		{[]any{"body", "=ilike", "<p>your po%"}, []int64{linked}},
 		{[]any{"body", "=like", "%token=9%"}, []int64{}},
 	})
-	gt.Same(t, s.find(t, "mail.message", all, "!", []any{"body", "=ilike", "%4711%"}), []int64{onlyToken, empty})
-	gt.Same(t, s.find(t, "mail.message", all, "|", []any{"id", "=", empty}, []any{"body", "ilike", "rface"}),
+	gt.Same(t, s.Find(t, "mail.message", all, "!", []any{"body", "=ilike", "%4711%"}), []int64{onlyToken, empty})
+	gt.Same(t, s.Find(t, "mail.message", all, "|", []any{"id", "=", empty}, []any{"body", "ilike", "rface"}),
 		[]int64{inWords, plain, empty})
 	s.Refused(t, "search_records", gt.Args{"model": "mail.message", "domain": []any{[]any{"body", ">", "<p>"}}},
 		"Use = or ilike")
 
 	t.Run("along a link", func(t *testing.T) {
-		order := s.order(t, gt.Args{"partner_id": contact}, 0)
-		product := s.admin.Create(t, "product.product", gt.Args{
-			"name": s.tag, "description_sale": "Ref PO4711 " + link,
+		order := s.NewOrder(t, gt.Args{"partner_id": contact}, 0)
+		product := s.Admin.Create(t, "product.product", gt.Args{
+			"name": s.Tag, "description_sale": "Ref PO4711 " + link,
 		})
 		for _, through := range []struct {
 			model, path string
@@ -85,18 +87,18 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 			}, {"res.partner", "message_ids.body", contact}, {"product.product", "description_sale", product},
 		} {
 			ids := []int64{through.id}
-			s.expect(t, through.model, ids, []finding{
+			expectMatches(t, s.Salesperson, through.model, ids, []match{
 				{[]any{through.path, "ilike", "4711"}, ids}, {[]any{through.path, "ilike", "9c47"}, []int64{}},
 			})
 		}
 	})
 
 	t.Run("totals and scripts", func(t *testing.T) {
-		domain := append(among(all...), []any{"body", "ilike", "4711"})
+		domain := append(gt.IDIn(all...), []any{"body", "ilike", "4711"})
 		gt.Same(t, s.Table(t, "aggregate_records", gt.Args{"model": "mail.message", "domain": domain}).Rows,
 			[][]any{{3}})
-		s.signIn(t)
-		gt.Same(t, s.object(t, `"mail.message", "search_count", [%s]`, gt.JSON(t, domain)).Value, "3")
+		s.SignIn(t)
+		gt.Same(t, s.Object(t, `"mail.message", "search_count", [%s]`, gt.JSON(t, domain)).Value, "3")
 	})
 
 	t.Run("more texts than one read takes", func(t *testing.T) {
@@ -108,11 +110,11 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 			}
 		}
 		var ids []int64
-		s.admin.Call(t, &ids, "mail.message", "create", []any{many}, nil)
+		s.Admin.Call(t, &ids, "mail.message", "create", []any{many}, nil)
 		// a search along a link would read them ever after
-		defer s.admin.Call(t, nil, "mail.message", "unlink", []any{ids}, nil)
+		defer s.Admin.Call(t, nil, "mail.message", "unlink", []any{ids}, nil)
 		found := s.Table(t, "search_records", gt.Args{
-			"model": "mail.message", "domain": append(among(ids...), []any{"body", "ilike", "4711"}), "count": true,
+			"model": "mail.message", "domain": append(gt.IDIn(ids...), []any{"body", "ilike", "4711"}), "count": true,
 		})
 		gt.Same(t, found.Total, 130)
 	})

@@ -30,9 +30,9 @@ func TestRestoreTellsTheTruth(t *testing.T) {
 	t.Parallel()
 	g, user := pauseStart(t)
 	b := g.SignIn(t, user)
-	app, revoked, odooKey := b.Connect(t, false), g.App(signinMakeKey(t, b, "leaked", "read")),
+	app, revoked, odooKey := b.Connect(t, false), g.App(b.MakeKey(t, "leaked", "read")),
 		g.App(gt.NewKey(t, user))
-	signinExpect(t, odooKey, http.StatusOK)
+	odooKey.ExpectStatus(t, http.StatusOK)
 	change, city := pausePropose(t, g, app)
 	ask, id := gt.Args{"proposal_id": change.ID}, pauseConnectionID(t, g, app)
 	backup := filepath.Join(t.TempDir(), "backup.db")
@@ -40,29 +40,29 @@ func TestRestoreTellsTheTruth(t *testing.T) {
 
 	moved := restoreElsewhere(t, g, backup)
 	gt.Contains(t, app.At(moved.URL+"/mcp").Call(t, "get_proposal", ask), `"status":"pending"`)
-	b.Get(t, moved.URL+signinApps).Expect(t, http.StatusOK, "Test app")
+	b.Get(t, moved.URL+gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 
 	b.Get(t, change.ApproveURL).Submit(t, "Approve", nil)
 	gt.Same(t, city(), "Lyon")
-	b.Get(t, signinKeys).Submit(t, "Disconnect", nil)
+	b.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil)
 	restored := restoreElsewhere(t, g, backup)
 	app, revoked, odooKey = app.At(restored.URL+"/mcp"), revoked.At(restored.URL+"/mcp"),
 		odooKey.At(restored.URL+"/mcp")
-	pauseExpect(t, app, revoked, odooKey)
+	gt.ExpectPaused(t, app, revoked, odooKey)
 	// A console session may have been signed out since, too.
-	b.Get(t, restored.URL+signinApps).Expect(t, http.StatusSeeOther)
+	b.Get(t, restored.URL+gt.AppsPath).Expect(t, http.StatusSeeOther)
 
 	b = restored.SignIn(t, user)
-	b.Post(t, signinApps+"/"+id+"/resume", nil).Expect(t, http.StatusOK, "Resumed Test app")
+	b.Post(t, gt.AppsPath+"/"+id+"/resume", nil).Expect(t, http.StatusOK, "Resumed Test app")
 	answer := app.Call(t, "get_proposal", ask)
 	gt.Contains(t, answer, `"status":"unknown"`, "restored from a backup", "To check, read res.partner")
 	gt.Lacks(t, answer, "nothing changed")
 	page := b.Get(t, "/mcp/console/approvals/"+change.ID).Expect(t, http.StatusOK, "Unknown", "restored from a backup")
 	gt.Lacks(t, page.Body, `value="approve"`)
-	pauseExpect(t, revoked, odooKey)
+	gt.ExpectPaused(t, revoked, odooKey)
 
 	// An Odoo API key goes on as itself, and so still ends with the key.
-	b.Get(t, signinApps).Submit(t, "Resume", nil).Expect(t, http.StatusOK, "Resumed Odoo API key")
+	b.Get(t, gt.AppsPath).Submit(t, "Resume", nil).Expect(t, http.StatusOK, "Resumed Odoo API key")
 	user.WipeSessions(t)
-	signinExpect(t, odooKey, http.StatusOK, user.Login)
+	odooKey.ExpectStatus(t, http.StatusOK, user.Login)
 }

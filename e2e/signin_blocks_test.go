@@ -11,7 +11,7 @@ import (
 
 func TestABlockFollowsThePerson(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	rename := func(user *odootest.User, login string) {
 		g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"login": login})
 		user.Login = login
@@ -21,12 +21,12 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	// The gateway has never seen this person.
 	ana, admin := g.Odoo.NewUser(t), g.SignIn(t, g.Odoo.Admin())
 	first, key := ana.Login, ana.NewAPIKey(t)
-	admin.Get(t, consoleAdmin+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block",
+	admin.Get(t, gt.AdminPath+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block",
 		nil)
 	rename(ana, "renamed-"+first)
 	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
-	signinExpect(t, signinReplica(t, g).App(ana.Login+":"+key), http.StatusForbidden, "has blocked")
-	admin.Get(t, consoleAdmin+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
+	signinReplica(t, g).App(ana.Login+":"+key).ExpectStatus(t, http.StatusForbidden, "has blocked")
+	admin.Get(t, gt.AdminPath+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
 		http.StatusOK, "They are blocked")
 
 	// Her old login stays blocked, and giving it away does not free her.
@@ -34,7 +34,7 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	rename(ben, first)
 	signIn(ben).Expect(t, http.StatusForbidden, "has blocked")
 	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
-	admin.Get(t, consoleAdmin+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t,
+	admin.Get(t, gt.AdminPath+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t,
 		"Unblock", nil)
 	signIn(ana).Expect(t, http.StatusOK)
 	signIn(ben).Expect(t, http.StatusOK)

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/storetest"
 )
@@ -17,7 +19,7 @@ import (
 func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	b := g.SignIn(t, g.Odoo.NewUser(t))
 	var checks atomic.Int64
 	both := make(chan struct{})
@@ -40,10 +42,10 @@ func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
 
 func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, oauthConfig)
+	g := gt.Start(t, oauthtest.Config)
 	g.Apply(t, "settings: {requests_per_minute: 0}")
 	user := g.Odoo.NewUser(t)
-	b, script := g.SignIn(t, user), newOAuthScript(t, g, "known")
+	b, script := g.SignIn(t, user), oauthtest.NewClient(t, g, "known")
 	// fill gives the person further connections of a kind, on the credential of their first sign-in.
 	fill := func(kind string, count int) {
 		_, err := g.SQL(t).ExecContext(t.Context(),
@@ -54,28 +56,28 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 	}
 
 	fill("oauth", 99)
-	script.works(script.connect(b))
-	b.Get(t, script.request()).Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "100 connected apps")
-	b.Post(t, signinApps+"/oauth1/disconnect", nil).Expect(t, http.StatusOK)
-	script.works(script.connect(b))
+	script.ExpectWorking(script.Connect(b))
+	b.Get(t, script.AuthorizeURL()).Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "100 connected apps")
+	b.Post(t, gt.AppsPath+"/oauth1/disconnect", nil).Expect(t, http.StatusOK)
+	script.ExpectWorking(script.Connect(b))
 
 	fill("personal_key", 24)
-	signinMakeKey(t, b, "last", "read")
-	b.Post(t, signinKeys, url.Values{"name": {"too many"}, "days": {"7"}}).Expect(t, http.StatusBadRequest, "25 keys")
+	b.MakeKey(t, "last", "read")
+	b.Post(t, gt.KeysPath, url.Values{"name": {"too many"}, "days": {"7"}}).Expect(t, http.StatusBadRequest, "25 keys")
 
 	fill("console", 99)
 	g.SignIn(t, user)
 	gt.Same(t, []int{
-		oauthRows(t, g, "connections WHERE kind = 'console'"), oauthRows(t, g, "connections WHERE id = 'console1'"),
+		g.CountRows(t, "connections WHERE kind = 'console'"), g.CountRows(t, "connections WHERE id = 'console1'"),
 	}, []int{100, 0})
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "Filler")
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Filler")
 }
 
 func TestSignInLimitsFormsApartFromApps(t *testing.T) {
 	t.Parallel()
 	// Only a shared store keeps its buckets where a test can empty them.
 	database := storetest.Postgres(t)
-	g := gt.Start(t, signinPolicy, gt.OnPostgres(t, database))
+	g := gt.Start(t, gt.ContactsPolicy, gt.OnPostgres(t, database))
 	g.Apply(t, "settings: {requests_per_minute: 1}")
 	db, err := sql.Open("pgx", database)
 	gt.Must(t, err)
@@ -83,18 +85,18 @@ func TestSignInLimitsFormsApartFromApps(t *testing.T) {
 	user := g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
-	signinExpect(t, app, http.StatusOK)
-	signinExpect(t, app, http.StatusTooManyRequests)
-	b.Get(t, signinApps).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
-	signinMakeKey(t, b, "first", "read")
+	app.ExpectStatus(t, http.StatusOK)
+	app.ExpectStatus(t, http.StatusTooManyRequests)
+	b.Get(t, gt.AppsPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
+	b.MakeKey(t, "first", "read")
 
 	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`,
 		time.Hour.Nanoseconds())
 	gt.Must(t, err)
-	b.Post(t, signinKeys, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests,
+	b.Post(t, gt.KeysPath, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests,
 		"Too many forms")
-	signinExpectLogged(t, g, "rate_limit", user.Login, "")
-	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "first").Text(), "second")
+	g.ExpectLogged(t, "rate_limit", user.Login, "")
+	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "first").Text(), "second")
 	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests, "Too many forms")
 	g.SignIn(t, user)
 }

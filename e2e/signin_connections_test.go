@@ -15,7 +15,7 @@ import (
 
 func TestSignInSessionsThatOdooRejectsStayPaused(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	user, admin := g.Odoo.NewUser(t), g.Odoo.Admin()
 	for _, end := range []struct {
 		name           string
@@ -26,28 +26,28 @@ func TestSignInSessionsThatOdooRejectsStayPaused(t *testing.T) {
 	} {
 		t.Log(end.name)
 		b := g.SignIn(t, user)
-		noticing, idle, key := b.Connect(t, false), b.Connect(t, true), g.App(signinMakeKey(t, b, "script", "read"))
-		signinExpect(t, noticing, http.StatusOK)
+		noticing, idle, key := b.Connect(t, false), b.Connect(t, true), g.App(b.MakeKey(t, "script", "read"))
+		noticing.ExpectStatus(t, http.StatusOK)
 
 		admin.Write(t, "res.users", user.ID, end.cause)
-		pauseExpect(t, noticing)
+		gt.ExpectPaused(t, noticing)
 		admin.Write(t, "res.users", user.ID, end.restore)
 
-		g.SignIn(t, user).Get(t, signinApps).Expect(t, http.StatusOK, "Paused", "script")
-		pauseExpect(t, noticing, idle, key)
-		signinExpectSignedOut(t, b)
+		g.SignIn(t, user).Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Paused", "script")
+		gt.ExpectPaused(t, noticing, idle, key)
+		b.ExpectSignedOut(t)
 		gt.Must(t, g.Server.Identity().EndUser(t.Context(), user.ID))
 	}
 }
 
 func TestSignInBlocksAndGroupsHoldAtEveryDoor(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	group := g.Odoo.NewGroup(t)
 	g.Apply(t, "settings: {user_group: "+group+"}")
 	user := g.Odoo.NewUser(t, group)
 	b := g.SignIn(t, user)
-	apps := []*gt.App{b.Connect(t, false), g.App(signinMakeKey(t, b, "script", "read")), g.App(gt.NewKey(t, user))}
+	apps := []*gt.App{b.Connect(t, false), g.App(b.MakeKey(t, "script", "read")), g.App(gt.NewKey(t, user))}
 	expect := func(status int, texts ...string) {
 		t.Helper()
 		for _, app := range apps {
@@ -56,14 +56,14 @@ func TestSignInBlocksAndGroupsHoldAtEveryDoor(t *testing.T) {
 			}).Expect(t, status, texts...)
 			gt.Same(t, strings.Contains(answer.Body, "rows"), status == http.StatusOK)
 		}
-		b.Get(t, signinApps).Expect(t, status, texts...)
+		b.Get(t, gt.AppsPath).Expect(t, status, texts...)
 		g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, status, texts...)
 	}
 
 	expect(http.StatusOK)
 	g.Apply(t, "blocked_users: [' "+strings.ToUpper(user.Login)+"']")
 	expect(http.StatusForbidden, "has blocked")
-	signinExpectLogged(t, g, "auth_failure", user.Login, "search_records")
+	g.ExpectLogged(t, "auth_failure", user.Login, "search_records")
 	g.Apply(t, "blocked_users: []")
 	expect(http.StatusOK)
 	g.Odoo.RemoveFromGroup(t, user, group)
@@ -74,16 +74,16 @@ func TestSignInBlocksAndGroupsHoldAtEveryDoor(t *testing.T) {
 
 func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	people, user := g.Server.Identity(), g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "Test app", "Read and propose changes", "Never")
-	signinExpect(t, app, http.StatusOK)
-	gt.Lacks(t, b.Get(t, signinApps).Text(), "Never")
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app", "Read and propose changes", "Never")
+	app.ExpectStatus(t, http.StatusOK)
+	gt.Lacks(t, b.Get(t, gt.AppsPath).Text(), "Never")
 
-	reader, writer := signinMakeKey(t, b, "<b>reports</b>", "read"), signinMakeKey(t, b, "imports", "write")
-	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+signinStored(t, g),
+	reader, writer := b.MakeKey(t, "<b>reports</b>", "read"), b.MakeKey(t, "imports", "write")
+	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+signinStored(t, g),
 		reader, writer)
 	for key, readOnly := range map[string]bool{reader: true, writer: false} {
 		connection, err := people.FindByToken(t.Context(), key)
@@ -99,28 +99,28 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 		"already have":       {"name": {"Imports"}, "days": {"7"}},
 		"from 1 to 365 days": {"name": {"forever"}, "days": {"366"}},
 	} {
-		b.Post(t, signinKeys, form).Expect(t, http.StatusBadRequest, problem)
+		b.Post(t, gt.KeysPath, form).Expect(t, http.StatusBadRequest, problem)
 	}
 
-	connection, err := people.FindByToken(t.Context(), signinTokenOf(app))
+	connection, err := people.FindByToken(t.Context(), app.Token())
 	gt.Must(t, err)
 	expired, err := people.IssueToken(t.Context(), connection.ID, time.Now().Add(-time.Second))
 	gt.Must(t, err)
-	signinExpect(t, g.App(expired), http.StatusUnauthorized, "expired")
+	g.App(expired).ExpectStatus(t, http.StatusUnauthorized, "expired")
 
-	g.SignIn(t, g.Odoo.Admin()).Post(t, signinApps+"/"+connection.ID+"/disconnect", nil).Expect(t, http.StatusNotFound)
-	signinExpect(t, app, http.StatusOK)
-	b.Get(t, signinApps).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
-	signinExpect(t, app, http.StatusUnauthorized)
-	signinExpectLogged(t, g, "auth_success", user.Login, "disconnect")
-	b.Get(t, signinKeys).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "no longer works")
-	signinExpect(t, g.App(writer), http.StatusUnauthorized)
-	signinExpect(t, g.App(reader), http.StatusOK)
+	g.SignIn(t, g.Odoo.Admin()).Post(t, gt.AppsPath+"/"+connection.ID+"/disconnect", nil).Expect(t, http.StatusNotFound)
+	app.ExpectStatus(t, http.StatusOK)
+	b.Get(t, gt.AppsPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
+	app.ExpectStatus(t, http.StatusUnauthorized)
+	g.ExpectLogged(t, "auth_success", user.Login, "disconnect")
+	b.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "no longer works")
+	g.App(writer).ExpectStatus(t, http.StatusUnauthorized)
+	g.App(reader).ExpectStatus(t, http.StatusOK)
 }
 
 func TestSignInKeepsPortalUsersApart(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	customer, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
 	g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden, "Only internal users",
 		"portal")
@@ -128,9 +128,9 @@ func TestSignInKeepsPortalUsersApart(t *testing.T) {
 	g.Apply(t, "settings: {portal: true}")
 	b := g.SignIn(t, customer)
 	app := b.Connect(t, false)
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "My AI apps", "Read only")
-	b.Get(t, signinKeys).Expect(t, http.StatusForbidden, "internal users")
-	b.Post(t, signinKeys, url.Values{"name": {"mine"}, "days": {"7"}}).Expect(t, http.StatusForbidden)
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "My AI apps", "Read only")
+	b.Get(t, gt.KeysPath).Expect(t, http.StatusForbidden, "internal users")
+	b.Post(t, gt.KeysPath, url.Values{"name": {"mine"}, "days": {"7"}}).Expect(t, http.StatusForbidden)
 	b.Get(t, "/mcp/console/admin").Expect(t, http.StatusForbidden)
 	app.Refused(t, "search_records", gt.Args{"model": "res.country"})
 
@@ -166,6 +166,6 @@ access_groups:
 	g.Connect(t, admin).Refused(t, "search_records", gt.Args{"model": "sale.order"})
 
 	g.Apply(t, "settings: {portal: false}")
-	signinExpect(t, app, http.StatusForbidden)
-	b.Get(t, signinApps).Expect(t, http.StatusForbidden)
+	app.ExpectStatus(t, http.StatusForbidden)
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusForbidden)
 }

@@ -23,7 +23,7 @@ import (
 func TestSignInSurvivesOneFalseExpiry(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user := g.Odoo.NewUser(t)
 	app := g.Connect(t, user)
 	var missing atomic.Bool
@@ -34,11 +34,11 @@ func TestSignInSurvivesOneFalseExpiry(t *testing.T) {
 		tap.Odoo.ServeHTTP(w, r)
 	})
 	missing.Store(true)
-	signinExpect(t, app, http.StatusOK, user.Login)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
 	missing.Store(true)
 	g.Server.RunJobs(t.Context())
 	gt.Same(t, missing.Load(), false)
-	signinExpect(t, app, http.StatusOK, user.Login)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
 }
 
 // Where Odoo has several databases, it has no routes for a session that it does not know.
@@ -49,7 +49,8 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 	for _, ignored := range []string{"nothing", "X-Odoo-Database"} {
 		t.Log("Odoo ignores", ignored)
 		tap := gt.NewTap(t)
-		g := gt.Start(t, signinPolicy, tap.Upstream(t), func(_ *server.Options, o *odoo.Options) { o.URL = several })
+		g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t),
+			func(_ *server.Options, o *odoo.Options) { o.URL = several })
 		b := g.SignIn(t, user)
 		calling, idle := g.Connect(t, user), g.Connect(t, user)
 		var sessionID atomic.Value
@@ -77,7 +78,7 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 		calling.Refused(t, "get_current_context", nil, "HTTP 404")
 		g.Server.RunJobs(t.Context())
 		inject(tap.Odoo.ServeHTTP)
-		signinExpect(t, calling, http.StatusOK, user.Login)
+		calling.ExpectStatus(t, http.StatusOK, user.Login)
 
 		if g.Odoo.Major >= 16 {
 			// A call during an outage makes Odoo 16 and 17 strike the database from its session.
@@ -87,20 +88,20 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 			session := gt.Decode[gt.Args](t, string(content))
 			session["db"] = nil
 			gt.Must(t, os.WriteFile(file, []byte(gt.JSON(t, session)), 0o600))
-			signinExpect(t, calling, http.StatusOK, user.Login)
+			calling.ExpectStatus(t, http.StatusOK, user.Login)
 		}
 
 		lose := func(use func()) {
 			use()
 			gt.Must(t, os.Remove(signinSessionFile(t, sessionID.Load().(string))))
 		}
-		lose(func() { signinExpect(t, calling, http.StatusOK) })
-		pauseExpect(t, calling)
+		lose(func() { calling.ExpectStatus(t, http.StatusOK) })
+		gt.ExpectPaused(t, calling)
 		lose(func() { b.Get(t, "/mcp/console/connect") })
-		signinExpectSignedOut(t, b)
-		lose(func() { signinExpect(t, idle, http.StatusOK) })
+		b.ExpectSignedOut(t)
+		lose(func() { idle.ExpectStatus(t, http.StatusOK) })
 		g.Server.RunJobs(t.Context())
-		gt.Same(t, oauthRows(t, g, "connections WHERE paused IS NULL"), 0)
+		gt.Same(t, g.CountRows(t, "connections WHERE paused IS NULL"), 0)
 	}
 }
 
@@ -117,7 +118,7 @@ func signinSessionFile(t *testing.T, id string) string {
 func TestSignInRenewsTheOtherSessionsWhenOneFails(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user := g.Odoo.NewUser(t)
 	apps := []*gt.App{g.Connect(t, user), g.Connect(t, user)}
 	var renewals atomic.Int64
@@ -129,9 +130,9 @@ func TestSignInRenewsTheOtherSessionsWhenOneFails(t *testing.T) {
 		tap.Odoo.ServeHTTP(w, r)
 	})
 	g.Server.RunJobs(t.Context())
-	gt.Same(t, oauthRows(t, g, "credentials WHERE kept_alive IS NOT NULL"), 1)
+	gt.Same(t, g.CountRows(t, "credentials WHERE kept_alive IS NOT NULL"), 1)
 	for _, app := range apps {
-		signinExpect(t, app, http.StatusOK, user.Login)
+		app.ExpectStatus(t, http.StatusOK, user.Login)
 	}
 }
 
@@ -139,9 +140,9 @@ func TestSignInRenewsTheOtherSessionsWhenOneFails(t *testing.T) {
 func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	b := g.Browser(t)
-	b.Get(t, signinForm)
+	b.Get(t, gt.SignInPath)
 	b.Header.Set("Cookie", "mcpd_sign_in="+b.Cookie(t, "mcpd_sign_in"))
 	for range 5 {
 		ctx, hangUp := context.WithCancel(t.Context())
@@ -159,11 +160,11 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 
 func TestSignInReadsLittleOfAStrangersUpload(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	const size = 4 << 20
 	for _, method := range []string{http.MethodGet, http.MethodPost} {
 		for _, path := range []string{
-			signinForm, signinForm + "/code", signinForm + "/return", "/mcp/console/sign-out", signinKeys,
+			gt.SignInPath, gt.SignInPath + "/code", gt.SignInPath + "/return", "/mcp/console/sign-out", gt.KeysPath,
 		} {
 			file := strings.NewReader(strings.Repeat("x", size))
 			head := strings.NewReader("--edge\r\nContent-Disposition: form-data; name=\"f\"; filename=\"f\"\r\n\r\n")
@@ -181,7 +182,7 @@ func TestSignInReadsLittleOfAStrangersUpload(t *testing.T) {
 func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user, b := g.Odoo.NewUser(t), g.Browser(t)
 	b.SignIn(t, user.Login, user.NewAPIKey(t)).Expect(t, http.StatusOK)
 	app := b.Connect(t, false)
@@ -204,5 +205,5 @@ func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 		app.Refused(t, "get_current_context", nil, "OperationalError")
 	}
 	tap.Inject(nil)
-	signinExpect(t, app, http.StatusOK, user.Login)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
 }

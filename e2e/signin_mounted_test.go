@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/oauthtest"
+
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/testkit/browsertest"
@@ -32,7 +34,7 @@ type mountedTab struct {
 
 func startMountedTab(t *testing.T) mountedTab {
 	t.Helper()
-	return mountedTab{browsertest.Start(t), t, gt.StartMounted(t, signinPolicy)}
+	return mountedTab{browsertest.Start(t), t, gt.StartMounted(t, gt.ContactsPolicy)}
 }
 
 func (b mountedTab) newTab() mountedTab { return mountedTab{b.NewTab(), b.t, b.g} }
@@ -82,8 +84,8 @@ func (b mountedTab) odooLogin() string {
 
 func (b mountedTab) expectSignedOut() {
 	b.t.Helper()
-	b.Open(b.g.URL + signinKeys)
-	gt.Contains(b.t, b.URL(), signinForm)
+	b.Open(b.g.URL + gt.KeysPath)
+	gt.Contains(b.t, b.URL(), gt.SignInPath)
 }
 
 func TestSignInOnOdoosHostFollowsWhoIsLoggedIn(t *testing.T) {
@@ -103,13 +105,13 @@ func TestSignInOnOdoosHostFollowsWhoIsLoggedIn(t *testing.T) {
 	gt.Same(t, odoo.odooLogin(), ana.Login)
 
 	// The next person finds Ana's form still open.
-	b.Open(g.URL + signinKeys)
+	b.Open(g.URL + gt.KeysPath)
 	odoo.logOutOfOdoo()
 	odoo.logInToOdoo(bob)
 	b.Fill("name", "Bob's")
 	b.Click("Make key")
-	gt.Contains(t, b.URL(), signinForm)
-	signinExpect(t, app, http.StatusOK, ana.Login)
+	gt.Contains(t, b.URL(), gt.SignInPath)
+	app.ExpectStatus(t, http.StatusOK, ana.Login)
 
 	// Nor does she, signing in, find herself in Bob's Odoo.
 	b.signIn(ana)
@@ -119,7 +121,7 @@ func TestSignInOnOdoosHostFollowsWhoIsLoggedIn(t *testing.T) {
 
 	// Her own login changes nothing, and her logout ends the visit though nobody else logs in.
 	odoo.logInToOdoo(ana)
-	b.Open(g.URL + signinKeys)
+	b.Open(g.URL + gt.KeysPath)
 	b.See("Script")
 	odoo.logOutOfOdoo()
 	b.expectSignedOut()
@@ -148,7 +150,7 @@ func TestSignInOnOdoosOwnPageBehindNginx(t *testing.T) {
 
 	leave()
 	b.logIn(ana)
-	gt.Same(t, b.URL(), g.URL+signinKeys)
+	gt.Same(t, b.URL(), g.URL+gt.KeysPath)
 	b.Fill("name", "Script")
 	b.Click("Make key")
 	app := g.App(b.TextOf("pre.copy"))
@@ -160,7 +162,7 @@ func TestSignInOnOdoosOwnPageBehindNginx(t *testing.T) {
 	b.logIn(bob)
 	b.See(bob.Login)
 	gt.Same(t, odoo.odooLogin(), "")
-	signinExpect(t, app, http.StatusOK, ana.Login)
+	app.ExpectStatus(t, http.StatusOK, ana.Login)
 }
 
 func TestSignInOnOdoosHostAsksBeforeItTakesAWorkingSession(t *testing.T) {
@@ -178,7 +180,7 @@ func TestSignInOnOdoosHostAsksBeforeItTakesAWorkingSession(t *testing.T) {
 	b.Screenshot("returning-from-odoo")
 	gt.Same(t, odoo.odooLogin(), ana.Login)
 	b.Click("Continue")
-	gt.Same(t, b.URL(), b.g.URL+signinKeys)
+	gt.Same(t, b.URL(), b.g.URL+gt.KeysPath)
 	b.See(ana.Login)
 }
 
@@ -192,12 +194,12 @@ func TestSignInOnOdoosHostFromTwoTabs(t *testing.T) {
 		_, _ = w.Write([]byte("app"))
 	}))
 	t.Cleanup(app.Close)
-	script := newOAuthScript(t, g, "")
-	script.register(oauthPublicApp(app.URL))
+	script := oauthtest.NewClient(t, g, "")
+	script.Register(oauthtest.PublicApp(app.URL))
 	connect := func(signIn func()) {
 		t.Helper()
 		for _, tab := range []mountedTab{first, second} {
-			tab.Open(g.URL + script.request(url.Values{"redirect_uri": {app.URL}}))
+			tab.Open(g.URL + script.AuthorizeURL(url.Values{"redirect_uri": {app.URL}}))
 		}
 		signIn()
 		for _, tab := range []mountedTab{first, second} {
@@ -240,7 +242,7 @@ func mountedBrowser(t *testing.T, g *gt.Gateway, user *odootest.User) (b *gt.Bro
 // mountedLeave returns the page that asks before Odoo's login page, and that login page.
 func mountedLeave(t *testing.T, b *gt.Browser) (asking, login gt.Page) {
 	t.Helper()
-	asking = b.Get(t, signinApps).Submit(t, useOdoosPage, nil)
+	asking = b.Get(t, gt.AppsPath).Submit(t, useOdoosPage, nil)
 	return asking, asking.Submit(t, "Continue to Odoo", nil)
 }
 
@@ -251,7 +253,7 @@ func mountedSetCookie(t *testing.T, g *gt.Gateway, b *gt.Browser, name, value, p
 
 func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	t.Parallel()
-	g := gt.StartMounted(t, signinPolicy)
+	g := gt.StartMounted(t, gt.ContactsPolicy)
 	user := g.Odoo.NewUser(t)
 	b, own := mountedBrowser(t, g, user)
 
@@ -260,7 +262,7 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusOK,
 		useOdoosPage)
 	b.Get(t, back).Expect(t, http.StatusUnauthorized, "did not log you in")
-	b.Get(t, signinApps).Submit(t, useOdoosPage, nil).Expect(t, http.StatusOK, "already started") // in another tab
+	b.Get(t, gt.AppsPath).Submit(t, useOdoosPage, nil).Expect(t, http.StatusOK, "already started") // in another tab
 	gt.Lacks(t, b.Cookie(t, "session_id"), own)
 	b.Get(t, asking.URL.String())
 	gt.Same(t, b.Cookie(t, "session_id"), own)
@@ -281,7 +283,7 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 
 func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 	t.Parallel()
-	g := gt.StartMounted(t, signinPolicy)
+	g := gt.StartMounted(t, gt.ContactsPolicy)
 	ana, bob := g.Odoo.NewUser(t), g.Odoo.NewUser(t)
 	bob.EnableTOTP(t)
 	b, own := mountedBrowser(t, g, ana)
@@ -321,10 +323,10 @@ func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 // redirects, a late answer to such a request would replace the session that the login form belongs to.
 func TestSignInOnOdoosPageOutlastsALateAnswer(t *testing.T) {
 	t.Parallel()
-	g := gt.StartMounted(t, signinPolicy)
+	g := gt.StartMounted(t, gt.ContactsPolicy)
 	user := g.Odoo.NewUser(t)
 	b, _ := mountedBrowser(t, g, user)
-	asking := b.Get(t, signinApps).Submit(t, useOdoosPage, nil)
+	asking := b.Get(t, gt.AppsPath).Submit(t, useOdoosPage, nil)
 	jar := &interruptedJar{CookieJar: b.Jar, late: g.Browser(t)}
 	b.Jar = jar
 	login := asking.Submit(t, "Continue to Odoo", nil)
@@ -353,7 +355,7 @@ func (j *interruptedJar) Cookies(address *url.URL) []*http.Cookie {
 
 func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 	t.Parallel()
-	g := gt.StartMounted(t, signinPolicy)
+	g := gt.StartMounted(t, gt.ContactsPolicy)
 	ana, bob := g.Odoo.NewUser(t), g.Odoo.NewUser(t)
 	const logout = "/web/session/logout?redirect=" + mountedOnward
 
@@ -361,8 +363,8 @@ func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 		b := g.SignIn(t, ana)
 		mountedLogIn(t, b, b.Get(t, "/web/login?redirect="+mountedOnward), ana)
 		b.Get(t, logout)
-		signinExpectSignedOut(t, b)
-		signinExpectLogged(t, g, "auth_success", ana.Login, "sign-out")
+		b.ExpectSignedOut(t)
+		g.ExpectLogged(t, "auth_success", ana.Login, "sign-out")
 	})
 	t.Run("from elsewhere", func(t *testing.T) {
 		b, own := mountedBrowser(t, g, ana)
@@ -370,12 +372,12 @@ func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 		elsewhere := g.Browser(t)
 		mountedSetCookie(t, g, elsewhere, "session_id", own, "/")
 		elsewhere.Get(t, logout)
-		signinExpectSignedOut(t, b)
+		b.ExpectSignedOut(t)
 	})
 	t.Run("with the other cookies gone", func(t *testing.T) {
 		bare := g.Browser(t)
 		mountedSetCookie(t, g, bare, "mcpd_session", g.SignIn(t, ana).Cookie(t, "mcpd_session"), "/mcp")
-		signinExpectSignedOut(t, bare)
+		bare.ExpectSignedOut(t)
 	})
 	t.Run("after an upgrade, which finds no binding", func(t *testing.T) {
 		token := g.SignIn(t, ana).Cookie(t, "mcpd_session")
@@ -384,22 +386,24 @@ func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 			mountedSetCookie(t, g, b, "mcpd_session", token, "/mcp")
 			return b
 		}
-		loggedInAs(ana).Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
-		signinExpectSignedOut(t, loggedInAs(bob))
+		loggedInAs(ana).Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
+		loggedInAs(bob).ExpectSignedOut(t)
 	})
 }
 
 func TestSignInOnOdoosHostPassesOnARotation(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.StartMounted(t, signinPolicy, func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, tap.URL) })
+	g := gt.StartMounted(t, gt.ContactsPolicy, func(_ *server.Options, o *odoo.Options) {
+		o.URL = gt.ParseURL(t, tap.URL)
+	})
 	user := g.Odoo.NewUser(t)
 	b, own := mountedBrowser(t, g, user)
 	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Connected apps")
 
 	// A check that fails says nothing of who is logged in.
 	tap.BadGateway("/web/session/check")
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
 
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, "/session/check") {
@@ -410,7 +414,7 @@ func TestSignInOnOdoosHostPassesOnARotation(t *testing.T) {
 		_, _ = w.Write([]byte(`{"jsonrpc": "2.0"}`))
 	})
 	for range 2 {
-		b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
+		b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
 		gt.Same(t, b.Cookie(t, "session_id"), own+"next")
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,47 +14,10 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
-	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
-
-const (
-	signinApps = "/mcp/console/apps"
-	signinKeys = "/mcp/console/keys"
-	signinForm = "/mcp/console/sign-in"
-
-	signinPolicy = gt.Open + `
-access_groups:
-  - name: Everyone
-    members: {odoo_groups: [base.group_user]}
-    capabilities: [write]
-    models: {res.partner: {allow: [read, write]}, res.country: {allow: [read]}}
-`
-)
-
-// signinExpect makes a request as an app, and checks its status.
-func signinExpect(t *testing.T, app *gt.App, status int, texts ...string) {
-	t.Helper()
-	app.Request(t, "tools/call", gt.Args{"name": "get_current_context"}).Expect(t, status, texts...)
-}
-
-func signinExpectSignedOut(t *testing.T, b *gt.Browser) {
-	t.Helper()
-	gt.Same(t, b.Get(t, signinApps).Expect(t, http.StatusOK).URL.Path, signinForm)
-}
-
-func signinMakeKey(t *testing.T, b *gt.Browser, name, access string) string {
-	t.Helper()
-	page := b.Get(t, signinKeys).Submit(t, "Make key", url.Values{"name": {name}, "access": {access}}).Expect(t,
-		http.StatusOK, "only this once")
-	return regexp.MustCompile(`mcpd_key_[0-9a-f]{64}`).FindString(page.Body)
-}
-
-func signinTokenOf(app *gt.App) string {
-	return strings.TrimPrefix(app.Header.Get("Authorization"), "Bearer ")
-}
 
 // signinReplica is another process on the same store: nothing that the first holds in memory reaches it.
 func signinReplica(t *testing.T, g *gt.Gateway, options ...gt.Option) *gt.Gateway {
@@ -79,26 +41,17 @@ func signinStored(t *testing.T, g *gt.Gateway) string {
 	return string(all)
 }
 
-func signinExpectLogged(t *testing.T, g *gt.Gateway, event, login, tool string) {
-	t.Helper()
-	if !slices.ContainsFunc(g.Log(t), func(e store.LogEntry) bool {
-		return e.Event == event && e.Login == login && e.Tool == tool
-	}) {
-		t.Errorf("the log has no %s of %s for %q: %s", event, login, tool, gt.JSON(t, g.Log(t)))
-	}
-}
-
 func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	user, b := g.Odoo.NewUser(t), g.Browser(t)
 	right := url.Values{"login": {" " + user.Login + " "}, "password": {user.Password}}
 
-	form := b.Get(t, signinKeys+"?a=1&b=%2F").Expect(t, http.StatusOK, "Sign in")
-	g.Browser(t).Post(t, signinForm, url.Values{
+	form := b.Get(t, gt.KeysPath+"?a=1&b=%2F").Expect(t, http.StatusOK, "Sign in")
+	g.Browser(t).Post(t, gt.SignInPath, url.Values{
 		"login": {user.Login}, "password": {user.Password}, "csrf": {b.CSRF()},
 	}).Expect(t, http.StatusForbidden)
-	b.Post(t, signinForm, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {""}}).Expect(t,
+	b.Post(t, gt.SignInPath, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {""}}).Expect(t,
 		http.StatusForbidden)
 	b.Header.Set("Origin", "https://elsewhere.example")
 	form.Submit(t, "Sign in", right).Expect(t, http.StatusForbidden, "another site")
@@ -107,36 +60,36 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 		"Enter your Odoo login")
 	wrong := form.Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {"not-the-password"}})
 	wrong.Expect(t, http.StatusUnauthorized, "Wrong login or password")
-	signinExpectLogged(t, g, "auth_failure", user.Login, "sign-in")
+	g.ExpectLogged(t, "auth_failure", user.Login, "sign-in")
 
 	page := wrong.Submit(t, "Sign in", right).Expect(t, http.StatusOK, "Personal keys", user.Login)
-	gt.Same(t, page.URL.RequestURI(), signinKeys+"?a=1&b=%2F")
-	signinExpectLogged(t, g, "auth_success", user.Login, "sign-in")
+	gt.Same(t, page.URL.RequestURI(), gt.KeysPath+"?a=1&b=%2F")
+	g.ExpectLogged(t, "auth_success", user.Login, "sign-in")
 
-	b.Post(t, signinKeys, url.Values{"name": {"forged"}, "days": {"1"}, "csrf": {form.Field("csrf")}}).Expect(t,
+	b.Post(t, gt.KeysPath, url.Values{"name": {"forged"}, "days": {"1"}, "csrf": {form.Field("csrf")}}).Expect(t,
 		http.StatusForbidden)
-	b.Post(t, signinKeys, url.Values{"name": {strings.Repeat("x", 300<<10)}}).Expect(t, http.StatusBadRequest,
+	b.Post(t, gt.KeysPath, url.Values{"name": {strings.Repeat("x", 300<<10)}}).Expect(t, http.StatusBadRequest,
 		"256 KiB")
 	b.Post(t, "/mcp/console/sign-out", url.Values{"csrf": {"forged"}}).Expect(t, http.StatusForbidden)
-	gt.Lacks(t, b.Get(t, signinKeys).Expect(t, http.StatusOK, "Make a key").Body, "forged")
+	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "Make a key").Body, "forged")
 	b.Get(t, "/mcp/console/no-such-page").Expect(t, http.StatusNotFound)
 	b.Get(t, "/mcp/console/admin/no-such-page").Expect(t, http.StatusForbidden, "for administrators")
 
 	app, cookie := b.Connect(t, false), b.Cookie(t, "mcpd_session")
-	signinExpect(t, g.App(cookie), http.StatusUnauthorized)
+	g.App(cookie).ExpectStatus(t, http.StatusUnauthorized)
 	for header, value := range map[string]string{
-		"Authorization": "Bearer " + signinTokenOf(app), "Cookie": "mcpd_session=" + signinTokenOf(app),
+		"Authorization": "Bearer " + app.Token(), "Cookie": "mcpd_session=" + app.Token(),
 	} {
 		stranger := g.Browser(t)
 		stranger.Header.Set(header, value)
-		signinExpectSignedOut(t, stranger)
+		stranger.ExpectSignedOut(t)
 	}
 
-	b.Get(t, signinApps).Submit(t, "Sign out", nil).Expect(t, http.StatusOK, "signed out")
+	b.Get(t, gt.AppsPath).Submit(t, "Sign out", nil).Expect(t, http.StatusOK, "signed out")
 	b.Header.Set("Cookie", "mcpd_session="+cookie)
-	signinExpectSignedOut(t, b)
-	signinExpect(t, app, http.StatusOK, user.Login)
-	gt.Lacks(t, signinStored(t, g)+g.Output(), user.Password, "not-the-password", cookie, signinTokenOf(app))
+	b.ExpectSignedOut(t)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
+	gt.Lacks(t, signinStored(t, g)+g.Output(), user.Password, "not-the-password", cookie, app.Token())
 }
 
 func TestSignInCookiesStayWithTheGateway(t *testing.T) {
@@ -160,12 +113,12 @@ func TestSignInCookiesStayWithTheGateway(t *testing.T) {
 			b.Header.Set("Cookie", cookie.Name+"="+cookie.Value)
 			return cookie.Value
 		}
-		keep(b.Get(t, signinForm).Header, "mcpd_sign_in")
+		keep(b.Get(t, gt.SignInPath).Header, "mcpd_sign_in")
 		token := keep(signinSubmit(t.Context(), g, b, user.Login, user.Password).Header(), "mcpd_session")
-		b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected")
+		b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
 		if want.prefix != "" {
 			b.Header.Set("Cookie", "mcpd_session="+token)
-			signinExpectSignedOut(t, b)
+			b.ExpectSignedOut(t)
 		}
 	}
 }
@@ -175,7 +128,8 @@ func signinSubmit(
 	ctx context.Context, g *gt.Gateway, b *gt.Browser, login, password string,
 ) *httptest.ResponseRecorder {
 	form := url.Values{"login": {login}, "password": {password}, "csrf": {b.CSRF()}}
-	request := httptest.NewRequestWithContext(ctx, http.MethodPost, g.URL+signinForm, strings.NewReader(form.Encode()))
+	request := httptest.NewRequestWithContext(ctx, http.MethodPost, g.URL+gt.SignInPath,
+		strings.NewReader(form.Encode()))
 	request.RemoteAddr, request.Header = "127.0.0.1:1", b.Header.Clone()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	answer := httptest.NewRecorder()
@@ -187,22 +141,22 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 	t.Parallel()
 	// At this address Odoo has several databases, so a session has none until it is told.
 	several := func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, os.Getenv("ODOO_TEST_MULTIDB_URL")) }
-	g := gt.Start(t, signinPolicy, several, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, several, gt.ConfirmedOdoo)
 	user, b := g.Odoo.NewUser(t), g.Browser(t)
 	user.EnableTOTP(t)
 
 	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
-	signinExpectSignedOut(t, b)
+	b.ExpectSignedOut(t)
 
 	other := signinReplica(t, g, several, gt.ConfirmedOdoo).Browser(t)
 	other.Jar = b.Jar
-	page := other.Get(t, signinForm+"/code?next="+signinKeys)
+	page := other.Get(t, gt.SignInPath+"/code?next="+gt.KeysPath)
 	page = page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}).Expect(t, http.StatusBadRequest, "six digits")
 	page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
 		"did not accept this code")
 	code := user.TOTPCode()
 	page.Submit(t, "Sign in", url.Values{"totp": {code[:3] + " " + code[3:]}}).Expect(t, http.StatusOK, "Make a key")
-	signinExpect(t, b.Connect(t, false), http.StatusOK, user.Login)
+	b.Connect(t, false).ExpectStatus(t, http.StatusOK, user.Login)
 
 	// A code form that is left over leads on only while its own person is signed in.
 	page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}).Expect(t, http.StatusBadRequest,
@@ -214,7 +168,7 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 
 func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	user, b := g.Odoo.NewUser(t), g.Browser(t)
 	key := user.NewAPIKey(t)
 
@@ -226,23 +180,23 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	if g.Odoo.Major >= 19 {
 		token = key
 	}
-	signinExpect(t, g.App(token), http.StatusOK)
-	signinExpectSignedOut(t, b)
+	g.App(token).ExpectStatus(t, http.StatusOK)
+	b.ExpectSignedOut(t)
 	for _, login := range []string{user.Login, strings.ToUpper(user.Login), ""} {
 		b.SignIn(t, login, " "+key).Expect(t, http.StatusForbidden, "An app has used this Odoo API key")
 	}
 
-	signinExpect(t, g.App(user.Login+":"+key), http.StatusOK)
-	page := g.SignIn(t, user).Get(t, signinApps)
+	g.App(user.Login+":"+key).ExpectStatus(t, http.StatusOK)
+	page := g.SignIn(t, user).Get(t, gt.AppsPath)
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
 	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Test app", "Disconnected Odoo API key")
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
-	signinExpect(t, g.App(token), http.StatusUnauthorized, "was disconnected")
+	g.App(token).ExpectStatus(t, http.StatusUnauthorized, "was disconnected")
 	b.SignIn(t, user.Login, key).Expect(t, http.StatusForbidden)
 
-	signinExpect(t, connected, http.StatusOK)
+	connected.ExpectStatus(t, http.StatusOK)
 	user.DeleteAPIKeys(t)
-	signinExpect(t, connected, http.StatusUnauthorized)
+	connected.ExpectStatus(t, http.StatusUnauthorized)
 	gt.Lacks(t, signinStored(t, g)+g.Output(), key)
 
 	lookalike := strings.Repeat("c0ffee11", 5)
@@ -253,7 +207,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user, office := g.Odoo.NewUser(t), g.Browser(t)
 	for range 5 {
 		office.SignIn(t, "forgetful", "wrong").Expect(t, http.StatusUnauthorized)
@@ -273,12 +227,12 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	expired := g.App(secrets.New("at"))
 	expired.Header.Set("X-Forwarded-For", office.Header.Get("X-Forwarded-For"))
 	for range 20 {
-		signinExpect(t, expired, http.StatusUnauthorized)
+		expired.ExpectStatus(t, http.StatusUnauthorized)
 	}
 	gt.Same(t, tap.Requests.Load(), before)
 
 	app.Header.Set("X-Forwarded-For", office.Header.Get("X-Forwarded-For"))
-	signinExpect(t, app, http.StatusOK)
+	app.ExpectStatus(t, http.StatusOK)
 	g.SignIn(t, user)
 }
 
@@ -312,9 +266,9 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 
 	g.Odoo.RemoveFromGroup(t, user, identity.AdminGroup)
 	b.Get(t, adminPage).Expect(t, http.StatusForbidden, "does not exist yet")
-	signinExpect(t, app, http.StatusForbidden)
+	app.ExpectStatus(t, http.StatusForbidden)
 	g.Apply(t, "settings: {enabled: false}")
-	b.Get(t, signinApps).Expect(t, http.StatusForbidden, "switched off").Submit(t, "Sign out", nil).Expect(t,
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusForbidden, "switched off").Submit(t, "Sign out", nil).Expect(t,
 		http.StatusOK, "signed out")
 }
 
@@ -322,7 +276,7 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 	t.Parallel()
 	// The tap's address is private, and not the one that Odoo has.
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, tap.URL) })
+	g := gt.Start(t, gt.ContactsPolicy, func(_ *server.Options, o *odoo.Options) { o.URL = gt.ParseURL(t, tap.URL) })
 	admin, user, boss := g.Odoo.Admin(), g.Odoo.NewUser(t), g.Odoo.NewUser(t, "base.group_system")
 	key := boss.NewAPIKey(t)
 	boss.EnableTOTP(t)
@@ -335,9 +289,9 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "--odoo "+g.Odoo.URL)
 	g.Browser(t).SignIn(t, boss.Login, key).Expect(t, http.StatusOK, "Administration")
 
-	gt.Start(t, signinPolicy, tap.Upstream(t)).SignIn(t, admin)
+	gt.Start(t, gt.ContactsPolicy, tap.Upstream(t)).SignIn(t, admin)
 
-	same := gt.Start(t, signinPolicy)
+	same := gt.Start(t, gt.ContactsPolicy)
 	same.SignIn(t, user)
 	same.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusOK, "Two-factor code")
 

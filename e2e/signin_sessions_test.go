@@ -84,29 +84,29 @@ func signinOdooKnows(t *testing.T, g *gt.Gateway, sessionID string) bool {
 func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user := g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
-	elsewhere := signinReplica(t, g, tap.Upstream(t)).App(signinTokenOf(app))
+	elsewhere := signinReplica(t, g, tap.Upstream(t)).App(app.Token())
 	rotor := &signinRotor{odoo: tap.Odoo, devices: map[string]bool{}}
 	tap.Inject(rotor.ServeHTTP)
-	b.Get(t, signinApps).Submit(t, "Sign out", nil)
+	b.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
 
 	rotor.rotate()
 	var calls sync.WaitGroup
 	for _, each := range []*gt.App{app, app, elsewhere, elsewhere} {
-		calls.Go(func() { signinExpect(t, each, http.StatusOK, user.Login) })
+		calls.Go(func() { each.ExpectStatus(t, http.StatusOK, user.Login) })
 	}
 	calls.Wait()
 	rotor.retire()
-	signinExpect(t, elsewhere, http.StatusOK, user.Login)
+	elsewhere.ExpectStatus(t, http.StatusOK, user.Login)
 
 	rotor.rotate()
 	g.Server.RunJobs(t.Context())
 	g.Server.RunJobs(t.Context())
 	rotor.retire()
-	signinExpect(t, elsewhere, http.StatusOK, user.Login)
+	elsewhere.ExpectStatus(t, http.StatusOK, user.Login)
 
 	// A slow call's id is retired while it waits. That rejects the call, and not the session.
 	waiting, proceed := make(chan struct{}), make(chan struct{})
@@ -129,11 +129,11 @@ func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 	})
 	<-waiting
 	rotor.rotate()
-	signinExpect(t, elsewhere, http.StatusOK, user.Login)
+	elsewhere.ExpectStatus(t, http.StatusOK, user.Login)
 	rotor.retire()
 	close(proceed)
 	calls.Wait()
-	signinExpect(t, app, http.StatusOK, user.Login)
+	app.ExpectStatus(t, http.StatusOK, user.Login)
 
 	rotor.locked(func() {
 		gt.Same(t, rotor.renewals, 1)
@@ -148,11 +148,11 @@ func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.Start(t, signinPolicy, tap.Upstream(t))
+	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user := g.Odoo.NewUser(t)
 	b, key := g.SignIn(t, user), gt.NewKey(t, user)
 	apps := []*gt.App{b.Connect(t, false), g.App(key)}
-	signinExpect(t, apps[1], http.StatusOK)
+	apps[1].ExpectStatus(t, http.StatusOK)
 	visitor := g.Browser(t)
 
 	for name, trouble := range map[string]http.HandlerFunc{
@@ -177,7 +177,7 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 			app.Refused(t, "get_current_context", nil, "Odoo")
 		}
 		b.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable)
-		b.Get(t, signinApps).Expect(t, http.StatusOK, "Odoo is not answering")
+		b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Odoo is not answering")
 		for range 2 {
 			visitor.SignIn(t, user.Login, user.Password).Expect(t, http.StatusServiceUnavailable)
 		}
@@ -186,9 +186,9 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 
 	tap.Inject(nil)
 	for _, app := range apps {
-		signinExpect(t, app, http.StatusOK, user.Login)
+		app.ExpectStatus(t, http.StatusOK, user.Login)
 	}
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "Test app")
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 	visitor.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Test app")
 
 	// Signing in anew could meet the cooldown, so a stored key does not, even after a restart.
@@ -198,12 +198,12 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	signinExpect(t, signinReplica(t, g, tap.Upstream(t)).App(key), http.StatusOK, user.Login)
+	signinReplica(t, g, tap.Upstream(t)).App(key).ExpectStatus(t, http.StatusOK, user.Login)
 }
 
 func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
 	user := g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
@@ -213,7 +213,7 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 			gt.ParseURL(t, g.Odoo.URL).Host,
 		},
 	}}
-	page := b.Get(t, signinApps)
+	page := b.Get(t, gt.AppsPath)
 	for round := 0; round < 5 && page.Status == http.StatusOK; round++ {
 		for range 30 {
 			neighbour.Request(t, "call", gt.Args{"db": g.Odoo.DB, "login": "nobody", "password": "wrong"})
@@ -221,8 +221,8 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 		page = b.SignIn(t, user.Login, user.Password)
 	}
 	page.Expect(t, http.StatusServiceUnavailable, "Too many login failures")
-	signinExpect(t, app, http.StatusOK, user.Login)
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "Test app")
+	app.ExpectStatus(t, http.StatusOK, user.Login)
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 }
 
 func signinPeek(t *testing.T, r *http.Request) string {
@@ -236,7 +236,7 @@ func signinPeek(t *testing.T, r *http.Request) string {
 
 func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	user, people := g.Odoo.NewUser(t), g.Server.Identity()
 	expectCredentials := func(want bool) {
 		t.Helper()
@@ -253,7 +253,7 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	gt.Must(t, err)
 	_, err = people.Find(t.Context(), lapsed.ID)
 	gt.Same(t, fault.Is(err, fault.Unauthenticated), true)
-	b.Get(t, signinApps).Expect(t, http.StatusOK, "No app is connected").Submit(t, "Sign out", nil)
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected").Submit(t, "Sign out", nil)
 	expectCredentials(true)
 	g.Server.RunJobs(t.Context())
 	expectCredentials(false)
@@ -277,5 +277,5 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": false})
 	g.Server.RunJobs(t.Context())
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"active": true})
-	pauseExpect(t, app)
+	gt.ExpectPaused(t, app)
 }

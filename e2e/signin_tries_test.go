@@ -13,7 +13,7 @@ import (
 
 func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
 	user := g.Odoo.NewUser(t)
 	user.EnableTOTP(t)
 	locks := g.Odoo.Major >= 19
@@ -40,12 +40,12 @@ func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 
 func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
 	user, colleague := g.Odoo.NewUser(t), g.Odoo.NewUser(t)
 	key := user.NewAPIKey(t)
 	user.EnableTOTP(t)
 	known, stranger := g.SignIn(t, user), g.Browser(t)
-	known.Get(t, signinApps).Submit(t, "Sign out", nil)
+	known.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
 	stranger.Header = known.Header
 	for _, login := range strings.Fields("a b c d e f g h") {
 		stranger.SignIn(t, login, "wrong").Expect(t, http.StatusUnauthorized)
@@ -61,7 +61,7 @@ func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 
 func TestSignInSurvivesADoubleTap(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
 	replica := signinReplica(t, g, gt.ConfirmedOdoo)
 	// doubleTap sends a form to each replica. The browser keeps only what the second answer brings.
 	doubleTap := func(t *testing.T, b *gt.Browser, page gt.Page, values url.Values, atOnce bool) gt.Page {
@@ -85,23 +85,23 @@ func TestSignInSurvivesADoubleTap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			user, b := g.Odoo.NewUser(t), g.Browser(t)
 			user.EnableTOTP(t)
-			page := doubleTap(t, b, b.Get(t, signinKeys), url.Values{
+			page := doubleTap(t, b, b.Get(t, gt.KeysPath), url.Values{
 				"login": {user.Login}, "password": {user.Password},
 			}, atOnce)
 			page.Expect(t, http.StatusOK, "Two-factor code")
 			doubleTap(t, b, page, url.Values{"totp": {user.TOTPCode()}}, atOnce).Expect(t, http.StatusOK, "Make a key",
 				user.Login)
-			signinExpect(t, b.Connect(t, false), http.StatusOK, user.Login)
+			b.Connect(t, false).ExpectStatus(t, http.StatusOK, user.Login)
 		})
 	}
 }
 
 func TestSignInFromTwoTabsThatOpenedAtOnce(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy, gt.ConfirmedOdoo)
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
 	user, b, unaware := g.Odoo.NewUser(t), g.Browser(t), g.Browser(t)
 	user.EnableTOTP(t)
-	first, second := b.Get(t, signinKeys), unaware.Get(t, signinApps)
+	first, second := b.Get(t, gt.KeysPath), unaware.Get(t, gt.AppsPath)
 	b.Jar.SetCookies(second.URL, func() (cookies []*http.Cookie) {
 		for _, line := range second.Header.Values("Set-Cookie") {
 			cookie, err := http.ParseSetCookie(line)
@@ -120,12 +120,14 @@ func TestSignInFromTwoTabsThatOpenedAtOnce(t *testing.T) {
 
 func TestSignInRefusalsLeaveSettingsToTheLog(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, signinPolicy)
+	g := gt.Start(t, gt.ContactsPolicy)
 	user, customer, group := g.Odoo.NewUser(t), g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.NewGroup(t)
 	signedIn := g.SignIn(t, user)
 	for _, name := range []string{group, "odoo_mcpd.never_made"} {
 		g.Apply(t, "settings: {user_group: "+name+"}")
-		for _, page := range []gt.Page{signedIn.Get(t, signinApps), g.Browser(t).SignIn(t, user.Login, user.Password)} {
+		for _, page := range []gt.Page{
+			signedIn.Get(t, gt.AppsPath), g.Browser(t).SignIn(t, user.Login, user.Password),
+		} {
 			gt.Lacks(t, page.Expect(t, http.StatusForbidden, "Ask an administrator", user.Login).Text(), name,
 				"user_group")
 		}

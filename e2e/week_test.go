@@ -8,12 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/persona"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 // workWeek is a person who sells, invoices and keeps stock, with an app connected under the policy of `make demo`.
 type workWeek struct {
-	*changesClerk
+	*persona.Clerk
 	// tag is in the name of everything that the test makes.
 	tag string
 }
@@ -28,9 +30,9 @@ func newWorkWeek(t *testing.T) *workWeek {
 		"base.group_partner_manager", "stock.group_stock_manager")
 	browser := g.SignIn(t, user)
 	return &workWeek{
-		&changesClerk{
-			App: browser.Connect(t, false), g: g, user: user, admin: g.Odoo.Admin(), browser: browser,
-		}, changesName("Week"),
+		&persona.Clerk{
+			App: browser.Connect(t, false), Gateway: g, User: user, Admin: g.Odoo.Admin(), Browser: browser,
+		}, gt.Unique("Week"),
 	}
 }
 
@@ -59,13 +61,13 @@ func (w *workWeek) ask(t *testing.T, question, model, nameField string) gt.Table
 
 func (w *workWeek) customer(t *testing.T, name string) (link []any) {
 	t.Helper()
-	return []any{w.user.Create(t, "res.partner", gt.Args{"name": w.tag + name, "is_company": true}), w.tag + name}
+	return []any{w.User.Create(t, "res.partner", gt.Args{"name": w.tag + name, "is_company": true}), w.tag + name}
 }
 
 // bill drafts an invoice that is due on its date, or with false, today.
 func (w *workWeek) bill(t *testing.T, kind string, customer []any, amount float64, date any) int64 {
 	t.Helper()
-	return w.user.Create(t, "account.move", gt.Args{
+	return w.User.Create(t, "account.move", gt.Args{
 		"move_type": kind, "partner_id": customer[0], "invoice_date": date,
 		"invoice_date_due": date, "invoice_line_ids": []any{
 			[]any{
@@ -80,16 +82,18 @@ func (w *workWeek) bill(t *testing.T, kind string, customer []any, amount float6
 func (w *workWeek) stocked(t *testing.T, name string, onHand float64) int64 {
 	t.Helper()
 	values := gt.Args{"name": w.tag + name, "type": "product", "list_price": 70, "taxes_id": []any{}}
-	if w.g.Odoo.Major >= 18 {
+	if w.Gateway.Odoo.Major >= 18 {
 		values["type"], values["is_storable"] = "consu", true
 	}
-	id := w.admin.Create(t, "product.product", values)
+	id := w.Admin.Create(t, "product.product", values)
 	counted := "inventory_quantity_auto_apply"
-	if w.g.Odoo.Major == 14 {
+	if w.Gateway.Odoo.Major == 14 {
 		counted = "inventory_quantity"
 	}
-	quant := gt.Args{"product_id": id, "location_id": w.g.Odoo.Ref(t, "stock.stock_location_stock"), counted: onHand}
-	w.user.Call(t, nil, "stock.quant", "create", []any{quant}, gt.Args{"context": gt.Args{"inventory_mode": true}})
+	quant := gt.Args{
+		"product_id": id, "location_id": w.Gateway.Odoo.Ref(t, "stock.stock_location_stock"), counted: onHand,
+	}
+	w.User.Call(t, nil, "stock.quant", "create", []any{quant}, gt.Args{"context": gt.Args{"inventory_mode": true}})
 	return id
 }
 
@@ -105,7 +109,7 @@ func TestAWeekOfWork(t *testing.T) {
 			w.bill(t, "out_invoice", ash, 100, "2021-03-01"), w.bill(t, "out_refund", ash, 30, "2021-04-01"), w.bill(t,
 				"out_invoice", birch, 90, "2021-02-01"),
 		}
-		w.user.Call(t, nil, "account.move", "action_post", []any{posted}, nil)
+		w.User.Call(t, nil, "account.move", "action_post", []any{posted}, nil)
 		w.bill(t, "out_invoice", ash, 1000, "2020-01-01")
 		owed := w.ask(t, "Who owes us money, and since when?", "account.move", "partner_id")
 		gt.Same(t, owed, gt.Table{
@@ -125,27 +129,27 @@ func TestAWeekOfWork(t *testing.T) {
 	})
 
 	t.Run("make and confirm a quotation, and get its PDF", func(t *testing.T) {
-		order := w.do(t, "create_record", changesCreate("sale.order", gt.Args{
+		order := w.Apply(t, "create_record", gt.Create("sale.order", gt.Args{
 			"partner_id": ash[1], "validity_date": "end of next month", "order_line": []gt.Args{
 				{"product_id": w.tag + " Chair", "product_uom_qty": 6},
 			},
 		})).IDs[0]
-		w.do(t, "call_model_method", changesAction("sale.order", order, "action_confirm"))
-		link := libraryLinkOf(t, w.App, "print_report", gt.Args{"model": "sale.order", "record_ids": order})
-		gt.Contains(t, link.open(t, w.App).Expect(t, http.StatusOK).Body[:5], "%PDF")
-		gt.Same(t, link.Filename, w.admin.Read(t, "sale.order", order, "name")["name"].(string)+".pdf")
+		w.Apply(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"))
+		link := w.App.Link(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order})
+		gt.Contains(t, link.Open(t, w.App).Expect(t, http.StatusOK).Body[:5], "%PDF")
+		gt.Same(t, link.Filename, w.Admin.Read(t, "sale.order", order, "name")["name"].(string)+".pdf")
 		gt.Contains(t, w.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": order}),
 			`"state":"sale"`, `"amount_total":420`, `"order_line.product_uom_qty":[6]`, `"order_line.price_unit":[70]`)
 	})
 
 	t.Run("the best customers this quarter", func(t *testing.T) {
-		w.user.Create(t, "sale.order", gt.Args{
+		w.User.Create(t, "sale.order", gt.Args{
 			"partner_id": birch[0], "order_line": []any{
 				[]any{0, 0, gt.Args{"product_id": lamp, "product_uom_qty": 99}},
 			},
 		})
 		gt.Same(t, w.ask(t, "our best customers this quarter", "sale.order", "partner_id").Rows, [][]any{{ash, 420, 1}})
-		w.user.Call(t, nil, "account.move", "action_post", []any{w.bill(t, "out_invoice", birch, 55, false)}, nil)
+		w.User.Call(t, nil, "account.move", "action_post", []any{w.bill(t, "out_invoice", birch, 55, false)}, nil)
 		gt.Same(t, w.ask(t, "our best customers this quarter", "account.move", "partner_id").Rows, [][]any{{birch, 55}})
 	})
 
@@ -161,12 +165,12 @@ func TestAWeekOfWork(t *testing.T) {
 	})
 
 	t.Run("summarise this opportunity", func(t *testing.T) {
-		lead := w.user.Create(t, "crm.lead", gt.Args{
+		lead := w.User.Create(t, "crm.lead", gt.Args{
 			"name": w.tag, "type": "opportunity", "partner_id": ash[0], "expected_revenue": 2400,
 			"description": "Wants oak",
 		})
-		w.do(t, "post_message", gt.Args{"model": "crm.lead", "record_id": lead, "body": "They called back"})
-		w.do(t, "create_record", changesCreate("mail.activity", gt.Args{
+		w.Apply(t, "post_message", gt.Args{"model": "crm.lead", "record_id": lead, "body": "They called back"})
+		w.Apply(t, "create_record", gt.Create("mail.activity", gt.Args{
 			"res_model": "crm.lead", "res_id": lead, "summary": "Send samples", "date_deadline": "next friday",
 			"user_id": "me",
 		}))
@@ -184,17 +188,17 @@ func TestAWeekOfWork(t *testing.T) {
 				"name": fmt.Sprint(w.tag, " Contact ", i), "email": fmt.Sprintf("c%d@example.con", i),
 			})
 		}
-		w.user.Call(t, nil, "res.partner", "create", []any{contacts}, nil)
+		w.User.Call(t, nil, "res.partner", "create", []any{contacts}, nil)
 		search := gt.Args{
 			"model": "res.partner", "query": w.tag + " Contact", "fields": "email", "order": "id", "limit": 50,
 		}
 		for _, row := range w.Table(t, "search_records", search).Rows {
 			fixes = append(fixes, gt.Args{"id": row[0], "email": strings.Replace(row[1].(string), ".con", ".com", 1)})
 		}
-		fixed := w.do(t, "update_record", gt.Args{"model": "res.partner", "values": fixes}, "c19@example.com").IDs
+		fixed := w.Apply(t, "update_record", gt.Args{"model": "res.partner", "values": fixes}, "c19@example.com").IDs
 		gt.Same(t, len(fixed), 20)
 		var stored []struct{ Email string }
-		w.admin.Call(t, &stored, "res.partner", "read", []any{fixed, []string{"email"}}, nil)
+		w.Admin.Call(t, &stored, "res.partner", "read", []any{fixed, []string{"email"}}, nil)
 		for i, contact := range stored {
 			gt.Same(t, contact.Email, fmt.Sprintf("c%d@example.com", i))
 		}

@@ -181,3 +181,11 @@ func labelled(selector, text string) string {
 		return all.find(e => e.innerText.trim() === text) ?? all.find(e => e.innerText.includes(text))
 	})(%q, %q)`, selector, text)
 }
+
+// SignIn sends the gateway's sign-in form, which must be on the page.
+func (b *Browser) SignIn(login, password string) {
+	b.t.Helper()
+	b.Fill("login", login)
+	b.Fill("password", password)
+	b.Click("Sign in")
+}

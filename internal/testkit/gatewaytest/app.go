@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 
 	"odoo-mcpd/internal/testkit/odootest"
@@ -230,3 +231,23 @@ func (a *App) With(header, value string) *App {
 
 // At returns a copy of the app that calls another address.
 func (a *App) At(endpoint string) *App { return &App{endpoint, a.Header} }
+
+// AtOnce makes the same request several times in parallel.
+func AtOnce(times int, request func() Response) []Response {
+	answers := make([]Response, times)
+	var all sync.WaitGroup
+	for i := range answers {
+		all.Go(func() { answers[i] = request() })
+	}
+	all.Wait()
+	return answers
+}
+
+// ExpectStatus makes a request, whose response must have the status and each of the texts.
+func (a *App) ExpectStatus(t testing.TB, status int, texts ...string) Response {
+	t.Helper()
+	return a.Request(t, "tools/call", Args{"name": "get_current_context"}).Expect(t, status, texts...)
+}
+
+// Token is the bearer token that the app presents.
+func (a *App) Token() string { return strings.TrimPrefix(a.Header.Get("Authorization"), "Bearer ") }

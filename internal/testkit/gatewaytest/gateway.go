@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
+	"slices"
 	"sync"
 	"testing"
 
@@ -130,4 +131,22 @@ func ParseURL(t testing.TB, address string) *url.URL {
 	parsed, err := url.Parse(address)
 	Must(t, err)
 	return parsed
+}
+
+// Config returns the stored configuration.
+func (g *Gateway) Config(t testing.TB) *settings.Config {
+	t.Helper()
+	config, err := settings.NewSource(g.Store).Current(t.Context())
+	Must(t, err)
+	return config
+}
+
+// ExpectLogged fails the test unless the audit log has such an entry.
+func (g *Gateway) ExpectLogged(t testing.TB, event, login, tool string) {
+	t.Helper()
+	if !slices.ContainsFunc(g.Log(t), func(e store.LogEntry) bool {
+		return e.Event == event && e.Login == login && e.Tool == tool
+	}) {
+		t.Errorf("the log has no %s of %s for %q: %s", event, login, tool, JSON(t, g.Log(t)))
+	}
 }

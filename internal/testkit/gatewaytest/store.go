@@ -50,3 +50,10 @@ func openStore(t testing.TB, at store.Location) *store.Store {
 	t.Cleanup(func() { Must(t, s.Close()) })
 	return s
 }
+
+// CountRows counts the rows of one of the store's tables.
+func (g *Gateway) CountRows(t testing.TB, table string) (count int) {
+	t.Helper()
+	Must(t, g.SQL(t).QueryRowContext(t.Context(), "SELECT COUNT(*) FROM "+table).Scan(&count))
+	return count
+}

@@ -1,0 +1,32 @@
+package gatewaytest
+
+const FullPolicy = Open + `
+access_groups:
+  - name: Everything
+    members: {odoo_groups: [base.group_user]}
+    capabilities: [write, delete, actions, web]
+    models:
+      sale.order: {allow: [read, create, write, delete], methods: ["*"], reports: [sale.report_saleorder]}
+`
+
+const ReadPolicy = Open + `
+access_groups:
+  - name: Readers
+    members: {odoo_groups: [base.group_user]}
+    models:
+      res.partner: {allow: [read]}
+      res.partner.bank: {allow: [read]}
+      res.country: {allow: [read]}
+      sale.order: {allow: [read]}
+      sale.order.line: {allow: [read]}
+      product.product: {allow: [read]}
+      not.installed: {allow: [read]}
+`
+
+const ContactsPolicy = Open + `
+access_groups:
+  - name: Everyone
+    members: {odoo_groups: [base.group_user]}
+    capabilities: [write]
+    models: {res.partner: {allow: [read, write]}, res.country: {allow: [read]}}
+`
