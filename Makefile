@@ -39,7 +39,7 @@ soak: ## Load the gateway for ten minutes, and check that memory and goroutines 
 	scripts/lab run 19 -- go test -tags soak ./e2e/faults -run Soak -timeout 20m -v
 
 bench: ## Run the benchmarks that match BENCH, ROUNDS times, against Odoo 19
-	scripts/lab run 19 -- go test ./e2e -run '^$$' -bench "$(BENCH)" -benchtime $(ROUNDS)x -timeout 60m
+	scripts/lab run 19 -- go test ./e2e/bench -run '^$$' -bench "$(BENCH)" -benchtime $(ROUNDS)x -timeout 60m
 
 lint: ## Run go vet, golangci-lint and shellcheck
 	@scripts/lint

@@ -1,0 +1,87 @@
+package console
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+
+	"odoo-mcpd/internal/testkit/oauthtest"
+
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/server"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+)
+
+func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	g := gt.Start(t, oauthtest.Config, tap.Upstream(t))
+	const administrators, down = "base.group_system", "Odoo is not answering"
+	former, blocked := g.Odoo.NewUser(t, "base.group_user", administrators), g.Odoo.NewUser(t)
+	person, admin, demoted, barred := g.SignIn(t, g.Odoo.NewUser(t)), g.SignIn(t, g.Odoo.Admin()), g.SignIn(t,
+		former), g.SignIn(t, blocked)
+	g.Odoo.RemoveFromGroup(t, former, administrators)
+	demoted.Get(t, gt.AppsPath)
+	g.Apply(t, "blocked_users: ["+blocked.Login+"]")
+	app, keyForm := person.Connect(t, false), person.Get(t, gt.KeysPath)
+	key := g.App(gt.KeyPattern.FindString(keyForm.Submit(t, "Make key", url.Values{"name": {"Nightly"}}).Body))
+	s := oauthtest.NewClient(t, g, "known")
+	consent, kept := person.Get(t, s.AuthorizeURL()), admin.Connect(t, true)
+	off := url.Values{"to": {"off"}, "confirmed": {"yes"}}
+
+	tap.BadGateway("/check_object_reference")
+	admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, down, "Switch off")
+
+	t.Log("an Odoo that hangs does not hold up the list")
+	released := make(chan struct{})
+	tap.Inject(func(w http.ResponseWriter, _ *http.Request) {
+		<-released
+		w.WriteHeader(http.StatusBadGateway)
+	})
+	list := person.Get(t, gt.AppsPath)
+	close(released)
+	list.Expect(t, http.StatusOK, down, "Test app", "Not confirmed by Odoo")
+
+	t.Log("nothing is given, and nobody else's is taken")
+	person.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable, "disconnect an app")
+	keyForm.Submit(t, "Make key", url.Values{"name": {"Another"}}).Expect(t, http.StatusServiceUnavailable)
+	consent.Submit(t, "Allow", nil).Expect(t, http.StatusServiceUnavailable)
+	admin.Get(t, gt.AdminPath+"/log").Expect(t, http.StatusServiceUnavailable, "switch the server off")
+	for _, browser := range []*gt.Browser{person, demoted, barred} {
+		browser.Post(t, gt.AdminPath+"/switch", off).Expect(t, http.StatusForbidden)
+	}
+	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"off"}, "confirmed": {"yes"}, "csrf": {"wrong"}}).Expect(t,
+		http.StatusForbidden)
+	g.Browser(t).Post(t, gt.AdminPath+"/switch", off).Expect(t, http.StatusOK, "Sign in")
+	gt.Same(t, g.Config(t).Enabled, true)
+
+	t.Log("apps and keys are disconnected, and the server is switched off but not on")
+	list.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Disconnected Test app")
+	gt.Lacks(t, person.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK,
+		"no longer works").Text(), "Make a key")
+	for _, ended := range []*gt.App{app, key} {
+		ended.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized)
+	}
+	admin.Get(t, gt.AdminPath).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK,
+		"The server is off", down)
+	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"on"}}).Expect(t, http.StatusServiceUnavailable)
+	tap.Inject(nil)
+	kept.Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
+	gt.Lacks(t, admin.Get(t, gt.AdminPath).Submit(t, "Switch on", nil).Expect(t, http.StatusOK,
+		"The server is on").Text(), down)
+	kept.Tools(t)
+}
+
+func TestConsoleOnOdoosHostSwitchesOffWhileOdooIsDown(t *testing.T) {
+	t.Parallel()
+	tap := gt.NewTap(t)
+	g := gt.StartMounted(t, oauthtest.Config, func(_ *server.Options, o *odoo.Options) {
+		o.URL = gt.ParseURL(t, tap.URL)
+	})
+	// With a password, this sign-in would rewrite the web.base.url that all tests share.
+	user, admin := g.Odoo.NewUser(t, "base.group_system"), g.Browser(t)
+	admin.SignIn(t, user.Login, user.NewAPIKey(t))
+	tap.BadGateway("")
+	admin.Get(t, gt.AdminPath).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK,
+		"The server is off")
+}

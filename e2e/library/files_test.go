@@ -1,0 +1,201 @@
+// Package library tests the tools for files, messages, reports, documentation and the web, against a real Odoo.
+package library
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"odoo-mcpd/internal/testkit/persona"
+
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+)
+
+const libraryPolicy = gt.Open + `
+access_groups:
+  - name: Readers
+    members: {odoo_groups: [base.group_user]}
+    models:
+      res.partner: {allow: [read]}
+      sale.order: {allow: [read], reports: [sale.report_saleorder, sale.no_such_report]}
+      sale.order.line: {allow: [read]}
+      account.move: {allow: [read]}
+      account.move.line: {allow: [read]}
+      product.product: {allow: [read]}
+      not.installed: {allow: [read]}
+`
+
+// libraryHiding is libraryPolicy with fields of a model hidden.
+func libraryHiding(model, fields string) string {
+	return strings.Replace(libraryPolicy, model+": {", model+": {hide: ["+fields+"], ", 1)
+}
+
+type libraryExcerpt struct {
+	Text, Note, URL string
+	HasMore         bool `json:"has_more"`
+	NextOffset      int  `json:"next_offset"`
+}
+
+type libraryResource struct {
+	Result struct {
+		Contents []struct{ URI, MIMEType, Text, Blob string }
+	}
+	Error struct {
+		Code    int
+		Message string
+		Data    struct{ URI string }
+	}
+}
+
+func libraryRead(t *testing.T, app *gt.App, uri string) libraryResource {
+	t.Helper()
+	return gt.Decode[libraryResource](t, app.Request(t, "resources/read", gt.Args{"uri": uri}).Body)
+}
+
+func TestLibraryAttachments(t *testing.T) {
+	t.Parallel()
+	r := persona.NewSalesperson(t, libraryPolicy)
+	partner := r.NewContact(t, "files", gt.Args{"image_1920": gt.PixelPNG})
+	read := func(id int64, offset int) libraryExcerpt {
+		t.Helper()
+		return gt.Decode[libraryExcerpt](t,
+			r.Call(t, "read_attachment", gt.Args{"attachment_id": id, "offset": offset}))
+	}
+
+	table := r.NewAttachment(t, "res.partner", partner, "prices.csv", "name;price\r\nM\xfcller;1,50\r\n")
+	gt.Same(t, read(table, 0).Text, "name,price\nMüller,\"1,50\"\n")
+	gt.Contains(t, read(table, 0).Note, "windows-1252")
+	gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}),
+		fmt.Sprintf(
+			`"attachments":[{"id":%d,"name":"prices.csv","mimetype":"text/csv","size":25,"uri":"odoo://attachment/%[1]d"}]`, table,
+		))
+	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner, "fields": "name"}),
+		"attachments")
+
+	long := strings.Repeat("șir lung de text\n", 3000)
+	id := r.NewAttachment(t, "res.partner", partner, "long.txt", long+"https://x.example/?access_token=abc123")
+	first := read(id, 0)
+	last := read(id, first.NextOffset)
+	gt.Same(t, []any{
+		first.HasMore, last.HasMore, first.Text + last.Text,
+	}, []any{true, false, long + "https://x.example/?access_token=hidden"})
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": id, "offset": 1e6}, "offset")
+
+	pixel, err := base64.StdEncoding.DecodeString(gt.PixelPNG)
+	gt.Must(t, err)
+	picture := r.NewAttachment(t, "res.partner", partner, "photo", string(pixel))
+	r.Request(t, "tools/call", gt.Args{
+		"name": "read_attachment", "arguments": gt.Args{"attachment_id": picture},
+	}).Expect(t, http.StatusOK, `"type":"image"`, `"image/png"`, gt.PixelPNG)
+	link := r.Admin.Create(t, "ir.attachment", gt.Args{
+		"res_model": "res.partner", "res_id": partner, "name": "site", "type": "url", "url": "https://x.example/a",
+	})
+	gt.Same(t, read(link, 0).URL, "https://x.example/a")
+	huge := r.NewAttachment(t, "res.partner", partner, "huge.bin", strings.Repeat("\x00", 20<<20+1))
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": huge}, "larger than 20 MiB")
+
+	// Odoo lets the user read these; policy does not.
+	lead := r.Admin.Create(t, "crm.lead", gt.Args{"name": r.Tag, "user_id": r.User.ID})
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.NewAttachment(t, "crm.lead", lead, "a.txt", "x")},
+		"crm.lead", "access groups")
+	r.Refused(t, "read_attachment", gt.Args{
+		"attachment_id": r.User.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="}),
+	}, "belongs to no record")
+	if r.Gateway.Odoo.Major > 14 { // 14 itself shows no attachment that is a field's value
+		value := gt.Args{
+			"attachment_id": r.Admin.Search(t, "ir.attachment", []any{
+				[]any{
+					"res_model", "=", "res.partner",
+				}, []any{"res_id", "=", partner}, []any{"res_field", "=", "image_1920"},
+			})[0],
+		}
+		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK,
+			gt.PixelPNG)
+		r.Gateway.Apply(t, libraryHiding("res.partner", "image_1920"))
+		r.Refused(t, "read_attachment", value, "hidden")
+	}
+
+	// A public attachment does not open a record that Odoo keeps from the user.
+	foreign := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": partner, "user_id": r.Admin.ID})
+	public := r.NewAttachment(t, "sale.order", foreign, "terms.txt", "x")
+	r.Admin.Write(t, "ir.attachment", public, gt.Args{"public": true})
+	r.Refused(t, "read_attachment", gt.Args{"attachment_id": public}, "that you may see")
+	gt.Lacks(t, r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": foreign}), "terms.txt")
+}
+
+func TestLibraryIsClosedToPortalUsers(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.Open+`
+access_groups:
+  - {name: Customers, portal: true, members: {odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}, account.move: {allow: [read]}}}
+skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
+	g.Apply(t, "settings: {portal: true}")
+	user, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
+	r := &persona.Salesperson{App: g.Connect(t, user), Admin: admin}
+	partner := int64(admin.Read(t, "res.users", user.ID, "partner_id")["partner_id"].([]any)[0].(float64))
+	file := r.NewAttachment(t, "res.partner", partner, "internal.txt", "x")
+
+	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}), "attachments")
+	gt.Contains(t, libraryRead(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
+	r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"prompts":[]`)
+	gt.Lacks(t, strings.Join(r.Tools(t), " "), "attach", "messages", "export", "skill", "docs", "date", "menus",
+		"resource")
+}
+
+func TestLibraryResources(t *testing.T) {
+	t.Parallel()
+	r := persona.NewSalesperson(t, libraryHiding("res.partner", "vat"))
+	partner := r.NewContact(t, "resource", gt.Args{"image_1920": gt.PixelPNG, "city": "Cluj"})
+	note := r.NewAttachment(t, "res.partner", partner, "note.txt", "salut")
+	domain := url.QueryEscape(gt.JSON(t, gt.IDIn(partner)))
+
+	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, "odoo://res.partner/fields")
+	r.Request(t, "resources/templates/list", nil).Expect(t, http.StatusOK, "odoo://attachment/{id}")
+	gt.Contains(t, r.Call(t, "list_resource_templates", nil), "odoo://record/{model}/{id}/{field}")
+	for uri, want := range map[string]string{
+		fmt.Sprintf("odoo://record/res.partner/%d/image_1920", partner): "image/png " + gt.PixelPNG,
+		fmt.Sprintf("odoo://res.partner/record/%d/image_1920", partner): "image/png " + gt.PixelPNG,
+		fmt.Sprintf("odoo://attachment/%d", note):                       "text/plain salut",
+		fmt.Sprintf("odoo://res.partner/record/%d", partner):            r.Tag + " resource",
+		fmt.Sprintf("odoo://res.partner/record/%d/city", partner):       `"city":"Cluj"}`,
+		"odoo://res.partner/search?fields=city&domain=" + domain:        fmt.Sprintf(`"rows":[[%d,"Cluj"]]`, partner),
+		"odoo://res.partner/count?domain=" + domain:                     `application/json {"count":1}`,
+		"odoo://res.partner/fields":                                     "country_id",
+	} {
+		answer := libraryRead(t, r.App, uri)
+		if len(answer.Result.Contents) != 1 {
+			t.Fatalf("%s: %s", uri, answer.Error.Message)
+		}
+		content := answer.Result.Contents[0]
+		gt.Same(t, content.URI, uri)
+		gt.Contains(t, content.MIMEType+" "+content.Text+content.Blob, want)
+	}
+	gt.Same(t, r.Gateway.Log(t)[0].Event, "resource_retrieval")
+
+	for uri, reason := range map[string]string{
+		"test://nothing":                                          "no resource",
+		"odoo://attachment/999999999":                             "no attachment",
+		"odoo://crm.lead/search":                                  "access groups",
+		"odoo://res.partner/search?domian=[]":                     "domain",
+		fmt.Sprintf("odoo://res.partner/record/%d/vat", partner):  "hidden",
+		fmt.Sprintf("odoo://record/res.partner/%d/city", partner): "not a file",
+		fmt.Sprintf("odoo://record/ir.attachment/%d/datas", note): "access groups",
+	} {
+		failure := libraryRead(t, r.App, uri).Error
+		gt.Same(t, []any{failure.Code, failure.Data.URI}, []any{-32602, uri})
+		gt.Contains(t, failure.Message, reason)
+	}
+
+	r.Gateway.Apply(t, "access_groups: []")
+	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, `"resources":[]`)
+	for _, tool := range []string{
+		"list_resource_templates", "list_menus", "search_docs", "read_attachment", "get_messages", "export_records",
+		"list_skills",
+	} {
+		gt.Lacks(t, strings.Join(r.Tools(t), " "), tool)
+		r.Refused(t, tool, nil, "access groups")
+	}
+}

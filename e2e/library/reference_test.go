@@ -1,0 +1,165 @@
+package library
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"odoo-mcpd/internal/content/memory"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+)
+
+var libraryUpdate = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")
+
+// libraryTool has only the keys that every client accepts.
+// It is decoded strictly, so any other key, a list of types or a boolean schema fails.
+type libraryTool struct {
+	Name        string          `json:"name"`
+	Title       string          `json:"title"`
+	Description string          `json:"description"`
+	Annotations map[string]bool `json:"annotations"`
+	InputSchema struct {
+		Type       string            `json:"type"`
+		Properties libraryParameters `json:"properties"`
+		Required   []string          `json:"required"`
+	} `json:"inputSchema"`
+}
+
+type libraryParameter struct {
+	name        string
+	Type        string            `json:"type"`
+	Items       *libraryParameter `json:"items"`
+	Description string            `json:"description"`
+}
+
+// libraryParameters keeps the order in which they are declared.
+type libraryParameters []libraryParameter
+
+func (ps *libraryParameters) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() == '"' {
+		var p libraryParameter
+		if err = json.UnmarshalDecode(decoder, &p.name); err == nil {
+			err = json.UnmarshalDecode(decoder, &p)
+		}
+		*ps = append(*ps, p)
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
+}
+
+func (p libraryParameter) portable() bool {
+	if p.Type == "array" {
+		return p.Items != nil && p.Items.portable()
+	}
+	return p.Items == nil && slices.Contains([]string{"string", "integer", "number", "boolean", "object"}, p.Type)
+}
+
+func TestToolReference(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.FullPolicy)
+	g.Apply(t, "settings: {web_search: brave, brave_api_key: unused}")
+	gt.Must(t, memory.New(g.Store).Save(t.Context(), memory.Shared, 0, "A note."))
+	body := g.Connect(t, g.Odoo.Admin()).Request(t, "tools/list", nil).Expect(t, http.StatusOK).Body
+	var answer struct {
+		Result struct {
+			Tools jsontext.Value `json:"tools"`
+		} `json:"result"`
+	}
+	var tools []libraryTool
+	gt.Must(t, json.Unmarshal([]byte(body), &answer))
+	gt.Must(t, json.Unmarshal(answer.Result.Tools, &tools, json.RejectUnknownMembers(true)))
+	t.Logf("%d tools in %d bytes", len(tools), len(body))
+	if len(body) >= 20_000 || len(tools) > 32 {
+		t.Error("the list must stay under 20 KB, and leave room for custom tools under 40")
+	}
+
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+		libraryCheckTool(t, tool)
+	}
+	// This list is also the proof that nothing else is offered, such as a way to save a memory or to run an automation.
+	gt.Same(t, slices.Sorted(slices.Values(names)),
+		strings.Fields(`aggregate_records attach_file call_model_method compute_date create_record delete_record
+		export_records fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions list_menus list_models
+		list_resource_templates list_skills post_message print_report read_attachment search_docs search_memory search_records update_record use_skill web_fetch web_search`))
+
+	const path = "../../docs/tools.md"
+	if *libraryUpdate {
+		gt.Must(t, os.WriteFile(path, []byte(libraryReference(tools)), 0o644))
+	}
+	written, err := os.ReadFile(path)
+	gt.Must(t, err)
+	if string(written) != libraryReference(tools) {
+		t.Error("docs/tools.md is out of date. Run: " + libraryUpdateCommand)
+	}
+}
+
+func libraryCheckTool(t *testing.T, tool libraryTool) {
+	t.Helper()
+	name, schema := regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`), tool.InputSchema
+	hints := slices.Sorted(maps.Keys(tool.Annotations))
+	if !name.MatchString(tool.Name) || tool.Title == "" || tool.Description == "" || schema.Type != "object" ||
+		!slices.Equal(hints, []string{"destructiveHint", "idempotentHint", "openWorldHint", "readOnlyHint"}) ||
+		tool.Annotations["readOnlyHint"] && tool.Annotations["destructiveHint"] {
+		t.Errorf("a tool needs a plain name, a title, a description, an object as its schema and four hints that "+
+			"agree: %+v", tool)
+	}
+	for _, p := range schema.Properties {
+		if !name.MatchString(p.name) || !p.portable() {
+			t.Errorf("%s: %s needs a plain name, one type, and items if it is an array", tool.Name, p.name)
+		}
+	}
+	for _, required := range schema.Required {
+		if !slices.ContainsFunc(schema.Properties, func(p libraryParameter) bool { return p.name == required }) {
+			t.Errorf("%s requires %s, which it does not declare", tool.Name, required)
+		}
+	}
+}
+
+const libraryUpdateCommand = "scripts/lab run 19 -- go test ./e2e/library -run TestToolReference -update"
+
+func libraryReference(tools []libraryTool) string {
+	var index, sections strings.Builder
+	cell := strings.NewReplacer("|", `\|`, "_", `\_`, "*", `\*`).Replace
+	for _, tool := range tools {
+		effect := "Reads"
+		if !tool.Annotations["readOnlyHint"] {
+			effect = "Proposes a change"
+		}
+		if tool.Annotations["openWorldHint"] {
+			effect += "; reaches the web"
+		}
+		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", tool.Name, tool.Title, effect)
+		fmt.Fprintf(&sections, "\n## %s\n\n%s\n", tool.Name, cell(tool.Description))
+		if len(tool.InputSchema.Properties) > 0 {
+			sections.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
+		}
+		for _, p := range tool.InputSchema.Properties {
+			kind := p.Type
+			if p.Items != nil {
+				kind = "list of " + p.Items.Type + "s"
+			}
+			if slices.Contains(tool.InputSchema.Required, p.name) {
+				kind += ", required"
+			}
+			fmt.Fprintf(&sections, "| `%s` | %s | %s |\n", p.name, kind, cell(p.Description))
+		}
+	}
+	return "# Tools\n\nEvery built-in tool, as apps are told of it. A user is offered only those that their access " +
+		"groups put something behind.\n" +
+		"This page is generated from the definitions, by `" + libraryUpdateCommand +
+		"`.\n\n| Tool | Title | Effect |\n|---|---|---|\n" + index.String() + sections.String()
+}

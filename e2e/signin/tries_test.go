@@ -1,0 +1,139 @@
+package signin
+
+import (
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+)
+
+func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
+	user := g.Odoo.NewUser(t)
+	user.EnableTOTP(t)
+	locks := g.Odoo.Major >= 19
+	page := g.Browser(t).SignIn(t, user.Login, user.Password)
+	for range 5 {
+		page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
+			"did not accept this code")
+		gt.Same(t, strings.Contains(page.Text(), "for an hour"), locks)
+	}
+
+	right := url.Values{"totp": {user.TOTPCode()}}
+	here := page.Submit(t, "Sign in", right).Expect(t, http.StatusTooManyRequests, "Too many wrong codes")
+	elsewhere := g.Browser(t).SignIn(t, user.Login, user.Password).Submit(t, "Sign in", right)
+	if !locks {
+		gt.Contains(t, here.Text(), "from this address", "Try again in")
+		elsewhere.Expect(t, http.StatusOK, "Connected apps")
+		return
+	}
+	for _, page := range []gt.Page{here, elsewhere} {
+		page.Expect(t, http.StatusTooManyRequests, "even the right one for up to an hour", "API key")
+		gt.Same(t, page.Header.Get("Retry-After"), "3600")
+	}
+}
+
+func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
+	user, colleague := g.Odoo.NewUser(t), g.Odoo.NewUser(t)
+	key := user.NewAPIKey(t)
+	user.EnableTOTP(t)
+	known, stranger := g.SignIn(t, user), g.Browser(t)
+	known.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
+	stranger.Header = known.Header
+	for _, login := range strings.Fields("a b c d e f g h") {
+		stranger.SignIn(t, login, "wrong").Expect(t, http.StatusUnauthorized)
+	}
+
+	stranger.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests)
+	known.SignIn(t, colleague.Login, colleague.Password).Expect(t, http.StatusTooManyRequests)
+	// This is the address's ninth failure, and Odoo's own cooldown begins with the tenth.
+	known.SignIn(t, user.Login, "typo").Expect(t, http.StatusUnauthorized)
+	known.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
+	known.SignIn(t, user.Login, key).Expect(t, http.StatusOK, "Connected apps")
+}
+
+func TestSignInSurvivesADoubleTap(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
+	replica := signinReplica(t, g, gt.ConfirmedOdoo)
+	// doubleTap sends a form to each replica. The browser keeps only what the second answer brings.
+	doubleTap := func(t *testing.T, b *gt.Browser, page gt.Page, values url.Values, atOnce bool) gt.Page {
+		t.Helper()
+		for _, name := range []string{"csrf", "form_id", "next"} {
+			values.Set(name, page.Field(name))
+		}
+		jar, err := cookiejar.New(nil)
+		gt.Must(t, err)
+		jar.SetCookies(page.URL, b.Jar.Cookies(page.URL))
+		abandoned := replica.Browser(t)
+		abandoned.Jar = jar
+		var first sync.WaitGroup
+		defer first.Wait()
+		if first.Go(func() { abandoned.Post(t, page.URL.Path, values) }); !atOnce {
+			first.Wait()
+		}
+		return b.Post(t, page.URL.Path, values)
+	}
+	for name, atOnce := range map[string]bool{"at once": true, "in turn": false} {
+		t.Run(name, func(t *testing.T) {
+			user, b := g.Odoo.NewUser(t), g.Browser(t)
+			user.EnableTOTP(t)
+			page := doubleTap(t, b, b.Get(t, gt.KeysPath), url.Values{
+				"login": {user.Login}, "password": {user.Password},
+			}, atOnce)
+			page.Expect(t, http.StatusOK, "Two-factor code")
+			doubleTap(t, b, page, url.Values{"totp": {user.TOTPCode()}}, atOnce).Expect(t, http.StatusOK, "Make a key",
+				user.Login)
+			b.Connect(t, false).ExpectStatus(t, http.StatusOK, user.Login)
+		})
+	}
+}
+
+func TestSignInFromTwoTabsThatOpenedAtOnce(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
+	user, b, unaware := g.Odoo.NewUser(t), g.Browser(t), g.Browser(t)
+	user.EnableTOTP(t)
+	first, second := b.Get(t, gt.KeysPath), unaware.Get(t, gt.AppsPath)
+	b.Jar.SetCookies(second.URL, func() (cookies []*http.Cookie) {
+		for _, line := range second.Header.Values("Set-Cookie") {
+			cookie, err := http.ParseSetCookie(line)
+			gt.Must(t, err)
+			cookies = append(cookies, cookie)
+		}
+		return cookies
+	}())
+	unaware.Jar = b.Jar
+
+	right := url.Values{"login": {user.Login}, "password": {user.Password}}
+	keys := first.Submit(t, "Sign in", right).Submit(t, "Sign in", url.Values{"totp": {user.TOTPCode()}})
+	second.Submit(t, "Sign in", right).Expect(t, http.StatusOK, "No app is connected")
+	keys.Submit(t, "Make key", url.Values{"name": {"script"}}).Expect(t, http.StatusOK, "only this once")
+}
+
+func TestSignInRefusalsLeaveSettingsToTheLog(t *testing.T) {
+	t.Parallel()
+	g := gt.Start(t, gt.ContactsPolicy)
+	user, customer, group := g.Odoo.NewUser(t), g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.NewGroup(t)
+	signedIn := g.SignIn(t, user)
+	for _, name := range []string{group, "odoo_mcpd.never_made"} {
+		g.Apply(t, "settings: {user_group: "+name+"}")
+		for _, page := range []gt.Page{
+			signedIn.Get(t, gt.AppsPath), g.Browser(t).SignIn(t, user.Login, user.Password),
+		} {
+			gt.Lacks(t, page.Expect(t, http.StatusForbidden, "Ask an administrator", user.Login).Text(), name,
+				"user_group")
+		}
+		gt.Contains(t, g.Log(t)[0].Detail, name)
+	}
+	gt.Lacks(t, g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden).Text(),
+		"setting")
+	gt.Contains(t, g.Log(t)[0].Detail, "the setting portal")
+}
