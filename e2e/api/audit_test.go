@@ -25,17 +25,17 @@ access_groups:
       ir.attachment: {allow: [read]}
 `
 
-// auditBrokenInternet fails every outbound request in words that quote its address, as net/http does.
-type auditBrokenInternet struct{}
+// brokenInternet fails every outbound request in words that quote its address, as net/http does.
+type brokenInternet struct{}
 
-func (auditBrokenInternet) RoundTrip(request *http.Request) (*http.Response, error) {
+func (brokenInternet) RoundTrip(request *http.Request) (*http.Response, error) {
 	return nil, errors.New("cannot follow " + request.URL.String())
 }
 
 func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	t.Parallel()
 	s := persona.NewScript(t, func(options *server.Options, _ *odoo.Options) {
-		options.Outbound.Transport = auditBrokenInternet{}
+		options.Outbound.Transport = brokenInternet{}
 	})
 	g := s.Gateway
 	g.Apply(t, auditPolicy)

@@ -14,9 +14,9 @@ import (
 // BenchmarkGoal measures an OAuth connection against the same work done by one bare call.
 func BenchmarkGoal(b *testing.B) {
 	p := gt.Build(b)
-	r := newRig(b, p)
+	r := startGateway(b, p)
 	user := r.Odoo.NewUser(b, "sales_team.group_sale_manager")
-	app, floor := r.connect(b, user), newBare(b, r.Odoo, user.Login, user.Password)
+	app, floor := r.connect(b, user), newBareClient(b, r.Odoo, user.Login, user.Password)
 
 	benchReads(b, app, floor)
 	against(b, "aggregate",
@@ -52,7 +52,7 @@ func BenchmarkGoal(b *testing.B) {
 	for range 8 {
 		user := r.Odoo.NewUser(b, "sales_team.group_sale_salesman")
 		through = append(through, calling(b, r.connect(b, user), "search_records", companies(10)))
-		direct = append(direct, newBare(b, r.Odoo, user.Login, user.Password).companies(b, 10))
+		direct = append(direct, newBareClient(b, r.Odoo, user.Login, user.Password).companies(b, 10))
 	}
 	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = len(through)
 	b.Run("eight_users", func(b *testing.B) {

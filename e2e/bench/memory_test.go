@@ -36,7 +36,7 @@ func BenchmarkMemory(b *testing.B) {
 	p, o, tag := gt.Build(b), odootest.Open(b), strings.ToLower(rand.Text())
 
 	b.Run("1000_users", func(b *testing.B) {
-		r := newRig(b, p)
+		r := startGateway(b, p)
 		for batch := range 10 {
 			var users []gt.Args
 			for i := range 100 {
@@ -69,7 +69,7 @@ func BenchmarkMemory(b *testing.B) {
 		SELECT 'Contact ' || i, 'Contact ' || i, '%s', i || '@example.com', 'Ghent', true, 'ask', 'default', 'default' FROM generate_series(1, 100000) i; ANALYZE res_partner`, tag))
 	for _, format := range []string{"csv", "xlsx"} {
 		b.Run("export_100000_"+format, func(b *testing.B) {
-			r := newRig(b, p)
+			r := startGateway(b, p)
 			app, start := r.connect(b, o.Admin()), time.Now()
 			link := gt.Decode[gt.Args](b, app.Call(b, "export_records", gt.Args{
 				"model": "res.partner", "domain": []any{

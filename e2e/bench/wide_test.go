@@ -57,7 +57,7 @@ func BenchmarkWide(b *testing.B) {
 				})
 				flags = []string{"--odoo-upstream", tap.URL}
 			}
-			r := newRig(b, p, flags...)
+			r := startGateway(b, p, flags...)
 			r.program.Run(b, true, extras, "config", "apply", "-")
 			r.SignIn(b, user).Get(b, "/mcp/console/memory").Submit(b, "Add note", url.Values{"text": {"Prefers euros"}})
 			app := r.App(token)
@@ -78,7 +78,7 @@ func BenchmarkWide(b *testing.B) {
 			if len(untimed) > 0 {
 				b.Errorf("these tools are not timed: %v", untimed)
 			}
-			benchDoors(b, r, user, app, token)
+			benchRoutes(b, r, user, app, token)
 		})
 	}
 }
@@ -190,8 +190,8 @@ func legacyCall(b *testing.B, g *gt.Gateway, user *odootest.User, key, method, a
 	return func() { app.Send(b, http.MethodPost, body).Expect(b, http.StatusOK, "<params>") }
 }
 
-// benchDoors times what is not a tool call.
-func benchDoors(b *testing.B, r *rig, user *odootest.User, app *gt.App, key string) {
+// benchRoutes times what is not a tool call.
+func benchRoutes(b *testing.B, r *rig, user *odootest.User, app *gt.App, key string) {
 	person, script := r.SignIn(b, user), oauthtest.NewClient(b, r.Gateway, "known")
 	tokens := script.Connect(person)
 	alone(b, "refresh_token", func() { tokens = script.ExpectTokens(script.Refresh(tokens.Refresh)) })
@@ -230,7 +230,7 @@ func benchDoors(b *testing.B, r *rig, user *odootest.User, app *gt.App, key stri
 
 // BenchmarkManyModels allows 500 models.
 func BenchmarkManyModels(b *testing.B) {
-	r := newRig(b, gt.Build(b))
+	r := startGateway(b, gt.Build(b))
 	var models []struct{ Model string }
 	r.Odoo.Admin().Call(b, &models, "ir.model", "search_read", []any{[]any{}, []string{"model"}}, gt.Args{"limit": 500})
 	rules := gt.Args{"res.partner": gt.Args{"allow": []string{"read"}}}

@@ -13,9 +13,9 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// changesCalls returns the calls about business records that Odoo gets during some work. Those about the
+// recordCalls returns the calls about business records that Odoo gets during some work. Those about the
 // user, and the definitions that are loaded now and then, depend on the clock and are left out.
-func changesCalls(tap *gt.Tap, work func()) (calls []string) {
+func recordCalls(tap *gt.Tap, work func()) (calls []string) {
 	var mu sync.Mutex
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		call, isCall := strings.CutPrefix(r.URL.Path, "/web/dataset/call_kw/")
@@ -33,8 +33,8 @@ func changesCalls(tap *gt.Tap, work func()) (calls []string) {
 	return slices.Sorted(slices.Values(calls))
 }
 
-// changesOfManyTakeTheCallsOfFew needs a clerk whose changes are applied without asking.
-func changesOfManyTakeTheCallsOfFew(t *testing.T, c *persona.Clerk, tap *gt.Tap) {
+// expectCallsDoNotGrow needs a clerk whose changes are applied without asking.
+func expectCallsDoNotGrow(t *testing.T, c *persona.Clerk, tap *gt.Tap) {
 	product, tag := c.NewService(t, gt.Unique("Item")), c.Admin.Create(t, "res.partner.category",
 		gt.Args{"name": gt.Unique("Tag")})
 	each := func(count int, item func(i int) any) (items []any) {
@@ -47,15 +47,15 @@ func changesOfManyTakeTheCallsOfFew(t *testing.T, c *persona.Clerk, tap *gt.Tap)
 	steps := func(count int) (calls [][]string) {
 		var change gt.Change
 		step := func(tool string, args gt.Args) {
-			calls = append(calls, changesCalls(tap, func() { change = c.Expect(t, "applied", tool, args) }))
+			calls = append(calls, recordCalls(tap, func() { change = c.Expect(t, "applied", tool, args) }))
 		}
-		undo := func() { calls = append(calls, changesCalls(tap, func() { c.Press(t, change, "Undo", "undone") })) }
+		undo := func() { calls = append(calls, recordCalls(tap, func() { c.Press(t, change, "Undo", "undone") })) }
 
 		step("create_record", gt.Create("res.partner", each(count, func(int) any {
 			return gt.Args{"name": gt.Unique("Many"), "country_id": "FR", "category_id": []int64{tag}}
 		})))
 		contacts := change.IDs
-		step("update_record", changesEach(each(count, func(i int) any {
+		step("update_record", updateEach(each(count, func(i int) any {
 			return gt.Args{"id": contacts[i], "email": fmt.Sprintf("%d@example.com", i), "category_id": []int64{}}
 		})))
 		undo()

@@ -9,8 +9,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// newChangesManager may change the main models of every app, in Odoo and under policy, without being asked.
-func newChangesManager(t *testing.T) *persona.Clerk {
+// newManager may change the main models of every app, in Odoo and under policy, without being asked.
+func newManager(t *testing.T) *persona.Clerk {
 	t.Helper()
 	c := persona.NewClerk(t).Colleague(t, "base.group_system", "sales_team.group_sale_manager",
 		"account.group_account_manager",
@@ -24,11 +24,11 @@ func newChangesManager(t *testing.T) *persona.Clerk {
 	return c
 }
 
-func changesNew(values gt.Args) []any { return []any{0, 0, values} }
+func newLine(values gt.Args) []any { return []any{0, 0, values} }
 
 func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
-	c := newChangesManager(t)
+	c := newManager(t)
 	update := func(t *testing.T, model string, id int64, values gt.Args) gt.Change {
 		t.Helper()
 		return c.Expect(t, "applied", "update_record", gt.Update(model, id, values))
@@ -38,7 +38,7 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	})[:1]
 	invoice := func(t *testing.T, price float64) (int64, []int64) {
 		line := func(price float64) []any {
-			return changesNew(gt.Args{"name": "Work", "price_unit": price, "tax_ids": []any{[]any{6, 0, tax}}})
+			return newLine(gt.Args{"name": "Work", "price_unit": price, "tax_ids": []any{[]any{6, 0, tax}}})
 		}
 		id := c.User.Create(t, "account.move", gt.Args{
 			"move_type": "out_invoice", "partner_id": c.NewContact(t), "invoice_date": "2027-01-01",
@@ -70,9 +70,9 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 		_, items := invoice(t, 1)
 		account := c.Values(t, "account.move.line", items[0], "account_id")["account_id"].([]any)[0]
 		id := c.User.Create(t, "account.move", gt.Args{"line_ids": []any{
-			changesNew(gt.Args{
+			newLine(gt.Args{
 				"account_id": account, "debit": 50,
-			}), changesNew(gt.Args{"account_id": account, "credit": 50}),
+			}), newLine(gt.Args{"account_id": account, "credit": 50}),
 		}})
 		lines := c.LinkedIDs(t, "account.move", id, "line_ids")
 		c.Undo(t, update(t, "account.move", id, gt.Args{
@@ -173,7 +173,7 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 	t.Run("what cannot come back is said first", func(t *testing.T) {
 		c.Gateway.Apply(t, "settings: {changes: always_confirm}")
 		colour := c.Admin.Create(t, "product.attribute", gt.Args{
-			"name": gt.Unique("Colour"), "value_ids": []any{changesNew(gt.Args{"name": "Red"})},
+			"name": gt.Unique("Colour"), "value_ids": []any{newLine(gt.Args{"name": "Red"})},
 		})
 		shirt := c.Admin.Create(t, "product.template", gt.Args{"name": gt.Unique("Shirt")})
 		gt.Same(t, c.Apply(t, "update_record",

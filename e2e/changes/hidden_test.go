@@ -12,8 +12,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// changesRefuseAt makes Odoo refuse one call until the test ends, as a customer's own check would.
-func changesRefuseAt(t *testing.T, tap *gt.Tap, call, reason string) {
+// refuseCall makes Odoo refuse one call until the test ends, as a customer's own check would.
+func refuseCall(t *testing.T, tap *gt.Tap, call, reason string) {
 	t.Helper()
 	answer := gt.JSON(t,
 		gt.Args{"jsonrpc": "2.0", "error": gt.Args{"code": 200, "message": "Odoo Server Error", "data": gt.Args{
@@ -42,14 +42,14 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 
 	t.Run("a create that links to it", func(t *testing.T) {
 		change := c.Propose(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": company}))
-		changesRefuseAt(t, tap, "sale.order/create", reason)
+		refuseCall(t, tap, "sale.order/create", reason)
 		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
 	})
 
 	t.Run("a dialog that is tried out", func(t *testing.T) {
 		pay := gt.Action("account.move", invoice, "action_create_payments")
 		change := c.Propose(t, "call_model_method", pay)
-		changesRefuseAt(t, tap, "account.payment.register/onchange", reason)
+		refuseCall(t, tap, "account.payment.register/onchange", reason)
 		c.Refused(t, "call_model_method", pay, blanked)
 		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
 	})
@@ -61,7 +61,7 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 		pay := gt.Action("account.move", invoice, "action_register_payment")
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
 		change := c.Propose(t, "call_model_method", pay)
-		changesRefuseAt(t, tap, "/action_create_payments", reason)
+		refuseCall(t, tap, "/action_create_payments", reason)
 		gt.Contains(t, c.Press(t, change, "Approve", "needs_input").Error, blanked)
 	})
 
@@ -76,7 +76,7 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 		gt.Contains(t, c.Page(t, change).Text(), "also sets “City”")
 		gt.Same(t, change.Note, "")
 		refusal, _ := c.Try(t, "update_record",
-			changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))
+			updateEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))
 		gt.Contains(t, refusal, "share it")
 		gt.Lacks(t, refusal, fmt.Sprint(company))
 	})

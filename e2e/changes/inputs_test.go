@@ -102,7 +102,7 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		post := func(args gt.Args, shown ...string) (gt.Change, map[string]any) {
 			args["model"], args["record_id"] = "sale.order", order
 			answer := c.Apply(t, "post_message", args, shown...)
-			return answer, c.Admin.Read(t, "mail.message", changesMessageID(answer), "body", "subtype_id",
+			return answer, c.Admin.Read(t, "mail.message", messageID(answer), "body", "subtype_id",
 				"notified_partner_ids")
 		}
 		followerName := gt.Unique("Follower")

@@ -17,8 +17,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// changesOnCreate lets handle answer each call that creates a contact, and counts those calls.
-func changesOnCreate(tap *gt.Tap, handle http.HandlerFunc) *atomic.Int64 {
+// onCreate lets handle answer each call that creates a contact, and counts those calls.
+func onCreate(tap *gt.Tap, handle http.HandlerFunc) *atomic.Int64 {
 	var calls atomic.Int64
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -42,7 +42,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	}
 
 	t.Run("100 simultaneous approvals", func(t *testing.T) {
-		calls := changesOnCreate(tap, tap.Odoo.ServeHTTP)
+		calls := onCreate(tap, tap.Odoo.ServeHTTP)
 		name, change := proposeContact(t)
 		c.ApproveAtOnce(t, 100, change)
 		gt.Same(t, c.ExpectProposal(t, change, "applied").IDs, c.ContactsNamed(t, name))
@@ -59,7 +59,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	})
 
 	t.Run("the answer is lost", func(t *testing.T) {
-		calls := changesOnCreate(tap, func(w http.ResponseWriter, r *http.Request) {
+		calls := onCreate(tap, func(w http.ResponseWriter, r *http.Request) {
 			tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
 			w.WriteHeader(http.StatusGatewayTimeout)
 		})
@@ -73,7 +73,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	})
 
 	t.Run("a proxy answers 503 after passing the call on", func(t *testing.T) {
-		changesOnCreate(tap, func(w http.ResponseWriter, r *http.Request) {
+		onCreate(tap, func(w http.ResponseWriter, r *http.Request) {
 			tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
 			w.WriteHeader(http.StatusServiceUnavailable)
 		})
@@ -100,7 +100,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		ctx, hangUp := context.WithCancel(t.Context())
 		defer hangUp()
 		gone := make(chan struct{})
-		changesOnCreate(tap, func(w http.ResponseWriter, r *http.Request) {
+		onCreate(tap, func(w http.ResponseWriter, r *http.Request) {
 			hangUp()
 			<-gone
 			tap.Odoo.ServeHTTP(w, r)
@@ -137,7 +137,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 	})
 
 	t.Run("a process died with the claim", func(t *testing.T) {
-		calls := changesOnCreate(tap, tap.Odoo.ServeHTTP)
+		calls := onCreate(tap, tap.Odoo.ServeHTTP)
 		_, change := proposeContact(t)
 		form := c.ApprovalForm(t, change).Encode()
 		claimed, err := c.Gateway.Store.ClaimProposal(t.Context(), change.ID, "pending",
@@ -152,7 +152,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 
 	t.Run("an idempotency key", func(t *testing.T) {
 		c.Gateway.Apply(t, persona.AutomaticMode)
-		calls := changesOnCreate(tap, tap.Odoo.ServeHTTP)
+		calls := onCreate(tap, tap.Odoo.ServeHTTP)
 		name := gt.Unique("Keyed")
 		args := gt.With(gt.Create("res.partner", gt.Args{"name": name}), "idempotency_key", "k1")
 		var callers sync.WaitGroup

@@ -120,7 +120,7 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 		posted := c.Apply(t, "post_message", gt.Args{
 			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{own},
 		}, "a.txt")
-		c.ExpectField(t, "mail.message", changesMessageID(posted), "attachment_ids", []int64{own})
+		c.ExpectField(t, "mail.message", messageID(posted), "attachment_ids", []int64{own})
 
 		activity := c.Apply(t, "create_record", gt.Create("mail.activity", gt.Args{
 			"res_model": "res.partner", "res_id": contact, "summary": "Call", "date_deadline": "tomorrow",

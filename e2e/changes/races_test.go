@@ -13,8 +13,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// changesDelay holds back one of Odoo's methods, and returns a channel that closes when its first call arrives.
-func changesDelay(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
+// delayCall holds back one of Odoo's methods, and returns a channel that closes when its first call arrives.
+func delayCall(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
 	arrived := make(chan struct{})
 	announce := sync.OnceFunc(func() { close(arrived) })
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
@@ -61,7 +61,7 @@ func TestChangesChecksFailClosed(t *testing.T) {
 		pay := gt.With(gt.Action("account.move", invoice, "action_create_payments"), "keyword_arguments",
 			gt.Args{"amount": 40})
 		first, second := c.Propose(t, "call_model_method", pay), other.Propose(t, "call_model_method", pay)
-		form, sending := c.ApprovalForm(t, first).Encode(), changesDelay(t, tap, "action_create_payments")
+		form, sending := c.ApprovalForm(t, first).Encode(), delayCall(t, tap, "action_create_payments")
 		var approving sync.WaitGroup
 		approving.Go(func() {
 			if err := c.PostApproval(t.Context(), first, form); err != nil {
@@ -78,7 +78,7 @@ func TestChangesChecksFailClosed(t *testing.T) {
 	t.Run("a delete is retried while its first try waits", func(t *testing.T) {
 		c.Gateway.Apply(t, persona.AutomaticMode)
 		remove := gt.Args{"model": "res.partner", "record_id": c.NewContact(t), "idempotency_key": "once"}
-		changesDelay(t, tap, "search_read")
+		delayCall(t, tap, "search_read")
 		answers := make([]string, 2)
 		var tries sync.WaitGroup
 		for i := range answers {

@@ -58,7 +58,7 @@ func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 	gt.Same(t, len(sent.Notifies), 1)
 	gt.Same(
 		t, len(colleague.Search(t, "mail.message",
-			append(gt.IDIn(changesMessageID(sent)), []any{"needaction", "=", true}))), 1,
+			append(gt.IDIn(messageID(sent)), []any{"needaction", "=", true}))), 1,
 	)
 }
 
@@ -78,7 +78,7 @@ func TestLegacyStillPostsACommentWithoutRecipients(t *testing.T) {
 func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	// Not parallel: it makes invoices.
 	c := persona.NewClerk(t)
-	w := &workWeek{c, gt.Unique("Overdue")}
+	w := &shop{c, gt.Unique("Overdue")}
 	customer := w.customer(t, " Ltd")
 	c.User.Write(t, "res.partner", customer[0].(int64), gt.Args{"email": "payables@example.com"})
 	invoice := w.bill(t, "out_invoice", customer, 100, "2021-03-01")
@@ -111,7 +111,7 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 	steps := regexp.MustCompile("(?s)\\{\"tool\".*?\\}\\}").FindAllString(c.Call(t, "use_skill",
 		gt.Args{"name": "overdue-invoices"}), -1)
 	follow := func(step string) map[string]any {
-		call := gt.Decode[readyCall](t, step)
+		call := gt.Decode[exampleCall](t, step)
 		call.Arguments["domain"] = append(call.Arguments["domain"].([]any), []any{"partner_id", "=", customer[0]})
 		found, row := c.Table(t, call.Tool, call.Arguments), map[string]any{}
 		gt.Same(t, len(found.Rows), 1)
@@ -126,12 +126,12 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 
 	filled := strings.NewReplacer("INVOICE_ID", gt.JSON(t, oldest["id"]),
 		"PARTNER_ID", gt.JSON(t, oldest["partner_id"].([]any)[0]))
-	reminder := gt.Decode[readyCall](t, filled.Replace(steps[4]))
+	reminder := gt.Decode[exampleCall](t, filled.Replace(steps[4]))
 	sent := c.Apply(t, reminder.Tool, reminder.Arguments, "payables@example.com")
 	gt.Same(t, sent.Notifies, customer[1:])
 	mailed := c.Admin.Search(t, "mail.notification", []any{
 		[]any{
-			"mail_message_id", "=", changesMessageID(sent),
+			"mail_message_id", "=", messageID(sent),
 		}, []any{"res_partner_id", "=", customer[0]}, []any{"notification_type", "=", "email"},
 	})
 	gt.Same(t, len(mailed), 1)
@@ -149,5 +149,5 @@ func TestChangesPostToAChannelWithoutFollowers(t *testing.T) {
 		"model": model, "record_id": channel, "body": "Hello", "subtype": "comment",
 	})
 	gt.Same(t, sent.Notifies, []string{"The channel's members"})
-	c.ExpectField(t, "mail.message", changesMessageID(sent), "res_id", channel)
+	c.ExpectField(t, "mail.message", messageID(sent), "res_id", channel)
 }

@@ -79,7 +79,7 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 	note := approve(c.Propose(t, "post_message", gt.Args{
 		"model": "sale.order", "record_id": order, "body": "Paid in full.",
 	}), "", "Internal note", "Nobody")
-	c.ExpectField(t, "mail.message", changesMessageID(note), "body", "<p>Paid in full.</p>")
+	c.ExpectField(t, "mail.message", messageID(note), "body", "<p>Paid in full.</p>")
 
 	update := approve(
 		c.Propose(t, "update_record", gt.Update("res.partner", customer, gt.Args{
@@ -127,6 +127,6 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 	b.Screenshot("changes-history")
 }
 
-func changesMessageID(answer gt.Change) int64 {
+func messageID(answer gt.Change) int64 {
 	return int64(answer.Result.(map[string]any)["message_id"].(float64))
 }

@@ -128,7 +128,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 
 func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
-	c := newChangesManager(t)
+	c := newManager(t)
 	customer, product := c.NewContact(t), c.NewService(t, gt.Unique("Item"))
 	tag := c.Admin.Create(t, "res.partner.category", gt.Args{"name": gt.Unique("Tag")})
 	stock, tax := c.Gateway.Odoo.Ref(t, "stock.stock_location_stock"), c.Admin.Search(t, "account.tax", []any{

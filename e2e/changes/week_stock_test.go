@@ -8,7 +8,7 @@ import (
 
 func TestReadyCallsFindWhatWillRunOut(t *testing.T) {
 	t.Parallel()
-	w := newWorkWeek(t)
+	w := newShop(t)
 	customer := w.customer(t, " Buyer")
 	// The screws are all sold. The bolts are fewer, but plenty, and nobody asks for the nails.
 	nails, screws, bolts := w.stocked(t, " Nails", 0), w.stocked(t, " Screws", 235), w.stocked(t, " Bolts", 40)

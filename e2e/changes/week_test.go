@@ -13,14 +13,14 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// workWeek is a person who sells, invoices and keeps stock, with an app connected under the policy of `make demo`.
-type workWeek struct {
+// shop is a person who sells, invoices and keeps stock, with an app connected under the policy of `make demo`.
+type shop struct {
 	*persona.Clerk
 	// tag is in the name of everything that the test makes.
 	tag string
 }
 
-func newWorkWeek(t *testing.T) *workWeek {
+func newShop(t *testing.T) *shop {
 	t.Helper()
 	demo, err := os.ReadFile("../../scripts/demo.yaml")
 	gt.Must(t, err)
@@ -29,28 +29,28 @@ func newWorkWeek(t *testing.T) *workWeek {
 	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice",
 		"base.group_partner_manager", "stock.group_stock_manager")
 	browser := g.SignIn(t, user)
-	return &workWeek{
+	return &shop{
 		&persona.Clerk{
 			App: browser.Connect(t, false), Gateway: g, User: user, Admin: g.Odoo.Admin(), Browser: browser,
 		}, gt.Unique("Week"),
 	}
 }
 
-type readyCall struct {
+type exampleCall struct {
 	Gives, Tool string
 	Arguments   gt.Args
 }
 
-func (w *workWeek) examples(t *testing.T, question string) []readyCall {
+func (w *shop) examples(t *testing.T, question string) []exampleCall {
 	t.Helper()
-	return gt.Decode[struct{ Examples []readyCall }](t, w.Call(t, "search_docs", gt.Args{"query": question})).Examples
+	return gt.Decode[struct{ Examples []exampleCall }](t, w.Call(t, "search_docs", gt.Args{"query": question})).Examples
 }
 
 // ask makes the call that search_docs offers on a model, narrowed to the test's own records by the name in a field.
-func (w *workWeek) ask(t *testing.T, question, model, nameField string) gt.Table {
+func (w *shop) ask(t *testing.T, question, model, nameField string) gt.Table {
 	t.Helper()
 	calls := w.examples(t, question)
-	at := slices.IndexFunc(calls, func(call readyCall) bool { return call.Arguments["model"] == model })
+	at := slices.IndexFunc(calls, func(call exampleCall) bool { return call.Arguments["model"] == model })
 	if at < 0 {
 		t.Fatalf("%q leads to no call on %s: %v", question, model, calls)
 	}
@@ -59,13 +59,13 @@ func (w *workWeek) ask(t *testing.T, question, model, nameField string) gt.Table
 	return w.Table(t, call.Tool, call.Arguments)
 }
 
-func (w *workWeek) customer(t *testing.T, name string) (link []any) {
+func (w *shop) customer(t *testing.T, name string) (link []any) {
 	t.Helper()
 	return []any{w.User.Create(t, "res.partner", gt.Args{"name": w.tag + name, "is_company": true}), w.tag + name}
 }
 
 // bill drafts an invoice that is due on its date, or with false, today.
-func (w *workWeek) bill(t *testing.T, kind string, customer []any, amount float64, date any) int64 {
+func (w *shop) bill(t *testing.T, kind string, customer []any, amount float64, date any) int64 {
 	t.Helper()
 	return w.User.Create(t, "account.move", gt.Args{
 		"move_type": kind, "partner_id": customer[0], "invoice_date": date,
@@ -79,7 +79,7 @@ func (w *workWeek) bill(t *testing.T, kind string, customer []any, amount float6
 	})
 }
 
-func (w *workWeek) stocked(t *testing.T, name string, onHand float64) int64 {
+func (w *shop) stocked(t *testing.T, name string, onHand float64) int64 {
 	t.Helper()
 	values := gt.Args{"name": w.tag + name, "type": "product", "list_price": 70, "taxes_id": []any{}}
 	if w.Gateway.Odoo.Major >= 18 {
@@ -100,7 +100,7 @@ func (w *workWeek) stocked(t *testing.T, name string, onHand float64) int64 {
 // Each job takes only the calls that are made here, written as a model writes them at first try.
 func TestAWeekOfWork(t *testing.T) {
 	// Not parallel: it makes invoices, and prints.
-	w := newWorkWeek(t)
+	w := newShop(t)
 	ash, birch := w.customer(t, " Ash"), w.customer(t, " Birch")
 	chair, _, lamp := w.stocked(t, " Chair", 7), w.stocked(t, " Desk", 50), w.stocked(t, " Lamp", 2)
 

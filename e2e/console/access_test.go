@@ -17,22 +17,22 @@ import (
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
-// consolePatterns reads the patterns out of the server's mux, which has no method that lists them.
+// muxPatterns reads the patterns out of the server's mux, which has no method that lists them.
 // A list kept anywhere else could miss the very route that someone forgot to guard.
-func consolePatterns(v reflect.Value) (patterns []string) {
+func muxPatterns(v reflect.Value) (patterns []string) {
 	switch v.Kind() {
 	case reflect.Pointer:
-		return consolePatterns(v.Elem())
+		return muxPatterns(v.Elem())
 	case reflect.Struct:
 		if text := v.FieldByName("str"); text.IsValid() {
 			return []string{text.String()}
 		}
 		for _, field := range v.Fields() {
-			patterns = append(patterns, consolePatterns(field)...)
+			patterns = append(patterns, muxPatterns(field)...)
 		}
 	case reflect.Slice, reflect.Map:
 		for _, item := range v.Seq2() {
-			patterns = append(patterns, consolePatterns(item)...)
+			patterns = append(patterns, muxPatterns(item)...)
 		}
 	}
 	return patterns
@@ -42,7 +42,7 @@ func TestConsoleRefusesEveryAdministrationRoute(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t,
 		`settings: {enabled: true, portal: true, user_group: base.group_user, requests_per_minute: 0}`)
-	routes := slices.DeleteFunc(consolePatterns(
+	routes := slices.DeleteFunc(muxPatterns(
 		reflect.ValueOf(g.Server).Elem().FieldByName("mux").Elem().FieldByName("tree"),
 	),
 		func(pattern string) bool { return !strings.Contains(pattern, gt.AdminPath) })
@@ -83,7 +83,7 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	deputy, admin := g.Odoo.NewUser(t), g.SignIn(t, g.Odoo.Admin())
 	id := gt.JSON(t, deputy.ID)
 	people := gt.AdminPath + "/people?q=" + url.QueryEscape(deputy.Login)
-	consoleMakeGroups(t, admin)
+	makeOdooGroups(t, admin)
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": {id}}).Expect(t, http.StatusOK,
 		"Members saved")
 	gt.Same(t, g.Log(t)[0].Detail, "Added "+deputy.Login+" to MCP Administrator")
@@ -124,20 +124,20 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	gt.Same(t, g.Odoo.Admin().Read(t, "ir.ui.menu", menus()[0], "action")["action"],
 		"ir.actions.act_url,"+gt.JSON(t, action))
 	gt.Same(t, g.Odoo.Admin().Read(t, "ir.actions.act_url", action, "url")["url"], g.URL+"/mcp/console")
-	consoleSeesMenu(t, deputy, false)
+	expectMenu(t, deputy, false)
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_user": {id}})
-	consoleSeesMenu(t, deputy, true)
+	expectMenu(t, deputy, true)
 	admin.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"remove"}}).Expect(t, http.StatusOK)
 	gt.Same(t, len(menus()), 0)
 }
 
-// consoleMakeGroups makes the two Odoo groups, as saving the page of people does.
-func consoleMakeGroups(t *testing.T, admin *gt.Browser) {
+// makeOdooGroups makes the two Odoo groups, as saving the page of people does.
+func makeOdooGroups(t *testing.T, admin *gt.Browser) {
 	t.Helper()
 	admin.Post(t, gt.AdminPath+"/people", nil).Expect(t, http.StatusOK)
 }
 
-func consoleSeesMenu(t *testing.T, user *odootest.User, want bool) {
+func expectMenu(t *testing.T, user *odootest.User, want bool) {
 	t.Helper()
 	var menus any
 	user.Call(t, &menus, "ir.ui.menu", "load_menus", []any{false}, nil)
@@ -146,7 +146,7 @@ func consoleSeesMenu(t *testing.T, user *odootest.User, want bool) {
 
 // The gateway's own groups outlive a test, so this makes one of another name in the same way.
 func TestConsoleMakesAGroupOnce(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	caller, _, err := g.Server.Identity().Person(t.Context(), g.Config(t), admin.Cookie(t, "mcpd_session"),
 		netip.Addr{})
 	gt.Must(t, err)

@@ -15,21 +15,21 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const consoleOpen = `
+const contactsPolicy = `
 settings: {enabled: true, user_group: base.group_user, requests_per_minute: 0, odoo_timeout_seconds: 120}
 access_groups:
   - {name: All, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read], hide: [gone_field]}}}
 `
 
-func consoleStart(t *testing.T, options ...gt.Option) (*gt.Gateway, *gt.Browser) {
+func startAsAdmin(t *testing.T, options ...gt.Option) (*gt.Gateway, *gt.Browser) {
 	t.Helper()
 	t.Parallel()
-	g := gt.Start(t, consoleOpen, options...)
+	g := gt.Start(t, contactsPolicy, options...)
 	return g, g.SignIn(t, g.Odoo.Admin())
 }
 
 func TestConsoleSettings(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	open := func() gt.Page { return admin.Get(t, gt.AdminPath+"/settings") }
 	first, second, third := open(), open(), open()
 	for _, d := range settings.Declarations {
@@ -70,7 +70,7 @@ func TestConsoleSettings(t *testing.T) {
 }
 
 func TestConsoleAccessGroups(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	user := g.Odoo.NewUser(t, "sales_team.group_sale_salesman_all_leads")
 	app := g.Connect(t, user)
 	const name = `Vânzări <b>& "co"/..?#+`
@@ -129,7 +129,7 @@ func TestConsoleAccessGroups(t *testing.T) {
 }
 
 func TestConsolePresetsOnlyRead(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	for range 2 {
 		admin.Get(t, gt.AdminPath+"/setup/data").Submit(t, "Save and continue",
 			url.Values{
@@ -165,7 +165,7 @@ func TestConsolePresetsOnlyRead(t *testing.T) {
 }
 
 func TestConsoleRevokesAndBlocks(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	user := g.Odoo.NewUser(t)
 	browser := g.SignIn(t, user)
 	first, second, own := browser.Connect(t, false), browser.Connect(t, true), admin.Connect(t, false)
@@ -195,7 +195,7 @@ func TestConsoleRevokesAndBlocks(t *testing.T) {
 }
 
 func TestConsoleApps(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	g.Apply(t, `settings: {dynamic_registration: true}`)
 	shown := admin.Get(t, gt.AdminPath+"/apps/new").
 		Submit(t, "Register", url.Values{
@@ -235,7 +235,7 @@ func TestConsoleApps(t *testing.T) {
 }
 
 func TestConsoleCustomTools(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	admin.Get(t, gt.AdminPath+"/tools/edit").Expect(t, http.StatusOK, settings.CustomToolCautions...).Submit(t,
 		"Save tool", url.Values{
 			"name": {"get_record"}, "description": {"Reminds."}, "action_id": {"999999"}, "groups": {"All"},
@@ -260,7 +260,7 @@ func TestConsoleCustomTools(t *testing.T) {
 }
 
 func TestConsoleLog(t *testing.T) {
-	g, admin := consoleStart(t)
+	g, admin := startAsAdmin(t)
 	user := g.Odoo.NewUser(t)
 	browser := g.SignIn(t, user)
 	browser.Connect(t, false).Call(t, "search_records", gt.Args{"model": "res.partner"})
@@ -313,7 +313,7 @@ func TestConsoleLog(t *testing.T) {
 
 func TestConsoleWarnings(t *testing.T) {
 	tap := gt.NewTap(t)
-	g, admin := consoleStart(t, tap.Upstream(t))
+	g, admin := startAsAdmin(t, tap.Upstream(t))
 	app := admin.Connect(t, false)
 	gt.Lacks(t, admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, "not https").Text(), "unreachable",
 		"right database", "Nobody is in", "has no group")

@@ -11,7 +11,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const consoleBusy = `
+const busyConfig = `
 settings: {enabled: true, user_group: base.group_user, client_metadata_documents: true, portal: true, odoo_timeout_seconds: 120}
 access_groups:
   - name: Sales
@@ -31,8 +31,8 @@ custom_tools:
      parameters: [{name: tone, type: string, choices: [kind, firm]}]}
 `
 
-// consoleFillLog makes up a day of calls, busiest some hours ago.
-func consoleFillLog(t *testing.T, g *gt.Gateway) {
+// fillLog makes up a day of calls, busiest some hours ago.
+func fillLog(t *testing.T, g *gt.Gateway) {
 	t.Helper()
 	n := 0
 	for hoursAgo, calls := range []int{
@@ -64,8 +64,8 @@ func consoleFillLog(t *testing.T, g *gt.Gateway) {
 
 func TestConsolePagesFitEveryScreen(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, consoleBusy)
-	consoleFillLog(t, g)
+	g := gt.Start(t, busyConfig)
+	fillLog(t, g)
 	g.Connect(t, g.Odoo.Admin()).Call(t, "search_records", gt.Args{"model": "sale.order"})
 	b := browsertest.Start(t)
 	b.Open(g.URL + "/mcp/console")

@@ -24,7 +24,7 @@ import (
 
 func TestLibraryExport(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	g := r.Gateway
 	g.Apply(t, "settings: {related_items: 1}")
 	customer := r.Admin.Create(t, "res.partner", gt.Args{"name": "=HYPERLINK(1) " + r.Tag})
@@ -81,7 +81,7 @@ func TestLibraryExport(t *testing.T) {
 	gt.Link{URL: g.URL + path.Dir(linkPath) + "/old"}.Open(t, r.App).Expect(t, http.StatusNotFound, "expired")
 
 	// It obeys the policy of the moment.
-	g.Apply(t, libraryHiding("sale.order.line", "price_unit"))
+	g.Apply(t, policyHiding("sale.order.line", "price_unit"))
 	link.Open(t, r.App).Expect(t, http.StatusForbidden, "hidden")
 	r.Refused(t, "export_records", args, "hidden")
 	r.Refused(t, "export_records", gt.Args{"model": "crm.lead", "format": "csv"}, "access groups")
@@ -96,7 +96,7 @@ func TestLibraryExportInBatches(t *testing.T) {
 	// This Odoo claims 100,001 products, and goes down after so many more reads of states, unless that is negative.
 	var readsLeft atomic.Int64
 	readsLeft.Store(-1)
-	r := persona.NewSalesperson(t, libraryPolicy+"      res.country.state: {allow: [read]}\n",
+	r := persona.NewSalesperson(t, readPolicy+"      res.country.state: {allow: [read]}\n",
 		func(_ *server.Options, options *odoo.Options) {
 			proxy := httputil.NewSingleHostReverseProxy(options.URL)
 			proxy.Transport = &http.Transport{DisableKeepAlives: true}
@@ -140,7 +140,7 @@ func TestLibraryExportInBatches(t *testing.T) {
 
 func TestLibraryReports(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	app := r.Gateway.Connect(t, r.User)
 	customer := r.NewContact(t, "Țară Ștefănescu", gt.Args{})
 	order := r.NewOrder(t, gt.Args{"partner_id": customer}, r.NewProduct(t), 1234)
@@ -177,7 +177,7 @@ func TestLibraryReports(t *testing.T) {
 	}).
 		Open(t, app).Expect(t, http.StatusServiceUnavailable, "could not print")
 
-	r.Gateway.Apply(t, strings.Replace(libraryPolicy, ", sale.no_such_report", "", 1))
+	r.Gateway.Apply(t, strings.Replace(readPolicy, ", sale.no_such_report", "", 1))
 	gt.Same(t, app.Link(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order}).Filename,
 		link.Filename)
 	r.Gateway.Apply(t, gt.ReadPolicy)

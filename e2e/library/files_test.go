@@ -14,7 +14,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const libraryPolicy = gt.Open + `
+const readPolicy = gt.Open + `
 access_groups:
   - name: Readers
     members: {odoo_groups: [base.group_user]}
@@ -28,18 +28,18 @@ access_groups:
       not.installed: {allow: [read]}
 `
 
-// libraryHiding is libraryPolicy with fields of a model hidden.
-func libraryHiding(model, fields string) string {
-	return strings.Replace(libraryPolicy, model+": {", model+": {hide: ["+fields+"], ", 1)
+// policyHiding is readPolicy with fields of a model hidden.
+func policyHiding(model, fields string) string {
+	return strings.Replace(readPolicy, model+": {", model+": {hide: ["+fields+"], ", 1)
 }
 
-type libraryExcerpt struct {
+type fileText struct {
 	Text, Note, URL string
 	HasMore         bool `json:"has_more"`
 	NextOffset      int  `json:"next_offset"`
 }
 
-type libraryResource struct {
+type resourceContent struct {
 	Result struct {
 		Contents []struct{ URI, MIMEType, Text, Blob string }
 	}
@@ -50,18 +50,18 @@ type libraryResource struct {
 	}
 }
 
-func libraryRead(t *testing.T, app *gt.App, uri string) libraryResource {
+func readResource(t *testing.T, app *gt.App, uri string) resourceContent {
 	t.Helper()
-	return gt.Decode[libraryResource](t, app.Request(t, "resources/read", gt.Args{"uri": uri}).Body)
+	return gt.Decode[resourceContent](t, app.Request(t, "resources/read", gt.Args{"uri": uri}).Body)
 }
 
 func TestLibraryAttachments(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	partner := r.NewContact(t, "files", gt.Args{"image_1920": gt.PixelPNG})
-	read := func(id int64, offset int) libraryExcerpt {
+	read := func(id int64, offset int) fileText {
 		t.Helper()
-		return gt.Decode[libraryExcerpt](t,
+		return gt.Decode[fileText](t,
 			r.Call(t, "read_attachment", gt.Args{"attachment_id": id, "offset": offset}))
 	}
 
@@ -114,7 +114,7 @@ func TestLibraryAttachments(t *testing.T) {
 		}
 		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK,
 			gt.PixelPNG)
-		r.Gateway.Apply(t, libraryHiding("res.partner", "image_1920"))
+		r.Gateway.Apply(t, policyHiding("res.partner", "image_1920"))
 		r.Refused(t, "read_attachment", value, "hidden")
 	}
 
@@ -139,7 +139,7 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 	file := r.NewAttachment(t, "res.partner", partner, "internal.txt", "x")
 
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}), "attachments")
-	gt.Contains(t, libraryRead(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
+	gt.Contains(t, readResource(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
 	r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"prompts":[]`)
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "attach", "messages", "export", "skill", "docs", "date", "menus",
 		"resource")
@@ -147,7 +147,7 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 
 func TestLibraryResources(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryHiding("res.partner", "vat"))
+	r := persona.NewSalesperson(t, policyHiding("res.partner", "vat"))
 	partner := r.NewContact(t, "resource", gt.Args{"image_1920": gt.PixelPNG, "city": "Cluj"})
 	note := r.NewAttachment(t, "res.partner", partner, "note.txt", "salut")
 	domain := url.QueryEscape(gt.JSON(t, gt.IDIn(partner)))
@@ -165,7 +165,7 @@ func TestLibraryResources(t *testing.T) {
 		"odoo://res.partner/count?domain=" + domain:                     `application/json {"count":1}`,
 		"odoo://res.partner/fields":                                     "country_id",
 	} {
-		answer := libraryRead(t, r.App, uri)
+		answer := readResource(t, r.App, uri)
 		if len(answer.Result.Contents) != 1 {
 			t.Fatalf("%s: %s", uri, answer.Error.Message)
 		}
@@ -184,7 +184,7 @@ func TestLibraryResources(t *testing.T) {
 		fmt.Sprintf("odoo://record/res.partner/%d/city", partner): "not a file",
 		fmt.Sprintf("odoo://record/ir.attachment/%d/datas", note): "access groups",
 	} {
-		failure := libraryRead(t, r.App, uri).Error
+		failure := readResource(t, r.App, uri).Error
 		gt.Same(t, []any{failure.Code, failure.Data.URI}, []any{-32602, uri})
 		gt.Contains(t, failure.Message, reason)
 	}

@@ -12,7 +12,7 @@ import (
 
 func TestLibraryMessages(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	app := r.Gateway.Connect(t, r.User)
 	product := r.NewProduct(t)
 	order := r.NewOrder(t, gt.Args{"partner_id": r.NewContact(t, "Before", gt.Args{})}, product, 100)
@@ -63,7 +63,7 @@ func TestLibraryMessages(t *testing.T) {
 	administrator := r.Gateway.Odoo.NewUser(t, "base.group_system", "sales_team.group_sale_manager")
 	gt.Contains(t, r.Gateway.App(gt.NewKey(t, administrator)).Call(t, "get_messages", args), changes...)
 
-	r.Gateway.Apply(t, libraryHiding("sale.order", "partner_id, activity_ids"))
+	r.Gateway.Apply(t, policyHiding("sale.order", "partner_id, activity_ids"))
 	text = app.Call(t, "get_messages", args)
 	gt.Contains(t, text, changes[1], "hidden")
 	gt.Lacks(t, text+r.Call(t, "get_messages", args), "Before", "Ask about delivery")
@@ -71,14 +71,14 @@ func TestLibraryMessages(t *testing.T) {
 	// The total draws on the lines' prices.
 	line := r.Admin.Search(t, "sale.order.line", []any{[]any{"order_id", "=", order}})[0]
 	r.Admin.Write(t, "sale.order.line", line, gt.Args{"price_unit": 4321})
-	r.Gateway.Apply(t, libraryPolicy)
+	r.Gateway.Apply(t, readPolicy)
 	gt.Contains(t, app.Call(t, "get_messages", args), "100 → 4321")
-	r.Gateway.Apply(t, libraryHiding("sale.order.line", "price_unit"))
+	r.Gateway.Apply(t, policyHiding("sale.order.line", "price_unit"))
 	gt.Lacks(t, app.Call(t, "get_messages", args), "→ 4321")
 
 	app.Refused(t, "get_messages", gt.Args{"model": "crm.lead", "record_id": 1}, "access groups")
 	app.Refused(t, "get_messages", gt.Args{"model": "sale.order.line", "record_id": line}, "no chatter")
 	app.Refused(t, "get_messages", gt.Args{"model": "sale.order", "record_id": 2e9}, "no record")
-	r.Gateway.Apply(t, libraryHiding("sale.order", "message_ids"))
+	r.Gateway.Apply(t, policyHiding("sale.order", "message_ids"))
 	app.Refused(t, "get_messages", args, "hidden")
 }

@@ -16,7 +16,7 @@ import (
 func TestLibraryMemory(t *testing.T) {
 	t.Parallel()
 	const page = "/mcp/console/memory"
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	g := r.Gateway
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "memory")
 	r.Refused(t, "search_memory", gt.Args{"query": "x"}, "no notes")
@@ -75,7 +75,7 @@ func TestLibraryMemory(t *testing.T) {
 
 func TestLibraryEditsDoNotUndoEachOther(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, libraryPolicy+librarySkills+"model_notes: {sale.order: First.}")
+	g := gt.Start(t, readPolicy+skillsConfig+"model_notes: {sale.order: First.}")
 	administrator := g.SignIn(t, g.Odoo.Admin())
 	for path, field := range map[string]string{
 		"/mcp/console/admin/skills/edit?name=payroll": "instructions", "/mcp/console/admin/notes": "text",
@@ -90,7 +90,7 @@ func TestLibraryEditsDoNotUndoEachOther(t *testing.T) {
 
 func TestLibraryPagesInABrowser(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, libraryPolicy)
+	g := gt.Start(t, readPolicy)
 	admin := g.Odoo.Admin()
 	app, b := g.Connect(t, admin), browsertest.Start(t)
 	b.Open(g.URL + "/mcp/console/admin/skills")

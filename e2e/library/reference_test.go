@@ -18,36 +18,36 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-var libraryUpdate = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")
+var update = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")
 
-// libraryTool has only the keys that every client accepts.
+// toolDefinition has only the keys that every client accepts.
 // It is decoded strictly, so any other key, a list of types or a boolean schema fails.
-type libraryTool struct {
+type toolDefinition struct {
 	Name        string          `json:"name"`
 	Title       string          `json:"title"`
 	Description string          `json:"description"`
 	Annotations map[string]bool `json:"annotations"`
 	InputSchema struct {
-		Type       string            `json:"type"`
-		Properties libraryParameters `json:"properties"`
-		Required   []string          `json:"required"`
+		Type       string         `json:"type"`
+		Properties toolParameters `json:"properties"`
+		Required   []string       `json:"required"`
 	} `json:"inputSchema"`
 }
 
-type libraryParameter struct {
+type toolParameter struct {
 	name        string
-	Type        string            `json:"type"`
-	Items       *libraryParameter `json:"items"`
-	Description string            `json:"description"`
+	Type        string         `json:"type"`
+	Items       *toolParameter `json:"items"`
+	Description string         `json:"description"`
 }
 
-// libraryParameters keeps the order in which they are declared.
-type libraryParameters []libraryParameter
+// toolParameters keeps the order in which they are declared.
+type toolParameters []toolParameter
 
-func (ps *libraryParameters) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+func (ps *toolParameters) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() == '"' {
-		var p libraryParameter
+		var p toolParameter
 		if err = json.UnmarshalDecode(decoder, &p.name); err == nil {
 			err = json.UnmarshalDecode(decoder, &p)
 		}
@@ -59,7 +59,7 @@ func (ps *libraryParameters) UnmarshalJSONFrom(decoder *jsontext.Decoder) error 
 	return err
 }
 
-func (p libraryParameter) portable() bool {
+func (p toolParameter) portable() bool {
 	if p.Type == "array" {
 		return p.Items != nil && p.Items.portable()
 	}
@@ -77,7 +77,7 @@ func TestToolReference(t *testing.T) {
 			Tools jsontext.Value `json:"tools"`
 		} `json:"result"`
 	}
-	var tools []libraryTool
+	var tools []toolDefinition
 	gt.Must(t, json.Unmarshal([]byte(body), &answer))
 	gt.Must(t, json.Unmarshal(answer.Result.Tools, &tools, json.RejectUnknownMembers(true)))
 	t.Logf("%d tools in %d bytes", len(tools), len(body))
@@ -88,7 +88,7 @@ func TestToolReference(t *testing.T) {
 	var names []string
 	for _, tool := range tools {
 		names = append(names, tool.Name)
-		libraryCheckTool(t, tool)
+		checkDefinition(t, tool)
 	}
 	// This list is also the proof that nothing else is offered, such as a way to save a memory or to run an automation.
 	gt.Same(t, slices.Sorted(slices.Values(names)),
@@ -97,17 +97,17 @@ func TestToolReference(t *testing.T) {
 		list_resource_templates list_skills post_message print_report read_attachment search_docs search_memory search_records update_record use_skill web_fetch web_search`))
 
 	const path = "../../docs/tools.md"
-	if *libraryUpdate {
-		gt.Must(t, os.WriteFile(path, []byte(libraryReference(tools)), 0o644))
+	if *update {
+		gt.Must(t, os.WriteFile(path, []byte(renderReference(tools)), 0o644))
 	}
 	written, err := os.ReadFile(path)
 	gt.Must(t, err)
-	if string(written) != libraryReference(tools) {
-		t.Error("docs/tools.md is out of date. Run: " + libraryUpdateCommand)
+	if string(written) != renderReference(tools) {
+		t.Error("docs/tools.md is out of date. Run: " + updateCommand)
 	}
 }
 
-func libraryCheckTool(t *testing.T, tool libraryTool) {
+func checkDefinition(t *testing.T, tool toolDefinition) {
 	t.Helper()
 	name, schema := regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`), tool.InputSchema
 	hints := slices.Sorted(maps.Keys(tool.Annotations))
@@ -123,15 +123,15 @@ func libraryCheckTool(t *testing.T, tool libraryTool) {
 		}
 	}
 	for _, required := range schema.Required {
-		if !slices.ContainsFunc(schema.Properties, func(p libraryParameter) bool { return p.name == required }) {
+		if !slices.ContainsFunc(schema.Properties, func(p toolParameter) bool { return p.name == required }) {
 			t.Errorf("%s requires %s, which it does not declare", tool.Name, required)
 		}
 	}
 }
 
-const libraryUpdateCommand = "scripts/lab run 19 -- go test ./e2e/library -run TestToolReference -update"
+const updateCommand = "scripts/lab run 19 -- go test ./e2e/library -run TestToolReference -update"
 
-func libraryReference(tools []libraryTool) string {
+func renderReference(tools []toolDefinition) string {
 	var index, sections strings.Builder
 	cell := strings.NewReplacer("|", `\|`, "_", `\_`, "*", `\*`).Replace
 	for _, tool := range tools {
@@ -160,6 +160,6 @@ func libraryReference(tools []libraryTool) string {
 	}
 	return "# Tools\n\nEvery built-in tool, as apps are told of it. A user is offered only those that their access " +
 		"groups put something behind.\n" +
-		"This page is generated from the definitions, by `" + libraryUpdateCommand +
+		"This page is generated from the definitions, by `" + updateCommand +
 		"`.\n\n| Tool | Title | Effect |\n|---|---|---|\n" + index.String() + sections.String()
 }

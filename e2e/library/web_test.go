@@ -14,7 +14,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const libraryWebPolicy = gt.Open + `
+const webPolicy = gt.Open + `
 access_groups:
   - {name: Browsing, members: {odoo_groups: [base.group_user]}, capabilities: [web]}
 `
@@ -28,9 +28,9 @@ func TestLibraryWebFetch(t *testing.T) {
 	internet.Serve("other.example/", "text/plain", "elsewhere")
 	internet.Handle("www.shop.example/", http.RedirectHandler("https://shop.example/a/prices", http.StatusFound))
 	internet.Handle("shop.example/away", http.RedirectHandler("https://other.example/", http.StatusFound))
-	r := persona.NewSalesperson(t, libraryWebPolicy, internet.Option)
+	r := persona.NewSalesperson(t, webPolicy, internet.Option)
 
-	page := gt.Decode[libraryExcerpt](t, r.Call(t, "web_fetch", gt.Args{"url": "www.shop.example/?key=private"}))
+	page := gt.Decode[fileText](t, r.Call(t, "web_fetch", gt.Args{"url": "www.shop.example/?key=private"}))
 	gt.Same(t, []string{page.URL, page.Text}, []string{
 		"https://shop.example/a/prices", "# Preïs\n\n[More](https://shop.example/a/more)",
 	})
@@ -71,7 +71,7 @@ func TestLibraryWebSearch(t *testing.T) {
 		}
 	}))
 	defer searxng.Close()
-	r := persona.NewSalesperson(t, libraryWebPolicy)
+	r := persona.NewSalesperson(t, webPolicy)
 	r.Refused(t, "web_search", gt.Args{"query": "desks"}, "No search service")
 
 	r.Gateway.Apply(t, fmt.Sprintf("settings: {web_search: SearXNG, searxng_url: '%s/'}", searxng.URL))
@@ -118,7 +118,7 @@ func TestLibraryBraveSearch(t *testing.T) {
 	internet.HandleFunc("other.example/", func(http.ResponseWriter, *http.Request) {
 		t.Error("the key followed a redirect")
 	})
-	r := persona.NewSalesperson(t, libraryWebPolicy, internet.Option)
+	r := persona.NewSalesperson(t, webPolicy, internet.Option)
 	r.Gateway.Apply(t, "settings: {web_search: brave, brave_api_key: good-key}")
 
 	gt.SameJSON(t, r.Table(t, "web_search", gt.Args{"query": "desks"}).Rows,

@@ -13,7 +13,7 @@ import (
 // Each case replays what one app is known to send, from the bare URL to a tool result and a refresh.
 func TestOAuthRealClients(t *testing.T) {
 	t.Parallel()
-	web := newOAuthWeb(t)
+	web := newDocumentHosts(t)
 	g := gt.Start(t, oauthtest.Config, web.option)
 	person := g.SignIn(t, g.Odoo.NewUser(t))
 
@@ -70,7 +70,7 @@ func TestOAuthRealClients(t *testing.T) {
 			replay(t, s, chatGPT...)
 		},
 		"ChatGPT, with its key": func(t *testing.T, s *oauthtest.Client) {
-			key := newOAuthKey(t)
+			key := newSigningKey(t)
 			web.publish("https://chatgpt.com/oauth/jwks.json", gt.JSON(t, key.set()))
 			s.ID = web.describe(t, "https://chatgpt.com/oauth/client.json", oauthtest.PublicApp(chatGPT...),
 				chatGPTMethods,

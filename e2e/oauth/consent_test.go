@@ -15,9 +15,9 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const oauthAskAdministrator = "Ask your administrator to let this app connect"
+const askAdministrator = "Ask your administrator to let this app connect"
 
-func oauthNamesNoSetting(t *testing.T, page gt.Page) {
+func expectNoSettingNamed(t *testing.T, page gt.Page) {
 	t.Helper()
 	gt.Lacks(t, page.Text(), "setting", "_", "`")
 }
@@ -215,8 +215,8 @@ func TestOAuthConsent(t *testing.T) {
 	run("narrower patterns bind an app that is registered already", func(t *testing.T, s *oauthtest.Client) {
 		page := person.Get(t, s.AuthorizeURL())
 		g.Apply(t, "settings: {allowed_redirect_uris: 'https://claude.ai, https://*.example.com'}")
-		oauthNamesNoSetting(t,
-			page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, oauthAskAdministrator, oauthtest.Callback))
+		expectNoSettingNamed(t,
+			page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, askAdministrator, oauthtest.Callback))
 	})
 }
 
@@ -239,8 +239,8 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 	s.Server.Registration = g.URL + "/mcp/oauth/register"
 	s.TryRegister(oauthtest.PublicApp(oauthtest.Callback)).Expect(t, http.StatusNotFound, "dynamic_registration")
 	documented := url.Values{"client_id": {"https://claude.ai/client"}}
-	oauthNamesNoSetting(t, g.Browser(t).Get(t, s.AuthorizeURL(documented)).Expect(t, http.StatusBadRequest,
-		oauthAskAdministrator, "metadata document"))
+	expectNoSettingNamed(t, g.Browser(t).Get(t, s.AuthorizeURL(documented)).Expect(t, http.StatusBadRequest,
+		askAdministrator, "metadata document"))
 	s.Refresh("any", documented).Expect(t, http.StatusUnauthorized, "client_metadata_documents")
 
 	browser := g.Browser(t)
@@ -261,14 +261,14 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource"} {
 			s.Get(address).Expect(t, http.StatusNotFound, fix)
 		}
-		oauthNamesNoSetting(t,
-			browser.Get(t, s.AuthorizeURL()).Expect(t, http.StatusNotFound, oauthAskAdministrator, "switched off"))
+		expectNoSettingNamed(t,
+			browser.Get(t, s.AuthorizeURL()).Expect(t, http.StatusNotFound, askAdministrator, "switched off"))
 		for _, address := range []string{s.Server.Token, s.Server.Revoke, s.Server.Registration} {
 			s.Post(address, url.Values{}).Expect(t, http.StatusNotFound, fix)
 		}
 	}
 	g.Apply(t, "settings: {enabled: false}")
-	oauthNamesNoSetting(t,
+	expectNoSettingNamed(t,
 		browser.Get(t, "/mcp").Expect(t, http.StatusNotFound, "switched off", "Paste it into an app"))
 	g.Apply(t, "settings: {enabled: true, oauth: false}")
 	s.ExpectUnauthorized(tokens)

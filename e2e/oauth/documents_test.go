@@ -19,21 +19,21 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-type oauthKey struct{ jose.SigningKey }
+type signingKey struct{ jose.SigningKey }
 
-func newOAuthKey(t *testing.T) oauthKey {
+func newSigningKey(t *testing.T) signingKey {
 	t.Helper()
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	gt.Must(t, err)
-	return oauthKey{jose.SigningKey{Algorithm: jose.RS256, Key: key}}
+	return signingKey{jose.SigningKey{Algorithm: jose.RS256, Key: key}}
 }
 
-func (k oauthKey) set() jose.JSONWebKeySet {
+func (k signingKey) set() jose.JSONWebKeySet {
 	return jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: k.Key.(*rsa.PrivateKey).Public(), Use: "sig"}}}
 }
 
 // assert returns the parameters of private_key_jwt, which needs no client_id.
-func (k oauthKey) assert(s *oauthtest.Client, changes gt.Args) url.Values {
+func (k signingKey) assert(s *oauthtest.Client, changes gt.Args) url.Values {
 	s.T.Helper()
 	claims := gt.Args{
 		"iss": s.ID, "sub": s.ID, "aud": s.Server.Token, "jti": rand.Text(),
@@ -53,7 +53,7 @@ func (k oauthKey) assert(s *oauthtest.Client, changes gt.Args) url.Values {
 
 func TestOAuthDocuments(t *testing.T) {
 	t.Parallel()
-	web := newOAuthWeb(t)
+	web := newDocumentHosts(t)
 	g := gt.Start(t, oauthtest.Config, web.option)
 	person, sound := g.SignIn(t, g.Odoo.NewUser(t)), oauthtest.PublicApp(oauthtest.Callback)
 	run := func(name string, test func(*testing.T, *oauthtest.Client)) {
@@ -112,13 +112,13 @@ func TestOAuthDocuments(t *testing.T) {
 
 	run("private_key_jwt", func(t *testing.T, s *oauthtest.Client) {
 		const keysURL = "https://chatgpt.com/keys"
-		key, next := newOAuthKey(t), newOAuthKey(t)
+		key, next := newSigningKey(t), newSigningKey(t)
 		web.publish(keysURL, gt.JSON(t, key.set()))
 		signed := gt.Args{"token_endpoint_auth_method": "private_key_jwt"}
 		s.ID = web.describe(t, "https://chatgpt.com/signed", sound, signed, gt.Args{"jwks_uri": keysURL})
 		code, now := s.Allow(person, nil), time.Now().Unix()
 		for _, proof := range []url.Values{
-			nil, next.assert(s, nil), oauthKey{
+			nil, next.assert(s, nil), signingKey{
 				jose.SigningKey{Algorithm: jose.HS256, Key: make([]byte, 32)},
 			}.assert(s, nil),
 			key.assert(s, gt.Args{"aud": "https://other.example"}), key.assert(s, gt.Args{"iss": "other"}),
@@ -142,7 +142,7 @@ func TestOAuthDocuments(t *testing.T) {
 		s.Refresh("any", key.assert(s, nil)).Expect(t, http.StatusUnauthorized, "client_metadata_hosts")
 
 		gt.Same(t, g.CountRows(t, "client_assertions"), 3)
-		oauthLater(t, g, 10*time.Minute)
+		advanceClock(t, g, 10*time.Minute)
 		g.Server.RunJobs(t.Context())
 		gt.Same(t, g.CountRows(t, "client_assertions"), 0)
 	})

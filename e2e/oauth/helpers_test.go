@@ -17,8 +17,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// oauthLater lets time pass for all that OAuth has stored, by moving its times back.
-func oauthLater(t *testing.T, g *gt.Gateway, by time.Duration) {
+// advanceClock lets time pass for all that OAuth has stored, by moving its times back.
+func advanceClock(t *testing.T, g *gt.Gateway, by time.Duration) {
 	t.Helper()
 	db := g.SQL(t)
 	for _, statement := range []string{
@@ -33,15 +33,15 @@ func oauthLater(t *testing.T, g *gt.Gateway, by time.Duration) {
 	}
 }
 
-// oauthWeb stands for the hosts at which apps publish their documents. Every name leads to it, on loopback.
-type oauthWeb struct {
+// documentHosts stands for the hosts at which apps publish their documents. Every name leads to it, on loopback.
+type documentHosts struct {
 	server   *httptest.Server
 	pages    sync.Map // address to http.Handler
 	requests atomic.Int64
 }
 
-func newOAuthWeb(t *testing.T) *oauthWeb {
-	web := &oauthWeb{}
+func newDocumentHosts(t *testing.T) *documentHosts {
+	web := &documentHosts{}
 	web.server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		web.requests.Add(1)
 		page, _ := web.pages.LoadOrStore("https://"+r.Host+r.URL.Path, http.NotFoundHandler())
@@ -51,7 +51,7 @@ func newOAuthWeb(t *testing.T) *oauthWeb {
 	return web
 }
 
-func (web *oauthWeb) option(options *server.Options, _ *odoo.Options) {
+func (web *documentHosts) option(options *server.Options, _ *odoo.Options) {
 	transport := web.server.Client().Transport.(*http.Transport).Clone()
 	transport.TLSClientConfig.ServerName = "example.com"
 	transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
@@ -60,14 +60,14 @@ func (web *oauthWeb) option(options *server.Options, _ *odoo.Options) {
 	options.Outbound.Transport = transport
 }
 
-func (web *oauthWeb) publish(address, text string) {
+func (web *documentHosts) publish(address, text string) {
 	web.pages.Store(address, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, text)
 	}))
 }
 
 // describe publishes a metadata document, and returns its client id.
-func (web *oauthWeb) describe(t *testing.T, address string, metadata ...gt.Args) string {
+func (web *documentHosts) describe(t *testing.T, address string, metadata ...gt.Args) string {
 	document := gt.Args{"client_id": address}
 	for _, part := range metadata {
 		maps.Copy(document, part)

@@ -79,10 +79,10 @@ func TestOAuthTokens(t *testing.T) {
 
 	run("a code lives 60 s", func(t *testing.T, s *oauthtest.Client) {
 		code := s.Allow(person, nil)
-		oauthLater(t, g, 40*time.Second)
+		advanceClock(t, g, 40*time.Second)
 		s.ExpectTokens(s.Redeem(code))
 		code = s.Allow(person, nil)
-		oauthLater(t, g, 60*time.Second)
+		advanceClock(t, g, 60*time.Second)
 		s.Redeem(code).Expect(t, http.StatusBadRequest, "invalid_grant")
 	})
 
@@ -91,7 +91,7 @@ func TestOAuthTokens(t *testing.T) {
 		for _, delay := range []time.Duration{0, 10 * time.Minute} {
 			code := s.Allow(person, nil)
 			tokens := s.ExpectTokens(s.Redeem(code))
-			oauthLater(t, g, delay)
+			advanceClock(t, g, delay)
 			g.Server.RunJobs(t.Context())
 			s.Redeem(code).Expect(t, http.StatusBadRequest, "invalid_grant")
 			s.ExpectRevoked(tokens)
@@ -128,9 +128,9 @@ func TestOAuthTokens(t *testing.T) {
 			if second.Refresh == first.Refresh || second.Access == first.Access {
 				t.Error("the tokens did not rotate")
 			}
-			oauthLater(t, g, 40*time.Second)
+			advanceClock(t, g, 40*time.Second)
 			sibling := s.ExpectTokens(s.Refresh(first.Refresh))
-			oauthLater(t, g, 21*time.Second)
+			advanceClock(t, g, 21*time.Second)
 			s.ExpectWorking(second)
 			s.Refresh(first.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant", "used before")
 			s.ExpectRevoked(second)
@@ -140,16 +140,16 @@ func TestOAuthTokens(t *testing.T) {
 	run("access tokens live 60 minutes, and refresh tokens 30 days from their issue",
 		func(t *testing.T, s *oauthtest.Client) {
 			tokens := s.Connect(person)
-			oauthLater(t, g, 58*time.Minute)
+			advanceClock(t, g, 58*time.Minute)
 			s.ExpectWorking(tokens)
-			oauthLater(t, g, 2*time.Minute)
+			advanceClock(t, g, 2*time.Minute)
 			s.ExpectUnauthorized(tokens)
 			for range 2 {
-				oauthLater(t, g, 29*24*time.Hour)
+				advanceClock(t, g, 29*24*time.Hour)
 				tokens = s.ExpectTokens(s.Refresh(tokens.Refresh))
 				s.ExpectWorking(tokens)
 			}
-			oauthLater(t, g, 30*24*time.Hour)
+			advanceClock(t, g, 30*24*time.Hour)
 			s.ExpectRevoked(tokens)
 		})
 
@@ -158,7 +158,7 @@ func TestOAuthTokens(t *testing.T) {
 		tokens := s.Connect(person)
 		s.Allow(person, nil)
 		gt.Same(t, g.CountRows(t, "grants"), 3)
-		oauthLater(t, g, 25*time.Hour)
+		advanceClock(t, g, 25*time.Hour)
 		g.Server.RunJobs(t.Context())
 		gt.Same(t, g.CountRows(t, "grants"), 1)
 		s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh)))
@@ -214,7 +214,7 @@ func TestOAuthTokens(t *testing.T) {
 		s.Refresh(first.Refresh).Expect(t, http.StatusBadRequest, "used before")
 		s.ExpectRevoked(second)
 		third := s.Connect(person)
-		oauthLater(t, g, 24*time.Hour)
+		advanceClock(t, g, 24*time.Hour)
 		s.ExpectRevoked(third)
 	})
 }

@@ -25,7 +25,7 @@ func TestABlockFollowsThePerson(t *testing.T) {
 		nil)
 	rename(ana, "renamed-"+first)
 	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
-	signinReplica(t, g).App(ana.Login+":"+key).ExpectStatus(t, http.StatusForbidden, "has blocked")
+	startReplica(t, g).App(ana.Login+":"+key).ExpectStatus(t, http.StatusForbidden, "has blocked")
 	admin.Get(t, gt.AdminPath+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
 		http.StatusOK, "They are blocked")
 

@@ -83,7 +83,7 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 	gt.Lacks(t, b.Get(t, gt.AppsPath).Text(), "Never")
 
 	reader, writer := b.MakeKey(t, "<b>reports</b>", "read"), b.MakeKey(t, "imports", "write")
-	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+signinStored(t, g),
+	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "<b>reports</b>", "imports").Body+storedBytes(t, g),
 		reader, writer)
 	for key, readOnly := range map[string]bool{reader: true, writer: false} {
 		connection, err := people.FindByToken(t.Context(), key)

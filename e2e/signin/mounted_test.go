@@ -277,7 +277,7 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	_, login = mountedLeave(t, b)
 	mountedLogIn(t, b, login, user).Expect(t, http.StatusForbidden, "has blocked")
 	gt.Same(t, []any{
-		b.Cookie(t, "session_id"), b.Cookie(t, "mcpd_session"), signinOdooKnows(t, g, own),
+		b.Cookie(t, "session_id"), b.Cookie(t, "mcpd_session"), odooHasSession(t, g, own),
 	}, []any{own, "", true})
 }
 
@@ -315,7 +315,7 @@ func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 		"totp_token": {bob.TOTPCode()}, "csrf_token": {page.Field("csrf_token")}, "redirect": {page.Field("redirect")},
 	}).Expect(t, http.StatusOK, "Connected apps", bob.Login)
 	gt.Same(t, []bool{
-		signinOdooKnows(t, g, b.Cookie(t, "session_id")), signinOdooKnows(t, g, own),
+		odooHasSession(t, g, b.Cookie(t, "session_id")), odooHasSession(t, g, own),
 	}, []bool{false, false})
 }
 

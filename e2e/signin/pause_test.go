@@ -17,21 +17,21 @@ import (
 )
 
 const (
-	pauseFirefox = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Firefox/140.0"
-	pauseSafari  = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 " +
+	firefox = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Firefox/140.0"
+	safari  = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 " +
 		"Safari/604.1"
 )
 
-// pauseStart runs a gateway on which an OAuth app can change the contacts of a new user.
-func pauseStart(t *testing.T, options ...gt.Option) (*gt.Gateway, *odootest.User) {
+// startWithUser runs a gateway on which an OAuth app can change the contacts of a new user.
+func startWithUser(t *testing.T, options ...gt.Option) (*gt.Gateway, *odootest.User) {
 	t.Helper()
 	g := gt.Start(t, oauthtest.Config, options...)
 	g.Apply(t, gt.ContactsPolicy)
 	return g, g.Odoo.NewUser(t, "base.group_partner_manager")
 }
 
-// pausePropose has an app propose to move a new contact to Lyon.
-func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change gt.Change, city func() any) {
+// proposeMove has an app propose to move a new contact to Lyon.
+func proposeMove(t *testing.T, g *gt.Gateway, app *gt.App) (change gt.Change, city func() any) {
 	t.Helper()
 	id := g.Odoo.Admin().Create(t, "res.partner", gt.Args{"name": gt.Unique("Contact"), "city": "Ghent"})
 	change = gt.Decode[gt.Change](t, app.Call(t, "update_record", gt.Args{
@@ -41,7 +41,7 @@ func pausePropose(t *testing.T, g *gt.Gateway, app *gt.App) (change gt.Change, c
 	return change, func() any { return g.Odoo.Admin().Read(t, "res.partner", id, "city")["city"] }
 }
 
-func pauseConnectionID(t *testing.T, g *gt.Gateway, app *gt.App) string {
+func connectionID(t *testing.T, g *gt.Gateway, app *gt.App) string {
 	t.Helper()
 	connection, err := g.Server.Identity().FindByToken(t.Context(), app.Token())
 	gt.Must(t, err)
@@ -50,13 +50,13 @@ func pauseConnectionID(t *testing.T, g *gt.Gateway, app *gt.App) string {
 
 func TestOneSignInResumesAllAfterOdooLosesItsSessionsInChromium(t *testing.T) {
 	t.Parallel()
-	g, user := pauseStart(t)
+	g, user := startWithUser(t)
 	before, s := g.SignIn(t, user), oauthtest.NewClient(t, g, "known")
-	before.Header.Set("User-Agent", pauseFirefox)
+	before.Header.Set("User-Agent", firefox)
 	tokens := s.Connect(before)
 	app, key := g.App(tokens.Access), g.App(before.MakeKey(t, "Nightly report", "read"))
 	key.ExpectStatus(t, http.StatusOK, user.Login)
-	change, city := pausePropose(t, g, app)
+	change, city := proposeMove(t, g, app)
 
 	user.WipeSessions(t)
 	tokens = s.ExpectTokens(s.Refresh(tokens.Refresh)) // which is the first to notice
@@ -102,7 +102,7 @@ func TestOneSignInResumesAllAfterOdooLosesItsSessionsInChromium(t *testing.T) {
 func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g, user := pauseStart(t, tap.Upstream(t))
+	g, user := startWithUser(t, tap.Upstream(t))
 	admin := g.SignIn(t, g.Odoo.Admin())
 	for path, shown := range map[string]string{
 		"/mcp/console": "1 connection paused", gt.AppsPath: "Resume", gt.KeysPath: "Resume", gt.AdminPath +
@@ -139,12 +139,12 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 
 func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	t.Parallel()
-	g, user := pauseStart(t)
+	g, user := startWithUser(t)
 	before, s := g.SignIn(t, user), oauthtest.NewClient(t, g, "known")
 	revoked, forgotten, disconnected := s.Connect(before), s.Connect(before), before.Connect(t, false)
 	app := g.App(forgotten.Access)
-	change, _ := pausePropose(t, g, app)
-	resume := gt.AppsPath + "/" + pauseConnectionID(t, g, app) + "/resume"
+	change, _ := proposeMove(t, g, app)
+	resume := gt.AppsPath + "/" + connectionID(t, g, app) + "/resume"
 	user.WipeSessions(t)
 	gt.ExpectPaused(t, app)
 
@@ -158,7 +158,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	s.Revoke(revoked.Refresh)
 	s.ExpectRevoked(revoked)
 	b := g.SignIn(t, user)
-	b.Post(t, gt.AppsPath+"/"+pauseConnectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
+	b.Post(t, gt.AppsPath+"/"+connectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
 		"Disconnected Test app")
 	disconnected.ExpectStatus(t, http.StatusUnauthorized)
 
@@ -181,9 +181,9 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g, user := pauseStart(t, tap.Upstream(t))
+	g, user := startWithUser(t, tap.Upstream(t))
 	b := g.SignIn(t, user)
-	change, city := pausePropose(t, g, b.Connect(t, false))
+	change, city := proposeMove(t, g, b.Connect(t, false))
 	var wipe sync.Once
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "res.partner/write") {
@@ -202,10 +202,10 @@ func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 
 func TestTwoConnectionsOfOneAppAreToldApart(t *testing.T) {
 	t.Parallel()
-	g, user := pauseStart(t)
+	g, user := startWithUser(t)
 	s, laptop, phone := oauthtest.NewClient(t, g, "known"), g.SignIn(t, user), g.SignIn(t, user)
-	laptop.Header.Set("User-Agent", pauseFirefox)
-	phone.Header.Set("User-Agent", pauseSafari)
+	laptop.Header.Set("User-Agent", firefox)
+	phone.Header.Set("User-Agent", safari)
 	kept, lost := s.Connect(laptop), s.Connect(phone)
 	onLaptop, onPhone := laptop.Header.Get("X-Forwarded-For"), phone.Header.Get("X-Forwarded-For")
 	s.ExpectWorking(kept)

@@ -28,13 +28,13 @@ func restoreElsewhere(t *testing.T, g *gt.Gateway, backup string) *gt.Gateway {
 
 func TestRestoreTellsTheTruth(t *testing.T) {
 	t.Parallel()
-	g, user := pauseStart(t)
+	g, user := startWithUser(t)
 	b := g.SignIn(t, user)
 	app, revoked, odooKey := b.Connect(t, false), g.App(b.MakeKey(t, "leaked", "read")),
 		g.App(gt.NewKey(t, user))
 	odooKey.ExpectStatus(t, http.StatusOK)
-	change, city := pausePropose(t, g, app)
-	ask, id := gt.Args{"proposal_id": change.ID}, pauseConnectionID(t, g, app)
+	change, city := proposeMove(t, g, app)
+	ask, id := gt.Args{"proposal_id": change.ID}, connectionID(t, g, app)
 	backup := filepath.Join(t.TempDir(), "backup.db")
 	gt.Must(t, g.Store.Backup(t.Context(), backup))
 

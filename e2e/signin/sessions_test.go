@@ -23,8 +23,8 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-// signinRotor gives one Odoo session new ids on demand, as Odoo 19 does every three hours.
-type signinRotor struct {
+// sessionRotator gives one Odoo session new ids on demand, as Odoo 19 does every three hours.
+type sessionRotator struct {
 	odoo http.Handler
 
 	mu sync.Mutex
@@ -34,7 +34,7 @@ type signinRotor struct {
 	renewals                  int
 }
 
-func (o *signinRotor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (o *sessionRotator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	cookie, err := r.Cookie("session_id")
 	if err != nil || r.URL.Path == "/web/session/check" { // the check of the database has a session of its own
 		o.odoo.ServeHTTP(w, r)
@@ -62,17 +62,19 @@ func (o *signinRotor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = answer.Body.WriteTo(w)
 }
 
-func (o *signinRotor) locked(work func()) {
+func (o *sessionRotator) locked(work func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	work()
 }
 
-func (o *signinRotor) rotate() { o.locked(func() { o.previous, o.current = o.current, rand.Text() }) }
-func (o *signinRotor) retire() { o.locked(func() { o.previous = "" }) }
+func (o *sessionRotator) rotate() {
+	o.locked(func() { o.previous, o.current = o.current, rand.Text() })
+}
+func (o *sessionRotator) retire() { o.locked(func() { o.previous = "" }) }
 
-// signinOdooKnows reports whether someone is signed in to Odoo on a session.
-func signinOdooKnows(t *testing.T, g *gt.Gateway, sessionID string) bool {
+// odooHasSession reports whether someone is signed in to Odoo on a session.
+func odooHasSession(t *testing.T, g *gt.Gateway, sessionID string) bool {
 	t.Helper()
 	direct := &gt.App{Endpoint: g.Odoo.URL + "/web/session/get_session_info", Header: http.Header{
 		"Content-Type": {"application/json"}, "Cookie": {"session_id=" + sessionID},
@@ -88,8 +90,8 @@ func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 	user := g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
-	elsewhere := signinReplica(t, g, tap.Upstream(t)).App(app.Token())
-	rotor := &signinRotor{odoo: tap.Odoo, devices: map[string]bool{}}
+	elsewhere := startReplica(t, g, tap.Upstream(t)).App(app.Token())
+	rotor := &sessionRotator{odoo: tap.Odoo, devices: map[string]bool{}}
 	tap.Inject(rotor.ServeHTTP)
 	b.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
 
@@ -138,11 +140,11 @@ func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 	rotor.locked(func() {
 		gt.Same(t, rotor.renewals, 1)
 		gt.Same(t, rotor.devices, map[string]bool{b.Header.Get("X-Forwarded-For") + " odoo-mcpd": true})
-		gt.Lacks(t, signinStored(t, g)+g.Output(), rotor.actual, rotor.current)
+		gt.Lacks(t, storedBytes(t, g)+g.Output(), rotor.actual, rotor.current)
 	})
-	gt.Same(t, signinOdooKnows(t, g, rotor.actual), true)
+	gt.Same(t, odooHasSession(t, g, rotor.actual), true)
 	gt.Must(t, g.Server.Identity().EndUser(t.Context(), user.ID))
-	gt.Same(t, signinOdooKnows(t, g, rotor.actual), false)
+	gt.Same(t, odooHasSession(t, g, rotor.actual), false)
 }
 
 func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
@@ -193,12 +195,12 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 
 	// Signing in anew could meet the cooldown, so a stored key does not, even after a restart.
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		if body := signinPeek(t, r); strings.Contains(body, `"authenticate"`) {
+		if body := peekBody(t, r); strings.Contains(body, `"authenticate"`) {
 			t.Errorf("a stored key signed in again")
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	signinReplica(t, g, tap.Upstream(t)).App(key).ExpectStatus(t, http.StatusOK, user.Login)
+	startReplica(t, g, tap.Upstream(t)).App(key).ExpectStatus(t, http.StatusOK, user.Login)
 }
 
 func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
@@ -225,7 +227,7 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 }
 
-func signinPeek(t *testing.T, r *http.Request) string {
+func peekBody(t *testing.T, r *http.Request) string {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		t.Error(err)

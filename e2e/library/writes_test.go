@@ -16,7 +16,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const libraryChangingPolicy = gt.Open + `
+const writePolicy = gt.Open + `
 access_groups:
   - name: Editors
     members: {odoo_groups: [base.group_user]}
@@ -26,21 +26,21 @@ access_groups:
       sale.order: {allow: [read]}
 `
 
-type libraryChange struct {
+type proposal struct {
 	Status     string
 	ApproveURL string `json:"approve_url"`
 }
 
-func libraryPropose(t *testing.T, r *persona.Salesperson, tool string, args gt.Args) (pagePath string) {
+func propose(t *testing.T, r *persona.Salesperson, tool string, args gt.Args) (pagePath string) {
 	t.Helper()
-	change := gt.Decode[libraryChange](t, r.Call(t, tool, args))
+	change := gt.Decode[proposal](t, r.Call(t, tool, args))
 	gt.Same(t, change.Status, "pending")
 	return strings.TrimPrefix(change.ApproveURL, r.Gateway.URL)
 }
 
 func TestLibraryAttachFile(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryChangingPolicy)
+	r := persona.NewSalesperson(t, writePolicy)
 	g := r.Gateway
 	g.Odoo.AddToGroup(t, r.User, "base.group_partner_manager")
 	partner := r.NewContact(t, "attach", gt.Args{})
@@ -59,7 +59,7 @@ func TestLibraryAttachFile(t *testing.T) {
 		"model": "res.partner", "record_id": partner, "filename": "C:\\tmp\\a\u202e.txt",
 		"content_base64": "data:text/plain;base64,c2Fs\ndXQ",
 	}
-	page := libraryPropose(t, r, "attach_file", args)
+	page := propose(t, r, "attach_file", args)
 	gt.Same(t, attached(), nil)
 	g.SignIn(t, r.User).Get(t, page).Submit(t, "Approve", nil)
 	gt.Same(t, attached(), []string{"a.txt: salut"})
@@ -67,7 +67,7 @@ func TestLibraryAttachFile(t *testing.T) {
 	upload := filepath.Join(t.TempDir(), "scan.txt")
 	gt.Must(t, os.WriteFile(upload, []byte("chosen"), 0o600))
 	b := browsertest.Start(t)
-	b.Open(g.URL + libraryPropose(t, r, "attach_file", gt.Args{
+	b.Open(g.URL + propose(t, r, "attach_file", gt.Args{
 		"model": "res.partner", "record_id": partner, "filename": "contract.txt",
 	}))
 	b.Fill("login", r.User.Login)
@@ -102,7 +102,7 @@ func TestLibraryFetchFileToField(t *testing.T) {
 			_, _ = w.Write([]byte("something else by now"))
 		}
 	})
-	r := persona.NewSalesperson(t, libraryChangingPolicy, internet.Option)
+	r := persona.NewSalesperson(t, writePolicy, internet.Option)
 	g := r.Gateway
 	g.Odoo.AddToGroup(t, r.User, "base.group_partner_manager")
 	partner := r.NewContact(t, "fetch", gt.Args{})
@@ -111,7 +111,7 @@ func TestLibraryFetchFileToField(t *testing.T) {
 	}
 
 	person := g.SignIn(t, r.User)
-	page := person.Get(t, libraryPropose(t, r, "fetch_file_to_field", args("res.partner", "image_1920"))).Expect(t,
+	page := person.Get(t, propose(t, r, "fetch_file_to_field", args("res.partner", "image_1920"))).Expect(t,
 		http.StatusOK, "pictures.example/logo.png")
 	preview := regexp.MustCompile(`<img[^>]* src="(/mcp/console/approvals/[^"]+)"`).FindStringSubmatch(page.Body)
 	if preview == nil {
@@ -129,7 +129,7 @@ func TestLibraryFetchFileToField(t *testing.T) {
 			"write]}", "write], hide: [image_1920]}", "hidden",
 		}, {"[write, web]", "[write]", "web"}, {"[write, web]", "[web]", "write"},
 	} {
-		g.Apply(t, strings.Replace(libraryChangingPolicy, narrower[0], narrower[1], 1))
+		g.Apply(t, strings.Replace(writePolicy, narrower[0], narrower[1], 1))
 		r.Refused(t, "fetch_file_to_field", args("res.partner", "image_1920"), narrower[2])
 	}
 	gt.Same(t, fetches.Load(), 1)

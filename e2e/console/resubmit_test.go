@@ -12,10 +12,10 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const twiceAlreadySent = "had been sent before"
+const alreadySent = "had been sent before"
 
-// twiceTapped presses a button several times at once.
-func twiceTapped(t *testing.T, page gt.Page, button string, values url.Values) []gt.Response {
+// pressAtOnce presses a button several times at once.
+func pressAtOnce(t *testing.T, page gt.Page, button string, values url.Values) []gt.Response {
 	return gt.AtOnce(3, func() gt.Response { return page.Submit(t, button, values).Response })
 }
 
@@ -29,7 +29,7 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 	t.Run("a key is made once, shown to every tap, and not made again once it is deleted", func(t *testing.T) {
 		form, fields := person.Get(t, gt.KeysPath), url.Values{"name": {"Nightly"}}
 		var key string
-		for _, answer := range twiceTapped(t, form, "Make key", fields) {
+		for _, answer := range pressAtOnce(t, form, "Make key", fields) {
 			shown := gt.KeyPattern.FindString(answer.Expect(t, http.StatusOK).Body)
 			if key == "" {
 				key = shown
@@ -44,16 +44,16 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		gt.Lacks(t, string(stored), key, `"body"`)
 
 		list := person.Get(t, gt.KeysPath)
-		for _, answer := range twiceTapped(t, list, "Disconnect", nil) {
+		for _, answer := range pressAtOnce(t, list, "Disconnect", nil) {
 			answer.Expect(t, http.StatusOK, "Make a key")
 		}
 		list.Submit(t, "Disconnect", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusOK,
 			"had ended already")
-		gt.Lacks(t, form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent).Body, key)
+		gt.Lacks(t, form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, alreadySent).Body, key)
 		gt.Same(t, listed(t, gt.KeysPath, "Nightly"), 0)
 
 		person.Get(t, gt.KeysPath).Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
-		list.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, twiceAlreadySent, "Nightly")
+		list.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, alreadySent, "Nightly")
 	})
 
 	t.Run("a key is not shown again later", func(t *testing.T) {
@@ -61,10 +61,10 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		form.Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
 		_, err := g.SQL(t).ExecContext(t.Context(), `UPDATE forms SET answered = answered - 61000`)
 		gt.Must(t, err)
-		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent)
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, alreadySent)
 		g.Server.RunJobs(t.Context())
 		gt.Same(t, g.CountRows(t, "forms WHERE length(answer) > 0"), 0)
-		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, twiceAlreadySent)
+		form.Submit(t, "Make key", fields).Expect(t, http.StatusConflict, alreadySent)
 	})
 
 	t.Run("a refused form is tried again", func(t *testing.T) {
@@ -91,7 +91,7 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 		s := oauthtest.NewClient(t, g, "known")
 		consent := person.Get(t, s.AuthorizeURL())
 		var issued []oauthtest.Tokens
-		for _, answer := range twiceTapped(t, consent, "Allow", nil) {
+		for _, answer := range pressAtOnce(t, consent, "Allow", nil) {
 			issued = append(issued, s.ExpectTokens(s.Redeem(s.ExpectRedirect(answer).Get("code"))))
 		}
 		consent.Submit(t, "Allow", nil).Expect(t, http.StatusOK, "The app is connected", "Known app")
@@ -99,7 +99,7 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 			s.ExpectWorking(tokens)
 		}
 		gt.Same(t, g.CountRows(t, "connections WHERE app_id = 'known'"), 1)
-		for _, answer := range twiceTapped(t, person.Get(t, s.AuthorizeURL()), "Deny", nil) {
+		for _, answer := range pressAtOnce(t, person.Get(t, s.AuthorizeURL()), "Deny", nil) {
 			gt.Same(t, s.ExpectRedirect(answer).Get("error"), "access_denied")
 		}
 	})

@@ -13,7 +13,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-type libraryTopics struct {
+type docsResult struct {
 	Models []struct {
 		Model  string
 		Fields []struct{ Name string }
@@ -23,11 +23,11 @@ type libraryTopics struct {
 
 func TestLibrarySearchDocs(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy+`
+	r := persona.NewSalesperson(t, readPolicy+`
 model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
-	search := func(query string) libraryTopics {
+	search := func(query string) docsResult {
 		t.Helper()
-		return gt.Decode[libraryTopics](t, r.Call(t, "search_docs", gt.Args{"query": query}))
+		return gt.Decode[docsResult](t, r.Call(t, "search_docs", gt.Args{"query": query}))
 	}
 	for query, want := range map[string]string{
 		"unpaid invoices":                "account.move payment_state",
@@ -54,13 +54,13 @@ model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
 	gt.Contains(t, search("xyzzy").Note, "Nothing matches")
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "security token"}), "access_token")
 
-	r.Gateway.Apply(t, libraryHiding("account.move", "payment_state"))
+	r.Gateway.Apply(t, policyHiding("account.move", "payment_state"))
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "unpaid invoices"}), "payment_state")
 }
 
 func TestLibraryMenusAndDates(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy)
+	r := persona.NewSalesperson(t, readPolicy)
 	best := r.Table(t, "list_menus", gt.Args{"query": "Where do I find my quotations?"}).Rows[0]
 	gt.Contains(t, best[0].(string), "Quotations")
 	rows := r.Table(t, "list_menus", nil).Rows
@@ -100,11 +100,11 @@ func TestLibraryMenusAndDates(t *testing.T) {
 	fiscal["company"] = company
 	r.Refused(t, "compute_date", fiscal, "your companies")
 	founder.Write(t, "res.users", r.User.ID, gt.Args{"company_ids": []any{[]any{4, company}}})
-	r.Gateway.Apply(t, libraryPolicy) // a new configuration has the user looked up again
+	r.Gateway.Apply(t, readPolicy) // a new configuration has the user looked up again
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-04-01","end":"2027-03-31"`)
 }
 
-const librarySkills = `
+const skillsConfig = `
 skills:
   - {name: Month end, description: Close the month., groups: [Readers], instructions: "# Steps\nCount."}
   - {name: payroll, description: Pay people., groups: [Others], instructions: Salaries.}
@@ -112,7 +112,7 @@ skills:
 
 func TestLibrarySkills(t *testing.T) {
 	t.Parallel()
-	r := persona.NewSalesperson(t, libraryPolicy+librarySkills)
+	r := persona.NewSalesperson(t, readPolicy+skillsConfig)
 	names := func() (names []any) {
 		for _, row := range r.Table(t, "list_skills", nil).Rows {
 			names = append(names, row[0])

@@ -62,7 +62,7 @@ func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 func TestSignInSurvivesADoubleTap(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.ContactsPolicy, gt.ConfirmedOdoo)
-	replica := signinReplica(t, g, gt.ConfirmedOdoo)
+	replica := startReplica(t, g, gt.ConfirmedOdoo)
 	// doubleTap sends a form to each replica. The browser keeps only what the second answer brings.
 	doubleTap := func(t *testing.T, b *gt.Browser, page gt.Page, values url.Values, atOnce bool) gt.Page {
 		t.Helper()

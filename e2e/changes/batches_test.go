@@ -13,7 +13,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-func changesEach(values any) gt.Args { return gt.Args{"model": "res.partner", "values": values} }
+func updateEach(values any) gt.Args { return gt.Args{"model": "res.partner", "values": values} }
 
 func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 	t.Parallel()
@@ -29,7 +29,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 	t.Run("one approval and one undo", func(t *testing.T) {
 		ids, tag := c.NewContacts(t, 3), gt.Unique("Tag")
 		tagID := c.Admin.Create(t, "res.partner.category", gt.Args{"name": tag})
-		change := c.Apply(t, "update_record", changesEach([]gt.Args{
+		change := c.Apply(t, "update_record", updateEach([]gt.Args{
 			{"id": ids[2], "city": "Ghent", "country_id": "Belgium"},
 			{"id": ids[0], "email": "first@example.com"},
 			{"id": ids[1], "city": "Nice", "category_id": gt.Args{"add": []string{tag}}},
@@ -69,7 +69,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		gt.Same(t, hired.Differing, []string{fmt.Sprint("city of ", ann)})
 		gt.Contains(t, c.Page(t, hire).Text(), "stored some values differently")
 
-		both := changesEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": company, "city": "Metz"}})
+		both := updateEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": company, "city": "Metz"}})
 		if !atOnce { // the company's goes down to its people, and nothing goes up
 			gt.Same(t, c.Apply(t, "update_record", both).Differing, hired.Differing)
 			return
@@ -106,7 +106,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 			return
 		}
 		c.Refused(t, "update_record",
-			changesEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
+			updateEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
 		change := c.Apply(t, "update_record", gt.Update("res.partner", ann, gt.Args{"vat": belgian}),
 			"also sets “Tax ID” of "+name)
 		gt.Contains(t, change.Note, "company")
@@ -133,41 +133,41 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		ids := c.NewContacts(t, 2)
 		a, b, paris, nice := ids[0], ids[1], gt.Args{"city": "Paris"}, gt.Args{"city": "Nice"}
 		clean := []gt.Args{{"id": a, "city": "Paris"}, {"id": b, "city": "Nice"}}
-		want := c.Propose(t, "update_record", changesEach(clean)).ID
+		want := c.Propose(t, "update_record", updateEach(clean)).ID
 		for _, args := range []gt.Args{
-			changesEach(gt.JSON(t, clean)),
-			changesEach(fmt.Sprintf(`[{'id': '%d', 'city': 'Paris'}, {'record_id': %d.0, 'city': 'Nice'}]`, a, b)),
-			changesEach([]gt.Args{{"id": a, "values": paris}, {"record_id": b, "values": nice}}),
-			changesEach(gt.Args{fmt.Sprint(a): paris, fmt.Sprint(b): nice}),
-			gt.With(changesEach([]gt.Args{paris, nice}), "record_ids", ids),
-			gt.With(changesEach(clean), "record_ids", []int64{b, a}),
+			updateEach(gt.JSON(t, clean)),
+			updateEach(fmt.Sprintf(`[{'id': '%d', 'city': 'Paris'}, {'record_id': %d.0, 'city': 'Nice'}]`, a, b)),
+			updateEach([]gt.Args{{"id": a, "values": paris}, {"record_id": b, "values": nice}}),
+			updateEach(gt.Args{fmt.Sprint(a): paris, fmt.Sprint(b): nice}),
+			gt.With(updateEach([]gt.Args{paris, nice}), "record_ids", ids),
+			gt.With(updateEach(clean), "record_ids", []int64{b, a}),
 			{"model": "res.partner", "records": clean},
 		} {
 			gt.Same(t, c.Propose(t, "update_record", args).ID, want)
 		}
 		one := c.Propose(t, "update_record", gt.Update("res.partner", a, paris)).ID
-		gt.Same(t, c.Propose(t, "update_record", changesEach(clean[0])).ID, one)
+		gt.Same(t, c.Propose(t, "update_record", updateEach(clean[0])).ID, one)
 		gt.Same(t, c.Propose(t, "update_record", gt.Update("res.partner", a, clean[0])).ID, one)
 
 		c.Refused(t, "update_record", gt.Update("res.partner", b, clean[0]), "not those of record_id")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], nice}), "each object its record's id")
+		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], nice}), "each object its record's id")
 		c.Refused(t, "update_record", gt.Update("res.partner", a, []gt.Args{paris, nice}),
 			"each object its record's id")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], clean[1], clean[0]}), "each record once")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}), "item 2")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}),
+		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], clean[1], clean[0]}), "each record once")
+		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}), "item 2")
+		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}),
 			"no record 999999999")
-		c.Refused(t, "update_record", changesEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b),
+		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b),
 			"hidden")
 		own := gt.Decode[[]any](t, gt.JSON(t, c.Admin.Read(t, "res.users", c.User.ID, "partner_id")["partner_id"]))[0]
-		c.Refused(t, "update_record", changesEach([]gt.Args{
+		c.Refused(t, "update_record", updateEach([]gt.Args{
 			{"id": a, "email": "a@example.com"}, {"id": own, "email": "b@example.com"},
 		}), "belongs to a user")
 	})
 
 	t.Run("one changed record makes all of it stale", func(t *testing.T) {
 		ids := c.NewContacts(t, 3)
-		change := c.Propose(t, "update_record", changesEach(move(ids)))
+		change := c.Propose(t, "update_record", updateEach(move(ids)))
 		c.User.Write(t, "res.partner", ids[2], gt.Args{"city": "Pau"})
 		c.Press(t, change, "Approve", "stale")
 		c.ExpectCities(t, ids, "Lyon", "Lyon", "Pau")
@@ -177,7 +177,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		ids := c.NewContacts(t, 3)
 		values := move(ids)
 		values[1]["name"] = false
-		change := c.Propose(t, "update_record", changesEach(values))
+		change := c.Propose(t, "update_record", updateEach(values))
 		gt.Same(t, strings.Contains(c.Page(t, change).Text(), "one after another"), !atOnce)
 		failed := c.Press(t, change, "Approve", "failed")
 		if gt.Contains(t, failed.Error, "Odoo refused"); !atOnce {
@@ -191,7 +191,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 
 	t.Run("an answer is lost", func(t *testing.T) {
 		ids := c.NewContacts(t, 3)
-		change := c.Propose(t, "update_record", changesEach(move(ids)))
+		change := c.Propose(t, "update_record", updateEach(move(ids)))
 		var writes atomic.Int64
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 			if strings.HasSuffix(r.URL.Path, "/web_save_multi") ||
@@ -213,11 +213,11 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 	})
 
 	c.Gateway.Apply(t, persona.AutomaticMode)
-	t.Run("many records take the calls of few", func(t *testing.T) { changesOfManyTakeTheCallsOfFew(t, c, tap) })
+	t.Run("many records take the calls of few", func(t *testing.T) { expectCallsDoNotGrow(t, c, tap) })
 
 	t.Run("with an API key", func(t *testing.T) {
 		ids, key := c.NewContacts(t, 3), &persona.Clerk{App: c.Gateway.App(gt.NewKey(t, c.User))}
-		key.Expect(t, "applied", "update_record", changesEach(move(ids)))
+		key.Expect(t, "applied", "update_record", updateEach(move(ids)))
 		c.ExpectCities(t, ids, "Paris", "Nice", "Metz")
 	})
 }

@@ -43,7 +43,7 @@ type rig struct {
 	pid     int
 }
 
-func newRig(b *testing.B, p gt.Program, flags ...string) *rig {
+func startGateway(b *testing.B, p gt.Program, flags ...string) *rig {
 	b.Helper()
 	o := odootest.Open(b)
 	p = p.Fresh(b)
@@ -97,7 +97,7 @@ type bare struct {
 	lean bool
 }
 
-func newBare(b *testing.B, o *odootest.Odoo, login, password string) *bare {
+func newBareClient(b *testing.B, o *odootest.Odoo, login, password string) *bare {
 	b.Helper()
 	jar, err := cookiejar.New(nil)
 	gt.Must(b, err)
@@ -240,6 +240,6 @@ func BenchmarkOtherServer(b *testing.B) {
 		app = app.With("Mcp-Session-Id", session)
 	}
 	app.Send(b, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-	benchReads(b, app, newBare(b, odootest.Open(b), cmp.Or(os.Getenv("BENCH_LOGIN"), "admin"),
+	benchReads(b, app, newBareClient(b, odootest.Open(b), cmp.Or(os.Getenv("BENCH_LOGIN"), "admin"),
 		cmp.Or(os.Getenv("BENCH_PASSWORD"), "admin")))
 }

@@ -82,7 +82,7 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 
 		if g.Odoo.Major >= 16 {
 			// A call during an outage makes Odoo 16 and 17 strike the database from its session.
-			file := signinSessionFile(t, sessionID.Load().(string))
+			file := sessionFile(t, sessionID.Load().(string))
 			content, err := os.ReadFile(file)
 			gt.Must(t, err)
 			session := gt.Decode[gt.Args](t, string(content))
@@ -93,7 +93,7 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 
 		lose := func(use func()) {
 			use()
-			gt.Must(t, os.Remove(signinSessionFile(t, sessionID.Load().(string))))
+			gt.Must(t, os.Remove(sessionFile(t, sessionID.Load().(string))))
 		}
 		lose(func() { calling.ExpectStatus(t, http.StatusOK) })
 		gt.ExpectPaused(t, calling)
@@ -105,8 +105,8 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 	}
 }
 
-// signinSessionFile is where the test Odoo keeps a session.
-func signinSessionFile(t *testing.T, id string) string {
+// sessionFile is where the test Odoo keeps a session.
+func sessionFile(t *testing.T, id string) string {
 	t.Helper()
 	folder := os.Getenv("ODOO_TEST_SESSIONS")
 	if odootest.Open(t).Major < 16 {
@@ -152,7 +152,7 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 			}
 			tap.Odoo.ServeHTTP(w, r)
 		})
-		signinSubmit(ctx, g, b, "impatient", "wrong")
+		submitSignIn(ctx, g, b, "impatient", "wrong")
 		hangUp()
 	}
 	b.SignIn(t, "impatient", "wrong").Expect(t, http.StatusTooManyRequests)
@@ -187,7 +187,7 @@ func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 	b.SignIn(t, user.Login, user.NewAPIKey(t)).Expect(t, http.StatusOK)
 	app := b.Connect(t, false)
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		switch body := signinPeek(t, r); {
+		switch body := peekBody(t, r); {
 		case strings.Contains(body, "res.users.apikeys"):
 			fmt.Fprint(w, `{"jsonrpc":"2.0","result":[2000000000]}`)
 		case strings.Contains(body, `"authenticate"`):

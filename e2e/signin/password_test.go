@@ -20,16 +20,16 @@ import (
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
-// signinReplica is another process on the same store: nothing that the first holds in memory reaches it.
-func signinReplica(t *testing.T, g *gt.Gateway, options ...gt.Option) *gt.Gateway {
+// startReplica is another process on the same store: nothing that the first holds in memory reaches it.
+func startReplica(t *testing.T, g *gt.Gateway, options ...gt.Option) *gt.Gateway {
 	t.Helper()
 	return gt.Start(t, "", append(options, func(s *server.Options, _ *odoo.Options) {
 		s.Store, s.Data = g.Store, g.Data
 	})...)
 }
 
-// signinStored is every byte in the data folder.
-func signinStored(t *testing.T, g *gt.Gateway) string {
+// storedBytes is every byte in the data folder.
+func storedBytes(t *testing.T, g *gt.Gateway) string {
 	t.Helper()
 	files, err := os.ReadDir(g.Data)
 	gt.Must(t, err)
@@ -90,7 +90,7 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	b.Header.Set("Cookie", "mcpd_session="+cookie)
 	b.ExpectSignedOut(t)
 	app.ExpectStatus(t, http.StatusOK, user.Login)
-	gt.Lacks(t, signinStored(t, g)+g.Output(), user.Password, "not-the-password", cookie, app.Token())
+	gt.Lacks(t, storedBytes(t, g)+g.Output(), user.Password, "not-the-password", cookie, app.Token())
 }
 
 func TestSignInCookiesStayWithTheGateway(t *testing.T) {
@@ -115,7 +115,7 @@ func TestSignInCookiesStayWithTheGateway(t *testing.T) {
 			return cookie.Value
 		}
 		keep(b.Get(t, gt.SignInPath).Header, "mcpd_sign_in")
-		token := keep(signinSubmit(t.Context(), g, b, user.Login, user.Password).Header(), "mcpd_session")
+		token := keep(submitSignIn(t.Context(), g, b, user.Login, user.Password).Header(), "mcpd_session")
 		b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
 		if want.prefix != "" {
 			b.Header.Set("Cookie", "mcpd_session="+token)
@@ -124,8 +124,8 @@ func TestSignInCookiesStayWithTheGateway(t *testing.T) {
 	}
 }
 
-// signinSubmit hands the sign-in form to the server itself, with the browser's header and without its jar.
-func signinSubmit(
+// submitSignIn hands the sign-in form to the server itself, with the browser's header and without its jar.
+func submitSignIn(
 	ctx context.Context, g *gt.Gateway, b *gt.Browser, login, password string,
 ) *httptest.ResponseRecorder {
 	form := url.Values{"login": {login}, "password": {password}, "csrf": {b.CSRF()}}
@@ -149,7 +149,7 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
 	b.ExpectSignedOut(t)
 
-	other := signinReplica(t, g, several, gt.ConfirmedOdoo).Browser(t)
+	other := startReplica(t, g, several, gt.ConfirmedOdoo).Browser(t)
 	other.Jar = b.Jar
 	page := other.Get(t, gt.SignInPath+"/code?next="+gt.KeysPath)
 	page = page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}).Expect(t, http.StatusBadRequest, "six digits")
@@ -198,7 +198,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	connected.ExpectStatus(t, http.StatusOK)
 	user.DeleteAPIKeys(t)
 	connected.ExpectStatus(t, http.StatusUnauthorized)
-	gt.Lacks(t, signinStored(t, g)+g.Output(), key)
+	gt.Lacks(t, storedBytes(t, g)+g.Output(), key)
 
 	lookalike := strings.Repeat("c0ffee11", 5)
 	g.Odoo.Admin().Write(t, "res.users", user.ID, gt.Args{"password": lookalike})
