@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	"odoo-mcpd/internal/content/memory"
@@ -16,7 +18,7 @@ import (
 )
 
 func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	c.Gateway.Apply(t, persona.AutomaticMode)
 	order, _ := c.NewOrder(t)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	"odoo-mcpd/internal/changes"
@@ -133,7 +135,7 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 }
 
 func TestChangesFollowTheWriteMode(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	contact := c.NewContact(t)
 	order, lines := c.NewOrder(t)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -27,7 +29,7 @@ func newManager(t *testing.T) *persona.Clerk {
 func newLine(values gt.Args) []any { return []any{0, 0, values} }
 
 func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := newManager(t)
 	update := func(t *testing.T, model string, id int64, values gt.Args) gt.Change {
 		t.Helper()

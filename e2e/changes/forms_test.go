@@ -4,13 +4,15 @@ import (
 	"slices"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	order, lines := c.NewOrder(t)
 	other := c.NewContact(t)

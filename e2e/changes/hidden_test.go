@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -31,7 +33,7 @@ func refuseCall(t *testing.T, tap *gt.Tap, call, reason string) {
 }
 
 func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	tap := gt.NewTap(t)
 	c := persona.NewClerk(t, tap.Upstream(t))
 	const reason, blanked = "FR23334175221 in Lyon is barred.", "[hidden] in Lyon is barred."

@@ -6,13 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	contact := c.NewContact(t)
 	order, lines := c.NewOrder(t)

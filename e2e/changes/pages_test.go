@@ -5,13 +5,15 @@ import (
 	"net/http"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 func TestChangesDoWhatThePageShows(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 
 	t.Run("a payment's amount, which Odoo ignores for several invoices", func(t *testing.T) {
@@ -158,7 +160,7 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 }
 
 func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 
 	t.Run("archived records in a list", func(t *testing.T) {
@@ -244,7 +246,7 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 }
 
 func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	tap := gt.NewTap(t)
 	c := persona.NewClerk(t, tap.Upstream(t))
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -29,7 +31,7 @@ func delayCall(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
 }
 
 func TestChangesChecksFailClosed(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	tap := gt.NewTap(t)
 	c := persona.NewClerk(t, tap.Upstream(t))
 

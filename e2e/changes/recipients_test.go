@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -76,7 +78,7 @@ func TestLegacyStillPostsACommentWithoutRecipients(t *testing.T) {
 }
 
 func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
-	// Not parallel: it makes invoices.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	w := &shop{c, gt.Unique("Overdue")}
 	customer := w.customer(t, " Ltd")

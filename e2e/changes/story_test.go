@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	"odoo-mcpd/internal/testkit/browsertest"
@@ -13,7 +15,7 @@ import (
 
 // The products have no taxes, so that the amounts are the same on every version.
 func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c, b := persona.NewClerk(t), browsertest.Start(t)
 	approve := func(change gt.Change, screenshot string, shown ...string) gt.Change {
 		t.Helper()

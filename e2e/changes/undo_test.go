@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -127,7 +129,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 }
 
 func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := newManager(t)
 	customer, product := c.NewContact(t), c.NewService(t, gt.Unique("Item"))
 	tag := c.Admin.Create(t, "res.partner.category", gt.Args{"name": gt.Unique("Tag")})
@@ -213,7 +215,7 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 }
 
 func TestUndoRestoresAllThatChanged(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	tap := gt.NewTap(t)
 	c := persona.NewClerk(t, tap.Upstream(t))
 	computes := c.Gateway.Odoo.Major >= 16 // before that, only the form fills in one field from another

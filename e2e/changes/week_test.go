@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -99,7 +101,8 @@ func (w *shop) stocked(t *testing.T, name string, onHand float64) int64 {
 
 // Each job takes only the calls that are made here, written as a model writes them at first try.
 func TestAWeekOfWork(t *testing.T) {
-	// Not parallel: it makes invoices, and prints.
+	odootest.LockInvoices(t)
+	odootest.LockPrinting(t)
 	w := newShop(t)
 	ash, birch := w.customer(t, " Ash"), w.customer(t, " Birch")
 	chair, _, lamp := w.stocked(t, " Chair", 7), w.stocked(t, " Desk", 50), w.stocked(t, " Lamp", 2)

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	"github.com/xuri/excelize/v2"
@@ -140,6 +142,7 @@ func TestLibraryExportInBatches(t *testing.T) {
 
 func TestLibraryReports(t *testing.T) {
 	t.Parallel()
+	odootest.LockPrinting(t)
 	r := persona.NewSalesperson(t, readPolicy)
 	app := r.Gateway.Connect(t, r.User)
 	customer := r.NewContact(t, "Țară Ștefănescu", gt.Args{})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	"odoo-mcpd/internal/policy"
@@ -74,10 +76,10 @@ func newManager(t *testing.T) *business {
 	}
 }
 
-// newBusiness must run before t.Parallel: it prints, and Odoo 14 garbles an invoice whose creation clashes with
-// another.
 func newBusiness(t *testing.T) *business {
 	t.Helper()
+	defer odootest.LockInvoices(t)()
+	defer odootest.LockPrinting(t)()
 	b := newManager(t)
 	b.customer = b.NewContact(t, "Customer", gt.Args{
 		"is_company": true, "lang": "fr_FR", "credit_limit": plantedCreditLimit,

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	"odoo-mcpd/internal/testkit/persona"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -36,8 +38,8 @@ func (b *business) expectSum(t *testing.T, model, field string, want float64, co
 }
 
 func TestHidingLeavesTheRestUsable(t *testing.T) {
-	b := newBusiness(t)
 	t.Parallel()
+	b := newBusiness(t)
 	hide := func(rules string) { b.Gateway.Apply(t, presetPolicy(t, rules)) }
 	history := gt.Args{"model": "sale.order", "record_id": b.sale}
 	line := b.linked(t, "sale.order", b.sale, "order_line")[0]
@@ -179,7 +181,7 @@ func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 }
 
 func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
-	// Not parallel: Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+	odootest.LockInvoices(t)
 	c := persona.NewClerk(t)
 	invoice := c.NewInvoice(t, c.NewContact(t))
 	due := c.Admin.Read(t, "account.move", invoice, "amount_residual")["amount_residual"].(float64)

@@ -92,8 +92,8 @@ func (b *business) planted(t *testing.T) []planted {
 }
 
 func TestHiddenValuesShowNowhere(t *testing.T) {
-	b := newBusiness(t)
 	t.Parallel()
+	b := newBusiness(t)
 	values, records := b.planted(t), b.records(t)
 
 	open := b.sweep(t, records)

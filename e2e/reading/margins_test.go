@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"odoo-mcpd/internal/testkit/odootest"
+
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -17,7 +19,7 @@ access_groups:
 `
 
 func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
-	// Not parallel: it makes invoices.
+	odootest.LockInvoices(t)
 	g := gt.Start(t, fmt.Sprintf(costsPolicy, "", ""))
 	founder := g.Odoo.NewUser(t, "base.group_system", "base.group_partner_manager")
 	user, tag := g.Odoo.NewUser(t, "account.group_account_manager",
