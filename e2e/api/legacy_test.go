@@ -194,16 +194,16 @@ func TestLegacyDoor(t *testing.T) {
 	common, object := g.URL+"/mcp/xmlrpc/common", g.URL+"/mcp/xmlrpc/object"
 	gt.Same(t, s.Invoke(t, common, "login", db, s.User.Login, s.User.Password).Value, "false")
 	gt.Same(t, s.Invoke(t, common, "login", db, "admin", s.Key).Value, "false")
-	s.Call(t, object, "execute_kw", db, s.Admin.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t, 3)
-	s.Call(t, object, "execute_kw", "other", s.User.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t,
+	s.Invoke(t, object, "execute_kw", db, s.Admin.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t, 3)
+	s.Invoke(t, object, "execute_kw", "other", s.User.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t,
 		3, db)
 	for _, path := range []string{"/mcp/xmlrpc/db", "/xmlrpc/db"} {
-		gt.Same(t, s.Call(t, g.URL+path, "list").Value, `["`+db+`"]`)
-		gt.Same(t, s.Call(t, g.URL+path, "db_exist", "other").Value, "false")
+		gt.Same(t, s.Invoke(t, g.URL+path, "list").Value, `["`+db+`"]`)
+		gt.Same(t, s.Invoke(t, g.URL+path, "db_exist", "other").Value, "false")
 		for _, name := range []string{
 			"create_database", "drop", "dump", "restore", "duplicate_database", "change_admin_password",
 		} {
-			s.Call(t, g.URL+path, name, "admin", "none").ExpectFault(t, 404)
+			s.Invoke(t, g.URL+path, name, "admin", "none").ExpectFault(t, 404)
 		}
 	}
 	s.At(object).Send(t, http.MethodPost, `<!DOCTYPE a [<!ENTITY b "c">]><methodCall/>`).Expect(t, http.StatusOK,

@@ -127,7 +127,7 @@ func TestApproveAndUndoTryAgainAfterARefusal(t *testing.T) {
 		tap.Inject(nil)
 		c.ExpectProposal(t, change, before)
 		page.Submit(t, button, nil).Expect(t, http.StatusOK)
-		c.ExpectStatus(t, change, after)
+		c.ExpectProposal(t, change, after)
 	}
 
 	change := move("res.partner", contact, "Ghent")
