@@ -284,10 +284,16 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 
 	g.Browser(t).SignIn(t, admin.Login, admin.Password).Expect(t, http.StatusForbidden,
 		"web.base.url", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
-	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "web.base.url",
-		"--odoo-upstream")
+	// The gateway cannot tell that this is an administrator, so the advice goes to the log.
+	refused := func(advice ...string) {
+		t.Helper()
+		page := g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "API key")
+		gt.Lacks(t, page.Text(), advice...)
+		gt.Contains(t, g.Log(t)[0].Detail, advice...)
+	}
+	refused("web.base.url", "--odoo-upstream")
 	g.SignIn(t, user)
-	g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "--odoo "+g.Odoo.URL)
+	refused("--odoo " + g.Odoo.URL)
 	g.Browser(t).SignIn(t, boss.Login, key).Expect(t, http.StatusOK, "Administration")
 
 	gt.Start(t, gt.ContactsPolicy, tap.Upstream(t)).SignIn(t, admin)

@@ -115,3 +115,13 @@ func (g *Gateway) Explain(ctx context.Context, err error) *fault.Error {
 	}
 	return telemetry.Cite(ctx, failure)
 }
+
+// ExplainOnPage is Explain for a page, which leaves out flags and settings. The server log gets those instead.
+func (g *Gateway) ExplainOnPage(ctx context.Context, err error) *fault.Error {
+	failure := g.Explain(ctx, err)
+	logged := fault.Is(failure, fault.Unavailable, fault.Unanswered)
+	if !logged && !failure.Message.Equal(failure.Message.Plain()) {
+		g.parts.Logger.WarnContext(ctx, failure.Redacted())
+	}
+	return failure
+}

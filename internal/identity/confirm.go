@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/settings"
@@ -99,23 +98,16 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
-	// A page leaves out the names of settings and groups, which only help an administrator. The log keeps them.
-	refuse := func(detailed *fault.Error, onPage locale.Code) error {
-		if caller.Connection.Kind == Console {
-			return detailed.Reword(onPage, login)
-		}
-		return detailed
-	}
 	switch {
 	case caller.standing.blocked:
 		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
 		return fault.New(fault.Barred, "identity.public_user", login)
 	case caller.User.Portal:
-		return refuse(fault.New(fault.Barred, "identity.portal_user", login), "identity.portal_user_on_page")
+		return fault.New(fault.Barred, "identity.portal_user", login)
 	}
 	if id, err := caller.conn().Ref(ctx, caller.Config.UserGroup); id == 0 && err == nil {
-		return refuse(fault.New(fault.Barred, "identity.group_missing", group), "identity.group_missing_on_page")
+		return fault.New(fault.Barred, "identity.group_missing", login, group)
 	}
-	return refuse(fault.New(fault.Barred, "identity.not_in_group", login, group), "identity.not_in_group_on_page")
+	return fault.New(fault.Barred, "identity.not_in_group", login, group)
 }

@@ -72,14 +72,13 @@ func (c *Client) isBaseURL(value string) bool {
 	return strings.EqualFold(strings.TrimSuffix(value, "/"), c.URL())
 }
 
-func (c *Client) baseURLAdvice(current string) string {
+// baseURLAdvice is for the operator, so the log may hold all of it.
+func (c *Client) baseURLAdvice(current string) *fault.Error {
+	var public any = fault.Safe(current)
 	if current == "" {
-		current = "<the address at which people open Odoo>"
+		public = fault.New(fault.Invalid, "odoo.base_url_unknown")
 	}
-	return "signing in here could change Odoo's web.base.url to the private address " + c.URL() +
-		", and break the links in its emails. " +
-		"Start the gateway with --odoo " + current + " --odoo-upstream " + c.URL() +
-		", or use an Odoo API key in place of the password."
+	return fault.New(fault.Invalid, "odoo.base_url_advice", public, fault.Safe(c.URL()))
 }
 
 func (c *Conn) parameter(ctx context.Context, key string) (string, error) {

@@ -108,9 +108,9 @@ func codeRefusal(version Version, page []byte) error {
 	if match := alertText.FindSubmatch(page); match != nil {
 		alert = tidy(html.UnescapeString(string(match[1])))
 	}
-	advice := fault.Safe("Wait for your app to show the next one, and enter that.")
+	advice := fault.New(fault.Unauthenticated, "odoo.next_code")
 	if version.LimitsCodes() {
-		advice += " After five wrong codes, Odoo refuses every code for an hour."
+		advice = fault.New(fault.Unauthenticated, "odoo.next_code_before_lock")
 	}
 	switch {
 	case strings.Contains(alert, "limit of code verifications"):

@@ -11,26 +11,21 @@ import (
 
 var refusedPage = web.BarePage(templates, "templates/refused.html")
 
-// closed is the cause of a refusal that only an administrator can lift.
-// Its text leaves out the setting, which is for apps and logs.
-type closed string
+var errClosed = errors.New("only an administrator can lift this refusal")
 
-func (c closed) Error() string { return string(c) }
-
-// mark adds the cause to a fault, beside its error code.
-func (c closed) mark(err error) error {
+// closed marks a refusal that trying again does not mend. Its error code stays.
+func closed(err error) error {
 	failure := fault.From(err)
-	return failure.Because(errors.Join(failure.Cause, c))
+	return failure.Because(errors.Join(failure.Cause, errClosed))
 }
 
 // advise answers a request that cannot go on to consent. The page says what to do first, and the detail below it.
 func (s *Service) advise(w http.ResponseWriter, r *http.Request, err error) {
-	failure := s.Gateway.Explain(r.Context(), err)
+	failure := s.Gateway.ExplainOnPage(r.Context(), err)
 	status := gateway.Status(w.Header(), failure)
-	view := struct{ Advice, Detail string }{"Wait a moment, then reload this page.", failure.Error()}
-	if reason, ok := errors.AsType[closed](failure); ok {
-		view.Advice, view.Detail = "Ask your administrator to let this app connect, and show them this page.",
-			string(reason)
+	view := struct{ Advice, Detail string }{"Wait a moment, then reload this page.", web.Frame{}.Describe(failure)}
+	if errors.Is(failure, errClosed) {
+		view.Advice = "Ask your administrator to let this app connect, and show them this page."
 	} else if status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
 		view.Advice = "Go back to your AI app and connect again. If you copied this link, copy all of it: it may " +
 			"have been cut off. " +

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/gateway"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
@@ -58,10 +57,8 @@ func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id s
 	}
 }
 
-const deactivated locale.Code = "oauth.deactivated"
-
 var (
-	errDeactivated = closed(locale.New(deactivated).String()).mark(invalidClient.because(deactivated))
+	errDeactivated = closed(invalidClient.because("oauth.deactivated"))
 	errUnknownApp  = invalidClient.because("oauth.unknown_client")
 )
 

@@ -3,7 +3,6 @@ package oauth
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -80,14 +79,11 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !info.Config.ClientMetadataDocuments:
-		return nil, closed("This app identifies itself by a metadata document, and this server accepts none.").mark(
-			invalidClient.because("oauth.documents_off"),
-		)
+		return nil, closed(invalidClient.because("oauth.documents_off"))
 	case err != nil:
 		return nil, invalidClient.because("oauth.document_bad_address", err)
 	case !info.Config.TrustsDocumentAt(address):
-		return nil, closed(fmt.Sprintf("The app's document, on %.100s, is not at https on a trusted host.",
-			address.Host)).mark(invalidClient.because("oauth.document_host_untrusted", address.Host))
+		return nil, closed(invalidClient.because("oauth.document_host_untrusted", address.Host))
 	case len(address.Path) <= 1:
 		return nil, invalidClient.because("oauth.document_no_path")
 	default:

@@ -91,11 +91,9 @@ func (s *Service) endpoint(method string, handle handler) http.Handler {
 func checkOn(config *settings.Config) error {
 	switch {
 	case !config.Enabled:
-		return closed("The server is switched off.").mark(
-			fault.New(fault.SwitchedOff, "oauth.server_off"))
+		return closed(fault.New(fault.SwitchedOff, "oauth.server_off"))
 	case !config.OAuthOn:
-		return closed("Connecting an app by signing in is switched off.").mark(
-			fault.New(fault.SwitchedOff, "oauth.switched_off"))
+		return closed(fault.New(fault.SwitchedOff, "oauth.switched_off"))
 	}
 	return nil
 }

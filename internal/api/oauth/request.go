@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -60,9 +59,7 @@ func (s *Service) readRequest(r *http.Request) (*request, error) {
 	}
 	destination, err := info.Config.AllowRedirect(uri)
 	if err != nil {
-		return nil, closed(fmt.Sprintf("The app's redirect URI is not among those that this server allows: %.200s",
-			uri)).
-			mark(invalidRequest.because("oauth.redirect_uri_refused", err))
+		return nil, closed(invalidRequest.because("oauth.redirect_uri_refused", uri, err))
 	}
 	return &request{app: app, redirectURI: uri, destination: destination, query: query}, nil
 }

@@ -52,7 +52,7 @@ func (p Pages) makeKey(w http.ResponseWriter, r *http.Request, v *signin.Request
 	form := keyForm{Name: r.PostFormValue("name"), Days: days, ReadOnly: !writes}
 	key, err := p.Identity.NewPersonalKey(r.Context(), v.Caller, form.Name, form.Days, form.ReadOnly)
 	if fault.Is(err, fault.Invalid) {
-		return p.showKeys(w, r, v, http.StatusBadRequest, keysView{Form: form, Problem: fault.From(err).Error()})
+		return p.showKeys(w, r, v, http.StatusBadRequest, keysView{Form: form, Problem: v.Frame.Describe(err)})
 	} else if err != nil {
 		return err
 	}

@@ -95,7 +95,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Re
 	if fault.Is(failure, fault.Internal) {
 		return failure
 	} else if failure != nil {
-		shown.Error, status = fault.From(failure).Error(), http.StatusConflict
+		shown.Error, status = v.Frame.Describe(failure), http.StatusConflict
 	}
 	if file := proposal.Request.File; proposal.Status == changes.Pending && file != nil && !file.Asked() {
 		data, err := p.changes.FileOf(r.Context(), proposal)

@@ -75,7 +75,7 @@ func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Requ
 			return err
 		} else if err != nil {
 			v.AllowRetry()
-			web.Redirect(w, Path, tally(decided)+" The others still wait. "+fault.From(err).Error())
+			web.Redirect(w, Path, tally(decided)+" The others still wait. "+v.Frame.Describe(err))
 			return nil
 		}
 		if decided = append(decided, proposal); !(card{Proposal: proposal}).asDecided() {

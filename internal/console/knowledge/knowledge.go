@@ -69,7 +69,7 @@ func conclude(
 ) error {
 	switch {
 	case fault.Is(err, fault.Invalid):
-		return again("Not saved: " + strings.TrimSuffix(err.Error(), ".") + ".")
+		return again("Not saved: " + strings.TrimSuffix(web.Frame{}.Describe(err), ".") + ".")
 	case err != nil:
 		return err
 	case deleting(r):

@@ -76,7 +76,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 			return nil
 		case fault.Is(err, fault.Barred, fault.SwitchedOff):
 			v.Frame.CSRF = csrfToken(token)
-			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", fault.From(err).Error())
+			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", v.Frame.Describe(err))
 		case v.Frame.Unconfirmed && page.duringOutage != nil:
 			handle = page.duringOutage
 		case err != nil:

@@ -105,7 +105,7 @@ func (s *Service) open(bodyLimit int64, handle Handler) http.Handler {
 		r = r.WithContext(odoo.WithPriority(r.Context()))
 		visitor := &Request{Frame: web.NewFrame(r)}
 		if err := s.attempt(w, r, visitor, handle); err != nil {
-			failure := s.gateway.Explain(r.Context(), err)
+			failure := s.gateway.ExplainOnPage(r.Context(), err)
 			web.Fail(w, gateway.Status(w.Header(), failure), visitor.Frame, failure)
 		}
 	})

@@ -20,8 +20,7 @@ type signInPage struct {
 type form struct {
 	Next, Login, Odoo    string
 	SwitchedOff, Mounted bool
-	// Detail is the problem's second paragraph, which is for administrators.
-	Problem, Detail string
+	Problem              string
 	// Tab and UnderWay are for the page that leads to Odoo's login page.
 	Tab      string
 	UnderWay bool
@@ -39,9 +38,7 @@ func (s *Service) render(
 	data.SwitchedOff, data.Mounted = !v.Info.Config.Enabled, s.mounted
 	status := http.StatusOK
 	if problem != nil {
-		failure := fault.From(problem)
-		status = gateway.Status(w.Header(), failure)
-		data.Problem, data.Detail, _ = strings.Cut(failure.Error(), "\n\n")
+		status, data.Problem = gateway.Status(w.Header(), fault.From(problem)), v.Frame.Describe(problem)
 	}
 	return page.Render(w, status, v.Frame, page.title, data)
 }

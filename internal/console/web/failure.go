@@ -4,12 +4,24 @@ import (
 	"net/http"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 var (
 	failurePage     = Page(templates, "templates/failure.html")
 	bareFailurePage = BarePage(templates, "templates/failure.html")
 )
+
+// Describe puts a failure into words for whoever sees the page. Only an administrator reads of flags and settings.
+func (f Frame) Describe(err error) string { return f.Words(fault.From(err).Message) }
+
+// Words is Describe for a message that was stored.
+func (f Frame) Words(message locale.Message) string {
+	if !f.Administrator {
+		message = message.Plain()
+	}
+	return message.String()
+}
 
 // Fail answers with a page that explains err: inside the navigation if someone is signed in.
 // It shows only what [fault.From] allows, and logs nothing.
@@ -18,8 +30,8 @@ func Fail(w http.ResponseWriter, status int, frame Frame, err error) {
 	if frame.Login == "" {
 		page = bareFailurePage
 	}
-	if page.Render(w, status, frame, headline(failure.Kind), failure.Error()) != nil {
-		http.Error(w, failure.Error(), status)
+	if page.Render(w, status, frame, headline(failure.Kind), frame.Describe(failure)) != nil {
+		http.Error(w, frame.Describe(failure), status)
 	}
 }
 

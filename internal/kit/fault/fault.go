@@ -67,12 +67,6 @@ func (e *Error) Because(cause error) *Error {
 	return e
 }
 
-// Reword changes what the caller is told. Logs still hold what New was given.
-func (e *Error) Reword(code locale.Code, args ...any) *Error {
-	e.Message = locale.New(code, args...)
-	return e
-}
-
 // Wait returns a RateLimited failure that says when to come back.
 func Wait(delay time.Duration, reason locale.Code) *Error {
 	delay = max(time.Second, (delay + time.Second - 1).Truncate(time.Second))

@@ -2,11 +2,8 @@ app_withdrawn: An administrator has withdrawn this app's access to the gateway.
 blocked: An administrator has blocked %s from this gateway. Ask them to lift the block.
 connection_ended: This connection has ended. Connect the app again.
 group_missing: >-
-  The Odoo group %s, whose members may connect, does not exist yet. An administrator must create it, or name another in
-  the setting user_group.
-group_missing_on_page: >-
-  Ask an administrator to finish setting up AI apps, and to let %s in. The group of people who may connect them does not
-  exist yet.
+  The Odoo group %[2]s, whose members may connect, does not exist yet. An administrator must create it, or name another
+  in the setting user_group.
 key_days: A key lasts from 1 to %s days.
 key_login_mismatch: This key does not belong to the login before it.
 key_name_length: Give the key a name of 1 to %s characters.
@@ -19,7 +16,6 @@ no_credential: >-
 no_such_connection: You have no such connection. It may have ended already.
 not_in_group: >-
   %s is not in the Odoo group %s. Ask an administrator to add you to it.
-not_in_group_on_page: Ask an administrator to let you connect AI apps. %s is not in the Odoo group of people who may.
 not_signed_in: You are not signed in.
 odoo_key_needed: This route takes an Odoo API key. The gateway's own tokens and personal keys work on /mcp only.
 odoo_key_revoked: This Odoo API key was disconnected from the gateway. Make a new one in Odoo.
@@ -28,9 +24,6 @@ paused: >-
   owner signs in at %s and presses Resume. The app needs no new set-up.
 portal_user: >-
   Only internal users may connect, and %s is not one. An administrator lets portal users in with the setting portal.
-portal_user_on_page: >-
-  Only internal users may connect AI apps here, and %s is not one. Ask your contact at the company whether portal users
-  can be let in.
 public_user: >-
   %s is neither an internal user nor a portal user of Odoo.
 session_renewed: Odoo renewed the session during this call. Try again.

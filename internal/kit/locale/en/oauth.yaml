@@ -50,7 +50,7 @@ redirect_uri_invalid: >-
   You cannot be sent back to this app: its redirect URI %s.
 redirect_uri_mismatch: redirect_uri is not the one that the code was sent to.
 redirect_uri_refused: >-
-  You cannot be sent back to this app: %s.
+  You cannot be sent back to this app: %[2]s.
 redirect_uri_unregistered: The app's redirect_uri is missing, or is not one that was registered for it.
 registration_off: >-
   Apps may not register themselves here. An administrator can register this one, or turn on the setting

@@ -1,5 +1,9 @@
 admin_password_unsafe: You are a Settings administrator, and %s
 answer_too_large: Odoo's answer is larger than %s MiB. Ask for fewer records or fields.
+base_url_advice: >-
+  signing in here could change Odoo's web.base.url to the private address %[2]s, and break the links in its emails.
+  Start the gateway with --odoo %[1]s --odoo-upstream %[2]s, or use an Odoo API key in place of the password.
+base_url_unknown: <the address at which people open Odoo>
 busy: Odoo is busy with earlier calls, so this one was not sent. Try again shortly.
 code_cooldown: Odoo did not look at this code, after too many failed sign-ins from your address.
 code_not_awaited: Odoo is no longer waiting for a code. Sign in again.
@@ -18,6 +22,9 @@ http_404: >-
   Odoo answered HTTP 404, as it does while its database is down. Try again shortly; if it lasts, the gateway's
   administrator should check --odoo and --db.
 login_needed: Odoo %s cannot tell the user from a key alone, so give the login too. A token is written login:key.
+next_code: Wait for your app to show the next one, and enter that.
+next_code_before_lock: >-
+  Wait for your app to show the next one, and enter that. After five wrong codes, Odoo refuses every code for an hour.
 no_database: Odoo has no database at this address. Create one, or check --odoo.
 no_such_database: >-
   Odoo has no database %q at this address. Pass --db with one of: %s
@@ -58,9 +65,4 @@ unreadable_form: Odoo sent a form that cannot be read.
 wrong_code: Odoo did not accept this code. %s
 wrong_database: You signed in to another database. This gateway serves %s.
 wrong_password: Wrong login or password.
-wrong_password_or_key: >-
-  Wrong login or password. If they are right and you use two-factor sign-in, enter an Odoo API key in place of the
-  password, or ask your administrator.
-
-
-  With two-factor sign-in, %s
+wrong_password_or_key: Wrong login or password, or a user with two-factor sign-in, for whom %s
