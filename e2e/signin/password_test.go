@@ -197,7 +197,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 
 	connected.ExpectStatus(t, http.StatusOK)
 	user.DeleteAPIKeys(t)
-	connected.ExpectStatus(t, http.StatusUnauthorized)
+	gt.ExpectPaused(t, connected)
 	gt.Lacks(t, storedBytes(t, g)+g.Output(), key)
 
 	lookalike := strings.Repeat("c0ffee11", 5)

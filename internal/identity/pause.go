@@ -14,17 +14,11 @@ import (
 
 // reject deals with Odoo's rejection of a stored credential.
 //
-// Odoo does not say whether a session died of a new password, a timeout or a redeploy,
-// so what rests on it is only paused.
-// An API key ends when its owner deletes it or said it should, and takes with it all that rests on it.
-func (s *Service) reject(ctx context.Context, row store.Credential) (err error) {
-	var movedOn bool
-	if row.IsSession {
-		movedOn, err = s.store.PauseSession(ctx, row.Fingerprint, row.ID, time.Now())
-	} else {
-		s.keys.Remove(row.ID)
-		err = s.store.DeleteCredentials(ctx, row.Fingerprint)
-	}
+// Odoo does not say whether a session died of a new password, a timeout or a redeploy, nor whether a key was deleted
+// or ran out. So the apps and personal keys that rest on either are only paused.
+func (s *Service) reject(ctx context.Context, row store.Credential) error {
+	s.keys.Remove(row.ID)
+	movedOn, err := s.store.PauseCredential(ctx, row.Fingerprint, row.ID, time.Now())
 	if movedOn {
 		// What Odoo rejected may be an id that has since been replaced.
 		return fault.New(fault.Unavailable, "identity.session_renewed")
@@ -35,8 +29,8 @@ func (s *Service) reject(ctx context.Context, row store.Credential) (err error) 
 
 // rejectAccess is reject for a caller. It returns nil if their connection has ended.
 func (s *Service) rejectAccess(ctx context.Context, access store.Access) error {
-	if err := s.reject(ctx, access.Credential); err != nil || !access.Credential.IsSession ||
-		access.Connection.Kind == Console {
+	kind := access.Connection.Kind
+	if err := s.reject(ctx, access.Credential); err != nil || kind == Console || kind == OdooKey {
 		return err
 	}
 	return s.paused()

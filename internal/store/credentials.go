@@ -73,12 +73,6 @@ func (s *Store) RotateCredential(ctx context.Context, oldFingerprint string, rot
 	return err
 }
 
-// DeleteCredentials removes every credential with a fingerprint, and all that rests on them.
-func (s *Store) DeleteCredentials(ctx context.Context, fingerprint string) error {
-	_, err := s.writes.exec(ctx, `DELETE FROM credentials WHERE fingerprint = $1`, fingerprint)
-	return err
-}
-
 // DeleteUnusedCredentials removes and returns the credentials on which nothing rests.
 func (s *Store) DeleteUnusedCredentials(ctx context.Context) ([]Credential, error) {
 	return all(ctx, s.writes, (*Credential).columns,

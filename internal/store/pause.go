@@ -13,15 +13,17 @@ const (
 	pauseLimitMillis = `2592000000`
 )
 
-// PauseSession pauses the connections that rest on the session with a fingerprint, and ends its console sessions.
+// PauseCredential pauses the connections that rest on the session or key with a fingerprint. It ends those that cannot
+// move to another credential: console sessions, and the key's own as a bearer token.
 // It reports whether the credential with the given id has escaped that, as it does if its secret has moved on.
-func (s *Store) PauseSession(ctx context.Context, fingerprint, id string, now time.Time) (movedOn bool, err error) {
-	const onSession = ` AND credential_id IN (SELECT id FROM credentials WHERE fingerprint = $2)`
+func (s *Store) PauseCredential(ctx context.Context, fingerprint, id string, now time.Time) (movedOn bool, err error) {
+	const onSecret = ` AND credential_id IN (SELECT id FROM credentials WHERE fingerprint = $2)`
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM connections WHERE kind = $1`+onSession, ConsoleConnection,
-			fingerprint)
+		_, err := tx.ExecContext(ctx,
+			`DELETE FROM connections WHERE (kind = $1 OR kind = $3 AND paused IS NULL)`+onSecret,
+			ConsoleConnection, fingerprint, OdooKeyConnection)
 		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+onSession, at(now),
+			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+onSecret, at(now),
 				fingerprint)
 		}
 		if err == nil {

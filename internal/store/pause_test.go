@@ -16,10 +16,10 @@ func TestConnectionsPauseAndResume(t *testing.T) {
 		must(t, s.MarkSessionUsed(ctx, lost.Credential.ID, now))
 		got(s.SessionsUsedSince(ctx, now)).is(t, []string{lost.Credential.ID})
 
-		got(s.PauseSession(ctx, "an earlier fingerprint", lost.Credential.ID, now)).is(t, true)
+		got(s.PauseCredential(ctx, "an earlier fingerprint", lost.Credential.ID, now)).is(t, true)
 		same(t, s.ResumeConnection(ctx, "app", "fresh", now), ErrNotFound)
-		got(s.PauseSession(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now)).is(t, false)
-		got(s.PauseSession(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now.Add(time.Hour))).is(t, false)
+		got(s.PauseCredential(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now)).is(t, false)
+		got(s.PauseCredential(ctx, lost.Credential.Fingerprint, lost.Credential.ID, now.Add(time.Hour))).is(t, false)
 		got(s.AccessByID(ctx, "lost", now)).isMissing(t)
 		got(s.ActiveSession(ctx, lost.Credential.ID)).isMissing(t)
 		got(s.SessionsUsedSince(ctx, now)).is(t, nil)
@@ -68,7 +68,7 @@ func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 				})
 			},
 			func() error { return s.SetAppDeactivated(ctx, "app", true) },
-			func() error { return got(s.PauseSession(ctx, "fingerprint a", "", now)).err },
+			func() error { return got(s.PauseCredential(ctx, "fingerprint a", "", now)).err },
 			func() error { return s.MarkMoved(ctx) },
 		} {
 			backup := backUp(t, s)

@@ -49,7 +49,7 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true})
 		must(t, s.DeleteAppConnections(ctx, "app"))
 		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true, Disconnected: true})
-		must(t, s.DeleteCredentials(ctx, key.Credential.Fingerprint))
+		got(s.PauseCredential(ctx, key.Credential.Fingerprint, key.Credential.ID, now)).is(t, false)
 		got(s.AnyCredential(ctx)).isMissing(t)
 	})
 }
