@@ -59,37 +59,40 @@ type Entry struct {
 	Detail string
 }
 
-// turnedAwayRate bounds the entries of callers who never got in. Those who did are bounded by the rate limit.
-var turnedAwayRate = throttle.Rate{Count: 20, Per: time.Minute}
+// rejectionRate bounds the entries of callers who never got in. Those who did are bounded by the rate limit.
+var rejectionRate = throttle.Rate{Count: 20, Per: time.Minute}
 
 // Log is the audit log.
 type Log struct {
 	store      *store.Store
-	turnedAway *throttle.Buckets[netip.Prefix]
+	rejections *throttle.Limiter[netip.Prefix]
 }
 
 // New returns the log kept in a store.
-func New(s *store.Store) *Log { return &Log{store: s, turnedAway: throttle.New[netip.Prefix]()} }
+func New(s *store.Store) *Log {
+	return &Log{store: s, rejections: throttle.NewLimiter[netip.Prefix]("rejections from", nil)}
+}
 
 // Record logs a call that ended with outcome, which is nil for success. It does so even if the caller has hung up.
 func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, outcome error) error {
 	if !config.Logging {
 		return nil
 	}
-	if fault.Is(outcome, fault.Unauthenticated, fault.Barred, fault.Paused, fault.RateLimited) &&
-		l.turnedAway.Take(throttle.Network(entry.Address), turnedAwayRate) > 0 {
-		return nil
+	if fault.Is(outcome, fault.Unauthenticated, fault.Barred, fault.Paused, fault.RateLimited) {
+		if wait, err := l.rejections.Take(ctx, throttle.Network(entry.Address), rejectionRate); wait > 0 || err != nil {
+			return err
+		}
 	}
 	row := store.LogEntry{
-		Time: entry.Started, Event: string(entry.Event), UserID: entry.UserID, Login: clip(entry.Login),
-		App:  clip(entry.App),
+		Time: entry.Started, Duration: time.Since(entry.Started), Event: string(entry.Event),
+		UserID: entry.UserID, Login: clip(entry.Login), App: clip(entry.App), Address: store.AddressText(entry.Address),
 		Tool: clip(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
-		Duration: time.Since(entry.Started), Outcome: "ok", Detail: entry.Detail, Address: spell(entry.Address),
+		Outcome: "ok", Detail: entry.Detail,
 	}
 	if outcome != nil {
 		failure := fault.From(outcome)
-		row.Event, row.Outcome, row.Detail = string(eventOf(failure.Kind)), string(failure.Kind), fmt.Sprintf("%.500s",
-			failure.Redacted())
+		row.Event, row.Outcome = string(eventOf(failure.Kind)), string(failure.Kind)
+		row.Detail = fmt.Sprintf("%.500s", failure.Redacted())
 	}
 	return l.store.AppendLog(context.WithoutCancel(ctx), row)
 }
@@ -101,13 +104,6 @@ func modelName(config *settings.Config, sent string) string {
 		return clip(sent)
 	}
 	return Unknown
-}
-
-func spell(address netip.Addr) string {
-	if !address.IsValid() {
-		return ""
-	}
-	return address.String()
 }
 
 func clip(text string) string { return fmt.Sprintf("%.120s", text) }

@@ -50,7 +50,7 @@ func (l *Log) Administered(ctx context.Context, actor Actor, lines ...string) er
 	}
 	err := l.store.AppendLog(context.WithoutCancel(ctx), store.LogEntry{
 		Time: time.Now(), Event: string(Configuration), UserID: actor.UserID, Login: clip(actor.Login), App: actor.Via,
-		Address: spell(actor.Address), Outcome: "ok", Detail: strings.Join(lines, "\n"),
+		Address: store.AddressText(actor.Address), Outcome: "ok", Detail: strings.Join(lines, "\n"),
 	})
 	if err != nil {
 		return fmt.Errorf("the change was made, but could not be logged: %w", err)

@@ -22,8 +22,8 @@ type RequestInfo struct {
 
 // Inspect checks that a request is meant for this gateway, and finds its sender and the configuration in force.
 func (g *Gateway) Inspect(r *http.Request) (RequestInfo, error) {
-	peer := peerOf(r)
-	info := RequestInfo{Time: time.Now(), Address: g.sender(peer, r.Header)}
+	peer := peerAddress(r)
+	info := RequestInfo{Time: time.Now(), Address: g.clientAddress(peer, r.Header)}
 	if !g.answersTo(r.Host) && !g.trusts(peer) {
 		return info, fault.New(fault.Denied, "gateway.wrong_host")
 	}
@@ -41,10 +41,10 @@ func (g *Gateway) Inspect(r *http.Request) (RequestInfo, error) {
 
 // IgnoresProxy reports whether a request names its sender, but came through a proxy that is not trusted to say so.
 func (g *Gateway) IgnoresProxy(r *http.Request) bool {
-	return r.Header.Get("X-Forwarded-For") != "" && !g.trusts(peerOf(r))
+	return r.Header.Get("X-Forwarded-For") != "" && !g.trusts(peerAddress(r))
 }
 
-func peerOf(r *http.Request) netip.Addr {
+func peerAddress(r *http.Request) netip.Addr {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // always valid on a TCP listener
 	return peer.Addr().Unmap()
 }
@@ -61,8 +61,8 @@ func (g *Gateway) trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(g.parts.TrustedProxies, func(proxy netip.Prefix) bool { return proxy.Contains(address) })
 }
 
-// sender walks back along X-Forwarded-For for as long as the hop that wrote the entry is trusted.
-func (g *Gateway) sender(peer netip.Addr, header http.Header) netip.Addr {
+// clientAddress walks back along X-Forwarded-For for as long as the hop that wrote the entry is trusted.
+func (g *Gateway) clientAddress(peer netip.Addr, header http.Header) netip.Addr {
 	hops := strings.Join(header.Values("X-Forwarded-For"), ",")
 	for hops != "" && g.trusts(peer) {
 		comma := strings.LastIndexByte(hops, ',')

@@ -38,12 +38,12 @@ type Options struct {
 // Gateway stands between the doors and the tools.
 type Gateway struct {
 	parts    Options
-	requests *throttle.Limit[int64]
+	requests *throttle.Limiter[int64]
 }
 
 // New returns a gateway.
 func New(parts Options) *Gateway {
-	return &Gateway{parts: parts, requests: throttle.NewLimit[int64]("requests of", parts.Store)}
+	return &Gateway{parts: parts, requests: throttle.NewLimiter[int64]("requests of", parts.Store)}
 }
 
 // Authenticate identifies the bearer of a token and counts the request against their rate limit.

@@ -70,7 +70,7 @@ func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms 
 	}
 	connection := newConnection(kind, terms)
 	connection.UserID, connection.Login, connection.Address = person.User.ID, person.Connection.Login,
-		spellAddress(person.Address)
+		store.AddressText(person.Address)
 	connection.ReadOnly = terms.ReadOnly || person.User.Portal
 	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
 }

@@ -3,12 +3,9 @@ package identity
 import (
 	"context"
 	"errors"
-	"hash/maphash"
 	"net/netip"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
@@ -36,29 +33,28 @@ type Sender struct {
 	KnownAs string
 }
 
-const maxQueueing = 30 * time.Second
+const (
+	maxQueueing = 30 * time.Second
+	// maxRunning bounds the attempts of all addresses that are in Odoo at once.
+	maxRunning = 192
+)
 
 // guesses throttles wrong passwords, codes and keys before they reach Odoo.
 type guesses struct {
-	byAddress *throttle.Limit[netip.Prefix]
-	bySubject *throttle.Limit[string]
-	byBrowser *throttle.Limit[string]
-	// lanes make an address's attempts queue, so that a burst of right ones does not use up its guesses.
-	lanes [64]*semaphore.Weighted
-	seed  maphash.Seed
+	byAddress *throttle.Limiter[netip.Prefix]
+	bySubject *throttle.Limiter[string]
+	byBrowser *throttle.Limiter[string]
+	// running makes an address's attempts queue, so that a burst of right ones does not use up its guesses.
+	running *throttle.Semaphore[netip.Prefix]
 }
 
 func newGuesses(s throttle.Store) *guesses {
-	g := &guesses{
-		byAddress: throttle.NewLimit[netip.Prefix]("guesses from", s),
-		bySubject: throttle.NewLimit[string]("guesses at", s),
-		byBrowser: throttle.NewLimit[string]("guesses of", s),
-		seed:      maphash.MakeSeed(),
+	return &guesses{
+		byAddress: throttle.NewLimiter[netip.Prefix]("guesses from", s),
+		bySubject: throttle.NewLimiter[string]("guesses at", s),
+		byBrowser: throttle.NewLimiter[string]("guesses of", s),
+		running:   throttle.NewSemaphore[netip.Prefix](int64(addressGuesses.Count-subjectGuesses.Count), maxRunning),
 	}
-	for i := range g.lanes {
-		g.lanes[i] = semaphore.NewWeighted(int64(addressGuesses.Count - subjectGuesses.Count))
-	}
-	return g
 }
 
 // try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
@@ -67,13 +63,12 @@ func (g *guesses) try(
 	ctx context.Context, from Sender, subject string, tooMany locale.Code, attempt func() error,
 ) error {
 	network := throttle.Network(from.Address)
-	lane := g.lanes[maphash.Comparable(g.seed, network)%uint64(len(g.lanes))]
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
 	defer cancel()
-	if err := lane.Acquire(queueing, 1); err != nil {
+	if err := g.running.Acquire(queueing, network, 1); err != nil {
 		return fault.New(fault.Unavailable, "identity.sign_ins_busy").Because(err)
 	}
-	defer lane.Release(1)
+	defer g.running.Release(network, 1)
 	refund, wait, err := g.takeShared(ctx, network, subject)
 	if wait > 0 && err == nil && from.KnownAs != "" {
 		key, sharedWait := bucketKey(network, from.KnownAs), wait

@@ -128,18 +128,11 @@ func (s *Service) Bearer(
 }
 
 func (s *Service) markUsed(ctx context.Context, caller *Caller) error {
-	connection, from := caller.Connection, spellAddress(caller.Address)
+	connection, from := caller.Connection, store.AddressText(caller.Address)
 	if now := time.Now(); now.Sub(connection.LastUsed) > lastUsePrecision || from != connection.LastAddress {
 		return s.store.MarkConnectionUsed(ctx, connection.ID, from, now)
 	}
 	return nil
-}
-
-func spellAddress(address netip.Addr) string {
-	if !address.IsValid() {
-		return ""
-	}
-	return address.String()
 }
 
 func (s *Service) tokenCaller(

@@ -2,14 +2,13 @@ package odoo
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/throttle"
 )
 
 // How many calls may be waiting or under way. One user's part holds the burst that the default rate limit allows.
@@ -42,22 +41,19 @@ type gate struct {
 	// pausedUntil, in Unix nanoseconds, is set when Odoo's host answers 429.
 	pausedUntil atomic.Int64
 
-	mu    sync.Mutex
-	calls int
-	// shares has only the parties that have a call waiting or under way.
-	shares map[party]*share
-}
-
-// share is one party's part of the gate: half of the slots, so that a flood starves nobody else.
-type share struct {
-	slots *semaphore.Weighted
-	calls int
+	// calls counts the calls that are waiting or under way, and queued those of each party.
+	calls  atomic.Int64
+	queued *throttle.Semaphore[party]
+	// shares gives each party at most half of the slots, so that a flood starves nobody else.
+	shares *throttle.Semaphore[party]
 }
 
 func newGate(limits Limits) *gate {
 	g := &gate{
 		Limits: limits, slots: slots{size: limits.Concurrency, held: map[party]int{}},
-		pace: rate.NewLimiter(rate.Inf, 0), shares: map[party]*share{},
+		pace:   rate.NewLimiter(rate.Inf, 0),
+		queued: throttle.NewSemaphore[party](maxUserCalls, throttle.NoTotal),
+		shares: throttle.NewSemaphore[party](int64(max(1, limits.Concurrency/2)), throttle.NoTotal),
 	}
 	if limits.PerSecond > 0 {
 		g.pace = rate.NewLimiter(rate.Limit(limits.PerSecond), limits.PerSecond)
@@ -65,24 +61,23 @@ func newGate(limits Limits) *gate {
 	return g
 }
 
-// pass runs call when its turn comes. An error means that it has not run.
+// pass runs call once the limits let it through. An error means that it has not run.
 func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 	if err := g.paused(); err != nil {
 		return err
 	}
 	p := partyOf(ctx, userID)
-	own, ok := g.join(p)
-	if !ok {
+	if !g.enqueue(p) {
 		return busy(nil)
 	}
-	defer g.leave(p)
+	defer g.dequeue(p)
 	// A change that set out with only a moment left would end as unknown.
 	ctx, cancel := context.WithTimeout(ctx, g.Timeout/2)
 	defer cancel()
-	if err := own.slots.Acquire(ctx, 1); err != nil {
+	if err := g.shares.Acquire(ctx, p, 1); err != nil {
 		return busy(err)
 	}
-	defer own.slots.Release(1)
+	defer g.shares.Release(p, 1)
 	if err := g.pace.Wait(ctx); err != nil {
 		return busy(err)
 	}
@@ -97,30 +92,25 @@ func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 	return nil
 }
 
-// join counts a call in, unless the queue is full.
-func (g *gate) join(p party) (own *share, ok bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if own = g.shares[p]; own == nil {
-		own = &share{slots: semaphore.NewWeighted(int64(max(1, g.Concurrency/2)))}
+// enqueue counts a call in, unless the queue is full.
+func (g *gate) enqueue(p party) bool {
+	room := int64(maxCalls)
+	if p.priority { // a queue that apps have filled still takes a page's calls
+		room += maxUserCalls
 	}
-	// A queue that apps have filled still takes a page's calls.
-	if g.calls >= maxCalls && (!p.priority || g.calls >= maxCalls+maxUserCalls) || own.calls == maxUserCalls {
-		return nil, false
+	if !g.queued.TryAcquire(p, 1) {
+		return false
 	}
-	g.shares[p] = own
-	g.calls++
-	own.calls++
-	return own, true
+	if g.calls.Add(1) > room {
+		g.dequeue(p)
+		return false
+	}
+	return true
 }
 
-func (g *gate) leave(p party) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.calls--
-	if g.shares[p].calls--; g.shares[p].calls == 0 {
-		delete(g.shares, p)
-	}
+func (g *gate) dequeue(p party) {
+	g.calls.Add(-1)
+	g.queued.Release(p, 1)
 }
 
 func busy(cause error) error {

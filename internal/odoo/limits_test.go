@@ -60,8 +60,8 @@ func TestGateBoundsItsQueue(t *testing.T) {
 		c.expect(t, 5, 6)
 		close(c.released)
 		c.expect(t, maxCalls+1, 6)
-		if c.calls != 0 || len(c.shares) != 0 || c.slots.taken != 0 || len(c.slots.held) != 0 {
-			t.Errorf("an idle gate still holds %d calls of %d users", c.calls, len(c.shares))
+		if c.calls.Load() != 0 || c.slots.taken != 0 || len(c.slots.held) != 0 {
+			t.Errorf("an idle gate still holds %d calls and %d slots", c.calls.Load(), c.slots.taken)
 		}
 	})
 }

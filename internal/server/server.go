@@ -96,7 +96,7 @@ func New(options Options) (*Server, error) {
 		s.gateway.APIHandler(gateway.Refuse, func(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) {
 			gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", options.PublicURL))
 		}))
-	s.handler = metrics.Watch(s.gateway.Bound(s.mux), s.mux, options.Logger)
+	s.handler = metrics.Watch(s.gateway.LimitClients(s.mux), s.mux, options.Logger)
 	return s, nil
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"database/sql/driver"
+	"net/netip"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -57,4 +58,12 @@ func (b blob) Value() (driver.Value, error) {
 		return []byte{}, nil
 	}
 	return b.V, nil
+}
+
+// AddressText is an IP address as the store holds it: "" if there is none.
+func AddressText(address netip.Addr) string {
+	if !address.IsValid() {
+		return ""
+	}
+	return address.String()
 }

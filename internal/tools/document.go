@@ -11,7 +11,6 @@ import (
 	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/turns"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -21,23 +20,6 @@ const (
 	// maxImageBytes is 5 MB in base64, the most that models take.
 	maxImageBytes = 3_750_000
 )
-
-// fileTurns bounds the files that are in memory at once, however many calls arrive together.
-var fileTurns = turns.New(6, 2)
-
-// holdingFile makes a tool wait for a turn before it fetches its file.
-func holdingFile[Arguments any](
-	run func(context.Context, *Call, Arguments) (Result, error),
-) func(context.Context, *Call, Arguments) (Result, error) {
-	return func(ctx context.Context, call *Call, args Arguments) (Result, error) {
-		leave, err := fileTurns.Take(ctx, call.User.ID)
-		if err != nil {
-			return Result{}, err
-		}
-		defer leave()
-		return run(ctx, call, args)
-	}
-}
 
 var viewableImages = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 

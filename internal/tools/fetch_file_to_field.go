@@ -29,7 +29,7 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 		withheld: func(caller *identity.Caller) string {
 			return cmp.Or(withoutWeb(caller), needsRule(policy.CanWrite, policy.Write)(caller))
 		},
-	}, holdingFile(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
+	}, withFileLimit(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
 		file := &changes.File{Name: "file", Field: args.Field}
 		request := changes.Request{
 			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{

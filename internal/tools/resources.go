@@ -182,11 +182,11 @@ func (c *Call) fieldResource(ctx context.Context, modelName string, id int64, fi
 }
 
 func (c *Call) fileResource(ctx context.Context, read func() (*records.File, error)) (Content, error) {
-	leave, err := fileTurns.Take(ctx, c.User.ID)
+	release, err := openFiles.Acquire(ctx, c.User.ID)
 	if err != nil {
 		return Content{}, err
 	}
-	defer leave()
+	defer release()
 	file, err := read()
 	switch {
 	case err != nil:

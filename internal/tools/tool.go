@@ -58,9 +58,12 @@ type Image struct {
 	Data      []byte
 }
 
+// handler does the work of a tool with the arguments A and the result R.
+type handler[A, R any] = func(context.Context, *Call, A) (R, error)
+
 // define completes a tool from its handler. The fields of A declare the arguments, and R, unless it is a Result,
 // is sent as JSON.
-func define[A, R any](tool Tool, handle func(context.Context, *Call, A) (R, error)) *Tool {
+func define[A, R any](tool Tool, handle handler[A, R]) *Tool {
 	parameters := parametersOf[A]()
 	tool.InputSchema = parameters.schema()
 	tool.run = func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {

@@ -96,7 +96,7 @@ type documents struct {
 	web      outbound.Client
 	kept     *lru.Cache[string, document]
 	fetching singleflight.Group
-	fetches  *throttle.Buckets[netip.Prefix]
+	fetches  *throttle.Limiter[netip.Prefix]
 }
 
 type document struct {
@@ -106,7 +106,7 @@ type document struct {
 
 func newDocuments(web outbound.Client) *documents {
 	kept, _ := lru.New[string, document](maxDocuments) // fails only for a size below one
-	return &documents{web: web, kept: kept, fetches: throttle.New[netip.Prefix]()}
+	return &documents{web: web, kept: kept, fetches: throttle.NewLimiter[netip.Prefix]("documents for", nil)}
 }
 
 // fetch returns a parsed document that is at most maxAge old. One that does not parse is not kept.
@@ -132,8 +132,8 @@ func fetch[T any](
 }
 
 func (d *documents) download(ctx context.Context, from netip.Addr, address *url.URL) ([]byte, error) {
-	if wait := d.fetches.Take(throttle.Network(from), fetchRate); wait > 0 {
-		return nil, fault.Wait(wait, "oauth.too_many_documents")
+	if err := d.fetches.Allow(ctx, throttle.Network(from), fetchRate, "oauth.too_many_documents"); err != nil {
+		return nil, err
 	}
 	response, err := d.web.Get(ctx, outbound.Request{
 		URL: address, Header: http.Header{

@@ -46,14 +46,14 @@ type Service struct {
 	Options
 	issuer    string
 	documents *documents
-	exchanges *throttle.Limit[string]
+	exchanges *throttle.Limiter[string]
 }
 
 // Mount adds the authorization server's routes to mux.
 func Mount(mux *http.ServeMux, options Options) *Service {
 	s := &Service{
 		Options: options, issuer: settings.Origin(options.PublicURL),
-		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimit[string]("token requests of",
+		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimiter[string]("token requests of",
 			options.Store),
 	}
 	for _, resource := range []string{"", mcpPath, mcpPath + "/{$}", mcpPath + "/rpc"} {

@@ -155,10 +155,8 @@ func (s *Service) confirmInTime(ctx context.Context, call *appCall, connection i
 
 // confirm asks Odoo whether the person may still connect.
 func (s *Service) confirm(ctx context.Context, call *appCall, connection identity.Connection) error {
-	if wait, err := s.exchanges.Take(ctx, connection.ID, exchangeRate); err != nil {
+	if err := s.exchanges.Allow(ctx, connection.ID, exchangeRate, "oauth.too_many_refreshes"); err != nil {
 		return err
-	} else if wait > 0 {
-		return fault.Wait(wait, "oauth.too_many_refreshes")
 	}
 	caller, err := s.Identity.CallerByConnection(ctx, call.Config, connection.ID, call.Address)
 	if err == nil {

@@ -13,7 +13,6 @@ import (
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/turns"
 	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/tools"
 )
@@ -36,12 +35,12 @@ type Options struct {
 
 type door struct {
 	Options
-	turns *turns.Turns
+	limit tools.FileLimit
 }
 
 // Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
-	d := door{options, turns.New(maxAtOnce, maxPerUser)}
+	d := door{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
 	forApps, forPeople := d.Gateway.APIHandler(refuseApp, d.serveApp), d.SignIn.Page(d.servePerson)
 	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
@@ -95,11 +94,11 @@ func (d door) send(r *http.Request, visit *gateway.AuthedRequest) error {
 				return nil, err
 			}
 			call.Model, call.RecordIDs = request.Model, request.IDs
-			leave, err := d.turns.Take(ctx, call.User.ID)
+			release, err := d.limit.Acquire(ctx, call.User.ID)
 			if err != nil {
 				return nil, err
 			}
-			defer leave()
+			defer release()
 			if out.file, err = download.Prepare(ctx, call.Caller, request); err != nil {
 				return nil, err
 			}

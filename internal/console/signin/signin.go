@@ -51,7 +51,7 @@ type Service struct {
 	cookies  cookieScope
 	// mounted is whether browsers reach the gateway on Odoo's own host.
 	mounted        bool
-	forms          *throttle.Limit[string]
+	forms          *throttle.Limiter[string]
 	sameOrigin     *http.CrossOriginProtection
 	countApprovals func(context.Context, *identity.Caller) (int, error)
 }
@@ -66,7 +66,7 @@ func New(options Options) (*Service, error) {
 	s := &Service{
 		gateway: options.Gateway, identity: options.Identity, odoo: options.Odoo, store: options.Store,
 		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), mounted: origin == options.Odoo.URL(),
-		forms:          throttle.NewLimit[string]("forms of", options.Store),
+		forms:          throttle.NewLimiter[string]("forms of", options.Store),
 		sameOrigin:     http.NewCrossOriginProtection(),
 		countApprovals: options.CountApprovals,
 	}

@@ -13,23 +13,23 @@ import (
 	"time"
 )
 
-func TestBoundSharesTheRoomForBodies(t *testing.T) {
+func TestClientsShareTheRoomForBodies(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		finish := make(chan struct{})
-		doors := New(Options{}).Bound(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handler := new(Gateway).LimitClients(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if _, err := io.Copy(io.Discard, r.Body); err != nil {
-				http.Error(w, "the door's own guess", http.StatusBadRequest)
+				http.Error(w, "the handler's own guess", http.StatusBadRequest)
 				return
 			}
 			<-finish
 		}))
-		text := strings.Repeat("a", freeBodyBytes+maxHeldBytes/2)
+		text := strings.Repeat("a", freeBodyBytes+totalBodyBytes/2)
 		send := func(sender string, size, want int) {
 			t.Helper()
-			request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodPost,
-				"/", strings.NewReader(text[:size])), httptest.NewRecorder()
+			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(text[:size]))
+			answer := httptest.NewRecorder()
 			request.RemoteAddr = sender + ":1"
-			go doors.ServeHTTP(answer, request)
+			go handler.ServeHTTP(answer, request)
 			if synctest.Wait(); answer.Code != want || strings.Contains(answer.Body.String(), "guess") {
 				t.Errorf("%d bytes from %s: %d %q, want %d", size, sender, answer.Code, answer.Body, want)
 			}
@@ -58,16 +58,16 @@ func (p pipes) Accept() (net.Conn, error) {
 func (pipes) Close() error   { return nil }
 func (pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
-func TestBoundGivesUpOnAClientThatDoesNotRead(t *testing.T) {
+func TestGivingUpOnAClientThatDoesNotRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const work = time.Hour
 		listener, written := make(pipes), make(chan error)
 		defer close(listener)
 		web := http.Server{
 			ReadHeaderTimeout: time.Second,
-			Handler: New(Options{}).Bound(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			Handler: new(Gateway).LimitClients(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 				time.Sleep(work)
-				_, err := w.Write(make([]byte, 10*slowestReader))
+				_, err := w.Write(make([]byte, 10*minBytesPerSecond))
 				written <- err
 			})),
 		}

@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-func TestBuckets(t *testing.T) {
+func TestLimiter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		buckets, rate := New[string](), Rate{Count: 3, Per: time.Minute}
+		limiter, rate := NewLimiter[string]("test", nil), Rate{Count: 3, Per: time.Minute}
 		take := func(key string, want time.Duration) {
 			t.Helper()
-			if got := buckets.Take(key, rate); got != want {
-				t.Fatalf("Take(%s) waits %s, want %s", key, got, want)
+			if got, err := limiter.Take(t.Context(), key, rate); got != want || err != nil {
+				t.Fatalf("Take(%s) = %s, %v; want %s", key, got, err, want)
 			}
 		}
 		for range 3 {
@@ -26,7 +26,7 @@ func TestBuckets(t *testing.T) {
 		take("a", 0)
 		take("a", 20*time.Second)
 
-		buckets.Refund("a", rate)
+		limiter.Refund(t.Context(), "a", rate)
 		take("a", 0)
 
 		time.Sleep(time.Hour)
