@@ -111,8 +111,45 @@ var account = app{
 		"account.move":    invoicePrint,
 		"account.payment": "amount date partner_id memo ref",
 	},
-	progress: map[string]string{"account.move": "payment_state is_move_sent"},
-	// Odoo makes the items for taxes and payment terms itself.
-	lines:      map[string]string{"account.move": "invoice_line_ids"},
-	maintained: map[string][]string{"account.move.line": {"debit credit balance amount_currency"}},
+	Models: Models{
+		anyModel: {
+			ChosenLinks: list("move_id"), PriceSubstitutes: list("debit credit"),
+			ActsLater: list("auto_post auto_post_until"),
+			NeverLocked: list("analytic_distribution analytic_account_id analytic_tag_ids date_maturity blocked " +
+				"no_followup"),
+		},
+		"account.move": {
+			Progress:  list("payment_state is_move_sent"),
+			LineLists: list("invoice_line_ids"), // Odoo makes the items for taxes and payment terms itself
+			Dialogs:   []Dialog{registerPayment, reverse},
+		},
+		"account.move.line": {PricedByForm: true, InStep: [][]string{list("debit credit balance amount_currency")}},
+		"account.payment":   {ActionFields: list("state")},
+	},
+}
+
+var registerPayment = Dialog{
+	Model: "account.payment.register", Method: "action_create_payments", Source: "account.move",
+	Label: "Register Payment", Opener: "action_register_payment",
+	Shown: list("amount currency_id journal_id payment_date communication"),
+	// Merely to show the memo of a grouped payment, Odoo 19 uses up a number of a sequence.
+	PreviewedForOne: list("communication"),
+	Ignores: func(form map[string]any) Ignored {
+		if form["can_edit_wizard"] == true && form["group_payment"] == true {
+			return Ignored{}
+		}
+		return Ignored{
+			Fields: list("amount currency_id communication payment_difference_handling writeoff_account_id " +
+				"writeoff_label"),
+			Fix: "It would pay each invoice in full. Name one invoice, or several of one partner, with " +
+				"group_payment true.",
+			Instead: "Odoo pays all that is due on each of these.",
+		}
+	},
+}
+
+var reverse = Dialog{
+	Model: "account.move.reversal", Method: "reverse_moves", Source: "account.move",
+	Label: "Reverse", Opener: "action_reverse",
+	Shown: list("date journal_id"),
 }

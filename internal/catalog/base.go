@@ -1,5 +1,7 @@
 package catalog
 
+import "odoo-mcpd/internal/kit/locale"
+
 const totals = "amount_untaxed amount_tax amount_total"
 
 // addressee is what a printed document shows of the contact that it is for.
@@ -17,7 +19,21 @@ var base = app{
 			"string_to_hash": totals, "technical_price_unit": "price_unit",
 		}},
 	},
-	syncs: map[string][]Sync{"res.partner": {SharedAddress, SharedTaxID}},
+	Models: Models{
+		anyModel: {Progress: StageFields, ChosenLinks: list("partner_id"), ActsLater: list("public")},
+		"res.partner": {
+			Syncs: []Sync{SharedAddress, SharedTaxID},
+			RequiredIf: map[string]func(map[string]any) bool{
+				"name": func(given map[string]any) bool { return given["type"] == nil || given["type"] == "contact" },
+			},
+		},
+		// What is nearest to "USA" is not the United States.
+		"res.country": {NameHint: "Give its two-letter code, such as US or GB."},
+		"res.company": {Closed: map[string]locale.Code{"user_ids": "catalog.company_users"}},
+		"ir.attachment": {Closed: map[string]locale.Code{
+			"res_field": "catalog.attachment_field", "store_fname": "catalog.attachment_path",
+		}},
+	},
 }
 
 // What a company has in common with its people.

@@ -1,7 +1,11 @@
 package catalog
 
 var calendar = app{
-	irreversible: map[Field]string{
-		{"calendar.event", "recurrency"}: "Odoo creates or deletes the meeting's other occurrences.",
+	Models: Models{
+		anyModel: {ActsLater: list("recurrency")},
+		"calendar.event": {
+			Invitees:     list("partner_ids attendee_ids"),
+			Irreversible: map[string]string{"recurrency": "Odoo creates or deletes the meeting's other occurrences."},
+		},
 	},
 }

@@ -33,21 +33,28 @@ var crm = app{
 			"An opportunity's expected revenue is often the untaxed amount of its quotation.",
 		},
 	},
-	progress: map[string]string{"crm.lead": "date_closed"}, // when it was won or lost
-	dated:    map[string]string{"crm.lead": "date_closed date_open date_last_stage_update"},
-	syncs: map[string][]Sync{"crm.lead": {{
-		Link: "partner_id", Triggers: []string{"partner_id"},
-		Fields: []string{"email_from", "phone"}, Renamed: map[string]string{"email_from": "email"},
-	}}},
-	cascades: map[string][]Cascade{"res.partner": {
-		{Triggers: "email", Model: "crm.lead", Link: "partner_id", Fields: "email_from"},
-		{Triggers: "phone", Model: "crm.lead", Link: "partner_id", Fields: "phone"},
-	}},
-	// A contact lists only its opportunities.
-	privateLinks: []PrivateLink{
-		{
-			Target: "res.partner", Records: "Leads", UsedBy: "crm.group_use_lead",
-			SeenBy: "sales_team.group_sale_salesman_all_leads",
+	Models: Models{
+		"crm.lead": {
+			Progress: list("date_closed"), // when it was won or lost
+			Dated:    list("date_closed date_open date_last_stage_update"),
+			Syncs: []Sync{{
+				Link: "partner_id", Triggers: list("partner_id"),
+				Fields: list("email_from phone"), Renamed: map[string]string{"email_from": "email"},
+			}},
+			Dialogs: []Dialog{{
+				Model: "crm.lead.lost", Method: "action_lost_reason_apply", Source: "crm.lead", Label: "Mark Lost",
+				Context: func(ids []int64) map[string]any { return map[string]any{"default_lead_ids": ids} },
+			}},
+		},
+		"res.partner": {
+			Cascades: []*Cascade{
+				{Triggers: list("email"), Model: "crm.lead", Link: "partner_id", Fields: list("email_from")},
+				{Triggers: list("phone"), Model: "crm.lead", Link: "partner_id", Fields: list("phone")},
+			},
+			// A contact lists only its opportunities.
+			PrivateLinks: []PrivateLink{
+				{Records: "Leads", UsedBy: "crm.group_use_lead", SeenBy: "sales_team.group_sale_salesman_all_leads"},
+			},
 		},
 	},
 }

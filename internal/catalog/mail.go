@@ -1,5 +1,7 @@
 package catalog
 
+import "odoo-mcpd/internal/kit/locale"
+
 var mail = app{
 	copies: []copies{
 		{paths: map[string]string{"duration_tracking": "stage_id"}},
@@ -14,7 +16,12 @@ var mail = app{
 			"outgoing_email_to": "email",
 		}},
 	},
+	Models: Models{
+		"mail.activity":          {Closed: map[string]locale.Code{"res_model_id": "catalog.activity_model"}},
+		"discuss.channel":        {Channel: true},
+		"mail.channel":           {Channel: true},
+		"mail.scheduled.message": {SentLater: true},
+		"mail.message.schedule":  {SentLater: true},
+		"snailmail.letter":       {SentLater: true},
+	},
 }
-
-// IsChannel reports whether a model's messages are read by its members, whether or not anyone follows it.
-func IsChannel(model string) bool { return model == "discuss.channel" || model == "mail.channel" }

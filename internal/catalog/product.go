@@ -39,12 +39,15 @@ var product = app{
 			"A product's cost is often what its vendor charges.",
 		},
 	},
-	irreversible: map[Field]string{
-		{"product.template", "attribute_line_ids"}: remakesVariants,
-		{"product.product", "attribute_line_ids"}:  remakesVariants,
-		{Model: "product.template.attribute.line"}: remakesVariants,
+	Models: Models{
+		anyModel: {ChosenLinks: list("product_id"), FilledFrom: list("product_id product_tmpl_id")},
+		"product.template": {
+			Irreversible: map[string]string{"attribute_line_ids": remakesVariants},
+			Cascades: []*Cascade{
+				{Triggers: list("active"), Model: "product.product", Link: "product_tmpl_id", Fields: list("active")},
+			},
+		},
+		"product.product":                 {Irreversible: map[string]string{"attribute_line_ids": remakesVariants}},
+		"product.template.attribute.line": {Irreversible: map[string]string{AnyField: remakesVariants}},
 	},
-	cascades: map[string][]Cascade{"product.template": {
-		{Triggers: "active", Model: "product.product", Link: "product_tmpl_id", Fields: "active"},
-	}},
 }

@@ -13,14 +13,19 @@ var project = app{
 			},
 		},
 	},
-	dated: map[string]string{"project.task": "date_assign date_last_stage_update"},
-	cascades: map[string][]Cascade{
-		"project.project": {{Triggers: "active", Model: "project.task", Link: "project_id", Fields: "active"}},
-		"project.task": {
-			{
-				Triggers: "active project_id", Model: "project.task", Link: "parent_id",
-				Fields: "active project_id stage_id",
+	Models: Models{
+		anyModel: {ChosenLinks: list("project_id"), ActsLater: list("recurring_task")},
+		"project.project": {
+			Cascades: []*Cascade{
+				{Triggers: list("active"), Model: "project.task", Link: "project_id", Fields: list("active")},
 			},
+		},
+		"project.task": {
+			Dated: list("date_assign date_last_stage_update"),
+			Cascades: []*Cascade{{
+				Triggers: list("active project_id"), Model: "project.task", Link: "parent_id",
+				Fields: list("active project_id stage_id"),
+			}},
 		},
 	},
 }

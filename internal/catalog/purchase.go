@@ -87,7 +87,11 @@ var purchase = app{
 			`partner_id.phone partner_ref date_order date_approve date_planned user_id
 			payment_term_id note notes order_line.name order_line.product_qty order_line.discount`,
 	},
-	progress:    map[string]string{"purchase.order.line": "qty_received qty_invoiced"},
-	keepsLines:  map[string]string{"purchase.order": "purchase done"},
-	undeletable: "purchase.order", // until it is cancelled
+	Models: Models{
+		"purchase.order": {
+			KeepsLinesIn: list("purchase done"), ActionFields: list("locked"),
+			Undeletable: true, // until it is cancelled
+		},
+		"purchase.order.line": {Progress: list("qty_received qty_invoiced")},
+	},
 }

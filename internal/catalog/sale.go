@@ -77,8 +77,31 @@ var sale = app{
 		"sale.order": totals + addressee + `partner_invoice_id partner_shipping_id date_order validity_date user_id
 			client_order_ref payment_term_id note signature order_line.name order_line.discount order_line.product_uom_qty`,
 	},
-	progress:   map[string]string{"sale.order": "invoice_ids", "sale.order.line": "qty_delivered qty_invoiced"},
-	keepsLines: map[string]string{"sale.order": "sale done"},
+	Models: Models{
+		anyModel: {ChosenLinks: list("order_id")},
+		"sale.order": {
+			Progress: list("invoice_ids"), KeepsLinesIn: list("sale done"), ActionFields: list("locked"),
+			Dialogs: []Dialog{createInvoice},
+		},
+		"sale.order.line": {Progress: list("qty_delivered qty_invoiced")},
+	},
+}
+
+var createInvoice = Dialog{
+	Model: "sale.advance.payment.inv", Method: "create_invoices", Source: "sale.order",
+	Label:   "Create Invoice",
+	Shown:   list("advance_payment_method"),
+	Context: func([]int64) map[string]any { return map[string]any{"open_invoices": true} },
+	Ignores: func(form map[string]any) Ignored {
+		const fix = `A down payment takes advance_payment_method "percentage" with amount, or "fixed" with fixed_amount.`
+		switch form["advance_payment_method"] {
+		case "percentage":
+			return Ignored{Fields: list("fixed_amount"), Fix: fix}
+		case "fixed":
+			return Ignored{Fields: list("amount"), Fix: fix}
+		}
+		return Ignored{Fields: list("amount fixed_amount"), Fix: fix}
+	},
 }
 
 // reportedCustomer is what an analysis shows of a document's contact.

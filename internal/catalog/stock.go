@@ -65,16 +65,16 @@ var stock = app{
 		"stock.picking": addressee + `partner_id.phone origin scheduled_date date_done signature
 			move_line_ids.quantity move_line_ids.qty_done move_line_ids.lot_id`,
 	},
-	progress: map[string]string{
-		"stock.move":      "picked quantity quantity_done",
-		"stock.move.line": "picked qty_done lot_id lot_name",
-	},
-	lines: map[string]string{"stock.picking": "move_ids move_lines", "stock.move": "move_line_ids"},
-	maintained: map[string][]string{
+	Models: Models{
+		anyModel:        {ChosenLinks: list("picking_type_id")},
+		"stock.picking": {LineLists: list("move_ids move_lines"), ActionFields: list("is_locked")},
 		"stock.move": {
-			"product_qty",
-			"quantity",
+			Progress: list("picked quantity quantity_done"), LineLists: list("move_line_ids"),
+			InStep: [][]string{{"product_qty"}, {"quantity"}},
 		},
-		"stock.move.line": {"product_qty", "quantity", "product_uom_qty", "reserved_uom_qty"},
+		"stock.move.line": {
+			Progress: list("picked qty_done lot_id lot_name"),
+			InStep:   [][]string{{"product_qty"}, {"quantity"}, {"product_uom_qty"}, {"reserved_uom_qty"}},
+		},
 	},
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
@@ -74,7 +75,7 @@ func (p *plan) pick(methods []method, model, name string) (method, error) {
 		return method{}, fault.New(fault.Denied, "changes.method_forbidden", fault.Name(name))
 	}
 	for _, w := range wizardsOn(p.caller.Grant, model) {
-		names = append(names, w.method)
+		names = append(names, w.Method)
 	}
 	return method{}, fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model),
 		suggest.Hint(name, names))
@@ -88,8 +89,9 @@ func (p *plan) action(ctx context.Context) error {
 	if err := checkKeywords(request.Keywords); err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(knownWizards, func(w knownWizard) bool { return w.model == request.Model }); at >= 0 {
-		return fault.New(fault.Invalid, "changes.dialog_called_directly", request.Model, knownWizards[at].source)
+	dialogs := catalog.Dialogs()
+	if at := slices.IndexFunc(dialogs, func(w catalog.Dialog) bool { return w.Model == request.Model }); at >= 0 {
+		return fault.New(fault.Invalid, "changes.dialog_called_directly", request.Model, dialogs[at].Source)
 	}
 	p.risky = true
 	p.warnFinal("An action cannot be undone from here, and may send mail or create other records.")

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
@@ -148,26 +149,18 @@ func noValues() error {
 	return fault.New(fault.Invalid, "changes.no_values")
 }
 
-// namingFields tell a person most quickly which record is meant.
-var namingFields = []string{"product_id", "name", "partner_id"}
-
 func byProminence(a, b *odoo.Field) int { return cmp.Compare(prominence(a), prominence(b)) }
 
-// leadingFields come first among a record's rows, and lists last.
-var leadingFields = slices.Concat(namingFields, []string{
-	"state", "product_uom_qty", "quantity", "price_unit", "amount_total", "currency_id", "email", "phone",
-})
-
-func isMinor(field *odoo.Field) bool { return !slices.Contains(leadingFields, field.Name) }
+func isMinor(field *odoo.Field) bool { return !slices.Contains(catalog.LeadingFields, field.Name) }
 
 func prominence(field *odoo.Field) int {
-	switch at := slices.Index(leadingFields, field.Name); {
+	switch at := slices.Index(catalog.LeadingFields, field.Name); {
 	case at >= 0:
 		return at
 	case field.Type.IsMany():
-		return len(leadingFields) + 1
+		return len(catalog.LeadingFields) + 1
 	}
-	return len(leadingFields)
+	return len(catalog.LeadingFields)
 }
 
 // begin checks Odoo's rights, reads what the records hold now, and starts an entry for each.
@@ -209,7 +202,7 @@ func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, give
 			row.Old = showHeld(field, record, p.caller.User.Zone)
 			row.contrast(field, substance(field.Type, record[field.Name]), value)
 			p.see(substance(field.Type, record[field.Name]))
-		} else if entry.Name == "" && slices.Contains(namingFields, field.Name) {
+		} else if entry.Name == "" && slices.Contains(catalog.NamingFields, field.Name) {
 			entry.Name = shown
 		}
 		if field.Type == odoo.Binary && odoo.IsFile(record[field.Name]) {
@@ -220,20 +213,11 @@ func (p *plan) editValue(ctx context.Context, s subject, field *odoo.Field, give
 	return nil
 }
 
-// laterFields start something that goes on without the person: posting, repeating, sending or publishing.
-var laterFields = []string{
-	"auto_post", "auto_post_until", "recurring_task", "recurrency", "schedule_date", "schedule_type", "date_publish",
-	"is_published", "website_published", "public",
-}
-
-// laterModels hold messages that Odoo sends later.
-var laterModels = []string{"mail.scheduled.message", "mail.message.schedule", "mailing.mailing", "snailmail.letter"}
-
 // invites reports whether Odoo mails a meeting's attendees when the field is set: they are invited,
 // or told of a new time.
 func invites(s subject, field *odoo.Field) bool {
-	return s.model.Name() == "calendar.event" &&
-		(field.Name == "partner_ids" || field.Name == "attendee_ids" || !s.isNew() && field.Type.IsTime())
+	invitees := catalog.For(s.model.Name()).Invitees
+	return slices.Contains(invitees, field.Name) || invitees != nil && !s.isNew() && field.Type.IsTime()
 }
 
 // weigh notices the values that make a change risky.
@@ -242,10 +226,10 @@ func (p *plan) weigh(s subject, field *odoo.Field, value any) {
 	case (field.Name == "active" || field.Name == "x_active") && value == false:
 		p.risky = true
 		p.warn("An archived record disappears from lists and searches until it is restored.")
-	case slices.Contains(laterFields, field.Name) && value != false && value != "no":
+	case slices.Contains(catalog.For(s.model.Name()).ActsLater, field.Name) && value != false && value != "no":
 		p.risky = true
 		p.warn("“" + labelOf(field) + "” takes effect later or outside Odoo, without asking you again.")
-	case slices.Contains(laterModels, s.model.Name()):
+	case catalog.For(s.model.Name()).SentLater:
 		p.risky = true
 		p.warn("Odoo sends this later, without asking you again.")
 	case invites(s, field):

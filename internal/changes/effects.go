@@ -72,7 +72,7 @@ func (t *Trace) addEffects(was *snapshotRecord, now odoo.Record) (changed []*odo
 			After:   substance(field.Type, now[field.Name]),
 		}
 		// a debit goes back only together with its credit
-		if sendsAny(t.sent, catalog.Maintained(was.model.Name(), field.Name)) {
+		if sendsAny(t.sent, catalog.For(was.model.Name()).InStepWith(field.Name)) {
 			traced.Derived, t.Fields = false, append(t.Fields, traced)
 			continue
 		}

@@ -133,7 +133,7 @@ func (d *deletion) checkUnseenMembers(ctx context.Context, all deleted, list *od
 }
 
 func (d *deletion) checkPrivateLinks(ctx context.Context, all deleted) error {
-	for _, link := range catalog.PrivateLinks(all.model.Name()) {
+	for _, link := range catalog.For(all.model.Name()).PrivateLinks {
 		used, err := d.conn.HasGroup(ctx, link.UsedBy)
 		if err != nil || !used {
 			return err

@@ -33,7 +33,7 @@ func (w *laterWork) add(format string, args ...any) {
 
 // changed notes a field that no longer holds what the change left in it.
 func (w *laterWork) changed(model *records.UnfilteredModel, field *odoo.Field, record odoo.Record) {
-	if slices.Contains(catalog.Progress(model.Name()), field.Name) {
+	if slices.Contains(catalog.For(model.Name()).Progress, field.Name) {
 		w.add("%.80s has moved on: “%s” has changed.", nameOf(record), labelOf(field))
 	} else {
 		w.add("“%s” of %.80s has been changed again.", labelOf(field), nameOf(record))

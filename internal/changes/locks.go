@@ -15,11 +15,6 @@ import (
 // From Odoo 17 it is the form that says when a field is read-only, and write takes the value regardless.
 // This file holds an update to the form.
 
-// bookkeepingFields are edited in the list of journal items, also once their entry is posted.
-var bookkeepingFields = []string{
-	"analytic_distribution", "analytic_account_id", "analytic_tag_ids", "date_maturity", "blocked", "no_followup",
-}
-
 // locks is what the forms say about some fields of a model.
 type locks struct {
 	places map[string]form.Places
@@ -110,7 +105,7 @@ func (p *plan) findPlaces(ctx context.Context, l *locks, model *records.Unfilter
 			if field.Name == l.link.Name { // to set it is to take the line out of the list
 				places = document.Fields[list.Name].ForLines()
 			}
-			if !slices.Contains(bookkeepingFields, field.Name) {
+			if !slices.Contains(catalog.For(model.Name()).NeverLocked, field.Name) {
 				l.places[field.Name] = slices.Concat(l.places[field.Name], places)
 			}
 		}

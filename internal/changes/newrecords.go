@@ -33,7 +33,7 @@ func fingerprint(field *odoo.Field, record odoo.Record) string {
 // others.
 func (p *plan) fingerprinted(model *records.UnfilteredModel) []*odoo.Field {
 	fields, _ := once(p, "fingerprinted "+model.Name(), func() ([]*odoo.Field, error) {
-		fields, progress := lineLists(model.Schema()), catalog.Progress(model.Name())
+		fields, progress := lineLists(model.Schema()), catalog.For(model.Name()).Progress
 		for _, name := range model.Schema().Names {
 			field := model.Schema().Fields[name]
 			entered := isContent(model, field) && field.Stored && len(field.Sources()) == 0

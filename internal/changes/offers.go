@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
@@ -55,7 +56,7 @@ func Offers(
 		if err != nil && !fault.Is(err, fault.NotFound, fault.OdooDenied) {
 			return nil, err
 		} else if err == nil {
-			offers = append(offers, Offer{Method: w.method, Label: w.label, Dialog: w.model, Fields: fields})
+			offers = append(offers, Offer{Method: w.Method, Label: w.Label, Dialog: w.Model, Fields: fields})
 		}
 	}
 	return offers, nil
@@ -68,8 +69,8 @@ var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
 func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, error) {
 	methods, err := p.methods(ctx, name)
 	methods = slices.DeleteFunc(methods, func(m method) bool {
-		opens := slices.ContainsFunc(wizardsOn(p.caller.Grant, name), func(w knownWizard) bool {
-			return w.opener == m.Method
+		opens := slices.ContainsFunc(wizardsOn(p.caller.Grant, name), func(w catalog.Dialog) bool {
+			return w.Opener == m.Method
 		})
 		return opens || !m.named && navigation.MatchString(m.Method)
 	})
@@ -83,8 +84,8 @@ func (p *plan) offered(ctx context.Context, name string, id int64) ([]method, er
 	return p.shown(ctx, model, id, methods)
 }
 
-func (p *plan) dialogFields(ctx context.Context, w knownWizard) (offered []OfferField, err error) {
-	model, err := p.reader.ModelForWrite(ctx, w.model)
+func (p *plan) dialogFields(ctx context.Context, w catalog.Dialog) (offered []OfferField, err error) {
+	model, err := p.reader.ModelForWrite(ctx, w.Model)
 	if err != nil {
 		return nil, err
 	}

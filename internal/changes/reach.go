@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
@@ -89,7 +90,7 @@ func (p *plan) checkRelated(ctx context.Context, at place, depth int) error {
 	model := source.schema.Model
 	_, owned := policy.OwnerField(model)
 	ownField := len(steps) == 1 || delegation(at.schema, at.field) != nil
-	if _, closed := closedFields[model+"."+source.field.Name]; closed || owned && len(steps) > 1 && !ownField {
+	if _, closed := catalog.For(model).Closed[source.field.Name]; closed || owned && len(steps) > 1 && !ownField {
 		return fault.New(fault.Denied, "changes.related_not_settable", model)
 	}
 	if policy.ProtectedModel(model) || !ownField && !p.caller.Grant.Allows(model, policy.Write) {
@@ -195,11 +196,7 @@ func (p *plan) givenLinks(ctx context.Context, s subject, link *odoo.Field, valu
 		return nil
 	}
 	ids := given(link.Name)
-	sources := link.Sources()
-	if strings.HasPrefix(s.model.Name(), "hr.") {
-		sources = append(slices.Clip(sources), "user_id.partner_id")
-	}
-	for _, source := range sources {
+	for _, source := range slices.Concat(link.Sources(), catalog.For(s.model.Name()).LinkSources) {
 		steps, err := p.walk(ctx, s.model.Schema(), source)
 		if err != nil {
 			return nil, err

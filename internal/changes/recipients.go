@@ -51,7 +51,7 @@ func (p *plan) showRecipients(ctx context.Context, model *records.UnfilteredMode
 		p.summary.Notified = append(p.summary.Notified, fmt.Sprintf("%d of the record's followers", unnamed))
 	}
 	public := p.request.Post.Public
-	if public && catalog.IsChannel(model.Name()) {
+	if public && catalog.For(model.Name()).Channel {
 		const members = "The channel's members"
 		reached, p.summary.Notified = append(reached, members), append(p.summary.Notified, members)
 	}

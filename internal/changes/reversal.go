@@ -64,7 +64,7 @@ func (p *plan) warnIrreversible(ctx context.Context, s subject, done *edited) er
 	}
 	for _, field := range done.fields {
 		unused := s.isNew() && isEmpty(done.values[field.Name])
-		if reason := catalog.Irreversible(s.model.Name(), field.Name); reason != "" && !unused {
+		if reason := catalog.For(s.model.Name()).WhyIrreversible(field.Name); reason != "" && !unused {
 			p.warnFinal(reason + " That cannot be undone.")
 		}
 	}
@@ -82,7 +82,7 @@ func (p *plan) warnIrreversible(ctx context.Context, s subject, done *edited) er
 			"Undo may not take that back.")
 	case s.isNew():
 		allowed, err := p.may(ctx, s.model.Name(), policy.Delete, nil)
-		if !allowed || !catalog.DeletableWhenNew(s.model.Name()) {
+		if !allowed || catalog.For(s.model.Name()).Undeletable {
 			p.warnFinal("Odoo does not let you delete what this creates, so it cannot be undone from here.")
 		}
 		return err
@@ -112,7 +112,9 @@ func (p *plan) inConfirmedDocument(ctx context.Context, s subject, done *edited)
 	found, err := p.held(ctx, document, ids, "state")
 	return slices.ContainsFunc(
 		found,
-		func(record odoo.Record) bool { return catalog.KeepsLines(document.Name(), record.Text("state")) },
+		func(record odoo.Record) bool {
+			return slices.Contains(catalog.For(document.Name()).KeepsLinesIn, record.Text("state"))
+		},
 	), err
 }
 
@@ -204,7 +206,7 @@ func (p *plan) reviewCreate(
 	// Nobody's later work rests on values that the new records did not change, but on the state of their document.
 	for _, trace := range reversal.Affected {
 		trace.Fields = slices.DeleteFunc(trace.Fields, func(field *TracedField) bool {
-			return !field.changed() && !slices.Contains(catalog.Progress(trace.Model), field.Name)
+			return !field.changed() && !slices.Contains(catalog.For(trace.Model).Progress, field.Name)
 		})
 	}
 	reversal.Affected = slices.DeleteFunc(reversal.Affected, func(trace *Trace) bool { return len(trace.Fields) == 0 })

@@ -29,7 +29,7 @@ type snapshot struct {
 	records []*snapshotRecord
 	byKey   map[recordKey]*snapshotRecord
 	// cascading has the written records from which each cascade starts.
-	cascading map[catalog.Cascade][]int64
+	cascading map[*catalog.Cascade][]int64
 }
 
 type snapshotRecord struct {
@@ -53,7 +53,7 @@ type snapshotRecord struct {
 func (r *snapshotRecord) key() recordKey { return recordKey{r.model.Name(), r.id} }
 
 func newSnapshot() *snapshot {
-	return &snapshot{byKey: map[recordKey]*snapshotRecord{}, cascading: map[catalog.Cascade][]int64{}}
+	return &snapshot{byKey: map[recordKey]*snapshotRecord{}, cascading: map[*catalog.Cascade][]int64{}}
 }
 
 // add notes that those of the named fields that exist are to be read of a record.

@@ -23,7 +23,7 @@ func (p *plan) addWhole(s *snapshot, model *records.UnfilteredModel, id int64) *
 	if r.whole {
 		return r
 	}
-	r.whole, r.guarded = true, append(r.guarded, catalog.Progress(model.Name())...)
+	r.whole, r.guarded = true, append(r.guarded, catalog.For(model.Name()).Progress...)
 	names, _ := once(p, "tracked "+model.Name(), func() ([]string, error) { return trackedFields(model), nil })
 	s.add(model, id, names...)
 	r.next = append(r.next, func(ctx context.Context) error {
@@ -59,12 +59,12 @@ func (p *plan) addWritten(
 			p.addWhole(s, document, target)
 		}
 	}
-	for _, cascade := range catalog.Cascades(model.Name()) {
-		if id != 0 && sendsAny(values, strings.Fields(cascade.Triggers)) {
+	for _, cascade := range catalog.For(model.Name()).Cascades {
+		if id != 0 && sendsAny(values, cascade.Triggers) {
 			s.cascading[cascade] = append(s.cascading[cascade], id)
 		}
 	}
-	for _, sync := range catalog.Syncs(model.Name()) {
+	for _, sync := range catalog.For(model.Name()).Syncs {
 		if err := p.addSynced(ctx, s, model, r, sync, values); err != nil {
 			return err
 		}
@@ -78,7 +78,9 @@ func sendsAny(values Values, names []string) bool {
 
 // addCascades adds the records, archived ones too, to which Odoo passes on the values of those that they link to.
 func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
-	byName := func(a, b catalog.Cascade) int { return cmp.Compare(a.Model+a.Fields, b.Model+b.Fields) }
+	byName := func(a, b *catalog.Cascade) int {
+		return cmp.Or(cmp.Compare(a.Model, b.Model), slices.Compare(a.Fields, b.Fields))
+	}
 	for _, cascade := range slices.SortedFunc(maps.Keys(s.cascading), byName) {
 		model, err := p.reader.ModelForWrite(ctx, cascade.Model)
 		var ids []int64
@@ -96,7 +98,7 @@ func (p *plan) addCascades(ctx context.Context, s *snapshot) error {
 			return err
 		}
 		for _, id := range ids {
-			s.guard(model, id, strings.Fields(cascade.Fields))
+			s.guard(model, id, cascade.Fields)
 		}
 	}
 	return nil
@@ -153,7 +155,7 @@ func (p *plan) addSynced(
 // documentFields are those that lead from a document to its lines, and from a line to its document.
 func documentFields(schema *odoo.Schema) []*odoo.Field {
 	fields := lineLists(schema)
-	if names := catalog.Lines(schema.Model); names != nil {
+	if names := catalog.For(schema.Model).LineLists; names != nil {
 		fields = nil
 		for _, name := range names {
 			if field := schema.Fields[name]; field != nil {
@@ -184,16 +186,16 @@ func lineLists(schema *odoo.Schema) (lists []*odoo.Field) {
 // trackedFields names what addWhole reads.
 func trackedFields(model *records.UnfilteredModel) []string {
 	names := slices.Concat(
-		catalog.Progress(model.Name()),
+		catalog.For(model.Name()).Progress,
 		odoo.Names(documentFields(model.Schema())),
 		[]string{"write_uid", "write_date"},
 	)
-	for _, sync := range catalog.Syncs(model.Name()) {
+	for _, sync := range catalog.For(model.Name()).Syncs {
 		names = append(names, sync.List)
 	}
 	for _, name := range model.Schema().Names {
 		if field := model.Schema().Fields[name]; isRestorable(model, field) || isTotal(field) ||
-			catalog.Maintained(model.Name(), name) != nil {
+			catalog.For(model.Name()).InStepWith(name) != nil {
 			names = append(names, name)
 		}
 	}
@@ -210,10 +212,11 @@ func isContent(model *records.UnfilteredModel, field *odoo.Field) bool {
 
 // isRestorable reports whether a write can set a field back.
 func isRestorable(model *records.UnfilteredModel, field *odoo.Field) bool {
-	writable := !field.Readonly || field.DependsOnState() || catalog.IsDated(model.Name(), field.Name)
+	writable := !field.Readonly || field.DependsOnState() ||
+		slices.Contains(catalog.For(model.Name()).Dated, field.Name)
 	return writable && isContent(model, field) && field.Type != odoo.Binary &&
-		!slices.Contains(actionFields, model.Name()+"."+field.Name) &&
-		catalog.Maintained(model.Name(), field.Name) == nil
+		!slices.Contains(catalog.For(model.Name()).ActionFields, field.Name) &&
+		catalog.For(model.Name()).InStepWith(field.Name) == nil
 }
 
 // isTotal reports whether a field is an amount that Odoo works out, and so tells whether an undo has worked.

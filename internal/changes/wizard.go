@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/form"
@@ -13,68 +14,30 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// knownWizard is a dialog that is run straight on its records. A dialog trusts its active_ids to be of the model
-// that it was written for, and ordinary users cannot ask Odoo which that is, so the pairs are listed here.
-// Any other dialog is reached through the button that opens it.
-type knownWizard struct {
-	model, source, method, label string
-	// opener is the button that does nothing but open it, if it has one.
-	opener string
-	// telling are the fields that the person sees whether they were given or not.
-	telling []string
-	// context, if set, gives the keys that Odoo's own button adds to active_ids.
-	context func(ids []int64) Values
-	// idle, if set, finds the fields that Odoo ignores.
-	idle func(filled odoo.Record) idle
-}
-
-var knownWizards = []knownWizard{
-	{
-		model: "sale.advance.payment.inv", source: "sale.order", method: "create_invoices", label: "Create Invoice",
-		telling: []string{"advance_payment_method"}, context: func([]int64) Values {
-			return Values{"open_invoices": true}
-		}, idle: idleInInvoicing,
-	},
-	{
-		model: "account.payment.register", source: "account.move", method: "action_create_payments",
-		label: "Register Payment", opener: "action_register_payment",
-		telling: []string{"amount", "currency_id", "journal_id", "payment_date", "communication"}, idle: idleInPayment,
-	},
-	{
-		model: "account.move.reversal", source: "account.move", method: "reverse_moves", label: "Reverse",
-		opener:  "action_reverse",
-		telling: []string{"date", "journal_id"},
-	},
-	{
-		model: "crm.lead.lost", source: "crm.lead", method: "action_lost_reason_apply", label: "Mark Lost",
-		context: func(ids []int64) Values { return Values{"default_lead_ids": ids} },
-	},
-}
-
 // wizardsOn lists the known dialogs of a model that the caller may run.
-func wizardsOn(grant *policy.Grant, source string) []knownWizard {
-	return slices.DeleteFunc(slices.Clone(knownWizards), func(w knownWizard) bool {
-		methods := grant.Methods(w.model)
-		return w.source != source || !grant.Allows(source, policy.Read) ||
-			!slices.Contains(methods, w.method) && !slices.Contains(methods, policy.FormButtons)
+func wizardsOn(grant *policy.Grant, source string) []catalog.Dialog {
+	return slices.DeleteFunc(slices.Clone(catalog.For(source).Dialogs), func(w catalog.Dialog) bool {
+		methods := grant.Methods(w.Model)
+		return !grant.Allows(source, policy.Read) ||
+			!slices.Contains(methods, w.Method) && !slices.Contains(methods, policy.FormButtons)
 	})
 }
 
 // knownWizard finds the dialog that the request means. To press only the button that opens it would waste an approval.
-func (p *plan) knownWizard() (knownWizard, bool) {
+func (p *plan) knownWizard() (catalog.Dialog, bool) {
 	method, wizard := p.request.Method, p.request.Wizard
 	for _, w := range wizardsOn(p.caller.Grant, p.request.Model) {
-		if method == w.method && (wizard == "" || wizard == w.model) ||
-			method != "" && method == w.opener && wizard == "" {
+		if method == w.Method && (wizard == "" || wizard == w.Model) ||
+			method != "" && method == w.Opener && wizard == "" {
 			return w, true
 		}
 	}
-	return knownWizard{}, false
+	return catalog.Dialog{}, false
 }
 
 // asMethod is the dialog as a method of its source. A rule on the dialog allows it, whichever buttons show.
-func (w knownWizard) asMethod() method {
-	return method{Button: form.Button{Method: w.method, Label: w.label}, named: true, onForm: true}
+func asMethod(w catalog.Dialog) method {
+	return method{Button: form.Button{Method: w.Method, Label: w.Label}, named: true, onForm: true}
 }
 
 // dialog is a wizard with checked values, and the button to press.
@@ -84,28 +47,28 @@ type dialog struct {
 	method string
 }
 
-func (p *plan) directWizard(ctx context.Context, w knownWizard) error {
+func (p *plan) directWizard(ctx context.Context, w catalog.Dialog) error {
 	if len(p.request.Arguments) > 0 {
-		return fault.New(fault.Invalid, "changes.dialog_values_by_name", w.method)
+		return fault.New(fault.Invalid, "changes.dialog_values_by_name", w.Method)
 	}
-	p.request.Method, p.request.Wizard, p.request.WizardMethod = w.method, "", ""
-	if _, err := p.actOn(ctx, w.asMethod()); err != nil {
+	p.request.Method, p.request.Wizard, p.request.WizardMethod = w.Method, "", ""
+	if _, err := p.actOn(ctx, asMethod(w)); err != nil {
 		return err
 	}
-	d, entry, err := p.fillIn(ctx, w.model, w.method)
+	d, entry, err := p.fillIn(ctx, w.Model, w.Method)
 	if err != nil {
 		return err
 	}
-	entry.Name = w.label
+	entry.Name = w.Label
 	p.summary.Entries = append(p.summary.Entries, entry)
 	p.send = func(ctx context.Context) (Outcome, error) { return p.runDialog(ctx, d, 0, p.contextFor(w)) }
 	return nil
 }
 
-func (p *plan) contextFor(w knownWizard) odoo.Context {
-	in := p.context.On(w.source, p.request.IDs)
-	if w.context != nil {
-		return in.With(w.context(p.request.IDs))
+func (p *plan) contextFor(w catalog.Dialog) odoo.Context {
+	in := p.context.On(w.Source, p.request.IDs)
+	if w.Context != nil {
+		return in.With(w.Context(p.request.IDs))
 	}
 	return in
 }
@@ -177,13 +140,12 @@ func (p *plan) fillIn(ctx context.Context, wizard, button string) (dialog, Entry
 	}
 	p.request.Keywords = done.values
 	d, entry := dialog{model, maps.Clone(done.values), button}, Entry{Rows: done.entries[0].Rows}
-	at := slices.IndexFunc(knownWizards, func(w knownWizard) bool {
-		return w.model == wizard && w.source == p.request.Model
-	})
+	known := catalog.For(p.request.Model).Dialogs
+	at := slices.IndexFunc(known, func(w catalog.Dialog) bool { return w.Model == wizard })
 	if at < 0 {
 		return d, entry, nil
 	}
-	rows, err := p.preview(ctx, knownWizards[at], d)
+	rows, err := p.preview(ctx, known[at], d)
 	entry.Rows = append(entry.Rows, rows...)
 	return d, entry, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
@@ -15,29 +16,15 @@ var stamps = []string{
 	"id", "display_name", "create_uid", "create_date", "write_uid", "write_date", "parent_path", "__last_update",
 }
 
-// closedFields, as model.field, are ways around policy in models that are otherwise open.
-var closedFields = map[string]string{
-	"res.company.user_ids":       "It decides which users may enter a company, and users can never be changed here.",
-	"ir.attachment.res_field":    "It would make the attachment the value of a field. Set that field on its record.",
-	"ir.attachment.store_fname":  "It is where Odoo keeps the file, which only Odoo sets.",
-	"mail.activity.res_model_id": "Give res_model, the model's technical name, instead.",
-}
-
-// actionFields, as model.field, are left writable by Odoo, though setting them does the work of an action:
-// from Odoo 18, a payment then posts its journal entry, and only a manager has the button that unlocks an order.
-var actionFields = []string{
-	"account.payment.state", "sale.order.locked", "purchase.order.locked", "stock.picking.is_locked",
-}
-
 // checkWritable refuses a field that only Odoo may set. Odoo's own write would take it, and skip the logic behind it.
 func (p *plan) checkWritable(ctx context.Context, s subject, field *odoo.Field) error {
-	if reason, closed := closedFields[s.model.Name()+"."+field.Name]; closed {
-		return fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
+	if reason, closed := catalog.For(s.model.Name()).Closed[field.Name]; closed {
+		return fault.New(fault.Denied, reason)
 	}
 	if slices.Contains(stamps, field.Name) {
 		return fault.New(fault.Invalid, "changes.field_automatic")
 	}
-	if slices.Contains(actionFields, s.model.Name()+"."+field.Name) {
+	if slices.Contains(catalog.For(s.model.Name()).ActionFields, field.Name) {
 		return p.readOnly(s, field)
 	}
 	if s.isNew() {
@@ -105,10 +92,6 @@ func delegation(schema *odoo.Schema, field *odoo.Field) *odoo.Field {
 	return nil
 }
 
-// choiceLinks are the required links that Odoo never fills in by itself.
-// Others, such as a product's template, it often does.
-var choiceLinks = []string{"partner_id", "order_id", "move_id", "product_id", "picking_type_id", "project_id"}
-
 // checkRequired refuses a new record that surely lacks a value. Where Odoo might fill one in, it is left to Odoo.
 func (p *plan) checkRequired(ctx context.Context, s subject, done *edited) error {
 	if !s.isNew() || s.wizard {
@@ -144,38 +127,38 @@ func missingValues(s subject, values Values) (missing []string) {
 // checkPriced keeps a product from being billed at 0.
 // Up to Odoo 15, only the form takes an invoice line's price and taxes from it.
 func (p *plan) checkPriced(schema *odoo.Schema, given Values) error {
-	price := schema.Fields["price_unit"]
-	if _, hasProduct := given["product_id"].(int64); !hasProduct || price == nil || given["debit"] != nil ||
-		given["credit"] != nil {
+	known, price := catalog.For(schema.Model), schema.Fields[catalog.PriceField]
+	if _, hasProduct := given[catalog.ProductField].(int64); !hasProduct || price == nil ||
+		sendsAny(given, known.PriceSubstitutes) {
 		return nil
 	}
-	if schema.Model != "account.move.line" || p.odooShaped || len(price.Sources()) > 0 {
-		if given["price_unit"] == nil && strings.HasSuffix(schema.Model, ".line") {
+	if !known.PricedByForm || p.odooShaped || len(price.Sources()) > 0 {
+		if given[price.Name] == nil && strings.HasSuffix(schema.Model, ".line") {
 			p.warn("Where a line shows no price, Odoo fills it in when it saves the line.")
 		}
 		return nil
 	}
-	if given["price_unit"] == nil {
+	if given[price.Name] == nil {
 		return fault.New(fault.Invalid, "changes.price_needed")
 	}
-	if given["tax_ids"] == nil {
+	if given[catalog.TaxesField] == nil {
 		p.warn("A line that shows no taxes gets none: this Odoo does not take them from the product.")
 	}
 	return nil
 }
 
 func needsValue(schema *odoo.Schema, field *odoo.Field, given Values) bool {
-	switch {
-	// a constraint of the database, which the field does not tell
-	case schema.Model == "res.partner" && field.Name == "name":
-		return given["type"] == nil || given["type"] == "contact"
+	known := catalog.For(schema.Model)
+	switch required := known.RequiredIf[field.Name]; {
+	case required != nil:
+		return required(given)
 	case !field.Required || len(field.Sources()) > 0 && delegation(schema, field) == nil:
 		return false
 	case field.Type == odoo.Many2one:
-		return slices.Contains(choiceLinks, field.Name) && given["display_type"] == nil && !isDelegate(schema, field)
+		return slices.Contains(known.ChosenLinks, field.Name) && given[catalog.SectionField] == nil &&
+			!isDelegate(schema, field)
 	}
-	// A line takes its description and much else from its product.
-	return (field.Type.IsText() || field.Type.IsTime()) && given["product_id"] == nil && given["product_tmpl_id"] == nil
+	return (field.Type.IsText() || field.Type.IsTime()) && !sendsAny(given, known.FilledFrom)
 }
 
 // isDelegate reports whether a link leads to the record that holds the model's own name,

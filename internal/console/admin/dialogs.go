@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/policy"
 )
 
 // dialogList is the dialogs that the matrix offers as one tick each, since nobody knows them by their models.
-type dialogList []changes.Dialog
+type dialogList []catalog.Dialog
 
 // dialogsOf lists the dialogs of a group's models, but for those whose own row already allows all buttons.
 func dialogsOf(group policy.Group) dialogList {
-	return slices.DeleteFunc(changes.Dialogs(), func(d changes.Dialog) bool {
+	return slices.DeleteFunc(catalog.Dialogs(), func(d catalog.Dialog) bool {
 		_, listed := group.Models[d.Source]
 		return group.Portal || !listed || slices.Contains(group.Models[d.Model].Methods, policy.FormButtons)
 	})
@@ -31,7 +31,7 @@ func (l dialogList) boxes(group policy.Group, labels map[string]string) (boxes [
 func (l dialogList) standFor(group policy.Group, model string) bool {
 	rule := group.Models[model]
 	return len(rule.Allow)+len(rule.Hide)+len(rule.Reports) == 0 &&
-		slices.ContainsFunc(l, func(d changes.Dialog) bool {
+		slices.ContainsFunc(l, func(d catalog.Dialog) bool {
 			return d.Model == model && slices.Equal(rule.Methods, []string{d.Method})
 		})
 }

@@ -1,0 +1,4 @@
+activity_model: Give res_model, the model's technical name, instead.
+attachment_field: It would make the attachment the value of a field. Set that field on its record.
+attachment_path: It is where Odoo keeps the file, which only Odoo sets.
+company_users: It decides which users may enter a company, and users can never be changed here.
