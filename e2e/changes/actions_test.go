@@ -140,7 +140,7 @@ func TestChangesThroughCustomTools(t *testing.T) {
 				"sale.model_sale_order"), "state": "code", "code": code,
 		})
 	}
-	// The first is the example of docs/custom-tools.md.
+	// The first is the example of docs/reference/custom-tools.md.
 	discount := action(`percent = env.context["mcp_arguments"]["percent"]
 if not 0 <= percent <= 20:
     raise UserError("A discount must be between 0 and 20 percent.")

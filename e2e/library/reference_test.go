@@ -18,7 +18,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-var update = flag.Bool("update", false, "write docs/tools.md from the tools' definitions")
+var update = flag.Bool("update", false, "write docs/reference/tools.md from the tools' definitions")
 
 // toolDefinition has only the keys that every client accepts.
 // It is decoded strictly, so any other key, a list of types or a boolean schema fails.
@@ -96,14 +96,14 @@ func TestToolReference(t *testing.T) {
 		export_records fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions list_menus list_models
 		list_resource_templates list_skills post_message print_report read_attachment search_docs search_memory search_records update_record use_skill web_fetch web_search`))
 
-	const path = "../../docs/tools.md"
+	const path = "../../docs/reference/tools.md"
 	if *update {
 		gt.Must(t, os.WriteFile(path, []byte(renderReference(tools)), 0o644))
 	}
 	written, err := os.ReadFile(path)
 	gt.Must(t, err)
 	if string(written) != renderReference(tools) {
-		t.Error("docs/tools.md is out of date. Run: " + updateCommand)
+		t.Error("docs/reference/tools.md is out of date. Run: " + updateCommand)
 	}
 }
 

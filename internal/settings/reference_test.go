@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "write the tables of docs/configuration.md from the declarations")
+var update = flag.Bool("update", false, "write the tables of docs/reference/configuration.md from the declarations")
 
 const (
-	referenceFile   = "../../docs/configuration.md"
+	referenceFile   = "../../docs/reference/configuration.md"
 	referenceMarker = "<!-- The rest is generated: go test ./internal/settings -update -->\n"
 )
 
@@ -24,7 +24,7 @@ func TestReferenceListsEverySetting(t *testing.T) {
 	if *update {
 		err = os.WriteFile(referenceFile, []byte(prose+referenceMarker+reference()), 0o600)
 	} else if tables != reference() {
-		t.Error("docs/configuration.md is out of date: run go test ./internal/settings -update")
+		t.Error("docs/reference/configuration.md is out of date: run go test ./internal/settings -update")
 	}
 	if err != nil {
 		t.Fatal(err)

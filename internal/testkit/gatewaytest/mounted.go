@@ -13,7 +13,8 @@ import (
 	"odoo-mcpd/internal/server"
 )
 
-// nginxConfig takes nginx's address, the gateway's and Odoo's. Its proxied locations are those of docs/sign-in.md.
+// nginxConfig takes nginx's address, the gateway's and Odoo's.
+// Its proxied locations are those of docs/reference/sign-in.md.
 const nginxConfig = `
 daemon off; master_process off; pid nginx.pid; error_log stderr warn;
 events {}
