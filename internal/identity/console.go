@@ -19,10 +19,10 @@ const (
 	ConsoleApp = "Console"
 	// ConsoleLifetime is how long a person stays signed in to the console.
 	ConsoleLifetime = 12 * time.Hour
-	// sameVisit is how long after a sign-in another one in that browser is taken for a second tab's.
-	sameVisit = time.Hour
-	// baseURLWitnesses is how many stored sessions are tried for the value of web.base.url.
-	baseURLWitnesses = 3
+	// secondTabWindow is how long after a sign-in another one in that browser is taken for a second tab's.
+	secondTabWindow = time.Hour
+	// maxBaseURLLookups is how many stored sessions are tried for the value of web.base.url.
+	maxBaseURLLookups = 3
 )
 
 // SignIn is how far an attempt to sign in to the console got.
@@ -37,7 +37,7 @@ type SignIn struct {
 
 // SignInWithPassword takes a password, or an Odoo API key in its place.
 func (s *Service) SignInWithPassword(
-	ctx context.Context, config *settings.Config, login, password string, from Sender,
+	ctx context.Context, config *settings.Config, login, password string, from LoginSource,
 ) (SignIn, error) {
 	// Odoo counts a wrong guess even if its sender hangs up, so the gateway must stay for the answer and count it too.
 	ctx = context.WithoutCancel(ctx)
@@ -50,7 +50,7 @@ func (s *Service) SignInWithPassword(
 	}
 	var session *odoo.Session
 	var challenge *odoo.Challenge
-	err := s.guesses.try(ctx, from, login, "identity.too_many_wrong_passwords", func() (err error) {
+	err := s.loginThrottle.attempt(ctx, from, login, "identity.too_many_wrong_passwords", func() (err error) {
 		if s.odoo.MayRewriteBaseURL() {
 			err = s.odoo.CheckBaseURL(ctx, s.currentBaseURL(ctx), login, password, from.Address)
 		}
@@ -68,7 +68,7 @@ func (s *Service) SignInWithPassword(
 // currentBaseURL reads web.base.url from a stored session, and is "" if none can tell.
 func (s *Service) currentBaseURL(ctx context.Context) string {
 	// not knowing is the safe answer
-	sessions, _ := s.store.SessionsNotKeptAliveSince(ctx, time.Now(), baseURLWitnesses)
+	sessions, _ := s.store.SessionsNotKeptAliveSince(ctx, time.Now(), maxBaseURLLookups)
 	for _, row := range sessions {
 		if info, err := s.renew(ctx, row); !fault.Is(err, fault.Unauthenticated) {
 			return string(info.BaseURL)
@@ -79,7 +79,7 @@ func (s *Service) currentBaseURL(ctx context.Context) string {
 
 // SignInWithCode answers a challenge. After a fault.Unauthenticated it may be answered again.
 func (s *Service) SignInWithCode(
-	ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from Sender,
+	ctx context.Context, config *settings.Config, login string, challenge odoo.Challenge, code string, from LoginSource,
 ) (SignIn, error) {
 	ctx = context.WithoutCancel(ctx) // as for a password
 	server, err := s.odoo.Server(ctx)
@@ -91,7 +91,7 @@ func (s *Service) SignInWithCode(
 		subject = "" // only Odoo knows when the account is locked, and that is for longer than the gateway would say
 	}
 	var session *odoo.Session
-	err = s.guesses.try(ctx, from, subject, "identity.too_many_wrong_codes", func() (err error) {
+	err = s.loginThrottle.attempt(ctx, from, subject, "identity.too_many_wrong_codes", func() (err error) {
 		session, err = s.odoo.Answer(ctx, challenge, code)
 		return err
 	})
@@ -108,7 +108,7 @@ func (s *Service) SignInWithSession(
 	ctx = context.WithoutCancel(ctx)
 	caller, err := s.newCaller(ctx, config, session, newConsoleSession(), from)
 	if err == nil {
-		result, err = s.enter(ctx, caller, true, func() secret {
+		result, err = s.openConsoleSession(ctx, caller, true, func() secret {
 			return secret{Value: session.ID(), Device: session.Device()}
 		})
 	}
@@ -119,7 +119,7 @@ func (s *Service) SignInWithSession(
 }
 
 func (s *Service) signInWithKey(
-	ctx context.Context, config *settings.Config, login, key string, from Sender,
+	ctx context.Context, config *settings.Config, login, key string, from LoginSource,
 ) (SignIn, error) {
 	if err := s.checkNeverBearer(ctx, secrets.Digest(key)); err != nil {
 		return SignIn{}, err
@@ -135,7 +135,7 @@ func (s *Service) signInWithKey(
 	if err := checkOwner(caller, login); err != nil {
 		return SignIn{User: caller.User}, err
 	}
-	return s.enter(ctx, caller, false, func() secret {
+	return s.openConsoleSession(ctx, caller, false, func() secret {
 		return secret{Value: key, Login: caller.User.Login, Proof: credential.Proof()}
 	})
 }
@@ -165,8 +165,11 @@ func (s *Service) newCaller(
 	return s.stand(ctx, Caller{Odoo: odoo.NewHandle(conn), Config: config, Connection: connection, Address: from})
 }
 
-// enter opens a console session for a new caller, if they may have one. content is read last, after any rotation.
-func (s *Service) enter(ctx context.Context, caller *Caller, isSession bool, content func() secret) (SignIn, error) {
+// openConsoleSession opens a console session for a new caller, if they may have one.
+// content is read last, after any rotation.
+func (s *Service) openConsoleSession(
+	ctx context.Context, caller *Caller, isSession bool, content func() secret,
+) (SignIn, error) {
 	result := SignIn{User: caller.User}
 	caller, _, err := s.confirmPerson(ctx, caller)
 	if err != nil {
@@ -232,13 +235,13 @@ func (s *Service) ConsoleSession(ctx context.Context, token string) (Connection,
 	return access.Connection, err
 }
 
-// KeepOne ends one of a browser's two console sessions, and returns the other's token. The earlier one stays
+// KeepOneSession ends one of a browser's two console sessions, and returns the other's token. The earlier one stays
 // if the same person has just opened it in another tab, whose forms belong to it.
-func (s *Service) KeepOne(
+func (s *Service) KeepOneSession(
 	ctx context.Context, config *settings.Config, earlier, fresh string, from netip.Addr,
 ) (string, error) {
 	kept, ended := fresh, earlier
-	if s.isSameVisit(ctx, earlier, fresh) {
+	if s.isSecondTab(ctx, earlier, fresh) {
 		if _, _, err := s.Person(ctx, config, earlier, from); err == nil {
 			kept, ended = earlier, fresh
 		}
@@ -249,9 +252,9 @@ func (s *Service) KeepOne(
 	return kept, nil
 }
 
-func (s *Service) isSameVisit(ctx context.Context, earlier, fresh string) bool {
+func (s *Service) isSecondTab(ctx context.Context, earlier, fresh string) bool {
 	first, err := s.consoleAccess(ctx, earlier)
-	if err != nil || time.Since(first.Connection.Created) > sameVisit {
+	if err != nil || time.Since(first.Connection.Created) > secondTabWindow {
 		return false
 	}
 	second, err := s.consoleAccess(ctx, fresh)

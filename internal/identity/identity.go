@@ -77,8 +77,8 @@ type Service struct {
 	resumeURL  string
 	recoveries *recoveries
 
-	guesses   *guesses
-	standings *lru.Cache[int64, *standing]
+	loginThrottle *loginThrottle
+	standings     *lru.Cache[int64, *standing]
 	// keys, by credential id, remember when they were last proven.
 	keys      *lru.Cache[string, *odoo.APIKey]
 	enrolling singleflight.Group
@@ -94,7 +94,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	return &Service{
 		odoo: options.Odoo, store: options.Store, logger: options.Logger, key: key,
 		resumeURL: options.ResumeURL, recoveries: newRecoveries(),
-		guesses: newGuesses(options.Store), standings: remember[int64, *standing](),
+		loginThrottle: newLoginThrottle(options.Store), standings: remember[int64, *standing](),
 		keys: remember[string, *odoo.APIKey](),
 	}, nil
 }

@@ -25,7 +25,7 @@ func splitKey(token string) (login, key string) {
 	return token[:max(colon, 0)], token[colon+1:]
 }
 
-// OdooKey is Bearer for a door that takes Odoo API keys only, whatever accept_odoo_api_keys says.
+// OdooKey is Bearer for an API that takes Odoo API keys only, whatever accept_odoo_api_keys says.
 // A key that has once come with its login needs none again, on any version.
 func (s *Service) OdooKey(
 	ctx context.Context, config *settings.Config, token string, from netip.Addr,
@@ -52,7 +52,7 @@ func (s *Service) odooKeyCaller(
 	if errors.Is(err, store.ErrNotFound) {
 		// An app's parallel first requests are one guess, which none of them may cancel for the others.
 		_, err, _ = s.enrolling.Do(secrets.Digest(login+":"+key), func() (any, error) {
-			return nil, s.enrol(context.WithoutCancel(ctx), config, login, key, from)
+			return nil, s.registerKey(context.WithoutCancel(ctx), config, login, key, from)
 		})
 		if err == nil {
 			access, err = s.store.AccessByToken(ctx, secrets.Digest(key), time.Now())
@@ -68,14 +68,14 @@ func (s *Service) odooKeyCaller(
 	return caller, checkOwner(caller, login)
 }
 
-// enrol gives a key that Odoo accepts a stored connection.
-func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) error {
+// registerKey gives a key that Odoo accepts a stored connection.
+func (s *Service) registerKey(ctx context.Context, config *settings.Config, login, key string, from netip.Addr) error {
 	if known, err := s.store.BearerKey(ctx, secrets.Digest(key)); err != nil {
 		return err
 	} else if known.Disconnected {
 		return fault.New(fault.Unauthenticated, "identity.odoo_key_revoked")
 	}
-	credential, err := s.identifyKey(ctx, login, key, Sender{Address: from})
+	credential, err := s.identifyKey(ctx, login, key, LoginSource{Address: from})
 	if err != nil {
 		return err
 	}
@@ -90,12 +90,12 @@ func (s *Service) enrol(ctx context.Context, config *settings.Config, login, key
 }
 
 func (s *Service) identifyKey(
-	ctx context.Context, login, key string, from Sender,
+	ctx context.Context, login, key string, from LoginSource,
 ) (credential *odoo.APIKey, err error) {
 	if err := s.odoo.CheckKeyForm(ctx, login, key); err != nil {
 		return nil, err // no guess, since Odoo is not asked
 	}
-	err = s.guesses.try(ctx, from, key, "identity.too_many_wrong_keys", func() error {
+	err = s.loginThrottle.attempt(ctx, from, key, "identity.too_many_wrong_keys", func() error {
 		credential, err = s.odoo.IdentifyKey(ctx, login, key, from.Address)
 		return err
 	})

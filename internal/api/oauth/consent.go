@@ -137,8 +137,8 @@ func (s *Service) newCode(ctx context.Context, grant store.Grant) (string, error
 // decidedBefore answers a consent form that is sent twice. The first code may have reached the app, and one that
 // is used twice ends its connection. So the app gets another code for the same connection,
 // unless it has used the first.
-func (s *Service) decidedBefore(asked *request) signin.Repeater {
-	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request, first *signin.Answer) error {
+func (s *Service) decidedBefore(asked *request) signin.RepeatHandler {
+	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request, first *signin.Response) error {
 		callback, err := url.Parse(first.Header().Get("Location"))
 		if err != nil {
 			return err

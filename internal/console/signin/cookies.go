@@ -15,21 +15,21 @@ import (
 // cookie is one of the gateway's cookies.
 type cookie struct {
 	name string
-	life time.Duration
+	ttl  time.Duration
 }
 
 var (
 	sessionCookie = cookie{"mcpd_session", identity.ConsoleLifetime}
-	// strangerCookie is what the CSRF token of the sign-in forms belongs to.
-	strangerCookie = cookie{"mcpd_sign_in", 24 * time.Hour}
+	// csrfCookie is what the CSRF token of the sign-in forms belongs to.
+	csrfCookie = cookie{"mcpd_sign_in", 24 * time.Hour}
 	// challengeCookie carries a half-finished two-factor sign-in, so that any process can finish it.
 	challengeCookie = cookie{"mcpd_challenge", 10 * time.Minute}
 	// knownCookie lists who has signed in in this browser.
 	knownCookie = cookie{"mcpd_known", 180 * 24 * time.Hour}
 	// bindingCookie ties a console session to the browser's Odoo session.
 	bindingCookie = cookie{"mcpd_odoo", identity.ConsoleLifetime}
-	// asideCookie marks a sign-in that is under way on Odoo's login page.
-	asideCookie = cookie{"mcpd_aside", 20 * time.Minute}
+	// odooLoginCookie marks a sign-in that is under way on Odoo's login page.
+	odooLoginCookie = cookie{"mcpd_aside", 20 * time.Minute}
 )
 
 // cookieScope is where browsers keep the gateway's cookies.
@@ -73,7 +73,7 @@ func (c cookie) maxAge(value string) int {
 	if value == "" {
 		return -1
 	}
-	return int(c.life / time.Second)
+	return int(c.ttl / time.Second)
 }
 
 // sealed is the content of a cookie that the browser can neither read, change nor keep longer.
@@ -82,15 +82,15 @@ type sealed[T any] struct {
 	Expires time.Time `json:"expires"`
 }
 
-func setSealed[T any](s *Service, w http.ResponseWriter, c cookie, content T) error {
-	plain, err := json.Marshal(sealed[T]{content, time.Now().Add(c.life)})
+func setEncrypted[T any](s *Service, w http.ResponseWriter, c cookie, content T) error {
+	plain, err := json.Marshal(sealed[T]{content, time.Now().Add(c.ttl)})
 	if err == nil {
 		s.setCookie(w, c, base64.RawURLEncoding.EncodeToString(s.identity.Key().Encrypt(c.name, plain)))
 	}
 	return err
 }
 
-func readSealed[T any](s *Service, r *http.Request, c cookie) (content T, ok bool) {
+func readEncrypted[T any](s *Service, r *http.Request, c cookie) (content T, ok bool) {
 	var box sealed[T]
 	data, err := base64.RawURLEncoding.DecodeString(s.cookieValue(r, c))
 	if err == nil {

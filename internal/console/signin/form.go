@@ -27,32 +27,32 @@ const (
 // csrfToken belongs to the secret in a cookie, and does not give it away.
 func csrfToken(cookie string) string { return secrets.Digest("csrf " + cookie) }
 
-func onlyReads(r *http.Request) bool {
+func isSafeMethod(r *http.Request) bool {
 	return r.Method == http.MethodGet || r.Method == http.MethodHead
 }
 
-// countForm counts a form against the rate limit of its sender: a person, or a stranger's network.
+// rateLimit counts a form against the rate limit of its sender: a person, or an anonymous network.
 // Their apps count apart, so that one that runs wild cannot keep them from disconnecting it.
-func (s *Service) countForm(ctx context.Context, v *Request) error {
+func (s *Service) rateLimit(ctx context.Context, req *Request) error {
 	rate := throttle.Rate{Per: time.Minute}
-	if limit := v.Info.Config.RequestsPerMinute; limit > 0 {
+	if limit := req.Info.Config.RequestsPerMinute; limit > 0 {
 		rate.Count = max(limit, minFormsPerMinute)
 	}
-	sender, entry := throttle.Network(v.Info.Address).String(), audit.Entry{App: identity.ConsoleApp}
-	if v.Caller != nil {
-		sender, entry.UserID, entry.Login = strconv.FormatInt(v.User.ID, 10), v.User.ID, v.User.Login
+	sender, entry := throttle.Network(req.Info.Address).String(), audit.Entry{App: identity.ConsoleApp}
+	if req.Caller != nil {
+		sender, entry.UserID, entry.Login = strconv.FormatInt(req.User.ID, 10), req.User.ID, req.User.Login
 	}
 	wait, err := s.forms.Take(ctx, sender, rate)
 	if wait == 0 || err != nil {
 		return err
 	}
-	return s.gateway.Record(ctx, v.Info, entry, fault.Wait(wait, "signin.too_many_forms"))
+	return s.gateway.Record(ctx, req.Info, entry, fault.Wait(wait, "signin.too_many_forms"))
 }
 
 // readForm parses a request's form. Unless the request only reads, it must carry the cookie's CSRF token.
 func readForm(r *http.Request, limit int64, cookie string) error {
 	err := r.ParseForm()
-	if onlyReads(r) {
+	if isSafeMethod(r) {
 		return nil // what is sound in a query has been read
 	}
 	if err == nil {

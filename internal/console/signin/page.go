@@ -26,111 +26,112 @@ type Request struct {
 }
 
 // AllowRetry is for a form that was refused in part, though its answer is no error. Sending it again then tries again.
-func (v *Request) AllowRetry() { v.retry = true }
+func (req *Request) AllowRetry() { req.retry = true }
 
-// Handler answers a visitor. The error that it returns, having written nothing, becomes an error page.
+// Handler answers a request. The error that it returns, having written nothing, becomes an error page.
 type Handler func(http.ResponseWriter, *http.Request, *Request) error
 
 // Option changes what a page lets through.
-type Option func(*rules)
+type Option func(*pageOptions)
 
-type rules struct {
+type pageOptions struct {
 	portal, administrators bool
 	bodyLimit              int64
-	repeat                 Repeater
+	repeat                 RepeatHandler
 	duringOutage           Handler
 }
 
 // PortalToo opens a page to portal users.
-func PortalToo(r *rules) { r.portal = true }
+func PortalToo(r *pageOptions) { r.portal = true }
 
 // BodyLimit allows a form of up to that many bytes, in place of 256 KiB.
-func BodyLimit(bytes int64) Option { return func(r *rules) { r.bodyLimit = bytes } }
+func BodyLimit(bytes int64) Option { return func(r *pageOptions) { r.bodyLimit = bytes } }
 
 // OnRepeat is for a form whose answer must not be given twice.
-func OnRepeat(repeat Repeater) Option { return func(r *rules) { r.repeat = repeat } }
+func OnRepeat(repeat RepeatHandler) Option { return func(r *pageOptions) { r.repeat = repeat } }
 
 // AdminPage is Page for administrators only. Odoo is asked on every request.
 func (s *Service) AdminPage(handle Handler, options ...Option) http.Handler {
-	return s.Page(handle, append(options, func(r *rules) { r.administrators = true })...)
+	return s.Page(handle, append(options, func(r *pageOptions) { r.administrators = true })...)
 }
 
-// Page serves a page to internal members of the user group, and sends strangers to sign in first.
+// Page serves a page to internal members of the user group, and sends anyone else to sign in first.
 // The request's form is parsed, and its CSRF token checked, before handle runs.
 // A form that is sent twice is handled once.
 // Whatever is under /mcp/console/admin is for administrators, however it was mounted.
 func (s *Service) Page(handle Handler, options ...Option) http.Handler {
-	page := rules{bodyLimit: defaultBodyLimit, repeat: replay}
+	page := pageOptions{bodyLimit: defaultBodyLimit, repeat: replay}
 	for _, option := range options {
 		option(&page)
 	}
-	return s.open(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, v *Request) error {
+	return s.public(page.bodyLimit, func(w http.ResponseWriter, r *http.Request, req *Request) error {
 		token := s.cookieValue(r, sessionCookie)
-		if err := s.followOdoo(w, r, v, token); err != nil {
+		if err := s.checkBinding(w, r, req, token); err != nil {
 			return err
 		}
 		handle := handle
-		switch err := s.recognise(r, v, token, page); {
+		switch err := s.authenticate(r, req, token, page); {
 		case fault.Is(err, fault.Unauthenticated):
-			web.Redirect(w, withNext(signInPath, wayBack(r)), "")
+			web.Redirect(w, withNext(signInPath, returnTarget(r)), "")
 			return nil
 		case fault.Is(err, fault.Barred, fault.SwitchedOff):
-			v.Frame.CSRF = csrfToken(token)
-			return refusedPage.Render(w, http.StatusForbidden, v.Frame, "Not allowed", v.Frame.Describe(err))
-		case v.Frame.Unconfirmed && page.duringOutage != nil:
+			req.Frame.CSRF = csrfToken(token)
+			return refusedPage.Render(w, http.StatusForbidden, req.Frame, "Not allowed", req.Frame.Describe(err))
+		case req.Frame.Unconfirmed && page.duringOutage != nil:
 			handle = page.duringOutage
 		case err != nil:
 			return err
 		}
-		if err := page.permit(r, v); err != nil {
+		if err := page.authorize(r, req); err != nil {
 			// Refusals count against the rate limit, so that nobody can fill the log with them.
-			if _, limited := s.gateway.Admit(r.Context(), v.Info, v.Caller); limited != nil {
+			if _, limited := s.gateway.Admit(r.Context(), req.Info, req.Caller); limited != nil {
 				return limited
 			}
-			entry := audit.Entry{UserID: v.User.ID, Login: v.User.Login, App: v.Connection.App, Tool: r.Pattern}
-			return s.gateway.Record(r.Context(), v.Info, entry, err)
+			entry := audit.Entry{UserID: req.User.ID, Login: req.User.Login, App: req.Connection.App, Tool: r.Pattern}
+			return s.gateway.Record(r.Context(), req.Info, entry, err)
 		}
 		if err := readForm(r, page.bodyLimit, token); err != nil {
 			return err
 		}
-		if onlyReads(r) {
-			return page.show(w, r, v, handle)
+		if isSafeMethod(r) {
+			return page.show(w, r, req, handle)
 		}
-		if err := s.countForm(r.Context(), v); err != nil {
+		if err := s.rateLimit(r.Context(), req); err != nil {
 			return err
 		}
-		return s.once(sessionCookie, handle, page.repeat)(w, r, v)
+		return s.idempotent(sessionCookie, handle, page.repeat)(w, r, req)
 	})
 }
 
-// recognise completes the visitor from their console session.
+// authenticate completes the request from its console session.
 // It does so during an outage too, and returns Odoo's error.
-func (s *Service) recognise(r *http.Request, v *Request, token string, page rules) error {
-	p, err := s.identify(r, v, token, page)
+func (s *Service) authenticate(r *http.Request, req *Request, token string, page pageOptions) error {
+	p, err := s.identify(r, req, token, page)
 	if err != nil && !isOutage(err) {
 		return err
 	}
-	v.Caller, v.Frame.Administrator, v.Frame.Unconfirmed = p.Caller, p.administrator, err != nil
-	v.Frame.Name, v.Frame.Login, v.Frame.Zone, v.Frame.Portal = v.User.Name, v.User.Login, v.User.Zone, v.User.Portal
-	v.Frame.CSRF = csrfToken(token)
-	if err == nil && !v.User.Portal {
-		v.Frame.Approvals, err = s.countApprovals(r.Context(), v.Caller)
+	req.Caller, req.Frame.Administrator, req.Frame.Unconfirmed = p.Caller, p.administrator, err != nil
+	req.Frame.Name, req.Frame.Login, req.Frame.Zone, req.Frame.Portal = req.User.Name, req.User.Login, req.User.Zone,
+		req.User.Portal
+	req.Frame.CSRF = csrfToken(token)
+	if err == nil && !req.User.Portal {
+		req.Frame.Approvals, err = s.countApprovals(r.Context(), req.Caller)
 	}
 	return err
 }
 
-func (page rules) permit(r *http.Request, v *Request) error {
+func (page pageOptions) authorize(r *http.Request, req *Request) error {
 	switch {
-	case (page.administrators || strings.HasPrefix(r.URL.Path+"/", adminRoot+"/")) && !v.Frame.Administrator:
+	case (page.administrators || strings.HasPrefix(r.URL.Path+"/", adminRoot+"/")) && !req.Frame.Administrator:
 		return fault.New(fault.Denied, "signin.administrators_only")
-	case v.User.Portal && !page.portal:
+	case req.User.Portal && !page.portal:
 		return fault.New(fault.Denied, "signin.internal_users_only")
 	}
 	return nil
 }
 
-// wayBack is where a stranger goes after signing in: the page that they asked for, or the one whose form they sent.
-func wayBack(r *http.Request) string {
+// returnTarget is where a person goes after signing in: the page that they asked for, or the one whose form they sent.
+func returnTarget(r *http.Request) string {
 	if r.Method == http.MethodGet {
 		return r.URL.RequestURI()
 	}

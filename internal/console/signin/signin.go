@@ -49,8 +49,8 @@ type Service struct {
 	odoo     *odoo.Client
 	store    *store.Store
 	cookies  cookieScope
-	// mounted is whether browsers reach the gateway on Odoo's own host.
-	mounted        bool
+	// onOdooHost is whether browsers reach the gateway on Odoo's own host.
+	onOdooHost     bool
 	forms          *throttle.Limiter[string]
 	sameOrigin     *http.CrossOriginProtection
 	countApprovals func(context.Context, *identity.Caller) (int, error)
@@ -65,7 +65,7 @@ func New(options Options) (*Service, error) {
 	}
 	s := &Service{
 		gateway: options.Gateway, identity: options.Identity, odoo: options.Odoo, store: options.Store,
-		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), mounted: origin == options.Odoo.URL(),
+		cookies: scopeOf(options.PublicURL, odooURL.Hostname()), onOdooHost: origin == options.Odoo.URL(),
 		forms:          throttle.NewLimiter[string]("forms of", options.Store),
 		sameOrigin:     http.NewCrossOriginProtection(),
 		countApprovals: options.CountApprovals,
@@ -75,18 +75,18 @@ func New(options Options) (*Service, error) {
 
 // Mount adds the sign-in routes to mux, and a page for every path of the console that has none.
 func (s *Service) Mount(mux *http.ServeMux) {
-	mux.Handle("GET "+signInPath, s.open(signInBodyLimit, s.showSignIn))
+	mux.Handle("GET "+signInPath, s.public(signInBodyLimit, s.showSignIn))
 	mux.Handle("POST "+signInPath, s.signInForm(s.submitPassword))
-	mux.Handle("GET "+codePath, s.open(signInBodyLimit, s.showCode))
+	mux.Handle("GET "+codePath, s.public(signInBodyLimit, s.showCode))
 	mux.Handle("POST "+codePath, s.signInForm(s.submitCode))
-	if s.mounted {
-		mux.Handle("GET "+odooPath, s.open(signInBodyLimit, s.showLeaving))
-		mux.Handle("POST "+odooPath, s.signInForm(s.sendToOdoo))
-		mux.Handle("GET "+returnPath, s.open(signInBodyLimit, s.returnFromOdoo))
-		mux.Handle("POST "+returnPath, s.signInForm(s.returnFromOdoo))
+	if s.onOdooHost {
+		mux.Handle("GET "+odooPath, s.public(signInBodyLimit, s.showOdooLogin))
+		mux.Handle("POST "+odooPath, s.signInForm(s.startOdooLogin))
+		mux.Handle("GET "+returnPath, s.public(signInBodyLimit, s.finishOdooLogin))
+		mux.Handle("POST "+returnPath, s.signInForm(s.finishOdooLogin))
 	}
 	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))
-	mux.Handle("POST "+signOutPath, s.open(signInBodyLimit, s.signOut))
+	mux.Handle("POST "+signOutPath, s.public(signInBodyLimit, s.signOut))
 	nothing := s.Page(func(w http.ResponseWriter, r *http.Request, _ *Request) error {
 		if r.URL.Path == web.Root+"/" {
 			web.Redirect(w, web.Root, "")
@@ -98,20 +98,20 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(web.Root+"/", nothing)
 }
 
-// open serves a page to anyone: a Visitor without a Caller. It turns errors and panics into an error page.
-func (s *Service) open(bodyLimit int64, handle Handler) http.Handler {
+// public serves a page to anyone: a Request without a Caller. It turns errors and panics into an error page.
+func (s *Service) public(bodyLimit int64, handle Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit) // for a GET too: FormValue would store its uploads
 		r = r.WithContext(odoo.WithPriority(r.Context()))
-		visitor := &Request{Frame: web.NewFrame(r)}
-		if err := s.attempt(w, r, visitor, handle); err != nil {
+		req := &Request{Frame: web.NewFrame(r)}
+		if err := s.serve(w, r, req, handle); err != nil {
 			failure := s.gateway.ExplainOnPage(r.Context(), err)
-			web.Fail(w, gateway.Status(w.Header(), failure), visitor.Frame, failure)
+			web.Fail(w, gateway.Status(w.Header(), failure), req.Frame, failure)
 		}
 	})
 }
 
-func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Request, handle Handler) (err error) {
+func (s *Service) serve(w http.ResponseWriter, r *http.Request, req *Request, handle Handler) (err error) {
 	defer func() {
 		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
 			panic(cause)
@@ -120,11 +120,11 @@ func (s *Service) attempt(w http.ResponseWriter, r *http.Request, visitor *Reque
 		}
 	}()
 	web.Protect(w.Header())
-	if visitor.Info, err = s.gateway.Inspect(r); err != nil {
+	if req.Info, err = s.gateway.Inspect(r); err != nil {
 		return err
 	}
 	if s.sameOrigin.Check(r) != nil {
 		return fault.New(fault.Denied, "signin.cross_site")
 	}
-	return handle(w, r, visitor)
+	return handle(w, r, req)
 }

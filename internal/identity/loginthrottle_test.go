@@ -28,13 +28,15 @@ func TestABurstOfAttemptsIsCountedByItsFailures(t *testing.T) {
 		"locked codes":         {fault.New(fault.RateLimited, "locked").Because(odoo.ErrTooManyCodes), 40, "", 8},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			g := newGuesses(nil)
+			g := newLoginThrottle(nil)
 			var reached atomic.Int64
 			var attempts sync.WaitGroup
 			for i := range 40 {
 				attempts.Go(func() {
-					from := Sender{Address: netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i)), KnownAs: c.knownAs}
-					_ = g.try(t.Context(), from, fmt.Sprint(i%c.subjects),
+					from := LoginSource{
+						Address: netip.MustParseAddr(fmt.Sprintf("2001:db8::%x", i)), KnownLogin: c.knownAs,
+					}
+					_ = g.attempt(t.Context(), from, fmt.Sprint(i%c.subjects),
 						"identity.too_many_wrong_passwords", func() error {
 							reached.Add(1)
 							time.Sleep(time.Second)

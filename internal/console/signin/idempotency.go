@@ -19,35 +19,35 @@ import (
 )
 
 const (
-	// claimLife is how long a repeat waits for the first sending, which may be waiting for Odoo,
+	// claimTTL is how long a repeat waits for the first sending, which may be waiting for Odoo,
 	// or whose process may have died.
-	claimLife    = 2 * time.Minute
+	claimTTL     = 2 * time.Minute
 	claimPolling = 25 * time.Millisecond
-	// answerLife is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
-	answerLife = time.Minute
+	// responseTTL is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
+	responseTTL = time.Minute
 
-	// maxKeptNext bounds what the store keeps of a form.
-	maxKeptNext = 1024
+	// maxStoredNext bounds what the store keeps of a form.
+	maxStoredNext = 1024
 
 	alreadySent = "This form had been sent before, so nothing was done this time."
 )
 
 var alreadySentPage = web.BarePage(templates, "templates/already-sent.html")
 
-// Repeater answers a form that has just been answered with first.
-type Repeater func(w http.ResponseWriter, r *http.Request, v *Request, first *Answer) error
+// RepeatHandler answers a form that has just been answered with first.
+type RepeatHandler func(w http.ResponseWriter, r *http.Request, req *Request, first *Response) error
 
 // replay is the usual Repeater: after a double tap, the browser shows only the second answer.
-func replay(w http.ResponseWriter, _ *http.Request, _ *Request, first *Answer) error {
+func replay(w http.ResponseWriter, _ *http.Request, _ *Request, first *Response) error {
 	first.writeTo(w)
 	return nil
 }
 
-// once makes a form safe to send twice, on any replica. The form must have passed readForm with the cookie.
+// idempotent makes a form safe to send twice, on any replica. The form must have passed readForm with the cookie.
 // The same fields from the same showing of a page are handled once, unless they were refused: with an error,
-// a status of 400 or more, or [Visitor.AllowRetry].
-func (s *Service) once(c cookie, handle Handler, repeat Repeater) Handler {
-	return func(w http.ResponseWriter, r *http.Request, v *Request) error {
+// a status of 400 or more, or [Request.AllowRetry].
+func (s *Service) idempotent(c cookie, handle Handler, repeat RepeatHandler) Handler {
+	return func(w http.ResponseWriter, r *http.Request, req *Request) error {
 		secret := s.cookieValue(r, c)
 		hash, err := formHash(r, secret)
 		if err != nil {
@@ -57,26 +57,26 @@ func (s *Service) once(c cookie, handle Handler, repeat Repeater) Handler {
 		if earlier, err := s.claimForm(r.Context(), hash, sender); err != nil {
 			return err
 		} else if earlier != nil {
-			return s.answerAgain(w, r, v, hash, earlier, repeat)
+			return s.handleRepeat(w, r, req, hash, earlier, repeat)
 		}
 		// A second tap hangs up on the first, which must not stop halfway.
 		ctx := context.WithoutCancel(r.Context())
-		answer := &Answer{Fields: http.Header{}}
+		response := &Response{Headers: http.Header{}}
 		// This form may undo what an earlier answer shows.
 		if err = s.store.DropFormAnswers(ctx, sender); err == nil {
-			err = handle(answer, r.WithContext(ctx), v)
+			err = handle(response, r.WithContext(ctx), req)
 		}
 		var unsaved error
-		if err != nil || answer.Status >= http.StatusBadRequest || v.retry {
+		if err != nil || response.Status >= http.StatusBadRequest || req.retry {
 			unsaved = s.store.ReleaseForm(ctx, hash)
 		} else {
-			unsaved = s.keepAnswer(ctx, hash, answer, c.life)
+			unsaved = s.saveResponse(ctx, hash, response, c.ttl)
 		}
 		if unsaved != nil {
 			_ = s.gateway.Explain(ctx, unsaved) // for the operator: the person must still learn how the form ended
 		}
 		if err == nil {
-			answer.writeTo(w)
+			response.writeTo(w)
 		}
 		return err
 	}
@@ -111,7 +111,7 @@ func formHash(r *http.Request, cookie string) (string, error) {
 func (s *Service) claimForm(ctx context.Context, hash, sender string) (*store.SentForm, error) {
 	for {
 		now := time.Now()
-		if claimed, err := s.store.ClaimForm(ctx, hash, sender, now, now.Add(claimLife)); claimed || err != nil {
+		if claimed, err := s.store.ClaimForm(ctx, hash, sender, now, now.Add(claimTTL)); claimed || err != nil {
 			return nil, err
 		}
 		switch earlier, err := s.store.SentForm(ctx, hash); {
@@ -128,38 +128,38 @@ func (s *Service) claimForm(ctx context.Context, hash, sender string) (*store.Se
 	}
 }
 
-func (s *Service) keepAnswer(ctx context.Context, hash string, answer *Answer, life time.Duration) error {
-	sealed, err := answer.seal(s.identity.Key(), hash)
+func (s *Service) saveResponse(ctx context.Context, hash string, response *Response, ttl time.Duration) error {
+	sealed, err := response.encrypt(s.identity.Key(), hash)
 	if err != nil {
 		return err
 	}
 	form := store.SentForm{Answered: time.Now(), Answer: sealed}
-	if next := answer.Header().Get("Location"); strings.HasPrefix(next, web.Root) && len(next) <= maxKeptNext {
+	if next := response.Header().Get("Location"); strings.HasPrefix(next, web.Root) && len(next) <= maxStoredNext {
 		form.Next = next
 	}
-	return s.store.AnswerForm(ctx, hash, form, form.Answered.Add(life))
+	return s.store.AnswerForm(ctx, hash, form, form.Answered.Add(ttl))
 }
 
-func (s *Service) answerAgain(
+func (s *Service) handleRepeat(
 	w http.ResponseWriter,
 	r *http.Request,
-	v *Request,
+	req *Request,
 	hash string,
 	earlier *store.SentForm,
-	repeat Repeater,
+	repeat RepeatHandler,
 ) error {
-	if first, ok := unsealAnswer(s.identity.Key(), hash, earlier.Answer); ok &&
-		time.Since(earlier.Answered) < answerLife {
-		return repeat(w, r, v, first)
+	if first, ok := decryptResponse(s.identity.Key(), hash, earlier.Answer); ok &&
+		time.Since(earlier.Answered) < responseTTL {
+		return repeat(w, r, req, first)
 	}
 	if earlier.Next != "" {
 		web.Redirect(w, earlier.Next, alreadySent)
 		return nil
 	}
-	return alreadySentPage.Render(w, http.StatusConflict, v.Frame, "Already sent", alreadySent)
+	return alreadySentPage.Render(w, http.StatusConflict, req.Frame, "Already sent", alreadySent)
 }
 
 // RemoveExpiredForms forgets the forms whose cookie has expired, and the answers that no repeat would get.
 func (s *Service) RemoveExpiredForms(ctx context.Context) error {
-	return s.store.DeleteExpiredForms(ctx, time.Now(), time.Now().Add(-answerLife))
+	return s.store.DeleteExpiredForms(ctx, time.Now(), time.Now().Add(-responseTTL))
 }

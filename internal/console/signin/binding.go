@@ -16,8 +16,8 @@ import (
 // So a console session holds only while the browser is logged in to Odoo as the same person, or has been
 // logged in as nobody ever since the sign-in. Odoo changes the session's id at each login and logout.
 
-// checkPatience keeps the console within reach while Odoo hangs.
-const checkPatience = 5 * time.Second
+// sessionCheckTimeout keeps the console within reach while Odoo hangs.
+const sessionCheckTimeout = 5 * time.Second
 
 var odooCookie = cookie{odoo.SessionCookie, 7 * 24 * time.Hour}
 
@@ -35,12 +35,12 @@ func bindingTo(sessionID string, loggedIn bool) binding {
 
 func (s *Service) bind(w http.ResponseWriter, token string, bound binding) error {
 	bound.Console = secrets.Digest(token)
-	return setSealed(s, w, bindingCookie, bound)
+	return setEncrypted(s, w, bindingCookie, bound)
 }
 
-// followOdoo ends the console session if its person has logged out of Odoo in this browser, or another has logged in.
-func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Request, token string) error {
-	if !s.mounted || token == "" {
+// checkBinding ends the console session if its person has logged out of Odoo in this browser, or another has logged in.
+func (s *Service) checkBinding(w http.ResponseWriter, r *http.Request, req *Request, token string) error {
+	if !s.onOdooHost || token == "" {
 		return nil
 	}
 	console, err := s.identity.ConsoleSession(r.Context(), token)
@@ -49,90 +49,92 @@ func (s *Service) followOdoo(w http.ResponseWriter, r *http.Request, v *Request,
 	} else if err != nil {
 		return err
 	}
-	if holds, err := s.bindingHolds(w, r, v, token, console.UserID); holds || err != nil {
+	if holds, err := s.bindingValid(w, r, req, token, console.UserID); holds || err != nil {
 		return err
 	}
-	return s.endSession(w, r, v, "This browser is not logged in to Odoo as this person any more.")
+	return s.endSession(w, r, req, "This browser is not logged in to Odoo as this person any more.")
 }
 
-func (s *Service) bindingHolds(
-	w http.ResponseWriter, r *http.Request, v *Request, token string, userID int64,
+func (s *Service) bindingValid(
+	w http.ResponseWriter, r *http.Request, req *Request, token string, userID int64,
 ) (bool, error) {
 	id := valueOf(r, odooCookie.name)
-	bound, ok := readSealed[binding](s, r, bindingCookie)
+	bound, ok := readEncrypted[binding](s, r, bindingCookie)
 	if ok && bound.Console == secrets.Digest(token) && bound.Odoo == bindingTo(id, false).Odoo {
-		return !bound.LoggedIn || !s.hasEnded(w, r, v, id), nil
+		return !bound.LoggedIn || !s.odooSessionEnded(w, r, req, id), nil
 	}
-	own, err := s.loggedIn(r, v, id)
-	if own == nil {
+	current, err := s.loggedInSession(r, req, id)
+	if current == nil {
 		return false, err
 	}
-	if s.updateOdooCookie(w, r, own.ID()); own.UserID() != userID {
+	if s.updateOdooCookie(w, r, current.ID()); current.UserID() != userID {
 		return false, nil
 	}
 	return true, s.bind(w, token, bindingTo(id, true))
 }
 
-// hasEnded reports whether Odoo says that it has ended the browser's session,
+// odooSessionEnded reports whether Odoo says that it has ended the browser's session,
 // as after a timeout or from another device.
-func (s *Service) hasEnded(w http.ResponseWriter, r *http.Request, v *Request, id string) bool {
-	ctx, cancel := context.WithTimeout(r.Context(), checkPatience)
+func (s *Service) odooSessionEnded(w http.ResponseWriter, r *http.Request, req *Request, id string) bool {
+	ctx, cancel := context.WithTimeout(r.Context(), sessionCheckTimeout)
 	defer cancel()
-	own := odoo.NewSession(0, id, deviceOf(r, v), nil)
-	err := s.odoo.CheckSession(ctx, own)
-	s.updateOdooCookie(w, r, own.ID())
+	current := odoo.NewSession(0, id, deviceOf(r, req), nil)
+	err := s.odoo.CheckSession(ctx, current)
+	s.updateOdooCookie(w, r, current.ID())
 	return fault.Is(err, fault.Unauthenticated)
 }
 
-// loggedIn returns the browser's session with an id, or nil if nobody is logged in on it. Asking may rotate the id.
-func (s *Service) loggedIn(r *http.Request, v *Request, id string) (*odoo.Session, error) {
-	session, err := s.odoo.Adopt(r.Context(), id, deviceOf(r, v))
+// loggedInSession returns the browser's session with an id, or nil if nobody is logged in on it.
+// Asking may rotate the id.
+func (s *Service) loggedInSession(r *http.Request, req *Request, id string) (*odoo.Session, error) {
+	session, err := s.odoo.Adopt(r.Context(), id, deviceOf(r, req))
 	if fault.Is(err, fault.Unauthenticated) {
 		err = nil
 	}
 	return session, err
 }
 
-// settleOdooSession leaves the browser logged in to Odoo as the person who has just proved who they are, or as nobody.
+// reconcileOdooSession leaves the browser logged in to Odoo as the person who has just proved who they are,
+// or as nobody.
 // id is the session that it has now, if any. A session that was set aside comes back if it is theirs, and ends if not.
-func (s *Service) settleOdooSession(
+func (s *Service) reconcileOdooSession(
 	w http.ResponseWriter,
 	r *http.Request,
-	v *Request,
+	req *Request,
 	userID int64,
 	id string,
 ) (binding, error) {
-	own, err := s.loggedIn(r, v, id)
-	held, underWay := readSealed[aside](s, r, asideCookie)
+	current, err := s.loggedInSession(r, req, id)
+	login, underWay := readEncrypted[odooLogin](s, r, odooLoginCookie)
 	switch {
-	case err != nil || held.SessionID == "" || odoo.SameSession(held.SessionID, id):
-	case held.UserID == userID && own == nil:
-		own, err = s.loggedIn(r, v, held.SessionID)
+	case err != nil || login.SessionID == "" || odoo.SameSession(login.SessionID, id):
+	case login.UserID == userID && current == nil:
+		current, err = s.loggedInSession(r, req, login.SessionID)
 	default:
-		err = s.odoo.Destroy(r.Context(), odoo.NewSession(0, held.SessionID, deviceOf(r, v), nil))
+		err = s.odoo.Destroy(r.Context(), odoo.NewSession(0, login.SessionID, deviceOf(r, req), nil))
 	}
-	if err == nil && own != nil && own.UserID() != userID {
-		own, id, err = nil, "", s.odoo.Destroy(r.Context(), own)
+	if err == nil && current != nil && current.UserID() != userID {
+		current, id, err = nil, "", s.odoo.Destroy(r.Context(), current)
 	}
-	if own != nil {
-		id = own.ID()
+	if current != nil {
+		id = current.ID()
 	} else if id == "" && err == nil {
 		// Without a session to watch, a login and logout before the next page would go unnoticed.
-		id, err = s.odoo.AnonymousSession(r.Context(), deviceOf(r, v))
+		id, err = s.odoo.AnonymousSession(r.Context(), deviceOf(r, req))
 	}
 	if err != nil {
 		return binding{}, err
 	}
 	if underWay {
-		s.setCookie(w, asideCookie, "")
+		s.setCookie(w, odooLoginCookie, "")
 	}
 	s.updateOdooCookie(w, r, id)
-	return bindingTo(id, own != nil), nil
+	return bindingTo(id, current != nil), nil
 }
 
-func deviceOf(r *http.Request, v *Request) odoo.Device {
+func deviceOf(r *http.Request, req *Request) odoo.Device {
 	return odoo.Device{
-		Address: v.Info.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), ""),
+		Address: req.Info.Address, UserAgent: strings.ToValidUTF8(fmt.Sprintf("%.512s", r.UserAgent()), ""),
 	}
 }
 

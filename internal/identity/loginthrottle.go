@@ -18,19 +18,19 @@ import (
 // is the gateway's. So an address gets fewer than ten, and earns them back far more slowly than one a minute.
 // One subject gets fewer still, so that a forgetful person or a stale script leaves some for the rest of their office.
 var (
-	addressGuesses = throttle.Rate{Count: 8, Per: 24 * time.Minute}
-	subjectGuesses = throttle.Rate{Count: 5, Per: 15 * time.Minute}
-	// browserGuesses are for a browser that has signed in before, once the others are spent. Odoo counts these too,
+	addressRate = throttle.Rate{Count: 8, Per: 24 * time.Minute}
+	subjectRate = throttle.Rate{Count: 5, Per: 15 * time.Minute}
+	// knownBrowserRate are for a browser that has signed in before, once the others are spent. Odoo counts these too,
 	// so they are few, and the slowest to come back.
-	browserGuesses = throttle.Rate{Count: 3, Per: 30 * time.Minute}
+	knownBrowserRate = throttle.Rate{Count: 3, Per: 30 * time.Minute}
 )
 
-// Sender is where an attempt to sign in comes from.
-type Sender struct {
+// LoginSource is where an attempt to sign in comes from.
+type LoginSource struct {
 	Address netip.Addr
-	// KnownAs stands for the login that is being tried, if the browser has signed in with it before.
+	// KnownLogin stands for the login that is being tried, if the browser has signed in with it before.
 	// All such browsers at an address count together, so that collecting cookies earns no guesses.
-	KnownAs string
+	KnownLogin string
 }
 
 const (
@@ -39,8 +39,8 @@ const (
 	maxRunning = 192
 )
 
-// guesses throttles wrong passwords, codes and keys before they reach Odoo.
-type guesses struct {
+// loginThrottle limits wrong passwords, codes and keys before they reach Odoo.
+type loginThrottle struct {
 	byAddress *throttle.Limiter[netip.Prefix]
 	bySubject *throttle.Limiter[string]
 	byBrowser *throttle.Limiter[string]
@@ -48,19 +48,19 @@ type guesses struct {
 	running *throttle.Semaphore[netip.Prefix]
 }
 
-func newGuesses(s throttle.Store) *guesses {
-	return &guesses{
+func newLoginThrottle(s throttle.Store) *loginThrottle {
+	return &loginThrottle{
 		byAddress: throttle.NewLimiter[netip.Prefix]("guesses from", s),
 		bySubject: throttle.NewLimiter[string]("guesses at", s),
 		byBrowser: throttle.NewLimiter[string]("guesses of", s),
-		running:   throttle.NewSemaphore[netip.Prefix](int64(addressGuesses.Count-subjectGuesses.Count), maxRunning),
+		running:   throttle.NewSemaphore[netip.Prefix](int64(addressRate.Count-subjectRate.Count), maxRunning),
 	}
 }
 
-// try runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
+// attempt runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
 // The subject is empty where Odoo has a stricter limit for it.
-func (g *guesses) try(
-	ctx context.Context, from Sender, subject string, tooMany locale.Code, attempt func() error,
+func (g *loginThrottle) attempt(
+	ctx context.Context, from LoginSource, subject string, tooMany locale.Code, attempt func() error,
 ) error {
 	network := throttle.Network(from.Address)
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
@@ -70,10 +70,10 @@ func (g *guesses) try(
 	}
 	defer g.running.Release(network, 1)
 	refund, wait, err := g.takeShared(ctx, network, subject)
-	if wait > 0 && err == nil && from.KnownAs != "" {
-		key, sharedWait := bucketKey(network, from.KnownAs), wait
-		refund = func() { g.byBrowser.Refund(ctx, key, browserGuesses) }
-		wait, err = g.byBrowser.Take(ctx, key, browserGuesses)
+	if wait > 0 && err == nil && from.KnownLogin != "" {
+		key, sharedWait := bucketKey(network, from.KnownLogin), wait
+		refund = func() { g.byBrowser.Refund(ctx, key, knownBrowserRate) }
+		wait, err = g.byBrowser.Take(ctx, key, knownBrowserRate)
 		wait = min(wait, sharedWait)
 	}
 	if err != nil {
@@ -89,22 +89,22 @@ func (g *guesses) try(
 }
 
 // takeShared spends one of the guesses that everyone at an address shares.
-func (g *guesses) takeShared(
+func (g *loginThrottle) takeShared(
 	ctx context.Context, network netip.Prefix, subject string,
 ) (refund func(), wait time.Duration, err error) {
-	key, rate := bucketKey(network, subject), subjectGuesses
+	key, rate := bucketKey(network, subject), subjectRate
 	if subject == "" {
 		rate = throttle.Rate{}
 	}
 	// The address comes first, so that one that has no guesses left adds no buckets.
-	if wait, err = g.byAddress.Take(ctx, network, addressGuesses); wait == 0 && err == nil {
+	if wait, err = g.byAddress.Take(ctx, network, addressRate); wait == 0 && err == nil {
 		if wait, err = g.bySubject.Take(ctx, key, rate); wait > 0 {
-			g.byAddress.Refund(ctx, network, addressGuesses)
+			g.byAddress.Refund(ctx, network, addressRate)
 		}
 	}
 	return func() {
 		g.bySubject.Refund(ctx, key, rate)
-		g.byAddress.Refund(ctx, network, addressGuesses)
+		g.byAddress.Refund(ctx, network, addressRate)
 	}, wait, err
 }
 
