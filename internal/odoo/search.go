@@ -124,8 +124,8 @@ func In(path string, ids []int64) domain.Condition {
 
 // NullSafe returns a domain in which "not before March" also matches records without a date,
 // as it does from Odoo 19 on.
-func (c *Conn) NullSafe(filter domain.Node) domain.Node {
-	if c.server.Version.negatesEmpty() || !domain.Negates(filter) {
+func (v Version) NullSafe(filter domain.Node) domain.Node {
+	if v.negatesEmpty() || !domain.Negates(filter) {
 		return filter
 	}
 	safe, _ := domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) { // fails only if this does
@@ -145,7 +145,7 @@ var blindToEmpty = []domain.Operator{
 }
 
 // EmptyLast returns a descending key under which records without a value come last, where Odoo can do that.
-func (c *Conn) EmptyLast(key SortKey) SortKey {
-	key.nullsLast = key.Descending && c.server.Version.placesNulls()
+func (v Version) EmptyLast(key SortKey) SortKey {
+	key.nullsLast = key.Descending && v.placesNulls()
 	return key
 }

@@ -103,7 +103,7 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 		}
 		sort[i].Key = columns[at].spec
 		if at >= len(p.keys) && !columns[at].counts() || asksEmptyLast.MatchString(asked) {
-			sort[i] = p.model.reader.conn.EmptyLast(sort[i])
+			sort[i] = p.model.reader.version().EmptyLast(sort[i])
 		}
 	}
 	return sort, nil

@@ -142,7 +142,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 		return file, nil
 	}
 	size, _ := record["file_size"].(float64)
-	file.Content, err = r.content(ctx, attachmentModel, id, r.conn.Server().Version.AttachmentContent(),
+	file.Content, err = r.content(ctx, attachmentModel, id, r.version().AttachmentContent(),
 		int64(size))
 	return file, err
 }

@@ -111,7 +111,7 @@ func (m *Model) search(where domain.Node) odoo.Search {
 	if m.archived {
 		where = m.evenArchived(where)
 	}
-	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.conn.NullSafe(where)})
+	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.version().NullSafe(where)})
 	return odoo.Search{Model: m.Name(), Where: all, Context: m.reader.context}
 }
 

@@ -64,7 +64,7 @@ func (m *Model) order(ctx context.Context, asked string) (string, error) {
 		}
 		if field := m.schema.Fields[key.Key]; emptyLast ||
 			field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
-			key = m.reader.conn.EmptyLast(key)
+			key = m.reader.version().EmptyLast(key)
 		}
 		if !slices.ContainsFunc(keys, func(earlier odoo.SortKey) bool { return earlier.Key == key.Key }) {
 			keys = append(keys, key)

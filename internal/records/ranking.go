@@ -21,7 +21,7 @@ const maxComputed = 5000
 func (m *Model) ranksHere(order string) bool {
 	keys, _ := parseOrder(order) // a malformed one is refused where Odoo's order is checked
 	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
-		if key.Descending && m.reader.conn.EmptyLast(key) == key && asksEmptyLast.MatchString(order) {
+		if key.Descending && m.reader.version().EmptyLast(key) == key && asksEmptyLast.MatchString(order) {
 			return true // an older version, which puts empty values first
 		}
 		field := lookUp(m.schema, key.Key)

@@ -78,6 +78,8 @@ func (r *Reader) note(text string) {
 	}
 }
 
+func (r *Reader) version() odoo.Version { return r.conn.Server().Version }
+
 func (r *Reader) zone() *time.Location { return r.caller.User.Zone }
 
 func (r *Reader) chooseLanguage(ctx context.Context, wanted string) error {
