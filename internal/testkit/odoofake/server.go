@@ -1,0 +1,67 @@
+package odoofake
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"odoo-mcpd/internal/odoo"
+)
+
+// Server implements records.Conn.
+func (o *Odoo) Server() *odoo.Server { return &odoo.Server{Version: o.Version, Database: "fake"} }
+
+// RecordURL implements records.Conn.
+func (o *Odoo) RecordURL(model string, id int64) string {
+	return fmt.Sprintf("https://odoo.example/odoo/%s/%d", model, id)
+}
+
+// HasGroup implements changes.Conn, with UserGroups.
+func (o *Odoo) HasGroup(_ context.Context, externalID string) (bool, error) {
+	return slices.Contains(o.UserGroups, externalID), nil
+}
+
+// Languages implements records.Conn. English is the only one.
+func (o *Odoo) Languages(context.Context) (map[string]string, error) {
+	return map[string]string{odoo.SourceLang: "English (US)"}, nil
+}
+
+// The fake has no translations, web routes, menus, files, reports or tracking.
+
+// SetsTerms implements changes.Conn.
+func (o *Odoo) SetsTerms() bool { return false }
+
+// OpensRoutes implements records.Conn.
+func (o *Odoo) OpensRoutes() bool { return false }
+
+// TrackedChanges implements records.Conn.
+func (o *Odoo) TrackedChanges(
+	context.Context, *odoo.Schema, int64, []odoo.Record, odoo.Context,
+) (map[int64][]odoo.TrackedChange, error) {
+	return nil, odoo.ErrNoTracking
+}
+
+// SourceTerms fails the test.
+func (o *Odoo) SourceTerms(context.Context, string, int64, string, odoo.Context) (map[string][]string, error) {
+	return nil, o.unsupported("no translations")
+}
+
+// Menus fails the test.
+func (o *Odoo) Menus(context.Context, odoo.Context) ([]odoo.Menu, error) {
+	return nil, o.unsupported("no menus")
+}
+
+// Content fails the test.
+func (o *Odoo) Content(context.Context, string, int64, string, odoo.Context) ([]byte, error) {
+	return nil, o.unsupported("no files")
+}
+
+// Report fails the test.
+func (o *Odoo) Report(context.Context, string, []int64, odoo.Context) ([]byte, error) {
+	return nil, o.unsupported("no reports")
+}
+
+// Exact fails the test.
+func (o *Odoo) Exact(_ context.Context, call odoo.Call) (any, error) {
+	return nil, o.unsupported("no exact answer to %s", call.Method)
+}
