@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/testkit/odootest"
 
 	"odoo-mcpd/internal/testkit/persona"
 
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/policy/presets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -55,8 +55,8 @@ access_groups:
 // presetModels adds messages and attachments, which a preset opens only one record at a time.
 func presetModels() []string {
 	models := map[string]policy.Rule{"mail.message": {}, "ir.attachment": {}}
-	for _, preset := range presets.Fitting(func(string) bool { return true }) {
-		maps.Copy(models, preset.Group().Models)
+	for _, preset := range catalog.Presets(func(string) bool { return true }) {
+		maps.Copy(models, policy.PresetGroup(preset).Models)
 	}
 	return slices.Sorted(maps.Keys(models))
 }

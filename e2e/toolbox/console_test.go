@@ -5,7 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/policy/presets"
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -88,8 +89,8 @@ func TestKeyboardAlone(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open)
 	gt.Must(t, settings.NewSource(g.Store).Update(t.Context(), func(config *settings.Config) error {
-		for _, preset := range presets.Fitting(func(string) bool { return true }) {
-			config.AccessGroups = append(config.AccessGroups, preset.Group())
+		for _, preset := range catalog.Presets(func(string) bool { return true }) {
+			config.AccessGroups = append(config.AccessGroups, policy.PresetGroup(preset))
 		}
 		return nil
 	}))

@@ -1,10 +1,12 @@
 package catalog
 
+import "slices"
+
 // Dialog is a wizard that is run straight on its records. A wizard trusts its active_ids to be of the model that it
 // was written for, and ordinary users cannot ask Odoo which that is, so the catalog lists the pairs.
 // Any other wizard is reached through the button that opens it.
 type Dialog struct {
-	// A rule that names Method on Model allows the dialog on the records of Source.
+	// A rule that names Method on Model allows the dialog on the records of Source, which the catalog fills in.
 	Model, Method, Source string
 	Label                 string
 	// Opener is the button that does nothing but open it, if it has one.
@@ -28,11 +30,4 @@ type Ignored struct {
 }
 
 // Dialogs lists the dialogs of all models.
-func Dialogs() (all []Dialog) {
-	for _, app := range apps {
-		for _, name := range sortedModels(app) {
-			all = append(all, app.Models[name].Dialogs...)
-		}
-	}
-	return all
-}
+func Dialogs() []Dialog { return slices.Clone(load().dialogs) }

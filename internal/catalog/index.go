@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -8,82 +9,145 @@ import (
 	"sync"
 )
 
-// Models holds what one app knows, by the name of the model. It may add to the models of other apps.
-// The key "hr.*" stands for every model whose name starts with "hr.", and anyModel for every model.
-type Models map[string]Model
+// index is what all the apps add up to. It never changes once made.
+type index struct {
+	models map[string]*Model
+	// versions has, under each name that a model has had, all of them, the oldest first.
+	versions     map[string][]string
+	figureFields map[*Figure][]Field
 
-const anyModel = "*"
+	secretFamilies, protectedFamilies []string
 
-// For returns all that the apps know of a model. It is never nil: of a model that no app names, it holds what is
-// true of every model. The result is shared, and must not be changed.
-func For(model string) *Model {
-	index := models()
-	if known := index[model]; known != nil {
-		return known
-	}
-	if family := index[familyKey(model)]; family != nil {
-		return family
-	}
-	return index[anyModel]
+	presets    []Preset
+	lookalikes []Lookalike
+	dialogs    []Dialog
+	nouns      []Noun
+	recipes    []Recipe
+	skills     []Skill
 }
 
-func familyKey(model string) string {
+// load builds the index on first use, so that start-up does not pay for it.
+var load = sync.OnceValue(func() *index { return newIndex(registered) })
+
+func newIndex(apps []App) *index {
+	apps = slices.SortedFunc(slices.Values(apps), func(a, b App) int {
+		return cmp.Or(a.Sequence.compare(b.Sequence), cmp.Compare(a.Name, b.Name))
+	})
+	x := &index{
+		models:   map[string]*Model{anyModel: gather(apps, anyModel)},
+		versions: map[string][]string{}, figureFields: map[*Figure][]Field{},
+	}
+	for _, app := range apps {
+		x.secretFamilies = append(x.secretFamilies, app.SecretFamilies...)
+		x.protectedFamilies = append(x.protectedFamilies, app.ProtectedFamilies...)
+		x.lookalikes = append(x.lookalikes, app.Lookalikes...)
+		if app.Preset != nil {
+			x.presets = append(x.presets, *app.Preset)
+		}
+		for _, name := range slices.Sorted(maps.Keys(app.Models)) {
+			if x.models[name] == nil {
+				x.models[name] = gather(apps, name)
+			}
+			x.add(name, app.Models[name].named(name))
+		}
+	}
+	slices.SortStableFunc(x.presets, func(a, b Preset) int { return a.Sequence.compare(b.Sequence) })
+	slices.SortStableFunc(x.nouns, func(a, b Noun) int { return a.Sequence.compare(b.Sequence) })
+	slices.SortStableFunc(x.recipes, func(a, b Recipe) int { return a.Sequence.compare(b.Sequence) })
+	slices.SortFunc(x.skills, func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) })
+	return x
+}
+
+// add enters what one app says of a model in the lists that span models.
+func (x *index) add(name string, model Model) {
+	x.dialogs = append(x.dialogs, model.Dialogs...)
+	x.nouns = append(x.nouns, model.Nouns...)
+	x.recipes = append(x.recipes, model.Recipes...)
+	x.skills = append(x.skills, model.Skills...)
+	if model.FormerNames != nil {
+		all := append(slices.Clone(model.FormerNames), name)
+		for _, version := range all {
+			x.versions[version] = all
+		}
+	}
+	for figure, fields := range model.Figures {
+		for _, field := range fields {
+			x.figureFields[figure] = append(x.figureFields[figure], Field{name, field})
+		}
+	}
+}
+
+func (x *index) model(name string) *Model {
+	if known := x.models[name]; known != nil {
+		return known
+	}
+	return cmp.Or(x.models[prefixKey(name)], x.models[anyModel])
+}
+
+func prefixKey(model string) string {
 	prefix, _, _ := strings.Cut(model, ".")
 	return prefix + ".*"
 }
 
-// models is built on first use, so that commands which need no catalog do not pay for it.
-var models = sync.OnceValue(func() map[string]*Model {
-	index := map[string]*Model{}
-	for _, app := range apps {
-		for name := range app.Models {
-			if index[name] == nil {
-				index[name] = gather(name)
-			}
-		}
+// gather adds up what the apps say of every model, of those with a model's prefix, and of the model itself.
+func gather(apps []App, name string) *Model {
+	keys := []string{anyModel}
+	if name != anyModel {
+		keys = slices.Compact(append(keys, prefixKey(name), name))
 	}
-	return index
-})
-
-// gather adds up what the apps say of every model, of a model's family, and of the model itself, in that order.
-func gather(model string) *Model {
 	sum := new(Model)
-	for _, key := range slices.Compact([]string{anyModel, familyKey(model), model}) {
+	for _, key := range keys {
 		for _, app := range apps {
 			if part, ok := app.Models[key]; ok {
-				sum.add(part)
+				merge(reflect.ValueOf(sum).Elem(), reflect.ValueOf(part.named(name)))
 			}
 		}
-		if model == anyModel {
-			break
-		}
 	}
+	sum.sources, sum.figures = sourcesByField(sum.Copies), figuresByField(sum.Figures)
 	return sum
 }
 
-// add joins lists and maps, and takes any other value that is set.
-// It goes by reflection, so that a new field of Model cannot be forgotten here.
-func (m *Model) add(part Model) {
-	sum := reflect.ValueOf(m).Elem()
-	for field, value := range reflect.ValueOf(part).Fields() {
-		switch into := sum.FieldByIndex(field.Index); {
-		case value.IsZero():
-		case value.Kind() == reflect.Slice:
-			into.Set(reflect.AppendSlice(into, value))
-		case value.Kind() == reflect.Map:
-			if into.IsNil() {
-				into.Set(reflect.MakeMap(value.Type()))
-			}
-			for key, entry := range value.Seq2() {
-				into.SetMapIndex(key, entry)
-			}
-		default:
-			into.Set(value)
+// merge joins lists and maps, and takes any other value that is set.
+// It goes by reflection, so that a new field of Model needs no code here.
+func merge(into, part reflect.Value) {
+	switch {
+	case part.IsZero():
+	case part.Kind() == reflect.Struct:
+		for i := range part.NumField() {
+			merge(into.Field(i), part.Field(i))
 		}
+	case part.Kind() == reflect.Slice:
+		into.Set(reflect.AppendSlice(into, part))
+	case part.Kind() == reflect.Map:
+		if into.IsNil() {
+			into.Set(reflect.MakeMap(part.Type()))
+		}
+		for key, value := range part.Seq2() {
+			entry := reflect.New(value.Type()).Elem()
+			if earlier := into.MapIndex(key); earlier.IsValid() {
+				entry.Set(earlier)
+			}
+			merge(entry, value)
+			into.SetMapIndex(key, entry)
+		}
+	default:
+		into.Set(part)
 	}
 }
 
-// list splits names that are written with spaces between them.
-func list(names string) []string { return strings.Fields(names) }
+// named returns the model with its name filled in wherever an entry refers to it, so that no app has to repeat it.
+func (m Model) named(name string) Model {
+	m.Dialogs = withEach(m.Dialogs, func(d *Dialog) { d.Source = name })
+	m.Nouns = withEach(m.Nouns, func(n *Noun) { n.Model = name })
+	m.Recipes = withEach(m.Recipes, func(r *Recipe) { r.Model = name })
+	m.Skills = withEach(m.Skills, func(s *Skill) { s.Model = name })
+	return m
+}
 
-func sortedModels(app app) []string { return slices.Sorted(maps.Keys(app.Models)) }
+func withEach[T any](entries []T, set func(*T)) []T {
+	entries = slices.Clone(entries)
+	for i := range entries {
+		set(&entries[i])
+	}
+	return entries
+}

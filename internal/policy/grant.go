@@ -82,7 +82,7 @@ func (g *Grant) add(model string, rule Rule, portal bool) {
 	for _, field := range rule.Hide {
 		field = strings.ToLower(field)
 		g.hiddenNames[field] = true
-		if figure := cmp.Or(catalog.FigureOf(model, field), catalog.FigureOf(twins[model], field)); figure != nil {
+		if figure := cmp.Or(catalog.FigureOf(model, field), catalog.FigureOf(twin(model), field)); figure != nil {
 			g.figures = append(g.figures, figure)
 		}
 	}
@@ -147,7 +147,7 @@ func (g *Grant) Reports(model string) []string {
 // too; finding those takes Odoo's schema, and is the work of package records.
 func (g *Grant) Hides(model, field string) bool {
 	same := func(name string) bool { return strings.EqualFold(name, field) }
-	return slices.ContainsFunc(g.rules[model].Hide, same) || slices.ContainsFunc(g.rules[twins[model]].Hide, same)
+	return slices.ContainsFunc(g.rules[model].Hide, same) || slices.ContainsFunc(g.rules[twin(model)].Hide, same)
 }
 
 // Figures lists the figures of which a rule hides some field, and which are so hidden in all of their fields.
@@ -186,19 +186,12 @@ func (g *Grant) Hidden() map[string][]string {
 	return hidden
 }
 
-// twins are models that people know as one thing.
-// Each holds some of the values and copies the others, and nobody can tell which.
-var twins = map[string]string{
-	"product.product": "product.template", "product.template": "product.product",
-	"hr.employee": "hr.employee.public", "hr.employee.public": "hr.employee",
-}
-
-// Twin is the model on which a model's hidden fields are hidden too, or "".
-func Twin(model string) string { return twins[model] }
+// twin is the model on which a model's hidden fields are hidden too, or "".
+func twin(model string) string { return catalog.For(model).Twin }
 
 // HidesOn reports whether a rule hides any field of the model.
 func (g *Grant) HidesOn(model string) bool {
-	return len(g.rules[model].Hide) > 0 || len(g.rules[twins[model]].Hide) > 0
+	return len(g.rules[model].Hide) > 0 || len(g.rules[twin(model)].Hide) > 0
 }
 
 // HidesAnywhere reports whether a rule hides a field of that name on any model.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/odoo"
 )
@@ -21,7 +22,7 @@ func (r *Reader) Days(span dates.Span) Period { return wholeDays(span, r.zone())
 // FiscalYearEnd is that of the chosen company, or else of the user's own.
 // Like the companies themselves, it needs no rule.
 func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
-	const dayField, monthField = "fiscalyear_last_day", "fiscalyear_last_month"
+	const dayField, monthField = catalog.FiscalYearDayField, catalog.FiscalYearMonthField
 	schema, err := r.schema(ctx, "res.company")
 	if err != nil {
 		return dates.YearEnd{}, err

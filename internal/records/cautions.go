@@ -29,17 +29,18 @@ func (p groupPlan) caution(ctx context.Context) error {
 			return slices.Contains(strings.Split(c.Path, "."), name)
 		})
 	}
-	oneKind := grouped("move_type") || slices.ContainsFunc(required, func(c domain.Condition) bool {
+	oneKind := grouped(catalog.KindField) || slices.ContainsFunc(required, func(c domain.Condition) bool {
 		list, _ := c.Value.([]any)
-		return c.Path == "move_type" && (c.Operator == domain.Equal || c.Operator == domain.In && len(list) == 1)
+		return c.Path == catalog.KindField &&
+			(c.Operator == domain.Equal || c.Operator == domain.In && len(list) == 1)
 	})
 
 	// Each caution points to a field, and is given only if that is visible.
 	var names []string
 	cautions := map[string]string{}
 	add := func(name, text string) { names, cautions[name] = append(names, name), text }
-	for _, name := range []string{"state", "parent_state"} {
-		if cancellable(m.schema.Fields[name]) && !chosen("state") && !chosen("parent_state") {
+	for _, name := range catalog.StateFields {
+		if cancellable(m.schema.Fields[name]) && !slices.ContainsFunc(catalog.StateFields, chosen) {
 			add(name, fmt.Sprintf("Drafts and cancelled records count too, unless the domain names a %s.", name))
 		}
 	}
@@ -51,15 +52,15 @@ func (p groupPlan) caution(ctx context.Context) error {
 			)
 		}
 	}
-	if m.Name() == "stock.quant" && !chosen("location_id") && !chosen("on_hand") && !chosen("warehouse_id") {
-		add(
-			"location_id",
-			`Virtual locations count too, and cancel out the stock. For what is on hand, add ["location_id.usage","=","internal"].`,
-		)
+	known := catalog.For(m.Name())
+	for _, caution := range known.SumCautions {
+		if !slices.ContainsFunc(caution.Unless, chosen) {
+			add(caution.Field, caution.Note)
+		}
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
 		perCompany := ", and a value kept per company (a cost, a debt) is that of your own"
-		if catalog.CostedFields(m.Name()) != nil { // these records use their own company's
+		if known.Costed != nil { // these records use their own company's
 			perCompany = ""
 		}
 		add("company_id", "Records of all your companies count"+perCompany+"; company picks one.")

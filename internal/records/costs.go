@@ -18,7 +18,7 @@ const maxUncosted = 5
 // cautionCosts notes, for each field that Odoo works out from a cost, which of the selected records have none.
 // Odoo counts a missing cost as zero, so a sale at a loss can read as pure profit.
 func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []path) error {
-	for _, costed := range catalog.CostedFields(m.Name()) {
+	for _, costed := range catalog.For(m.Name()).Costed {
 		if !slices.ContainsFunc(used, func(p path) bool { return p.String() == costed.Name }) {
 			continue
 		}
@@ -58,7 +58,7 @@ func (m *Model) uncosted(ctx context.Context, search odoo.Search, costed catalog
 	}
 	search.Where, search.Limit, search.Offset, search.Order = domain.And{search.Where, filter}, maxUncosted, 0, ""
 	plan := groupPlan{model: m, search: search}
-	if plan.keys, err = terms(ctx, []string{"product_id", "company_id"}, m.groupKey); err != nil {
+	if plan.keys, err = terms(ctx, []string{catalog.ProductField, "company_id"}, m.groupKey); err != nil {
 		return nil, err
 	}
 	if plan.measures, err = terms(ctx, []string{costed.Amount + ":sum"}, m.measure); err != nil {

@@ -3,10 +3,10 @@ package records
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
@@ -113,17 +113,12 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 	return splitters, currencies, nil
 }
 
-// plainAmount matches the amounts in a document's currency that Odoo declares as plain numbers.
-var plainAmount = regexp.MustCompile(
-	`^(price_(unit\w*|tax|reduce|\w+_currency)|amount_(paid|undiscounted|to_invoice_at_date))$`,
-)
-
 // currencyOf names the field that holds an amount's currency.
 func (m *Model) currencyOf(field *odoo.Field) (name string, isAmount bool) {
 	if field.Type == odoo.Monetary {
 		return string(field.CurrencyField), true
 	}
-	return "currency_id", field.Type == odoo.Float && plainAmount.MatchString(field.Name) &&
+	return "currency_id", field.Type == odoo.Float && catalog.IsPlainAmount(field.Name) &&
 		m.schema.Fields["currency_id"] != nil
 }
 

@@ -5,16 +5,11 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
-
-// tellingFields say the most about a record of any model, the most telling first.
-var tellingFields = strings.Fields(`name x_name code ref partner_id product_id date state stage_id amount_total amount currency_id
-	quantity user_id email phone type parent_id amount_untaxed order_line invoice_line_ids
-	contact_name email_from description zip vat website origin`)
 
 var technicalField = regexp.MustCompile(`^(id|display_name|complete_name|sequence|color|active|parent_path|(create|write)_(uid|date))$` +
 	`|^(message|activity|website_message|rating|alias|access|signup|my_activity|__)_?|_(normalized|sanitized|bounce)$`)
@@ -22,15 +17,15 @@ var technicalField = regexp.MustCompile(`^(id|display_name|complete_name|sequenc
 // defaultNames lists what to show when a caller names no field, the most telling first.
 // A single record gets more than a row of a list.
 func (m *Model) defaultNames(single bool) []string {
-	known := habits[m.Name()]
-	names := strings.Fields(known.fields)
+	known := catalog.For(m.Name())
+	names := slices.Clone(known.ListFields)
 	if single {
-		names = append(names, strings.Fields(known.detail)...)
+		names = append(names, known.DetailFields...)
 	}
-	if known.fields == "" && m.schema.Fields["name"] == nil {
+	if known.ListFields == nil && m.schema.Fields["name"] == nil {
 		names = append(names, "display_name")
 	}
-	if known.fields == "" || single && known.detail == "" {
+	if known.ListFields == nil || single && known.DetailFields == nil {
 		others := slices.DeleteFunc(slices.Clone(m.schema.Names), func(name string) bool {
 			return slices.Contains(names, name) || !worthShowing(m.schema.Fields[name], single)
 		})
@@ -47,7 +42,7 @@ func (m *Model) defaultNames(single bool) []string {
 
 // lineColumns shows what is on a document's lines, if they are among its shown fields and policy lets them be read.
 func (m *Model) lineColumns(ctx context.Context, shown []*odoo.Field) ([]path, error) {
-	names := strings.Fields(habits[m.Name()].lines)
+	names := catalog.For(m.Name()).LineFields
 	at := slices.IndexFunc(shown, func(field *odoo.Field) bool { return field.Type == odoo.One2many })
 	if len(names) == 0 || at < 0 || !m.reader.caller.Grant.Allows(string(shown[at].Relation), policy.Read) {
 		return nil, nil
@@ -75,13 +70,13 @@ func worthShowing(field *odoo.Field, single bool) bool {
 	}
 	short := slices.Contains([]odoo.FieldType{odoo.Char, odoo.Selection, odoo.Many2one, odoo.Boolean}, field.Type) ||
 		field.Type.IsNumber() || field.Type.IsTime()
-	long := single && slices.Contains(tellingFields, field.Name)
+	long := single && slices.Contains(catalog.KeyFields, field.Name)
 	return field.Stored && (short || long) && !technicalField.MatchString(field.Name)
 }
 
 func rank(field *odoo.Field) int {
-	if i := slices.Index(tellingFields, field.Name); i >= 0 {
-		return i - len(tellingFields)
+	if i := slices.Index(catalog.KeyFields, field.Name); i >= 0 {
+		return i - len(catalog.KeyFields)
 	}
 	switch {
 	case field.Type == odoo.Monetary || field.Type.IsTime():
@@ -100,9 +95,9 @@ func rank(field *odoo.Field) int {
 // is not used: it may rank by a hidden field, and its ties make paging unstable.
 func (m *Model) usualOrder() string {
 	has := func(name string) bool { return m.schema.Fields[name] != nil && m.schema.Fields[name].Sortable }
-	switch known, ok := habits[m.Name()]; {
-	case ok:
-		return known.order
+	switch order := catalog.For(m.Name()).Order; {
+	case order != "":
+		return order
 	case has("sequence"):
 		return "sequence, id"
 	case has("date"):

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/relevance"
@@ -76,7 +78,7 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 			Model: model.Model, Label: model.Label, Note: r.caller.Config.ModelNotes[model.Model],
 			named: slices.Contains(names, model.Model),
 		}
-		for _, other := range otherNames(model.Model) {
+		for _, other := range catalog.OtherNames(model.Model) {
 			if slices.Contains(names, other) &&
 				!slices.ContainsFunc(models, func(m Allowed) bool { return m.Model == other }) {
 				topic.named = true
@@ -86,7 +88,7 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 		parts := []relevance.Part{
 			{Text: model.Label, Weight: 1}, {Text: model.Model, Weight: 0.9}, {Text: topic.Note, Weight: 1},
 		}
-		topic.match = query.Match(append(parts, everydayParts(everydayWords[model.Model])...)...)
+		topic.match = query.Match(append(parts, aliasParts(catalog.For(model.Model).Aliases)...)...)
 		topics = append(topics, topic)
 	}
 	if len(topics) <= maxDescribedModels {
@@ -100,7 +102,7 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 	likely := bestTopics(topics)
 	for _, common := range []bool{true, false} {
 		for _, topic := range topics {
-			if _, habitual := habits[topic.Model]; habitual == common && !slices.Contains(likely, topic) {
+			if catalog.For(topic.Model).IsCommon() == common && !slices.Contains(likely, topic) {
 				likely = append(likely, topic)
 			}
 		}
@@ -117,13 +119,13 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 		return err
 	}
 	matches := map[string]relevance.Match{}
-	everyday := func(field string) relevance.Match {
-		return query.Match(everydayParts(everydayFields[[2]string{topic.Model, field}])...)
+	byAlias := func(field string) relevance.Match {
+		return query.Match(aliasParts(catalog.For(topic.Model).FieldAliases[field])...)
 	}
 	var names []string
 	for _, name := range model.schema.Names {
 		if matches[name] = query.Match(fieldParts(model.schema.Fields[name])...); matches[name].Found() ||
-			everyday(name).Found() {
+			byAlias(name).Found() {
 			names = append(names, name)
 		}
 	}
@@ -131,7 +133,7 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 	own := slices.Clone(topic.match)
 	for _, field := range fields {
 		match := matches[field.Name]
-		for word, known := range everyday(field.Name) {
+		for word, known := range byAlias(field.Name) {
 			topic.match[word] = max(topic.match[word], fieldShare*match[word], known)
 			// in "unpaid invoices", the second word has chosen the model, and the first is to choose the field
 			if own[word] > 0 {
@@ -166,4 +168,22 @@ func fieldParts(field *Field) []relevance.Part {
 		}, relevance.Part{Text: string(option[0]), Weight: 0.7 * weight})
 	}
 	return parts
+}
+
+// aliasParts makes aliases searchable.
+func aliasParts(aliases []string) (parts []relevance.Part) {
+	for _, alias := range aliases {
+		parts = append(parts, relevance.Part{Text: alias, Weight: 1})
+	}
+	return parts
+}
+
+// modelNamesIn picks the words of a question that could be technical names, written with dots or as tables are.
+func modelNamesIn(question string) []string {
+	var names []string
+	for word := range strings.FieldsSeq(strings.ToLower(question)) {
+		word = strings.Trim(word, "\"'`.,;:?!()[]")
+		names = append(names, word, strings.ReplaceAll(word, "_", "."))
+	}
+	return names
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/odoo"
@@ -26,8 +27,8 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 	case r.caller.User.Portal: // Odoo shows them only their own documents, and not what these conditions look at
 		return nil, nil
 	}
-	for _, known := range catalog.Exclusions(schema.Model, r.caller.Grant.Figures()) {
-		if schema.Fields[known.Requires] != nil {
+	for _, known := range catalog.For(schema.Model).Exclusions {
+		if slices.Contains(r.caller.Grant.Figures(), known.Figure) && schema.Fields[known.Requires] != nil {
 			found = append(found, exclusion{known.Keep, known.Note})
 		}
 	}

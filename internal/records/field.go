@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
@@ -39,7 +40,7 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(),
 				strings.Join(labelled, " or "))
 		}
-		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(name, shown))
+		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(m.Name(), name, shown))
 	}
 	switch seen, err := m.reader.sightOf(ctx, schema, field); {
 	case err != nil:
@@ -52,14 +53,8 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	return field, nil
 }
 
-// successors are the fields that took over from those which later versions dropped.
-var successors = map[string]string{
-	"mobile": "phone", "detailed_type": "type", "groups_id": "group_ids", "tax_id": "tax_ids",
-	"product_uom": "product_uom_id",
-}
-
-func fieldHint(name string, shown []string) string {
-	if successor := successors[name]; slices.Contains(shown, successor) {
+func fieldHint(model, name string, shown []string) string {
+	if successor := catalog.For(model).RenamedFields[name]; slices.Contains(shown, successor) {
 		return " In this Odoo, use " + successor + "."
 	}
 	return suggest.Hint(name, shown)

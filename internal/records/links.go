@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
@@ -141,8 +142,8 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.model.namesOnly || c.model.reader.hides(target.Name(), "parent_id") ||
-		c.model.reader.hides(target.Name(), "location_id") {
+	hidden := func(field string) bool { return c.model.reader.hides(target.Name(), field) }
+	if c.model.namesOnly || slices.ContainsFunc(catalog.ParentFields, hidden) {
 		return nil, fault.New(fault.Denied, "records.hierarchy_hidden", fault.Safe(target.Name()), c.operator)
 	}
 	ids, names, err := c.idsAndNames(ctx)

@@ -6,27 +6,12 @@ import (
 	"regexp"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
 const maxLooseWords = 6
-
-// alsoKnownBy is what people call a record by, apart from its name.
-var alsoKnownBy = map[string]string{
-	"sale.order":                 "client_order_ref origin",
-	"sale.order.line":            "order_id.name",
-	"purchase.order":             "partner_ref origin",
-	"purchase.order.line":        "order_id.name",
-	"account.move":               "invoice_origin payment_reference",
-	"account.move.line":          "move_id.name",
-	"crm.lead":                   "partner_name contact_name email_from",
-	"stock.picking":              "origin",
-	"stock.move":                 "product_id.display_name origin",
-	"stock.quant":                "product_id.display_name",
-	"stock.warehouse.orderpoint": "product_id.display_name",
-	"mail.activity":              "res_name",
-}
 
 var pluralEnding = regexp.MustCompile(`(?i)^(\pL{3,}?)(?:ies|es|s)$`)
 
@@ -81,9 +66,9 @@ func looseWords(name string) []string {
 	return words
 }
 
-// otherNamePaths are those of alsoKnownBy that the reader may use.
+// otherNamePaths are the paths by which people also know a record, as far as the reader may use them.
 func (m *Model) otherNamePaths(ctx context.Context) (paths []string) {
-	for dotted := range strings.FieldsSeq(alsoKnownBy[m.Name()]) {
+	for _, dotted := range catalog.For(m.Name()).KnownBy {
 		if _, err := m.path(ctx, dotted); err == nil {
 			paths = append(paths, dotted)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
@@ -29,8 +30,10 @@ func (c comparison) ambiguity() error {
 func (c comparison) misconception(ctx context.Context) error {
 	for _, value := range c.values {
 		text, _ := value.(string)
-		if c.field.Type == odoo.Selection && text == "product" && c.model.schema.Fields["is_storable"] != nil {
-			return fault.New(fault.Invalid, "records.storable_product")
+		for _, option := range catalog.For(c.model.Name()).RetiredOptions {
+			if c.field.Type == odoo.Selection && text == option.Value && c.model.schema.Fields[option.Successor] != nil {
+				return fault.New(fault.Invalid, option.Refusal)
+			}
 		}
 		if other, _ := c.model.visibleAmong(ctx, []string{text}, 1); other != nil &&
 			(c.field.Type.IsNumber() || c.field.Type.IsTime()) {

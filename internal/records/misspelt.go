@@ -8,11 +8,11 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/policy"
 )
 
 // A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on
@@ -98,7 +98,7 @@ func Lacking(ctx context.Context, caller *identity.Caller, model string, names [
 func (r *Reader) lacking(ctx context.Context, model string, names []string) (lacking []string, err error) {
 	for _, name := range names {
 		has, err := r.hasField(ctx, model, name)
-		if twin := policy.Twin(model); err == nil && !has && twin != "" {
+		if twin := catalog.For(model).Twin; err == nil && !has && twin != "" {
 			has, err = r.hasField(ctx, twin, name)
 		}
 		if err != nil && !fault.Is(err, fault.OdooDenied) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
@@ -46,7 +47,7 @@ func (r *Reader) closed(model string) error {
 	if policy.SecretModel(model) {
 		return fault.New(fault.Denied, "records.secret_model", fault.Name(model))
 	}
-	for _, current := range otherNames(model) {
+	for _, current := range catalog.OtherNames(model) {
 		if r.caller.Grant.Allows(current, policy.Read) {
 			return fault.New(fault.Denied, "records.renamed_model", fault.Name(model), fault.Safe(current))
 		}

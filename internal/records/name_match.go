@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 )
@@ -63,8 +64,8 @@ func (n NameMatch) One(ctx context.Context) (int64, error) {
 }
 
 func (n NameMatch) hint(ctx context.Context) locale.Message {
-	if n.model.Name() == "res.country" { // what is nearest to "USA" is not the United States
-		return locale.New("records.hint_country_code")
+	if hint := catalog.For(n.model.Name()).NameHint; hint != "" {
+		return locale.New(hint)
 	}
 	page, err := n.model.Search(ctx, Selection{Name: n.name, Limit: maxCandidates}, []string{"id"}, false)
 	if err != nil || len(page.IDs) == 0 {

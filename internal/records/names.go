@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
@@ -14,20 +15,12 @@ import (
 
 // Odoo's own name search also matches fields that may be hidden or belong to a model without a rule,
 // and does not tell which. So no name search is ever sent: each becomes conditions on visible fields.
-var (
-	nameFields       = []string{"complete_name", "name", "x_name"}
-	identifierFields = []string{"default_code", "code", "ref", "barcode", "email", "login", "vat", "company_registry"}
-	// codeFields count as names: they are part of the displayed one, or stand for it.
-	codeFields = map[string]string{
-		"res.country": "code", "res.country.state": "code", "res.lang": "code", "account.account": "code",
-		"product.product": "default_code", "product.template": "default_code",
-	}
-)
+var nameFields = []string{"complete_name", "name", "x_name"}
 
 // isName reports whether a field shows wherever a link to its record does.
 func (m *Model) isName(field string) bool {
-	return alwaysVisible(field) || slices.Contains(nameFields, field) || codeFields[m.Name()] == field ||
-		field == m.ownNameField()
+	return alwaysVisible(field) || slices.Contains(nameFields, field) ||
+		field == catalog.For(m.Name()).CodeField || field == m.ownNameField()
 }
 
 // ownNameField is the field that names the records of a model without `name`, such as a bank account's number, or "".
@@ -67,7 +60,7 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 			continue // Odoo 14 would cut "Germany" to fit a country's code, and find Georgia
 		}
 		condition := domain.Condition{Path: field.Name, Operator: operator, Value: name}
-		if code := codedName.FindStringSubmatch(name); code != nil && field.Name == "default_code" {
+		if code := codedName.FindStringSubmatch(name); code != nil && field.Name == catalog.InternalReferenceField {
 			condition.Operator, condition.Value = domain.Equal, code[1]
 		} else if operator == domain.Equal {
 			condition.Operator, condition.Value = domain.EqualILike, likeEscaper.Replace(strings.TrimSpace(name))
@@ -76,9 +69,8 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 			condition.Path += ".name"
 		}
 		anyOf = append(anyOf, condition)
-		// a template with variants has no code of its own
-		if condition.Path == "default_code" && m.Name() == "product.template" {
-			condition.Path = "product_variant_ids.default_code"
+		if known := catalog.For(m.Name()); condition.Path == known.CodeField && known.CodeAlsoIn != "" {
+			condition.Path = known.CodeAlsoIn
 			anyOf = append(anyOf, condition)
 		}
 	}
@@ -89,7 +81,7 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 }
 
 func (m *Model) namingFields(ctx context.Context) ([]*odoo.Field, error) {
-	candidates := slices.Concat(nameFields, identifierFields, []string{m.ownNameField()})
+	candidates := slices.Concat(nameFields, catalog.IdentifierFields, []string{m.ownNameField()})
 	if displayName := m.schema.Fields["display_name"]; displayName != nil && displayName.Stored {
 		candidates = append(candidates, displayName.Name)
 	}

@@ -19,7 +19,7 @@ var printTypes = []any{"application/pdf", "application/xml", "text/xml"}
 
 // printsHidden reports whether Odoo's print of a model's records shows a hidden field.
 func (r *Reader) printsHidden(ctx context.Context, model string) (bool, error) {
-	paths := catalog.Printed(model)
+	paths := catalog.For(model).Printed
 	if paths == nil || !r.caller.Grant.HidesAnything() {
 		return false, nil
 	}

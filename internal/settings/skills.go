@@ -1,9 +1,9 @@
 package settings
 
 import (
-	_ "embed" // for the shipped skills
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -15,29 +15,19 @@ type ShippedSkill struct {
 	Needs policy.Operation
 }
 
-var (
-	//go:embed skills/overdue-invoices.md
-	overdueInvoices string
-	//go:embed skills/pipeline-review.md
-	pipelineReview string
-	//go:embed skills/prepare-quotation.md
-	prepareQuotation string
-)
-
 // ShippedSkills lists the skills that come with the gateway.
-var ShippedSkills = []ShippedSkill{
-	{Skill{
-		Name: "overdue-invoices", Instructions: overdueInvoices,
-		Description: "Find who owes money past its due date, rank the debts, and draft reminders.",
-	}, "account.move", policy.Read},
-	{Skill{
-		Name: "pipeline-review", Instructions: pipelineReview,
-		Description: "Review the open opportunities: value by stage, what is late or neglected, and what to do next.",
-	}, "crm.lead", policy.Read},
-	{Skill{
-		Name: "prepare-quotation", Instructions: prepareQuotation,
-		Description: "Turn a customer's request into a draft quotation with the right customer, products and prices.",
-	}, "sale.order", policy.Create},
+func ShippedSkills() (skills []ShippedSkill) {
+	for _, skill := range catalog.Skills() {
+		needs := policy.Read
+		if skill.Creates {
+			needs = policy.Create
+		}
+		skills = append(skills, ShippedSkill{
+			Skill: Skill{Name: skill.Name, Description: skill.Description, Instructions: skill.Instructions},
+			Model: skill.Model, Needs: needs,
+		})
+	}
+	return skills
 }
 
 // SkillsFor lists the skills of a user.
@@ -50,7 +40,7 @@ func (l *KnowledgeLists) SkillsFor(grant *policy.Grant) []Skill {
 			skills = append(skills, skill)
 		}
 	}
-	for _, shipped := range ShippedSkills {
+	for _, shipped := range ShippedSkills() {
 		if l.SkillIndex(shipped.Name) < 0 && grant.Allows(shipped.Model, policy.Read) &&
 			grant.Allows(shipped.Model, shipped.Needs) {
 			skills = append(skills, shipped.Skill)

@@ -2,14 +2,12 @@ package tools
 
 import (
 	"context"
-	_ "embed" // for the recipes
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/relevance"
 	"odoo-mcpd/internal/odoo/domain"
@@ -18,48 +16,45 @@ import (
 
 const maxRecipes = 2
 
-// recipe is the call that answers a common question, with the conditions that are easy to forget.
+// recipe is a recipe of the catalog, written as the call that an app would make.
 type recipe struct {
-	// Phrases lead to it: all the words of one must be in the question.
-	Phrases []string `json:"phrases,omitzero"`
-	// Gives is the same for the recipes that stand in for one another in different versions of Odoo.
-	Gives     string `json:"gives"`
-	Tool      string `json:"tool"`
-	Arguments struct {
-		Model      string         `json:"model"`
-		Domain     jsontext.Value `json:"domain"`
-		Fields     []string       `json:"fields,omitzero"`
-		GroupBy    []string       `json:"groupby,omitzero"`
-		Aggregates []string       `json:"aggregates,omitzero"`
-		Order      string         `json:"order,omitzero"`
-		Limit      int            `json:"limit,omitzero"`
-		Count      bool           `json:"count,omitzero"`
-	} `json:"arguments"`
+	Gives     string          `json:"gives"`
+	Tool      string          `json:"tool"`
+	Arguments recipeArguments `json:"arguments"`
 }
 
-//go:embed recipes.json
-var recipesJSON []byte
+type recipeArguments struct {
+	Model      string         `json:"model"`
+	Domain     jsontext.Value `json:"domain"`
+	Fields     []string       `json:"fields,omitzero"`
+	GroupBy    []string       `json:"groupby,omitzero"`
+	Aggregates []string       `json:"aggregates,omitzero"`
+	Order      string         `json:"order,omitzero"`
+	Limit      int            `json:"limit,omitzero"`
+	Count      bool           `json:"count,omitzero"`
+}
 
-var recipes = sync.OnceValues(func() (all []recipe, err error) {
-	err = json.Unmarshal(recipesJSON, &all, json.RejectUnknownMembers(true))
-	return all, err
-})
+func newRecipe(r catalog.Recipe) recipe {
+	tool := "search_records"
+	if r.Aggregates != nil {
+		tool = "aggregate_records"
+	}
+	return recipe{Gives: r.Gives, Tool: tool, Arguments: recipeArguments{
+		Model: r.Model, Domain: jsontext.Value(r.Domain), Fields: r.Fields, GroupBy: r.GroupBy,
+		Aggregates: r.Aggregates, Order: r.Order, Limit: r.Limit, Count: r.Count,
+	}}
+}
 
 // recipesFor picks the recipes for a question that this caller can follow in this Odoo.
 func recipesFor(ctx context.Context, reader *records.Reader, question string) ([]recipe, error) {
-	all, err := recipes()
-	if err != nil {
-		return nil, err
-	}
 	var picked []recipe
-	for _, r := range all {
-		if len(picked) == maxRecipes || !r.answers(question) || slices.ContainsFunc(picked, func(earlier recipe) bool {
-			return earlier.Gives == r.Gives
-		}) {
+	for _, known := range catalog.Recipes() {
+		answered := slices.ContainsFunc(picked, func(earlier recipe) bool { return earlier.Gives == known.Gives })
+		if len(picked) == maxRecipes || answered || !holdsAny(question, known.Phrases) {
 			continue
 		}
+		r := newRecipe(known)
 		if err := r.check(ctx, reader); err == nil {
-			r.Phrases = nil
 			picked = append(picked, r)
 		} else if !fault.Is(err, fault.Invalid, fault.Denied, fault.NotFound, fault.OdooDenied) {
 			return nil, err
@@ -68,8 +63,9 @@ func recipesFor(ctx context.Context, reader *records.Reader, question string) ([
 	return picked, nil
 }
 
-func (r recipe) answers(question string) bool {
-	return slices.ContainsFunc(r.Phrases, func(phrase string) bool {
+// holdsAny reports whether a question has all the words of one of the phrases.
+func holdsAny(question string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
 		return relevance.Parse(phrase).Match(relevance.Part{Text: question, Weight: 1}).Complete()
 	})
 }

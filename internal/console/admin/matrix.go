@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
@@ -92,17 +93,12 @@ func lacking(group policy.Group) []string {
 	return sortedSet(names)
 }
 
-// documentLines are the models that hold the lines of Odoo's common documents.
-var documentLines = map[string]string{
-	"sale.order": "sale.order.line", "purchase.order": "purchase.order.line", "account.move": "account.move.line",
-	"stock.picking": "stock.move",
-}
-
 // lineless lists the models of lines that the group's documents need, to be created or changed with their lines.
 func lineless(group policy.Group) (models []string) {
-	for document, lines := range documentLines {
+	for document, rule := range group.Models {
+		lines := catalog.For(document).LineModel
 		for _, op := range []policy.Operation{policy.Create, policy.Write} {
-			if slices.Contains(group.Models[document].Allow, op) && !slices.Contains(group.Models[lines].Allow, op) {
+			if lines != "" && slices.Contains(rule.Allow, op) && !slices.Contains(group.Models[lines].Allow, op) {
 				models = append(models, lines)
 			}
 		}

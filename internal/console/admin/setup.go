@@ -3,12 +3,12 @@ package admin
 import (
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/aiapps"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/policy/presets"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -40,9 +40,9 @@ func saveSetupPeople(v *visit) error {
 	return v.done("/setup/data", "")
 }
 
-func (v *visit) presets() ([]presets.Preset, error) {
+func (v *visit) presets() ([]catalog.Preset, error) {
 	models, err := v.odoo.Models(v.ctx())
-	return presets.Fitting(func(model string) bool {
+	return catalog.Presets(func(model string) bool {
 		return slices.ContainsFunc(models, func(m odoosetup.Named) bool { return m.Name == model })
 	}), err
 }
@@ -64,7 +64,7 @@ func (v *visit) presetsForm(failure error) error {
 		return err
 	}
 	type offer struct {
-		presets.Preset
+		catalog.Preset
 		Added bool
 	}
 	var offers []offer
@@ -87,7 +87,7 @@ func saveSetupData(v *visit) error {
 	err = v.configure(func(config *settings.Config) error {
 		for _, preset := range fitting {
 			if slices.Contains(v.ticked("presets"), preset.Key) && !hasGroup(config, preset.Name) {
-				config.AccessGroups = append(config.AccessGroups, preset.Group())
+				config.AccessGroups = append(config.AccessGroups, policy.PresetGroup(preset))
 			}
 		}
 		if !opensAnything(config) {

@@ -35,7 +35,7 @@ func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request)
 			return !slices.Contains(groups, group)
 		})
 	}
-	shipped := slices.DeleteFunc(slices.Clone(settings.ShippedSkills), func(skill settings.ShippedSkill) bool {
+	shipped := slices.DeleteFunc(settings.ShippedSkills(), func(skill settings.ShippedSkill) bool {
 		return config.SkillIndex(skill.Name) >= 0
 	})
 	return skillsPage.Render(w, http.StatusOK, visitor.Frame, "Skills", struct {
@@ -66,12 +66,12 @@ func (f skillForm) render(w http.ResponseWriter, visitor *signin.Request) error 
 
 func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	name, config := r.FormValue("name"), visitor.Config
+	shipped := settings.ShippedSkills()
 	var form skillForm
 	if i := config.SkillIndex(name); i >= 0 {
 		form.Skill, form.Was, form.Version = config.Skills[i], name, web.Version(config.Skills[i])
-	} else if i := slices.IndexFunc(settings.ShippedSkills,
-		func(skill settings.ShippedSkill) bool { return skill.Name == name }); i >= 0 {
-		form.Skill = settings.ShippedSkills[i].Skill
+	} else if i := slices.IndexFunc(shipped, func(s settings.ShippedSkill) bool { return s.Name == name }); i >= 0 {
+		form.Skill = shipped[i].Skill
 	} else if name != "" {
 		return fault.New(fault.NotFound, "console.no_such_skill")
 	}

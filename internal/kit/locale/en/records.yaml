@@ -36,7 +36,6 @@ granularity_not_date: >-
 group_through_list: Grouping cannot pass through %s. Group that model itself.
 hidden_field: The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.
 hierarchy_hidden: Your access groups do not show how records of %s are nested, so %s cannot be used.
-hint_country_code: Give its two-letter code, such as US or GB.
 hint_find_or_create: Find it with search_records, or create it first.
 hint_nearest: >-
   Nearest: %s.
@@ -118,8 +117,6 @@ secret_field: The field %s of %s holds or leads to a secret, and is never availa
 secret_model: >-
   %.80s holds secrets, and is never readable here.
 star_wildcard: The wildcard is %%, not *. To find a star itself, put %% beside it.
-storable_product: >-
-  "product" is not one of its values. In this Odoo, stocked goods are those with is_storable = true.
 too_many_fields: One call reads at most %s named fields.
 too_many_groupings: One call takes at most %s groupings and aggregates together.
 too_many_in_text: A text holds at most %s values. Give a list.

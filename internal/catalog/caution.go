@@ -1,5 +1,14 @@
 package catalog
 
+// SumCaution says what a sum holds that its caller is unlikely to have meant.
+type SumCaution struct {
+	// Field is the one that Note points to. A caller who cannot see it gets no note.
+	Field string
+	// Unless are the fields by which a caller who filters or groups shows that they know.
+	Unless []string
+	Note   string
+}
+
 // Costed is a field that Odoo works out from a product's cost in the record's own company.
 // A missing cost counts as zero.
 type Costed struct {
@@ -7,14 +16,6 @@ type Costed struct {
 	// Basis tells the reader which cost that is, and Bias what a missing one makes of the field.
 	Basis, Bias string
 	// Uncosted is the domain of the records without a cost, if Odoo can search for them. They are reported by
-	// product_id and company_id, with the sum of the field Amount.
+	// product and company, with the sum of the field Amount.
 	Uncosted, Amount string
-}
-
-// CostedFields lists the fields of a model that rest on a cost.
-func CostedFields(model string) (fields []Costed) {
-	for _, app := range apps {
-		fields = append(fields, app.costed[model]...)
-	}
-	return fields
 }

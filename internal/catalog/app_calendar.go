@@ -1,11 +1,14 @@
 package catalog
 
-var calendar = app{
+var _ = register(App{
+	Name:           "calendar",
+	SecretFamilies: list("google.calendar.credentials microsoft.calendar.credentials"),
 	Models: Models{
 		anyModel: {ActsLater: list("recurrency")},
 		"calendar.event": {
+			Aliases:      phrases("meeting, appointment"),
 			Invitees:     list("partner_ids attendee_ids"),
 			Irreversible: map[string]string{"recurrency": "Odoo creates or deletes the meeting's other occurrences."},
 		},
 	},
-}
+})

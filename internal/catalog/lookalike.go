@@ -1,9 +1,9 @@
 package catalog
 
-// Lookalike is a separate business value that tends to equal a field, as a purchase price does the cost.
+// Lookalike is a separate business value that tends to equal the field Of, as a purchase price does the cost.
 // Whether to hide it too is for an administrator to decide.
 type Lookalike struct {
-	of Field
+	Of Field
 	Field
 	// Reason tells the administrator why the two are often the same.
 	Reason string
@@ -13,11 +13,9 @@ type Lookalike struct {
 // A field that is copied from another model has its original among them.
 func Lookalikes(model, field string) (found []Lookalike) {
 	figure := FigureOf(model, field)
-	for _, app := range apps {
-		for _, l := range app.lookalikes {
-			if l.of == (Field{model, field}) || figure != nil && figure == FigureOf(l.of.Model, l.of.Name) {
-				found = append(found, l)
-			}
+	for _, l := range load().lookalikes {
+		if l.Of == (Field{model, field}) || figure != nil && figure == FigureOf(l.Of.Model, l.Of.Name) {
+			found = append(found, l)
 		}
 	}
 	for _, source := range Sources(model, field) {

@@ -1,0 +1,119 @@
+package catalog
+
+import "slices"
+
+var _ = register(App{
+	Name: "purchase", Sequence: 50,
+	Preset: &Preset{
+		Key: "purchase", Name: "Purchase", Sequence: 60,
+		Summary:    "Requests for quotation and orders, with their vendors, products and prices.",
+		OdooGroups: list("purchase.group_purchase_user"),
+		Models: slices.Concat(list("purchase.order purchase.order.line purchase.report product.supplierinfo"),
+			contactModels, productModels, amountModels),
+	},
+	Models: Models{
+		"purchase.order": {
+			Nouns:        []Noun{{Plural: "Purchase orders", Sequence: 50}},
+			Aliases:      phrases("request for quotation, rfq"),
+			FieldAliases: map[string][]string{"amount_untaxed": phrases("spend, spent, spending, bought")},
+
+			ListFields: list(`name partner_id date_order date_planned state amount_total currency_id user_id
+				company_id`),
+			DetailFields: list("amount_untaxed order_line partner_ref invoice_status receipt_status origin"),
+			LineFields:   list("name product_qty qty_received price_unit price_subtotal"),
+			Order:        "priority desc, id desc",
+			KnownBy:      list("partner_ref origin"),
+
+			Figures: Figures{purchaseAmounts: list(totals + " amount_total_cc tax_totals tax_totals_json")},
+			Printed: list(totals + addressee + `partner_id.phone partner_ref date_order date_approve date_planned
+				user_id payment_term_id note notes order_line.name order_line.product_qty order_line.discount`),
+
+			LineModel:    "purchase.order.line",
+			KeepsLinesIn: list("purchase done"),
+			ActionFields: list("locked"), // only a manager has the button that unlocks an order
+			Undeletable:  true,           // until it is cancelled
+		},
+		"purchase.order.line": {
+			ListFields: list(`order_id product_id product_qty qty_received price_unit price_subtotal currency_id
+				date_planned`),
+			Order:   "order_id, sequence, id",
+			KnownBy: list("order_id.name"),
+			Figures: Figures{
+				purchaseAmounts: list(`price_unit technical_price_unit price_unit_discounted price_unit_product_uom
+					price_subtotal price_tax price_total amount_to_invoice_at_date`),
+			},
+			Progress: list("qty_received qty_invoiced"),
+		},
+		"purchase.report": {
+			Order:   "date_order desc, price_total desc",
+			Figures: Figures{purchaseAmounts: list("price_average untaxed_total price_total")},
+			Copies: []Copy{
+				{
+					From: "purchase.order",
+					Same: list(`state date_order date_approve effective_date partner_id user_id company_id
+						fiscal_position_id picking_type_id`),
+					Paths: Paths{
+						"commercial_partner_id": "partner_id",
+						"delay":                 "date_order date_approve",
+						"delay_pass":            "date_order date_planned",
+						"days_to_arrival":       "date_order effective_date",
+					},
+				},
+				{
+					From: "purchase.order.line",
+					Same: list("order_id product_id qty_received price_total account_analytic_id"),
+					Paths: Paths{
+						"product_tmpl_id": "product_id", "qty_ordered": "product_qty", "qty_billed": "qty_invoiced",
+						"qty_to_be_billed": "qty_to_invoice", "weight": "product_qty", "volume": "product_qty",
+						"untaxed_total": "price_subtotal", "price_average": "price_unit",
+					},
+				},
+				reportedContact,
+				reportedProduct("category_id"),
+			},
+		},
+
+		"product.product": {Copies: []Copy{
+			{From: "purchase.order.line", Paths: Paths{"purchased_product_qty": "product_qty"}},
+			{From: "product.supplierinfo", Paths: Paths{"suggest_estimated_price": "price"}},
+		}},
+		"product.template": {Copies: []Copy{
+			{Paths: Paths{"purchased_product_qty": "product_variant_ids.purchased_product_qty"}},
+		}},
+	},
+	Lookalikes: []Lookalike{
+		{
+			Field{"product.product", "standard_price"},
+			Field{"purchase.order.line", "price_unit"},
+			"A purchase order line starts from the product's cost if the vendor has no price for it.",
+		},
+		{
+			Field{"product.supplierinfo", "price"},
+			Field{"purchase.order.line", "price_unit"},
+			"A purchase order line starts from the vendor's price.",
+		},
+		{
+			Field{"purchase.order.line", "price_unit"},
+			Field{"product.supplierinfo", "price"},
+			"When a product is first ordered from a vendor, Odoo saves the order's price as that vendor's price.",
+		},
+		{
+			Field{"purchase.order.line", "price_unit"},
+			Field{"product.product", "standard_price"},
+			"With average or FIFO costing, a product's cost follows the prices that were paid for it.",
+		},
+		{
+			Field{"purchase.order", "amount_total"},
+			Field{"account.move", "amount_total"},
+			"A purchase order that is billed in one go has the same total as its bill.",
+		},
+		{
+			Field{"account.move", "amount_total"},
+			Field{"purchase.order", "amount_total"},
+			"A bill for a whole purchase order has the same total as the order.",
+		},
+	},
+})
+
+var purchaseAmounts = &Figure{Covers: "the totals of purchase orders, the prices and subtotals of their lines, " +
+	"the value of stock moves, and the amounts in the purchase analysis"}

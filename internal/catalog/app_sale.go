@@ -1,0 +1,199 @@
+package catalog
+
+import (
+	_ "embed" // for the skill
+	"slices"
+)
+
+var _ = register(App{
+	Name: "sale", Sequence: 40,
+	Preset: &Preset{
+		Key: "sales", Name: "Sales", Sequence: 20,
+		Summary:    "Quotations and orders, with their customers, products and pricelists.",
+		OdooGroups: list("sales_team.group_sale_salesman"),
+		Models: slices.Concat(list("sale.order sale.order.line sale.report crm.team crm.tag product.pricelist"),
+			contactModels, productModels, amountModels),
+	},
+	Models: Models{
+		anyModel: {
+			RenamedFields: map[string]string{"tax_id": "tax_ids"},
+			Copies:        []Copy{{Paths: Paths{"amount_undiscounted": totals, "technical_price_unit": "price_unit"}}},
+			ChosenLinks:   list("order_id"),
+		},
+		"sale.order": {
+			Nouns:   []Noun{{Plural: "Sales orders", Sequence: 40}},
+			Aliases: phrases("quotation, quote, offer"),
+			FieldAliases: map[string][]string{
+				"amount_untaxed": phrases("revenue, turnover, sold, best, top, biggest"),
+				"validity_date":  phrases("expire, expiry, valid"),
+				"partner_id":     phrases("customer, client, buyer"),
+			},
+			FormerNames: list("sale.subscription"),
+
+			ListFields: list(`name partner_id date_order state amount_total currency_id invoice_status user_id
+				company_id`),
+			DetailFields: list(`amount_untaxed order_line client_order_ref validity_date payment_term_id
+				delivery_status commitment_date`),
+			LineFields: list("name product_uom_qty price_unit discount price_subtotal"),
+			Order:      "date_order desc, id desc",
+			KnownBy:    list("client_order_ref origin"),
+			Recipes:    []Recipe{ordersToInvoice, topCustomersByOrders},
+			Skills: []Skill{{
+				Name: "prepare-quotation", Instructions: prepareQuotation, Creates: true,
+				Description: "Turn a customer's request into a draft quotation with the right customer, products " +
+					"and prices.",
+			}},
+
+			Figures: Figures{
+				orderAmounts: list(totals + ` amount_undiscounted amount_invoiced amount_to_invoice amount_paid
+					amount_unpaid tax_totals tax_totals_json amount_by_group`),
+				cost: list("margin margin_percent"),
+			},
+			Copies: []Copy{{Paths: Paths{"partner_credit_warning": creditWarning}}},
+			Printed: list(totals + addressee + `partner_invoice_id partner_shipping_id date_order validity_date user_id
+				client_order_ref payment_term_id note signature
+				order_line.name order_line.discount order_line.product_uom_qty`),
+
+			LineModel:    "sale.order.line",
+			Progress:     list("invoice_ids"),
+			KeepsLinesIn: list("sale done"),
+			ActionFields: list("locked"), // only a manager has the button that unlocks an order
+			Dialogs:      []Dialog{createInvoice},
+		},
+		"sale.order.line": {
+			ListFields: list("order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id"),
+			Order:      "order_id, sequence, id",
+			KnownBy:    list("order_id.name"),
+			Figures: Figures{
+				orderAmounts: list(`price_unit technical_price_unit price_subtotal price_tax price_total extra_tax_data
+					price_reduce price_reduce_taxexcl price_reduce_taxinc amount_invoiced amount_to_invoice
+					amount_to_invoice_at_date untaxed_amount_invoiced untaxed_amount_to_invoice`),
+				cost: list("purchase_price margin margin_percent"),
+			},
+			Progress: list("qty_delivered qty_invoiced"),
+		},
+		"sale.report": {
+			FieldAliases: map[string][]string{
+				"price_subtotal": phrases("revenue, turnover, sold, selling, bestseller"),
+			},
+			Recipes: []Recipe{topProducts},
+			Figures: Figures{
+				orderAmounts: list(`price_unit price_subtotal price_total untaxed_amount_invoiced
+					untaxed_amount_to_invoice`),
+				cost: list("margin"),
+			},
+			Copies: []Copy{
+				{
+					From: "sale.order",
+					Same: list(`name state invoice_status partner_id user_id company_id team_id pricelist_id
+						campaign_id medium_id source_id warehouse_id project_id analytic_account_id`),
+					Paths: Paths{"date": "date_order"},
+				},
+				{
+					From: "sale.order.line",
+					Same: list(`order_id product_id product_uom_qty qty_delivered qty_invoiced qty_to_invoice discount
+						price_unit price_subtotal price_total untaxed_amount_invoiced untaxed_amount_to_invoice
+						margin`),
+					Paths: Paths{
+						"order_reference":     "order_id",
+						"line_invoice_status": "invoice_status",
+						"product_tmpl_id":     "product_id",
+						"qty_to_deliver":      "product_uom_qty qty_delivered",
+						"discount_amount":     "discount price_unit product_uom_qty",
+					},
+				},
+				reportedContact,
+				reportedProduct("categ_id"),
+				{Paths: Paths{
+					"commercial_partner_id": "partner_id", "weight": "product_uom_qty", "volume": "product_uom_qty",
+				}},
+			},
+		},
+
+		"res.partner":     {Copies: []Copy{{From: "sale.order", Paths: Paths{"credit_to_invoice": "amount_total"}}}},
+		"product.product": {Copies: []Copy{{From: "sale.order.line", Paths: Paths{"sales_count": "product_uom_qty"}}}},
+		"crm.team": {Copies: []Copy{
+			{From: "sale.order", Paths: Paths{
+				"quotations_amount": "amount_total", "dashboard_graph_data": "amount_untaxed",
+			}},
+			{From: "account.move", Paths: Paths{"invoiced": "amount_untaxed"}},
+		}},
+		"utm.campaign": {Copies: []Copy{{From: "account.move", Paths: Paths{"invoiced_amount": "amount_untaxed"}}}},
+	},
+	Lookalikes: []Lookalike{
+		{
+			Field{"sale.order", "amount_total"},
+			Field{"account.move", "amount_total"},
+			"An order that is invoiced in one go has the same total as its invoice.",
+		},
+		{
+			Field{"account.move", "amount_total"},
+			Field{"sale.order", "amount_total"},
+			"An invoice for a whole sales order has the same total as the order.",
+		},
+		{
+			Field{"product.template", "list_price"},
+			Field{"sale.order.line", "price_unit"},
+			"An order line has the sales price, unless a pricelist or the salesperson changes it.",
+		},
+		{
+			Field{"sale.order.line", "discount"},
+			Field{"account.move.line", "discount"},
+			"An invoice line starts with the discount of its order line.",
+		},
+	},
+})
+
+var orderAmounts = &Figure{Covers: "the totals of quotations and sales orders, the prices and subtotals of their " +
+	"lines, what is invoiced and paid of them, and the amounts in the sales analysis"}
+
+var createInvoice = Dialog{
+	Model: "sale.advance.payment.inv", Method: "create_invoices",
+	Label:   "Create Invoice",
+	Shown:   list("advance_payment_method"),
+	Context: func([]int64) map[string]any { return map[string]any{"open_invoices": true} },
+	Ignores: func(form map[string]any) Ignored {
+		const fix = `A down payment takes advance_payment_method "percentage" with amount, or "fixed" with fixed_amount.`
+		switch form["advance_payment_method"] {
+		case "percentage":
+			return Ignored{Fields: list("fixed_amount"), Fix: fix}
+		case "fixed":
+			return Ignored{Fields: list("amount"), Fix: fix}
+		}
+		return Ignored{Fields: list("amount fixed_amount"), Fix: fix}
+	},
+}
+
+var (
+	ordersToInvoice = Recipe{
+		Sequence: 30,
+		Phrases:  phrases("order invoiced, uninvoiced, order need invoice"),
+		Gives: "Confirmed orders with something to invoice now. amount_total is that of the whole order, not what is" +
+			" left",
+		Domain: `[["invoice_status", "=", "to invoice"]]`,
+		Fields: list("name partner_id date_order amount_total currency_id"),
+		Order:  "date_order", Limit: 30, Count: true,
+	}
+	topCustomersByOrders = Recipe{
+		Sequence: 50,
+		Phrases:  phrases("best customer, top customer, biggest customer, best client, top client"),
+		Gives: "Customers by this quarter's confirmed orders without tax. Each contact of a company has a row of its" +
+			" own",
+		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date_order", "=", "this quarter"]]`,
+		GroupBy:    list("partner_id"),
+		Aggregates: list("amount_untaxed:sum __count"),
+		Order:      "amount_untaxed:sum desc", Limit: 10,
+	}
+	topProducts = Recipe{
+		Sequence:   70,
+		Phrases:    phrases("best product, top product, bestseller, best selling"),
+		Gives:      "Products by this year's confirmed sales without tax",
+		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date", "=", "this year"]]`,
+		GroupBy:    list("product_id"),
+		Aggregates: list("price_subtotal:sum product_uom_qty:sum"),
+		Order:      "price_subtotal:sum desc", Limit: 10,
+	}
+)
+
+//go:embed skills/prepare-quotation.md
+var prepareQuotation string
