@@ -137,6 +137,22 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 	list().Expect(t, http.StatusOK, "Not allowed now")
 }
 
+func TestAPageLearnsOfAPauseBeforeTheAppDoes(t *testing.T) {
+	t.Parallel()
+	g, user := startWithUser(t)
+	id := connectionID(t, g, g.Connect(t, user))
+	isPaused := func() bool {
+		paused, err := g.Server.Identity().IsPaused(t.Context(), personOf(t, g, g.SignIn(t, user)), id)
+		gt.Must(t, err)
+		return paused
+	}
+	gt.Same(t, isPaused(), false)
+	user.WipeSessions(t)
+	gt.Same(t, isPaused(), true)
+	gt.Must(t, g.Server.Identity().End(t.Context(), id))
+	gt.Same(t, isPaused(), false)
+}
+
 func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	t.Parallel()
 	g, user := startWithUser(t)

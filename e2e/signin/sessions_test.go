@@ -18,7 +18,6 @@ import (
 
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
@@ -236,6 +235,14 @@ func peekBody(t *testing.T, r *http.Request) string {
 	return string(body)
 }
 
+// personOf is the person who is signed in in a browser.
+func personOf(t *testing.T, g *gt.Gateway, b *gt.Browser) *identity.Caller {
+	t.Helper()
+	person, _, err := g.Server.Identity().Person(t.Context(), g.Config(t), b.Cookie(t, "mcpd_session"), netip.Addr{})
+	gt.Must(t, err)
+	return person
+}
+
 func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.ContactsPolicy)
@@ -247,11 +254,7 @@ func TestSignInJobsRemoveWhatHasEnded(t *testing.T) {
 	}
 
 	b := g.SignIn(t, user)
-	config, err := settings.NewSource(g.Store).Current(t.Context())
-	gt.Must(t, err)
-	person, _, err := people.Person(t.Context(), config, b.Cookie(t, "mcpd_session"), netip.Addr{})
-	gt.Must(t, err)
-	lapsed, err := people.Connect(t.Context(), person, identity.Terms{App: "Abandoned", Expires: time.Now()})
+	lapsed, err := people.Connect(t.Context(), personOf(t, g, b), identity.Terms{App: "Abandoned", Expires: time.Now()})
 	gt.Must(t, err)
 	_, err = people.Find(t.Context(), lapsed.ID)
 	gt.Same(t, fault.Is(err, fault.Unauthenticated), true)

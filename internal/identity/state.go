@@ -65,6 +65,13 @@ func (s *Service) Check(ctx context.Context, viewer *Caller, connections []Conne
 	return checked, nil
 }
 
+// IsPaused is Check for one connection, on a page that only needs to know whether it waits to be resumed.
+// One that has ended is not paused.
+func (s *Service) IsPaused(ctx context.Context, viewer *Caller, connectionID string) (bool, error) {
+	checked, err := s.Check(ctx, viewer, []Connection{{ID: connectionID}})
+	return len(checked) == 1 && checked[0].State == Paused, err
+}
+
 // accesses reads afresh those of the connections that have not ended.
 func (s *Service) accesses(ctx context.Context, connections []Connection) (found []store.Access, _ error) {
 	for _, connection := range connections {
