@@ -24,6 +24,12 @@ func (s *Store) ClaimForm(ctx context.Context, hash, sender string, now, until t
 	return rows == 1, err
 }
 
+// RenewFormClaim prolongs the claim on a form that is still being worked on.
+func (s *Store) RenewFormClaim(ctx context.Context, hash string, until time.Time) error {
+	_, err := s.appends.exec(ctx, `UPDATE forms SET expires = $2 WHERE hash = $1 AND answered IS NULL`, hash, at(until))
+	return err
+}
+
 // ReleaseForm ends the claim on a form that was refused.
 func (s *Store) ReleaseForm(ctx context.Context, hash string) error {
 	_, err := s.appends.exec(ctx, `DELETE FROM forms WHERE hash = $1 AND answered IS NULL`, hash)

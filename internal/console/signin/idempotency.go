@@ -19,10 +19,6 @@ import (
 )
 
 const (
-	// claimTTL is how long a repeat waits for the first sending, which may be waiting for Odoo,
-	// or whose process may have died.
-	claimTTL     = 2 * time.Minute
-	claimPolling = 25 * time.Millisecond
 	// responseTTL is how long a repeat gets the first answer again. It is short, since an answer may show a new key.
 	responseTTL = time.Minute
 
@@ -37,7 +33,7 @@ var alreadySentPage = web.BarePage(templates, "templates/already-sent.html")
 // RepeatHandler answers a form that has just been answered with first.
 type RepeatHandler func(w http.ResponseWriter, r *http.Request, req *Request, first *Response) error
 
-// replay is the usual Repeater: after a double tap, the browser shows only the second answer.
+// replay is the usual RepeatHandler: after a double tap, the browser shows only the second answer.
 func replay(w http.ResponseWriter, _ *http.Request, _ *Request, first *Response) error {
 	first.writeTo(w)
 	return nil
@@ -53,8 +49,8 @@ func (s *Service) idempotent(c cookie, handle Handler, repeat RepeatHandler) Han
 		if err != nil {
 			return err
 		}
-		sender := secrets.Digest("forms " + secret)
-		if earlier, err := s.claimForm(r.Context(), hash, sender); err != nil {
+		claim := formClaim{s.store, hash, secrets.Digest("forms " + secret)}
+		if earlier, err := claim.acquire(r.Context()); err != nil {
 			return err
 		} else if earlier != nil {
 			return s.handleRepeat(w, r, req, hash, earlier, repeat)
@@ -63,8 +59,8 @@ func (s *Service) idempotent(c cookie, handle Handler, repeat RepeatHandler) Han
 		ctx := context.WithoutCancel(r.Context())
 		response := &Response{Headers: http.Header{}}
 		// This form may undo what an earlier answer shows.
-		if err = s.store.DropFormAnswers(ctx, sender); err == nil {
-			err = handle(response, r.WithContext(ctx), req)
+		if err = s.store.DropFormAnswers(ctx, claim.sender); err == nil {
+			err = claim.hold(ctx, func() error { return handle(response, r.WithContext(ctx), req) })
 		}
 		var unsaved error
 		if err != nil || response.Status >= http.StatusBadRequest || req.retry {
@@ -106,34 +102,12 @@ func formHash(r *http.Request, cookie string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
-// claimForm returns nil if the form is the caller's to handle.
-// Otherwise it waits for the earlier sending, and returns that.
-func (s *Service) claimForm(ctx context.Context, hash, sender string) (*store.SentForm, error) {
-	for {
-		now := time.Now()
-		if claimed, err := s.store.ClaimForm(ctx, hash, sender, now, now.Add(claimTTL)); claimed || err != nil {
-			return nil, err
-		}
-		switch earlier, err := s.store.SentForm(ctx, hash); {
-		case err != nil && !errors.Is(err, store.ErrNotFound):
-			return nil, err
-		case !earlier.Answered.IsZero():
-			return &earlier, nil
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(claimPolling):
-		}
-	}
-}
-
 func (s *Service) saveResponse(ctx context.Context, hash string, response *Response, ttl time.Duration) error {
-	sealed, err := response.encrypt(s.identity.Key(), hash)
+	encrypted, err := response.encrypt(s.identity.Key(), hash)
 	if err != nil {
 		return err
 	}
-	form := store.SentForm{Answered: time.Now(), Answer: sealed}
+	form := store.SentForm{Answered: time.Now(), Answer: encrypted}
 	if next := response.Header().Get("Location"); strings.HasPrefix(next, web.Root) && len(next) <= maxStoredNext {
 		form.Next = next
 	}
@@ -141,12 +115,7 @@ func (s *Service) saveResponse(ctx context.Context, hash string, response *Respo
 }
 
 func (s *Service) handleRepeat(
-	w http.ResponseWriter,
-	r *http.Request,
-	req *Request,
-	hash string,
-	earlier *store.SentForm,
-	repeat RepeatHandler,
+	w http.ResponseWriter, r *http.Request, req *Request, hash string, earlier *store.SentForm, repeat RepeatHandler,
 ) error {
 	if first, ok := decryptResponse(s.identity.Key(), hash, earlier.Answer); ok &&
 		time.Since(earlier.Answered) < responseTTL {
