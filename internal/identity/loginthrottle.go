@@ -20,7 +20,7 @@ import (
 var (
 	addressRate = throttle.Rate{Count: 8, Per: 24 * time.Minute}
 	subjectRate = throttle.Rate{Count: 5, Per: 15 * time.Minute}
-	// knownBrowserRate are for a browser that has signed in before, once the others are spent. Odoo counts these too,
+	// knownBrowserRate is for a browser that has signed in before, once the others are spent. Odoo counts these too,
 	// so they are few, and the slowest to come back.
 	knownBrowserRate = throttle.Rate{Count: 3, Per: 30 * time.Minute}
 )
@@ -57,10 +57,10 @@ func newLoginThrottle(s throttle.Store) *loginThrottle {
 	}
 }
 
-// attempt runs an attempt on a subject, which is a login or a key, and counts it if Odoo rejects it.
+// attempt runs a sign-in for a subject, which is a login or a key, and counts it if Odoo rejects it.
 // The subject is empty where Odoo has a stricter limit for it.
 func (g *loginThrottle) attempt(
-	ctx context.Context, from LoginSource, subject string, tooMany locale.Code, attempt func() error,
+	ctx context.Context, from LoginSource, subject string, tooMany locale.Code, signIn func() error,
 ) error {
 	network := throttle.Network(from.Address)
 	queueing, cancel := context.WithTimeout(ctx, maxQueueing)
@@ -82,7 +82,7 @@ func (g *loginThrottle) attempt(
 	if wait > 0 {
 		return fault.Wait(wait, tooMany)
 	}
-	if err = attempt(); !fault.Is(err, fault.Unauthenticated) && !errors.Is(err, odoo.ErrTooManyCodes) {
+	if err = signIn(); !fault.Is(err, fault.Unauthenticated) && !errors.Is(err, odoo.ErrTooManyCodes) {
 		refund()
 	}
 	return err

@@ -76,14 +76,14 @@ func (c cookie) maxAge(value string) int {
 	return int(c.ttl / time.Second)
 }
 
-// sealed is the content of a cookie that the browser can neither read, change nor keep longer.
-type sealed[T any] struct {
+// expiring is the content of a cookie that the browser cannot read, change or keep longer.
+type expiring[T any] struct {
 	Content T         `json:"content"`
 	Expires time.Time `json:"expires"`
 }
 
 func setEncrypted[T any](s *Service, w http.ResponseWriter, c cookie, content T) error {
-	plain, err := json.Marshal(sealed[T]{content, time.Now().Add(c.ttl)})
+	plain, err := json.Marshal(expiring[T]{content, time.Now().Add(c.ttl)})
 	if err == nil {
 		s.setCookie(w, c, base64.RawURLEncoding.EncodeToString(s.identity.Key().Encrypt(c.name, plain)))
 	}
@@ -91,7 +91,7 @@ func setEncrypted[T any](s *Service, w http.ResponseWriter, c cookie, content T)
 }
 
 func readEncrypted[T any](s *Service, r *http.Request, c cookie) (content T, ok bool) {
-	var box sealed[T]
+	var box expiring[T]
 	data, err := base64.RawURLEncoding.DecodeString(s.cookieValue(r, c))
 	if err == nil {
 		data, err = s.identity.Key().Decrypt(c.name, data)

@@ -19,34 +19,34 @@ type Response struct {
 }
 
 // Header implements http.ResponseWriter.
-func (a *Response) Header() http.Header { return a.Headers }
+func (r *Response) Header() http.Header { return r.Headers }
 
 // WriteHeader implements http.ResponseWriter.
-func (a *Response) WriteHeader(status int) { a.Status = cmp.Or(a.Status, status) }
+func (r *Response) WriteHeader(status int) { r.Status = cmp.Or(r.Status, status) }
 
 // Write implements http.ResponseWriter.
-func (a *Response) Write(data []byte) (int, error) {
-	a.Body = append(a.Body, data...)
+func (r *Response) Write(data []byte) (int, error) {
+	r.Body = append(r.Body, data...)
 	return len(data), nil
 }
 
-func (a *Response) writeTo(w http.ResponseWriter) {
+func (r *Response) writeTo(w http.ResponseWriter) {
 	// Cookies that were set before the form was handled stay.
-	cookies := slices.Concat(w.Header()["Set-Cookie"], a.Headers["Set-Cookie"])
-	maps.Copy(w.Header(), a.Headers)
+	cookies := slices.Concat(w.Header()["Set-Cookie"], r.Headers["Set-Cookie"])
+	maps.Copy(w.Header(), r.Headers)
 	w.Header()["Set-Cookie"] = cookies
-	w.WriteHeader(cmp.Or(a.Status, http.StatusOK))
-	_, _ = w.Write(a.Body) //nolint:gosec // a page of our own; fails only if the person has left
+	w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
+	_, _ = w.Write(r.Body) //nolint:gosec // a page of our own; fails only if the person has left
 }
 
-func (a *Response) encrypt(key *secrets.Key, formHash string) ([]byte, error) {
-	plain, err := json.Marshal(a)
+func (r *Response) encrypt(key *secrets.Key, formHash string) ([]byte, error) {
+	plain, err := json.Marshal(r)
 	return key.Encrypt(formHash, plain), err
 }
 
 // decryptResponse finds nothing if the answer was dropped, or the key has been replaced.
-func decryptResponse(key *secrets.Key, formHash string, sealed []byte) (response *Response, ok bool) {
-	plain, err := key.Decrypt(formHash, sealed)
+func decryptResponse(key *secrets.Key, formHash string, encrypted []byte) (response *Response, ok bool) {
+	plain, err := key.Decrypt(formHash, encrypted)
 	ok = err == nil && json.Unmarshal(plain, &response) == nil
 	return response, ok
 }

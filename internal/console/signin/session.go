@@ -17,12 +17,7 @@ const maxKnownLogins = 10
 
 // completeSignIn logs an attempt on the gateway's own forms. If it succeeded, the browser gets its session and goes on.
 func (s *Service) completeSignIn(
-	w http.ResponseWriter,
-	r *http.Request,
-	req *Request,
-	login string,
-	result identity.SignIn,
-	outcome error,
+	w http.ResponseWriter, r *http.Request, req *Request, login string, result identity.SignIn, outcome error,
 ) error {
 	if err := s.logAttempt(r, req, login, result, outcome); err != nil {
 		return err
