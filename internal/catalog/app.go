@@ -19,7 +19,10 @@ type App struct {
 	// SecretFamilies can be neither read nor changed, and ProtectedFamilies only read, whatever the rules say.
 	// A family is a model together with every model whose name continues it after a dot.
 	SecretFamilies, ProtectedFamilies []string
-	Lookalikes                        []Lookalike
+	// TokenRoutes start the addresses of the app's pages that take a token in their path.
+	TokenRoutes []string
+	// Lookalikes are proposed to an administrator who hides a field.
+	Lookalikes []Lookalike
 }
 
 // Models holds what one app knows, by the name of the model.
@@ -48,6 +51,9 @@ func SecretFamilies() []string { return load().secretFamilies }
 
 // ProtectedFamilies lists those of all apps.
 func ProtectedFamilies() []string { return load().protectedFamilies }
+
+// TokenRoutes lists those of all apps.
+func TokenRoutes() []string { return load().tokenRoutes }
 
 // list splits names that are written with white space between them.
 func list(names string) []string { return strings.Fields(names) }

@@ -25,6 +25,7 @@ var _ = register(App{
 	),
 	// These define who may do what, or what Odoo runs.
 	ProtectedFamilies: list("ir base res.users res.groups res.role studio web_editor html_editor"),
+	TokenRoutes:       list("/web/hook/"),
 	Models: Models{
 		anyModel: {
 			RenamedFields: map[string]string{"mobile": "phone", "groups_id": "group_ids"},

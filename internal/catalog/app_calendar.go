@@ -3,6 +3,7 @@ package catalog
 var _ = register(App{
 	Name:           "calendar",
 	SecretFamilies: list("google.calendar.credentials microsoft.calendar.credentials"),
+	TokenRoutes:    list("/calendar/join_videocall/"),
 	Models: Models{
 		anyModel: {ActsLater: list("recurrency")},
 		"calendar.event": {

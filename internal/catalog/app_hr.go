@@ -1,7 +1,8 @@
 package catalog
 
 var _ = register(App{
-	Name: "hr",
+	Name:        "hr",
+	TokenRoutes: list("/hr_attendance/"),
 	Models: Models{
 		// An employee's contact follows their user.
 		"hr.*": {LinkSources: list("user_id.partner_id")},

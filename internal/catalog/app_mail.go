@@ -15,6 +15,7 @@ var _ = register(App{
 	),
 	// A template is code that Odoo runs, and an alias creates records from mail.
 	ProtectedFamilies: list("mail.template mail.alias"),
+	TokenRoutes:       list("/chat/ /meet/"),
 	Models: Models{
 		anyModel: {Copies: []Copy{
 			{Paths: Paths{"duration_tracking": "stage_id"}},

@@ -1,7 +1,8 @@
 package catalog
 
 var _ = register(App{
-	Name: "rating",
+	Name:        "rating",
+	TokenRoutes: list("/rate/ /rating/"),
 	Models: Models{
 		"rating.rating": {OwnerField: "res_model"},
 	},

@@ -16,7 +16,7 @@ type index struct {
 	versions     map[string][]string
 	figureFields map[*Figure][]Field
 
-	secretFamilies, protectedFamilies []string
+	secretFamilies, protectedFamilies, tokenRoutes []string
 
 	presets    []Preset
 	lookalikes []Lookalike
@@ -40,6 +40,7 @@ func newIndex(apps []App) *index {
 	for _, app := range apps {
 		x.secretFamilies = append(x.secretFamilies, app.SecretFamilies...)
 		x.protectedFamilies = append(x.protectedFamilies, app.ProtectedFamilies...)
+		x.tokenRoutes = append(x.tokenRoutes, app.TokenRoutes...)
 		x.lookalikes = append(x.lookalikes, app.Lookalikes...)
 		if app.Preset != nil {
 			x.presets = append(x.presets, *app.Preset)
@@ -117,7 +118,8 @@ func merge(into, part reflect.Value) {
 			merge(into.Field(i), part.Field(i))
 		}
 	case part.Kind() == reflect.Slice:
-		into.Set(reflect.AppendSlice(into, part))
+		joined := reflect.AppendSlice(into, part)
+		into.Set(joined.Slice3(0, joined.Len(), joined.Len())) // clipped, so that a caller's append makes a copy
 	case part.Kind() == reflect.Map:
 		if into.IsNil() {
 			into.Set(reflect.MakeMap(part.Type()))

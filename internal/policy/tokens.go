@@ -4,21 +4,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
+	"sync"
 
-// tokenRoutes are the pages of Odoo that take a token in their path. Other paths are left
-// alone: there, a long number is as likely to be a commit or a parcel, and people need it.
-var tokenRoutes = []string{
-	"/calendar/join_videocall/", "/chat/", "/meet/", "/dashboard/share/", "/dashboard/data/", "/dashboard/download/",
-	"/document/share/", "/document/download/", "/odoo/documents/", "/hr_attendance/", "/knowledge/article/invite/",
-	"/mail/track/",
-	"/pos_customer_display/", "/rate/", "/rating/", "/shop/payment/transaction/", "/sign/document/", "/survey/",
-	"/web/hook/",
-}
+	"odoo-mcpd/internal/catalog"
+)
 
 var (
 	tokenInQuery = regexp.MustCompile(`(?i)(token=|token%3D)[\w.~%+-]+`)
-	routedPath   = regexp.MustCompile(`(?:` + strings.Join(tokenRoutes, "|") + `)[\w/-]+`)
+	// routedPath is the path of a page of Odoo that takes a token. Other paths are left alone:
+	// there, a long number is as likely to be a commit or a parcel, and people need it.
+	routedPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:` + strings.Join(catalog.TokenRoutes(), "|") + `)[\w/-]+`)
+	})
 	// pathToken is a UUID or a digest, or else ten or more characters with a capital that does not start a word.
 	pathToken = regexp.MustCompile(`^(?:[0-9a-f-]{20,}|[\w-]*[[:alnum:]][A-Z][\w-]*)$`)
 )
@@ -29,7 +26,7 @@ const (
 )
 
 // TokenMarks are texts of which every link with a token holds one, in some letter case.
-func TokenMarks() []string { return append([]string{"token=", "token%3D"}, tokenRoutes...) }
+func TokenMarks() []string { return append([]string{"token=", "token%3D"}, catalog.TokenRoutes()...) }
 
 // WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
 func WithoutTokens(text string) string { return replaceTokens(text, blanked) }
@@ -39,8 +36,10 @@ func replaceTokens(text, with string) string {
 	if holds("oken") || holds("OKEN") {
 		text = tokenInQuery.ReplaceAllString(text, "${1}"+with)
 	}
-	if holds("/") && slices.ContainsFunc(tokenRoutes, holds) {
-		text = routedPath.ReplaceAllStringFunc(text, func(path string) string { return replacePathTokens(path, with) })
+	if holds("/") && slices.ContainsFunc(catalog.TokenRoutes(), holds) {
+		text = routedPath().ReplaceAllStringFunc(text, func(path string) string {
+			return replacePathTokens(path, with)
+		})
 	}
 	return text
 }

@@ -1,0 +1,6 @@
+package catalog
+
+var _ = register(App{
+	Name:        "documents",
+	TokenRoutes: list("/document/share/ /document/download/ /odoo/documents/"),
+})

@@ -1,0 +1,6 @@
+package catalog
+
+var _ = register(App{
+	Name:        "sign",
+	TokenRoutes: list("/sign/document/"),
+})
