@@ -10,6 +10,7 @@ import (
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/records"
 )
 
 // A company shares some values with its people.
@@ -85,7 +86,8 @@ func (p *plan) checkShared(ctx context.Context, s subject, done *edited) error {
 			e.after["is_company"] = kind == "company"
 		}
 		if parent, set := done.values["parent_id"]; set {
-			e.company = p.links[linkKey{contactModel, parent}]
+			id, _ := parent.(int64)
+			e.company = p.links[records.Ref{Model: contactModel, ID: id}]
 		}
 		if err := cmp.Or(e.check(sharedAddress), e.check(sharedTaxID)); err != nil {
 			return err

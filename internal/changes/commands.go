@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo/domain"
+	"odoo-mcpd/internal/records"
 )
 
 // verb is the number by which Odoo knows a command on a one2many or many2many.
@@ -109,7 +110,7 @@ func isBareCommand(items []any) bool {
 func isStep(item any) bool {
 	switch item := item.(type) {
 	case Values:
-		return !isMention(item)
+		return !records.IsRefObject(item)
 	case []any:
 		_, isCommand := verbOf(item)
 		return isCommand || len(item) != 2 || isNumber(item[1]) // else it is a pair [id, name]
@@ -123,7 +124,7 @@ func parseStep(item any) (command, bool) {
 		values := maps.Clone(object)
 		if delete(values, "id"); !exists || isNone(id) {
 			return command{verb: createLine, values: values}, true
-		} else if isMention(object) {
+		} else if records.IsRefObject(object) {
 			return command{verb: linkLine, records: []any{id}}, true
 		}
 		return command{verb: updateLine, records: []any{id}, values: values}, true

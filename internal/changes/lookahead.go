@@ -138,7 +138,7 @@ func (a *lookahead) members(ctx context.Context, model *records.UnfilteredModel,
 // edits gathers for plan.edit, up to the first values that it would refuse.
 // It also refuses at once a change that is too large.
 func (a *lookahead) edits(ctx context.Context, subjects []subject, given []Values) error {
-	e := editsAhead{lookahead: a, linked: map[linkKey]bool{}}
+	e := editsAhead{lookahead: a, linked: map[records.Ref]bool{}}
 	var err error
 	for i := 0; i < len(subjects) && err == nil; i++ {
 		err = e.edit(ctx, subjects[i], given[i])
@@ -148,13 +148,32 @@ func (a *lookahead) edits(ctx context.Context, subjects []subject, given []Value
 	} else if err != nil && !isRefusal(err) {
 		return err
 	}
+	a.asks["links"] = func(ctx context.Context) error {
+		return a.resolver.Load(ctx, slices.Collect(maps.Keys(e.linked))...)
+	}
+	a.later = append(a.later, func() {
+		for _, listed := range e.listed {
+			link, err := a.resolver.Link(ctx, listed.ref)
+			if err != nil {
+				return
+			}
+			a.read(listed.model, []int64{link.ID})
+		}
+	})
 	return a.run(ctx)
 }
 
 type editsAhead struct {
 	*lookahead
-	linked map[linkKey]bool
+	linked map[records.Ref]bool
+	listed []listedRef
 	count  int
+}
+
+// listedRef is a record that a list is given, of which more than the name is read.
+type listedRef struct {
+	model *records.UnfilteredModel
+	ref   records.Ref
 }
 
 func (e *editsAhead) add(count int) error {
@@ -250,26 +269,13 @@ func (e *editsAhead) line(ctx context.Context, s subject, list *odoo.Field, c co
 func (e *editsAhead) links(ctx context.Context, field *odoo.Field, given ...any) error {
 	model, err := e.reader.ModelForLookup(ctx, string(field.Relation))
 	for i := 0; i < len(given) && err == nil; i++ {
-		var key linkKey
-		if key, err = keyOf(model, given[i]); err != nil || e.linked[key] {
-			continue
-		}
-		e.linked[key], err = true, e.add(1)
-		switch value := key.given.(type) {
-		case int64:
-			e.read(model, []int64{value})
-		case string:
-			e.named(model, value)
+		var ref records.Ref
+		if ref, err = records.ParseRef(model.Name(), given[i]); err == nil && !e.linked[ref] {
+			e.linked[ref], err = true, e.add(1)
+			if field.Type.IsMany() {
+				e.listed = append(e.listed, listedRef{model, ref})
+			}
 		}
 	}
 	return err
-}
-
-func (e *editsAhead) named(model *records.UnfilteredModel, name string) {
-	var match records.NameMatch
-	e.asks[model.Name()+" named "+name] = func(ctx context.Context) (err error) {
-		match, err = e.matchName(ctx, model, name)
-		return err
-	}
-	e.later = append(e.later, func() { e.read(model, match.IDs) })
 }

@@ -32,6 +32,7 @@ type recordTest struct {
 
 // forget makes the plan ask Odoo afresh.
 func (p *plan) forget() {
+	p.resolver = p.reader.NewResolver()
 	p.known = &lookups{held: map[linkKey]odoo.Record{}, passed: map[recordTest]bool{}, answers: map[string]any{}}
 }
 
@@ -144,12 +145,6 @@ func (p *plan) withUser(ctx context.Context, contacts []int64) ([]int64, error) 
 			Model: contactModel, Context: p.context.WithArchived(),
 			Where: domain.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
 		})
-	})
-}
-
-func (p *plan) matchName(ctx context.Context, model *records.UnfilteredModel, name string) (records.NameMatch, error) {
-	return once(p, fmt.Sprintln("named", model.Name(), name), func() (records.NameMatch, error) {
-		return model.MatchName(ctx, name)
 	})
 }
 

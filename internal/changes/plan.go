@@ -47,10 +47,11 @@ type plan struct {
 	odooShaped bool
 	context    odoo.Context
 	touched    int
-	links      map[linkKey]odoo.Link
+	links      map[records.Ref]odoo.Link
 	written    map[linkKey]bool
 	shared     map[sharedValue]any
 	known      *lookups
+	resolver   *records.Resolver
 }
 
 // check runs every check of the plan's request, and makes it ready to send.
@@ -80,7 +81,7 @@ func openPlan(ctx context.Context, caller *identity.Caller, request Request) (*p
 	p := &plan{
 		caller: caller, conn: conn, reader: reader, request: request,
 		odooShaped: request.OdooShaped, context: reader.Context(),
-		links: map[linkKey]odoo.Link{}, written: map[linkKey]bool{}, shared: map[sharedValue]any{},
+		links: map[records.Ref]odoo.Link{}, written: map[linkKey]bool{}, shared: map[sharedValue]any{},
 	}
 	p.forget()
 	if request.Kind == Update && request.View.Lang != "" && !request.OdooShaped {
@@ -195,7 +196,7 @@ func (p *plan) find(
 	}
 	for i, id := range ids {
 		if i >= len(found) || found[i].ID() != id {
-			return nil, fault.New(fault.NotFound, "changes.no_such_record", model.Name(), id)
+			return nil, records.NoSuchRecord(model.Name(), id)
 		}
 	}
 	return found, nil

@@ -37,7 +37,7 @@ func (p *plan) create(ctx context.Context) error {
 		p.request.Values, fields = append(p.request.Values, done.values), append(fields, done.fields...)
 		p.summary.Entries = append(p.summary.Entries, done.entries...)
 		if id, chosen := done.values["company_id"].(int64); chosen {
-			companies = append(companies, p.links[linkKey{"res.company", id}].Name)
+			companies = append(companies, p.links[records.Ref{Model: "res.company", ID: id}].Name)
 		} else {
 			companies = append(companies, p.summary.Company)
 		}

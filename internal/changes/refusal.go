@@ -13,11 +13,11 @@ func (p *plan) withoutHidden(ctx context.Context, refusal error) error {
 		return refusal
 	}
 	involved := map[string][]int64{}
-	for key, link := range p.links {
-		involved[key.model] = append(involved[key.model], link.ID)
+	for ref, link := range p.links {
+		involved[ref.Model] = append(involved[ref.Model], link.ID)
 	}
 	for key := range p.written {
-		involved[key.model] = append(involved[key.model], key.given.(int64))
+		involved[key.model] = append(involved[key.model], key.id)
 	}
 	if p.request.Model != "" { // a custom tool may have none
 		involved[p.request.Model] = append(involved[p.request.Model], p.request.IDs...)

@@ -47,14 +47,10 @@ func (m *Model) Require(ctx context.Context, ids ...int64) error {
 	}
 	for _, id := range ids {
 		if !slices.Contains(found, id) {
-			return m.unseen(id)
+			return NoSuchRecord(m.Name(), id)
 		}
 	}
 	return nil
-}
-
-func (m *Model) unseen(id int64) error {
-	return fault.New(fault.NotFound, "changes.no_such_record", m.Name(), id)
 }
 
 // one reads fields of one record as Odoo sends them. The fields must have been checked.
@@ -64,7 +60,7 @@ func (m *Model) one(ctx context.Context, id int64, fields ...string) (odoo.Recor
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, m.unseen(id)
+		return nil, NoSuchRecord(m.Name(), id)
 	}
 	return found[0], nil
 }

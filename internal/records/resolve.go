@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
@@ -30,6 +31,12 @@ func (m *Model) idsNamed(ctx context.Context, name string, limit int) ([]int64, 
 		return []int64{m.reader.caller.User.ID}, nil
 	}
 	return m.idsDisplayedAs(ctx, strings.TrimSpace(name), limit)
+}
+
+// numeralID reads a text as an id. One that is too long for that is a name, such as a barcode.
+func numeralID(text string) (id int64, ok bool) {
+	id, err := strconv.ParseInt(text, 10, 32)
+	return id, err == nil
 }
 
 func meansCaller(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }

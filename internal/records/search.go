@@ -137,7 +137,7 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 	}
 	page, err := m.page(ctx, m.byIDs([]int64{id}), columns)
 	if err == nil && len(page.Rows) == 0 {
-		return nil, m.unseen(id)
+		return nil, NoSuchRecord(m.Name(), id)
 	}
 	return page, err
 }

@@ -1,11 +1,13 @@
 package parallel
 
 import (
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -41,5 +43,32 @@ func TestNoOtherPackageStartsAGoroutine(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestMapKeepsTheOrder(t *testing.T) {
+	secondDone := make(chan struct{})
+	got, err := Map(t.Context(), 2, []int{1, 2}, func(n int) (int, error) {
+		if n == 1 {
+			<-secondDone
+		} else {
+			close(secondDone)
+		}
+		return n * 10, nil
+	})
+	if err != nil || !slices.Equal(got, []int{10, 20}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestMapStartsNothingAfterAFailure(t *testing.T) {
+	failure := errors.New("failure")
+	var started []int
+	_, err := Map(t.Context(), 1, []int{1, 2, 3}, func(n int) (int, error) {
+		started = append(started, n)
+		return 0, map[int]error{2: failure}[n]
+	})
+	if !errors.Is(err, failure) || !slices.Equal(started, []int{1, 2}) {
+		t.Errorf("got %v after starting %v", err, started)
 	}
 }

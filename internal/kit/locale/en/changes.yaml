@@ -9,8 +9,6 @@ bad_command: >-
   one, [4,id] to link, [3,id] to unlink, or [6,0,[ids]] to replace all.
 bad_datetime: >-
   %.40s is not clearly one day or time. Write 2026-07-14 or 2026-07-14T09:30.
-bad_link: >-
-  %.60s is neither the id nor the name of a record of %s.
 bad_list_key: >-
   %.40q cannot stand beside "add" and "remove".
 bad_url: >-
@@ -84,8 +82,6 @@ no_rule: Your access groups have no rule for %.80q.%s
 no_such_proposal: >-
   There is no such proposal of yours. It may have been made for another Odoo user, or through another connection. If the
   gateway has been restored from a backup since, it may have been applied: check in Odoo before you propose it again.
-no_such_record: >-
-  %s has no record %s that you may see. Find its id with search_records.
 no_values: >-
   No values are given. Name at least one field, as in {"name": "…"}.
 not_a_file_field: It is a %s field, which cannot hold a file. get_fields shows those of the type binary.

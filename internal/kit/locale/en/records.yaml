@@ -12,6 +12,8 @@ bad_aggregate: >-
   %.60q is not field, field:function or name:function(field).
 bad_group_order: >-
   %.60q is not exactly one of the groupings and aggregates. Groups can be sorted only by those: add it to them.
+bad_link: >-
+  %.60s is neither the id nor the name of a record of %s.
 bad_order: >-
   %.60q is not a field with asc or desc. Write an order as "date desc, name".
 binary_condition: >-
@@ -61,6 +63,8 @@ no_file: Record %s of %s has no file in %s.
 no_report_allowed: Your access groups allow no report on %s. An administrator can name one in the model's rule.
 no_searchable_name: Records of %s have no name that you can search. Use their id or another field.
 no_such_attachment: There is no attachment %s that you may see. get_record lists those of a record.
+no_such_record: >-
+  %s has no record %s that you may see. Find its id with search_records.
 not_a_boolean: >-
   %.40q is neither true nor false.
 not_a_file_field: >-
