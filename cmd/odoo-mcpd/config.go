@@ -38,14 +38,14 @@ func (c *applyCommand) Run(ctx context.Context, at *storage) error {
 			applied = config
 			return config.Merge(file)
 		}
-		if err := audit.New(db).Configure(ctx, settings.NewSource(db).SealingIn(at.Data), actor, merge); fault.Is(err,
+		if err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(at.Data), actor, merge); fault.Is(err,
 			fault.Invalid) {
 			return fmt.Errorf("nothing was changed. %s:\n%w", c.File.Name(), err)
 		} else if err != nil {
 			return err
 		}
 		for _, group := range applied.AccessGroups {
-			for _, note := range group.Futile() {
+			for _, note := range group.Warnings() {
 				fmt.Fprintf(os.Stderr, "Note on %s: %s, whatever a rule says.\n", group.Name, note)
 			}
 		}

@@ -34,7 +34,7 @@ func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {
 			gt.Must(t, err)
 			key, err := secrets.OpenKey(ctx, db, at.Data)
 			gt.Must(t, err)
-			opened, _ := config.BraveAPIKey.Open(key)
+			opened, _ := config.BraveAPIKey.Decrypt(key)
 			gt.Same(t, []any{config.WebSearch, opened, config.BraveAPIKey == ""}, []any{service, token, token == ""})
 			return nil
 		}))

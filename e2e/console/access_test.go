@@ -152,7 +152,7 @@ func TestConsoleMakesAGroupOnce(t *testing.T) {
 	gt.Must(t, err)
 	group := odoosetup.Group{ExternalID: "odoo_mcpd.test_" + rand.Text(), Name: "Made " + rand.Text()}
 	for _, want := range []bool{true, false} {
-		created, err := odoosetup.As(caller.Odoo, caller.User).CreateGroup(t.Context(), group)
+		created, err := odoosetup.New(caller.Odoo, caller.User).CreateGroup(t.Context(), group)
 		gt.Must(t, err)
 		gt.Same(t, created, want)
 	}

@@ -60,7 +60,7 @@ func TestConsoleSettings(t *testing.T) {
 			saved := open().Submit(t, "Save settings", url.Values{d.Key: {"hush-hush"}}).Submit(t, "Save settings",
 				nil).Expect(t, http.StatusOK)
 			gt.Lacks(t, saved.Body+gt.JSON(t, g.Log(t)[0].Detail), "hush-hush")
-			stored, err := settings.Sealed(d.Get(&g.Config(t).Settings)).Open(g.Server.Identity().Key())
+			stored, err := settings.Encrypted(d.Get(&g.Config(t).Settings)).Decrypt(g.Server.Identity().Key())
 			gt.Must(t, err)
 			gt.Same(t, stored, "hush-hush")
 			saved.Submit(t, "Save settings", url.Values{"clear." + d.Key: {"on"}})

@@ -78,7 +78,7 @@ func TestEditsAndSecrets(t *testing.T) {
 		gt.Must(t, err)
 		exported, err := config.Export()
 		gt.Must(t, err)
-		stored, err := config.BraveAPIKey.Open(g.Server.Identity().Key())
+		stored, err := config.BraveAPIKey.Decrypt(g.Server.Identity().Key())
 		gt.Must(t, err)
 		gt.Same(t, stored, key)
 		gt.Lacks(t, shown+string(exported)+g.Output(), key)

@@ -10,23 +10,23 @@ import (
 // Explanation says what policy gives one user on one model, and why.
 type Explanation struct {
 	// Groups are the user's access groups.
-	Groups   []string
-	Verdicts []Verdict
+	Groups    []string
+	Decisions []Decision
 	// Hidden, Methods and Reports are what is in force.
-	Hidden, Methods, Reports []Sourced
-	// Idle are the methods and reports that a rule names to no effect.
-	Idle []Sourced
+	Hidden, Methods, Reports []RuleEntry
+	// Ineffective are the methods and reports that a rule names to no effect.
+	Ineffective []RuleEntry
 }
 
-// Verdict is the decision on one operation.
-type Verdict struct {
+// Decision is the decision on one operation.
+type Decision struct {
 	Operation Operation
 	Allowed   bool
 	Reason    string
 }
 
-// Sourced is a name, and the groups whose rules hold it.
-type Sourced struct {
+// RuleEntry is a name, and the groups whose rules hold it.
+type RuleEntry struct {
 	Name   string
 	Groups []string
 }
@@ -35,22 +35,22 @@ type Sourced struct {
 func Explain(groups []Group, user Subject, model string) Explanation {
 	grant := GrantFor(groups, user)
 	own := slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return !g.Includes(user) })
-	e := Explanation{Groups: grant.Groups(), Hidden: sources(own, model, func(r Rule) []string { return r.Hide })}
+	e := Explanation{Groups: grant.Groups(), Hidden: ruleEntries(own, model, func(r Rule) []string { return r.Hide })}
 	for _, op := range Operations {
-		e.Verdicts = append(e.Verdicts, Verdict{op, grant.Allows(model, op), reason(own, grant, user, model, op)})
+		e.Decisions = append(e.Decisions, Decision{op, grant.Allows(model, op), reason(own, grant, user, model, op)})
 	}
-	inForce := func(named []Sourced, granted []string) (kept []Sourced) {
+	inForce := func(named []RuleEntry, granted []string) (kept []RuleEntry) {
 		for _, item := range named {
 			if slices.Contains(granted, item.Name) {
 				kept = append(kept, item)
 			} else {
-				e.Idle = append(e.Idle, item)
+				e.Ineffective = append(e.Ineffective, item)
 			}
 		}
 		return kept
 	}
-	e.Methods = inForce(sources(own, model, func(r Rule) []string { return r.Methods }), grant.Methods(model))
-	e.Reports = inForce(sources(own, model, func(r Rule) []string { return r.Reports }), grant.Reports(model))
+	e.Methods = inForce(ruleEntries(own, model, func(r Rule) []string { return r.Methods }), grant.Methods(model))
+	e.Reports = inForce(ruleEntries(own, model, func(r Rule) []string { return r.Reports }), grant.Reports(model))
 	return e
 }
 
@@ -60,7 +60,7 @@ func (op Operation) Capability() Capability {
 }
 
 func reason(own []Group, grant *Grant, user Subject, model string, op Operation) string {
-	ruled := namesOf(own, func(g Group) bool { return slices.Contains(g.Models[model].Allow, op) })
+	ruled := groupNames(own, func(g Group) bool { return slices.Contains(g.Models[model].Allow, op) })
 	switch {
 	case SecretModel(model):
 		return "This model holds secrets. No rule can open it."
@@ -78,11 +78,11 @@ func reason(own []Group, grant *Grant, user Subject, model string, op Operation)
 		return fmt.Sprintf("Ticked in %s, but none of the user's access groups has the capability “%s”.", ruled,
 			op.Capability())
 	}
-	capable := namesOf(own, func(g Group) bool { return slices.Contains(g.Capabilities, op.Capability()) })
+	capable := groupNames(own, func(g Group) bool { return slices.Contains(g.Capabilities, op.Capability()) })
 	return fmt.Sprintf("Allowed by %s, with the capability “%s” from %s.", ruled, op.Capability(), capable)
 }
 
-func namesOf(groups []Group, wanted func(Group) bool) string {
+func groupNames(groups []Group, wanted func(Group) bool) string {
 	var names []string
 	for _, group := range groups {
 		if wanted(group) {
@@ -92,16 +92,16 @@ func namesOf(groups []Group, wanted func(Group) bool) string {
 	return strings.Join(names, ", ")
 }
 
-func sources(groups []Group, model string, part func(Rule) []string) []Sourced {
+func ruleEntries(groups []Group, model string, names func(Rule) []string) []RuleEntry {
 	from := map[string][]string{}
 	for _, group := range groups {
-		for _, name := range part(group.Models[model]) {
+		for _, name := range names(group.Models[model]) {
 			from[name] = append(from[name], group.Name)
 		}
 	}
-	var list []Sourced
+	var list []RuleEntry
 	for _, name := range slices.Sorted(maps.Keys(from)) {
-		list = append(list, Sourced{name, from[name]})
+		list = append(list, RuleEntry{name, from[name]})
 	}
 	return list
 }

@@ -23,15 +23,15 @@ func TestExplainNamesTheRuleThatDecides(t *testing.T) {
 	}
 	want := Explanation{
 		Groups: []string{"Sales", "Writers"},
-		Verdicts: []Verdict{
+		Decisions: []Decision{
 			{Read, true, "Allowed by Sales."},
 			{Create, false, "None of the user's access groups allows it."},
 			{Write, true, "Allowed by Sales, with the capability “write” from Writers."},
 			{Delete, false, "Ticked in Sales, but none of the user's access groups has the capability “delete”."},
 		},
-		Hidden:  []Sourced{{"note", []string{"Writers"}}},
-		Reports: []Sourced{{"sale.report", []string{"Sales"}}},
-		Idle:    []Sourced{{"action_confirm", []string{"Sales"}}},
+		Hidden:      []RuleEntry{{"note", []string{"Writers"}}},
+		Reports:     []RuleEntry{{"sale.report", []string{"Sales"}}},
+		Ineffective: []RuleEntry{{"action_confirm", []string{"Sales"}}},
 	}
 	if got := Explain(groups, Subject{Login: "ana"}, "sale.order"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)

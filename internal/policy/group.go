@@ -80,12 +80,12 @@ func CheckExternalID(id string) error {
 	return checkNames(externalID, "an external id, such as base.group_user", id)
 }
 
-// Normalize checks the group and settles the spelling of its operations and capabilities.
+// Normalize checks the group and gives the usual spelling to its operations and capabilities.
 func (g *Group) Normalize() error {
 	if g.Name = strings.TrimSpace(g.Name); g.Name == "" {
 		return errors.New("it needs a name")
 	}
-	problems := []error{respell(g.Capabilities, Capabilities, "capability")}
+	problems := []error{normalizeNames(g.Capabilities, Capabilities, "capability")}
 	for _, id := range g.Members.OdooGroups {
 		problems = append(problems, CheckExternalID(id))
 	}
@@ -93,7 +93,7 @@ func (g *Group) Normalize() error {
 		rule := g.Models[model]
 		if err := errors.Join(
 			checkNames(modelName, "a model's technical name, such as res.partner", model),
-			respell(rule.Allow, Operations, "operation"),
+			normalizeNames(rule.Allow, Operations, "operation"),
 			checkNames(fieldName,
 				"one field's technical name, such as vat; hide a linked record's field on its own model", rule.Hide...),
 			checkNames(methodName, `a public method's name, or "*"`, rule.Methods...),
@@ -105,8 +105,8 @@ func (g *Group) Normalize() error {
 	return errors.Join(problems...)
 }
 
-// Futile describes the parts of the group that no setting can make effective.
-func (g *Group) Futile() []string {
+// Warnings describes the parts of the group that no setting can make effective.
+func (g *Group) Warnings() []string {
 	var notes []string
 	for _, model := range slices.Sorted(maps.Keys(g.Models)) {
 		changes := slices.ContainsFunc(g.Models[model].Allow, func(op Operation) bool { return op != Read })
@@ -129,7 +129,7 @@ func checkNames(pattern *regexp.Regexp, want string, names ...string) error {
 	return nil
 }
 
-func respell[T ~string](words, known []T, what string) error {
+func normalizeNames[T ~string](words, known []T, what string) error {
 	names := make([]string, len(known))
 	for i, name := range known {
 		names[i] = string(name)

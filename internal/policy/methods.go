@@ -19,11 +19,11 @@ var genericMethods = strings.Fields(`
 	get_field_translations update_field_translations address_get find_or_create mail_get_partner_fields
 	signup_prepare action_signup_prepare signup_cancel signup_retrieve_info signup_get_auth_param`)
 
-var genericFamilies = regexp.MustCompile(
+var genericPrefixes = regexp.MustCompile(
 	`^(web|search|read|formatted_read|copy|fields|with|check_access|check_field|invalidate|flush|message|activity|notify|mail|rating)(_|$)`)
 
 // CallableMethod reports whether a rule may allow a method of that name at all.
 func CallableMethod(name string) bool {
 	return name != FormButtons && methodName.MatchString(name) && !slices.Contains(genericMethods, name) &&
-		!genericFamilies.MatchString(name)
+		!genericPrefixes.MatchString(name)
 }

@@ -21,7 +21,7 @@ var (
 )
 
 const (
-	blanked       = "hidden"
+	redacted      = "hidden"
 	shortestToken = 10
 )
 
@@ -29,7 +29,7 @@ const (
 func TokenMarks() []string { return append([]string{"token=", "token%3D"}, catalog.TokenRoutes()...) }
 
 // WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
-func WithoutTokens(text string) string { return replaceTokens(text, blanked) }
+func WithoutTokens(text string) string { return replaceTokens(text, redacted) }
 
 func replaceTokens(text, with string) string {
 	holds := func(part string) bool { return strings.Contains(text, part) }

@@ -37,7 +37,7 @@ func TestWithoutTokens(t *testing.T) {
 	}
 }
 
-// A filter keeps guesses away from tokens by their marks, so whatever is blanked must have one.
+// A filter keeps guesses away from tokens by their marks, so whatever is redacted must have one.
 func FuzzWithoutTokens(f *testing.F) {
 	for text := range linksWithTokens {
 		f.Add(text)

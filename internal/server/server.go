@@ -63,7 +63,7 @@ func New(options Options) (*Server, error) {
 	options.Odoo.Observe(metrics.CountOdooRequest)
 	s := &Server{
 		options: options, mux: http.NewServeMux(), metrics: metrics,
-		settings: settings.NewSource(options.Store).SealingIn(options.Data), audit: audit.New(options.Store),
+		settings: settings.NewSource(options.Store).WithKeyDir(options.Data), audit: audit.New(options.Store),
 		tools: tools.New(),
 	}
 	var err error

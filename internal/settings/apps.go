@@ -16,7 +16,7 @@ import (
 	"odoo-mcpd/internal/store/secrets"
 )
 
-// A client id tells by its beginning which way its app came in. Any other belongs to the list of apps.
+// A client id tells by its beginning how its app was registered. Any other belongs to the list of apps.
 const (
 	SelfRegisteredPrefix = "self_"
 	DocumentPrefix       = "https://"
@@ -38,10 +38,10 @@ type AppList struct {
 // App is an app that an administrator has registered.
 type App struct {
 	Name string `yaml:"name"`
-	// ClientID is made up if it is left out.
+	// ClientID is generated if it is left out.
 	ClientID     string `yaml:"client_id"`
 	RedirectURIs List   `yaml:"redirect_uris"`
-	// A Confidential app proves itself with its secret. Until it has one, it cannot connect.
+	// A Confidential app authenticates with its secret. Until it has one, it cannot connect.
 	Confidential bool `yaml:"confidential,omitempty"`
 	Deactivated  bool `yaml:"deactivated,omitempty"`
 	// Secret is replaced by SecretHash before the app is stored.
@@ -66,9 +66,9 @@ func (l *AppList) find(wanted func(App) bool) *App {
 	return nil
 }
 
-// Disowns reports whether a connection belongs to an app of this list that has been removed or deactivated since it
+// Revokes reports whether a connection belongs to an app of this list that has been removed or deactivated since it
 // began.
-func (l *AppList) Disowns(clientID string, connected time.Time) bool {
+func (l *AppList) Revokes(clientID string, connected time.Time) bool {
 	if strings.HasPrefix(clientID, SelfRegisteredPrefix) || strings.HasPrefix(clientID, DocumentPrefix) {
 		return false
 	}
@@ -76,7 +76,7 @@ func (l *AppList) Disowns(clientID string, connected time.Time) bool {
 	return app == nil || app.Deactivated || connected.UnixMilli() < app.ActiveSince
 }
 
-func (l *AppList) keep(before *Config) {
+func (l *AppList) inheritFrom(before *Config) {
 	for i := range l.Apps {
 		app := &l.Apps[i]
 		old := before.find(func(old App) bool {

@@ -54,7 +54,7 @@ func TestAppSecretIsHashedAndSurvivesExport(t *testing.T) {
 	}
 }
 
-func TestAppKeepsItsMadeUpClientID(t *testing.T) {
+func TestAppKeepsItsGeneratedClientID(t *testing.T) {
 	const file = "apps: [{name: Flow, redirect_uris: 'https://flow.example/cb'}]"
 	c := configWithApps(t, file)
 	first := c.Apps[0]
@@ -94,7 +94,7 @@ func TestRegisterApp(t *testing.T) {
 	}
 }
 
-func TestUnsoundAppsAndOAuthSettings(t *testing.T) {
+func TestInvalidAppsAndOAuthSettings(t *testing.T) {
 	for file, want := range map[string]string{
 		oneApp + "secret: short}]":    "at least 20",
 		oneApp + "secret_sha256: x}]": "hexadecimal",

@@ -15,7 +15,7 @@ type Config struct {
 	KnowledgeLists `yaml:",inline"`
 }
 
-// normalize lets each section of settings and of lists check itself and settle its spelling.
+// normalize lets each section of settings and of lists check itself and normalize its spelling.
 func (c *Config) normalize() error {
 	var problems []error
 	for _, whole := range []any{&c.Settings, c} {
@@ -32,8 +32,8 @@ func (c *Config) normalize() error {
 // inherit lets each section of lists take from before what a file cannot carry, such as the hash of a secret.
 func (c *Config) inherit(before *Config) {
 	for _, section := range reflect.ValueOf(c).Elem().Fields() {
-		if heir, ok := section.Addr().Interface().(interface{ keep(before *Config) }); ok {
-			heir.keep(before)
+		if inheritor, ok := section.Addr().Interface().(interface{ inheritFrom(before *Config) }); ok {
+			inheritor.inheritFrom(before)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (d Declaration) Set(s *Settings, text string) error {
 	text = strings.TrimSpace(text)
 	switch field := d.field(s); d.Kind {
 	case reflect.Bool:
-		on, ok := truth[strings.ToLower(text)]
+		on, ok := booleans[strings.ToLower(text)]
 		if !ok {
 			return fmt.Errorf("%s: %q is neither true nor false", d.Key, text)
 		}
@@ -104,7 +104,7 @@ func (d Declaration) Set(s *Settings, text string) error {
 	return nil
 }
 
-var truth = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
 // set sets the settings that a file names, and leaves the others.
 func (s *Settings) set(given map[string]yaml.Node) error {

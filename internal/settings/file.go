@@ -70,9 +70,9 @@ func (c *Config) Export() ([]byte, error) {
 }
 
 // checkKeys refuses unknown keys: a misspelt `hide` must not leave a field exposed.
-func checkKeys(root *yaml.Node, shape reflect.Type) error {
+func checkKeys(root *yaml.Node, typ reflect.Type) error {
 	var problems []error
-	eachStruct(root, shape, func(node *yaml.Node, fields map[string]reflect.StructField) {
+	eachStruct(root, typ, func(node *yaml.Node, fields map[string]reflect.StructField) {
 		for pair := range slices.Chunk(node.Content, 2) {
 			if key := pair[0]; fields[key.Value].Type == nil && key.Tag != mergeTag {
 				hint := suggest.Hint(key.Value, slices.Sorted(maps.Keys(fields)))
@@ -84,8 +84,8 @@ func checkKeys(root *yaml.Node, shape reflect.Type) error {
 }
 
 // dropSecrets removes the keys whose field is tagged secret.
-func dropSecrets(root *yaml.Node, shape reflect.Type) {
-	eachStruct(root, shape, func(node *yaml.Node, fields map[string]reflect.StructField) {
+func dropSecrets(root *yaml.Node, typ reflect.Type) {
+	eachStruct(root, typ, func(node *yaml.Node, fields map[string]reflect.StructField) {
 		var kept []*yaml.Node
 		for pair := range slices.Chunk(node.Content, 2) {
 			if fields[pair[0].Value].Tag.Get("secret") != "true" {
@@ -99,29 +99,29 @@ func dropSecrets(root *yaml.Node, shape reflect.Type) {
 const mergeTag = "!!merge"
 
 // eachStruct visits every mapping that stands for a struct, with that struct's fields by key.
-func eachStruct(node *yaml.Node, shape reflect.Type, visit func(*yaml.Node, map[string]reflect.StructField)) {
-	switch kind := shape.Kind(); {
+func eachStruct(node *yaml.Node, typ reflect.Type, visit func(*yaml.Node, map[string]reflect.StructField)) {
+	switch kind := typ.Kind(); {
 	case node.Kind == yaml.AliasNode:
-		eachStruct(node.Alias, shape, visit)
+		eachStruct(node.Alias, typ, visit)
 	case node.Kind == yaml.SequenceNode:
 		if kind == reflect.Slice { // otherwise it is a list of mappings to merge
-			shape = shape.Elem()
+			typ = typ.Elem()
 		}
 		for _, item := range node.Content {
-			eachStruct(item, shape, visit)
+			eachStruct(item, typ, visit)
 		}
 	case node.Kind == yaml.MappingNode && (kind == reflect.Struct || kind == reflect.Map):
 		var fields map[string]reflect.StructField
 		if kind == reflect.Struct {
-			fields = fieldsByKey(shape)
+			fields = fieldsByKey(typ)
 			visit(node, fields)
 		}
 		for pair := range slices.Chunk(node.Content, 2) {
 			switch field, known := fields[pair[0].Value]; {
 			case pair[0].Tag == mergeTag:
-				eachStruct(pair[1], shape, visit)
+				eachStruct(pair[1], typ, visit)
 			case kind == reflect.Map:
-				eachStruct(pair[1], shape.Elem(), visit)
+				eachStruct(pair[1], typ.Elem(), visit)
 			case known:
 				eachStruct(pair[1], field.Type, visit)
 			}
@@ -129,9 +129,9 @@ func eachStruct(node *yaml.Node, shape reflect.Type, visit func(*yaml.Node, map[
 	}
 }
 
-func fieldsByKey(shape reflect.Type) map[string]reflect.StructField {
+func fieldsByKey(typ reflect.Type) map[string]reflect.StructField {
 	fields := map[string]reflect.StructField{}
-	for field := range shape.Fields() {
+	for field := range typ.Fields() {
 		if strings.HasSuffix(field.Tag.Get("yaml"), ",inline") {
 			maps.Copy(fields, fieldsByKey(field.Type))
 		} else if key := yamlKey(field); key != "" && key != "-" {

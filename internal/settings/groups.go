@@ -19,7 +19,7 @@ const (
 // AccessLists is who gets what.
 type AccessLists struct {
 	AccessGroups []policy.Group `yaml:"access_groups"`
-	// BlockedUsers are the logins that are refused at every door.
+	// BlockedUsers are the logins that are refused everywhere.
 	BlockedUsers []string `yaml:"blocked_users"`
 }
 
@@ -28,7 +28,7 @@ func (l *AccessLists) Blocks(login string) bool {
 	return slices.ContainsFunc(l.BlockedUsers, func(blocked string) bool { return policy.SameLogin(blocked, login) })
 }
 
-func (l *AccessLists) shipPortalGroup() {
+func (l *AccessLists) ensurePortalGroup() {
 	i := slices.IndexFunc(l.AccessGroups, func(g policy.Group) bool { return g.Name == PortalGroup })
 	if i < 0 {
 		i, l.AccessGroups = len(l.AccessGroups), append(l.AccessGroups, policy.Group{Name: PortalGroup})
@@ -53,7 +53,7 @@ func (l *AccessLists) check() error {
 			problems = append(problems, fmt.Errorf("access group %d (%s): %w", i+1, group.Name, err))
 		}
 	}
-	l.shipPortalGroup()
+	l.ensurePortalGroup()
 	for i, login := range l.BlockedUsers {
 		if l.BlockedUsers[i] = strings.TrimSpace(login); l.BlockedUsers[i] == "" {
 			problems = append(problems, fmt.Errorf("blocked_users: entry %d is empty; each is a user's login", i+1))

@@ -64,5 +64,5 @@ func (c *Config) AppMayCall(clientID string, connected time.Time) bool {
 		address, err := url.Parse(clientID)
 		return err == nil && c.TrustsDocumentAt(address)
 	}
-	return !c.Disowns(clientID, connected)
+	return !c.Revokes(clientID, connected)
 }

@@ -2,19 +2,19 @@
 package settings
 
 // Settings is every setting. A setting is one field with its tags: yaml (its key), title, help,
-// and, where they apply, default, min, max, choices (separated by spaces) and secret (on a Sealed).
+// and, where they apply, default, min, max, choices (separated by spaces) and secret (on a Encrypted).
 // A section may add checks of its own with a method named check.
 type Settings struct {
-	Access   `yaml:",inline" title:"Access"`
-	OAuth    `yaml:",inline" title:"Connecting apps"`
-	Changing `yaml:",inline" title:"Changes"`
-	Web      `yaml:",inline" title:"The web"`
-	Results  `yaml:",inline" title:"Results"`
-	Load     `yaml:",inline" title:"Load"`
-	Log      `yaml:",inline" title:"Log"`
+	Access    `yaml:",inline" title:"Access"`
+	OAuth     `yaml:",inline" title:"Connecting apps"`
+	Proposals `yaml:",inline" title:"Changes"`
+	Web       `yaml:",inline" title:"The web"`
+	Results   `yaml:",inline" title:"Results"`
+	Load      `yaml:",inline" title:"Load"`
+	Log       `yaml:",inline" title:"Log"`
 }
 
-// Results is the settings that shape what tools return.
+// Results is the settings that typ what tools return.
 type Results struct {
 	DefaultLimit  int `yaml:"default_limit" default:"10" min:"1" max:"10000" title:"Rows by default" help:"How many rows a search returns when the app does not say."`
 	MaxLimit      int `yaml:"max_limit" default:"500" min:"1" max:"10000" title:"Rows at most" help:"The most rows or groups that one call returns; the app pages through the rest."`

@@ -7,22 +7,22 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// ShippedSkill comes with the gateway. Whoever may do what it needs gets it,
+// BuiltInSkill comes with the gateway. Whoever may do what it needs gets it,
 // unless an administrator's skill has its name.
-type ShippedSkill struct {
+type BuiltInSkill struct {
 	Skill
 	Model string
 	Needs policy.Operation
 }
 
-// ShippedSkills lists the skills that come with the gateway.
-func ShippedSkills() (skills []ShippedSkill) {
+// BuiltInSkills lists the skills that come with the gateway.
+func BuiltInSkills() (skills []BuiltInSkill) {
 	for _, skill := range catalog.Skills() {
 		needs := policy.Read
 		if skill.Creates {
 			needs = policy.Create
 		}
-		skills = append(skills, ShippedSkill{
+		skills = append(skills, BuiltInSkill{
 			Skill: Skill{Name: skill.Name, Description: skill.Description, Instructions: skill.Instructions},
 			Model: skill.Model, Needs: needs,
 		})
@@ -40,10 +40,10 @@ func (l *KnowledgeLists) SkillsFor(grant *policy.Grant) []Skill {
 			skills = append(skills, skill)
 		}
 	}
-	for _, shipped := range ShippedSkills() {
-		if l.SkillIndex(shipped.Name) < 0 && grant.Allows(shipped.Model, policy.Read) &&
-			grant.Allows(shipped.Model, shipped.Needs) {
-			skills = append(skills, shipped.Skill)
+	for _, builtIn := range BuiltInSkills() {
+		if l.SkillIndex(builtIn.Name) < 0 && grant.Allows(builtIn.Model, policy.Read) &&
+			grant.Allows(builtIn.Model, builtIn.Needs) {
+			skills = append(skills, builtIn.Skill)
 		}
 	}
 	return skills

@@ -16,8 +16,8 @@ import (
 // Source hands out the configuration in the store.
 type Source struct {
 	store *store.Store
-	// data is the folder of the sealing key, if it is known.
-	data   string
+	// keyDir is the folder of the sealing key, if it is known.
+	keyDir string
 	latest atomic.Pointer[snapshot]
 }
 
@@ -51,10 +51,10 @@ func (s *Source) Current(ctx context.Context) (*Config, error) {
 	return config, nil
 }
 
-// SealingIn lets Update seal secret settings, under the key in a data folder.
+// WithKeyDir lets Update encrypt secret settings, under the key in a data folder.
 // The key is not needed until an edit gives one.
-func (s *Source) SealingIn(data string) *Source {
-	return &Source{store: s.store, data: data}
+func (s *Source) WithKeyDir(dir string) *Source {
+	return &Source{store: s.store, keyDir: dir}
 }
 
 var errNeedsKey = errors.New("a secret setting cannot be stored without the sealing key")
@@ -62,11 +62,11 @@ var errNeedsKey = errors.New("a secret setting cannot be stored without the seal
 // Update stores what edit makes of a private copy of the configuration, if that is valid. edit may run twice.
 func (s *Source) Update(ctx context.Context, edit func(*Config) error) error {
 	err := s.update(ctx, edit, nil)
-	if !errors.Is(err, errNeedsKey) || s.data == "" {
+	if !errors.Is(err, errNeedsKey) || s.keyDir == "" {
 		return err
 	}
 	// Opening the key writes to the store, so it cannot happen inside the edit's transaction.
-	key, err := secrets.OpenKey(ctx, s.store, s.data)
+	key, err := secrets.OpenKey(ctx, s.store, s.keyDir)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *Source) update(ctx context.Context, edit func(*Config) error, key *secr
 		if err != nil {
 			return "", fault.New(fault.Invalid, "fault.verbatim", err)
 		}
-		if !config.seal(before, key) {
+		if !config.encryptSecrets(before, key) {
 			return "", errNeedsKey
 		}
 		edited, err := yaml.Marshal(config)

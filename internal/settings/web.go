@@ -19,10 +19,10 @@ const (
 
 // Web is the settings of the tools that reach the web.
 type Web struct {
-	WebHosts    List   `yaml:"web_hosts,flow" title:"Allowed hosts" help:"The only sites that apps may read, such as example.com, each with its subdomains. Empty allows the whole public web. An address can carry data out, so list hosts where that matters."`
-	WebSearch   string `yaml:"web_search" default:"none" choices:"none searxng brave" title:"Search service" help:"The service behind web_search. It sees every query."`
-	SearXNGURL  string `yaml:"searxng_url" title:"SearXNG address" help:"Your SearXNG, which may be on a private network. Its settings.yml must list json under search.formats."`
-	BraveAPIKey Sealed `yaml:"brave_api_key" secret:"true" title:"Brave Search API key" help:"The subscription token of a Brave Search API plan."`
+	WebHosts    List      `yaml:"web_hosts,flow" title:"Allowed hosts" help:"The only sites that apps may read, such as example.com, each with its subdomains. Empty allows the whole public web. An address can carry data out, so list hosts where that matters."`
+	WebSearch   string    `yaml:"web_search" default:"none" choices:"none searxng brave" title:"Search service" help:"The service behind web_search. It sees every query."`
+	SearXNGURL  string    `yaml:"searxng_url" title:"SearXNG address" help:"Your SearXNG, which may be on a private network. Its settings.yml must list json under search.formats."`
+	BraveAPIKey Encrypted `yaml:"brave_api_key" secret:"true" title:"Brave Search API key" help:"The subscription token of a Brave Search API plan."`
 }
 
 func (w *Web) check() error {

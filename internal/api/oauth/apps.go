@@ -42,12 +42,12 @@ func (a *Apps) SetDeactivated(ctx context.Context, clientID string, deactivated 
 	return a.identity.EndApp(context.WithoutCancel(ctx), clientID)
 }
 
-// EndDisowned ends the connections of registered apps that have been deactivated or removed.
+// EndRevoked ends the connections of registered apps that have been deactivated or removed.
 // They are refused from that moment anyway; this takes them off people's lists.
-func (a *Apps) EndDisowned(ctx context.Context, config *settings.Config) error {
+func (a *Apps) EndRevoked(ctx context.Context, config *settings.Config) error {
 	connections, err := a.identity.AllConnections(ctx)
 	for _, connection := range connections {
-		if connection.Kind == identity.OAuth && config.Disowns(connection.AppID, connection.Created) {
+		if connection.Kind == identity.OAuth && config.Revokes(connection.AppID, connection.Created) {
 			err = errors.Join(err, a.identity.End(ctx, connection.ID))
 		}
 	}
@@ -60,6 +60,6 @@ func (a *Apps) Tidy(ctx context.Context, config *settings.Config) error {
 	return errors.Join(
 		a.store.DeleteExpiredGrants(ctx, now),
 		a.store.DeleteUnusedApps(ctx, now, abandoned(config, now), now.Add(-idleAppLife)),
-		a.EndDisowned(ctx, config),
+		a.EndRevoked(ctx, config),
 	)
 }

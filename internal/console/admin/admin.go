@@ -1,5 +1,5 @@
 // Package admin is the console's administration pages. Every route in it is mounted
-// through one table, behind the check that Odoo counts the visitor as an administrator.
+// through one table, behind the check that Odoo counts the user as an administrator.
 package admin
 
 import (
@@ -47,9 +47,9 @@ type Options struct {
 func (o *Options) mcpURL() string { return o.PublicURL.String() + "/mcp" }
 
 // routes are a method and a path below Root.
-var routes = map[string]func(*visit) error{
+var routes = map[string]func(*request) error{
 	"GET ":         overview,
-	"GET /{$}":     func(v *visit) error { return v.done("", "") },
+	"GET /{$}":     func(r *request) error { return r.redirect("", "") },
 	"GET /":        notFound,
 	"POST /switch": switchServer,
 
@@ -88,7 +88,7 @@ var routes = map[string]func(*visit) error{
 	"POST /people/unblock": unblock,
 
 	"GET /apps":         listApps,
-	"POST /apps":        switchApps,
+	"POST /apps":        setAppsActive,
 	"GET /apps/new":     showNewApp,
 	"POST /apps/new":    registerApp,
 	"GET /apps/app":     showApp,
@@ -113,25 +113,25 @@ var routes = map[string]func(*visit) error{
 func Mount(mux *http.ServeMux, options Options) {
 	for route, serve := range routes {
 		var rules []signin.Option
-		if standIn := outageRoutes[route]; standIn != nil {
-			rules = append(rules, signin.DuringOutage(options.handler(standIn)))
+		if fallback := outageRoutes[route]; fallback != nil {
+			rules = append(rules, signin.DuringOutage(options.handler(fallback)))
 		}
 		mux.Handle(strings.Replace(route, " ", " "+Root, 1), options.SignIn.AdminPage(options.handler(serve), rules...))
 	}
 }
 
-func (o *Options) handler(serve func(*visit) error) signin.Handler {
-	return func(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-		return serve(&visit{
-			Options: o, w: w, r: r, caller: visitor.Caller, frame: visitor.Frame, config: visitor.Config,
+func (o *Options) handler(serve func(*request) error) signin.Handler {
+	return func(w http.ResponseWriter, r *http.Request, signedIn *signin.Request) error {
+		return serve(&request{
+			Options: o, w: w, http: r, caller: signedIn.Caller, frame: signedIn.Frame, config: signedIn.Config,
 			actor: audit.Actor{
-				UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address,
+				UserID: signedIn.User.ID, Login: signedIn.User.Login, Via: "Console", Address: signedIn.Address,
 			},
-			odoo: odoosetup.As(visitor.Odoo, visitor.User),
+			odoo: odoosetup.New(signedIn.Odoo, signedIn.User),
 		})
 	}
 }
 
-func notFound(*visit) error {
+func notFound(*request) error {
 	return fault.New(fault.NotFound, "admin.no_such_page")
 }

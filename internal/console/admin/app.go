@@ -16,36 +16,36 @@ var (
 
 func appPath(clientID string) string { return "/apps/app?id=" + url.QueryEscape(clientID) }
 
-func showNewApp(v *visit) error { return v.newAppForm(nil) }
+func showNewApp(r *request) error { return r.newAppForm(nil) }
 
-func (v *visit) newAppForm(failure error) error {
+func (r *request) newAppForm(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	return newAppPage.Render(v.w, p.status, v.frame, "Register an app", struct {
+	return newAppPage.Render(r.w, p.status, r.frame, "Register an app", struct {
 		problem
 		Name, RedirectURIs string
 		Confidential       bool
-	}{p, v.text("name"), v.text("redirect_uris"), v.text("confidential") != ""})
+	}{p, r.value("name"), r.value("redirect_uris"), r.value("confidential") != ""})
 }
 
-func registerApp(v *visit) error {
+func registerApp(r *request) error {
 	var clientID, secret string
-	err := v.configure(func(config *settings.Config) (err error) {
-		if clientID, err = config.RegisterApp(v.text("name"), v.lines("redirect_uris")); err == nil &&
-			v.text("confidential") != "" {
+	err := r.configure(func(config *settings.Config) (err error) {
+		if clientID, err = config.RegisterApp(r.value("name"), r.lines("redirect_uris")); err == nil &&
+			r.value("confidential") != "" {
 			secret, err = config.NewAppSecret(clientID)
 		}
 		return err
 	})
 	switch {
 	case err != nil:
-		return v.newAppForm(err)
+		return r.newAppForm(err)
 	case secret != "":
-		return v.appDetails(clientID, secret)
+		return r.appDetails(clientID, secret)
 	}
-	return v.done(appPath(clientID), "App registered.")
+	return r.redirect(appPath(clientID), "App registered.")
 }
 
 func findApp(config *settings.Config, clientID string) (*settings.App, error) {
@@ -56,11 +56,11 @@ func findApp(config *settings.Config, clientID string) (*settings.App, error) {
 	return app, nil
 }
 
-func showApp(v *visit) error { return v.appDetails(v.text("id"), "") }
+func showApp(r *request) error { return r.appDetails(r.value("id"), "") }
 
 // appDetails answers a form with the page itself when there is a secret, which no redirect could carry safely.
-func (v *visit) appDetails(clientID, secret string) error {
-	config, err := v.Settings.Current(v.ctx())
+func (r *request) appDetails(clientID, secret string) error {
+	config, err := r.Settings.Current(r.ctx())
 	if err != nil {
 		return err
 	}
@@ -68,27 +68,27 @@ func (v *visit) appDetails(clientID, secret string) error {
 	if err != nil {
 		return err
 	}
-	return v.show(appPage, app.Name, struct {
+	return r.render(appPage, app.Name, struct {
 		appRow
 		Secret, Version, URL string
-	}{v.registeredRow(*app), secret, web.Version(*app), v.mcpURL()})
+	}{r.registeredRow(*app), secret, web.Version(*app), r.mcpURL()})
 }
 
 // editApp changes the app that the request names, after a confirmation. It reports whether it got that far.
 // The version also keeps a reloaded page from replacing the secret that it has just shown.
-func (v *visit) editApp(
+func (r *request) editApp(
 	c confirmation, edit func(config *settings.Config, clientID string) error,
 ) (done bool, _ error) {
-	app, err := findApp(v.config, v.text("id"))
+	app, err := findApp(r.config, r.value("id"))
 	if err != nil {
 		return false, err
 	}
-	if !v.confirmed() {
+	if !r.confirmed() {
 		c.Items, c.Back = []string{app.Name}, appPath(app.ClientID)
-		return false, v.confirm(c)
+		return false, r.confirm(c)
 	}
-	err = v.configureApps(func(config *settings.Config) error {
-		if now := config.App(app.ClientID); now == nil || web.Version(*now) != v.text("version") {
+	err = r.configureApps(func(config *settings.Config) error {
+		if now := config.App(app.ClientID); now == nil || web.Version(*now) != r.value("version") {
 			return fault.New(fault.Invalid, "admin.client_changed")
 		}
 		return edit(config, app.ClientID)
@@ -96,9 +96,9 @@ func (v *visit) editApp(
 	return err == nil, err
 }
 
-func newAppSecret(v *visit) error {
+func newAppSecret(r *request) error {
 	var secret string
-	done, err := v.editApp(confirmation{
+	done, err := r.editApp(confirmation{
 		Question: "Generate a secret?", Button: "Generate",
 		Consequence: "The app cannot connect or renew its access until you give it the new secret. " +
 			"Any earlier secret stops working.",
@@ -109,22 +109,22 @@ func newAppSecret(v *visit) error {
 	if !done {
 		return err
 	}
-	return v.appDetails(v.text("id"), secret)
+	return r.appDetails(r.value("id"), secret)
 }
 
-func makeAppPublic(v *visit) error {
-	done, err := v.editApp(confirmation{
+func makeAppPublic(r *request) error {
+	done, err := r.editApp(confirmation{
 		Question: "Make this app public?", Button: "Make public",
 		Consequence: "Its secret is deleted, and it no longer needs one. People still have to sign in and allow it.",
 	}, (*settings.Config).MakeAppPublic)
 	if !done {
 		return err
 	}
-	return v.done(appPath(v.text("id")), "The app is public now.")
+	return r.redirect(appPath(r.value("id")), "The app is public now.")
 }
 
-func deleteApp(v *visit) error {
-	done, err := v.editApp(confirmation{
+func deleteApp(r *request) error {
+	done, err := r.editApp(confirmation{
 		Question: "Delete this app?", Button: "Delete", Consequence: "Everyone's connections through it end for good.",
 	}, func(config *settings.Config, clientID string) error {
 		config.Apps = slices.DeleteFunc(config.Apps, func(app settings.App) bool { return app.ClientID == clientID })
@@ -133,5 +133,5 @@ func deleteApp(v *visit) error {
 	if !done {
 		return err
 	}
-	return v.done("/apps", "App deleted.")
+	return r.redirect("/apps", "App deleted.")
 }

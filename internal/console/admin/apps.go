@@ -16,34 +16,34 @@ type appRow struct {
 	ClientID, Name                        string
 	RedirectURIs                          []string
 	Registered, Confidential, Deactivated bool
-	// Trouble says why an active app cannot connect.
-	Trouble     string
+	// Problem says why an active app cannot connect.
+	Problem     string
 	Connections int
 }
 
-func (v *visit) registeredRow(app settings.App) appRow {
+func (r *request) registeredRow(app settings.App) appRow {
 	row := appRow{
 		ClientID: app.ClientID, Name: app.Name, RedirectURIs: app.RedirectURIs,
 		Registered: true, Confidential: app.Confidential, Deactivated: app.Deactivated,
 	}
 	if app.Confidential && app.SecretHash == "" {
-		row.Trouble = "Needs a secret"
+		row.Problem = "Needs a secret"
 	} else if slices.ContainsFunc(app.RedirectURIs, func(uri string) bool {
-		_, err := v.config.AllowRedirect(uri)
+		_, err := r.config.AllowRedirect(uri)
 		return err != nil
 	}) {
-		row.Trouble = "Redirect not allowed"
+		row.Problem = "Redirect not allowed"
 	}
 	return row
 }
 
 // apps lists the apps that match the search.
-func (v *visit) apps() ([]appRow, error) {
+func (r *request) apps() ([]appRow, error) {
 	var rows []appRow
-	for _, app := range v.config.Apps {
-		rows = append(rows, v.registeredRow(app))
+	for _, app := range r.config.Apps {
+		rows = append(rows, r.registeredRow(app))
 	}
-	others, err := v.Apps.SelfRegistered(v.ctx(), v.config)
+	others, err := r.Apps.SelfRegistered(r.ctx(), r.config)
 	for _, app := range others {
 		rows = append(rows, appRow{
 			ClientID: app.ClientID, Name: app.Name, RedirectURIs: app.RedirectURIs, Confidential: app.SecretHash != "",
@@ -51,22 +51,22 @@ func (v *visit) apps() ([]appRow, error) {
 		})
 	}
 	return slices.DeleteFunc(rows, func(row appRow) bool {
-		return !mentions(v.text("q"), append([]string{row.Name, row.ClientID}, row.RedirectURIs...)...)
+		return !containsFold(r.value("q"), append([]string{row.Name, row.ClientID}, row.RedirectURIs...)...)
 	}), err
 }
 
-func listApps(v *visit) error { return v.appList(nil) }
+func listApps(r *request) error { return r.appList(nil) }
 
-func (v *visit) appList(failure error) error {
+func (r *request) appList(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	rows, err := v.apps()
+	rows, err := r.apps()
 	if err != nil {
 		return err
 	}
-	connections, err := v.Identity.AllConnections(v.ctx())
+	connections, err := r.Identity.AllConnections(r.ctx())
 	if err != nil {
 		return err
 	}
@@ -77,32 +77,32 @@ func (v *visit) appList(failure error) error {
 	for i := range rows {
 		rows[i].Connections = perApp[rows[i].ClientID]
 	}
-	return appsPage.Render(v.w, p.status, v.frame, "Apps", struct {
+	return appsPage.Render(r.w, p.status, r.frame, "Apps", struct {
 		problem
 		Rows  []appRow
 		Total int
 		Query string
 		OAuth *settings.OAuth
-	}{p, rows[:min(len(rows), maxListed)], len(rows), v.text("q"), &v.config.OAuth})
+	}{p, rows[:min(len(rows), maxListed)], len(rows), r.value("q"), &r.config.OAuth})
 }
 
-// switchApps deactivates or activates the ticked apps.
-func switchApps(v *visit) error {
-	rows, err := v.apps()
+// setAppsActive deactivates or activates the ticked apps.
+func setAppsActive(r *request) error {
+	rows, err := r.apps()
 	if err != nil {
 		return err
 	}
-	rows = slices.DeleteFunc(rows, func(row appRow) bool { return !slices.Contains(v.ticked("ids"), row.ClientID) })
+	rows = slices.DeleteFunc(rows, func(row appRow) bool { return !slices.Contains(r.values("ids"), row.ClientID) })
 	if len(rows) == 0 {
-		return v.appList(fault.New(fault.Invalid, "admin.no_app_ticked"))
+		return r.appList(fault.New(fault.Invalid, "admin.no_app_ticked"))
 	}
-	deactivate, verb := v.text("to") != "active", "Activated"
+	deactivate, verb := r.value("to") != "active", "Activated"
 	if deactivate {
-		if verb = "Deactivated"; !v.confirmed() {
-			return v.confirmDeactivating(rows)
+		if verb = "Deactivated"; !r.confirmed() {
+			return r.confirmDeactivating(rows)
 		}
 	}
-	err = v.configureApps(func(config *settings.Config) error {
+	err = r.configureApps(func(config *settings.Config) error {
 		var problems []error
 		for _, row := range rows {
 			if row.Registered {
@@ -114,18 +114,18 @@ func switchApps(v *visit) error {
 	var lines []string
 	for _, row := range rows {
 		if err == nil && !row.Registered {
-			if err = v.Apps.SetDeactivated(v.ctx(), row.ClientID, deactivate); err == nil {
+			if err = r.Apps.SetDeactivated(r.ctx(), row.ClientID, deactivate); err == nil {
 				lines = append(lines, verb+" the app "+row.Name+" ("+row.ClientID+")")
 			}
 		}
 	}
-	if err := errors.Join(err, v.logAct(lines...)); err != nil {
+	if err := errors.Join(err, r.logAction(lines...)); err != nil {
 		return err
 	}
-	return v.done("/apps", "%s %s.", verb, web.Count(len(rows), "app"))
+	return r.redirect("/apps", "%s %s.", verb, web.Count(len(rows), "app"))
 }
 
-func (v *visit) confirmDeactivating(rows []appRow) error {
+func (r *request) confirmDeactivating(rows []appRow) error {
 	c := confirmation{
 		Question: "Deactivate " + web.Count(len(rows), "app") + "?", Button: "Deactivate", Back: "/apps",
 		Consequence: "Everyone's connections through them end for good. While apps may register themselves, one can " +
@@ -134,17 +134,17 @@ func (v *visit) confirmDeactivating(rows []appRow) error {
 	for _, row := range rows {
 		c.Items = append(c.Items, row.Name)
 	}
-	return v.confirm(c)
+	return r.confirm(c)
 }
 
 // configureApps is configure, and then ends the connections of the apps that it has removed or deactivated.
-func (v *visit) configureApps(edit func(*settings.Config) error) error {
-	if err := v.configure(edit); err != nil {
+func (r *request) configureApps(edit func(*settings.Config) error) error {
+	if err := r.configure(edit); err != nil {
 		return err
 	}
-	config, err := v.Settings.Current(v.ctx())
+	config, err := r.Settings.Current(r.ctx())
 	if err != nil {
 		return err
 	}
-	return v.Apps.EndDisowned(v.ctx(), config)
+	return r.Apps.EndRevoked(r.ctx(), config)
 }

@@ -11,22 +11,22 @@ import (
 
 var blockedPage = page("blocked")
 
-func showBlocked(v *visit) error { return v.blockedList(nil) }
+func showBlocked(r *request) error { return r.blockedList(nil) }
 
-func (v *visit) blockedList(failure error) error {
+func (r *request) blockedList(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	blocks, err := sideBySide(v.config.BlockedUsers, v.blockOf)
+	blocks, err := sideBySide(r.config.BlockedUsers, r.blockOf)
 	if err != nil {
 		return err
 	}
-	return blockedPage.Render(v.w, p.status, v.frame, "People", struct {
+	return blockedPage.Render(r.w, p.status, r.frame, "People", struct {
 		problem
 		Blocks []blockRow
 		Login  string
-	}{p, blocks, v.text("login")})
+	}{p, blocks, r.value("login")})
 }
 
 // blockRow is an entry of blocked_users, with the people whom it has followed to another login.
@@ -35,27 +35,27 @@ type blockRow struct {
 	Renamed []odoosetup.Person
 }
 
-func (v *visit) blockOf(login string) (blockRow, error) {
-	ids, err := v.Identity.LoginHolders(v.ctx(), login)
+func (r *request) blockOf(login string) (blockRow, error) {
+	ids, err := r.Identity.LoginHolders(r.ctx(), login)
 	if err != nil || len(ids) == 0 {
 		return blockRow{Login: login}, err
 	}
-	people, err := v.odoo.PeopleByID(v.ctx(), ids)
+	people, err := r.odoo.PeopleByID(r.ctx(), ids)
 	return blockRow{
 		login, slices.DeleteFunc(people, func(p odoosetup.Person) bool { return policy.SameLogin(login, p.Login) }),
 	}, err
 }
 
-func block(v *visit) error {
-	person, err := v.odoo.Person(v.ctx(), v.text("login"))
-	if err == nil && person.ID == v.actor.UserID {
+func block(r *request) error {
+	person, err := r.odoo.Person(r.ctx(), r.value("login"))
+	if err == nil && person.ID == r.actor.UserID {
 		err = fault.New(fault.Invalid, "admin.block_self")
 	}
 	if err != nil {
-		return v.blockedList(err)
+		return r.blockedList(err)
 	}
-	if !v.confirmed() {
-		return v.confirm(confirmation{
+	if !r.confirmed() {
+		return r.confirm(confirmation{
 			Question: "Block this person?", Items: []string{
 				person.Name + " (" + person.Login + ")",
 			}, Button: "Block", Back: "/people/blocked",
@@ -63,27 +63,27 @@ func block(v *visit) error {
 				"Their Odoo account is not affected.",
 		})
 	}
-	if err := v.Identity.NoteLogin(v.ctx(), v.config, person.ID, person.Login); err != nil {
+	if err := r.Identity.NoteLogin(r.ctx(), r.config, person.ID, person.Login); err != nil {
 		return err
 	}
-	err = v.configure(func(config *settings.Config) error {
+	err = r.configure(func(config *settings.Config) error {
 		if !config.Blocks(person.Login) {
 			config.BlockedUsers = append(config.BlockedUsers, person.Login)
 		}
 		return nil
 	})
 	if err == nil {
-		err = v.Identity.EndUser(v.ctx(), person.ID)
+		err = r.Identity.EndUser(r.ctx(), person.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return v.done("/people/blocked", "Blocked %s.", person.Login)
+	return r.redirect("/people/blocked", "Blocked %s.", person.Login)
 }
 
-func unblock(v *visit) error {
-	login := v.text("login")
-	err := v.configure(func(config *settings.Config) error {
+func unblock(r *request) error {
+	login := r.value("login")
+	err := r.configure(func(config *settings.Config) error {
 		config.BlockedUsers = slices.DeleteFunc(config.BlockedUsers,
 			func(blocked string) bool { return blocked == login })
 		return nil
@@ -91,5 +91,5 @@ func unblock(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done("/people/blocked", "Unblocked %s. They can connect their apps again.", login)
+	return r.redirect("/people/blocked", "Unblocked %s. They can connect their apps again.", login)
 }

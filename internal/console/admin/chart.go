@@ -8,21 +8,21 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// span is a stretch of time that the overview can show.
-type span struct {
+// period is a stretch of time that the overview can show.
+type period struct {
 	Key, Title string
 	bars       int
 	hourly     bool
 }
 
-var spans = []span{{"day", "24 hours", 24, true}, {"week", "7 days", 7, false}, {"month", "30 days", 30, false}}
+var periods = []period{{"day", "24 hours", 24, true}, {"week", "7 days", 7, false}, {"month", "30 days", 30, false}}
 
 // starts lists when each bar begins, in the zone of now. The last bar holds now.
-func (s span) starts(now time.Time) []time.Time {
+func (p period) starts(now time.Time) []time.Time {
 	hour := now.Truncate(time.Minute).Add(-time.Duration(now.Minute()) * time.Minute)
-	starts := make([]time.Time, s.bars)
+	starts := make([]time.Time, p.bars)
 	for i := range starts {
-		if back := s.bars - 1 - i; s.hourly {
+		if back := p.bars - 1 - i; p.hourly {
 			starts[i] = hour.Add(-time.Duration(back) * time.Hour)
 		} else {
 			starts[i] = time.Date(now.Year(), now.Month(), now.Day()-back, 0, 0, 0, 0, now.Location())
@@ -69,7 +69,7 @@ type segment struct {
 	Y, Height float64
 }
 
-func chartOf(s span, starts []time.Time, events []store.Tally) chart {
+func chartOf(p period, starts []time.Time, events []store.Tally) chart {
 	c := chart{Bars: make([]bar, len(starts))}
 	var tallest int64
 	for _, tally := range events {
@@ -84,7 +84,7 @@ func chartOf(s span, starts []time.Time, events []store.Tally) chart {
 	c.Top = roundUp(tallest)
 	c.Middle = c.Top / 2
 	layout := "2 Jan"
-	if s.hourly {
+	if p.hourly {
 		layout = "15:04"
 	}
 	for i := range c.Bars {

@@ -19,7 +19,7 @@ func TestChartFollowsTheLocalClock(t *testing.T) {
 		{Period: midnight, Value: "rate_limit", Entries: 8},
 		{Period: midnight.Add(15 * time.Minute), Value: "error", Entries: 4},
 	}
-	for _, s := range spans {
+	for _, s := range periods {
 		c := chartOf(s, s.starts(now), events)
 		before, last := c.Bars[s.bars-2], c.Bars[s.bars-1]
 		want := []segment{{"answered", 50, 50}, {"refused", 30, 20}, {"failed", 20, 10}}

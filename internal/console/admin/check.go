@@ -15,8 +15,8 @@ import (
 
 var checkPage = page("check")
 
-// finding is the answer of "Check access".
-type finding struct {
+// accessReport is the answer of "Check access".
+type accessReport struct {
 	policy.Explanation
 	Person odoosetup.Person
 	Model  string
@@ -26,73 +26,73 @@ type finding struct {
 	Owned bool
 }
 
-func checkAccess(v *visit) error {
+func checkAccess(r *request) error {
 	var people []odoosetup.Person
 	var listing parallel.Group
 	listing.Go(func() (err error) {
-		people, err = v.odoo.People(v.ctx(), "", 0, maxSuggestions)
+		people, err = r.odoo.People(r.ctx(), "", 0, maxSuggestions)
 		return err
 	})
-	models, modelsErr := v.odoo.Models(v.ctx())
-	if _, err := optional(errors.Join(listing.Wait(), modelsErr)); err != nil {
+	models, modelsErr := r.odoo.Models(r.ctx())
+	if _, err := refusalAsNote(errors.Join(listing.Wait(), modelsErr)); err != nil {
 		return err
 	}
-	login, model := v.text("login"), v.text("model")
-	var found *finding
+	login, model := r.value("login"), r.value("model")
+	var found *accessReport
 	var failure error
 	if login != "" && model != "" {
-		found, failure = v.find(login, model, models)
+		found, failure = r.explainAccess(login, model, models)
 	}
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	return checkPage.Render(v.w, p.status, v.frame, "Access groups", struct {
+	return checkPage.Render(r.w, p.status, r.frame, "Access groups", struct {
 		problem
 		Login, Model string
 		People       []odoosetup.Person
 		Models       []odoosetup.Named
-		Found        *finding
+		Found        *accessReport
 	}{p, login, model, people, models, found})
 }
 
-func (v *visit) find(login, typed string, models []odoosetup.Named) (*finding, error) {
-	person, err := v.odoo.Person(v.ctx(), login)
+func (r *request) explainAccess(login, typed string, models []odoosetup.Named) (*accessReport, error) {
+	person, err := r.odoo.Person(r.ctx(), login)
 	if err != nil {
 		return nil, err
 	}
-	model, err := v.modelNamed(typed, models)
+	model, err := r.modelNamed(typed, models)
 	if err != nil {
 		return nil, err
 	}
-	doors := []string{v.config.UserGroup, odoo.SettingsGroup, odoosetup.Administrators.ExternalID}
-	subject, err := v.subject(person, sortedSet(append(policy.OdooGroups(v.config.AccessGroups), doors...)))
+	entryGroups := []string{r.config.UserGroup, odoo.SettingsGroup, odoosetup.AdminGroup.ExternalID}
+	subject, err := r.subject(person, sortedSet(append(policy.OdooGroups(r.config.AccessGroups), entryGroups...)))
 	if err != nil {
 		return nil, err
 	}
-	blocked, err := v.Identity.Blocked(v.ctx(), v.config, person.ID, person.Login)
+	blocked, err := r.Identity.Blocked(r.ctx(), r.config, person.ID, person.Login)
 	if err != nil {
 		return nil, err
 	}
-	f := &finding{Explanation: policy.Explain(v.config.AccessGroups, subject, model), Person: person, Model: model}
+	f := &accessReport{Explanation: policy.Explain(r.config.AccessGroups, subject, model), Person: person, Model: model}
 	_, f.Owned = policy.OwnerField(model)
 	switch {
-	case !v.config.Enabled:
+	case !r.config.Enabled:
 		f.Barred = "The server is switched off."
 	case blocked:
 		f.Barred = "They are blocked."
-	case person.Portal && !v.config.Portal:
+	case person.Portal && !r.config.Portal:
 		f.Barred = "They are a portal user, and portal users may not connect."
-	case !person.Portal && !slices.ContainsFunc(doors, func(group string) bool { return subject.OdooGroups[group] }):
-		f.Barred = fmt.Sprintf("They are not in the user group, %s.", v.config.UserGroup)
+	case !person.Portal && !slices.ContainsFunc(entryGroups, func(group string) bool { return subject.OdooGroups[group] }):
+		f.Barred = fmt.Sprintf("They are not in the user group, %s.", r.config.UserGroup)
 	}
 	return f, nil
 }
 
 // subject is a person as policy sees them, with their membership of each of the groups.
-func (v *visit) subject(person odoosetup.Person, groups []string) (policy.Subject, error) {
+func (r *request) subject(person odoosetup.Person, groups []string) (policy.Subject, error) {
 	subject := policy.Subject{Login: person.Login, Portal: person.Portal, OdooGroups: map[string]bool{}}
-	ids, err := v.groupIDs(groups)
+	ids, err := r.groupIDs(groups)
 	for i, id := range ids {
 		subject.OdooGroups[groups[i]] = person.In(id)
 	}
@@ -100,12 +100,12 @@ func (v *visit) subject(person odoosetup.Person, groups []string) (policy.Subjec
 }
 
 // groupIDs gives 0 for a group that Odoo lacks.
-func (v *visit) groupIDs(externalIDs []string) ([]int64, error) {
-	return sideBySide(externalIDs, func(group string) (int64, error) { return v.odoo.GroupID(v.ctx(), group) })
+func (r *request) groupIDs(externalIDs []string) ([]int64, error) {
+	return sideBySide(externalIDs, func(group string) (int64, error) { return r.odoo.GroupID(r.ctx(), group) })
 }
 
 // modelNamed takes a model's technical name, or a label that only one model has.
-func (v *visit) modelNamed(typed string, models []odoosetup.Named) (string, error) {
+func (r *request) modelNamed(typed string, models []odoosetup.Named) (string, error) {
 	var names, labelled []string
 	for _, model := range models {
 		names = append(names, model.Name)
@@ -120,13 +120,13 @@ func (v *visit) modelNamed(typed string, models []odoosetup.Named) (string, erro
 		return labelled[0], nil
 	}
 	// The list leaves out models of secrets, and those that this administrator may not read.
-	_, err := v.odoo.Fields(v.ctx(), typed)
+	_, err := r.odoo.Fields(r.ctx(), typed)
 	if fault.Is(err, fault.NotFound) {
 		if labelled != nil {
 			names = labelled
 		}
 		return "", fault.New(fault.Invalid, "admin.unknown_model", typed, suggest.Hint(typed, names))
 	}
-	_, err = optional(err)
+	_, err = refusalAsNote(err)
 	return typed, err
 }

@@ -19,8 +19,8 @@ type connectionRow struct {
 	identity.Checked
 }
 
-// Way says how the app proves itself.
-func (c connectionRow) Way() string {
+// AuthMethod says how the app authenticates.
+func (c connectionRow) AuthMethod() string {
 	return map[identity.Kind]string{
 		identity.OAuth: "Signed in", identity.PersonalKey: "Personal key", identity.OdooKey: "Odoo API key",
 	}[c.Kind]
@@ -34,48 +34,48 @@ func (c connectionRow) String() string {
 }
 
 // connections lists the connections that match the search.
-func (v *visit) connections() ([]connectionRow, error) {
-	all, err := v.Identity.AllConnections(v.ctx())
+func (r *request) connections() ([]connectionRow, error) {
+	all, err := r.Identity.AllConnections(r.ctx())
 	var rows []connectionRow
 	for _, connection := range all {
-		if row := (connectionRow{identity.Checked{Connection: connection}}); mentions(v.text("q"), row.Login, row.App,
-			row.Way()) {
+		if row := (connectionRow{identity.Checked{Connection: connection}}); containsFold(r.value("q"), row.Login, row.App,
+			row.AuthMethod()) {
 			rows = append(rows, row)
 		}
 	}
 	return rows, err
 }
 
-func listConnections(v *visit) error { return v.connectionList(nil) }
+func listConnections(r *request) error { return r.connectionList(nil) }
 
-func (v *visit) connectionList(failure error) error {
+func (r *request) connectionList(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	rows, err := v.connections()
+	rows, err := r.connections()
 	if err != nil {
 		return err
 	}
 	unlisted := max(0, len(rows)-maxListed)
-	if rows, err = v.checkConnections(rows[:len(rows)-unlisted]); err != nil {
+	if rows, err = r.checkConnections(rows[:len(rows)-unlisted]); err != nil {
 		return err
 	}
-	return connectionsPage.Render(v.w, p.status, v.frame, "Connections", struct {
+	return connectionsPage.Render(r.w, p.status, r.frame, "Connections", struct {
 		problem
 		Rows             []connectionRow
 		Total            int
 		Query, WriteMode string
-	}{p, rows, len(rows) + unlisted, v.text("q"), v.config.ModeInForce()})
+	}{p, rows, len(rows) + unlisted, r.value("q"), r.config.ModeInForce()})
 }
 
 // checkConnections gives rows their state, and drops those that turn out to have ended.
-func (v *visit) checkConnections(rows []connectionRow) ([]connectionRow, error) {
+func (r *request) checkConnections(rows []connectionRow) ([]connectionRow, error) {
 	connections := make([]identity.Connection, len(rows))
 	for i, row := range rows {
 		connections[i] = row.Connection
 	}
-	checked, err := v.Identity.Check(v.ctx(), v.caller, connections)
+	checked, err := r.Identity.Check(r.ctx(), r.caller, connections)
 	rows = nil
 	for _, connection := range checked {
 		rows = append(rows, connectionRow{connection})
@@ -83,36 +83,36 @@ func (v *visit) checkConnections(rows []connectionRow) ([]connectionRow, error) 
 	return rows, err
 }
 
-func revokeConnections(v *visit) error {
-	rows, err := v.connections()
+func revokeConnections(r *request) error {
+	rows, err := r.connections()
 	if err != nil {
 		return err
 	}
-	if v.text("all") == "" {
+	if r.value("all") == "" {
 		rows = slices.DeleteFunc(rows, func(row connectionRow) bool {
-			return !slices.Contains(v.ticked("ids"), row.ID)
+			return !slices.Contains(r.values("ids"), row.ID)
 		})
 	}
 	if len(rows) == 0 {
-		return v.connectionList(fault.New(fault.Invalid, "admin.no_connection_ticked"))
+		return r.connectionList(fault.New(fault.Invalid, "admin.no_connection_ticked"))
 	}
-	if !v.confirmed() {
-		return v.confirmRevoking(rows)
+	if !r.confirmed() {
+		return r.confirmRevoking(rows)
 	}
 	var lines []string
 	for _, row := range rows {
-		if err = v.Identity.End(v.ctx(), row.ID); err != nil {
+		if err = r.Identity.End(r.ctx(), row.ID); err != nil {
 			break
 		}
 		lines = append(lines, "Revoked "+row.String())
 	}
-	if err := errors.Join(err, v.logAct(lines...)); err != nil {
+	if err := errors.Join(err, r.logAction(lines...)); err != nil {
 		return err
 	}
-	return v.done("/connections", "Revoked %s.", web.Count(len(rows), "connection"))
+	return r.redirect("/connections", "Revoked %s.", web.Count(len(rows), "connection"))
 }
 
-func (v *visit) confirmRevoking(rows []connectionRow) error {
+func (r *request) confirmRevoking(rows []connectionRow) error {
 	c := confirmation{
 		Question: "Revoke " + web.Count(len(rows), "connection") + "?", Button: "Revoke", Back: "/connections",
 		Consequence: "Access ends at once. People can connect again; to prevent that, block them.",
@@ -120,5 +120,5 @@ func (v *visit) confirmRevoking(rows []connectionRow) error {
 	for _, row := range rows {
 		c.Items = append(c.Items, row.String())
 	}
-	return v.confirm(c)
+	return r.confirm(c)
 }

@@ -19,16 +19,16 @@ func dialogsOf(group policy.Group) dialogList {
 	})
 }
 
-func (l dialogList) boxes(group policy.Group, labels map[string]string) (boxes []explainedBox) {
+func (l dialogList) boxes(group policy.Group, labels map[string]string) (boxes []checkbox) {
 	for _, d := range l {
 		on := slices.Contains(group.Models[d.Model].Methods, d.Method)
-		boxes = append(boxes, explainedBox{choice{d.Model, d.Label, on}, "On " + cmp.Or(labels[d.Source], d.Source)})
+		boxes = append(boxes, checkbox{choice{d.Model, d.Label, on}, "On " + cmp.Or(labels[d.Source], d.Source)})
 	}
 	return boxes
 }
 
-// standFor reports whether a tick says all that the rule on a model does, so that the model needs no row.
-func (l dialogList) standFor(group policy.Group, model string) bool {
+// replacesRow reports whether a tick says all that the rule on a model does, so that the model needs no row.
+func (l dialogList) replacesRow(group policy.Group, model string) bool {
 	rule := group.Models[model]
 	return len(rule.Allow)+len(rule.Hide)+len(rule.Reports) == 0 &&
 		slices.ContainsFunc(l, func(d catalog.Dialog) bool {
@@ -45,7 +45,7 @@ func (l dialogList) allow(group *policy.Group, ticked []string) {
 		case wanted:
 			rule.Methods = append(rule.Methods, d.Method)
 			group.Models[d.Model] = rule
-		case l.standFor(*group, d.Model):
+		case l.replacesRow(*group, d.Model):
 			delete(group.Models, d.Model)
 		default:
 			rule.Methods = slices.Delete(rule.Methods, at, at+1)

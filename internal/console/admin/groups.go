@@ -17,15 +17,15 @@ var (
 	membersPage = page("members")
 )
 
-func listGroups(v *visit) error { return v.groupList(nil) }
+func listGroups(r *request) error { return r.groupList(nil) }
 
-func (v *visit) groupList(failure error) error {
+func (r *request) groupList(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	odooGroups, err := v.odoo.Groups(v.ctx())
-	if _, err = optional(err); err != nil {
+	odooGroups, err := r.odoo.Groups(r.ctx())
+	if _, err = refusalAsNote(err); err != nil {
 		return err
 	}
 	type row struct {
@@ -33,38 +33,38 @@ func (v *visit) groupList(failure error) error {
 		Who, Can []string
 	}
 	var rows []row
-	for _, group := range v.config.AccessGroups {
-		r := row{Group: group}
+	for _, group := range r.config.AccessGroups {
+		entry := row{Group: group}
 		for _, id := range group.Members.OdooGroups {
 			if i := slices.IndexFunc(odooGroups, func(g odoosetup.Group) bool { return g.ExternalID == id }); i >= 0 {
 				id = odooGroups[i].Name
 			}
-			r.Who = append(r.Who, id)
+			entry.Who = append(entry.Who, id)
 		}
-		r.Who = append(r.Who, group.Members.Logins...)
+		entry.Who = append(entry.Who, group.Members.Logins...)
 		for _, capability := range group.Capabilities {
-			r.Can = append(r.Can, string(capability))
+			entry.Can = append(entry.Can, string(capability))
 		}
-		rows = append(rows, r)
+		rows = append(rows, entry)
 	}
-	return groupsPage.Render(v.w, p.status, v.frame, "Access groups", struct {
+	return groupsPage.Render(r.w, p.status, r.frame, "Access groups", struct {
 		problem
 		Rows   []row
 		Name   string
 		Portal bool
-	}{p, rows, v.text("name"), v.config.Portal})
+	}{p, rows, r.value("name"), r.config.Portal})
 }
 
-func createGroup(v *visit) error {
-	name := v.text("name")
-	err := v.configure(func(config *settings.Config) error {
-		config.AccessGroups = append(config.AccessGroups, policy.Group{Name: name, Portal: v.text("portal") != ""})
+func createGroup(r *request) error {
+	name := r.value("name")
+	err := r.configure(func(config *settings.Config) error {
+		config.AccessGroups = append(config.AccessGroups, policy.Group{Name: name, Portal: r.value("portal") != ""})
 		return nil
 	})
 	if err != nil {
-		return v.groupList(err)
+		return r.groupList(err)
 	}
-	return v.done(groupPath("members", name), "Group created. Choose its members, then its models.")
+	return r.redirect(groupPath("members", name), "Group created. Choose its members, then its models.")
 }
 
 // groupPath carries the name in the query, since a name may hold anything.
@@ -89,47 +89,47 @@ type groupForm struct {
 	typed bool
 }
 
-func (v *visit) groupForm(failure error) (groupForm, error) {
+func (r *request) groupForm(failure error) (groupForm, error) {
 	p, err := problemOf(failure)
 	if err != nil {
 		return groupForm{}, err
 	}
-	group, err := findGroup(v.config, v.text("group"))
+	group, err := findGroup(r.config, r.value("group"))
 	if err != nil {
 		return groupForm{}, err
 	}
 	form := groupForm{problem: p, Group: *group, Version: web.Version(*group)}
-	form.typed = failure != nil && v.text("version") == form.Version
+	form.typed = failure != nil && r.value("version") == form.Version
 	return form, nil
 }
 
 // editGroup changes the group that the request names, unless someone else has since the form was shown.
-func (v *visit) editGroup(edit func(*settings.Config, *policy.Group) error) error {
-	return v.configure(func(config *settings.Config) error {
-		group, err := findGroup(config, v.text("group"))
+func (r *request) editGroup(edit func(*settings.Config, *policy.Group) error) error {
+	return r.configure(func(config *settings.Config) error {
+		group, err := findGroup(config, r.value("group"))
 		if err != nil {
 			return err
 		}
-		if web.Version(*group) != v.text("version") {
-			return overtaken("this group")
+		if web.Version(*group) != r.value("version") {
+			return editConflict("this group")
 		}
 		return edit(config, group)
 	})
 }
 
-func showMembers(v *visit) error { return v.membersForm(nil) }
+func showMembers(r *request) error { return r.membersForm(nil) }
 
-func (v *visit) membersForm(failure error) error {
-	form, err := v.groupForm(failure)
+func (r *request) membersForm(failure error) error {
+	form, err := r.groupForm(failure)
 	if err != nil {
 		return err
 	}
 	name, members := form.Group.Name, form.Group.Members
 	if form.typed {
-		name, members = v.text("name"), v.postedMembers()
+		name, members = r.value("name"), r.postedMembers()
 	}
-	groups, err := v.odoo.Groups(v.ctx())
-	note, err := optional(err)
+	groups, err := r.odoo.Groups(r.ctx())
+	note, err := refusalAsNote(err)
 	if err != nil {
 		return err
 	}
@@ -137,11 +137,11 @@ func (v *visit) membersForm(failure error) error {
 	for i, group := range groups {
 		offered[i] = odoosetup.Named{Name: group.ExternalID, Label: group.Name}
 	}
-	return membersPage.Render(v.w, form.status, v.frame, form.Group.Name, struct {
+	return membersPage.Render(r.w, form.status, r.frame, form.Group.Name, struct {
 		groupForm
 		Name, Logins string
 		OdooGroups   picker
-		Shipped      bool
+		BuiltIn      bool
 	}{
 		form, name, strings.Join(members.Logins, "\n"),
 		picker{"odoo_groups", note, choicesOf(offered, members.OdooGroups)},
@@ -149,49 +149,49 @@ func (v *visit) membersForm(failure error) error {
 	})
 }
 
-func (v *visit) postedMembers() policy.Members {
-	return policy.Members{OdooGroups: v.picked("odoo_groups"), Logins: sortedSet(v.lines("logins"))}
+func (r *request) postedMembers() policy.Members {
+	return policy.Members{OdooGroups: r.picked("odoo_groups"), Logins: sortedSet(r.lines("logins"))}
 }
 
-func saveMembers(v *visit) error {
-	members := v.postedMembers()
-	group, err := findGroup(v.config, v.text("group"))
+func saveMembers(r *request) error {
+	members := r.postedMembers()
+	group, err := findGroup(r.config, r.value("group"))
 	if err != nil {
 		return err
 	}
 	// A misspelt login would silently keep its owner out, or keep a field from being hidden from them.
 	for _, login := range members.Logins {
 		if err == nil && !slices.Contains(group.Members.Logins, login) {
-			_, err = v.odoo.Person(v.ctx(), login)
+			_, err = r.odoo.Person(r.ctx(), login)
 		}
 	}
 	if err == nil {
-		err = v.editGroup(func(config *settings.Config, group *policy.Group) error {
+		err = r.editGroup(func(config *settings.Config, group *policy.Group) error {
 			group.Members = members
-			return config.RenameGroup(group.Name, v.text("name"))
+			return config.RenameGroup(group.Name, r.value("name"))
 		})
 	}
 	if err != nil {
-		return v.membersForm(err)
+		return r.membersForm(err)
 	}
-	return v.done(groupPath("access", v.text("name")), "Members saved.")
+	return r.redirect(groupPath("access", r.value("name")), "Members saved.")
 }
 
-func deleteGroup(v *visit) error {
-	name := v.text("group")
-	if !v.confirmed() {
-		return v.confirm(confirmation{
+func deleteGroup(r *request) error {
+	name := r.value("group")
+	if !r.confirmed() {
+		return r.confirm(confirmation{
 			Question: "Delete this access group?", Items: []string{name}, Button: "Delete", Back: groupPath("members",
 				name),
 			Consequence: "Its members lose what only this group allows. Fields that only this group hides become " +
 				"visible to them.",
 		})
 	}
-	err := v.editGroup(func(config *settings.Config, _ *policy.Group) error {
+	err := r.editGroup(func(config *settings.Config, _ *policy.Group) error {
 		return config.DeleteGroup(name)
 	})
 	if err != nil {
-		return v.membersForm(err)
+		return r.membersForm(err)
 	}
-	return v.done("/groups", "Deleted the access group %s.", name)
+	return r.redirect("/groups", "Deleted the access group %s.", name)
 }

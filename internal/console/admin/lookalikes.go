@@ -12,8 +12,8 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// reachesFurther reports whether the rule page has more to say once a field is hidden.
-func reachesFurther(model, field string) bool {
+// affectsOtherFields reports whether the rule page has more to say once a field is hidden.
+func affectsOtherFields(model, field string) bool {
 	return catalog.FigureOf(model, field) != nil || catalog.Lookalikes(model, field) != nil
 }
 
@@ -46,8 +46,8 @@ type lookalike struct {
 	Covers string
 }
 
-// openLookalikes lists those of a rule's hidden fields that the group leaves visible, each figure once.
-func openLookalikes(group policy.Group, model string) (open []catalog.Lookalike) {
+// visibleLookalikes lists those of a rule's hidden fields that the group leaves visible, each figure once.
+func visibleLookalikes(group policy.Group, model string) (open []catalog.Lookalike) {
 	grant := group.Grant()
 	for _, hidden := range group.Models[model].Hide {
 		for _, l := range catalog.Lookalikes(model, strings.ToLower(hidden)) {
@@ -64,14 +64,14 @@ func openLookalikes(group policy.Group, model string) (open []catalog.Lookalike)
 }
 
 // lookalikes proposes those that this Odoo has, even on a model that only another group opens.
-func (v *visit) lookalikes(group policy.Group, model string) ([]lookalike, error) {
-	proposals, err := sideBySide(openLookalikes(group, model), func(l catalog.Lookalike) (lookalike, error) {
-		fields, err := v.odoo.Fields(v.ctx(), l.Model)
+func (r *request) lookalikes(group policy.Group, model string) ([]lookalike, error) {
+	proposals, err := sideBySide(visibleLookalikes(group, model), func(l catalog.Lookalike) (lookalike, error) {
+		fields, err := r.odoo.Fields(r.ctx(), l.Model)
 		at := slices.IndexFunc(fields, func(field odoosetup.Named) bool { return field.Name == l.Name })
-		if _, err = optional(err); err != nil || at < 0 {
+		if _, err = refusalAsNote(err); err != nil || at < 0 {
 			return lookalike{}, err
 		}
-		labels, err := v.odoo.Labels(v.ctx(), []string{l.Model})
+		labels, err := r.odoo.Labels(r.ctx(), []string{l.Model})
 		proposal := lookalike{Lookalike: l, Label: fields[at].Label, ModelLabel: cmp.Or(labels[l.Model], l.Model)}
 		if figure := catalog.FigureOf(l.Model, l.Name); figure != nil {
 			proposal.Covers = figure.Covers
@@ -81,13 +81,13 @@ func (v *visit) lookalikes(group policy.Group, model string) ([]lookalike, error
 	return slices.DeleteFunc(proposals, func(proposal lookalike) bool { return proposal.Name == "" }), err
 }
 
-// hideLookalike takes up one proposal. A model that the group lacks gets a rule that allows nothing.
-func hideLookalike(v *visit) error {
-	from := v.text("model")
-	model, field, _ := strings.Cut(v.text("field"), " ")
-	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
+// hideLookalike hides one of the proposed fields. A model that the group lacks gets a rule that allows nothing.
+func hideLookalike(r *request) error {
+	from := r.value("model")
+	model, field, _ := strings.Cut(r.value("field"), " ")
+	err := r.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		chosen := func(l catalog.Lookalike) bool { return l.Model == model && l.Name == field }
-		if !slices.ContainsFunc(openLookalikes(*group, from), chosen) {
+		if !slices.ContainsFunc(visibleLookalikes(*group, from), chosen) {
 			return fault.New(fault.NotFound, "admin.not_a_lookalike")
 		}
 		rule := group.Models[model]
@@ -98,6 +98,6 @@ func hideLookalike(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(rulePath(v.text("group"), from), "Hid %s on %s. To show it again, untick it on that model's page.",
+	return r.redirect(rulePath(r.value("group"), from), "Hid %s on %s. To show it again, untick it on that model's page.",
 		field, model)
 }

@@ -25,7 +25,7 @@ var capabilityTexts = map[policy.Capability][2]string{
 	policy.CanBrowse: {"Web", "Search and read the web."},
 }
 
-type explainedBox struct {
+type checkbox struct {
 	choice
 	Help string
 }
@@ -74,8 +74,8 @@ func namedMethods(rule policy.Rule) []string {
 	})
 }
 
-// lacking lists the capabilities that the group's ticks need and that it does not have.
-func lacking(group policy.Group) []string {
+// missingCapabilities lists the capabilities that the group's ticks need and that it does not have.
+func missingCapabilities(group policy.Group) []string {
 	var names []string
 	need := func(capability policy.Capability) {
 		if capability != "" && !slices.Contains(group.Capabilities, capability) {
@@ -93,8 +93,8 @@ func lacking(group policy.Group) []string {
 	return sortedSet(names)
 }
 
-// lineless lists the models of lines that the group's documents need, to be created or changed with their lines.
-func lineless(group policy.Group) (models []string) {
+// missingLineModels lists the models of lines that the group's documents need, to be created or changed with their lines.
+func missingLineModels(group policy.Group) (models []string) {
 	for document, rule := range group.Models {
 		lines := catalog.For(document).LineModel
 		for _, op := range []policy.Operation{policy.Create, policy.Write} {
@@ -106,100 +106,100 @@ func lineless(group policy.Group) (models []string) {
 	return sortedSet(models)
 }
 
-func showMatrix(v *visit) error { return v.matrixForm(nil) }
+func showMatrix(r *request) error { return r.matrixForm(nil) }
 
-func (v *visit) matrixForm(failure error) error {
-	form, err := v.groupForm(failure)
+func (r *request) matrixForm(failure error) error {
+	form, err := r.groupForm(failure)
 	if err != nil {
 		return err
 	}
 	group := form.Group
 	models := slices.Sorted(maps.Keys(group.Models))
-	labels, err := v.odoo.Labels(v.ctx(), models)
+	labels, err := r.odoo.Labels(r.ctx(), models)
 	if err != nil {
 		return err
 	}
 	dialogs := dialogsOf(group)
 	var rows []matrixRow
 	for _, model := range models {
-		if !dialogs.standFor(group, model) {
+		if !dialogs.replacesRow(group, model) {
 			rows = append(rows, rowOf(group, model, labels[model]))
 		}
 	}
-	var boxes []explainedBox
+	var boxes []checkbox
 	for _, capability := range policy.Capabilities {
 		text := capabilityTexts[capability]
-		boxes = append(boxes, explainedBox{
+		boxes = append(boxes, checkbox{
 			choice{string(capability), text[0], slices.Contains(group.Capabilities, capability)}, text[1],
 		})
 	}
-	return matrixPage.Render(v.w, form.status, v.frame, group.Name, struct {
+	return matrixPage.Render(r.w, form.status, r.frame, group.Name, struct {
 		groupForm
-		Capabilities      []explainedBox
-		Rows              []matrixRow
-		Dialogs           []explainedBox
-		Lacking, Lineless []string
-	}{form, boxes, rows, dialogs.boxes(group, labels), lacking(group), lineless(group)})
+		Capabilities                           []checkbox
+		Rows                                   []matrixRow
+		Dialogs                                []checkbox
+		MissingCapabilities, MissingLineModels []string
+	}{form, boxes, rows, dialogs.boxes(group, labels), missingCapabilities(group), missingLineModels(group)})
 }
 
-func saveMatrix(v *visit) error {
-	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
+func saveMatrix(r *request) error {
+	err := r.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		dialogs := dialogsOf(*group)
-		group.Capabilities = among(policy.Capabilities, v.ticked("capabilities"))
+		group.Capabilities = intersect(policy.Capabilities, r.values("capabilities"))
 		for model, rule := range group.Models {
-			ticked := v.ticked("allow." + model)
-			rule.Allow = among(policy.Operations, ticked)
+			ticked := r.values("allow." + model)
+			rule.Allow = intersect(policy.Operations, ticked)
 			if rule.Methods = namedMethods(rule); slices.Contains(ticked, policy.FormButtons) {
 				rule.Methods = slices.Insert(rule.Methods, 0, policy.FormButtons)
 			}
 			group.Models[model] = rule
 		}
-		dialogs.allow(group, v.ticked("dialogs"))
+		dialogs.allow(group, r.values("dialogs"))
 		return nil
 	})
 	if err != nil {
-		return v.matrixForm(err)
+		return r.matrixForm(err)
 	}
-	return v.done(groupPath("access", v.text("group")), "Access saved. It applies from the next request.")
+	return r.redirect(groupPath("access", r.value("group")), "Access saved. It applies from the next request.")
 }
 
-// among lists those of the known words that were ticked.
-func among[T ~string](known []T, ticked []string) []T {
+// intersect lists those of the known words that were ticked.
+func intersect[T ~string](known []T, ticked []string) []T {
 	return slices.DeleteFunc(slices.Clone(known), func(word T) bool { return !slices.Contains(ticked, string(word)) })
 }
 
-func showAddModels(v *visit) error { return v.addModelsForm(nil) }
+func showAddModels(r *request) error { return r.addModelsForm(nil) }
 
-func (v *visit) addModelsForm(failure error) error {
-	form, err := v.groupForm(failure)
+func (r *request) addModelsForm(failure error) error {
+	form, err := r.groupForm(failure)
 	if err != nil {
 		return err
 	}
-	models, err := v.odoo.Models(v.ctx())
-	note, err := optional(err)
+	models, err := r.odoo.Models(r.ctx())
+	note, err := refusalAsNote(err)
 	if err != nil {
 		return err
 	}
-	query := v.text("q")
+	query := r.value("q")
 	models = slices.DeleteFunc(models, func(model odoosetup.Named) bool {
 		_, added := form.Group.Models[model.Name]
-		return added || !mentions(query, model.Name, model.Label)
+		return added || !containsFold(query, model.Name, model.Label)
 	})
-	return addModelsPage.Render(v.w, form.status, v.frame, "Add models", struct {
+	return addModelsPage.Render(r.w, form.status, r.frame, "Add models", struct {
 		groupForm
 		Query  string
 		Models picker
-	}{form, query, picker{"models", note, choicesOf(models, v.picked("models"))}})
+	}{form, query, picker{"models", note, choicesOf(models, r.picked("models"))}})
 }
 
 // addModels only adds, so it cannot undo anyone's change and needs no version.
-func addModels(v *visit) error {
-	models := v.picked("models")
+func addModels(r *request) error {
+	models := r.picked("models")
 	if len(models) == 0 {
-		return v.addModelsForm(fault.New(fault.Invalid, "admin.no_model_ticked"))
+		return r.addModelsForm(fault.New(fault.Invalid, "admin.no_model_ticked"))
 	}
-	err := v.configure(func(config *settings.Config) error {
-		group, err := findGroup(config, v.text("group"))
+	err := r.configure(func(config *settings.Config) error {
+		group, err := findGroup(config, r.value("group"))
 		if err != nil {
 			return err
 		}
@@ -212,7 +212,7 @@ func addModels(v *visit) error {
 		return nil
 	})
 	if err != nil {
-		return v.addModelsForm(err)
+		return r.addModelsForm(err)
 	}
-	return v.done(groupPath("access", v.text("group")), "Added %s, for reading only.", web.Count(len(models), "model"))
+	return r.redirect(groupPath("access", r.value("group")), "Added %s, for reading only.", web.Count(len(models), "model"))
 }

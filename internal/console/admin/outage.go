@@ -4,17 +4,17 @@ import "odoo-mcpd/internal/kit/fault"
 
 var outagePage = page("outage")
 
-// outageRoutes stand in for those of routes while Odoo cannot confirm the administrator. They only take access away.
-var outageRoutes = map[string]func(*visit) error{
-	"GET ":         func(v *visit) error { return v.show(outagePage, "Overview", v.config.Enabled) },
+// outageRoutes replace those of routes while Odoo cannot confirm the administrator. They only take access away.
+var outageRoutes = map[string]func(*request) error{
+	"GET ":         func(r *request) error { return r.render(outagePage, "Overview", r.config.Enabled) },
 	"POST /switch": switchOffOnly,
 }
 
-func switchOffOnly(v *visit) error {
-	if v.text("to") == "on" {
+func switchOffOnly(r *request) error {
+	if r.value("to") == "on" {
 		return fault.New(
 			fault.Unavailable, "admin.switch_on_unconfirmed",
 		)
 	}
-	return switchServer(v)
+	return switchServer(r)
 }

@@ -22,10 +22,10 @@ type ranking struct {
 // Share is a row's calls as a percentage of the first row's.
 func (r ranking) Share(row store.Tally) int64 { return max(1, 100*row.Entries/r.Rows[0].Entries) }
 
-func overview(v *visit) error {
-	shown := spans[max(0, slices.IndexFunc(spans, func(s span) bool { return s.Key == v.text("span") }))]
-	starts := shown.starts(time.Now().In(v.frame.Location()))
-	events, err := v.Store.EventTallies(v.ctx(), starts[0])
+func overview(r *request) error {
+	shown := periods[max(0, slices.IndexFunc(periods, func(p period) bool { return p.Key == r.value("span") }))]
+	starts := shown.starts(time.Now().In(r.frame.Location()))
+	events, err := r.Store.EventTallies(r.ctx(), starts[0])
 	if err != nil {
 		return err
 	}
@@ -35,47 +35,47 @@ func overview(v *visit) error {
 		}, {Title: "Busiest apps", Facet: store.ByApp}, {Title: "Busiest models", Facet: store.ByModel},
 	}
 	for i := range rankings {
-		if rankings[i].Rows, err = v.Store.Busiest(v.ctx(), rankings[i].Facet, starts[0], busiestShown); err != nil {
+		if rankings[i].Rows, err = r.Store.Busiest(r.ctx(), rankings[i].Facet, starts[0], busiestShown); err != nil {
 			return err
 		}
 	}
-	server, err := v.Odoo.Server(v.ctx())
+	server, err := r.Odoo.Server(r.ctx())
 	if err != nil {
 		return err
 	}
-	warnings, err := v.warnings(server.Database)
+	warnings, err := r.warnings(server.Database)
 	if err != nil {
 		return err
 	}
-	return v.show(overviewPage, "Overview", struct {
+	return r.render(overviewPage, "Overview", struct {
 		Config                     *settings.Config
 		URL, Odoo, Major, Database string
 		Warnings                   []warning
-		Spans                      []span
-		Span                       span
+		Periods                    []period
+		Period                     period
 		Chart                      chart
 		Rankings                   []ranking
 		RankedSince                time.Time
 	}{
-		v.config, v.mcpURL(), v.Odoo.URL(), server.Version.Name, server.Database, warnings,
-		spans, shown, chartOf(shown, starts, events), rankings, store.TallyDay(starts[0]),
+		r.config, r.mcpURL(), r.Odoo.URL(), server.Version.Name, server.Database, warnings,
+		periods, shown, chartOf(shown, starts, events), rankings, store.TallyDay(starts[0]),
 	})
 }
 
-func switchServer(v *visit) error {
-	on := v.text("to") == "on"
-	if !on && !v.confirmed() {
-		return v.confirm(confirmation{
+func switchServer(r *request) error {
+	on := r.value("to") == "on"
+	if !on && !r.confirmed() {
+		return r.confirm(confirmation{
 			Question: "Switch the server off?", Button: "Switch off",
 			Consequence: "No AI app can connect or call until you switch it on again. " +
 				"Connections and settings are kept.",
 		})
 	}
-	if err := v.configure(func(c *settings.Config) error { c.Enabled = on; return nil }); err != nil {
+	if err := r.configure(func(c *settings.Config) error { c.Enabled = on; return nil }); err != nil {
 		return err
 	}
 	if on {
-		return v.done("", "The server is on.")
+		return r.redirect("", "The server is on.")
 	}
-	return v.done("", "The server is off.")
+	return r.redirect("", "The server is off.")
 }

@@ -13,8 +13,8 @@ var peoplePage = page("people")
 
 const peoplePerPage = 100
 
-// roster is the form that picks the members of the gateway's two Odoo groups.
-type roster struct {
+// userList is the form that picks the members of the gateway's two Odoo groups.
+type userList struct {
 	People []member
 	Query  string
 	// Page counts from 0. Previous and Next are -1 where there is no such page.
@@ -28,102 +28,102 @@ type roster struct {
 }
 
 // Searchable reports whether the list is long enough to need a search, or the result of one.
-func (r roster) Searchable() bool { return r.Query != "" || r.Page > 0 || len(r.People) > 15 }
+func (l userList) Searchable() bool { return l.Query != "" || l.Page > 0 || len(l.People) > 15 }
 
 type member struct {
 	odoosetup.Person
 	User, Administrator, SettingsAdministrator bool
 }
 
-// ownGroups lists the Odoo groups that the console looks after.
-func (v *visit) ownGroups() []odoosetup.Group {
-	if v.config.UserGroup != odoosetup.Users.ExternalID {
-		return []odoosetup.Group{odoosetup.Administrators}
+// ownGroups lists the Odoo groups that the console manages.
+func (r *request) ownGroups() []odoosetup.Group {
+	if r.config.UserGroup != odoosetup.UserGroup.ExternalID {
+		return []odoosetup.Group{odoosetup.AdminGroup}
 	}
-	return []odoosetup.Group{odoosetup.Users, odoosetup.Administrators}
+	return []odoosetup.Group{odoosetup.UserGroup, odoosetup.AdminGroup}
 }
 
-func (v *visit) roster() (roster, error) {
-	number, _ := strconv.ParseUint(v.text("page"), 10, 16) // anything else is the first page
-	r := roster{Query: v.text("q"), Page: int(number), Previous: int(number) - 1, Next: -1}
-	if v.config.UserGroup != odoosetup.Users.ExternalID {
-		r.OtherUserGroup = v.config.UserGroup
+func (r *request) userList() (userList, error) {
+	number, _ := strconv.ParseUint(r.value("page"), 10, 16) // anything else is the first page
+	list := userList{Query: r.value("q"), Page: int(number), Previous: int(number) - 1, Next: -1}
+	if r.config.UserGroup != odoosetup.UserGroup.ExternalID {
+		list.OtherUserGroup = r.config.UserGroup
 	}
 	ids := map[string]int64{}
-	for _, group := range []string{v.config.UserGroup, odoosetup.Administrators.ExternalID, odoo.SettingsGroup} {
-		id, err := v.odoo.GroupID(v.ctx(), group)
+	for _, group := range []string{r.config.UserGroup, odoosetup.AdminGroup.ExternalID, odoo.SettingsGroup} {
+		id, err := r.odoo.GroupID(r.ctx(), group)
 		if err != nil {
-			return r, err
+			return list, err
 		}
 		ids[group] = id
 	}
-	for _, group := range v.ownGroups() {
+	for _, group := range r.ownGroups() {
 		if ids[group.ExternalID] == 0 {
-			r.Missing = append(r.Missing, group.Name)
+			list.Missing = append(list.Missing, group.Name)
 		}
 	}
-	people, err := v.odoo.People(v.ctx(), r.Query, r.Page*peoplePerPage, peoplePerPage+1)
+	people, err := r.odoo.People(r.ctx(), list.Query, list.Page*peoplePerPage, peoplePerPage+1)
 	if err != nil {
-		return r, err
+		return list, err
 	}
 	if len(people) > peoplePerPage {
-		people, r.Next = people[:peoplePerPage], r.Page+1
+		people, list.Next = people[:peoplePerPage], list.Page+1
 	}
 	for _, p := range people {
-		r.People = append(r.People, member{
-			p, p.In(ids[v.config.UserGroup]), p.In(ids[odoosetup.Administrators.ExternalID]),
+		list.People = append(list.People, member{
+			p, p.In(ids[r.config.UserGroup]), p.In(ids[odoosetup.AdminGroup.ExternalID]),
 			p.In(ids[odoo.SettingsGroup]),
 		})
 	}
-	mayEdit, err := v.odoo.MayEditGroups(v.ctx())
-	r.ReadOnly = !mayEdit
-	return r, err
+	mayEdit, err := r.odoo.MayEditGroups(r.ctx())
+	list.ReadOnly = !mayEdit
+	return list, err
 }
 
-func showPeople(v *visit) error {
-	r, err := v.roster()
+func showPeople(r *request) error {
+	list, err := r.userList()
 	if err != nil {
 		return err
 	}
-	return v.show(peoplePage, "People", r)
+	return r.render(peoplePage, "People", list)
 }
 
-func savePeople(v *visit) error {
-	if err := v.saveRoster(); err != nil {
+func savePeople(r *request) error {
+	if err := r.saveUserList(); err != nil {
 		return err
 	}
-	return v.done("/people?"+v.r.URL.Query().Encode(), "Members saved in Odoo.")
+	return r.redirect("/people?"+r.http.URL.Query().Encode(), "Members saved in Odoo.")
 }
 
-// saveRoster creates the groups if need be, and makes only the changes that this administrator ticked.
-func (v *visit) saveRoster() error {
-	for _, group := range v.ownGroups() {
-		if created, err := v.odoo.CreateGroup(v.ctx(), group); err != nil {
+// saveUserList creates the groups if need be, and makes only the changes that this administrator ticked.
+func (r *request) saveUserList() error {
+	for _, group := range r.ownGroups() {
+		if created, err := r.odoo.CreateGroup(r.ctx(), group); err != nil {
 			return err
 		} else if created {
-			if err := v.logAct("Created the Odoo group " + group.Name); err != nil {
+			if err := r.logAction("Created the Odoo group " + group.Name); err != nil {
 				return err
 			}
 		}
-		now, was := v.ids(group.ExternalID), v.ids("was."+group.ExternalID)
-		if err := v.changeMembers(group, without(now, was), without(was, now)); err != nil {
+		now, was := r.ids(group.ExternalID), r.ids("was."+group.ExternalID)
+		if err := r.changeMembers(group, without(now, was), without(was, now)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (v *visit) changeMembers(group odoosetup.Group, add, remove []int64) error {
+func (r *request) changeMembers(group odoosetup.Group, add, remove []int64) error {
 	if len(add)+len(remove) == 0 {
 		return nil
 	}
-	people, err := v.odoo.PeopleByID(v.ctx(), slices.Concat(add, remove))
+	people, err := r.odoo.PeopleByID(r.ctx(), slices.Concat(add, remove))
 	if err != nil {
 		return err
 	}
-	id, err := v.odoo.GroupID(v.ctx(), group.ExternalID)
+	id, err := r.odoo.GroupID(r.ctx(), group.ExternalID)
 	if err == nil {
-		err = v.odoo.ChangeMembers(v.ctx(), id, add, remove)
+		err = r.odoo.ChangeMembers(r.ctx(), id, add, remove)
 	}
 	if err != nil {
 		return err
@@ -136,13 +136,13 @@ func (v *visit) changeMembers(group odoosetup.Group, add, remove []int64) error 
 		}
 		lines = append(lines, fmt.Sprintf(format, person.Login, group.Name))
 	}
-	return v.logAct(lines...)
+	return r.logAction(lines...)
 }
 
 // ids is the numbers among the ticked values.
-func (v *visit) ids(name string) []int64 {
+func (r *request) ids(name string) []int64 {
 	var ids []int64
-	for _, text := range v.ticked(name) {
+	for _, text := range r.values(name) {
 		if id, err := strconv.ParseInt(text, 10, 64); err == nil {
 			ids = append(ids, id)
 		}

@@ -44,6 +44,6 @@ func choicesOf(offered []odoosetup.Named, chosen []string) []choice {
 }
 
 // picked is what was ticked in a list of choices or typed below it, in order and once each.
-func (v *visit) picked(name string) []string {
-	return sortedSet(append(strings.Fields(strings.ReplaceAll(v.text(name+"_typed"), ",", " ")), v.ticked(name)...))
+func (r *request) picked(name string) []string {
+	return sortedSet(append(strings.Fields(strings.ReplaceAll(r.value(name+"_typed"), ",", " ")), r.values(name)...))
 }

@@ -28,25 +28,25 @@ func findRule(group *policy.Group, model string) (policy.Rule, error) {
 	return rule, nil
 }
 
-func (v *visit) postedRule(rule policy.Rule) policy.Rule {
-	rule.Hide, rule.Methods, rule.Reports = v.picked("hide"), v.picked("methods"), v.picked("reports")
+func (r *request) postedRule(rule policy.Rule) policy.Rule {
+	rule.Hide, rule.Methods, rule.Reports = r.picked("hide"), r.picked("methods"), r.picked("reports")
 	return rule
 }
 
-func showRule(v *visit) error { return v.ruleForm(nil) }
+func showRule(r *request) error { return r.ruleForm(nil) }
 
-func (v *visit) ruleForm(failure error) error {
-	form, err := v.groupForm(failure)
+func (r *request) ruleForm(failure error) error {
+	form, err := r.groupForm(failure)
 	if err != nil {
 		return err
 	}
-	model := v.text("model")
+	model := r.value("model")
 	rule, err := findRule(&form.Group, model)
 	if err != nil {
 		return err
 	}
 	if form.typed {
-		rule = v.postedRule(rule)
+		rule = r.postedRule(rule)
 	}
 	type part struct {
 		name   string
@@ -54,25 +54,25 @@ func (v *visit) ruleForm(failure error) error {
 		offer  func(model string) ([]odoosetup.Named, error)
 	}
 	parts := []part{
-		{"hide", rule.Hide, v.hideable}, {"methods", rule.Methods, v.buttons}, {"reports", rule.Reports, v.reports},
+		{"hide", rule.Hide, r.hideable}, {"methods", rule.Methods, r.buttons}, {"reports", rule.Reports, r.reports},
 	}
 	pickers, err := sideBySide(parts, func(p part) (picker, error) {
 		offered, err := p.offer(model)
-		note, err := optional(err)
+		note, err := refusalAsNote(err)
 		return picker{p.name, note, choicesOf(offered, p.chosen)}, err
 	})
 	if err != nil {
 		return err
 	}
-	lookalikes, err := v.lookalikes(form.Group, model)
+	lookalikes, err := r.lookalikes(form.Group, model)
 	if err != nil {
 		return err
 	}
-	labels, err := v.odoo.Labels(v.ctx(), []string{model})
+	labels, err := r.odoo.Labels(r.ctx(), []string{model})
 	if err != nil {
 		return err
 	}
-	return rulePage.Render(v.w, form.status, v.frame, cmp.Or(labels[model], model), struct {
+	return rulePage.Render(r.w, form.status, r.frame, cmp.Or(labels[model], model), struct {
 		groupForm
 		Model                  string
 		Hide, Methods, Reports picker
@@ -82,35 +82,35 @@ func (v *visit) ruleForm(failure error) error {
 }
 
 // hideable leaves out the fields that show wherever the record does.
-func (v *visit) hideable(model string) ([]odoosetup.Named, error) {
-	fields, err := v.odoo.Fields(v.ctx(), model)
+func (r *request) hideable(model string) ([]odoosetup.Named, error) {
+	fields, err := r.odoo.Fields(r.ctx(), model)
 	return slices.DeleteFunc(fields, func(f odoosetup.Named) bool {
 		return f.Name == "id" || f.Name == "display_name"
 	}), err
 }
 
-func (v *visit) buttons(model string) ([]odoosetup.Named, error) {
+func (r *request) buttons(model string) ([]odoosetup.Named, error) {
 	offered := []odoosetup.Named{{Name: policy.FormButtons, Label: "All buttons, future ones too"}}
-	buttons, err := changes.FormButtons(v.ctx(), v.caller.Odoo, model, odoo.Context{Lang: v.caller.User.Lang})
+	buttons, err := changes.FormButtons(r.ctx(), r.caller.Odoo, model, odoo.Context{Lang: r.caller.User.Lang})
 	for _, button := range buttons {
 		offered = append(offered, odoosetup.Named{Name: button.Method, Label: button.Label})
 	}
 	return offered, err
 }
 
-func (v *visit) reports(model string) ([]odoosetup.Named, error) {
-	return v.odoo.Reports(v.ctx(), model)
+func (r *request) reports(model string) ([]odoosetup.Named, error) {
+	return r.odoo.Reports(r.ctx(), model)
 }
 
 // checkTypedFields stops at a misspelt field, which would stay visible. Odoo keeps some fields
 // even from administrators, so the form comes back with the name ticked, and is then accepted.
-func (v *visit) checkTypedFields(model string) error {
-	typed := without(v.picked("hide"), v.ticked("hide"))
+func (r *request) checkTypedFields(model string) error {
+	typed := without(r.picked("hide"), r.values("hide"))
 	if len(typed) == 0 {
 		return nil
 	}
-	fields, err := v.hideable(model)
-	if _, err = optional(err); err != nil || fields == nil {
+	fields, err := r.hideable(model)
+	if _, err = refusalAsNote(err); err != nil || fields == nil {
 		return err
 	}
 	names := make([]string, len(fields))
@@ -123,45 +123,45 @@ func (v *visit) checkTypedFields(model string) error {
 	return nil
 }
 
-func saveRule(v *visit) error {
-	model := v.text("model")
-	if err := v.checkTypedFields(model); err != nil {
-		return v.ruleForm(err)
+func saveRule(r *request) error {
+	model := r.value("model")
+	if err := r.checkTypedFields(model); err != nil {
+		return r.ruleForm(err)
 	}
 	var added []string
-	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
+	err := r.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		rule, err := findRule(group, model)
 		if err == nil {
-			group.Models[model] = v.postedRule(rule)
+			group.Models[model] = r.postedRule(rule)
 			added = without(group.Models[model].Hide, rule.Hide)
 		}
 		return err
 	})
 	if err != nil {
-		return v.ruleForm(err)
+		return r.ruleForm(err)
 	}
-	next := groupPath("access", v.text("group"))
-	if slices.ContainsFunc(added, func(field string) bool { return reachesFurther(model, field) }) {
-		next = rulePath(v.text("group"), model) // which now says what else is hidden, and what may have to be
+	next := groupPath("access", r.value("group"))
+	if slices.ContainsFunc(added, func(field string) bool { return affectsOtherFields(model, field) }) {
+		next = rulePath(r.value("group"), model) // which now says what else is hidden, and what may have to be
 	}
-	return v.done(next, "Saved the fields, buttons and reports of %s.", model)
+	return r.redirect(next, "Saved the fields, buttons and reports of %s.", model)
 }
 
-func removeModel(v *visit) error {
-	model, back := v.text("model"), groupPath("access", v.text("group"))
-	if !v.confirmed() {
-		return v.confirm(confirmation{
+func removeModel(r *request) error {
+	model, back := r.value("model"), groupPath("access", r.value("group"))
+	if !r.confirmed() {
+		return r.confirm(confirmation{
 			Question: "Remove this model from the group?", Items: []string{model}, Button: "Remove", Back: back,
 			Consequence: "Members keep whatever other groups allow on it, and then see the fields that only this " +
 				"group hides.",
 		})
 	}
-	err := v.editGroup(func(_ *settings.Config, group *policy.Group) error {
+	err := r.editGroup(func(_ *settings.Config, group *policy.Group) error {
 		delete(group.Models, model)
 		return nil
 	})
 	if err != nil {
-		return v.matrixForm(err)
+		return r.matrixForm(err)
 	}
-	return v.done(back, "Removed %s from the group.", model)
+	return r.redirect(back, "Removed %s from the group.", model)
 }

@@ -35,8 +35,8 @@ func (s setting) Control() string {
 // Items is a list's values.
 func (s setting) Items() []string { return strings.Fields(s.Value) }
 
-// Spell writes a choice as words.
-func (setting) Spell(choice string) string {
+// ChoiceLabel writes a choice as words.
+func (setting) ChoiceLabel(choice string) string {
 	words := strings.ReplaceAll(choice, "_", " ")
 	return strings.ToUpper(words[:1]) + words[1:]
 }
@@ -46,9 +46,9 @@ type section struct {
 	Settings []setting
 }
 
-func showSettings(v *visit) error { return v.settingsForm(nil) }
+func showSettings(r *request) error { return r.settingsForm(nil) }
 
-func (v *visit) settingsForm(failure error) error {
+func (r *request) settingsForm(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
@@ -58,32 +58,32 @@ func (v *visit) settingsForm(failure error) error {
 		if len(sections) == 0 || sections[len(sections)-1].Title != d.Section {
 			sections = append(sections, section{Title: d.Section})
 		}
-		stored := d.Get(&v.config.Settings)
+		stored := d.Get(&r.config.Settings)
 		s := setting{Declaration: d, IsSet: stored != ""}
 		if !d.Secret {
 			s.Value, s.Was = stored, stored
-			if typed, was, edited := v.edited(d); edited && !errors.Is(failure, errOvertaken) {
+			if typed, was, edited := r.edited(d); edited && !errors.Is(failure, errEditConflict) {
 				s.Value, s.Was = typed, was
 			}
 		}
 		last := &sections[len(sections)-1]
 		last.Settings = append(last.Settings, s)
 	}
-	return settingsPage.Render(v.w, p.status, v.frame, "Settings", struct {
+	return settingsPage.Render(r.w, p.status, r.frame, "Settings", struct {
 		problem
 		Sections []section
 	}{p, sections})
 }
 
 // edited returns what was typed for a setting and what the form had shown, and whether the two differ.
-func (v *visit) edited(d settings.Declaration) (typed, was string, edited bool) {
-	if !v.r.PostForm.Has("was." + d.Key) {
+func (r *request) edited(d settings.Declaration) (typed, was string, edited bool) {
+	if !r.http.PostForm.Has("was." + d.Key) {
 		return "", "", false
 	}
-	typed, was = v.text(d.Key), v.text("was."+d.Key)
+	typed, was = r.value(d.Key), r.value("was."+d.Key)
 	switch {
 	case d.Secret:
-		return typed, "", typed != "" || v.text("clear."+d.Key) != ""
+		return typed, "", typed != "" || r.value("clear."+d.Key) != ""
 	case d.Kind == reflect.Bool:
 		typed = strconv.FormatBool(typed == "true")
 	case d.Kind == reflect.Slice:
@@ -93,23 +93,23 @@ func (v *visit) edited(d settings.Declaration) (typed, was string, edited bool) 
 }
 
 // saveSettings sets only what this administrator changed, so it undoes nobody else's change to another setting.
-func saveSettings(v *visit) error {
-	err := v.configure(func(config *settings.Config) error {
+func saveSettings(r *request) error {
+	err := r.configure(func(config *settings.Config) error {
 		var problems []error
 		for _, d := range settings.Declarations {
-			typed, was, edited := v.edited(d)
+			typed, was, edited := r.edited(d)
 			if !edited {
 				continue
 			}
 			if now := d.Get(&config.Settings); !d.Secret && now != was && now != typed {
-				return overtaken("“" + d.Title + "”")
+				return editConflict("“" + d.Title + "”")
 			}
 			problems = append(problems, d.Set(&config.Settings, typed))
 		}
 		return errors.Join(problems...)
 	})
 	if err != nil {
-		return v.settingsForm(err)
+		return r.settingsForm(err)
 	}
-	return v.done("/settings", "Settings saved. They apply from the next request.")
+	return r.redirect("/settings", "Settings saved. They apply from the next request.")
 }

@@ -20,28 +20,28 @@ var (
 	setupStartPage  = page("setup-start")
 )
 
-func beginSetup(v *visit) error { return v.done("/setup/people", "") }
+func beginSetup(r *request) error { return r.redirect("/setup/people", "") }
 
-func showSetupPeople(v *visit) error {
-	r, err := v.roster()
+func showSetupPeople(r *request) error {
+	list, err := r.userList()
 	if err != nil {
 		return err
 	}
-	return v.show(setupPeoplePage, "Who may connect an AI app?", r)
+	return r.render(setupPeoplePage, "Who may connect an AI app?", list)
 }
 
-func saveSetupPeople(v *visit) error {
-	if err := v.saveRoster(); err != nil {
+func saveSetupPeople(r *request) error {
+	if err := r.saveUserList(); err != nil {
 		return err
 	}
-	if v.text("stay") != "" {
-		return v.done("/setup/people?"+v.r.URL.Query().Encode(), "Members saved in Odoo.")
+	if r.value("stay") != "" {
+		return r.redirect("/setup/people?"+r.http.URL.Query().Encode(), "Members saved in Odoo.")
 	}
-	return v.done("/setup/data", "")
+	return r.redirect("/setup/data", "")
 }
 
-func (v *visit) presets() ([]catalog.Preset, error) {
-	models, err := v.odoo.Models(v.ctx())
+func (r *request) presets() ([]catalog.Preset, error) {
+	models, err := r.odoo.Models(r.ctx())
 	return catalog.Presets(func(model string) bool {
 		return slices.ContainsFunc(models, func(m odoosetup.Named) bool { return m.Name == model })
 	}), err
@@ -52,14 +52,14 @@ func hasGroup(config *settings.Config, name string) bool {
 	return err == nil
 }
 
-func showSetupData(v *visit) error { return v.presetsForm(nil) }
+func showSetupData(r *request) error { return r.presetsForm(nil) }
 
-func (v *visit) presetsForm(failure error) error {
+func (r *request) presetsForm(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
-	fitting, err := v.presets()
+	presets, err := r.presets()
 	if err != nil {
 		return err
 	}
@@ -68,70 +68,70 @@ func (v *visit) presetsForm(failure error) error {
 		Added bool
 	}
 	var offers []offer
-	for _, preset := range fitting {
-		offers = append(offers, offer{preset, hasGroup(v.config, preset.Name)})
+	for _, preset := range presets {
+		offers = append(offers, offer{preset, hasGroup(r.config, preset.Name)})
 	}
-	return setupDataPage.Render(v.w, p.status, v.frame, "What may apps read?", struct {
+	return setupDataPage.Render(r.w, p.status, r.frame, "What may apps read?", struct {
 		problem
 		Offers []offer
-		// Alone is true where the page is opened from the access groups, and not as a step.
-		Alone bool
-	}{p, offers, v.text("from") == "groups"})
+		// Standalone is true where the page is opened from the access groups, and not as a step.
+		Standalone bool
+	}{p, offers, r.value("from") == "groups"})
 }
 
-func saveSetupData(v *visit) error {
-	fitting, err := v.presets()
+func saveSetupData(r *request) error {
+	presets, err := r.presets()
 	if err != nil {
 		return err
 	}
-	err = v.configure(func(config *settings.Config) error {
-		for _, preset := range fitting {
-			if slices.Contains(v.ticked("presets"), preset.Key) && !hasGroup(config, preset.Name) {
+	err = r.configure(func(config *settings.Config) error {
+		for _, preset := range presets {
+			if slices.Contains(r.values("presets"), preset.Key) && !hasGroup(config, preset.Name) {
 				config.AccessGroups = append(config.AccessGroups, policy.PresetGroup(preset))
 			}
 		}
-		if !opensAnything(config) {
+		if !allowsAnyModel(config) {
 			return fault.New(fault.Invalid, "admin.no_preset_ticked")
 		}
 		return nil
 	})
 	switch {
 	case err != nil:
-		return v.presetsForm(err)
-	case v.text("from") == "groups":
-		return v.done("/groups", "Presets saved.")
+		return r.presetsForm(err)
+	case r.value("from") == "groups":
+		return r.redirect("/groups", "Presets saved.")
 	}
-	return v.done("/setup/apps", "")
+	return r.redirect("/setup/apps", "")
 }
 
-func showSetupApps(v *visit) error {
-	return v.show(setupAppsPage, "Which AI apps will connect?", struct {
+func showSetupApps(r *request) error {
+	return r.render(setupAppsPage, "Which AI apps will connect?", struct {
 		Apps  []aiapps.App
 		OAuth *settings.OAuth
 		HTTPS bool
-	}{aiapps.All, &v.config.OAuth, v.PublicURL.Scheme == "https"})
+	}{aiapps.All, &r.config.OAuth, r.PublicURL.Scheme == "https"})
 }
 
-func saveSetupApps(v *visit) error {
+func saveSetupApps(r *request) error {
 	chosen := slices.DeleteFunc(slices.Clone(aiapps.All), func(app aiapps.App) bool {
-		return !slices.Contains(v.ticked("apps"), app.Key)
+		return !slices.Contains(r.values("apps"), app.Key)
 	})
-	err := v.configure(func(config *settings.Config) error {
-		aiapps.Admit(&config.OAuth, chosen, v.text("offline") != "")
+	err := r.configure(func(config *settings.Config) error {
+		aiapps.Admit(&config.OAuth, chosen, r.value("offline") != "")
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return v.done("/setup/start", "")
+	return r.redirect("/setup/start", "")
 }
 
-func showSetupStart(v *visit) error {
+func showSetupStart(r *request) error {
 	var summary struct {
 		Groups, Apps                   []string
 		Writes, On, Menu, Registration bool
 	}
-	for _, group := range v.config.AccessGroups {
+	for _, group := range r.config.AccessGroups {
 		if !group.Portal {
 			summary.Groups = append(summary.Groups, group.Name)
 			summary.Writes = summary.Writes || slices.ContainsFunc(group.Capabilities, func(c policy.Capability) bool {
@@ -140,35 +140,35 @@ func showSetupStart(v *visit) error {
 		}
 	}
 	for _, app := range aiapps.All {
-		if app.CanConnect(&v.config.OAuth) {
+		if app.CanConnect(&r.config.OAuth) {
 			summary.Apps = append(summary.Apps, app.Name)
 		}
 	}
 	var err error
-	if summary.Menu, err = v.odoo.HasMenu(v.ctx()); err != nil {
+	if summary.Menu, err = r.odoo.HasMenu(r.ctx()); err != nil {
 		return err
 	}
-	summary.On, summary.Registration = v.config.Enabled, v.config.DynamicRegistration
-	return v.show(setupStartPage, "Ready to start", summary)
+	summary.On, summary.Registration = r.config.Enabled, r.config.DynamicRegistration
+	return r.render(setupStartPage, "Ready to start", summary)
 }
 
-func saveSetupStart(v *visit) error {
+func saveSetupStart(r *request) error {
 	var err error
 	switch {
-	case v.text("menu") == "add":
-		if err = v.odoo.AddMenu(v.ctx(), v.PublicURL.String()+web.Root, v.config.UserGroup); err == nil {
-			err = v.logAct("Added the menu entry “AI apps” to Odoo")
+	case r.value("menu") == "add":
+		if err = r.odoo.AddMenu(r.ctx(), r.PublicURL.String()+web.Root, r.config.UserGroup); err == nil {
+			err = r.logAction("Added the menu entry “AI apps” to Odoo")
 		}
-	case v.text("menu") == "remove":
-		if err = v.odoo.RemoveMenu(v.ctx()); err == nil {
-			err = v.logAct("Removed the menu entry “AI apps” from Odoo")
+	case r.value("menu") == "remove":
+		if err = r.odoo.RemoveMenu(r.ctx()); err == nil {
+			err = r.logAction("Removed the menu entry “AI apps” from Odoo")
 		}
 	}
 	if err == nil {
-		err = v.configure(func(config *settings.Config) error { config.Enabled = true; return nil })
+		err = r.configure(func(config *settings.Config) error { config.Enabled = true; return nil })
 	}
 	if err == nil {
-		web.Redirect(v.w, web.Root+"/connect",
+		web.Redirect(r.w, web.Root+"/connect",
 			"The server is on. Connect your first app, then send your colleagues the link to this page.")
 	}
 	return err

@@ -21,7 +21,7 @@ var (
 // spareParameters is how many empty rows the form offers. Saving brings more.
 const spareParameters = 2
 
-func listTools(v *visit) error { return v.show(toolsPage, "Custom tools", v.config.CustomTools) }
+func listTools(r *request) error { return r.render(toolsPage, "Custom tools", r.config.CustomTools) }
 
 func toolIndex(config *settings.Config, name string) (int, error) {
 	i := slices.IndexFunc(config.CustomTools, func(tool settings.CustomTool) bool { return tool.Name == name })
@@ -31,30 +31,30 @@ func toolIndex(config *settings.Config, name string) (int, error) {
 	return i, nil
 }
 
-func showTool(v *visit) error { return v.toolForm(nil) }
+func showTool(r *request) error { return r.toolForm(nil) }
 
 // toolForm edits the tool that the address names, or a new one.
-func (v *visit) toolForm(failure error) error {
+func (r *request) toolForm(failure error) error {
 	p, err := problemOf(failure)
 	if err != nil {
 		return err
 	}
 	var tool settings.CustomTool
-	stored, title := v.text("tool"), "New custom tool"
+	stored, title := r.value("tool"), "New custom tool"
 	if stored != "" {
-		i, err := toolIndex(v.config, stored)
+		i, err := toolIndex(r.config, stored)
 		if err != nil {
 			return err
 		}
-		tool, title = v.config.CustomTools[i], stored
+		tool, title = r.config.CustomTools[i], stored
 	}
 	version := web.Version(tool)
-	if failure != nil && !errors.Is(failure, errOvertaken) {
-		tool = v.postedTool()
+	if failure != nil && !errors.Is(failure, errEditConflict) {
+		tool = r.postedTool()
 	}
 	tool.Parameters = slices.Concat(tool.Parameters, make([]settings.ToolParameter, spareParameters))
-	actions, err := v.odoo.ServerActions(v.ctx())
-	if _, err = optional(err); err != nil {
+	actions, err := r.odoo.ServerActions(r.ctx())
+	if _, err = refusalAsNote(err); err != nil {
 		return err
 	}
 	if actions != nil && tool.ActionID != 0 && !slices.ContainsFunc(actions, func(a odoosetup.ServerAction) bool {
@@ -65,12 +65,12 @@ func (v *visit) toolForm(failure error) error {
 		})
 	}
 	var groups []odoosetup.Named
-	for _, group := range v.config.AccessGroups {
+	for _, group := range r.config.AccessGroups {
 		if !group.Portal {
 			groups = append(groups, odoosetup.Named{Name: group.Name})
 		}
 	}
-	return toolPage.Render(v.w, p.status, v.frame, title, struct {
+	return toolPage.Render(r.w, p.status, r.frame, title, struct {
 		problem
 		Tool            settings.CustomTool
 		Stored, Version string
@@ -83,19 +83,19 @@ func (v *visit) toolForm(failure error) error {
 	})
 }
 
-func (v *visit) postedTool() settings.CustomTool {
-	actionID, _ := strconv.ParseInt(v.text("action_id"), 10, 64) // the configuration's check refuses 0
+func (r *request) postedTool() settings.CustomTool {
+	actionID, _ := strconv.ParseInt(r.value("action_id"), 10, 64) // the configuration's check refuses 0
 	tool := settings.CustomTool{
-		Name: v.text("name"), Title: v.text("title"), Description: strings.Join(v.lines("description"), "\n"),
+		Name: r.value("name"), Title: r.value("title"), Description: strings.Join(r.lines("description"), "\n"),
 		ActionID: actionID,
-		Model:    v.text("model"), Groups: v.ticked("groups"), ReadOnly: v.text("read_only") != "",
+		Model:    r.value("model"), Groups: r.values("groups"), ReadOnly: r.value("read_only") != "",
 	}
-	for i := 0; v.r.PostForm.Has("name." + strconv.Itoa(i)); i++ {
+	for i := 0; r.http.PostForm.Has("name." + strconv.Itoa(i)); i++ {
 		row := "." + strconv.Itoa(i)
-		if name := v.text("name" + row); name != "" {
+		if name := r.value("name" + row); name != "" {
 			tool.Parameters = append(tool.Parameters, settings.ToolParameter{
-				Name: name, Type: v.text("type" + row), Description: v.text("description" + row),
-				Required: v.text("required"+row) != "", Choices: v.lines("choices" + row),
+				Name: name, Type: r.value("type" + row), Description: r.value("description" + row),
+				Required: r.value("required"+row) != "", Choices: r.lines("choices" + row),
 			})
 		}
 	}
@@ -103,53 +103,53 @@ func (v *visit) postedTool() settings.CustomTool {
 }
 
 // editTool changes the tool that the request names, unless someone else has since the form was shown.
-func (v *visit) editTool(edit func(config *settings.Config, i int)) error {
-	return v.configure(func(config *settings.Config) error {
-		i, err := toolIndex(config, v.text("tool"))
+func (r *request) editTool(edit func(config *settings.Config, i int)) error {
+	return r.configure(func(config *settings.Config) error {
+		i, err := toolIndex(config, r.value("tool"))
 		if err != nil {
 			return err
 		}
-		if web.Version(config.CustomTools[i]) != v.text("version") {
-			return overtaken("this tool")
+		if web.Version(config.CustomTools[i]) != r.value("version") {
+			return editConflict("this tool")
 		}
 		edit(config, i)
 		return nil
 	})
 }
 
-func saveTool(v *visit) error {
-	tool := v.postedTool()
+func saveTool(r *request) error {
+	tool := r.postedTool()
 	var err error
-	if v.text("tool") == "" {
-		err = v.configure(func(config *settings.Config) error {
+	if r.value("tool") == "" {
+		err = r.configure(func(config *settings.Config) error {
 			config.CustomTools = append(config.CustomTools, tool)
 			return nil
 		})
 	} else {
-		err = v.editTool(func(config *settings.Config, i int) { config.CustomTools[i] = tool })
+		err = r.editTool(func(config *settings.Config, i int) { config.CustomTools[i] = tool })
 	}
 	if err != nil {
-		return v.toolForm(err)
+		return r.toolForm(err)
 	}
-	return v.done("/tools", "Saved the tool %s. Apps see it the next time that they list their tools.", tool.Name)
+	return r.redirect("/tools", "Saved the tool %s. Apps see it the next time that they list their tools.", tool.Name)
 }
 
-func deleteTool(v *visit) error {
-	name := v.text("tool")
-	if !v.confirmed() {
-		return v.confirm(confirmation{
+func deleteTool(r *request) error {
+	name := r.value("tool")
+	if !r.confirmed() {
+		return r.confirm(confirmation{
 			Question: "Delete this tool?", Items: []string{name}, Button: "Delete", Back: "/tools/edit?tool=" +
 				url.QueryEscape(name),
 			Consequence: "Apps can no longer call it. The server action stays in Odoo.",
 		})
 	}
-	err := v.editTool(func(config *settings.Config, i int) {
+	err := r.editTool(func(config *settings.Config, i int) {
 		config.CustomTools = slices.Delete(config.CustomTools, i, i+1)
 	})
-	if errors.Is(err, errOvertaken) {
-		return v.toolForm(err)
+	if errors.Is(err, errEditConflict) {
+		return r.toolForm(err)
 	} else if err != nil {
 		return err
 	}
-	return v.done("/tools", "Deleted the tool %s.", name)
+	return r.redirect("/tools", "Deleted the tool %s.", name)
 }

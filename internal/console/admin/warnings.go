@@ -22,21 +22,21 @@ type warning struct {
 	Title, Fix, Link, Path string
 }
 
-func (v *visit) warnings(database string) ([]warning, error) {
+func (r *request) warnings(database string) ([]warning, error) {
 	// The user group comes first, since it alone takes two calls.
-	checks := []func() (*warning, error){v.checkUserGroup, v.checkOdoo, func() (*warning, error) {
-		return v.checkDatabase(database)
+	checks := []func() (*warning, error){r.checkUserGroup, r.checkOdoo, func() (*warning, error) {
+		return r.checkDatabase(database)
 	}}
-	for _, group := range v.config.AccessGroups {
+	for _, group := range r.config.AccessGroups {
 		for _, model := range slices.Sorted(maps.Keys(group.Models)) {
 			if len(group.Models[model].Hide) > 0 {
-				checks = append(checks, func() (*warning, error) { return v.checkHidden(group, model) })
+				checks = append(checks, func() (*warning, error) { return r.checkHidden(group, model) })
 			}
 		}
 	}
 	results, err := sideBySide(checks, func(check func() (*warning, error)) (*warning, error) {
 		w, err := check()
-		_, err = optional(err)
+		_, err = refusalAsNote(err)
 		return w, err
 	})
 	if err != nil {
@@ -48,7 +48,7 @@ func (v *visit) warnings(database string) ([]warning, error) {
 			found = append(found, *w)
 		}
 	}
-	if v.PublicURL.Scheme != "https" {
+	if r.PublicURL.Scheme != "https" {
 		found = append(found, warning{
 			Title: "The public address is not https",
 			Fix: "Claude and ChatGPT connect only to an https address, and over a network, passwords travel " +
@@ -56,12 +56,12 @@ func (v *visit) warnings(database string) ([]warning, error) {
 				"Put the gateway behind a proxy with a certificate, and start it with --public-url https://…",
 		})
 	}
-	if !opensAnything(v.config) {
+	if !allowsAnyModel(r.config) {
 		found = append(found, warning{
 			"Apps can see nothing yet", "No access group opens a model.", "Choose what to expose", "/setup/data",
 		})
 	}
-	if c := v.config; c.OAuthOn && !c.DynamicRegistration && !c.ClientMetadataDocuments && len(c.Apps) == 0 {
+	if c := r.config; c.OAuthOn && !c.DynamicRegistration && !c.ClientMetadataDocuments && len(c.Apps) == 0 {
 		found = append(found, warning{
 			"No AI app can connect by signing in", "None has been chosen or registered.", "Choose AI apps",
 			"/setup/apps",
@@ -70,13 +70,13 @@ func (v *visit) warnings(database string) ([]warning, error) {
 	return found, nil
 }
 
-func opensAnything(config *settings.Config) bool {
+func allowsAnyModel(config *settings.Config) bool {
 	return slices.ContainsFunc(config.AccessGroups, func(g policy.Group) bool { return !g.Portal && len(g.Models) > 0 })
 }
 
-// checkHidden notices a hidden name that hides nothing. Those that look like a slip also keep the group's members out.
-func (v *visit) checkHidden(group policy.Group, model string) (*warning, error) {
-	lacking, err := records.Lacking(v.ctx(), v.caller, model, group.Models[model].Hide)
+// checkHidden notices a hidden name that hides nothing. Those that look like a typing mistake also keep the group's members out.
+func (r *request) checkHidden(group policy.Group, model string) (*warning, error) {
+	lacking, err := records.Lacking(r.ctx(), r.caller, model, group.Models[model].Hide)
 	title := fmt.Sprintf("%s has no field %s", model, strings.Join(lacking, " or "))
 	if fault.Is(err, fault.NotFound) {
 		title = "This Odoo has no model " + model
@@ -91,9 +91,9 @@ func (v *visit) checkHidden(group policy.Group, model string) (*warning, error) 
 }
 
 // checkOdoo looks in the log, since Odoo answers now or this page would not have opened.
-func (v *visit) checkOdoo() (*warning, error) {
+func (r *request) checkOdoo() (*warning, error) {
 	const latestErrors = 200
-	page, err := v.Store.SearchLog(v.ctx(), store.LogQuery{
+	page, err := r.Store.SearchLog(r.ctx(), store.LogQuery{
 		From: time.Now().Add(-24 * time.Hour), Where: map[store.LogFacet]string{store.ByEvent: string(audit.Error)},
 	}, latestErrors)
 	i := slices.IndexFunc(page.Entries, func(e store.LogEntry) bool {
@@ -103,17 +103,17 @@ func (v *visit) checkOdoo() (*warning, error) {
 		return nil, err
 	}
 	return &warning{
-		"Odoo was unreachable on " + v.frame.When(page.Entries[i].Time),
+		"Odoo was unreachable on " + r.frame.When(page.Entries[i].Time),
 		fmt.Sprintf("It answers now. If this happens again, check that Odoo runs at %s, and that it has workers "+
-			"to spare.", v.Odoo.URL()),
+			"to spare.", r.Odoo.URL()),
 		"See the errors", "/log?event=error",
 	}, err
 }
 
 // checkDatabase notices a policy that was written for another database, by the groups that it names.
-func (v *visit) checkDatabase(database string) (*warning, error) {
-	groups := policy.OdooGroups(v.config.AccessGroups)
-	ids, err := v.groupIDs(groups)
+func (r *request) checkDatabase(database string) (*warning, error) {
+	groups := policy.OdooGroups(r.config.AccessGroups)
+	ids, err := r.groupIDs(groups)
 	if err != nil {
 		return nil, err
 	}
@@ -134,20 +134,20 @@ func (v *visit) checkDatabase(database string) (*warning, error) {
 	}, nil
 }
 
-func (v *visit) checkUserGroup() (*warning, error) {
+func (r *request) checkUserGroup() (*warning, error) {
 	const onlyAdministrators = "Only administrators can connect an app."
-	group, link, path := v.config.UserGroup, "Change the user group", "/settings"
-	if group == odoosetup.Users.ExternalID {
-		group, link, path = "“"+odoosetup.Users.Name+"”", "Pick its members", "/people"
+	group, link, path := r.config.UserGroup, "Change the user group", "/settings"
+	if group == odoosetup.UserGroup.ExternalID {
+		group, link, path = "“"+odoosetup.UserGroup.Name+"”", "Pick its members", "/people"
 	}
-	id, err := v.odoo.GroupID(v.ctx(), v.config.UserGroup)
+	id, err := r.odoo.GroupID(r.ctx(), r.config.UserGroup)
 	if err != nil {
 		return nil, err
 	}
 	if id == 0 {
 		return &warning{"Odoo has no group " + group, onlyAdministrators, link, path}, nil
 	}
-	if members, err := v.odoo.CountMembers(v.ctx(), id); members > 0 || err != nil {
+	if members, err := r.odoo.CountMembers(r.ctx(), id); members > 0 || err != nil {
 		return nil, err
 	}
 	return &warning{"Nobody is in the group " + group, onlyAdministrators, link, path}, nil

@@ -35,13 +35,13 @@ func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request)
 			return !slices.Contains(groups, group)
 		})
 	}
-	shipped := slices.DeleteFunc(settings.ShippedSkills(), func(skill settings.ShippedSkill) bool {
+	builtIn := slices.DeleteFunc(settings.BuiltInSkills(), func(skill settings.BuiltInSkill) bool {
 		return config.SkillIndex(skill.Name) >= 0
 	})
 	return skillsPage.Render(w, http.StatusOK, visitor.Frame, "Skills", struct {
 		Own     []settings.Skill
-		Shipped []settings.ShippedSkill
-	}{own, shipped})
+		BuiltIn []settings.BuiltInSkill
+	}{own, builtIn})
 }
 
 type skillForm struct {
@@ -66,12 +66,12 @@ func (f skillForm) render(w http.ResponseWriter, visitor *signin.Request) error 
 
 func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
 	name, config := r.FormValue("name"), visitor.Config
-	shipped := settings.ShippedSkills()
+	builtIn := settings.BuiltInSkills()
 	var form skillForm
 	if i := config.SkillIndex(name); i >= 0 {
 		form.Skill, form.Was, form.Version = config.Skills[i], name, web.Version(config.Skills[i])
-	} else if i := slices.IndexFunc(shipped, func(s settings.ShippedSkill) bool { return s.Name == name }); i >= 0 {
-		form.Skill = shipped[i].Skill
+	} else if i := slices.IndexFunc(builtIn, func(s settings.BuiltInSkill) bool { return s.Name == name }); i >= 0 {
+		form.Skill = builtIn[i].Skill
 	} else if name != "" {
 		return fault.New(fault.NotFound, "console.no_such_skill")
 	}

@@ -118,7 +118,7 @@ func searXNGRefusal(status int, _ http.Header) error {
 }
 
 func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
-	token, err := web.BraveAPIKey.Open(b.Key)
+	token, err := web.BraveAPIKey.Decrypt(b.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func parsePattern(text string) (pattern, error) {
 		return pattern{}, errors.New("is not of the form scheme://host[:port][/path]")
 	}
 	p := pattern{scheme: strings.ToLower(parts[1]), host: strings.ToLower(parts[2]), port: parts[3], path: parts[4]}
-	// A pattern is sound if a URI that it stands for is.
+	// A pattern is valid if a URI that it stands for is.
 	example := p.host
 	if p.host == wildcard || strings.HasPrefix(p.host, "*.") {
 		example = "localhost" + p.host[1:]
@@ -51,7 +51,7 @@ func parsePattern(text string) (pattern, error) {
 	return p, err
 }
 
-// Allow returns the parsed URI if it is sound and one of the patterns matches it. Its error is a sentence.
+// Allow returns the parsed URI if it is valid and one of the patterns matches it. Its error is a sentence.
 func (ps Patterns) Allow(uri string) (*url.URL, error) {
 	parsed, err := Parse(uri)
 	if err == nil && !slices.ContainsFunc(ps, func(p pattern) bool { return p.matches(parsed) }) {

@@ -68,7 +68,7 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
-var unsound = map[string][]string{
+var invalidURIs = map[string][]string{
 	"not absolute": {"", "/cb", "//a.example/cb", "https:a.example", "https:///cb", "a.example/cb"},
 	"fragment":     {"https://a.example/#x", "https://a.example/#"},
 	"user info":    {"https://me@a.example/", "https://@a.example/", "http://localhost:1@a.example/"},
@@ -92,7 +92,7 @@ var unsound = map[string][]string{
 }
 
 func TestRulesThatNoPatternLifts(t *testing.T) {
-	for want, uris := range unsound {
+	for want, uris := range invalidURIs {
 		for _, uri := range uris {
 			if _, err := Parse(uri); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%.80q: got %v, want %q", uri, err, want)
@@ -104,7 +104,7 @@ func TestRulesThatNoPatternLifts(t *testing.T) {
 	}
 }
 
-func TestUnsoundPatterns(t *testing.T) {
+func TestInvalidPatterns(t *testing.T) {
 	for _, text := range strings.Fields(`* example.com https:// *://example.com https://a*.example.com https://*.*.com https://*.
 		https://example.com:x https://example.com:70000 https://example.com?x https://example.com/#x https://me@example.com
 		javascript://* http://example.com https://example.com/../*`) {
@@ -141,7 +141,7 @@ func FuzzAllow(f *testing.F) {
 			f.Add(c.pattern, uri)
 		}
 	}
-	for _, uris := range unsound {
+	for _, uris := range invalidURIs {
 		f.Add("https://*:*", uris[0])
 	}
 	fixed := patterns(f, "https://*.example.com/cb/*", "http://localhost:*")

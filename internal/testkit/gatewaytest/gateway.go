@@ -86,7 +86,7 @@ func Start(t testing.TB, config string, options ...Option) *Gateway {
 // Apply does what `config apply` does.
 func (g *Gateway) Apply(t testing.TB, config string) {
 	t.Helper()
-	Must(t, settings.NewSource(g.Store).SealingIn(g.Data).Update(t.Context(), func(c *settings.Config) error {
+	Must(t, settings.NewSource(g.Store).WithKeyDir(g.Data).Update(t.Context(), func(c *settings.Config) error {
 		return c.Merge([]byte(config))
 	}))
 }

@@ -18,31 +18,31 @@ type Group struct {
 
 // The gateway's own groups. They grant nothing inside Odoo.
 var (
-	Users          = Group{"odoo_mcpd.group_user", "MCP User"}
-	Administrators = Group{identity.AdminGroup, "MCP Administrator"}
+	UserGroup  = Group{"odoo_mcpd.group_user", "MCP User"}
+	AdminGroup = Group{identity.AdminGroup, "MCP Administrator"}
 )
 
 // GroupID returns the id of a group, or 0 if there is none.
-func (o Odoo) GroupID(ctx context.Context, externalID string) (int64, error) {
-	return o.conn.Ref(ctx, externalID)
+func (c Client) GroupID(ctx context.Context, externalID string) (int64, error) {
+	return c.conn.Ref(ctx, externalID)
 }
 
 // MayEditGroups reports whether Odoo lets the administrator create groups and change their members.
-func (o Odoo) MayEditGroups(ctx context.Context) (bool, error) {
-	return o.conn.HasGroup(ctx, "base.group_erp_manager")
+func (c Client) MayEditGroups(ctx context.Context) (bool, error) {
+	return c.conn.HasGroup(ctx, "base.group_erp_manager")
 }
 
 // CreateGroup creates a group unless it exists, in which case it keeps its name and its members.
-func (o Odoo) CreateGroup(ctx context.Context, group Group) (created bool, err error) {
-	if id, err := o.GroupID(ctx, group.ExternalID); id != 0 || err != nil {
+func (c Client) CreateGroup(ctx context.Context, group Group) (created bool, err error) {
+	if id, err := c.GroupID(ctx, group.ExternalID); id != 0 || err != nil {
 		return false, err
 	}
-	_, err = o.load(ctx, "res.groups", group.ExternalID, [2]string{"name", group.Name})
-	return err == nil, needsRights(err, "create groups")
+	_, err = c.load(ctx, "res.groups", group.ExternalID, [2]string{"name", group.Name})
+	return err == nil, explainDenied(err, "create groups")
 }
 
 // ChangeMembers puts some users in a group and takes others out, and leaves the rest as they are.
-func (o Odoo) ChangeMembers(ctx context.Context, groupID int64, add, remove []int64) error {
+func (c Client) ChangeMembers(ctx context.Context, groupID int64, add, remove []int64) error {
 	const link, unlink = 4, 3
 	var commands [][2]int64
 	for _, id := range add {
@@ -54,28 +54,28 @@ func (o Odoo) ChangeMembers(ctx context.Context, groupID int64, add, remove []in
 	if commands == nil {
 		return nil
 	}
-	return needsRights(o.conn.Call(ctx, odoo.Call{
+	return explainDenied(c.conn.Call(ctx, odoo.Call{
 		Model: "res.groups", Method: "write", IDs: []int64{groupID},
-		Args: []odoo.Arg{{Name: "vals", Value: map[string]any{o.fields().Members: commands}}},
+		Args: []odoo.Arg{{Name: "vals", Value: map[string]any{c.fields().Members: commands}}},
 	}, nil), "change who is in a group")
 }
 
 // Groups lists the groups that have an external id: policy can name no other.
-func (o Odoo) Groups(ctx context.Context) ([]Group, error) {
-	found, err := o.conn.SearchRead(ctx, odoo.Search{Model: "res.groups", Order: "id", Context: o.context()},
+func (c Client) Groups(ctx context.Context) ([]Group, error) {
+	found, err := c.conn.SearchRead(ctx, odoo.Search{Model: "res.groups", Order: "id", Context: c.context()},
 		[]string{"full_name"})
 	if err != nil {
-		return nil, needsRights(err, "list groups")
+		return nil, explainDenied(err, "list groups")
 	}
 	ids := make([]int64, len(found))
 	for i, group := range found {
 		ids[i] = group.ID()
 	}
 	var externalIDs map[string]string
-	if err := o.conn.Call(ctx, odoo.Call{
+	if err := c.conn.Call(ctx, odoo.Call{
 		Model: "res.groups", Method: "get_external_id", IDs: ids,
 	}, &externalIDs); err != nil {
-		return nil, needsRights(err, "list groups")
+		return nil, explainDenied(err, "list groups")
 	}
 	var groups []Group
 	for _, group := range found {

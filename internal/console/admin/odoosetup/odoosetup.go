@@ -10,21 +10,23 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Odoo is Odoo as one administrator.
-type Odoo struct {
+// Client calls Odoo as one administrator.
+type Client struct {
 	conn *odoo.Conn
 	user *odoo.Profile
 }
 
-// As returns Odoo as the user of a connection.
-func As(handle odoo.Handle, user *odoo.Profile) Odoo { return Odoo{odoo.Open[*odoo.Conn](handle), user} }
+// New returns a client that acts as the user of a connection.
+func New(handle odoo.Handle, user *odoo.Profile) Client {
+	return Client{odoo.Open[*odoo.Conn](handle), user}
+}
 
-func (o Odoo) context() odoo.Context { return odoo.Context{Lang: o.user.Lang} }
+func (c Client) context() odoo.Context { return odoo.Context{Lang: c.user.Lang} }
 
-func (o Odoo) fields() odoo.GroupFields { return o.conn.Server().Version.GroupFields() }
+func (c Client) fields() odoo.GroupFields { return c.conn.Server().Version.GroupFields() }
 
-// needsRights rewords Odoo's refusal, since a member of "MCP Administrator" may well meet one.
-func needsRights(err error, to string) error {
+// explainDenied rewords Odoo's refusal, since a member of "MCP Administrator" may well meet one.
+func explainDenied(err error, to string) error {
 	if fault.Is(err, fault.OdooDenied) {
 		return fault.New(fault.OdooDenied, "admin.setup_denied", to).Because(err)
 	}
@@ -33,13 +35,13 @@ func needsRights(err error, to string) error {
 
 // load creates or updates the record with an external id.
 // values are pairs of a field and its text, as in an import file.
-func (o Odoo) load(ctx context.Context, model, externalID string, values ...[2]string) (int64, error) {
+func (c Client) load(ctx context.Context, model, externalID string, values ...[2]string) (int64, error) {
 	fields, row := []string{"id"}, []string{externalID}
 	for _, value := range values {
 		fields, row = append(fields, value[0]), append(row, value[1])
 	}
 	var result odoo.Record
-	err := o.conn.Call(ctx, odoo.Call{
+	err := c.conn.Call(ctx, odoo.Call{
 		Model: model, Method: "load", Args: []odoo.Arg{
 			{Name: "fields", Value: fields}, {Name: "data", Value: [][]string{row}},
 		},
@@ -51,10 +53,10 @@ func (o Odoo) load(ctx context.Context, model, externalID string, values ...[2]s
 		return ids[0], nil
 	}
 	// An import reports every failure, a lack of rights too, as a message.
-	if entitled, err := o.conn.HasGroup(ctx, odoo.SettingsGroup); err != nil {
+	if entitled, err := c.conn.HasGroup(ctx, odoo.SettingsGroup); err != nil {
 		return 0, err
 	} else if !entitled {
-		return 0, fault.New(fault.OdooDenied, "admin.not_settings_admin", o.user.Login)
+		return 0, fault.New(fault.OdooDenied, "admin.not_settings_admin", c.user.Login)
 	}
 	var reason any
 	if messages, _ := result["messages"].([]any); len(messages) > 0 {

@@ -22,8 +22,8 @@ type Person struct {
 func (p Person) In(groupID int64) bool { return slices.Contains(p.groupIDs, groupID) }
 
 // People lists, by name, the internal users whose name or login holds a text.
-func (o Odoo) People(ctx context.Context, text string, offset, limit int) ([]Person, error) {
-	return o.people(ctx, odoo.Search{Offset: offset, Limit: limit, Where: domain.And{
+func (c Client) People(ctx context.Context, text string, offset, limit int) ([]Person, error) {
+	return c.people(ctx, odoo.Search{Offset: offset, Limit: limit, Where: domain.And{
 		odoo.Equal("share", false),
 		domain.Or{
 			domain.Condition{Path: "name", Operator: domain.ILike, Value: text},
@@ -33,16 +33,16 @@ func (o Odoo) People(ctx context.Context, text string, offset, limit int) ([]Per
 }
 
 // PeopleByID lists those of the users who exist.
-func (o Odoo) PeopleByID(ctx context.Context, ids []int64) ([]Person, error) {
-	return o.people(ctx, odoo.Search{Where: odoo.In("id", ids)})
+func (c Client) PeopleByID(ctx context.Context, ids []int64) ([]Person, error) {
+	return c.people(ctx, odoo.Search{Where: odoo.In("id", ids)})
 }
 
 var likeLiteral = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 // Person finds the user with a login, a portal user too.
-func (o Odoo) Person(ctx context.Context, login string) (Person, error) {
+func (c Client) Person(ctx context.Context, login string) (Person, error) {
 	login = strings.TrimSpace(login)
-	found, err := o.people(ctx, odoo.Search{
+	found, err := c.people(ctx, odoo.Search{
 		Where: domain.Condition{Path: "login", Operator: domain.EqualILike, Value: likeLiteral.Replace(login)},
 	})
 	if err != nil {
@@ -54,21 +54,21 @@ func (o Odoo) Person(ctx context.Context, login string) (Person, error) {
 	return found[max(0, slices.IndexFunc(found, func(p Person) bool { return p.Login == login }))], nil
 }
 
-func (o Odoo) people(ctx context.Context, search odoo.Search) ([]Person, error) {
+func (c Client) people(ctx context.Context, search odoo.Search) ([]Person, error) {
 	search.Model, search.Order = "res.users", "name, id"
-	groups := o.fields().OfUser
-	found, err := o.conn.SearchRead(ctx, search, []string{"name", "login", "share", groups})
+	groups := c.fields().OfUser
+	found, err := c.conn.SearchRead(ctx, search, []string{"name", "login", "share", groups})
 	people := make([]Person, len(found))
 	for i, user := range found {
 		people[i] = Person{user.ID(), user.Text("name"), user.Text("login"), user["share"] == true, user.IDs(groups)}
 	}
-	return people, needsRights(err, "list users")
+	return people, explainDenied(err, "list users")
 }
 
 // CountMembers counts the active users in a group.
-func (o Odoo) CountMembers(ctx context.Context, groupID int64) (int, error) {
-	count, err := o.conn.Count(ctx, odoo.Search{
-		Model: "res.users", Where: odoo.In(o.fields().OfUser, []int64{groupID}),
+func (c Client) CountMembers(ctx context.Context, groupID int64) (int, error) {
+	count, err := c.conn.Count(ctx, odoo.Search{
+		Model: "res.users", Where: odoo.In(c.fields().OfUser, []int64{groupID}),
 	})
-	return count, needsRights(err, "list users")
+	return count, explainDenied(err, "list users")
 }

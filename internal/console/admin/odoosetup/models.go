@@ -18,10 +18,10 @@ type Named struct {
 
 // Models lists, by label, the models that policy could open: none that hold secrets, and no mixins.
 // An administrator who may not read Odoo's list of models gets those whose records they may read.
-func (o Odoo) Models(ctx context.Context) ([]Named, error) {
-	found, err := o.concreteModels(ctx)
+func (c Client) Models(ctx context.Context) ([]Named, error) {
+	found, err := c.concreteModels(ctx)
 	if fault.Is(err, fault.OdooDenied) {
-		if o.conn.Call(ctx, odoo.Call{Model: "ir.model", Method: "get_available_models", Context: o.context()},
+		if c.conn.Call(ctx, odoo.Call{Model: "ir.model", Method: "get_available_models", Context: c.context()},
 			&found) == nil {
 			err = nil
 		}
@@ -34,11 +34,11 @@ func (o Odoo) Models(ctx context.Context) ([]Named, error) {
 	models := slices.DeleteFunc(named(found, "model", "display_name"), func(model Named) bool {
 		return policy.SecretModel(model.Name)
 	})
-	return models, needsRights(err, "list models")
+	return models, explainDenied(err, "list models")
 }
 
-func (o Odoo) concreteModels(ctx context.Context) ([]odoo.Record, error) {
-	schema, err := o.schema(ctx, "ir.model")
+func (c Client) concreteModels(ctx context.Context) ([]odoo.Record, error) {
+	schema, err := c.schema(ctx, "ir.model")
 	if err != nil {
 		return nil, err
 	}
@@ -46,28 +46,28 @@ func (o Odoo) concreteModels(ctx context.Context) ([]odoo.Record, error) {
 	if schema.Fields[concrete.Path] == nil { // before that field, a mixin shows by having no access rules
 		concrete = domain.Condition{Path: "access_ids", Operator: domain.NotEqual, Value: false}
 	}
-	return o.conn.SearchRead(ctx, odoo.Search{
-		Model: "ir.model", Where: concrete, Context: o.context(),
+	return c.conn.SearchRead(ctx, odoo.Search{
+		Model: "ir.model", Where: concrete, Context: c.context(),
 	}, []string{"model", "display_name", "transient"})
 }
 
-func (o Odoo) schema(ctx context.Context, model string) (*odoo.Schema, error) {
+func (c Client) schema(ctx context.Context, model string) (*odoo.Schema, error) {
 	const freshEnough = 10 * time.Second
-	return o.conn.Schema(ctx, odoo.SchemaKey{Model: model, Lang: o.user.Lang, Rights: o.user.Rights}, freshEnough)
+	return c.conn.Schema(ctx, odoo.SchemaKey{Model: model, Lang: c.user.Lang, Rights: c.user.Rights}, freshEnough)
 }
 
 // Labels names those of the models that Odoo describes to the administrator.
-func (o Odoo) Labels(ctx context.Context, models []string) (map[string]string, error) {
-	return o.conn.ModelLabels(ctx, models, o.context())
+func (c Client) Labels(ctx context.Context, models []string) (map[string]string, error) {
+	return c.conn.ModelLabels(ctx, models, c.context())
 }
 
 // Fields lists, by label, the fields of a model that Odoo shows to the administrator.
-func (o Odoo) Fields(ctx context.Context, model string) ([]Named, error) {
-	schema, err := o.schema(ctx, model)
+func (c Client) Fields(ctx context.Context, model string) ([]Named, error) {
+	schema, err := c.schema(ctx, model)
 	if fault.Is(err, fault.NotFound) {
 		return nil, fault.New(fault.NotFound, "admin.model_not_installed", model)
 	} else if err != nil {
-		return nil, needsRights(err, "list this model's fields")
+		return nil, explainDenied(err, "list this model's fields")
 	}
 	fields := make([]Named, len(schema.Names))
 	for i, name := range schema.Names {
@@ -77,11 +77,11 @@ func (o Odoo) Fields(ctx context.Context, model string) ([]Named, error) {
 }
 
 // Reports lists, by label, the reports that print a model.
-func (o Odoo) Reports(ctx context.Context, model string) ([]Named, error) {
-	found, err := o.conn.SearchRead(ctx, odoo.Search{
-		Model: "ir.actions.report", Where: odoo.Equal("model", model), Context: o.context(),
+func (c Client) Reports(ctx context.Context, model string) ([]Named, error) {
+	found, err := c.conn.SearchRead(ctx, odoo.Search{
+		Model: "ir.actions.report", Where: odoo.Equal("model", model), Context: c.context(),
 	}, []string{"report_name", "name"})
-	return named(found, "report_name", "name"), needsRights(err, "list reports")
+	return named(found, "report_name", "name"), explainDenied(err, "list reports")
 }
 
 func named(records []odoo.Record, nameField, labelField string) []Named {
@@ -104,14 +104,14 @@ type ServerAction struct {
 }
 
 // ServerActions lists the server actions by name, without those that only a schedule or an automation starts.
-func (o Odoo) ServerActions(ctx context.Context) ([]ServerAction, error) {
-	found, err := o.conn.SearchRead(ctx, odoo.Search{
-		Model: "ir.actions.server", Where: odoo.Equal("usage", "ir_actions_server"), Context: o.context(),
+func (c Client) ServerActions(ctx context.Context) ([]ServerAction, error) {
+	found, err := c.conn.SearchRead(ctx, odoo.Search{
+		Model: "ir.actions.server", Where: odoo.Equal("usage", "ir_actions_server"), Context: c.context(),
 	}, []string{"name", "model_name"})
 	actions := make([]ServerAction, len(found))
 	for i, action := range found {
 		actions[i] = ServerAction{action.ID(), action.Text("name"), action.Text("model_name")}
 	}
 	slices.SortStableFunc(actions, func(a, b ServerAction) int { return byName(a.Name, b.Name) })
-	return actions, needsRights(err, "list server actions")
+	return actions, explainDenied(err, "list server actions")
 }

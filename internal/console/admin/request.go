@@ -18,33 +18,33 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// visit is one request of a confirmed administrator.
-type visit struct {
+// request is one request of a confirmed administrator.
+type request struct {
 	*Options
 	w      http.ResponseWriter
-	r      *http.Request
+	http   *http.Request
 	caller *identity.Caller
 	frame  web.Frame
 	config *settings.Config
 	actor  audit.Actor
-	odoo   odoosetup.Odoo
+	odoo   odoosetup.Client
 }
 
-func (v *visit) ctx() context.Context { return v.r.Context() }
+func (r *request) ctx() context.Context { return r.http.Context() }
 
-// text is a field of the form or of the address.
-func (v *visit) text(name string) string { return strings.TrimSpace(v.r.FormValue(name)) }
+// value is a field of the form or of the address.
+func (r *request) value(name string) string { return strings.TrimSpace(r.http.FormValue(name)) }
 
-// ticked lists the values of the posted checkboxes with a name.
-func (v *visit) ticked(name string) []string { return v.r.PostForm[name] }
+// values lists the values of the posted checkboxes with a name.
+func (r *request) values(name string) []string { return r.http.PostForm[name] }
 
-func (v *visit) show(page *web.Template, title string, data any) error {
-	return page.Render(v.w, http.StatusOK, v.frame, title, data)
+func (r *request) render(page *web.Template, title string, data any) error {
+	return page.Render(r.w, http.StatusOK, r.frame, title, data)
 }
 
-// done ends a form by going to a path below Root.
-func (v *visit) done(path, flash string, args ...any) error {
-	web.Redirect(v.w, Root+path, fmt.Sprintf(flash, args...))
+// redirect ends a form by going to a path below Root.
+func (r *request) redirect(path, flash string, args ...any) error {
+	web.Redirect(r.w, Root+path, fmt.Sprintf(flash, args...))
 	return nil
 }
 
@@ -54,12 +54,12 @@ type problem struct {
 	status  int
 }
 
-// problemOf keeps a failure that the administrator can mend in the form, and returns any other.
+// problemOf keeps a failure that the administrator can correct in the form, and returns any other.
 func problemOf(err error) (problem, error) {
 	switch {
 	case err == nil:
 		return problem{status: http.StatusOK}, nil
-	case errors.Is(err, errOvertaken):
+	case errors.Is(err, errEditConflict):
 		return problem{err.Error(), http.StatusConflict}, nil
 	case fault.Is(err, fault.Invalid, fault.NotFound, fault.OdooDenied, fault.OdooRefused):
 		return problem{fault.From(err).Error(), http.StatusBadRequest}, nil
@@ -67,8 +67,8 @@ func problemOf(err error) (problem, error) {
 	return problem{}, err
 }
 
-// optional turns Odoo's refusal to list something into a note, so that the page works without the list.
-func optional(err error) (note string, _ error) {
+// refusalAsNote turns Odoo's refusal to list something into a note, so that the page works without the list.
+func refusalAsNote(err error) (note string, _ error) {
 	if fault.Is(err, fault.OdooDenied, fault.NotFound) {
 		return fault.From(err).Error(), nil
 	}
@@ -76,9 +76,9 @@ func optional(err error) (note string, _ error) {
 }
 
 // configure changes the configuration and logs who did.
-func (v *visit) configure(edit func(*settings.Config) error) error {
+func (r *request) configure(edit func(*settings.Config) error) error {
 	var refusal error
-	err := v.Audit.Configure(v.ctx(), v.Settings, v.actor, func(config *settings.Config) error {
+	err := r.Audit.Configure(r.ctx(), r.Settings, r.actor, func(config *settings.Config) error {
 		refusal = edit(config)
 		return refusal
 	})
@@ -88,14 +88,14 @@ func (v *visit) configure(edit func(*settings.Config) error) error {
 	return err
 }
 
-func (v *visit) logAct(lines ...string) error {
-	return v.Audit.Administered(v.ctx(), v.actor, lines...)
+func (r *request) logAction(lines ...string) error {
+	return r.Audit.Administered(r.ctx(), r.actor, lines...)
 }
 
-var errOvertaken = errors.New("overtaken by another edit")
+var errEditConflict = errors.New("edit conflict")
 
-func overtaken(what string) error {
-	return fault.New(fault.Invalid, "admin.edit_conflict", what).Because(errOvertaken)
+func editConflict(what string) error {
+	return fault.New(fault.Invalid, "admin.edit_conflict", what).Because(errEditConflict)
 }
 
 var confirmPage = page("confirm")
@@ -108,23 +108,23 @@ type confirmation struct {
 	Back string
 }
 
-func (v *visit) confirmed() bool { return v.r.PostFormValue("confirmed") == "yes" }
+func (r *request) confirmed() bool { return r.http.PostFormValue("confirmed") == "yes" }
 
 // confirm shows a form that posts this request again, confirmed.
-func (v *visit) confirm(c confirmation) error {
-	delete(v.r.PostForm, web.CSRFField)
-	delete(v.r.PostForm, web.FormIDField)
-	return v.show(confirmPage, c.Question, struct {
+func (r *request) confirm(c confirmation) error {
+	delete(r.http.PostForm, web.CSRFField)
+	delete(r.http.PostForm, web.FormIDField)
+	return r.render(confirmPage, c.Question, struct {
 		confirmation
 		Action string
 		Fields url.Values
-	}{c, v.r.URL.RequestURI(), v.r.PostForm})
+	}{c, r.http.URL.RequestURI(), r.http.PostForm})
 }
 
 // lines is the lines of a text area that are not blank.
-func (v *visit) lines(name string) []string {
+func (r *request) lines(name string) []string {
 	var lines []string
-	for line := range strings.Lines(v.text(name)) {
+	for line := range strings.Lines(r.value(name)) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
@@ -147,8 +147,8 @@ func sideBySide[T, R any](items []T, ask func(T) (R, error)) ([]R, error) {
 
 func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
-// mentions reports whether one of the texts holds the query, whatever the letter case.
-func mentions(query string, texts ...string) bool {
+// containsFold reports whether one of the texts holds the query, whatever the letter case.
+func containsFold(query string, texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool {
 		return strings.Contains(strings.ToLower(text), strings.ToLower(query))
 	})

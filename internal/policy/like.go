@@ -19,16 +19,16 @@ func StopsBeforeTokens(pattern string) bool {
 		!slices.ContainsFunc(TokenMarks(), func(mark string) bool { return strings.Contains(lower, mark) })
 }
 
-// gap stands for a token while a text is matched. PostgreSQL stores no such character, and only % passes over it.
+// placeholder stands for a token while a text is matched. PostgreSQL stores no such character, and only % passes over it.
 // With a word in its place, Odoo's match and ours together would tell whether the token shares that word's letters.
-const gap = "\x00"
+const placeholder = "\x00"
 
 // LikeOutsideTokens compiles a pattern of SQL's LIKE into a test whose result does not depend on a text's tokens.
 // With fold it ignores letter case, and accents too, as some databases do.
 func LikeOutsideTokens(pattern string, fold bool) (func(text string) bool, error) {
 	prepare := func(text string) string { return text }
 	if fold {
-		prepare = folded
+		prepare = foldCaseAndAccents
 	}
 	var expression strings.Builder
 	escaped := false
@@ -39,15 +39,15 @@ func LikeOutsideTokens(pattern string, fold bool) (func(text string) bool, error
 		case r == '%':
 			expression.WriteString(".*")
 		case r == '_':
-			expression.WriteString("[^" + gap + "]")
+			expression.WriteString("[^" + placeholder + "]")
 		}
 		escaped = r == '\\' && !escaped
 	}
 	compiled, err := regexp.Compile("(?s)^" + expression.String() + "$")
-	return func(text string) bool { return compiled.MatchString(prepare(replaceTokens(text, gap))) }, err
+	return func(text string) bool { return compiled.MatchString(prepare(replaceTokens(text, placeholder))) }, err
 }
 
-func folded(text string) string {
+func foldCaseAndAccents(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
