@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
@@ -86,7 +87,7 @@ func (p *plan) introduce(ctx context.Context, model *records.UnfilteredModel, ou
 	}
 	state, _ := model.Visible(ctx, []string{"state"}) // only a convenience is lost
 	for _, record := range found {
-		outcome.Names = append(outcome.Names, fmt.Sprintf("%.80s", policy.WithoutTokens(nameOf(record))))
+		outcome.Names = append(outcome.Names, fmt.Sprintf("%.80s", linktoken.Redact(nameOf(record))))
 		if _, read := record["state"]; read && len(state) == 1 && state[0].Type == odoo.Selection {
 			outcome.States = append(outcome.States, record.Text("state"))
 		}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/policy"
 )
 
 // Summary is a change in the words of the person who decides on it.
@@ -180,7 +180,7 @@ func showHTML(source string) string {
 
 // showHeld spells what a record holds. The journal is no place for the tokens in its links.
 func showHeld(field *odoo.Field, record odoo.Record, zone *time.Location) *string {
-	return new(policy.WithoutTokens(show(field, record[field.Name], zone)))
+	return new(linktoken.Redact(show(field, record[field.Name], zone)))
 }
 
 // Size spells the size of a file.

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/policy"
 )
 
 // exception is a Python exception as Odoo reports it. Its traceback is never even decoded.
@@ -62,5 +62,5 @@ var (
 func tidy(message string) string {
 	message = internals.ReplaceAllString(fmt.Sprintf("%.1500s", message), "")
 	message = filePath.ReplaceAllString(message, "${1}[path]")
-	return policy.WithoutTokens(strings.TrimSpace(blankLines.ReplaceAllString(message, "\n")))
+	return linktoken.Redact(strings.TrimSpace(blankLines.ReplaceAllString(message, "\n")))
 }

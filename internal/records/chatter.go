@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
@@ -81,7 +82,7 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 		return err
 	}
 	record, err := m.one(ctx, id, odoo.Names(fields)...)
-	chatter.Name = policy.WithoutTokens(record.Text("display_name"))
+	chatter.Name = linktoken.Redact(record.Text("display_name"))
 	if len(record.IDs("activity_ids")) > 0 {
 		chatter.Activities, err = m.activities(ctx, id)
 	}

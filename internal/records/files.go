@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
@@ -101,7 +102,7 @@ func (m *Model) attachments(ctx context.Context, id int64, limit int, where ...d
 	for i, record := range found {
 		size, _ := record["file_size"].(float64)
 		attachments[i] = Attachment{
-			ID: record.ID(), Name: fmt.Sprintf("%.120s", policy.WithoutTokens(record.Text("name"))),
+			ID: record.ID(), Name: fmt.Sprintf("%.120s", linktoken.Redact(record.Text("name"))),
 			MediaType: fmt.Sprintf("%.100s", record.Text("mimetype")),
 			Size:      int64(size), URI: fmt.Sprintf("odoo://attachment/%d", record.ID()),
 		}
@@ -127,14 +128,14 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 	record := found[0]
 	ownerID, _ := record["res_id"].(float64)
 	file := &File{
-		Name: policy.WithoutTokens(record.Text("name")), MediaType: record.Text("mimetype"),
+		Name: linktoken.Redact(record.Text("name")), MediaType: record.Text("mimetype"),
 		Model: record.Text("res_model"), RecordID: int64(ownerID),
 	}
 	if err := r.checkOwner(ctx, id, file, record.Text("res_field")); err != nil {
 		return nil, fault.Within(fmt.Sprintf("Attachment %d", id), err)
 	}
 	if record.Text("type") == "url" {
-		file.Link = policy.WithoutTokens(record.Text("url"))
+		file.Link = linktoken.Redact(record.Text("url"))
 		return file, nil
 	}
 	size, _ := record["file_size"].(float64)

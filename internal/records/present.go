@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
@@ -45,7 +46,7 @@ func (r *Reader) presentText(field *odoo.Field, text string) any {
 			return moment.In(r.zone()).Format(TimeLayout)
 		}
 	}
-	return policy.WithoutTokens(text)
+	return linktoken.Redact(text)
 }
 
 // TimeLayout is ISO 8601 with an offset, also for UTC.

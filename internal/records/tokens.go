@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
-	"odoo-mcpd/internal/policy"
 )
 
 // Results blank the tokens in links, but Odoo matches a pattern against the stored text, so guesses could spell a token
@@ -47,7 +47,7 @@ func (m *Model) outsideTokens(ctx context.Context, where domain.Node) (domain.No
 		var negated bool
 		condition.Operator, negated = condition.Operator.Positive()
 		certain := certainMatches(condition)
-		if err := m.reader.allowance.expand(len(policy.TokenMarks())); err != nil {
+		if err := m.reader.allowance.expand(len(linktoken.Markers())); err != nil {
 			return nil, err
 		}
 		confirmed, err := m.confirmMatches(ctx, condition, domain.And{
@@ -78,14 +78,14 @@ func (m *Model) besidesPatterns(where domain.Node) domain.Node {
 // the text has no link with one, or the match starts a word.
 func certainMatches(condition domain.Condition) domain.Node {
 	var unmarked domain.And
-	for _, mark := range policy.TokenMarks() {
+	for _, mark := range linktoken.Markers() {
 		unmarked = append(
 			unmarked,
 			domain.Condition{Path: condition.Path, Operator: domain.NotILike, Value: likeEscaper.Replace(mark)},
 		)
 	}
 	var certain domain.Or
-	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && policy.StopsBeforeTokens(pattern) {
+	if pattern := condition.Value.(string); !isAnchored(condition.Operator) && linktoken.StopsBeforeTokens(pattern) {
 		for _, before := range []string{" ", ">"} {
 			certain = append(certain, domain.Condition{
 				Path: condition.Path, Operator: condition.Operator, Value: before + pattern,
@@ -111,7 +111,7 @@ func (m *Model) confirmMatches(
 	if !isAnchored(condition.Operator) {
 		pattern = "%" + pattern + "%"
 	}
-	matches, err := policy.LikeOutsideTokens(pattern, strings.HasSuffix(string(condition.Operator), "ilike"))
+	matches, err := linktoken.LikeOutsideTokens(pattern, strings.HasSuffix(string(condition.Operator), "ilike"))
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "records.pattern_too_long", condition.Path)
 	}

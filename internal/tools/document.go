@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/policy"
 )
 
 const (
@@ -69,7 +69,7 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 		e.Note = fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.",
 			text.AssumedEncoding)
 	}
-	if err := e.cut(policy.WithoutTokens(text.Body), args.Offset); err != nil {
+	if err := e.cut(linktoken.Redact(text.Body), args.Offset); err != nil {
 		return Result{}, err
 	}
 	return resultOf(e)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/content/extract"
-	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
 
@@ -116,7 +116,7 @@ func quoted(html string) string {
 		return "[Too large to show. Read it in Odoo.]\n"
 	}
 	var quote strings.Builder
-	for line := range strings.Lines(policy.WithoutTokens(markdown)) {
+	for line := range strings.Lines(linktoken.Redact(markdown)) {
 		quote.WriteString(strings.TrimSpace("> "+line) + "\n")
 	}
 	return quote.String()

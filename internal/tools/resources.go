@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
@@ -197,7 +198,7 @@ func (c *Call) fileResource(ctx context.Context, read func() (*records.File, err
 		file.MediaType == "message/rfc822":
 		if text, err := extract.Plain(extract.File{MediaType: file.MediaType, Content: file.Content}); err == nil {
 			mediaType, _, _ := strings.Cut(file.MediaType, ";")
-			return Content{MediaType: mediaType, Text: policy.WithoutTokens(text.Body)}, nil
+			return Content{MediaType: mediaType, Text: linktoken.Redact(text.Body)}, nil
 		}
 	}
 	return Content{MediaType: file.MediaType, Blob: file.Content}, nil

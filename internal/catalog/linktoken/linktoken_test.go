@@ -1,7 +1,6 @@
-package policy
+package linktoken
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -20,9 +19,9 @@ var linksWithTokens = map[string]string{
 	"/odoo/documents/x7Kq-2_mZp0aB3cD4eF5gAo1f":                               "/odoo/documents/hidden",
 }
 
-func TestWithoutTokens(t *testing.T) {
+func TestRedact(t *testing.T) {
 	for text, want := range linksWithTokens {
-		if got := WithoutTokens(text); got != want {
+		if got := Redact(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -31,33 +30,23 @@ func TestWithoutTokens(t *testing.T) {
 		"https://x.example/survey/customer-satisfaction-2026",
 		"https://x.example/rating/Restaurants", "/dashboard/share/12",
 	} {
-		if got := WithoutTokens(text); got != text {
+		if got := Redact(text); got != text {
 			t.Errorf("%s became %s", text, got)
 		}
 	}
 }
 
 // A filter keeps guesses away from tokens by their marks, so whatever is redacted must have one.
-func FuzzWithoutTokens(f *testing.F) {
+func FuzzRedact(f *testing.F) {
 	for text := range linksWithTokens {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		marked := slices.ContainsFunc(TokenMarks(), func(mark string) bool {
+		marked := slices.ContainsFunc(Markers(), func(mark string) bool {
 			return strings.Contains(strings.ToLower(text), strings.ToLower(mark))
 		})
-		if got := WithoutTokens(text); got != text && !marked {
+		if got := Redact(text); got != text && !marked {
 			t.Errorf("%q has no mark, and became %q", text, got)
 		}
 	})
-}
-
-func TestScrubbed(t *testing.T) {
-	got := Scrubbed([]any{map[string]any{"url": []any{7.0, "/x?token=9f"}, "access_token": "9f", "token_count": 2.0}},
-		SecretMember)
-	if want := []any{
-		map[string]any{"url": []any{7.0, "/x?token=hidden"}, "token_count": 2.0},
-	}; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
 }

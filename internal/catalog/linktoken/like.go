@@ -1,4 +1,4 @@
-package policy
+package linktoken
 
 import (
 	"regexp"
@@ -9,18 +9,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// plainWords has no wildcard, and nothing that a database which ignores accents could take for one of the TokenMarks.
+// plainWords has no wildcard, and nothing that a database which ignores accents could take for one of the Markers.
 var plainWords = regexp.MustCompile(`^[a-zA-Z\d /.,:#'()-]+$|^[\pL\d ]+$`)
 
 // StopsBeforeTokens reports whether a match of a LIKE pattern that starts outside a link cannot reach into its token.
 func StopsBeforeTokens(pattern string) bool {
 	lower := strings.ToLower(pattern)
 	return plainWords.MatchString(pattern) &&
-		!slices.ContainsFunc(TokenMarks(), func(mark string) bool { return strings.Contains(lower, mark) })
+		!slices.ContainsFunc(Markers(), func(mark string) bool { return strings.Contains(lower, mark) })
 }
 
-// placeholder stands for a token while a text is matched. PostgreSQL stores no such character, and only % passes over it.
-// With a word in its place, Odoo's match and ours together would tell whether the token shares that word's letters.
+// placeholder stands for a token while a text is matched. PostgreSQL stores no such character, and only % passes over
+// it. With a word in its place, Odoo's match and ours together would tell whether the token shares that word's letters.
 const placeholder = "\x00"
 
 // LikeOutsideTokens compiles a pattern of SQL's LIKE into a test whose result does not depend on a text's tokens.

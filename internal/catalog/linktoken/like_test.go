@@ -1,4 +1,4 @@
-package policy
+package linktoken
 
 import (
 	"strings"
@@ -32,7 +32,7 @@ func FuzzStopsBeforeTokens(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, length uint) {
 		pattern := text[:min(length, uint(len(text)))]
-		if blank := WithoutTokens(" " + text); StopsBeforeTokens(pattern) && !strings.HasPrefix(blank, " "+pattern) {
+		if blank := Redact(" " + text); StopsBeforeTokens(pattern) && !strings.HasPrefix(blank, " "+pattern) {
 			t.Errorf("%q reaches into the token of %q", pattern, blank)
 		}
 	})

@@ -1,4 +1,6 @@
-package policy
+// Package linktoken finds the access tokens in links to Odoo's pages, such as a portal link in an email.
+// Whoever has such a link can open the page without signing in, so no token may reach an app.
+package linktoken
 
 import (
 	"regexp"
@@ -25,11 +27,11 @@ const (
 	shortestToken = 10
 )
 
-// TokenMarks are texts of which every link with a token holds one, in some letter case.
-func TokenMarks() []string { return append([]string{"token=", "token%3D"}, catalog.TokenRoutes()...) }
+// Markers are texts of which every link with a token holds one, in some letter case.
+func Markers() []string { return append([]string{"token=", "token%3D"}, catalog.TokenRoutes()...) }
 
-// WithoutTokens blanks the tokens of links inside a text, such as a portal link in a mailed message.
-func WithoutTokens(text string) string { return replaceTokens(text, redacted) }
+// Redact blanks the tokens of links inside a text, such as a portal link in a mailed message.
+func Redact(text string) string { return replaceTokens(text, redacted) }
 
 func replaceTokens(text, with string) string {
 	holds := func(part string) bool { return strings.Contains(text, part) }
@@ -54,34 +56,4 @@ func replacePathTokens(path, with string) string {
 		}
 	}
 	return strings.Join(segments, "/")
-}
-
-// Scrubbed blanks, in place, the tokens in every text of a value from Odoo. If withheld is not nil, what it picks
-// is taken out as well: a member of an object, or an item of a list, which has no key and becomes nil.
-func Scrubbed(value any, withheld func(key string, member any) bool) any {
-	switch value := value.(type) {
-	case string:
-		return WithoutTokens(value)
-	case []any:
-		for i, item := range value {
-			if value[i] = nil; withheld == nil || !withheld("", item) {
-				value[i] = Scrubbed(item, withheld)
-			}
-		}
-	case map[string]any:
-		for key, member := range value {
-			if withheld != nil && withheld(key, member) {
-				delete(value, key)
-			} else {
-				value[key] = Scrubbed(member, withheld)
-			}
-		}
-	}
-	return value
-}
-
-// SecretMember reports whether a member of an object inside a value is a text that is named like a secret.
-func SecretMember(key string, member any) bool {
-	_, isText := member.(string)
-	return isText && SecretName(key)
 }
