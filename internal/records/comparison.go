@@ -170,11 +170,11 @@ func (c comparison) byTime() (domain.Node, error) {
 			anyOf = append(anyOf, empty)
 			continue
 		}
-		span, err := c.model.reader.Period(c.field, value)
+		period, err := c.model.reader.Period(c.field, value)
 		if err != nil {
 			return nil, err
 		}
-		anyOf = append(anyOf, span.condition(c.field, c.operator))
+		anyOf = append(anyOf, periodCondition(c.field, c.operator, period))
 	}
 	if len(anyOf) == 1 && !c.negated {
 		return anyOf[0], nil

@@ -56,14 +56,14 @@ var computeDate = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	result := describeSpan(span, reader.Days(span), cmp.Or(strings.TrimSpace(args.Field), "date"))
+	result := describeSpan(span, span.In(now.Location()), cmp.Or(strings.TrimSpace(args.Field), "date"))
 	result.TimeZone, result.Note = call.User.Zone.String(), noteOf(reader.Notes())
 	return result, nil
 })
 
 // describeSpan writes the domain with plain dates.
 // They suit a datetime too, where the gateway reads them as the person's whole days.
-func describeSpan(span dates.Span, days records.Period, field string) *computedDate {
+func describeSpan(span dates.Span, days dates.Period, field string) *computedDate {
 	first, last := span.First.Format(time.DateOnly), span.Last.Format(time.DateOnly)
 	if !span.Moment.IsZero() {
 		moment := span.Moment.Format(records.TimeLayout)

@@ -1,4 +1,4 @@
-// Package dates works out what phrases such as "last quarter" mean. It does no I/O.
+// Package dates reads dates, times and periods, in figures or in phrases such as "last quarter". It does no I/O.
 package dates
 
 import (
@@ -58,14 +58,14 @@ var (
 		"a": "1", "an": "1", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
 		"seven": "7", "eight": "8", "nine": "9", "ten": "10", "eleven": "11", "twelve": "12",
 	}
-	wordJoiner = regexp.MustCompile(`([a-z])-([a-z])`)
-	fiscalYear = regexp.MustCompile(`\bfy(\d)`)
+	punctuation = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–", " to ")
+	wordJoiner  = regexp.MustCompile(`([a-z])-([a-z])`)
+	fiscalYear  = regexp.MustCompile(`\bfy(\d)`)
 )
 
 // tidy settles letter case, spacing and synonyms.
 func tidy(phrase string) string {
-	phrase = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–",
-		" to ").Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
+	phrase = punctuation.Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
 	words := strings.Fields(fiscalYear.ReplaceAllString(wordJoiner.ReplaceAllString(phrase, "$1 $2"), "fy $1"))
 	for i, word := range words {
 		if settled, ok := synonyms[word]; ok {
@@ -97,10 +97,9 @@ func (c calendar) read(phrase string) (Span, bool) {
 	first, ok := c.phrase(from)
 	last, alsoOK := c.phrase(to)
 	// Hours have no place in a range of days, and a year on one side only could be meant for both.
-	return Span{
-		First: first.First, Last: last.Last,
-	}, ok && alsoOK && first.Moment.IsZero() && (last.Moment.IsZero() || to == "now") &&
-		(!withoutYear.MatchString(from) || !anyYear.MatchString(to) || first.First.Year() == last.Last.Year())
+	wholeDays := first.Moment.IsZero() && (last.Moment.IsZero() || to == "now")
+	clearYear := !withoutYear.MatchString(from) || !anyYear.MatchString(to) || first.First.Year() == last.Last.Year()
+	return Span{First: first.First, Last: last.Last}, ok && alsoOK && wholeDays && clearYear
 }
 
 func (c calendar) phrase(phrase string) (Span, bool) {

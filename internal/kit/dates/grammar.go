@@ -12,7 +12,8 @@ import (
 
 const (
 	periodWord  = `((?:fiscal )?(?:year|quarter)|month|week|day)`
-	amountWords = `(\d{1,5}) ?(working days?|days?|d|weeks?|w|fortnights?|months?|m|quarters?|years?|y|hours?|h|minutes?|mins?)`
+	amountWords = `(\d{1,5}) ?(working days?|days?|d|weeks?|w|fortnights?|months?|m|quarters?|years?|y|` +
+		`hours?|h|minutes?|mins?)`
 	weekdayWord = `(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?`
 	monthWord   = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
 	dayNumber   = `(\d{1,2})(?:st|nd|rd|th)?`

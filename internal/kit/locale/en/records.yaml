@@ -20,8 +20,6 @@ binary_condition: >-
   A file can only be tested for being there: = false or != false.
 computed_total_too_large: >-
   aggregates: Odoo computes %s on demand, so it can be totalled for at most %s records, and %s match. Narrow the domain.
-date_depends_on_company: >-
-  %.40q depends on the company. compute_date gives its days.
 date_needed: >-
   %s needs a date.
 date_not_a_link: >-
@@ -132,8 +130,6 @@ too_many_named: More than %s records of %s have such a name. Give ids.
 too_many_order_fields: Sort by at most %s fields.
 too_many_owned: More than %s records of %s match. Narrow the domain, by record or by date.
 too_many_values: A domain holds at most %s names, dates and selection values. Use ids, or a range.
-unclear_date: >-
-  %.40q is not clearly a date. Write 2026-07-14, 2026-07-14T09:30, or a whole month as 2026-07.
 unknown_choice: >-
   %.30q is not a %s. Use one of: %s.
 unknown_company: >-

@@ -7,17 +7,7 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/dates"
-	"odoo-mcpd/internal/odoo"
 )
-
-// Moment reads a date or a time in the user's time zone. A date stands for its start.
-func (r *Reader) Moment(text string) (time.Time, error) {
-	period, err := r.Period(&odoo.Field{Type: odoo.Datetime}, text)
-	return period.Start.In(r.zone()), err
-}
-
-// Days is the time that whole days take in the user's time zone.
-func (r *Reader) Days(span dates.Span) Period { return wholeDays(span, r.zone()) }
 
 // FiscalYearEnd is that of the chosen company, or else of the user's own.
 // Like the companies themselves, it needs no rule.
