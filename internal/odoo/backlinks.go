@@ -50,9 +50,7 @@ func (c *Conn) registeredLinks(ctx context.Context, target string) (map[string]l
 			described[model] = linkFields{}
 		}
 		described[model][row.Text("name")] = &Field{
-			Name: row.Text(
-				"name",
-			),
+			Name:     row.Text("name"),
 			Type:     FieldType(row.Text("ttype")),
 			Relation: Text(row.Text("relation")),
 			Required: row["required"] == true,
@@ -72,40 +70,34 @@ func (c *Conn) describedLinks(ctx context.Context, key SchemaKey, models []strin
 		models = append(slices.Clip(models), model.Text("model"))
 	}
 	models = slices.Compact(slices.Sorted(slices.Values(models)))
-	fields := make([]linkFields, len(models))
-	loads, ctx := parallel.WithContext(ctx)
-	loads.SetLimit(2)
-	for i, model := range models {
-		loads.Go(func() (err error) {
-			fields[i], err = c.server.links.get(c, SchemaKey{
-				Model: model, Rights: key.Rights,
-			}, func() (linkFields, error) {
-				return c.loadLinks(ctx, model)
-			})
-			return err
-		})
-	}
-	err = loads.Wait()
+	fields, err := parallel.Map(ctx, 2, models, func(model string) (linkFields, error) {
+		return c.linkFields(ctx, SchemaKey{Model: model, Rights: key.Rights})
+	})
 	described := make(map[string]linkFields, len(models))
-	for i, model := range models {
-		described[model] = fields[i]
+	for i, own := range fields {
+		described[models[i]] = own
 	}
 	return described, err
 }
 
-func (c *Conn) loadLinks(ctx context.Context, model string) (fields linkFields, err error) {
-	description, err := c.describe(ctx, model, "", []string{"type", "relation", "store", "required"})
-	if fault.Is(err, fault.NotFound, fault.OdooDenied) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+// linkFields returns no fields for a model that does not exist, or that the user may not read.
+func (c *Conn) linkFields(ctx context.Context, key SchemaKey) (linkFields, error) {
+	fetch := func() ([]byte, error) {
+		description, err := c.fieldsGet(ctx, key.Model, "", []string{"type", "relation", "store", "required"})
+		if fault.Is(err, fault.NotFound, fault.OdooDenied) {
+			return []byte("{}"), nil
+		}
+		return description, err
 	}
-	schema, err := c.decodeSchema(model, description)
-	if err != nil {
-		return nil, err
+	decode := func(description []byte) (linkFields, error) {
+		schema, err := c.decodeSchema(key.Model, description)
+		if err != nil {
+			return nil, err
+		}
+		maps.DeleteFunc(schema.Fields, func(_ string, field *Field) bool {
+			return !field.Stored || field.Type != Many2one && field.Type != Many2many
+		})
+		return schema.Fields, nil
 	}
-	maps.DeleteFunc(schema.Fields, func(_ string, field *Field) bool {
-		return !field.Stored || field.Type != Many2one && field.Type != Many2many
-	})
-	return schema.Fields, nil
+	return cached(c.client.cache, c.cacheKey(linkFieldsKind, key), SchemaTTL, fetch, decode)
 }

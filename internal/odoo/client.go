@@ -28,12 +28,12 @@ type Client struct {
 	transport http.RoundTripper
 	gate      atomic.Pointer[gate]
 	server    atomic.Pointer[Server]
-	schemas   *schemaCache
+	cache     *definitionCache
 }
 
 // New returns a client. It does not contact Odoo until it is used.
 func New(options Options) *Client {
-	client := &Client{options: options, dialled: options.URL, schemas: newSchemaCache()}
+	client := &Client{options: options, dialled: options.URL, cache: newDefinitionCache()}
 	if options.Upstream != nil {
 		client.dialled = options.Upstream
 	}

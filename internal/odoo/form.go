@@ -3,23 +3,37 @@ package odoo
 import (
 	"cmp"
 	"context"
+	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo/form"
 )
 
-// maxForms bounds the forms that are kept, of which the largest take some 100 KB.
-const maxForms = 256
-
-// Form returns the model's form as this user sees it, from the cache if it is no older than a schema may be.
+// Form returns the model's form as this user sees it, from the cache if it is younger than SchemaTTL.
 func (c *Conn) Form(ctx context.Context, key SchemaKey) (*form.Form, error) {
-	return c.server.forms.get(c, key, func() (*form.Form, error) {
-		return c.LoadForm(ctx, key.Model, Context{Lang: key.Lang})
-	})
+	fetch := func() ([]byte, error) { return c.fetchForm(ctx, key.Model, Context{Lang: key.Lang}) }
+	return cached(c.client.cache, c.cacheKey(formKind, key), SchemaTTL, fetch, decodeForm)
 }
 
 // LoadForm asks Odoo for the model's form as this user sees it.
 func (c *Conn) LoadForm(ctx context.Context, model string, in Context) (*form.Form, error) {
+	source, err := c.fetchForm(ctx, model, in)
+	if err != nil {
+		return nil, err
+	}
+	return decodeForm(source)
+}
+
+// formSource is the XML of a form, and up to Odoo 15 that of its lists, by field.
+type formSource struct {
+	Arch  string
+	Lists map[string][]string
+}
+
+// fetchForm returns a formSource as JSON. The rest of Odoo's answer is much larger, and would only fill the cache.
+func (c *Conn) fetchForm(ctx context.Context, model string, in Context) ([]byte, error) {
 	type view struct {
 		Arch string `json:"arch"`
 	}
@@ -38,13 +52,22 @@ func (c *Conn) LoadForm(ctx context.Context, model string, in Context) (*form.Fo
 	if err := c.Call(ctx, call, &answer); err != nil {
 		return nil, err
 	}
-	lists := map[string][]string{}
+	source := formSource{cmp.Or(answer.Views["form"].Arch, answer.Arch), map[string][]string{}}
 	for name, field := range answer.Fields {
 		for _, view := range field.Views {
-			lists[name] = append(lists[name], view.Arch)
+			source.Lists[name] = append(source.Lists[name], view.Arch)
 		}
+		slices.Sort(source.Lists[name]) // equal forms must give equal JSON
 	}
-	parsed, err := form.Parse(cmp.Or(answer.Views["form"].Arch, answer.Arch), lists)
+	return json.Marshal(source, json.Deterministic(true), lenient)
+}
+
+func decodeForm(encoded []byte) (*form.Form, error) {
+	var source formSource
+	if err := json.Unmarshal(encoded, &source, lenient); err != nil {
+		return nil, err
+	}
+	parsed, err := form.Parse(source.Arch, source.Lists)
 	if err != nil {
 		return nil, fault.New(fault.OdooFailed, "odoo.unreadable_form").Because(err)
 	}

@@ -1,6 +1,7 @@
 package odoo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -21,6 +22,22 @@ func (c *Conn) Ref(ctx context.Context, externalID string) (int64, error) {
 	}
 	id, _ := reference[1].(float64)
 	return int64(id), err
+}
+
+// Subtype is the id of a kind of message, such as mail.mt_note.
+func (c *Conn) Subtype(ctx context.Context, externalID string) (int64, error) {
+	return cachedScalar(c.client.cache, c.cacheKey(subtypeKind, SchemaKey{Model: externalID}), func() (int64, error) {
+		return c.Ref(ctx, externalID)
+	})
+}
+
+// ModelLabel is what people call a model, or its technical name if Odoo does not tell.
+func (c *Conn) ModelLabel(ctx context.Context, key SchemaKey) (string, error) {
+	label, err := cachedScalar(c.client.cache, c.cacheKey(labelKind, key), func() (string, error) {
+		labels, err := c.ModelLabels(ctx, []string{key.Model}, Context{Lang: key.Lang})
+		return labels[key.Model], err
+	})
+	return cmp.Or(label, key.Model), err
 }
 
 // ModelLabels names those of the models that exist and that Odoo describes to this user,

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -143,15 +144,21 @@ type Schema struct {
 	Names []string
 }
 
-// describe returns what fields_get says of a model, undecoded.
-func (c *Conn) describe(
-	ctx context.Context, model, lang string, attributes []string,
-) (description jsontext.Value, err error) {
+// Schema returns a model's fields, from the cache if they are younger than maxAge.
+func (c *Conn) Schema(ctx context.Context, key SchemaKey, maxAge time.Duration) (*Schema, error) {
+	return cached(c.client.cache, c.cacheKey(schemaKind, key), maxAge,
+		func() ([]byte, error) { return c.fieldsGet(ctx, key.Model, key.Lang, fieldAttributes) },
+		func(description []byte) (*Schema, error) { return c.decodeSchema(key.Model, description) })
+}
+
+// fieldsGet returns what fields_get says of a model, as JSON.
+func (c *Conn) fieldsGet(ctx context.Context, model, lang string, attributes []string) ([]byte, error) {
+	var description jsontext.Value
 	call := Call{
 		Model: model, Method: "fields_get", Kwargs: map[string]any{"attributes": attributes},
 		Context: Context{Lang: lang},
 	}
-	err = c.Call(ctx, call, &description)
+	err := c.Call(ctx, call, &description)
 	// Each transport has its own way to say that there is no such model.
 	if errors.Is(err, pythonError("KeyError")) || fault.Is(err, fault.NotFound, fault.OdooRefused) {
 		return nil, fault.New(fault.NotFound, "odoo.no_such_model", fault.Name(model))
@@ -159,7 +166,7 @@ func (c *Conn) describe(
 	return description, err
 }
 
-func (c *Conn) decodeSchema(model string, description jsontext.Value) (*Schema, error) {
+func (c *Conn) decodeSchema(model string, description []byte) (*Schema, error) {
 	schema := &Schema{Model: model}
 	if err := json.Unmarshal(description, &schema.Fields, lenient); err != nil {
 		return nil, fmt.Errorf("the fields of %s: %w", model, err)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/odoo/form"
 )
 
 // serverTTL is how long an upgrade of Odoo can go unnoticed.
@@ -21,11 +20,6 @@ type Server struct {
 	VersionInfo Record
 	Database    string
 	learntAt    time.Time
-
-	forms    definitions[*form.Form]
-	labels   definitions[string]
-	subtypes definitions[int64]
-	links    definitions[linkFields]
 }
 
 // Server returns Odoo's version and the database to use. A fault.Invalid means that the options must change.
@@ -61,12 +55,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "fault.verbatim", err)
 	}
-	return &Server{
-		Version: version, VersionInfo: values, learntAt: time.Now(),
-		forms: newDefinitions[*form.Form](maxForms), labels: newDefinitions[string](maxDefinitions),
-		subtypes: newDefinitions[int64](maxDefinitions),
-		links:    newDefinitions[linkFields](maxDefinitions),
-	}, nil
+	return &Server{Version: version, VersionInfo: values, learntAt: time.Now()}, nil
 }
 
 func (c *Client) database(ctx context.Context) (string, error) {

@@ -61,40 +61,44 @@ func (c *Conn) TrackedChanges(
 func (c *Conn) chatter(
 	ctx context.Context, session *Session, model string, id int64, messages []Record,
 ) ([]Record, error) {
-	shown := make([][]Record, len(messages))
-	var fetches parallel.Group
-	for end := 0; end < len(messages); {
-		start := end
-		unread := messages[start]["needaction"] == true
-		for end++; !unread && end < len(messages) && messages[end]["needaction"] != true; {
-			end++
+	// A run is one unread message, or as many others as follow one another.
+	var runs [][]Record
+	for i, message := range messages {
+		if i == 0 || isUnread(message) || isUnread(messages[i-1]) {
+			runs = append(runs, nil)
 		}
-		newest, oldest := messages[start].ID(), messages[end-1].ID()
-		path, params := "/mail/inbox/messages", map[string]any{
-			"before": newest + 1, "after": oldest - 1, "limit": end - start,
-		}
-		if c.server.Version.nestsFetchParams() {
-			params = map[string]any{"fetch_params": params}
-		}
-		if !unread {
-			path, params["thread_model"], params["thread_id"] = "/mail/thread/messages", model, id
-		}
-		fetches.Go(func() error {
-			var fetched struct {
-				Data struct {
-					Messages []Record `json:"mail.message"`
-				} `json:"data"`
-			}
-			err := session.rpc(ctx, c.client, path, params, &fetched)
-			// The answer also holds the messages that these reply to.
-			shown[start] = slices.DeleteFunc(fetched.Data.Messages, func(message Record) bool {
-				return message.ID() > newest || message.ID() < oldest
-			})
-			return err
-		})
+		runs[len(runs)-1] = append(runs[len(runs)-1], message)
 	}
-	err := fetches.Wait()
+	shown, err := parallel.Map(ctx, len(runs), runs, func(run []Record) ([]Record, error) {
+		return c.fetchMessages(ctx, session, model, id, run)
+	})
 	return slices.Concat(shown...), err
+}
+
+func isUnread(message Record) bool { return message["needaction"] == true }
+
+// fetchMessages fetches one run of a record's messages.
+func (c *Conn) fetchMessages(
+	ctx context.Context, session *Session, model string, id int64, run []Record,
+) ([]Record, error) {
+	newest, oldest := run[0].ID(), run[len(run)-1].ID()
+	path, params := "/mail/inbox/messages", map[string]any{"before": newest + 1, "after": oldest - 1, "limit": len(run)}
+	if c.server.Version.nestsFetchParams() {
+		params = map[string]any{"fetch_params": params}
+	}
+	if !isUnread(run[0]) {
+		path, params["thread_model"], params["thread_id"] = "/mail/thread/messages", model, id
+	}
+	var fetched struct {
+		Data struct {
+			Messages []Record `json:"mail.message"`
+		} `json:"data"`
+	}
+	err := session.rpc(ctx, c.client, path, params, &fetched)
+	// The answer also holds the messages that these reply to.
+	return slices.DeleteFunc(fetched.Data.Messages, func(message Record) bool {
+		return message.ID() > newest || message.ID() < oldest
+	}), err
 }
 
 func objectOf(value any) Record {

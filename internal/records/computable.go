@@ -83,22 +83,16 @@ func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result
 
 // failingAmong tries the parts side by side, and narrows those that fail down to single fields.
 func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field) ([]*odoo.Field, error) {
-	culprits := make([][]*odoo.Field, len(parts))
-	tries, ctx := parallel.WithContext(ctx)
-	for i, part := range parts {
-		tries.Go(func() error {
-			_, err := l.read(ctx, part)
-			switch {
-			case !uncomputable(err) || len(part) == 0:
-			case len(part) == 1:
-				culprits[i], err = part, nil
-			default:
-				culprits[i], err = l.failingAmong(ctx, l.parts(part, err))
-			}
-			return err
-		})
-	}
-	err := tries.Wait()
+	culprits, err := parallel.Map(ctx, maxParallel, parts, func(part []*odoo.Field) ([]*odoo.Field, error) {
+		_, err := l.read(ctx, part)
+		switch {
+		case !uncomputable(err) || len(part) == 0:
+			return nil, err
+		case len(part) == 1:
+			return part, nil
+		}
+		return l.failingAmong(ctx, l.parts(part, err))
+	})
 	return slices.Concat(culprits...), err
 }
 

@@ -9,6 +9,9 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
+// maxParallel bounds the calls that one fan-out has waiting for Odoo.
+const maxParallel = 8
+
 // Conn is what this package uses of *odoo.Conn.
 type Conn interface {
 	Content(ctx context.Context, model string, id int64, field string, in odoo.Context) ([]byte, error)

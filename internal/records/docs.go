@@ -45,12 +45,10 @@ func (r *Reader) Topics(ctx context.Context, question string) ([]*Topic, error) 
 	if err != nil {
 		return nil, err
 	}
-	loads, ctx := parallel.WithContext(ctx)
-	loads.SetLimit(schemaLoaders)
-	for _, topic := range topics {
-		loads.Go(func() error { return r.matchFields(ctx, topic, query) })
-	}
-	if err := loads.Wait(); err != nil {
+	err = parallel.Each(ctx, schemaLoaders, topics, func(topic *Topic) error {
+		return r.matchFields(ctx, topic, query)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return bestTopics(topics), nil

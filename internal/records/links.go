@@ -41,15 +41,10 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 	if err := c.model.reader.allowance.lookUp(len(names)); err != nil {
 		return nil, err
 	}
-	found := make([][]int64, len(names))
-	var lookUps parallel.Group
-	for i, name := range names {
-		lookUps.Go(func() (err error) {
-			found[i], err = target.resolve(ctx, name.(string))
-			return err
-		})
-	}
-	if err := lookUps.Wait(); err != nil {
+	found, err := parallel.Map(ctx, maxParallel, names, func(name any) ([]int64, error) {
+		return target.resolve(ctx, name.(string))
+	})
+	if err != nil {
 		return nil, err
 	}
 	for _, id := range slices.Concat(found...) {

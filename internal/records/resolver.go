@@ -15,12 +15,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-const (
-	// maxCandidates is how many records an error offers for a name that does not fit exactly one.
-	maxCandidates = 5
-	// maxParallel bounds the calls that one fan-out has waiting for Odoo.
-	maxParallel = 8
-)
+// maxCandidates is how many records an error offers for a name that does not fit exactly one.
+const maxCandidates = 5
 
 // Resolver finds the one record that each Ref of a change stands for. It needs no rule on their models.
 // It remembers what Odoo answered, so make a new one after a write. It is not safe for concurrent use.

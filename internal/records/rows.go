@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/kit/fault"
@@ -48,11 +49,9 @@ func (m *Model) rows(ctx context.Context, records []odoo.Record, columns []path)
 			}
 		}
 	}
-	var reads parallel.Group
-	for _, places := range behind {
-		reads.Go(func() error { return m.follow(ctx, records, columns, places, rows) })
-	}
-	return rows, reads.Wait()
+	return rows, parallel.Each(ctx, maxParallel, slices.Collect(maps.Values(behind)), func(places []int) error {
+		return m.follow(ctx, records, columns, places, rows)
+	})
 }
 
 // linkParts are the fields of a linked record that a many2one value already holds.

@@ -2,8 +2,9 @@ package records
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
-	"sync"
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
@@ -28,27 +29,23 @@ func (m *UnfilteredModel) Snapshot(ctx context.Context, ids []int64) (*Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	snapshot := &Snapshot{Records: found, Lines: map[string][]odoo.Record{}}
-	var reads parallel.Group
-	var mu sync.Mutex
-	for _, name := range m.schema.Names {
-		field := m.schema.Fields[name]
-		var lineIDs []int64
+	lineIDs := map[*odoo.Field][]int64{}
+	for name, field := range m.schema.Fields {
 		for _, record := range found {
-			lineIDs = append(lineIDs, record.IDs(name)...)
+			if ids := record.IDs(name); field.Type == odoo.One2many && len(ids) > 0 {
+				lineIDs[field] = append(lineIDs[field], ids...)
+			}
 		}
-		if field.Type != odoo.One2many || len(lineIDs) == 0 {
-			continue
-		}
-		reads.Go(func() error {
-			lines, err := m.storedLines(ctx, field, lineIDs[:min(len(lineIDs), maxSnapshotLines)])
-			mu.Lock()
-			defer mu.Unlock()
-			snapshot.Lines[name] = lines
-			return err
-		})
 	}
-	return snapshot, reads.Wait()
+	lists := slices.Collect(maps.Keys(lineIDs))
+	lines, err := parallel.Map(ctx, maxParallel, lists, func(list *odoo.Field) ([]odoo.Record, error) {
+		return m.storedLines(ctx, list, window(lineIDs[list], 0, maxSnapshotLines))
+	})
+	snapshot := &Snapshot{Records: found, Lines: map[string][]odoo.Record{}}
+	for i, own := range lines {
+		snapshot.Lines[lists[i].Name] = own
+	}
+	return snapshot, err
 }
 
 // storedLines reads no lines of a model that Odoo closes to the user.

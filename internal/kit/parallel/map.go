@@ -22,3 +22,9 @@ func Map[T, R any](ctx context.Context, limit int, items []T, work func(T) (R, e
 	}
 	return results, nil
 }
+
+// Each is Map for work that has no result.
+func Each[T any](ctx context.Context, limit int, items []T, work func(T) error) error {
+	_, err := Map(ctx, limit, items, func(item T) (struct{}, error) { return struct{}{}, work(item) })
+	return err
+}
