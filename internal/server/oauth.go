@@ -5,6 +5,7 @@ import (
 
 	"odoo-mcpd/internal/api/mcp"
 	"odoo-mcpd/internal/api/oauth"
+	"odoo-mcpd/internal/console/home"
 )
 
 type oauthParts struct{ apps *oauth.Apps }
@@ -16,8 +17,10 @@ func (s *Server) addOAuth() {
 		Tools: s.tools, Store: s.options.Store, Outbound: s.options.Outbound,
 	})
 	mcp.Mount(s.mux, mcp.Options{
-		Gateway: s.gateway, Version: s.options.Version, URL: s.options.PublicURL.String() +
-			"/mcp", Challenge: service.Challenge,
+		Gateway: s.gateway, Version: s.options.Version, Challenge: service.Challenge,
+		BrowserPage: home.AddressPage{
+			Gateway: s.gateway, URL: s.options.PublicURL.String() + "/mcp", Challenge: service.Challenge,
+		},
 	})
 	s.apps = oauth.NewApps(s.options.Store, s.identity)
 	s.addJob("remove expired codes and abandoned apps", func(ctx context.Context) error {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/shutdown"
 )
 
@@ -29,17 +30,15 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 		defer working.RUnlock()
 		handler.ServeHTTP(w, r)
 	})
-	lasting := context.WithoutCancel(ctx)
-	web.BaseContext = func(net.Listener) context.Context { return shutdown.WithNotice(lasting, ctx.Done()) }
+	detached := context.WithoutCancel(ctx)
+	web.BaseContext = func(net.Listener) context.Context { return shutdown.WithNotice(detached, ctx.Done()) }
 
-	failed := make(chan error, 1)
-	go func() {
+	failed := inBackground(func() error {
 		if web.TLSConfig != nil {
-			failed <- web.ServeTLS(listener, "", "")
-		} else {
-			failed <- web.Serve(listener)
+			return web.ServeTLS(listener, "", "")
 		}
-	}()
+		return web.Serve(listener)
+	})
 	select {
 	case err := <-failed:
 		return err
@@ -47,13 +46,12 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 	}
 
 	time.Sleep(grace.Delay)
-	finished := make(chan error, 1)
-	go func() {
-		err := web.Shutdown(lasting)
+	finished := inBackground(func() error {
+		err := web.Shutdown(detached)
 		working.Lock()
 		defer working.Unlock()
-		finished <- err
-	}()
+		return err
+	})
 	select {
 	case err := <-finished:
 		return err
@@ -62,4 +60,15 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 		return fmt.Errorf("requests were still under way after %s, and were cut off; a change among them will show "+
 			"as unknown", grace.Timeout)
 	}
+}
+
+// inBackground starts work, and returns the channel on which its outcome will arrive.
+func inBackground(work func() error) <-chan error {
+	outcome := make(chan error, 1)
+	new(parallel.Group).Go(func() (err error) {
+		defer func() { outcome <- err }()
+		defer parallel.Recover(&err)
+		return work()
+	})
+	return outcome
 }

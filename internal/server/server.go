@@ -77,7 +77,7 @@ func New(options Options) (*Server, error) {
 	s.gateway = gateway.New(gateway.Options{
 		PublicURL: options.PublicURL, TrustedProxies: options.TrustedProxies, Logger: options.Logger,
 		Settings: s.settings, Odoo: options.Odoo, Identity: s.identity, Tools: s.tools, Audit: s.audit,
-		Store: options.Store,
+		Store: options.Store, CountCall: metrics.CountCall,
 	})
 	s.changes = changes.New(changes.Options{
 		Store: options.Store, Identity: s.identity, Audit: s.audit, Logger: options.Logger,
@@ -92,12 +92,15 @@ func New(options Options) (*Server, error) {
 	s.addLibrary()
 	s.addAdministration()
 	s.mux.HandleFunc("GET "+ReadyPath, s.ready)
-	s.mux.Handle("/",
-		s.gateway.APIHandler(gateway.Refuse, func(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) {
-			gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", options.PublicURL))
-		}))
+	s.mux.HandleFunc("/", s.notFound)
 	s.handler = metrics.Watch(s.gateway.LimitClients(s.mux), s.mux, options.Logger)
 	return s, nil
+}
+
+func (s *Server) notFound(w http.ResponseWriter, r *http.Request) {
+	if _, ok := s.gateway.Accept(w, r, gateway.Refuse); ok {
+		gateway.Refuse(w, fault.New(fault.NotFound, "gateway.no_such_route", s.options.PublicURL))
+	}
 }
 
 // Identity is the service that keeps the server's connections.

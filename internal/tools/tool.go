@@ -27,9 +27,6 @@ type Tool struct {
 	run      func(context.Context, *Call, jsontext.Value) (Result, error)
 }
 
-// Harmless reports whether running the tool leaves no trace, in Odoo or outside it.
-func (t *Tool) Harmless() bool { return !t.Changes && !t.OpenWorld }
-
 func (t *Tool) whyWithheld(caller *identity.Caller) string {
 	switch {
 	case caller.User.Portal && !t.Portal:

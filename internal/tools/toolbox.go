@@ -42,9 +42,12 @@ func (b *Toolbox) All(config *settings.Config) []*Tool {
 
 // Find returns a tool by name, or nil.
 func (b *Toolbox) Find(config *settings.Config, name string) *Tool {
-	all := b.All(config)
-	if i := slices.IndexFunc(all, func(tool *Tool) bool { return tool.Name == name }); i >= 0 {
-		return all[i]
+	for _, set := range b.sets {
+		for _, tool := range set(config) {
+			if tool.Name == name {
+				return tool
+			}
+		}
 	}
 	return nil
 }

@@ -53,12 +53,14 @@ func Mount(mux *http.ServeMux, options Options) {
 
 // open serves a route while both the gateway and this door are switched on.
 func (d *door) open(serve func(http.ResponseWriter, *http.Request, gateway.RequestInfo)) http.Handler {
-	return d.Gateway.APIHandler(refuse, func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
-		if !info.Config.LegacyAPI {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch info, ok := d.Gateway.Accept(w, r, refuse); {
+		case !ok:
+		case !info.Config.LegacyAPI:
 			refuse(w, fault.New(fault.SwitchedOff, "legacy.switched_off"))
-			return
+		default:
+			serve(w, r, info)
 		}
-		serve(w, r, info)
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 const (
@@ -23,14 +25,13 @@ func opensURLs(request *sdk.CallToolRequest) bool {
 		declared.Elicitation.URL != nil
 }
 
-// elicitApproval asks the client to open the approval page, and then to repeat its call with the proposal's id as the
-// state.
+// elicitApproval asks the client to open the approval page,
+// and then to repeat its call with the proposal's id as the state.
 func elicitApproval(approveURL string) *sdk.CallToolResult {
 	return &sdk.CallToolResult{
 		RequestState: path.Base(approveURL),
 		InputRequests: sdk.InputRequestMap{approvalRequest: &sdk.ElicitParams{
-			Mode: "url", URL: approveURL, Message: "A change in Odoo is waiting for you. " +
-				"Open the page to review it, and approve or reject it there.",
+			Mode: "url", URL: approveURL, Message: locale.New("mcp.approval_waits").String(),
 		}},
 	}
 }

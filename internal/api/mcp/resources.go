@@ -40,7 +40,7 @@ func readResource(x *exchange, uri string) (sdk.Result, error) {
 	if err != nil {
 		// The protocol wants the URI beside the code for invalid parameters.
 		failure := protocolError(err)
-		// text always encodes
+		// Text always encodes.
 		failure.Data, _ = json.Marshal(map[string]string{"uri": uri}, jsontext.AllowInvalidUTF8(true))
 		return nil, failure
 	}

@@ -6,6 +6,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/tools"
 )
 
@@ -28,15 +29,46 @@ func callTool(x *exchange, request *sdk.CallToolRequest) (sdk.Result, error) {
 	if request.Params.RequestState != "" {
 		name, arguments = tools.GetProposal, afterElicitation(request.Params)
 	}
-	result, err := x.visit.CallTool(x.ctx, name, arguments)
-	x.notice(err)
+	result, err := x.request.CallTool(x.ctx, name, arguments)
+	x.response.refuseIf(err, fault.Unauthenticated, fault.Barred) // a paused caller gets a tool error
 	switch {
 	case errors.Is(err, tools.ErrUnknown):
 		return nil, err
 	case err != nil:
-		return failed(err), nil
+		return errorResult(err), nil
 	case result.ApproveURL != "" && opensURLs(request):
 		return elicitApproval(result.ApproveURL), nil
 	}
-	return succeeded(result), nil
+	return successResult(result), nil
+}
+
+// toolResult is a finished sdk.CallToolResult. That one has the text encoded once and then checked twice more.
+type toolResult struct {
+	sdk.ResultBase
+	Type    string         `json:"resultType"`
+	Content []contentBlock `json:"content"`
+	IsError bool           `json:"isError,omitzero"`
+}
+
+type contentBlock struct {
+	Type      string  `json:"type"`
+	Text      *string `json:"text,omitzero"`
+	MediaType string  `json:"mimeType,omitzero"`
+	Data      []byte  `json:"data,omitzero"`
+}
+
+func successResult(result tools.Result) *toolResult {
+	content := []contentBlock{{Type: "text", Text: &result.Text}}
+	if result.Image != nil {
+		content = append(content, contentBlock{
+			Type: "image", MediaType: result.Image.MediaType, Data: result.Image.Data,
+		})
+	}
+	return &toolResult{Type: "complete", Content: content}
+}
+
+func errorResult(err error) *toolResult {
+	result := successResult(tools.Result{Text: fault.From(err).Error()})
+	result.IsError = true
+	return result
 }

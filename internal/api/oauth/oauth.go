@@ -72,7 +72,11 @@ type handler func(http.ResponseWriter, *http.Request, gateway.RequestInfo) error
 
 // endpoint is a route that apps call, and that answers in JSON.
 func (s *Service) endpoint(method string, handle handler) http.Handler {
-	return s.Gateway.APIHandler(refuse, func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		info, ok := s.Gateway.Accept(w, r, refuse)
+		if !ok {
+			return
+		}
 		w.Header().Set("Pragma", "no-cache") // RFC 6749 asks for it beside Cache-Control
 		err := checkOn(info.Config)
 		if err == nil && r.Method != method {

@@ -41,12 +41,12 @@ type door struct {
 // Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
 	d := door{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
-	forApps, forPeople := d.Gateway.APIHandler(refuseApp, d.serveApp), d.SignIn.Page(d.servePerson)
+	forPeople := d.SignIn.Page(d.servePerson)
 	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
 		r = r.WithContext(context.WithValue(r.Context(), attachmentKey{}, file))
 		if gateway.BearerToken(r) != "" {
-			forApps.ServeHTTP(w, r)
+			d.serveApp(w, r)
 		} else {
 			forPeople.ServeHTTP(w, r)
 		}
@@ -63,8 +63,12 @@ func refuseApp(w http.ResponseWriter, err error) {
 	gateway.Refuse(w, err)
 }
 
-func (d door) serveApp(w http.ResponseWriter, r *http.Request, arrival gateway.RequestInfo) {
-	visit, err := d.Gateway.Authenticate(r.Context(), arrival, gateway.BearerToken(r))
+func (d door) serveApp(w http.ResponseWriter, r *http.Request) {
+	info, ok := d.Gateway.Accept(w, r, refuseApp)
+	if !ok {
+		return
+	}
+	visit, err := d.Gateway.Authenticate(r.Context(), info, gateway.BearerToken(r))
 	if err == nil {
 		err = d.send(r, visit)
 	}

@@ -26,8 +26,7 @@ func TestAPanicFailsTheGroup(t *testing.T) {
 func TestNoOtherPackageStartsAGoroutine(t *testing.T) {
 	files := token.NewFileSet()
 	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
-		// Package shutdown runs the listener, whose failure is meant to end the process.
-		if err == nil && entry.IsDir() && (strings.HasSuffix(path, "test") || entry.Name() == "shutdown") {
+		if err == nil && entry.IsDir() && strings.HasSuffix(path, "test") {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

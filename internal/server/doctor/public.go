@@ -13,8 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"odoo-mcpd/internal/kit/requestid"
 	"odoo-mcpd/internal/server"
-	"odoo-mcpd/internal/server/telemetry"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -53,7 +53,7 @@ func (e examination) ask(ctx context.Context, method, path string) (*answer, err
 
 // holds reports whether the answer is the gateway's own JSON, and decodes it.
 func (a *answer) holds(out any) bool {
-	return a.header.Get(telemetry.IDHeader) != "" && json.Unmarshal(a.body, out) == nil
+	return a.header.Get(requestid.Header) != "" && json.Unmarshal(a.body, out) == nil
 }
 
 // publicURL checks the way from an app to the gateway, and reports whether there is one.

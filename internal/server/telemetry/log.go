@@ -3,6 +3,8 @@ package telemetry
 import (
 	"context"
 	"log/slog"
+
+	"odoo-mcpd/internal/kit/requestid"
 )
 
 // Logger returns a logger that adds the request's id to each record, and counts warnings and errors.
@@ -16,9 +18,9 @@ type logHandler struct {
 }
 
 func (h logHandler) Handle(ctx context.Context, record slog.Record) error {
-	if r, ok := requestOf(ctx); ok {
+	if id, ok := requestid.From(ctx); ok {
 		record = record.Clone()
-		record.AddAttrs(slog.String("request_id", r.id))
+		record.AddAttrs(slog.String("request_id", id))
 	}
 	switch {
 	case record.Level >= slog.LevelError:

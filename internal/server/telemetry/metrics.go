@@ -1,7 +1,6 @@
 package telemetry
 
 import (
-	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -14,8 +13,8 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// seconds reaches from a plain read to the longest wait for a decision.
-var seconds = []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10, 30, 60}
+// durationBuckets, in seconds, reach from a plain read to the longest wait for a decision.
+var durationBuckets = []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10, 30, 60}
 
 // Metrics is one server's counters. No label takes a value that a caller can choose.
 type Metrics struct {
@@ -46,12 +45,12 @@ func New(version string) *Metrics {
 		requests: add.NewCounterVec(prometheus.CounterOpts{Name: "http_requests_total", Help: "Requests answered."},
 			[]string{"route", "code"}),
 		requestTime: add.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "http_request_duration_seconds", Help: "Time to answer a request.", Buckets: seconds,
+			Name: "http_request_duration_seconds", Help: "Time to answer a request.", Buckets: durationBuckets,
 		}, []string{"route"}),
 		calls: add.NewCounterVec(prometheus.CounterOpts{Name: "calls_total", Help: "Calls, by how they ended."},
 			[]string{"tool", "outcome"}),
 		odooTime: add.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "odoo_request_duration_seconds", Help: "Time until Odoo starts to answer.", Buckets: seconds,
+			Name: "odoo_request_duration_seconds", Help: "Time until Odoo starts to answer.", Buckets: durationBuckets,
 		}, []string{"code"}),
 	}
 }
@@ -76,12 +75,10 @@ func (m *Metrics) CountOdooRequest(status int, took time.Duration) {
 }
 
 // CountCall counts a call that ended with err, which is nil for success. The tool must be one of a bounded set.
-func CountCall(ctx context.Context, tool string, err error) {
+func (m *Metrics) CountCall(tool string, err error) {
 	outcome := "ok"
 	if err != nil {
 		outcome = string(fault.From(err).Kind)
 	}
-	if r, ok := requestOf(ctx); ok {
-		r.metrics.calls.WithLabelValues(tool, outcome).Inc()
-	}
+	m.calls.WithLabelValues(tool, outcome).Inc()
 }

@@ -6,59 +6,33 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"net/http"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/requestid"
 )
-
-// IDHeader is the response header that holds a request's id. One that a request brings is ignored: it could be forged.
-const IDHeader = "X-Request-Id"
-
-// request is what a context carries of the request that it serves.
-type request struct {
-	id      string
-	metrics *Metrics
-}
-
-type requestKey struct{}
-
-func requestOf(ctx context.Context) (*request, bool) {
-	r, ok := ctx.Value(requestKey{}).(*request)
-	return r, ok
-}
 
 // Watch gives each request an id, counts it, and logs it by its route: a path or a query may hold a secret.
 func (m *Metrics) Watch(next http.Handler, routes *http.ServeMux, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		started, id := time.Now(), fmt.Sprintf("%016x", rand.Uint64()) //nolint:gosec // a label, not a secret
-		ctx := context.WithValue(r.Context(), requestKey{}, &request{id, m})
-		r, answer := r.WithContext(ctx), &recorder{ResponseWriter: w}
-		w.Header().Set(IDHeader, id)
+		started := time.Now()
+		ctx, id := requestid.New(r.Context())
+		r, response := r.WithContext(ctx), &recorder{ResponseWriter: w}
+		w.Header().Set(requestid.Header, id)
 		m.inFlight.Inc()
 		defer func() {
 			_, route := routes.Handler(r)
-			status, took := cmp.Or(answer.status, http.StatusOK), time.Since(started)
+			status, took := cmp.Or(response.status, http.StatusOK), time.Since(started)
 			m.inFlight.Dec()
 			m.countRequest(route, status, took)
 			logger.LogAttrs(ctx, slog.LevelDebug, "request", slog.String("route", route), slog.Int("status", status),
 				slog.Duration("took", took))
 		}()
-		defer answer.survive(ctx, logger)
-		next.ServeHTTP(answer, r)
+		defer response.recoverPanic(ctx, logger)
+		next.ServeHTTP(response, r)
 	})
-}
-
-// Cite returns an internal failure with the request's id in its message, and any other as it is.
-func Cite(ctx context.Context, failure *fault.Error) *fault.Error {
-	r, ok := requestOf(ctx)
-	if !ok || failure.Kind != fault.Internal || strings.Contains(failure.Error(), r.id) {
-		return failure
-	}
-	return fault.New(fault.Internal, "gateway.request_id", failure, fault.Safe(r.id)).Because(failure.Cause)
 }
 
 // recorder remembers the status of a response.
@@ -80,8 +54,8 @@ func (r *recorder) Write(data []byte) (int, error) {
 // Unwrap is for http.ResponseController.
 func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
-// survive, when deferred, logs a panic under the request's id, which net/http would not.
-func (r *recorder) survive(ctx context.Context, logger *slog.Logger) {
+// recoverPanic, when deferred, logs a panic under the request's id, which net/http would not.
+func (r *recorder) recoverPanic(ctx context.Context, logger *slog.Logger) {
 	cause := recover()
 	if cause == nil {
 		return
@@ -90,7 +64,7 @@ func (r *recorder) survive(ctx context.Context, logger *slog.Logger) {
 		err := fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		logger.ErrorContext(ctx, "call failed", "error", err)
 		if r.status == 0 {
-			http.Error(r, Cite(ctx, fault.From(err)).Error(), http.StatusInternalServerError)
+			http.Error(r, requestid.Cite(ctx, fault.From(err)).Error(), http.StatusInternalServerError)
 			return
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"odoo-mcpd/internal/kit/requestid"
 )
 
 func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
@@ -17,7 +19,7 @@ func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
 	metrics.Watch(mux, mux, metrics.Logger(slog.New(slog.NewTextHandler(&log, nil)))).ServeHTTP(answer, request)
 	metrics.Handler().ServeHTTP(scraped, request)
 
-	id := answer.Header().Get(IDHeader)
+	id := answer.Header().Get(requestid.Header)
 	for text, parts := range map[string][]string{
 		answer.Body.String(): {"Request id: " + id + "."},
 		log.String():         {"for the operator", "request_id=" + id},
@@ -38,8 +40,8 @@ func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
 
 func BenchmarkWatch(b *testing.B) {
 	metrics, mux := New("test"), http.NewServeMux()
-	mux.HandleFunc("/mcp", func(_ http.ResponseWriter, r *http.Request) {
-		CountCall(r.Context(), "search_records", nil)
+	mux.HandleFunc("/mcp", func(http.ResponseWriter, *http.Request) {
+		metrics.CountCall("search_records", nil)
 	})
 	handler := metrics.Watch(mux, mux, metrics.Logger(slog.New(slog.DiscardHandler)))
 	answer, request := httptest.NewRecorder(), httptest.NewRequestWithContext(b.Context(), http.MethodPost, "/mcp", nil)

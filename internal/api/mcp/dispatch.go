@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,8 +13,22 @@ import (
 	"odoo-mcpd/internal/tools"
 )
 
-// newServer builds the one SDK server that all callers share. It holds no tools: dispatch answers for each caller.
-func newServer(version string) *sdk.Server {
+// exchange is what the handler passes through the SDK to dispatch.
+type exchange struct {
+	// ctx is the request's own. The one that the SDK hands on outlives a client that has hung up.
+	ctx      context.Context
+	request  *gateway.AuthedRequest
+	response *responseWriter
+}
+
+type exchangeKey struct{}
+
+func withExchange(ctx context.Context, x *exchange) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, x)
+}
+
+// newSDKHandler builds the one SDK server that all callers share. It holds no tools: dispatch answers for each caller.
+func newSDKHandler(version string) http.Handler {
 	server := sdk.NewServer(&sdk.Implementation{Name: "odoo-mcpd", Title: "Odoo", Version: version}, &sdk.ServerOptions{
 		Instructions:              tools.Instructions,
 		SupportedProtocolVersions: []string{"2026-07-28", "2025-11-25", "2025-06-18"},
@@ -24,7 +39,10 @@ func newServer(version string) *sdk.Server {
 		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = personal },
 	})
 	server.AddReceivingMiddleware(dispatch)
-	return server
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBodyBytes,
+		DisableLocalhostProtection: true, // the gateway checks Host itself, in a way that suits reverse proxies
+	})
 }
 
 // personal marks an answer that depends on who asked, and may change at any moment.
@@ -33,7 +51,7 @@ var personal = sdk.Cacheable{CacheScope: "private"}
 // dispatch takes every method through the gateway.
 func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
-		x := exchangeOf(ctx)
+		x := ctx.Value(exchangeKey{}).(*exchange)
 		task := gateway.Task{Name: method, Event: audit.AuthSuccess, ReadOnly: true}
 		switch request := request.(type) {
 		case *sdk.CallToolRequest:
@@ -51,7 +69,7 @@ func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 		case *sdk.GetPromptRequest:
 			result, err = getPrompt(x, request.Params)
 		default:
-			if _, err = run(x, task, nothing); err == nil {
+			if _, err = run(x, task, noWork); err == nil {
 				return next(ctx, method, request)
 			}
 		}
@@ -61,6 +79,16 @@ func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 		return result, nil
 	}
 }
+
+// run does the work of any method but tools/call. A failure that is about the caller becomes an HTTP refusal.
+func run[T any](x *exchange, task gateway.Task, work func(context.Context, *tools.Call) (T, error)) (T, error) {
+	result, err := gateway.Run(x.ctx, x.request, task, work)
+	x.response.refuseIf(err, fault.Unauthenticated, fault.Barred, fault.Paused)
+	return result, err
+}
+
+// noWork is for methods that only need the caller to be confirmed and logged.
+func noWork(context.Context, *tools.Call) (struct{}, error) { return struct{}{}, nil }
 
 func protocolError(err error) *jsonrpc.Error {
 	code := int64(jsonrpc.CodeInternalError)
