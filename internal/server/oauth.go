@@ -5,17 +5,17 @@ import (
 
 	"odoo-mcpd/internal/api/mcp"
 	"odoo-mcpd/internal/api/oauth"
+	"odoo-mcpd/internal/console/consent"
 	"odoo-mcpd/internal/console/home"
 )
-
-type oauthParts struct{ apps *oauth.Apps }
 
 // addOAuth adds the MCP endpoint, and the way in which apps get a token for it.
 func (s *Server) addOAuth() {
 	service := oauth.Mount(s.mux, oauth.Options{
-		PublicURL: s.options.PublicURL, Gateway: s.gateway, Identity: s.identity, SignIn: s.signin,
-		Tools: s.tools, Store: s.options.Store, Outbound: s.options.Outbound,
+		PublicURL: s.options.PublicURL, Gateway: s.gateway, Identity: s.identity, Store: s.options.Store,
+		Outbound: s.options.Outbound,
 	})
+	consent.Pages{Gateway: s.gateway, OAuth: service, SignIn: s.signin, Tools: s.tools}.Mount(s.mux)
 	mcp.Mount(s.mux, mcp.Options{
 		Gateway: s.gateway, Version: s.options.Version, Challenge: service.Challenge,
 		BrowserPage: home.AddressPage{

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 
+	"odoo-mcpd/internal/api/oauth"
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/console/account"
@@ -52,8 +53,8 @@ type Server struct {
 	tools    *tools.Toolbox
 	gateway  *gateway.Gateway
 	signin   *signin.Service
-	oauthParts
-	changes *changes.Service
+	apps     *oauth.Apps
+	changes  *changes.Service
 }
 
 // New returns a server.

@@ -27,7 +27,7 @@ var assertionAlgorithms = []jose.SignatureAlgorithm{jose.RS256, jose.PS256, jose
 // authenticateByAssertion is private_key_jwt (RFC 7523), for an app whose metadata document names its keys.
 func (s *Service) authenticateByAssertion(
 	ctx context.Context, info gateway.RequestInfo, form url.Values,
-) (*client, error) {
+) (*Client, error) {
 	var claims jwt.Claims
 	assertion, err := jwt.ParseSigned(form.Get("client_assertion"), assertionAlgorithms)
 	if err != nil || form.Get("client_assertion_type") != assertionType ||

@@ -24,8 +24,8 @@ const (
 	methodKey   = "private_key_jwt"
 )
 
-// client is an app, whichever way it came in.
-type client struct {
+// Client is an OAuth client: registered by an administrator, by itself, or through a metadata document.
+type Client struct {
 	ID, Name string
 	// Registered says that an administrator vouches for the app.
 	Registered bool
@@ -39,7 +39,7 @@ type client struct {
 	document   *clientMetadata
 }
 
-func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
+func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id string) (*Client, error) {
 	switch app := info.Config.App(id); {
 	case id == "":
 		return nil, invalidClient.because("oauth.client_id_missing")
@@ -50,7 +50,7 @@ func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id s
 	case app.Deactivated:
 		return nil, errDeactivated
 	default:
-		return &client{
+		return &Client{
 			ID: id, Name: app.Name, Registered: true, redirectURIs: app.RedirectURIs, public: !app.Confidential,
 			secretHash: app.SecretHash,
 		}, nil
@@ -58,11 +58,11 @@ func (s *Service) findClient(ctx context.Context, info gateway.RequestInfo, id s
 }
 
 var (
-	errDeactivated = closed(invalidClient.because("oauth.deactivated"))
+	errDeactivated = needsAdministrator(invalidClient.because("oauth.deactivated"))
 	errUnknownApp  = invalidClient.because("oauth.unknown_client")
 )
 
-func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
+func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.RequestInfo, id string) (*Client, error) {
 	if !selfRegisteredID.MatchString(id) {
 		return nil, errUnknownApp
 	}
@@ -74,7 +74,7 @@ func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.Request
 	case app.Deactivated:
 		return nil, errDeactivated
 	default:
-		return &client{
+		return &Client{
 			ID: id, Name: app.Name, redirectURIs: app.RedirectURIs, public: app.SecretHash == "",
 			secretHash: app.SecretHash,
 		}, nil
@@ -82,7 +82,7 @@ func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.Request
 }
 
 // authenticate returns the app behind a request to the token or the revocation endpoint.
-func (s *Service) authenticate(r *http.Request, info gateway.RequestInfo, form url.Values) (*client, error) {
+func (s *Service) authenticate(r *http.Request, info gateway.RequestInfo, form url.Values) (*Client, error) {
 	if form.Get("client_assertion") != "" {
 		return s.authenticateByAssertion(r.Context(), info, form)
 	}
@@ -117,7 +117,7 @@ func presentedSecret(r *http.Request, form url.Values) (id, secret string, err e
 }
 
 // hasSecret takes a secret form-encoded, as RFC 6749 wants it in a Basic header, and as it is, which many apps send.
-func (c *client) hasSecret(secret string) bool {
+func (c *Client) hasSecret(secret string) bool {
 	decoded, _ := url.QueryUnescape(secret) // "" is no app's secret
 	return secrets.Equal(secrets.Digest(secret), c.secretHash) || secrets.Equal(secrets.Digest(decoded), c.secretHash)
 }

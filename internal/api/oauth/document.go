@@ -58,7 +58,7 @@ func parseClientMetadata(body []byte, id string) (*clientMetadata, error) {
 	return &m, nil
 }
 
-func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, id string) (*client, error) {
+func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, id string) (*Client, error) {
 	address, err := trustedAddress(info, id)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 	if err != nil {
 		return nil, err
 	}
-	return &client{
+	return &Client{
 		ID: id, Name: displayName(cmp.Or(m.Name, address.Host)), Host: address.Host,
 		redirectURIs: m.RedirectURIs, public: m.allows(methodNone), document: m,
 	}, nil
@@ -79,11 +79,11 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !info.Config.ClientMetadataDocuments:
-		return nil, closed(invalidClient.because("oauth.documents_off"))
+		return nil, needsAdministrator(invalidClient.because("oauth.documents_off"))
 	case err != nil:
 		return nil, invalidClient.because("oauth.document_bad_address", err)
 	case !info.Config.TrustsDocumentAt(address):
-		return nil, closed(invalidClient.because("oauth.document_host_untrusted", address.Host))
+		return nil, needsAdministrator(invalidClient.because("oauth.document_host_untrusted", address.Host))
 	case len(address.Path) <= 1:
 		return nil, invalidClient.because("oauth.document_no_path")
 	default:

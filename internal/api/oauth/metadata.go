@@ -54,7 +54,7 @@ type serverMetadata struct {
 
 func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
 	m := serverMetadata{
-		Issuer: s.issuer, Authorization: s.issuer + authorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer +
+		Issuer: s.issuer, Authorization: s.issuer + AuthorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer +
 			revokePath,
 		Scopes: allScopes, ResponseTypes: []string{"code"}, ResponseModes: []string{"query"},
 		GrantTypes: []string{codeGrant, refreshGrant}, ChallengeMethods: []string{"S256"},

@@ -1,5 +1,5 @@
-// Package oauth is the door through which an app gets a connection: an OAuth 2.1 authorization
-// server for the MCP endpoint. Who a person is, and whether they may connect, is for package identity to say.
+// Package oauth is the OAuth 2.1 authorization server of the MCP endpoint. Package identity decides who a person is
+// and whether they may connect, and package consent shows them the page at AuthorizePath.
 package oauth
 
 import (
@@ -8,7 +8,6 @@ import (
 	"net/url"
 
 	"odoo-mcpd/internal/audit"
-	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/content/outbound"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
@@ -16,12 +15,13 @@ import (
 	"odoo-mcpd/internal/kit/throttle"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
-	"odoo-mcpd/internal/tools"
 )
+
+// AuthorizePath is the authorization endpoint.
+const AuthorizePath = "/mcp/oauth/authorize"
 
 const (
 	mcpPath              = "/mcp"
-	authorizePath        = "/mcp/oauth/authorize"
 	tokenPath            = "/mcp/oauth/token" //nolint:gosec // a path, not a credential
 	registerPath         = "/mcp/oauth/register"
 	revokePath           = "/mcp/oauth/revoke"
@@ -35,8 +35,6 @@ type Options struct {
 	PublicURL *url.URL
 	Gateway   *gateway.Gateway
 	Identity  *identity.Service
-	SignIn    *signin.Service
-	Tools     *tools.Toolbox
 	Store     *store.Store
 	Outbound  outbound.Client
 }
@@ -49,7 +47,7 @@ type Service struct {
 	exchanges *throttle.Limiter[string]
 }
 
-// Mount adds the authorization server's routes to mux.
+// Mount adds the routes that clients call to mux.
 func Mount(mux *http.ServeMux, options Options) *Service {
 	s := &Service{
 		Options: options, issuer: settings.Origin(options.PublicURL),
@@ -63,8 +61,6 @@ func Mount(mux *http.ServeMux, options Options) *Service {
 	mux.Handle(registerPath, s.endpoint(http.MethodPost, s.register))
 	mux.Handle(tokenPath, s.endpoint(http.MethodPost, s.forApp("oauth/token", s.token)))
 	mux.Handle(revokePath, s.endpoint(http.MethodPost, s.forApp("oauth/revoke", s.revoke)))
-	mux.Handle("GET "+authorizePath, s.authorization(s.askConsent))
-	mux.Handle("POST "+authorizePath, s.authorization(s.decide))
 	return s
 }
 
@@ -95,9 +91,9 @@ func (s *Service) endpoint(method string, handle handler) http.Handler {
 func checkOn(config *settings.Config) error {
 	switch {
 	case !config.Enabled:
-		return closed(fault.New(fault.SwitchedOff, "oauth.server_off"))
+		return needsAdministrator(fault.New(fault.SwitchedOff, "oauth.server_off"))
 	case !config.OAuthOn:
-		return closed(fault.New(fault.SwitchedOff, "oauth.switched_off"))
+		return needsAdministrator(fault.New(fault.SwitchedOff, "oauth.switched_off"))
 	}
 	return nil
 }
@@ -105,7 +101,7 @@ func checkOn(config *settings.Config) error {
 // appCall is a request of an app that has proved itself.
 type appCall struct {
 	gateway.RequestInfo
-	app  *client
+	app  *Client
 	form url.Values
 	// entry is what the audit log will say. A call that concerns nobody's connection leaves its Event empty.
 	entry audit.Entry

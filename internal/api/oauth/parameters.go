@@ -71,12 +71,6 @@ const (
 
 var allScopes = []string{scopeAll, scopeRead, scopeWrite}
 
-// asksOnlyToRead drops unknown scopes. An app that names none of ours leaves the choice to the person.
-func asksOnlyToRead(scope string) bool {
-	asked := strings.Fields(scope)
-	return slices.Contains(asked, scopeRead) && !slices.Contains(asked, scopeWrite) && !slices.Contains(asked, scopeAll)
-}
-
 func grantedScope(readOnly bool) string {
 	if readOnly {
 		return scopeRead

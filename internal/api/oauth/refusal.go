@@ -30,6 +30,15 @@ const (
 // errMethod is the cause of a request with the wrong HTTP method.
 var errMethod = errors.New("method not allowed")
 
+// ErrNeedsAdministrator is among the causes of a refusal that trying again does not mend.
+var ErrNeedsAdministrator = errors.New("only an administrator can lift this refusal")
+
+// needsAdministrator adds ErrNeedsAdministrator to a failure's causes. Its error code stays.
+func needsAdministrator(err error) error {
+	failure := fault.From(err)
+	return failure.Because(errors.Join(failure.Cause, ErrNeedsAdministrator))
+}
+
 func (c errorCode) Error() string { return string(c) }
 
 // because returns a fault that carries the code as its cause.

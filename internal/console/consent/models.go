@@ -1,4 +1,4 @@
-package oauth
+package consent
 
 import (
 	"context"
@@ -11,45 +11,45 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// kinds names some models' records as people do: those of the apps' main models, and all the others.
-type kinds struct{ Main, Others []string }
+// modelNames is the plural names of some models: the main ones of Odoo's apps, and all the others.
+type modelNames struct{ Main, Others []string }
 
-// describeData names the records that an app of the person's could read, and those that it could change.
-func describeData(ctx context.Context, person *identity.Caller) (read, changed kinds, err error) {
+// describeModels names the records that an app of the person's could read, and those that it could change.
+func describeModels(ctx context.Context, person *identity.Caller) (read, changed modelNames, err error) {
 	grant := person.Grant
 	if len(grant.Models()) == 0 {
 		return read, changed, nil
 	}
 	labels, err := records.ModelLabels(ctx, person, "en_US")
-	if person.User.Portal { // to whom it describes none
+	if person.User.Portal { // Odoo gives portal users no labels
 		labels = map[string]string{}
 		for _, model := range grant.Models() {
 			labels[model] = strings.ReplaceAll(model, ".", " ")
 		}
 	}
-	read = kindsOf(labels, func(model string) bool { return grant.Allows(model, policy.Read) })
-	changed = kindsOf(labels, grant.MayChange)
+	read = namesOf(labels, func(model string) bool { return grant.Allows(model, policy.Read) })
+	changed = namesOf(labels, grant.MayChange)
 	return read, changed, err
 }
 
-// kindsOf names those of the labelled models that are allowed.
-func kindsOf(labels map[string]string, allowed func(model string) bool) (k kinds) {
+// namesOf names those of the labelled models that are allowed.
+func namesOf(labels map[string]string, allowed func(model string) bool) (names modelNames) {
 	named := map[string]bool{}
 	for _, noun := range catalog.Nouns() {
 		if named[noun.Model] = true; labels[noun.Model] != "" && allowed(noun.Model) {
-			k.Main = append(k.Main, noun.Plural)
+			names.Main = append(names.Main, noun.Plural)
 		}
 	}
 	for model, label := range labels {
 		if !named[model] && label != "" && allowed(model) {
-			k.Others = append(k.Others, plural(label))
+			names.Others = append(names.Others, plural(label))
 		}
 	}
-	slices.Sort(k.Others)
-	if k.Main, k.Others = slices.Compact(k.Main), slices.Compact(k.Others); k.Main == nil {
-		return kinds{Main: k.Others}
+	slices.Sort(names.Others)
+	if names.Main, names.Others = slices.Compact(names.Main), slices.Compact(names.Others); names.Main == nil {
+		return modelNames{Main: names.Others}
 	}
-	return k
+	return names
 }
 
 // plural turns a model's English label, such as "Product Unit of Measure", into "Product units of measure".
