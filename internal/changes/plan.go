@@ -168,7 +168,7 @@ func refusal(grant *policy.Grant, model string, op policy.Operation) error {
 	}
 	hint := ""
 	if !slices.Contains(grant.Models(), model) {
-		hint = suggest.Hint(model, grant.Models())
+		hint = suggest.Hint(model, grant.Models()).String()
 	}
 	return fault.New(fault.Denied, "changes.operation_not_allowed", fault.Safe(op), fault.Name(model), hint)
 }

@@ -8,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 )
@@ -53,9 +54,9 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	return field, nil
 }
 
-func fieldHint(model, name string, shown []string) string {
+func fieldHint(model, name string, shown []string) locale.Message {
 	if successor := catalog.For(model).RenamedFields[name]; slices.Contains(shown, successor) {
-		return " In this Odoo, use " + successor + "."
+		return locale.New("suggest.successor", successor)
 	}
 	return suggest.Hint(name, shown)
 }

@@ -11,6 +11,7 @@ import (
 
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -86,13 +87,13 @@ func unwrap(value jsontext.Value) jsontext.Value {
 	return value
 }
 
-func mismatch(value jsontext.Value, want string) error {
-	return fault.New(fault.Invalid, "tools.wrong_type", string(value), want)
+func mismatch(value jsontext.Value, code locale.Code) error {
+	return fault.New(fault.Invalid, code, string(value))
 }
 
 func readText(value jsontext.Value) (string, error) {
 	if kind := value.Kind(); kind != '"' && kind != '0' {
-		return "", mismatch(value, "a text")
+		return "", mismatch(value, "tools.not_text")
 	}
 	text := content(value)
 	if strings.ContainsRune(text, 0) {
@@ -108,13 +109,13 @@ func readBool(value jsontext.Value) (bool, error) {
 	case "false", "no", "0":
 		return false, nil
 	}
-	return false, mismatch(value, "true or false")
+	return false, mismatch(value, "tools.not_boolean")
 }
 
 func readNatural[T int | int64](value jsontext.Value) (T, error) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(content(value)), 64)
 	if err != nil || number != math.Trunc(number) || number < 0 || number > math.MaxInt32 {
-		return 0, mismatch(value, "a whole number from 0 to 2147483647")
+		return 0, mismatch(value, "tools.not_natural_number")
 	}
 	return T(number), nil
 }
@@ -122,8 +123,7 @@ func readNatural[T int | int64](value jsontext.Value) (T, error) {
 func readRecordID(value jsontext.Value) (int64, error) {
 	id, err := readNatural[int64](value)
 	if err != nil {
-		return 0, mismatch(value,
-			"an id, which is a whole number. To find a record by its name, use search_records with query")
+		return 0, mismatch(value, "tools.not_id")
 	}
 	return id, nil
 }
@@ -133,7 +133,7 @@ func items(value jsontext.Value) ([]string, error) {
 	list := []jsontext.Value{value}
 	if value = unwrap(value); value.Kind() == '[' {
 		if err := json.Unmarshal(value, &list); err != nil {
-			return nil, mismatch(value, "a list")
+			return nil, mismatch(value, "tools.not_list")
 		}
 	}
 	var found []string
@@ -147,7 +147,7 @@ func items(value jsontext.Value) ([]string, error) {
 				found = append(found, part)
 			}
 			if len(found) > maxListItems {
-				return nil, fault.New(fault.Invalid, "changes.list_too_long", maxListItems)
+				return nil, fault.New(fault.Invalid, "tools.list_too_long", maxListItems)
 			}
 		}
 	}

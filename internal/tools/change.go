@@ -9,6 +9,7 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
@@ -45,25 +46,24 @@ func (a recordArguments) ids() []int64 {
 }
 
 // needsRule withholds a tool from those who may do an operation on no model.
-func needsRule(capability policy.Capability, op policy.Operation) func(*identity.Caller) string {
-	return func(caller *identity.Caller) string {
-		if reason := lacking(caller, capability); reason != "" {
-			return reason
+func needsRule(capability policy.Capability, op policy.Operation) func(*identity.Caller) error {
+	return func(caller *identity.Caller) error {
+		if err := lacking(caller, capability); err != nil {
+			return err
 		}
-		if !slices.ContainsFunc(caller.Grant.Models(), func(model string) bool {
-			return caller.Grant.Allows(model, op)
-		}) {
-			return fmt.Sprintf("Your access groups allow %s on no model. An administrator can add one.", op)
+		allows := func(model string) bool { return caller.Grant.Allows(model, op) }
+		if !slices.ContainsFunc(caller.Grant.Models(), allows) {
+			return fault.New(fault.Denied, "tools.no_model_allows", fault.Safe(op))
 		}
-		return ""
+		return nil
 	}
 }
 
-func lacking(caller *identity.Caller, capability policy.Capability) string {
+func lacking(caller *identity.Caller, capability policy.Capability) error {
 	if caller.Grant.Has(capability) {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("Your access groups lack the capability %q. An administrator can add it.", capability)
+	return fault.New(fault.Denied, "tools.lacks_capability", fault.Safe(capability))
 }
 
 // propose hands a request to the service, and answers with the change.

@@ -12,6 +12,7 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
 )
@@ -51,7 +52,12 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 		// Nobody here can see what the action does. So even one that only reads waits for the check of the user group,
 		// and runs once.
 		Changes: !definition.ReadOnly, Destructive: !definition.ReadOnly, OpenWorld: true,
-		withheld: func(caller *identity.Caller) string { return changes.CustomWithheld(caller, definition) },
+		withheld: func(caller *identity.Caller) error {
+			if reason := changes.CustomWithheld(caller, definition); reason != "" {
+				return fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
+			}
+			return nil
+		},
 		run: func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {
 			args := customArguments{Own: changes.Values{}}
 			if err := declared.bind(arguments, &args); err != nil {
@@ -90,7 +96,7 @@ func customParameters(definition *settings.CustomTool) (declared parameters) {
 			name: given.Name, help: strings.TrimSpace(help), required: given.Required, index: own.Index,
 			kind: argumentKind{jsonType: jsonType, read: func(value jsontext.Value, into reflect.Value) (err error) {
 				if into.Interface().(changes.Values)[given.Name], err = changes.ParseValues[any](value); err != nil {
-					return mismatch(value, "a "+given.Type)
+					return fault.New(fault.Invalid, "tools.not_of_type", string(value), fault.Safe(given.Type))
 				}
 				return nil
 			}},

@@ -58,16 +58,16 @@ func printReport(links download.Links) *Tool {
 	})
 }
 
-func withoutReports(caller *identity.Caller) string {
+func withoutReports(caller *identity.Caller) error {
 	switch {
 	case !slices.ContainsFunc(caller.Grant.Readable(), func(model string) bool {
 		return len(caller.Grant.Reports(model)) > 0
 	}):
-		return "Your access groups allow no report. An administrator can name one in a model's rule."
+		return fault.New(fault.Denied, "tools.no_report")
 	case !records.CanPrint(caller):
-		return "Odoo prints nothing for an API key. The person must connect the app by signing in with their password."
+		return fault.New(fault.Denied, "tools.print_needs_session")
 	}
-	return ""
+	return nil
 }
 
 type exportArguments struct {

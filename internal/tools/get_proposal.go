@@ -9,6 +9,7 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -60,13 +61,13 @@ func recentChanges(ctx context.Context, call *Call, service *changes.Service) (R
 }
 
 // needsToPropose withholds a tool that only reads, but is of no use without a way to propose changes.
-func needsToPropose(anyOf ...policy.Capability) func(*identity.Caller) string {
-	return func(caller *identity.Caller) string {
+func needsToPropose(anyOf ...policy.Capability) func(*identity.Caller) error {
+	return func(caller *identity.Caller) error {
 		switch {
 		case caller.Connection.ReadOnly:
-			return "This connection is read-only, so it proposes no changes."
+			return fault.New(fault.Denied, "tools.read_only_no_proposals")
 		case slices.ContainsFunc(anyOf, caller.Grant.Has):
-			return ""
+			return nil
 		}
 		return lacking(caller, anyOf[0])
 	}

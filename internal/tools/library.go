@@ -5,6 +5,7 @@ import (
 	"odoo-mcpd/internal/content/browse"
 	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/settings"
 )
@@ -29,9 +30,9 @@ func Library(parts LibraryParts) Set {
 	return func(*settings.Config) []*Tool { return all }
 }
 
-func withoutModels(caller *identity.Caller) string {
+func withoutModels(caller *identity.Caller) error {
 	if caller.User.Portal || len(caller.Grant.Readable()) == 0 {
-		return "Your access groups let you read no model. An administrator must add you to one that does."
+		return fault.New(fault.Denied, "tools.no_readable_model")
 	}
-	return ""
+	return nil
 }

@@ -80,7 +80,7 @@ func (ps parameters) bind(arguments jsontext.Value, into any) error {
 		value, ok := given[p.name]
 		if !ok || !p.required && isAbsent(value) || value.Kind() == 'n' {
 			if p.required {
-				return fault.New(fault.Invalid, "changes.argument_required", p.name)
+				return fault.New(fault.Invalid, "tools.argument_required", p.name)
 			}
 			continue
 		}
@@ -104,7 +104,7 @@ func (ps parameters) byName(arguments jsontext.Value) (map[string]jsontext.Value
 			return nil, err
 		}
 		if _, twice := given[name]; twice {
-			return nil, fault.New(fault.Invalid, "legacy.argument_twice", name)
+			return nil, fault.New(fault.Invalid, "tools.argument_twice", name)
 		}
 		given[name] = spelt[spelling]
 	}

@@ -46,7 +46,7 @@ var resourceTemplates = []Resource{
 
 // ResourceTemplates lists the forms of URI that the caller can read.
 func (c *Call) ResourceTemplates() []Resource {
-	if withoutModels(c.Caller) != "" {
+	if withoutModels(c.Caller) != nil {
 		return nil
 	}
 	return resourceTemplates
@@ -54,7 +54,7 @@ func (c *Call) ResourceTemplates() []Resource {
 
 // Resources lists the description of each model that the caller may read. Records are too many to list.
 func (c *Call) Resources(ctx context.Context) ([]Resource, error) {
-	if withoutModels(c.Caller) != "" {
+	if withoutModels(c.Caller) != nil {
 		return nil, nil
 	}
 	reader, err := c.reader(ctx, viewpointArguments{})

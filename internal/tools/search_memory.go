@@ -6,6 +6,7 @@ import (
 
 	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
 )
 
@@ -21,12 +22,12 @@ func searchMemory(notes memory.Reader) *Tool {
 		Name: "search_memory", Title: "Search memory",
 		Description: "Search the preferences and facts that the person and their administrators wrote for you. " +
 			"Only they can add one, in the console.",
-		withheld: func(caller *identity.Caller) string {
+		withheld: func(caller *identity.Caller) error {
 			// If the store fails, the search itself will say so.
 			if some, err := notes.Any(context.Background(), caller.User.ID); err == nil && !some {
-				return "There are no notes yet. The person can write some in the console, under Memory."
+				return fault.New(fault.Denied, "tools.no_notes")
 			}
-			return ""
+			return nil
 		},
 	}, func(ctx context.Context, call *Call, args searchMemoryArguments) (*table, error) {
 		found, err := notes.Search(ctx, call.User.ID, args.Query)

@@ -36,11 +36,11 @@ func (c *Call) Skill(name string) (settings.Skill, error) {
 	return skills[slices.Index(names, spelt)], nil
 }
 
-func withoutSkills(caller *identity.Caller) string {
+func withoutSkills(caller *identity.Caller) error {
 	if len(skillsOf(caller)) == 0 {
-		return "Your access groups have no skills. An administrator writes them in the console."
+		return fault.New(fault.Denied, "tools.no_skills")
 	}
-	return ""
+	return nil
 }
 
 var listSkills = define(Tool{

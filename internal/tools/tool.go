@@ -22,21 +22,21 @@ type Tool struct {
 	// Portal marks the few tools that portal users get too.
 	Portal bool
 
-	// withheld says why a caller has nothing behind the tool, or "" if they have. Nil offers it to everyone.
-	withheld func(*identity.Caller) string
+	// withheld returns why the tool is not offered to a caller, or nil. A tool without it is offered to everyone.
+	withheld func(*identity.Caller) error
 	run      func(context.Context, *Call, jsontext.Value) (Result, error)
 }
 
-func (t *Tool) whyWithheld(caller *identity.Caller) string {
+func (t *Tool) whyWithheld(caller *identity.Caller) error {
 	switch {
 	case caller.User.Portal && !t.Portal:
-		return "Portal users can only search, read and total records."
+		return fault.New(fault.Denied, "tools.not_for_portal")
 	case t.Changes && caller.Connection.ReadOnly:
-		return "This connection is read-only. To propose changes, the person must connect the app again and allow them."
+		return fault.New(fault.Denied, "tools.read_only_connection")
 	case t.withheld != nil:
 		return t.withheld(caller)
 	}
-	return ""
+	return nil
 }
 
 // Result is what a tool answers.

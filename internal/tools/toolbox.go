@@ -68,7 +68,7 @@ func (b *Toolbox) NewCall(caller *identity.Caller) *Call { return &Call{Caller: 
 
 // Offered lists the tools that have something behind them for the caller.
 func (c *Call) Offered() []*Tool {
-	return slices.DeleteFunc(c.box.All(c.Config), func(tool *Tool) bool { return tool.whyWithheld(c.Caller) != "" })
+	return slices.DeleteFunc(c.box.All(c.Config), func(tool *Tool) bool { return tool.whyWithheld(c.Caller) != nil })
 }
 
 // Tool runs a tool, if it is offered to the caller.
@@ -82,8 +82,8 @@ func (c *Call) Tool(ctx context.Context, name string, arguments jsontext.Value) 
 		return Result{}, fault.New(fault.Invalid, "tools.no_such_tool", name,
 			suggest.Hint(name, names)).Because(ErrUnknown)
 	}
-	if reason := tool.whyWithheld(c.Caller); reason != "" {
-		return Result{}, fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
+	if err := tool.whyWithheld(c.Caller); err != nil {
+		return Result{}, err
 	}
 	return tool.run(ctx, c, arguments)
 }

@@ -22,7 +22,7 @@ func (fieldValues) argumentKind() argumentKind {
 			}
 			var ok bool
 			if list[i], ok = item.(changes.Values); !ok {
-				return nil, mismatch(value, `an object such as {"name": "…"}, or a list of them`)
+				return nil, mismatch(value, "tools.not_objects")
 			}
 		}
 		return list, nil
@@ -41,7 +41,7 @@ func (namedValues) argumentKind() argumentKind {
 	return kind("object", "", func(value jsontext.Value) (namedValues, error) {
 		values, err := changes.ParseValues[namedValues](unwrap(value))
 		if err != nil {
-			return nil, mismatch(value, `one object, such as {"name": "…"}`)
+			return nil, mismatch(value, "tools.not_object")
 		}
 		return values, nil
 	})
@@ -56,7 +56,7 @@ func (anyValues) argumentKind() argumentKind { return kind("string", "", readDyn
 func readDynamic(value jsontext.Value) (anyValues, error) {
 	parsed, err := changes.ParseValues[any](unwrap(value))
 	if err != nil {
-		return nil, mismatch(value, "JSON in which each name is given once")
+		return nil, mismatch(value, "tools.not_json")
 	}
 	if list, ok := parsed.([]any); ok {
 		return list, nil

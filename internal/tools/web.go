@@ -6,16 +6,17 @@ import (
 	"odoo-mcpd/internal/content/browse"
 	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
 )
 
-func withoutWeb(caller *identity.Caller) string {
+func withoutWeb(caller *identity.Caller) error {
 	if !caller.Grant.Has(policy.CanBrowse) {
-		return "Your access groups do not have the web capability. An administrator can add it."
+		return fault.New(fault.Denied, "tools.no_web")
 	}
-	return ""
+	return nil
 }
 
 // fetch gets what is at an address. The log is told its host only: the rest may hold a secret.
@@ -55,9 +56,9 @@ func webSearch(browser browse.Browser) *Tool {
 	return define(Tool{
 		Name: "web_search", Title: "Search the web", OpenWorld: true,
 		Description: "Search the public web. The query leaves the company: put nothing confidential in it.",
-		withheld: func(caller *identity.Caller) string {
+		withheld: func(caller *identity.Caller) error {
 			if caller.Grant.Has(policy.CanBrowse) && caller.Config.WebSearch == settings.NoSearch {
-				return "No search service is set up. An administrator can name one in the setting web_search."
+				return fault.New(fault.Denied, "tools.no_search_service")
 			}
 			return withoutWeb(caller)
 		},

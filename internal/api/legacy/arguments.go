@@ -53,36 +53,36 @@ func (a *arguments) fail(code locale.Code, args ...any) {
 }
 
 // optional reads an argument, which None and False leave out.
-func optional[T any](a *arguments, name, what string) T {
+func optional[T any](a *arguments, name string, wrongType locale.Code) T {
 	value, ok := a.values[name].(T)
 	if !ok && a.values[name] != nil && a.values[name] != false {
-		a.fail("legacy.wrong_type", name, what)
+		a.fail(wrongType, name)
 	}
 	return value
 }
 
 // listOf reads a list, or one item in its place.
-func listOf[T any](a *arguments, name, what string) []T {
+func listOf[T any](a *arguments, name string, wrongType locale.Code) []T {
 	if one, ok := a.values[name].(T); ok {
 		return []T{one}
 	}
-	items := optional[[]any](a, name, "a list of "+what)
+	items := optional[[]any](a, name, wrongType)
 	list := make([]T, len(items))
 	for i, item := range items {
 		var ok bool
 		if list[i], ok = item.(T); !ok {
-			a.fail("legacy.wrong_list_type", name, what)
+			a.fail(wrongType, name)
 		}
 	}
 	return list
 }
 
-func (a *arguments) text(name string) string    { return optional[string](a, name, "a string") }
-func (a *arguments) names(name string) []string { return listOf[string](a, name, "strings") }
-func (a *arguments) ids(name string) []int64    { return listOf[int64](a, name, "ids") }
+func (a *arguments) text(name string) string    { return optional[string](a, name, "legacy.not_string") }
+func (a *arguments) names(name string) []string { return listOf[string](a, name, "legacy.not_strings") }
+func (a *arguments) ids(name string) []int64    { return listOf[int64](a, name, "legacy.not_ids") }
 
 func (a *arguments) count(name string) int64 {
-	number := optional[int64](a, name, "a whole number")
+	number := optional[int64](a, name, "legacy.not_integer")
 	if number < 0 {
 		a.fail("legacy.negative", name)
 	}
@@ -100,7 +100,7 @@ func (a *arguments) flag(name string, otherwise bool) bool {
 
 func (a *arguments) domain() domain.Node {
 	const name = "domain"
-	text, err := json.Marshal(optional[[]any](a, name, "a list"))
+	text, err := json.Marshal(optional[[]any](a, name, "legacy.not_list"))
 	var filter domain.Node
 	if err == nil {
 		filter, err = domain.Parse(string(text))

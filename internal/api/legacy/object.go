@@ -61,9 +61,10 @@ func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 	outer := bind([]string{"db", "uid", "key", "model", "method", "args", "kwargs"}, call.Params, nil)
 	database, userID, key := outer.text("db"), outer.count("uid"), outer.text("key")
 	model, name := outer.text("model"), outer.text("method")
-	positional, named := optional[[]any](outer, "args", "a list"), optional[map[string]any](outer, "kwargs", "a struct")
+	positional := optional[[]any](outer, "args", "legacy.not_list")
+	named := optional[map[string]any](outer, "kwargs", "legacy.not_struct")
 	inner := &arguments{values: named}
-	in, badContext := contextOf(optional[map[string]any](inner, "context", "a struct"))
+	in, badContext := contextOf(optional[map[string]any](inner, "context", "legacy.not_struct"))
 	if err := cmp.Or(outer.err, inner.err, badContext); err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func readGroup(a *arguments) query {
 
 func formattedReadGroup(a *arguments) query {
 	domain, groupBy, aggregates, paging := a.domain(), a.names("groupby"), a.names("aggregates"), a.paging("order")
-	if len(optional[[]any](a, "having", "a list")) > 0 {
+	if len(optional[[]any](a, "having", "legacy.not_list")) > 0 {
 		a.fail("legacy.having_not_served")
 	}
 	return func(ctx context.Context, model *records.Native) (any, error) {

@@ -44,14 +44,14 @@ func (d *door) unapplied(proposal *changes.Proposal) error {
 
 func create(ctx context.Context, e *execution) (any, error) {
 	outcome, err := e.change(ctx, changes.Request{
-		Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "structs"),
+		Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "legacy.not_structs"),
 	})
 	_, list := e.args.values["vals"].([]any)
 	return idsAs(list, outcome.IDs), err
 }
 
 func write(ctx context.Context, e *execution) (any, error) {
-	values := []changes.Values{optional[map[string]any](e.args, "vals", "a struct")}
+	values := []changes.Values{optional[map[string]any](e.args, "vals", "legacy.not_struct")}
 	_, err := e.change(ctx, changes.Request{Kind: changes.Update, IDs: e.args.ids("ids"), Values: values})
 	return true, err
 }

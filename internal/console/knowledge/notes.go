@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -50,7 +50,7 @@ func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, visitor *signi
 	err := p.Audit.Configure(r.Context(), p.Settings, actor(visitor), func(config *settings.Config) error {
 		// The form for a new note has no version, and what was typed comes back in that form.
 		if stored, exists := config.ModelNotes[model]; exists && web.Version(stored) != r.PostFormValue("version") {
-			return fmt.Errorf("%s has a note that this form did not show. Add your text to that note, below", model)
+			return fault.New(fault.Invalid, "console.model_note_exists", model)
 		}
 		if config.ModelNotes == nil {
 			config.ModelNotes = map[string]string{}

@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 
@@ -87,8 +86,7 @@ func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *sign
 		switch i := config.SkillIndex(form.Was); {
 		case i >= 0 && web.Version(config.Skills[i]) != form.Version:
 			form.Version = web.Version(config.Skills[i])
-			return errors.New("someone else changed this skill meanwhile. " +
-				"Look at theirs in another tab; saving again replaces it")
+			return fault.New(fault.Invalid, "console.skill_changed")
 		case deleting(r):
 			config.Skills = slices.DeleteFunc(config.Skills, func(skill settings.Skill) bool {
 				return skill.Name == form.Was

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 const (
@@ -46,25 +48,30 @@ func Nearest(word string, candidates []string) []string {
 	return names
 }
 
-// Hint returns a sentence, with a leading space, to append to an error about word:
-// the nearest candidates, or else all of them if they are few, or else nothing.
-func Hint(word string, candidates []string) string {
+// Hint returns a sentence to append to a failure about word. It names the nearest candidates,
+// or else all of them if they are few. Otherwise it is empty.
+func Hint(word string, candidates []string) locale.Message {
 	names := Nearest(word, candidates)
 	if len(names) == 0 {
 		if len(candidates) == 0 || len(candidates) > maxListed {
-			return ""
+			return locale.Message{}
 		}
-		return " Valid: " + strings.Join(candidates, ", ") + "."
+		return Valid(candidates)
 	}
 	for i, name := range names {
 		names[i] = strconv.Quote(name)
 	}
 	last := len(names) - 1
-	choice := names[last]
+	choice := locale.Text(names[last])
 	if last > 0 {
-		choice = strings.Join(names[:last], ", ") + " or " + choice
+		choice = locale.New("suggest.or", strings.Join(names[:last], ", "), choice)
 	}
-	return " Did you mean " + choice + "?"
+	return locale.New("suggest.did_you_mean", choice)
+}
+
+// Valid returns the hint that lists every candidate.
+func Valid(candidates []string) locale.Message {
+	return locale.New("suggest.valid", strings.Join(candidates, ", "))
 }
 
 // Match returns the candidate that is word, or else the only one that differs from it

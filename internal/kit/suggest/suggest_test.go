@@ -53,7 +53,7 @@ func TestHint(t *testing.T) {
 		{"zzz", nil, ""},
 	}
 	for _, test := range tests {
-		if got := suggest.Hint(test.word, test.candidates); got != test.want {
+		if got := suggest.Hint(test.word, test.candidates).String(); got != test.want {
 			t.Errorf("Hint(%q, %q) = %q, want %q", test.word, test.candidates, got, test.want)
 		}
 	}

@@ -85,8 +85,8 @@ func parseOperator(item any) (Operator, error) {
 		names[i] = string(operator)
 	}
 	hint := suggest.Hint(word, names)
-	if hint == "" {
-		hint = " Valid: " + strings.Join(names, ", ") + "."
+	if hint.IsZero() {
+		hint = suggest.Valid(names)
 	}
 	return "", invalid("domain.unknown_operator", describe(item), hint)
 }

@@ -14,14 +14,24 @@ method_not_served: >-
 model_closed: Your access groups allow nothing on %.80q. An administrator can add the model.
 negative: >-
   %s must not be negative.
+not_ids: >-
+  %s must be a list of ids.
+not_integer: >-
+  %s must be a whole number.
+not_list: >-
+  %s must be a list.
+not_string: >-
+  %s must be a string.
+not_strings: >-
+  %s must be a list of strings.
+not_struct: >-
+  %s must be a struct.
+not_structs: >-
+  %s must be a list of structs.
 switched_off: The legacy API is switched off. An administrator turns it on with the setting legacy_api.
 too_many_arguments: >-
   Too many arguments. The parameters are: %s.
 unknown_argument: >-
   The argument %.60q is not taken here. The parameters are: %s.
 wrong_database: This gateway serves the database %q, not %.80q.
-wrong_list_type: >-
-  %s must be a list of %s.
-wrong_type: >-
-  %s must be %s.
 wrong_user: This key does not belong to user %s.
