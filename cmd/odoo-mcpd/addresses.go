@@ -11,11 +11,11 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// site is a flag that takes the address of a web server.
-type site struct{ url *url.URL }
+// urlFlag is a flag that takes the address of a web server.
+type urlFlag struct{ url *url.URL }
 
 // UnmarshalText also takes an address copied from a browser's bar or an app's settings, and keeps its origin.
-func (s *site) UnmarshalText(text []byte) error {
+func (s *urlFlag) UnmarshalText(text []byte) error {
 	given, err := url.Parse(strings.TrimSpace(string(text)))
 	if err != nil || given.Scheme != "http" && given.Scheme != "https" || given.Hostname() == "" {
 		return errors.New("give an address that starts with https:// or http://")
@@ -32,11 +32,11 @@ func (s *site) UnmarshalText(text []byte) error {
 	return err
 }
 
-// network is a flag that takes a CIDR range or one address.
-type network struct{ prefix netip.Prefix }
+// prefixFlag is a flag that takes a CIDR range or one address.
+type prefixFlag struct{ prefix netip.Prefix }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (n *network) UnmarshalText(text []byte) (err error) {
+func (n *prefixFlag) UnmarshalText(text []byte) (err error) {
 	given := strings.TrimSpace(string(text))
 	if address, notOne := netip.ParseAddr(given); notOne == nil {
 		n.prefix = netip.PrefixFrom(address, address.BitLen())

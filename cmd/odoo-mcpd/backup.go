@@ -23,10 +23,10 @@ type backupCommand struct {
 }
 
 // Run writes the backup.
-func (c *backupCommand) Run(ctx context.Context, at *storage) error {
-	return at.withStore(ctx, func(db *store.Store) error {
+func (c *backupCommand) Run(ctx context.Context, flags *storeFlags) error {
+	return flags.withStore(ctx, func(db *store.Store) error {
 		// A nightly backup of the wrong folder must not look like a success.
-		if held, err := db.HoldsData(ctx); err != nil {
+		if held, err := db.HasData(ctx); err != nil {
 			return err
 		} else if !held {
 			return errors.New("the store is empty, so there is nothing to back up: give the same --data and --store " +
@@ -36,7 +36,7 @@ func (c *backupCommand) Run(ctx context.Context, at *storage) error {
 			return err
 		}
 		_, err := fmt.Printf("Wrote %s. It does not hold the sealing key: keep a copy of %s in another place.\n",
-			c.File, at.keyFile())
+			c.File, flags.keyFile())
 		return err
 	})
 }
@@ -48,9 +48,9 @@ type restoreCommand struct {
 }
 
 // Run restores the backup, whole or not at all.
-func (c *restoreCommand) Run(ctx context.Context, at *storage) error {
-	return at.withStoreAlone(ctx, func(db *store.Store) error {
-		source, err := c.openSource(ctx, at, db)
+func (c *restoreCommand) Run(ctx context.Context, flags *storeFlags) error {
+	return flags.withExclusiveStore(ctx, func(db *store.Store) error {
+		source, err := c.openSource(ctx, flags, db)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (c *restoreCommand) Run(ctx context.Context, at *storage) error {
 		if err != nil {
 			return err
 		}
-		if err := secrets.CheckKey(ctx, db, at.Data); err != nil && !errors.Is(err, secrets.ErrNoKeyYet) {
+		if err := secrets.CheckKey(ctx, db, flags.Data); err != nil && !errors.Is(err, secrets.ErrNoKeyYet) {
 			fmt.Printf("The gateway will not start yet: %v.\n", err)
 		}
 		return nil
@@ -70,14 +70,14 @@ func (c *restoreCommand) Run(ctx context.Context, at *storage) error {
 
 // openSource opens the store that a move starts from, or returns nil if this is no move.
 // Without --from, that is the data folder's SQLite store, on its way into an empty PostgreSQL database.
-func (c *restoreCommand) openSource(ctx context.Context, at *storage, target *store.Store) (*store.Store, error) {
-	from := store.Location{Data: at.Data, URL: c.From}
+func (c *restoreCommand) openSource(ctx context.Context, flags *storeFlags, target *store.Store) (*store.Store, error) {
+	from := store.Location{Data: flags.Data, URL: c.From}
 	if c.From == "" {
-		if held, err := target.HoldsData(ctx); err != nil || held || at.Store == "" || !store.HasSQLite(at.Data) {
+		if held, err := target.HasData(ctx); err != nil || held || flags.Store == "" || !store.HasSQLite(flags.Data) {
 			return nil, err
 		}
 	}
-	source, err := store.OpenAlone(ctx, from)
+	source, err := store.OpenExclusive(ctx, from)
 	switch {
 	case err == nil:
 		return source, nil
@@ -90,7 +90,7 @@ func (c *restoreCommand) openSource(ctx context.Context, at *storage, target *st
 
 func (c *restoreCommand) restore(ctx context.Context, db, source *store.Store) error {
 	switch moved, err := db.Restore(ctx, c.File, store.RestoreOptions{Overwrite: c.Force, Source: source}); {
-	case errors.Is(err, store.ErrHoldsData):
+	case errors.Is(err, store.ErrHasData):
 		return fmt.Errorf("%w: add --force to replace it with the backup", err)
 	case err != nil:
 		return fmt.Errorf("nothing was restored from %s: %w", c.File.Name(), err)
@@ -105,4 +105,4 @@ func (c *restoreCommand) restore(ctx context.Context, db, source *store.Store) e
 	return nil
 }
 
-func (s *storage) keyFile() string { return filepath.Join(s.Data, secrets.KeyFile) }
+func (s *storeFlags) keyFile() string { return filepath.Join(s.Data, secrets.KeyFile) }

@@ -17,8 +17,8 @@ import (
 
 func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 	ctx, file := t.Context(), filepath.Join(t.TempDir(), "backup.db")
-	lite := &storage{Data: t.TempDir()}
-	postgres := &storage{Data: lite.Data, Store: storetest.Postgres(t)}
+	lite := &storeFlags{Data: t.TempDir()}
+	postgres := &storeFlags{Data: lite.Data, Store: storetest.Postgres(t)}
 	expect := func(err error, problem string) {
 		t.Helper()
 		if (err == nil) != (problem == "") || !strings.Contains(fmt.Sprint(err), problem) {
@@ -30,14 +30,14 @@ func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 		expect(err, "")
 		return string(content)
 	}
-	restore := func(at *storage, force bool) error {
+	restore := func(flags *storeFlags, force bool) error {
 		backup, err := os.Open(file)
 		expect(err, "")
 		defer func() { expect(backup.Close(), "") }()
-		return (&restoreCommand{File: backup, Force: force}).Run(ctx, at)
+		return (&restoreCommand{File: backup, Force: force}).Run(ctx, flags)
 	}
-	checkKey := func(at *storage) error {
-		return at.withStore(ctx, func(db *store.Store) error { return secrets.CheckKey(ctx, db, at.Data) })
+	checkKey := func(flags *storeFlags) error {
+		return flags.withStore(ctx, func(db *store.Store) error { return secrets.CheckKey(ctx, db, flags.Data) })
 	}
 
 	expect((&backupCommand{file}).Run(ctx, lite), "nothing to back up")
@@ -66,25 +66,25 @@ func TestMovingToPostgresAndReplacingTheKey(t *testing.T) {
 }
 
 func TestOnlyAMoveLeavesAppsConnected(t *testing.T) {
-	ctx, lite := t.Context(), &storage{Data: t.TempDir()}
+	ctx, lite := t.Context(), &storeFlags{Data: t.TempDir()}
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	backUp := func(at *storage) string {
+	backUp := func(flags *storeFlags) string {
 		file := filepath.Join(t.TempDir(), "backup.db")
-		must((&backupCommand{file}).Run(ctx, at))
+		must((&backupCommand{file}).Run(ctx, flags))
 		return file
 	}
-	expect := func(paused bool, file string, command restoreCommand, at *storage) {
+	expect := func(paused bool, file string, command restoreCommand, flags *storeFlags) {
 		t.Helper()
 		var err error
 		command.File, err = os.Open(file)
 		must(err)
-		must(errors.Join(command.Run(ctx, at), command.File.Close()))
-		must(at.withStore(ctx, func(db *store.Store) error {
+		must(errors.Join(command.Run(ctx, flags), command.File.Close()))
+		must(flags.withStore(ctx, func(db *store.Store) error {
 			access, err := db.AccessByToken(ctx, "token", time.Now())
 			if access.Connection.IsPaused() != paused {
 				t.Errorf("paused is %t", !paused)
@@ -92,7 +92,7 @@ func TestOnlyAMoveLeavesAppsConnected(t *testing.T) {
 			return err
 		}))
 	}
-	newPostgres := func() *storage { return &storage{Data: lite.Data, Store: storetest.Postgres(t)} }
+	newPostgres := func() *storeFlags { return &storeFlags{Data: lite.Data, Store: storetest.Postgres(t)} }
 	must(lite.withStore(ctx, func(db *store.Store) error {
 		app := store.Connection{ID: "app", Kind: store.OAuthConnection, Created: time.Now()}
 		return db.AddCredential(ctx, store.Credential{ID: "session", Sealed: []byte{1}}, app, "token")

@@ -23,7 +23,7 @@ type applyCommand struct {
 }
 
 // Run applies the file, whole or not at all.
-func (c *applyCommand) Run(ctx context.Context, at *storage) error {
+func (c *applyCommand) Run(ctx context.Context, flags *storeFlags) error {
 	file, err := io.ReadAll(io.LimitReader(c.File, settings.MaxFileBytes+1))
 	if err != nil {
 		return err
@@ -32,13 +32,13 @@ func (c *applyCommand) Run(ctx context.Context, at *storage) error {
 	if operator, err := user.Current(); err == nil {
 		actor.Login = operator.Username
 	}
-	return at.withStore(ctx, func(db *store.Store) error {
+	return flags.withStore(ctx, func(db *store.Store) error {
 		var applied *settings.Config
 		merge := func(config *settings.Config) error {
 			applied = config
 			return config.Merge(file)
 		}
-		if err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(at.Data), actor, merge); fault.Is(err,
+		if err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(flags.Data), actor, merge); fault.Is(err,
 			fault.Invalid) {
 			return fmt.Errorf("nothing was changed. %s:\n%w", c.File.Name(), err)
 		} else if err != nil {
@@ -49,7 +49,7 @@ func (c *applyCommand) Run(ctx context.Context, at *storage) error {
 				fmt.Fprintf(os.Stderr, "Note on %s: %s, whatever a rule says.\n", group.Name, note)
 			}
 		}
-		_, err := fmt.Printf("Applied %s to %s.\n", c.File.Name(), at.Data)
+		_, err := fmt.Printf("Applied %s to %s.\n", c.File.Name(), flags.Data)
 		return err
 	})
 }
@@ -57,8 +57,8 @@ func (c *applyCommand) Run(ctx context.Context, at *storage) error {
 type exportCommand struct{}
 
 // Run prints the configuration.
-func (exportCommand) Run(ctx context.Context, at *storage) error {
-	return at.withStore(ctx, func(db *store.Store) error {
+func (exportCommand) Run(ctx context.Context, flags *storeFlags) error {
+	return flags.withStore(ctx, func(db *store.Store) error {
 		config, err := settings.NewSource(db).Current(ctx)
 		if err != nil {
 			return err

@@ -15,7 +15,7 @@ type doctorCommand struct {
 }
 
 // Run prints each finding, and fails if any is a failure.
-func (c *doctorCommand) Run(ctx context.Context, at *storage) error {
+func (c *doctorCommand) Run(ctx context.Context, flags *storeFlags) error {
 	listening, err := net.ResolveTCPAddr("tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
@@ -24,11 +24,11 @@ func (c *doctorCommand) Run(ctx context.Context, at *storage) error {
 		listening.IP = net.IPv4zero
 	}
 	healthy := true
-	doctor.Examine(ctx, doctor.Installation{
-		Odoo: c.odoo(), OdooKey: c.OdooKey, PublicURL: c.publicURL(listening.AddrPort()), Data: at.Data,
-		OpenStore: at.open,
+	doctor.Run(ctx, doctor.Installation{
+		Odoo: c.odoo(), OdooKey: c.OdooKey, PublicURL: c.publicURL(listening.AddrPort()), Data: flags.Data,
+		OpenStore: flags.open,
 	}, func(finding doctor.Finding) {
-		healthy = healthy && finding.Verdict != doctor.Fail
+		healthy = healthy && finding.Status != doctor.Fail
 		fmt.Println(finding)
 	})
 	if !healthy {

@@ -12,12 +12,12 @@ import (
 
 // serverFlags describe a server. doctor takes them too, so that it checks what serve would run.
 type serverFlags struct {
-	Odoo         site      `required:"" placeholder:"URL" help:"The address at which people open Odoo."`
-	DB           string    `name:"db" placeholder:"NAME" help:"Odoo's database, if it has several."`
-	Listen       string    `default:"127.0.0.1:8070" help:"The address to listen on."`
-	PublicURL    site      `placeholder:"URL" help:"The address at which apps reach the gateway (default: the one it listens on)."`
-	OdooUpstream site      `placeholder:"URL" help:"A private address of Odoo, to dial instead."`
-	TrustedProxy []network `placeholder:"CIDR" help:"A reverse proxy whose X-Forwarded-For is believed. May be repeated."`
+	Odoo         urlFlag      `required:"" placeholder:"URL" help:"The address at which people open Odoo."`
+	DB           string       `name:"db" placeholder:"NAME" help:"Odoo's database, if it has several."`
+	Listen       string       `default:"127.0.0.1:8070" help:"The address to listen on."`
+	PublicURL    urlFlag      `placeholder:"URL" help:"The address at which apps reach the gateway (default: the one it listens on)."`
+	OdooUpstream urlFlag      `placeholder:"URL" help:"A private address of Odoo, to dial instead."`
+	TrustedProxy []prefixFlag `placeholder:"CIDR" help:"A reverse proxy whose X-Forwarded-For is believed. May be repeated."`
 
 	TLS tlsFlags `embed:"" group:"TLS"`
 

@@ -18,13 +18,13 @@ type replaceKeyCommand struct {
 }
 
 // Run replaces the key.
-func (c *replaceKeyCommand) Run(ctx context.Context, at *storage) error {
-	return at.withStoreAlone(ctx, func(db *store.Store) error {
-		if err := secrets.ReplaceKey(ctx, db, at.Data, c.EndConnections, settings.MoveSecrets); err != nil {
+func (c *replaceKeyCommand) Run(ctx context.Context, flags *storeFlags) error {
+	return flags.withExclusiveStore(ctx, func(db *store.Store) error {
+		if err := secrets.ReplaceKey(ctx, db, flags.Data, c.EndConnections, settings.MoveSecrets); err != nil {
 			return err
 		}
 		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones "+
-			"need the old key.\n", at.keyFile())
+			"need the old key.\n", flags.keyFile())
 		return err
 	})
 }

@@ -22,17 +22,17 @@ func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {
 		t.Cleanup(func() { gt.Must(t, file.Close()) })
 		return file
 	}
-	apply := func(at *storage, content string) error {
+	apply := func(flags *storeFlags, content string) error {
 		path := filepath.Join(t.TempDir(), "policy.yaml")
 		gt.Must(t, os.WriteFile(path, []byte(content), 0o600))
-		return (&applyCommand{open(path)}).Run(ctx, at)
+		return (&applyCommand{open(path)}).Run(ctx, flags)
 	}
-	expect := func(at *storage, service, token string) {
+	expect := func(flags *storeFlags, service, token string) {
 		t.Helper()
-		gt.Must(t, at.withStore(ctx, func(db *store.Store) error {
+		gt.Must(t, flags.withStore(ctx, func(db *store.Store) error {
 			config, err := settings.NewSource(db).Current(ctx)
 			gt.Must(t, err)
-			key, err := secrets.OpenKey(ctx, db, at.Data)
+			key, err := secrets.OpenKey(ctx, db, flags.Data)
 			gt.Must(t, err)
 			opened, _ := config.BraveAPIKey.Decrypt(key)
 			gt.Same(t, []any{config.WebSearch, opened, config.BraveAPIKey == ""}, []any{service, token, token == ""})
@@ -41,7 +41,7 @@ func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {
 	}
 
 	// Before the first start, the key is made only for a file that is valid and holds a secret.
-	lite := &storage{Data: t.TempDir()}
+	lite := &storeFlags{Data: t.TempDir()}
 	gt.Must(t, apply(lite, "settings: {enabled: true}"))
 	gt.Same(t, apply(lite, "settings: {brave_api_key: x, enabled: maybe}") != nil, true)
 	_, err := os.Stat(lite.keyFile())
@@ -60,10 +60,10 @@ func TestASecretSettingIsSealedThroughoutItsLife(t *testing.T) {
 		return err
 	}))
 
-	postgres := &storage{Data: lite.Data, Store: storetest.Postgres(t)}
+	postgres := &storeFlags{Data: lite.Data, Store: storetest.Postgres(t)}
 	gt.Must(t, (&restoreCommand{File: open(backup)}).Run(ctx, postgres))
 	gt.Must(t, new(replaceKeyCommand).Run(ctx, postgres))
-	keyless := &storage{Data: t.TempDir(), Store: postgres.Store}
+	keyless := &storeFlags{Data: t.TempDir(), Store: postgres.Store}
 	gt.Must(t, apply(keyless, "settings: {enabled: false}"))
 	if err := apply(keyless, "settings: {brave_api_key: another}"); err == nil ||
 		!strings.Contains(err.Error(), secrets.KeyFile) {

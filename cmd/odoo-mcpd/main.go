@@ -14,8 +14,8 @@ import (
 	"golang.org/x/crypto/acme/autocert"
 )
 
-type commandLine struct {
-	storage
+type commands struct {
+	storeFlags
 
 	Serve   serveCommand   `cmd:"" help:"Serve MCP in front of an Odoo."`
 	Config  configCommand  `cmd:"" help:"Change or print the settings and policy."`
@@ -30,8 +30,8 @@ var stamp string
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	var line commandLine
-	parser := kong.Must(&line,
+	var cli commands
+	parser := kong.Must(&cli,
 		kong.Name("odoo-mcpd"),
 		kong.Description("A Model Context Protocol server for Odoo."),
 		kong.DefaultEnvars("ODOO_MCPD"),
@@ -43,9 +43,9 @@ func main() {
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
 	if installed {
-		parser.FatalIfErrorf(becomeOwner(line.Data))
+		parser.FatalIfErrorf(dropPrivileges(cli.Data))
 	}
-	parser.FatalIfErrorf(command.Run(&line.storage))
+	parser.FatalIfErrorf(command.Run(&cli.storeFlags))
 }
 
 type versionCommand struct{}

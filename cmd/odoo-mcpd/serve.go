@@ -19,24 +19,24 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-const firstContactTimeout = 3 * time.Second
+const odooCheckTimeout = 3 * time.Second
 
 type serveCommand struct{ serverFlags }
 
 // Run serves until it is interrupted.
-func (c *serveCommand) Run(ctx context.Context, at *storage) (err error) {
-	options := server.Options{Odoo: c.odoo(), Data: at.Data, Version: version(), Logger: c.logger()}
+func (c *serveCommand) Run(ctx context.Context, flags *storeFlags) (err error) {
+	options := server.Options{Odoo: c.odoo(), Data: flags.Data, Version: version(), Logger: c.logger()}
 	for _, proxy := range c.TrustedProxy {
 		options.TrustedProxies = append(options.TrustedProxies, proxy.prefix)
 	}
-	web := newWebServer(options.Logger)
-	if web.TLSConfig, err = c.TLS.config(c.PublicURL.url, at.Data, options.Logger); err != nil {
+	srv := newHTTPServer(options.Logger)
+	if srv.TLSConfig, err = c.TLS.config(c.PublicURL.url, flags.Data, options.Logger); err != nil {
 		return err
 	}
-	if err := greet(ctx, options.Odoo); err != nil {
+	if err := checkOdoo(ctx, options.Odoo); err != nil {
 		return err
 	}
-	if options.Store, err = at.open(ctx); err != nil {
+	if options.Store, err = flags.open(ctx); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
@@ -49,7 +49,7 @@ func (c *serveCommand) Run(ctx context.Context, at *storage) (err error) {
 		return err
 	}
 	options.PublicURL = c.publicURL(listener.Addr().(*net.TCPAddr).AddrPort())
-	extract.CacheIn(filepath.Join(at.Data, "cache"))
+	extract.SetCacheDir(filepath.Join(flags.Data, "cache"))
 	gateway, err := server.New(options)
 	if err != nil {
 		return err
@@ -67,21 +67,21 @@ func (c *serveCommand) Run(ctx context.Context, at *storage) (err error) {
 			"or run `odoo-mcpd config apply FILE`, where the file sets `enabled: true`.")
 	}
 
-	web.Handler = gateway
+	srv.Handler = gateway
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error {
-		return server.Serve(ctx, web, listener, server.Grace{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout})
+		return server.Serve(ctx, srv, listener, server.ShutdownOptions{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout})
 	})
 	// The store stays open for a job under way: it may be about to save a session's new id.
-	running.Go(func() error { gateway.KeepHouse(ctx); return nil })
+	running.Go(func() error { gateway.RunBackground(ctx); return nil })
 	<-ctx.Done()
 	options.Logger.Info("stopping once the requests under way have finished")
 	return running.Wait()
 }
 
-// greet fails if the flags cannot work with this Odoo. An Odoo that is merely down may come up later.
-func greet(ctx context.Context, client *odoo.Client) error {
-	ctx, cancel := context.WithTimeout(ctx, firstContactTimeout)
+// checkOdoo fails if the flags cannot work with this Odoo. An Odoo that is merely down may come up later.
+func checkOdoo(ctx context.Context, client *odoo.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, odooCheckTimeout)
 	defer cancel()
 	switch found, err := client.Server(ctx); {
 	case fault.Is(err, fault.Invalid):
@@ -102,7 +102,7 @@ func listen(ctx context.Context, address, flag string) (net.Listener, error) {
 	return listener, nil
 }
 
-func newWebServer(logger *slog.Logger) *http.Server {
+func newHTTPServer(logger *slog.Logger) *http.Server {
 	return &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
@@ -120,13 +120,13 @@ func serveMetrics(
 	if err != nil {
 		return nil, err
 	}
-	web := newWebServer(logger)
-	web.Handler = metrics
+	srv := newHTTPServer(logger)
+	srv.Handler = metrics
 	go func() {
-		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := srv.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			logger.Error("cannot serve metrics", "error", err)
 		}
 	}()
 	fmt.Printf("Metrics: http://%s/metrics\n", listener.Addr())
-	return func() { _ = web.Close() }, nil // the process is ending
+	return func() { _ = srv.Close() }, nil // the process is ending
 }

@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// becomeOwner turns root into the owner of the data folder, since the service could not open a file that root made
+// dropPrivileges turns root into the owner of the data folder, since the service could not open a file that root made
 // there.
-func becomeOwner(folder string) error {
+func dropPrivileges(folder string) error {
 	if os.Geteuid() != 0 {
 		return nil
 	}

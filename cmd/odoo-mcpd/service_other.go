@@ -2,5 +2,5 @@
 
 package main
 
-// becomeOwner has nothing to do where no package installs a service.
-func becomeOwner(string) error { return nil }
+// dropPrivileges has nothing to do where no package installs a service.
+func dropPrivileges(string) error { return nil }

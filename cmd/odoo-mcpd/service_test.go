@@ -9,7 +9,7 @@ import (
 
 func TestOnlyACommandWithoutAStoreMeansTheService(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "odoo-mcpd.env")
-	load := func(t *testing.T, text, line string) (bool, error) {
+	load := func(t *testing.T, text, cli string) (bool, error) {
 		for _, name := range []string{"ODOO_MCPD_DATA", "ODOO_MCPD_STORE"} {
 			t.Setenv(name, "") // restores it afterwards
 			_ = os.Unsetenv(name)
@@ -18,15 +18,15 @@ func TestOnlyACommandWithoutAStoreMeansTheService(t *testing.T) {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return loadService(file, strings.Fields(line))
+		return loadService(file, strings.Fields(cli))
 	}
-	for line, want := range map[string]string{
+	for cli, want := range map[string]string{
 		"config apply -": "pa$$ #word", "serve": "pa$$ #word",
 		"serve --data here": "", "--data=here config export": "", "backup --store=postgres: file": "", "version": "",
 		"serve --help": "", "": "",
 	} {
-		t.Run(line, func(t *testing.T) {
-			installed, err := load(t, "# The service\nODOO_MCPD_STORE='pa$$ #word'\nODOO_MCPD_DB=its\n", line)
+		t.Run(cli, func(t *testing.T) {
+			installed, err := load(t, "# The service\nODOO_MCPD_STORE='pa$$ #word'\nODOO_MCPD_DB=its\n", cli)
 			if got := os.Getenv("ODOO_MCPD_STORE"); err != nil || got != want || installed != (want != "") ||
 				os.Getenv("ODOO_MCPD_DB") != "mine" {
 				t.Errorf("installed %v, error %v, store %q, database %q", installed, err, got,

@@ -9,19 +9,19 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// storage is the flags that say where the gateway keeps its state.
-type storage struct {
+// storeFlags is the flags that say where the gateway keeps its state.
+type storeFlags struct {
 	Data  string `type:"path" default:"${data}" placeholder:"DIR" help:"The folder for the gateway's own data (default: ${data})."`
 	Store string `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite, as postgres://USER@HOST/NAME."`
 }
 
-func (s *storage) open(ctx context.Context) (*store.Store, error) {
+func (s *storeFlags) open(ctx context.Context) (*store.Store, error) {
 	return store.Open(ctx, s.location())
 }
 
-func (s *storage) location() store.Location { return store.Location{Data: s.Data, URL: s.Store} }
+func (s *storeFlags) location() store.Location { return store.Location{Data: s.Data, URL: s.Store} }
 
-func (s *storage) withStore(ctx context.Context, use func(*store.Store) error) error {
+func (s *storeFlags) withStore(ctx context.Context, use func(*store.Store) error) error {
 	db, err := s.open(ctx)
 	if err != nil {
 		return err
@@ -29,9 +29,9 @@ func (s *storage) withStore(ctx context.Context, use func(*store.Store) error) e
 	return errors.Join(use(db), db.Close())
 }
 
-// withStoreAlone is withStore for work during which no gateway may run.
-func (s *storage) withStoreAlone(ctx context.Context, use func(*store.Store) error) error {
-	db, err := store.OpenAlone(ctx, s.location())
+// withExclusiveStore is withStore for work during which no gateway may run.
+func (s *storeFlags) withExclusiveStore(ctx context.Context, use func(*store.Store) error) error {
+	db, err := store.OpenExclusive(ctx, s.location())
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 func keepHouse(t *testing.T, g *gt.Gateway) {
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { g.Server.KeepHouse(ctx) })
+	running.Go(func() { g.Server.RunBackground(ctx) })
 	t.Cleanup(func() { stop(); running.Wait() })
 }
 

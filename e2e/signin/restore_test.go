@@ -18,7 +18,7 @@ func restoreElsewhere(t *testing.T, g *gt.Gateway, backup string) *gt.Gateway {
 	file, err := os.Open(backup)
 	gt.Must(t, err)
 	defer file.Close()
-	db, err := store.OpenAlone(t.Context(), store.Location{Data: t.TempDir()})
+	db, err := store.OpenExclusive(t.Context(), store.Location{Data: t.TempDir()})
 	gt.Must(t, err)
 	t.Cleanup(func() { gt.Must(t, db.Close()) })
 	_, err = db.Restore(t.Context(), file, store.RestoreOptions{Source: g.Store})

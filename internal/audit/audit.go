@@ -85,8 +85,8 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 	}
 	row := store.LogEntry{
 		Time: entry.Started, Duration: time.Since(entry.Started), Event: string(entry.Event),
-		UserID: entry.UserID, Login: clip(entry.Login), App: clip(entry.App), Address: store.AddressText(entry.Address),
-		Tool: clip(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
+		UserID: entry.UserID, Login: truncate(entry.Login), App: truncate(entry.App), Address: store.AddressText(entry.Address),
+		Tool: truncate(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
 		Outcome: "ok", Detail: entry.Detail,
 	}
 	if outcome != nil {
@@ -101,12 +101,12 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 func modelName(config *settings.Config, sent string) string {
 	hasRule := func(group policy.Group) bool { _, ok := group.Models[sent]; return ok }
 	if sent == "" || fault.IsName(sent) || slices.ContainsFunc(config.AccessGroups, hasRule) {
-		return clip(sent)
+		return truncate(sent)
 	}
 	return Unknown
 }
 
-func clip(text string) string { return fmt.Sprintf("%.120s", text) }
+func truncate(text string) string { return fmt.Sprintf("%.120s", text) }
 
 func eventOf(kind fault.Kind) Event {
 	switch kind {

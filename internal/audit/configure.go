@@ -24,10 +24,10 @@ type Actor struct {
 func (l *Log) Configure(
 	ctx context.Context, source *settings.Source, actor Actor, edit func(*settings.Config) error,
 ) error {
-	var before outline
+	var before flatConfig
 	var edited *settings.Config
 	err := source.Update(ctx, func(config *settings.Config) (err error) {
-		if before, err = outlineOf(config); err != nil {
+		if before, err = flattenConfig(config); err != nil {
 			return err
 		}
 		edited = config
@@ -36,20 +36,20 @@ func (l *Log) Configure(
 	if err != nil {
 		return err
 	}
-	after, err := outlineOf(edited)
+	after, err := flattenConfig(edited)
 	if err != nil {
 		return err
 	}
-	return l.Administered(ctx, actor, before.changesTo(after)...)
+	return l.RecordAdmin(ctx, actor, before.changesTo(after)...)
 }
 
-// Administered logs what an administrator did, one line for each thing, even while logging is off.
-func (l *Log) Administered(ctx context.Context, actor Actor, lines ...string) error {
+// RecordAdmin logs what an administrator did, one line for each thing, even while logging is off.
+func (l *Log) RecordAdmin(ctx context.Context, actor Actor, lines ...string) error {
 	if len(lines) == 0 {
 		return nil
 	}
 	err := l.store.AppendLog(context.WithoutCancel(ctx), store.LogEntry{
-		Time: time.Now(), Event: string(Configuration), UserID: actor.UserID, Login: clip(actor.Login), App: actor.Via,
+		Time: time.Now(), Event: string(Configuration), UserID: actor.UserID, Login: truncate(actor.Login), App: actor.Via,
 		Address: store.AddressText(actor.Address), Outcome: "ok", Detail: strings.Join(lines, "\n"),
 	})
 	if err != nil {

@@ -72,7 +72,7 @@ func (s *Service) connect(ctx context.Context, person *Caller, kind Kind, terms 
 	connection.UserID, connection.Login, connection.Address = person.User.ID, person.Connection.Login,
 		store.AddressText(person.Address)
 	connection.ReadOnly = terms.ReadOnly || person.User.Portal
-	return connection, endedIfMissing(s.store.AddConnectionBeside(ctx, person.Connection.ID, connection, limit))
+	return connection, endedIfMissing(s.store.AddConnectionSharing(ctx, person.Connection.ID, connection, limit))
 }
 
 // IssueToken returns a new access token. It works until it expires or its connection ends.

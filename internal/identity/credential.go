@@ -150,7 +150,7 @@ func (s *Service) destroy(ctx context.Context, session *odoo.Session) {
 
 // RemoveLapsed deletes expired tokens and connections, and the credentials that only they used.
 func (s *Service) RemoveLapsed(ctx context.Context) error {
-	if err := s.store.DeleteLapsedAccess(ctx, time.Now(), time.Now().Add(-odooKeyIdleLife)); err != nil {
+	if err := s.store.DeleteExpiredAccess(ctx, time.Now(), time.Now().Add(-odooKeyIdleLife)); err != nil {
 		return err
 	}
 	return s.release(ctx)

@@ -36,7 +36,7 @@ func (s *Service) UnconfirmedPerson(
 
 // noteAdministrator remembers Odoo's word for UnconfirmedPerson. The console must open even on a full disk.
 func (s *Service) noteAdministrator(ctx context.Context, session Connection, is bool) {
-	if err := s.store.NoteAdministrator(context.WithoutCancel(ctx), session.ID, is); err != nil {
+	if err := s.store.SetAdministrator(context.WithoutCancel(ctx), session.ID, is); err != nil {
 		s.logger.ErrorContext(
 			ctx,
 			"cannot note whether a console session is an administrator's",

@@ -20,7 +20,7 @@ type job struct {
 	run  func(context.Context) error
 }
 
-func (j job) attempt(ctx context.Context) (err error) {
+func (j job) runRecovered(ctx context.Context) (err error) {
 	defer parallel.Recover(&err)
 	return j.run(ctx)
 }
@@ -46,7 +46,7 @@ func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 		}
 		claimed, err := db.ClaimJob(ctx, job.name, time.Now(), interval)
 		if claimed {
-			err = job.attempt(ctx)
+			err = job.runRecovered(ctx)
 		}
 		if err != nil && ctx.Err() == nil {
 			s.options.Logger.ErrorContext(ctx, "a job failed", "job", job.name, "error", err)
@@ -54,8 +54,8 @@ func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 	}
 }
 
-// KeepHouse runs the jobs as they fall due, and recovers Odoo sessions, until ctx ends.
-func (s *Server) KeepHouse(ctx context.Context) {
+// RunBackground runs the jobs as they fall due, and recovers Odoo sessions, until ctx ends.
+func (s *Server) RunBackground(ctx context.Context) {
 	var loops parallel.Group
 	loops.Go(func() error { s.identity.RecoverSessions(ctx); return nil })
 	loops.Go(func() error { s.pollJobs(ctx); return nil })

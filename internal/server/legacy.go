@@ -11,12 +11,12 @@ import (
 func (s *Server) addLegacy() {
 	options := legacy.Options{
 		Gateway: s.gateway, Changes: s.changes, Version: s.options.Version,
-		About: func(ctx context.Context) (legacy.About, error) {
+		OdooInfo: func(ctx context.Context) (legacy.OdooInfo, error) {
 			found, err := s.options.Odoo.Server(ctx)
 			if err != nil {
-				return legacy.About{}, err
+				return legacy.OdooInfo{}, err
 			}
-			return legacy.About{
+			return legacy.OdooInfo{
 				Database: found.Database, Version: found.Version.Name, VersionInfo: map[string]any(found.VersionInfo),
 			}, nil
 		},

@@ -28,6 +28,6 @@ func (s *Server) addOAuth() {
 		if err != nil {
 			return err
 		}
-		return s.apps.Tidy(ctx, config)
+		return s.apps.Prune(ctx, config)
 	})
 }

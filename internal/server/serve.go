@@ -12,8 +12,8 @@ import (
 	"odoo-mcpd/internal/kit/shutdown"
 )
 
-// Grace says how a server stops.
-type Grace struct {
+// ShutdownOptions says how a server stops.
+type ShutdownOptions struct {
 	// Delay is how long it still takes requests, so that a load balancer can notice that it is not ready.
 	Delay time.Duration
 	// Timeout is how long it then waits for those under way.
@@ -21,23 +21,23 @@ type Grace struct {
 }
 
 // Serve answers requests, over TLS if web has a TLSConfig, until ctx ends. Then it lets those under way finish.
-func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace Grace) error {
+func Serve(ctx context.Context, srv *http.Server, listener net.Listener, options ShutdownOptions) error {
 	// Shutdown waits for connections, but over HTTP/2 a handler outlives a client that has hung up.
-	var working sync.RWMutex
-	handler := web.Handler
-	web.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		working.RLock()
-		defer working.RUnlock()
+	var handlers sync.RWMutex
+	handler := srv.Handler
+	srv.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handlers.RLock()
+		defer handlers.RUnlock()
 		handler.ServeHTTP(w, r)
 	})
 	detached := context.WithoutCancel(ctx)
-	web.BaseContext = func(net.Listener) context.Context { return shutdown.WithNotice(detached, ctx.Done()) }
+	srv.BaseContext = func(net.Listener) context.Context { return shutdown.WithNotice(detached, ctx.Done()) }
 
 	failed := inBackground(func() error {
-		if web.TLSConfig != nil {
-			return web.ServeTLS(listener, "", "")
+		if srv.TLSConfig != nil {
+			return srv.ServeTLS(listener, "", "")
 		}
-		return web.Serve(listener)
+		return srv.Serve(listener)
 	})
 	select {
 	case err := <-failed:
@@ -45,20 +45,20 @@ func Serve(ctx context.Context, web *http.Server, listener net.Listener, grace G
 	case <-ctx.Done():
 	}
 
-	time.Sleep(grace.Delay)
+	time.Sleep(options.Delay)
 	finished := inBackground(func() error {
-		err := web.Shutdown(detached)
-		working.Lock()
-		defer working.Unlock()
+		err := srv.Shutdown(detached)
+		handlers.Lock()
+		defer handlers.Unlock()
 		return err
 	})
 	select {
 	case err := <-finished:
 		return err
-	case <-time.After(grace.Timeout):
-		_ = web.Close() // the timeout is what the operator must hear of
+	case <-time.After(options.Timeout):
+		_ = srv.Close() // the timeout is what the operator must hear of
 		return fmt.Errorf("requests were still under way after %s, and were cut off; a change among them will show "+
-			"as unknown", grace.Timeout)
+			"as unknown", options.Timeout)
 	}
 }
 

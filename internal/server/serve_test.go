@@ -18,7 +18,7 @@ func TestServeWaitsForAHandlerWhoseClientHasGone(t *testing.T) {
 	var http2 http.Protocols
 	http2.SetUnencryptedHTTP2(true)
 	entered, closed := make(chan struct{}), make(chan struct{})
-	web := &http.Server{
+	srv := &http.Server{
 		Protocols: &http2,
 		Handler:   http.HandlerFunc(func(http.ResponseWriter, *http.Request) { close(entered); <-t.Context().Done() }),
 		ConnState: func(_ net.Conn, state http.ConnState) {
@@ -47,7 +47,7 @@ func TestServeWaitsForAHandlerWhoseClientHasGone(t *testing.T) {
 		<-closed
 		stop()
 	}()
-	if err := Serve(ctx, web, listener, Grace{Timeout: 200 * time.Millisecond}); err == nil ||
+	if err := Serve(ctx, srv, listener, ShutdownOptions{Timeout: 200 * time.Millisecond}); err == nil ||
 		!strings.Contains(err.Error(), "still under way") {
 		t.Errorf("Serve must wait until its timeout, but returned %v", err)
 	}

@@ -84,17 +84,17 @@ func New(options Options) (*Server, error) {
 		Store: options.Store, Identity: s.identity, Audit: s.audit, Logger: options.Logger,
 		ApprovalsURL: options.PublicURL.JoinPath(approvals.Path),
 	})
-	if err := s.addPeople(); err != nil {
+	if err := s.addAccount(); err != nil {
 		return nil, err
 	}
 	s.addOAuth()
 	s.addChanges()
 	s.addLegacy()
-	s.addLibrary()
-	s.addAdministration()
+	s.addContent()
+	s.addAdmin()
 	s.mux.HandleFunc("GET "+ReadyPath, s.ready)
 	s.mux.HandleFunc("/", s.notFound)
-	s.handler = metrics.Watch(s.gateway.LimitClients(s.mux), s.mux, options.Logger)
+	s.handler = metrics.Middleware(s.gateway.LimitClients(s.mux), s.mux, options.Logger)
 	return s, nil
 }
 

@@ -21,7 +21,7 @@ func (s Encrypted) Decrypt(key *secrets.Key) (string, error) {
 	return string(plain), err
 }
 
-func (s Encrypted) transform(use secrets.Move) ([]byte, error) {
+func (s Encrypted) transform(use secrets.Reencrypt) ([]byte, error) {
 	data, err := base64.StdEncoding.DecodeString(string(s))
 	if err == nil {
 		data, err = use(encryptionPurpose, data)
@@ -66,8 +66,8 @@ func (s *Settings) encryptSecrets(before Settings, key *secrets.Key) bool {
 	return true
 }
 
-// MoveSecrets is a [secrets.ConfigMover].
-func MoveSecrets(document string, move secrets.Move) (string, error) {
+// MoveSecrets is a [secrets.ConfigReencrypter].
+func MoveSecrets(document string, move secrets.Reencrypt) (string, error) {
 	config, err := decode(document)
 	if err != nil {
 		return "", err

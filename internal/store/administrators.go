@@ -13,8 +13,8 @@ func (s *Store) WasAdministrator(ctx context.Context, connectionID string) (bool
 	)
 }
 
-// NoteAdministrator sets what WasAdministrator reports. It writes only if that changes.
-func (s *Store) NoteAdministrator(ctx context.Context, connectionID string, is bool) error {
+// SetAdministrator sets what WasAdministrator reports. It writes only if that changes.
+func (s *Store) SetAdministrator(ctx context.Context, connectionID string, is bool) error {
 	was, err := s.WasAdministrator(ctx, connectionID)
 	switch {
 	case err != nil || was == is:

@@ -33,8 +33,8 @@ const selectApps = `SELECT client_id, name, redirect_uris, secret_hash, network,
 func appColumns(a *SelfRegisteredApp) []any {
 	return []any{
 		&a.ClientID, &a.Name, asJSON(&a.RedirectURIs), &a.SecretHash, &a.Network,
-		moment{&a.Registered},
-		moment{&a.Connected},
+		timeColumn{&a.Registered},
+		timeColumn{&a.Connected},
 		&a.Deactivated,
 	}
 }
@@ -88,20 +88,20 @@ func (s *Store) SelfRegisteredApps(ctx context.Context, abandoned time.Time) ([]
 
 // SetAppDeactivated turns a self-registered app off or on.
 func (s *Store) SetAppDeactivated(ctx context.Context, clientID string, deactivated bool) error {
-	return mustTouch(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`,
+	return requireRow(s.writes.exec(ctx, `UPDATE self_registered_apps SET deactivated = $2 WHERE client_id = $1`,
 		clientID, deactivated))
 }
 
 // DeleteUnusedApps notes which apps have a connection now. Then it deletes those that registered
 // no later than abandoned and never had one, and those that have had none since forgotten.
-func (s *Store) DeleteUnusedApps(ctx context.Context, now, abandoned, forgotten time.Time) error {
+func (s *Store) DeleteUnusedApps(ctx context.Context, now, abandoned, idleSince time.Time) error {
 	if _, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+
 		hasConnection, at(now)); err != nil {
 		return err
 	}
 	_, err := s.writes.exec(
 		ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`,
-		at(abandoned), at(forgotten),
+		at(abandoned), at(idleSince),
 	)
 	return err
 }

@@ -22,12 +22,12 @@ func fill(t *testing.T, s *Store) {
 	t.Helper()
 	ctx, later := t.Context(), now.AddDate(100, 0, 0)
 	must(t, s.UpdateConfig(ctx, func(string) (string, error) { return "settings: {enabled: true}", nil }))
-	must(t, s.AdoptSealingKey(ctx, "fingerprint"))
+	must(t, s.InitSealingKey(ctx, "fingerprint"))
 	must(t, s.AppendLog(ctx, LogEntry{
 		Time: now, Event: "model_access", UserID: 7, Login: "zoë", App: "App", Model: "res.partner",
 		RecordIDs: []int64{1},
 	}))
-	must(t, s.fileLog(ctx))
+	must(t, s.flushLogInbox(ctx))
 	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 	connect(t, s, "a", OAuthConnection)
 	must(t, s.AddBearerKey(ctx, "key"))
@@ -47,7 +47,7 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.AddDownload(ctx, Download{ID: "d", UserID: 7, Request: "{}", ExpiresAt: later}, 9))
 	got(s.ClaimJob(ctx, "job", now, time.Hour)).is(t, true)
 	got(s.appends.exec(ctx, `INSERT INTO probes VALUES ($1)`, []byte{0})).is(t, 1)
-	must(t, s.NoteAdministrator(ctx, "a", true))
+	must(t, s.SetAdministrator(ctx, "a", true))
 	got(s.ClaimForm(ctx, "form", "sender", now, later)).is(t, true)
 	got(s.TakeToken(ctx, "bucket", now, time.Second, time.Minute)).is(t, 0)
 }
@@ -86,7 +86,7 @@ func backUp(t *testing.T, s *Store) []byte {
 
 func restore(t *testing.T, at Location, backup []byte, options RestoreOptions) error {
 	t.Helper()
-	s, err := OpenAlone(t.Context(), at)
+	s, err := OpenExclusive(t.Context(), at)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		refused(t, restore(t, at, backup, force), ErrInUse.Error())
 		must(t, s.Close())
 
-		refused(t, restore(t, at, backup, RestoreOptions{}), ErrHoldsData.Error())
+		refused(t, restore(t, at, backup, RestoreOptions{}), ErrHasData.Error())
 		for _, damaged := range [][]byte{
 			nil, []byte("settings: {}"), backup[:len(backup)/2], backup[:len(backup)-100],
 		} {

@@ -9,20 +9,20 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// moment reads and writes a time as Unix milliseconds, and the zero time as NULL.
-type moment struct{ *time.Time }
+// timeColumn reads and writes a time as Unix milliseconds, and the zero time as NULL.
+type timeColumn struct{ *time.Time }
 
 // at is a time as a query argument.
-func at(t time.Time) moment { return moment{&t} }
+func at(t time.Time) timeColumn { return timeColumn{&t} }
 
-func (m moment) Value() (driver.Value, error) {
+func (m timeColumn) Value() (driver.Value, error) {
 	if m.IsZero() {
 		return nil, nil
 	}
 	return m.UnixMilli(), nil
 }
 
-func (m moment) Scan(column any) error {
+func (m timeColumn) Scan(column any) error {
 	var millis sql.NullInt64
 	err := millis.Scan(column)
 	if *m.Time = (time.Time{}); millis.Valid {
@@ -31,17 +31,17 @@ func (m moment) Scan(column any) error {
 	return err
 }
 
-// document reads and writes a value as JSON text.
-type document[T any] struct{ value *T }
+// jsonColumn reads and writes a value as JSON text.
+type jsonColumn[T any] struct{ value *T }
 
-func asJSON[T any](value *T) document[T] { return document[T]{value} }
+func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
 
-func (d document[T]) Value() (driver.Value, error) {
+func (d jsonColumn[T]) Value() (driver.Value, error) {
 	text, err := json.Marshal(d.value, json.Deterministic(true))
 	return string(text), err
 }
 
-func (d document[T]) Scan(column any) error {
+func (d jsonColumn[T]) Scan(column any) error {
 	var text sql.NullString
 	if err := text.Scan(column); err != nil || !text.Valid {
 		return err

@@ -70,15 +70,15 @@ const (
 func (c *Connection) columns() []any {
 	return []any{
 		&c.ID, &c.Kind, &c.AppID, &c.App, &c.ReadOnly, &c.UserID, &c.Login,
-		moment{&c.Created},
-		moment{&c.LastUsed},
-		moment{&c.Expires},
-		moment{&c.Paused},
+		timeColumn{&c.Created},
+		timeColumn{&c.LastUsed},
+		timeColumn{&c.Expires},
+		timeColumn{&c.Paused},
 		&c.Device, &c.Address, &c.LastAddress,
 	}
 }
 
-func (c *Connection) insertion(credentialID string) []any {
+func (c *Connection) insertArgs(credentialID string) []any {
 	return []any{
 		c.ID, credentialID, c.Kind, c.AppID, c.App, c.ReadOnly, at(c.Created), at(c.Expires), c.Device, c.Address,
 	}
@@ -86,12 +86,12 @@ func (c *Connection) insertion(credentialID string) []any {
 
 func (a *Access) columns() []any { return append(a.Connection.columns(), a.Credential.columns()...) }
 
-// ErrTooManyConnections is the limit that AddConnectionBeside can run into.
+// ErrTooManyConnections is the limit that AddConnectionSharing can run into.
 var ErrTooManyConnections = errors.New("too many connections")
 
-// AddConnectionBeside stores a connection on the credential of another one, or returns ErrNotFound if that has ended.
+// AddConnectionSharing stores a connection on the credential of another one, or returns ErrNotFound if that has ended.
 // Its user may have at most limit live ones of its kind.
-func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connection Connection, limit int) error {
+func (s *Store) AddConnectionSharing(ctx context.Context, otherID string, connection Connection, limit int) error {
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var credentialID string
 		var held int
@@ -109,7 +109,7 @@ func (s *Store) AddConnectionBeside(ctx context.Context, otherID string, connect
 		case held >= limit:
 			return ErrTooManyConnections
 		}
-		_, err = tx.ExecContext(ctx, insertConnection, connection.insertion(credentialID)...)
+		_, err = tx.ExecContext(ctx, insertConnection, connection.insertArgs(credentialID)...)
 		return err
 	})
 }
@@ -165,7 +165,7 @@ const insertToken = `INSERT INTO tokens (hash, connection_id, expires) SELECT $1
 
 // AddToken stores a token's hash for a connection, or returns ErrNotFound if that has ended.
 func (s *Store) AddToken(ctx context.Context, hash, connectionID string, expires time.Time) error {
-	return mustTouch(s.writes.exec(ctx, insertToken, hash, at(expires), connectionID))
+	return requireRow(s.writes.exec(ctx, insertToken, hash, at(expires), connectionID))
 }
 
 // DeleteToken removes one token, and leaves its connection.
@@ -206,9 +206,9 @@ func (s *Store) deleteConnections(ctx context.Context, condition string, argumen
 	})
 }
 
-// DeleteLapsedAccess removes the tokens and connections that have expired or were paused for too long,
+// DeleteExpiredAccess removes the tokens and connections that have expired or were paused for too long,
 // and those of Odoo API keys not used since keysIdle.
-func (s *Store) DeleteLapsedAccess(ctx context.Context, now, keysIdle time.Time) error {
+func (s *Store) DeleteExpiredAccess(ctx context.Context, now, keysIdle time.Time) error {
 	if err := s.deleteConnections(ctx, `paused <= $1`, at(now.Add(-PauseLimit))); err != nil {
 		return err
 	}
@@ -221,8 +221,8 @@ func (s *Store) DeleteLapsedAccess(ctx context.Context, now, keysIdle time.Time)
 	return err
 }
 
-// mustTouch turns a statement that touched no row into ErrNotFound.
-func mustTouch(rows int64, err error) error {
+// requireRow turns a statement that touched no row into ErrNotFound.
+func requireRow(rows int64, err error) error {
 	if err == nil && rows == 0 {
 		return ErrNotFound
 	}

@@ -29,7 +29,7 @@ const (
 )
 
 func (c *Credential) columns() []any {
-	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Sealed, moment{&c.Used}}
+	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Sealed, timeColumn{&c.Used}}
 }
 
 // AddCredential stores a credential with its first connection and token, unless that token is already there.
@@ -43,7 +43,7 @@ func (s *Store) AddCredential(
 			VALUES ($1, $2, $3, $4, $5, $6, $7)`, credential.columns()...); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, insertConnection, connection.insertion(credential.ID)...); err != nil {
+		if _, err := tx.ExecContext(ctx, insertConnection, connection.insertArgs(credential.ID)...); err != nil {
 			return err
 		}
 		err := tx.QueryRowContext(ctx,

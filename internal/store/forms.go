@@ -46,7 +46,7 @@ func (s *Store) AnswerForm(ctx context.Context, hash string, form SentForm, unti
 
 // SentForm returns a form that was claimed.
 func (s *Store) SentForm(ctx context.Context, hash string) (SentForm, error) {
-	return one(ctx, s.reads, func(f *SentForm) []any { return []any{moment{&f.Answered}, &f.Next, &f.Answer} },
+	return one(ctx, s.reads, func(f *SentForm) []any { return []any{timeColumn{&f.Answered}, &f.Next, &f.Answer} },
 		`SELECT answered, next, answer FROM forms WHERE hash = $1`, hash)
 }
 

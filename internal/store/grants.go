@@ -21,13 +21,13 @@ type Grant struct {
 
 // AddGrant stores a grant, or returns ErrNotFound if its connection has ended.
 func (s *Store) AddGrant(ctx context.Context, grant Grant) error {
-	return mustTouch(s.writes.exec(ctx, insertGrant, grant.insertion()...))
+	return requireRow(s.writes.exec(ctx, insertGrant, grant.insertArgs()...))
 }
 
 const insertGrant = `INSERT INTO grants (hash, type, connection_id, redirect_uri, challenge, expires)
 	SELECT $1, $2, id, $3, $4, $5 FROM connections WHERE id = $6`
 
-func (g Grant) insertion() []any {
+func (g Grant) insertArgs() []any {
 	return []any{g.Hash, g.Type, g.RedirectURI, g.Challenge, at(g.Expires), g.ConnectionID}
 }
 
@@ -35,17 +35,17 @@ func (g Grant) insertion() []any {
 func (s *Store) Grant(ctx context.Context, grantType, hash string, now time.Time) (Grant, error) {
 	return one(ctx, s.reads, func(g *Grant) []any {
 		return []any{
-			&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, moment{&g.Expires}, moment{&g.Spent},
+			&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, timeColumn{&g.Expires}, timeColumn{&g.Spent},
 		}
 	}, `SELECT hash, type, connection_id, redirect_uri, challenge, expires, spent FROM grants
 		WHERE hash = $1 AND type = $2 AND expires > $3`, hash, grantType, at(now))
 }
 
-// ErrSpent is returned by TradeGrant for a grant that was used before.
+// ErrSpent is returned by ExchangeGrant for a grant that was used before.
 var ErrSpent = errors.New("the grant is spent")
 
-// Trade is the exchange of a grant for tokens.
-type Trade struct {
+// Exchange is the exchange of a grant for tokens.
+type Exchange struct {
 	// Spend is the hash of the grant, which is then kept until at least KeepUntil.
 	Spend          string
 	Now, KeepUntil time.Time
@@ -59,30 +59,30 @@ type Trade struct {
 	ClientID string
 }
 
-// TradeGrant makes a trade whole or not at all. It returns ErrNotFound if the connection has ended.
-func (s *Store) TradeGrant(ctx context.Context, t Trade) error {
-	connectionID, now := t.Refresh.ConnectionID, at(t.Now)
+// ExchangeGrant makes a trade whole or not at all. It returns ErrNotFound if the connection has ended.
+func (s *Store) ExchangeGrant(ctx context.Context, e Exchange) error {
+	connectionID, now := e.Refresh.ConnectionID, at(e.Now)
 	steps := []struct {
 		statement string
 		args      []any
-		// untouched is the error if the statement touches no row.
-		untouched error
+		// ifNoRows is the error if the statement touches no row.
+		ifNoRows error
 	}{
 		{
 			`UPDATE connections SET expires = CASE WHEN expires < $3 THEN $3 ELSE expires END WHERE id = $2 AND ` +
 				connectionLive,
-			[]any{now, connectionID, at(t.Refresh.Expires)},
+			[]any{now, connectionID, at(e.Refresh.Expires)},
 			ErrNotFound,
 		},
 		{
 			`UPDATE grants SET spent = COALESCE(spent, $2), expires = CASE WHEN expires < $3 THEN $3 ELSE expires END
 				WHERE hash = $1 AND (spent IS NULL OR spent >= $4)`,
-			[]any{t.Spend, now, at(t.KeepUntil), at(t.SpentSince)},
+			[]any{e.Spend, now, at(e.KeepUntil), at(e.SpentSince)},
 			ErrSpent,
 		},
-		{insertGrant, t.Refresh.insertion(), ErrNotFound},
-		{insertToken, []any{t.AccessHash, at(t.AccessExpires), connectionID}, ErrNotFound},
-		{`UPDATE self_registered_apps SET connected = $2 WHERE client_id = $1`, []any{t.ClientID, now}, nil},
+		{insertGrant, e.Refresh.insertArgs(), ErrNotFound},
+		{insertToken, []any{e.AccessHash, at(e.AccessExpires), connectionID}, ErrNotFound},
+		{`UPDATE self_registered_apps SET connected = $2 WHERE client_id = $1`, []any{e.ClientID, now}, nil},
 	}
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		for _, step := range steps {
@@ -90,8 +90,8 @@ func (s *Store) TradeGrant(ctx context.Context, t Trade) error {
 			if err != nil {
 				return err
 			}
-			if rows, err := result.RowsAffected(); err != nil || rows == 0 && step.untouched != nil {
-				return cmp.Or(err, step.untouched)
+			if rows, err := result.RowsAffected(); err != nil || rows == 0 && step.ifNoRows != nil {
+				return cmp.Or(err, step.ifNoRows)
 			}
 		}
 		return nil

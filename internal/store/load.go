@@ -24,7 +24,7 @@ func (s *Store) load(ctx context.Context, source *Store) error {
 		return err
 	}
 	defer func() { _ = snapshot.Rollback() }() // it only read
-	return s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, s.dialect.beforeLoad); err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func copyTable(ctx context.Context, target, source *sql.Tx, table string) error 
 	var row []any
 	for i, column := range types {
 		names, places, row = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)), append(row,
-			holderFor(column))
+			scanTarget(column))
 	}
 	list := strings.Join(names, ", ")
 	if _, err := target.ExecContext(ctx, `DELETE FROM `+table); err != nil {
@@ -85,8 +85,8 @@ func columnTypes(ctx context.Context, tx *sql.Tx, table string) ([]*sql.ColumnTy
 	return rows.ColumnTypes()
 }
 
-// holderFor returns a place that reads a value from either database, and writes it as the column needs it.
-func holderFor(column *sql.ColumnType) any {
+// scanTarget returns a place that reads a value from either database, and writes it as the column needs it.
+func scanTarget(column *sql.ColumnType) any {
 	switch column.DatabaseTypeName() {
 	case "BOOL":
 		return new(sql.NullBool)

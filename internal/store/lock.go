@@ -56,7 +56,7 @@ func (s *Store) lockReplicas(ctx context.Context, names []string) (unlock func()
 	}
 	// A sql.Tx would end with the context that began it, and could not be given a new deadline for its end.
 	unlock = func() {
-		ending, cancel := s.locks.bounded(ctx)
+		ending, cancel := s.locks.withTimeout(ctx)
 		defer cancel()
 		_, _ = conn.ExecContext(ending, `ROLLBACK`) // a connection that fails here is closed, which unlocks too
 		_ = conn.Close()

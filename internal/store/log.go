@@ -27,7 +27,7 @@ const logColumns = `time, event, user_id, login, app, address, tool, model, reco
 func (e *LogEntry) columns() []any {
 	return []any{
 		&e.ID,
-		moment{&e.Time},
+		timeColumn{&e.Time},
 		&e.Event, &e.UserID, &e.Login, &e.App, &e.Address,
 		&e.Tool, &e.Model, asJSON(&e.RecordIDs), &e.Duration, &e.Outcome, &e.Detail,
 	}
@@ -39,7 +39,7 @@ const inboxSize = 64
 // AppendLog adds an entry to the log, by way of its inbox.
 func (s *Store) AppendLog(ctx context.Context, entry LogEntry) error {
 	if s.appended.Add(1)%inboxSize == 0 {
-		if err := s.fileLog(ctx); err != nil {
+		if err := s.flushLogInbox(ctx); err != nil {
 			return err
 		}
 	}
@@ -49,16 +49,16 @@ func (s *Store) AppendLog(ctx context.Context, entry LogEntry) error {
 	return err
 }
 
-// fileLog moves the inbox into the log, where its entries are indexed and counted.
+// flushLogInbox moves the inbox into the log, where its entries are indexed and counted.
 // Whatever reads the log does this first.
-func (s *Store) fileLog(ctx context.Context) error {
+func (s *Store) flushLogInbox(ctx context.Context) error {
 	_, err := s.appends.exec(ctx, `DELETE FROM log_inbox`)
 	return err
 }
 
 // fromLog is all for a query of the log or its counts.
 func fromLog[T any](ctx context.Context, s *Store, into columns[T], query string, args ...any) ([]T, error) {
-	if err := s.fileLog(ctx); err != nil {
+	if err := s.flushLogInbox(ctx); err != nil {
 		return nil, err
 	}
 	return all(ctx, s.reads, into, query, args...)
@@ -79,7 +79,7 @@ const pruneBatch = 500
 
 // PruneLog deletes the entries from before a time, and the counts of the days before its own.
 func (s *Store) PruneLog(ctx context.Context, before time.Time) error {
-	if err := s.fileLog(ctx); err != nil {
+	if err := s.flushLogInbox(ctx); err != nil {
 		return err
 	}
 	for ctx.Err() == nil {

@@ -64,7 +64,7 @@ func pagesHoldEveryMatchOnce(t *testing.T, at Location) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, stride := range []int{40, logStride} {
+	for _, maxScanned := range []int{40, maxLogScan} {
 		for name, query := range logQueries {
 			var want, got []int64
 			for _, entry := range everything {
@@ -73,7 +73,7 @@ func pagesHoldEveryMatchOnce(t *testing.T, at Location) {
 				}
 			}
 			for {
-				page, err := s.searchLog(t.Context(), query, 50, stride)
+				page, err := s.searchLog(t.Context(), query, 50, maxScanned)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -45,44 +45,44 @@ type LogPage struct {
 	Next *LogPosition
 }
 
-// logStride is the most entries that one page looks at.
-const logStride = 40_000
+// maxLogScan is the most entries that one page looks at.
+const maxLogScan = 40_000
 
 // SearchLog returns up to limit entries, in a time that does not grow with the log. It walks the
 // index of the query's rarest value. Values that are each common but seldom meet have no index
-// to help them, so the page then ends after logStride entries, and Next says how far it got.
+// to help them, so the page then ends after maxLogScan entries, and Next says how far it got.
 func (s *Store) SearchLog(ctx context.Context, query LogQuery, limit int) (LogPage, error) {
-	if err := s.fileLog(ctx); err != nil {
+	if err := s.flushLogInbox(ctx); err != nil {
 		return LogPage{}, err
 	}
-	return s.searchLog(ctx, query, limit, logStride)
+	return s.searchLog(ctx, query, limit, maxLogScan)
 }
 
-func (s *Store) searchLog(ctx context.Context, query LogQuery, limit, stride int) (LogPage, error) {
-	walk, err := s.planWalk(ctx, query, stride)
+func (s *Store) searchLog(ctx context.Context, query LogQuery, limit, maxScanned int) (LogPage, error) {
+	scan, err := s.chooseIndex(ctx, query, maxScanned)
 	if err != nil {
 		return LogPage{}, err
 	}
 	where := query.Where
 	// No planner takes an index for a condition of this shape, which leaves it the one that was chosen.
-	entries, err := all(ctx, s.reads, (*LogEntry).columns, `SELECT id, `+logColumns+walk.from()+`
+	entries, err := all(ctx, s.reads, (*LogEntry).columns, `SELECT id, `+logColumns+scan.from()+`
 		AND ($6 = '' OR login = $6) AND ($7 = '' OR app = $7) AND ($8 = '' OR tool = $8)
 		AND ($9 = '' OR model = $9) AND ($10 = '' OR event = $10) AND ($11 = 0 OR user_id = $11)
 		ORDER BY time DESC, id DESC LIMIT $12`,
-		walk.args(where[ByLogin], where[ByApp], where[ByTool], where[ByModel], where[ByEvent], query.UserID,
+		scan.args(where[ByLogin], where[ByApp], where[ByTool], where[ByModel], where[ByEvent], query.UserID,
 			limit+1)...)
 	switch {
 	case len(entries) > limit:
 		last := entries[limit-1]
 		return LogPage{entries[:limit], &LogPosition{last.Time.UnixMilli(), last.ID}}, err
-	case walk.cut:
-		return LogPage{entries, &walk.oldest}, err
+	case scan.cut:
+		return LogPage{entries, &scan.oldest}, err
 	}
 	return LogPage{Entries: entries}, err
 }
 
-// logWalk is a stretch of one index: from just before newest back to oldest.
-type logWalk struct {
+// indexRange is a stretch of one index: from just before newest back to oldest.
+type indexRange struct {
 	// facet is empty for the index of time alone.
 	facet          LogFacet
 	value          string
@@ -91,7 +91,7 @@ type logWalk struct {
 	cut bool
 }
 
-func (w logWalk) from() string {
+func (w indexRange) from() string {
 	column := "''"
 	if w.facet != "" {
 		column = string(w.facet)
@@ -100,13 +100,13 @@ func (w logWalk) from() string {
 		` = $1 AND time <= $2 AND (time < $2 OR id < $3) AND time >= $4 AND (time > $4 OR id >= $5)`
 }
 
-func (w logWalk) args(more ...any) []any {
+func (w indexRange) args(more ...any) []any {
 	return append([]any{w.value, w.newest.Millis, w.newest.ID, w.oldest.Millis, w.oldest.ID}, more...)
 }
 
-// planWalk picks the index in which stride entries reach furthest back.
-func (s *Store) planWalk(ctx context.Context, query LogQuery, stride int) (logWalk, error) {
-	whole := logWalk{newest: LogPosition{Millis: math.MaxInt64}}
+// chooseIndex picks the index in which stride entries reach furthest back.
+func (s *Store) chooseIndex(ctx context.Context, query LogQuery, maxScanned int) (indexRange, error) {
+	whole := indexRange{newest: LogPosition{Millis: math.MaxInt64}}
 	if !query.Until.IsZero() {
 		whole.newest.Millis = query.Until.UnixMilli()
 	}
@@ -118,20 +118,20 @@ func (s *Store) planWalk(ctx context.Context, query LogQuery, stride int) (logWa
 	}
 	best := whole
 	for _, facet := range LogFacets {
-		walk := whole
-		if walk.facet, walk.value = facet, query.Where[facet]; walk.value == "" {
+		scan := whole
+		if scan.facet, scan.value = facet, query.Where[facet]; scan.value == "" {
 			continue
 		}
 		end, err := one(ctx, s.reads, func(p *LogPosition) []any { return []any{&p.Millis, &p.ID} },
-			`SELECT time, id`+walk.from()+` ORDER BY time DESC, id DESC LIMIT 1 OFFSET $6`, walk.args(stride)...)
+			`SELECT time, id`+scan.from()+` ORDER BY time DESC, id DESC LIMIT 1 OFFSET $6`, scan.args(maxScanned)...)
 		if errors.Is(err, ErrNotFound) {
-			return walk, nil
+			return scan, nil
 		} else if err != nil {
-			return walk, err
+			return scan, err
 		}
 		if !best.cut || end.Millis < best.oldest.Millis {
-			walk.oldest, walk.cut = end, true
-			best = walk
+			scan.oldest, scan.cut = end, true
+			best = scan
 		}
 	}
 	return best, nil

@@ -15,7 +15,7 @@ type Tally struct {
 
 // EventTallies counts each type of event in each quarter of an hour since a time.
 func (s *Store) EventTallies(ctx context.Context, since time.Time) ([]Tally, error) {
-	return fromLog(ctx, s, func(t *Tally) []any { return []any{moment{&t.Period}, &t.Value, &t.Entries} },
+	return fromLog(ctx, s, func(t *Tally) []any { return []any{timeColumn{&t.Period}, &t.Value, &t.Entries} },
 		`SELECT period, value, entries FROM log_tally WHERE facet = 'event' AND period >= $1`, at(since))
 }
 

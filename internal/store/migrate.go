@@ -16,7 +16,7 @@ var migrations embed.FS
 // It is one write, so it happens whole or not at all, and once when several processes start together.
 func (s *Store) migrate(ctx context.Context) (*Store, error) {
 	files, _ := fs.Glob(migrations, "migrations/"+s.dialect.migrations+"/*.sql") // fails only for a bad pattern
-	err := s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err := s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx,
 			`CREATE TABLE IF NOT EXISTS store_formats (format INTEGER PRIMARY KEY)`); err != nil {
 			return err

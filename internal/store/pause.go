@@ -42,7 +42,7 @@ func (s *Store) PauseCredential(ctx context.Context, fingerprint, id string, now
 // ResumeConnection moves a paused connection to the credential of its user's console session. An Odoo API key
 // keeps its own. It returns ErrNotFound if either has ended, or if the connection is not paused or is someone else's.
 func (s *Store) ResumeConnection(ctx context.Context, id, consoleID string, now time.Time) error {
-	return mustTouch(s.writes.exec(ctx, `UPDATE connections SET paused = NULL,
+	return requireRow(s.writes.exec(ctx, `UPDATE connections SET paused = NULL,
 			credential_id = CASE WHEN kind = $4 THEN credential_id ELSE (SELECT credential_id FROM connections WHERE id = $3) END
 		WHERE id = $2 AND paused IS NOT NULL AND `+connectionLive+` AND credential_id IN (SELECT id FROM credentials
 			WHERE user_id = (SELECT user_id`+liveConnections+`WHERE connections.id = $3 AND kind = $5))`,

@@ -12,7 +12,7 @@ func TestConnectionsPauseAndResume(t *testing.T) {
 		lost, fresh := connect(t, s, "lost", ConsoleConnection), connect(t, s, "fresh", ConsoleConnection)
 		app := lost.Connection
 		app.ID, app.Kind = "app", OAuthConnection
-		must(t, s.AddConnectionBeside(ctx, "lost", app, 1))
+		must(t, s.AddConnectionSharing(ctx, "lost", app, 1))
 		must(t, s.MarkSessionUsed(ctx, lost.Credential.ID, now))
 		got(s.SessionsUsedSince(ctx, now)).is(t, []string{lost.Credential.ID})
 
@@ -42,11 +42,11 @@ func TestAPausedOdooKeyIsNeverJustForgotten(t *testing.T) {
 		s, ctx := open(t, at), t.Context()
 		connect(t, s, "key", OdooKeyConnection)
 		must(t, s.AddBearerKey(ctx, "token key"))
-		must(t, s.distrust(ctx))
+		must(t, s.suspendAfterRestore(ctx))
 		got(s.TrimConnections(ctx, 7, OdooKeyConnection, 0)).is(t, false)
-		must(t, s.DeleteLapsedAccess(ctx, now, now.Add(time.Hour)))
+		must(t, s.DeleteExpiredAccess(ctx, now, now.Add(time.Hour)))
 		same(t, got(s.AccessByID(ctx, "key", now)).must(t).Connection.IsPaused(), true)
-		must(t, s.DeleteLapsedAccess(ctx, time.Now().Add(PauseLimit), now))
+		must(t, s.DeleteExpiredAccess(ctx, time.Now().Add(PauseLimit), now))
 		got(s.BearerKey(ctx, "token key")).is(t, BearerKey{Served: true, Disconnected: true})
 	})
 }
@@ -63,7 +63,7 @@ func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 			func() error { return s.DeleteToken(ctx, "token b") },
 			func() error { return s.DeleteConnection(ctx, "b") },
 			func() error {
-				return s.TradeGrant(ctx, Trade{
+				return s.ExchangeGrant(ctx, Exchange{
 					Spend: "refresh", Now: now, KeepUntil: now, Refresh: Grant{ConnectionID: "a", Expires: now},
 				})
 			},

@@ -14,8 +14,8 @@ type pool struct {
 	db *sql.DB
 	// lock, if set, is a statement that every use of the pool runs first, in one transaction.
 	lock string
-	// patience, if set, bounds the wait for a database across a network.
-	patience   time.Duration
+	// timeout, if set, bounds the wait for a database across a network.
+	timeout    time.Duration
 	statements sync.Map // query text to *sql.Stmt
 	// failed is set by a statement that fails, until CheckWritable has passed.
 	failed atomic.Bool
@@ -27,13 +27,13 @@ func newPool(db *sql.DB, size int) *pool {
 	return &pool{db: db}
 }
 
-// bounded gives work across a network a deadline of its own. A caller who hangs up does not
+// withTimeout gives work across a network a deadline of its own. A caller who hangs up does not
 // cut it short, which would cost the connection and leave open whether a write was made.
-func (p *pool) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if p.patience == 0 {
+func (p *pool) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if p.timeout == 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeout(context.WithoutCancel(ctx), p.patience)
+	return context.WithTimeout(context.WithoutCancel(ctx), p.timeout)
 }
 
 func (p *pool) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -52,7 +52,7 @@ func (p *pool) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 
 // run hands use the prepared query, under the pool's lock and deadline.
 func (p *pool) run(ctx context.Context, query string, use func(context.Context, *sql.Stmt) error) error {
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.withTimeout(ctx)
 	defer cancel()
 	statement, err := p.prepared(ctx, query)
 	switch {
@@ -60,7 +60,7 @@ func (p *pool) run(ctx context.Context, query string, use func(context.Context, 
 	case p.lock == "":
 		err = use(ctx, statement)
 	default:
-		err = p.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		err = p.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 			return use(ctx, tx.StmtContext(ctx, statement))
 		})
 	}
@@ -86,13 +86,13 @@ func (p *pool) exec(ctx context.Context, query string, args ...any) (int64, erro
 
 // transact runs work in a transaction, and commits if it succeeds.
 func (p *pool) transact(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
-	ctx, cancel := p.bounded(ctx)
+	ctx, cancel := p.withTimeout(ctx)
 	defer cancel()
-	return p.transactUnbounded(ctx, work)
+	return p.transactWithoutTimeout(ctx, work)
 }
 
-// transactUnbounded is transact for work that grows with the store.
-func (p *pool) transactUnbounded(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+// transactWithoutTimeout is transact for work that grows with the store.
+func (p *pool) transactWithoutTimeout(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
 	tx, err := p.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

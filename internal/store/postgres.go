@@ -14,14 +14,14 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
-// postgresPatience is how long a call waits for the database before it fails.
-const postgresPatience = 10 * time.Second
+// postgresTimeout is how long a call waits for the database before it fails.
+const postgresTimeout = 10 * time.Second
 
 // The advisory locks. Their first key is "mcpd" in ASCII.
 const (
 	// Every connection holds a share of the store, unless one has it whole.
-	takeShare = `SELECT pg_try_advisory_lock_shared(1835233380, 1)`
-	takeWhole = `SELECT pg_try_advisory_lock(1835233380, 1)`
+	sharedLock    = `SELECT pg_try_advisory_lock_shared(1835233380, 1)`
+	exclusiveLock = `SELECT pg_try_advisory_lock(1835233380, 1)`
 	// With writeLock, READ COMMITTED is enough: each later statement sees every earlier write.
 	writeLock = `SELECT pg_advisory_xact_lock(1835233380, 2)`
 )
@@ -52,22 +52,22 @@ func openPostgres(ctx context.Context, address string) (*Store, error) {
 	}
 	s := &Store{
 		dialect: &postgresDialect, localLocks: newLocalLocks(),
-		reads:   postgresPool(config, 8, takeShare, ""),
-		writes:  postgresPool(config, 1, takeShare, writeSession),
-		appends: postgresPool(config, 4, takeShare, appendSession),
-		locks:   postgresPool(config, 8, takeShare, lockSession),
+		reads:   postgresPool(config, 8, sharedLock, ""),
+		writes:  postgresPool(config, 1, sharedLock, writeSession),
+		appends: postgresPool(config, 4, sharedLock, appendSession),
+		locks:   postgresPool(config, 8, sharedLock, lockSession),
 	}
 	s.writes.lock = writeLock
 	return postgresOpened(s.migrate(ctx))
 }
 
-func openPostgresAlone(ctx context.Context, address string) (*Store, error) {
+func openPostgresExclusive(ctx context.Context, address string) (*Store, error) {
 	config, err := postgresConfig(address)
 	if err != nil {
 		return nil, err
 	}
-	only := postgresPool(config, 1, takeWhole, "")
-	only.patience = 0
+	only := postgresPool(config, 1, exclusiveLock, "")
+	only.timeout = 0
 	return postgresOpened((&Store{
 		dialect: &postgresDialect, localLocks: newLocalLocks(), reads: only, writes: only, appends: only,
 	}).migrate(ctx))
@@ -92,15 +92,15 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 			"with valid options and certificate files that can be read; percent-encode any of @ / ? # % in the " +
 			"password")
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresPatience)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "odoo-mcpd")
 	return config, nil
 }
 
-func postgresPool(config *pgx.ConnConfig, size int, take, settings string) *pool {
+func postgresPool(config *pgx.ConnConfig, size int, lock, settings string) *pool {
 	connector := stdlib.GetConnector(*config,
 		stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-			err := takeStore(ctx, conn, take)
+			err := lockStore(ctx, conn, lock)
 			if err == nil {
 				_, err = conn.Exec(ctx, everySession+settings)
 			}
@@ -110,15 +110,15 @@ func postgresPool(config *pgx.ConnConfig, size int, take, settings string) *pool
 			return err
 		}))
 	p := newPool(sql.OpenDB(postgresConnector{connector}), size)
-	p.patience = postgresPatience
+	p.timeout = postgresTimeout
 	return p
 }
 
-// takeStore tries for a second, since the server drops a closed connection's locks a moment later.
-func takeStore(ctx context.Context, conn *pgx.Conn, take string) error {
+// lockStore tries for a second, since the server drops a closed connection's locks a moment later.
+func lockStore(ctx context.Context, conn *pgx.Conn, lock string) error {
 	for range 20 {
 		var taken bool
-		if err := conn.QueryRow(ctx, take).Scan(&taken); taken || err != nil {
+		if err := conn.QueryRow(ctx, lock).Scan(&taken); taken || err != nil {
 			return err
 		}
 		time.Sleep(50 * time.Millisecond)

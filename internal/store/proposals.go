@@ -25,9 +25,9 @@ func (p *Proposal) columns() []any {
 		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary,
 		&p.Outcome,
 		&p.RequestDigest, &p.Fingerprint,
-		moment{&p.Created},
-		moment{&p.Expires},
-		moment{&p.Decided},
+		timeColumn{&p.Created},
+		timeColumn{&p.Expires},
+		timeColumn{&p.Decided},
 	}
 }
 

@@ -19,7 +19,7 @@ func TestOneRacerWins(t *testing.T) {
 		for name, attempt := range map[string]func(*Store, int) (bool, error){
 			"refresh token": func(s *Store, i int) (bool, error) {
 				refresh := Grant{Hash: fmt.Sprint(i), ConnectionID: "a", Expires: later}
-				err := s.TradeGrant(ctx, Trade{
+				err := s.ExchangeGrant(ctx, Exchange{
 					Spend: "h", Now: now, KeepUntil: later, Refresh: refresh, AccessHash: fmt.Sprint(i),
 				})
 				if errors.Is(err, ErrSpent) {
@@ -48,7 +48,7 @@ func TestOneRacerWins(t *testing.T) {
 				return stored.Fingerprint == rotated.Fingerprint, errors.Join(err, failure)
 			},
 			"sealing key": func(s *Store, i int) (bool, error) {
-				err := s.AdoptSealingKey(ctx, fmt.Sprint(i))
+				err := s.InitSealingKey(ctx, fmt.Sprint(i))
 				stored, failure := s.SealingKey(ctx)
 				return stored == fmt.Sprint(i), errors.Join(err, failure)
 			},
@@ -124,7 +124,7 @@ func TestNothingOutlivesADisconnection(t *testing.T) {
 				case i%3 == 1:
 					err = s.AddGrant(ctx, Grant{Hash: id, ConnectionID: "a", Expires: now})
 				default:
-					err = s.AddConnectionBeside(ctx, "a", Connection{ID: id, Created: now}, racers)
+					err = s.AddConnectionSharing(ctx, "a", Connection{ID: id, Created: now}, racers)
 				}
 				if errors.Is(err, ErrNotFound) {
 					return false, nil

@@ -11,44 +11,44 @@ import (
 	"time"
 )
 
-// ErrHoldsData is returned by Restore for a store that it was not told to overwrite.
-var ErrHoldsData = errors.New("the store already holds data")
+// ErrHasData is returned by Restore for a store that it was not told to overwrite.
+var ErrHasData = errors.New("the store already holds data")
 
 // RestoreOptions say how to restore a backup.
 type RestoreOptions struct {
 	Overwrite bool
-	// Source, if not nil, is the store that the backup may have been made of, from OpenAlone.
+	// Source, if not nil, is the store that the backup may have been made of, from OpenExclusive.
 	Source *Store
 }
 
-// Restore replaces all that a store from OpenAlone holds with a backup, or changes nothing.
+// Restore replaces all that a store from OpenExclusive holds with a backup, or changes nothing.
 //
 // If the source shows that nothing has happened since the backup, the restore is a move, and all stays as it was.
 // Otherwise any connection may have been revoked since, and any waiting proposal applied: see distrust.
 func (s *Store) Restore(ctx context.Context, file io.Reader, options RestoreOptions) (moved bool, err error) {
-	if held, err := s.HoldsData(ctx); err != nil {
+	if held, err := s.HasData(ctx); err != nil {
 		return false, err
 	} else if held && !options.Overwrite {
-		return false, ErrHoldsData
+		return false, ErrHasData
 	}
 	// The backup may be of an older format, so a copy of it is migrated.
-	err = withDraft("", func(draft *os.File) error {
-		size, err := io.Copy(draft, file)
-		if err := errors.Join(err, draft.Close()); err != nil {
+	err = withTempFile("", func(temp *os.File) error {
+		size, err := io.Copy(temp, file)
+		if err := errors.Join(err, temp.Close()); err != nil {
 			return err
 		}
-		if err := checkBackup(ctx, draft.Name(), size); err != nil {
+		if err := checkBackup(ctx, temp.Name(), size); err != nil {
 			return fmt.Errorf("this is not a whole file made by odoo-mcpd backup: %w", err)
 		}
-		backup, err := openSQLiteAlone(ctx, draft.Name())
+		backup, err := openSQLiteExclusive(ctx, temp.Name())
 		if err != nil {
 			return err
 		}
 		if options.Source != nil {
-			moved, err = backup.agreesWith(ctx, options.Source)
+			moved, err = backup.hasSameDecisions(ctx, options.Source)
 		}
 		if err == nil && !moved {
-			err = errors.Join(backup.distrust(ctx), backup.adoptBearerKeys(ctx, s))
+			err = errors.Join(backup.suspendAfterRestore(ctx), backup.mergeBearerKeys(ctx, s))
 		}
 		if err == nil {
 			err = s.load(ctx, backup)
@@ -89,8 +89,8 @@ var decisions = []string{
 	`SELECT id || ' ' || status FROM proposals`,
 }
 
-// agreesWith reports whether two stores hold the same decisions.
-func (s *Store) agreesWith(ctx context.Context, other *Store) (bool, error) {
+// hasSameDecisions reports whether two stores hold the same decisions.
+func (s *Store) hasSameDecisions(ctx context.Context, other *Store) (bool, error) {
 	for _, query := range decisions {
 		ours, err := all(ctx, s.reads, scalar[string], query)
 		if err != nil {
@@ -110,10 +110,10 @@ func (s *Store) agreesWith(ctx context.Context, other *Store) (bool, error) {
 const restoredOutcome = `{"problem":"The gateway was restored from a backup in which this change was still waiting. ` +
 	`It may have been approved after that."}`
 
-// distrust makes the outcome of waiting proposals unknown, pauses every connection, and ends the console sessions,
+// suspendAfterRestore makes the outcome of waiting proposals unknown, pauses every connection, and ends the console sessions,
 // in which a connection could be resumed.
-func (s *Store) distrust(ctx context.Context) error {
-	return s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+func (s *Store) suspendAfterRestore(ctx context.Context) error {
+	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		// One that has lapsed by now may still have been approved in time.
 		_, err := tx.ExecContext(ctx, `UPDATE proposals SET status = 'unknown', outcome = $1, open_seal = NULL
 			WHERE status = 'pending' AND connection_id IN (SELECT id FROM connections)`, restoredOutcome)
@@ -127,9 +127,9 @@ func (s *Store) distrust(ctx context.Context) error {
 	})
 }
 
-// adoptBearerKeys adds what another store knows of Odoo API keys. One that came and was disconnected
+// mergeBearerKeys adds what another store knows of Odoo API keys. One that came and was disconnected
 // after the backup has no connection in it to pause, and would connect anew.
-func (s *Store) adoptBearerKeys(ctx context.Context, other *Store) error {
+func (s *Store) mergeBearerKeys(ctx context.Context, other *Store) error {
 	type key struct {
 		fingerprint  string
 		disconnected bool

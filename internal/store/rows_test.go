@@ -14,15 +14,15 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 
 		app := first.Connection
 		app.ID, app.Kind, app.Expires = "b", OAuthConnection, now.Add(time.Minute)
-		must(t, s.AddConnectionBeside(ctx, "a", app, 1))
-		same(t, s.AddConnectionBeside(ctx, "a", app, 1), ErrTooManyConnections)
-		same(t, s.AddConnectionBeside(ctx, "none", app, 1), ErrNotFound)
+		must(t, s.AddConnectionSharing(ctx, "a", app, 1))
+		same(t, s.AddConnectionSharing(ctx, "a", app, 1), ErrTooManyConnections)
+		same(t, s.AddConnectionSharing(ctx, "none", app, 1), ErrNotFound)
 		got(s.AccessByID(ctx, "b", later)).isMissing(t)
 		must(t, s.AddGrant(ctx, Grant{Hash: "code", ConnectionID: "b", Expires: later}))
-		trade := Trade{Spend: "code", Now: later, Refresh: Grant{ConnectionID: "b", Expires: later.Add(time.Hour)}}
-		same(t, s.TradeGrant(ctx, trade), ErrNotFound)
+		trade := Exchange{Spend: "code", Now: later, Refresh: Grant{ConnectionID: "b", Expires: later.Add(time.Hour)}}
+		same(t, s.ExchangeGrant(ctx, trade), ErrNotFound)
 		trade.Now = now
-		must(t, s.TradeGrant(ctx, trade))
+		must(t, s.ExchangeGrant(ctx, trade))
 		must(t, s.MarkConnectionUsed(ctx, "b", "192.0.2.1", now))
 		app.Expires, app.LastUsed, app.LastAddress = later.Add(time.Hour), now, "192.0.2.1"
 		got(s.UserConnections(ctx, 7, later)).is(t, []Connection{app})
@@ -41,7 +41,7 @@ func TestConnectionsLiveAndEnd(t *testing.T) {
 
 		must(t, s.DeleteConnection(ctx, "a"))
 		got(s.DeleteUnusedCredentials(ctx)).is(t, nil)
-		must(t, s.DeleteLapsedAccess(ctx, app.Expires, now))
+		must(t, s.DeleteExpiredAccess(ctx, app.Expires, now))
 		got(s.DeleteUnusedCredentials(ctx)).is(t, []Credential{first.Credential})
 
 		key := connect(t, s, "key", OdooKeyConnection)
@@ -63,17 +63,17 @@ func TestGrantsAndApps(t *testing.T) {
 		same(t, s.AddGrant(ctx, grant), ErrNotFound)
 		connect(t, s, "a", OAuthConnection)
 		must(t, s.AddGrant(ctx, grant))
-		trade := Trade{
+		trade := Exchange{
 			Spend: "h", Now: now, KeepUntil: later, AccessHash: "token a", Refresh: Grant{
 				Hash: "r", ConnectionID: "a", Expires: later,
 			},
 		}
-		same(t, s.TradeGrant(ctx, trade) != nil, true) // its last step fails, since that token exists
+		same(t, s.ExchangeGrant(ctx, trade) != nil, true) // its last step fails, since that token exists
 		got(s.Grant(ctx, "code", "h", now)).is(t, grant)
 		trade.AccessHash = "access"
-		must(t, s.TradeGrant(ctx, trade))
+		must(t, s.ExchangeGrant(ctx, trade))
 		trade.AccessHash, trade.Refresh.Hash = "another", "another"
-		same(t, s.TradeGrant(ctx, trade), ErrSpent)
+		same(t, s.ExchangeGrant(ctx, trade), ErrSpent)
 		grant.Spent, grant.Expires = now, later
 		got(s.Grant(ctx, "code", "h", now)).is(t, grant)
 		must(t, s.DeleteExpiredGrants(ctx, later))
@@ -89,7 +89,7 @@ func TestGrantsAndApps(t *testing.T) {
 			ErrTooManyApps)
 		must(t, s.AddGrant(ctx, grant))
 		trade.Now, trade.ClientID = later, "used"
-		must(t, s.TradeGrant(ctx, trade))
+		must(t, s.ExchangeGrant(ctx, trade))
 		must(t, s.SetAppDeactivated(ctx, "used", true))
 		must(t, s.DeleteUnusedApps(ctx, now, now, now))
 		app.Connected, app.Deactivated = later, true

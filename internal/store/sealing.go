@@ -10,8 +10,8 @@ func (s *Store) SealingKey(ctx context.Context) (string, error) {
 	return one(ctx, s.reads, scalar[string], `SELECT coalesce(max(fingerprint), '') FROM sealing_key`)
 }
 
-// AdoptSealingKey notes a key's fingerprint, unless the store has one.
-func (s *Store) AdoptSealingKey(ctx context.Context, fingerprint string) error {
+// InitSealingKey notes a key's fingerprint, unless the store has one.
+func (s *Store) InitSealingKey(ctx context.Context, fingerprint string) error {
 	_, err := s.writes.exec(ctx, `INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT DO NOTHING`,
 		fingerprint)
 	return err
@@ -21,10 +21,10 @@ func (s *Store) AdoptSealingKey(ctx context.Context, fingerprint string) error {
 // all or nothing.
 // If reseal is nil, the credentials are deleted, with all that rests on them.
 func (s *Store) ReplaceSealingKey(
-	ctx context.Context, fingerprint string, reseal func(Credential) ([]byte, error),
+	ctx context.Context, fingerprint string, reencrypt func(Credential) ([]byte, error),
 	edit func(document string) (string, error),
 ) error {
-	return s.writes.transactUnbounded(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(
 			ctx,
 			`INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET fingerprint = $1`,
@@ -36,15 +36,15 @@ func (s *Store) ReplaceSealingKey(
 		if err != nil {
 			return err
 		}
-		if reseal != nil {
-			return resealCredentials(ctx, tx, reseal)
+		if reencrypt != nil {
+			return reencryptCredentials(ctx, tx, reencrypt)
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM credentials`)
 		return err
 	})
 }
 
-func resealCredentials(ctx context.Context, tx *sql.Tx, reseal func(Credential) ([]byte, error)) error {
+func reencryptCredentials(ctx context.Context, tx *sql.Tx, reencrypt func(Credential) ([]byte, error)) error {
 	rows, err := tx.QueryContext(ctx, `SELECT `+credentialColumns+` FROM credentials`)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func resealCredentials(ctx context.Context, tx *sql.Tx, reseal func(Credential) 
 		return err
 	}
 	for _, credential := range credentials {
-		sealed, err := reseal(credential)
+		sealed, err := reencrypt(credential)
 		if err != nil {
 			return err
 		}

@@ -16,8 +16,8 @@ import (
 
 const (
 	sqliteFile = "odoo-mcpd.db"
-	// sqlitePatience is how long a connection waits for another's lock.
-	sqlitePatience = 10 * time.Second
+	// sqliteBusyTimeout is how long a connection waits for another's lock.
+	sqliteBusyTimeout = 10 * time.Second
 )
 
 var sqliteDialect = dialect{migrations: "sqlite"}
@@ -33,9 +33,9 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	// SQLite has one writer at a time; a single connection queues them in Go, without polling.
 	s := &Store{
 		dialect: &sqliteDialect, localLocks: newLocalLocks(),
-		writes:  sqlitePool(path, 1, sqlitePatience, "synchronous(FULL)"),
-		appends: sqlitePool(path, 1, sqlitePatience, "synchronous(NORMAL)"),
-		reads:   sqlitePool(path, 4, sqlitePatience, "query_only(1)"),
+		writes:  sqlitePool(path, 1, sqliteBusyTimeout, "synchronous(FULL)"),
+		appends: sqlitePool(path, 1, sqliteBusyTimeout, "synchronous(NORMAL)"),
+		reads:   sqlitePool(path, 4, sqliteBusyTimeout, "query_only(1)"),
 	}
 	err := useWAL(ctx, s.writes)
 	if err != nil {
@@ -48,15 +48,15 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 
 // useWAL tries for itself, since SQLite fails at once when two processes switch a new file together.
 func useWAL(ctx context.Context, p *pool) error {
-	for deadline := time.Now().Add(sqlitePatience); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(sqliteBusyTimeout); ; time.Sleep(10 * time.Millisecond) {
 		if _, err := p.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); !isBusy(err) || time.Now().After(deadline) {
 			return err
 		}
 	}
 }
 
-// openSQLiteAlone relies on the shared lock that every connection to a file in WAL mode holds until it closes.
-func openSQLiteAlone(ctx context.Context, path string) (*Store, error) {
+// openSQLiteExclusive relies on the shared lock that every connection to a file in WAL mode holds until it closes.
+func openSQLiteExclusive(ctx context.Context, path string) (*Store, error) {
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
@@ -97,9 +97,9 @@ func createPrivately(path string) error {
 	return file.Close()
 }
 
-func sqlitePool(path string, size int, patience time.Duration, pragmas ...string) *pool {
+func sqlitePool(path string, size int, timeout time.Duration, pragmas ...string) *pool {
 	options := url.Values{
-		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "foreign_keys(1)"},
+		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", timeout.Milliseconds()), "foreign_keys(1)"},
 			pragmas...),
 		"_txlock": {"immediate"},
 	}

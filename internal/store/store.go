@@ -12,7 +12,7 @@ import (
 var (
 	// ErrNotFound is returned when a row that was asked for does not exist.
 	ErrNotFound = errors.New("not found in the store")
-	// ErrInUse is returned by OpenAlone when another process has the store open.
+	// ErrInUse is returned by OpenExclusive when another process has the store open.
 	ErrInUse = errors.New("the store is in use: stop every odoo-mcpd that runs on it, then try again")
 )
 
@@ -60,12 +60,12 @@ func Open(ctx context.Context, at Location) (*Store, error) {
 	return OpenSQLite(ctx, at.Data)
 }
 
-// OpenAlone is Open for work during which nothing else may use the store. It keeps others out until Close.
-func OpenAlone(ctx context.Context, at Location) (*Store, error) {
+// OpenExclusive is Open for work during which nothing else may use the store. It keeps others out until Close.
+func OpenExclusive(ctx context.Context, at Location) (*Store, error) {
 	if at.URL != "" {
-		return openPostgresAlone(ctx, at.URL)
+		return openPostgresExclusive(ctx, at.URL)
 	}
-	return openSQLiteAlone(ctx, sqlitePath(at.Data))
+	return openSQLiteExclusive(ctx, sqlitePath(at.Data))
 }
 
 // Shared reports whether replicas may be serving from the store too.

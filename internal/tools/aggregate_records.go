@@ -16,7 +16,7 @@ type aggregateArguments struct {
 	Limit           int         `arg:"limit"`
 	Offset          int         `arg:"offset"`
 	IncludeArchived bool        `arg:"include_archived"`
-	viewpointArguments
+	companyLangArguments
 }
 
 var aggregateRecords = define(Tool{
@@ -24,7 +24,7 @@ var aggregateRecords = define(Tool{
 	Description: "Count, sum or average records, in all or by group, such as revenue by month. " +
 		"Amounts in different currencies are kept apart.",
 }, func(ctx context.Context, call *Call, args aggregateArguments) (*table, error) {
-	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return nil, err
 	}

@@ -43,11 +43,11 @@ func kindOf(goType reflect.Type) argumentKind {
 	if kind, ok := argumentKinds[goType]; ok {
 		return kind
 	}
-	return reflect.Zero(goType).Interface().(ownKind).argumentKind()
+	return reflect.Zero(goType).Interface().(customKind).argumentKind()
 }
 
-// ownKind is a type of argument that only some tools have, and that says itself how it is read.
-type ownKind interface{ argumentKind() argumentKind }
+// customKind is a type of argument that only some tools have, and that says itself how it is read.
+type customKind interface{ argumentKind() argumentKind }
 
 func kind[T any](jsonType, itemType string, read func(jsontext.Value) (T, error)) argumentKind {
 	return argumentKind{jsonType, itemType, func(value jsontext.Value, into reflect.Value) error {
@@ -80,8 +80,8 @@ func unwrap(value jsontext.Value) jsontext.Value {
 		return jsontext.Value(text)
 	}
 	if literal, err := domain.ParseLiteral(text); err == nil {
-		if spelt, err := exactjson.Encode(literal); err == nil {
-			return spelt
+		if parsed, err := exactjson.Encode(literal); err == nil {
+			return parsed
 		}
 	}
 	return value

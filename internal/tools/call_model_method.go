@@ -22,7 +22,7 @@ type callModelMethodArguments struct {
 func callModelMethod(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "call_model_method", Title: "Run an action", Changes: true, Destructive: true,
-		withheld: func(caller *identity.Caller) error { return lacking(caller, policy.CanAct) },
+		withheld: func(caller *identity.Caller) error { return checkCapability(caller, policy.CanAct) },
 		Description: "Propose to press a button on records: confirm, cancel, post, invoice, pay. " +
 			"list_actions gives the methods.",
 	}, func(ctx context.Context, call *Call, args callModelMethodArguments) (Result, error) {

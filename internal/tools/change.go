@@ -48,7 +48,7 @@ func (a recordArguments) ids() []int64 {
 // needsRule withholds a tool from those who may do an operation on no model.
 func needsRule(capability policy.Capability, op policy.Operation) func(*identity.Caller) error {
 	return func(caller *identity.Caller) error {
-		if err := lacking(caller, capability); err != nil {
+		if err := checkCapability(caller, capability); err != nil {
 			return err
 		}
 		allows := func(model string) bool { return caller.Grant.Allows(model, op) }
@@ -59,7 +59,7 @@ func needsRule(capability policy.Capability, op policy.Operation) func(*identity
 	}
 }
 
-func lacking(caller *identity.Caller, capability policy.Capability) error {
+func checkCapability(caller *identity.Caller, capability policy.Capability) error {
 	if caller.Grant.Has(capability) {
 		return nil
 	}

@@ -38,7 +38,7 @@ var computeDate = define(Tool{
 	Description: "Turn English such as next friday, +45 days or this fiscal year into dates. " +
 		"A domain takes all but fiscal periods as they are.",
 }, func(ctx context.Context, call *Call, args computeDateArguments) (*computedDate, error) {
-	reader, err := call.reader(ctx, viewpointArguments{Company: args.Company})
+	reader, err := call.reader(ctx, companyLangArguments{Company: args.Company})
 	if err != nil {
 		return nil, err
 	}

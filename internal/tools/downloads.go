@@ -42,23 +42,23 @@ type printReportArguments struct {
 	modelArgument
 	RecordIDs []int64 `arg:"record_ids,required" aliases:"record_id ids id"`
 	Report    string  `arg:"report" aliases:"report_name"`
-	viewpointArguments
+	companyLangArguments
 }
 
 func printReport(links download.Links) *Tool {
 	return define(Tool{
 		Name: "print_report", Title: "Print a report",
 		Description: "Get a link to Odoo's PDF of records, such as a quotation or an invoice.",
-		withheld:    withoutReports,
+		withheld:    needsReports,
 	}, func(ctx context.Context, call *Call, args printReportArguments) (*downloadLink, error) {
 		return call.link(ctx, links, download.Request{
-			Format: download.PDF, Model: args.Model, View: records.CompanyLang(args.viewpointArguments),
+			Format: download.PDF, Model: args.Model, View: records.CompanyLang(args.companyLangArguments),
 			Report: strings.TrimSpace(args.Report), IDs: args.RecordIDs,
 		})
 	})
 }
 
-func withoutReports(caller *identity.Caller) error {
+func needsReports(caller *identity.Caller) error {
 	switch {
 	case !slices.ContainsFunc(caller.Grant.Readable(), func(model string) bool {
 		return len(caller.Grant.Reports(model)) > 0
@@ -78,7 +78,7 @@ type exportArguments struct {
 	Format          string      `arg:"format,required" help:"csv or xlsx"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort"`
 	IncludeArchived bool        `arg:"include_archived"`
-	viewpointArguments
+	companyLangArguments
 }
 
 var exportFormats = map[string]download.Format{"csv": download.CSV, "xlsx": download.XLSX, "excel": download.XLSX}
@@ -87,7 +87,7 @@ func exportRecords(links download.Links) *Tool {
 	return define(Tool{
 		Name: "export_records", Title: "Export records",
 		Description: "Get a link to a spreadsheet of up to 100,000 records, chosen as in search_records.",
-		withheld:    withoutModels,
+		withheld:    needsModels,
 	}, func(ctx context.Context, call *Call, args exportArguments) (*downloadLink, error) {
 		format, ok := exportFormats[strings.ToLower(strings.Trim(args.Format, " ."))]
 		if !ok {
@@ -98,7 +98,7 @@ func exportRecords(links download.Links) *Tool {
 			return nil, err
 		}
 		return call.link(ctx, links, download.Request{
-			Format: format, Model: args.Model, View: records.CompanyLang(args.viewpointArguments),
+			Format: format, Model: args.Model, View: records.CompanyLang(args.companyLangArguments),
 			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order),
 			IncludeArchived: args.IncludeArchived,
 		})

@@ -27,7 +27,7 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 		Name: "fetch_file_to_field", Title: "Store a web file", Changes: true, Destructive: true, OpenWorld: true,
 		Description: "Propose storing a file from the web in a binary field, such as image_1920.",
 		withheld: func(caller *identity.Caller) error {
-			return cmp.Or(withoutWeb(caller), needsRule(policy.CanWrite, policy.Write)(caller))
+			return cmp.Or(needsWeb(caller), needsRule(policy.CanWrite, policy.Write)(caller))
 		},
 	}, withFileLimit(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
 		file := &changes.File{Name: "file", Field: args.Field}

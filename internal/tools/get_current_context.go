@@ -35,7 +35,7 @@ var getCurrentContext = define(Tool{
 	Description: "Get the user, their companies, language and time zone, the time now, and what this connection " +
 		"may do.",
 }, func(ctx context.Context, call *Call, _ struct{}) (*currentContext, error) {
-	reader, err := call.reader(ctx, viewpointArguments{})
+	reader, err := call.reader(ctx, companyLangArguments{})
 	if err != nil {
 		return nil, err
 	}

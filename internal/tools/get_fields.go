@@ -16,7 +16,7 @@ type getFieldsArguments struct {
 	modelArgument
 	FieldNames []string `arg:"field_names" aliases:"fields" help:"Only these, with their help texts"`
 	Attributes []string `arg:"attributes" help:"Only these, such as type, string, help, selection"`
-	viewpointArguments
+	companyLangArguments
 }
 
 type fieldsResult struct {
@@ -32,8 +32,8 @@ const maxListedOptions = 25
 type attribute struct {
 	name  string
 	value func(*records.Field) any
-	// usual is the value that goes without saying.
-	usual any
+	// implied is the value that goes without saying.
+	implied any
 }
 
 var (
@@ -71,7 +71,7 @@ var getFields = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	_, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	_, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func chooseAttributes(args getFieldsArguments) ([]attribute, error) {
 func definitionOf(field *records.Field, attributes []attribute, byName bool) object {
 	definition := make(object, 0, len(attributes))
 	for _, a := range attributes {
-		if value := a.value(field); value != a.usual || byName && value != "" {
+		if value := a.value(field); value != a.implied || byName && value != "" {
 			definition = append(definition, member{a.name, value})
 		}
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	usualMessages = 20
-	maxMessages   = 100
+	defaultMessages = 20
+	maxMessages     = 100
 	// messageBytes is one message's share of a page, unless it is asked for alone.
 	messageBytes  = 6000
 	activityBytes = 700
@@ -25,20 +25,20 @@ type getMessagesArguments struct {
 	RecordID int64 `arg:"record_id,required" aliases:"id"`
 	Limit    int   `arg:"limit"`
 	Offset   int   `arg:"offset"`
-	viewpointArguments
+	companyLangArguments
 }
 
 var getMessages = define(Tool{
 	Name: "get_messages", Title: "Get a record's history",
 	Description: "Read a record's chatter, newest first: messages, notes, tracked changes and planned activities.",
-	withheld:    withoutModels,
+	withheld:    needsModels,
 }, func(ctx context.Context, call *Call, args getMessagesArguments) (Result, error) {
 	call.RecordIDs = []int64{args.RecordID}
-	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return Result{}, err
 	}
-	chatter, err := model.Chatter(ctx, args.RecordID, min(cmp.Or(args.Limit, usualMessages), maxMessages), args.Offset)
+	chatter, err := model.Chatter(ctx, args.RecordID, min(cmp.Or(args.Limit, defaultMessages), maxMessages), args.Offset)
 	if err != nil {
 		return Result{}, err
 	}
@@ -58,7 +58,7 @@ func writeActivities(page *strings.Builder, activities []records.Activity) {
 	}
 	for _, a := range activities {
 		entry := fmt.Sprintf("- Due %s: %s\n%s", a.Due, joinFacts(a.Kind, a.Summary, a.Assignee), quoted(a.Note))
-		page.WriteString(clipped(entry, activityBytes, "[Cut.]"))
+		page.WriteString(truncated(entry, activityBytes, "[Cut.]"))
 	}
 }
 
@@ -74,7 +74,7 @@ func writeMessages(page *strings.Builder, chatter *records.Chatter, args getMess
 		if args.Limit == 1 {
 			share, rest = valueBudget-page.Len()-100, "[Cut. The rest is in Odoo.]"
 		}
-		entry := clipped(messageEntry(message), share, rest)
+		entry := truncated(messageEntry(message), share, rest)
 		if page.Len()+len(entry) > valueBudget {
 			break
 		}
@@ -122,7 +122,7 @@ func quoted(html string) string {
 	return quote.String()
 }
 
-func clipped(text string, limit int, mark string) string {
+func truncated(text string, limit int, mark string) string {
 	if len(text) <= limit {
 		return text
 	}

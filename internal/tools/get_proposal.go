@@ -69,6 +69,6 @@ func needsToPropose(anyOf ...policy.Capability) func(*identity.Caller) error {
 		case slices.ContainsFunc(anyOf, caller.Grant.Has):
 			return nil
 		}
-		return lacking(caller, anyOf[0])
+		return checkCapability(caller, anyOf[0])
 	}
 }

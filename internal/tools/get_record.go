@@ -13,7 +13,7 @@ type getRecordArguments struct {
 	modelArgument
 	RecordID int64    `arg:"record_id,required" aliases:"id"`
 	Fields   []string `arg:"fields" aliases:"field_names" help:"Default: the most telling ones; __all__ for all. A dotted name follows a link"`
-	viewpointArguments
+	companyLangArguments
 }
 
 type recordResult struct {
@@ -29,7 +29,7 @@ var getRecord = define(Tool{
 		"A field such as order_line.product_id gives one value per line.",
 }, func(ctx context.Context, call *Call, args getRecordArguments) (*recordResult, error) {
 	call.RecordIDs = []int64{args.RecordID}
-	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return nil, err
 	}

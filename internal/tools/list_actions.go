@@ -11,7 +11,7 @@ import (
 type listActionsArguments struct {
 	modelArgument
 	RecordID int64 `arg:"record_id" aliases:"id" help:"Only what this record offers now"`
-	viewpointArguments
+	companyLangArguments
 }
 
 type actionList struct {
@@ -24,6 +24,6 @@ var listActions = define(Tool{
 }, func(ctx context.Context, call *Call, args listActionsArguments) (actionList, error) {
 	call.Model = args.Model
 	offers, err := changes.Offers(ctx, call.Caller, args.Model, args.RecordID,
-		records.CompanyLang(args.viewpointArguments))
+		records.CompanyLang(args.companyLangArguments))
 	return actionList{offers}, err
 })

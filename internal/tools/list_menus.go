@@ -18,9 +18,9 @@ type listMenusArguments struct {
 var listMenus = define(Tool{
 	Name: "list_menus", Title: "List menus",
 	Description: "Find where something is in the person's Odoo menus, with links.",
-	withheld:    withoutModels,
+	withheld:    needsModels,
 }, func(ctx context.Context, call *Call, args listMenusArguments) (*table, error) {
-	reader, err := call.reader(ctx, viewpointArguments{})
+	reader, err := call.reader(ctx, companyLangArguments{})
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ var listModels = define(Tool{
 	Name: "list_models", Title: "List models", Portal: true,
 	Description: "List the models that you may use, and what you may do with each.",
 }, func(ctx context.Context, call *Call, args listModelsArguments) (*table, error) {
-	reader, err := call.reader(ctx, viewpointArguments{})
+	reader, err := call.reader(ctx, companyLangArguments{})
 	if err != nil {
 		return nil, err
 	}

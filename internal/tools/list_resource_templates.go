@@ -10,7 +10,7 @@ import (
 var listResourceTemplates = define(Tool{
 	Name: "list_resource_templates", Title: "List resource URIs",
 	Description: "List the odoo:// URIs that can be read as MCP resources.",
-	withheld:    withoutModels,
+	withheld:    needsModels,
 }, func(_ context.Context, call *Call, _ struct{}) (object, error) {
 	return object{{"templates", call.ResourceTemplates()}}, nil
 })
@@ -18,12 +18,12 @@ var listResourceTemplates = define(Tool{
 type countArguments struct {
 	modelArgument
 	Domain domain.Node `arg:"domain"`
-	viewpointArguments
+	companyLangArguments
 }
 
 // countRecords serves odoo://{model}/count. It is not offered as a tool, since search_records counts too.
 var countRecords = define(Tool{}, func(ctx context.Context, call *Call, args countArguments) (object, error) {
-	_, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	_, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return nil, err
 	}

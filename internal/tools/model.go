@@ -11,22 +11,22 @@ type modelArgument struct {
 	Model string `arg:"model,required" aliases:"model_name" help:"Such as sale.order"`
 }
 
-// viewpointArguments are the last arguments of every tool on a model.
-type viewpointArguments struct {
+// companyLangArguments are the last arguments of every tool on a model.
+type companyLangArguments struct {
 	Company string `arg:"company" aliases:"company_id" help:"Id or name; default: all"`
 	Lang    string `arg:"lang" aliases:"language"`
 }
 
-func (c *Call) reader(ctx context.Context, view viewpointArguments) (*records.Reader, error) {
-	return records.Open(ctx, c.Caller, records.CompanyLang(view))
+func (c *Call) reader(ctx context.Context, scope companyLangArguments) (*records.Reader, error) {
+	return records.Open(ctx, c.Caller, records.CompanyLang(scope))
 }
 
 // readModel opens a model for reading, and tells the log about it.
 func (c *Call) readModel(
-	ctx context.Context, name modelArgument, view viewpointArguments,
+	ctx context.Context, name modelArgument, scope companyLangArguments,
 ) (*records.Reader, *records.Model, error) {
 	c.Model = name.Model
-	reader, err := c.reader(ctx, view)
+	reader, err := c.reader(ctx, scope)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -93,12 +93,12 @@ func (ps parameters) bind(arguments jsontext.Value, into any) error {
 
 // byName files each argument under its parameter's own name, however it was spelt.
 func (ps parameters) byName(arguments jsontext.Value) (map[string]jsontext.Value, error) {
-	var spelt map[string]jsontext.Value
-	if len(bytes.TrimSpace(arguments)) > 0 && json.Unmarshal(unwrap(arguments), &spelt) != nil {
+	var parsed map[string]jsontext.Value
+	if len(bytes.TrimSpace(arguments)) > 0 && json.Unmarshal(unwrap(arguments), &parsed) != nil {
 		return nil, fault.New(fault.Invalid, "tools.arguments_not_an_object")
 	}
-	given := make(map[string]jsontext.Value, len(spelt))
-	for _, spelling := range slices.Sorted(maps.Keys(spelt)) {
+	given := make(map[string]jsontext.Value, len(parsed))
+	for _, spelling := range slices.Sorted(maps.Keys(parsed)) {
 		name, err := ps.named(spelling)
 		if err != nil {
 			return nil, err
@@ -106,7 +106,7 @@ func (ps parameters) byName(arguments jsontext.Value) (map[string]jsontext.Value
 		if _, twice := given[name]; twice {
 			return nil, fault.New(fault.Invalid, "tools.argument_twice", name)
 		}
-		given[name] = spelt[spelling]
+		given[name] = parsed[spelling]
 	}
 	return given, nil
 }

@@ -15,7 +15,7 @@ type readAttachmentArguments struct {
 var readAttachment = define(Tool{
 	Name: "read_attachment", Title: "Read an attachment",
 	Description: "Read a PDF, docx, xlsx, CSV, HTML or text attachment, or see an image. get_record lists the ids.",
-	withheld:    withoutModels,
+	withheld:    needsModels,
 }, withFileLimit(func(ctx context.Context, call *Call, args readAttachmentArguments) (Result, error) {
 	file, err := call.attachment(ctx, args.AttachmentID)
 	if err != nil {

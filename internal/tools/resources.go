@@ -46,7 +46,7 @@ var resourceTemplates = []Resource{
 
 // ResourceTemplates lists the forms of URI that the caller can read.
 func (c *Call) ResourceTemplates() []Resource {
-	if withoutModels(c.Caller) != nil {
+	if needsModels(c.Caller) != nil {
 		return nil
 	}
 	return resourceTemplates
@@ -54,10 +54,10 @@ func (c *Call) ResourceTemplates() []Resource {
 
 // Resources lists the description of each model that the caller may read. Records are too many to list.
 func (c *Call) Resources(ctx context.Context) ([]Resource, error) {
-	if withoutModels(c.Caller) != nil {
+	if needsModels(c.Caller) != nil {
 		return nil, nil
 	}
-	reader, err := c.reader(ctx, viewpointArguments{})
+	reader, err := c.reader(ctx, companyLangArguments{})
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (c *Call) recordResource(
 	ctx context.Context, modelName, id, fieldName string, arguments map[string]string,
 ) (Content, error) {
 	if fieldName != "" {
-		_, model, err := c.readModel(ctx, modelArgument{modelName}, viewpointArguments{})
+		_, model, err := c.readModel(ctx, modelArgument{modelName}, companyLangArguments{})
 		if err != nil {
 			return Content{}, err
 		}
@@ -162,7 +162,7 @@ func (c *Call) toolResource(ctx context.Context, tool *Tool, arguments map[strin
 
 func (c *Call) attachment(ctx context.Context, id int64) (*records.File, error) {
 	c.Model, c.RecordIDs = "ir.attachment", []int64{id}
-	reader, err := c.reader(ctx, viewpointArguments{})
+	reader, err := c.reader(ctx, companyLangArguments{})
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (c *Call) attachment(ctx context.Context, id int64) (*records.File, error) 
 
 func (c *Call) fieldResource(ctx context.Context, modelName string, id int64, field string) (Content, error) {
 	c.RecordIDs = []int64{id}
-	_, model, err := c.readModel(ctx, modelArgument{modelName}, viewpointArguments{})
+	_, model, err := c.readModel(ctx, modelArgument{modelName}, companyLangArguments{})
 	if err != nil {
 		return Content{}, err
 	}

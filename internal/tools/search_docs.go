@@ -52,9 +52,9 @@ var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Search models and fields",
 	Description: "Find the model and fields for a question, such as who owes us money, with the administrators' " +
 		"notes and often a ready call.",
-	withheld: withoutModels,
+	withheld: needsModels,
 }, func(ctx context.Context, call *Call, args searchDocsArguments) (*searchDocsResult, error) {
-	reader, err := call.reader(ctx, viewpointArguments{Lang: args.Lang})
+	reader, err := call.reader(ctx, companyLangArguments{Lang: args.Lang})
 	if err != nil {
 		return nil, err
 	}

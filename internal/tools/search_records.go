@@ -17,14 +17,14 @@ type searchArguments struct {
 	Offset          int         `arg:"offset"`
 	Count           bool        `arg:"count" help:"Also give the total number of matches"`
 	IncludeArchived bool        `arg:"include_archived"`
-	viewpointArguments
+	companyLangArguments
 }
 
 var searchRecords = define(Tool{
 	Name: "search_records", Title: "Search records", Portal: true,
 	Description: "Find records and read their fields, as columns and rows. A linked record is [id, name].",
 }, func(ctx context.Context, call *Call, args searchArguments) (*table, error) {
-	reader, model, err := call.readModel(ctx, args.modelArgument, args.viewpointArguments)
+	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
 		return nil, err
 	}

@@ -28,15 +28,15 @@ func (c *Call) Skill(name string) (settings.Skill, error) {
 	for i, skill := range skills {
 		names[i] = skill.Name
 	}
-	spelt, ok := suggest.Match(name, names)
+	matched, ok := suggest.Match(name, names)
 	if !ok {
 		return settings.Skill{}, fault.New(fault.NotFound, "tools.no_such_skill", name, suggest.Hint(name, names))
 	}
-	c.Remark = "skill " + spelt
-	return skills[slices.Index(names, spelt)], nil
+	c.Remark = "skill " + matched
+	return skills[slices.Index(names, matched)], nil
 }
 
-func withoutSkills(caller *identity.Caller) error {
+func needsSkills(caller *identity.Caller) error {
 	if len(skillsOf(caller)) == 0 {
 		return fault.New(fault.Denied, "tools.no_skills")
 	}
@@ -46,7 +46,7 @@ func withoutSkills(caller *identity.Caller) error {
 var listSkills = define(Tool{
 	Name: "list_skills", Title: "List skills",
 	Description: "List this company's instructions for recurring tasks. Look here before a task of several steps.",
-	withheld:    withoutSkills,
+	withheld:    needsSkills,
 }, func(_ context.Context, call *Call, _ struct{}) (*table, error) {
 	page := &records.Page{Columns: []string{"name", "description"}}
 	for _, skill := range call.Skills() {
@@ -62,7 +62,7 @@ type useSkillArguments struct {
 var useSkill = define(Tool{
 	Name: "use_skill", Title: "Use a skill",
 	Description: "Get a skill's instructions, to follow.",
-	withheld:    withoutSkills,
+	withheld:    needsSkills,
 }, func(_ context.Context, call *Call, args useSkillArguments) (Result, error) {
 	skill, err := call.Skill(args.Name)
 	return Result{Text: skill.Instructions}, err

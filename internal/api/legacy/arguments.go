@@ -21,8 +21,8 @@ type arguments struct {
 	err    error
 }
 
-// olderNames are what earlier versions of Odoo, or overrides, call a parameter.
-var olderNames = map[string]string{"args": "domain", "values": "vals", "vals_list": "vals"}
+// parameterAliases are what earlier versions of Odoo, or overrides, call a parameter.
+var parameterAliases = map[string]string{"args": "domain", "values": "vals", "vals_list": "vals"}
 
 // bind matches arguments to parameters, as Python does.
 func bind(parameters []string, positional []any, named map[string]any) *arguments {
@@ -35,7 +35,7 @@ func bind(parameters []string, positional []any, named map[string]any) *argument
 		a.values[parameters[i]] = value
 	}
 	for _, given := range slices.Sorted(maps.Keys(named)) {
-		name := cmp.Or(olderNames[given], given)
+		name := cmp.Or(parameterAliases[given], given)
 		if _, twice := a.values[name]; twice {
 			a.fail("legacy.argument_twice", name)
 		} else if !slices.Contains(parameters, name) {

@@ -20,7 +20,7 @@ import (
 // execution is one execute_kw, by a confirmed caller.
 type execution struct {
 	*tools.Call
-	door    *door
+	handler *handler
 	args    *arguments
 	context records.NativeContext
 	// proposed is the change that the call came to, if any.
@@ -54,7 +54,7 @@ var methods = map[string]method{
 // errWrongUser is a refused login to the client, though the key itself is good.
 var errWrongUser = errors.New("the key is another user's")
 
-func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
+func (h *handler) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
 	if call.Method != "execute_kw" {
 		return nil, unknownMethod(call.Method, "execute_kw")
 	}
@@ -70,7 +70,7 @@ func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 	}
 	delete(named, "context")
 
-	visit, err := d.admit(ctx, info, database, key)
+	authed, err := h.authenticateKey(ctx, info, database, key)
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +82,8 @@ func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 	if served.changes {
 		task.Event = audit.WriteOperation
 	}
-	e := &execution{door: d, args: bind(strings.Fields(served.parameters), positional, named), context: in}
-	result, err := gateway.Run(ctx, visit, task, func(ctx context.Context, call *tools.Call) (any, error) {
+	e := &execution{handler: h, args: bind(strings.Fields(served.parameters), positional, named), context: in}
+	result, err := gateway.Run(ctx, authed, task, func(ctx context.Context, call *tools.Call) (any, error) {
 		e.Call, call.Model = call, model
 		switch {
 		case call.User.ID != userID:
@@ -97,7 +97,7 @@ func (d *door) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 		return nil, fault.New(fault.Unauthenticated, "fault.verbatim", err)
 	}
 	if err == nil && e.proposed != nil {
-		err = d.unapplied(e.proposed)
+		err = h.faultUnlessApplied(e.proposed)
 	}
 	return result, err
 }

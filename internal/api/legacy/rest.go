@@ -14,27 +14,27 @@ import (
 
 // rest serves a GET route to the holder of the key in X-API-Key.
 func rest[T any](
-	d *door, name string, answer func(context.Context, *tools.Call, *http.Request) (T, error),
+	h *handler, name string, handle func(context.Context, *tools.Call, *http.Request) (T, error),
 ) http.Handler {
-	ask := func(r *http.Request, info gateway.RequestInfo) (data T, err error) {
+	serve := func(r *http.Request, info gateway.RequestInfo) (data T, err error) {
 		if database := r.Header.Get("X-Odoo-Database"); database != "" {
-			if err := d.checkDatabase(r.Context(), database); err != nil {
+			if err := h.checkDatabase(r.Context(), database); err != nil {
 				return data, err
 			}
 		}
-		visit, err := d.Gateway.AuthenticateOdooKey(r.Context(), info, r.Header.Get("X-API-Key"))
+		authed, err := h.Gateway.AuthenticateOdooKey(r.Context(), info, r.Header.Get("X-API-Key"))
 		if err != nil {
 			return data, err
 		}
 		task := gateway.Task{Name: name, Event: audit.AuthSuccess, ReadOnly: true}
-		return gateway.Run(r.Context(), visit, task, func(ctx context.Context, call *tools.Call) (T, error) {
-			return answer(ctx, call, r)
+		return gateway.Run(r.Context(), authed, task, func(ctx context.Context, call *tools.Call) (T, error) {
+			return handle(ctx, call, r)
 		})
 	}
-	return d.open(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
-		data, err := ask(r, info)
+	return h.whenEnabled(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+		data, err := serve(r, info)
 		if err != nil {
-			refuse(w, err)
+			writeError(w, err)
 			return
 		}
 		gateway.WriteJSON(w, http.StatusOK, struct {
@@ -44,7 +44,7 @@ func rest[T any](
 	})
 }
 
-func refuse(w http.ResponseWriter, err error) {
+func writeError(w http.ResponseWriter, err error) {
 	failure := fault.From(err)
 	status := gateway.Status(w.Header(), failure)
 	if failure.Kind == fault.SwitchedOff {
@@ -66,21 +66,21 @@ type systemInfo struct {
 	GatewayVersion string `json:"mcp_server_version"`
 }
 
-func (d *door) systemInfo(ctx context.Context, _ *tools.Call, _ *http.Request) (systemInfo, error) {
-	about, err := d.About(ctx)
-	return systemInfo{about.Database, about.Version, d.Version}, err
+func (h *handler) systemInfo(ctx context.Context, _ *tools.Call, _ *http.Request) (systemInfo, error) {
+	odoo, err := h.OdooInfo(ctx)
+	return systemInfo{odoo.Database, odoo.Version, h.Version}, err
 }
 
-type validity struct {
+type validateResponse struct {
 	Valid  bool  `json:"valid"`
 	UserID int64 `json:"user_id"`
 }
 
-func validate(_ context.Context, call *tools.Call, _ *http.Request) (validity, error) {
-	return validity{true, call.User.ID}, nil
+func validate(_ context.Context, call *tools.Call, _ *http.Request) (validateResponse, error) {
+	return validateResponse{true, call.User.ID}, nil
 }
 
-type modelRights struct {
+type modelAccessResponse struct {
 	Model      string `json:"model"`
 	Name       string `json:"name,omitzero"`
 	Enabled    bool   `json:"enabled,omitzero"`
@@ -92,8 +92,8 @@ type modelRights struct {
 	} `json:"operations"`
 }
 
-func rightsOn(model string, grant *policy.Grant) modelRights {
-	rights := modelRights{Model: model}
+func accessTo(model string, grant *policy.Grant) modelAccessResponse {
+	rights := modelAccessResponse{Model: model}
 	may := &rights.Operations
 	may.Read, may.Write = grant.Allows(model, policy.Read), grant.Allows(model, policy.Write)
 	may.Create, may.Unlink = grant.Allows(model, policy.Create), grant.Allows(model, policy.Delete)
@@ -101,7 +101,7 @@ func rightsOn(model string, grant *policy.Grant) modelRights {
 }
 
 type modelList struct {
-	Models []modelRights `json:"models"`
+	Models []modelAccessResponse `json:"models"`
 }
 
 func listModels(ctx context.Context, call *tools.Call, _ *http.Request) (list modelList, err error) {
@@ -111,17 +111,17 @@ func listModels(ctx context.Context, call *tools.Call, _ *http.Request) (list mo
 	}
 	models, err := reader.Models(ctx, "")
 	for _, model := range models {
-		rights := rightsOn(model.Model, call.Grant)
+		rights := accessTo(model.Model, call.Grant)
 		rights.Name = model.Label
 		list.Models = append(list.Models, rights)
 	}
 	return list, err
 }
 
-func modelAccess(_ context.Context, call *tools.Call, r *http.Request) (modelRights, error) {
+func modelAccess(_ context.Context, call *tools.Call, r *http.Request) (modelAccessResponse, error) {
 	call.Model = r.PathValue("model")
-	rights := rightsOn(call.Model, call.Grant)
-	if rights.Enabled = rights.Operations != (modelRights{}).Operations; !rights.Enabled {
+	rights := accessTo(call.Model, call.Grant)
+	if rights.Enabled = rights.Operations != (modelAccessResponse{}).Operations; !rights.Enabled {
 		return rights, fault.New(fault.Denied, "legacy.model_closed", call.Model)
 	}
 	return rights, nil

@@ -20,25 +20,25 @@ var faultCodes = map[fault.Kind]int64{
 	fault.Denied: 403, fault.Barred: 403, fault.Paused: 403, fault.NotFound: 404, fault.RateLimited: 429,
 }
 
-// service serves an XML-RPC service.
-func (d *door) service(answer func(context.Context, gateway.RequestInfo, xmlrpc.Call) (any, error)) http.Handler {
+// xmlrpcService serves an XML-RPC service.
+func (h *handler) xmlrpcService(handle func(context.Context, gateway.RequestInfo, xmlrpc.Call) (any, error)) http.Handler {
 	respond := func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) ([]byte, error) {
 		call, err := xmlrpc.ReadCall(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "legacy.bad_xmlrpc", err.Error())
 		}
-		value, err := answer(r.Context(), info, call)
+		value, err := handle(r.Context(), info, call)
 		if err != nil {
 			return nil, err
 		}
 		return xmlrpc.Response(value)
 	}
-	return d.open(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
+	return h.whenEnabled(func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) {
 		body, err := respond(w, r, info)
 		if err != nil {
 			failure := fault.From(err)
 			if failure.Kind == fault.Internal && failure != err { //nolint:errorlint // only what the gateway has not yet logged
-				failure = d.Gateway.Explain(r.Context(), err)
+				failure = h.Gateway.Explain(r.Context(), err)
 			}
 			gateway.Status(w.Header(), failure) // for Retry-After; a fault itself travels with status 200
 			body = xmlrpc.Fault(max(1, faultCodes[failure.Kind]), failure.Error())
@@ -54,26 +54,26 @@ func unknownMethod(name, known string) error {
 }
 
 // db answers from what the gateway already knows, so no call of it can reach Odoo's database manager.
-func (d *door) db(ctx context.Context, _ gateway.RequestInfo, call xmlrpc.Call) (any, error) {
-	about, err := d.About(ctx)
+func (h *handler) db(ctx context.Context, _ gateway.RequestInfo, call xmlrpc.Call) (any, error) {
+	odoo, err := h.OdooInfo(ctx)
 	switch call.Method {
 	case "list":
-		return []any{about.Database}, err
+		return []any{odoo.Database}, err
 	case "server_version":
-		return about.Version, err
+		return odoo.Version, err
 	case "db_exist":
-		return len(call.Params) == 1 && call.Params[0] == about.Database, err
+		return len(call.Params) == 1 && call.Params[0] == odoo.Database, err
 	}
 	return nil, unknownMethod(call.Method, "list, server_version, db_exist")
 }
 
-func (d *door) common(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
+func (h *handler) common(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {
 	switch call.Method {
 	case "version":
-		about, err := d.About(ctx)
-		return about.VersionInfo, err
+		odoo, err := h.OdooInfo(ctx)
+		return odoo.VersionInfo, err
 	case "authenticate", "login":
-		userID, err := d.authenticate(ctx, info, call)
+		userID, err := h.authenticate(ctx, info, call)
 		if fault.Is(err, fault.Unauthenticated) {
 			return false, nil // as Odoo answers
 		}
@@ -82,18 +82,18 @@ func (d *door) common(ctx context.Context, info gateway.RequestInfo, call xmlrpc
 	return nil, unknownMethod(call.Method, "version, authenticate, login")
 }
 
-func (d *door) authenticate(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (int64, error) {
+func (h *handler) authenticate(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (int64, error) {
 	args := bind([]string{"db", "login", "key", "user_agent_env"}, call.Params, nil)
 	database, login, key := args.text("db"), args.text("login"), args.text("key")
 	if args.err != nil {
 		return 0, args.err
 	}
-	visit, err := d.admit(ctx, info, database, withLogin(key, login))
+	authed, err := h.authenticateKey(ctx, info, database, withLogin(key, login))
 	if err != nil {
 		return 0, err
 	}
 	task := gateway.Task{Name: call.Method, Event: audit.AuthSuccess, ReadOnly: true}
-	return gateway.Run(ctx, visit, task, func(_ context.Context, call *tools.Call) (int64, error) {
+	return gateway.Run(ctx, authed, task, func(_ context.Context, call *tools.Call) (int64, error) {
 		return call.User.ID, nil
 	})
 }
@@ -103,11 +103,11 @@ func withLogin(key, login string) string {
 	return login + ":" + key[strings.LastIndexByte(key, ':')+1:]
 }
 
-func (d *door) admit(
+func (h *handler) authenticateKey(
 	ctx context.Context, info gateway.RequestInfo, database, key string,
 ) (*gateway.AuthedRequest, error) {
-	if err := d.checkDatabase(ctx, database); err != nil {
+	if err := h.checkDatabase(ctx, database); err != nil {
 		return nil, err
 	}
-	return d.Gateway.AuthenticateOdooKey(ctx, info, key)
+	return h.Gateway.AuthenticateOdooKey(ctx, info, key)
 }

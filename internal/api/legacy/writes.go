@@ -21,7 +21,7 @@ func (e *execution) change(ctx context.Context, request changes.Request) (change
 		request.View.Company = strconv.FormatInt(e.context.Companies[0], 10)
 	}
 	e.RecordIDs = request.IDs
-	proposal, err := e.door.Changes.Propose(ctx, e.Caller, request)
+	proposal, err := e.handler.Changes.Propose(ctx, e.Caller, request)
 	if err != nil {
 		return changes.Outcome{}, err
 	}
@@ -30,9 +30,9 @@ func (e *execution) change(ctx context.Context, request changes.Request) (change
 	return proposal.Outcome, nil
 }
 
-// unapplied is the fault for a proposal that has not taken effect: XML-RPC has no other way to say "later".
-func (d *door) unapplied(proposal *changes.Proposal) error {
-	switch link := d.Changes.URL(proposal.ID); proposal.Status {
+// faultUnlessApplied is the fault for a proposal that has not taken effect: XML-RPC has no other way to say "later".
+func (h *handler) faultUnlessApplied(proposal *changes.Proposal) error {
+	switch link := h.Changes.URL(proposal.ID); proposal.Status {
 	case changes.Applied:
 		return nil
 	case changes.Pending, changes.Applying:

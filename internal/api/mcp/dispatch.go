@@ -36,7 +36,7 @@ func newSDKHandler(version string) http.Handler {
 		Capabilities: &sdk.ServerCapabilities{
 			Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{},
 		},
-		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = personal },
+		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = privateCache },
 	})
 	server.AddReceivingMiddleware(dispatch)
 	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
@@ -45,8 +45,8 @@ func newSDKHandler(version string) http.Handler {
 	})
 }
 
-// personal marks an answer that depends on who asked, and may change at any moment.
-var personal = sdk.Cacheable{CacheScope: "private"}
+// privateCache marks an answer that depends on who asked, and may change at any moment.
+var privateCache = sdk.Cacheable{CacheScope: "private"}
 
 // dispatch takes every method through the gateway.
 func dispatch(next sdk.MethodHandler) sdk.MethodHandler {

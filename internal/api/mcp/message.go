@@ -39,7 +39,7 @@ func readMessage(w http.ResponseWriter, r *http.Request) (m message, ok bool) {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge || r.ContentLength > maxBodyBytes:
 		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest, locale.New("mcp.too_large"))
-	case tools.TooWide(body):
+	case tools.TooManyTokens(body):
 		writeError(w, http.StatusRequestEntityTooLarge, nil, jsonrpc.CodeInvalidRequest, locale.New("mcp.too_wide"))
 	case jsontext.Value(body).Kind() == '[':
 		writeError(w, http.StatusBadRequest, nil, jsonrpc.CodeInvalidRequest, locale.New("mcp.no_batches"))

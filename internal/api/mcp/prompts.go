@@ -14,7 +14,7 @@ import (
 const requestArgument = "request"
 
 func listPrompts(_ context.Context, call *tools.Call) (*sdk.ListPromptsResult, error) {
-	list := &sdk.ListPromptsResult{Cacheable: personal, Prompts: []*sdk.Prompt{}}
+	list := &sdk.ListPromptsResult{Cacheable: privateCache, Prompts: []*sdk.Prompt{}}
 	for _, skill := range call.Skills() {
 		list.Prompts = append(list.Prompts, &sdk.Prompt{
 			Name: skill.Name, Description: skill.Description,

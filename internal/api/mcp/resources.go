@@ -14,7 +14,7 @@ import (
 
 func listResources(ctx context.Context, call *tools.Call) (*sdk.ListResourcesResult, error) {
 	resources, err := call.Resources(ctx)
-	list := &sdk.ListResourcesResult{Cacheable: personal, Resources: []*sdk.Resource{}}
+	list := &sdk.ListResourcesResult{Cacheable: privateCache, Resources: []*sdk.Resource{}}
 	for _, r := range resources {
 		list.Resources = append(list.Resources, &sdk.Resource{
 			URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MediaType,
@@ -24,7 +24,7 @@ func listResources(ctx context.Context, call *tools.Call) (*sdk.ListResourcesRes
 }
 
 func listResourceTemplates(_ context.Context, call *tools.Call) (*sdk.ListResourceTemplatesResult, error) {
-	list := &sdk.ListResourceTemplatesResult{Cacheable: personal, ResourceTemplates: []*sdk.ResourceTemplate{}}
+	list := &sdk.ListResourceTemplatesResult{Cacheable: privateCache, ResourceTemplates: []*sdk.ResourceTemplate{}}
 	for _, r := range call.ResourceTemplates() {
 		list.ResourceTemplates = append(list.ResourceTemplates,
 			&sdk.ResourceTemplate{URITemplate: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MediaType})
@@ -44,7 +44,7 @@ func readResource(x *exchange, uri string) (sdk.Result, error) {
 		failure.Data, _ = json.Marshal(map[string]string{"uri": uri}, jsontext.AllowInvalidUTF8(true))
 		return nil, failure
 	}
-	return &sdk.ReadResourceResult{Cacheable: personal, Contents: []*sdk.ResourceContents{
+	return &sdk.ReadResourceResult{Cacheable: privateCache, Contents: []*sdk.ResourceContents{
 		{URI: uri, MIMEType: content.MediaType, Text: content.Text, Blob: content.Blob},
 	}}, nil
 }

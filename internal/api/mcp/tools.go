@@ -11,7 +11,7 @@ import (
 )
 
 func listTools(_ context.Context, call *tools.Call) (*sdk.ListToolsResult, error) {
-	list := &sdk.ListToolsResult{Cacheable: personal, Tools: []*sdk.Tool{}}
+	list := &sdk.ListToolsResult{Cacheable: privateCache, Tools: []*sdk.Tool{}}
 	for _, tool := range call.Offered() {
 		list.Tools = append(list.Tools, &sdk.Tool{
 			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,

@@ -11,9 +11,9 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// idleAppLife is how long a self-registered app outlives its last connection. It is long because
+// idleAppLifetime is how long a self-registered app outlives its last connection. It is long because
 // an app keeps its client id, and one that comes back with an unknown id must be set up again.
-const idleAppLife = 365 * 24 * time.Hour
+const idleAppLifetime = 365 * 24 * time.Hour
 
 // Apps looks after the apps that are not in the configuration, and the connections of those that have left it.
 type Apps struct {
@@ -28,7 +28,7 @@ func NewApps(s *store.Store, connections *identity.Service) *Apps {
 
 // SelfRegistered lists the apps that registered themselves, newest first.
 func (a *Apps) SelfRegistered(ctx context.Context, config *settings.Config) ([]store.SelfRegisteredApp, error) {
-	return a.store.SelfRegisteredApps(ctx, abandoned(config, time.Now()))
+	return a.store.SelfRegisteredApps(ctx, abandonedBefore(config, time.Now()))
 }
 
 // SetDeactivated turns a self-registered app off, which ends its connections, or on again.
@@ -54,12 +54,12 @@ func (a *Apps) EndRevoked(ctx context.Context, config *settings.Config) error {
 	return err
 }
 
-// Tidy deletes expired codes and refresh tokens, unused apps, and disowned connections.
-func (a *Apps) Tidy(ctx context.Context, config *settings.Config) error {
+// Prune deletes expired codes and refresh tokens, unused apps, and disowned connections.
+func (a *Apps) Prune(ctx context.Context, config *settings.Config) error {
 	now := time.Now()
 	return errors.Join(
 		a.store.DeleteExpiredGrants(ctx, now),
-		a.store.DeleteUnusedApps(ctx, now, abandoned(config, now), now.Add(-idleAppLife)),
+		a.store.DeleteUnusedApps(ctx, now, abandonedBefore(config, now), now.Add(-idleAppLifetime)),
 		a.EndRevoked(ctx, config),
 	)
 }

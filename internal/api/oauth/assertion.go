@@ -17,9 +17,9 @@ import (
 
 const (
 	assertionType = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
-	// maxAssertionLife bounds how long an assertion has to be remembered.
-	maxAssertionLife = time.Hour
-	clockLeeway      = time.Minute
+	// maxAssertionLifetime bounds how long an assertion has to be remembered.
+	maxAssertionLifetime = time.Hour
+	clockLeeway          = time.Minute
 )
 
 var assertionAlgorithms = []jose.SignatureAlgorithm{jose.RS256, jose.PS256, jose.ES256, jose.EdDSA}
@@ -38,8 +38,8 @@ func (s *Service) authenticateByAssertion(
 	if err != nil {
 		return nil, err
 	}
-	if app.document == nil || !app.document.allows(methodKey) {
-		return nil, invalidClient.because("oauth.assertion_not_used", methodKey)
+	if app.document == nil || !app.document.allows(methodPrivateKeyJWT) {
+		return nil, invalidClient.because("oauth.assertion_not_used", methodPrivateKeyJWT)
 	}
 	if err := s.checkSignature(ctx, info, app.document, assertion); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (s *Service) authenticateByAssertion(
 		AnyAudience: jwt.Audience{s.issuer, s.issuer + tokenPath, s.issuer + revokePath},
 	}
 	if claims.ValidateWithLeeway(expected, clockLeeway) != nil || claims.ID == "" || claims.Expiry == nil ||
-		claims.Expiry.Time().After(info.Time.Add(maxAssertionLife+clockLeeway)) {
+		claims.Expiry.Time().After(info.Time.Add(maxAssertionLifetime+clockLeeway)) {
 		return nil, invalidClient.because("oauth.bad_assertion_claims", s.issuer)
 	}
 	// It is remembered a little longer than it is valid, to outlast requests that are still on their way.
@@ -85,7 +85,7 @@ func (s *Service) keysOf(
 	if m.KeysURL == "" {
 		return parseKeys(m.Keys)
 	}
-	address, err := trustedAddress(info, m.KeysURL)
+	address, err := trustedURL(info, m.KeysURL)
 	if err != nil {
 		return nil, err
 	}

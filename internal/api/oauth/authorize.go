@@ -13,8 +13,8 @@ import (
 
 const maxQueryBytes = 16 << 10
 
-// challengeForm is a SHA-256 hash in base64url. Some libraries leave its padding on.
-var challengeForm = regexp.MustCompile(`^[\w-]{43}=?$`)
+// challengePattern is a SHA-256 hash in base64url. Some libraries leave its padding on.
+var challengePattern = regexp.MustCompile(`^[\w-]{43}=?$`)
 
 // Authorization is a client's authorization request, once it has been checked.
 type Authorization struct {
@@ -29,8 +29,8 @@ type Authorization struct {
 // ReadOnly reports whether the client asks only to read. It ignores unknown scopes,
 // and a client that names none of ours leaves the choice to the person.
 func (a *Authorization) ReadOnly() bool {
-	asked := strings.Fields(a.query.Get("scope"))
-	return slices.Contains(asked, scopeRead) && !slices.Contains(asked, scopeWrite) && !slices.Contains(asked, scopeAll)
+	requested := strings.Fields(a.query.Get("scope"))
+	return slices.Contains(requested, scopeRead) && !slices.Contains(requested, scopeWrite) && !slices.Contains(requested, scopeAll)
 }
 
 // RedirectError is a refusal that goes to the client, by way of a redirect, and not to the person.
@@ -60,7 +60,7 @@ func (s *Service) parseAuthorization(r *http.Request) (*Authorization, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkOn(info.Config); err != nil {
+	if err := checkEnabled(info.Config); err != nil {
 		return nil, err
 	}
 	if len(r.URL.RawQuery) > maxQueryBytes {
@@ -95,7 +95,7 @@ func (s *Service) parseAuthorization(r *http.Request) (*Authorization, error) {
 
 // checkAuthorization refuses all but the code flow with PKCE, for our own resource.
 func (s *Service) checkAuthorization(a *Authorization) error {
-	switch query, err := a.query, checkOnce(a.query); {
+	switch query, err := a.query, checkNoDuplicates(a.query); {
 	case err != nil:
 		return err
 	case query.Get("response_type") == "":
@@ -104,7 +104,7 @@ func (s *Service) checkAuthorization(a *Authorization) error {
 		return unsupportedResponseType.because("oauth.bad_response_type")
 	case query.Get("response_mode") != "" && query.Get("response_mode") != "query":
 		return invalidRequest.because("oauth.bad_response_mode")
-	case query.Get("code_challenge_method") != "S256" || !challengeForm.MatchString(query.Get("code_challenge")):
+	case query.Get("code_challenge_method") != "S256" || !challengePattern.MatchString(query.Get("code_challenge")):
 		return invalidRequest.because("oauth.pkce_required")
 	}
 	return s.checkResource(a.query)

@@ -18,10 +18,10 @@ import (
 
 // The ways in which an app proves itself at the token endpoint.
 const (
-	methodNone  = "none"
-	methodBasic = "client_secret_basic"
-	methodPost  = "client_secret_post"
-	methodKey   = "private_key_jwt"
+	methodNone          = "none"
+	methodBasic         = "client_secret_basic"
+	methodPost          = "client_secret_post"
+	methodPrivateKeyJWT = "private_key_jwt"
 )
 
 // Client is an OAuth client: registered by an administrator, by itself, or through a metadata document.
@@ -66,7 +66,7 @@ func (s *Service) selfRegisteredClient(ctx context.Context, info gateway.Request
 	if !selfRegisteredID.MatchString(id) {
 		return nil, errUnknownApp
 	}
-	switch app, err := s.Store.SelfRegisteredApp(ctx, id, abandoned(info.Config, info.Time)); {
+	switch app, err := s.Store.SelfRegisteredApp(ctx, id, abandonedBefore(info.Config, info.Time)); {
 	case errors.Is(err, store.ErrNotFound):
 		return nil, errUnknownApp
 	case err != nil:
@@ -94,7 +94,7 @@ func (s *Service) authenticate(r *http.Request, info gateway.RequestInfo, form u
 	case err != nil || app.public:
 		return app, err
 	case app.document != nil:
-		return nil, invalidClient.because("oauth.assertion_required", methodKey)
+		return nil, invalidClient.because("oauth.assertion_required", methodPrivateKeyJWT)
 	case app.secretHash == "":
 		return nil, invalidClient.because("oauth.no_secret_yet")
 	case !app.hasSecret(secret):

@@ -40,7 +40,7 @@ func (s *Service) Deny(ctx context.Context, a *Authorization, consent Consent) (
 func (s *Service) Allow(ctx context.Context, a *Authorization, consent Consent) (location string, err error) {
 	// The connection expires with its code, unless the client exchanges that for tokens.
 	terms := identity.Terms{
-		AppID: a.Client.ID, App: a.Client.Name, Expires: time.Now().Add(codeLife), UserAgent: consent.UserAgent,
+		AppID: a.Client.ID, App: a.Client.Name, Expires: time.Now().Add(codeLifetime), UserAgent: consent.UserAgent,
 		ReadOnly: consent.ReadOnly || a.ReadOnly(),
 	}
 	connection, err := s.Identity.Connect(ctx, consent.Person, terms)

@@ -52,14 +52,14 @@ func parseClientMetadata(body []byte, id string) (*clientMetadata, error) {
 		return nil, invalidClient.because("oauth.document_not_json")
 	case m.ClientID != id:
 		return nil, invalidClient.because("oauth.document_id_mismatch")
-	case m.Secret != "" || !m.allows(methodNone) && !m.allows(methodKey):
-		return nil, invalidClient.because("oauth.document_has_secret", methodNone, methodKey)
+	case m.Secret != "" || !m.allows(methodNone) && !m.allows(methodPrivateKeyJWT):
+		return nil, invalidClient.because("oauth.document_has_secret", methodNone, methodPrivateKeyJWT)
 	}
 	return &m, nil
 }
 
 func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, id string) (*Client, error) {
-	address, err := trustedAddress(info, id)
+	address, err := trustedURL(info, id)
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +75,8 @@ func (s *Service) documentClient(ctx context.Context, info gateway.RequestInfo, 
 	}, nil
 }
 
-// trustedAddress parses the address of an app's document or keys, if that may be fetched.
-func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
+// trustedURL parses the address of an app's document or keys, if that may be fetched.
+func trustedURL(info gateway.RequestInfo, text string) (*url.URL, error) {
 	switch address, err := redirect.Parse(text); {
 	case !info.Config.ClientMetadataDocuments:
 		return nil, needsAdministrator(invalidClient.because("oauth.documents_off"))
@@ -91,10 +91,10 @@ func trustedAddress(info gateway.RequestInfo, text string) (*url.URL, error) {
 	}
 }
 
-// documents fetches what apps publish about themselves, and keeps it for a while.
-type documents struct {
+// documentCache fetches what apps publish about themselves, and keeps it for a while.
+type documentCache struct {
 	web      outbound.Client
-	kept     *lru.Cache[string, document]
+	cache    *lru.Cache[string, document]
 	fetching singleflight.Group
 	fetches  *throttle.Limiter[netip.Prefix]
 }
@@ -104,18 +104,18 @@ type document struct {
 	fetched time.Time
 }
 
-func newDocuments(web outbound.Client) *documents {
-	kept, _ := lru.New[string, document](maxDocuments) // fails only for a size below one
-	return &documents{web: web, kept: kept, fetches: throttle.NewLimiter[netip.Prefix]("documents for", nil)}
+func newDocumentCache(web outbound.Client) *documentCache {
+	cache, _ := lru.New[string, document](maxDocuments) // fails only for a size below one
+	return &documentCache{web: web, cache: cache, fetches: throttle.NewLimiter[netip.Prefix]("documents for", nil)}
 }
 
 // fetch returns a parsed document that is at most maxAge old. One that does not parse is not kept.
 func fetch[T any](
-	ctx context.Context, d *documents, info gateway.RequestInfo, address *url.URL, maxAge time.Duration,
+	ctx context.Context, d *documentCache, info gateway.RequestInfo, address *url.URL, maxAge time.Duration,
 	parse func([]byte) (T, error),
 ) (parsed T, err error) {
 	key := address.String()
-	if known, ok := d.kept.Get(key); ok && info.Time.Sub(known.fetched) < maxAge {
+	if known, ok := d.cache.Get(key); ok && info.Time.Sub(known.fetched) < maxAge {
 		return parse(known.body)
 	}
 	// Others may be waiting for this fetch, so it outlasts a caller who hangs up.
@@ -126,12 +126,12 @@ func fetch[T any](
 		return parsed, err
 	}
 	if parsed, err = parse(body.([]byte)); err == nil {
-		d.kept.Add(key, document{body.([]byte), info.Time})
+		d.cache.Add(key, document{body.([]byte), info.Time})
 	}
 	return parsed, err
 }
 
-func (d *documents) download(ctx context.Context, from netip.Addr, address *url.URL) ([]byte, error) {
+func (d *documentCache) download(ctx context.Context, from netip.Addr, address *url.URL) ([]byte, error) {
 	if err := d.fetches.Allow(ctx, throttle.Network(from), fetchRate, "oauth.too_many_documents"); err != nil {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ func (s *Service) Challenge(config *settings.Config) string {
 		scopeWrite)
 }
 
-// describeResource answers with the metadata of RFC 9728.
-func (s *Service) describeResource(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) error {
+// serveResourceMetadata answers with the metadata of RFC 9728.
+func (s *Service) serveResourceMetadata(w http.ResponseWriter, _ *http.Request, _ gateway.RequestInfo) error {
 	gateway.WriteJSON(w, http.StatusOK, struct {
 		Resource      string   `json:"resource"`
 		Name          string   `json:"resource_name"`
@@ -52,7 +52,7 @@ type serverMetadata struct {
 	Documents            bool                      `json:"client_id_metadata_document_supported,omitzero"`
 }
 
-func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
+func (s *Service) serveServerMetadata(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
 	m := serverMetadata{
 		Issuer: s.issuer, Authorization: s.issuer + AuthorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer +
 			revokePath,
@@ -65,7 +65,7 @@ func (s *Service) describeServer(w http.ResponseWriter, _ *http.Request, info ga
 		m.Registration = s.issuer + registerPath
 	}
 	if m.Documents {
-		m.TokenMethods, m.TokenAlgorithms = append(m.TokenMethods, methodKey), assertionAlgorithms
+		m.TokenMethods, m.TokenAlgorithms = append(m.TokenMethods, methodPrivateKeyJWT), assertionAlgorithms
 	}
 	m.RevocationMethods, m.RevocationAlgorithms = m.TokenMethods, m.TokenAlgorithms
 	gateway.WriteJSON(w, http.StatusOK, m)

@@ -43,7 +43,7 @@ type Options struct {
 type Service struct {
 	Options
 	issuer    string
-	documents *documents
+	documents *documentCache
 	exchanges *throttle.Limiter[string]
 }
 
@@ -51,16 +51,16 @@ type Service struct {
 func Mount(mux *http.ServeMux, options Options) *Service {
 	s := &Service{
 		Options: options, issuer: settings.Origin(options.PublicURL),
-		documents: newDocuments(options.Outbound), exchanges: throttle.NewLimiter[string]("token requests of",
+		documents: newDocumentCache(options.Outbound), exchanges: throttle.NewLimiter[string]("token requests of",
 			options.Store),
 	}
 	for _, resource := range []string{"", mcpPath, mcpPath + "/{$}", mcpPath + "/rpc"} {
-		mux.Handle(resourceMetadataPath+resource, s.endpoint(http.MethodGet, s.describeResource))
+		mux.Handle(resourceMetadataPath+resource, s.endpoint(http.MethodGet, s.serveResourceMetadata))
 	}
-	mux.Handle(serverMetadataPath, s.endpoint(http.MethodGet, s.describeServer))
+	mux.Handle(serverMetadataPath, s.endpoint(http.MethodGet, s.serveServerMetadata))
 	mux.Handle(registerPath, s.endpoint(http.MethodPost, s.register))
-	mux.Handle(tokenPath, s.endpoint(http.MethodPost, s.forApp("oauth/token", s.token)))
-	mux.Handle(revokePath, s.endpoint(http.MethodPost, s.forApp("oauth/revoke", s.revoke)))
+	mux.Handle(tokenPath, s.endpoint(http.MethodPost, s.withClient("oauth/token", s.token)))
+	mux.Handle(revokePath, s.endpoint(http.MethodPost, s.withClient("oauth/revoke", s.revoke)))
 	return s
 }
 
@@ -69,12 +69,12 @@ type handler func(http.ResponseWriter, *http.Request, gateway.RequestInfo) error
 // endpoint is a route that apps call, and that answers in JSON.
 func (s *Service) endpoint(method string, handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		info, ok := s.Gateway.Accept(w, r, refuse)
+		info, ok := s.Gateway.Accept(w, r, writeError)
 		if !ok {
 			return
 		}
 		w.Header().Set("Pragma", "no-cache") // RFC 6749 asks for it beside Cache-Control
-		err := checkOn(info.Config)
+		err := checkEnabled(info.Config)
 		if err == nil && r.Method != method {
 			w.Header().Set("Allow", method)
 			err = fault.New(fault.Invalid, "oauth.wrong_method", method).Because(errMethod)
@@ -83,12 +83,12 @@ func (s *Service) endpoint(method string, handle handler) http.Handler {
 			err = handle(w, r, info)
 		}
 		if err != nil {
-			refuse(w, s.Gateway.Explain(r.Context(), err))
+			writeError(w, s.Gateway.Explain(r.Context(), err))
 		}
 	})
 }
 
-func checkOn(config *settings.Config) error {
+func checkEnabled(config *settings.Config) error {
 	switch {
 	case !config.Enabled:
 		return needsAdministrator(fault.New(fault.SwitchedOff, "oauth.server_off"))
@@ -98,8 +98,8 @@ func checkOn(config *settings.Config) error {
 	return nil
 }
 
-// appCall is a request of an app that has proved itself.
-type appCall struct {
+// clientRequest is a request of an app that has proved itself.
+type clientRequest struct {
 	gateway.RequestInfo
 	app  *Client
 	form url.Values
@@ -107,31 +107,31 @@ type appCall struct {
 	entry audit.Entry
 }
 
-func (c *appCall) concerns(connection identity.Connection, detail string) {
+func (c *clientRequest) logFor(connection identity.Connection, detail string) {
 	c.entry.Event, c.entry.UserID, c.entry.Login, c.entry.Detail = audit.AuthSuccess, connection.UserID,
 		connection.Login, detail
 }
 
-// forApp authenticates the app, and logs the call before it is answered.
-func (s *Service) forApp(name string, work func(context.Context, *appCall) (*tokens, error)) handler {
+// withClient authenticates the app, and logs the call before it is answered.
+func (s *Service) withClient(name string, work func(context.Context, *clientRequest) (*tokenResponse, error)) handler {
 	return func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) (err error) {
-		call := &appCall{RequestInfo: info, entry: audit.Entry{Tool: name}}
-		if call.form, err = readForm(r); err != nil {
+		req := &clientRequest{RequestInfo: info, entry: audit.Entry{Tool: name}}
+		if req.form, err = readForm(r); err != nil {
 			return err
 		}
-		var answer *tokens
-		if call.app, err = s.authenticate(r, info, call.form); err == nil {
-			call.entry.App = call.app.Name
-			answer, err = work(r.Context(), call)
+		var response *tokenResponse
+		if req.app, err = s.authenticate(r, info, req.form); err == nil {
+			req.entry.App = req.app.Name
+			response, err = work(r.Context(), req)
 		}
-		if call.entry.Event != "" || fault.Is(err, fault.Unauthenticated) {
-			err = s.Gateway.Record(r.Context(), info, call.entry, err)
+		if req.entry.Event != "" || fault.Is(err, fault.Unauthenticated) {
+			err = s.Gateway.Record(r.Context(), info, req.entry, err)
 		}
-		if answer == nil {
+		if response == nil {
 			return err
 		}
 		// Even if the log has failed: the grant is spent, so the app's next try would look like theft.
-		gateway.WriteJSON(w, http.StatusOK, answer)
+		gateway.WriteJSON(w, http.StatusOK, response)
 		return nil
 	}
 }

@@ -37,11 +37,11 @@ func readForm(r *http.Request) (url.Values, error) {
 	if err != nil || mediaType != formType {
 		return nil, invalidRequest.because("oauth.wrong_content_type", formType)
 	}
-	return form, checkOnce(form)
+	return form, checkNoDuplicates(form)
 }
 
-// checkOnce refuses a parameter that is given twice, except resource, which RFC 8707 lets repeat.
-func checkOnce(parameters url.Values) error {
+// checkNoDuplicates refuses a parameter that is given twice, except resource, which RFC 8707 lets repeat.
+func checkNoDuplicates(parameters url.Values) error {
 	for name, values := range parameters {
 		if len(values) > 1 && name != "resource" {
 			return invalidRequest.because("oauth.parameter_twice", name)

@@ -34,8 +34,8 @@ type registration struct {
 	ResponseTypes []string `json:"response_types"`
 }
 
-// registered is the answer to a registration.
-type registered struct {
+// registrationResponse is the answer to a registration.
+type registrationResponse struct {
 	registration
 	ClientID string `json:"client_id"`
 	IssuedAt int64  `json:"client_id_issued_at"`
@@ -53,22 +53,22 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 	if err != nil {
 		return err
 	}
-	answer := registered{
+	response := registrationResponse{
 		ClientID: settings.SelfRegisteredPrefix + strings.ToLower(rand.Text()), IssuedAt: info.Time.Unix(),
 	}
-	if answer.registration, err = parseRegistration(body, config); err != nil {
+	if response.registration, err = parseRegistration(body, config); err != nil {
 		return err
 	}
 	app := store.SelfRegisteredApp{
-		ClientID: answer.ClientID, Name: answer.Name, RedirectURIs: answer.RedirectURIs,
+		ClientID: response.ClientID, Name: response.Name, RedirectURIs: response.RedirectURIs,
 		Network: throttle.Network(info.Address).String(), Registered: info.Time,
 	}
-	if answer.Method != methodNone {
-		answer.Secret, answer.SecretExpiry = secrets.New("client"), new(int64)
-		app.SecretHash = secrets.Digest(answer.Secret)
+	if response.Method != methodNone {
+		response.Secret, response.SecretExpiry = secrets.New("client"), new(int64)
+		app.SecretHash = secrets.Digest(response.Secret)
 	}
 	limits := store.RegistrationLimits{
-		PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandoned(config,
+		PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandonedBefore(config,
 			info.Time),
 	}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
@@ -79,33 +79,33 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 	case err != nil:
 		return err
 	}
-	gateway.WriteJSON(w, http.StatusCreated, answer)
+	gateway.WriteJSON(w, http.StatusCreated, response)
 	return nil
 }
 
 // parseRegistration returns what is granted of a request. It leaves out, rather than refuses, the
 // grant types and redirect URIs that cannot be had, since apps ask for all that they could use.
 func parseRegistration(body []byte, config *settings.Config) (registration, error) {
-	var asked registration
-	if json.Unmarshal(body, &asked) != nil {
-		return asked, invalidClientMetadata.because("oauth.bad_client_metadata")
+	var requested registration
+	if json.Unmarshal(body, &requested) != nil {
+		return requested, invalidClientMetadata.because("oauth.bad_client_metadata")
 	}
 	granted := registration{
-		Name: displayName(asked.Name), Method: cmp.Or(asked.Method, methodBasic),
+		Name: displayName(requested.Name), Method: cmp.Or(requested.Method, methodBasic),
 		GrantTypes: []string{codeGrant, refreshGrant}, ResponseTypes: []string{"code"},
 	}
 	switch {
 	case !slices.Contains([]string{methodNone, methodBasic, methodPost}, granted.Method):
-		return asked, invalidClientMetadata.because("oauth.bad_auth_method", methodNone, methodBasic, methodPost)
-	case len(asked.GrantTypes) > 0 && !slices.Contains(asked.GrantTypes, codeGrant),
-		len(asked.ResponseTypes) > 0 && !slices.Contains(asked.ResponseTypes, "code"):
-		return asked, invalidClientMetadata.because("oauth.only_code_flow", codeGrant)
-	case len(asked.RedirectURIs) == 0 || len(asked.RedirectURIs) > redirect.MaxURIs,
-		slices.ContainsFunc(asked.RedirectURIs, func(uri string) bool { return len(uri) > redirect.MaxLength }):
-		return asked, invalidRedirectURI.because("oauth.redirect_uri_count", redirect.MaxURIs, redirect.MaxLength)
+		return requested, invalidClientMetadata.because("oauth.bad_auth_method", methodNone, methodBasic, methodPost)
+	case len(requested.GrantTypes) > 0 && !slices.Contains(requested.GrantTypes, codeGrant),
+		len(requested.ResponseTypes) > 0 && !slices.Contains(requested.ResponseTypes, "code"):
+		return requested, invalidClientMetadata.because("oauth.only_code_flow", codeGrant)
+	case len(requested.RedirectURIs) == 0 || len(requested.RedirectURIs) > redirect.MaxURIs,
+		slices.ContainsFunc(requested.RedirectURIs, func(uri string) bool { return len(uri) > redirect.MaxLength }):
+		return requested, invalidRedirectURI.because("oauth.redirect_uri_count", redirect.MaxURIs, redirect.MaxLength)
 	}
 	var firstProblem error
-	for _, uri := range asked.RedirectURIs {
+	for _, uri := range requested.RedirectURIs {
 		if _, err := config.AllowRedirect(uri); err != nil {
 			firstProblem = cmp.Or(firstProblem, err)
 		} else if !slices.Contains(granted.RedirectURIs, uri) {
@@ -113,12 +113,12 @@ func parseRegistration(body []byte, config *settings.Config) (registration, erro
 		}
 	}
 	if len(granted.RedirectURIs) == 0 {
-		return asked, invalidRedirectURI.because("oauth.no_redirect_uri_allowed", firstProblem)
+		return requested, invalidRedirectURI.because("oauth.no_redirect_uri_allowed", firstProblem)
 	}
 	return granted, nil
 }
 
-// abandoned is the latest registration time at which an app that never connected no longer exists.
-func abandoned(config *settings.Config, now time.Time) time.Time {
+// abandonedBefore is the latest registration time at which an app that never connected no longer exists.
+func abandonedBefore(config *settings.Config, now time.Time) time.Time {
 	return now.Add(-time.Duration(config.UnusedAppHours) * time.Hour)
 }

@@ -89,7 +89,7 @@ func (r *request) configure(edit func(*settings.Config) error) error {
 }
 
 func (r *request) logAction(lines ...string) error {
-	return r.Audit.Administered(r.ctx(), r.actor, lines...)
+	return r.Audit.RecordAdmin(r.ctx(), r.actor, lines...)
 }
 
 var errEditConflict = errors.New("edit conflict")

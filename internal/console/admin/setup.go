@@ -117,7 +117,7 @@ func saveSetupApps(r *request) error {
 		return !slices.Contains(r.values("apps"), app.Key)
 	})
 	err := r.configure(func(config *settings.Config) error {
-		aiapps.Admit(&config.OAuth, chosen, r.value("offline") != "")
+		aiapps.Enable(&config.OAuth, chosen, r.value("offline") != "")
 		return nil
 	})
 	if err != nil {

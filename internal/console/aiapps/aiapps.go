@@ -82,9 +82,9 @@ func (a App) CanConnect(s *settings.OAuth) bool {
 	return s.OAuthOn && s.DynamicRegistration
 }
 
-// Admit turns on what the apps need and no more. It turns nothing off that a connected app could rest on.
+// Enable turns on what the apps need and no more. It turns nothing off that a connected app could rest on.
 // A gateway that is offline cannot fetch an app's document, so there every app registers itself.
-func Admit(s *settings.OAuth, apps []App, offline bool) {
+func Enable(s *settings.OAuth, apps []App, offline bool) {
 	for _, app := range apps {
 		s.OAuthOn = true
 		if app.documentHosts == nil || offline {

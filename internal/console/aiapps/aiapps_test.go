@@ -24,7 +24,7 @@ func TestAdmitTurnsOnOnlyWhatIsNeeded(t *testing.T) {
 		{"claude", true, "registration true, documents false: [claude claude-code chatgpt cursor vscode other]"},
 	} {
 		s := settings.Defaults().OAuth
-		Admit(&s, slices.DeleteFunc(slices.Clone(All), func(a App) bool {
+		Enable(&s, slices.DeleteFunc(slices.Clone(All), func(a App) bool {
 			return !slices.Contains(strings.Fields(c.keys), a.Key)
 		}), c.offline)
 		var able []string

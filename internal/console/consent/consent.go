@@ -86,7 +86,7 @@ func (p Pages) ask(w http.ResponseWriter, r *http.Request, req *signin.Request, 
 		return err
 	}
 	frame := req.Frame
-	frame.FormLeaves = true
+	frame.FormRedirectsToApp = true
 	return consentPage.Render(w, http.StatusOK, frame, "Connect an app to Odoo", view)
 }
 

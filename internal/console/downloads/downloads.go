@@ -21,9 +21,9 @@ const (
 	// maxAtOnce bounds the files that are being made.
 	maxAtOnce  = 8
 	maxPerUser = 2
-	// heldBytes are held back, so that a file that fails on its first rows gets an explanation rather than a cut
+	// bufferBytes are held back, so that a file that fails on its first rows gets an explanation rather than a cut
 	// connection.
-	heldBytes = 16 << 10
+	bufferBytes = 16 << 10
 )
 
 // Options are the parts that the door needs.
@@ -33,24 +33,24 @@ type Options struct {
 	Links   download.Links
 }
 
-type door struct {
+type handler struct {
 	Options
 	limit tools.FileLimit
 }
 
 // Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
-	d := door{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
-	forPeople := d.SignIn.Page(d.servePerson)
+	h := handler{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
+	forPeople := h.SignIn.Page(h.servePerson)
 	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
 		r = r.WithContext(context.WithValue(r.Context(), attachmentKey{}, file))
 		if gateway.BearerToken(r) != "" {
-			d.serveApp(w, r)
+			h.serveApp(w, r)
 		} else {
 			forPeople.ServeHTTP(w, r)
 		}
-		if file.broken {
+		if file.aborted {
 			panic(http.ErrAbortHandler) // cuts the connection, so that half a file cannot pass for a whole one
 		}
 	})
@@ -63,42 +63,42 @@ func refuseApp(w http.ResponseWriter, err error) {
 	gateway.Refuse(w, err)
 }
 
-func (d door) serveApp(w http.ResponseWriter, r *http.Request) {
-	info, ok := d.Gateway.Accept(w, r, refuseApp)
+func (h handler) serveApp(w http.ResponseWriter, r *http.Request) {
+	info, ok := h.Gateway.Accept(w, r, refuseApp)
 	if !ok {
 		return
 	}
-	visit, err := d.Gateway.Authenticate(r.Context(), info, gateway.BearerToken(r))
+	authed, err := h.Gateway.Authenticate(r.Context(), info, gateway.BearerToken(r))
 	if err == nil {
-		err = d.send(r, visit)
+		err = h.send(r, authed)
 	}
 	if err != nil {
 		refuseApp(w, err)
 	}
 }
 
-func (d door) servePerson(_ http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-	if !visitor.Config.Enabled {
+func (h handler) servePerson(_ http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	if !req.Config.Enabled {
 		return fault.New(fault.SwitchedOff, "console.downloads_off")
 	}
-	visit, err := d.Gateway.Admit(r.Context(), visitor.Info, visitor.Caller)
+	authed, err := h.Gateway.Admit(r.Context(), req.Info, req.Caller)
 	if err != nil {
 		return err
 	}
-	return d.send(r, visit)
+	return h.send(r, authed)
 }
 
 // send makes the file. It returns an error only while there is still a way to tell of it.
-func (d door) send(r *http.Request, visit *gateway.AuthedRequest) error {
+func (h handler) send(r *http.Request, authed *gateway.AuthedRequest) error {
 	out := r.Context().Value(attachmentKey{}).(*attachment)
-	_, err := gateway.Run(r.Context(), visit, gateway.Task{Name: "download", Event: audit.ResourceRetrieval},
+	_, err := gateway.Run(r.Context(), authed, gateway.Task{Name: "download", Event: audit.ResourceRetrieval},
 		func(ctx context.Context, call *tools.Call) (any, error) {
-			request, err := d.Links.Request(ctx, call.User.ID, r.PathValue("id"))
+			request, err := h.Links.Request(ctx, call.User.ID, r.PathValue("id"))
 			if err != nil {
 				return nil, err
 			}
 			call.Model, call.RecordIDs = request.Model, request.IDs
-			release, err := d.limit.Acquire(ctx, call.User.ID)
+			release, err := h.limit.Acquire(ctx, call.User.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -107,13 +107,13 @@ func (d door) send(r *http.Request, visit *gateway.AuthedRequest) error {
 				return nil, err
 			}
 			call.Model, call.Remark = out.file.Model, fmt.Sprintf("%s of %d records", out.file.Format, out.file.Records)
-			held := bufio.NewWriterSize(out, heldBytes)
-			if err := out.file.Write(ctx, held); err != nil {
+			buffered := bufio.NewWriterSize(out, bufferBytes)
+			if err := out.file.Write(ctx, buffered); err != nil {
 				return nil, err
 			}
-			return nil, held.Flush()
+			return nil, buffered.Flush()
 		})
-	if out.broken = err != nil && out.started; out.broken {
+	if out.aborted = err != nil && out.started; out.aborted {
 		return nil
 	}
 	return err
@@ -124,8 +124,8 @@ type attachmentKey struct{}
 // attachment sends its headers with the first byte, so that a failure before it can still be explained.
 type attachment struct {
 	http.ResponseWriter
-	file            *download.File
-	started, broken bool
+	file             *download.File
+	started, aborted bool
 }
 
 // Write implements io.Writer.

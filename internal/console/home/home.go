@@ -44,63 +44,63 @@ func (p Pages) Mount(mux *http.ServeMux) {
 
 func (p Pages) mcpURL() string { return p.PublicURL.String() + "/mcp" }
 
-// untouched reports whether nobody has set the gateway up yet.
-func untouched(config *settings.Config) bool {
+// needsSetup reports whether nobody has set the gateway up yet.
+func needsSetup(config *settings.Config) bool {
 	return !config.Enabled && !slices.ContainsFunc(config.AccessGroups, func(g policy.Group) bool { return !g.Portal })
 }
 
-func (p Pages) home(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	if v.Frame.Administrator && untouched(v.Config) {
+func (p Pages) home(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	if req.Frame.Administrator && needsSetup(req.Config) {
 		web.Redirect(w, web.Root+"/admin/setup", "")
 		return nil
 	}
-	connections, err := p.Identity.Connections(r.Context(), v.User.ID)
+	connections, err := p.Identity.Connections(r.Context(), req.User.ID)
 	if err != nil {
 		return err
 	}
-	checked, err := p.Identity.Check(r.Context(), v.Caller, connections)
+	checked, err := p.Identity.Check(r.Context(), req.Caller, connections)
 	if err != nil {
 		return err
 	}
 	paused := len(slices.DeleteFunc(slices.Clone(checked), func(c identity.Checked) bool { return !c.IsPaused() }))
-	mayChange := slices.ContainsFunc([]policy.Capability{policy.CanWrite, policy.CanDelete, policy.CanAct}, v.Grant.Has)
-	return homePage.Render(w, http.StatusOK, v.Frame, "Hello, "+v.User.Name, struct {
+	mayChange := slices.ContainsFunc([]policy.Capability{policy.CanWrite, policy.CanDelete, policy.CanAct}, req.Grant.Has)
+	return homePage.Render(w, http.StatusOK, req.Frame, "Hello, "+req.User.Name, struct {
 		On, MayChange, AlwaysAsks bool
 		Connections               []identity.Checked
 		Groups                    []string
 		Models, Paused            int
 	}{
-		v.Config.Enabled, mayChange, v.Config.ModeInForce() == settings.ConfirmAll, checked, v.Grant.Groups(),
-		len(v.Grant.Readable()), paused,
+		req.Config.Enabled, mayChange, req.Config.ModeInForce() == settings.ConfirmAll, checked, req.Grant.Groups(),
+		len(req.Grant.Readable()), paused,
 	})
 }
 
-func (p Pages) connect(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
+func (p Pages) connect(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
 	needsHTTPS := func(app aiapps.App) bool { return app.Hosted && p.PublicURL.Scheme != "https" }
 	chosen := slices.IndexFunc(aiapps.All, func(app aiapps.App) bool { return app.Key == r.FormValue("app") })
 	if chosen < 0 {
 		chosen = max(0, slices.IndexFunc(aiapps.All, func(app aiapps.App) bool {
-			return app.CanConnect(&v.Config.OAuth) && !needsHTTPS(app)
+			return app.CanConnect(&req.Config.OAuth) && !needsHTTPS(app)
 		}))
 	}
 	app := aiapps.All[chosen]
-	return connectPage.Render(w, http.StatusOK, v.Frame, "How to connect", struct {
+	return connectPage.Render(w, http.StatusOK, req.Frame, "How to connect", struct {
 		Apps                    []aiapps.App
 		App                     aiapps.App
 		URL                     string
 		On, Allowed, NeedsHTTPS bool
-	}{aiapps.All, app, p.mcpURL(), v.Config.Enabled, app.CanConnect(&v.Config.OAuth), needsHTTPS(app)})
+	}{aiapps.All, app, p.mcpURL(), req.Config.Enabled, app.CanConnect(&req.Config.OAuth), needsHTTPS(app)})
 }
 
-func (p Pages) activity(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
+func (p Pages) activity(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
 	// The login has the index; the id keeps out whoever had that login before.
-	own := store.LogQuery{UserID: v.User.ID, Where: map[store.LogFacet]string{store.ByLogin: v.User.Login}}
+	own := store.LogQuery{UserID: req.User.ID, Where: map[store.LogFacet]string{store.ByLogin: req.User.Login}}
 	entries, err := logview.Load(r.Context(), p.Store, r.URL, own)
 	if err != nil {
 		return err
 	}
-	return activityPage.Render(w, http.StatusOK, v.Frame, "Activity", struct {
+	return activityPage.Render(w, http.StatusOK, req.Frame, "Activity", struct {
 		logview.Page
 		Logging bool
-	}{entries, v.Config.Logging})
+	}{entries, req.Config.Logging})
 }

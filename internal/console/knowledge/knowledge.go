@@ -57,14 +57,14 @@ type editor struct {
 	Open                 bool
 }
 
-func actor(visitor *signin.Request) audit.Actor {
-	return audit.Actor{UserID: visitor.User.ID, Login: visitor.User.Login, Via: "Console", Address: visitor.Address}
+func actor(req *signin.Request) audit.Actor {
+	return audit.Actor{UserID: req.User.ID, Login: req.User.Login, Via: "Console", Address: req.Address}
 }
 
 func deleting(r *http.Request) bool { return r.PostFormValue("do") == "delete" }
 
-// conclude ends a form: with the form again if what was typed is wrong, and otherwise back at path.
-func conclude(
+// finishForm ends a form: with the form again if what was typed is wrong, and otherwise back at path.
+func finishForm(
 	w http.ResponseWriter, r *http.Request, err error, path, thing string, again func(problem string) error,
 ) error {
 	switch {

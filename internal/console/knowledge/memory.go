@@ -13,8 +13,8 @@ import (
 
 var memoryPage = web.Page(files, "templates/memory.html", "templates/editor.html")
 
-// shelf is one owner's notes.
-type shelf struct {
+// noteList is one owner's notes.
+type noteList struct {
 	Notes []memory.Note
 	// Action is where its forms go; it is empty if the visitor may only read.
 	Action string
@@ -25,10 +25,10 @@ type shelf struct {
 }
 
 // MaxLength is that of a note.
-func (shelf) MaxLength() int { return memory.MaxLength }
+func (noteList) MaxLength() int { return memory.MaxLength }
 
 // Editor is the form of a note. It is open, with what was typed, if that was refused.
-func (s shelf) Editor(note memory.Note) editor {
+func (s noteList) Editor(note memory.Note) editor {
 	form := editor{
 		Action: s.Action, KeyField: "id", Key: strconv.FormatInt(note.ID, 10),
 		Label: "Note", Text: note.Text, Version: web.Version(note.Text), MaxLength: memory.MaxLength,
@@ -39,38 +39,38 @@ func (s shelf) Editor(note memory.Note) editor {
 	return form
 }
 
-func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-	return p.renderMemory(w, r, visitor, memory.Note{}, "")
+func (p Pages) showMemory(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	return p.renderMemory(w, r, req, memory.Note{}, "")
 }
 
 func (p Pages) renderMemory(
-	w http.ResponseWriter, r *http.Request, visitor *signin.Request, draft memory.Note, problem string,
+	w http.ResponseWriter, r *http.Request, req *signin.Request, draft memory.Note, problem string,
 ) error {
-	notes, err := p.Memory.Search(r.Context(), visitor.User.ID, "")
+	notes, err := p.Memory.Search(r.Context(), req.User.ID, "")
 	if err != nil {
 		return err
 	}
-	own, shared := &shelf{Action: memoryPath}, &shelf{Shared: true}
-	if visitor.Frame.Administrator {
+	own, shared := &noteList{Action: memoryPath}, &noteList{Shared: true}
+	if req.Frame.Administrator {
 		shared.Action = memoryPath + "/shared"
 	}
-	byOwner := map[int64]*shelf{visitor.User.ID: own, memory.Shared: shared}
+	byOwner := map[int64]*noteList{req.User.ID: own, memory.Shared: shared}
 	for _, note := range notes {
 		byOwner[note.UserID].Notes = append(byOwner[note.UserID].Notes, note)
 	}
 	byOwner[draft.UserID].Draft, byOwner[draft.UserID].Problem = draft, problem
-	return memoryPage.Render(w, statusOf(problem), visitor.Frame, "Memory", struct{ Own, Shared *shelf }{own, shared})
+	return memoryPage.Render(w, statusOf(problem), req.Frame, "Memory", struct{ Own, Shared *noteList }{own, shared})
 }
 
-func (p Pages) changeOwnMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-	return p.changeMemory(w, r, visitor, visitor.User.ID)
+func (p Pages) changeOwnMemory(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	return p.changeMemory(w, r, req, req.User.ID)
 }
 
-func (p Pages) changeSharedMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-	return p.changeMemory(w, r, visitor, memory.Shared)
+func (p Pages) changeSharedMemory(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	return p.changeMemory(w, r, req, memory.Shared)
 }
 
-func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *signin.Request, owner int64) error {
+func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, req *signin.Request, owner int64) error {
 	id, err := strconv.ParseInt(r.PostFormValue("id"), 10, 64)
 	if err != nil {
 		return fault.New(fault.Invalid, "console.note_missing")
@@ -87,9 +87,9 @@ func (p Pages) changeMemory(w http.ResponseWriter, r *http.Request, visitor *sig
 		err = p.Memory.Save(r.Context(), owner, id, note.Text)
 	}
 	if err == nil && owner == memory.Shared {
-		err = p.Audit.Administered(r.Context(), actor(visitor), done)
+		err = p.Audit.RecordAdmin(r.Context(), actor(req), done)
 	}
-	return conclude(w, r, err, memoryPath, "note", func(problem string) error {
-		return p.renderMemory(w, r, visitor, note, problem)
+	return finishForm(w, r, err, memoryPath, "note", func(problem string) error {
+		return p.renderMemory(w, r, req, note, problem)
 	})
 }

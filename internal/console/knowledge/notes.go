@@ -31,23 +31,23 @@ func (v notesView) Editor(model string) editor {
 	}
 }
 
-func (v notesView) render(w http.ResponseWriter, visitor *signin.Request) error {
-	v.Notes, v.MaxLength = visitor.Config.ModelNotes, settings.MaxModelNote
-	for _, group := range visitor.Config.AccessGroups {
+func (v notesView) render(w http.ResponseWriter, req *signin.Request) error {
+	v.Notes, v.MaxLength = req.Config.ModelNotes, settings.MaxModelNote
+	for _, group := range req.Config.AccessGroups {
 		v.Models = slices.AppendSeq(v.Models, maps.Keys(group.Models))
 	}
 	slices.Sort(v.Models)
 	v.Models = slices.DeleteFunc(slices.Compact(v.Models), func(model string) bool { return v.Notes[model] != "" })
-	return notesPage.Render(w, statusOf(v.Problem), visitor.Frame, "Model notes", v)
+	return notesPage.Render(w, statusOf(v.Problem), req.Frame, "Model notes", v)
 }
 
-func showNotes(w http.ResponseWriter, _ *http.Request, visitor *signin.Request) error {
-	return notesView{}.render(w, visitor)
+func showNotes(w http.ResponseWriter, _ *http.Request, req *signin.Request) error {
+	return notesView{}.render(w, req)
 }
 
-func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
+func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
 	model, text := strings.TrimSpace(r.PostFormValue("model")), r.PostFormValue("text")
-	err := p.Audit.Configure(r.Context(), p.Settings, actor(visitor), func(config *settings.Config) error {
+	err := p.Audit.Configure(r.Context(), p.Settings, actor(req), func(config *settings.Config) error {
 		// The form for a new note has no version, and what was typed comes back in that form.
 		if stored, exists := config.ModelNotes[model]; exists && web.Version(stored) != r.PostFormValue("version") {
 			return fault.New(fault.Invalid, "console.model_note_exists", model)
@@ -60,7 +60,7 @@ func (p Pages) changeNote(w http.ResponseWriter, r *http.Request, visitor *signi
 		}
 		return nil
 	})
-	return conclude(w, r, err, notesPath, "note", func(problem string) error {
-		return notesView{Model: model, Text: text, Problem: problem}.render(w, visitor)
+	return finishForm(w, r, err, notesPath, "note", func(problem string) error {
+		return notesView{Model: model, Text: text, Problem: problem}.render(w, req)
 	})
 }

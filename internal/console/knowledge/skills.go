@@ -25,8 +25,8 @@ func groupNames(config *settings.Config) (names []string) {
 	return names
 }
 
-func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request) error {
-	config, groups := visitor.Config, groupNames(visitor.Config)
+func showSkills(w http.ResponseWriter, _ *http.Request, req *signin.Request) error {
+	config, groups := req.Config, groupNames(req.Config)
 	own := slices.Clone(config.Skills)
 	for i, skill := range own {
 		// A group may have been renamed or deleted since.
@@ -37,7 +37,7 @@ func showSkills(w http.ResponseWriter, _ *http.Request, visitor *signin.Request)
 	builtIn := slices.DeleteFunc(settings.BuiltInSkills(), func(skill settings.BuiltInSkill) bool {
 		return config.SkillIndex(skill.Name) >= 0
 	})
-	return skillsPage.Render(w, http.StatusOK, visitor.Frame, "Skills", struct {
+	return skillsPage.Render(w, http.StatusOK, req.Frame, "Skills", struct {
 		Own     []settings.Skill
 		BuiltIn []settings.BuiltInSkill
 	}{own, builtIn})
@@ -54,17 +54,17 @@ type skillForm struct {
 // Has reports whether a group gets the skill.
 func (f skillForm) Has(group string) bool { return slices.Contains(f.Groups, group) }
 
-func (f skillForm) render(w http.ResponseWriter, visitor *signin.Request) error {
+func (f skillForm) render(w http.ResponseWriter, req *signin.Request) error {
 	title := "New skill"
 	if f.Was != "" {
 		title = "Edit skill"
 	}
-	f.AllGroups = groupNames(visitor.Config)
-	return skillPage.Render(w, statusOf(f.Problem), visitor.Frame, title, f)
+	f.AllGroups = groupNames(req.Config)
+	return skillPage.Render(w, statusOf(f.Problem), req.Frame, title, f)
 }
 
-func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
-	name, config := r.FormValue("name"), visitor.Config
+func showSkill(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	name, config := r.FormValue("name"), req.Config
 	builtIn := settings.BuiltInSkills()
 	var form skillForm
 	if i := config.SkillIndex(name); i >= 0 {
@@ -74,15 +74,15 @@ func showSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) 
 	} else if name != "" {
 		return fault.New(fault.NotFound, "console.no_such_skill")
 	}
-	return form.render(w, visitor)
+	return form.render(w, req)
 }
 
-func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *signin.Request) error {
+func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
 	form := skillForm{Was: r.PostFormValue("was"), Version: r.PostFormValue("version"), Skill: settings.Skill{
 		Name: r.PostFormValue("name"), Description: r.PostFormValue("description"), Groups: r.PostForm["groups"],
 		Instructions: r.PostFormValue("instructions"),
 	}}
-	err := p.Audit.Configure(r.Context(), p.Settings, actor(visitor), func(config *settings.Config) error {
+	err := p.Audit.Configure(r.Context(), p.Settings, actor(req), func(config *settings.Config) error {
 		switch i := config.SkillIndex(form.Was); {
 		case i >= 0 && web.Version(config.Skills[i]) != form.Version:
 			form.Version = web.Version(config.Skills[i])
@@ -98,8 +98,8 @@ func (p Pages) changeSkill(w http.ResponseWriter, r *http.Request, visitor *sign
 		}
 		return nil
 	})
-	return conclude(w, r, err, skillsPath, "skill", func(problem string) error {
+	return finishForm(w, r, err, skillsPath, "skill", func(problem string) error {
 		form.Problem = problem
-		return form.render(w, visitor)
+		return form.render(w, req)
 	})
 }

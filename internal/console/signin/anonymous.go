@@ -33,7 +33,7 @@ func (s *Service) render(
 	w http.ResponseWriter, r *http.Request, req *Request, page signInPage, data form, problem error,
 ) error {
 	req.Frame.CSRF = csrfToken(s.csrfSecret(w, r))
-	req.Frame.FormLeaves = s.onOdooHost // Odoo's login page may send the browser straight on to a single sign-on
+	req.Frame.FormRedirectsToApp = s.onOdooHost // Odoo's login page may send the browser straight on to a single sign-on
 	data.Next, data.Odoo = safeNext(r.FormValue("next")), s.odoo.URL()
 	data.SwitchedOff, data.Mounted = !req.Info.Config.Enabled, s.onOdooHost
 	status := http.StatusOK

@@ -34,9 +34,9 @@ type Frame struct {
 	Path string
 	// Flash is the message of the [Redirect] that led here.
 	Flash string
-	// FormLeaves is true if the page's form ends up at an app. The page then has no form-action,
+	// FormRedirectsToApp is true if the page's form ends up at an app. The page then has no form-action,
 	// since Chrome holds every redirect to it, and apps' callbacks redirect on to hosts of their own.
-	FormLeaves bool
+	FormRedirectsToApp bool
 }
 
 // NewFrame starts a frame with what the request itself says, Path and Flash, and a new FormID.
@@ -48,15 +48,15 @@ func NewFrame(r *http.Request) Frame {
 func (f Frame) Location() *time.Location { return cmp.Or(f.Zone, time.UTC) }
 
 // When spells a time to the minute, and the zero time as a dash.
-func (f Frame) When(t time.Time) string { return f.spell(t, "2 Jan 2006, 15:04") }
+func (f Frame) When(t time.Time) string { return f.format(t, "2 Jan 2006, 15:04") }
 
 // Instant spells a time to the second.
-func (f Frame) Instant(t time.Time) string { return f.spell(t, "2 Jan 2006, 15:04:05") }
+func (f Frame) Instant(t time.Time) string { return f.format(t, "2 Jan 2006, 15:04:05") }
 
 // Day spells the day of a time.
-func (f Frame) Day(t time.Time) string { return f.spell(t, "2 Jan 2006") }
+func (f Frame) Day(t time.Time) string { return f.format(t, "2 Jan 2006") }
 
-func (f Frame) spell(t time.Time, layout string) string {
+func (f Frame) format(t time.Time, layout string) string {
 	if t.IsZero() {
 		return "—"
 	}

@@ -80,7 +80,7 @@ func (t *Template) Render(w http.ResponseWriter, status int, frame Frame, title 
 		return fmt.Errorf("rendering a page: %w", err)
 	}
 	Protect(w.Header())
-	if frame.FormLeaves {
+	if frame.FormRedirectsToApp {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

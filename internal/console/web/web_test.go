@@ -52,10 +52,10 @@ func TestBrokenPageWritesNothing(t *testing.T) {
 
 func TestOnlyALeavingFormMayLeave(t *testing.T) {
 	for _, leaves := range []bool{false, true} {
-		policy := render(t, Frame{FormLeaves: leaves}).Header().Get("Content-Security-Policy")
+		policy := render(t, Frame{FormRedirectsToApp: leaves}).Header().Get("Content-Security-Policy")
 		if strings.Contains(policy, "form-action 'self'") == leaves ||
 			!strings.Contains(policy, "frame-ancestors 'none'") {
-			t.Errorf("FormLeaves %t: got %s", leaves, policy)
+			t.Errorf("FormRedirectsToApp %t: got %s", leaves, policy)
 		}
 	}
 }

@@ -22,7 +22,7 @@ const (
 	maxFetchBytes = 10 << 20
 	maxURLBytes   = 2000
 	maxRedirects  = 5
-	timeLimit     = 20 * time.Second
+	timeout       = 20 * time.Second
 )
 
 // Browser is the way to the web.
@@ -32,8 +32,8 @@ type Browser struct {
 	Key *secrets.Key
 }
 
-// Address reads an address as people write it: one without a scheme is https.
-func Address(typed string) (*url.URL, error) {
+// ParseURL reads an address as people write it: one without a scheme is https.
+func ParseURL(typed string) (*url.URL, error) {
 	typed = strings.Trim(typed, " \t\r\n<>")
 	if !strings.Contains(typed, ":") || strings.Contains(strings.SplitN(typed, ":", 2)[0], ".") {
 		typed = "https://" + strings.TrimPrefix(typed, "//")
@@ -50,7 +50,7 @@ func Address(typed string) (*url.URL, error) {
 func (b Browser) Fetch(ctx context.Context, web *settings.Web, address *url.URL) (extract.File, error) {
 	response, err := b.Outbound.Get(ctx, outbound.Request{
 		URL: address, Header: http.Header{"Accept": {"text/html, text/markdown, */*;q=0.8"}},
-		MaxBytes: maxFetchBytes, Timeout: timeLimit, Redirects: maxRedirects,
+		MaxBytes: maxFetchBytes, Timeout: timeout, Redirects: maxRedirects,
 		Permit: func(next *url.URL) error {
 			if !web.AllowsHost(next.Hostname()) {
 				return fault.New(fault.Denied, "content.site_not_allowed", next.Hostname(),

@@ -39,9 +39,9 @@ func (b Browser) Search(ctx context.Context, web *settings.Web, query string) ([
 		len(words) > maxQueryWords {
 		return nil, fault.New(fault.Invalid, "content.bad_query", maxQueryWords, maxQueryLength)
 	}
-	search := b.askBrave
+	search := b.searchBrave
 	if web.WebSearch == settings.SearXNG {
-		search = askSearXNG
+		search = searchSearXNG
 	}
 	found, err := search(ctx, web, query)
 	var hits []Hit
@@ -55,10 +55,10 @@ func (b Browser) Search(ctx context.Context, web *settings.Web, query string) ([
 	return hits, err
 }
 
-func ask[Reply any](
+func getJSON[Reply any](
 	ctx context.Context, client outbound.Client, service string, request outbound.Request,
 ) (reply Reply, err error) {
-	request.MaxBytes, request.Timeout = maxReplyBytes, timeLimit
+	request.MaxBytes, request.Timeout = maxReplyBytes, timeout
 	request.Header.Set("Accept", "application/json")
 	response, err := client.Get(ctx, request)
 	if err == nil && json.Unmarshal(response.Body, &reply, jsontext.AllowInvalidUTF8(true)) != nil {
@@ -74,7 +74,7 @@ func notSearchResults(service string) error {
 // trusted reaches private addresses too. It is for the one address that an administrator set, and follows no redirect.
 var trusted = outbound.Client{Transport: &http.Transport{IdleConnTimeout: 30 * time.Second}}
 
-func askSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
+func searchSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
 	// With !! SearXNG answers by redirecting to another site.
 	if strings.Contains(" "+query, " !!") {
 		return nil, fault.New(fault.Invalid, "content.search_redirect")
@@ -84,7 +84,7 @@ func askSearXNG(ctx context.Context, web *settings.Web, query string) ([]Hit, er
 		return nil, err
 	}
 	address.RawQuery = url.Values{"q": {query}, "format": {"json"}}.Encode()
-	reply, err := ask[struct {
+	reply, err := getJSON[struct {
 		Results []struct {
 			Title   string `json:"title"`
 			URL     string `json:"url"`
@@ -117,7 +117,7 @@ func searXNGRefusal(status int, _ http.Header) error {
 	return nil
 }
 
-func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
+func (b Browser) searchBrave(ctx context.Context, web *settings.Web, query string) ([]Hit, error) {
 	token, err := web.BraveAPIKey.Decrypt(b.Key)
 	if err != nil {
 		return nil, err
@@ -125,7 +125,7 @@ func (b Browser) askBrave(ctx context.Context, web *settings.Web, query string) 
 	address := &url.URL{Scheme: "https", Host: "api.search.brave.com", Path: "/res/v1/web/search", RawQuery: url.Values{
 		"q": {query}, "count": {"20"}, "result_filter": {"web"}, "text_decorations": {"false"},
 	}.Encode()}
-	reply, err := ask[struct {
+	reply, err := getJSON[struct {
 		Type string `json:"type"`
 		// Web is absent when nothing was found.
 		Web struct {

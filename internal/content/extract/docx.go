@@ -37,7 +37,7 @@ func docxText(parts map[string]*zip.File) (string, error) {
 
 func writeDocxPart(text *strings.Builder, part *zip.File) error {
 	if part.UncompressedSize64 > maxDocxPartBytes {
-		return expanding()
+		return tooLarge()
 	}
 	source, err := part.Open()
 	if err != nil {
@@ -66,7 +66,7 @@ func writeDocxPart(text *strings.Builder, part *zip.File) error {
 			}
 		}
 	}
-	return expanding()
+	return tooLarge()
 }
 
 // shown leaves out formatting, text that was moved away, and the second copy that Word keeps of a text box.

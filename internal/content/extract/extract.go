@@ -29,11 +29,11 @@ type Text struct {
 	Body string
 	// AssumedEncoding is set if the file is not Unicode and nothing says for sure what it is.
 	AssumedEncoding string
-	// ScantPages are the pages of a PDF that have little or no text, as a scan has.
-	ScantPages []int
+	// SparsePages are the pages of a PDF that have little or no text, as a scan has.
+	SparsePages []int
 }
 
-var workbench = make(bench, 1)
+var parsing = make(semaphore, 1)
 
 // Read gives a document's text: Markdown for HTML, and CSV for tables.
 // Its content decides its kind, and only then its name.
@@ -41,11 +41,11 @@ func Read(ctx context.Context, file File) (text Text, err error) {
 	if file.isPDF() {
 		return pdfText(ctx, file.Content)
 	}
-	if err := workbench.take(ctx); err != nil {
+	if err := parsing.acquire(ctx); err != nil {
 		return text, err
 	}
-	defer workbench.leave()
-	err = inTime(ctx, func(ctx context.Context) error {
+	defer parsing.release()
+	err = withTimeout(ctx, func(ctx context.Context) error {
 		text, err = read(ctx, file)
 		return err
 	})

@@ -139,7 +139,7 @@ func TestXlsx(t *testing.T) {
 		"deep": strings.Repeat("<a>", 1000),
 	} {
 		file := zipped("xl/any", content)
-		if err := survey(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file))))); !fault.Is(err,
+		if err := checkWorkbookSize(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file))))); !fault.Is(err,
 			fault.Invalid) {
 			t.Errorf("the survey of the %s workbook gave %v", name, err)
 		}
@@ -160,10 +160,10 @@ func pdfOf(pages ...string) []byte {
 
 func TestPDF(t *testing.T) {
 	folder := t.TempDir()
-	CacheIn(folder)
+	SetCacheDir(folder)
 	file := File{Name: "scan", Content: pdfOf("BT /F 12 Tf 10 10 Td (Total 42) Tj ET", "")}
 	const want = "[Page 1 of 2]\nTotal 42\n[Page 2 of 2]\n\n"
-	if got := expect(t, file, want).ScantPages; !slices.Equal(got, []int{1, 2}) {
+	if got := expect(t, file, want).SparsePages; !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("the scant pages are %v", got)
 	}
 	stopPDFEngine()
@@ -173,14 +173,14 @@ func TestPDF(t *testing.T) {
 	expect(t, file, want)
 	// The lower half of this page is black.
 	picture := must(
-		jpeg.Decode(bytes.NewReader(must(Picture(t.Context(), File{Content: pdfOf("0 0 200 100 re f")}, 1)))),
+		jpeg.Decode(bytes.NewReader(must(RenderPage(t.Context(), File{Content: pdfOf("0 0 200 100 re f")}, 1)))),
 	)
 	top, _, _, _ := picture.At(500, 100).RGBA()
 	bottom, _, _, _ := picture.At(500, 1400).RGBA()
 	if top < 0xf000 || bottom > 0x1000 {
 		t.Errorf("the page's top has the shade %x and its bottom %x", top, bottom)
 	}
-	if _, err := Picture(t.Context(), file, 3); !fault.Is(err, fault.Invalid) {
+	if _, err := RenderPage(t.Context(), file, 3); !fault.Is(err, fault.Invalid) {
 		t.Errorf("a page past the end gave %v", err)
 	}
 	refuse(t, "cut.pdf", []byte("%PDF-1.4\nnothing"), "damaged")

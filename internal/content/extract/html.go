@@ -28,15 +28,15 @@ const (
 // Markdown converts HTML, without what a browser would hide. address, which may be nil, is the page's own.
 func Markdown(source string, address *url.URL) (string, error) {
 	if len(source) > maxHTMLBytes || strings.Count(source, "<") > maxTags {
-		return "", expanding()
+		return "", tooLarge()
 	}
-	page, err := html.Parse(strings.NewReader(disarmed(source)))
+	page, err := html.Parse(strings.NewReader(disableRepairs(source)))
 	if err != nil {
-		return "", expanding() // from memory, it fails only on elements nested too deeply
+		return "", tooLarge() // from memory, it fails only on elements nested too deeply
 	}
 	prune(page, address, 0)
 	if gridCells(page) > maxGridCells {
-		return "", expanding()
+		return "", tooLarge()
 	}
 	// Escaping takes quadratic time on a long line, and a model reads the text better without it.
 	markdown, err := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled),
@@ -47,28 +47,28 @@ func Markdown(source string, address *url.URL) (string, error) {
 				table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithSkipEmptyRows(true)),
 		)).ConvertNode(page)
 	if len(markdown) > maxTextBytes {
-		return "", expanding()
+		return "", tooLarge()
 	}
 	return string(markdown), err
 }
 
-const disguise = "x-disguised-"
+const renamedPrefix = "x-disguised-"
 
 var (
 	formattingTag = regexp.MustCompile(`(</?)((?i:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])`)
 	rootTag       = regexp.MustCompile(`(<(?i:html|body))([\s/])`)
 )
 
-// disarmed turns off the two repairs by which an HTML parser multiplies its input. It would copy a formatting
+// disableRepairs turns off the two repairs by which an HTML parser multiplies its input. It would copy a formatting
 // element that is left open into every later paragraph, and merge the attributes of every html and body tag.
-func disarmed(source string) string {
-	return rootTag.ReplaceAllString(formattingTag.ReplaceAllString(source, "${1}"+disguise+"${2}"), "${1}><meta${2}")
+func disableRepairs(source string) string {
+	return rootTag.ReplaceAllString(formattingTag.ReplaceAllString(source, "${1}"+renamedPrefix+"${2}"), "${1}><meta${2}")
 }
 
-// unmask gives a disguised element its name back. One inside another of its kind stays plain, as does
+// restoreName gives a disguised element its name back. One inside another of its kind stays plain, as does
 // a heading inside a heading: each would have the converter rewrite all that is inside it once more.
-func unmask(node *html.Node) {
-	if name, disguised := strings.CutPrefix(node.Data, disguise); disguised {
+func restoreName(node *html.Node) {
+	if name, renamed := strings.CutPrefix(node.Data, renamedPrefix); renamed {
 		node.Data, node.DataAtom = name, atom.Lookup([]byte(name))
 	} else if !isHeading(node) {
 		return
@@ -112,11 +112,11 @@ func prune(parent *html.Node, address *url.URL, indent int) {
 			continue
 		}
 		if node.Type == html.ElementNode {
-			unmask(node)
+			restoreName(node)
 		}
 		for i, a := range node.Attr {
 			if a.Key == "href" || a.Key == "src" {
-				node.Attr[i].Val = wholeLink(a.Val, address)
+				node.Attr[i].Val = absoluteLink(a.Val, address)
 			}
 		}
 		inner := indent
@@ -145,8 +145,8 @@ func joinTexts(parent *html.Node) {
 	}
 }
 
-// wholeLink drops a link that holds its own data, which would fill the text with base64.
-func wholeLink(link string, address *url.URL) string {
+// absoluteLink drops a link that holds its own data, which would fill the text with base64.
+func absoluteLink(link string, address *url.URL) string {
 	parsed, err := url.Parse(strings.TrimSpace(link))
 	if err != nil || parsed.Scheme == "data" || parsed.Scheme == "javascript" {
 		return ""

@@ -14,8 +14,8 @@ import (
 const (
 	maxUnpackedBytes = 64 << 20
 	maxParts         = 5000
-	// maxHeldBytes bounds the XML that is parsed whole. Sheets and strings that are larger are streamed.
-	maxHeldBytes = 4 << 20
+	// maxBufferedBytes bounds the XML that is parsed whole. Sheets and strings that are larger are streamed.
+	maxBufferedBytes = 4 << 20
 )
 
 // officeText reads a docx or an xlsx. The sizes that it declares can be trusted: package zip fails a part that outgrows
@@ -30,7 +30,7 @@ func officeText(ctx context.Context, content []byte) (string, error) {
 	for _, part := range archive.File {
 		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes ||
 			len(parts) > maxParts {
-			return "", expanding()
+			return "", tooLarge()
 		}
 		parts[part.Name] = part
 	}
@@ -40,16 +40,16 @@ func officeText(ctx context.Context, content []byte) (string, error) {
 	case parts["xl/workbook.xml"] != nil:
 		return xlsxText(ctx, archive, content)
 	}
-	return "", unreadable()
+	return "", unsupported()
 }
 
 func xlsxText(ctx context.Context, archive *zip.Reader, content []byte) (string, error) {
-	if err := survey(ctx, archive); err != nil {
+	if err := checkWorkbookSize(ctx, archive); err != nil {
 		return "", err
 	}
 	// A date in the reader's regional format would come out as 01-02-24.
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{
-		UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxHeldBytes, ShortDatePattern: "yyyy-mm-dd",
+		UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxBufferedBytes, ShortDatePattern: "yyyy-mm-dd",
 	})
 	if err != nil {
 		return "", damaged("xlsx", err)
@@ -86,7 +86,7 @@ func writeSheet(ctx context.Context, text *strings.Builder, book *excelize.File,
 			size += len(cell) + 1
 		}
 		if size > maxTextBytes {
-			return expanding()
+			return tooLarge()
 		}
 		writeRow(writer, row)
 	}

@@ -15,10 +15,10 @@ import (
 
 const (
 	maxPDFPages = 2000
-	// scantText is fewer characters than a page that really holds its text has.
-	scantText = 40
-	// pictureSide is as many pixels as models look at.
-	pictureSide = 1560
+	// sparsePageRunes is fewer characters than a page that really holds its text has.
+	sparsePageRunes = 40
+	// imageSide is as many pixels as models look at.
+	imageSide = 1560
 )
 
 // isPDF lets a file that claims to be one have a little before its signature, as readers of PDF do.
@@ -31,7 +31,7 @@ func pdfText(ctx context.Context, content []byte) (text Text, err error) {
 	var body strings.Builder
 	err = withPDF(ctx, content, func(pdf openPDF) error {
 		if pdf.pages > maxPDFPages {
-			return expanding()
+			return tooLarge()
 		}
 		for number := 1; number <= pdf.pages; number++ {
 			page, err := pdf.engine.GetPageText(&requests.GetPageText{Page: pdf.page(number)})
@@ -39,11 +39,11 @@ func pdfText(ctx context.Context, content []byte) (text Text, err error) {
 				return badPage(number, err)
 			}
 			words := strings.TrimSpace(lineEnds.Replace(page.Text))
-			if utf8.RuneCountInString(words) < scantText {
-				text.ScantPages = append(text.ScantPages, number)
+			if utf8.RuneCountInString(words) < sparsePageRunes {
+				text.SparsePages = append(text.SparsePages, number)
 			}
 			if fmt.Fprintf(&body, "[Page %d of %d]\n%s\n", number, pdf.pages, words); body.Len() > maxTextBytes {
-				return expanding()
+				return tooLarge()
 			}
 		}
 		return nil
@@ -52,8 +52,8 @@ func pdfText(ctx context.Context, content []byte) (text Text, err error) {
 	return text, err
 }
 
-// Picture draws a page of a PDF, from 1, as a JPEG. It is the way to read a scan.
-func Picture(ctx context.Context, file File, number int) ([]byte, error) {
+// RenderPage draws a page of a PDF, from 1, as a JPEG. It is the way to read a scan.
+func RenderPage(ctx context.Context, file File, number int) ([]byte, error) {
 	if !file.isPDF() {
 		return nil, fault.New(fault.Invalid, "content.page_not_pdf")
 	}
@@ -63,7 +63,7 @@ func Picture(ctx context.Context, file File, number int) ([]byte, error) {
 			return fault.New(fault.Invalid, "content.page_past_end", pdf.pages)
 		}
 		drawn, err := pdf.engine.RenderPageInPixels(&requests.RenderPageInPixels{
-			Page: pdf.page(number), Width: pictureSide, Height: pictureSide,
+			Page: pdf.page(number), Width: imageSide, Height: imageSide,
 		})
 		if err != nil {
 			return badPage(number, err)

@@ -28,17 +28,17 @@ const (
 // pdfEngine is PDFium in a WebAssembly sandbox with no files and no network. It takes
 // seconds to compile and tens of megabytes to keep, so it lives only while it is in use.
 var pdfEngine = struct {
-	// bench guards the other fields.
-	bench
+	// semaphore guards the other fields.
+	semaphore
 	pool     pdfium.Pool
 	compiled wazero.CompilationCache
 	folder   string
 	idle     *time.Timer
-}{bench: make(bench, 1)}
+}{semaphore: make(semaphore, 1)}
 
-// CacheIn names a private folder in which the compiled PDF engine is kept, which spares later starts the compiling.
+// SetCacheDir names a private folder in which the compiled PDF engine is kept, which spares later starts the compiling.
 // Call it before any file is read.
-func CacheIn(folder string) { pdfEngine.folder = folder }
+func SetCacheDir(folder string) { pdfEngine.folder = folder }
 
 func startPDFEngine() error {
 	if pdfEngine.folder != "" {
@@ -65,8 +65,8 @@ func startPDFEngineWith(compiled wazero.CompilationCache) error {
 }
 
 func stopPDFEngine() {
-	pdfEngine.bench <- struct{}{}
-	defer pdfEngine.leave()
+	pdfEngine.semaphore <- struct{}{}
+	defer pdfEngine.release()
 	if pdfEngine.pool != nil {
 		// nothing is left to do with them either way
 		_ = errors.Join(pdfEngine.pool.Close(), pdfEngine.compiled.Close(context.Background()))
@@ -89,10 +89,10 @@ func (p openPDF) page(number int) requests.Page {
 
 // withPDF opens a document in a fresh instance, so that none can see what another left in memory.
 func withPDF(ctx context.Context, content []byte, work func(openPDF) error) error {
-	if err := pdfEngine.take(ctx); err != nil {
+	if err := pdfEngine.acquire(ctx); err != nil {
 		return err
 	}
-	defer pdfEngine.leave()
+	defer pdfEngine.release()
 	if pdfEngine.pool == nil {
 		if err := startPDFEngine(); err != nil {
 			return err
@@ -101,7 +101,7 @@ func withPDF(ctx context.Context, content []byte, work func(openPDF) error) erro
 		debug.FreeOSMemory() // compiling leaves much garbage
 	}
 	defer pdfEngine.idle.Reset(pdfIdleTime)
-	return inTime(ctx, func(ctx context.Context) error {
+	return withTimeout(ctx, func(ctx context.Context) error {
 		instance, err := pdfEngine.pool.GetInstanceWithContext(ctx)
 		if err != nil {
 			return err

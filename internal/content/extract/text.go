@@ -22,7 +22,7 @@ func Plain(file File) (Text, error) {
 	encoding, name, certain := charset.DetermineEncoding(file.Content, declared)
 	decoded, err := encoding.NewDecoder().String(string(file.Content))
 	if err != nil || isBinary(decoded) {
-		return Text{}, unreadable()
+		return Text{}, unsupported()
 	}
 	text := Text{Body: lineEnds.Replace(strings.TrimPrefix(decoded, "\ufeff"))}
 	if !certain {
@@ -45,6 +45,6 @@ func isBinary(text string) bool {
 	return controls > 1+len(text)/25
 }
 
-func unreadable() error {
+func unsupported() error {
 	return fault.New(fault.Invalid, "content.unsupported_file")
 }

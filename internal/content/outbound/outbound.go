@@ -76,22 +76,22 @@ func (c Client) Get(ctx context.Context, request Request) (*Response, error) {
 	outgoing.Header.Set("User-Agent", "odoo-mcpd")
 	maps.Copy(outgoing.Header, request.Header)
 	client := http.Client{Transport: cmp.Or[http.RoundTripper](c.Transport, guarded), CheckRedirect: request.follow}
-	answer, err := client.Do(outgoing)
+	response, err := client.Do(outgoing)
 	if err != nil {
 		return nil, request.explain(err)
 	}
-	defer answer.Body.Close()
-	if answer.StatusCode != http.StatusOK {
-		return nil, request.refusal(answer)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, request.refusal(response)
 	}
-	if answer.ContentLength > request.MaxBytes {
+	if response.ContentLength > request.MaxBytes {
 		return nil, request.explain(&http.MaxBytesError{})
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(nil, answer.Body, request.MaxBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, request.MaxBytes))
 	if err != nil {
 		return nil, request.explain(err)
 	}
-	return &Response{URL: answer.Request.URL, Header: answer.Header, Body: body}, nil
+	return &Response{URL: response.Request.URL, Header: response.Header, Body: body}, nil
 }
 
 func (r Request) permit(address *url.URL) error {
@@ -114,13 +114,13 @@ func (r Request) follow(next *http.Request, before []*http.Request) error {
 	return r.permit(next.URL)
 }
 
-func (r Request) refusal(answer *http.Response) error {
+func (r Request) refusal(response *http.Response) error {
 	if r.Refusal != nil {
-		if err := r.Refusal(answer.StatusCode, answer.Header); err != nil {
+		if err := r.Refusal(response.StatusCode, response.Header); err != nil {
 			return err
 		}
 	}
-	return fault.New(fault.Invalid, "content.bad_status", answer.Request.URL.Host, answer.StatusCode)
+	return fault.New(fault.Invalid, "content.bad_status", response.Request.URL.Host, response.StatusCode)
 }
 
 // explain keeps the cause from the caller, for it may name addresses of our own network.

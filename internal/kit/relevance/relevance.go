@@ -17,7 +17,7 @@ const maxQueryWords = 12
 // Query is the telling words of a question.
 type Query []string
 
-var fillers = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to " +
+var stopWords = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to " +
 	"we what where which who with find show see " +
 	"about all any did give had has have many much since soon tell that their them there these they this us was were " +
 	"when why will you your")
@@ -27,7 +27,7 @@ func Parse(question string) Query {
 	var query Query
 	all := words(question)
 	for _, word := range all {
-		if !slices.Contains(fillers, word) && !slices.Contains(query, word) && len(query) < maxQueryWords {
+		if !slices.Contains(stopWords, word) && !slices.Contains(query, word) && len(query) < maxQueryWords {
 			query = append(query, word)
 		}
 	}
@@ -50,8 +50,8 @@ func words(text string) []string {
 	})
 }
 
-// likeness is 1 for the same word, and less for one with another ending, which stands in for a stemmer per language.
-func likeness(asked, word string) float64 {
+// similarity is 1 for the same word, and less for one with another ending, which stands in for a stemmer per language.
+func similarity(asked, word string) float64 {
 	if asked == word {
 		return 1
 	}
@@ -93,7 +93,7 @@ func (q Query) Match(document ...Part) Match {
 		weight := part.Weight * (0.7 + 0.3/float64(max(1, len(found))))
 		for i, asked := range q {
 			for _, word := range found {
-				match[i] = max(match[i], weight*likeness(asked, word))
+				match[i] = max(match[i], weight*similarity(asked, word))
 			}
 		}
 	}
@@ -117,12 +117,12 @@ func Best[T any](items []T, matchOf func(T) Match) []T {
 		score float64
 	}
 	var found []scored
-	holders := map[int]float64{}
+	documentCounts := map[int]float64{}
 	for _, item := range items {
 		if match := matchOf(item); match.Found() {
 			found = append(found, scored{item: item, match: match})
 			for word, score := range match {
-				holders[word] += math.Ceil(min(score, 1))
+				documentCounts[word] += math.Ceil(min(score, 1))
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func Best[T any](items []T, matchOf func(T) Match) []T {
 		for word, score := range found[i].match {
 			if score > 0 {
 				matched++
-				found[i].score += score * math.Log(2+float64(len(items))/holders[word])
+				found[i].score += score * math.Log(2+float64(len(items))/documentCounts[word])
 			}
 		}
 		found[i].score *= math.Sqrt(matched)

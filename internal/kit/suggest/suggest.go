@@ -25,19 +25,19 @@ func Nearest(word string, candidates []string) []string {
 		return nil
 	}
 	type scored struct {
-		name     string
-		likeness likeness
-		edits    int
+		name       string
+		similarity similarity
+		edits      int
 	}
 	var near []scored
-	typed := spell(word)
+	typed := normalize(word)
 	for _, name := range candidates {
-		if likeness, edits := compare(typed, spell(name)); likeness != unrelated {
-			near = append(near, scored{name, likeness, edits})
+		if similarity, edits := compare(typed, normalize(name)); similarity != unrelated {
+			near = append(near, scored{name, similarity, edits})
 		}
 	}
 	slices.SortFunc(near, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(a.likeness, b.likeness), cmp.Compare(a.edits, b.edits), cmp.Compare(a.name, b.name))
+		return cmp.Or(cmp.Compare(a.similarity, b.similarity), cmp.Compare(a.edits, b.edits), cmp.Compare(a.name, b.name))
 	})
 	near = slices.Compact(near)
 
@@ -80,13 +80,13 @@ func Match(word string, candidates []string) (string, bool) {
 	if slices.Contains(candidates, word) {
 		return word, true
 	}
-	typed := spell(word).joined
+	typed := normalize(word).joined
 	if typed == "" {
 		return "", false
 	}
 	match := ""
 	for _, name := range candidates {
-		if name == match || spell(name).joined != typed {
+		if name == match || normalize(name).joined != typed {
 			continue
 		}
 		if match != "" {

@@ -22,47 +22,47 @@ type Installation struct {
 	OpenStore func(context.Context) (*store.Store, error)
 }
 
-// Verdict is how a check ended.
-type Verdict string
+// Status is how a check ended.
+type Status string
 
 // The verdicts. Only Fail means that the gateway cannot do its work.
 const (
-	OK      Verdict = "ok"
-	Warn    Verdict = "warn"
-	Fail    Verdict = "FAIL"
-	Skipped Verdict = "skip"
+	OK      Status = "ok"
+	Warn    Status = "warn"
+	Fail    Status = "FAIL"
+	Skipped Status = "skip"
 )
 
 // Finding is the result of one check. All but a good one have a fix.
 type Finding struct {
-	Verdict          Verdict
+	Status           Status
 	Check, Text, Fix string
 }
 
 func (f Finding) String() string {
-	line := fmt.Sprintf("%-5s %-12s %s", f.Verdict, f.Check, f.Text)
+	line := fmt.Sprintf("%-5s %-12s %s", f.Status, f.Check, f.Text)
 	if f.Fix != "" {
 		line += fmt.Sprintf("\n%18s Fix: %s", "", f.Fix)
 	}
 	return line
 }
 
-// Examine reports each finding as it is made. A check that rests on a failed one is left out.
-func Examine(ctx context.Context, installation Installation, report func(Finding)) {
-	e := examination{installation, report}
-	config := e.storage(ctx)
-	if e.odoo(ctx) {
-		e.proxyMode(ctx)
+// Run reports each finding as it is made. A check that rests on a failed one is left out.
+func Run(ctx context.Context, installation Installation, report func(Finding)) {
+	d := checker{installation, report}
+	config := d.storage(ctx)
+	if d.odoo(ctx) {
+		d.proxyMode(ctx)
 		if config != nil {
-			e.groups(ctx, config)
+			d.groups(ctx, config)
 		}
 	}
-	if e.publicURL(ctx) && config != nil && config.Enabled {
-		e.discovery(ctx, config)
+	if d.publicURL(ctx) && config != nil && config.Enabled {
+		d.discovery(ctx, config)
 	}
 }
 
-type examination struct {
+type checker struct {
 	Installation
 	report func(Finding)
 }
@@ -73,7 +73,7 @@ type check struct {
 	report func(Finding)
 }
 
-func (e examination) check(name string) check { return check{name, e.report} }
+func (d checker) check(name string) check { return check{name, d.report} }
 
 func (c check) ok(format string, args ...any) {
 	c.report(Finding{OK, c.name, fmt.Sprintf(format, args...), ""})

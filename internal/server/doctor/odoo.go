@@ -21,17 +21,17 @@ const (
 )
 
 // odoo checks that Odoo answers, its version and the database, and reports whether it can be used.
-func (e examination) odoo(ctx context.Context) bool {
-	c := e.check("odoo")
-	version, err := e.Odoo.Version(ctx)
+func (d checker) odoo(ctx context.Context) bool {
+	c := d.check("odoo")
+	version, err := d.Odoo.Version(ctx)
 	if err != nil && !fault.Is(err, fault.Invalid) {
 		c.fail(cause(err), "Start Odoo, and check that this machine reaches it at --odoo, or at --odoo-upstream if "+
 			"that is given, without a redirect.")
 		return false
 	}
-	c.ok("%s answers.", e.Odoo.URL())
+	c.ok("%s answers.", d.Odoo.URL())
 
-	switch c = e.check("version"); {
+	switch c = d.check("version"); {
 	case err != nil:
 		c.fail(err.Error(), "Upgrade Odoo.")
 		return false
@@ -42,13 +42,13 @@ func (e examination) odoo(ctx context.Context) bool {
 		c.ok("Odoo %s.", version.Name)
 	}
 
-	c = e.check("database")
-	found, err := e.Odoo.Server(ctx)
+	c = d.check("database")
+	found, err := d.Odoo.Server(ctx)
 	if err != nil {
 		c.fail(cause(err), "Give --db a database that Odoo's dbfilter allows at this address.")
 		return false
 	}
-	if e.Odoo.ListsDatabases(ctx) {
+	if d.Odoo.ListsDatabases(ctx) {
 		c.ok("%s.", found.Database)
 	} else {
 		c.skip("Odoo does not list its databases, so the name "+found.Database+" is taken on trust.",
@@ -57,16 +57,16 @@ func (e examination) odoo(ctx context.Context) bool {
 	return true
 }
 
-func (e examination) proxyMode(ctx context.Context) {
+func (d checker) proxyMode(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	const fix = "Set `proxy_mode = True` in Odoo's configuration, and let the gateway dial Odoo's own port with " +
 		"--odoo-upstream."
-	c := e.check("proxy_mode")
-	switch believed, err := e.Odoo.BelievesForwarding(ctx); {
+	c := d.check("proxy_mode")
+	switch trusted, err := d.Odoo.BelievesForwarding(ctx); {
 	case err != nil:
 		c.skip("It cannot be told from here: "+err.Error()+".", fix)
-	case !believed:
+	case !trusted:
 		c.warn("It is off, or a proxy replaces the gateway's headers. Odoo may count everyone's wrong passwords "+
 			"together, and make all wait.", fix)
 	default:
@@ -75,14 +75,14 @@ func (e examination) proxyMode(ctx context.Context) {
 }
 
 // groups checks that the Odoo groups which the configuration names exist. Only a user can ask.
-func (e examination) groups(ctx context.Context, config *settings.Config) {
-	c := e.check("groups")
-	if e.OdooKey == "" {
+func (d checker) groups(ctx context.Context, config *settings.Config) {
+	c := d.check("groups")
+	if d.OdooKey == "" {
 		c.skip("Odoo shows its groups only to a user.",
 			"Give an internal user's Odoo API key, as LOGIN:KEY, in ODOO_MCPD_ODOO_KEY.")
 		return
 	}
-	missing, err := e.missingGroups(ctx, append([]string{config.UserGroup}, policy.OdooGroups(config.AccessGroups)...))
+	missing, err := d.missingGroups(ctx, append([]string{config.UserGroup}, policy.OdooGroups(config.AccessGroups)...))
 	if err != nil {
 		c.fail("They cannot be looked up. "+cause(err),
 			"Check ODOO_MCPD_ODOO_KEY, which must be an internal user's, and --db.")
@@ -102,12 +102,12 @@ func (e examination) groups(ctx context.Context, config *settings.Config) {
 	}
 }
 
-func (e examination) missingGroups(ctx context.Context, groups []string) (missing []string, err error) {
-	colon := strings.LastIndexByte(e.OdooKey, ':')
-	key, err := e.Odoo.IdentifyKey(ctx, e.OdooKey[:max(colon, 0)], e.OdooKey[colon+1:], netip.Addr{})
+func (d checker) missingGroups(ctx context.Context, groups []string) (missing []string, err error) {
+	colon := strings.LastIndexByte(d.OdooKey, ':')
+	key, err := d.Odoo.IdentifyKey(ctx, d.OdooKey[:max(colon, 0)], d.OdooKey[colon+1:], netip.Addr{})
 	var conn *odoo.Conn
 	if err == nil {
-		conn, err = e.Odoo.As(ctx, key, netip.Addr{})
+		conn, err = d.Odoo.As(ctx, key, netip.Addr{})
 	}
 	if err != nil {
 		return nil, err

@@ -25,17 +25,17 @@ const (
 		"headers."
 )
 
-// answer is a response from the public URL, with its body read.
-type answer struct {
+// reply is a response from the public URL, with its body read.
+type reply struct {
 	status int
 	header http.Header
 	tls    *tls.ConnectionState
 	body   []byte
 }
 
-// ask makes a request as an app would.
-func (e examination) ask(ctx context.Context, method, path string) (*answer, error) {
-	request, err := http.NewRequestWithContext(ctx, method, e.PublicURL.String()+path, nil)
+// send makes a request as an app would.
+func (d checker) send(ctx context.Context, method, path string) (*reply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, d.PublicURL.String()+path, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -48,18 +48,18 @@ func (e examination) ask(ctx context.Context, method, path string) (*answer, err
 	}
 	defer func() { _ = response.Body.Close() }() // reading reports what matters
 	body, err := io.ReadAll(io.LimitReader(response.Body, 64<<10))
-	return &answer{response.StatusCode, response.Header, response.TLS, body}, err
+	return &reply{response.StatusCode, response.Header, response.TLS, body}, err
 }
 
-// holds reports whether the answer is the gateway's own JSON, and decodes it.
-func (a *answer) holds(out any) bool {
+// decode reports whether the answer is the gateway's own JSON, and decodes it.
+func (a *reply) decode(out any) bool {
 	return a.header.Get(requestid.Header) != "" && json.Unmarshal(a.body, out) == nil
 }
 
 // publicURL checks the way from an app to the gateway, and reports whether there is one.
-func (e examination) publicURL(ctx context.Context) bool {
-	c := e.check("public URL")
-	got, err := e.ask(ctx, http.MethodGet, server.ReadyPath)
+func (d checker) publicURL(ctx context.Context) bool {
+	c := d.check("public URL")
+	got, err := d.send(ctx, http.MethodGet, server.ReadyPath)
 	var readiness server.Readiness
 	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
 	case untrusted:
@@ -74,27 +74,27 @@ func (e examination) publicURL(ctx context.Context) bool {
 		c.fail(fmt.Sprintf("The proxy answers HTTP %d: it does not reach the gateway.", got.status),
 			"Start `odoo-mcpd serve`, and point the proxy at its --listen.")
 		return false
-	case !got.holds(&readiness) || readiness.Status == "":
-		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.", e.PublicURL, server.ReadyPath,
+	case !got.decode(&readiness) || readiness.Status == "":
+		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.", d.PublicURL, server.ReadyPath,
 			got.status), routingFix)
 		return false
 	case got.status != http.StatusOK:
 		c.fail("The gateway is not ready: "+readiness.Status+".", "Read the server's log, and check its store.")
 		return false
 	}
-	c.ok("The gateway answers at %s.", e.PublicURL)
+	c.ok("The gateway answers at %s.", d.PublicURL)
 	if readiness.UntrustedProxy {
-		e.check("proxy").warn("The gateway does not trust its proxy, so all people share one address in the log and "+
+		d.check("proxy").warn("The gateway does not trust its proxy, so all people share one address in the log and "+
 			"in the limit on wrong passwords.",
 			"Give serve the proxy's address with --trusted-proxy.")
 	}
-	e.encryption(got.tls)
+	d.encryption(got.tls)
 	return true
 }
 
-func (e examination) encryption(state *tls.ConnectionState) {
+func (d checker) encryption(state *tls.ConnectionState) {
 	const fix = "Put a proxy with TLS in front, or use --acme or --tls-cert; then give --public-url the https address."
-	switch c, host := e.check("TLS"), e.PublicURL.Hostname(); {
+	switch c, host := d.check("TLS"), d.PublicURL.Hostname(); {
 	case state != nil && time.Until(state.PeerCertificates[0].NotAfter) < renewalOverdue:
 		c.warn("The certificate expires on "+state.PeerCertificates[0].NotAfter.Format(time.DateOnly)+".",
 			"Renew it, unless it is meant to be short-lived.")
@@ -108,8 +108,8 @@ func (e examination) encryption(state *tls.ConnectionState) {
 }
 
 // discovery follows the path of an app that knows only the MCP URL.
-func (e examination) discovery(ctx context.Context, config *settings.Config) {
-	c, origin := e.check("discovery"), settings.Origin(e.PublicURL)
+func (d checker) discovery(ctx context.Context, config *settings.Config) {
+	c, origin := d.check("discovery"), settings.Origin(d.PublicURL)
 	if !config.OAuthOn {
 		c.skip("OAuth is switched off, so apps need a key.", "To let people connect by signing in, set `oauth: true`.")
 		return
@@ -120,10 +120,10 @@ func (e examination) discovery(ctx context.Context, config *settings.Config) {
 		Issuer   string `json:"issuer"`
 	}
 	for _, path := range []string{resourcePath, serverPath} {
-		if got, err := e.ask(ctx, http.MethodGet, path); err != nil {
+		if got, err := d.send(ctx, http.MethodGet, path); err != nil {
 			c.fail(err.Error(), routingFix)
 			return
-		} else if got.status != http.StatusOK || !got.holds(&names) {
+		} else if got.status != http.StatusOK || !got.decode(&names) {
 			c.fail(fmt.Sprintf("%s%s answers HTTP %d, without the gateway's document.", origin, path, got.status),
 				routingFix)
 			return
@@ -134,7 +134,7 @@ func (e examination) discovery(ctx context.Context, config *settings.Config) {
 			"Start serve with --public-url "+origin+".")
 		return
 	}
-	switch got, err := e.ask(ctx, http.MethodPost, "/mcp"); {
+	switch got, err := d.send(ctx, http.MethodPost, "/mcp"); {
 	case err != nil:
 		c.fail(err.Error(), routingFix)
 	case got.status != http.StatusUnauthorized ||

@@ -18,15 +18,15 @@ import (
 )
 
 // storage checks the store and what it holds. It returns nil if the configuration cannot be read.
-func (e examination) storage(ctx context.Context) *settings.Config {
-	c := e.check("store")
+func (d checker) storage(ctx context.Context) *settings.Config {
+	c := d.check("store")
 	// Opening would make an empty store, and hide that the folder is the wrong one.
-	if files, err := os.ReadDir(e.Data); err != nil || len(files) == 0 {
-		c.fail("The data folder "+e.Data+" is missing, empty or closed to this user.",
+	if files, err := os.ReadDir(d.Data); err != nil || len(files) == 0 {
+		c.fail("The data folder "+d.Data+" is missing, empty or closed to this user.",
 			"Run doctor as the server's user, with its --data. On a new installation, start `odoo-mcpd serve` first.")
 		return nil
 	}
-	db, err := e.OpenStore(ctx)
+	db, err := d.OpenStore(ctx)
 	var config *settings.Config
 	if err == nil {
 		defer func() { _ = db.Close() }() // nothing was written
@@ -38,14 +38,14 @@ func (e examination) storage(ctx context.Context) *settings.Config {
 		return nil
 	}
 	c.ok("It opens, and its schema is this version's.")
-	e.sealingKey(ctx, db)
-	e.settings(config)
+	d.sealingKey(ctx, db)
+	d.settings(config)
 	return config
 }
 
-func (e examination) sealingKey(ctx context.Context, db *store.Store) {
-	c, path := e.check("sealing key"), filepath.Join(e.Data, secrets.KeyFile)
-	err := secrets.CheckKey(ctx, db, e.Data)
+func (d checker) sealingKey(ctx context.Context, db *store.Store) {
+	c, path := d.check("sealing key"), filepath.Join(d.Data, secrets.KeyFile)
+	err := secrets.CheckKey(ctx, db, d.Data)
 	var info os.FileInfo
 	if err == nil {
 		info, err = os.Stat(path)
@@ -63,12 +63,12 @@ func (e examination) sealingKey(ctx context.Context, db *store.Store) {
 	}
 }
 
-func (e examination) settings(config *settings.Config) {
-	c := e.check("settings")
+func (d checker) settings(config *settings.Config) {
+	c := d.check("settings")
 	switch {
 	case !config.Enabled:
 		c.fail("The server is switched off, so no app can connect.",
-			fmt.Sprintf("Turn it on at %s/mcp/console, or apply a file that sets `enabled: true`.", e.PublicURL))
+			fmt.Sprintf("Turn it on at %s/mcp/console, or apply a file that sets `enabled: true`.", d.PublicURL))
 	case !slices.ContainsFunc(config.AccessGroups, func(group policy.Group) bool { return len(group.Models) > 0 }):
 		c.warn("No access group allows a model, so apps can read nothing.",
 			"Add one in the console's administration, or under `access_groups` in a file.")

@@ -14,8 +14,8 @@ import (
 	"odoo-mcpd/internal/kit/requestid"
 )
 
-// Watch gives each request an id, counts it, and logs it by its route: a path or a query may hold a secret.
-func (m *Metrics) Watch(next http.Handler, routes *http.ServeMux, logger *slog.Logger) http.Handler {
+// Middleware gives each request an id, counts it, and logs it by its route: a path or a query may hold a secret.
+func (m *Metrics) Middleware(next http.Handler, routes *http.ServeMux, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		started := time.Now()
 		ctx, id := requestid.New(r.Context())

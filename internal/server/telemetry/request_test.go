@@ -16,7 +16,7 @@ func TestAPanicIsLoggedUnderTheIDThatTheCallerGets(t *testing.T) {
 	mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { panic("for the operator") })
 	answer, scraped := httptest.NewRecorder(), httptest.NewRecorder()
 	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
-	metrics.Watch(mux, mux, metrics.Logger(slog.New(slog.NewTextHandler(&log, nil)))).ServeHTTP(answer, request)
+	metrics.Middleware(mux, mux, metrics.Logger(slog.New(slog.NewTextHandler(&log, nil)))).ServeHTTP(answer, request)
 	metrics.Handler().ServeHTTP(scraped, request)
 
 	id := answer.Header().Get(requestid.Header)
@@ -43,7 +43,7 @@ func BenchmarkWatch(b *testing.B) {
 	mux.HandleFunc("/mcp", func(http.ResponseWriter, *http.Request) {
 		metrics.CountCall("search_records", nil)
 	})
-	handler := metrics.Watch(mux, mux, metrics.Logger(slog.New(slog.DiscardHandler)))
+	handler := metrics.Middleware(mux, mux, metrics.Logger(slog.New(slog.DiscardHandler)))
 	answer, request := httptest.NewRecorder(), httptest.NewRequestWithContext(b.Context(), http.MethodPost, "/mcp", nil)
 	for b.Loop() {
 		handler.ServeHTTP(answer, request)

@@ -22,19 +22,19 @@ var ErrNoKeyYet = errors.New("there is no sealing key yet; the first start makes
 
 // Key is the sealing key of a store.
 type Key struct {
-	sealer cipher.AEAD
+	aead cipher.AEAD
 	// fingerprint names the key in the store, and tells nothing of it.
 	fingerprint string
 }
 
 // Encrypt encrypts data so that only Decrypt, for the same purpose, can read it.
 func (k *Key) Encrypt(purpose string, plain []byte) []byte {
-	return k.sealer.Seal(nil, nil, plain, []byte(purpose)) //nolint:gosec // the sealer draws its own nonces
+	return k.aead.Seal(nil, nil, plain, []byte(purpose)) //nolint:gosec // the sealer draws its own nonces
 }
 
 // Decrypt reverses Encrypt.
 func (k *Key) Decrypt(purpose string, sealed []byte) ([]byte, error) {
-	return k.sealer.Open(nil, nil, sealed, []byte(purpose))
+	return k.aead.Open(nil, nil, sealed, []byte(purpose))
 }
 
 // CheckKey fails unless the data folder holds the key of the store. It changes nothing.
@@ -71,7 +71,7 @@ func OpenKey(ctx context.Context, db *store.Store, dir string) (*Key, error) {
 		key, err = ensureKey(filepath.Join(dir, KeyFile))
 	}
 	if err == nil {
-		err = db.AdoptSealingKey(ctx, key.fingerprint)
+		err = db.InitSealingKey(ctx, key.fingerprint)
 	}
 	if err != nil {
 		return nil, err
@@ -92,8 +92,8 @@ func readKey(path string) (*Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	sealer, err := cipher.NewGCMWithRandomNonce(block)
-	return &Key{sealer, Digest("sealing key " + string(raw))}, err
+	aead, err := cipher.NewGCMWithRandomNonce(block)
+	return &Key{aead, Digest("sealing key " + string(raw))}, err
 }
 
 // ensureKey makes a key file appear whole, unless there is one, and reads it.
@@ -108,14 +108,14 @@ func writeKey(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), KeyFile+".*")
+	temp, err := os.CreateTemp(filepath.Dir(path), KeyFile+".*")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(draft.Name()) }() // the link is what counts
-	_, err = draft.WriteString(randomHex() + "\n")
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	defer func() { _ = os.Remove(temp.Name()) }() // the link is what counts
+	_, err = temp.WriteString(randomHex() + "\n")
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Link(draft.Name(), path)
+	return os.Link(temp.Name(), path)
 }

@@ -20,7 +20,7 @@ func TestTheSealingKeyIsSharedAndReplaced(t *testing.T) {
 			t.Fatalf("got %v, want %q", err, problem)
 		}
 	}
-	db, err := store.OpenAlone(ctx, store.Location{Data: t.TempDir()})
+	db, err := store.OpenExclusive(ctx, store.Location{Data: t.TempDir()})
 	expect(err, "")
 	defer func() { expect(db.Close(), "") }()
 	copyKey := func() {
@@ -29,7 +29,7 @@ func TestTheSealingKeyIsSharedAndReplaced(t *testing.T) {
 		expect(errors.Join(err, os.WriteFile(filepath.Join(elsewhere, KeyFile), text, 0o600)), "")
 	}
 	replace := func(discard bool) error {
-		return ReplaceKey(ctx, db, dir, discard, func(document string, _ Move) (string, error) { return document, nil })
+		return ReplaceKey(ctx, db, dir, discard, func(document string, _ Reencrypt) (string, error) { return document, nil })
 	}
 	expectReadable := func() {
 		t.Helper()

@@ -81,8 +81,8 @@ func description(failure *fault.Error) string {
 	}, failure.Error())
 }
 
-// refuse answers a failure as RFC 6749 asks.
-func refuse(w http.ResponseWriter, err error) {
+// writeError answers a failure as RFC 6749 asks.
+func writeError(w http.ResponseWriter, err error) {
 	failure := fault.From(err)
 	code, status := codeOf(failure), gateway.Status(w.Header(), failure)
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](failure); {

@@ -10,27 +10,27 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// LibraryParts are what the tools of Library work with.
-type LibraryParts struct {
+// ContentOptions are what the tools of Library work with.
+type ContentOptions struct {
 	Memory    memory.Reader
 	Downloads download.Links
 	Browser   browse.Browser
 	Changes   *changes.Service
 }
 
-// Library returns the tools for files, documentation and the web.
-func Library(parts LibraryParts) Set {
+// ContentTools returns the tools for files, documentation and the web.
+func ContentTools(options ContentOptions) Set {
 	all := []*Tool{
-		getMessages, readAttachment, printReport(parts.Downloads), exportRecords(parts.Downloads),
+		getMessages, readAttachment, printReport(options.Downloads), exportRecords(options.Downloads),
 		listResourceTemplates,
-		searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(parts.Memory),
-		webSearch(parts.Browser), webFetch(parts.Browser),
-		attachFile(parts.Changes), fetchFileToField(parts.Changes, parts.Browser),
+		searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
+		webSearch(options.Browser), webFetch(options.Browser),
+		attachFile(options.Changes), fetchFileToField(options.Changes, options.Browser),
 	}
 	return func(*settings.Config) []*Tool { return all }
 }
 
-func withoutModels(caller *identity.Caller) error {
+func needsModels(caller *identity.Caller) error {
 	if caller.User.Portal || len(caller.Grant.Readable()) == 0 {
 		return fault.New(fault.Denied, "tools.no_readable_model")
 	}

@@ -11,10 +11,10 @@ import (
 // Its length does not: three bytes can spell an object that takes a hundred once it is decoded.
 const MaxTokens = 200_000
 
-// TooWide reports whether JSON has more than MaxTokens tokens,
+// TooManyTokens reports whether JSON has more than MaxTokens tokens,
 // with those of the lists and objects that its strings spell.
 // What is malformed is left to its decoder.
-func TooWide(text []byte) bool {
+func TooManyTokens(text []byte) bool {
 	if len(text) <= MaxTokens {
 		return false
 	}
@@ -25,14 +25,14 @@ func TooWide(text []byte) bool {
 			return false
 		}
 		if token.Kind() == '"' {
-			count += speltTokens(token.String())
+			count += embeddedTokens(token.String())
 		}
 	}
 	return true
 }
 
-// speltTokens estimates what unwrap would make of a string.
-func speltTokens(text string) (count int) {
+// embeddedTokens estimates what unwrap would make of a string.
+func embeddedTokens(text string) (count int) {
 	if strings.IndexAny(strings.TrimSpace(text), "[({") != 0 {
 		return 0
 	}

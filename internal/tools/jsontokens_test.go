@@ -14,7 +14,7 @@ func TestTooWideCountsValuesNotBytes(t *testing.T) {
 		"[" + many[10:] + "]":       false,
 		`"id,amount\n` + many + `"`: false,
 	} {
-		if TooWide([]byte(text)) != want {
+		if TooManyTokens([]byte(text)) != want {
 			t.Errorf("TooWide(%.20s…) is not %t", text, want)
 		}
 	}

@@ -33,7 +33,7 @@ type table struct {
 // tableOf keeps as many rows of a page as fit in a result, and says how to get the others.
 func tableOf(page *records.Page, offset int, notes []string) (*table, error) {
 	t := &table{Columns: page.Columns, HasMore: page.HasMore, Total: page.Total}
-	room := roomBeside(page.Columns)
+	room := bytesLeftAfter(page.Columns)
 	for i, row := range page.Rows {
 		if i == 0 {
 			var err error
@@ -60,7 +60,7 @@ func tableOf(page *records.Page, offset int, notes []string) (*table, error) {
 	return t, nil
 }
 
-func roomBeside(columns []string) int {
+func bytesLeftAfter(columns []string) int {
 	room := valueBudget
 	for _, name := range columns {
 		room -= len(name) + len(`"",`)
@@ -71,7 +71,7 @@ func roomBeside(columns []string) int {
 // shorten cuts the longest values of a row that would not fit in a result even alone, and adds a note that names them.
 func shorten(columns []string, row []any, notes []string) ([]string, error) {
 	sizes := make([]int, len(row))
-	excess := len(row) - roomBeside(columns)
+	excess := len(row) - bytesLeftAfter(columns)
 	for i, value := range row {
 		encoded, err := exactjson.Encode(value)
 		if err != nil {

@@ -25,15 +25,15 @@ type Readiness struct {
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	status, answer := http.StatusOK, Readiness{"ready", s.gateway.IgnoresProxy(r)}
+	status, readiness := http.StatusOK, Readiness{"ready", s.gateway.IgnoresProxy(r)}
 	if shutdown.Begun(ctx) {
-		status, answer.Status = http.StatusServiceUnavailable, "stopping"
+		status, readiness.Status = http.StatusServiceUnavailable, "stopping"
 	} else if err := s.options.Store.CheckWritable(ctx); err != nil {
 		s.options.Logger.WarnContext(ctx, "not ready", "error", err)
-		status, answer.Status = http.StatusServiceUnavailable, "store_unavailable"
+		status, readiness.Status = http.StatusServiceUnavailable, "store_unavailable"
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	gateway.WriteJSON(w, status, answer)
+	gateway.WriteJSON(w, status, readiness)
 }
 
 // Metrics is the handler of the operator's own listener.

@@ -5,8 +5,8 @@ import (
 	"odoo-mcpd/internal/console/signin"
 )
 
-// addPeople adds sign-in, which every page needs, and the pages of a person's own connections.
-func (s *Server) addPeople() (err error) {
+// addAccount adds sign-in, which every page needs, and the pages of a person's own connections.
+func (s *Server) addAccount() (err error) {
 	s.signin, err = signin.New(signin.Options{
 		Gateway: s.gateway, Identity: s.identity, Odoo: s.options.Odoo, Store: s.options.Store,
 		PublicURL: s.options.PublicURL, CountApprovals: s.changes.CountWaiting,

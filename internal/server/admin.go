@@ -8,7 +8,7 @@ import (
 	"odoo-mcpd/internal/console/web"
 )
 
-func (s *Server) addAdministration() {
+func (s *Server) addAdmin() {
 	web.MountAssets(s.mux)
 	home.Pages{
 		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Store: s.options.Store,

@@ -12,14 +12,14 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// outline is a configuration as a value for each place, such as "access_groups › Sales › capabilities".
-type outline struct {
+// flatConfig is a configuration as a value for each place, such as "access_groups › Sales › capabilities".
+type flatConfig struct {
 	// all has the secrets too, and is only ever compared.
 	all, public map[string]string
 }
 
-func outlineOf(config *settings.Config) (outline, error) {
-	o := outline{map[string]string{}, map[string]string{}}
+func flattenConfig(config *settings.Config) (flatConfig, error) {
+	f := flatConfig{map[string]string{}, map[string]string{}}
 	var all, public yaml.Node
 	exported, err := config.Export()
 	if err == nil {
@@ -29,18 +29,18 @@ func outlineOf(config *settings.Config) (outline, error) {
 		err = all.Encode(config)
 	}
 	if err != nil {
-		return o, err
+		return f, err
 	}
-	flatten(o.all, nil, &all)
-	flatten(o.public, nil, public.Content[0])
-	return o, nil
+	flatten(f.all, nil, &all)
+	flatten(f.public, nil, public.Content[0])
+	return f, nil
 }
 
-func flatten(into map[string]string, place []string, node *yaml.Node) {
+func flatten(into map[string]string, path []string, node *yaml.Node) {
 	switch {
 	case node.Kind == yaml.MappingNode:
 		for pair := range slices.Chunk(node.Content, 2) {
-			flatten(into, append(place, pair[0].Value), pair[1])
+			flatten(into, append(path, pair[0].Value), pair[1])
 		}
 	case node.Kind == yaml.SequenceNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode:
 		// An item goes by its first value, its name, so that removing one does not seem to change those after it.
@@ -51,7 +51,7 @@ func flatten(into map[string]string, place []string, node *yaml.Node) {
 				name = item.Content[1].Value
 			}
 			seen[name] = true
-			flatten(into, append(place, name), item)
+			flatten(into, append(path, name), item)
 		}
 	default:
 		values := []string{node.Value}
@@ -59,22 +59,22 @@ func flatten(into map[string]string, place []string, node *yaml.Node) {
 			values = append(values, item.Value)
 		}
 		if value := strings.TrimSpace(strings.Join(values, " ")); value != "" {
-			into[strings.Join(place, " › ")] = value
+			into[strings.Join(path, " › ")] = value
 		}
 	}
 }
 
-func (o outline) changesTo(next outline) []string {
-	places := slices.AppendSeq(slices.Collect(maps.Keys(o.all)), maps.Keys(next.all))
-	slices.Sort(places)
+func (f flatConfig) changesTo(next flatConfig) []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(f.all)), maps.Keys(next.all))
+	slices.Sort(paths)
 	var lines []string
-	for _, place := range slices.Compact(places) {
-		switch was, now := o.public[place], next.public[place]; {
-		case o.all[place] == next.all[place]:
+	for _, path := range slices.Compact(paths) {
+		switch was, now := f.public[path], next.public[path]; {
+		case f.all[path] == next.all[path]:
 		case was == now:
-			lines = append(lines, place+": changed (a secret)")
+			lines = append(lines, path+": changed (a secret)")
 		default:
-			lines = append(lines, fmt.Sprintf("%s: %s → %s", place, brief(was), brief(now)))
+			lines = append(lines, fmt.Sprintf("%s: %s → %s", path, brief(was), brief(now)))
 		}
 	}
 	return lines

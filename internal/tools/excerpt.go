@@ -44,7 +44,7 @@ type excerptArguments struct {
 func (e excerpt) show(ctx context.Context, file extract.File, args excerptArguments) (Result, error) {
 	var err error
 	if file.Encoding = args.Encoding; args.Page > 0 {
-		if file.Content, err = extract.Picture(ctx, file, args.Page); err != nil {
+		if file.Content, err = extract.RenderPage(ctx, file, args.Page); err != nil {
 			return Result{}, err
 		}
 	}
@@ -62,9 +62,9 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 	}
 	if strings.TrimSpace(text.Body) == "" {
 		e.Note = "It holds no text."
-	} else if scant := text.ScantPages; scant != nil {
+	} else if sparse := text.SparsePages; sparse != nil {
 		e.Note = fmt.Sprintf("Pages such as %v have little or no text, and may be scans. Pass page to see one.",
-			scant[:min(10, len(scant))])
+			sparse[:min(10, len(sparse))])
 	} else if text.AssumedEncoding != "" {
 		e.Note = fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.",
 			text.AssumedEncoding)

@@ -9,57 +9,57 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// likeness is the way in which two names resemble each other, strongest first.
-type likeness int
+// similarity is the way in which two names resemble each other, strongest first.
+type similarity int
 
 const (
-	respelled  likeness = iota // recordId, record_id
-	oneSlip                    // sales.order, sale.order
-	wholeWords                 // customer_email, email
-	fewSlips                   // quantaty_dne, quantity_done
-	fragment                   // desc, description
+	sameLetters similarity = iota // recordId, record_id
+	oneTypo                       // sales.order, sale.order
+	wholeWords                    // customer_email, email
+	fewTypos                      // quantaty_dne, quantity_done
+	fragment                      // desc, description
 	unrelated
 )
 
 const (
-	maxSlips = 3
+	maxTypos = 3
 	// minPart keeps "id" from resembling every name that contains it.
 	minPart = 3
 )
 
-// spelling is a name in lower case, in the forms that are compared.
-type spelling struct {
+// normalized is a name in lower case, in the forms that are compared.
+type normalized struct {
 	joined string // "saleorder"
 	spaced string // " sale order ", so that a substring is a run of whole words
 }
 
-func spell(name string) spelling {
+func normalize(name string) normalized {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
 		return r == '_' || r == '-' || r == '.' || unicode.IsSpace(r)
 	})
-	return spelling{joined: strings.Join(words, ""), spaced: " " + strings.Join(words, " ") + " "}
+	return normalized{joined: strings.Join(words, ""), spaced: " " + strings.Join(words, " ") + " "}
 }
 
 // compare returns how name resembles what was typed, and the edit distance between them.
-func compare(typed, name spelling) (likeness, int) {
+func compare(typed, name normalized) (similarity, int) {
 	edits := distance(typed.joined, name.joined)
 	length := utf8.RuneCountInString(typed.joined)
 	short, long := typed, name
 	if len(short.joined) > len(long.joined) {
 		short, long = long, short
 	}
-	telling := len(short.joined) >= minPart
+	longEnough := len(short.joined) >= minPart
 
 	switch {
 	case edits == 0:
-		return respelled, edits
+		return sameLetters, edits
 	case edits == 1 && length > 1:
-		return oneSlip, edits
-	case telling && strings.Contains(long.spaced, short.spaced):
+		return oneTypo, edits
+	case longEnough && strings.Contains(long.spaced, short.spaced):
 		return wholeWords, edits
-	case edits <= min(length/3, maxSlips):
-		return fewSlips, edits
-	case telling && strings.Contains(long.joined, short.joined):
+	case edits <= min(length/3, maxTypos):
+		return fewTypos, edits
+	case longEnough && strings.Contains(long.joined, short.joined):
 		return fragment, edits
 	default:
 		return unrelated, edits

@@ -9,11 +9,11 @@ import (
 	"odoo-mcpd/internal/tools"
 )
 
-// addLibrary adds the tools for files, documentation and the web, and their pages.
-func (s *Server) addLibrary() {
+// addContent adds the tools for files, documentation and the web, and their pages.
+func (s *Server) addContent() {
 	notes := memory.New(s.options.Store)
 	links := download.Links{Store: s.options.Store, PublicURL: s.options.PublicURL}
-	s.tools.Add(tools.Library(tools.LibraryParts{
+	s.tools.Add(tools.ContentTools(tools.ContentOptions{
 		Memory: notes.Reader, Downloads: links, Browser: browse.Browser{
 			Outbound: s.options.Outbound, Key: s.identity.Key(),
 		}, Changes: s.changes,

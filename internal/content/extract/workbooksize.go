@@ -13,36 +13,36 @@ import (
 // calcChain lists every formula's cell, in no row.
 const calcChain = "xl/calcChain.xml"
 
-// shape is what decides how much memory a workbook's largest row can take.
-type shape struct {
+// workbookSize is what decides how much memory a workbook's largest row can take.
+type workbookSize struct {
 	// longestText is that of a shared string or a number format, which any number of cells may repeat.
 	longestText int64
 	widestRow   int64
 	deepest     int
 }
 
-// survey refuses a workbook that is small even unpacked, but would be huge once parsed.
-func survey(ctx context.Context, archive *zip.Reader) error {
-	var s shape
+// checkWorkbookSize refuses a workbook that is small even unpacked, but would be huge once parsed.
+func checkWorkbookSize(ctx context.Context, archive *zip.Reader) error {
+	var s workbookSize
 	for _, part := range archive.File {
 		streamed := strings.HasPrefix(part.Name, "xl/worksheets/sheet") || part.Name == "xl/sharedStrings.xml"
 		unread := part.Name == calcChain || strings.HasPrefix(part.Name, "xl/pivotCache/")
 		if extension := path.Ext(part.Name); !streamed && !unread && (extension == ".xml" || extension == ".rels") &&
-			part.UncompressedSize64 > maxHeldBytes {
-			return expanding()
+			part.UncompressedSize64 > maxBufferedBytes {
+			return tooLarge()
 		}
 		if err := s.measure(ctx, part); err != nil {
 			return err
 		}
 	}
 	if s.widestRow > maxCells || s.widestRow*s.longestText > maxUnpackedBytes || s.deepest > maxXMLDepth {
-		return expanding()
+		return tooLarge()
 	}
 	return nil
 }
 
 // measure reads a part for as long as it is XML, whatever its name: a workbook may keep a sheet anywhere.
-func (s *shape) measure(ctx context.Context, part *zip.File) error {
+func (s *workbookSize) measure(ctx context.Context, part *zip.File) error {
 	source, err := part.Open()
 	if err != nil {
 		return damaged("xlsx", err)
