@@ -7,6 +7,7 @@ import (
 
 	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // exception is a Python exception as Odoo reports it. Its traceback is never even decoded.
@@ -38,10 +39,11 @@ func (e exception) fault() error {
 	case "UserError", "ValidationError", "RedirectWarning", "LockError":
 		return fault.New(fault.OdooRefused, "odoo.refused", message)
 	}
-	if strings.HasPrefix(e.Name, "psycopg") {
-		message = "its database refused the query."
+	reason := locale.Text(message)
+	if strings.HasPrefix(e.Name, "psycopg") { // its message quotes SQL and values
+		reason = locale.New("odoo.query_refused")
 	}
-	return fault.New(fault.OdooFailed, "odoo.failed", fault.Safe(class), message).Because(pythonError(class))
+	return fault.New(fault.OdooFailed, "odoo.failed", fault.Safe(class), reason).Because(pythonError(class))
 }
 
 // pythonError lets this package recognise an exception by its class.

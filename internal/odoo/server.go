@@ -53,7 +53,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	values, _ := info.any.(map[string]any)
 	version, err := parseVersion(cmp.Or(Record(values).Text("server_version"), Record(values).Text("version")))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "fault.verbatim", err)
+		return nil, err
 	}
 	return &Server{Version: version, VersionInfo: values, learntAt: time.Now()}, nil
 }

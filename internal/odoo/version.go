@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // oldestSupported is the first version with API keys.
@@ -22,8 +24,7 @@ var majorNumber = regexp.MustCompile(`\d+`)
 func parseVersion(name string) (Version, error) {
 	major, err := strconv.Atoi(majorNumber.FindString(name))
 	if err != nil || major < oldestSupported {
-		return Version{}, fmt.Errorf("this Odoo reports version %q, and odoo-mcpd needs %d or later", name,
-			oldestSupported)
+		return Version{}, fault.New(fault.Invalid, "odoo.unsupported_version", name, oldestSupported)
 	}
 	return Version{name, major}, nil
 }

@@ -2,11 +2,11 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -37,37 +37,34 @@ func (p groupPlan) caution(ctx context.Context) error {
 
 	// Each caution points to a field, and is given only if that is visible.
 	var names []string
-	cautions := map[string]string{}
-	add := func(name, text string) { names, cautions[name] = append(names, name), text }
+	cautions := map[string]locale.Message{}
+	add := func(name string, note locale.Message) { names, cautions[name] = append(names, name), note }
 	for _, name := range catalog.StateFields {
 		if cancellable(m.schema.Fields[name]) && !slices.ContainsFunc(catalog.StateFields, chosen) {
-			add(name, fmt.Sprintf("Drafts and cancelled records count too, unless the domain names a %s.", name))
+			add(name, locale.New("notes.drafts_count", name))
 		}
 	}
 	for _, sum := range sums {
 		if name := sum.path.String(); !oneKind {
-			add(
-				name+"_signed", fmt.Sprintf("%s is positive on credit notes and bills too, so they add to it. "+
-					"%[1]s_signed nets them.", name),
-			)
+			add(name+"_signed", locale.New("notes.unsigned_amount", name))
 		}
 	}
 	known := catalog.For(m.Name())
 	for _, caution := range known.SumCautions {
 		if !slices.ContainsFunc(caution.Unless, chosen) {
-			add(caution.Field, caution.Note)
+			add(caution.Field, locale.Text(caution.Note))
 		}
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
-		perCompany := ", and a value kept per company (a cost, a debt) is that of your own"
-		if known.Costed != nil { // these records use their own company's
-			perCompany = ""
+		note := locale.New("notes.all_companies_own_values")
+		if known.Costed != nil { // these records use the cost in their own company
+			note = locale.New("notes.all_companies")
 		}
-		add("company_id", "Records of all your companies count"+perCompany+"; company picks one.")
+		add("company_id", note)
 	}
 	fields, err := m.visibleAmong(ctx, names, len(names))
 	for _, field := range fields {
-		m.reader.note(cautions[field.Name])
+		m.reader.addNote(cautions[field.Name])
 	}
 	return err
 }

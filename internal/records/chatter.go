@@ -109,7 +109,7 @@ func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 	}, "date_deadline", "activity_type_id", "summary", "user_id", "note")
 	if len(found) > maxActivities {
 		found = found[:maxActivities]
-		m.reader.note("Only the activities that are due first are shown.")
+		m.reader.note("notes.activities_cut")
 	}
 	activities := make([]Activity, len(found))
 	for i, a := range found {
@@ -160,7 +160,7 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 			message.Kind = cmp.Or(record.Link("subtype_id").Name, message.Kind)
 			message.Subject, message.Body = censor.apply(record)
 		} else {
-			r.note("The text of messages that Odoo wrote itself is left out, since it may quote hidden fields.")
+			r.note("notes.system_message_text")
 		}
 		if message.Author == "" && !r.caller.Grant.HidesAnywhere("email") &&
 			!r.caller.Grant.HidesAnywhere("email_from") {
@@ -187,8 +187,7 @@ func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Reco
 	}
 	files, err := m.attachments(ctx, id, maxMessageFiles, odoo.In("id", ids))
 	if slices.Sort(ids); len(files) < len(slices.Compact(ids)) {
-		m.reader.note("Some files of these messages are not listed: they belong to another record, are hidden, or " +
-			"are too many.")
+		m.reader.note("notes.message_files")
 	}
 	return files, err
 }
@@ -213,8 +212,7 @@ func (m *Model) trackedChanges(
 	}
 	all, err := r.conn.TrackedChanges(ctx, labelled.schema, id, messages, in)
 	if errors.Is(err, odoo.ErrNoTracking) {
-		r.note("Tracked changes are left out: this Odoo does not give them to an API key. " +
-			"They show once the person connects by signing in.")
+		r.note("notes.no_tracking")
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -225,7 +223,7 @@ func (m *Model) trackedChanges(
 			if visible, err := labelled.showsChange(ctx, change); err != nil {
 				return nil, err
 			} else if !visible {
-				r.note("Changes of fields that are hidden, or whose label is not known here, are left out.")
+				r.note("notes.hidden_changes")
 				continue
 			}
 			field := &odoo.Field{Type: change.Type}

@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"weak"
@@ -160,8 +159,7 @@ func (m *Model) fetchComputable(
 	if skipped == nil {
 		return found, columns.paths, err
 	}
-	m.reader.note(fmt.Sprintf("Skipped, since Odoo cannot compute them for you: %s.",
-		strings.Join(odoo.Names(skipped), ", ")))
+	m.reader.note("notes.fields_skipped", strings.Join(odoo.Names(skipped), ", "))
 	_, kept := divide(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
 	return found, kept, err
 }

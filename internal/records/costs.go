@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -22,23 +22,15 @@ func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []pat
 		if !slices.ContainsFunc(used, func(p path) bool { return p.String() == costed.Name }) {
 			continue
 		}
-		m.reader.note(costed.Basis)
+		m.reader.addNote(locale.Text(costed.Basis))
 		uncosted, err := m.uncosted(ctx, search, costed)
 		switch {
 		case err != nil && !fault.Is(err, fault.Denied): // which products cost nothing is part of a hidden cost
 			return err
 		case uncosted == nil:
-			m.reader.note(fmt.Sprintf("Where that company has no cost for a product, %s is %s.", costed.Name,
-				costed.Bias))
+			m.reader.note("notes.cost_may_be_missing", costed.Name, costed.Bias)
 		case len(uncosted.Rows) > 0:
-			m.reader.note(
-				fmt.Sprintf(
-					"%s is %s here, since these have no cost and count at zero: %s.",
-					costed.Name,
-					costed.Bias,
-					listUncosted(uncosted),
-				),
-			)
+			m.reader.note("notes.cost_missing", costed.Name, costed.Bias, listUncosted(uncosted))
 		}
 	}
 	return nil
@@ -68,17 +60,18 @@ func (m *Model) uncosted(ctx context.Context, search odoo.Search, costed catalog
 	return plan.run(ctx)
 }
 
-func listUncosted(uncosted *Summary) string {
-	var items []string
+func listUncosted(uncosted *Summary) locale.Message {
+	var items []locale.Message
 	for _, row := range uncosted.Rows {
-		product := "lines without a product"
+		product := locale.New("notes.no_product")
 		if row[0] != nil {
-			product = fmt.Sprintf("%.50s", odoo.LinkOf(row[0]).Name)
+			product = locale.Text(odoo.LinkOf(row[0]).Name)
 		}
-		items = append(items, fmt.Sprintf("%s in %.40s (%.2f without tax)", product, odoo.LinkOf(row[1]).Name, row[2]))
+		company, amount := odoo.LinkOf(row[1]).Name, fmt.Sprintf("%.2f", row[2])
+		items = append(items, locale.New("notes.product_without_cost", product, company, amount))
 	}
 	if uncosted.HasMore {
-		items = append(items, "and others")
+		items = append(items, locale.New("notes.and_others"))
 	}
-	return strings.Join(items, "; ")
+	return locale.Join("; ", items...)
 }

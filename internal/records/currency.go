@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -37,9 +36,7 @@ func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
 			return nil, err
 		}
 		if len(shared) < len(splitters) && len(summary.Rows) > 0 {
-			p.model.reader.note(fmt.Sprintf("Amounts are in several currencies, so groups are also split by %s. "+
-				"Do not add them up across currencies.",
-				strings.Join(specs(splitters), " and ")))
+			p.model.reader.note("notes.split_by_currency", joinNames("notes.and", specs(splitters)))
 			return summary, nil
 		}
 		for i, link := range shared {
@@ -53,7 +50,7 @@ func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
 	if currencies = slices.Compact(currencies); len(currencies) == 1 {
 		summary.Currency = currencies[0]
 	} else if len(currencies) > 1 {
-		p.model.reader.note("The aggregates are in different currencies: " + strings.Join(currencies, ", ") + ".")
+		p.model.reader.note("notes.different_currencies", strings.Join(currencies, ", "))
 	}
 	return summary, nil
 }
@@ -101,8 +98,7 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 		}
 		switch {
 		case fault.Is(err, fault.Invalid, fault.Denied):
-			p.model.reader.note(fmt.Sprintf("%s may mix currencies: its groups cannot be split by currency here.",
-				measure.asked))
+			p.model.reader.note("notes.mixed_currencies", measure.asked)
 		case err != nil:
 			return nil, nil, err
 		case !slices.Contains(specs(slices.Concat(p.keys, splitters)), splitter.spec):

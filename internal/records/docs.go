@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -80,7 +79,7 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 			if slices.Contains(names, other) &&
 				!slices.ContainsFunc(models, func(m Allowed) bool { return m.Model == other }) {
 				topic.named = true
-				r.note(fmt.Sprintf("What other versions of Odoo call %s is %s here.", other, model.Model))
+				r.note("notes.model_renamed", other, model.Model)
 			}
 		}
 		parts := []relevance.Part{
@@ -92,10 +91,7 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 	if len(topics) <= maxDescribedModels {
 		return topics, nil
 	}
-	r.note(
-		fmt.Sprintf("The fields of only %d of your models were searched. Add a word of the model's name to search "+
-			"others.", maxDescribedModels),
-	)
+	r.note("notes.models_cut", maxDescribedModels)
 	// The models that match go first, and then those that most businesses use.
 	likely := bestTopics(topics)
 	for _, common := range []bool{true, false} {

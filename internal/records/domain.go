@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -80,10 +81,9 @@ func (s step) checkFilterable() error {
 	switch field := s.field; {
 	case field.Name == "display_name":
 	case !field.Searchable: // Odoo 14 would drop the condition, and answer as if there were none
-		advice := "Use a stored field."
+		advice := locale.New("records.hint_stored_field")
 		if len(field.Depends) > 0 {
-			advice = "Use what it is computed from: " + strings.Join(field.Depends[:min(5, len(field.Depends))], ", ") +
-				"."
+			advice = locale.New("records.hint_sources", strings.Join(window(field.Depends, 0, maxCandidates), ", "))
 		}
 		return fault.New(fault.Invalid, "records.not_searchable", field.Name, s.model.Name(), advice)
 	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() &&

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -13,7 +14,7 @@ import (
 // Blanking the value would not do, since a filter, an order or a sum would still tell it.
 type exclusion struct {
 	keep domain.Node
-	note string
+	note locale.Message
 }
 
 func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []exclusion, err error) {
@@ -29,7 +30,7 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 	}
 	for _, known := range catalog.For(schema.Model).Exclusions {
 		if slices.Contains(r.caller.Grant.Figures(), known.Figure) && schema.Fields[known.Requires] != nil {
-			found = append(found, exclusion{known.Keep, known.Note})
+			found = append(found, exclusion{known.Keep, locale.Text(known.Note)})
 		}
 	}
 	return found, nil
@@ -38,7 +39,7 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 // notExcluded is the condition of the model's exclusions, which it notes.
 func (m *Model) notExcluded() (keep domain.And) {
 	for _, e := range m.exclusions {
-		m.reader.note(e.note)
+		m.reader.addNote(e.note)
 		keep = append(keep, e.keep)
 	}
 	return keep

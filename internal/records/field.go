@@ -39,7 +39,7 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 		})
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
 			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(),
-				strings.Join(labelled, " or "))
+				joinNames("notes.or", labelled))
 		}
 		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(m.Name(), name, shown))
 	}

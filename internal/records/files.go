@@ -8,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
@@ -83,7 +84,7 @@ func (m *Model) Attachments(ctx context.Context, id int64) ([]Attachment, error)
 	limit := min(m.reader.caller.Config.RelatedItems, maxListedAttachments)
 	attachments, err := m.attachments(ctx, id, limit+1)
 	if len(attachments) > limit {
-		m.reader.note(fmt.Sprintf("Only the newest %d attachments are listed.", limit))
+		m.reader.note("notes.attachments_cut", limit)
 	}
 	return attachments[:min(limit, len(attachments))], err
 }
@@ -132,7 +133,7 @@ func (r *Reader) Attachment(ctx context.Context, id int64) (*File, error) {
 		Model: record.Text("res_model"), RecordID: int64(ownerID),
 	}
 	if err := r.checkOwner(ctx, id, file, record.Text("res_field")); err != nil {
-		return nil, fault.Within(fmt.Sprintf("Attachment %d", id), err)
+		return nil, fault.Within(locale.New("records.attachment", id), err)
 	}
 	if record.Text("type") == "url" {
 		file.Link = linktoken.Redact(record.Text("url"))

@@ -18,7 +18,7 @@ func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
 		return dates.YearEnd{}, err
 	}
 	if schema.Fields[dayField] == nil || schema.Fields[monthField] == nil {
-		r.note("Odoo has no fiscal year without its accounting app, so the calendar year is used.")
+		r.note("notes.no_fiscal_year")
 		return dates.CalendarYear, nil
 	}
 	company := r.caller.User.Company.ID

@@ -2,12 +2,12 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -49,8 +49,7 @@ func (m *Model) Find(ctx context.Context, selection Selection, fields []string, 
 	if fault.Is(err, fault.Invalid, fault.Denied, fault.OdooDenied) || err == nil && len(near.Rows) == 0 {
 		return page, nil
 	}
-	m.reader.note(fmt.Sprintf("No name holds %.80q. These have its words, or their stems, in %s.", name,
-		strings.Join(append(others, "the name"), " or ")))
+	m.reader.note("notes.loose_match", name, joinNames("notes.or", others, locale.New("notes.the_name")))
 	return near, err
 }
 

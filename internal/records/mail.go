@@ -5,6 +5,7 @@ import (
 	"html"
 	"slices"
 
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -36,7 +37,7 @@ func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 			domain.Condition{Path: "subject", Operator: domain.In, Value: []any{false, ""}},
 			domain.Condition{Path: "body", Operator: domain.In, Value: []any{false, ""}},
 		},
-		note: "Emails that may quote hidden fields are left out. get_messages gives what can be shown of them.",
+		note: locale.New("notes.emails_left_out"),
 	}}, nil
 }
 
@@ -74,7 +75,7 @@ func (c *mailCensor) apply(message odoo.Record) (subject, body string) {
 	case !isMail(message):
 		return subject, body
 	case c.quotes&quotesOthers != 0 && isSentMail(message):
-		c.reader.note("The text of emails sent from Odoo is left out, since a template for them quotes a hidden field.")
+		c.reader.note("notes.email_text")
 		return "", ""
 	}
 	return c.blank(subject), c.blank(body)
@@ -82,12 +83,12 @@ func (c *mailCensor) apply(message odoo.Record) (subject, body string) {
 
 func (c *mailCensor) blank(text string) string {
 	if c.quotes&quotesAmounts != 0 {
-		c.reader.note("Amounts in emails show as " + hiddenMark + ", since they may be those of hidden fields.")
+		c.reader.note("notes.email_amounts", hiddenMark)
 		text = blankAmounts(text)
 	}
 	blanked := blankTexts(text, c.texts)
 	if blanked != text {
-		c.reader.note("Values of hidden fields show as " + hiddenMark + " in emails.")
+		c.reader.note("notes.email_values", hiddenMark)
 	}
 	return blanked
 }

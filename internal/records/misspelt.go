@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 )
@@ -59,7 +60,7 @@ func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string
 		if open, err := m.visibleAmong(ctx, alike[:min(1, len(alike))], 1); err != nil {
 			return err
 		} else if open != nil && !alwaysVisible(open[0].Name) {
-			return errMisspelt(name, model, "has no such field", open[0].Name)
+			return errMisspelt("records.misspelt_hidden_field", name, model, open[0].Name)
 		}
 	}
 	return nil
@@ -77,16 +78,15 @@ func (r *Reader) checkHidingModel(ctx context.Context, model string, names []str
 		}
 		for _, name := range names {
 			if field := lookUp(schema, name); field != nil && !r.withheld(schema, field) {
-				return errMisspelt(name, model, "is no model of this Odoo", near)
+				return errMisspelt("records.misspelt_hiding_model", name, model, near)
 			}
 		}
 	}
 	return nil
 }
 
-func errMisspelt(name, model, problem, meant string) error {
-	return fault.New(fault.Denied, "records.misspelt_hidden_field", fault.Safe(name), fault.Safe(model),
-		fault.Safe(problem), fault.Safe(meant))
+func errMisspelt(code locale.Code, name, model, meant string) error {
+	return fault.New(fault.Denied, code, fault.Safe(name), fault.Safe(model), fault.Safe(meant))
 }
 
 // Lacking returns those of a rule's hidden names that are no field of its model.

@@ -82,8 +82,7 @@ func FileURI(model string, id int64, field string) string {
 func (m *Model) shownIDs(field *odoo.Field, record odoo.Record) []int64 {
 	ids, limit := record.IDs(field.Name), m.reader.caller.Config.RelatedItems
 	if len(ids) > limit {
-		m.reader.note(fmt.Sprintf("%s shows only its first %d items; search %s for them all.", field.Name, limit,
-			field.Relation))
+		m.reader.note("notes.list_cut", field.Name, limit, field.Relation)
 		return ids[:limit]
 	}
 	return ids

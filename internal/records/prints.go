@@ -8,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -47,8 +48,7 @@ func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 	}
 	return []exclusion{{
 		keep: domain.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
-		note: "PDF and XML files of documents whose print shows hidden fields are left out. " +
-			"get_record lists a document's files.",
+		note: locale.New("notes.prints_left_out"),
 	}}, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 )
@@ -36,7 +37,7 @@ type Reader struct {
 
 	mu      sync.Mutex
 	schemas map[string]*odoo.Schema
-	notes   []string
+	notes   []locale.Message
 }
 
 // Open returns a reader for a caller.
@@ -66,17 +67,6 @@ func newReader(conn Conn, caller *identity.Caller, in odoo.Context) *Reader {
 
 // Context is the context of the reader's calls to Odoo.
 func (r *Reader) Context() odoo.Context { return r.context }
-
-// Notes says what the reads so far left out, and how to get it.
-func (r *Reader) Notes() []string { return r.notes }
-
-func (r *Reader) note(text string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !slices.Contains(r.notes, text) {
-		r.notes = append(r.notes, text)
-	}
-}
 
 func (r *Reader) version() odoo.Version { return r.conn.Server().Version }
 

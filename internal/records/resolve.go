@@ -3,13 +3,13 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -115,7 +115,6 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	case len(ids) > 0 || m.reader.native:
 		return ids, nil
 	}
-	advice := "Use ilike for a part of a name, or an id."
 	longest := slices.MaxFunc(append(strings.Fields(name), ""), func(a, b string) int {
 		return cmp.Compare(len(a), len(b))
 	})
@@ -127,8 +126,9 @@ func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
+	hints := []locale.Message{locale.New("records.hint_ilike")}
 	for _, record := range near {
-		advice += fmt.Sprintf(" %.80q is %d.", record.Text("display_name"), record.ID())
+		hints = append(hints, locale.New("records.hint_id", record.Text("display_name"), record.ID()))
 	}
-	return nil, fault.New(fault.Invalid, "records.name_not_found", name, m.Name(), advice)
+	return nil, fault.New(fault.Invalid, "records.name_not_found", name, m.Name(), locale.Join(" ", hints...))
 }

@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -112,8 +111,7 @@ func (m *Model) rowsByID(ctx context.Context, ids []int64, columns []path) (map[
 		return nil, err
 	}
 	if len(found) < len(ids) {
-		m.reader.note(fmt.Sprintf("Some linked records of %s are not open to you; their values show as null.",
-			m.Name()))
+		m.reader.note("notes.linked_records_closed", m.Name())
 	}
 	rows, err := m.rows(ctx, found, columns)
 	for i, record := range found {

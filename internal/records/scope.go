@@ -1,8 +1,7 @@
 package records
 
 import (
-	"fmt"
-
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
@@ -41,10 +40,7 @@ func (m *Model) scope() domain.And {
 		scope = append(scope, odoo.Equal("res_field", false))
 	}
 	if m.Name() == messageModel && m.reader.caller.Grant.HidesAnything() {
-		m.reader.note(
-			"Messages that Odoo wrote itself are left out, since they may quote hidden fields. " +
-				"get_messages gives the rest of a record's history.",
-		)
+		m.reader.note("notes.system_messages")
 		scope = append(scope, personalMessages())
 	}
 	return scope
@@ -56,16 +52,9 @@ func (m *Model) noteScope() {
 	if _, owned := policy.OwnerField(m.Name()); !owned {
 		return
 	}
-	without := "Those that belong to no record are left out too."
+	without := locale.New("notes.unowned_left_out")
 	if m.Name() == activityModel {
-		without = "Your own to-dos that belong to no record are included."
+		without = locale.New("notes.own_todos_included")
 	}
-	m.reader.note(
-		fmt.Sprintf(
-			"Records of %s are left out where your access groups close or hide what they belong to, so Odoo may show "+
-				"more. %s",
-			m.Name(),
-			without,
-		),
-	)
+	m.reader.note("notes.owners_closed", m.Name(), without)
 }

@@ -3,7 +3,6 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -181,7 +180,7 @@ func (m *Model) Select(ctx context.Context, selection Selection) (odoo.Search, e
 func (r *Reader) limit(asked, usual int) int {
 	most := r.caller.Config.MaxLimit
 	if asked > most {
-		r.note(fmt.Sprintf("One call returns at most %d rows.", most))
+		r.note("notes.limit_lowered", most)
 	}
 	return min(cmp.Or(asked, usual), most)
 }

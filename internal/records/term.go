@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 )
@@ -108,8 +109,9 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 		}
 		return key, nil
 	}
-	if key.granularity, err = choose(strings.TrimSuffix(granularity, "s"), granularities, granularityAliases,
-		"period"); err != nil {
+	granularity = strings.TrimSuffix(granularity, "s")
+	key.granularity, err = choose(granularity, granularities, granularityAliases, "records.unknown_granularity")
+	if err != nil {
 		return term{}, err
 	}
 	key.spec += ":" + key.granularity
@@ -140,7 +142,7 @@ func (m *Model) measure(ctx context.Context, text string) (term, error) {
 	if function == "" && steps.last().Name == "id" {
 		function = "count" // nobody adds up ids
 	}
-	if function, err = choose(function, functions, functionAliases, "function"); err != nil {
+	if function, err = choose(function, functions, functionAliases, "records.unknown_function"); err != nil {
 		return term{}, err
 	}
 	field := steps.last()
@@ -168,14 +170,15 @@ func applies(function string, to odoo.FieldType) bool {
 	return true
 }
 
-func choose(word string, known []string, aliases map[string]string, what string) (string, error) {
+// choose returns the known word that was meant, or else fails with the code.
+func choose(word string, known []string, aliases map[string]string, unknown locale.Code) (string, error) {
 	if meant, ok := aliases[word]; ok {
 		return meant, nil
 	}
 	if meant, ok := suggest.Match(word, known); ok {
 		return meant, nil
 	}
-	return "", fault.New(fault.Invalid, "records.unknown_choice", word, what, strings.Join(known, ", "))
+	return "", fault.New(fault.Invalid, unknown, word, strings.Join(known, ", "))
 }
 
 // counts reports whether the term's value is a number of records, whatever its field holds.

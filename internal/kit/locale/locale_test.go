@@ -22,7 +22,7 @@ func codeIn(node ast.Node) Code {
 
 // codeArgument is the position of the code among the arguments of the functions that make messages.
 var codeArgument = map[string]int{
-	"locale.New": 0, "fault.New": 1, "fault.Wait": 1, "invalid": 0, "because": 0, "a.fail": 0,
+	"locale.New": 0, "fault.New": 1, "fault.Wait": 1, "invalid": 0, "because": 0, "a.fail": 0, "note": 0,
 }
 
 func codePosition(call *ast.CallExpr) (int, bool) {

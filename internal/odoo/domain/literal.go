@@ -1,12 +1,13 @@
 package domain
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 var numberPattern = regexp.MustCompile(`^[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d+)?$`)
@@ -27,7 +28,7 @@ func scanLiteral(text string, levels int) (any, error) {
 		return nil, err
 	}
 	if s.skipSpace(); s.rest != "" {
-		return nil, s.expected("the end of the text")
+		return nil, s.expected(locale.New("domain.end_of_text"))
 	}
 	return value, nil
 }
@@ -74,14 +75,14 @@ func (s *scanner) object(levels int) (any, error) {
 	members := map[string]any{}
 	_, err := s.sequence("}", levels, func() error {
 		if !s.atString() {
-			return s.expected("a key in quotes")
+			return s.expected(locale.New("domain.a_key"))
 		}
 		key, err := s.quoted()
 		if err != nil {
 			return err
 		}
 		if !s.accept(":") {
-			return s.expected(`":"`)
+			return s.expected(locale.Text(`":"`))
 		}
 		members[key], err = s.value(levels)
 		return err
@@ -105,7 +106,7 @@ func (s *scanner) sequence(closer string, levels int, element func() error) (com
 			break
 		}
 		if !s.accept(",") {
-			return 0, s.expected(fmt.Sprintf(`"," or %q`, closer))
+			return 0, s.expected(locale.New("domain.comma_or", closer))
 		}
 	}
 	return commas, nil
@@ -120,7 +121,7 @@ func (s *scanner) word() (any, error) {
 	var value any
 	switch word {
 	case "":
-		return nil, s.expected("a value")
+		return nil, s.expected(locale.New("domain.a_value"))
 	case "null", "None":
 	case "true", "True":
 		value = true
@@ -162,10 +163,10 @@ func (s *scanner) position() int {
 	return utf8.RuneCountInString(s.text[:len(s.text)-len(s.rest)]) + 1
 }
 
-func (s *scanner) expected(what string) error {
-	found := "the text ends"
+func (s *scanner) expected(what locale.Message) error {
+	found := locale.New("domain.text_ends")
 	if s.rest != "" {
-		found = "found " + describe(s.rest)
+		found = locale.New("domain.found", describe(s.rest))
 	}
 	return invalid("domain.syntax", what, s.position(), found)
 }

@@ -3,6 +3,8 @@ package domain
 import (
 	"strings"
 	"unicode"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 const (
@@ -169,13 +171,11 @@ func (p *parser) operation(prefix string, list *cursor, depth int) (Node, error)
 	}
 }
 
-func prefixAdvice(prefix string) string {
+func prefixAdvice(prefix string) locale.Message {
 	if prefix == prefixNot {
-		return `Put it before the condition it negates: ["!", A].`
+		return locale.New("domain.hint_not")
 	}
-	return strings.ReplaceAll(
-		`Put it before the two conditions it joins: ["#", A, B], or ["#", "#", A, B, C] for three.`, "#", prefix,
-	)
+	return locale.New("domain.hint_and_or", prefix)
 }
 
 // cursor walks the items of one list.

@@ -30,20 +30,20 @@ func tooDeep() error {
 }
 
 // describe names a piece of input in a few words, however large it is.
-func describe(value any) string {
+func describe(value any) locale.Message {
 	switch value := value.(type) {
 	case nil:
-		return "null"
+		return locale.Text("null")
 	case string:
 		if utf8.RuneCountInString(value) > maxQuotedRunes {
 			value = fmt.Sprintf("%.*s…", maxQuotedRunes, value)
 		}
-		return strconv.Quote(value)
+		return locale.Text(strconv.Quote(value))
 	case []any:
-		return "a list"
+		return locale.New("domain.a_list")
 	case map[string]any:
-		return "an object"
+		return locale.New("domain.an_object")
 	default:
-		return fmt.Sprint(value)
+		return locale.Text(fmt.Sprint(value))
 	}
 }

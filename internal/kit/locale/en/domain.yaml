@@ -1,5 +1,9 @@
+a_key: a key in quotes
+a_list: a list
+a_value: a value
 ambiguous_item: >-
   %s at position %s is ambiguous. %s
+an_object: an object
 bad_between: >-
   "between" takes the first and the last value for %s, such as [10, 20]. For one end, use ">=" or "<=".
 bad_escape: The escape \%s at character %s needs a character code of %s hexadecimal digits. Write \\ for a backslash.
@@ -8,11 +12,19 @@ bad_item: >-
 bad_value: >-
   The value for %s contains %s. Give text, a number, true, false, null or a flat list of those; for a sub-domain use
   "any".
+comma_or: >-
+  "," or %q
 condition_length: >-
   A condition has 3 items, and the one that starts with %s has %s. Write each as [field, operator, value].
 empty_item: Position %s holds an empty list. Remove it or write a condition there.
+end_of_text: the end of the text
 field_name_expected: >-
   A condition starts with a field name, not %s. Use technical names joined by dots, such as "partner_id.name".
+found: found %s
+hint_and_or: >-
+  Put it before the two conditions it joins: [%[1]q, A, B], or [%[1]q, %[1]q, A, B, C] for three.
+hint_not: >-
+  Put it before the condition it negates: ["!", A].
 list_for_one_value: >-
   %q takes one value, and %s is given a list. Write one condition for each value, joined by "|" or "&".
 not_a_list: A domain is a list, not %s. Write it like %s.
@@ -23,6 +35,7 @@ nul_character: The value for %s contains a NUL character, which Odoo cannot stor
 number_too_large: The number %s at character %s is too large. Write a finite number.
 path_too_long: The path %s has more than %s segments. Search the linked model first and filter by its ids.
 syntax: Expected %s at character %s, but %s. Write plain JSON values, with matching brackets and quotes.
+text_ends: the text ends
 text_in_text: The domain is text inside text. Send a list, such as %s.
 too_deep: The nesting is more than %s levels deep. Write it flatter.
 too_few_operands: >-

@@ -43,6 +43,7 @@ print_failed: >-
   Odoo could not print %s (HTTP %s). The report may not exist or may not suit these records, or Odoo may lack
   wkhtmltopdf, or have a build of it that prints only one record at a time. Printing it in Odoo shows why.
 print_needs_session: Odoo prints only for someone who has signed in with their password, not with an API key.
+query_refused: its database refused the query.
 rate_limited: Odoo's host is limiting requests.
 record_gone: >-
   %s has no record %s any more.
@@ -62,6 +63,7 @@ too_many_codes: >-
 unavailable: Odoo is unavailable (HTTP 503). Try again shortly.
 unreachable: Odoo cannot be reached. Try again shortly; if it lasts, tell your administrator.
 unreadable_form: Odoo sent a form that cannot be read.
+unsupported_version: this Odoo reports version %q, and odoo-mcpd needs %s or later
 wrong_code: Odoo did not accept this code. %s
 wrong_database: You signed in to another database. This gateway serves %s.
 wrong_password: Wrong login or password.

@@ -5,6 +5,7 @@ aggregate_not_stored: >-
 aggregate_spelling: Write %.60q as %s.
 aggregate_wrong_type: >-
   %s does not apply to %s, a %s field. Write field:function, such as %s:count_distinct.
+attachment: Attachment %s
 attachment_content_hidden: Your access groups hide the content of attachments.
 attachment_unowned: It belongs to no record, so no access group covers it. Attach it to one in Odoo.
 attachments_hidden: Your access groups hide the attachments of %s.
@@ -37,8 +38,14 @@ group_through_list: Grouping cannot pass through %s. Group that model itself.
 hidden_field: The field %s of %s is hidden by your access groups, or draws on one that is. Leave it out.
 hierarchy_hidden: Your access groups do not show how records of %s are nested, so %s cannot be used.
 hint_find_or_create: Find it with search_records, or create it first.
+hint_id: >-
+  %.80q is %s.
+hint_ilike: Use ilike for a part of a name, or an id.
 hint_nearest: >-
   Nearest: %s.
+hint_sources: >-
+  Use what it is computed from: %s.
+hint_stored_field: Use a stored field.
 id_or_name: >-
   %q could be an id or a name of %s. Write an id without quotes, or compare %s.display_name.
 label_for_field: >-
@@ -50,8 +57,11 @@ linked_model_closed: >-
   Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An
   administrator can add the model.
 misspelt_hidden_field: >-
-  Nothing is open until an administrator corrects your access groups: one hides %q on %s, which %s. They should write
-  %s, if that was meant, or else remove the name.
+  Nothing is open until an administrator corrects your access groups: one hides %q on %s, which has no such field. They
+  should write %s, if that was meant, or else remove the name.
+misspelt_hiding_model: >-
+  Nothing is open until an administrator corrects your access groups: one hides %q on %s, which is no model of this
+  Odoo. They should write %s, if that was meant, or else remove the name.
 model_closed: >-
   %.80q is not a model that your access groups let you read.%s list_models shows them; an administrator can add others.
 name_not_found: The name %.80q is not that of any %s that you can see. %s
@@ -130,12 +140,14 @@ too_many_named: More than %s records of %s have such a name. Give ids.
 too_many_order_fields: Sort by at most %s fields.
 too_many_owned: More than %s records of %s match. Narrow the domain, by record or by date.
 too_many_values: A domain holds at most %s names, dates and selection values. Use ids, or a range.
-unknown_choice: >-
-  %.30q is not a %s. Use one of: %s.
 unknown_company: >-
   %.80q does not name exactly one of your companies: %s.
 unknown_field: >-
   %s has no field %.80q that you can use.%s get_fields lists them.
+unknown_function: >-
+  %.30q is not a function. Use one of: %s.
+unknown_granularity: >-
+  %.30q is not a period. Use one of: %s.
 unknown_language: >-
   %.40q is not one installed language. Use one of: %s.
 unknown_selection_value: >-
