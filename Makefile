@@ -6,7 +6,7 @@ ROUNDS ?= 200
 
 # The targets share ports and the lab's folder.
 .NOTPARALLEL:
-.PHONY: help build dist demo test test-14 test-clients test-all test-tools soak bench lint fuzz clean
+.PHONY: help build dist demo test-unit test test-14 test-clients test-all test-tools soak bench lint fuzz clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -19,6 +19,9 @@ dist: ## Build static binaries and a .deb in dist/ (TARGETS="linux/amd64 …" pi
 
 demo: build ## Run Odoo 19 with demo data and the gateway in front of it, until Ctrl-C
 	@scripts/lab run demo -- scripts/demo
+
+test-unit: ## Run the tests that need no Odoo, PostgreSQL, browser or root
+	go test -short ./cmd/... ./internal/...
 
 test: test-tools ## Run all Go tests, against a real Odoo 19
 	scripts/lab run 19 -- $(GO_TEST) -race ./...

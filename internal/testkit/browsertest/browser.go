@@ -24,6 +24,9 @@ type Browser struct {
 // Start runs a Chromium, found on PATH, until the test ends.
 func Start(t testing.TB) *Browser {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out what needs Chromium")
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.DisableGPU, chromedp.StartTimeout(patience), chromedp.WindowSize(desktop.width, desktop.height),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),

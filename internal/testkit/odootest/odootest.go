@@ -23,6 +23,7 @@ type Odoo struct {
 	Major int
 
 	admin *User
+	refs  sync.Map // external id to id
 }
 
 var connect = sync.OnceValues(func() (*Odoo, error) {
@@ -38,8 +39,12 @@ var connect = sync.OnceValues(func() (*Odoo, error) {
 })
 
 // Open returns the test Odoo. Without one the test fails, because a skip would look like a pass.
+// Only -short, which `make test-unit` gives, skips it.
 func Open(t testing.TB) *Odoo {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out what needs Odoo")
+	}
 	o, err := connect()
 	if err != nil {
 		t.Fatal(err)
@@ -132,6 +137,9 @@ func (o *Odoo) RemoveFromGroup(t testing.TB, u *User, xmlid string) {
 // Ref returns the id of the record with an external id such as "base.EUR".
 func (o *Odoo) Ref(t testing.TB, xmlid string) int64 {
 	t.Helper()
+	if id, ok := o.refs.Load(xmlid); ok {
+		return id.(int64)
+	}
 	module, name, _ := strings.Cut(xmlid, ".")
 	domain := []any{[]any{"module", "=", module}, []any{"name", "=", name}}
 	var rows []struct {
@@ -141,6 +149,7 @@ func (o *Odoo) Ref(t testing.TB, xmlid string) int64 {
 	if len(rows) == 0 {
 		t.Fatalf("Odoo has no record with the external id %q", xmlid)
 	}
+	o.refs.Store(xmlid, rows[0].ID)
 	return rows[0].ID
 }
 

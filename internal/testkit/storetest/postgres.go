@@ -16,6 +16,9 @@ import (
 // It is dropped when the test ends.
 func Postgres(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out what needs PostgreSQL")
+	}
 	server := os.Getenv("ODOO_TEST_POSTGRES")
 	address, err := url.Parse(server)
 	if server == "" || err != nil {
