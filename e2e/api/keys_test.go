@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
@@ -111,10 +111,18 @@ access_groups:
   - {name: All, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read]}}}
   - {name: Discreet, members: {odoo_groups: [`+discreet+`]}, models: {res.partner: {hide: [phone]}}}`)
 	search := gt.Args{"model": "res.partner", "fields": "phone"}
+	country := gt.Args{"model": "res.partner", "field_names": "country_id"}
 	r.Call(t, "search_records", search)
 	r.Gateway.Odoo.AddToGroup(t, r.User, discreet)
 	r.Admin.Write(t, "res.users", r.User.ID, gt.Args{"lang": "fr_FR"})
-	time.Sleep(10 * time.Second)
+	changed := time.Now()
+	wait.Until(t, "the gateway has seen both changes, or ten seconds are over", func() bool {
+		if time.Since(changed) > 10*time.Second {
+			return true
+		}
+		_, refused := r.Try(t, "search_records", search)
+		return refused && strings.Contains(r.Call(t, "get_fields", country), "Pays")
+	})
 	r.Refused(t, "search_records", search, "hidden")
-	gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "country_id"}), "Pays")
+	gt.Contains(t, r.Call(t, "get_fields", country), "Pays")
 }

@@ -2,32 +2,48 @@ package changes
 
 import (
 	"net/http"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
-// delayCall holds back one of Odoo's methods, and returns a channel that closes when its first call arrives.
-func delayCall(t *testing.T, tap *gt.Tap, method string) <-chan struct{} {
-	arrived := make(chan struct{})
-	announce := sync.OnceFunc(func() { close(arrived) })
+// holdCalls keeps the calls of one of Odoo's methods at the tap until release. arrived closes with the first.
+func holdCalls(t *testing.T, tap *gt.Tap, method string) (arrived <-chan struct{}, release func()) {
+	first, released := make(chan struct{}), make(chan struct{})
+	announce := sync.OnceFunc(func() { close(first) })
+	release = sync.OnceFunc(func() { close(released) })
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/"+method) {
 			announce()
-			time.Sleep(1500 * time.Millisecond)
+			<-released
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	t.Cleanup(func() { tap.Inject(nil) })
-	return arrived
+	t.Cleanup(func() { release(); tap.Inject(nil) })
+	return first, release
+}
+
+// awaitLockWaiter returns once a request waits in Store.Lock. Nothing shows that from outside, so it reads the stacks
+// of this process, and the test must not be parallel.
+func awaitLockWaiter(t *testing.T) {
+	t.Helper()
+	lock := runtime.FuncForPC(reflect.ValueOf((*store.Store).Lock).Pointer()).Name() + "("
+	stacks := make([]byte, 4<<20)
+	wait.Until(t, "a request waits for a lock", func() bool {
+		all := string(stacks[:runtime.Stack(stacks, true)])
+		return slices.ContainsFunc(strings.Split(all, "\n\n"), func(stack string) bool {
+			return strings.Contains(stack, lock) && strings.Contains(stack, " [select")
+		})
+	})
 }
 
 func TestChangesChecksFailClosed(t *testing.T) {
@@ -63,16 +79,15 @@ func TestChangesChecksFailClosed(t *testing.T) {
 		pay := gt.With(gt.Action("account.move", invoice, "action_create_payments"), "keyword_arguments",
 			gt.Args{"amount": 40})
 		first, second := c.Propose(t, "call_model_method", pay), other.Propose(t, "call_model_method", pay)
-		form, sending := c.ApprovalForm(t, first).Encode(), delayCall(t, tap, "action_create_payments")
+		sending, release := holdCalls(t, tap, "action_create_payments")
 		var approving sync.WaitGroup
-		approving.Go(func() {
-			if err := c.PostApproval(t.Context(), first, form); err != nil {
-				t.Error(err)
-			}
-		})
+		approving.Go(func() { c.ApproveAtOnce(t, 1, first) })
 		<-sending
-		other.Press(t, second, "Approve", "stale")
+		approving.Go(func() { other.ApproveAtOnce(t, 1, second) })
+		awaitLockWaiter(t)
+		release()
 		approving.Wait()
+		other.ExpectProposal(t, second, "stale")
 		c.ExpectProposal(t, first, "applied")
 		c.ExpectField(t, "account.move", invoice, "amount_residual", 60)
 	})
@@ -80,12 +95,14 @@ func TestChangesChecksFailClosed(t *testing.T) {
 	t.Run("a delete is retried while its first try waits", func(t *testing.T) {
 		c.Gateway.Apply(t, persona.AutomaticMode)
 		remove := gt.Args{"model": "res.partner", "record_id": c.NewContact(t), "idempotency_key": "once"}
-		delayCall(t, tap, "search_read")
+		_, release := holdCalls(t, tap, "res.partner/search_read")
 		answers := make([]string, 2)
 		var tries sync.WaitGroup
 		for i := range answers {
 			tries.Go(func() { answers[i], _ = c.Try(t, "delete_record", remove) })
 		}
+		awaitLockWaiter(t)
+		release()
 		tries.Wait()
 		gt.Contains(t, answers[0], `"applied"`)
 		gt.Same(t, len(slices.Compact(answers)), 1)

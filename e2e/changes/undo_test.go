@@ -5,11 +5,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 func TestUndoDeletesNobodysWork(t *testing.T) {
@@ -421,9 +420,12 @@ func TestUndoOfAChangeStoredInFormat2(t *testing.T) {
 	c.ExpectField(t, "res.partner", moved.IDs[0], "city", "Lyon")
 
 	made, moved = create(), move()
-	time.Sleep(1100 * time.Millisecond) // Odoo's stamps go by the second
+	applied := time.Now().UTC().Format(time.DateTime)
 	for _, change := range []gt.Change{made, moved} {
-		c.User.Write(t, "res.partner", change.IDs[0], gt.Args{"phone": "1"})
+		wait.Until(t, "Odoo stamps a write with a later second", func() bool {
+			c.User.Write(t, "res.partner", change.IDs[0], gt.Args{"phone": gt.Unique("1")})
+			return c.Values(t, "res.partner", change.IDs[0], "write_date")["write_date"].(string) > applied
+		})
 		c.UndoRefused(t, change, "has been changed again")
 	}
 }

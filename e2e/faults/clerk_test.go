@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
@@ -176,14 +175,4 @@ func post(
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	return gt.Response{Status: response.StatusCode, Header: response.Header, Body: string(text)}, err
-}
-
-// eventually waits for something that must come. Its patience is no measure of speed.
-func eventually(t *testing.T, what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !happened(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 // dial opens a connection to the gateway, and sends the start of a request.
@@ -171,7 +172,7 @@ func meetBadBodies(t *testing.T, d *daemon) {
 		for _, connection := range connections {
 			gt.Must(t, connection.Close())
 		}
-		eventually(t, "there is room again", func() bool {
+		wait.Until(t, "there is room again", func() bool {
 			answer, err := post(t.Context(), nil, c.app().Endpoint, c.app().Header, strings.NewReader(body))
 			return err == nil && answer.Status == http.StatusOK
 		})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 // odooWorkers is the size of a small Odoo, such as the one that the tests run.
@@ -53,7 +54,7 @@ func TestOneUsersFloodLeavesRoomForOthers(t *testing.T) {
 	for range odooWorkers - 1 {
 		flood.Go(func() { _, _ = search(impatient) }) // it ends with its hanging up
 	}
-	eventually(t, "the first searches have reached Odoo", func() bool { return held.Load() == odooWorkers-1 })
+	wait.Until(t, "the first searches have reached Odoo", func() bool { return held.Load() == odooWorkers-1 })
 	giveUp()
 	for range 50 {
 		flood.Go(func() {
@@ -98,7 +99,7 @@ func TestTwoUsersSlowCallsLeaveRoomForPagesAndOthers(t *testing.T) {
 					strings.NewReader(toolCall("search_records", `{"model":"`+tags+`"}`)))
 			})
 		}
-		eventually(t, "the searches have reached Odoo", func() bool { return held.Load() == thenHeld })
+		wait.Until(t, "the searches have reached Odoo", func() bool { return held.Load() == thenHeld })
 	}
 	search(slow[0], 2, 2)
 	search(slow[1], 2, 3)

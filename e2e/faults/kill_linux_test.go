@@ -13,6 +13,7 @@ import (
 
 	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 var killSeed = flag.Uint64("kill.seed", 1, "the seed of the moments at which the gateway is killed")
@@ -65,7 +66,7 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 
 	var stored []store.Proposal
 	s := openStore(t, d)
-	eventually(t, "the claims of the dead have lapsed", func() bool {
+	wait.Until(t, "the claims of the dead have lapsed", func() bool {
 		var err error
 		stored, err = s.PastProposals(t.Context(), c.user.ID, 2*proposalCount, 0)
 		gt.Must(t, err)

@@ -9,6 +9,7 @@ import (
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 // port is Odoo's port, which closes while Odoo restarts.
@@ -78,7 +79,7 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 		})
 		// On a busy machine one of the checks may be what misses the deadline, which leaves the proposal waiting.
 		g.Apply(t, `settings: {odoo_timeout_seconds: 2}`)
-		eventually(t, "the change is sent", func() bool { c.mustApprove(t, proposed); return creates.Load() > 0 })
+		wait.Until(t, "the change is sent", func() bool { c.mustApprove(t, proposed); return creates.Load() > 0 })
 		g.Apply(t, config)
 		c.expect(t, proposed, "unknown", 0)
 		close(released)
@@ -93,7 +94,7 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 			w.WriteHeader(http.StatusTooManyRequests)
 		})
 		gt.Contains(t, c.mustApprove(t, proposed).Body, "limiting requests")
-		eventually(t, "the pause is over", func() bool {
+		wait.Until(t, "the pause is over", func() bool {
 			_, failed := c.app().Try(t, "search_records", readContacts)
 			return !failed
 		})

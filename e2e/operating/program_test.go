@@ -13,10 +13,10 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 const contactsPolicy = gt.Open + `
@@ -147,15 +147,6 @@ func freeAddress(t *testing.T) string {
 	return listener.Addr().String()
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-	}
-}
-
 func listens(t *testing.T, address string) bool {
 	connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 	return err == nil && connection.Close() == nil
@@ -163,7 +154,7 @@ func listens(t *testing.T, address string) bool {
 
 func awaitListener(t *testing.T, address string) {
 	t.Helper()
-	eventually(t, "something listens on "+address, func() bool { return listens(t, address) })
+	wait.Until(t, "something listens on "+address, func() bool { return listens(t, address) })
 }
 
 func get(t *testing.T, address string) gt.Response {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 type change struct {
@@ -58,7 +59,7 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 		defer close(waited)
 		waited <- app.Call(t, "get_proposal", gt.Args{"proposal_id": undecided.ProposalID, "wait_seconds": 60})
 	}()
-	eventually(t, "both are under way", func() bool {
+	wait.Until(t, "both are under way", func() bool {
 		return strings.Contains(get(t, "http://"+metrics+"/metrics").Body, "odoo_mcpd_http_requests_in_flight 2\n")
 	})
 
@@ -71,9 +72,9 @@ func TestShutdownFinishesAnApprovalAndEndsAWait(t *testing.T) {
 		count, _, _ := strings.Cut(rest, "\n")
 		return count
 	}
-	eventually(t, "the wait is counted", func() bool { return timed("+Inf") == "3" })
+	wait.Until(t, "the wait is counted", func() bool { return timed("+Inf") == "3" })
 	gt.Same(t, timed("30"), "3")
-	eventually(t, "no new connection is taken", func() bool { return !listens(t, i.listen) })
+	wait.Until(t, "no new connection is taken", func() bool { return !listens(t, i.listen) })
 
 	letThrough()
 	gt.Same(t, <-approval, http.StatusSeeOther)
@@ -90,7 +91,7 @@ func TestReadinessEndsBeforeServiceDoes(t *testing.T) {
 	server := i.serve(t)
 	get(t, i.URL+"/mcp/ready").Expect(t, http.StatusOK, `"ready"`)
 	server.terminate(t)
-	eventually(t, "it says that it is stopping", func() bool { return strings.Contains(server.log(t), "stopping") })
+	wait.Until(t, "it says that it is stopping", func() bool { return strings.Contains(server.log(t), "stopping") })
 	get(t, i.URL+"/mcp/ready").Expect(t, http.StatusServiceUnavailable, `"stopping"`)
 	get(t, i.URL+"/.well-known/oauth-authorization-server").Expect(t, http.StatusOK, "issuer")
 

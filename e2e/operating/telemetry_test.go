@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 func TestMetricsAndLogsSayNothingThatACallerChose(t *testing.T) {
@@ -22,7 +23,7 @@ func TestMetricsAndLogsSayNothingThatACallerChose(t *testing.T) {
 	get(t, i.URL+"/metrics").Expect(t, http.StatusNotFound)
 	get(t, "http://"+metrics+"/mcp/health").Expect(t, http.StatusNotFound)
 	id := app.With("X-Request-Id", "chosen").Request(t, "ping", nil).Header.Get("X-Request-Id")
-	eventually(t, "the last request is logged", func() bool {
+	wait.Until(t, "the last request is logged", func() bool {
 		return strings.Contains(server.log(t), `"request_id":"`+id+`"`)
 	})
 

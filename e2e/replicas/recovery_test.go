@@ -13,6 +13,7 @@ import (
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/storetest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 func keepHouse(t *testing.T, g *gt.Gateway) {
@@ -74,12 +75,13 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 			if trouble.restart {
 				keepHouse(t, p.gateways[1]) // which knows nothing of the lost answer
 			}
-			for deadline := time.Now().Add(deletionTimer); credentialOf(t,
-				g).Fingerprint == secrets.Digest(old); time.Sleep(50 * time.Millisecond) {
-				if time.Now().After(deadline) {
+			lost := time.Now()
+			wait.Until(t, "the new id is fetched", func() bool {
+				if time.Since(lost) > deletionTimer {
 					t.Fatal("the new id was not fetched while Odoo honoured the old one")
 				}
-			}
+				return credentialOf(t, g).Fingerprint != secrets.Digest(old)
+			})
 			g.Apply(t, "settings: {odoo_timeout_seconds: 120}")
 			ageSession(t, old, deletionTimer)
 			for _, app := range p.apps {

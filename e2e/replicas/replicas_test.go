@@ -182,7 +182,7 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 	recovered := func() {
 		t.Helper()
 		link.Mend()
-		time.Sleep(1100 * time.Millisecond) // the driver tests a connection that has rested for a second
+		link.AwaitStaleConnections()
 		together(4, func(replica int) { whoAmI(t, p.apps[replica]).Expect(t, http.StatusOK, p.user.Login) })
 		gt.Same(t, p.contactsNamed(t, name), 0)
 	}
@@ -224,7 +224,7 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 	page.Submit(t, "Approve", nil)
 	tap.Inject(nil)
 	link.Mend()
-	time.Sleep(1100 * time.Millisecond)
+	link.AwaitStaleConnections()
 	page.Submit(t, "Approve", nil)
 	gt.Same(t, p.contactsNamed(t, name), 1)
 }

@@ -7,10 +7,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 // nginxConfig takes nginx's address, the gateway's and Odoo's.
@@ -63,14 +63,10 @@ func StartMounted(t testing.TB, config string, options ...Option) *Gateway {
 	Must(t, reserved.Close())
 	Must(t, nginx.Start())
 	t.Cleanup(func() { _ = nginx.Wait() }) // the end of the test kills it
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		if connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address); err == nil {
-			Must(t, connection.Close())
-			break
-		} else if time.Now().After(deadline) {
-			t.Fatalf("nginx does not listen: %v", err)
-		}
-	}
+	wait.Until(t, "nginx listens", func() bool {
+		connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
+		return err == nil && connection.Close() == nil
+	})
 	g.URL = front.String()
 	return g
 }

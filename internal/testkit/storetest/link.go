@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // Link is a loopback proxy in front of a database, which a test can break and mend.
@@ -20,6 +21,8 @@ type Link struct {
 	// up ends when the link is cut, and its connections with it.
 	up  context.Context //nolint:containedctx // it is the link's state, and no request's
 	cut context.CancelFunc
+	// lost is when the link was last cut or silenced.
+	lost time.Time
 }
 
 // NewLink starts a working link to a database.
@@ -54,10 +57,16 @@ func (l *Link) Cut() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cut()
+	l.lost = time.Now()
 }
 
 // Silence drops every byte and closes nothing, as a lost network does.
-func (l *Link) Silence() { l.silent.Store(true) }
+func (l *Link) Silence() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.silent.Store(true)
+	l.lost = time.Now()
+}
 
 // Mend ends the old connections and carries new ones.
 func (l *Link) Mend() {
@@ -66,6 +75,15 @@ func (l *Link) Mend() {
 	l.cut()
 	l.up, l.cut = context.WithCancel(context.Background())
 	l.silent.Store(false)
+}
+
+// AwaitStaleConnections returns once pgx no longer trusts a pooled connection from before the loss. It pings one that
+// has rested for a second, and gives no other sign of that, so this is a matter of time.
+func (l *Link) AwaitStaleConnections() {
+	l.mu.Lock()
+	stale := l.lost.Add(1100 * time.Millisecond)
+	l.mu.Unlock()
+	time.Sleep(time.Until(stale))
 }
 
 func (l *Link) carry(client net.Conn, address string) {
