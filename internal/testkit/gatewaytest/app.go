@@ -196,7 +196,7 @@ func Same(t testing.TB, got, want any) {
 	}
 }
 
-// SameJSON fails the test unless got is the JSON that format and args spell.
+// SameJSON fails the test unless got is the JSON that format and args make.
 func SameJSON(t testing.TB, got any, format string, args ...any) {
 	t.Helper()
 	Same(t, got, json.RawMessage(fmt.Sprintf(format, args...)))

@@ -1,5 +1,6 @@
 package gatewaytest
 
+// FullPolicy gives every internal user all capabilities, and so all tools.
 const FullPolicy = Open + `
 access_groups:
   - name: Everything
@@ -9,6 +10,7 @@ access_groups:
       sale.order: {allow: [read, create, write, delete], methods: ["*"], reports: [sale.report_saleorder]}
 `
 
+// ReadPolicy lets every internal user read contacts, products and sales orders.
 const ReadPolicy = Open + `
 access_groups:
   - name: Readers
@@ -23,6 +25,7 @@ access_groups:
       not.installed: {allow: [read]}
 `
 
+// ContactsPolicy lets every internal user read and change contacts.
 const ContactsPolicy = Open + `
 access_groups:
   - name: Everyone

@@ -15,6 +15,7 @@ type Internet struct{ *http.ServeMux }
 // NewInternet returns an Internet on which nothing is served yet.
 func NewInternet() Internet { return Internet{http.NewServeMux()} }
 
+// RoundTrip answers a request from the ServeMux.
 func (i Internet) RoundTrip(request *http.Request) (*http.Response, error) {
 	recorder, incoming := httptest.NewRecorder(), request.Clone(request.Context())
 	incoming.Host = request.URL.Host
@@ -24,10 +25,12 @@ func (i Internet) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// Option makes a gateway's outbound requests come here.
 func (i Internet) Option(options *server.Options, _ *odoo.Options) {
 	options.Outbound.Transport = i
 }
 
+// Serve answers a pattern with a fixed body.
 func (i Internet) Serve(pattern, mediaType, body string) {
 	i.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", mediaType)

@@ -1,3 +1,4 @@
+// Package oauthtest plays the part of an app that connects to the gateway by OAuth.
 package oauthtest
 
 import (
@@ -14,6 +15,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
+// Config turns on every way to register an app, and has the two Apps, whose redirect URI is Callback.
 const (
 	Callback = "https://app.example/callback"
 	Secret   = "a secret+of/enough%length"
@@ -41,12 +43,13 @@ type Client struct {
 	Server  ServerMetadata
 
 	ID, RedirectURI, Verifier string
-	// asks and proves change the parameters of the authorization request and of the token
-	// requests. An empty list leaves a parameter out.
+	// AuthorizeParams and TokenParams change the parameters of those requests.
+	// An empty list leaves a parameter out.
 	AuthorizeParams, TokenParams url.Values
 	BasicSecret                  string
 }
 
+// ServerMetadata is what the authorization server publishes about itself (RFC 8414).
 type ServerMetadata struct {
 	Issuer       string
 	Authorize    string `json:"authorization_endpoint"`
@@ -55,6 +58,7 @@ type ServerMetadata struct {
 	Registration string `json:"registration_endpoint"`
 }
 
+// Tokens is the token endpoint's answer.
 type Tokens struct {
 	Access    string `json:"access_token"`
 	Refresh   string `json:"refresh_token"`
@@ -63,6 +67,7 @@ type Tokens struct {
 	Scope     string
 }
 
+// Registration is the registration endpoint's answer (RFC 7591).
 type Registration struct {
 	ID           string   `json:"client_id"`
 	Secret       string   `json:"client_secret"`
@@ -70,9 +75,10 @@ type Registration struct {
 	RedirectURIs []string `json:"redirect_uris"`
 }
 
+// NewClient discovers the gateway's authorization server, as the app with a client id.
 func NewClient(t testing.TB, g *gt.Gateway, id string) *Client {
 	t.Helper()
-	s := &Client{
+	c := &Client{
 		T: t, Gateway: g, Address: gt.NewAddress(), ID: id, RedirectURI: Callback, Verifier: rand.Text() + rand.Text(),
 	}
 	challenge := g.App("").Request(t, "tools/list", nil).Expect(t,
@@ -83,31 +89,36 @@ func NewClient(t testing.TB, g *gt.Gateway, id string) *Client {
 	}
 	resource := gt.Decode[struct {
 		Servers []string `json:"authorization_servers"`
-	}](t, s.Get(pointer[1]).Expect(t, http.StatusOK).Body)
-	s.Server = gt.Decode[ServerMetadata](t,
-		s.Get(resource.Servers[0]+"/.well-known/oauth-authorization-server").Expect(t, http.StatusOK).Body)
-	return s
+	}](t, c.Get(pointer[1]).Expect(t, http.StatusOK).Body)
+	c.Server = gt.Decode[ServerMetadata](t,
+		c.Get(resource.Servers[0]+"/.well-known/oauth-authorization-server").Expect(t, http.StatusOK).Body)
+	return c
 }
 
-func (s *Client) At(endpoint string) *gt.App {
-	return s.Gateway.App("").At(endpoint).With("X-Forwarded-For", s.Address)
+// At returns an HTTP client for an endpoint, at the app's own address.
+func (c *Client) At(endpoint string) *gt.App {
+	return c.Gateway.App("").At(endpoint).With("X-Forwarded-For", c.Address)
 }
 
-func (s *Client) Get(address string) gt.Response {
-	return s.At(address).Send(s.T, http.MethodGet, "")
+// Get fetches an address.
+func (c *Client) Get(address string) gt.Response {
+	return c.At(address).Send(c.T, http.MethodGet, "")
 }
 
-func (s *Client) TryRegister(metadata gt.Args) gt.Response {
-	return s.At(s.Server.Registration).Send(s.T, http.MethodPost, gt.JSON(s.T, metadata))
+// TryRegister asks for a registration, which may be refused.
+func (c *Client) TryRegister(metadata gt.Args) gt.Response {
+	return c.At(c.Server.Registration).Send(c.T, http.MethodPost, gt.JSON(c.T, metadata))
 }
 
-func (s *Client) Register(metadata gt.Args) Registration {
-	s.T.Helper()
-	app := gt.Decode[Registration](s.T, s.TryRegister(metadata).Expect(s.T, http.StatusCreated).Body)
-	s.ID = app.ID
+// Register registers the app, and goes by the new client id from then on.
+func (c *Client) Register(metadata gt.Args) Registration {
+	c.T.Helper()
+	app := gt.Decode[Registration](c.T, c.TryRegister(metadata).Expect(c.T, http.StatusCreated).Body)
+	c.ID = app.ID
 	return app
 }
 
+// PublicApp is the metadata of an app that has no secret.
 func PublicApp(uris ...string) gt.Args {
 	return gt.Args{"client_name": "Some app", "redirect_uris": uris, "token_endpoint_auth_method": "none"}
 }
@@ -120,90 +131,98 @@ func encode(parameters url.Values, changes ...url.Values) string {
 }
 
 // AuthorizeURL is the path and query of the authorization request.
-func (s *Client) AuthorizeURL(changes ...url.Values) string {
-	hash := sha256.Sum256([]byte(s.Verifier))
-	return strings.TrimPrefix(s.Server.Authorize, s.Gateway.URL) + "?" + encode(url.Values{
-		"response_type": {"code"}, "client_id": {s.ID}, "redirect_uri": {s.RedirectURI}, "state": {"a&b =c"},
+func (c *Client) AuthorizeURL(changes ...url.Values) string {
+	hash := sha256.Sum256([]byte(c.Verifier))
+	return strings.TrimPrefix(c.Server.Authorize, c.Gateway.URL) + "?" + encode(url.Values{
+		"response_type": {"code"}, "client_id": {c.ID}, "redirect_uri": {c.RedirectURI}, "state": {"a&b =c"},
 		"code_challenge": {base64.RawURLEncoding.EncodeToString(hash[:])}, "code_challenge_method": {"S256"},
-		"scope": {"mcp:read mcp:write"}, "resource": {s.Gateway.URL + "/mcp"},
-	}, append([]url.Values{s.AuthorizeParams}, changes...)...)
+		"scope": {"mcp:read mcp:write"}, "resource": {c.Gateway.URL + "/mcp"},
+	}, append([]url.Values{c.AuthorizeParams}, changes...)...)
 }
 
-// ExpectRedirect checks that an answer leads to the app, with the request's state and the issuer,
-// and returns its query.
-func (s *Client) ExpectRedirect(page gt.Response) url.Values {
-	s.T.Helper()
-	location := page.Expect(s.T, http.StatusSeeOther).Header.Get("Location")
-	if !strings.HasPrefix(location, s.RedirectURI) {
-		s.T.Fatalf("sent to %s, not to %s", location, s.RedirectURI)
+// ExpectRedirect returns the query of a redirect, which must lead to the app with the request's state and the issuer.
+func (c *Client) ExpectRedirect(page gt.Response) url.Values {
+	c.T.Helper()
+	location := page.Expect(c.T, http.StatusSeeOther).Header.Get("Location")
+	if !strings.HasPrefix(location, c.RedirectURI) {
+		c.T.Fatalf("sent to %s, not to %s", location, c.RedirectURI)
 	}
-	answer := gt.ParseURL(s.T, location).Query()
-	gt.Same(s.T, answer["state"], gt.ParseURL(s.T, s.AuthorizeURL()).Query()["state"])
-	gt.Same(s.T, answer["iss"], []string{s.Server.Issuer})
+	answer := gt.ParseURL(c.T, location).Query()
+	gt.Same(c.T, answer["state"], gt.ParseURL(c.T, c.AuthorizeURL()).Query()["state"])
+	gt.Same(c.T, answer["iss"], []string{c.Server.Issuer})
 	return answer
 }
 
-func (s *Client) Allow(person *gt.Browser, choices url.Values) (code string) {
-	s.T.Helper()
-	return s.ExpectRedirect(person.Get(s.T, s.AuthorizeURL()).Submit(s.T, "Allow", choices).Response).Get("code")
+// Allow has a person consent, and returns the authorization code.
+func (c *Client) Allow(person *gt.Browser, choices url.Values) (code string) {
+	c.T.Helper()
+	return c.ExpectRedirect(person.Get(c.T, c.AuthorizeURL()).Submit(c.T, "Allow", choices).Response).Get("code")
 }
 
-func (s *Client) Post(endpoint string, parameters url.Values, changes ...url.Values) gt.Response {
-	s.T.Helper()
-	app := s.At(endpoint).With("Content-Type", "application/x-www-form-urlencoded")
-	if parameters.Set("client_id", s.ID); s.BasicSecret != "" {
+// Post sends a form to an endpoint, with the app's client authentication.
+func (c *Client) Post(endpoint string, parameters url.Values, changes ...url.Values) gt.Response {
+	c.T.Helper()
+	app := c.At(endpoint).With("Content-Type", "application/x-www-form-urlencoded")
+	if parameters.Set("client_id", c.ID); c.BasicSecret != "" {
 		parameters.Del("client_id")
-		app = app.With("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(s.ID+":"+s.BasicSecret)))
+		app = app.With("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.ID+":"+c.BasicSecret)))
 	}
-	return app.Send(s.T, http.MethodPost, encode(parameters, append([]url.Values{s.TokenParams}, changes...)...))
+	return app.Send(c.T, http.MethodPost, encode(parameters, append([]url.Values{c.TokenParams}, changes...)...))
 }
 
-func (s *Client) Redeem(code string, changes ...url.Values) gt.Response {
-	return s.Post(s.Server.Token, url.Values{
+// Redeem exchanges an authorization code for tokens.
+func (c *Client) Redeem(code string, changes ...url.Values) gt.Response {
+	return c.Post(c.Server.Token, url.Values{
 		"grant_type": {
 			"authorization_code",
-		}, "code": {code}, "code_verifier": {s.Verifier}, "redirect_uri": {
-			s.RedirectURI,
-		}, "resource": {s.Gateway.URL + "/mcp"},
+		}, "code": {code}, "code_verifier": {c.Verifier}, "redirect_uri": {
+			c.RedirectURI,
+		}, "resource": {c.Gateway.URL + "/mcp"},
 	}, changes...)
 }
 
-func (s *Client) Refresh(token string, changes ...url.Values) gt.Response {
-	return s.Post(s.Server.Token, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {token}}, changes...)
+// Refresh exchanges a refresh token for new tokens.
+func (c *Client) Refresh(token string, changes ...url.Values) gt.Response {
+	return c.Post(c.Server.Token, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {token}}, changes...)
 }
 
-func (s *Client) Revoke(token string) {
-	s.T.Helper()
-	s.Post(s.Server.Revoke, url.Values{"token": {token}}).Expect(s.T, http.StatusOK)
+// Revoke revokes a token.
+func (c *Client) Revoke(token string) {
+	c.T.Helper()
+	c.Post(c.Server.Revoke, url.Values{"token": {token}}).Expect(c.T, http.StatusOK)
 }
 
-func (s *Client) ExpectTokens(answer gt.Response) Tokens {
-	s.T.Helper()
-	return gt.Decode[Tokens](s.T, answer.Expect(s.T, http.StatusOK).Body)
+// ExpectTokens returns the tokens of an answer that must be a success.
+func (c *Client) ExpectTokens(answer gt.Response) Tokens {
+	c.T.Helper()
+	return gt.Decode[Tokens](c.T, answer.Expect(c.T, http.StatusOK).Body)
 }
 
-func (s *Client) Connect(person *gt.Browser) Tokens {
-	s.T.Helper()
-	return s.ExpectTokens(s.Redeem(s.Allow(person, nil)))
+// Connect goes through the whole code flow.
+func (c *Client) Connect(person *gt.Browser) Tokens {
+	c.T.Helper()
+	return c.ExpectTokens(c.Redeem(c.Allow(person, nil)))
 }
 
 // ExpectWorking reads a record with an access token.
-func (s *Client) ExpectWorking(tokens Tokens) {
-	s.T.Helper()
+func (c *Client) ExpectWorking(tokens Tokens) {
+	c.T.Helper()
 	gt.Same(
-		s.T, len(s.Gateway.App(tokens.Access).Table(s.T, "search_records", gt.Args{
+		c.T, len(c.Gateway.App(tokens.Access).Table(c.T, "search_records", gt.Args{
 			"model": "res.partner", "fields": []string{"name"}, "limit": 1,
 		}).Rows), 1,
 	)
 }
 
-func (s *Client) ExpectUnauthorized(tokens Tokens) {
-	s.T.Helper()
-	s.Gateway.App(tokens.Access).Request(s.T, "tools/list", nil).Expect(s.T, http.StatusUnauthorized)
+// ExpectUnauthorized checks that the access token no longer works.
+func (c *Client) ExpectUnauthorized(tokens Tokens) {
+	c.T.Helper()
+	c.Gateway.App(tokens.Access).Request(c.T, "tools/list", nil).Expect(c.T, http.StatusUnauthorized)
 }
 
-func (s *Client) ExpectRevoked(tokens Tokens) {
-	s.T.Helper()
-	s.ExpectUnauthorized(tokens)
-	s.Refresh(tokens.Refresh).Expect(s.T, http.StatusBadRequest, "invalid_grant")
+// ExpectRevoked checks that neither token works.
+func (c *Client) ExpectRevoked(tokens Tokens) {
+	c.T.Helper()
+	c.ExpectUnauthorized(tokens)
+	c.Refresh(tokens.Refresh).Expect(c.T, http.StatusBadRequest, "invalid_grant")
 }

@@ -22,11 +22,13 @@ func (c *Clerk) Expect(t *testing.T, status, tool string, args gt.Args) gt.Chang
 	return answer
 }
 
+// Propose calls a tool whose change must wait for approval.
 func (c *Clerk) Propose(t *testing.T, tool string, args gt.Args) gt.Change {
 	t.Helper()
 	return c.Expect(t, "pending", tool, args)
 }
 
+// Page opens a proposal's page.
 func (c *Clerk) Page(t *testing.T, change gt.Change) gt.Page {
 	t.Helper()
 	return c.Browser.Get(t, gt.ApprovalsPath+"/"+change.ID).Expect(t, http.StatusOK)
@@ -39,6 +41,7 @@ func (c *Clerk) Press(t *testing.T, change gt.Change, button, status string) gt.
 	return c.ExpectProposal(t, change, status)
 }
 
+// ExpectProposal reads a proposal, which must have the status.
 func (c *Clerk) ExpectProposal(t *testing.T, change gt.Change, status string) gt.Change {
 	t.Helper()
 	return c.Expect(t, status, "get_proposal", gt.Args{"proposal_id": change.ID})
@@ -96,7 +99,7 @@ func (c *Clerk) ApproveAtOnce(t *testing.T, times int, changes ...gt.Change) {
 	approvers.Wait()
 }
 
-// UndoRefused presses Undo, which must say the texts and leave the change standing.
+// UndoRefused presses Undo, which must say the texts and leave the change applied.
 func (c *Clerk) UndoRefused(t *testing.T, change gt.Change, texts ...string) gt.Page {
 	t.Helper()
 	page := c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict)

@@ -1,3 +1,4 @@
+// Package persona has the people whom end-to-end tests play. Each comes with a gateway, a new Odoo user and an app.
 package persona
 
 import (
@@ -8,6 +9,7 @@ import (
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
+// ClerkPolicy is what a Clerk may do: sell, invoice and register payments.
 const ClerkPolicy = gt.Open + `
 access_groups:
   - name: Sales
@@ -27,6 +29,7 @@ access_groups:
       mail.activity: {allow: [read, create]}
 `
 
+// AutomaticMode has changes made without approval.
 const AutomaticMode = `settings: {changes: follow_write_mode, write_mode: automatic}`
 
 // Clerk is a person who sells and invoices, with a browser and a connected app.
@@ -38,6 +41,7 @@ type Clerk struct {
 	Browser *gt.Browser
 }
 
+// NewClerk starts a gateway with ClerkPolicy, and signs a new user in to it.
 func NewClerk(t *testing.T, options ...gt.Option) *Clerk {
 	t.Helper()
 	g := gt.Start(t, ClerkPolicy, options...)

@@ -6,21 +6,25 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
+// ExpectField checks the value that Odoo holds in a field.
 func (c *Clerk) ExpectField(t *testing.T, model string, id int64, field string, want any) {
 	t.Helper()
 	gt.Same(t, map[string]any{field: c.Admin.Read(t, model, id, field)[field]}, map[string]any{field: want})
 }
 
+// ContactsNamed finds contacts in Odoo by their exact name.
 func (c *Clerk) ContactsNamed(t *testing.T, name string) []int64 {
 	t.Helper()
 	return c.Admin.Search(t, "res.partner", []any{[]any{"name", "=", name}})
 }
 
+// NewContact makes a contact in Lyon.
 func (c *Clerk) NewContact(t *testing.T) int64 {
 	t.Helper()
 	return c.User.Create(t, "res.partner", gt.Args{"name": gt.Unique("Contact"), "city": "Lyon"})
 }
 
+// NewService makes a service that costs 100, with no taxes.
 func (c *Clerk) NewService(t *testing.T, name string) int64 {
 	t.Helper()
 	return c.Admin.Create(t, "product.product", gt.Args{
@@ -39,11 +43,13 @@ func (c *Clerk) NewOrder(t *testing.T) (id int64, lines []int64) {
 	return id, c.LinkedIDs(t, "sale.order", id, "order_line")
 }
 
+// LinkedIDs reads a one2many or many2many field.
 func (c *Clerk) LinkedIDs(t *testing.T, model string, id int64, field string) []int64 {
 	t.Helper()
 	return gt.Decode[[]int64](t, gt.JSON(t, c.Admin.Read(t, model, id, field)[field]))
 }
 
+// NewContacts makes contacts in Lyon.
 func (c *Clerk) NewContacts(t *testing.T, count int) (ids []int64) {
 	t.Helper()
 	values := make([]gt.Args, count)
@@ -54,6 +60,7 @@ func (c *Clerk) NewContacts(t *testing.T, count int) (ids []int64) {
 	return ids
 }
 
+// ExpectCities checks the city of each contact.
 func (c *Clerk) ExpectCities(t *testing.T, ids []int64, cities ...string) {
 	t.Helper()
 	for i, id := range ids {
@@ -74,6 +81,7 @@ func (c *Clerk) NewInvoice(t *testing.T, customer int64) int64 {
 	return id
 }
 
+// Exists reports whether Odoo has a record, archived or not.
 func (c *Clerk) Exists(t *testing.T, model string, id int64) bool {
 	t.Helper()
 	var found []int64
@@ -89,6 +97,7 @@ func (c *Clerk) Values(t *testing.T, model string, id int64, fields ...string) m
 	return c.Admin.Read(t, model, id, fields...)
 }
 
+// RunInOdoo calls a record's method as the administrator, not through the gateway.
 func (c *Clerk) RunInOdoo(t *testing.T, model string, id int64, method string) {
 	t.Helper()
 	c.Admin.Call(t, nil, model, method, []any{[]int64{id}}, nil)

@@ -34,11 +34,13 @@ type Script struct {
 	read *json.Decoder
 }
 
+// ScriptAnswer is a value as JSON, an XML-RPC fault or an HTTP status.
 type ScriptAnswer struct {
 	Value, Message string
 	Fault, Status  int
 }
 
+// NewScript starts a gateway with the legacy API on, and Python.
 func NewScript(t *testing.T, options ...gt.Option) *Script {
 	t.Helper()
 	r := NewSalesperson(t, scriptPolicy, options...)
@@ -54,6 +56,7 @@ func NewScript(t *testing.T, options ...gt.Option) *Script {
 	return &Script{r, token[len(token)-40:], json.NewEncoder(input), json.NewDecoder(output)}
 }
 
+// Invoke calls an XML-RPC method at an address.
 func (s *Script) Invoke(t *testing.T, url, method string, params ...any) (answer ScriptAnswer) {
 	t.Helper()
 	gt.Must(t, s.send.Encode(gt.Args{
@@ -73,11 +76,13 @@ func (s *Script) Execute(t *testing.T, url, call string, args ...any) ScriptAnsw
 	return s.Invoke(t, url, "execute_kw", params...)
 }
 
+// Object is Execute at the gateway.
 func (s *Script) Object(t *testing.T, call string, args ...any) ScriptAnswer {
 	t.Helper()
 	return s.Execute(t, s.Gateway.URL+"/mcp/xmlrpc/object", call, args...)
 }
 
+// SignIn calls authenticate, which must succeed.
 func (s *Script) SignIn(t *testing.T) {
 	t.Helper()
 	answer := s.Invoke(t, s.Gateway.URL+"/mcp/xmlrpc/common", "authenticate", s.Gateway.Odoo.DB, s.User.Login, s.Key,
