@@ -8,13 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/settings"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
@@ -27,18 +25,23 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 		listed := c.Call(t, "list_actions", gt.Args{"model": "sale.order"})
 		gt.Contains(t, listed, `{"method":"action_confirm","label":"Confirm"}`, `"method":"create_invoices"`,
 			`"advance_payment_method"`)
-		c.Refused(t, "call_model_method", gt.Action("sale.order", order, "action_confrm"), "action_confirm")
-		c.Refused(t, "call_model_method", gt.Action("sale.order", order, "action_archive"), "do not allow")
-		c.Refused(t, "call_model_method", gt.With(gt.Action("sale.order", order, "action_confirm"), "arguments",
-			[]int{1}), "takes no arguments")
-		c.Refused(t, "call_model_method", gt.Args{"model": "sale.order", "method": "action_confirm"}, "record_ids")
-		c.Refused(t, "call_model_method", gt.Action("sale.advance.payment.inv", order, "create_invoices"),
-			"on sale.order")
-		c.Refused(t, "call_model_method", gt.With(gt.Action("sale.order", order, "create_invoices"),
-			"keyword_arguments", gt.Args{"advance_payment_method": "all"}), "delivered")
+		c.Fails(t, "call_model_method", gt.Action("sale.order", order, "action_confrm"),
+			"changes.method_not_allowed", "action_confrm", "action_confirm")
+		c.Fails(t, "call_model_method", gt.Action("sale.order", order, "action_archive"),
+			"changes.method_not_allowed", "action_archive")
+		c.Fails(t, "call_model_method", gt.With(gt.Action("sale.order", order, "action_confirm"), "arguments",
+			[]int{1}), "changes.button_takes_no_arguments", "action_confirm")
+		c.Fails(t, "call_model_method", gt.Args{"model": "sale.order", "method": "action_confirm"},
+			"changes.ids_needed", "record_ids")
+		c.Fails(t, "call_model_method", gt.Action("sale.advance.payment.inv", order, "create_invoices"),
+			"changes.dialog_called_directly", "sale.advance.payment.inv", "sale.order")
+		c.Fails(t, "call_model_method", gt.With(gt.Action("sale.order", order, "create_invoices"),
+			"keyword_arguments", gt.Args{"advance_payment_method": "all"}),
+			"records.unknown_selection_value", "delivered")
 		if c.Gateway.Odoo.Major >= 16 {
-			c.Refused(t, "call_model_method", gt.With(gt.Action("sale.order", order, "create_invoices"),
-				"keyword_arguments", gt.Args{"sale_order_ids": []int{1}}), "chooses the records")
+			c.Fails(t, "call_model_method", gt.With(gt.Action("sale.order", order, "create_invoices"),
+				"keyword_arguments", gt.Args{"sale_order_ids": []int{1}}),
+				"changes.dialog_chooses_records", "sale_order_ids")
 		}
 	})
 
@@ -68,8 +71,8 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 		c.Expect(t, "applied", "call_model_method", gt.Action("account.move", invoice, "action_post"))
 		pay := gt.Action("account.move", invoice, "action_register_payment")
 		gt.Lacks(t, c.Call(t, "list_actions", gt.Args{"model": "account.move"}), "action_register_payment")
-		c.Refused(t, "call_model_method", gt.Action("account.move", invoice, "action_create_payment"),
-			"action_create_payments")
+		c.Fails(t, "call_model_method", gt.Action("account.move", invoice, "action_create_payment"),
+			"changes.method_not_allowed", "action_create_payments")
 		c.Allow(t, "actions",
 			"account.move: {allow: [read]}, account.payment.register: {methods: [action_create_payments]}")
 		c.Expect(t, "applied",
@@ -81,7 +84,7 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 		c.Gateway.Apply(t, strings.Replace(persona.ClerkPolicy, gt.Open, "", 1))
 		pay["wizard"], pay["wizard_method"], pay["keyword_arguments"] = "account.payment.register",
 			"action_create_payments", gt.Args{"amount": 100}
-		c.Refused(t, "call_model_method", pay, "do not allow create")
+		c.Fails(t, "call_model_method", pay, "changes.operation_not_allowed", "create", "account.payment.register")
 		c.Allow(t, "write, actions", "account.move: {methods: [action_register_payment]}, account.payment.register: "+
 			"{allow: [create], methods: ['*']}")
 		c.Expect(t, "applied", "call_model_method", pay)
@@ -100,9 +103,10 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 		c.ExpectField(t, "crm.lead", lead, "active", false)
 
 		c.Allow(t, "actions", "account.move: {allow: [read], methods: [action_register_payment]}")
-		c.Refused(t, "call_model_method", pay, "do not allow")
-		c.Refused(t, "call_model_method", gt.Action("account.move", invoice, "action_create_payments"),
-			"do not allow")
+		c.Fails(t, "call_model_method", pay,
+			"changes.method_not_allowed", "action_create_payments", "account.payment.register")
+		c.Fails(t, "call_model_method", gt.Action("account.move", invoice, "action_create_payments"),
+			"changes.method_not_allowed", "action_create_payments")
 	})
 
 	t.Run("named methods", func(t *testing.T) {
@@ -114,16 +118,16 @@ func TestChangesCallOnlyWhatIsAllowed(t *testing.T) {
 			"]}, res.currency: {methods: [round]}, "+
 			"crm.lead: {methods: [action_set_automated_probability]}")
 		for _, method := range append(generic, "_create_invoices") {
-			c.Refused(t, "call_model_method", gt.Action("sale.order", order, method), "can never be called")
+			c.Fails(t, "call_model_method", gt.Action("sale.order", order, method), "changes.method_forbidden", method)
 		}
 		gt.Same(t, c.Call(t, "list_actions", gt.Args{"model": "sale.order"}), `{"actions":[]}`)
 
 		round := gt.Action("res.currency", c.Gateway.Odoo.Ref(t, "base.EUR"), "round")
 		gt.Same(t, c.Expect(t, "applied", "call_model_method", gt.With(round, "arguments", "[1.254]")).Result, 1.25)
-		c.Refused(t, "call_model_method", gt.With(round, "keyword_arguments", gt.Args{
+		c.Fails(t, "call_model_method", gt.With(round, "keyword_arguments", gt.Args{
 			"context": gt.Args{"tracking_disable": true},
-		}), "builds the context itself")
-		c.Refused(t, "call_model_method", gt.With(round, "context", gt.Args{}), "Unknown argument")
+		}), "changes.context_argument", "context")
+		c.Fails(t, "call_model_method", gt.With(round, "context", gt.Args{}), "tools.unknown_argument", "context")
 
 		nothing := c.Expect(t, "applied", "call_model_method", gt.Action("crm.lead",
 			c.User.Create(t, "crm.lead", gt.Args{"name": "x"}), "action_set_automated_probability"))
@@ -146,16 +150,16 @@ if not 0 <= percent <= 20:
     raise UserError("A discount must be between 0 and 20 percent.")
 records.mapped("order_line").write({"discount": percent})
 action = {"totals": records.mapped("amount_untaxed")}`)
-	echo := action(
-		`action = {"user": env.uid, "given": env.context["mcp_arguments"], "leaked": env.context.get("day"), "api_token": "x"}`,
-	)
+	echo := action(`action = {"user": env.uid, "given": env.context["mcp_arguments"],
+    "leaked": env.context.get("day"), "api_token": "x"}`)
 	configure := func(discount int64) {
 		c.Gateway.Apply(t, fmt.Sprintf(`
 custom_tools:
-  - {name: give_discount, title: Give a discount, description: Discount every line., action_id: %d, model: sale.order, groups: [Sales],
-     parameters: [{name: percent, type: number, required: true}]}
+  - {name: give_discount, title: Give a discount, description: Discount every line., action_id: %d,
+     model: sale.order, groups: [Sales], parameters: [{name: percent, type: number, required: true}]}
   - {name: echo, description: Repeat., action_id: %d, groups: [Sales], read_only: true,
-     parameters: [{name: day, type: date}, {name: size, type: string, choices: [small, large]}, {name: count, type: integer}, {name: sure, type: boolean}]}
+     parameters: [{name: day, type: date}, {name: size, type: string, choices: [small, large]},
+       {name: count, type: integer}, {name: sure, type: boolean}]}
   - {name: not_yours, description: Repeat., action_id: %[2]d, groups: [Managers], read_only: true}`, discount, echo))
 	}
 	configure(discount)
@@ -165,22 +169,22 @@ custom_tools:
 	gt.Lacks(t, gt.JSON(t, c.Tools(t)), "not_yours")
 	c.Refused(t, "not_yours", nil, "not offered")
 	readOnly := c.Browser.Connect(t, true)
-	readOnly.Refused(t, "give_discount", gt.Args{"record_ids": order, "percent": 5}, "read-only")
+	readOnly.Fails(t, "give_discount", gt.Args{"record_ids": order, "percent": 5}, "tools.read_only_connection")
 	gt.SameJSON(t, gt.Decode[any](t,
 		readOnly.Call(t, "echo", gt.Args{"day": "2026-7-4", "size": "Large", "count": "3", "sure": false})),
 		`{"result":{"user":%d,"leaked":null,"given":{"day":"2026-07-04","size":"large","count":3,"sure":false}}}`,
 		c.User.ID)
-	c.Refused(t, "echo", gt.Args{"size": "huge"}, "small")
-	c.Refused(t, "echo", gt.Args{"default_state": "sale"}, "Unknown argument")
-	c.Refused(t, "give_discount", gt.Args{"record_ids": order}, "percent is required")
+	c.Fails(t, "echo", gt.Args{"size": "huge"}, "records.unknown_selection_value", "huge", "small")
+	c.Fails(t, "echo", gt.Args{"default_state": "sale"}, "tools.unknown_argument", "default_state")
+	c.Fails(t, "give_discount", gt.Args{"record_ids": order}, "tools.argument_required", "percent")
 
 	applied := c.Apply(t, "give_discount", gt.Args{"record_ids": order, "percent": "10"}, "Give a discount",
 		"percent 10",
 		"cannot be undone")
 	gt.SameJSON(t, applied.Result, `{"totals":[270]}`)
 	c.ExpectField(t, "sale.order", order, "amount_untaxed", 270)
-	gt.Contains(t, c.Press(t, c.Propose(t, "give_discount", gt.Args{"record_ids": order, "percent": 90}), "Approve",
-		"failed").Error, "between 0 and 20")
+	tooMuch := c.Propose(t, "give_discount", gt.Args{"record_ids": order, "percent": 90})
+	c.Press(t, tooMuch, "Approve", "failed").ExpectError(t, "odoo.refused", "between 0 and 20")
 
 	waiting := c.Propose(t, "give_discount", gt.Args{"record_ids": order, "percent": 15})
 	configure(echo)

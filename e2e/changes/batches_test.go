@@ -8,9 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func updateEach(values any) gt.Args { return gt.Args{"model": "res.partner", "values": values} }
@@ -54,8 +53,8 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 			shown...)
 		journal, _, _ := strings.Cut(c.Page(t, change).Text(), "What was proposed")
 		gt.Contains(t, journal, shown...)
-		c.Refused(t, "update_record", gt.Update("res.partner", id, gt.Args{"country_id": "Untied States"}),
-			"two-letter code")
+		c.Fails(t, "update_record", gt.Update("res.partner", id, gt.Args{"country_id": "Untied States"}),
+			"catalog.country_code", "Untied States")
 	})
 
 	t.Run("people share their company's address", func(t *testing.T) {
@@ -74,7 +73,7 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 			gt.Same(t, c.Apply(t, "update_record", both).Differing, hired.Differing)
 			return
 		}
-		c.Refused(t, "update_record", both, "city", "share it")
+		c.Fails(t, "update_record", both, "changes.shared_value_conflict", "city")
 		moved := c.Apply(t, "update_record", gt.Update("res.partner", ann, gt.Args{"city": "Nice"}),
 			"also sets “City” of "+name)
 		gt.Contains(t, moved.Note, "company")
@@ -105,8 +104,9 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		if !atOnce {
 			return
 		}
-		c.Refused(t, "update_record",
-			updateEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}), "vat", "share it")
+		c.Fails(t, "update_record",
+			updateEach([]gt.Args{{"id": ann, "vat": belgian}, {"id": company, "vat": french}}),
+			"changes.shared_value_conflict", "vat")
 		change := c.Apply(t, "update_record", gt.Update("res.partner", ann, gt.Args{"vat": belgian}),
 			"also sets “Tax ID” of "+name)
 		gt.Contains(t, change.Note, "company")
@@ -149,20 +149,21 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		gt.Same(t, c.Propose(t, "update_record", updateEach(clean[0])).ID, one)
 		gt.Same(t, c.Propose(t, "update_record", gt.Update("res.partner", a, clean[0])).ID, one)
 
-		c.Refused(t, "update_record", gt.Update("res.partner", b, clean[0]), "not those of record_id")
-		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], nice}), "each object its record's id")
-		c.Refused(t, "update_record", gt.Update("res.partner", a, []gt.Args{paris, nice}),
-			"each object its record's id")
-		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], clean[1], clean[0]}), "each record once")
-		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}), "item 2")
-		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}),
-			"no record 999999999")
-		c.Refused(t, "update_record", updateEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}), fmt.Sprint("id ", b),
-			"hidden")
+		c.Fails(t, "update_record", gt.Update("res.partner", b, clean[0]), "tools.ids_mismatch")
+		c.Fails(t, "update_record", updateEach([]gt.Args{clean[0], nice}), "tools.item_id_missing")
+		c.Fails(t, "update_record", gt.Update("res.partner", a, []gt.Args{paris, nice}), "tools.item_id_missing")
+		c.Fails(t, "update_record", updateEach([]gt.Args{clean[0], clean[1], clean[0]}),
+			"changes.values_ids_mismatch", "3", "2")
+		c.Fails(t, "update_record", updateEach([]gt.Args{clean[0], {"id": "Ann", "city": "Nice"}}),
+			"tools.bad_item_id", "2")
+		c.Fails(t, "update_record", updateEach([]gt.Args{clean[0], {"id": 999999999, "city": "Nice"}}),
+			"records.no_such_record", "999999999")
+		c.Fails(t, "update_record", updateEach([]gt.Args{clean[0], {"id": b, "vat": "FR1"}}),
+			"records.hidden_field", fmt.Sprint("id ", b), "vat")
 		own := gt.Decode[[]any](t, gt.JSON(t, c.Admin.Read(t, "res.users", c.User.ID, "partner_id")["partner_id"]))[0]
-		c.Refused(t, "update_record", updateEach([]gt.Args{
+		c.Fails(t, "update_record", updateEach([]gt.Args{
 			{"id": a, "email": "a@example.com"}, {"id": own, "email": "b@example.com"},
-		}), "belongs to a user")
+		}), "changes.user_email", fmt.Sprintf("%.0f", own))
 	})
 
 	t.Run("one changed record makes all of it stale", func(t *testing.T) {
@@ -179,8 +180,8 @@ func TestChangesGiveEachRecordItsOwnValues(t *testing.T) {
 		values[1]["name"] = false
 		change := c.Propose(t, "update_record", updateEach(values))
 		gt.Same(t, strings.Contains(c.Page(t, change).Text(), "one after another"), !atOnce)
-		failed := c.Press(t, change, "Approve", "failed")
-		if gt.Contains(t, failed.Error, "Odoo refused"); !atOnce {
+		failed := c.Press(t, change, "Approve", "failed").ExpectError(t, "odoo.refused", "require a name")
+		if !atOnce {
 			gt.Same(t, [][]int64{failed.IDs, failed.Unwritten}, [][]int64{ids[:1], ids[1:]})
 			gt.Contains(t, c.Page(t, change).Text(), "Partly applied", "1 of the 3 records changed", "Not changed")
 			c.ExpectCities(t, ids, "Paris", "Lyon", "Lyon")

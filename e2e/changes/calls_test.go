@@ -8,9 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // recordCalls returns the calls about business records that Odoo gets during some work. Those about the

@@ -7,13 +7,11 @@ import (
 	"slices"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
@@ -57,16 +55,18 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 		other := c.Gateway.SignIn(t, c.Admin)
 		other.Get(t, path).Expect(t, http.StatusNotFound)
 		other.Post(t, path, url.Values{"seal": form["seal"], "decision": {"approve"}}).Expect(t, http.StatusNotFound)
-		other.Connect(t, false).Refused(t, "get_proposal", gt.Args{"proposal_id": change.ID}, "no such proposal")
-		c.Browser.Connect(t, false).Refused(t, "get_proposal", gt.Args{"proposal_id": change.ID}, "no such proposal")
+		other.Connect(t, false).Fails(t, "get_proposal", gt.Args{"proposal_id": change.ID}, "changes.no_such_proposal")
+		c.Browser.Connect(t, false).Fails(t, "get_proposal", gt.Args{"proposal_id": change.ID},
+			"changes.no_such_proposal")
 
 		bearer := c.Gateway.Browser(t)
 		bearer.Header.Set("Authorization", c.Header.Get("Authorization"))
 		gt.Lacks(t, bearer.Get(t, path).Body, "Paris")
 		bearer.Post(t, path, form)
-		c.Page(t, change).Submit(t, "Approve", url.Values{"csrf": {"wrong"}}).Expect(t, http.StatusForbidden)
-		c.Page(t, change).Submit(t, "Approve", url.Values{"seal": {"other"}}).Expect(t, http.StatusConflict,
-			"not the proposal that the page showed")
+		c.Page(t, change).Submit(t, "Approve", url.Values{"csrf": {"wrong"}}).
+			ExpectError(t, http.StatusForbidden, "signin.form_expired")
+		c.Page(t, change).Submit(t, "Approve", url.Values{"seal": {"other"}}).ExpectError(t, http.StatusConflict,
+			"changes.wrong_fingerprint")
 		c.ExpectProposal(t, change, "pending")
 		c.ExpectField(t, "res.partner", id, "city", "Lyon")
 	})
@@ -82,11 +82,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 			c.Gateway.Apply(t, persona.ClerkPolicy)
 			c.ExpectProposal(t, change, "pending")
 		}
-		c.Gateway.Apply(
-			t,
-			`access_groups: [{name: Less, members: {odoo_groups: [base.group_user]}, capabilities: [write], models: {res.partner: {allow: [read, write], hide: [city]}}}]`,
-		)
-		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, "hidden")
+		c.Allow(t, "write", "res.partner: {allow: [read, write], hide: [city]}")
+		c.Press(t, change, "Approve", "failed").ExpectError(t, "records.hidden_field", "city")
 		c.Gateway.Apply(t, persona.ClerkPolicy)
 		c.ExpectField(t, "res.partner", id, "city", "Lyon")
 	})
@@ -94,8 +91,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 	t.Run("Odoo refuses", func(t *testing.T) {
 		order, _ := c.NewOrder(t)
 		c.User.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
-		gt.Contains(t, c.Press(t, c.Propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order}),
-			"Approve", "failed").Error, "Odoo refused")
+		deletion := c.Propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
+		c.Press(t, deletion, "Approve", "failed").ExpectError(t, "odoo.refused", "confirmed sales order")
 	})
 
 	t.Run("expiry, the cap, and the end of the connection", func(t *testing.T) {
@@ -108,8 +105,8 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 
 		c.Gateway.Apply(t, `settings: {pending_proposals: 1}`)
 		change := c.Propose(t, "update_record", gt.Update("res.partner", id, gt.Args{"city": "Paris"}))
-		c.Refused(t, "update_record", gt.Update("res.partner", id, gt.Args{"city": "Nice"}), "already waiting",
-			gt.ApprovalsPath)
+		c.Fails(t, "update_record", gt.Update("res.partner", id, gt.Args{"city": "Nice"}),
+			"changes.too_many_waiting", gt.ApprovalsPath)
 		gt.Contains(t, c.Call(t, "get_proposal", nil), change.ID, old.ID)
 
 		form = c.ApprovalForm(t, change)
@@ -228,8 +225,7 @@ func TestChangesUndo(t *testing.T) {
 		id := c.NewContact(t)
 		change := update(t, "res.partner", id, gt.Args{"city": "Paris", "phone": "1"})
 		c.Admin.Write(t, "res.partner", id, gt.Args{"city": "Nice"})
-		c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "changed again")
-		c.ExpectProposal(t, change, "applied")
+		c.UndoFails(t, change, "changes.later_work", "changed again")
 		c.ExpectField(t, "res.partner", id, "phone", "1")
 	})
 
@@ -264,7 +260,8 @@ func TestChangesUndo(t *testing.T) {
 
 		final := update(t, "sale.order", order, gt.Args{"order_line": [][]any{{2, lines[0]}}})
 		gt.Lacks(t, c.Page(t, final).Body, ">Undo<")
-		c.Browser.Post(t, gt.ApprovalsPath+"/"+final.ID+"/undo", nil).Expect(t, http.StatusConflict, "cannot be undone")
+		c.Browser.Post(t, gt.ApprovalsPath+"/"+final.ID+"/undo", nil).
+			ExpectError(t, http.StatusConflict, "changes.not_undoable")
 	})
 
 	t.Run("an archived record has its before and after", func(t *testing.T) {
@@ -285,7 +282,7 @@ func TestChangesUndo(t *testing.T) {
 		c.Admin.Write(t, "res.users", c.User.ID, gt.Args{
 			groups: []any{[]any{6, 0, []int64{c.Gateway.Odoo.Ref(t, "base.group_user")}}},
 		})
-		c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "Odoo refused")
+		c.Page(t, change).Submit(t, "Undo", nil).ExpectError(t, http.StatusConflict, "odoo.refused")
 		c.ExpectField(t, "sale.order", order, "client_order_ref", "Mine")
 	})
 }

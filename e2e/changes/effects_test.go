@@ -4,11 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // newManager may change the main models of every app, in Odoo and under policy, without being asked.
@@ -19,9 +17,11 @@ func newManager(t *testing.T) *persona.Clerk {
 		"stock.group_stock_manager", "purchase.group_purchase_manager", "project.group_project_manager",
 		"base.group_partner_manager")
 	c.Gateway.Apply(t, persona.AutomaticMode)
-	models := strings.Fields(`res.partner res.partner.category res.partner.bank crm.lead sale.order sale.order.line account.move
-		account.move.line account.payment product.product product.template product.template.attribute.line purchase.order
-		purchase.order.line project.project project.task calendar.event mail.activity stock.picking stock.move`)
+	models := strings.Fields(`
+		res.partner res.partner.category res.partner.bank crm.lead sale.order sale.order.line account.move
+		account.move.line account.payment product.product product.template product.template.attribute.line
+		purchase.order purchase.order.line project.project project.task calendar.event mail.activity
+		stock.picking stock.move`)
 	c.Allow(t, "write", strings.Join(append(models, ""), ": {allow: [read, create, write]}, "))
 	return c
 }
@@ -106,7 +106,7 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 
 		change := update(t, "stock.picking", picking, gt.Args{"scheduled_date": "2099-05-01T10:00"})
 		c.Admin.Write(t, "stock.move", move, gt.Args{"date": "2099-06-01 10:00:00"})
-		c.UndoRefused(t, change, "has been changed again")
+		c.UndoFails(t, change, "changes.later_work", "has been changed again")
 		c.ExpectField(t, "stock.move", move, "date", "2099-06-01 10:00:00")
 	})
 
@@ -202,6 +202,7 @@ func TestUndoFollowsOdoosOwnEffects(t *testing.T) {
 			"model": "res.partner", "record_id": contact, "body": "Hello", "subtype": "comment",
 			"partner_ids": []int64{contact},
 		}
-		gt.Lacks(t, c.Refused(t, "post_message", message, "cannot get messages"), "email")
+		gt.Lacks(t, c.Fails(t, "post_message", message,
+			"changes.recipient_unreachable", "cannot get messages"), "email")
 	})
 }

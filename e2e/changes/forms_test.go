@@ -1,14 +1,13 @@
 package changes
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
@@ -19,14 +18,13 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 	press := func(t *testing.T, method string) {
 		c.Admin.Call(t, nil, "sale.order", method, []any{[]int64{order}}, nil)
 	}
-	const closed = "read-only while record"
 
 	t.Run("a button that the state hides", func(t *testing.T) {
 		offered := c.Call(t, "list_actions", gt.Args{"model": "sale.order", "record_id": order})
 		gt.Contains(t, offered, "action_confirm")
 		gt.Lacks(t, offered, "action_draft", "action_view_")
-		c.Refused(t, "call_model_method", gt.Action("sale.order", order, "action_draft"), "present state",
-			"action_confirm")
+		c.Fails(t, "call_model_method", gt.Action("sale.order", order, "action_draft"),
+			"changes.button_not_offered", "action_confirm")
 		if c.Gateway.Odoo.Major >= 16 { // its button shows only while a person types
 			c.Propose(t, "call_model_method", gt.Action("sale.order", order, "action_update_taxes"))
 		}
@@ -42,10 +40,11 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 		c.Propose(t, "update_record", gt.Update("sale.order", order, gt.Args{"validity_date": "next friday"}))
 		waiting := c.Propose(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": other}))
 		press(t, "action_confirm")
-		gt.Contains(t, c.Press(t, waiting, "Approve", "stale").Error, closed)
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": other}),
-			"partner_id", closed, "action_cancel")
-		c.Refused(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"), "present state")
+		c.Press(t, waiting, "Approve", "stale").ExpectError(t, "changes.field_locked", "partner_id")
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": other}),
+			"changes.field_locked", "partner_id", "action_cancel")
+		c.Fails(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"),
+			"changes.button_not_offered", "Confirm")
 		c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{
 			"client_order_ref": "PO 7", "user_id": c.User.ID, "order_line": []gt.Args{
 				{"id": lines[0], "product_uom_qty": 3, "price_unit": 90},
@@ -63,34 +62,37 @@ func TestChangesKeepToWhatTheFormAllows(t *testing.T) {
 			press(t, "action_done")
 		} else {
 			press(t, "action_lock")
-			c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"locked": false}),
-				"an action of Odoo sets it")
+			c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"locked": false}),
+				"changes.field_set_by_action", "locked")
 		}
 		line := gt.Args{"product_id": c.NewService(t, gt.Unique("Late"))}
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []gt.Args{line}}),
-			closed)
-		c.Refused(t, "create_record", gt.Create("sale.order.line", gt.With(line, "order_id", order)),
-			"order_id", "nor gives up lines")
-		c.Refused(t, "update_record", gt.Update("sale.order.line", lines[0], gt.Args{"price_unit": 1}), closed)
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []gt.Args{line}}),
+			"changes.field_locked", "order_line")
+		c.Fails(t, "create_record", gt.Create("sale.order.line", gt.With(line, "order_id", order)),
+			"changes.lines_locked", "order_id")
+		c.Fails(t, "update_record", gt.Update("sale.order.line", lines[0], gt.Args{"price_unit": 1}),
+			"changes.field_locked", "price_unit", "sale.order")
 		draft, _ := c.NewOrder(t)
-		c.Refused(t, "update_record", gt.Update("sale.order.line", lines[0], gt.Args{"order_id": draft}), closed)
-		c.Refused(t, "update_record",
-			gt.Update("sale.order", draft, gt.Args{"order_line": gt.Args{"add": lines[:1]}}), "cannot be taken out")
-		c.Refused(t, "delete_record", deletion, "cannot be taken out")
+		c.Fails(t, "update_record", gt.Update("sale.order.line", lines[0], gt.Args{"order_id": draft}),
+			"changes.field_locked", "order_id", "sale.order")
+		c.Fails(t, "update_record",
+			gt.Update("sale.order", draft, gt.Args{"order_line": gt.Args{"add": lines[:1]}}),
+			"changes.line_locked", fmt.Sprint(lines[0]))
+		c.Fails(t, "delete_record", deletion, "changes.line_locked", fmt.Sprint(terms))
 	})
 
 	t.Run("a posted invoice", func(t *testing.T) {
 		c.Allow(t, "write", "account.move: {allow: [read, write]}, account.move.line: {allow: [read, create, write]}")
 		invoice := c.NewInvoice(t, other)
 		line := c.LinkedIDs(t, "account.move", invoice, "invoice_line_ids")[0]
-		c.Refused(t, "update_record", gt.Update("account.move", invoice, gt.Args{"invoice_date": "2020-01-01"}),
-			closed)
-		c.Refused(t, "update_record", gt.Update("account.move.line", line, gt.Args{"price_unit": 1}), closed,
-			"account.move")
+		c.Fails(t, "update_record", gt.Update("account.move", invoice, gt.Args{"invoice_date": "2020-01-01"}),
+			"changes.field_locked", "invoice_date")
+		c.Fails(t, "update_record", gt.Update("account.move.line", line, gt.Args{"price_unit": 1}),
+			"changes.field_locked", "account.move")
 		if c.Gateway.Odoo.Major == 19 { // a list that no form shows, and that Odoo's own check forgets
-			c.Refused(t, "update_record", gt.Update("account.move", invoice, gt.Args{
+			c.Fails(t, "update_record", gt.Update("account.move", invoice, gt.Args{
 				"journal_line_ids": []gt.Args{{"name": "More"}},
-			}), "nor gives up lines")
+			}), "changes.lines_locked", fmt.Sprint(invoice))
 		}
 		c.Propose(t, "update_record",
 			gt.Update("account.move", invoice, gt.Args{"ref": "Checked", "narration": "Thank you"}))

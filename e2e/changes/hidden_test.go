@@ -7,11 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // refuseCall makes Odoo refuse one call until the test ends, as a customer's own check would.
@@ -45,15 +43,15 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 	t.Run("a create that links to it", func(t *testing.T) {
 		change := c.Propose(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": company}))
 		refuseCall(t, tap, "sale.order/create", reason)
-		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
+		c.Press(t, change, "Approve", "failed").ExpectError(t, "odoo.refused", blanked)
 	})
 
 	t.Run("a dialog that is tried out", func(t *testing.T) {
 		pay := gt.Action("account.move", invoice, "action_create_payments")
 		change := c.Propose(t, "call_model_method", pay)
 		refuseCall(t, tap, "account.payment.register/onchange", reason)
-		c.Refused(t, "call_model_method", pay, blanked)
-		gt.Contains(t, c.Press(t, change, "Approve", "failed").Error, blanked)
+		c.Fails(t, "call_model_method", pay, "odoo.refused", blanked)
+		c.Press(t, change, "Approve", "failed").ExpectError(t, "odoo.refused", blanked)
 	})
 
 	t.Run("a dialog that a button has opened", func(t *testing.T) {
@@ -64,7 +62,7 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 		pay["wizard"], pay["wizard_method"] = "account.payment.register", "action_create_payments"
 		change := c.Propose(t, "call_model_method", pay)
 		refuseCall(t, tap, "/action_create_payments", reason)
-		gt.Contains(t, c.Press(t, change, "Approve", "needs_input").Error, blanked)
+		c.Press(t, change, "Approve", "needs_input").ExpectError(t, "odoo.refused", blanked)
 	})
 
 	t.Run("a person's company", func(t *testing.T) {
@@ -77,9 +75,8 @@ func TestChangesTellAnAppNoHiddenValue(t *testing.T) {
 		change := c.Propose(t, "update_record", gt.Update("res.partner", ann, gt.Args{"city": "Nice"}))
 		gt.Contains(t, c.Page(t, change).Text(), "also sets “City”")
 		gt.Same(t, change.Note, "")
-		refusal, _ := c.Try(t, "update_record",
-			updateEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}}))
-		gt.Contains(t, refusal, "share it")
+		both := updateEach([]gt.Args{{"id": ann, "city": "Nice"}, {"id": bob, "city": "Metz"}})
+		refusal := c.Fails(t, "update_record", both, "changes.shared_value_conflict", "city")
 		gt.Lacks(t, refusal, fmt.Sprint(company))
 	})
 }

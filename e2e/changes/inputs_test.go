@@ -6,11 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
@@ -22,10 +21,12 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 	t.Run("coerced by type, with text left alone", func(t *testing.T) {
 		c.Apply(t, "update_record",
 			gt.Args{"model": "res.partner", "record_ids": fmt.Sprint(contact), "company": "null", "values": `{
-			"is_company": "true", "color": "3", "zip": 69001, "ref": 1.0, "street": "null", "function": "[1, 2]", "type": "Invoice", "partner_latitude": 1.0}`})
+			"is_company": "true", "color": "3", "zip": 69001, "ref": 1.0, "street": "null",
+			"function": "[1, 2]", "type": "Invoice", "partner_latitude": 1.0}`})
 		gt.SameJSON(t, c.Admin.Read(t, "res.partner", contact, "is_company", "color", "zip", "ref", "street",
 			"function", "type", "partner_latitude"),
-			`{"id":%d,"is_company":true,"color":3,"zip":"69001","ref":"1.0","street":"null","function":"[1, 2]","type":"invoice","partner_latitude":1}`, contact)
+			`{"id":%d,"is_company":true,"color":3,"zip":"69001","ref":"1.0","street":"null","function":"[1, 2]",`+
+				`"type":"invoice","partner_latitude":1}`, contact)
 		c.Apply(t, "update_record", gt.Update("res.partner", contact, `{'type': 'contact', 'street': None}`))
 		c.ExpectField(t, "res.partner", contact, "street", false)
 	})
@@ -96,8 +97,8 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 			},
 		}), "Customer Invoice").IDs[0]
 		c.ExpectField(t, "account.move", invoice, "amount_untaxed", 2501)
-		c.Refused(t, "update_record", gt.Update("account.move", invoice, gt.Args{"move_type": "in_invoice"}),
-			"read-only")
+		c.Fails(t, "update_record", gt.Update("account.move", invoice, gt.Args{"move_type": "in_invoice"}),
+			"changes.field_set_by_action", "move_type")
 	})
 
 	t.Run("messages", func(t *testing.T) {
@@ -135,47 +136,57 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		c.User.Create(t, "res.partner", gt.Args{"name": twin})
 		c.User.Create(t, "res.partner", gt.Args{"name": twin})
 		before := c.Call(t, "get_proposal", nil)
-		for values, want := range map[string]string{
-			`{"client_order_rf": "x"}`:                          "client_order_ref",
-			`{"picking_policy": "directly"}`:                    "direct",
-			`{"state": "sale"}`:                                 "call_model_method",
-			`{"amount_total": 1}`:                               "computes",
-			`{"partner_id": "` + twin + `"}`:                    "fits several",
-			`{"partner_id": "` + twin[:12] + `"}`:               "Nearest",
-			`{"partner_id": 99999999}`:                          "no record 99999999",
-			`{"partner_id": null}`:                              "required",
-			`{"validity_date": "07/08/2026"}`:                   "not clearly one day",
-			`{"validity_date": "2026-07"}`:                      "not clearly one day",
-			`{"client_order_ref": ["a"]}`:                       "neither a list",
-			`{"client_order_ref": "a\u0000"}`:                   "NUL",
-			`{"create_uid": 1}`:                                 "Odoo sets it",
-			`{"default_state": "sale"}`:                         "no field",
-			`{"order_line": [[9, 1]]}`:                          "order_line",
-			`{"order_line": [{"price_unit": "12 euro"}]}`:       "price_unit",
-			`{"order_line": [{"name": "x", "sequence": 1e12}]}`: "too large",
-			`{"order_line": [[1, 1, {"price_unit": 1}]]}`:       "not in this list",
-			`{}`: "No values",
-			fmt.Sprintf(`{"order_line": [[1, %d, {"price_subtotal": 1}]]}`, lines[0]): "read-only",
+		for _, bad := range []struct {
+			values string
+			code   locale.Code
+			named  string
+		}{
+			{`{"client_order_rf": "x"}`, "records.unknown_field", "client_order_ref"},
+			{`{"picking_policy": "directly"}`, "records.unknown_selection_value", `"direct"`},
+			{`{"state": "sale"}`, "changes.field_set_by_action", "call_model_method"},
+			{`{"amount_total": 1}`, "changes.field_computed", "amount_total"},
+			{`{"partner_id": "` + twin + `"}`, "records.link_ambiguous", twin},
+			{`{"partner_id": "` + twin[:12] + `"}`, "records.hint_nearest", twin},
+			{`{"partner_id": 99999999}`, "records.no_such_record", "99999999"},
+			{`{"partner_id": null}`, "changes.required_empty", "partner_id"},
+			{`{"validity_date": "07/08/2026"}`, "changes.bad_datetime", "07/08/2026"},
+			{`{"validity_date": "2026-07"}`, "changes.bad_datetime", "2026-07"},
+			{`{"client_order_ref": ["a"]}`, "changes.scalar_expected", "char"},
+			{`{"client_order_ref": "a\u0000"}`, "changes.nul_character", "client_order_ref"},
+			{`{"create_uid": 1}`, "changes.field_automatic", "create_uid"},
+			{`{"default_state": "sale"}`, "records.unknown_field", "default_state"},
+			{`{"order_line": [[9, 1]]}`, "changes.bad_command", "order_line"},
+			{`{"order_line": [{"price_unit": "12 euro"}]}`, "records.not_a_number", "price_unit"},
+			{`{"order_line": [{"name": "x", "sequence": 1e12}]}`, "changes.integer_too_large", "sequence"},
+			{`{"order_line": [[1, 1, {"price_unit": 1}]]}`, "changes.not_in_list", "sale.order.line"},
+			{`{}`, "changes.no_values", ""},
+			{
+				fmt.Sprintf(`{"order_line": [[1, %d, {"price_subtotal": 1}]]}`, lines[0]),
+				"changes.field_computed", "price_subtotal",
+			},
 		} {
-			c.Refused(t, "update_record", gt.Update("sale.order", order, json.RawMessage(values)), want)
+			c.Fails(t, "update_record", gt.Update("sale.order", order, json.RawMessage(bad.values)),
+				bad.code, bad.named)
 		}
-		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "state": "sale"}),
-			"state", "read-only")
-		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}),
-			"computes")
-		c.Refused(t, "create_record", gt.Create("sale.order", gt.Args{"client_order_ref": "x"}),
-			"needs a value for partner_id")
-		c.Refused(t, "create_record", gt.Create("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}),
-			"record 2", "name")
-		c.Refused(t, "create_record", gt.Create("sale.ordr", gt.Args{"name": "x"}), "sale.order")
-		c.Refused(t, "update_record", gt.Args{"model": "sale.order", "values": gt.Args{"note": "x"}}, "ids")
-		c.Refused(t, "delete_record", gt.Args{"model": "sale.order", "record_ids": []int64{order, 99999999}},
-			"no record 99999999")
-		c.Refused(t, "post_message", gt.Args{"model": "sale.order.line", "record_id": lines[0], "body": "x"},
-			"no chatter")
-		c.Refused(t, "post_message", gt.Args{
+		c.Fails(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "state": "sale"}),
+			"changes.field_set_by_action", "state")
+		c.Fails(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": contact, "amount_total": 5}),
+			"changes.field_computed", "amount_total")
+		c.Fails(t, "create_record", gt.Create("sale.order", gt.Args{"client_order_ref": "x"}),
+			"changes.required_missing", "partner_id")
+		c.Fails(t, "create_record", gt.Create("res.partner", []gt.Args{{"name": "x"}, {"city": "Lyon"}}),
+			"changes.required_missing", "record 2", "name")
+		c.Fails(t, "create_record", gt.Create("sale.ordr", gt.Args{"name": "x"}),
+			"changes.operation_not_allowed", "sale.ordr", "sale.order")
+		c.Fails(t, "update_record", gt.Args{"model": "sale.order", "values": gt.Args{"note": "x"}},
+			"changes.ids_needed")
+		c.Fails(t, "delete_record", gt.Args{"model": "sale.order", "record_ids": []int64{order, 99999999}},
+			"records.no_such_record", "99999999")
+		c.Fails(t, "post_message", gt.Args{"model": "sale.order.line", "record_id": lines[0], "body": "x"},
+			"changes.no_chatter", "sale.order.line")
+		c.Fails(t, "post_message", gt.Args{
 			"model": "sale.order", "record_id": order, "body": "x", "subtype": "email",
-		}, "neither note nor comment")
+		}, "tools.bad_subtype", "email")
 		gt.Same(t, c.Call(t, "get_proposal", nil), before)
 	})
 
@@ -184,7 +195,7 @@ func TestChangesReadValuesAsTheyAreMeant(t *testing.T) {
 		c.Propose(t, "update_record", args)
 		c.User.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
 		if c.Gateway.Odoo.Major <= 16 {
-			c.Refused(t, "update_record", args, "present state")
+			c.Fails(t, "update_record", args, "changes.field_locked", "partner_id")
 		}
 	})
 

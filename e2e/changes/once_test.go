@@ -12,9 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // onCreate lets handle answer each call that creates a contact, and counts those calls.
@@ -91,7 +90,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 				tap.Odoo.ServeHTTP(w, r)
 			}
 		})
-		c.Page(t, change).Submit(t, "Approve", nil).Expect(t, http.StatusConflict, "Odoo is unavailable")
+		c.Page(t, change).Submit(t, "Approve", nil).ExpectError(t, http.StatusConflict, "odoo.unavailable")
 		tap.Inject(nil)
 		gt.Same(t, c.Press(t, change, "Approve", "applied").IDs, c.ContactsNamed(t, name))
 	})
@@ -162,8 +161,8 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		callers.Wait()
 		id := c.Expect(t, "applied", "create_record", args).IDs
 		gt.Same(t, []any{calls.Load(), id}, []any{1, c.ContactsNamed(t, name)})
-		c.Refused(t, "create_record", gt.With(gt.Create("res.partner", gt.Args{"name": "Other"}),
-			"idempotency_key", "k1"), "another change")
+		c.Fails(t, "create_record", gt.With(gt.Create("res.partner", gt.Args{"name": "Other"}),
+			"idempotency_key", "k1"), "changes.key_reused")
 
 		deletion := gt.Args{"model": "res.partner", "record_ids": id, "idempotency_key": "k2"}
 		gt.Same(t, c.Expect(t, "applied", "delete_record", deletion).ID,
@@ -172,8 +171,9 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 
 	t.Run("a list of creates is all or nothing", func(t *testing.T) {
 		name := gt.Unique("Batch")
-		c.Refused(t, "create_record",
-			gt.Create("res.partner", []gt.Args{{"name": name}, {"name": false, "type": "contact"}}), "Odoo refused")
+		c.Fails(t, "create_record",
+			gt.Create("res.partner", []gt.Args{{"name": name}, {"name": false, "type": "contact"}}),
+			"odoo.refused", "require a name")
 		gt.Same(t, c.ContactsNamed(t, name), []int64{})
 	})
 }

@@ -5,11 +5,10 @@ import (
 	"net/http"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesDoWhatThePageShows(t *testing.T) {
@@ -25,8 +24,10 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 				"keyword_arguments": values,
 			}
 		}
-		c.Refused(t, "call_model_method", pay(gt.Args{"amount": 30}, first, second), "amount", "group_payment")
-		c.Refused(t, "call_model_method", pay(gt.Args{"amount": 30, "group_payment": true}, first, foreign), "amount")
+		c.Fails(t, "call_model_method", pay(gt.Args{"amount": 30}, first, second),
+			"changes.arguments_ignored", "amount", "group_payment")
+		c.Fails(t, "call_model_method", pay(gt.Args{"amount": 30, "group_payment": true}, first, foreign),
+			"changes.arguments_ignored", "amount")
 		c.Apply(t, "call_model_method", pay(gt.Args{"amount": 130, "group_payment": true}, first, second), "130.00")
 		due := func(id int64) float64 {
 			return c.Admin.Read(t, "account.move", id, "amount_residual")["amount_residual"].(float64)
@@ -42,10 +43,10 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		defer c.Gateway.Apply(t, persona.ClerkPolicy)
 		values := gt.Args{"partner_id": c.NewContact(t), "amount": 10, "payment_type": "inbound"}
 		payment := c.Apply(t, "create_record", gt.Create("account.payment", values)).IDs[0]
-		c.Refused(t, "update_record", gt.Update("account.payment", payment, gt.Args{"state": "in_process"}),
-			"read-only", "call_model_method")
-		c.Refused(t, "create_record", gt.Create("account.payment", gt.With(values, "state", "paid")),
-			"read-only")
+		c.Fails(t, "update_record", gt.Update("account.payment", payment, gt.Args{"state": "in_process"}),
+			"changes.field_set_by_action", "state", "call_model_method")
+		c.Fails(t, "create_record", gt.Create("account.payment", gt.With(values, "state", "paid")),
+			"changes.field_set_by_action", "state")
 	})
 
 	t.Run("a down payment's amount, which Odoo ignores for a regular invoice", func(t *testing.T) {
@@ -54,9 +55,10 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		bill := func(values gt.Args) gt.Args {
 			return gt.With(gt.Action("sale.order", order, "create_invoices"), "keyword_arguments", values)
 		}
-		c.Refused(t, "call_model_method", bill(gt.Args{"amount": 30}), "advance_payment_method")
-		c.Refused(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "fixed"}),
-			"fixed_amount")
+		c.Fails(t, "call_model_method", bill(gt.Args{"amount": 30}),
+			"changes.arguments_ignored", "advance_payment_method")
+		c.Fails(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "fixed"}),
+			"changes.arguments_ignored", "fixed_amount")
 		c.Propose(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "percentage"}))
 	})
 
@@ -124,9 +126,9 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		for _, first := range []any{
 			[]int64{contact}, contact, []string{fmt.Sprint(contact)}, gt.Args{fmt.Sprint(contact): 1},
 		} {
-			c.Refused(t, "call_model_method", gt.Args{
+			c.Fails(t, "call_model_method", gt.Args{
 				"model": "res.partner", "method": "action_archive", "arguments": []any{first},
-			}, "record_ids")
+			}, "changes.first_argument_ambiguous")
 		}
 	})
 
@@ -136,9 +138,9 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		}
 		lead := c.User.Create(t, "crm.lead", gt.Args{"name": "x"})
 		for _, flag := range []string{"definition_changed", "definition_deleted"} {
-			c.Refused(t, "update_record", gt.Update("crm.lead", lead, gt.Args{
+			c.Fails(t, "update_record", gt.Update("crm.lead", lead, gt.Args{
 				"lead_properties": []gt.Args{{"name": "a", "type": "char", flag: true}},
-			}), "definition")
+			}), "changes.property_definition")
 		}
 	})
 
@@ -155,7 +157,7 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 			"name": gt.Unique("Taxed"), "city": "Lyon", "vat": "FR23334175221",
 		})
 		gt.Same(t, c.Press(t, c.Propose(t, "check", gt.Args{"record_ids": contact}), "Approve", "failed").Error,
-			"Odoo refused: [hidden] does not fit Lyon.")
+			locale.New("odoo.refused", "[hidden] does not fit Lyon.").String())
 	})
 }
 
@@ -196,8 +198,8 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 			"partner_id": c.NewContact(t), "order_line": [][]any{{4, lines[0]}},
 		}), "cannot be undone")
 		c.Browser.Post(t, gt.ApprovalsPath+"/"+change.ID+"/undo",
-			map[string][]string{"csrf": {c.Browser.CSRF()}}).Expect(t,
-			http.StatusConflict, "cannot be undone")
+			map[string][]string{"csrf": {c.Browser.CSRF()}}).ExpectError(t,
+			http.StatusConflict, "changes.not_undoable")
 		c.ExpectField(t, "sale.order.line", lines[0], "name", "First")
 	})
 
@@ -208,7 +210,7 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 		}))
 		added := c.LinkedIDs(t, "sale.order", order, "order_line")[2]
 		c.User.Write(t, "sale.order.line", added, gt.Args{"discount": 5})
-		c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "changed again")
+		c.UndoFails(t, change, "changes.later_work", "changed again")
 		c.User.Write(t, "sale.order.line", added, gt.Args{"discount": 0})
 		c.Press(t, change, "Undo", "undone")
 		gt.Same(t, len(c.LinkedIDs(t, "sale.order", order, "order_line")), 2)
@@ -218,7 +220,7 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 		order, _ := c.NewOrder(t)
 		change := c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": c.NewContact(t)}))
 		c.User.Call(t, nil, "sale.order", "action_confirm", []any{[]int64{order}}, nil)
-		c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict, "read-only")
+		c.UndoFails(t, change, "changes.later_work", "read-only")
 	})
 
 	t.Run("an invoice's lines", func(t *testing.T) {
@@ -230,7 +232,7 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 			"move_type": "out_invoice", "partner_id": c.NewContact(t), "invoice_line_ids": []gt.Args{line},
 		})
 		if c.Gateway.Odoo.Major < 16 { // which would bill the product at 0
-			c.Refused(t, "create_record", create, "price_unit")
+			c.Fails(t, "create_record", create, "changes.price_needed")
 			line["price_unit"] = 100
 		}
 		invoice := c.Apply(t, "create_record", create).IDs[0]
@@ -262,8 +264,8 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 
 	t.Run("what may be a command or a list of records", func(t *testing.T) {
 		order, lines := c.NewOrder(t)
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}),
-			"[[2,")
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []int64{2, lines[0]}}),
+			"changes.command_or_ids", fmt.Sprintf("[2,%d]", lines[0]))
 	})
 
 	t.Run("a dialog that fails after its button was pressed", func(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesStayWithinPolicy(t *testing.T) {
@@ -28,23 +28,28 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 		gt.Same(t, offered(c.App), changing)
 		readOnly := c.Browser.Connect(t, true)
 		gt.Same(t, offered(readOnly), []string{})
-		readOnly.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{"city": "x"}), "read-only")
+		readOnly.Fails(t, "update_record", gt.Update("res.partner", contact, gt.Args{"city": "x"}),
+			"tools.read_only_connection")
 		c.Allow(t, "", "res.partner: "+all)
 		gt.Same(t, offered(c.App), []string{})
 		c.Allow(t, "write", "res.partner: "+all+", sale.order: {allow: [read]}")
 		gt.Same(t, offered(c.App), []string{"create_record", "update_record", "post_message", "get_proposal"})
-		c.Refused(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact}, `"delete"`)
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"note": "x"}), "do not allow write")
-		c.Refused(t, "post_message", gt.Args{
+		c.Fails(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact},
+			"tools.lacks_capability", `"delete"`)
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"note": "x"}),
+			"changes.operation_not_allowed", "write", "sale.order")
+		c.Fails(t, "post_message", gt.Args{
 			"model": "sale.order", "record_id": order, "body": "x",
-		}, "do not allow write")
+		}, "changes.operation_not_allowed", "write", "sale.order")
 	})
 
 	t.Run("Odoo's own rights", func(t *testing.T) {
 		c.Allow(t, "write, delete", "res.country: "+all)
 		france := c.Gateway.Odoo.Ref(t, "base.fr")
-		c.Refused(t, "delete_record", gt.Args{"model": "res.country", "record_id": france}, "Odoo's own rights")
-		c.Refused(t, "create_record", gt.Create("res.country", gt.Args{"name": "Nowhere"}), "Odoo's own rights")
+		c.Fails(t, "delete_record", gt.Args{"model": "res.country", "record_id": france},
+			"changes.odoo_rights", "delete", "res.country")
+		c.Fails(t, "create_record", gt.Create("res.country", gt.Args{"name": "Nowhere"}),
+			"changes.odoo_rights", "create", "res.country")
 	})
 
 	t.Run("lines need their own rule", func(t *testing.T) {
@@ -57,23 +62,25 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 		} {
 			c.Allow(t, "write, delete", "sale.order: "+all+", sale.order.line: {allow: ["+rule+"]}")
 			for _, command := range refused {
-				c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []any{command}}),
-					"do not allow", "sale.order.line")
+				c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": []any{command}}),
+					"changes.operation_not_allowed", "sale.order.line")
 			}
 		}
 		c.Allow(t, "write", "res.partner: "+all)
-		c.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{
+		c.Fails(t, "update_record", gt.Update("res.partner", contact, gt.Args{
 			"category_id": []gt.Args{{"name": "New"}},
-		}), "res.partner.category")
+		}), "changes.operation_not_allowed", "create", "res.partner.category")
 	})
 
 	t.Run("hidden and secret fields", func(t *testing.T) {
 		c.Gateway.Apply(t, persona.ClerkPolicy)
-		c.Refused(t, "update_record", gt.Update("res.partner", contact, gt.Args{"vat": "FR1"}), "hidden")
-		c.Refused(t, "create_record", gt.Create("res.partner", gt.Args{
+		c.Fails(t, "update_record", gt.Update("res.partner", contact, gt.Args{"vat": "FR1"}),
+			"records.hidden_field", "vat")
+		c.Fails(t, "create_record", gt.Create("res.partner", gt.Args{
 			"name": "x", "child_ids": []gt.Args{{"name": "y", "VAT": "FR1"}},
-		}), "hidden")
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"access_token": "known"}), "secret")
+		}), "records.hidden_field", "vat")
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"access_token": "known"}),
+			"records.secret_field", "access_token")
 		c.User.Write(t, "res.partner", contact, gt.Args{"vat": "FR23334175221"})
 		deletion := c.Propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": contact})
 		gt.Lacks(t, c.Page(t, deletion).Body, "FR23334175221")
@@ -89,34 +96,34 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 		own := c.Apply(t, "create_record", file(gt.Args{"res_model": "res.partner", "res_id": contact}),
 			"5 bytes").IDs[0]
 		c.ExpectField(t, "ir.attachment", own, "datas", "aGVsbG8=")
-		c.Refused(t, "create_record", file(gt.Args{"res_model": "sale.order", "res_id": order}),
-			"do not allow write on sale.order")
-		c.Refused(t, "create_record", file(gt.Args{}), "res_model")
-		c.Refused(t, "create_record",
-			file(gt.Args{"res_model": "res.partner", "res_id": contact, "res_field": "image_1920"}), "res_field")
-		c.Refused(t, "update_record", gt.Update("ir.attachment", own, gt.Args{"url": "/web/login"}),
-			"whole address")
-		whyNotMoved := "do not allow write on sale.order"
+		c.Fails(t, "create_record", file(gt.Args{"res_model": "sale.order", "res_id": order}),
+			"changes.operation_not_allowed", "write", "sale.order")
+		c.Fails(t, "create_record", file(gt.Args{}), "changes.owner_needed", "res_model")
+		c.Fails(t, "create_record",
+			file(gt.Args{"res_model": "res.partner", "res_id": contact, "res_field": "image_1920"}),
+			"catalog.attachment_field", "res_field")
+		c.Fails(t, "update_record", gt.Update("ir.attachment", own, gt.Args{"url": "/web/login"}), "changes.bad_url")
+		whyNotMoved, named := locale.Code("changes.operation_not_allowed"), []string{"write", "sale.order"}
 		if c.Gateway.Odoo.Major == 14 {
-			whyNotMoved = "read-only"
+			whyNotMoved, named = "changes.field_set_by_action", []string{"res_"}
 		}
-		c.Refused(t, "update_record",
-			gt.Update("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved)
+		c.Fails(t, "update_record",
+			gt.Update("ir.attachment", own, gt.Args{"res_model": "sale.order", "res_id": order}), whyNotMoved, named...)
 
 		onOrder := c.User.Create(t, "ir.attachment", gt.Args{
 			"name": "b.txt", "res_model": "sale.order", "res_id": order,
 		})
-		c.Refused(t, "update_record", gt.Update("ir.attachment", onOrder, gt.Args{"name": "c.txt"}),
-			"do not allow write on sale.order")
-		c.Refused(t, "delete_record", gt.Args{
+		c.Fails(t, "update_record", gt.Update("ir.attachment", onOrder, gt.Args{"name": "c.txt"}),
+			"changes.operation_not_allowed", "write", "sale.order")
+		c.Fails(t, "delete_record", gt.Args{
 			"model": "ir.attachment", "record_id": onOrder,
-		}, "do not allow write on sale.order")
+		}, "changes.operation_not_allowed", "write", "sale.order")
 		onLead := c.User.Create(t, "ir.attachment", gt.Args{
 			"name": "d.txt", "res_model": "crm.lead", "res_id": c.User.Create(t, "crm.lead", gt.Args{"name": "Closed"}),
 		})
-		c.Refused(t, "post_message", gt.Args{
+		c.Fails(t, "post_message", gt.Args{
 			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{onLead},
-		}, "attachment_ids")
+		}, "records.no_such_record", "attachment_ids")
 		posted := c.Apply(t, "post_message", gt.Args{
 			"model": "res.partner", "record_id": contact, "body": "x", "attachment_ids": []int64{own},
 		}, "a.txt")
@@ -143,21 +150,25 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 	}
 	mine, free := partnerOf(c.User.ID), c.NewContact(t)
 
-	for _, model := range []string{"res.users", "res.groups", "ir.cron", "ir.config_parameter"} {
-		admin.Refused(t, "update_record", gt.Update(model, 1, gt.Args{"name": "x"}), "can never be changed")
-		admin.Refused(t, "delete_record", gt.Args{"model": model, "record_id": 1}, "can never be changed")
+	for model, code := range map[string]locale.Code{
+		"res.users": "changes.protected_model", "res.groups": "changes.protected_model",
+		"ir.cron": "changes.protected_model", "ir.config_parameter": "changes.secret_model",
+	} {
+		admin.Fails(t, "update_record", gt.Update(model, 1, gt.Args{"name": "x"}), code, model)
+		admin.Fails(t, "delete_record", gt.Args{"model": model, "record_id": 1}, code, model)
 	}
-	admin.Refused(t, "call_model_method", gt.Action("res.users", c.User.ID, "action_reset_password"),
-		"do not allow")
-	admin.Refused(t, "update_record",
-		gt.Update("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}), "can never be changed")
-	admin.Refused(t, "update_record", gt.Update("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
-		"can never be changed")
-	admin.Refused(t, "update_record", gt.Update("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
-		"can never be changed")
+	admin.Fails(t, "call_model_method", gt.Action("res.users", c.User.ID, "action_reset_password"),
+		"changes.method_not_allowed", "action_reset_password")
+	admin.Fails(t, "update_record",
+		gt.Update("res.partner", free, gt.Args{"user_ids": []gt.Args{{"login": "new"}}}),
+		"changes.protected_model", "res.users")
+	admin.Fails(t, "update_record", gt.Update("res.partner", free, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
+		"changes.protected_model", "res.users")
+	admin.Fails(t, "update_record", gt.Update("res.company", 1, gt.Args{"user_ids": [][]any{{4, c.User.ID}}}),
+		"catalog.company_users")
 
 	t.Run("the email of a user's contact", func(t *testing.T) {
-		const refusal, address = "belongs to a user", "elsewhere@example.com"
+		const address = "elsewhere@example.com"
 		c.Admin.Write(t, "res.partner", mine, gt.Args{"parent_id": free, "email": "mine@example.com"})
 		lead := c.User.Create(t, "crm.lead", gt.Args{"name": "Mine", "partner_id": mine})
 		other := c.User.Create(t, "crm.lead", gt.Args{"name": "Nobody's"})
@@ -172,16 +183,17 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 				"opportunity_ids": []gt.Args{{"name": "x", "email_from": address}},
 			}),
 		} {
-			admin.Refused(t, "update_record", args, refusal)
+			admin.Fails(t, "update_record", args, "changes.user_email")
 		}
 		moved := c.User.Create(t, "crm.lead", gt.Args{"name": "Moved", "type": "opportunity", "partner_id": free})
-		admin.Refused(t, "update_record", gt.Update("res.partner", free, gt.Args{"opportunity_ids": []gt.Args{
+		admin.Fails(t, "update_record", gt.Update("res.partner", free, gt.Args{"opportunity_ids": []gt.Args{
 			{"id": moved, "partner_id": mine}, {"id": moved, "email_from": address},
-		}}), "changed twice")
-		admin.Refused(t, "create_record",
-			gt.Create("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}), refusal)
-		admin.Refused(t, "create_record",
-			gt.Create("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), refusal)
+		}}), "changes.record_changed_twice", fmt.Sprint(moved), "crm.lead")
+		admin.Fails(t, "create_record",
+			gt.Create("crm.lead", gt.Args{"name": "x", "partner_id": mine, "email_from": address}),
+			"changes.user_email")
+		admin.Fails(t, "create_record",
+			gt.Create("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), "changes.user_email")
 
 		// A portal user of another company is out of the clerk's sight, and an archived one out of everyone's.
 		outsider := c.Gateway.Odoo.NewUser(t, "base.group_portal")
@@ -192,8 +204,8 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 			"company_ids": []any{[]any{6, 0, []int64{elsewhere}}}, "company_id": elsewhere, "active": false,
 		})
 		c.Admin.Write(t, "res.partner", partnerOf(outsider.ID), gt.Args{"company_id": false})
-		c.Refused(t, "update_record", gt.Update("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}),
-			refusal)
+		c.Fails(t, "update_record", gt.Update("res.partner", partnerOf(outsider.ID), gt.Args{"email": address}),
+			"changes.user_email")
 
 		c.Apply(t, "update_record", gt.Update("res.partner", free, gt.Args{"email": address}))
 		c.Apply(t, "create_record",
@@ -203,8 +215,8 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 
 	t.Run("a related field needs the rule of the model that stores it, a delegated one does not", func(t *testing.T) {
 		c.Allow(t, "write", "res.company: "+all+", product.product: "+all)
-		admin.Refused(t, "update_record", gt.Update("res.company", 1, gt.Args{"logo": gt.PixelPNG}),
-			"stored in res.partner")
+		admin.Fails(t, "update_record", gt.Update("res.company", 1, gt.Args{"logo": gt.PixelPNG}),
+			"changes.operation_not_allowed", "write", "stored in res.partner")
 		product := c.NewService(t, gt.Unique("Delegated"))
 		admin.Call(t, "update_record", gt.Update("product.product", product, gt.Args{"list_price": 5}))
 	})

@@ -61,15 +61,12 @@ func TestChangesChecksFailClosed(t *testing.T) {
 				return
 			}
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(
-				[]byte(
-					`{"jsonrpc": "2.0", "id": null, "error": {"code": 200, "data": {"name": "builtins.ValueError", "message": "Invalid view"}}}`,
-				),
-			)
+			_, _ = w.Write([]byte(`{"jsonrpc": "2.0", "id": null, "error":
+				{"code": 200, "data": {"name": "builtins.ValueError", "message": "Invalid view"}}}`))
 		})
 		defer tap.Inject(nil)
-		c.Refused(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": c.NewContact(t)}),
-			"failed to give the form of sale.order")
+		c.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"partner_id": c.NewContact(t)}),
+			"changes.form_unavailable", "sale.order")
 		c.ExpectField(t, "sale.order", order, "partner_id", customer)
 	})
 

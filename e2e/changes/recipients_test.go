@@ -6,11 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
@@ -35,15 +33,15 @@ func TestChangesRefuseAMessageThatReachesNobody(t *testing.T) {
 		}
 	}
 
-	c.Refused(t, "post_message", comment(), "would reach nobody", fmt.Sprintf("partner_ids, such as [%d]", customer),
-		"subtype note")
+	c.Fails(t, "post_message", comment(), "changes.no_recipient", fmt.Sprintf("such as [%d]", customer))
 	follow(author)
 	follow(noEmail)
-	c.Refused(t, "post_message", comment(), "would reach nobody")
+	c.Fails(t, "post_message", comment(), "changes.no_recipient")
 	for contact, reason := range map[int64]string{
 		noEmail: "has no email address", archived: "is archived", author: "is the author",
 	} {
-		c.Refused(t, "post_message", comment(customer, contact), fmt.Sprintf("contact %d, who %s", contact, reason))
+		c.Fails(t, "post_message", comment(customer, contact),
+			"changes.recipient_unreachable", fmt.Sprint(contact), reason)
 	}
 	gt.Same(t, c.Apply(t, "post_message", comment(customer), "customer@example.com", "Not reached",
 		"has no email address").Notifies, []string{name})

@@ -3,9 +3,8 @@ package changes
 import (
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestChangesKeepOtherLanguages(t *testing.T) {
@@ -61,8 +60,9 @@ func TestChangesKeepOtherLanguages(t *testing.T) {
 		first := c.Apply(t, "update_record", gt.Update("product.product", id, gt.Args{"description_sale": "Sturdy"}))
 		c.Admin.Call(t, nil, "product.product", "write", []any{[]int64{id}, gt.Args{"description_sale": "Robuste"}},
 			in("fr_FR"))
-		c.Refused(t, "update_record", french(id, gt.Args{"description_sale": false}), "empty it in the other languages")
-		c.UndoRefused(t, first, "has been translated since")
+		c.Fails(t, "update_record", french(id, gt.Args{"description_sale": false}),
+			"changes.translation_emptied", "description_sale")
+		c.UndoFails(t, first, "changes.undo_translated_since")
 		reads(t, id, "description_sale", "Sturdy", "Robuste")
 	})
 
@@ -78,10 +78,10 @@ func TestChangesKeepOtherLanguages(t *testing.T) {
 
 	t.Run("what cannot be kept is refused", func(t *testing.T) {
 		id := product(t)
-		c.Refused(t, "update_record", french(id, gt.Args{"description": "Chêne massif"}), "other languages",
-			"same paragraphs")
-		c.Refused(t, "update_record", french(id, gt.Args{"description": translation, "name": "Bureau"}),
-			"other languages", "give this field alone")
+		c.Fails(t, "update_record", french(id, gt.Args{"description": "Chêne massif"}),
+			"changes.translation_paragraphs", "other languages")
+		c.Fails(t, "update_record", french(id, gt.Args{"description": translation, "name": "Bureau"}),
+			"changes.translation_not_alone", "other languages")
 		reads(t, id, "description", english, english)
 	})
 

@@ -61,7 +61,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			change, id := create(t, c, "res.partner", gt.Args{"name": gt.Unique("Fresh")})
 			later.do(t, id)
-			c.UndoRefused(t, change, later.says).Submit(t, "Archive instead", nil)
+			c.UndoFails(t, change, "changes.later_work", later.says).Submit(t, "Archive instead", nil)
 			c.ExpectField(t, "res.partner", id, "active", false)
 			gt.Contains(t, c.Page(t, change).Text(), "Archived.")
 			after := c.ExpectProposal(t, change, "applied")
@@ -74,7 +74,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 	t.Run("an opportunity that has been won", func(t *testing.T) {
 		change, id := create(t, c, "crm.lead", gt.Args{"name": "Deal", "type": "opportunity"})
 		c.RunInOdoo(t, "crm.lead", id, "action_set_won")
-		c.UndoRefused(t, change, "Deal has moved on", "“Stage” of Deal")
+		c.UndoFails(t, change, "changes.later_work", "Deal has moved on", "“Stage” of Deal")
 	})
 
 	t.Run("a line of a quotation", func(t *testing.T) {
@@ -83,7 +83,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		})
 		c.User.Write(t, "sale.order.line", c.LinkedIDs(t, "sale.order", order, "order_line")[0],
 			gt.Args{"price_unit": 90})
-		gt.Lacks(t, c.UndoRefused(t, change, "“Unit Price” of").Text(), "Archive instead")
+		gt.Lacks(t, c.UndoFails(t, change, "changes.later_work", "“Unit Price” of").Text(), "Archive instead")
 	})
 
 	t.Run("a person who was added to a company", func(t *testing.T) {
@@ -93,7 +93,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		c.Admin.Create(t, "crm.lead", gt.Args{
 			"name": "Their deal", "partner_id": c.LinkedIDs(t, "res.partner", company, "child_ids")[0],
 		})
-		c.UndoRefused(t, change, "“Their deal” links to")
+		c.UndoFails(t, change, "changes.later_work", "“Their deal” links to")
 	})
 
 	t.Run("a product that has been translated, or discussed on its template", func(t *testing.T) {
@@ -105,7 +105,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 		template := c.Values(t, "product.product", id, "product_tmpl_id")["product_tmpl_id"].([]any)[0]
 		c.Admin.Call(t, nil, "product.template", "message_post", []any{[]any{template}},
 			gt.Args{"body": "Ordered samples"})
-		maker.UndoRefused(t, change, "has been translated", "has written in the chatter")
+		maker.UndoFails(t, change, "changes.later_work", "has been translated", "has written in the chatter")
 	})
 
 	t.Run("a colleague's opportunity that the person cannot see", func(t *testing.T) {
@@ -115,7 +115,8 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 			"name": "Private deal", "type": "opportunity", "partner_id": id, "user_id": c.User.ID,
 		})
 		gt.Same(t, seller.User.Search(t, "crm.lead", []any{[]any{"id", "=", lead}}), []int64{})
-		gt.Lacks(t, seller.UndoRefused(t, change, "“Opportunities” that you cannot see").Text(), "Private deal")
+		page := seller.UndoFails(t, change, "changes.later_work", "“Opportunities” that you cannot see")
+		gt.Lacks(t, page.Text(), "Private deal")
 
 		change, id = create(t, seller, "res.partner", gt.Args{"name": gt.Unique("Fresh")})
 		seller.Undo(t, change)
@@ -123,7 +124,7 @@ func TestUndoDeletesNobodysWork(t *testing.T) {
 
 		c.Gateway.Odoo.AddToGroup(t, seller.User, "crm.group_use_lead")
 		change, _ = create(t, seller, "res.partner", gt.Args{"name": gt.Unique("Fresh")})
-		seller.UndoRefused(t, change, "Leads that Odoo does not show you", "Archive instead")
+		seller.UndoFails(t, change, "changes.later_work", "Leads that Odoo does not show you", "Archive instead")
 	})
 }
 
@@ -199,7 +200,7 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 		c.Admin.Call(t, nil, "account.move", "message_post", []any{[]int64{invoice}}, gt.Args{
 			"body": "See this", "attachment_ids": change.IDs,
 		})
-		c.UndoRefused(t, change, "links to a.txt")
+		c.UndoFails(t, change, "changes.later_work", "links to a.txt")
 	})
 
 	t.Run("after its update has been undone", func(t *testing.T) {
@@ -207,7 +208,7 @@ func TestUndoDeletesWhatNobodyHasTouched(t *testing.T) {
 			"create_record", gt.Create("res.partner", gt.Args{"name": gt.Unique("Fresh"), "phone": "1"}))
 		update := c.Expect(t, "applied",
 			"update_record", gt.Update("res.partner", made.IDs[0], gt.Args{"phone": "2"}))
-		c.UndoRefused(t, made, "“Phone” of")
+		c.UndoFails(t, made, "changes.later_work", "“Phone” of")
 		c.Undo(t, update)
 		c.Undo(t, made)
 	})
@@ -234,7 +235,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 		c.Admin.Write(t, "sale.order", order, gt.Args{"payment_term_id": term, "partner_shipping_id": c.NewContact(t)})
 		theirs := c.Values(t, "sale.order", order, "payment_term_id", "partner_shipping_id")
 		if computes {
-			c.UndoRefused(t, change, "“Delivery Address” of")
+			c.UndoFails(t, change, "changes.later_work", "“Delivery Address” of")
 		} else {
 			c.Undo(t, change)
 		}
@@ -245,7 +246,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 		order, lines := c.NewOrder(t)
 		change := c.Apply(t, "update_record", gt.Update("sale.order.line", lines[1], gt.Args{"product_uom_qty": 10}))
 		c.RunInOdoo(t, "sale.order", order, "action_confirm")
-		c.UndoRefused(t, change, "has moved on: “Status”")
+		c.UndoFails(t, change, "changes.later_work", "has moved on: “Status”")
 
 		change = c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{
 			"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}},
@@ -255,7 +256,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 			"order_line": []gt.Args{{"id": lines[1], "product_uom_qty": 12}},
 		}))
 		c.InvoiceOrder(t, order)
-		c.UndoRefused(t, change, "has moved on: “Invoiced Quantity”")
+		c.UndoFails(t, change, "changes.later_work", "has moved on: “Invoiced Quantity”")
 		c.ExpectField(t, "sale.order.line", lines[1], "product_uom_qty", 12)
 	})
 
@@ -340,7 +341,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 		ann := c.User.Create(t, "res.partner", gt.Args{"name": "Ann", "parent_id": first})
 		change := c.Apply(t, "update_record", gt.Update("res.partner", ann, gt.Args{"parent_id": second}))
 		c.Admin.Write(t, "res.partner", first, gt.Args{"city": "Pau"})
-		c.UndoRefused(t, change, "“City” of")
+		c.UndoFails(t, change, "changes.later_work", "“City” of")
 		c.Admin.Write(t, "res.partner", first, gt.Args{"city": "Lyon"})
 		c.Undo(t, change)
 		c.ExpectCities(t, []int64{ann, first, second}, "Lyon", "Lyon", "Metz")
@@ -410,7 +411,8 @@ func TestUndoOfAChangeStoredInFormat2(t *testing.T) {
 	}
 	move := func() gt.Change {
 		return stored("update_record", gt.Update("res.partner", c.NewContact(t), gt.Args{"city": "Nice"}),
-			`{"model":"res.partner","updated":[{"id":%[1]d,"fields":[{"name":"city","label":"City","type":"char","before":"Lyon","after":"Nice"}]}]}`)
+			`{"model":"res.partner","updated":[{"id":%[1]d,"fields":[{"name":"city","label":"City",`+
+				`"type":"char","before":"Lyon","after":"Nice"}]}]}`)
 	}
 
 	made, moved := create(), move()
@@ -426,7 +428,7 @@ func TestUndoOfAChangeStoredInFormat2(t *testing.T) {
 			c.User.Write(t, "res.partner", change.IDs[0], gt.Args{"phone": gt.Unique("1")})
 			return c.Values(t, "res.partner", change.IDs[0], "write_date")["write_date"].(string) > applied
 		})
-		c.UndoRefused(t, change, "has been changed again")
+		c.UndoFails(t, change, "changes.later_work", "has been changed again")
 	}
 }
 

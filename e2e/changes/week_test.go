@@ -8,11 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // shop is a person who sells, invoices and keeps stock, with an app connected under the policy of `make demo`.

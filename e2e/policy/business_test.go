@@ -7,12 +7,10 @@ import (
 	"testing"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	"odoo-mcpd/internal/policy"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // business is a product that was bought, stocked, sold and invoiced, as people do it in Odoo,
@@ -27,14 +25,14 @@ type business struct {
 }
 
 const (
-	plantedCost, plantedListPrice             = 731.57, 2468.13
-	plantedSalePrice, plantedInvoicePrice     = 1873.29, 1951.43
-	plantedPurchasePrice, plantedVendorPrice  = 412.83, 397.61
-	plantedRevenue, plantedPayment            = 86421.37, 3517.19
-	plantedCreditLimit                        = 9182.73
-	plantedPhone, plantedEmail, plantedStreet = "+33 1 99 00 73 41", "ysolde.quarrington@example.com", "81 Quarrington Wharf"
-	plantedVAT                                = "FR40303265045"
-	bought, sold                              = 13, 7
+	plantedCost, plantedListPrice            = 731.57, 2468.13
+	plantedSalePrice, plantedInvoicePrice    = 1873.29, 1951.43
+	plantedPurchasePrice, plantedVendorPrice = 412.83, 397.61
+	plantedRevenue, plantedPayment           = 86421.37, 3517.19
+	plantedCreditLimit                       = 9182.73
+	plantedPhone, plantedEmail               = "+33 1 99 00 73 41", "ysolde.quarrington@example.com"
+	plantedStreet, plantedVAT                = "81 Quarrington Wharf", "FR40303265045"
+	bought, sold                             = 13, 7
 )
 
 // presetPolicy gives everyone all of the presets, and hides what is given as YAML.

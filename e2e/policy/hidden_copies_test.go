@@ -9,11 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // agrees fails the test unless the gateway gives a record's fields as Odoo does. None may be a link.
@@ -86,7 +85,7 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		name := b.Admin.Read(t, "sale.order", b.sale, "name")["name"].(string)
 		gt.Contains(t, b.Call(t, "get_messages", history), "Bonjour", name, "[hidden]", "Amounts in emails")
 
-		b.Refused(t, "read_attachment", quotation, "own print")
+		b.Fails(t, "read_attachment", quotation, "records.print_shows_hidden")
 		gt.Same(t, b.Find(t, "ir.attachment", []int64{quotation["attachment_id"].(int64)}), []int64{})
 		pdf := b.Admin.Read(t, "ir.attachment", quotation["attachment_id"].(int64), "datas")["datas"]
 		drawing := b.Admin.Create(t, "ir.attachment",
@@ -103,9 +102,13 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		b.agrees(t, "sale.order", b.sale, "amount_total", "invoice_status")
 		b.agrees(t, "sale.order.line", line, "price_unit", "qty_invoiced")
 		b.expectSum(t, "account.invoice.report", "quantity", sold)
-		b.Refused(t, "read_attachment", fileOf("account.move", b.invoice), "your access groups")
-		refuseEveryUse(t, b.Salesperson, "utm.campaign", "invoiced_amount", "hidden")
-		refuseEveryUse(t, b.Salesperson, "crm.team", "invoiced", "hidden")
+		code := locale.Code("records.print_shows_hidden")
+		if b.modern() { // the print is the value of a field
+			code = "records.hidden_field"
+		}
+		b.Fails(t, "read_attachment", fileOf("account.move", b.invoice), code)
+		refuseEveryUse(t, b.Salesperson, "utm.campaign", "invoiced_amount", "records.hidden_field")
+		refuseEveryUse(t, b.Salesperson, "crm.team", "invoiced", "records.hidden_field")
 	})
 
 	t.Run("a tax id", func(t *testing.T) {
@@ -115,15 +118,15 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		hide("res.partner: {hide: [website]}")
 		b.Call(t, "read_attachment", mailed)
 		hide("res.partner: {hide: [vat]}")
-		b.Refused(t, "read_attachment", mailed, "own print")
+		b.Fails(t, "read_attachment", mailed, "records.print_shows_hidden")
 		gt.Contains(t, b.Call(t, "get_messages", gt.Args{"model": "account.move", "record_id": b.invoice}), "Facture")
 	})
 
 	t.Run("a copy of a figure hides the original", func(t *testing.T) {
 		hide("sale.report: {hide: [price_total]}, stock.quant: {hide: [value, quantity]}")
-		refuseEveryUse(t, b.Salesperson, "sale.order", "amount_total", "hidden")
-		refuseEveryUse(t, b.Salesperson, "product.template", "standard_price", "hidden")
-		refuseEveryUse(t, b.Salesperson, "product.product", "qty_available", "hidden")
+		refuseEveryUse(t, b.Salesperson, "sale.order", "amount_total", "records.hidden_field")
+		refuseEveryUse(t, b.Salesperson, "product.template", "standard_price", "records.hidden_field")
+		refuseEveryUse(t, b.Salesperson, "product.product", "qty_available", "records.hidden_field")
 	})
 
 	t.Run("a sum or a column of a report does not", func(t *testing.T) {
@@ -138,7 +141,7 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 		for model, column := range map[string]string{
 			"sale.report": "user_id", "purchase.report": "country_id", "account.invoice.report": "invoice_date_due",
 		} {
-			b.Refused(t, "aggregate_records", gt.Args{"model": model, "groupby": column}, "hidden")
+			b.Fails(t, "aggregate_records", gt.Args{"model": model, "groupby": column}, "records.hidden_field", column)
 		}
 	})
 
@@ -169,7 +172,8 @@ func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	order := c.Apply(t, "create_record", create, "417.25").IDs[0]
 	c.ExpectField(t, "sale.order", order, "amount_untaxed", 1251.75)
 	line := c.LinkedIDs(t, "sale.order", order, "order_line")[0]
-	c.Refused(t, "update_record", gt.Update("sale.order.line", line, gt.Args{"price_unit": 1}), "hidden")
+	c.Fails(t, "update_record", gt.Update("sale.order.line", line, gt.Args{"price_unit": 1}),
+		"records.hidden_field", "price_unit")
 	deletion := c.Propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
 	gt.Contains(t, c.Page(t, deletion).Text(), "Untaxed Amount 1251.75")
 	if anyFormat(417.25, 1251.75).MatchString(gt.JSON(t, deletion)) {
@@ -177,7 +181,7 @@ func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	}
 
 	c.Allow(t, "write", "sale.order: {"+writable+"}, sale.order.line: {"+writable+", hide: [price_unit]}")
-	c.Refused(t, "create_record", create, "hidden")
+	c.Fails(t, "create_record", create, "records.hidden_field", "price_unit")
 }
 
 func TestHiddenAmountsLeaveInvoicesPayable(t *testing.T) {
@@ -262,7 +266,9 @@ func TestHiddenValueInTheErrorOfAToolThatOnlyReads(t *testing.T) {
 	contact := c.Admin.Create(t, "res.partner", gt.Args{
 		"name": gt.Unique("Taxed"), "city": "Lyon", "vat": "FR23334175221",
 	})
-	gt.Same(t, c.Refused(t, "check", gt.Args{"record_ids": contact}), "Odoo refused: [hidden] in Lyon is barred.")
+	gt.Same(t, c.Fails(t, "check", gt.Args{"record_ids": contact},
+		"odoo.refused"),
+		locale.New("odoo.refused", "[hidden] in Lyon is barred.").String())
 }
 
 func TestConsoleProposesToHideLookalikes(t *testing.T) {
@@ -282,10 +288,10 @@ func TestConsoleProposesToHideLookalikes(t *testing.T) {
 	page.Submit(t, "Hide too", url.Values{"field": {"res.partner name"}}).Expect(t, http.StatusNotFound)
 	page = page.Submit(t, "Hide too", nil).Expect(t, http.StatusOK)
 	gt.Lacks(t, page.Text(), "A vendor's price is often")
-	r.Refused(t, "search_records", prices, "hidden")
+	r.Fails(t, "search_records", prices, "records.hidden_field", "price")
 
 	page = page.Submit(t, "Hide too", url.Values{"field": {"purchase.order.line price_unit"}}).Expect(t, http.StatusOK)
 	gt.Same(t, strings.Count(page.Text(), "Hide too"), 1)
 	gt.SameJSON(t, r.Gateway.Config(t).AccessGroups[0].Models["purchase.order.line"].Hide, `["price_unit"]`)
-	r.Refused(t, "search_records", gt.Args{"model": "purchase.order.line"}, "not a model")
+	r.Fails(t, "search_records", gt.Args{"model": "purchase.order.line"}, "records.model_closed", "purchase.order.line")
 }

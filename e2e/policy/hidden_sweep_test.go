@@ -169,7 +169,7 @@ func (b *business) expectNoOracle(t *testing.T, value planted, open []sweptAnswe
 			}
 			for tool, calls := range uses {
 				for _, args := range calls {
-					b.Refused(t, tool, gt.With(args, "model", answer.model), "hidden")
+					b.Fails(t, tool, gt.With(args, "model", answer.model), "records.hidden_field", field)
 				}
 			}
 		}

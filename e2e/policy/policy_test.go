@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 const hidingPolicy = gt.Open + `
@@ -37,7 +37,7 @@ access_groups:
 `
 
 // refuseEveryUse tries a field in each place where a caller can name one.
-func refuseEveryUse(t *testing.T, r *persona.Salesperson, model, path, reason string) {
+func refuseEveryUse(t *testing.T, r *persona.Salesperson, model, path string, code locale.Code, named ...string) {
 	t.Helper()
 	condition := []any{path, "!=", false}
 	for tool, uses := range map[string][]gt.Args{
@@ -53,7 +53,7 @@ func refuseEveryUse(t *testing.T, r *persona.Salesperson, model, path, reason st
 	} {
 		for _, args := range uses {
 			args["model"] = model
-			r.Refused(t, tool, args, reason)
+			r.Fails(t, tool, args, code, named...)
 		}
 	}
 }
@@ -61,54 +61,57 @@ func refuseEveryUse(t *testing.T, r *persona.Salesperson, model, path, reason st
 func TestPolicyCoversEveryWayToAField(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, hidingPolicy)
-	for _, c := range []struct{ model, path, reason string }{
-		{"res.partner", "vat", "hidden"},
-		{"res.partner", "VAT", "hidden"},
-		{"res.partner", "email_normalized", "hidden"},
-		{"res.partner", "email_formatted", "hidden"},
-		{"res.partner", "image_128", "hidden"},
-		{"res.partner", "child_ids.parent_id.email", "hidden"},
-		{"sale.order", "partner_id.vat", "hidden"},
-		{"sale.order", "partner_invoice_id.name", "hidden"},
-		{"res.users", "vat", "hidden"},
-		{"res.partner.category", "partner_ids", "hidden"},
-		{"crm.lead", "phone_mobile_search", "hidden"},
-		{"product.template", "list_price", "hidden"},
-		{"crm.lead", "email_from", "hidden"},
-		{"crm.lead", "email_normalized", "hidden"},
-		{"account.move", "amount_total_signed", "hidden"},
-		{"sale.order", "amount_undiscounted", "hidden"},
-		{"mail.message", "email_from", "hidden"},
-		{"sale.order", "order_line.price_unit", "do not let you read sale.order.line"},
-		{"sale.order", "company_id.partner_id.name", "do not let you read res.company"},
-		{"sale.order", "access_token", "secret"},
-		{"res.partner", "sale_order_ids.access_token", "secret"},
-		{"res.users", "password", "secret"},
-		{"res.users", "api_key_ids.name", "secret"},
-		{"sale.order.line", "id", "not a model that your access groups"},
-		{"ir.config_parameter", "value", "secrets"},
-		{"mail.tracking.value", "id", "secrets"},
+	for _, c := range []struct {
+		model, path string
+		code        locale.Code
+	}{
+		{"res.partner", "vat", "records.hidden_field"},
+		{"res.partner", "VAT", "records.hidden_field"},
+		{"res.partner", "email_normalized", "records.hidden_field"},
+		{"res.partner", "email_formatted", "records.hidden_field"},
+		{"res.partner", "image_128", "records.hidden_field"},
+		{"res.partner", "child_ids.parent_id.email", "records.hidden_field"},
+		{"sale.order", "partner_id.vat", "records.hidden_field"},
+		{"sale.order", "partner_invoice_id.name", "records.hidden_field"},
+		{"res.users", "vat", "records.hidden_field"},
+		{"res.partner.category", "partner_ids", "records.hidden_field"},
+		{"crm.lead", "phone_mobile_search", "records.hidden_field"},
+		{"product.template", "list_price", "records.hidden_field"},
+		{"crm.lead", "email_from", "records.hidden_field"},
+		{"crm.lead", "email_normalized", "records.hidden_field"},
+		{"account.move", "amount_total_signed", "records.hidden_field"},
+		{"sale.order", "amount_undiscounted", "records.hidden_field"},
+		{"mail.message", "email_from", "records.hidden_field"},
+		{"sale.order", "access_token", "records.secret_field"},
+		{"res.partner", "sale_order_ids.access_token", "records.secret_field"},
+		{"res.users", "password", "records.secret_field"},
+		{"res.users", "api_key_ids.name", "records.secret_field"},
+		{"sale.order.line", "id", "records.model_closed"},
+		{"ir.config_parameter", "value", "records.secret_model"},
+		{"mail.tracking.value", "id", "records.secret_model"},
 	} {
-		t.Run(c.model+" "+c.path, func(t *testing.T) { refuseEveryUse(t, r, c.model, c.path, c.reason) })
+		t.Run(c.model+" "+c.path, func(t *testing.T) { refuseEveryUse(t, r, c.model, c.path, c.code) })
 	}
+	refuseEveryUse(t, r, "sale.order", "order_line.price_unit", "records.linked_model_closed", "sale.order.line")
+	refuseEveryUse(t, r, "sale.order", "company_id.partner_id.name", "records.linked_model_closed", "res.company")
 
 	if r.Gateway.Odoo.Major >= 19 {
-		refuseEveryUse(t, r, "mail.message", "account_audit_log_preview", "secret")
-		refuseEveryUse(t, r, "sale.order", "tax_totals", "hidden")
-		refuseEveryUse(t, r, "crm.lead", "duration_tracking", "hidden")
+		refuseEveryUse(t, r, "mail.message", "account_audit_log_preview", "records.secret_field")
+		refuseEveryUse(t, r, "sale.order", "tax_totals", "records.hidden_field")
+		refuseEveryUse(t, r, "crm.lead", "duration_tracking", "records.hidden_field")
 	}
 
-	for reason, domain := range map[string]string{
-		"hidden":                          `[["partner_id","any",[["child_ids","not any",[["vat","=","x"]]]]]]`,
-		"do not let you read sale.order.": `[["order_line","any",[["price_unit",">",0]]]]`,
-		"operator":                        `[["partner_id","any!",[["name","=","x"]]]]`,
-	} {
-		r.Refused(t, "search_records", gt.Args{"model": "sale.order", "domain": domain}, reason)
-	}
+	orders := func(domain string) gt.Args { return gt.Args{"model": "sale.order", "domain": domain} }
+	r.Fails(t, "search_records", orders(`[["partner_id","any",[["child_ids","not any",[["vat","=","x"]]]]]]`),
+		"records.hidden_field", "vat")
+	r.Fails(t, "search_records", orders(`[["order_line","any",[["price_unit",">",0]]]]`),
+		"records.linked_model_closed", "sale.order.line")
+	r.Fails(t, "search_records", orders(`[["partner_id","any!",[["name","=","x"]]]]`),
+		"domain.unknown_operator", "any!")
 	gt.Lacks(t, r.Call(t, "get_fields", gt.Args{"model": "res.partner"}), `"vat"`, `"email":`, `"email_normalized"`,
 		`"signup_token"`, `"signup_url"`)
-	r.Refused(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "vat"}, "hidden")
-	r.Refused(t, "get_fields", gt.Args{"model": "sale.order.line"}, "not a model")
+	r.Fails(t, "get_fields", gt.Args{"model": "res.partner", "field_names": "vat"}, "records.hidden_field", "vat")
+	r.Fails(t, "get_fields", gt.Args{"model": "sale.order.line"}, "records.model_closed", "sale.order.line")
 	gt.Lacks(t, r.Call(t, "list_models", nil), "ir.config_parameter")
 }
 
@@ -137,12 +140,12 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 				gt.Same(t, r.Find(t, "sale.order", orders, condition), []int64{})
 			}
 			gt.Same(t, r.Find(t, "sale.order", orders, []any{"partner_id", "not ilike", value}), orders)
-			gt.Lacks(t, r.Refused(t, "search_records", gt.Args{
+			gt.Lacks(t, r.Fails(t, "search_records", gt.Args{
 				"model": "sale.order", "domain": []any{[]any{"partner_id", "=", value}},
-			}, "not that of any"), "Customer")
-			r.Refused(t, "search_records", gt.Args{
+			}, "records.name_not_found", value), "Customer")
+			r.Fails(t, "search_records", gt.Args{
 				"model": "sale.order", "domain": []any{[]any{"partner_id", ">=", value}},
-			}, "compared only")
+			}, "records.operator_on_name")
 		}
 	})
 
@@ -189,8 +192,8 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 			gt.Same(t, r.Find(t, "sale.order", orders, condition), orders)
 		}
 		r.Call(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id"})
-		r.Refused(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id", "order": "team_id"},
-			"rank by a hidden field")
+		r.Fails(t, "aggregate_records", gt.Args{"model": "sale.order", "groupby": "team_id", "order": "team_id"},
+			"records.order_by_hidden", "team_id", "crm.team")
 		groups := r.Table(t, "aggregate_records", gt.Args{
 			"model": "sale.order", "groupby": "partner_id", "domain": gt.IDIn(orders...),
 		})
@@ -242,7 +245,8 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 		})
 		// Odoo 14 itself keeps the picture back
 		gt.Same(t, r.Find(t, "ir.attachment", append(picture, open, closed)), []int64{open})
-		r.Refused(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": closed}, "no record")
+		r.Fails(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": closed},
+			"records.no_such_record", fmt.Sprint(closed))
 
 		message := r.Admin.Create(t, "mail.message", gt.Args{
 			"model": "res.partner", "res_id": customer, "attachment_ids": []any{[]any{6, 0, []int64{open, closed}}},
@@ -258,7 +262,8 @@ func TestPolicyLeavesNoTraceOfHiddenValues(t *testing.T) {
 			"model": "mail.message", "record_id": message, "fields": "attachment_ids.res_model",
 		}), `"product.product"`)
 		if r.Gateway.Odoo.Major < 19 {
-			r.Refused(t, "aggregate_records", gt.Args{"model": "ir.attachment", "groupby": "res_model"}, "Odoo refused")
+			r.Fails(t, "aggregate_records", gt.Args{"model": "ir.attachment", "groupby": "res_model"},
+				"odoo.refused", "not available for attachments")
 			return
 		}
 		counts := r.Table(t, "aggregate_records", gt.Args{
@@ -296,14 +301,14 @@ func TestPolicyAllowsNothingByDefaultAndObeysAtOnce(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, gt.Open)
 	search := gt.Args{"model": "res.partner", "fields": "name"}
-	r.Refused(t, "search_records", search, "not a model that your access groups")
+	r.Fails(t, "search_records", search, "records.model_closed", "res.partner")
 	gt.Contains(t, r.Call(t, "list_models", nil), `"rows":[]`, "access group")
 
 	const only = `access_groups: [{name: One, members: {logins: [%q]}, models: {res.partner: {allow: [read]}}}]`
 	r.Gateway.Apply(t, fmt.Sprintf(only, r.User.Login))
 	r.Call(t, "search_records", search)
 	r.Gateway.Apply(t, fmt.Sprintf(only, "nobody"))
-	r.Refused(t, "search_records", search, "not a model")
+	r.Fails(t, "search_records", search, "records.model_closed", "res.partner")
 }
 
 func TestPolicyHidesAttachmentsWithTheirList(t *testing.T) {
@@ -320,5 +325,5 @@ func TestPolicyHidesAttachmentsWithTheirList(t *testing.T) {
 	gt.Same(t, r.User.Search(t, "ir.attachment", gt.IDIn(file)), []int64{file})
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "project.task", "record_id": task}), "contract.txt")
 	gt.Same(t, r.Find(t, "ir.attachment", []int64{file}), []int64{})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": file}, "hide the attachments")
+	r.Fails(t, "read_attachment", gt.Args{"attachment_id": file}, "records.attachments_hidden", "project.task")
 }

@@ -180,7 +180,8 @@ func matching(selector string) string { return fmt.Sprintf(`document.querySelect
 
 func labelled(selector, text string) string {
 	return fmt.Sprintf(`((selector, text) => {
-		const all = [...document.querySelectorAll("main :is(" + selector + ")"), ...document.querySelectorAll(selector)].filter(e => e.checkVisibility())
+		const all = [...document.querySelectorAll("main :is(" + selector + ")"), ...document.querySelectorAll(selector)]
+			.filter(e => e.checkVisibility())
 		return all.find(e => e.innerText.trim() === text) ?? all.find(e => e.innerText.includes(text))
 	})(%q, %q)`, selector, text)
 }

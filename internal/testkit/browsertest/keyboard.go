@@ -6,16 +6,19 @@ import (
 )
 
 // stops are what a keyboard must reach. Of a set of radio buttons, Tab stops at one.
-const stops = `[...document.querySelectorAll("a[href], button, summary, select, textarea, input:not([type=radio])")].filter(e => !e.disabled && e.checkVisibility())`
+const stops = `[...document.querySelectorAll("a[href], button, summary, select, textarea, input:not([type=radio])")]
+	.filter(e => !e.disabled && e.checkVisibility())`
 
 // focusFault notes that the focused element was reached, and says what would keep a person from using it.
 const focusFault = `(e => {
 	if (e === document.body || !e.matches("a, button, summary, select, textarea, input")) return ""
 	window.reached.add(e)
-	const name = e.ariaLabel || [...e.labels ?? []].map(l => l.textContent).join("").trim() || e.textContent.trim() || e.querySelector("[alt]")?.alt
+	const name = e.ariaLabel || [...e.labels ?? []].map(l => l.textContent).join("").trim() ||
+		e.textContent.trim() || e.querySelector("[alt]")?.alt
 	const box = e.getClientRects()[0], y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2
 	const top = document.elementFromPoint(box.left + Math.min(box.width / 2, 10), y)
-	const fault = !name ? "has no name" : !top || top.closest(".sticky, .topbar, thead") && !top.closest(".sticky, .topbar, thead").contains(e) ? "is covered"
+	const bar = top?.closest(".sticky, .topbar, thead")
+	const fault = !name ? "has no name" : !top || bar && !bar.contains(e) ? "is covered"
 		: getComputedStyle(e).outlineStyle === "none" && !e.type?.startsWith("date") ? "shows no focus" : ""
 	return fault && e.outerHTML.slice(0, 150) + " " + fault
 })(document.activeElement)`

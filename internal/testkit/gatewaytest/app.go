@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -95,6 +97,13 @@ func (r Response) Expect(t testing.TB, status int, texts ...string) Response {
 	return r
 }
 
+// ExpectError fails the test unless the response has the status, and the message of a code with the arguments.
+func (r Response) ExpectError(t testing.TB, status int, code locale.Code, named ...string) Response {
+	t.Helper()
+	localetest.Want(t, r.Expect(t, status).Body, code, named...)
+	return r
+}
+
 // Tools lists the names of the tools on offer.
 func (a *App) Tools(t testing.TB) (names []string) {
 	t.Helper()
@@ -143,6 +152,18 @@ func (a *App) Refused(t testing.TB, tool string, args Args, texts ...string) str
 		return text
 	}
 	Contains(t, text, texts...)
+	return text
+}
+
+// Fails calls a tool that must fail with the message of a code, which names each of the arguments.
+func (a *App) Fails(t testing.TB, tool string, args Args, code locale.Code, named ...string) string {
+	t.Helper()
+	text, failed := a.Try(t, tool, args)
+	if !failed {
+		t.Errorf("%s %.500s did not fail with %s: %.500s", tool, JSON(t, args), code, text)
+		return text
+	}
+	localetest.Want(t, text, code, named...)
 	return text
 }
 

@@ -1,5 +1,12 @@
 package gatewaytest
 
+import (
+	"testing"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
+)
+
 // Change is a change, as a tool answers it.
 type Change struct {
 	Status        string
@@ -16,4 +23,11 @@ type Change struct {
 	Notifies      []string
 	Error         string
 	Next          string
+}
+
+// ExpectError fails the test unless the change's error is the message of a code, and names each of the arguments.
+func (c Change) ExpectError(t testing.TB, code locale.Code, named ...string) Change {
+	t.Helper()
+	localetest.Want(t, c.Error, code, named...)
+	return c
 }

@@ -40,7 +40,7 @@ func ExpectPaused(t testing.TB, apps ...*App) {
 	t.Helper()
 	for _, app := range apps {
 		link := strings.TrimSuffix(app.Endpoint, "/mcp") + AppsPath
-		Lacks(t, app.Refused(t, "search_records", Args{"model": "res.partner"}, "paused", link), "rows")
+		Lacks(t, app.Fails(t, "search_records", Args{"model": "res.partner"}, "identity.paused", link), "rows")
 		for _, method := range []string{"tools/list", "ping", "resources/list"} {
 			Same(t, app.Request(t, method, nil).Expect(t, http.StatusForbidden, link).Header.Get("WWW-Authenticate"),
 				"")

@@ -20,7 +20,8 @@ import (
 
 // Open is a configuration under which any internal user gets in with an API key, and may do nothing.
 const Open = `
-settings: {enabled: true, accept_odoo_api_keys: true, user_group: base.group_user, requests_per_minute: 0, odoo_timeout_seconds: 120}
+settings: {enabled: true, accept_odoo_api_keys: true, user_group: base.group_user, requests_per_minute: 0,
+  odoo_timeout_seconds: 120}
 `
 
 // Gateway is a running gateway.

@@ -20,7 +20,8 @@ daemon off; master_process off; pid nginx.pid; error_log stderr warn;
 events {}
 http {
   access_log off;
-  client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+  client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi;
+    scgi_temp_path scgi;
   server {
     listen %s;
     client_max_body_size 32m;
@@ -58,7 +59,8 @@ func StartMounted(t testing.TB, config string, options ...Option) *Gateway {
 	if err != nil {
 		program = "/usr/sbin/nginx" // not on an ordinary user's PATH in Debian
 	}
-	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "stderr") //nolint:gosec // the test's own folder
+	//nolint:gosec // the test's own folder
+	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
 	nginx.Stderr = g.output
 	Must(t, reserved.Close())
 	Must(t, nginx.Start())

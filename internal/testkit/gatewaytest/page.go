@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"golang.org/x/net/html"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // Page is where a browser's request ended.
@@ -27,6 +30,13 @@ func (p Page) Expect(t testing.TB, status int, texts ...string) Page {
 		t.Fatalf("status %d at %s, want %d: %.2000s", p.Status, p.URL, status, p.Text())
 	}
 	Contains(t, p.Text(), texts...)
+	return p
+}
+
+// ExpectError fails the test unless the page has the status, and shows the message of a code with the arguments.
+func (p Page) ExpectError(t testing.TB, status int, code locale.Code, named ...string) Page {
+	t.Helper()
+	localetest.Want(t, p.Expect(t, status).Text(), code, named...)
 	return p
 }
 

@@ -16,7 +16,8 @@ type Program struct{ Path, Data string }
 func Build(t testing.TB) Program {
 	t.Helper()
 	p := Program{Path: filepath.Join(t.TempDir(), "odoo-mcpd")}
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", p.Path, "odoo-mcpd/cmd/odoo-mcpd") //nolint:gosec // the test's own folder
+	//nolint:gosec // the test's own folder
+	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", p.Path, "odoo-mcpd/cmd/odoo-mcpd")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -26,7 +26,8 @@ apps:
 `
 	Config = `
 settings:
-  {enabled: true, user_group: base.group_user, odoo_timeout_seconds: 120, dynamic_registration: true, client_metadata_documents: true}
+  {enabled: true, user_group: base.group_user, odoo_timeout_seconds: 120, dynamic_registration: true,
+    client_metadata_documents: true}
 access_groups:
   - name: Contacts
     members: {odoo_groups: [base.group_user]}

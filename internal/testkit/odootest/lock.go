@@ -28,7 +28,8 @@ func LockPrinting(t testing.TB) (unlock func()) {
 func lock(t testing.TB, name string) (unlock func()) {
 	t.Helper()
 	name = fmt.Sprintf("odootest-%d-%s-%s.lock", os.Getuid(), url.QueryEscape(Open(t).URL), name)
-	file, err := os.OpenFile(filepath.Join(os.TempDir(), name), os.O_CREATE|os.O_RDONLY, 0o600) //nolint:gosec // as named
+	path := filepath.Join(os.TempDir(), name)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o600) //nolint:gosec // the name holds no input
 	if err != nil {
 		t.Fatal(err)
 	}

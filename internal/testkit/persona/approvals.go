@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -99,11 +100,10 @@ func (c *Clerk) ApproveAtOnce(t *testing.T, times int, changes ...gt.Change) {
 	approvers.Wait()
 }
 
-// UndoRefused presses Undo, which must say the texts and leave the change applied.
-func (c *Clerk) UndoRefused(t *testing.T, change gt.Change, texts ...string) gt.Page {
+// UndoFails presses Undo, which must show the message of a code with the arguments, and leave the change applied.
+func (c *Clerk) UndoFails(t *testing.T, change gt.Change, code locale.Code, named ...string) gt.Page {
 	t.Helper()
-	page := c.Page(t, change).Submit(t, "Undo", nil).Expect(t, http.StatusConflict)
-	gt.Contains(t, page.Text(), texts...)
+	page := c.Page(t, change).Submit(t, "Undo", nil).ExpectError(t, http.StatusConflict, code, named...)
 	c.ExpectProposal(t, change, "applied")
 	return page
 }

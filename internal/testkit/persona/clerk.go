@@ -54,11 +54,10 @@ func NewClerk(t *testing.T, options ...gt.Option) *Clerk {
 // Allow gives every internal user one access group.
 func (c *Clerk) Allow(t *testing.T, capabilities, models string) {
 	t.Helper()
-	c.Gateway.Apply(
-		t, fmt.Sprintf(
-			`access_groups: [{name: Sales, members: {odoo_groups: [base.group_user]}, capabilities: [%s], models: {%s}}]`, capabilities, models,
-		),
-	)
+	c.Gateway.Apply(t, fmt.Sprintf(`
+access_groups:
+  - {name: Sales, members: {odoo_groups: [base.group_user]}, capabilities: [%s], models: {%s}}`,
+		capabilities, models))
 }
 
 // Colleague is another person on the same gateway.

@@ -15,7 +15,8 @@ import (
 var pythonClient string
 
 const scriptPolicy = `
-settings: {enabled: true, legacy_api: true, user_group: base.group_user, requests_per_minute: 0, odoo_timeout_seconds: 120}
+settings: {enabled: true, legacy_api: true, user_group: base.group_user, requests_per_minute: 0,
+  odoo_timeout_seconds: 120}
 access_groups:
   - name: Scripts
     members: {odoo_groups: [base.group_user]}
