@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // rawServer reads each request's header, and leaves the rest of the connection to serve.
@@ -72,21 +73,24 @@ func TestDirectLeavesDoubtOnceConnected(t *testing.T) {
 	for name, c := range map[string]struct {
 		serve   func(net.Conn, *http.Request)
 		timeout time.Duration
-		want    string
+		code    locale.Code
 	}{
 		"silence": {func(conn net.Conn, _ *http.Request) {
 			_, _ = io.Copy(io.Discard, conn)
-		}, time.Second, "did not answer within"},
-		"no answer":   {saying(""), time.Minute, "broke"},
-		"half a body": {saying("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nok"), time.Minute, "broke"},
+		}, time.Second, "signin.odoo_timeout"},
+		"no answer": {saying(""), time.Minute, "odoo.connection_broke"},
+		"half a body": {
+			saying("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nok"), time.Minute, "odoo.connection_broke",
+		},
 		"endless header": {
-			saying("HTTP/1.1 200 OK\r\n" + strings.Repeat("A: b\r\n", maxHeaderBytes/4) + "\r\n"), time.Minute, "broke",
+			saying("HTTP/1.1 200 OK\r\n" + strings.Repeat("A: b\r\n", maxHeaderBytes/4) + "\r\n"), time.Minute,
+			"odoo.connection_broke",
 		},
 	} {
 		client := rawServer(t, c.serve)
 		client.SetLimits(Limits{Concurrency: 2, Timeout: c.timeout})
 		if _, err := client.send(t.Context(), request{path: "/"}); !fault.Is(err, fault.Unanswered) ||
-			!strings.Contains(err.Error(), c.want) {
+			!fault.Has(err, c.code) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -2,13 +2,13 @@ package odoo
 
 import (
 	"context"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // crowd makes calls that Odoo does not answer until it is released.
@@ -22,15 +22,15 @@ func newCrowd() *crowd {
 	return &crowd{gate: newGate(Limits{Concurrency: 4, Timeout: time.Minute}), released: make(chan struct{})}
 }
 
-func (c *crowd) add(t *testing.T, userID int64, calls int, refusal string) {
+func (c *crowd) add(t *testing.T, userID int64, calls int, refusal locale.Code) {
 	c.addWith(t.Context(), t, userID, calls, refusal)
 }
 
-func (c *crowd) addWith(ctx context.Context, t *testing.T, userID int64, calls int, refusal string) {
+func (c *crowd) addWith(ctx context.Context, t *testing.T, userID int64, calls int, refusal locale.Code) {
 	for range calls {
 		go func() {
 			if err := c.pass(ctx, userID, func() { c.sent.Add(1); <-c.released }); err != nil {
-				if c.refused.Add(1); !fault.Is(err, fault.Unavailable) || !strings.Contains(err.Error(), refusal) {
+				if c.refused.Add(1); !fault.Is(err, fault.Unavailable) || !fault.Has(err, refusal) {
 					t.Errorf("refused with %q, want %q", err, refusal)
 				}
 			}
@@ -49,12 +49,12 @@ func (c *crowd) expect(t *testing.T, sent, refused int64) {
 func TestGateBoundsItsQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
-		c.add(t, 1, maxUserCalls+5, "not sent")
+		c.add(t, 1, maxUserCalls+5, "odoo.busy")
 		c.expect(t, 2, 5)
 		for userID := int64(2); userID <= maxCalls/maxUserCalls; userID++ {
-			c.add(t, userID, maxUserCalls, "not sent")
+			c.add(t, userID, maxUserCalls, "odoo.busy")
 		}
-		c.add(t, 99, 1, "not sent")
+		c.add(t, 99, 1, "odoo.busy")
 		c.expect(t, 4, 6)
 		c.addWith(WithPriority(t.Context()), t, 1, 1, "")
 		c.expect(t, 5, 6)
@@ -69,7 +69,7 @@ func TestGateBoundsItsQueue(t *testing.T) {
 func TestGateLeavesACallHalfOfItsDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
-		c.add(t, 1, 3, "not sent")
+		c.add(t, 1, 3, "odoo.busy")
 		time.Sleep(c.Timeout/2 - time.Second)
 		c.expect(t, 2, 0)
 		time.Sleep(time.Second)
@@ -81,7 +81,7 @@ func TestGateLeavesACallHalfOfItsDeadline(t *testing.T) {
 func TestGateSendsNoWaitingCallDuringAPause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
-		c.add(t, 1, 10, "limiting requests")
+		c.add(t, 1, 10, "odoo.rate_limited")
 		c.pause(time.Second)
 		close(c.released)
 		c.expect(t, 2, 8)
@@ -94,17 +94,17 @@ func TestGateSendsNoWaitingCallDuringAPause(t *testing.T) {
 func TestGateKeepsRoomForOtherUsersAndForPages(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, page := newCrowd(), WithPriority(t.Context())
-		c.add(t, 1, 2, "not sent")
-		c.add(t, 2, 2, "not sent")
+		c.add(t, 1, 2, "odoo.busy")
+		c.add(t, 2, 2, "odoo.busy")
 		c.expect(t, 3, 0)
-		c.add(t, 3, 1, "not sent")
+		c.add(t, 3, 1, "odoo.busy")
 		c.expect(t, 4, 0)
-		c.add(t, 4, 1, "not sent")
+		c.add(t, 4, 1, "odoo.busy")
 		c.expect(t, 4, 0)
-		c.addWith(page, t, 1, 2, "not sent")
+		c.addWith(page, t, 1, 2, "odoo.busy")
 		c.expect(t, 5, 0)
-		c.addWith(page, t, 2, 1, "not sent")
-		c.addWith(page, t, 3, 1, "not sent")
+		c.addWith(page, t, 2, 1, "odoo.busy")
+		c.addWith(page, t, 3, 1, "odoo.busy")
 		c.expect(t, 4+reservedSlots, 0)
 		time.Sleep(c.Timeout / 2)
 		c.expect(t, 6, 4)

@@ -19,6 +19,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 func must[T any](value T, err error) T {
@@ -37,12 +39,10 @@ func expect(t *testing.T, file File, want string) Text {
 	return got
 }
 
-func refuse(t *testing.T, name string, content []byte, reason string) {
+func refuse(t *testing.T, name string, content []byte, code locale.Code) {
 	t.Helper()
-	if _, err := Read(t.Context(), File{Name: name, Content: content}); !fault.Is(err, fault.Invalid) ||
-		!strings.Contains(err.Error(), reason) {
-		t.Errorf("%s gave %v, want a refusal with %q", name, err, reason)
-	}
+	_, err := Read(t.Context(), File{Name: name, Content: content})
+	localetest.WantError(t, err, fault.Invalid, code)
 }
 
 func encoded(as encoding.Encoding, text string) []byte {
@@ -80,8 +80,8 @@ func TestEncodings(t *testing.T) {
 	expect(t, File{Name: "named.txt", Content: polish, Encoding: "cp1250"}, "Łódź")
 	expect(t, File{Name: "served", Content: polish, MediaType: "text/plain; charset=windows-1250"}, "Łódź")
 	expect(t, File{Name: "meta.html", Content: append([]byte(`<meta charset="windows-1250"><p>`), polish...)}, "Łódź")
-	refuse(t, "program.exe", []byte("MZ\x90\x00\x03"), "cannot be read here")
-	refuse(t, "old.xls", []byte("\xd0\xcf\x11\xe0\xa1\xb1"), "old format")
+	refuse(t, "program.exe", []byte("MZ\x90\x00\x03"), "content.unsupported_file")
+	refuse(t, "old.xls", []byte("\xd0\xcf\x11\xe0\xa1\xb1"), "content.office_locked")
 }
 
 func TestHTML(t *testing.T) {
@@ -92,10 +92,11 @@ func TestHTML(t *testing.T) {
 		<table><tr><td>Item</td><td>Price</td></tr><tr><td>Desk</td><td>5</td></tr></table>`),
 	},
 		"# Prices\n\n[More](https://example.com/a/c)\n\n| Item | Price |\n|---|---|\n| Desk | 5 |")
-	refuse(t, "deep.html", []byte(strings.Repeat("<div>", 5000)), "unfolds")
-	refuse(t, "spans.html", []byte("<table><tr>"+strings.Repeat("<td colspan=999999 rowspan=999999>x", 100)), "unfolds")
+	refuse(t, "deep.html", []byte(strings.Repeat("<div>", 5000)), "content.unfolds_too_large")
+	refuse(t, "spans.html", []byte("<table><tr>"+strings.Repeat("<td colspan=999999 rowspan=999999>x", 100)),
+		"content.unfolds_too_large")
 	refuse(t, "ragged.html", []byte("<table><tr>"+strings.Repeat("<td>x", 2000)+strings.Repeat("<tr><td>x", 2000)),
-		"unfolds")
+		"content.unfolds_too_large")
 }
 
 func zipped(name, content string) []byte {
@@ -111,10 +112,11 @@ func TestDocx(t *testing.T) {
 		<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Ofer</w:t></w:r><w:r><w:t>tă</w:t><w:tab/><w:t>R&amp;D</w:t></w:r><w:del><w:r><w:delText>old</w:delText></w:r></w:del></w:p>
 		<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Desk</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>5</w:t></w:r></w:p></w:tc></w:tr></w:tbl></w:body></w:document>`)},
 		"Ofertă\tR&D\nDesk | 5 |")
-	refuse(t, "bomb.docx", zipped("word/document.xml", strings.Repeat(" ", maxUnpackedBytes+1)), "unfolds")
-	refuse(t, "deep.docx", zipped("word/document.xml", strings.Repeat("<a>", 1000)), "unfolds")
-	refuse(t, "cut.docx", zipped("word/document.xml", "<a><b>"), "damaged")
-	refuse(t, "photos.zip", zipped("a.jpg", "x"), "cannot be read here")
+	refuse(t, "bomb.docx", zipped("word/document.xml", strings.Repeat(" ", maxUnpackedBytes+1)),
+		"content.unfolds_too_large")
+	refuse(t, "deep.docx", zipped("word/document.xml", strings.Repeat("<a>", 1000)), "content.unfolds_too_large")
+	refuse(t, "cut.docx", zipped("word/document.xml", "<a><b>"), "content.damaged")
+	refuse(t, "photos.zip", zipped("a.jpg", "x"), "content.unsupported_file")
 }
 
 func TestXlsx(t *testing.T) {
@@ -131,7 +133,7 @@ func TestXlsx(t *testing.T) {
 	for row := range 300 {
 		must(0, book.SetCellValue("Far", fmt.Sprint("A", row+1), strings.Repeat("x", 32_000)))
 	}
-	refuse(t, "repeats.xlsx", must(book.WriteToBuffer()).Bytes(), "unfolds")
+	refuse(t, "repeats.xlsx", must(book.WriteToBuffer()).Bytes(), "content.unfolds_too_large")
 
 	// In one row, that must be seen before the row is built.
 	for name, content := range map[string]string{
@@ -139,9 +141,9 @@ func TestXlsx(t *testing.T) {
 		"deep": strings.Repeat("<a>", 1000),
 	} {
 		file := zipped("xl/any", content)
-		if err := checkWorkbookSize(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file))))); !fault.Is(err,
-			fault.Invalid) {
-			t.Errorf("the survey of the %s workbook gave %v", name, err)
+		err := checkWorkbookSize(t.Context(), must(zip.NewReader(bytes.NewReader(file), int64(len(file)))))
+		if !fault.Has(err, "content.unfolds_too_large") {
+			t.Errorf("the %s workbook gave %v", name, err)
 		}
 	}
 }
@@ -180,19 +182,17 @@ func TestPDF(t *testing.T) {
 	if top < 0xf000 || bottom > 0x1000 {
 		t.Errorf("the page's top has the shade %x and its bottom %x", top, bottom)
 	}
-	if _, err := RenderPage(t.Context(), file, 3); !fault.Is(err, fault.Invalid) {
-		t.Errorf("a page past the end gave %v", err)
-	}
-	refuse(t, "cut.pdf", []byte("%PDF-1.4\nnothing"), "damaged")
+	_, err := RenderPage(t.Context(), file, 3)
+	localetest.WantError(t, err, fault.Invalid, "content.page_past_end", "2")
+	refuse(t, "cut.pdf", []byte("%PDF-1.4\nnothing"), "content.damaged")
 
 	// Each letter is an object in the engine's memory, and these are more than fit.
 	heavy := pdfOf("BT /F 1 Tf " + strings.Repeat("(a) Tj ", 1_000_000) + "ET")
-	refuse(t, "heavy.pdf", heavy, "unfolds")
+	refuse(t, "heavy.pdf", heavy, "content.page_damaged")
 	hasty, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := Read(hasty, File{Content: heavy}); err == nil || !strings.Contains(err.Error(), "takes longer") {
-		t.Errorf("a read past its deadline gave %v", err)
-	}
+	_, err = Read(hasty, File{Content: heavy})
+	localetest.WantError(t, err, fault.Invalid, "content.too_slow")
 	expect(t, file, want)
 
 	stopPDFEngine()

@@ -6,11 +6,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"strings"
 	"testing"
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // The check is called as the dialer calls it. Nothing is dialled.
@@ -45,9 +46,8 @@ func TestZeroClientIsGuarded(t *testing.T) {
 		t.Error("the server was reached")
 	}))
 	defer server.Close()
-	if _, err := (Client{}).Get(t.Context(), request(server.URL)); !fault.Is(err, fault.Denied) {
-		t.Errorf("got %v", err)
-	}
+	_, err := Client{}.Get(t.Context(), request(server.URL))
+	localetest.WantError(t, err, fault.Denied, "content.address_not_public")
 }
 
 func TestLimits(t *testing.T) {
@@ -68,47 +68,48 @@ func TestLimits(t *testing.T) {
 	server := httptest.NewTLSServer(mux)
 	defer server.Close()
 	redirects := func(r *Request) { r.Redirects = 3 }
+	get := func(path string, adjust func(*Request)) (*Response, error) {
+		asked := request(server.URL + path)
+		if adjust != nil {
+			adjust(&asked)
+		}
+		return Client{server.Client().Transport}.Get(t.Context(), asked)
+	}
+	for path, adjust := range map[string]func(*Request){"/page": nil, "/moved": redirects} {
+		response, err := get(path, adjust)
+		if err != nil || string(response.Body) != "hello" || response.URL.Path != "/page" {
+			t.Errorf("%s: got %+v, %v", path, response, err)
+		}
+	}
 	for _, c := range []struct {
 		path   string
 		adjust func(*Request)
-		want   string
+		code   locale.Code
+		named  string
 	}{
-		{"/page", nil, "hello from /page"},
-		{"/moved", redirects, "hello from /page"},
-		{"/moved", nil, "than the 0 times"},
-		{"/loop", redirects, "than the 3 times"},
-		{"/large", nil, "larger than the 1 KiB"},
-		{"/packed", nil, "larger than the 1 KiB"},
-		{"/absent", nil, "status 404"},
+		{"/moved", nil, "content.too_many_redirects", "0"},
+		{"/loop", redirects, "content.too_many_redirects", "3"},
+		{"/large", nil, "content.response_too_large", "1"},
+		{"/packed", nil, "content.response_too_large", "1"},
+		{"/absent", nil, "content.bad_status", "404"},
 		{"/absent", func(r *Request) {
 			r.Refusal = func(status int, _ http.Header) error {
-				return fault.New(fault.NotFound, "fault.within", "my own", status)
+				return fault.New(fault.Unavailable, "content.brave_refused", status)
 			}
-		}, "my own: 404"},
-		{"/silent", func(r *Request) { r.Timeout = time.Millisecond }, "did not answer"},
-		{"/page", func(r *Request) { r.URL.Scheme = "ftp" }, "Only whole http"},
-		{"/page", func(r *Request) { r.URL.User = url.User("me") }, "user name"},
+		}, "content.brave_refused", "404"},
+		{"/silent", func(r *Request) { r.Timeout = time.Millisecond }, "content.timeout", "1ms"},
+		{"/page", func(r *Request) { r.URL.Scheme = "ftp" }, "content.not_http", ""},
+		{"/page", func(r *Request) { r.URL.User = url.User("me") }, "content.url_has_credentials", ""},
 		{"/moved", func(r *Request) {
 			r.Redirects, r.Permit = 1, func(next *url.URL) error {
 				if next.Path == "/page" {
-					return fault.New(fault.Denied, "not there")
+					return fault.New(fault.Denied, "content.site_not_allowed", next.Path, "none")
 				}
 				return nil
 			}
-		}, "not there"},
+		}, "content.site_not_allowed", "/page"},
 	} {
-		asked := request(server.URL + c.path)
-		if c.adjust != nil {
-			c.adjust(&asked)
-		}
-		var got string
-		if response, err := (Client{server.Client().Transport}).Get(t.Context(), asked); err != nil {
-			got = fault.From(err).Error()
-		} else {
-			got = string(response.Body) + " from " + response.URL.Path
-		}
-		if !strings.Contains(got, c.want) {
-			t.Errorf("%s: got %q, want %q", c.path, got, c.want)
-		}
+		_, err := get(c.path, c.adjust)
+		localetest.Want(t, fault.From(err).Error(), c.code, c.named)
 	}
 }

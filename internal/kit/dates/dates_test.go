@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 func spell(span Span) string {
@@ -91,14 +92,21 @@ func TestDaylightSaving(t *testing.T) {
 }
 
 func TestUnclearPhrasesAreRefused(t *testing.T) {
-	for _, phrase := range []string{
-		"", "soon", "01/02/2026", "2026-02-30", "2026-13", "31 june", "week 54", "last month + 1 day",
-		"today + 3 hours", "june to may",
-		"march to may 2027", "+99999 years", "last 0 days", "last 3 hours", "1.5 months",
-		strings.Repeat("end of ", 20) + "today", strings.Repeat("x", 201),
+	for code, phrases := range map[locale.Code][]string{
+		"dates.unclear": {
+			"", "soon", "01/02/2026", "2026-02-30", "2026-13", "31 june", "week 54", "last month + 1 day",
+			"today + 3 hours", "march to may 2027", "last 3 hours", "1.5 months",
+			strings.Repeat("end of ", 20) + "today",
+		},
+		"dates.ends_before_start": {"june to may", "last 0 days"},
+		"dates.out_of_range":      {"+99999 years"},
+		"dates.too_long":          {strings.Repeat("x", 201)},
 	} {
-		if span, err := Compute(phrase, date(2026, time.July, 15), CalendarYear); !fault.Is(err, fault.Invalid) {
-			t.Errorf("%q gave %s, %v", phrase, spell(span), err)
+		for _, phrase := range phrases {
+			span, err := Compute(phrase, date(2026, time.July, 15), CalendarYear)
+			if !fault.Is(err, fault.Invalid) || !fault.Has(err, code) {
+				t.Errorf("%q gave %s, %v, want %s", phrase, spell(span), err, code)
+			}
 		}
 	}
 }

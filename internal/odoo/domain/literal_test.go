@@ -35,25 +35,29 @@ func TestParseLiteral(t *testing.T) {
 }
 
 func TestParseLiteralRefuses(t *testing.T) {
-	tests := []struct{ text, want string }{
-		{``, "Expected a value at character 1, but the text ends"},
-		{`[,]`, "Expected a value"},
-		{`["é" 2]`, `Expected "," or "]" at character 6`},
-		{`(1]`, `Expected "," or ")"`},
-		{`{1: 2}`, "a key in quotes"},
-		{`{"a"}`, `Expected ":"`},
-		{`['a\']`, "quote at character 2 is never closed"},
-		{`'\u12'`, "4 hexadecimal digits"},
-		{`'\UFFFFFFFF'`, "8 hexadecimal digits"},
-		{`007`, "not a literal"},
-		{`2026-01-31`, "not a literal"},
-		{`-Infinity`, "finite"},
-		{strings.Repeat("[", 33) + strings.Repeat("]", 33), "32 levels"},
-		{strings.Repeat(" ", 1<<20) + "1", "1 MiB"},
+	tests := []struct {
+		text string
+		want refusalCheck
+	}{
+		{``, refusal("domain.syntax", "a value", "1", "the text ends")},
+		{`[,]`, refusal("domain.syntax", "a value")},
+		{`["é" 2]`, refusal("domain.syntax", `"," or "]"`, "6")},
+		{`(1]`, refusal("domain.syntax", `"," or ")"`)},
+		{`{1: 2}`, refusal("domain.syntax", "a key in quotes")},
+		{`{"a"}`, refusal("domain.syntax", `":"`)},
+		{`['a\']`, refusal("domain.unclosed_quote", "2")},
+		{`'\u12'`, refusal("domain.bad_escape", "4")},
+		{`'\UFFFFFFFF'`, refusal("domain.bad_escape", "8")},
+		{`007`, refusal("domain.not_a_literal")},
+		{`2026-01-31`, refusal("domain.not_a_literal")},
+		{`-Infinity`, refusal("domain.not_a_literal")},
+		{strings.Repeat("[", 33) + strings.Repeat("]", 33), refusal("domain.too_deep", "32")},
+		{strings.Repeat(" ", 1<<20) + "1", refusal("domain.too_long", "1")},
 	}
 	for _, test := range tests {
-		if got, err := ParseLiteral(test.text); got != nil || err == nil || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("ParseLiteral(%.40s) = %#v, %v, want an error with %q", test.text, got, err, test.want)
+		got, err := ParseLiteral(test.text)
+		if test.want(t, err); got != nil {
+			t.Errorf("ParseLiteral(%.40s) = %#v", test.text, got)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 var (
@@ -77,47 +79,57 @@ var accepted = []struct {
 	{`["x","not any","[('a','=',1)]"]`, Not{Any{"x", a}}},
 }
 
-var refused = []struct{ text, want string }{
-	{
-		`[$a,"|",$b]`,
-		`"|" at position 2 is followed by too few conditions. Put it before the two conditions it joins: ["|", A, B]`,
-	},
-	{`["&",$a]`, `"&" at position 1`},
-	{`[$a,"!"]`, `"!" at position 2`},
-	{`["or",[$a,$b]]`, "too few conditions"},
-	{`[$a,"or",$b,$c]`, `"or" at position 2 is ambiguous`},
-	{`["|",[],$a]`, "Position 2 holds an empty list"},
-	{`[$a,"xor",$b]`, `Position 2 holds "xor"`},
-	{`[null]`, "has 1"},
-	{`[["a","="]]`, "has 2"},
-	{`false`, "A domain is a list, not false"},
-	{`{}`, "not an object"},
-	{"```uid```", "not a literal"},
-	{"```\n```", "Expected a value"},
-	{`name = 'x'`, "not a literal"},
-	{`[$a] + [$b]`, "Expected the end of the text at character 15"},
-	{`["a","ilkie","x"]`, `Did you mean "ilike"`},
-	{`["a","contains","x"]`, "ilike"},
-	{`["a","any!",[]]`, `Unknown operator: "any!". Did you mean "any"`},
-	{`["a","not any!",[]]`, "Unknown operator"},
-	{`["a","between",[1]]`, "the first and the last value"},
-	{`["a","inselect",[]]`, "Unknown operator"},
-	{`["a",[],1]`, "Unknown operator: a list"},
-	{`[("a","=",uid)]`, `"uid" at character 11`},
-	{`[("a",">",context_today())]`, "Write the value"},
-	{`["a","ilike",["x"]]`, "takes one value"},
-	{`["a","in",[[1]]]`, "contains a list"},
-	{`["a","=",{"id":1}]`, "contains an object"},
-	{`["a","in",["\u0000"]]`, "NUL"},
-	{`["a","=",NaN]`, "finite"},
-	{`["a","=",1e999]`, "finite"},
-	{`["a..b","=",1]`, "field name"},
-	{`["a\n","=",1]`, "field name"},
-	{`["a b","=?",false]`, "field name"},
-	{`[2,"=",1]`, "field name"},
-	{`["x","any",null]`, "A domain is a list"},
-	{`["x","any",""]`, "A domain is a list"},
-	{`["x","any",[1,2]]`, "has 2"},
+type refusalCheck func(*testing.T, error)
+
+// refusal wants an error with a code, which names each of the arguments.
+func refusal(code locale.Code, args ...string) refusalCheck {
+	return func(t *testing.T, err error) {
+		t.Helper()
+		localetest.WantError(t, err, fault.Invalid, code, args...)
+	}
+}
+
+var refused = []struct {
+	text string
+	want refusalCheck
+}{
+	{`[$a,"|",$b]`, refusal("domain.too_few_operands", `"|"`, "2", `["|", A, B]`)},
+	{`["&",$a]`, refusal("domain.too_few_operands", `"&"`, "1")},
+	{`[$a,"!"]`, refusal("domain.too_few_operands", `"!"`, "2")},
+	{`["or",[$a,$b]]`, refusal("domain.too_few_operands")},
+	{`[$a,"or",$b,$c]`, refusal("domain.ambiguous_item", `"or"`, "2")},
+	{`["|",[],$a]`, refusal("domain.empty_item", "2")},
+	{`[$a,"xor",$b]`, refusal("domain.bad_item", "2", `"xor"`)},
+	{`[null]`, refusal("domain.condition_length", "1")},
+	{`[["a","="]]`, refusal("domain.condition_length", "2")},
+	{`false`, refusal("domain.not_a_list", "false")},
+	{`{}`, refusal("domain.not_a_list", "an object")},
+	{"```uid```", refusal("domain.not_a_literal")},
+	{"```\n```", refusal("domain.syntax", "a value")},
+	{`name = 'x'`, refusal("domain.not_a_literal")},
+	{`[$a] + [$b]`, refusal("domain.syntax", "the end of the text", "15")},
+	{`["a","ilkie","x"]`, refusal("domain.unknown_operator", `"ilike"`)},
+	{`["a","contains","x"]`, refusal("domain.unknown_operator", "ilike")},
+	{`["a","any!",[]]`, refusal("domain.unknown_operator", `"any!"`, `"any"`)},
+	{`["a","not any!",[]]`, refusal("domain.unknown_operator")},
+	{`["a","between",[1]]`, refusal("domain.bad_between")},
+	{`["a","inselect",[]]`, refusal("domain.unknown_operator")},
+	{`["a",[],1]`, refusal("domain.unknown_operator", "a list")},
+	{`[("a","=",uid)]`, refusal("domain.not_a_literal", `"uid"`, "11")},
+	{`[("a",">",context_today())]`, refusal("domain.not_a_literal")},
+	{`["a","ilike",["x"]]`, refusal("domain.list_for_one_value")},
+	{`["a","in",[[1]]]`, refusal("domain.bad_value", "a list")},
+	{`["a","=",{"id":1}]`, refusal("domain.bad_value", "an object")},
+	{`["a","in",["\u0000"]]`, refusal("domain.nul_character")},
+	{`["a","=",NaN]`, refusal("domain.not_a_literal")},
+	{`["a","=",1e999]`, refusal("domain.number_too_large", "1e999")},
+	{`["a..b","=",1]`, refusal("domain.field_name_expected")},
+	{`["a\n","=",1]`, refusal("domain.field_name_expected")},
+	{`["a b","=?",false]`, refusal("domain.field_name_expected")},
+	{`[2,"=",1]`, refusal("domain.field_name_expected")},
+	{`["x","any",null]`, refusal("domain.not_a_list")},
+	{`["x","any",""]`, refusal("domain.not_a_list")},
+	{`["x","any",[1,2]]`, refusal("domain.condition_length", "2")},
 }
 
 func TestParse(t *testing.T) {
@@ -131,8 +143,8 @@ func TestParse(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	for _, test := range refused {
 		got, err := Parse(expand(test.text))
-		if got != nil || !fault.Is(err, fault.Invalid) || !strings.Contains(err.Error(), test.want) {
-			t.Errorf("Parse(%s) = %#v, %v, want an error with %q", test.text, got, err, test.want)
+		if test.want(t, err); got != nil {
+			t.Errorf("Parse(%s) = %#v", test.text, got)
 		}
 	}
 }
@@ -143,31 +155,37 @@ func TestParseLimits(t *testing.T) {
 		name  string
 		limit int
 		text  func(n int) string
-		want  string
+		want  refusalCheck
 	}{
-		{"bytes", 1 << 20, func(n int) string { return `["a","=","` + repeat("x", n-12) + `"]` }, "1 MiB"},
-		{"groups", 32, func(n int) string { return repeat("[", n) + "$a" + repeat("]", n) }, "32 levels"},
-		{"negations", 32, func(n int) string { return "[" + repeat(`"!",`, n-1) + "$a]" }, "32 levels"},
+		{"bytes", 1 << 20, func(n int) string {
+			return `["a","=","` + repeat("x", n-12) + `"]`
+		}, refusal("domain.too_long", "1")},
+		{"groups", 32, func(n int) string {
+			return repeat("[", n) + "$a" + repeat("]", n)
+		}, refusal("domain.too_deep", "32")},
+		{"negations", 32, func(n int) string {
+			return "[" + repeat(`"!",`, n-1) + "$a]"
+		}, refusal("domain.too_deep", "32")},
 		{"sub-domains", 32, func(n int) string {
 			return repeat(`[["x","any",`, n-1) + `[["a","in",[1]]]` + repeat("]]", n-1)
-		}, "32 levels"},
+		}, refusal("domain.too_deep", "32")},
 		{"chain", 1000, func(n int) string {
 			return "[" + repeat(`"|",`, n-1) + repeat("$a,", n) + "]"
-		}, "1000 conditions"},
+		}, refusal("domain.too_many_conditions", "1000")},
 		{"conditions in a sub-domain", 1000, func(n int) string {
 			return `["x","any",[` + repeat("$a,", n-1) + "]]"
-		}, "1000 conditions"},
-		{"segments", 8, func(n int) string { return `["a` + repeat(".a", n-1) + `","=",1]` }, "8 segments"},
+		}, refusal("domain.too_many_conditions", "1000")},
+		{"segments", 8, func(n int) string {
+			return `["a` + repeat(".a", n-1) + `","=",1]`
+		}, refusal("domain.path_too_long", "8")},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			if _, err := Parse(expand(test.text(test.limit))); err != nil {
 				t.Errorf("at the limit: %v", err)
 			}
-			if _, err := Parse(expand(test.text(test.limit + 1))); err == nil ||
-				!strings.Contains(err.Error(), test.want) {
-				t.Errorf("past the limit: got %v, want an error with %q", err, test.want)
-			}
+			_, err := Parse(expand(test.text(test.limit + 1)))
+			test.want(t, err)
 		})
 	}
 }
@@ -175,7 +193,7 @@ func TestParseLimits(t *testing.T) {
 func TestParseRefusesFloodsBriefly(t *testing.T) {
 	for _, unit := range []string{"[", "(", `{"a":`, `"|",`, `"!",`, `"|","&",`, "x", "9", "1,"} {
 		_, err := Parse("[" + strings.Repeat(unit, (maxTextBytes-2)/len(unit)) + "]")
-		if err == nil || len(err.Error()) > 300 {
+		if !fault.Is(err, fault.Invalid) || len(err.Error()) > 300 {
 			t.Errorf("a flood of %s: got %.400v, want a short error", unit, err)
 		}
 	}
