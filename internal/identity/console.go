@@ -92,7 +92,7 @@ func (s *Service) SignInWithCode(
 	}
 	var session *odoo.Session
 	err = s.loginThrottle.attempt(ctx, from, subject, "identity.too_many_wrong_codes", func() (err error) {
-		session, err = s.odoo.Answer(ctx, challenge, code)
+		session, err = s.odoo.SubmitCode(ctx, challenge, code)
 		return err
 	})
 	if err != nil {

@@ -16,8 +16,8 @@ import (
 type APIKey struct {
 	userID     int64
 	login, key string
-	// siblings are the ids of the user's keys when this one was last proven to be among them.
-	siblings atomic.Pointer[[]int64]
+	// keyIDs are the ids of the user's keys when this one was last proven to be among them.
+	keyIDs atomic.Pointer[[]int64]
 }
 
 var keyFormat = regexp.MustCompile(`^[0-9a-f]{40}$`)
@@ -32,8 +32,8 @@ type KeyProof []int64
 
 // Proof returns what spares the key a sign-in after a restart, and so a meeting with Odoo's login cooldown.
 func (k *APIKey) Proof() KeyProof {
-	if siblings := k.siblings.Load(); siblings != nil {
-		return *siblings
+	if keyIDs := k.keyIDs.Load(); keyIDs != nil {
+		return *keyIDs
 	}
 	return nil
 }
@@ -41,7 +41,7 @@ func (k *APIKey) Proof() KeyProof {
 // WithProof gives the key an earlier proof.
 func (k *APIKey) WithProof(proof KeyProof) *APIKey {
 	if len(proof) > 0 {
-		k.siblings.Store((*[]int64)(&proof))
+		k.keyIDs.Store((*[]int64)(&proof))
 	}
 	return k
 }
@@ -122,31 +122,31 @@ func (k *APIKey) verify(ctx context.Context, conn *Conn) error {
 		return err
 	}
 	if len(current) == 0 {
-		return rejected()
+		return errRejected()
 	}
 	gone := func(id int64) bool { return !slices.Contains(current, id) }
-	if before := k.siblings.Load(); before != nil && !slices.ContainsFunc(*before, gone) {
+	if before := k.keyIDs.Load(); before != nil && !slices.ContainsFunc(*before, gone) {
 		return nil
 	}
 	if userID, err := k.authenticate(ctx, conn); err != nil {
 		return err
 	} else if userID != k.userID {
-		return rejected()
+		return errRejected()
 	}
-	k.siblings.Store(&current)
+	k.keyIDs.Store(&current)
 	return nil
 }
 
 func (k *APIKey) authenticate(ctx context.Context, conn *Conn) (userID int64, err error) {
-	var answer any // the user's id, or false
-	if err := conn.service(ctx, "common", "authenticate", &answer, k.login, k.key, map[string]any{}); err != nil {
+	var result any // the user's id, or false
+	if err := conn.service(ctx, "common", "authenticate", &result, k.login, k.key, map[string]any{}); err != nil {
 		return 0, err
 	}
-	if id, ok := answer.(float64); ok {
+	if id, ok := result.(float64); ok {
 		return int64(id), nil
 	}
 	if k.userID == 0 {
-		return 0, rejected()
+		return 0, errRejected()
 	}
 	// The login cooldown answers false too, and must not end a good key.
 	// A call that Odoo cannot have cached tells which it is.
@@ -154,7 +154,7 @@ func (k *APIKey) authenticate(ctx context.Context, conn *Conn) (userID int64, er
 	if err != nil && !fault.Is(err, fault.Unauthenticated) {
 		return 0, err
 	}
-	return 0, rejected()
+	return 0, errRejected()
 }
 
 // service calls one of the /jsonrpc services on the database.

@@ -23,31 +23,31 @@ type Options struct {
 // Client is one Odoo server. It is safe for concurrent use.
 type Client struct {
 	options Options
-	dialled *url.URL
+	target  *url.URL
 	// transport is used bare, so that no redirect is followed: one could carry a credential to another host.
 	transport http.RoundTripper
-	gate      atomic.Pointer[gate]
+	limiter   atomic.Pointer[limiter]
 	server    atomic.Pointer[Server]
 	cache     *definitionCache
 }
 
 // New returns a client. It does not contact Odoo until it is used.
 func New(options Options) *Client {
-	client := &Client{options: options, dialled: options.URL, cache: newDefinitionCache()}
+	client := &Client{options: options, target: options.URL, cache: newDefinitionCache()}
 	if options.Upstream != nil {
-		client.dialled = options.Upstream
+		client.target = options.Upstream
 	}
-	client.transport = transportTo(client.dialled)
+	client.transport = transportTo(client.target)
 	client.SetLimits(Limits{Concurrency: 2, Timeout: 10 * time.Second})
 	return client
 }
 
 func transportTo(address *url.URL) http.RoundTripper {
 	// Every call has a deadline and idle connections are short-lived, so probing them would only cost system calls.
-	dialer := &net.Dialer{KeepAlive: -1, Control: holdHandshake}
+	dialer := &net.Dialer{KeepAlive: -1, Control: delayHandshakeAck}
 	if proxy, err := http.ProxyFromEnvironment(&http.Request{URL: address}); address.Scheme == "http" && proxy == nil &&
 		err == nil {
-		return direct{dialer}
+		return singleUseTransport{dialer}
 	}
 	// Odoo never speaks TLS itself: here a proxy holds the connection, and reuse is safe.
 	return &http.Transport{

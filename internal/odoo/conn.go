@@ -44,10 +44,10 @@ func (c Context) WithArchived() Context {
 	return c
 }
 
-// Lean returns the context for reading stored values. To name a linked record, Odoo would otherwise load
+// WithoutPrefetch returns the context for reading stored values. To name a linked record, Odoo would otherwise load
 // all of its columns, which is about a fifth of a small read.
 // Computed fields do better with that, and some count on it.
-func (c Context) Lean() Context {
+func (c Context) WithoutPrefetch() Context {
 	c.Prefetch = new(false)
 	return c
 }

@@ -12,7 +12,7 @@ import (
 var errNoRoute = errors.New("the session leads to no database")
 
 // chooseDatabase gives the gateway's database to a session that has none, or to a new one if sessionID is empty.
-func (c *Client) chooseDatabase(ctx context.Context, device Device, sessionID string) (*answer, error) {
+func (c *Client) chooseDatabase(ctx context.Context, device Device, sessionID string) (*response, error) {
 	server, err := c.Server(ctx)
 	if err != nil {
 		return nil, err
@@ -28,24 +28,24 @@ func (c *Client) CheckDatabase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stranger := NewSession(0, reply.sessionID(""), Device{}, nil)
-	if err := stranger.rpcOnce(ctx, c, "/web/session/check", nil, nil); !errors.Is(err, sessionExpired) {
+	anonymous := NewSession(0, reply.sessionID(""), Device{}, nil)
+	if err := anonymous.rpcOnce(ctx, c, "/web/session/check", nil, nil); !errors.Is(err, sessionExpired) {
 		return err
 	}
 	return nil
 }
 
-// rejoin gives a session that found no route its database again, and reports whether it could. If Odoo has lost the
+// restoreDatabase gives a session that found no route its database again, and reports whether it could. If Odoo has lost the
 // session, it then says so. If it only struck the database from it, as 16 and 17 do in an outage,
 // the session works again.
-func (s *Session) rejoin(ctx context.Context, client *Client) bool {
+func (s *Session) restoreDatabase(ctx context.Context, client *Client) bool {
 	if client.CheckDatabase(ctx) != nil {
 		return false
 	}
 	sent := s.id.Load()
 	reply, err := client.chooseDatabase(ctx, s.device, *sent)
 	if err == nil && SameSession(reply.sessionID(*sent), *sent) {
-		s.follow(ctx, sent, reply)
+		s.followRotation(ctx, sent, reply)
 	}
 	return err == nil
 }

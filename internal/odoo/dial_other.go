@@ -4,4 +4,4 @@ package odoo
 
 import "syscall"
 
-func holdHandshake(_, _ string, _ syscall.RawConn) error { return nil }
+func delayHandshakeAck(_, _ string, _ syscall.RawConn) error { return nil }

@@ -10,14 +10,14 @@ import (
 	"net/http/httptrace"
 )
 
-// direct is the transport to an Odoo that is reached over plain HTTP. Such an Odoo answers one request on a connection,
+// singleUseTransport is the transport to an Odoo that is reached over plain HTTP. Such an Odoo answers one request on a connection,
 // and a connection that is left idle stalls a worker. So there is nothing for http.Transport to pool, and the three
 // goroutines that it runs for each connection would only cost time.
 // A request ends at its deadline; it is not cancelled.
-type direct struct{ dialer *net.Dialer }
+type singleUseTransport struct{ dialer *net.Dialer }
 
 // RoundTrip implements http.RoundTripper.
-func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
+func (d singleUseTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	conn, err := d.dialer.DialContext(r.Context(), "tcp",
 		net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "80")))
 	if err != nil {
@@ -26,7 +26,7 @@ func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
 	if trace := httptrace.ContextClientTrace(r.Context()); trace != nil && trace.GotConn != nil {
 		trace.GotConn(httptrace.GotConnInfo{Conn: conn})
 	}
-	response, err := converse(conn, r)
+	response, err := roundTrip(conn, r)
 	if err != nil {
 		_ = conn.Close() // err says more
 		return nil, err
@@ -41,7 +41,7 @@ func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
 // maxHeaderBytes is the room that an answer has beside its body.
 const maxHeaderBytes = 1 << 20
 
-func converse(conn net.Conn, r *http.Request) (*http.Response, error) {
+func roundTrip(conn net.Conn, r *http.Request) (*http.Response, error) {
 	deadline, _ := r.Context().Deadline()
 	if err := conn.SetDeadline(deadline); err != nil {
 		return nil, err
@@ -49,12 +49,12 @@ func converse(conn net.Conn, r *http.Request) (*http.Response, error) {
 	last := *r
 	last.Close = true
 	// A proxy that refuses a large body says so and hangs up before all of it is written.
-	unsent := last.Write(conn)
+	writeErr := last.Write(conn)
 	stream := &io.LimitedReader{R: conn, N: maxHeaderBytes}
-	for answer := bufio.NewReader(stream); ; {
-		switch response, err := http.ReadResponse(answer, r); {
+	for reader := bufio.NewReader(stream); ; {
+		switch response, err := http.ReadResponse(reader, r); {
 		case err != nil:
-			return nil, cmp.Or(unsent, err)
+			return nil, cmp.Or(writeErr, err)
 		case response.StatusCode >= http.StatusOK:
 			stream.N = math.MaxInt64 // whoever reads the body bounds it
 			return response, nil

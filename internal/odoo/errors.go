@@ -16,20 +16,20 @@ type exception struct {
 	Message Text   `json:"message"`
 }
 
-func rejected() *fault.Error {
+func errRejected() *fault.Error {
 	return fault.New(fault.Unauthenticated, "odoo.credential_rejected")
 }
 
 func (e exception) fault() error {
 	class := e.Name[strings.LastIndexByte(e.Name, '.')+1:]
-	message := tidy(string(e.Message))
+	message := cleanMessage(string(e.Message))
 	switch class {
 	case "SessionExpiredException", "CheckIdentityException", "Unauthorized":
-		return rejected().Because(pythonError(class))
+		return errRejected().Because(pythonError(class))
 	case "AccessDenied":
 		// The plain refusal has a fixed, untranslated text. Any other is about the moment, such as the login cooldown.
 		if strings.EqualFold(message, "Access Denied") {
-			return rejected()
+			return errRejected()
 		}
 		return fault.New(fault.Unavailable, "odoo.sign_ins_refused", message)
 	case "AccessError":
@@ -52,7 +52,7 @@ type pythonError string
 func (e pythonError) Error() string { return string(e) }
 
 var (
-	internals = regexp.MustCompile(`(?s)(Traceback \(most recent|File "[^"]*", line \d|\bLINE \d+:|\b(DETAIL|CONTEXT|QUERY):` +
+	debugDetails = regexp.MustCompile(`(?s)(Traceback \(most recent|File "[^"]*", line \d|\bLINE \d+:|\b(DETAIL|CONTEXT|QUERY):` +
 		`|\bSELECT\s.+\sFROM\s|\bINSERT INTO\s|\bUPDATE\s+\S+\s+SET\s|\bDELETE FROM\s).*`)
 	filePath = regexp.MustCompile(
 		`(^|[\s'"(])(/(usr|opt|var|home|etc|tmp|srv|mnt|root|data)/[^\s'")]*|/[^\s'")]*\.(py|xml)\b|[A-Z]:\\[^\s'")]*)`,
@@ -60,9 +60,9 @@ var (
 	blankLines = regexp.MustCompile(`\s*\n\s*`)
 )
 
-// tidy keeps what a message says to a person, and drops tracebacks, SQL, file paths and tokens.
-func tidy(message string) string {
-	message = internals.ReplaceAllString(fmt.Sprintf("%.1500s", message), "")
+// cleanMessage keeps what a message says to a person, and drops tracebacks, SQL, file paths and tokens.
+func cleanMessage(message string) string {
+	message = debugDetails.ReplaceAllString(fmt.Sprintf("%.1500s", message), "")
 	message = filePath.ReplaceAllString(message, "${1}[path]")
 	return linktoken.Redact(strings.TrimSpace(blankLines.ReplaceAllString(message, "\n")))
 }

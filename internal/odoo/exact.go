@@ -9,8 +9,8 @@ import (
 	"odoo-mcpd/internal/kit/exactjson"
 )
 
-// Exact calls a method and returns its value with Python's distinction kept: an int is an int64, and 1.0 a float64.
-func (c *Conn) Exact(ctx context.Context, call Call) (any, error) {
+// CallExact calls a method and returns its value with Python's distinction kept: an int is an int64, and 1.0 a float64.
+func (c *Conn) CallExact(ctx context.Context, call Call) (any, error) {
 	var value exactValue
 	err := c.Call(ctx, call, &value)
 	return value.any, err

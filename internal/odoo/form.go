@@ -40,7 +40,7 @@ func (c *Conn) fetchForm(ctx context.Context, model string, in Context) ([]byte,
 	type views struct {
 		Views map[string]view `json:"views"`
 	}
-	var answer struct {
+	var result struct {
 		view
 		views
 		Fields map[string]views `json:"fields"`
@@ -49,11 +49,11 @@ func (c *Conn) fetchForm(ctx context.Context, model string, in Context) ([]byte,
 	if !c.server.Version.hasGetViews() {
 		call.Method, call.Args, call.Kwargs = "fields_view_get", nil, map[string]any{"view_type": "form"}
 	}
-	if err := c.Call(ctx, call, &answer); err != nil {
+	if err := c.Call(ctx, call, &result); err != nil {
 		return nil, err
 	}
-	source := formSource{cmp.Or(answer.Views["form"].Arch, answer.Arch), map[string][]string{}}
-	for name, field := range answer.Fields {
+	source := formSource{cmp.Or(result.Views["form"].Arch, result.Arch), map[string][]string{}}
+	for name, field := range result.Fields {
 		for _, view := range field.Views {
 			source.Lists[name] = append(source.Lists[name], view.Arch)
 		}

@@ -52,7 +52,7 @@ func OrderBy(keys []SortKey) string {
 // Groups returns a row per group: the values of By, then those of Aggregates.
 // A period is given by its start, as a date or a datetime in UTC.
 func (c *Conn) Groups(ctx context.Context, grouping Grouping) ([][]any, error) {
-	grouping.Context = grouping.Context.Lean()
+	grouping.Context = grouping.Context.WithoutPrefetch()
 	if !c.server.Version.hasFormattedReadGroup() {
 		return c.readGroup(ctx, grouping)
 	}

@@ -28,64 +28,64 @@ type Limits struct {
 
 // SetLimits applies limits to the calls that start from now on. It is cheap when nothing changes.
 func (c *Client) SetLimits(limits Limits) {
-	if current := c.gate.Load(); current == nil || current.Limits != limits {
-		c.gate.CompareAndSwap(current, newGate(limits))
+	if current := c.limiter.Load(); current == nil || current.Limits != limits {
+		c.limiter.CompareAndSwap(current, newLimiter(limits))
 	}
 }
 
-// gate queues calls until the limits let them through.
-type gate struct {
+// limiter queues calls until the limits let them through.
+type limiter struct {
 	Limits
-	slots slots
-	pace  *rate.Limiter
+	slots     slots
+	perSecond *rate.Limiter
 	// pausedUntil, in Unix nanoseconds, is set when Odoo's host answers 429.
 	pausedUntil atomic.Int64
 
 	// calls counts the calls that are waiting or under way, and queued those of each party.
 	calls  atomic.Int64
-	queued *throttle.Semaphore[party]
-	// shares gives each party at most half of the slots, so that a flood starves nobody else.
-	shares *throttle.Semaphore[party]
+	queued *throttle.Semaphore[queueKey]
+	// perQueue gives each party at most half of the slots, so that a flood starves nobody else.
+	perQueue *throttle.Semaphore[queueKey]
 }
 
-func newGate(limits Limits) *gate {
-	g := &gate{
-		Limits: limits, slots: slots{size: limits.Concurrency, held: map[party]int{}},
-		pace:   rate.NewLimiter(rate.Inf, 0),
-		queued: throttle.NewSemaphore[party](maxUserCalls, throttle.NoTotal),
-		shares: throttle.NewSemaphore[party](int64(max(1, limits.Concurrency/2)), throttle.NoTotal),
+func newLimiter(limits Limits) *limiter {
+	l := &limiter{
+		Limits: limits, slots: slots{size: limits.Concurrency, held: map[queueKey]int{}},
+		perSecond: rate.NewLimiter(rate.Inf, 0),
+		queued:    throttle.NewSemaphore[queueKey](maxUserCalls, throttle.NoTotal),
+		perQueue:  throttle.NewSemaphore[queueKey](int64(max(1, limits.Concurrency/2)), throttle.NoTotal),
 	}
 	if limits.PerSecond > 0 {
-		g.pace = rate.NewLimiter(rate.Limit(limits.PerSecond), limits.PerSecond)
+		l.perSecond = rate.NewLimiter(rate.Limit(limits.PerSecond), limits.PerSecond)
 	}
-	return g
+	return l
 }
 
-// pass runs call once the limits let it through. An error means that it has not run.
-func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
-	if err := g.paused(); err != nil {
+// run runs call once the limits let it through. An error means that it has not run.
+func (l *limiter) run(ctx context.Context, userID int64, call func()) error {
+	if err := l.paused(); err != nil {
 		return err
 	}
-	p := partyOf(ctx, userID)
-	if !g.enqueue(p) {
-		return busy(nil)
+	key := queueKeyOf(ctx, userID)
+	if !l.enqueue(key) {
+		return errBusy(nil)
 	}
-	defer g.dequeue(p)
+	defer l.dequeue(key)
 	// A change that set out with only a moment left would end as unknown.
-	ctx, cancel := context.WithTimeout(ctx, g.Timeout/2)
+	ctx, cancel := context.WithTimeout(ctx, l.Timeout/2)
 	defer cancel()
-	if err := g.shares.Acquire(ctx, p, 1); err != nil {
-		return busy(err)
+	if err := l.perQueue.Acquire(ctx, key, 1); err != nil {
+		return errBusy(err)
 	}
-	defer g.shares.Release(p, 1)
-	if err := g.pace.Wait(ctx); err != nil {
-		return busy(err)
+	defer l.perQueue.Release(key, 1)
+	if err := l.perSecond.Wait(ctx); err != nil {
+		return errBusy(err)
 	}
-	if err := g.slots.acquire(ctx, p); err != nil {
-		return busy(err)
+	if err := l.slots.acquire(ctx, key); err != nil {
+		return errBusy(err)
 	}
-	defer g.slots.release(p)
-	if err := g.paused(); err != nil {
+	defer l.slots.release(key)
+	if err := l.paused(); err != nil {
 		return err
 	}
 	call()
@@ -93,40 +93,40 @@ func (g *gate) pass(ctx context.Context, userID int64, call func()) error {
 }
 
 // enqueue counts a call in, unless the queue is full.
-func (g *gate) enqueue(p party) bool {
+func (l *limiter) enqueue(key queueKey) bool {
 	room := int64(maxCalls)
-	if p.priority { // a queue that apps have filled still takes a page's calls
+	if key.priority { // a queue that apps have filled still takes a page's calls
 		room += maxUserCalls
 	}
-	if !g.queued.TryAcquire(p, 1) {
+	if !l.queued.TryAcquire(key, 1) {
 		return false
 	}
-	if g.calls.Add(1) > room {
-		g.dequeue(p)
+	if l.calls.Add(1) > room {
+		l.dequeue(key)
 		return false
 	}
 	return true
 }
 
-func (g *gate) dequeue(p party) {
-	g.calls.Add(-1)
-	g.queued.Release(p, 1)
+func (l *limiter) dequeue(key queueKey) {
+	l.calls.Add(-1)
+	l.queued.Release(key, 1)
 }
 
-func busy(cause error) error {
+func errBusy(cause error) error {
 	return fault.New(fault.Unavailable, "odoo.busy").Because(cause)
 }
 
-func (g *gate) paused() error {
-	if left := time.Until(time.Unix(0, g.pausedUntil.Load())); left > 0 {
-		return tooManyRequests(left)
+func (l *limiter) paused() error {
+	if left := time.Until(time.Unix(0, l.pausedUntil.Load())); left > 0 {
+		return errTooManyRequests(left)
 	}
 	return nil
 }
 
-func (g *gate) pause(delay time.Duration) { g.pausedUntil.Store(time.Now().Add(delay).UnixNano()) }
+func (l *limiter) pause(delay time.Duration) { l.pausedUntil.Store(time.Now().Add(delay).UnixNano()) }
 
-func tooManyRequests(delay time.Duration) error {
+func errTooManyRequests(delay time.Duration) error {
 	failure := fault.Wait(delay, "odoo.rate_limited")
 	failure.Kind = fault.Unavailable
 	return failure

@@ -13,13 +13,13 @@ import (
 
 // crowd makes calls that Odoo does not answer until it is released.
 type crowd struct {
-	*gate
+	*limiter
 	released      chan struct{}
 	sent, refused atomic.Int64
 }
 
 func newCrowd() *crowd {
-	return &crowd{gate: newGate(Limits{Concurrency: 4, Timeout: time.Minute}), released: make(chan struct{})}
+	return &crowd{limiter: newLimiter(Limits{Concurrency: 4, Timeout: time.Minute}), released: make(chan struct{})}
 }
 
 func (c *crowd) add(t *testing.T, userID int64, calls int, refusal locale.Code) {
@@ -29,7 +29,7 @@ func (c *crowd) add(t *testing.T, userID int64, calls int, refusal locale.Code) 
 func (c *crowd) addWith(ctx context.Context, t *testing.T, userID int64, calls int, refusal locale.Code) {
 	for range calls {
 		go func() {
-			if err := c.pass(ctx, userID, func() { c.sent.Add(1); <-c.released }); err != nil {
+			if err := c.run(ctx, userID, func() { c.sent.Add(1); <-c.released }); err != nil {
 				if c.refused.Add(1); !fault.Is(err, fault.Unavailable) || !fault.Has(err, refusal) {
 					t.Errorf("refused with %q, want %q", err, refusal)
 				}

@@ -7,15 +7,15 @@ import (
 
 // Observe has every request reported, with a status of zero if it got no answer. Call it before the client is shared.
 func (c *Client) Observe(report func(status int, took time.Duration)) {
-	c.transport = observed{c.transport, report}
+	c.transport = observedTransport{c.transport, report}
 }
 
-type observed struct {
+type observedTransport struct {
 	next   http.RoundTripper
 	report func(status int, took time.Duration)
 }
 
-func (o observed) RoundTrip(r *http.Request) (*http.Response, error) {
+func (o observedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	started, status := time.Now(), 0
 	response, err := o.next.RoundTrip(r)
 	if err == nil {

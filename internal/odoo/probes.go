@@ -7,10 +7,10 @@ import (
 	"net/http"
 )
 
-// BelievesForwarding reports whether the gateway's X-Forwarded headers count in Odoo, as they do with proxy_mode.
+// TrustsForwardedHeaders reports whether the gateway's X-Forwarded headers count in Odoo, as they do with proxy_mode.
 // It reads the redirect by which Odoo tidies a doubled slash, and fails if there is none.
-func (c *Client) BelievesForwarding(ctx context.Context) (bool, error) {
-	probe, err := http.NewRequestWithContext(ctx, http.MethodGet, c.dialled.String()+"/web//login", nil)
+func (c *Client) TrustsForwardedHeaders(ctx context.Context) (bool, error) {
+	probe, err := http.NewRequestWithContext(ctx, http.MethodGet, c.target.String()+"/web//login", nil)
 	if err != nil {
 		return false, err
 	}

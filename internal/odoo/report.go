@@ -13,8 +13,8 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// OpensRoutes reports whether the connection can use the web client's own routes, which take no API key.
-func (c *Conn) OpensRoutes() bool {
+// HasSession reports whether the connection can use the web client's own routes, which take no API key.
+func (c *Conn) HasSession() bool {
 	_, isSession := c.credential.(*Session)
 	return isSession
 }
@@ -35,7 +35,7 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 	}
 	path := "/report/pdf/" + url.PathEscape(name) + "/" + strings.Join(numbers, ",") + "?context=" +
 		url.QueryEscape(string(encoded))
-	defer session.noteLoss(&err)
+	defer session.reportLostAnswer(&err)
 	r, sent := session.request(path)
 	reply, err := c.client.send(ctx, r)
 	if err != nil {
@@ -45,7 +45,7 @@ func (c *Conn) Report(ctx context.Context, name string, ids []int64, in Context)
 		// a redirect to sign in comes with an anonymous session, which is not ours to keep
 		return nil, reply.unexpected(nil)
 	}
-	session.follow(ctx, sent, reply)
+	session.followRotation(ctx, sent, reply)
 	switch {
 	case reply.status == http.StatusOK && bytes.HasPrefix(reply.body, []byte("%PDF-")):
 		return reply.body, nil

@@ -130,7 +130,7 @@ func (v Version) NullSafe(filter domain.Node) domain.Node {
 	}
 	safe, _ := domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) { // fails only if this does
 		condition, ok := leaf.(domain.Condition)
-		if !ok || !slices.Contains(blindToEmpty, condition.Operator) || condition.Path == "id" {
+		if !ok || !slices.Contains(nullBlindOperators, condition.Operator) || condition.Path == "id" {
 			return leaf, nil
 		}
 		return domain.And{
@@ -140,12 +140,12 @@ func (v Version) NullSafe(filter domain.Node) domain.Node {
 	return safe
 }
 
-var blindToEmpty = []domain.Operator{
+var nullBlindOperators = []domain.Operator{
 	domain.Less, domain.LessOrEqual, domain.Greater, domain.GreaterOrEqual, domain.EqualLike, domain.EqualILike,
 }
 
-// EmptyLast returns a descending key under which records without a value come last, where Odoo can do that.
-func (v Version) EmptyLast(key SortKey) SortKey {
+// NullsLast returns a descending key under which records without a value come last, where Odoo can do that.
+func (v Version) NullsLast(key SortKey) SortKey {
 	key.nullsLast = key.Descending && v.placesNulls()
 	return key
 }

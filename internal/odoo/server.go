@@ -19,13 +19,13 @@ type Server struct {
 	// VersionInfo is all that Odoo says of its version.
 	VersionInfo Record
 	Database    string
-	learntAt    time.Time
+	loadedAt    time.Time
 }
 
 // Server returns Odoo's version and the database to use. A fault.Invalid means that the options must change.
 func (c *Client) Server(ctx context.Context) (*Server, error) {
 	known := c.server.Load()
-	if known != nil && time.Since(known.learntAt) < serverTTL {
+	if known != nil && time.Since(known.loadedAt) < serverTTL {
 		return known, nil
 	}
 	server, err := c.version(ctx)
@@ -55,7 +55,7 @@ func (c *Client) version(ctx context.Context) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{Version: version, VersionInfo: values, learntAt: time.Now()}, nil
+	return &Server{Version: version, VersionInfo: values, loadedAt: time.Now()}, nil
 }
 
 func (c *Client) database(ctx context.Context) (string, error) {

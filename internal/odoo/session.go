@@ -40,7 +40,7 @@ func (d Device) request(path, sessionID string) request {
 }
 
 // sessionID is the session that the answer tells a client to go on with, after it sent the given one.
-func (a *answer) sessionID(sent string) string {
+func (a *response) sessionID(sent string) string {
 	for _, cookie := range slices.Backward(a.cookies) {
 		if cookie.Name == SessionCookie && cookie.Value != "" {
 			return cookie.Value
@@ -98,7 +98,7 @@ func (s *Session) call(ctx context.Context, conn *Conn, call Call, out any) erro
 // rpc calls a JSON-RPC route in the session.
 func (s *Session) rpc(ctx context.Context, client *Client, path string, params map[string]any, out any) error {
 	err := s.rpcOnce(ctx, client, path, params, out)
-	if errors.Is(err, errNoRoute) && s.rejoin(ctx, client) {
+	if errors.Is(err, errNoRoute) && s.restoreDatabase(ctx, client) {
 		err = s.rpcOnce(ctx, client, path, params, out)
 	}
 	if !errors.Is(err, sessionExpired) {
@@ -120,7 +120,7 @@ func (s *Session) rpcOnce(
 	if err != nil {
 		return err
 	}
-	defer s.noteLoss(&err)
+	defer s.reportLostAnswer(&err)
 	r, sent := s.request(path)
 	if s.userID != 0 {
 		// Where there are several databases, an unknown session has none, and so no routes. From 19, this gives it one.
@@ -131,30 +131,30 @@ func (s *Session) rpcOnce(
 		return err
 	}
 	switch err = reply.decodeRPC(out); {
-	case reply.disowns(*sent):
-		return rejected()
+	case reply.replacesSession(*sent):
+		return errRejected()
 	case reply.status == http.StatusNotFound && fault.Is(err, fault.Unavailable):
 		return fault.New(fault.Unavailable, "odoo.http_404").Because(errNoRoute)
 	case !fault.Is(err, fault.Unauthenticated, fault.Unavailable, fault.Unanswered):
-		s.follow(ctx, sent, reply) // a refusal comes with a new, anonymous session, which is not ours to keep
+		s.followRotation(ctx, sent, reply) // a refusal comes with a new, anonymous session, which is not ours to keep
 	}
 	return err
 }
 
-// disowns reports whether Odoo, up to 15, has put a session without a database in the place of one that it does not
+// replacesSession reports whether Odoo, up to 15, has put a session without a database in the place of one that it does not
 // know.
-func (a *answer) disowns(sent string) bool {
+func (a *response) replacesSession(sent string) bool {
 	return a.status == http.StatusNotFound && !SameSession(a.sessionID(sent), sent)
 }
 
-func (s *Session) follow(ctx context.Context, sent *string, reply *answer) {
+func (s *Session) followRotation(ctx context.Context, sent *string, reply *response) {
 	if next := reply.sessionID(*sent); next != *sent && s.id.CompareAndSwap(sent, &next) && s.watcher != nil {
 		s.watcher.Rotated(context.WithoutCancel(ctx), *sent, next)
 	}
 }
 
-// noteLoss, when deferred, tells the watcher if a request ends without Odoo's own answer.
-func (s *Session) noteLoss(err *error) {
+// reportLostAnswer, when deferred, tells the watcher if a request ends without Odoo's own answer.
+func (s *Session) reportLostAnswer(err *error) {
 	if s.watcher != nil && MayHaveActed(*err) {
 		s.watcher.AnswerLost()
 	}
@@ -173,10 +173,10 @@ func (c *Client) Renew(ctx context.Context, session *Session) (info SessionInfo,
 	err = session.rpc(ctx, c, "/web/session/get_session_info", nil, &info)
 	if fault.Is(err, fault.Unanswered) {
 		// Odoo 14 crashes here on a session without a database. A model's route tells whether this is one.
-		if verdict := session.call(ctx, &Conn{client: c}, Call{
+		if probeErr := session.call(ctx, &Conn{client: c}, Call{
 			Model: "res.users", Method: "context_get",
-		}, nil); fault.Is(verdict, fault.Unauthenticated) {
-			err = verdict
+		}, nil); fault.Is(probeErr, fault.Unauthenticated) {
+			err = probeErr
 		}
 	}
 	return info, err

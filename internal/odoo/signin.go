@@ -74,9 +74,9 @@ func (c *Client) challenge(ctx context.Context, sessionID string, device Device)
 	return &Challenge{SessionID: reply.sessionID(sessionID), CSRFToken: string(field[1]), Device: device}, nil
 }
 
-// Answer completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it is
+// SubmitCode completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it is
 // gone.
-func (c *Client) Answer(ctx context.Context, challenge Challenge, code string) (*Session, error) {
+func (c *Client) SubmitCode(ctx context.Context, challenge Challenge, code string) (*Session, error) {
 	server, err := c.Server(ctx)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func (c *Client) Answer(ctx context.Context, challenge Challenge, code string) (
 func codeRefusal(version Version, page []byte) error {
 	var alert string
 	if match := alertText.FindSubmatch(page); match != nil {
-		alert = tidy(html.UnescapeString(string(match[1])))
+		alert = cleanMessage(html.UnescapeString(string(match[1])))
 	}
 	advice := fault.New(fault.Unauthenticated, "odoo.next_code")
 	if version.LimitsCodes() {
@@ -128,7 +128,7 @@ func codeRefusal(version Version, page []byte) error {
 // Adopt returns the session with an id, if someone is signed in to the gateway's database on it.
 func (c *Client) Adopt(ctx context.Context, id string, device Device) (*Session, error) {
 	if id == "" {
-		return nil, rejected()
+		return nil, errRejected()
 	}
 	server, err := c.Server(ctx)
 	if err != nil {
@@ -140,7 +140,7 @@ func (c *Client) Adopt(ctx context.Context, id string, device Device) (*Session,
 	case err != nil:
 		return nil, err
 	case info.UserID == 0:
-		return nil, rejected()
+		return nil, errRejected()
 	case string(info.Database) != server.Database:
 		return nil, fault.New(fault.Unauthenticated, "odoo.wrong_database", server.Database)
 	}

@@ -17,14 +17,14 @@ func WithPriority(ctx context.Context) context.Context {
 	return context.WithValue(ctx, priorityKey{}, true)
 }
 
-// party is those whose calls have one share: a user's apps, or their pages.
-type party struct {
+// queueKey is those whose calls have one share: a user's apps, or their pages.
+type queueKey struct {
 	userID   int64
 	priority bool
 }
 
-func partyOf(ctx context.Context, userID int64) party {
-	return party{userID, ctx.Value(priorityKey{}) != nil}
+func queueKeyOf(ctx context.Context, userID int64) queueKey {
+	return queueKey{userID, ctx.Value(priorityKey{}) != nil}
 }
 
 // slots counts the calls that are in Odoo. The last free slot goes only to a party that has none.
@@ -35,22 +35,22 @@ type slots struct {
 	// ordinary counts those of the taken slots whose calls have no priority.
 	taken, ordinary int
 	// held has only the parties that hold a slot.
-	held    map[party]int
+	held    map[queueKey]int
 	waiting []*waiter
 }
 
 type waiter struct {
-	party
+	queueKey
 	admitted chan struct{}
 }
 
-func (s *slots) acquire(ctx context.Context, p party) error {
+func (s *slots) acquire(ctx context.Context, key queueKey) error {
 	s.mu.Lock()
-	if s.take(p) {
+	if s.take(key) {
 		s.mu.Unlock()
 		return nil
 	}
-	w := &waiter{p, make(chan struct{})}
+	w := &waiter{key, make(chan struct{})}
 	s.waiting = append(s.waiting, w)
 	s.mu.Unlock()
 	select {
@@ -69,12 +69,12 @@ func (s *slots) acquire(ctx context.Context, p party) error {
 }
 
 // release admits, in their order, the waiting calls that now fit.
-func (s *slots) release(p party) {
+func (s *slots) release(key queueKey) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.count(p, -1)
+	s.count(key, -1)
 	s.waiting = slices.DeleteFunc(s.waiting, func(w *waiter) bool {
-		fits := s.take(w.party)
+		fits := s.take(w.queueKey)
 		if fits {
 			close(w.admitted)
 		}
@@ -82,21 +82,21 @@ func (s *slots) release(p party) {
 	})
 }
 
-func (s *slots) take(p party) (fits bool) {
-	spare := min(s.held[p], 1)
-	fits = s.taken+spare < s.size+reservedSlots && (p.priority || s.ordinary+spare < s.size)
+func (s *slots) take(key queueKey) (fits bool) {
+	spare := min(s.held[key], 1)
+	fits = s.taken+spare < s.size+reservedSlots && (key.priority || s.ordinary+spare < s.size)
 	if fits {
-		s.count(p, 1)
+		s.count(key, 1)
 	}
 	return fits
 }
 
-func (s *slots) count(p party, calls int) {
+func (s *slots) count(key queueKey, calls int) {
 	s.taken += calls
-	if !p.priority {
+	if !key.priority {
 		s.ordinary += calls
 	}
-	if s.held[p] += calls; s.held[p] == 0 {
-		delete(s.held, p)
+	if s.held[key] += calls; s.held[key] == 0 {
+		delete(s.held, key)
 	}
 }

@@ -27,17 +27,17 @@ func (c *Conn) SetsTerms() bool { return c.server.Version.translatesBySource() }
 func (c *Conn) SourceTerms(
 	ctx context.Context, model string, id int64, field string, in Context,
 ) (map[string][]string, error) {
-	var answer [2]jsontext.Value // the terms, and how to show them
+	var result [2]jsontext.Value // the terms, and how to show them
 	err := c.Call(ctx, Call{
 		Model: model, Method: "get_field_translations", IDs: []int64{id}, Context: in,
 		Args: []Arg{{"field_name", field}, {"langs", []string{in.Lang}}},
-	}, &answer)
+	}, &result)
 	if err != nil {
 		return nil, err
 	}
 	var terms []Record
 	var shown Record
-	if err := cmp.Or(json.Unmarshal(answer[0], &terms, lenient), json.Unmarshal(answer[1], &shown)); err != nil {
+	if err := cmp.Or(json.Unmarshal(result[0], &terms, lenient), json.Unmarshal(result[1], &shown)); err != nil {
 		return nil, err
 	}
 	if shown["translation_show_source"] != true { // the field is translated as a whole

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	maxAnswerBytes = 64 << 20
+	maxResponseBytes = 64 << 20
 	// userAgent never changes: Odoo ties a session to the device that opened it.
 	userAgent = "odoo-mcpd"
 )
@@ -34,8 +34,8 @@ type request struct {
 	from   netip.Addr
 }
 
-// answer is Odoo's response, with its body read.
-type answer struct {
+// response is Odoo's response, with its body read.
+type response struct {
 	status  int
 	header  http.Header
 	cookies []*http.Cookie
@@ -44,19 +44,19 @@ type answer struct {
 
 // send makes the request within the limits, once.
 // It never retries: Odoo may have acted on a request whose answer was lost.
-func (c *Client) send(ctx context.Context, r request) (reply *answer, err error) {
-	gate := c.gate.Load()
-	ctx, cancel := context.WithTimeout(ctx, gate.Timeout)
+func (c *Client) send(ctx context.Context, r request) (reply *response, err error) {
+	limiter := c.limiter.Load()
+	ctx, cancel := context.WithTimeout(ctx, limiter.Timeout)
 	defer cancel()
-	if refusal := gate.pass(ctx, r.userID, func() { reply, err = c.attempt(ctx, gate, r) }); refusal != nil {
+	if refusal := limiter.run(ctx, r.userID, func() { reply, err = c.sendNow(ctx, limiter, r) }); refusal != nil {
 		return nil, refusal
 	}
 	return reply, err
 }
 
-// attempt waits for the answer until ctx's deadline, even if the caller hangs up:
+// sendNow waits for the answer until ctx's deadline, even if the caller hangs up:
 // Odoo works on regardless, so a slot that was freed early would let a flood through.
-func (c *Client) attempt(ctx context.Context, gate *gate, r request) (*answer, error) {
+func (c *Client) sendNow(ctx context.Context, limiter *limiter, r request) (*response, error) {
 	deadline, _ := ctx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
@@ -64,31 +64,31 @@ func (c *Client) attempt(ctx context.Context, gate *gate, r request) (*answer, e
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
 	})
-	reply, err := c.exchange(ctx, r)
+	reply, err := c.do(ctx, r)
 	switch {
 	case err != nil && !connected.Load():
 		return nil, fault.New(fault.Unavailable, "odoo.unreachable").Because(err)
 	case err != nil && !time.Now().Before(deadline):
-		return nil, fault.New(fault.Unanswered, "signin.odoo_timeout", gate.Timeout).Because(err)
+		return nil, fault.New(fault.Unanswered, "signin.odoo_timeout", limiter.Timeout).Because(err)
 	case err != nil:
 		return nil, fault.New(fault.Unanswered, "odoo.connection_broke").Because(err)
-	case len(reply.body) > maxAnswerBytes:
-		return nil, fault.New(fault.Unanswered, "odoo.answer_too_large", maxAnswerBytes>>20)
+	case len(reply.body) > maxResponseBytes:
+		return nil, fault.New(fault.Unanswered, "odoo.answer_too_large", maxResponseBytes>>20)
 	case reply.status == http.StatusTooManyRequests:
 		seconds, _ := strconv.Atoi(reply.header.Get("Retry-After")) // without a number, the shortest pause
 		delay := time.Duration(min(max(seconds, 1), 60)) * time.Second
-		gate.pause(delay)
-		return nil, tooManyRequests(delay)
+		limiter.pause(delay)
+		return nil, errTooManyRequests(delay)
 	}
 	return reply, nil
 }
 
-func (c *Client) exchange(ctx context.Context, r request) (*answer, error) {
+func (c *Client) do(ctx context.Context, r request) (*response, error) {
 	method := http.MethodPost
 	if r.body == nil {
 		method = http.MethodGet
 	}
-	out, err := http.NewRequestWithContext(ctx, method, c.dialled.String()+r.path, bytes.NewReader(r.body))
+	out, err := http.NewRequestWithContext(ctx, method, c.target.String()+r.path, bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
@@ -102,18 +102,18 @@ func (c *Client) exchange(ctx context.Context, r request) (*answer, error) {
 		// Odoo counts failed sign-ins per address: they must be the caller's, not everyone's.
 		out.Header.Set("X-Forwarded-For", r.from.String())
 	}
-	response, err := c.transport.RoundTrip(out)
+	received, err := c.transport.RoundTrip(out)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = response.Body.Close() }() // reading reports what matters
-	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), 1<<20)+bytes.MinRead))
-	_, err = body.ReadFrom(io.LimitReader(response.Body, maxAnswerBytes+1))
-	return &answer{response.StatusCode, response.Header, response.Cookies(), body.Bytes()}, err
+	defer func() { _ = received.Body.Close() }() // reading reports what matters
+	body := bytes.NewBuffer(make([]byte, 0, min(max(received.ContentLength, 0), 1<<20)+bytes.MinRead))
+	_, err = body.ReadFrom(io.LimitReader(received.Body, maxResponseBytes+1))
+	return &response{received.StatusCode, received.Header, received.Cookies(), body.Bytes()}, err
 }
 
 // sendJSON makes the request with a JSON body.
-func (c *Client) sendJSON(ctx context.Context, r request, body any) (*answer, error) {
+func (c *Client) sendJSON(ctx context.Context, r request, body any) (*response, error) {
 	var err error
 	if r.body, err = json.Marshal(body); err != nil {
 		return nil, err
@@ -147,26 +147,26 @@ func (c *Client) rpc(ctx context.Context, r request, params map[string]any, out 
 var lenient = jsontext.AllowInvalidUTF8(true)
 
 // decodeRPC reads a JSON-RPC response. One with neither result nor error is a method that returned nothing.
-func (a *answer) decodeRPC(out any) error {
-	response := struct {
+func (a *response) decodeRPC(out any) error {
+	received := struct {
 		Version string `json:"jsonrpc"`
 		Result  any    `json:"result"`
 		Error   *struct {
 			Data exception `json:"data"`
 		} `json:"error"`
 	}{Result: out}
-	err := json.Unmarshal(a.body, &response, lenient)
+	err := json.Unmarshal(a.body, &received, lenient)
 	switch {
-	case err != nil || response.Version == "":
+	case err != nil || received.Version == "":
 		return a.unexpected(err)
-	case response.Error != nil:
-		return response.Error.Data.fault()
+	case received.Error != nil:
+		return received.Error.Data.fault()
 	}
 	return nil
 }
 
 // decodeJSON2 reads a response of the JSON-2 API, where the status tells a result from an exception.
-func (a *answer) decodeJSON2(out any) error {
+func (a *response) decodeJSON2(out any) error {
 	if a.status != http.StatusOK {
 		var raised exception
 		if err := json.Unmarshal(a.body, &raised, lenient); err != nil || raised.Name == "" {
@@ -184,10 +184,10 @@ func (a *answer) decodeJSON2(out any) error {
 }
 
 // unexpected describes a response that did not come from Odoo's API.
-func (a *answer) unexpected(cause error) error {
+func (a *response) unexpected(cause error) error {
 	switch status := fault.Safe(strconv.Itoa(a.status)); {
 	case a.status == http.StatusServiceUnavailable:
-		return fault.New(fault.Unavailable, "odoo.unavailable").Because(errProxyGaveUp)
+		return fault.New(fault.Unavailable, "odoo.unavailable").Because(errProxyUnavailable)
 	case a.status >= 300 && a.status < 500:
 		return fault.New(fault.Unavailable, "odoo.not_the_api", status)
 	default:

@@ -34,7 +34,7 @@ func (c *Conn) Profile(ctx context.Context) (*Profile, error) {
 		return nil, err
 	}
 	if len(users) != 1 {
-		return nil, rejected()
+		return nil, errRejected()
 	}
 	user := users[0]
 	return &Profile{

@@ -27,7 +27,7 @@ func TestTidyKeepsOnlyWhatSpeaksToAPerson(t *testing.T) {
 		"No such file: '/var/lib/odoo/filestore/ab'":                                 "No such file: '[path]'",
 		"INV/2026/0001 is at /my/invoices/1?access_token=abc":                        "INV/2026/0001 is at /my/invoices/1?access_token=hidden",
 	} {
-		if got := tidy(message); got != want {
+		if got := cleanMessage(message); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -40,10 +40,10 @@ func (c *Conn) WritesAtOnce(writes []Write) bool {
 	if slices.ContainsFunc(writes, func(w Write) bool { return w.Terms != nil }) {
 		return len(writes) == 1
 	}
-	return alike(writes) || c.server.Version.hasSaveMulti()
+	return haveSameValues(writes) || c.server.Version.hasSaveMulti()
 }
 
-func alike(writes []Write) bool {
+func haveSameValues(writes []Write) bool {
 	return !slices.ContainsFunc(writes, func(w Write) bool { return !reflect.DeepEqual(w.Values, writes[0].Values) })
 }
 
@@ -69,7 +69,7 @@ func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in C
 				return i, err
 			}
 		}
-	case alike(writes):
+	case haveSameValues(writes):
 		err = c.Write(ctx, model, ids, values[0], in)
 	default:
 		err = c.Call(ctx, Call{
@@ -142,19 +142,19 @@ func (c *Conn) Preview(ctx context.Context, model string, values Values, fields 
 			spec[field.Name] = Values{}
 		}
 	}
-	var answer struct {
+	var result struct {
 		Value Record `json:"value"`
 	}
 	err := c.Call(ctx, Call{
 		Model: model, Method: "onchange", IDs: []int64{}, Context: in,
 		Args: []Arg{{"values", values}, {"field_names", []string{}}, {"fields_spec", spec}},
-	}, &answer)
-	for name, value := range answer.Value {
+	}, &result)
+	for name, value := range result.Value {
 		if link, ok := value.(map[string]any); ok && link["id"] != nil {
-			answer.Value[name] = []any{link["id"], link["display_name"]}
+			result.Value[name] = []any{link["id"], link["display_name"]}
 		}
 	}
-	return answer.Value, err
+	return result.Value, err
 }
 
 // Post is a message for a record's chatter.

@@ -32,27 +32,27 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, groupBy, agg
 		return nil, fault.New(fault.Invalid, "records.too_many_groupings", maxGroupColumns)
 	}
 	plan := groupPlan{model: m, search: search}
-	if plan.keys, err = terms(ctx, groupBy, m.groupKey); err != nil {
+	if plan.keys, err = checkTerms(ctx, groupBy, m.groupKey); err != nil {
 		return nil, fault.Within("groupby", err)
 	}
-	if plan.measures, err = terms(ctx, aggregates, m.measure); err != nil {
+	if plan.measures, err = checkTerms(ctx, aggregates, m.measure); err != nil {
 		return nil, fault.Within("aggregates", err)
 	}
 	if plan.sort, err = plan.order(ctx, selection.Order); err != nil {
 		return nil, fault.Within("order", err)
 	}
 	plan.search.Limit = m.reader.limit(selection.Limit, m.reader.caller.Config.MaxLimit)
-	if plan.search, err = m.pinned(ctx, plan.search); err != nil {
+	if plan.search, err = m.restrictToAccessible(ctx, plan.search); err != nil {
 		return nil, err
 	}
-	if err := plan.caution(ctx); err != nil {
+	if err := plan.warnAboutSums(ctx); err != nil {
 		return nil, err
 	}
 	measured := make([]path, len(plan.measures))
 	for i, measure := range plan.measures {
 		measured[i] = measure.path
 	}
-	if err := m.cautionCosts(ctx, plan.search, measured); err != nil {
+	if err := m.warnAboutCosts(ctx, plan.search, measured); err != nil {
 		return nil, err
 	}
 	return plan.runByCurrency(ctx)
@@ -102,8 +102,8 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 			}
 		}
 		sort[i].Key = columns[at].spec
-		if at >= len(p.keys) && !columns[at].counts() || asksEmptyLast.MatchString(asked) {
-			sort[i] = p.model.reader.version().EmptyLast(sort[i])
+		if at >= len(p.keys) && !columns[at].counts() || descNullsLast.MatchString(asked) {
+			sort[i] = p.model.reader.version().NullsLast(sort[i])
 		}
 	}
 	return sort, nil
@@ -115,22 +115,22 @@ func (p groupPlan) run(ctx context.Context) (*Summary, error) {
 		Search: p.search, By: specs(p.keys), Aggregates: specs(p.measures), Sort: slices.Clone(p.sort),
 	}
 	grouping.Limit++
-	var telling error // set if the order that Odoo gives the groups would rank by a hidden field
+	var orderErr error // set if the order that Odoo gives the groups would rank by a hidden field
 	for _, key := range p.keys {
 		if !slices.ContainsFunc(grouping.Sort, func(s odoo.SortKey) bool { return s.Key == key.spec }) {
 			grouping.Sort = append(grouping.Sort, odoo.SortKey{Key: key.spec})
 		}
-		if len(p.sort) == 0 && telling == nil {
-			telling = key.end().checkLinkOrder(ctx)
+		if len(p.sort) == 0 && orderErr == nil {
+			orderErr = key.end().checkLinkOrder(ctx)
 		}
 	}
 	groups, err := p.groups(ctx, grouping)
 	if err != nil {
 		return nil, err
 	}
-	if telling != nil {
-		if !fault.Is(telling, fault.Denied) || len(groups) > p.search.Limit || p.search.Offset > 0 {
-			return nil, fault.Within("order", telling)
+	if orderErr != nil {
+		if !fault.Is(orderErr, fault.Denied) || len(groups) > p.search.Limit || p.search.Offset > 0 {
+			return nil, fault.Within("order", orderErr)
 		}
 		slices.SortFunc(groups, func(a, b []any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	}

@@ -11,9 +11,9 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// caution notes what a sum holds that its caller is unlikely to have meant. Odoo's own screens
+// warnAboutSums notes what a sum holds that its caller is unlikely to have meant. Odoo's own screens
 // leave it out with a default filter or a sign, so the bare total differs from the one that people know.
-func (p groupPlan) caution(ctx context.Context) error {
+func (p groupPlan) warnAboutSums(ctx context.Context) error {
 	m := p.model
 	sums := slices.DeleteFunc(slices.Clone(p.measures), func(t term) bool { return t.function != "sum" })
 	conditions, required := domain.Conditions(p.search.Where), domain.Required(p.search.Where)
@@ -37,8 +37,8 @@ func (p groupPlan) caution(ctx context.Context) error {
 
 	// Each caution points to a field, and is given only if that is visible.
 	var names []string
-	cautions := map[string]locale.Message{}
-	add := func(name string, note locale.Message) { names, cautions[name] = append(names, name), note }
+	warnings := map[string]locale.Message{}
+	add := func(name string, note locale.Message) { names, warnings[name] = append(names, name), note }
 	for _, name := range catalog.StateFields {
 		if cancellable(m.schema.Fields[name]) && !slices.ContainsFunc(catalog.StateFields, chosen) {
 			add(name, locale.New("notes.drafts_count", name))
@@ -64,7 +64,7 @@ func (p groupPlan) caution(ctx context.Context) error {
 	}
 	fields, err := m.visibleAmong(ctx, names, len(names))
 	for _, field := range fields {
-		m.reader.addNote(cautions[field.Name])
+		m.reader.addNote(warnings[field.Name])
 	}
 	return err
 }

@@ -81,7 +81,7 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 	if err != nil {
 		return err
 	}
-	record, err := m.one(ctx, id, odoo.Names(fields)...)
+	record, err := m.readOne(ctx, id, odoo.Names(fields)...)
 	chatter.Name = linktoken.Redact(record.Text("display_name"))
 	if len(record.IDs("activity_ids")) > 0 {
 		chatter.Activities, err = m.activities(ctx, id)
@@ -89,8 +89,8 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 	return err
 }
 
-// ownedRead reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
-func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...string) ([]odoo.Record, error) {
+// readOwned reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
+func (r *Reader) readOwned(ctx context.Context, search odoo.Search, fields ...string) ([]odoo.Record, error) {
 	search.Context = r.context
 	found, err := r.conn.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool {
 		return r.hides(search.Model, field)
@@ -102,7 +102,7 @@ func (r *Reader) ownedRead(ctx context.Context, search odoo.Search, fields ...st
 }
 
 func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
-	found, err := m.reader.ownedRead(ctx, odoo.Search{
+	found, err := m.reader.readOwned(ctx, odoo.Search{
 		Model: activityModel, Where: domain.And{
 			odoo.Equal("res_model", m.Name()), odoo.Equal("res_id", id),
 		}, Order: "date_deadline, id", Limit: maxActivities + 1,
@@ -123,7 +123,7 @@ func (m *Model) activities(ctx context.Context, id int64) ([]Activity, error) {
 
 func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (messages []Message, more bool, err error) {
 	r := m.reader
-	found, err := r.ownedRead(ctx,
+	found, err := r.readOwned(ctx,
 		odoo.Search{Model: messageModel, Order: "id desc", Limit: limit + 1, Offset: offset, Where: domain.And{
 			odoo.Equal("model", m.Name()), odoo.Equal("res_id", id),
 			// These are addressed to one person, and the chatter does not show them.
@@ -140,12 +140,12 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 		files, err = m.messageFiles(ctx, id, found)
 		return err
 	})
-	var censor *mailCensor
+	var redactor *mailRedactor
 	listing.Go(func() (err error) {
-		censor, err = m.mailCensor(ctx, id, found)
+		redactor, err = m.mailRedactor(ctx, id, found)
 		return err
 	})
-	discreet, unknown := m.holdsHidden(ctx)
+	hasHidden, unknown := m.storesHidden(ctx)
 	changes, err := m.trackedChanges(ctx, id, found)
 	if err := cmp.Or(unknown, err, listing.Wait()); err != nil {
 		return nil, false, err
@@ -156,9 +156,9 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 			Time: time, Author: record.Link("author_id").Name, Kind: record.Text("message_type"),
 			Changes: changes[record.ID()],
 		}
-		if !discreet || writtenByPerson(record) {
+		if !hasHidden || writtenByPerson(record) {
 			message.Kind = cmp.Or(record.Link("subtype_id").Name, message.Kind)
-			message.Subject, message.Body = censor.apply(record)
+			message.Subject, message.Body = redactor.apply(record)
 		} else {
 			r.note("notes.system_message_text")
 		}

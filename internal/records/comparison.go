@@ -21,12 +21,12 @@ func (s step) compare(ctx context.Context, given domain.Condition) (domain.Node,
 	if given.Value == true && c.operator == domain.Equal && s.field.Type != odoo.Boolean { // "is set"
 		c.values, c.negated = []any{false}, !c.negated
 	}
-	if err := c.ambiguity(); err != nil {
+	if err := c.checkUnambiguous(); err != nil {
 		return nil, fault.Within(s.field.Name, err)
 	}
 	node, err := c.node(ctx)
 	if fault.Is(err, fault.Invalid) {
-		err = cmp.Or(c.misconception(ctx), err)
+		err = cmp.Or(c.explainInvalid(ctx), err)
 	}
 	return node, fault.Within(s.field.Name, err)
 }
@@ -47,14 +47,14 @@ func (c comparison) node(ctx context.Context) (domain.Node, error) {
 		return c.byName(ctx)
 	case c.field.Type.IsLink():
 		return c.byLink(ctx)
-	case holdsLinks(c.field) && c.isPattern():
+	case mayHoldURLs(c.field) && c.isPattern():
 		return c.byPattern() // also for Odoo's own API, since outsideTokens needs the pattern as a text
-	case holdsLinks(c.field) && !c.isEquality(): // the order of texts would tell their tokens
+	case mayHoldURLs(c.field) && !c.isEquality(): // the order of texts would tell their tokens
 		return nil, fault.New(fault.Invalid, "records.operator_on_links_text", c.operator)
 	case c.model.reader.native && c.field.Type != odoo.Binary:
-		return c.plain(c.values), nil
+		return c.condition(c.values), nil
 	case c.field.Type.IsTime() || c.field.Type == odoo.Selection:
-		if err := c.model.reader.allowance.expand(len(c.values)); err != nil {
+		if err := c.model.reader.budget.addValues(len(c.values)); err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +74,7 @@ func (c comparison) node(ctx context.Context) (domain.Node, error) {
 			return nil, err
 		}
 	}
-	return c.plain(values), nil
+	return c.condition(values), nil
 }
 
 func (c comparison) isPattern() bool { return c.operator.IsPattern() }
@@ -89,8 +89,8 @@ var negations = map[domain.Operator]domain.Operator{
 	domain.Equal: domain.NotEqual, domain.In: domain.NotIn, domain.Like: domain.NotLike, domain.ILike: domain.NotILike,
 }
 
-// plain is the comparison as it was asked, with checked values.
-func (c comparison) plain(values []any) domain.Node {
+// condition is the comparison as it was asked, with checked values.
+func (c comparison) condition(values []any) domain.Node {
 	condition := domain.Condition{Path: c.field.Name, Operator: c.operator, Value: values}
 	if c.operator != domain.In {
 		condition.Value = values[0]
@@ -101,8 +101,8 @@ func (c comparison) plain(values []any) domain.Node {
 	return condition
 }
 
-// signed applies the comparison's negation to a node made for its positive form.
-func (c comparison) signed(node domain.Node) domain.Node {
+// withNegation applies the comparison's negation to a node made for its positive form.
+func (c comparison) withNegation(node domain.Node) domain.Node {
 	if c.negated {
 		return domain.Not{Node: node}
 	}
@@ -113,13 +113,13 @@ func (c comparison) byPattern() (domain.Node, error) {
 	if c.field.Type.IsTime() || c.field.Type == odoo.Binary || c.field.Type == odoo.Boolean {
 		return nil, fault.New(fault.Invalid, "records.operator_on_date", c.operator, c.field.Type)
 	}
-	pattern, err := patternOf(c.values[0])
+	pattern, err := parseText(c.values[0])
 	if err != nil {
 		return nil, err
 	}
 	if c.field.Type != odoo.Selection || strings.Contains(pattern, "%") ||
 		c.operator != domain.Like && c.operator != domain.ILike {
-		return c.plain([]any{pattern}), nil
+		return c.condition([]any{pattern}), nil
 	}
 	// People know a selection by its labels, which Odoo does not search.
 	keys := []any{}
@@ -129,7 +129,7 @@ func (c comparison) byPattern() (domain.Node, error) {
 		}
 	}
 	c.operator = domain.In
-	return c.plain(keys), nil
+	return c.condition(keys), nil
 }
 
 func (c comparison) byName(ctx context.Context) (domain.Node, error) {
@@ -139,7 +139,7 @@ func (c comparison) byName(ctx context.Context) (domain.Node, error) {
 	} else if !c.isPattern() {
 		return nil, errNameOperator()
 	}
-	if err := c.model.reader.allowance.expand(len(c.values)); err != nil {
+	if err := c.model.reader.budget.addValues(len(c.values)); err != nil {
 		return nil, err
 	}
 	anyOf := domain.Or{}
@@ -147,17 +147,17 @@ func (c comparison) byName(ctx context.Context) (domain.Node, error) {
 		if c.isEquality() && (value == nil || value == false) {
 			continue // every record is displayed somehow
 		}
-		name, err := patternOf(value)
+		name, err := parseText(value)
 		if err != nil {
 			return nil, err
 		}
-		node, err := c.model.named(ctx, operator, name)
+		node, err := c.model.nameCondition(ctx, operator, name)
 		if err != nil {
 			return nil, err
 		}
 		anyOf = append(anyOf, node)
 	}
-	return c.signed(anyOf), nil
+	return c.withNegation(anyOf), nil
 }
 
 func (c comparison) byTime() (domain.Node, error) {
@@ -179,5 +179,5 @@ func (c comparison) byTime() (domain.Node, error) {
 	if len(anyOf) == 1 && !c.negated {
 		return anyOf[0], nil
 	}
-	return c.signed(anyOf), nil
+	return c.withNegation(anyOf), nil
 }

@@ -16,22 +16,22 @@ import (
 // Odoo describes fields that it then cannot give a user, such as a count of records that are closed to them.
 // One such field fails a whole read, and the error does not always say which.
 
-// uncomputable reports whether a read may have failed because of one of its fields.
-func uncomputable(err error) bool {
+// mayBeFieldError reports whether a read may have failed because of one of its fields.
+func mayBeFieldError(err error) bool {
 	return fault.Is(err, fault.OdooDenied, fault.OdooRefused, fault.OdooFailed)
 }
 
-type suspectKey struct {
+type failedFieldKey struct {
 	userID int64
 	field  weak.Pointer[odoo.Field]
 }
 
-// suspects are the fields that failed when a user last read them. They are still tried, since
+// failedFields are the fields that failed when a user last read them. They are still tried, since
 // the next record may be different, but each by itself, so that the others need only one call.
-var suspects, _ = lru.New[suspectKey, struct{}](10_000) // fails only for a size below one
+var failedFields, _ = lru.New[failedFieldKey, struct{}](10_000) // fails only for a size below one
 
-func (m *Model) suspectKey(field *odoo.Field) suspectKey {
-	return suspectKey{m.reader.caller.User.ID, weak.Make(field)}
+func (m *Model) failedFieldKey(field *odoo.Field) failedFieldKey {
+	return failedFieldKey{m.reader.caller.User.ID, weak.Make(field)}
 }
 
 // lenientRead is a read that does without those of its optional fields that Odoo cannot compute.
@@ -43,37 +43,37 @@ type lenientRead[T any] struct {
 
 // run returns the result of one read, and the fields that it lacks.
 func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result T, skipped []*odoo.Field, err error) {
-	suspected, trusted := divide(optional, func(field *odoo.Field) bool {
-		return suspects.Contains(l.model.suspectKey(field))
+	failedBefore, others := partition(optional, func(field *odoo.Field) bool {
+		return failedFields.Contains(l.model.failedFieldKey(field))
 	})
-	var tries parallel.Group
-	if suspected != nil {
-		tries.Go(func() (err error) {
-			skipped, err = l.failingAmong(ctx, slices.Collect(slices.Chunk(suspected, 1)))
+	var retries parallel.Group
+	if failedBefore != nil {
+		retries.Go(func() (err error) {
+			skipped, err = l.failingAmong(ctx, slices.Collect(slices.Chunk(failedBefore, 1)))
 			return err
 		})
 	}
-	result, err = l.read(ctx, trusted)
-	if untried := tries.Wait(); untried != nil {
-		return result, nil, untried
+	result, err = l.read(ctx, others)
+	if retryErr := retries.Wait(); retryErr != nil {
+		return result, nil, retryErr
 	}
-	complete := err == nil && len(skipped) == len(suspected)
-	if uncomputable(err) && trusted != nil {
+	complete := err == nil && len(skipped) == len(failedBefore)
+	if mayBeFieldError(err) && others != nil {
 		var more []*odoo.Field
 		// The part without fields tells whether the search itself fails.
-		more, err = l.failingAmong(ctx, append([][]*odoo.Field{nil}, l.parts(trusted, err)...))
+		more, err = l.failingAmong(ctx, append([][]*odoo.Field{nil}, l.split(others, err)...))
 		skipped = append(skipped, more...)
 	}
 	if err != nil {
 		return result, nil, err
 	}
-	for _, field := range suspected {
-		suspects.Remove(l.model.suspectKey(field))
+	for _, field := range failedBefore {
+		failedFields.Remove(l.model.failedFieldKey(field))
 	}
 	for _, field := range skipped {
-		suspects.Add(l.model.suspectKey(field), struct{}{})
+		failedFields.Add(l.model.failedFieldKey(field), struct{}{})
 	}
-	skipped, kept := divide(optional, func(field *odoo.Field) bool { return slices.Contains(skipped, field) })
+	skipped, kept := partition(optional, func(field *odoo.Field) bool { return slices.Contains(skipped, field) })
 	if !complete {
 		result, err = l.read(ctx, kept)
 	}
@@ -82,32 +82,32 @@ func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result
 
 // failingAmong tries the parts side by side, and narrows those that fail down to single fields.
 func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field) ([]*odoo.Field, error) {
-	culprits, err := parallel.Map(ctx, maxParallel, parts, func(part []*odoo.Field) ([]*odoo.Field, error) {
+	failing, err := parallel.Map(ctx, maxParallel, parts, func(part []*odoo.Field) ([]*odoo.Field, error) {
 		_, err := l.read(ctx, part)
 		switch {
-		case !uncomputable(err) || len(part) == 0:
+		case !mayBeFieldError(err) || len(part) == 0:
 			return nil, err
 		case len(part) == 1:
 			return part, nil
 		}
-		return l.failingAmong(ctx, l.parts(part, err))
+		return l.failingAmong(ctx, l.split(part, err))
 	})
-	return slices.Concat(culprits...), err
+	return slices.Concat(failing...), err
 }
 
-// parts divides fields that failed together into the likeliest culprits and the rest, or else into halves.
-func (l lenientRead[T]) parts(fields []*odoo.Field, cause error) [][]*odoo.Field {
+// split divides fields that failed together into the likeliest culprits and the rest, or else into halves.
+func (l lenientRead[T]) split(fields []*odoo.Field, cause error) [][]*odoo.Field {
 	words := strings.FieldsFunc(cause.Error(), func(r rune) bool { return strings.ContainsRune(" \n()\"'", r) })
-	blamed := func(field *odoo.Field) bool {
+	inMessage := func(field *odoo.Field) bool {
 		return field != nil && field.Type.IsMany() && string(field.Relation) != l.model.Name() &&
 			slices.Contains(words, string(field.Relation))
 	}
 	for _, likely := range []func(*odoo.Field) bool{
 		func(field *odoo.Field) bool { return slices.Contains(words, l.model.Name()+"."+field.Name) },
 		func(field *odoo.Field) bool {
-			return blamed(field) || !field.Stored && slices.ContainsFunc(field.Depends, func(source string) bool {
+			return inMessage(field) || !field.Stored && slices.ContainsFunc(field.Depends, func(source string) bool {
 				first, _, _ := strings.Cut(source, ".")
-				return blamed(l.model.schema.Fields[first])
+				return inMessage(l.model.schema.Fields[first])
 			})
 		},
 		// Such a field holds Python's own data, which may not fit into JSON.
@@ -116,14 +116,14 @@ func (l lenientRead[T]) parts(fields []*odoo.Field, cause error) [][]*odoo.Field
 		},
 		func(field *odoo.Field) bool { return !field.Stored || field.Type.IsMany() },
 	} {
-		if first, rest := divide(fields, likely); first != nil && rest != nil {
+		if first, rest := partition(fields, likely); first != nil && rest != nil {
 			return [][]*odoo.Field{first, rest}
 		}
 	}
 	return slices.Collect(slices.Chunk(fields, (len(fields)+1)/2))
 }
 
-func divide[T any](items []T, picked func(T) bool) (picks, rest []T) {
+func partition[T any](items []T, picked func(T) bool) (picks, rest []T) {
 	for _, item := range items {
 		if picked(item) {
 			picks = append(picks, item)
@@ -134,16 +134,16 @@ func divide[T any](items []T, picked func(T) bool) (picks, rest []T) {
 	return picks, rest
 }
 
-// fetchComputable is fetch, without the optional columns that Odoo cannot give this user.
+// fetchLeniently is fetch, without the optional columns that Odoo cannot give this user.
 // It notes those, and returns the others.
-func (m *Model) fetchComputable(
+func (m *Model) fetchLeniently(
 	ctx context.Context, search odoo.Search, columns columnSet,
 ) ([]odoo.Record, []path, error) {
 	if columns.optional == nil {
 		found, err := m.fetch(ctx, search, columns.paths)
 		return found, columns.paths, err
 	}
-	_, required := divide(columns.paths, func(column path) bool {
+	_, required := partition(columns.paths, func(column path) bool {
 		return slices.Contains(columns.optional, column[0].field)
 	})
 	found, skipped, err := lenientRead[[]odoo.Record]{
@@ -160,6 +160,6 @@ func (m *Model) fetchComputable(
 		return found, columns.paths, err
 	}
 	m.reader.note("notes.fields_skipped", strings.Join(odoo.Names(skipped), ", "))
-	_, kept := divide(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
+	_, kept := partition(columns.paths, func(column path) bool { return slices.Contains(skipped, column[0].field) })
 	return found, kept, err
 }

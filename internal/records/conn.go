@@ -16,14 +16,14 @@ const maxParallel = 8
 type Conn interface {
 	Content(ctx context.Context, model string, id int64, field string, in odoo.Context) ([]byte, error)
 	Count(ctx context.Context, search odoo.Search) (int, error)
-	Exact(ctx context.Context, call odoo.Call) (any, error)
+	CallExact(ctx context.Context, call odoo.Call) (any, error)
 	Groups(ctx context.Context, grouping odoo.Grouping) ([][]any, error)
 	HasField(ctx context.Context, model, name string) (bool, error)
 	Languages(ctx context.Context) (map[string]string, error)
 	Linked(ctx context.Context, path string, link *odoo.Field, where domain.Node, in odoo.Context) (domain.Node, error)
 	Menus(ctx context.Context, in odoo.Context) ([]odoo.Menu, error)
 	ModelLabels(ctx context.Context, models []string, in odoo.Context) (map[string]string, error)
-	OpensRoutes() bool
+	HasSession() bool
 	Read(ctx context.Context, model string, ids []int64, fields []string, in odoo.Context) ([]odoo.Record, error)
 	RecordURL(model string, id int64) string
 	Report(ctx context.Context, name string, ids []int64, in odoo.Context) ([]byte, error)

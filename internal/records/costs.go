@@ -12,57 +12,57 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// maxUncosted bounds the products that a note names.
-const maxUncosted = 5
+// maxWithoutCost bounds the products that a note names.
+const maxWithoutCost = 5
 
-// cautionCosts notes, for each field that Odoo works out from a cost, which of the selected records have none.
+// warnAboutCosts notes, for each field that Odoo works out from a cost, which of the selected records have none.
 // Odoo counts a missing cost as zero, so a sale at a loss can read as pure profit.
-func (m *Model) cautionCosts(ctx context.Context, search odoo.Search, used []path) error {
+func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []path) error {
 	for _, costed := range catalog.For(m.Name()).Costed {
 		if !slices.ContainsFunc(used, func(p path) bool { return p.String() == costed.Name }) {
 			continue
 		}
 		m.reader.addNote(locale.Text(costed.Basis))
-		uncosted, err := m.uncosted(ctx, search, costed)
+		withoutCost, err := m.withoutCost(ctx, search, costed)
 		switch {
 		case err != nil && !fault.Is(err, fault.Denied): // which products cost nothing is part of a hidden cost
 			return err
-		case uncosted == nil:
+		case withoutCost == nil:
 			m.reader.note("notes.cost_may_be_missing", costed.Name, costed.Bias)
-		case len(uncosted.Rows) > 0:
-			m.reader.note("notes.cost_missing", costed.Name, costed.Bias, listUncosted(uncosted))
+		case len(withoutCost.Rows) > 0:
+			m.reader.note("notes.cost_missing", costed.Name, costed.Bias, listWithoutCost(withoutCost))
 		}
 	}
 	return nil
 }
 
-// uncosted totals the selected records without a cost, by product and company. It returns nil if they cannot be told.
-func (m *Model) uncosted(ctx context.Context, search odoo.Search, costed catalog.Costed) (*Summary, error) {
+// withoutCost totals the selected records without a cost, by product and company. It returns nil if they cannot be told.
+func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.Costed) (*Summary, error) {
 	if costed.Uncosted == "" {
 		return nil, nil
 	}
 	filter, err := domain.Parse(costed.Uncosted)
 	if err == nil {
-		filter, err = m.check(ctx, filter)
+		filter, err = m.checkDomain(ctx, filter)
 	}
 	if err != nil {
 		return nil, err
 	}
-	search.Where, search.Limit, search.Offset, search.Order = domain.And{search.Where, filter}, maxUncosted, 0, ""
+	search.Where, search.Limit, search.Offset, search.Order = domain.And{search.Where, filter}, maxWithoutCost, 0, ""
 	plan := groupPlan{model: m, search: search}
-	if plan.keys, err = terms(ctx, []string{catalog.ProductField, "company_id"}, m.groupKey); err != nil {
+	if plan.keys, err = checkTerms(ctx, []string{catalog.ProductField, "company_id"}, m.groupKey); err != nil {
 		return nil, err
 	}
-	if plan.measures, err = terms(ctx, []string{costed.Amount + ":sum"}, m.measure); err != nil {
+	if plan.measures, err = checkTerms(ctx, []string{costed.Amount + ":sum"}, m.measure); err != nil {
 		return nil, err
 	}
 	plan.sort = []odoo.SortKey{{Key: plan.measures[0].spec, Descending: true}}
 	return plan.run(ctx)
 }
 
-func listUncosted(uncosted *Summary) locale.Message {
+func listWithoutCost(withoutCost *Summary) locale.Message {
 	var items []locale.Message
-	for _, row := range uncosted.Rows {
+	for _, row := range withoutCost.Rows {
 		product := locale.New("notes.no_product")
 		if row[0] != nil {
 			product = locale.Text(odoo.LinkOf(row[0]).Name)
@@ -70,7 +70,7 @@ func listUncosted(uncosted *Summary) locale.Message {
 		company, amount := odoo.LinkOf(row[1]).Name, fmt.Sprintf("%.2f", row[2])
 		items = append(items, locale.New("notes.product_without_cost", product, company, amount))
 	}
-	if uncosted.HasMore {
+	if withoutCost.HasMore {
 		items = append(items, locale.New("notes.and_others"))
 	}
 	return locale.Join("; ", items...)

@@ -14,37 +14,37 @@ import (
 // runByCurrency runs the plan so that no amount adds up different currencies: the groups are also split by currency.
 // Where that splits nothing, as is usual, the extra columns are dropped again and the currency is named.
 func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
-	splitters, currencies, err := p.currencySplitters(ctx)
+	currencyKeys, currencies, err := p.currencyGroupKeys(ctx)
 	if err != nil {
 		return nil, err
 	}
 	asked := len(p.keys)
-	p.keys = slices.Concat(p.keys, splitters)
+	p.keys = slices.Concat(p.keys, currencyKeys)
 	summary, err := p.run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// The splitters move to the end, so that the columns asked for keep their places.
-	summary.Columns = toEnd(summary.Columns, asked, len(splitters))
+	summary.Columns = moveToEnd(summary.Columns, asked, len(currencyKeys))
 	for i, row := range summary.Rows {
-		summary.Rows[i] = toEnd(row, asked, len(splitters))
+		summary.Rows[i] = moveToEnd(row, asked, len(currencyKeys))
 	}
-	width := len(summary.Columns) - len(splitters)
-	if len(splitters) > 0 {
-		shared, err := p.sharedLinks(ctx, summary, splitters, width)
+	width := len(summary.Columns) - len(currencyKeys)
+	if len(currencyKeys) > 0 {
+		shared, err := p.sharedLinks(ctx, summary, currencyKeys, width)
 		if err != nil {
 			return nil, err
 		}
-		if len(shared) < len(splitters) && len(summary.Rows) > 0 {
-			p.model.reader.note("notes.split_by_currency", joinNames("notes.and", specs(splitters)))
+		if len(shared) < len(currencyKeys) && len(summary.Rows) > 0 {
+			p.model.reader.note("notes.split_by_currency", joinNames("notes.and", specs(currencyKeys)))
 			return summary, nil
 		}
 		for i, link := range shared {
-			if splitters[i].path.last().Relation == "res.currency" {
+			if currencyKeys[i].path.last().Relation == "res.currency" {
 				currencies = append(currencies, link.Name)
 			}
 		}
-		summary.narrow(width, asked == 0 && p.search.Offset == 0, p.measures)
+		summary.keepColumns(width, asked == 0 && p.search.Offset == 0, p.measures)
 	}
 	slices.Sort(currencies)
 	if currencies = slices.Compact(currencies); len(currencies) == 1 {
@@ -55,8 +55,8 @@ func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
 	return summary, nil
 }
 
-// narrow keeps the first columns. A grand total over no records is still one row.
-func (s *Summary) narrow(width int, grandTotal bool, measures []term) {
+// keepColumns keeps the first columns. A grand total over no records is still one row.
+func (s *Summary) keepColumns(width int, grandTotal bool, measures []term) {
 	s.Columns = s.Columns[:width]
 	for i, row := range s.Rows {
 		s.Rows[i] = row[:width]
@@ -71,13 +71,13 @@ func (s *Summary) narrow(width int, grandTotal bool, measures []term) {
 	}
 }
 
-func toEnd[T any](list []T, from, count int) []T {
+func moveToEnd[T any](list []T, from, count int) []T {
 	return slices.Concat(list[:from], list[from+count:], list[from:from+count])
 }
 
-// currencySplitters returns the groupings that keep the amounts' currencies apart,
+// currencyGroupKeys returns the groupings that keep the amounts' currencies apart,
 // and the currencies known without any.
-func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, currencies []string, err error) {
+func (p groupPlan) currencyGroupKeys(ctx context.Context) (currencyKeys []term, currencies []string, err error) {
 	for _, measure := range p.measures {
 		if measure.counts() {
 			continue
@@ -86,14 +86,14 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 		if !isAmount {
 			continue
 		}
-		splitter, err := p.model.groupKey(ctx, currency)
+		currencyKey, err := p.model.groupKey(ctx, currency)
 		if fault.Is(err, fault.Invalid, fault.Denied) && p.model.isCompanyCurrency(currency) {
 			var common string
 			if common, err = p.model.reader.commonCurrency(ctx); common != "" {
 				currencies = append(currencies, common)
 				continue
 			} else if err == nil {
-				splitter, err = p.model.groupKey(ctx, "company_id")
+				currencyKey, err = p.model.groupKey(ctx, "company_id")
 			}
 		}
 		switch {
@@ -101,12 +101,12 @@ func (p groupPlan) currencySplitters(ctx context.Context) (splitters []term, cur
 			p.model.reader.note("notes.mixed_currencies", measure.asked)
 		case err != nil:
 			return nil, nil, err
-		case !slices.Contains(specs(slices.Concat(p.keys, splitters)), splitter.spec):
-			splitter.asked = splitter.spec
-			splitters = append(splitters, splitter)
+		case !slices.Contains(specs(slices.Concat(p.keys, currencyKeys)), currencyKey.spec):
+			currencyKey.asked = currencyKey.spec
+			currencyKeys = append(currencyKeys, currencyKey)
 		}
 	}
-	return splitters, currencies, nil
+	return currencyKeys, currencies, nil
 }
 
 // currencyOf names the field that holds an amount's currency.
@@ -137,14 +137,14 @@ func (r *Reader) commonCurrency(ctx context.Context) (string, error) {
 
 // sharedLinks returns each splitter's value if all groups have the same, those on other pages too; otherwise nil.
 func (p groupPlan) sharedLinks(
-	ctx context.Context, summary *Summary, splitters []term, firstColumn int,
+	ctx context.Context, summary *Summary, currencyKeys []term, firstColumn int,
 ) ([]odoo.Link, error) {
 	if len(summary.Rows) == 0 {
 		return nil, nil
 	}
 	var shared []odoo.Link
 	var others domain.Or
-	for i, splitter := range splitters {
+	for i, currencyKey := range currencyKeys {
 		link := odoo.LinkOf(summary.Rows[0][firstColumn+i])
 		if slices.ContainsFunc(summary.Rows, func(row []any) bool {
 			return odoo.LinkOf(row[firstColumn+i]).ID != link.ID
@@ -152,7 +152,7 @@ func (p groupPlan) sharedLinks(
 			return nil, nil
 		}
 		shared = append(shared, link)
-		others = append(others, domain.Condition{Path: splitter.spec, Operator: domain.NotEqual, Value: link.ID})
+		others = append(others, domain.Condition{Path: currencyKey.spec, Operator: domain.NotEqual, Value: link.ID})
 	}
 	if !summary.HasMore && p.search.Offset == 0 {
 		return shared, nil

@@ -27,10 +27,10 @@ func (m *Model) defaultNames(single bool) []string {
 	}
 	if known.ListFields == nil || single && known.DetailFields == nil {
 		others := slices.DeleteFunc(slices.Clone(m.schema.Names), func(name string) bool {
-			return slices.Contains(names, name) || !worthShowing(m.schema.Fields[name], single)
+			return slices.Contains(names, name) || !isDefaultCandidate(m.schema.Fields[name], single)
 		})
 		slices.SortStableFunc(others, func(a, b string) int {
-			return cmp.Compare(rank(m.schema.Fields[a]), rank(m.schema.Fields[b]))
+			return cmp.Compare(displayPriority(m.schema.Fields[a]), displayPriority(m.schema.Fields[b]))
 		})
 		names = append(names, others...)
 	}
@@ -63,8 +63,8 @@ func (r *Reader) seesSeveralCompanies() bool {
 	return len(r.context.Companies) != 1 && len(r.caller.User.CompanyIDs) > 1
 }
 
-// worthShowing keeps to short values that Odoo has stored, and so need not compute.
-func worthShowing(field *odoo.Field, single bool) bool {
+// isDefaultCandidate keeps to short values that Odoo has stored, and so need not compute.
+func isDefaultCandidate(field *odoo.Field, single bool) bool {
 	if field.Name == "name" {
 		return true
 	}
@@ -74,7 +74,7 @@ func worthShowing(field *odoo.Field, single bool) bool {
 	return field.Stored && (short || long) && !technicalField.MatchString(field.Name)
 }
 
-func rank(field *odoo.Field) int {
+func displayPriority(field *odoo.Field) int {
 	if i := slices.Index(catalog.KeyFields, field.Name); i >= 0 {
 		return i - len(catalog.KeyFields)
 	}
@@ -91,9 +91,9 @@ func rank(field *odoo.Field) int {
 	return 2
 }
 
-// usualOrder is the order of a search that names none. Odoo's own default
+// defaultOrder is the order of a search that names none. Odoo's own default
 // is not used: it may rank by a hidden field, and its ties make paging unstable.
-func (m *Model) usualOrder() string {
+func (m *Model) defaultOrder() string {
 	has := func(name string) bool { return m.schema.Fields[name] != nil && m.schema.Fields[name].Sortable }
 	switch order := catalog.For(m.Name()).Order; {
 	case order != "":

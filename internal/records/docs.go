@@ -22,8 +22,8 @@ const (
 	maxSearchedOptions = 60
 )
 
-// Topic is a model that answers a question about the schema.
-type Topic struct {
+// ModelMatch is a model that answers a question about the schema.
+type ModelMatch struct {
 	Model, Label string
 	// Note is what administrators wrote about it.
 	Note string
@@ -34,70 +34,70 @@ type Topic struct {
 	named bool
 }
 
-// Topics searches the names, labels, help texts and selection values of the readable models, and the notes on them.
-func (r *Reader) Topics(ctx context.Context, question string) ([]*Topic, error) {
+// SearchModels searches the names, labels, help texts and selection values of the readable models, and the notes on them.
+func (r *Reader) SearchModels(ctx context.Context, question string) ([]*ModelMatch, error) {
 	query := relevance.Parse(question)
 	if len(query) == 0 {
 		return nil, fault.New(fault.Invalid, "records.empty_query")
 	}
-	topics, err := r.candidates(ctx, query, modelNamesIn(question))
+	results, err := r.candidateModels(ctx, query, modelNamesIn(question))
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Each(ctx, schemaLoaders, topics, func(topic *Topic) error {
-		return r.matchFields(ctx, topic, query)
+	err = parallel.Each(ctx, schemaLoaders, results, func(result *ModelMatch) error {
+		return r.matchFields(ctx, result, query)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return bestTopics(topics), nil
+	return bestMatches(results), nil
 }
 
-// bestTopics ranks the topics that match, after those that were asked for by name.
-func bestTopics(topics []*Topic) []*Topic {
-	named := slices.DeleteFunc(slices.Clone(topics), func(t *Topic) bool { return !t.named })
-	others := slices.DeleteFunc(slices.Clone(topics), func(t *Topic) bool { return t.named })
-	return append(named, relevance.Best(others, func(t *Topic) relevance.Match { return t.match })...)
+// bestMatches ranks the topics that match, after those that were asked for by name.
+func bestMatches(results []*ModelMatch) []*ModelMatch {
+	named := slices.DeleteFunc(slices.Clone(results), func(t *ModelMatch) bool { return !t.named })
+	others := slices.DeleteFunc(slices.Clone(results), func(t *ModelMatch) bool { return t.named })
+	return append(named, relevance.Best(others, func(t *ModelMatch) relevance.Match { return t.match })...)
 }
 
-// candidates matches each readable model by what is known without its schema.
-func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []string) ([]*Topic, error) {
+// candidateModels matches each readable model by what is known without its schema.
+func (r *Reader) candidateModels(ctx context.Context, query relevance.Query, names []string) ([]*ModelMatch, error) {
 	models, err := r.Models(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	var topics []*Topic
+	var results []*ModelMatch
 	for _, model := range models {
 		if !slices.Contains(model.Operations, policy.Read) {
 			continue
 		}
-		topic := &Topic{
+		result := &ModelMatch{
 			Model: model.Model, Label: model.Label, Note: r.caller.Config.ModelNotes[model.Model],
 			named: slices.Contains(names, model.Model),
 		}
 		for _, other := range catalog.OtherNames(model.Model) {
 			if slices.Contains(names, other) &&
 				!slices.ContainsFunc(models, func(m Allowed) bool { return m.Model == other }) {
-				topic.named = true
+				result.named = true
 				r.note("notes.model_renamed", other, model.Model)
 			}
 		}
 		parts := []relevance.Part{
-			{Text: model.Label, Weight: 1}, {Text: model.Model, Weight: 0.9}, {Text: topic.Note, Weight: 1},
+			{Text: model.Label, Weight: 1}, {Text: model.Model, Weight: 0.9}, {Text: result.Note, Weight: 1},
 		}
-		topic.match = query.Match(append(parts, aliasParts(catalog.For(model.Model).Aliases)...)...)
-		topics = append(topics, topic)
+		result.match = query.Match(append(parts, aliasParts(catalog.For(model.Model).Aliases)...)...)
+		results = append(results, result)
 	}
-	if len(topics) <= maxDescribedModels {
-		return topics, nil
+	if len(results) <= maxDescribedModels {
+		return results, nil
 	}
 	r.note("notes.models_cut", maxDescribedModels)
 	// The models that match go first, and then those that most businesses use.
-	likely := bestTopics(topics)
+	likely := bestMatches(results)
 	for _, common := range []bool{true, false} {
-		for _, topic := range topics {
-			if catalog.For(topic.Model).IsCommon() == common && !slices.Contains(likely, topic) {
-				likely = append(likely, topic)
+		for _, result := range results {
+			if catalog.For(result.Model).IsCommon() == common && !slices.Contains(likely, result) {
+				likely = append(likely, result)
 			}
 		}
 	}
@@ -105,8 +105,8 @@ func (r *Reader) candidates(ctx context.Context, query relevance.Query, names []
 }
 
 // matchFields finds a topic's matching fields, and adds their share to its own match.
-func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.Query) error {
-	model, err := r.open(ctx, topic.Model)
+func (r *Reader) matchFields(ctx context.Context, result *ModelMatch, query relevance.Query) error {
+	model, err := r.open(ctx, result.Model)
 	if fault.Is(err, fault.NotFound, fault.OdooDenied) {
 		return nil
 	} else if err != nil {
@@ -114,7 +114,7 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 	}
 	matches := map[string]relevance.Match{}
 	byAlias := func(field string) relevance.Match {
-		return query.Match(aliasParts(catalog.For(topic.Model).FieldAliases[field])...)
+		return query.Match(aliasParts(catalog.For(result.Model).FieldAliases[field])...)
 	}
 	var names []string
 	for _, name := range model.schema.Names {
@@ -124,11 +124,11 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 		}
 	}
 	fields, err := model.visibleAmong(ctx, names, len(names))
-	own := slices.Clone(topic.match)
+	own := slices.Clone(result.match)
 	for _, field := range fields {
 		match := matches[field.Name]
 		for word, known := range byAlias(field.Name) {
-			topic.match[word] = max(topic.match[word], fieldShare*match[word], known)
+			result.match[word] = max(result.match[word], fieldShare*match[word], known)
 			// in "unpaid invoices", the second word has chosen the model, and the first is to choose the field
 			if own[word] > 0 {
 				match[word] /= 4
@@ -136,7 +136,7 @@ func (r *Reader) matchFields(ctx context.Context, topic *Topic, query relevance.
 			match[word] = max(match[word], known)
 		}
 	}
-	topic.Fields = relevance.Best(fields, func(field *Field) relevance.Match { return matches[field.Name] })
+	result.Fields = relevance.Best(fields, func(field *Field) relevance.Match { return matches[field.Name] })
 	return err
 }
 

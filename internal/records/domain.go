@@ -9,26 +9,26 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// check returns a caller's domain as it may be sent to Odoo: every field along every path
+// checkDomain returns a caller's domain as it may be sent to Odoo: every field along every path
 // visible, every value of its field's type, and no name search left in it.
-func (m *Model) check(ctx context.Context, filter domain.Node) (domain.Node, error) {
+func (m *Model) checkDomain(ctx context.Context, filter domain.Node) (domain.Node, error) {
 	// Older versions push a negation into a dotted condition, which turns "no line is" into "some line is not".
 	keepDots := !domain.Negates(filter)
 	return domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) {
 		if sub, ok := leaf.(domain.Any); ok {
-			return m.along(ctx, sub.Path, keepDots, func(end step) (domain.Node, error) {
-				return end.linked(ctx, func(target *Model) (domain.Node, error) { return target.check(ctx, sub.Where) })
+			return m.checkPath(ctx, sub.Path, keepDots, func(end step) (domain.Node, error) {
+				return end.linked(ctx, func(target *Model) (domain.Node, error) { return target.checkDomain(ctx, sub.Where) })
 			})
 		}
 		condition := leaf.(domain.Condition)
-		return m.along(ctx, condition.Path, keepDots, func(end step) (domain.Node, error) {
+		return m.checkPath(ctx, condition.Path, keepDots, func(end step) (domain.Node, error) {
 			return end.compare(ctx, condition)
 		})
 	})
 }
 
-// along checks a path, and carries the condition that atEnd makes for its last field back to this model.
-func (m *Model) along(
+// checkPath checks a path, and carries the condition that atEnd makes for its last field back to this model.
+func (m *Model) checkPath(
 	ctx context.Context, dotted string, keepDots bool, atEnd func(step) (domain.Node, error),
 ) (domain.Node, error) {
 	steps, err := m.path(ctx, dotted)
@@ -43,7 +43,7 @@ func (m *Model) along(
 	node, err := atEnd(steps[len(steps)-1])
 	for i := len(steps) - 2; i >= 0 && err == nil; i-- {
 		inner, target := node, steps[i+1].model
-		if single, ok := inner.(domain.Condition); ok && keepDots && target.isOpenTo(steps.last()) &&
+		if single, ok := inner.(domain.Condition); ok && keepDots && target.allowsJoinTo(steps.last()) &&
 			!target.mayMatchToken(single) {
 			single.Path = steps[i].field.Name + "." + single.Path
 			node = single
@@ -71,7 +71,7 @@ func (s step) linked(ctx context.Context, condition func(target *Model) (domain.
 		target.noteScope()
 	}
 	r := s.model.reader
-	if err := r.allowance.lookUp(1); err != nil {
+	if err := r.budget.addLookups(1); err != nil {
 		return nil, err
 	}
 	return r.conn.Linked(ctx, s.field.Name, s.field, target.search(where).Where, r.context)
@@ -83,7 +83,7 @@ func (s step) checkFilterable() error {
 	case !field.Searchable: // Odoo 14 would drop the condition, and answer as if there were none
 		advice := locale.New("records.hint_stored_field")
 		if len(field.Depends) > 0 {
-			advice = locale.New("records.hint_sources", strings.Join(window(field.Depends, 0, maxCandidates), ", "))
+			advice = locale.New("records.hint_sources", strings.Join(paginate(field.Depends, 0, maxCandidates), ", "))
 		}
 		return fault.New(fault.Invalid, "records.not_searchable", field.Name, s.model.Name(), advice)
 	case !field.Stored && !hasKnownSources(s.model.Name(), field) && !field.Type.IsLink() &&

@@ -36,8 +36,8 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 	return found, nil
 }
 
-// notExcluded is the condition of the model's exclusions, which it notes.
-func (m *Model) notExcluded() (keep domain.And) {
+// exclusionDomain is the condition of the model's exclusions, which it notes.
+func (m *Model) exclusionDomain() (keep domain.And) {
 	for _, e := range m.exclusions {
 		m.reader.addNote(e.note)
 		keep = append(keep, e.keep)
@@ -50,11 +50,11 @@ func (m Model) withExcluded() *Model {
 	return &m
 }
 
-// isOpenTo reports whether Odoo may follow a path through all of the model's records, on its way to a field.
-func (m *Model) isOpenTo(end *odoo.Field) bool {
-	return m.scope() == nil && (m.exclusions == nil || !canRestate(end))
+// allowsJoinTo reports whether Odoo may follow a path through all of the model's records, on its way to a field.
+func (m *Model) allowsJoinTo(end *odoo.Field) bool {
+	return m.scope() == nil && (m.exclusions == nil || !canCopyValue(end))
 }
 
-func otherThan(field string, values []any) domain.Node {
+func notIn(field string, values []any) domain.Node {
 	return domain.Condition{Path: field, Operator: domain.NotIn, Value: values}
 }

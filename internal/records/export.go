@@ -53,16 +53,16 @@ func (m *Model) Export(ctx context.Context, selection Selection, fields []string
 	// Reading a few rows now finds the fields and links that Odoo cannot give, before any of the file is sent.
 	export, sample := &Export{m, ids, columns.paths}, ids[:min(len(ids), sampleRows)]
 	err = export.batch(ctx, sample, func([]any) error { return nil })
-	if columns.optional != nil && uncomputable(err) {
-		_, export.columns, err = m.fetchComputable(ctx, m.byIDs(sample), columns)
+	if columns.optional != nil && mayBeFieldError(err) {
+		_, export.columns, err = m.fetchLeniently(ctx, m.byIDs(sample), columns)
 	}
 	return export, err
 }
 
 // list gives all the selected records in their order, or fails if they are too many.
 func (m *Model) list(ctx context.Context, selection Selection, fields []string) ([]int64, columnSet, error) {
-	if m.ranksHere(selection.Order) {
-		return m.rank(ctx, selection, fields)
+	if m.needsSortInMemory(selection.Order) {
+		return m.sortInMemory(ctx, selection, fields)
 	}
 	search, columns, err := m.prepare(ctx, selection, fields)
 	if err != nil {
@@ -78,7 +78,7 @@ func (m *Model) list(ctx context.Context, selection Selection, fields []string) 
 // firstIDs lists the records that a search selects, from the first, and at least up to limit.
 func (m *Model) firstIDs(ctx context.Context, search odoo.Search, limit int) ([]int64, error) {
 	if m.scope() != nil {
-		return m.admitted(ctx, search)
+		return m.accessibleIDs(ctx, search)
 	}
 	search.Limit, search.Offset = limit, 0
 	return m.reader.conn.SearchIDs(ctx, search)

@@ -22,20 +22,20 @@ const (
 // Field returns a visible field, however its name was spelt. Every use of a field that a caller names starts here.
 func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	schema := m.schema
-	field := lookUp(schema, name)
+	field := findField(schema, name)
 	if field == nil {
 		var err error
 		if schema, err = m.reader.loadSchema(ctx, m.Name(), newFieldDelay); err != nil {
 			return nil, err
 		}
-		field = lookUp(schema, name)
+		field = findField(schema, name)
 	}
 	switch {
 	case m.namesOnly && (field == nil || !m.isName(field.Name)):
 		return nil, fault.New(fault.Denied, "records.linked_model_closed", fault.Safe(m.Name()), name)
 	case field == nil:
 		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool {
-			return m.reader.withheld(schema, schema.Fields[name])
+			return m.reader.hidesDirectly(schema, schema.Fields[name])
 		})
 		if labelled := labelledAs(schema, shown, name); len(labelled) > 0 {
 			return nil, fault.New(fault.Invalid, "records.label_for_field", name, m.Name(),
@@ -43,12 +43,12 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 		}
 		return nil, fault.New(fault.Invalid, "records.unknown_field", m.Name(), name, fieldHint(m.Name(), name, shown))
 	}
-	switch seen, err := m.reader.sightOf(ctx, schema, field); {
+	switch state, err := m.reader.visibilityOf(ctx, schema, field); {
 	case err != nil:
 		return nil, err
-	case seen == secretField:
+	case state == secretField:
 		return nil, fault.New(fault.Denied, "records.secret_field", fault.Safe(field.Name), fault.Safe(m.Name()))
-	case seen == hiddenField:
+	case state == hiddenField:
 		return nil, fault.New(fault.Denied, "records.hidden_field", fault.Safe(field.Name), fault.Safe(m.Name()))
 	}
 	return field, nil
@@ -61,7 +61,7 @@ func fieldHint(model, name string, shown []string) locale.Message {
 	return suggest.Hint(name, shown)
 }
 
-func lookUp(schema *odoo.Schema, name string) *odoo.Field {
+func findField(schema *odoo.Schema, name string) *odoo.Field {
 	if field, ok := schema.Fields[name]; ok {
 		return field
 	}
@@ -94,9 +94,9 @@ func (m *Model) visibleAmong(ctx context.Context, names []string, limit int) ([]
 		if field == nil || m.namesOnly && !m.isName(name) {
 			continue
 		}
-		if seen, err := m.reader.sightOf(ctx, m.schema, field); err != nil {
+		if state, err := m.reader.visibilityOf(ctx, m.schema, field); err != nil {
 			return nil, err
-		} else if seen == visibleField {
+		} else if state == visibleField {
 			fields = append(fields, field)
 		}
 	}

@@ -55,8 +55,8 @@ func (m *Model) Require(ctx context.Context, ids ...int64) error {
 	return nil
 }
 
-// one reads fields of one record as Odoo sends them. The fields must have been checked.
-func (m *Model) one(ctx context.Context, id int64, fields ...string) (odoo.Record, error) {
+// readOne reads fields of one record as Odoo sends them. The fields must have been checked.
+func (m *Model) readOne(ctx context.Context, id int64, fields ...string) (odoo.Record, error) {
 	found, err := m.reader.conn.SearchRead(ctx, m.byIDs([]int64{id}), fields)
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (r *Reader) checkOwner(ctx context.Context, id int64, file *File, field str
 		return fault.New(fault.Denied, "records.attachment_unowned")
 	}
 	if !r.caller.Grant.Allows(file.Model, policy.Read) {
-		return r.closed(file.Model)
+		return r.errModelClosed(file.Model)
 	}
 	owner, err := r.open(ctx, file.Model)
 	if err != nil {
@@ -178,7 +178,7 @@ func (m *Model) File(ctx context.Context, id int64, name string) (*File, error) 
 	if field.Type != odoo.Binary {
 		return nil, fault.New(fault.Invalid, "records.not_a_file_field", field.Name, field.Type, m.Name())
 	}
-	record, err := m.one(ctx, id, field.Name)
+	record, err := m.readOne(ctx, id, field.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// maxNamesakes bounds the records that one name in a child_of condition may stand for.
-const maxNamesakes = 1000
+// maxNameMatches bounds the records that one name in a child_of condition may stand for.
+const maxNameMatches = 1000
 
 // byLink compares a link with ids, with names, or with both.
 func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
@@ -21,7 +21,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 		node, err := c.linked(ctx, func(target *Model) (domain.Node, error) {
 			return comparison{step: step{model: target}, operator: c.operator, values: c.values}.byName(ctx)
 		})
-		return c.signed(node), err
+		return c.withNegation(node), err
 	}
 	ids, names, err := c.idsAndNames(ctx)
 	switch {
@@ -30,7 +30,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 	case c.field.Type.IsMany() && !c.isEquality():
 		return nil, fault.New(fault.Invalid, "records.operator_on_list", c.operator)
 	case names == nil:
-		return c.plain(ids), nil
+		return c.condition(ids), nil
 	case !c.isEquality():
 		return nil, errNameOperator()
 	}
@@ -38,7 +38,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.model.reader.allowance.lookUp(len(names)); err != nil {
+	if err := c.model.reader.budget.addLookups(len(names)); err != nil {
 		return nil, err
 	}
 	found, err := parallel.Map(ctx, maxParallel, names, func(name any) ([]int64, error) {
@@ -51,7 +51,7 @@ func (c comparison) byLink(ctx context.Context) (domain.Node, error) {
 		ids = append(ids, id)
 	}
 	c.operator = domain.In
-	return c.plain(ids), nil
+	return c.condition(ids), nil
 }
 
 func errNameOperator() error {
@@ -71,7 +71,7 @@ func (c comparison) idsAndNames(ctx context.Context) (ids, names []any, err erro
 		case isText:
 			names = append(names, text)
 		default:
-			id, err := wholeNumber(value)
+			id, err := parseInteger(value)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -102,22 +102,22 @@ func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, e
 	if err != nil {
 		return nil, err
 	}
-	if err := c.model.reader.allowance.lookUp(1); err != nil {
+	if err := c.model.reader.budget.addLookups(1); err != nil {
 		return nil, err
 	}
 	byID := odoo.In("id", ids)
-	var namesakes, numbered int
+	var withName, withID int
 	named, err := comparison{step: step{model: target}, operator: domain.In, values: numerals}.byName(ctx)
 	if err == nil {
-		namesakes, err = c.model.reader.conn.Count(ctx, target.search(named))
+		withName, err = c.model.reader.conn.Count(ctx, target.search(named))
 	}
-	if namesakes == 0 && (err == nil || fault.Is(err, fault.Invalid, fault.OdooDenied)) {
+	if withName == 0 && (err == nil || fault.Is(err, fault.Invalid, fault.OdooDenied)) {
 		return byID.Value.([]any), nil
 	}
 	if err == nil {
-		numbered, err = c.model.reader.conn.Count(ctx, target.search(byID))
+		withID, err = c.model.reader.conn.Count(ctx, target.search(byID))
 	}
-	if numbered > 0 {
+	if withID > 0 {
 		return nil, fault.New(fault.Invalid, "records.id_or_name", numerals[0], target.Name(), c.field.Name)
 	}
 	return nil, err
@@ -147,7 +147,7 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 	}
 	ids = slices.DeleteFunc(ids, isBlank)
 	if names != nil {
-		if err := c.model.reader.allowance.lookUp(1); err != nil {
+		if err := c.model.reader.budget.addLookups(1); err != nil {
 			return nil, err
 		}
 		// As in Odoo, a part of a name is enough here.
@@ -156,13 +156,13 @@ func (c comparison) hierarchy(ctx context.Context) (domain.Node, error) {
 			return nil, err
 		}
 		search := target.search(named)
-		search.Limit, search.Order = maxNamesakes+1, "id"
+		search.Limit, search.Order = maxNameMatches+1, "id"
 		found, err := c.model.reader.conn.SearchIDs(ctx, search)
 		if err != nil {
 			return nil, err
 		}
-		if len(found) > maxNamesakes {
-			return nil, fault.New(fault.Invalid, "records.too_many_named", maxNamesakes, target.Name())
+		if len(found) > maxNameMatches {
+			return nil, fault.New(fault.Invalid, "records.too_many_named", maxNameMatches, target.Name())
 		}
 		ids = append(ids, odoo.In("id", found).Value.([]any)...)
 	}

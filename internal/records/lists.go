@@ -30,8 +30,8 @@ func (c comparison) valuesIn(given any) ([]any, error) {
 			parts = append(parts, part)
 		}
 	}
-	if len(parts) > maxExpansions {
-		return nil, fault.New(fault.Invalid, "records.too_many_in_text", maxExpansions)
+	if len(parts) > maxExpandedValues {
+		return nil, fault.New(fault.Invalid, "records.too_many_in_text", maxExpandedValues)
 	}
 	switch kind := c.field.Type; {
 	case kind.IsLink() || c.field.Name == "id":
@@ -58,6 +58,6 @@ func (c comparison) isOneValue(text string) bool {
 		_, err := c.model.reader.Period(c.field, text)
 		return err == nil
 	}
-	_, err := option(c.field, text)
+	_, err := parseSelection(c.field, text)
 	return err == nil
 }

@@ -26,14 +26,14 @@ func isSentMail(message odoo.Record) bool {
 // mailExclusions leaves the mail that may quote hidden values to get_messages, which can blank them.
 func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 	readable := r.caller.Grant.Readable()
-	quoted, err := r.mailQuotes(ctx, readable)
-	quoting := slices.DeleteFunc(slices.Clone(readable), func(model string) bool { return quoted[model] == 0 })
-	if len(quoting) == 0 {
+	exposed, err := r.mailExposures(ctx, readable)
+	exposing := slices.DeleteFunc(slices.Clone(readable), func(model string) bool { return exposed[model] == 0 })
+	if len(exposing) == 0 {
 		return nil, err
 	}
 	return []exclusion{{
 		keep: domain.Or{
-			otherThan("model", anys(quoting)),
+			notIn("model", toAnySlice(exposing)),
 			domain.Condition{Path: "subject", Operator: domain.In, Value: []any{false, ""}},
 			domain.Condition{Path: "body", Operator: domain.In, Value: []any{false, ""}},
 		},
@@ -41,48 +41,48 @@ func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 	}}, nil
 }
 
-// mailCensor takes hidden values out of one record's mail.
-type mailCensor struct {
-	reader *Reader
-	quotes quotes
+// mailRedactor takes hidden values out of one record's mail.
+type mailRedactor struct {
+	reader   *Reader
+	exposure exposure
 	// texts are the hidden ones that the record, and those that it links to, hold now.
 	texts []string
 }
 
-// mailCensor asks Odoo nothing unless there is mail among the messages, and something to hide.
-func (m *Model) mailCensor(ctx context.Context, id int64, messages []odoo.Record) (*mailCensor, error) {
-	censor := &mailCensor{reader: m.reader}
+// mailRedactor asks Odoo nothing unless there is mail among the messages, and something to hide.
+func (m *Model) mailRedactor(ctx context.Context, id int64, messages []odoo.Record) (*mailRedactor, error) {
+	redactor := &mailRedactor{reader: m.reader}
 	if !m.reader.caller.Grant.HidesAnything() || !slices.ContainsFunc(messages, isMail) {
-		return censor, nil
+		return redactor, nil
 	}
-	quoted, err := m.reader.mailQuotes(ctx, []string{m.Name()})
+	exposed, err := m.reader.mailExposures(ctx, []string{m.Name()})
 	if err != nil {
 		return nil, err
 	}
 	var hidden hiddenValues
 	err = hidden.collect(ctx, &UnfilteredModel{m}, []int64{id}, true)
-	censor.quotes = quoted[m.Name()]
+	redactor.exposure = exposed[m.Name()]
 	for _, text := range hidden.texts {
-		censor.texts = append(censor.texts, text, html.EscapeString(text))
+		redactor.texts = append(redactor.texts, text, html.EscapeString(text))
 	}
-	return censor, err
+	return redactor, err
 }
 
 // apply returns what may be shown of a message.
-func (c *mailCensor) apply(message odoo.Record) (subject, body string) {
+func (c *mailRedactor) apply(message odoo.Record) (subject, body string) {
 	subject, body = message.Text("subject"), message.Text("body")
 	switch {
 	case !isMail(message):
 		return subject, body
-	case c.quotes&quotesOthers != 0 && isSentMail(message):
+	case c.exposure&exposesOthers != 0 && isSentMail(message):
 		c.reader.note("notes.email_text")
 		return "", ""
 	}
 	return c.blank(subject), c.blank(body)
 }
 
-func (c *mailCensor) blank(text string) string {
-	if c.quotes&quotesAmounts != 0 {
+func (c *mailRedactor) blank(text string) string {
+	if c.exposure&exposesAmounts != 0 {
 		c.reader.note("notes.email_amounts", hiddenMark)
 		text = blankAmounts(text)
 	}

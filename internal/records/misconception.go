@@ -9,8 +9,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// ambiguity refuses a comparison that Odoo would answer, but most likely not as it was meant.
-func (c comparison) ambiguity() error {
+// checkUnambiguous refuses a comparison that Odoo would answer, but most likely not as it was meant.
+func (c comparison) checkUnambiguous() error {
 	if c.model.reader.native {
 		return nil
 	}
@@ -26,8 +26,8 @@ func (c comparison) ambiguity() error {
 	return nil
 }
 
-// misconception explains a refused value whose writer had another domain language, or another Odoo, in mind.
-func (c comparison) misconception(ctx context.Context) error {
+// explainInvalid explains a refused value whose writer had another domain language, or another Odoo, in mind.
+func (c comparison) explainInvalid(ctx context.Context) error {
 	for _, value := range c.values {
 		text, _ := value.(string)
 		for _, option := range catalog.For(c.model.Name()).RetiredOptions {

@@ -20,15 +20,15 @@ import (
 // its own model and wherever it is copied to, so the grant opens nothing until it is mended. A name that is like no
 // visible field passes: it is one of another version, or of an app that is not installed.
 
-// spelt holds the grants whose hidden names have passed.
-var spelt, _ = lru.New[sightKey, struct{}](5_000) // fails only for a size below one
+// checkedGrants holds the grants whose hidden names have passed.
+var checkedGrants, _ = lru.New[visibilityKey, struct{}](5_000) // fails only for a size below one
 
 func (r *Reader) checkHiddenNames(ctx context.Context) error {
 	if !r.caller.Grant.HidesAnything() {
 		return nil
 	}
-	key := r.sightKey(nil)
-	if _, passed := spelt.Get(key); passed {
+	key := r.visibilityKey(nil)
+	if _, passed := checkedGrants.Get(key); passed {
 		return nil
 	}
 	hidden := r.caller.Grant.Hidden()
@@ -37,16 +37,16 @@ func (r *Reader) checkHiddenNames(ctx context.Context) error {
 			return err
 		}
 	}
-	spelt.Add(key, struct{}{})
+	checkedGrants.Add(key, struct{}{})
 	return nil
 }
 
 func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string) error {
-	lacking, err := r.lacking(ctx, model, names)
+	missing, err := r.missing(ctx, model, names)
 	if fault.Is(err, fault.NotFound) {
 		return r.checkHidingModel(ctx, model, names)
 	}
-	if err != nil || lacking == nil {
+	if err != nil || missing == nil {
 		return err
 	}
 	schema, err := r.schema(ctx, model)
@@ -54,13 +54,13 @@ func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string
 		return err
 	}
 	m := &Model{reader: r, schema: schema}
-	for _, name := range lacking {
-		alike := append(labelledAs(schema, schema.Names, name), suggest.Nearest(name, schema.Names)...)
+	for _, name := range missing {
+		similar := append(labelledAs(schema, schema.Names, name), suggest.Nearest(name, schema.Names)...)
 		// Where the likeliest field is hidden anyway, the name is a second spelling of it.
-		if open, err := m.visibleAmong(ctx, alike[:min(1, len(alike))], 1); err != nil {
+		if visible, err := m.visibleAmong(ctx, similar[:min(1, len(similar))], 1); err != nil {
 			return err
-		} else if open != nil && !alwaysVisible(open[0].Name) {
-			return errMisspelt("records.misspelt_hidden_field", name, model, open[0].Name)
+		} else if visible != nil && !alwaysVisible(visible[0].Name) {
+			return errMisspelt("records.misspelt_hidden_field", name, model, visible[0].Name)
 		}
 	}
 	return nil
@@ -77,7 +77,7 @@ func (r *Reader) checkHidingModel(ctx context.Context, model string, names []str
 			return err
 		}
 		for _, name := range names {
-			if field := lookUp(schema, name); field != nil && !r.withheld(schema, field) {
+			if field := findField(schema, name); field != nil && !r.hidesDirectly(schema, field) {
 				return errMisspelt("records.misspelt_hiding_model", name, model, near)
 			}
 		}
@@ -89,13 +89,13 @@ func errMisspelt(code locale.Code, name, model, meant string) error {
 	return fault.New(fault.Denied, code, fault.Safe(name), fault.Safe(model), fault.Safe(meant))
 }
 
-// Lacking returns those of a rule's hidden names that are no field of its model.
+// MissingFields returns those of a rule's hidden names that are no field of its model.
 // It fails with fault.NotFound if Odoo lacks the model.
-func Lacking(ctx context.Context, caller *identity.Caller, model string, names []string) ([]string, error) {
-	return newReader(connOf(caller), caller, odoo.Context{Lang: caller.User.Lang}).lacking(ctx, model, names)
+func MissingFields(ctx context.Context, caller *identity.Caller, model string, names []string) ([]string, error) {
+	return newReader(connOf(caller), caller, odoo.Context{Lang: caller.User.Lang}).missing(ctx, model, names)
 }
 
-func (r *Reader) lacking(ctx context.Context, model string, names []string) (lacking []string, err error) {
+func (r *Reader) missing(ctx context.Context, model string, names []string) (missing []string, err error) {
 	for _, name := range names {
 		has, err := r.hasField(ctx, model, name)
 		if twin := catalog.For(model).Twin; err == nil && !has && twin != "" {
@@ -105,10 +105,10 @@ func (r *Reader) lacking(ctx context.Context, model string, names []string) (lac
 			return nil, err
 		}
 		if !has && err == nil {
-			lacking = append(lacking, name)
+			missing = append(missing, name)
 		}
 	}
-	return lacking, nil
+	return missing, nil
 }
 
 // hasField ignores letter case, as hiding does.

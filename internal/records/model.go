@@ -34,16 +34,16 @@ func (m *Model) Name() string { return m.schema.Model }
 func (r *Reader) Model(ctx context.Context, name string) (*Model, error) {
 	grant := r.caller.Grant
 	if !grant.Allows(name, policy.Read) {
-		spelt, ok := suggest.Match(name, grant.Readable())
+		matched, ok := suggest.Match(name, grant.Readable())
 		if !ok {
-			return nil, r.closed(name)
+			return nil, r.errModelClosed(name)
 		}
-		name = spelt
+		name = matched
 	}
 	return r.open(ctx, name)
 }
 
-func (r *Reader) closed(model string) error {
+func (r *Reader) errModelClosed(model string) error {
 	if policy.SecretModel(model) {
 		return fault.New(fault.Denied, "records.secret_model", fault.Name(model))
 	}
@@ -110,9 +110,9 @@ func (r *Reader) loadSchema(ctx context.Context, model string, maxAge time.Durat
 // search selects the records in scope that match a checked domain.
 func (m *Model) search(where domain.Node) odoo.Search {
 	if m.archived {
-		where = m.evenArchived(where)
+		where = m.includingArchived(where)
 	}
-	all := slices.Concat(m.scope(), m.notExcluded(), domain.And{m.reader.version().NullSafe(where)})
+	all := slices.Concat(m.scope(), m.exclusionDomain(), domain.And{m.reader.version().NullSafe(where)})
 	return odoo.Search{Model: m.Name(), Where: all, Context: m.reader.context}
 }
 
@@ -121,9 +121,9 @@ func (m Model) withArchived() *Model {
 	return &m
 }
 
-// evenArchived widens a checked domain to archived records. Unlike the context key,
+// includingArchived widens a checked domain to archived records. Unlike the context key,
 // it leaves archived records out of the one2many and many2many values that are read.
-func (m *Model) evenArchived(where domain.Node) domain.Node {
+func (m *Model) includingArchived(where domain.Node) domain.Node {
 	for _, name := range []string{"active", "x_active"} {
 		if field := m.schema.Fields[name]; field != nil && field.Type == odoo.Boolean && field.Searchable {
 			return domain.And{where, domain.Condition{Path: name, Operator: domain.In, Value: []any{true, false}}}
@@ -154,14 +154,14 @@ func (r *Reader) Models(ctx context.Context, query string) ([]Allowed, error) {
 		operations := slices.DeleteFunc(slices.Clone(policy.Operations), func(op policy.Operation) bool {
 			return !r.caller.Grant.Allows(name, op) || op != policy.Read && r.caller.Connection.ReadOnly
 		})
-		if (usable || r.caller.User.Portal) && len(operations) > 0 && mentions(name+" "+label, query) {
+		if (usable || r.caller.User.Portal) && len(operations) > 0 && containsWords(name+" "+label, query) {
 			models = append(models, Allowed{name, label, operations})
 		}
 	}
 	return models, nil
 }
 
-func mentions(text, query string) bool {
+func containsWords(text, query string) bool {
 	return !slices.ContainsFunc(strings.Fields(query), func(word string) bool {
 		return !containsFold(text, strings.TrimSuffix(word, "s")) // "contacts" finds Contact
 	})

@@ -45,12 +45,12 @@ var (
 	codedName = regexp.MustCompile(`^\[([^\]]+)\] `)
 )
 
-// named is the checked condition that a record's name matches. Equal ignores letter case.
-func (m *Model) named(ctx context.Context, operator domain.Operator, name string) (domain.Node, error) {
+// nameCondition is the checked condition that a record's name matches. Equal ignores letter case.
+func (m *Model) nameCondition(ctx context.Context, operator domain.Operator, name string) (domain.Node, error) {
 	if len(name) > maxNameBytes {
 		return nil, fault.New(fault.Invalid, "records.name_too_long", maxNameBytes)
 	}
-	fields, err := m.namingFields(ctx)
+	fields, err := m.searchableNameFields(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (m *Model) named(ctx context.Context, operator domain.Operator, name string
 	return anyOf, nil
 }
 
-func (m *Model) namingFields(ctx context.Context) ([]*odoo.Field, error) {
+func (m *Model) searchableNameFields(ctx context.Context) ([]*odoo.Field, error) {
 	candidates := slices.Concat(nameFields, catalog.IdentifierFields, []string{m.ownNameField()})
 	if displayName := m.schema.Fields["display_name"]; displayName != nil && displayName.Stored {
 		candidates = append(candidates, displayName.Name)
@@ -106,15 +106,15 @@ func (m *Model) namingFields(ctx context.Context) ([]*odoo.Field, error) {
 	return fields, nil
 }
 
-// knownAs is the condition that a pattern is in a record's name.
+// queryCondition is the condition that a pattern is in a record's name.
 // People also know a document, such as an order, by its contact.
-func (m *Model) knownAs(ctx context.Context, pattern string) (domain.Node, error) {
-	named, err := m.named(ctx, domain.ILike, pattern)
+func (m *Model) queryCondition(ctx context.Context, pattern string) (domain.Node, error) {
+	named, err := m.nameCondition(ctx, domain.ILike, pattern)
 	if err != nil || m.schema.Fields["partner_id"] == nil ||
 		m.schema.Fields["state"] == nil && m.schema.Fields["stage_id"] == nil || m.Name() == "res.users" {
 		return named, err
 	}
-	ofContact, err := m.check(ctx, domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern})
+	ofContact, err := m.checkDomain(ctx, domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern})
 	if fault.Is(err, fault.Denied, fault.Invalid) || m.reader.caller.User.Portal {
 		return named, nil
 	}

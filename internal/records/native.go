@@ -49,21 +49,21 @@ func (p Paging) kwargs(orderKey string) map[string]any {
 
 // Search is Odoo's search.
 func (n *Native) Search(ctx context.Context, filter domain.Node, paging Paging) (any, error) {
-	kwargs, err := n.sorted(ctx, paging)
+	kwargs, err := n.searchKwargs(ctx, paging)
 	if err != nil {
 		return nil, err
 	}
-	return n.onDomain(ctx, "search", filter, kwargs)
+	return n.callWithDomain(ctx, "search", filter, kwargs)
 }
 
 // Count is Odoo's search_count.
 func (n *Native) Count(ctx context.Context, filter domain.Node, limit int64) (any, error) {
-	return n.onDomain(ctx, "search_count", filter, Paging{Limit: limit}.kwargs("order"))
+	return n.callWithDomain(ctx, "search_count", filter, Paging{Limit: limit}.kwargs("order"))
 }
 
 // SearchRead is Odoo's search_read. No fields means all visible ones.
 func (n *Native) SearchRead(ctx context.Context, filter domain.Node, fields []string, paging Paging) (any, error) {
-	kwargs, err := n.sorted(ctx, paging)
+	kwargs, err := n.searchKwargs(ctx, paging)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (n *Native) SearchRead(ctx context.Context, filter domain.Node, fields []st
 	if err != nil {
 		return nil, err
 	}
-	return n.reading(ctx, fields, func(names []string) odoo.Call {
+	return n.readFields(ctx, fields, func(names []string) odoo.Call {
 		own := maps.Clone(kwargs)
 		own["fields"] = names
 		return searchCall("search_read", search, own)
@@ -90,22 +90,22 @@ func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, e
 			return nil, fault.New(fault.Denied, "records.print_records_closed", m.Name())
 		}
 	}
-	return n.reading(ctx, fields, func(names []string) odoo.Call {
+	return n.readFields(ctx, fields, func(names []string) odoo.Call {
 		return odoo.Call{
 			Method: "read", IDs: append([]int64{}, ids...), Args: []odoo.Arg{{Name: "fields", Value: names}},
 		}
 	})
 }
 
-// reading makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those
+// readFields makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those
 // that Odoo can give them.
-func (n *Native) reading(ctx context.Context, asked []string, call func(names []string) odoo.Call) (any, error) {
+func (n *Native) readFields(ctx context.Context, asked []string, call func(names []string) odoo.Call) (any, error) {
 	fields, err := n.model.Describe(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
 	result, err := n.call(ctx, call(odoo.Names(fields)))
-	if !uncomputable(err) || !n.model.isWhole(ctx, fields) {
+	if !mayBeFieldError(err) || !n.model.isAllFields(ctx, fields) {
 		return result, err
 	}
 	result, _, err = lenientRead[any]{n.model, func(ctx context.Context, part []*odoo.Field) (any, error) {
@@ -114,9 +114,9 @@ func (n *Native) reading(ctx context.Context, asked []string, call func(names []
 	return result, err
 }
 
-// isWhole reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its
+// isAllFields reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its
 // record resource.
-func (m *Model) isWhole(ctx context.Context, fields []*odoo.Field) bool {
+func (m *Model) isAllFields(ctx context.Context, fields []*odoo.Field) bool {
 	visible, err := m.Fields(ctx)
 	names := odoo.Names(fields)
 	return err == nil && !slices.ContainsFunc(visible, func(field *odoo.Field) bool {
@@ -152,10 +152,10 @@ func (n *Native) visibleNames(ctx context.Context) ([]string, error) {
 	return odoo.Names(fields), err
 }
 
-// sorted checks the order of a search. Odoo's default one is kept, unless it might rank by a hidden field.
-func (n *Native) sorted(ctx context.Context, paging Paging) (kwargs map[string]any, err error) {
+// searchKwargs checks the order of a search. Odoo's default one is kept, unless it might rank by a hidden field.
+func (n *Native) searchKwargs(ctx context.Context, paging Paging) (kwargs map[string]any, err error) {
 	m := n.model
-	if strings.TrimSpace(paging.Order) != "" || m.ranksByHidden(ctx) {
+	if strings.TrimSpace(paging.Order) != "" || m.defaultOrderUsesHidden(ctx) {
 		if paging.Order, err = m.order(ctx, paging.Order); err != nil {
 			return nil, fault.Within("order", err)
 		}
@@ -163,10 +163,10 @@ func (n *Native) sorted(ctx context.Context, paging Paging) (kwargs map[string]a
 	return paging.kwargs("order"), nil
 }
 
-func (n *Native) onDomain(ctx context.Context, method string, filter domain.Node, kwargs map[string]any) (any, error) {
+func (n *Native) callWithDomain(ctx context.Context, method string, filter domain.Node, kwargs map[string]any) (any, error) {
 	search, err := n.model.Select(ctx, Selection{Domain: filter})
 	if err == nil && strings.HasSuffix(method, "read_group") {
-		search, err = n.model.pinned(ctx, search)
+		search, err = n.model.restrictToAccessible(ctx, search)
 	}
 	if err != nil {
 		return nil, err
@@ -183,6 +183,6 @@ func searchCall(method string, search odoo.Search, kwargs map[string]any) odoo.C
 func (n *Native) call(ctx context.Context, call odoo.Call) (any, error) {
 	r := n.model.reader
 	call.Model, call.Context = n.model.Name(), r.context
-	value, err := r.conn.Exact(ctx, call)
+	value, err := r.conn.CallExact(ctx, call)
 	return policy.Scrubbed(value, nil), err
 }

@@ -24,7 +24,7 @@ func (n *Native) ReadGroup(
 	}
 	kwargs := paging.kwargs("orderby")
 	kwargs["fields"], kwargs["groupby"], kwargs["lazy"] = fields, groupBy, lazy
-	result, err := n.onDomain(ctx, "read_group", filter, kwargs)
+	result, err := n.callWithDomain(ctx, "read_group", filter, kwargs)
 	if err != nil || len(fields) > 0 {
 		return result, err
 	}
@@ -49,7 +49,7 @@ func (n *Native) FormattedReadGroup(
 	}
 	kwargs := paging.kwargs("order")
 	kwargs["groupby"], kwargs["aggregates"] = groupBy, aggregates
-	return n.onDomain(ctx, "formatted_read_group", filter, kwargs)
+	return n.callWithDomain(ctx, "formatted_read_group", filter, kwargs)
 }
 
 // checkGrouping checks every field that a grouping names, which is then sent as it was written.

@@ -14,7 +14,7 @@ var sortKey = regexp.MustCompile(
 	`(?i)^([+-]?)([\w.:/()*]*?[\w)*])(?:[\s:]+(asc|desc)(?:ending)?)?(?:\s+nulls\s+last)?$`,
 )
 
-// parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last"; see asksEmptyLast.
+// parseOrder reads "date desc, name", and "-date" for "date desc". It skips "nulls last"; see descNullsLast.
 func parseOrder(order string) ([]odoo.SortKey, error) {
 	var keys []odoo.SortKey
 	for part := range strings.FieldsFuncSeq(order, func(r rune) bool { return r == ',' || r == ';' }) {
@@ -32,39 +32,39 @@ func parseOrder(order string) ([]odoo.SortKey, error) {
 	return keys, nil
 }
 
-// asksEmptyLast finds "desc nulls last" in an order. An ascending one puts empty values last by itself.
-var asksEmptyLast = regexp.MustCompile(`(?i)(desc(ending)?|-\S+)\s+nulls\s+last`)
+// descNullsLast finds "desc nulls last" in an order. An ascending one puts empty values last by itself.
+var descNullsLast = regexp.MustCompile(`(?i)(desc(ending)?|-\S+)\s+nulls\s+last`)
 
-// ranksEmptyLast reports whether a descending order of the field must not start with empty values, as the database's
+// needsNullsLast reports whether a descending order of the field must not start with empty values, as the database's
 // own does: "the latest" are not those without a date, nor "the largest" those without a number, which show as 0.
-func ranksEmptyLast(field *odoo.Field) bool {
+func needsNullsLast(field *odoo.Field) bool {
 	return (field.Type.IsTime() || field.Type.IsNumber()) && !field.Required && field.Name != "id"
 }
 
 // order checks a caller's order, or gives the usual one. It always ends in the id, so that paging is stable.
 func (m *Model) order(ctx context.Context, asked string) (string, error) {
-	usual := strings.Trim(asked, ", ") == ""
-	if usual {
-		asked = m.usualOrder()
+	isDefault := strings.Trim(asked, ", ") == ""
+	if isDefault {
+		asked = m.defaultOrder()
 	}
 	wanted, err := parseOrder(asked)
 	if err != nil {
 		return "", err
 	}
 	var keys []odoo.SortKey
-	emptyLast := asksEmptyLast.MatchString(asked)
+	nullsLast := descNullsLast.MatchString(asked)
 	for _, key := range append(wanted, odoo.SortKey{Key: "id"}) {
-		if field := m.schema.Fields[key.Key]; usual && (field == nil || !field.Sortable) {
+		if field := m.schema.Fields[key.Key]; isDefault && (field == nil || !field.Sortable) {
 			continue
 		}
-		if key.Key, err = m.sortable(ctx, key.Key); usual && fault.Is(err, fault.Denied) {
+		if key.Key, err = m.sortable(ctx, key.Key); isDefault && fault.Is(err, fault.Denied) {
 			continue
 		} else if err != nil {
 			return "", err
 		}
-		if field := m.schema.Fields[key.Key]; emptyLast ||
-			field != nil && ranksEmptyLast(field) && !usual && !m.reader.native {
-			key = m.reader.version().EmptyLast(key)
+		if field := m.schema.Fields[key.Key]; nullsLast ||
+			field != nil && needsNullsLast(field) && !isDefault && !m.reader.native {
+			key = m.reader.version().NullsLast(key)
 		}
 		if !slices.ContainsFunc(keys, func(earlier odoo.SortKey) bool { return earlier.Key == key.Key }) {
 			keys = append(keys, key)
@@ -101,25 +101,25 @@ func (s step) checkLinkOrder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if target.ranksByHidden(ctx) {
+	if target.defaultOrderUsesHidden(ctx) {
 		return fault.New(fault.Denied, "records.order_by_hidden", fault.Safe(s.field.Name), fault.Safe(target.Name()))
 	}
 	return nil
 }
 
-// ranksByHidden reports whether Odoo's own order of the model is likely to involve a hidden field.
+// defaultOrderUsesHidden reports whether Odoo's own order of the model is likely to involve a hidden field.
 // Odoo does not tell that order.
-func (m *Model) ranksByHidden(ctx context.Context) bool {
+func (m *Model) defaultOrderUsesHidden(ctx context.Context) bool {
 	if !m.reader.caller.Grant.HidesAnything() {
 		return false
 	}
-	keys, _ := parseOrder(m.usualOrder() + ", sequence, priority") // our own text
+	keys, _ := parseOrder(m.defaultOrder() + ", sequence, priority") // our own text
 	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
 		field := m.schema.Fields[key.Key]
-		if field == nil || !m.reader.isCopy(m.Name(), key.Key) {
+		if field == nil || !m.reader.mayBeCopy(m.Name(), key.Key) {
 			return m.reader.hides(m.Name(), key.Key)
 		}
-		seen, _ := m.reader.sightOf(ctx, m.schema, field) // a failure counts as hidden
-		return seen == hiddenField
+		state, _ := m.reader.visibilityOf(ctx, m.schema, field) // a failure counts as hidden
+		return state == hiddenField
 	})
 }

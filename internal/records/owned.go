@@ -12,8 +12,8 @@ import (
 
 const maxOwnedIDs = 50_000
 
-// admitted lists, in order, all the records that a search selects and that Odoo lets the user see.
-func (m *Model) admitted(ctx context.Context, search odoo.Search) ([]int64, error) {
+// accessibleIDs lists, in order, all the records that a search selects and that Odoo lets the user see.
+func (m *Model) accessibleIDs(ctx context.Context, search odoo.Search) ([]int64, error) {
 	search.Limit, search.Offset = 0, 0
 	ids, err := m.reader.conn.SearchIDs(ctx, search)
 	if len(ids) > maxOwnedIDs {
@@ -22,12 +22,12 @@ func (m *Model) admitted(ctx context.Context, search odoo.Search) ([]int64, erro
 	return ids, err
 }
 
-// pinned returns a search that is safe to group.
-func (m *Model) pinned(ctx context.Context, search odoo.Search) (odoo.Search, error) {
+// restrictToAccessible returns a search that is safe to group.
+func (m *Model) restrictToAccessible(ctx context.Context, search odoo.Search) (odoo.Search, error) {
 	if m.scope() == nil {
 		return search, nil
 	}
-	ids, err := m.admitted(ctx, search)
+	ids, err := m.accessibleIDs(ctx, search)
 	search.Where = m.byIDs(ids).Where
 	return search, err
 }

@@ -20,7 +20,7 @@ func (r *Reader) Present(field *odoo.Field, value any) any {
 			return nil
 		}
 	case float64:
-		return withoutNoise(value)
+		return roundFloatError(value)
 	case string:
 		return r.presentText(field, value)
 	case []any:
@@ -52,8 +52,8 @@ func (r *Reader) presentText(field *odoo.Field, text string) any {
 // TimeLayout is ISO 8601 with an offset, also for UTC.
 const TimeLayout = "2006-01-02T15:04:05-07:00"
 
-// withoutNoise drops the digits that binary fractions add, as in 0.30000000000000004.
-func withoutNoise(number float64) float64 {
+// roundFloatError drops the digits that binary fractions add, as in 0.30000000000000004.
+func roundFloatError(number float64) float64 {
 	if number == math.Trunc(number) {
 		return number
 	}

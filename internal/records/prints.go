@@ -30,7 +30,7 @@ func (r *Reader) printsHidden(ctx context.Context, model string) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	return r.trace().anyPassesHidden(ctx, schema, paths)
+	return r.walk().anyPathHasHidden(ctx, schema, paths)
 }
 
 // printExclusions leaves the files that may be prints to read_attachment, which can tell them apart.
@@ -47,7 +47,7 @@ func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 		return nil, nil
 	}
 	return []exclusion{{
-		keep: domain.Or{otherThan("res_model", printed), otherThan("mimetype", printTypes)},
+		keep: domain.Or{notIn("res_model", printed), notIn("mimetype", printTypes)},
 		note: locale.New("notes.prints_left_out"),
 	}}, nil
 }
@@ -84,7 +84,7 @@ func (m *Model) isHiddenPrint(ctx context.Context, id int64, file *File) (bool, 
 	if hidden, err := r.printsHidden(ctx, m.Name()); !hidden {
 		return false, err
 	}
-	record, err := m.one(ctx, file.RecordID, "name")
+	record, err := m.readOne(ctx, file.RecordID, "name")
 	name := alphanumeric(record.Text("name"))
 	return name != "" && strings.Contains(alphanumeric(file.Name), name), err
 }

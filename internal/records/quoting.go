@@ -31,8 +31,8 @@ func personalMessages() domain.Node {
 	}
 }
 
-// holdsHidden reports whether the model's records, or their lines, keep a value that is hidden.
-func (m *Model) holdsHidden(ctx context.Context) (bool, error) {
+// storesHidden reports whether the model's records, or their lines, keep a value that is hidden.
+func (m *Model) storesHidden(ctx context.Context) (bool, error) {
 	grant := m.reader.caller.Grant
 	if !grant.HidesAnything() || grant.HidesOn(m.Name()) {
 		return grant.HidesAnything(), nil
@@ -45,7 +45,7 @@ func (m *Model) holdsHidden(ctx context.Context) (bool, error) {
 		if field.Type == odoo.One2many && grant.HidesOn(string(field.Relation)) {
 			return true, nil
 		}
-		if seen, err := m.reader.sightOf(ctx, m.schema, field); seen == hiddenField || err != nil {
+		if state, err := m.reader.visibilityOf(ctx, m.schema, field); state == hiddenField || err != nil {
 			return true, err
 		}
 	}

@@ -17,21 +17,21 @@ import (
 // maxComputed bounds the records for which Odoo computes a value in one call.
 const maxComputed = 5000
 
-// ranksHere reports whether Odoo cannot sort as asked.
-func (m *Model) ranksHere(order string) bool {
+// needsSortInMemory reports whether Odoo cannot sort as asked.
+func (m *Model) needsSortInMemory(order string) bool {
 	keys, _ := parseOrder(order) // a malformed one is refused where Odoo's order is checked
 	return slices.ContainsFunc(keys, func(key odoo.SortKey) bool {
-		if key.Descending && m.reader.version().EmptyLast(key) == key && asksEmptyLast.MatchString(order) {
+		if key.Descending && m.reader.version().NullsLast(key) == key && descNullsLast.MatchString(order) {
 			return true // an older version, which puts empty values first
 		}
-		field := lookUp(m.schema, key.Key)
+		field := findField(m.schema, key.Key)
 		return strings.ContainsAny(key.Key, "./") || field != nil && !field.Sortable && field.Name != "display_name"
 	})
 }
 
-// rank lists all the selected records in the order asked for. Ties keep the usual order, so paging is stable.
-func (m *Model) rank(ctx context.Context, selection Selection, fields []string) ([]int64, columnSet, error) {
-	keys, paths, err := m.rankKeys(ctx, selection.Order)
+// sortInMemory lists all the selected records in the order asked for. Ties keep the usual order, so paging is stable.
+func (m *Model) sortInMemory(ctx context.Context, selection Selection, fields []string) ([]int64, columnSet, error) {
+	keys, paths, err := m.inMemorySortKeys(ctx, selection.Order)
 	if err != nil {
 		return nil, columnSet{}, fault.Within("order", err)
 	}
@@ -51,7 +51,7 @@ func (m *Model) rank(ctx context.Context, selection Selection, fields []string) 
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return values[id] == nil }) // deleted meanwhile
 	slices.SortStableFunc(ids, func(a, b int64) int {
 		for i, key := range keys {
-			if order := compareRanked(paths[i].last().Type, values[a][i], values[b][i], key.Descending); order != 0 {
+			if order := compareForSort(paths[i].last().Type, values[a][i], values[b][i], key.Descending); order != 0 {
 				return order
 			}
 		}
@@ -60,7 +60,7 @@ func (m *Model) rank(ctx context.Context, selection Selection, fields []string) 
 	return ids, columns, err
 }
 
-func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey, paths []path, err error) {
+func (m *Model) inMemorySortKeys(ctx context.Context, order string) (keys []odoo.SortKey, paths []path, err error) {
 	if keys, err = parseOrder(order); err != nil {
 		return nil, nil, err
 	}
@@ -73,7 +73,7 @@ func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey
 			return nil, nil, err
 		}
 		if slices.ContainsFunc(steps, func(s step) bool {
-			return s.field.Type.IsMany() || slices.Contains(unrankable, s.field.Type)
+			return s.field.Type.IsMany() || slices.Contains(unsortableTypes, s.field.Type)
 		}) {
 			return nil, nil, fault.New(fault.Invalid, "records.order_not_scalar", steps)
 		}
@@ -82,10 +82,10 @@ func (m *Model) rankKeys(ctx context.Context, order string) (keys []odoo.SortKey
 	return keys, paths, nil
 }
 
-var unrankable = []odoo.FieldType{odoo.Binary, odoo.HTML, odoo.JSON}
+var unsortableTypes = []odoo.FieldType{odoo.Binary, odoo.HTML, odoo.JSON}
 
-// compareRanked orders two presented values. Empty ones come last either way, and links go by their names.
-func compareRanked(fieldType odoo.FieldType, a, b any, descending bool) int {
+// compareForSort orders two presented values. Empty ones come last either way, and links go by their names.
+func compareForSort(fieldType odoo.FieldType, a, b any, descending bool) int {
 	switch {
 	case a == nil && b == nil:
 		return 0

@@ -33,7 +33,7 @@ type Reader struct {
 	// native leaves the values in a domain for Odoo to read; see Native.
 	native bool
 
-	allowance allowance
+	budget budget
 
 	mu      sync.Mutex
 	schemas map[string]*odoo.Schema

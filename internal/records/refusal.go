@@ -39,14 +39,14 @@ func (h *hiddenValues) collect(ctx context.Context, m *UnfilteredModel, ids []in
 	var hidden, links []*odoo.Field
 	for _, name := range m.schema.Names {
 		field := m.schema.Fields[name]
-		if !field.Stored && !m.reader.withheld(m.schema, field) {
+		if !field.Stored && !m.reader.hidesDirectly(m.schema, field) {
 			continue
 		}
-		seen, err := m.reader.sightOf(ctx, m.schema, field)
+		state, err := m.reader.visibilityOf(ctx, m.schema, field)
 		if err != nil {
 			return err
 		}
-		if seen == hiddenField && (field.Type.IsText() || field.Type.IsNumber() || field.Type == odoo.Many2one) {
+		if state == hiddenField && (field.Type.IsText() || field.Type.IsNumber() || field.Type == odoo.Many2one) {
 			hidden = append(hidden, field)
 		}
 		// Who last touched a record is no part of it.
@@ -74,7 +74,7 @@ func (h *hiddenValues) collect(ctx context.Context, m *UnfilteredModel, ids []in
 	for model, ids := range linked {
 		target, err := unfiltered(m.reader.open(ctx, model))
 		if err == nil {
-			err = h.collect(ctx, target, ids[:min(len(ids), maxFollowed)], false)
+			err = h.collect(ctx, target, ids[:min(len(ids), maxLinkedRecords)], false)
 		}
 		if err != nil && !fault.Is(err, fault.OdooDenied) {
 			return err

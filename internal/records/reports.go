@@ -13,7 +13,7 @@ import (
 const maxPrinted = 50
 
 // CanPrint reports whether Odoo prints for the caller, which it does only for a session.
-func CanPrint(caller *identity.Caller) bool { return connOf(caller).OpensRoutes() }
+func CanPrint(caller *identity.Caller) bool { return connOf(caller).HasSession() }
 
 // Printout is a report that policy allows, on records that the reader may see.
 type Printout struct {
@@ -51,7 +51,7 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 	if len(printout.IDs) > 1 {
 		return printout, m.Require(ctx, printout.IDs...)
 	}
-	record, err := m.one(ctx, ids[0], "display_name")
+	record, err := m.readOne(ctx, ids[0], "display_name")
 	printout.Title = record.Text("display_name")
 	return printout, err
 }

@@ -17,7 +17,7 @@ import (
 // idsNamed returns the ids of up to limit records with that name, whatever its letter case.
 // A user may be "me", or "uid" as in Odoo's own filters.
 func (m *Model) idsNamed(ctx context.Context, name string, limit int) ([]int64, error) {
-	where, err := m.named(ctx, domain.Equal, name)
+	where, err := m.nameCondition(ctx, domain.Equal, name)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func (m *Model) idsNamed(ctx context.Context, name string, limit int) ([]int64, 
 	if err != nil || len(ids) > 0 {
 		return ids, err
 	}
-	if m.Name() == "res.users" && meansCaller(name) {
+	if m.Name() == "res.users" && isCurrentUser(name) {
 		return []int64{m.reader.caller.User.ID}, nil
 	}
 	return m.idsDisplayedAs(ctx, strings.TrimSpace(name), limit)
@@ -39,7 +39,7 @@ func numeralID(text string) (id int64, ok bool) {
 	return id, err == nil
 }
 
-func meansCaller(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
+func isCurrentUser(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
 
 // withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record,
 // if there is one.
@@ -58,7 +58,7 @@ func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool
 		field := m.schema.Fields[node.Path]
 		name, isText := node.Value.(string)
 		if field != nil && field.Type == odoo.Many2one && field.Stored && node.Operator == domain.Equal &&
-			isText && !isBlank(name) && !isDigits(strings.TrimSpace(name)) && !meansCaller(name) {
+			isText && !isBlank(name) && !isDigits(strings.TrimSpace(name)) && !isCurrentUser(name) {
 			node.Path += ".display_name"
 			return node, true
 		}
@@ -77,7 +77,7 @@ func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids
 	var anyOf domain.Or
 	for _, pattern := range displayedParts {
 		if part := pattern.FindStringSubmatch(name); part != nil {
-			where, err := m.named(ctx, domain.Equal, part[1])
+			where, err := m.nameCondition(ctx, domain.Equal, part[1])
 			if err != nil {
 				return nil, err
 			}
@@ -87,7 +87,7 @@ func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids
 	if anyOf == nil {
 		return nil, nil
 	}
-	candidates, err := m.displayed(ctx, anyOf, maxNamesakes)
+	candidates, err := m.searchDisplayNames(ctx, anyOf, maxNameMatches)
 	for _, record := range candidates {
 		if len(ids) < limit && strings.EqualFold(record.Text("display_name"), name) {
 			ids = append(ids, record.ID())
@@ -96,7 +96,7 @@ func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids
 	return ids, err
 }
 
-func (m *Model) displayed(ctx context.Context, where domain.Node, limit int) ([]odoo.Record, error) {
+func (m *Model) searchDisplayNames(ctx context.Context, where domain.Node, limit int) ([]odoo.Record, error) {
 	search := m.search(where)
 	search.Limit, search.Order = limit, "id"
 	return m.reader.conn.SearchRead(ctx, search, []string{"display_name"})
@@ -106,23 +106,23 @@ func (m *Model) displayed(ctx context.Context, where domain.Node, limit int) ([]
 // none is refused: an empty result would read as "there are no such orders", where the truth is "no such country".
 func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	m = m.withArchived()
-	ids, err := m.idsNamed(ctx, name, maxNamesakes+1)
+	ids, err := m.idsNamed(ctx, name, maxNameMatches+1)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(ids) > maxNamesakes:
-		return nil, fault.New(fault.Invalid, "records.too_many_named", maxNamesakes, m.Name())
+	case len(ids) > maxNameMatches:
+		return nil, fault.New(fault.Invalid, "records.too_many_named", maxNameMatches, m.Name())
 	case len(ids) > 0 || m.reader.native:
 		return ids, nil
 	}
 	longest := slices.MaxFunc(append(strings.Fields(name), ""), func(a, b string) int {
 		return cmp.Compare(len(a), len(b))
 	})
-	where, err := m.named(ctx, domain.ILike, likeEscaper.Replace(longest))
+	where, err := m.nameCondition(ctx, domain.ILike, likeEscaper.Replace(longest))
 	if err != nil {
 		return nil, err
 	}
-	near, err := m.displayed(ctx, where, 3)
+	near, err := m.searchDisplayNames(ctx, where, 3)
 	if err != nil {
 		return nil, err
 	}

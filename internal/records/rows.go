@@ -10,8 +10,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// maxFollowed bounds the records that are read behind one link.
-const maxFollowed = 10_000
+// maxLinkedRecords bounds the records that are read behind one link.
+const maxLinkedRecords = 10_000
 
 // fetch reads the first field of each column.
 func (m *Model) fetch(ctx context.Context, search odoo.Search, columns []path) ([]odoo.Record, error) {
@@ -23,7 +23,7 @@ func (m *Model) fetch(ctx context.Context, search odoo.Search, columns []path) (
 	}
 	computed := func(column path) bool { return !column[0].field.Stored && column[0].field.Name != "display_name" }
 	if !slices.ContainsFunc(columns, computed) {
-		search.Context = search.Context.Lean()
+		search.Context = search.Context.WithoutPrefetch()
 	}
 	return m.reader.conn.SearchRead(ctx, search, fields)
 }
@@ -34,11 +34,11 @@ func (m *Model) rows(ctx context.Context, records []odoo.Record, columns []path)
 	for i := range rows {
 		rows[i] = make([]any, len(columns))
 	}
-	behind := map[string][]int{} // by link, the columns that pass through it
+	byLink := map[string][]int{} // by link, the columns that pass through it
 	for at, column := range columns {
 		first := column[0].field
 		if len(column) > 1 && !insideLink(column) {
-			behind[first.Name] = append(behind[first.Name], at)
+			byLink[first.Name] = append(byLink[first.Name], at)
 			continue
 		}
 		for i, record := range records {
@@ -48,8 +48,8 @@ func (m *Model) rows(ctx context.Context, records []odoo.Record, columns []path)
 			}
 		}
 	}
-	return rows, parallel.Each(ctx, maxParallel, slices.Collect(maps.Values(behind)), func(places []int) error {
-		return m.follow(ctx, records, columns, places, rows)
+	return rows, parallel.Each(ctx, maxParallel, slices.Collect(maps.Values(byLink)), func(places []int) error {
+		return m.fillLinked(ctx, records, columns, places, rows)
 	})
 }
 
@@ -60,8 +60,8 @@ func insideLink(column path) bool {
 	return len(column) == 2 && column[0].field.Type == odoo.Many2one && slices.Contains(linkParts, column.last().Name)
 }
 
-// follow fills the columns at places, which all start with the same link.
-func (m *Model) follow(ctx context.Context, records []odoo.Record, columns []path, places []int, rows [][]any) error {
+// fillLinked fills the columns at places, which all start with the same link.
+func (m *Model) fillLinked(ctx context.Context, records []odoo.Record, columns []path, places []int, rows [][]any) error {
 	link, target := columns[places[0]][0].field, columns[places[0]][1].model
 	linked := make([][]int64, len(records))
 	for i, record := range records {
@@ -99,8 +99,8 @@ func (m *Model) follow(ctx context.Context, records []odoo.Record, columns []pat
 
 func (m *Model) rowsByID(ctx context.Context, ids []int64, columns []path) (map[int64][]any, error) {
 	slices.Sort(ids)
-	if ids = slices.Compact(ids); len(ids) > maxFollowed {
-		return nil, fault.New(fault.Invalid, "records.too_many_linked", maxFollowed, m.Name())
+	if ids = slices.Compact(ids); len(ids) > maxLinkedRecords {
+		return nil, fault.New(fault.Invalid, "records.too_many_linked", maxLinkedRecords, m.Name())
 	}
 	byID := make(map[int64][]any, len(ids))
 	if len(ids) == 0 {

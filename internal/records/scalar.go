@@ -21,17 +21,17 @@ func Scalar(field *odoo.Field, value any) (any, error) {
 	case value == nil || value == false:
 		return false, nil
 	case field.Type.IsText():
-		return patternOf(value)
+		return parseText(value)
 	case field.Type == odoo.Selection:
-		return option(field, value)
+		return parseSelection(field, value)
 	case field.Type == odoo.Boolean:
-		return truth(value)
+		return parseBool(value)
 	case isBlank(value):
 		return false, nil
 	case field.Type == odoo.Integer:
-		return wholeNumber(value)
+		return parseInteger(value)
 	case field.Type.IsNumber():
-		return number(value)
+		return parseNumber(value)
 	case field.Type == odoo.Binary:
 		return nil, fault.New(fault.Invalid, "records.binary_condition")
 	}
@@ -45,8 +45,8 @@ func isBlank(value any) bool {
 		isText && slices.Contains([]string{"", "false", "null", "none"}, strings.ToLower(strings.TrimSpace(text)))
 }
 
-// patternOf reads a value as text. A postal code often arrives as a number.
-func patternOf(value any) (string, error) {
+// parseText reads a value as text. A postal code often arrives as a number.
+func parseText(value any) (string, error) {
 	switch value := value.(type) {
 	case string:
 		return value, nil
@@ -58,7 +58,7 @@ func patternOf(value any) (string, error) {
 	return "", fault.New(fault.Invalid, "records.not_a_text", value)
 }
 
-func truth(value any) (bool, error) {
+func parseBool(value any) (bool, error) {
 	switch strings.ToLower(strings.TrimSpace(fmt.Sprint(value))) {
 	case "true", "yes", "1":
 		return true, nil
@@ -76,7 +76,7 @@ var (
 	commaDecimal = regexp.MustCompile(`^[+-]?(\d+|\d{1,3}(\.\d{3})+),\d{1,2}$`)
 )
 
-func number(value any) (float64, error) {
+func parseNumber(value any) (float64, error) {
 	switch value := value.(type) {
 	case int64:
 		return float64(value), nil
@@ -96,17 +96,17 @@ func number(value any) (float64, error) {
 	return 0, fault.New(fault.Invalid, "records.not_a_number", fmt.Sprint(value))
 }
 
-func wholeNumber(value any) (int64, error) {
-	parsed, err := number(value)
+func parseInteger(value any) (int64, error) {
+	parsed, err := parseNumber(value)
 	if err == nil && (parsed != math.Trunc(parsed) || math.Abs(parsed) > 1<<53) {
 		err = fault.New(fault.Invalid, "records.not_an_integer", value)
 	}
 	return int64(parsed), err
 }
 
-// option finds a selection's value by itself or by its label.
-func option(field *odoo.Field, value any) (any, error) {
-	text, err := patternOf(value)
+// parseSelection finds a selection's value by itself or by its label.
+func parseSelection(field *odoo.Field, value any) (any, error) {
+	text, err := parseText(value)
 	if err != nil {
 		return nil, err
 	}

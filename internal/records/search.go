@@ -36,8 +36,8 @@ type Page struct {
 
 // Search reads fields of the selected records, or their default fields.
 func (m *Model) Search(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
-	if m.ranksHere(selection.Order) {
-		ids, columns, err := m.rank(ctx, selection, fields)
+	if m.needsSortInMemory(selection.Order) {
+		ids, columns, err := m.sortInMemory(ctx, selection, fields)
 		if err != nil {
 			return nil, err
 		}
@@ -45,9 +45,9 @@ func (m *Model) Search(ctx context.Context, selection Selection, fields []string
 	}
 	// Rows prove that the names exist, which spares the call that looks each up. Without rows, that call tells why.
 	if filter, ok := m.withNamesInline(selection.Domain); ok {
-		hopeful := selection
-		hopeful.Domain = filter
-		page, err := m.searchPage(ctx, hopeful, fields, count)
+		inlined := selection
+		inlined.Domain = filter
+		page, err := m.searchPage(ctx, inlined, fields, count)
 		if err == nil && len(page.Rows) > 0 || err != nil && !fault.Is(err, fault.Invalid, fault.OdooDenied) {
 			return page, err
 		}
@@ -61,7 +61,7 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 		return nil, err
 	}
 	if m.scope() != nil {
-		ids, err := m.admitted(ctx, search)
+		ids, err := m.accessibleIDs(ctx, search)
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +90,7 @@ func (m *Model) searchPage(ctx context.Context, selection Selection, fields []st
 func (m *Model) pageAmong(
 	ctx context.Context, ids []int64, selection Selection, columns columnSet, count bool,
 ) (*Page, error) {
-	shown := window(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
+	shown := paginate(ids, selection.Offset, m.reader.limit(selection.Limit, m.reader.caller.Config.DefaultLimit))
 	read, err := m.page(ctx, m.byIDs(shown), columns)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (m *Model) pageAmong(
 	return page, nil
 }
 
-func window[T any](all []T, offset, limit int) []T {
+func paginate[T any](all []T, offset, limit int) []T {
 	rest := all[min(offset, len(all)):]
 	return rest[:min(limit, len(rest))]
 }
@@ -123,7 +123,7 @@ func (m *Model) prepare(
 		return search, columns, fault.Within("order", err)
 	}
 	if columns, err = m.columns(ctx, fields, false); err == nil && len(fields) > 0 {
-		err = m.cautionCosts(ctx, search, columns.paths)
+		err = m.warnAboutCosts(ctx, search, columns.paths)
 	}
 	return search, columns, fault.Within("fields", err)
 }
@@ -147,20 +147,20 @@ func (m *Model) URL(id int64) string { return m.reader.conn.RecordURL(m.Name(), 
 // byIDs selects records with a search rather than a read, so that scope applies and one closed record does not fail the
 // rest.
 func (m *Model) byIDs(ids []int64) odoo.Search {
-	search := m.search(m.evenArchived(odoo.In("id", ids)))
+	search := m.search(m.includingArchived(odoo.In("id", ids)))
 	search.Order, search.Limit = "id", len(ids)
 	return search
 }
 
 // Select checks which records are asked for. It leaves their order and number to the caller.
 func (m *Model) Select(ctx context.Context, selection Selection) (odoo.Search, error) {
-	m.reader.allowance.reset()
-	where, err := m.check(ctx, selection.Domain)
+	m.reader.budget.reset()
+	where, err := m.checkDomain(ctx, selection.Domain)
 	if err != nil {
 		return odoo.Search{}, fault.Within("domain", err)
 	}
 	if name := strings.TrimSpace(selection.Name); name != "" {
-		named, err := m.knownAs(ctx, likeEscaper.Replace(name))
+		named, err := m.queryCondition(ctx, likeEscaper.Replace(name))
 		if err != nil {
 			return odoo.Search{}, fault.Within("query", err)
 		}
@@ -177,19 +177,19 @@ func (m *Model) Select(ctx context.Context, selection Selection) (odoo.Search, e
 	return search, nil
 }
 
-func (r *Reader) limit(asked, usual int) int {
-	most := r.caller.Config.MaxLimit
-	if asked > most {
-		r.note("notes.limit_lowered", most)
+func (r *Reader) limit(asked, fallback int) int {
+	maximum := r.caller.Config.MaxLimit
+	if asked > maximum {
+		r.note("notes.limit_lowered", maximum)
 	}
-	return min(cmp.Or(asked, usual), most)
+	return min(cmp.Or(asked, fallback), maximum)
 }
 
 // page reads up to search.Limit records. One more is fetched, which tells whether there are more without counting them.
 func (m *Model) page(ctx context.Context, search odoo.Search, columns columnSet) (*Page, error) {
 	limit := search.Limit
 	search.Limit++
-	found, paths, err := m.fetchComputable(ctx, search, columns)
+	found, paths, err := m.fetchLeniently(ctx, search, columns)
 	if err != nil {
 		return nil, err
 	}

@@ -11,46 +11,46 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// sight is whether a field shows, and if not, why.
-type sight uint8
+// visibility is whether a field shows, and if not, why.
+type visibility uint8
 
 const (
-	visibleField sight = iota
+	visibleField visibility = iota
 	secretField
 	hiddenField
 )
 
-// sightKey names a field as one grant sees it. A new schema or a new grant makes new keys, and so does the
+// visibilityKey names a field as one grant sees it. A new schema or a new grant makes new keys, and so does the
 // passing of time, since other models' schemas count too. The pointers are weak so that it keeps nothing in memory.
-type sightKey struct {
+type visibilityKey struct {
 	grant  weak.Pointer[policy.Grant]
 	field  weak.Pointer[odoo.Field]
 	period int64
 }
 
-// sights spares each call the walk through all that a field draws on.
-var sights, _ = lru.New[sightKey, sight](20_000) // fails only for a size below one
+// visibilityCache spares each call the walk through all that a field draws on.
+var visibilityCache, _ = lru.New[visibilityKey, visibility](20_000) // fails only for a size below one
 
-func (r *Reader) sightKey(field *odoo.Field) sightKey {
-	return sightKey{weak.Make(r.caller.Grant), weak.Make(field), time.Now().Truncate(odoo.SchemaTTL).Unix()}
+func (r *Reader) visibilityKey(field *odoo.Field) visibilityKey {
+	return visibilityKey{weak.Make(r.caller.Grant), weak.Make(field), time.Now().Truncate(odoo.SchemaTTL).Unix()}
 }
 
-func (r *Reader) sightOf(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (sight, error) {
-	key := r.sightKey(field)
-	seen, known := sights.Get(key)
+func (r *Reader) visibilityOf(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (visibility, error) {
+	key := r.visibilityKey(field)
+	state, known := visibilityCache.Get(key)
 	if known {
-		return seen, nil
+		return state, nil
 	}
-	if secret(schema, field) {
-		seen = secretField
+	if isSecret(schema, field) {
+		state = secretField
 	} else if r.caller.Grant.HidesAnything() {
-		hidden, err := r.trace().reachesHidden(ctx, schema, field)
+		hidden, err := r.walk().dependsOnHidden(ctx, schema, field)
 		if err != nil {
 			return hiddenField, err
 		} else if hidden {
-			seen = hiddenField
+			state = hiddenField
 		}
 	}
-	sights.Add(key, seen)
-	return seen, nil
+	visibilityCache.Add(key, state)
+	return state, nil
 }

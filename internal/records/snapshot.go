@@ -25,7 +25,7 @@ const maxSnapshotLines = 1000
 // Snapshot reads the records and their lines, to tell later whether they have changed.
 // It compares values, because write_date misses a change within the same second and one that is only in a line.
 func (m *UnfilteredModel) Snapshot(ctx context.Context, ids []int64) (*Snapshot, error) {
-	found, err := m.stored(ctx, ids, true)
+	found, err := m.readStored(ctx, ids, true)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (m *UnfilteredModel) Snapshot(ctx context.Context, ids []int64) (*Snapshot,
 	}
 	lists := slices.Collect(maps.Keys(lineIDs))
 	lines, err := parallel.Map(ctx, maxParallel, lists, func(list *odoo.Field) ([]odoo.Record, error) {
-		return m.storedLines(ctx, list, window(lineIDs[list], 0, maxSnapshotLines))
+		return m.readStoredLines(ctx, list, paginate(lineIDs[list], 0, maxSnapshotLines))
 	})
 	snapshot := &Snapshot{Records: found, Lines: map[string][]odoo.Record{}}
 	for i, own := range lines {
@@ -48,11 +48,11 @@ func (m *UnfilteredModel) Snapshot(ctx context.Context, ids []int64) (*Snapshot,
 	return snapshot, err
 }
 
-// storedLines reads no lines of a model that Odoo closes to the user.
-func (m *Model) storedLines(ctx context.Context, list *odoo.Field, ids []int64) (lines []odoo.Record, err error) {
+// readStoredLines reads no lines of a model that Odoo closes to the user.
+func (m *Model) readStoredLines(ctx context.Context, list *odoo.Field, ids []int64) (lines []odoo.Record, err error) {
 	model, err := m.linked(ctx, list)
 	if err == nil {
-		lines, err = model.stored(ctx, ids, false)
+		lines, err = model.readStored(ctx, ids, false)
 	}
 	if fault.Is(err, fault.OdooDenied) {
 		return nil, nil
@@ -60,21 +60,21 @@ func (m *Model) storedLines(ctx context.Context, list *odoo.Field, ids []int64) 
 	return lines, err
 }
 
-// stored reads the stored fields that Odoo can give this user.
-func (m *Model) stored(ctx context.Context, ids []int64, withLines bool) ([]odoo.Record, error) {
+// readStored reads the stored fields that Odoo can give this user.
+func (m *Model) readStored(ctx context.Context, ids []int64, withLines bool) ([]odoo.Record, error) {
 	columns := columnSet{paths: []path{{{m, m.schema.Fields["id"]}}}}
 	for _, name := range m.schema.Names {
-		if field := m.schema.Fields[name]; isSubstance(field) && !secret(m.schema, field) &&
+		if field := m.schema.Fields[name]; isContent(field) && !isSecret(m.schema, field) &&
 			(withLines || field.Type != odoo.One2many) {
 			columns.paths, columns.optional = append(columns.paths, path{{m, field}}), append(columns.optional, field)
 		}
 	}
-	found, _, err := m.fetchComputable(ctx, m.byIDs(ids), columns)
+	found, _, err := m.fetchLeniently(ctx, m.byIDs(ids), columns)
 	return found, err
 }
 
-// isSubstance tells a record's own content from its files, its chatter and the stamps that any touch renews.
-func isSubstance(field *odoo.Field) bool {
+// isContent tells a record's own content from its files, its chatter and the stamps that any touch renews.
+func isContent(field *odoo.Field) bool {
 	_, chatter := policy.OwnerField(string(field.Relation))
 	return (field.Stored || field.Related != "" && !field.Readonly) && field.Type != odoo.Binary && !chatter &&
 		field.Name != "id" && !strings.HasPrefix(field.Name, "write_") && !strings.HasPrefix(field.Name, "message_")

@@ -10,32 +10,32 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// sourceTrace is one search through the fields that a field draws on, which may run in circles.
-type sourceTrace struct {
-	reader *Reader
-	seen   map[traceStep]bool
+// sourceWalk is one search through the fields that a field draws on, which may run in circles.
+type sourceWalk struct {
+	reader  *Reader
+	visited map[visitedField]bool
 	// declaredOnly leaves the catalog aside. That is so behind a field which cannot restate a value: an invoice's
 	// payment status draws on the amount due, and stays visible where that is hidden only for giving the total away.
 	declaredOnly bool
 }
 
-type traceStep struct {
+type visitedField struct {
 	field        *odoo.Field
 	declaredOnly bool
 }
 
-func (r *Reader) trace() sourceTrace { return sourceTrace{reader: r, seen: map[traceStep]bool{}} }
+func (r *Reader) walk() sourceWalk { return sourceWalk{reader: r, visited: map[visitedField]bool{}} }
 
 // hiddenByRule reports whether a rule names the field, or one that Odoo says it draws on.
 func (m *Model) hiddenByRule(ctx context.Context, field *odoo.Field) (bool, error) {
-	trace := m.reader.trace()
-	trace.declaredOnly = true
-	return trace.reachesHidden(ctx, m.schema, field)
+	walk := m.reader.walk()
+	walk.declaredOnly = true
+	return walk.dependsOnHidden(ctx, m.schema, field)
 }
 
-// canRestate reports whether a field can hold an amount or a text that it draws on.
+// canCopyValue reports whether a field can hold an amount or a text that it draws on.
 // A status, a date or a quantity cannot.
-func canRestate(field *odoo.Field) bool {
+func canCopyValue(field *odoo.Field) bool {
 	return field.Related != "" || isDecimal(field) && !catalog.IsQuantity(field.Name) ||
 		field.Type.IsText() || field.Type == odoo.JSON || field.Type == odoo.Binary
 }
@@ -48,44 +48,44 @@ func hasKnownSources(model string, field *odoo.Field) bool {
 	return len(field.Sources()) > 0 || len(catalog.Sources(model, field.Name)) > 0
 }
 
-// isCopy reports whether the catalog may hide a field that no rule names.
-func (r *Reader) isCopy(model, field string) bool {
+// mayBeCopy reports whether the catalog may hide a field that no rule names.
+func (r *Reader) mayBeCopy(model, field string) bool {
 	return r.caller.Grant.HidesFigure(model, field) || len(catalog.Sources(model, field)) > 0
 }
 
-func (t sourceTrace) reachesHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
+func (t sourceWalk) dependsOnHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
 	r := t.reader
-	if t.seen[traceStep{field, t.declaredOnly}] || alwaysVisible(field.Name) {
+	if t.visited[visitedField{field, t.declaredOnly}] || alwaysVisible(field.Name) {
 		return false, nil
 	}
 	// A secret's verdict does not say what it draws on, nor a hidden field's whether the catalog had a part in it.
-	if verdict, known := sights.Get(
-		r.sightKey(field),
+	if cached, known := visibilityCache.Get(
+		r.visibilityKey(field),
 	); known &&
-		(verdict == visibleField || verdict == hiddenField && !t.declaredOnly) {
-		return verdict == hiddenField, nil
+		(cached == visibleField || cached == hiddenField && !t.declaredOnly) {
+		return cached == hiddenField, nil
 	}
-	t.seen[traceStep{field, t.declaredOnly}] = true
+	t.visited[visitedField{field, t.declaredOnly}] = true
 	// A one2many tells what its inverse holds.
 	if t.hides(schema.Model, field.Name) || r.hides(string(field.Relation), string(field.Inverse)) {
 		return true, nil
 	}
-	if mirrored, err := r.mirrorsHidden(ctx, schema, field); mirrored || err != nil {
+	if mirrored, err := r.inverseIsHidden(ctx, schema, field); mirrored || err != nil {
 		return mirrored, err
 	}
 	if hidden, err := t.copiesHidden(ctx, schema, field); hidden || err != nil {
 		return hidden, err
 	}
-	t.declaredOnly = t.declaredOnly || !canRestate(field)
-	return t.anyPassesHidden(ctx, schema, field.Sources())
+	t.declaredOnly = t.declaredOnly || !canCopyValue(field)
+	return t.anyPathHasHidden(ctx, schema, field.Sources())
 }
 
-func (t sourceTrace) hides(model, field string) bool {
+func (t sourceWalk) hides(model, field string) bool {
 	return t.reader.hides(model, field) || !t.declaredOnly && t.reader.caller.Grant.HidesFigure(model, field)
 }
 
 // copiesHidden follows the sources that only the catalog knows.
-func (t sourceTrace) copiesHidden(
+func (t sourceWalk) copiesHidden(
 	ctx context.Context, schema *odoo.Schema, field *odoo.Field,
 ) (hidden bool, err error) {
 	if t.declaredOnly {
@@ -97,9 +97,9 @@ func (t sourceTrace) copiesHidden(
 	}
 	for _, source := range catalog.Sources(schema.Model, field.Name) {
 		if source.Model == "" {
-			hidden, err = t.passesHidden(ctx, schema, source.Path)
+			hidden, err = t.pathHasHidden(ctx, schema, source.Path)
 		} else {
-			hidden, err = t.passesHiddenOn(ctx, source.Model, source.Path)
+			hidden, err = t.pathHasHiddenOn(ctx, source.Model, source.Path)
 		}
 		if hidden || err != nil {
 			break
@@ -108,9 +108,9 @@ func (t sourceTrace) copiesHidden(
 	return hidden, err
 }
 
-// mirrorsHidden reports whether a many2many may be the other side of a hidden one, as a tag's
+// inverseIsHidden reports whether a many2many may be the other side of a hidden one, as a tag's
 // contacts are of a contact's tags. Odoo does not say which two share a table, so any that points back counts.
-func (r *Reader) mirrorsHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
+func (r *Reader) inverseIsHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
 	other := string(field.Relation)
 	if field.Type != odoo.Many2many || !field.Stored || !r.caller.Grant.HidesOn(other) {
 		return false, nil
@@ -126,39 +126,39 @@ func (r *Reader) mirrorsHidden(ctx context.Context, schema *odoo.Schema, field *
 	}), nil
 }
 
-func (t sourceTrace) anyPassesHidden(ctx context.Context, schema *odoo.Schema, paths []string) (bool, error) {
+func (t sourceWalk) anyPathHasHidden(ctx context.Context, schema *odoo.Schema, paths []string) (bool, error) {
 	for _, path := range paths {
-		if hidden, err := t.passesHidden(ctx, schema, path); hidden || err != nil {
+		if hidden, err := t.pathHasHidden(ctx, schema, path); hidden || err != nil {
 			return hidden, err
 		}
 	}
 	return false, nil
 }
 
-func (t sourceTrace) passesHidden(ctx context.Context, schema *odoo.Schema, path string) (bool, error) {
+func (t sourceWalk) pathHasHidden(ctx context.Context, schema *odoo.Schema, path string) (bool, error) {
 	name, rest, goesOn := strings.Cut(path, ".")
 	field := schema.Fields[name]
 	if field == nil {
-		return t.hides(schema.Model, name) || t.mayPassHidden(rest), nil
+		return t.hides(schema.Model, name) || t.pathMayHaveHidden(rest), nil
 	}
-	if hidden, err := t.reachesHidden(ctx, schema, field); hidden || err != nil || !goesOn || !field.Type.IsLink() {
+	if hidden, err := t.dependsOnHidden(ctx, schema, field); hidden || err != nil || !goesOn || !field.Type.IsLink() {
 		return hidden, err
 	}
-	return t.passesHiddenOn(ctx, string(field.Relation), rest)
+	return t.pathHasHiddenOn(ctx, string(field.Relation), rest)
 }
 
-func (t sourceTrace) passesHiddenOn(ctx context.Context, model, path string) (bool, error) {
+func (t sourceWalk) pathHasHiddenOn(ctx context.Context, model, path string) (bool, error) {
 	schema, err := t.reader.schema(ctx, model)
 	if fault.Is(err, fault.OdooDenied, fault.NotFound) {
 		name, _, _ := strings.Cut(path, ".")
-		return t.hides(model, name) || t.mayPassHidden(path), nil
+		return t.hides(model, name) || t.pathMayHaveHidden(path), nil
 	} else if err != nil {
 		return false, err
 	}
-	return t.passesHidden(ctx, schema, path)
+	return t.pathHasHidden(ctx, schema, path)
 }
 
-// mayPassHidden judges by names alone the rest of a path that Odoo does not let this user follow.
-func (t sourceTrace) mayPassHidden(rest string) bool {
+// pathMayHaveHidden judges by names alone the rest of a path that Odoo does not let this user follow.
+func (t sourceWalk) pathMayHaveHidden(rest string) bool {
 	return slices.ContainsFunc(strings.Split(rest, "."), t.reader.caller.Grant.HidesAnywhere)
 }

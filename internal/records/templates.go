@@ -11,28 +11,28 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// quotes is what the mail about a model's records may quote of hidden fields.
-type quotes uint8
+// exposure is what the mail about a model's records may quote of hidden fields.
+type exposure uint8
 
 const (
-	// quotesAmounts can be told by their form, whatever their value was at the time.
-	quotesAmounts quotes = 1 << iota
-	// quotesOthers are texts, dates and the like, which cannot.
-	quotesOthers
+	// exposesAmounts can be told by their form, whatever their value was at the time.
+	exposesAmounts exposure = 1 << iota
+	// exposesOthers are texts, dates and the like, which cannot.
+	exposesOthers
 )
 
-func quotesOf(field *odoo.Field) quotes {
+func fieldExposure(field *odoo.Field) exposure {
 	if isDecimal(field) {
-		return quotesAmounts
+		return exposesAmounts
 	}
-	return quotesOthers
+	return exposesOthers
 }
 
-// mailQuotes tells for each model what its mail may quote. A message does not name the template that it was made from,
+// mailExposures tells for each model what its mail may quote. A message does not name the template that it was made from,
 // so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
-func (r *Reader) mailQuotes(ctx context.Context, models []string) (map[string]quotes, error) {
+func (r *Reader) mailExposures(ctx context.Context, models []string) (map[string]exposure, error) {
 	templates, err := r.conn.SearchRead(ctx, odoo.Search{
-		Model: "mail.template", Where: domain.Condition{Path: "model", Operator: domain.In, Value: anys(models)},
+		Model: "mail.template", Where: domain.Condition{Path: "model", Operator: domain.In, Value: toAnySlice(models)},
 		Context: r.context.WithArchived(),
 	}, []string{"model", "subject", "body_html"})
 	unknown := fault.Is(err, fault.OdooDenied)
@@ -44,18 +44,18 @@ func (r *Reader) mailQuotes(ctx context.Context, models []string) (map[string]qu
 		model := template.Text("model")
 		paths[model] = append(paths[model], placeholders(template.Text("subject")+" "+template.Text("body_html"))...)
 	}
-	found := map[string]quotes{}
+	found := map[string]exposure{}
 	for _, model := range models {
 		if unknown {
-			found[model] = quotesAmounts | quotesOthers
-		} else if found[model], err = r.quotesAmong(ctx, model, paths[model]); err != nil {
+			found[model] = exposesAmounts | exposesOthers
+		} else if found[model], err = r.templateExposure(ctx, model, paths[model]); err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
 }
 
-func anys(texts []string) []any {
+func toAnySlice(texts []string) []any {
 	values := make([]any, len(texts))
 	for i, text := range texts {
 		values[i] = text
@@ -79,8 +79,8 @@ func placeholders(template string) []string {
 	return paths
 }
 
-// quotesAmong judges the placeholders of a model's templates.
-func (r *Reader) quotesAmong(ctx context.Context, model string, paths []string) (found quotes, err error) {
+// templateExposure judges the placeholders of a model's templates.
+func (r *Reader) templateExposure(ctx context.Context, model string, paths []string) (found exposure, err error) {
 	if paths == nil && !r.hidesOn(model) {
 		return 0, nil
 	}
@@ -92,8 +92,8 @@ func (r *Reader) quotesAmong(ctx context.Context, model string, paths []string) 
 	}
 	// A record's own amounts count even if no template has them any longer.
 	for _, field := range schema.Fields {
-		if isDecimal(field) && r.withheld(schema, field) {
-			found |= quotesAmounts
+		if isDecimal(field) && r.hidesDirectly(schema, field) {
+			found |= exposesAmounts
 		}
 	}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
@@ -102,17 +102,17 @@ func (r *Reader) quotesAmong(ctx context.Context, model string, paths []string) 
 		if names[0] != "object" {
 			start = nil
 		}
-		quoted, err := r.quotesAlong(ctx, start, names[1:])
+		exposed, err := r.pathExposure(ctx, start, names[1:])
 		if err != nil {
 			return 0, err
 		}
-		found |= quoted
+		found |= exposed
 	}
 	return found, nil
 }
 
-// quotesAlong follows a path as far as its models are known, and judges the rest by names.
-func (r *Reader) quotesAlong(ctx context.Context, schema *odoo.Schema, names []string) (quotes, error) {
+// pathExposure follows a path as far as its models are known, and judges the rest by names.
+func (r *Reader) pathExposure(ctx context.Context, schema *odoo.Schema, names []string) (exposure, error) {
 	for _, name := range names {
 		var field *odoo.Field
 		if schema != nil {
@@ -120,15 +120,15 @@ func (r *Reader) quotesAlong(ctx context.Context, schema *odoo.Schema, names []s
 		}
 		if field == nil {
 			if schema = nil; r.caller.Grant.HidesFigureAnywhere(name) {
-				return quotesAmounts, nil
+				return exposesAmounts, nil
 			} else if r.caller.Grant.HidesAnywhere(name) {
-				return quotesOthers, nil
+				return exposesOthers, nil
 			}
 			continue
 		}
-		seen, err := r.sightOf(ctx, schema, field)
-		if seen == hiddenField || err != nil {
-			return quotesOf(field), err
+		state, err := r.visibilityOf(ctx, schema, field)
+		if state == hiddenField || err != nil {
+			return fieldExposure(field), err
 		}
 		if !field.Type.IsLink() {
 			break

@@ -28,7 +28,7 @@ type term struct {
 
 func (t term) end() step { return t.path[len(t.path)-1] }
 
-func terms(ctx context.Context, asked []string, check func(context.Context, string) (term, error)) ([]term, error) {
+func checkTerms(ctx context.Context, asked []string, check func(context.Context, string) (term, error)) ([]term, error) {
 	var checked []term
 	for _, text := range asked {
 		bare, alias := withoutAlias(text)
@@ -84,7 +84,7 @@ var (
 func (m *Model) groupPath(ctx context.Context, name string) (path, error) {
 	steps, err := m.path(ctx, name)
 	for i, s := range steps {
-		if i > 0 && !s.model.isOpenTo(steps.last()) {
+		if i > 0 && !s.model.allowsJoinTo(steps.last()) {
 			return nil, fault.New(fault.Denied, "records.group_through_list", fault.Safe(s.model.Name()))
 		}
 	}

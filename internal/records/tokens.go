@@ -17,24 +17,24 @@ import (
 // the gateway reads the others and decides itself.
 
 const (
-	// maxDoubtful bounds the texts that are read for one condition, and doubtfulBatch those in memory at once.
-	maxDoubtful   = 5000
-	doubtfulBatch = 250
+	// maxUncertain bounds the texts that are read for one condition, and uncertainBatch those in memory at once.
+	maxUncertain   = 5000
+	uncertainBatch = 250
 )
 
-var linkField = regexp.MustCompile(`(^|_)(url|link)$`)
+var urlField = regexp.MustCompile(`(^|_)(url|link)$`)
 
-func holdsLinks(field *odoo.Field) bool {
+func mayHoldURLs(field *odoo.Field) bool {
 	return field != nil && (field.Stored || field.Related != "") &&
 		(field.Type == odoo.HTML || field.Type == odoo.LongText ||
-			field.Type == odoo.Char && linkField.MatchString(field.Name))
+			field.Type == odoo.Char && urlField.MatchString(field.Name))
 }
 
 // mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that can hold links.
 func (m *Model) mayMatchToken(condition domain.Condition) bool {
 	pattern, _ := condition.Value.(string)
 	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" &&
-		holdsLinks(m.schema.Fields[condition.Path])
+		mayHoldURLs(m.schema.Fields[condition.Path])
 }
 
 // outsideTokens rewrites a checked domain so that its patterns do not match the tokens in links.
@@ -47,11 +47,11 @@ func (m *Model) outsideTokens(ctx context.Context, where domain.Node) (domain.No
 		var negated bool
 		condition.Operator, negated = condition.Operator.Positive()
 		certain := certainMatches(condition)
-		if err := m.reader.allowance.expand(len(linktoken.Markers())); err != nil {
+		if err := m.reader.budget.addValues(len(linktoken.Markers())); err != nil {
 			return nil, err
 		}
 		confirmed, err := m.confirmMatches(ctx, condition, domain.And{
-			m.besidesPatterns(where), condition, domain.Not{Node: certain},
+			m.withoutTokenPatterns(where), condition, domain.Not{Node: certain},
 		})
 		var matches domain.Node = domain.And{condition, domain.Or{certain, odoo.In("id", confirmed)}}
 		if negated {
@@ -61,12 +61,12 @@ func (m *Model) outsideTokens(ctx context.Context, where domain.Node) (domain.No
 	})
 }
 
-// besidesPatterns is what a domain requires of every record, apart from the patterns that may match a token.
-func (m *Model) besidesPatterns(where domain.Node) domain.Node {
+// withoutTokenPatterns is what a domain requires of every record, apart from the patterns that may match a token.
+func (m *Model) withoutTokenPatterns(where domain.Node) domain.Node {
 	rest := domain.And{}
 	if all, ok := where.(domain.And); ok {
 		for _, term := range all {
-			rest = append(rest, m.besidesPatterns(term))
+			rest = append(rest, m.withoutTokenPatterns(term))
 		}
 	} else if !slices.ContainsFunc(domain.Conditions(where), m.mayMatchToken) {
 		return where
@@ -103,9 +103,9 @@ func isAnchored(operator domain.Operator) bool {
 func (m *Model) confirmMatches(
 	ctx context.Context,
 	condition domain.Condition,
-	doubtful domain.Node,
+	uncertain domain.Node,
 ) (confirmed []int64, err error) {
-	search := m.search(doubtful)
+	search := m.search(uncertain)
 	search.Order, search.Context = "id", search.Context.WithArchived()
 	pattern := condition.Value.(string)
 	if !isAnchored(condition.Operator) {
@@ -115,14 +115,14 @@ func (m *Model) confirmMatches(
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "records.pattern_too_long", condition.Path)
 	}
-	ids, err := m.firstIDs(ctx, search, maxDoubtful+1)
+	ids, err := m.firstIDs(ctx, search, maxUncertain+1)
 	if err != nil {
 		return nil, err
 	}
-	if len(ids) > maxDoubtful {
-		return nil, fault.New(fault.Invalid, "records.pattern_may_match_token", maxDoubtful, m.Name(), condition.Path)
+	if len(ids) > maxUncertain {
+		return nil, fault.New(fault.Invalid, "records.pattern_may_match_token", maxUncertain, m.Name(), condition.Path)
 	}
-	for batch := range slices.Chunk(ids, doubtfulBatch) {
+	for batch := range slices.Chunk(ids, uncertainBatch) {
 		found, err := m.reader.conn.SearchRead(ctx, m.byIDs(batch), []string{condition.Path})
 		if err != nil {
 			return nil, err

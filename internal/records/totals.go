@@ -21,7 +21,7 @@ func (t term) computed() bool { return t.function != "" && len(t.path) > 0 && !t
 // groups is Odoo's grouping, also where some aggregates are of computed numbers.
 func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any, error) {
 	conn := p.model.reader.conn
-	computed, stored := divide(p.measures, term.computed)
+	computed, stored := partition(p.measures, term.computed)
 	if computed == nil {
 		return conn.Groups(ctx, grouping)
 	}
@@ -32,7 +32,7 @@ func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any,
 	}
 	all := grouping
 	all.Aggregates, all.Limit, all.Offset = append(specs(stored), memberIDs), 0, 0
-	sortedHere, sortedInOdoo := divide(grouping.Sort, func(key odoo.SortKey) bool {
+	sortedHere, sortedInOdoo := partition(grouping.Sort, func(key odoo.SortKey) bool {
 		return slices.Contains(specs(computed), key.Key)
 	})
 	all.Sort = sortedInOdoo
@@ -40,23 +40,23 @@ func (p groupPlan) groups(ctx context.Context, grouping odoo.Grouping) ([][]any,
 	if err != nil {
 		return nil, err
 	}
-	if err := p.complete(ctx, groups); err != nil {
+	if err := p.addComputed(ctx, groups); err != nil {
 		return nil, err
 	}
 	if sortedHere != nil {
 		p.sortGroups(groups)
 	}
-	return window(groups, grouping.Offset, grouping.Limit), nil
+	return paginate(groups, grouping.Offset, grouping.Limit), nil
 }
 
-// complete replaces the ids at the end of each group by the computed aggregates, each in its own place.
-func (p groupPlan) complete(ctx context.Context, groups [][]any) error {
+// addComputed replaces the ids at the end of each group by the computed aggregates, each in its own place.
+func (p groupPlan) addComputed(ctx context.Context, groups [][]any) error {
 	members := make([][]int64, len(groups))
 	for i, group := range groups {
 		last := len(group) - 1
 		members[i], groups[i] = odoo.Record{"ids": group[last]}.IDs("ids"), group[:last]
 	}
-	computed, _ := divide(p.measures, term.computed)
+	computed, _ := partition(p.measures, term.computed)
 	paths := make([]path, len(computed))
 	for i, measure := range computed {
 		paths[i] = measure.path
@@ -75,13 +75,13 @@ func (p groupPlan) complete(ctx context.Context, groups [][]any) error {
 					numbers = append(numbers, number)
 				}
 			}
-			groups[i] = slices.Insert(groups[i], place, fold(measure.function, numbers))
+			groups[i] = slices.Insert(groups[i], place, aggregateNumbers(measure.function, numbers))
 		}
 	}
 	return nil
 }
 
-func fold(function string, numbers []float64) any {
+func aggregateNumbers(function string, numbers []float64) any {
 	switch {
 	case len(numbers) == 0:
 		return nil
@@ -112,7 +112,7 @@ func (p groupPlan) sortGroups(groups [][]any) {
 			if !column.counts() {
 				fieldType = column.path.last().Type
 			}
-			if order := compareRanked(fieldType, column.present(p.model.reader, a[at]),
+			if order := compareForSort(fieldType, column.present(p.model.reader, a[at]),
 				column.present(p.model.reader, b[at]), key.Descending); order != 0 {
 				return order
 			}

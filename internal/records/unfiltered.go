@@ -53,7 +53,7 @@ func (r *UnfilteredReader) ModelForWrite(ctx context.Context, name string) (*Unf
 // ModelForLookup returns a model whose records are only to be looked up by id or name, which needs no rule.
 func (r *UnfilteredReader) ModelForLookup(ctx context.Context, name string) (*UnfilteredModel, error) {
 	if policy.SecretModel(name) {
-		return nil, r.closed(name)
+		return nil, r.errModelClosed(name)
 	}
 	return unfiltered(r.open(ctx, name))
 }
@@ -72,13 +72,13 @@ func (m *UnfilteredModel) Visible(ctx context.Context, names []string) ([]*odoo.
 }
 
 // IsSecret reports whether a field holds a secret or leads to one.
-func (m *UnfilteredModel) IsSecret(field *odoo.Field) bool { return secret(m.schema, field) }
+func (m *UnfilteredModel) IsSecret(field *odoo.Field) bool { return isSecret(m.schema, field) }
 
 // InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would
 // give another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
 func (m *UnfilteredModel) InitialField(ctx context.Context, name string) (*odoo.Field, error) {
 	field, err := m.Field(ctx, name)
-	if own := lookUp(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
+	if own := findField(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
 		if hidden, err := m.hiddenByRule(ctx, own); !hidden && err == nil {
 			return own, nil
 		}
@@ -97,7 +97,7 @@ func (m *UnfilteredModel) FieldsForPerson(ctx context.Context) (fields []*odoo.F
 		field := m.schema.Fields[name]
 		if hidden, err := m.hiddenByRule(ctx, field); err != nil {
 			return nil, err
-		} else if !hidden && !secret(m.schema, field) {
+		} else if !hidden && !isSecret(m.schema, field) {
 			fields = append(fields, field)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // alwaysVisible reports whether a field identifies its record, and so shows wherever the record does.
 func alwaysVisible(field string) bool { return field == "id" || field == "display_name" }
 
-// secret reports whether a field holds a secret, is computed from one, or links to a model of secrets.
-func secret(schema *odoo.Schema, field *odoo.Field) bool {
+// isSecret reports whether a field holds a secret, is computed from one, or links to a model of secrets.
+func isSecret(schema *odoo.Schema, field *odoo.Field) bool {
 	if field.Type.IsLink() {
 		return policy.SecretModel(string(field.Relation))
 	}
@@ -37,9 +37,9 @@ func holdsSecret(schema *odoo.Schema, field *odoo.Field, depth int) bool {
 	})
 }
 
-// withheld is the part of a field's visibility that needs no other schema.
-func (r *Reader) withheld(schema *odoo.Schema, field *odoo.Field) bool {
-	return secret(schema, field) || r.hides(schema.Model, field.Name) ||
+// hidesDirectly is the part of a field's visibility that needs no other schema.
+func (r *Reader) hidesDirectly(schema *odoo.Schema, field *odoo.Field) bool {
+	return isSecret(schema, field) || r.hides(schema.Model, field.Name) ||
 		r.caller.Grant.HidesFigure(schema.Model, field.Name)
 }
 

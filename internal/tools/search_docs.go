@@ -58,7 +58,7 @@ var searchDocs = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	found, err := reader.Topics(ctx, args.Query)
+	found, err := reader.SearchModels(ctx, args.Query)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func allowsAnyModel(config *settings.Config) bool {
 
 // checkHidden notices a hidden name that hides nothing. Those that look like a typing mistake also keep the group's members out.
 func (r *request) checkHidden(group policy.Group, model string) (*warning, error) {
-	lacking, err := records.Lacking(r.ctx(), r.caller, model, group.Models[model].Hide)
+	lacking, err := records.MissingFields(r.ctx(), r.caller, model, group.Models[model].Hide)
 	title := fmt.Sprintf("%s has no field %s", model, strings.Join(lacking, " or "))
 	if fault.Is(err, fault.NotFound) {
 		title = "This Odoo has no model " + model

@@ -31,7 +31,7 @@ func Compute(phrase string, now time.Time, fiscal YearEnd) (Span, error) {
 	if len(phrase) > maxPhraseBytes {
 		return Span{}, fault.New(fault.Invalid, "dates.too_long", maxPhraseBytes)
 	}
-	span, ok := calendar{now: now, today: date(now.Date()), fiscal: fiscal}.read(tidy(phrase))
+	span, ok := calendar{now: now, today: date(now.Date()), fiscal: fiscal}.read(normalize(phrase))
 	switch {
 	case !ok:
 		return Span{}, fault.New(fault.Invalid, "dates.unclear", phrase)
@@ -44,7 +44,7 @@ func Compute(phrase string, now time.Time, fiscal YearEnd) (Span, error) {
 }
 
 // NeedsFiscalYear reports whether a phrase's meaning depends on the company.
-func NeedsFiscalYear(phrase string) bool { return strings.Contains(tidy(phrase), "fiscal") }
+func NeedsFiscalYear(phrase string) bool { return strings.Contains(normalize(phrase), "fiscal") }
 
 var (
 	synonyms = map[string]string{
@@ -63,13 +63,13 @@ var (
 	fiscalYear  = regexp.MustCompile(`\bfy(\d)`)
 )
 
-// tidy settles letter case, spacing and synonyms.
-func tidy(phrase string) string {
+// normalize settles letter case, spacing and synonyms.
+func normalize(phrase string) string {
 	phrase = punctuation.Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
 	words := strings.Fields(fiscalYear.ReplaceAllString(wordJoiner.ReplaceAllString(phrase, "$1 $2"), "fy $1"))
 	for i, word := range words {
-		if settled, ok := synonyms[word]; ok {
-			words[i] = settled
+		if synonym, ok := synonyms[word]; ok {
+			words[i] = synonym
 		}
 	}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")

@@ -65,19 +65,19 @@ var operatorBySpelling = func() map[string]Operator {
 		"lt": Less, "lte": LessOrEqual, "gt": Greater, "gte": GreaterOrEqual, "between": between,
 	}
 	for _, operator := range operators {
-		index[squeeze(string(operator))] = operator
+		index[normalizeOperator(string(operator))] = operator
 	}
 	return index
 }()
 
-// squeeze drops what carries no meaning in an operator: case, space and underscores.
-func squeeze(word string) string {
+// normalizeOperator drops what carries no meaning in an operator: case, space and underscores.
+func normalizeOperator(word string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(word, "_", "")), ""))
 }
 
 func parseOperator(item any) (Operator, error) {
 	word, _ := item.(string)
-	if operator, ok := operatorBySpelling[squeeze(word)]; ok {
+	if operator, ok := operatorBySpelling[normalizeOperator(word)]; ok {
 		return operator, nil
 	}
 	names := make([]string, len(operators))

@@ -43,7 +43,7 @@ func decode(text string) (any, error) {
 		if text == "" {
 			return nil, nil //nolint:nilnil // nil is the value of null
 		}
-		value, err := scanLiteral(unfence(text), maxBrackets)
+		value, err := scanLiteral(trimCodeFence(text), maxBrackets)
 		inner, isText := value.(string)
 		if !isText {
 			return value, err
@@ -53,8 +53,8 @@ func decode(text string) (any, error) {
 	return nil, invalid("domain.text_in_text", domainExample)
 }
 
-// unfence takes off a Markdown code fence and the name of its language.
-func unfence(text string) string {
+// trimCodeFence takes off a Markdown code fence and the name of its language.
+func trimCodeFence(text string) string {
 	if !strings.HasPrefix(text, "`") || !strings.HasSuffix(text, "`") {
 		return text
 	}

@@ -12,13 +12,13 @@ import (
 type Values map[string]any
 
 // Holds reports whether a condition is true whatever the fields that are not among the values hold.
-func Holds(condition domain.Node, values Values) bool { return settles(condition, values, true) }
+func Holds(condition domain.Node, values Values) bool { return evaluatesTo(condition, values, true) }
 
-// settles reports whether a condition surely comes out as want.
-func settles(condition domain.Node, values Values, want bool) bool {
+// evaluatesTo reports whether a condition surely comes out as want.
+func evaluatesTo(condition domain.Node, values Values, want bool) bool {
 	junction := func(nodes []domain.Node, needsAll bool) bool {
 		return needsAll != slices.ContainsFunc(nodes, func(node domain.Node) bool {
-			return settles(node, values, want) != needsAll
+			return evaluatesTo(node, values, want) != needsAll
 		})
 	}
 	switch condition := condition.(type) {
@@ -27,7 +27,7 @@ func settles(condition domain.Node, values Values, want bool) bool {
 	case domain.Or:
 		return junction(condition, !want)
 	case domain.Not:
-		return settles(condition.Node, values, !want)
+		return evaluatesTo(condition.Node, values, !want)
 	case domain.Condition:
 		value, known := values[condition.Path]
 		result, sure := compare(value, condition.Operator, condition.Value)

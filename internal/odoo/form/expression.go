@@ -118,9 +118,9 @@ func parseModifier(value jsontext.Value) domain.Node {
 
 func either(a, b domain.Node) domain.Node {
 	switch {
-	case settles(a, nil, false):
+	case evaluatesTo(a, nil, false):
 		return b
-	case settles(b, nil, false):
+	case evaluatesTo(b, nil, false):
 		return a
 	}
 	return domain.Or{a, b}

@@ -104,7 +104,7 @@ func Parse(arch string, lists map[string][]string) (*Form, error) {
 	if err := xml.Unmarshal([]byte(arch), &root); err != nil {
 		return nil, err
 	}
-	r := reading{&Form{Fields: map[string]Places{}}, map[string][]element{}}
+	r := parser{&Form{Fields: map[string]Places{}}, map[string][]element{}}
 	for name, views := range lists {
 		for _, arch := range views {
 			var view element
@@ -118,13 +118,13 @@ func Parse(arch string, lists map[string][]string) (*Form, error) {
 	return r.Form, nil
 }
 
-type reading struct {
+type parser struct {
 	*Form
 	lists map[string][]element
 }
 
 // walk reads an element that lies in the form itself or in the view of a list, within what its ancestors impose.
-func (r reading) walk(e element, list string, within Place) {
+func (r parser) walk(e element, list string, within Place) {
 	own := e.place()
 	here := Place{
 		either(within.Hidden, own.Hidden), either(within.Readonly, own.Readonly), within.ViewOnly || own.ViewOnly,
@@ -166,7 +166,7 @@ func (e element) place() Place {
 	}
 }
 
-func (r reading) addButton(e element, hidden domain.Node) {
+func (r parser) addButton(e element, hidden domain.Node) {
 	literal, _ := domain.ParseLiteral(e.Context) // anything but a constant is left out
 	keys, _ := literal.(map[string]any)
 	at := slices.IndexFunc(r.Buttons, func(b Button) bool { return b.Method == e.Name })

@@ -63,7 +63,7 @@ func (d checker) proxyMode(ctx context.Context) {
 	const fix = "Set `proxy_mode = True` in Odoo's configuration, and let the gateway dial Odoo's own port with " +
 		"--odoo-upstream."
 	c := d.check("proxy_mode")
-	switch trusted, err := d.Odoo.BelievesForwarding(ctx); {
+	switch trusted, err := d.Odoo.TrustsForwardedHeaders(ctx); {
 	case err != nil:
 		c.skip("It cannot be told from here: "+err.Error()+".", fix)
 	case !trusted:

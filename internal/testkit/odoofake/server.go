@@ -31,8 +31,8 @@ func (o *Odoo) Languages(context.Context) (map[string]string, error) {
 // SetsTerms implements changes.Conn.
 func (o *Odoo) SetsTerms() bool { return false }
 
-// OpensRoutes implements records.Conn.
-func (o *Odoo) OpensRoutes() bool { return false }
+// HasSession implements records.Conn.
+func (o *Odoo) HasSession() bool { return false }
 
 // TrackedChanges implements records.Conn.
 func (o *Odoo) TrackedChanges(
@@ -61,7 +61,7 @@ func (o *Odoo) Report(context.Context, string, []int64, odoo.Context) ([]byte, e
 	return nil, o.unsupported("no reports")
 }
 
-// Exact fails the test.
-func (o *Odoo) Exact(_ context.Context, call odoo.Call) (any, error) {
+// CallExact fails the test.
+func (o *Odoo) CallExact(_ context.Context, call odoo.Call) (any, error) {
 	return nil, o.unsupported("no exact answer to %s", call.Method)
 }
