@@ -5,6 +5,11 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"odoo-mcpd/internal/kit/exactjson"
 )
 
 // Call is a call of a model's method.
@@ -22,34 +27,6 @@ type Call struct {
 type Arg struct {
 	Name  string
 	Value any
-}
-
-// Context is Odoo's context. It is a closed set because context keys change what Odoo reveals.
-type Context struct {
-	Lang      string  `json:"lang,omitzero"`
-	TimeZone  string  `json:"tz,omitzero"`
-	Companies []int64 `json:"allowed_company_ids,omitempty"`
-	// ActiveTest, when false, includes archived records.
-	ActiveTest *bool `json:"active_test,omitzero"`
-	BinSize    bool  `json:"bin_size,omitzero"`
-	// Prefetch, when false, has Odoo load only the columns that it uses.
-	Prefetch *bool `json:"prefetch_fields,omitzero"`
-	// Extra holds keys that the gateway itself sets, such as a wizard's active_ids. Never fill it from a caller's keys.
-	Extra map[string]any `json:",embed"`
-}
-
-// WithArchived returns the context in which searches include archived records.
-func (c Context) WithArchived() Context {
-	c.ActiveTest = new(false)
-	return c
-}
-
-// WithoutPrefetch returns the context for reading stored values. To name a linked record, Odoo would otherwise load
-// all of its columns, which is about a fifth of a small read.
-// Computed fields do better with that, and some count on it.
-func (c Context) WithoutPrefetch() Context {
-	c.Prefetch = new(false)
-	return c
 }
 
 // positional gives the call's arguments as the JSON-RPC routes take them.
@@ -138,4 +115,17 @@ func (c *Conn) RecordURL(model string, id int64) string {
 
 func (c *Conn) request(path string) request {
 	return request{path: path, userID: c.UserID(), from: c.from}
+}
+
+// CallExact calls a method and returns its value with Python's distinction kept: an int is an int64, and 1.0 a float64.
+func (c *Conn) CallExact(ctx context.Context, call Call) (any, error) {
+	var value exactValue
+	err := c.Call(ctx, call, &value)
+	return value.any, err
+}
+
+type exactValue struct{ any }
+
+func (v *exactValue) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return json.UnmarshalDecode(decoder, &v.any, exactjson.Typed)
 }

@@ -194,3 +194,20 @@ func (c *Conn) HasField(ctx context.Context, model, name string) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// ReadonlyIn reports whether the field is read-only while its record is in a state.
+func (f *Field) ReadonlyIn(state string) bool {
+	var states map[string][][]any
+	if json.Unmarshal(f.States, &states) != nil { // most fields have none
+		return f.Readonly
+	}
+	for _, override := range states[state] {
+		if len(override) == 2 && override[0] == "readonly" {
+			return override[1] != false && override[1] != 0.0
+		}
+	}
+	return f.Readonly
+}
+
+// DependsOnState reports whether the record's state decides if the field is read-only, as it can up to Odoo 16.
+func (f *Field) DependsOnState() bool { return f.States.Kind() == '{' && len(f.States) > len("{}") }

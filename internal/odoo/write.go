@@ -2,11 +2,8 @@ package odoo
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
@@ -179,38 +176,3 @@ func (c *Conn) Post(ctx context.Context, model string, id int64, post Post, in C
 		&message)
 	return IDsOf(message), err
 }
-
-// ownKeys are the context keys that Context has fields for, or that Odoo sets itself.
-var ownKeys = []string{"lang", "tz", "allowed_company_ids", "active_test", "bin_size", "uid"}
-
-// With returns the context with more keys, which must come from the gateway or from Odoo, never from a caller.
-func (c Context) With(keys map[string]any) Context {
-	extra := map[string]any{}
-	maps.Copy(extra, c.Extra)
-	maps.Copy(extra, keys)
-	maps.DeleteFunc(extra, func(key string, _ any) bool { return slices.Contains(ownKeys, key) })
-	c.Extra = extra
-	return c
-}
-
-// On returns the context in which a wizard or a server action works on the records.
-func (c Context) On(model string, ids []int64) Context {
-	return c.With(map[string]any{"active_model": model, "active_ids": ids, "active_id": ids[0]})
-}
-
-// ReadonlyIn reports whether the field is read-only while its record is in a state.
-func (f *Field) ReadonlyIn(state string) bool {
-	var states map[string][][]any
-	if json.Unmarshal(f.States, &states) != nil { // most fields have none
-		return f.Readonly
-	}
-	for _, override := range states[state] {
-		if len(override) == 2 && override[0] == "readonly" {
-			return override[1] != false && override[1] != 0.0
-		}
-	}
-	return f.Readonly
-}
-
-// DependsOnState reports whether the record's state decides if the field is read-only, as it can up to Odoo 16.
-func (f *Field) DependsOnState() bool { return f.States.Kind() == '{' && len(f.States) > len("{}") }

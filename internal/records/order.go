@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
@@ -122,4 +123,21 @@ func (m *Model) defaultOrderUsesHidden(ctx context.Context) bool {
 		state, _ := m.reader.visibilityOf(ctx, m.schema, field) // a failure counts as hidden
 		return state == hiddenField
 	})
+}
+
+// defaultOrder is the order of a search that names none. Odoo's own default
+// is not used: it may rank by a hidden field, and its ties make paging unstable.
+func (m *Model) defaultOrder() string {
+	has := func(name string) bool { return m.schema.Fields[name] != nil && m.schema.Fields[name].Sortable }
+	switch order := catalog.For(m.Name()).Order; {
+	case order != "":
+		return order
+	case has("sequence"):
+		return "sequence, id"
+	case has("date"):
+		return "date desc, id desc"
+	case has("name") && !has("state") && !has("stage_id"):
+		return "name, id"
+	}
+	return "id desc"
 }

@@ -2,12 +2,12 @@ package records
 
 import (
 	"context"
-	"html"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
+	"odoo-mcpd/internal/records/redact"
 )
 
 // Odoo stores mail that it made from a template as a comment of whoever sent it, and a reply quotes that mail.
@@ -45,8 +45,8 @@ func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 type mailRedactor struct {
 	reader   *Reader
 	exposure exposure
-	// texts are the hidden ones that the record, and those that it links to, hold now.
-	texts []string
+	// values are the hidden ones that the record, and those that it links to, hold now.
+	values redact.Values
 }
 
 // mailRedactor asks Odoo nothing unless there is mail among the messages, and something to hide.
@@ -59,36 +59,32 @@ func (m *Model) mailRedactor(ctx context.Context, id int64, messages []odoo.Reco
 	if err != nil {
 		return nil, err
 	}
-	var hidden hiddenValues
-	err = hidden.collect(ctx, &UnfilteredModel{m}, []int64{id}, true)
 	redactor.exposure = exposed[m.Name()]
-	for _, text := range hidden.texts {
-		redactor.texts = append(redactor.texts, text, html.EscapeString(text))
-	}
+	err = (&UnfilteredModel{m}).collectHidden(ctx, &redactor.values, []int64{id}, true)
 	return redactor, err
 }
 
 // apply returns what may be shown of a message.
-func (c *mailRedactor) apply(message odoo.Record) (subject, body string) {
+func (r *mailRedactor) apply(message odoo.Record) (subject, body string) {
 	subject, body = message.Text("subject"), message.Text("body")
 	switch {
 	case !isMail(message):
 		return subject, body
-	case c.exposure&exposesOthers != 0 && isSentMail(message):
-		c.reader.note("notes.email_text")
+	case r.exposure&exposesOthers != 0 && isSentMail(message):
+		r.reader.note("notes.email_text")
 		return "", ""
 	}
-	return c.blank(subject), c.blank(body)
+	return r.redactText(subject), r.redactText(body)
 }
 
-func (c *mailRedactor) blank(text string) string {
-	if c.exposure&exposesAmounts != 0 {
-		c.reader.note("notes.email_amounts", hiddenMark)
-		text = blankAmounts(text)
+func (r *mailRedactor) redactText(text string) string {
+	if r.exposure&exposesAmounts != 0 {
+		r.reader.note("notes.email_amounts", redact.Mark)
+		text = redact.Amounts(text)
 	}
-	blanked := blankTexts(text, c.texts)
-	if blanked != text {
-		c.reader.note("notes.email_values", hiddenMark)
+	redacted := r.values.TextsInHTML(text)
+	if redacted != text {
+		r.reader.note("notes.email_values", redact.Mark)
 	}
-	return blanked
+	return redacted
 }

@@ -1,8 +1,8 @@
-package records
+package redact
 
 import "testing"
 
-func TestBlankAmounts(t *testing.T) {
+func TestAmounts(t *testing.T) {
 	for given, want := range map[string]string{
 		"amounting in $&nbsp;25,191.34 is ready": "amounting in $\u00a0[hidden] is ready",
 		"de 25\u202f191,34\u00a0€.":              "de [hidden]\u00a0€.",
@@ -13,14 +13,14 @@ func TestBlankAmounts(t *testing.T) {
 		`kr&nbsp;<b>500</b>`:                     "kr\u00a0<b>[hidden]</b>",
 		"a < 2.5 > b":                            "a < [hidden] > b",
 
-		`<a style="margin:0.5px" href="/pay?id=7&amp;amount=19.5">`: `<a style="margin:0.5px" href="/pay?id=7&amp;amount=[hidden]">`,
+		`<a style="top:0.5px" href="?id=7&amp;sum=19.5">`: `<a style="top:0.5px" href="?id=7&amp;sum=[hidden]">`,
 	} {
-		if got := blankAmounts(given); got != want {
+		if got := Amounts(given); got != want {
 			t.Errorf("%q gives %q, want %q", given, got, want)
 		}
 	}
 	const ordinary = "S00012 and INV/2027/00001 for PO 4711: 3 desks by 02.01.2027, 01/02/2027 at 10:30."
-	if got := blankAmounts(ordinary); got != ordinary {
+	if got := Amounts(ordinary); got != ordinary {
 		t.Errorf("got %q", got)
 	}
 }

@@ -59,10 +59,6 @@ func (m *Model) lineColumns(ctx context.Context, shown []*odoo.Field) ([]path, e
 	return columns, err
 }
 
-func (r *Reader) seesSeveralCompanies() bool {
-	return len(r.context.Companies) != 1 && len(r.caller.User.CompanyIDs) > 1
-}
-
 // isDefaultCandidate keeps to short values that Odoo has stored, and so need not compute.
 func isDefaultCandidate(field *odoo.Field, single bool) bool {
 	if field.Name == "name" {
@@ -89,21 +85,4 @@ func displayPriority(field *odoo.Field) int {
 		return 3
 	}
 	return 2
-}
-
-// defaultOrder is the order of a search that names none. Odoo's own default
-// is not used: it may rank by a hidden field, and its ties make paging unstable.
-func (m *Model) defaultOrder() string {
-	has := func(name string) bool { return m.schema.Fields[name] != nil && m.schema.Fields[name].Sortable }
-	switch order := catalog.For(m.Name()).Order; {
-	case order != "":
-		return order
-	case has("sequence"):
-		return "sequence, id"
-	case has("date"):
-		return "date desc, id desc"
-	case has("name") && !has("state") && !has("stage_id"):
-		return "name, id"
-	}
-	return "id desc"
 }
