@@ -1,10 +1,11 @@
 package policy
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // Explanation says what policy gives one user on one model, and why.
@@ -22,7 +23,7 @@ type Explanation struct {
 type Decision struct {
 	Operation Operation
 	Allowed   bool
-	Reason    string
+	Reason    locale.Message
 }
 
 // RuleEntry is a name, and the groups whose rules hold it.
@@ -59,27 +60,26 @@ func (op Operation) Capability() Capability {
 	return map[Operation]Capability{Create: CanWrite, Write: CanWrite, Delete: CanDelete}[op]
 }
 
-func reason(own []Group, grant *Grant, user Subject, model string, op Operation) string {
+func reason(own []Group, grant *Grant, user Subject, model string, op Operation) locale.Message {
 	ruled := groupNames(own, func(g Group) bool { return slices.Contains(g.Models[model].Allow, op) })
 	switch {
 	case SecretModel(model):
-		return "This model holds secrets. No rule can open it."
+		return locale.New("policy.why_secret_model")
 	case op != Read && ProtectedModel(model):
-		return "This model decides who may do what, or what Odoo runs. No rule can make it writable."
+		return locale.New("policy.why_protected_model")
 	case op != Read && user.Portal:
-		return "Portal users can only read."
+		return locale.New("policy.why_portal_reads")
 	case len(own) == 0:
-		return "The user is in no access group."
+		return locale.New("policy.why_no_group")
 	case ruled == "":
-		return "None of the user's access groups allows it."
+		return locale.New("policy.why_no_rule")
 	case op == Read:
-		return fmt.Sprintf("Allowed by %s.", ruled)
+		return locale.New("policy.why_allowed", ruled)
 	case !grant.Has(op.Capability()):
-		return fmt.Sprintf("Ticked in %s, but none of the user's access groups has the capability “%s”.", ruled,
-			op.Capability())
+		return locale.New("policy.why_no_capability", ruled, op.Capability())
 	}
 	capable := groupNames(own, func(g Group) bool { return slices.Contains(g.Capabilities, op.Capability()) })
-	return fmt.Sprintf("Allowed by %s, with the capability “%s” from %s.", ruled, op.Capability(), capable)
+	return locale.New("policy.why_allowed_with_capability", ruled, op.Capability(), capable)
 }
 
 func groupNames(groups []Group, wanted func(Group) bool) string {

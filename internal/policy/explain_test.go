@@ -3,6 +3,8 @@ package policy
 import (
 	"reflect"
 	"testing"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 func TestExplainNamesTheRuleThatDecides(t *testing.T) {
@@ -24,10 +26,10 @@ func TestExplainNamesTheRuleThatDecides(t *testing.T) {
 	want := Explanation{
 		Groups: []string{"Sales", "Writers"},
 		Decisions: []Decision{
-			{Read, true, "Allowed by Sales."},
-			{Create, false, "None of the user's access groups allows it."},
-			{Write, true, "Allowed by Sales, with the capability “write” from Writers."},
-			{Delete, false, "Ticked in Sales, but none of the user's access groups has the capability “delete”."},
+			{Read, true, locale.New("policy.why_allowed", "Sales")},
+			{Create, false, locale.New("policy.why_no_rule")},
+			{Write, true, locale.New("policy.why_allowed_with_capability", "Sales", "write", "Writers")},
+			{Delete, false, locale.New("policy.why_no_capability", "Sales", "delete")},
 		},
 		Hidden:      []RuleEntry{{"note", []string{"Writers"}}},
 		Reports:     []RuleEntry{{"sale.report", []string{"Sales"}}},

@@ -3,13 +3,13 @@
 package policy
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 )
 
@@ -77,59 +77,56 @@ var (
 
 // CheckExternalID refuses what cannot be an external id in Odoo.
 func CheckExternalID(id string) error {
-	return checkNames(externalID, "an external id, such as base.group_user", id)
+	return checkNames(externalID, "policy.bad_external_id", id)
 }
 
 // Normalize checks the group and gives the usual spelling to its operations and capabilities.
 func (g *Group) Normalize() error {
 	if g.Name = strings.TrimSpace(g.Name); g.Name == "" {
-		return errors.New("it needs a name")
+		return fault.New(fault.Invalid, "policy.group_name")
 	}
-	problems := []error{normalizeNames(g.Capabilities, Capabilities, "capability")}
+	problems := []error{normalizeNames(g.Capabilities, Capabilities, "policy.unknown_capability")}
 	for _, id := range g.Members.OdooGroups {
 		problems = append(problems, CheckExternalID(id))
 	}
 	for _, model := range slices.Sorted(maps.Keys(g.Models)) {
 		rule := g.Models[model]
-		if err := errors.Join(
-			checkNames(modelName, "a model's technical name, such as res.partner", model),
-			normalizeNames(rule.Allow, Operations, "operation"),
-			checkNames(fieldName,
-				"one field's technical name, such as vat; hide a linked record's field on its own model", rule.Hide...),
-			checkNames(methodName, `a public method's name, or "*"`, rule.Methods...),
-			checkNames(externalID, "a report's name, such as sale.report_saleorder", rule.Reports...),
-		); err != nil {
-			problems = append(problems, fmt.Errorf("%s: %w", model, err))
-		}
+		problems = append(problems, fault.Within(model, fault.Join(
+			checkNames(modelName, "policy.bad_model", model),
+			normalizeNames(rule.Allow, Operations, "policy.unknown_operation"),
+			checkNames(fieldName, "policy.bad_field", rule.Hide...),
+			checkNames(methodName, "policy.bad_method", rule.Methods...),
+			checkNames(externalID, "policy.bad_report", rule.Reports...),
+		)))
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 // Warnings describes the parts of the group that no setting can make effective.
-func (g *Group) Warnings() []string {
-	var notes []string
+func (g *Group) Warnings() []locale.Message {
+	var notes []locale.Message
 	for _, model := range slices.Sorted(maps.Keys(g.Models)) {
 		changes := slices.ContainsFunc(g.Models[model].Allow, func(op Operation) bool { return op != Read })
 		switch {
 		case SecretModel(model):
-			notes = append(notes, model+" holds secrets and stays closed")
+			notes = append(notes, locale.New("policy.stays_closed", model))
 		case changes && (g.Portal || ProtectedModel(model)):
-			notes = append(notes, model+" stays read-only")
+			notes = append(notes, locale.New("policy.stays_read_only", model))
 		}
 	}
 	return notes
 }
 
-func checkNames(pattern *regexp.Regexp, want string, names ...string) error {
+func checkNames(pattern *regexp.Regexp, refusal locale.Code, names ...string) error {
 	for _, name := range names {
 		if !pattern.MatchString(name) {
-			return fmt.Errorf("%q is not %s", name, want)
+			return fault.New(fault.Invalid, refusal, name)
 		}
 	}
 	return nil
 }
 
-func normalizeNames[T ~string](words, known []T, what string) error {
+func normalizeNames[T ~string](words, known []T, refusal locale.Code) error {
 	names := make([]string, len(known))
 	for i, name := range known {
 		names[i] = string(name)
@@ -137,7 +134,7 @@ func normalizeNames[T ~string](words, known []T, what string) error {
 	for i, word := range words {
 		name, ok := suggest.Match(string(word), names)
 		if !ok {
-			return fmt.Errorf("unknown %s %q.%s", what, word, suggest.Hint(string(word), names))
+			return fault.New(fault.Invalid, refusal, word, suggest.Hint(string(word), names))
 		}
 		words[i] = T(name)
 	}

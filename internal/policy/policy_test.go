@@ -14,10 +14,8 @@ func TestGroupsAddUpAndHidingWins(t *testing.T) {
 			"res.partner": {Allow: []Operation{Read}, Hide: []string{"VAT"}},
 		}},
 		{
-			Name: "Editors", Members: Members{Logins: []string{" Ann@Example.com"}}, Capabilities: []Capability{CanWrite},
-			Models: map[string]Rule{
-				"res.partner": everything,
-			},
+			Name: "Editors", Members: Members{Logins: []string{" Ann@Example.com"}},
+			Capabilities: []Capability{CanWrite}, Models: map[string]Rule{"res.partner": everything},
 		},
 		{Name: "Others", Members: Members{OdooGroups: []string{"hr.user"}}, Models: map[string]Rule{
 			"hr.employee": everything, "res.partner": {Hide: []string{"email"}},

@@ -1,10 +1,10 @@
 package settings
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -20,14 +20,13 @@ type Access struct {
 
 func (a *Access) check() error {
 	if err := policy.CheckExternalID(a.UserGroup); err != nil {
-		return fmt.Errorf("user_group: %w", err)
+		return fault.Within("user_group", err)
 	}
 	for i, text := range a.AllowedOrigins {
 		address, err := url.Parse(text)
 		if err != nil || address.Scheme == "" || address.Host == "" || strings.Contains(address.Host, "*") ||
 			!strings.EqualFold(strings.TrimSuffix(text, "/"), address.Scheme+"://"+address.Host) {
-			return fmt.Errorf("allowed_origins: %q is not an origin, such as https://app.example.com, with no path "+
-				"or wildcard", text)
+			return invalid("settings.bad_origin", text)
 		}
 		a.AllowedOrigins[i] = Origin(address)
 	}

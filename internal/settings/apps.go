@@ -4,14 +4,14 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings/redirect"
 	"odoo-mcpd/internal/store/secrets"
 )
@@ -101,13 +101,11 @@ func (l *AppList) check() error {
 		if err == nil && slices.ContainsFunc(l.Apps[:i], func(a App) bool {
 			return a.Name == app.Name || a.ClientID == app.ClientID
 		}) {
-			err = errors.New("another app has this name or client_id")
+			err = invalid("settings.app_taken")
 		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("app %d (%.100s): %w", i+1, app.Name, err))
-		}
+		problems = append(problems, fault.Within(locale.New("settings.at_app", i+1, app.Name), err))
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 func (a *App) normalize() error {
@@ -116,7 +114,7 @@ func (a *App) normalize() error {
 	}
 	if a.Secret != "" {
 		if len(a.Secret) < minSecret {
-			return fmt.Errorf("the secret must be at least %d random characters", minSecret)
+			return invalid("settings.short_secret", minSecret)
 		}
 		a.Secret, a.SecretHash = "", secrets.Digest(a.Secret)
 	}
@@ -128,19 +126,18 @@ func (a *App) normalize() error {
 	}
 	switch hash, err := hex.DecodeString(a.SecretHash); {
 	case a.Name == "" || utf8.RuneCountInString(a.Name) > MaxAppName:
-		return fmt.Errorf("it needs a name of at most %d characters", MaxAppName)
+		return invalid("settings.app_name", MaxAppName)
 	case !clientIDForm.MatchString(a.ClientID) || strings.HasPrefix(a.ClientID, SelfRegisteredPrefix):
-		return fmt.Errorf("client_id must be at most 100 letters, digits, dots, dashes and underscores, and not "+
-			"begin with %s", SelfRegisteredPrefix)
+		return invalid("settings.bad_client_id", SelfRegisteredPrefix)
 	case a.SecretHash != "" && (err != nil || len(hash) != sha256.Size):
-		return errors.New("secret_sha256 must be 64 hexadecimal digits")
+		return invalid("settings.bad_secret_hash")
 	case len(a.RedirectURIs) == 0 || len(a.RedirectURIs) > redirect.MaxURIs:
-		return fmt.Errorf("it needs from 1 to %d redirect URIs", redirect.MaxURIs)
+		return invalid("settings.redirect_uri_count", redirect.MaxURIs)
 	}
 	a.SecretHash = strings.ToLower(a.SecretHash)
 	for _, uri := range a.RedirectURIs {
 		if _, err := redirect.Parse(uri); err != nil {
-			return fmt.Errorf("the redirect URI %.200q %w", uri, err)
+			return invalid("redirect.uri", uri, err)
 		}
 	}
 	return nil
@@ -154,9 +151,9 @@ func (c *Config) checkNewRedirects(before *Config) error {
 		old := before.App(app.ClientID)
 		for _, uri := range app.RedirectURIs {
 			if _, err := c.AllowRedirect(uri); err != nil && (old == nil || !slices.Contains(old.RedirectURIs, uri)) {
-				problems = append(problems, fmt.Errorf("app %.100q: %w", app.Name, err))
+				problems = append(problems, fault.Within(locale.New("settings.at_named_app", app.Name), err))
 			}
 		}
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }

@@ -1,14 +1,10 @@
 package settings
 
 import (
-	"errors"
-
 	"odoo-mcpd/internal/store/secrets"
 )
 
 // These edits are made inside Source.Update, which checks the result.
-
-var errNoApp = errors.New("no registered app has this client id")
 
 // RegisterApp adds a public app, and returns its client id.
 func (c *Config) RegisterApp(name string, redirectURIs []string) (clientID string, err error) {
@@ -37,7 +33,7 @@ func (l *AppList) SetAppDeactivated(clientID string, deactivated bool) error {
 func (l *AppList) edit(clientID string, change func(*App)) error {
 	app := l.App(clientID)
 	if app == nil {
-		return errNoApp
+		return invalid("settings.no_such_app")
 	}
 	change(app)
 	return nil

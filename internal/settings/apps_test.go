@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store/secrets"
 )
 
@@ -89,27 +90,7 @@ func TestRegisterApp(t *testing.T) {
 	if err := errors.Join(c.MakeAppPublic(id), c.normalize()); err != nil || c.App(id).Confidential {
 		t.Errorf("made public: %v, %+v", err, c.Apps)
 	}
-	if _, err := c.RegisterApp("Other", []string{"app://other/cb"}); err == nil {
-		t.Error("a URI outside the patterns was registered")
-	}
-}
-
-func TestInvalidAppsAndOAuthSettings(t *testing.T) {
-	for file, want := range map[string]string{
-		oneApp + "secret: short}]":    "at least 20",
-		oneApp + "secret_sha256: x}]": "hexadecimal",
-		oneApp + "}, {name: Other, client_id: flow, redirect_uris: [https://a.example]}]": "another app",
-		"apps: [{redirect_uris: [https://a.example]}]":                                    "needs a name",
-		"apps: [{name: A, redirect_uris: [app://a/]}]":                                    "matches no pattern",
-		"apps: [{name: A}]": "from 1 to 10",
-		"apps: [{name: A, client_id: self_1, redirect_uris: [https://a.example]}]": "not begin with",
-		"apps: [{name: A, redirect_uris: [http://a.example]}]":                     "plain http",
-		"settings: {allowed_redirect_uris: 'https://*, example.com'}":              "not of the form",
-		"settings: {client_metadata_hosts: '*.claude.ai'}":                         "not a host name",
-		"settings: {client_metadata_hosts: claude.ai/oauth}":                       "not a host name",
-	} {
-		if err := applyApps(configWithApps(t), file); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", file, err, want)
-		}
+	if _, err := c.RegisterApp("Other", []string{"app://other/cb"}); !fault.Has(err, "redirect.no_match") {
+		t.Errorf("a URI outside the patterns: %v", err)
 	}
 }

@@ -1,8 +1,10 @@
 package settings
 
 import (
-	"errors"
 	"reflect"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // Config is the settings and the lists, as `config apply` reads and `config export` prints them.
@@ -26,7 +28,7 @@ func (c *Config) normalize() error {
 			}
 		}
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 // inherit lets each section of lists take from before what a file cannot carry, such as the hash of a secret.
@@ -37,3 +39,5 @@ func (c *Config) inherit(before *Config) {
 		}
 	}
 }
+
+func invalid(code locale.Code, args ...any) error { return fault.New(fault.Invalid, code, args...) }

@@ -1,12 +1,12 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 )
 
@@ -70,20 +70,18 @@ func (l *CustomToolList) check() error {
 	taken := slices.Clone(BuiltInTools)
 	for i := range l.CustomTools {
 		tool := &l.CustomTools[i]
-		if err := errors.Join(checkToolName(tool.Name, &taken), tool.normalize()); err != nil {
-			problems = append(problems, fmt.Errorf("custom tool %d (%s): %w", i+1, tool.Name, err))
-		}
+		err := fault.Join(checkToolName(tool.Name, &taken), tool.normalize())
+		problems = append(problems, fault.Within(locale.New("settings.at_tool", i+1, tool.Name), err))
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 func checkToolName(name string, taken *[]string) error {
 	if !toolName.MatchString(name) {
-		return fmt.Errorf("the name %q must start with a letter and have up to 48 small letters, digits and "+
-			"underscores", name)
+		return invalid("settings.bad_tool_name", name)
 	}
 	if slices.Contains(*taken, name) {
-		return fmt.Errorf("the name %s is taken", name)
+		return invalid("settings.tool_name_taken", name)
 	}
 	*taken = append(*taken, name)
 	return nil
@@ -92,28 +90,27 @@ func checkToolName(name string, taken *[]string) error {
 func (t *CustomTool) normalize() error {
 	var problems []error
 	if t.Description = strings.TrimSpace(t.Description); t.Description == "" {
-		problems = append(problems, errors.New("it needs a description, from which a model learns when to use it"))
+		problems = append(problems, invalid("settings.tool_description"))
 	}
 	if t.ActionID <= 0 {
-		problems = append(problems, errors.New("it needs action_id, the id of a server action in Odoo"))
+		problems = append(problems, invalid("settings.tool_action"))
 	}
 	taken := slices.Clone(commonArguments)
 	for i := range t.Parameters {
 		parameter := &t.Parameters[i]
-		if err := errors.Join(checkToolName(parameter.Name, &taken), parameter.normalize()); err != nil {
-			problems = append(problems, fmt.Errorf("parameter %d: %w", i+1, err))
-		}
+		err := fault.Join(checkToolName(parameter.Name, &taken), parameter.normalize())
+		problems = append(problems, fault.Within(locale.New("settings.at_parameter", i+1), err))
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 func (p *ToolParameter) normalize() error {
 	spelt, ok := suggest.Match(p.Type, ParameterTypes)
 	if !ok {
-		return fmt.Errorf("the type %q is not one of %s", p.Type, strings.Join(ParameterTypes, ", "))
+		return invalid("settings.bad_parameter_type", p.Type, strings.Join(ParameterTypes, ", "))
 	}
 	if p.Type = spelt; p.Type != "string" && len(p.Choices) > 0 {
-		return errors.New("only a string can have choices")
+		return invalid("settings.choices_need_string")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -10,6 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 )
 
@@ -80,13 +81,13 @@ func (d Declaration) Set(s *Settings, text string) error {
 	case reflect.Bool:
 		on, ok := booleans[strings.ToLower(text)]
 		if !ok {
-			return fmt.Errorf("%s: %q is neither true nor false", d.Key, text)
+			return invalid("settings.not_boolean", d.Key, text)
 		}
 		field.SetBool(on)
 	case reflect.Int:
 		number, err := strconv.ParseInt(text, 10, 64)
 		if err != nil || number < d.Min || number > d.Max {
-			return fmt.Errorf("%s: %q is not a whole number from %d to %d", d.Key, text, d.Min, d.Max)
+			return invalid("settings.not_in_range", d.Key, text, d.Min, d.Max)
 		}
 		field.SetInt(number)
 	case reflect.Slice:
@@ -95,7 +96,7 @@ func (d Declaration) Set(s *Settings, text string) error {
 		if len(d.Choices) > 0 {
 			choice, ok := suggest.Match(text, d.Choices)
 			if !ok {
-				return fmt.Errorf("%s: %q is not one of %s", d.Key, text, strings.Join(d.Choices, ", "))
+				return invalid("settings.not_a_choice", d.Key, text, strings.Join(d.Choices, ", "))
 			}
 			text = choice
 		}
@@ -123,14 +124,12 @@ func (s *Settings) set(given map[string]yaml.Node) error {
 		} else {
 			err = value.Decode(&text)
 		}
-		if err == nil {
+		if err = yamlFault(err); err == nil {
 			err = d.Set(s, text)
 		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %w", value.Line, err))
-		}
+		problems = append(problems, fault.Within(locale.New("settings.at_line", value.Line), err))
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 // Defaults returns the settings of a new installation.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"reflect"
@@ -13,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 )
 
@@ -22,17 +22,17 @@ const MaxFileBytes = 4 << 20
 // Merge sets the settings that a file names and replaces the lists that it contains.
 func (c *Config) Merge(file []byte) error {
 	if len(file) > MaxFileBytes {
-		return fmt.Errorf("the file is larger than %d MiB", MaxFileBytes>>20)
+		return invalid("settings.file_too_large", MaxFileBytes>>20)
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(file))
 	var root yaml.Node
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return err
+		return yamlFault(err)
 	}
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
-		return errors.New("the file holds more than one YAML document: remove the second ---")
+		return invalid("settings.several_documents")
 	}
 	// The settings are read as a person types them, and the lists as plain YAML.
 	var parts struct {
@@ -41,18 +41,26 @@ func (c *Config) Merge(file []byte) error {
 	}
 	// Decoding it all comes first, because that refuses aliases that expand without bound.
 	if err := cmp.Or(root.Decode(new(any)), root.Decode(&parts)); err != nil {
-		return err
+		return yamlFault(err)
 	}
 	before := *c
 	problems := []error{checkKeys(root.Content[0], reflect.TypeFor[Config]()), c.set(parts.Settings)}
 	for key, field := range fieldsByKey(reflect.TypeFor[Config]()) {
 		if list, ok := parts.Lists[key]; ok {
-			problems = append(problems,
-				list.Decode(reflect.ValueOf(c).Elem().FieldByName(field.Name).Addr().Interface()))
+			target := reflect.ValueOf(c).Elem().FieldByName(field.Name).Addr().Interface()
+			problems = append(problems, yamlFault(list.Decode(target)))
 		}
 	}
 	c.inherit(&before)
-	return errors.Join(append(problems, c.checkNewRedirects(&before))...)
+	return fault.Join(append(problems, c.checkNewRedirects(&before))...)
+}
+
+// yamlFault lets the file's author read what the YAML library found wrong with it.
+func yamlFault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return invalid("settings.bad_yaml", err)
 }
 
 // Export writes the configuration as a file for Merge, without secrets.
@@ -76,11 +84,11 @@ func checkKeys(root *yaml.Node, typ reflect.Type) error {
 		for pair := range slices.Chunk(node.Content, 2) {
 			if key := pair[0]; fields[key.Value].Type == nil && key.Tag != mergeTag {
 				hint := suggest.Hint(key.Value, slices.Sorted(maps.Keys(fields)))
-				problems = append(problems, fmt.Errorf("line %d: unknown key %q.%s", key.Line, key.Value, hint))
+				problems = append(problems, invalid("settings.unknown_key", key.Line, key.Value, hint))
 			}
 		}
 	})
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 // dropSecrets removes the keys whose field is tagged secret.

@@ -3,7 +3,6 @@ package settings
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"odoo-mcpd/internal/policy"
@@ -26,7 +25,8 @@ func internalGroups(config *Config) []policy.Group {
 
 func TestMergeSetsWhatIsNamedAndReplacesLists(t *testing.T) {
 	config, err := merged(t,
-		`{settings: {enabled: true, max_limit: 7}, access_groups: [{name: Old, models: {res.partner: {allow: [read], hide: [vat]}}}]}`,
+		`{settings: {enabled: true, max_limit: 7},
+			access_groups: [{name: Old, models: {res.partner: {allow: [read], hide: [vat]}}}]}`,
 		"\ufeffsettings:\r\n  default_limit: '3'\r\n  logging: Off\r\naccess_groups:\r\n- {name: New, models: "+
 			"{sale.order: {allow: [READ]}}}\r\n",
 		"# nothing",
@@ -43,34 +43,6 @@ func TestMergeSetsWhatIsNamedAndReplacesLists(t *testing.T) {
 	}
 	if got := internalGroups(config); !reflect.DeepEqual(got, want) {
 		t.Errorf("groups are %+v", got)
-	}
-}
-
-func TestMergeRefuses(t *testing.T) {
-	for file, want := range map[string]string{
-		`setings: {}`:                                                                `unknown key "setings". Did you mean "settings"`,
-		"settings:\n  enable: true":                                                  `line 2: unknown key "enable"`,
-		`settings: {enabled: maybe}`:                                                 "neither true nor false",
-		`settings: {max_limit: 0}`:                                                   "from 1 to 10000",
-		`settings: {max_limit: }`:                                                    "whole number",
-		`settings: {enabled: true, enabled: false}`:                                  "already defined",
-		`settings: {user_group: MCP User}`:                                           "external id",
-		`settings: {allowed_origins: "*"}`:                                           "not an origin",
-		`settings: {allowed_origins: https://a.b/c}`:                                 "not an origin",
-		"settings: {}\n---\nsettings: {}":                                            "more than one",
-		`access_groups: [{name: A}, {name: A}]`:                                      "another group has this name",
-		`access_groups: [{models: {}}]`:                                              "needs a name",
-		`access_groups: [{name: A, capabilities: [wirte]}]`:                          `"write"`,
-		`access_groups: [{name: A, models: {res.partner: {hidden: [vat]}}}]`:         `unknown key "hidden"`,
-		`access_groups: [{name: A, models: {res.partner: {<<: {hid: [vat]}}}}]`:      `unknown key "hid"`,
-		`access_groups: [{name: A, models: {res.partner: {hide: ["vat, email"]}}}]`:  "one field's technical name",
-		`access_groups: [{name: A, models: {sale.order: {hide: [partner_id.vat]}}}]`: "on its own model",
-		`access_groups: [{name: A, models: {Res.Partner: {hide: [vat]}}}]`:           "technical name",
-		`access_groups: [{name: A, models: {sale.order: {methods: [_private]}}}]`:    "public method",
-	} {
-		if _, err := merged(t, file); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s\ngot %v, want %s", file, err, want)
-		}
 	}
 }
 

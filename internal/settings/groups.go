@@ -1,11 +1,11 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -47,17 +47,15 @@ func (l *AccessLists) check() error {
 		if err == nil && slices.ContainsFunc(l.AccessGroups[:i], func(g policy.Group) bool {
 			return g.Name == group.Name
 		}) {
-			err = errors.New("another group has this name")
+			err = invalid("settings.group_taken")
 		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("access group %d (%s): %w", i+1, group.Name, err))
-		}
+		problems = append(problems, fault.Within(locale.New("settings.at_group", i+1, group.Name), err))
 	}
 	l.ensurePortalGroup()
 	for i, login := range l.BlockedUsers {
 		if l.BlockedUsers[i] = strings.TrimSpace(login); l.BlockedUsers[i] == "" {
-			problems = append(problems, fmt.Errorf("blocked_users: entry %d is empty; each is a user's login", i+1))
+			problems = append(problems, invalid("settings.empty_blocked_user", i+1))
 		}
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }

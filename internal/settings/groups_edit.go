@@ -1,8 +1,6 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"odoo-mcpd/internal/policy"
@@ -13,17 +11,23 @@ import (
 // RenameGroup renames an access group, also where others name it.
 func (c *Config) RenameGroup(from, to string) error {
 	if from == PortalGroup && to != from {
-		return errors.New("the shipped group for portal users keeps its name")
+		return invalid("settings.portal_group_renamed")
 	}
 	for i := range c.AccessGroups {
 		if c.AccessGroups[i].Name == from {
 			c.AccessGroups[i].Name = to
 		}
 	}
-	for _, names := range c.groupLists() {
-		if i := slices.Index(names, from); i >= 0 {
-			names[i] = to
+	rename := func(groups []string) {
+		if i := slices.Index(groups, from); i >= 0 {
+			groups[i] = to
 		}
+	}
+	for _, tool := range c.CustomTools {
+		rename(tool.Groups)
+	}
+	for _, skill := range c.Skills {
+		rename(skill.Groups)
 	}
 	return nil
 }
@@ -31,26 +35,18 @@ func (c *Config) RenameGroup(from, to string) error {
 // DeleteGroup deletes an access group that nothing names, so that a later group of that name inherits nothing.
 func (c *Config) DeleteGroup(name string) error {
 	if name == PortalGroup {
-		return errors.New("the shipped group for portal users cannot be deleted; remove its models, or turn the " +
-			"portal off")
+		return invalid("settings.portal_group_deleted")
 	}
-	for owner, names := range c.groupLists() {
-		if slices.Contains(names, name) {
-			return fmt.Errorf("%s is offered to this group; take the group off it first", owner)
+	for _, tool := range c.CustomTools {
+		if slices.Contains(tool.Groups, name) {
+			return invalid("settings.group_has_tool", tool.Name)
+		}
+	}
+	for _, skill := range c.Skills {
+		if slices.Contains(skill.Groups, name) {
+			return invalid("settings.group_has_skill", skill.Name)
 		}
 	}
 	c.AccessGroups = slices.DeleteFunc(c.AccessGroups, func(g policy.Group) bool { return g.Name == name })
 	return nil
-}
-
-// groupLists is every list of access groups' names, by what it belongs to.
-func (c *Config) groupLists() map[string][]string {
-	lists := map[string][]string{}
-	for _, tool := range c.CustomTools {
-		lists["the custom tool "+tool.Name] = tool.Groups
-	}
-	for _, skill := range c.Skills {
-		lists["the skill "+skill.Name] = skill.Groups
-	}
-	return lists
 }

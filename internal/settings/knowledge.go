@@ -1,13 +1,14 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // The limits on what administrators write. Each text must fit in one result.
@@ -42,30 +43,26 @@ var (
 func (l *KnowledgeLists) check() error {
 	var problems []error
 	if len(l.Skills) > MaxSkills {
-		return fmt.Errorf("skills: there can be at most %d", MaxSkills)
+		return invalid("settings.too_many_skills", MaxSkills)
 	}
 	for i := range l.Skills {
 		skill := &l.Skills[i]
 		err := skill.normalize()
 		if err == nil && slices.ContainsFunc(l.Skills[:i], func(other Skill) bool { return other.Name == skill.Name }) {
-			err = errors.New("another skill has this name")
+			err = invalid("settings.skill_taken")
 		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("skill %q: %w", skill.Name, err))
-		}
+		problems = append(problems, fault.Within(locale.New("settings.at_skill", skill.Name), err))
 	}
 	for _, model := range slices.Sorted(maps.Keys(l.ModelNotes)) {
 		note := tidyText(l.ModelNotes[model])
 		switch l.ModelNotes[model] = note; {
 		case !noteModel.MatchString(model):
-			problems = append(problems,
-				fmt.Errorf("model_notes: %q is not a model's technical name, such as sale.order", model))
+			problems = append(problems, invalid("settings.bad_note_model", model))
 		case note == "" || utf8.RuneCountInString(note) > MaxModelNote:
-			problems = append(problems,
-				fmt.Errorf("model_notes: the note on %s must have from 1 to %d characters", model, MaxModelNote))
+			problems = append(problems, invalid("settings.note_length", model, MaxModelNote))
 		}
 	}
-	return errors.Join(problems...)
+	return fault.Join(problems...)
 }
 
 // SkillName spells a name as apps can offer it as a command: "Month end" becomes month-end.
@@ -74,16 +71,16 @@ func SkillName(typed string) string {
 }
 
 func (s *Skill) normalize() error {
-	s.Name, s.Description, s.Instructions = SkillName(s.Name), strings.Join(strings.Fields(s.Description),
-		" "), tidyText(s.Instructions)
+	s.Name, s.Instructions = SkillName(s.Name), tidyText(s.Instructions)
+	s.Description = strings.Join(strings.Fields(s.Description), " ")
 	switch {
 	case !skillName.MatchString(s.Name) || len(s.Name) > 64:
-		return errors.New("its name must be up to 64 letters, digits and hyphens, such as month-end")
+		return invalid("settings.bad_skill_name")
 	case s.Description == "" || utf8.RuneCountInString(s.Description) > MaxSkillDescription:
-		return fmt.Errorf("it needs a description of up to %d characters, which tells an AI app when to use it",
+		return invalid("settings.skill_description",
 			MaxSkillDescription)
 	case s.Instructions == "" || len(s.Instructions) > MaxSkillInstructions:
-		return fmt.Errorf("it needs instructions of up to %d KB", MaxSkillInstructions/1000)
+		return invalid("settings.skill_instructions", MaxSkillInstructions/1000)
 	}
 	return nil
 }

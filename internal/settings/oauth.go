@@ -1,12 +1,12 @@
 package settings
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/settings/redirect"
 )
 
@@ -27,13 +27,12 @@ type OAuth struct {
 
 func (o *OAuth) check() error {
 	if _, err := redirect.ParsePatterns(o.AllowedRedirectURIs); err != nil {
-		return fmt.Errorf("allowed_redirect_uris: %w", err)
+		return fault.Within("allowed_redirect_uris", err)
 	}
 	for i, text := range o.ClientMetadataHosts {
 		host := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(text), "https://"), "/")
 		if address, err := redirect.Parse("https://" + host); err != nil || address.Host != host {
-			return fmt.Errorf("client_metadata_hosts: %q is not a host name, such as claude.ai, with no path or "+
-				"wildcard", text)
+			return invalid("settings.bad_metadata_host", text)
 		}
 		o.ClientMetadataHosts[i] = host
 	}
@@ -44,7 +43,7 @@ func (o *OAuth) check() error {
 func (o *OAuth) AllowRedirect(uri string) (*url.URL, error) {
 	patterns, err := redirect.ParsePatterns(o.AllowedRedirectURIs)
 	if err != nil {
-		return nil, fmt.Errorf("allowed_redirect_uris: %w", err)
+		return nil, fault.Within("allowed_redirect_uris", err)
 	}
 	return patterns.Allow(uri)
 }

@@ -3,12 +3,10 @@ package settings
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
 
-	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 )
@@ -84,7 +82,7 @@ func (s *Source) update(ctx context.Context, edit func(*Config) error, key *secr
 			err = config.normalize()
 		}
 		if err != nil {
-			return "", fault.New(fault.Invalid, "fault.verbatim", err)
+			return "", err
 		}
 		if !config.encryptSecrets(before, key) {
 			return "", errNeedsKey
@@ -101,7 +99,8 @@ func decode(document string) (*Config, error) {
 		err = config.normalize()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the stored configuration is damaged: %w", err)
+		// Not wrapped: no caller's input is at fault, so no caller may be shown it.
+		return nil, errors.New("the stored configuration is damaged: " + err.Error())
 	}
 	return config, nil
 }

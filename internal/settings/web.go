@@ -1,8 +1,6 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,7 +28,7 @@ func (w *Web) check() error {
 		name := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(typed, "https://"), "http://"), "/")
 		host, err := hostName(strings.TrimPrefix(strings.TrimPrefix(name, "*"), "."))
 		if err != nil || host == "" {
-			return fmt.Errorf("web_hosts: %q is not a host name, such as example.com, with no port or path", typed)
+			return invalid("settings.bad_web_host", typed)
 		}
 		w.WebHosts[i] = host
 	}
@@ -38,12 +36,11 @@ func (w *Web) check() error {
 		address, err := url.Parse(w.SearXNGURL)
 		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" ||
 			address.User != nil || address.RawQuery != "" {
-			return errors.New("searxng_url: give the address of your SearXNG, such as https://search.example.com, " +
-				"with no password or query")
+			return invalid("settings.bad_searxng_url")
 		}
 	}
 	if w.WebSearch == Brave && w.BraveAPIKey == "" {
-		return errors.New("brave_api_key: Brave Search needs a key")
+		return invalid("settings.brave_needs_key")
 	}
 	return nil
 }

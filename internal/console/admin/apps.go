@@ -109,7 +109,7 @@ func setAppsActive(r *request) error {
 				problems = append(problems, config.SetAppDeactivated(row.ClientID, deactivate))
 			}
 		}
-		return errors.Join(problems...)
+		return fault.Join(problems...)
 	})
 	var lines []string
 	for _, row := range rows {

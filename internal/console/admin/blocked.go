@@ -5,6 +5,7 @@ import (
 
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
@@ -18,7 +19,7 @@ func (r *request) blockedList(failure error) error {
 	if err != nil {
 		return err
 	}
-	blocks, err := sideBySide(r.config.BlockedUsers, r.blockOf)
+	blocks, err := parallel.Map(r.ctx(), maxParallel, r.config.BlockedUsers, r.blockOf)
 	if err != nil {
 		return err
 	}

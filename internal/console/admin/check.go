@@ -101,7 +101,7 @@ func (r *request) subject(person odoosetup.Person, groups []string) (policy.Subj
 
 // groupIDs gives 0 for a group that Odoo lacks.
 func (r *request) groupIDs(externalIDs []string) ([]int64, error) {
-	return sideBySide(externalIDs, func(group string) (int64, error) { return r.odoo.GroupID(r.ctx(), group) })
+	return parallel.Map(r.ctx(), maxParallel, externalIDs, func(group string) (int64, error) { return r.odoo.GroupID(r.ctx(), group) })
 }
 
 // modelNamed takes a model's technical name, or a label that only one model has.

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
@@ -111,7 +112,7 @@ func (r *request) editGroup(edit func(*settings.Config, *policy.Group) error) er
 			return err
 		}
 		if web.Version(*group) != r.value("version") {
-			return editConflict("this group")
+			return editConflict(locale.New("admin.this_group"))
 		}
 		return edit(config, group)
 	})

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
@@ -65,7 +66,7 @@ func visibleLookalikes(group policy.Group, model string) (open []catalog.Lookali
 
 // lookalikes proposes those that this Odoo has, even on a model that only another group opens.
 func (r *request) lookalikes(group policy.Group, model string) ([]lookalike, error) {
-	proposals, err := sideBySide(visibleLookalikes(group, model), func(l catalog.Lookalike) (lookalike, error) {
+	proposals, err := parallel.Map(r.ctx(), maxParallel, visibleLookalikes(group, model), func(l catalog.Lookalike) (lookalike, error) {
 		fields, err := r.odoo.Fields(r.ctx(), l.Model)
 		at := slices.IndexFunc(fields, func(field odoosetup.Named) bool { return field.Name == l.Name })
 		if _, err = refusalAsNote(err); err != nil || at < 0 {

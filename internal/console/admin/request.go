@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,7 +13,7 @@ import (
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -59,7 +58,7 @@ func problemOf(err error) (problem, error) {
 	switch {
 	case err == nil:
 		return problem{status: http.StatusOK}, nil
-	case errors.Is(err, errEditConflict):
+	case isEditConflict(err):
 		return problem{err.Error(), http.StatusConflict}, nil
 	case fault.Is(err, fault.Invalid, fault.NotFound, fault.OdooDenied, fault.OdooRefused):
 		return problem{fault.From(err).Error(), http.StatusBadRequest}, nil
@@ -77,26 +76,19 @@ func refusalAsNote(err error) (note string, _ error) {
 
 // configure changes the configuration and logs who did.
 func (r *request) configure(edit func(*settings.Config) error) error {
-	var refusal error
-	err := r.Audit.Configure(r.ctx(), r.Settings, r.actor, func(config *settings.Config) error {
-		refusal = edit(config)
-		return refusal
-	})
-	if _, known := errors.AsType[*fault.Error](refusal); known {
-		return refusal
-	}
-	return err
+	return r.Audit.Configure(r.ctx(), r.Settings, r.actor, edit)
 }
 
 func (r *request) logAction(lines ...string) error {
 	return r.Audit.RecordAdmin(r.ctx(), r.actor, lines...)
 }
 
-var errEditConflict = errors.New("edit conflict")
-
-func editConflict(what string) error {
-	return fault.New(fault.Invalid, "admin.edit_conflict", what).Because(errEditConflict)
+// editConflict refuses a form that someone else's edit has made stale.
+func editConflict(edited locale.Message) error {
+	return fault.New(fault.Invalid, "admin.edit_conflict", edited)
 }
+
+func isEditConflict(err error) bool { return fault.Has(err, "admin.edit_conflict") }
 
 var confirmPage = page("confirm")
 
@@ -132,18 +124,8 @@ func (r *request) lines(name string) []string {
 	return lines
 }
 
-// sideBySide asks about all the items at once, so that a page waits for Odoo once.
-func sideBySide[T, R any](items []T, ask func(T) (R, error)) ([]R, error) {
-	results := make([]R, len(items))
-	var asking parallel.Group
-	for i, item := range items {
-		asking.Go(func() (err error) {
-			results[i], err = ask(item)
-			return err
-		})
-	}
-	return results, asking.Wait()
-}
+// maxParallel bounds the questions that one page asks Odoo at a time.
+const maxParallel = 16
 
 func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 

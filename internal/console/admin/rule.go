@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
@@ -56,7 +57,7 @@ func (r *request) ruleForm(failure error) error {
 	parts := []part{
 		{"hide", rule.Hide, r.hideable}, {"methods", rule.Methods, r.buttons}, {"reports", rule.Reports, r.reports},
 	}
-	pickers, err := sideBySide(parts, func(p part) (picker, error) {
+	pickers, err := parallel.Map(r.ctx(), maxParallel, parts, func(p part) (picker, error) {
 		offered, err := p.offer(model)
 		note, err := refusalAsNote(err)
 		return picker{p.name, note, choicesOf(offered, p.chosen)}, err

@@ -1,11 +1,12 @@
 package admin
 
 import (
-	"errors"
 	"reflect"
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -62,7 +63,7 @@ func (r *request) settingsForm(failure error) error {
 		s := setting{Declaration: d, IsSet: stored != ""}
 		if !d.Secret {
 			s.Value, s.Was = stored, stored
-			if typed, was, edited := r.edited(d); edited && !errors.Is(failure, errEditConflict) {
+			if typed, was, edited := r.edited(d); edited && !isEditConflict(failure) {
 				s.Value, s.Was = typed, was
 			}
 		}
@@ -102,11 +103,11 @@ func saveSettings(r *request) error {
 				continue
 			}
 			if now := d.Get(&config.Settings); !d.Secret && now != was && now != typed {
-				return editConflict("“" + d.Title + "”")
+				return editConflict(locale.New("admin.this_setting", d.Title))
 			}
 			problems = append(problems, d.Set(&config.Settings, typed))
 		}
-		return errors.Join(problems...)
+		return fault.Join(problems...)
 	})
 	if err != nil {
 		return r.settingsForm(err)

@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -49,7 +49,7 @@ func (r *request) toolForm(failure error) error {
 		tool, title = r.config.CustomTools[i], stored
 	}
 	version := web.Version(tool)
-	if failure != nil && !errors.Is(failure, errEditConflict) {
+	if failure != nil && !isEditConflict(failure) {
 		tool = r.postedTool()
 	}
 	tool.Parameters = slices.Concat(tool.Parameters, make([]settings.ToolParameter, spareParameters))
@@ -110,7 +110,7 @@ func (r *request) editTool(edit func(config *settings.Config, i int)) error {
 			return err
 		}
 		if web.Version(config.CustomTools[i]) != r.value("version") {
-			return editConflict("this tool")
+			return editConflict(locale.New("admin.this_tool"))
 		}
 		edit(config, i)
 		return nil
@@ -146,7 +146,7 @@ func deleteTool(r *request) error {
 	err := r.editTool(func(config *settings.Config, i int) {
 		config.CustomTools = slices.Delete(config.CustomTools, i, i+1)
 	})
-	if errors.Is(err, errEditConflict) {
+	if isEditConflict(err) {
 		return r.toolForm(err)
 	} else if err != nil {
 		return err

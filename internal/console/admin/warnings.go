@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
@@ -34,7 +35,7 @@ func (r *request) warnings(database string) ([]warning, error) {
 			}
 		}
 	}
-	results, err := sideBySide(checks, func(check func() (*warning, error)) (*warning, error) {
+	results, err := parallel.Map(r.ctx(), maxParallel, checks, func(check func() (*warning, error)) (*warning, error) {
 		w, err := check()
 		_, err = refusalAsNote(err)
 		return w, err

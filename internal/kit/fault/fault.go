@@ -96,6 +96,20 @@ func Is(err error, kinds ...Kind) bool {
 // Has reports whether err is a failure with a code, in its message or in one that its message quotes.
 func Has(err error, code locale.Code) bool { return err != nil && From(err).Message.Has(code) }
 
+// Join returns one failure that says, a line each, what all of errs say. It has the kind of the first.
+// It ignores those that are nil, and returns nil if all are.
+func Join(errs ...error) error {
+	errs = slices.DeleteFunc(slices.Clone(errs), func(err error) bool { return err == nil })
+	if len(errs) == 0 {
+		return nil
+	}
+	lines := make([]locale.Message, len(errs))
+	for i, err := range errs {
+		lines[i] = From(err).Message
+	}
+	return New(From(errs[0]).Kind, "fault.lines", locale.Join("\n", lines...)).Because(errors.Join(errs...))
+}
+
 // identifier is how the names of arguments and fields are spelt.
 var identifier = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 

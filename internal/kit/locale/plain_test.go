@@ -21,7 +21,8 @@ func TestPlainMessagesNameNoFlagAndNoSetting(t *testing.T) {
 	forOperators := regexp.MustCompile(strings.Join(names, "|"))
 	for code, format := range locale.English() {
 		// These are shown only to administrators, or only as an argument that plain.yaml leaves out.
-		if strings.HasPrefix(string(code), "admin.") || strings.HasPrefix(string(code), "odoo.base_url_advice") {
+		if slices.ContainsFunc([]string{"admin.", "settings.", "redirect.no_match", "odoo.base_url_advice"},
+			func(prefix string) bool { return strings.HasPrefix(string(code), prefix) }) {
 			continue
 		}
 		message := locale.New(code, slices.Repeat([]any{"x"}, locale.Arity(format))...)

@@ -2,12 +2,12 @@ package redirect
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+
+	"odoo-mcpd/internal/kit/fault"
 )
 
 const wildcard = "*"
@@ -26,7 +26,7 @@ func ParsePatterns(texts []string) (Patterns, error) {
 	for i, text := range texts {
 		var err error
 		if patterns[i], err = parsePattern(text); err != nil {
-			return nil, fmt.Errorf("%.200q %w", text, err)
+			return nil, fault.New(fault.Invalid, "redirect.pattern", text, err)
 		}
 	}
 	return patterns, nil
@@ -35,7 +35,7 @@ func ParsePatterns(texts []string) (Patterns, error) {
 func parsePattern(text string) (pattern, error) {
 	parts := patternForm.FindStringSubmatch(text)
 	if parts == nil {
-		return pattern{}, errors.New("is not of the form scheme://host[:port][/path]")
+		return pattern{}, fault.New(fault.Invalid, "redirect.bad_pattern")
 	}
 	p := pattern{scheme: strings.ToLower(parts[1]), host: strings.ToLower(parts[2]), port: parts[3], path: parts[4]}
 	// A pattern is valid if a URI that it stands for is.
@@ -55,10 +55,10 @@ func parsePattern(text string) (pattern, error) {
 func (ps Patterns) Allow(uri string) (*url.URL, error) {
 	parsed, err := Parse(uri)
 	if err == nil && !slices.ContainsFunc(ps, func(p pattern) bool { return p.matches(parsed) }) {
-		err = errors.New("matches no pattern in the setting allowed_redirect_uris")
+		err = fault.New(fault.Invalid, "redirect.no_match")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the redirect URI %.200q %w", uri, err)
+		return nil, fault.New(fault.Invalid, "redirect.uri", uri, err)
 	}
 	return parsed, nil
 }

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 func patterns(t testing.TB, texts ...string) Patterns {
@@ -68,33 +71,33 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
-var invalidURIs = map[string][]string{
-	"not absolute": {"", "/cb", "//a.example/cb", "https:a.example", "https:///cb", "a.example/cb"},
-	"fragment":     {"https://a.example/#x", "https://a.example/#"},
-	"user info":    {"https://me@a.example/", "https://@a.example/", "http://localhost:1@a.example/"},
-	"never": {
+var invalidURIs = map[locale.Code][]string{
+	"redirect.relative":  {"", "/cb", "//a.example/cb", "https:a.example", "https:///cb", "a.example/cb"},
+	"redirect.fragment":  {"https://a.example/#x", "https://a.example/#"},
+	"redirect.user_info": {"https://me@a.example/", "https://@a.example/", "http://localhost:1@a.example/"},
+	"redirect.forbidden_scheme": {
 		"javascript://a.example/%0aalert(1)", "JavaScript:alert(1)", "data://a/b", "file://a/b", "vbscript://a/b",
 	},
-	"plain http": {"http://a.example/", "http://localhost.a.example/", "http://0x7f.1/"},
-	"dot segment": {
+	"redirect.plain_http": {"http://a.example/", "http://localhost.a.example/", "http://0x7f.1/"},
+	"redirect.dot_segment": {
 		"https://a.example/../x", "https://a.example/x/.", "https://a.example/%2e%2E/x", "https://a.example/x%2f..%2fy",
 		"https://a.example/..;/x",
 	},
-	"whitespace": {
+	"redirect.bad_character": {
 		" https://a.example/", "https://a.example/a b", "https://a.example/\t", "https://a.example/\u00a0",
 		`https://a.example\.b.example/`, "https://а.example/",
 	},
-	"host or port": {
+	"redirect.bad_host": {
 		"https://a.example:/", "https://a.example:0/", "https://a.example:65536/", "https://.example/", "https://a;b/",
 		"https://*.example/",
 	},
-	"longer": {"https://a.example/" + strings.Repeat("x", MaxLength-17)},
+	"redirect.too_long": {"https://a.example/" + strings.Repeat("x", MaxLength-17)},
 }
 
 func TestRulesThatNoPatternLifts(t *testing.T) {
 	for want, uris := range invalidURIs {
 		for _, uri := range uris {
-			if _, err := Parse(uri); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := Parse(uri); !fault.Has(err, want) {
 				t.Errorf("%.80q: got %v, want %q", uri, err, want)
 			}
 		}
@@ -105,9 +108,10 @@ func TestRulesThatNoPatternLifts(t *testing.T) {
 }
 
 func TestInvalidPatterns(t *testing.T) {
-	for _, text := range strings.Fields(`* example.com https:// *://example.com https://a*.example.com https://*.*.com https://*.
-		https://example.com:x https://example.com:70000 https://example.com?x https://example.com/#x https://me@example.com
-		javascript://* http://example.com https://example.com/../*`) {
+	for _, text := range strings.Fields(`* example.com https:// *://example.com https://a*.example.com
+		https://*.*.com https://*. https://example.com:x https://example.com:70000 https://example.com?x
+		https://example.com/#x https://me@example.com javascript://* http://example.com
+		https://example.com/../*`) {
 		if _, err := ParsePatterns([]string{text}); err == nil {
 			t.Errorf("%s passes for a pattern", text)
 		}

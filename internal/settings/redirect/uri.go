@@ -3,13 +3,13 @@ package redirect
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // The limits on one app's redirect URIs.
@@ -31,28 +31,28 @@ var (
 func Parse(uri string) (*url.URL, error) {
 	switch {
 	case len(uri) > MaxLength:
-		return nil, fmt.Errorf("is longer than %d characters", MaxLength)
+		return nil, fault.New(fault.Invalid, "redirect.too_long", MaxLength)
 	case strings.ContainsFunc(uri, func(r rune) bool { return r <= ' ' || r > '~' || r == '\\' }):
-		return nil, errors.New("holds whitespace, a backslash or a character outside ASCII")
+		return nil, fault.New(fault.Invalid, "redirect.bad_character")
 	case strings.Contains(uri, "#"):
-		return nil, errors.New("has a fragment (#)")
+		return nil, fault.New(fault.Invalid, "redirect.fragment")
 	}
 	parsed, err := url.Parse(uri)
 	switch {
 	case err != nil:
-		return nil, errors.New("is not a valid address")
+		return nil, fault.New(fault.Invalid, "redirect.malformed")
 	case slices.Contains(forbiddenSchemes, parsed.Scheme):
-		return nil, fmt.Errorf("has the scheme %s, which is never allowed", parsed.Scheme)
+		return nil, fault.New(fault.Invalid, "redirect.forbidden_scheme", parsed.Scheme)
 	case parsed.Scheme == "" || parsed.Host == "":
-		return nil, errors.New("is not absolute, as https://app.example.com/callback is")
+		return nil, fault.New(fault.Invalid, "redirect.relative")
 	case parsed.User != nil:
-		return nil, errors.New("has user info (@)")
+		return nil, fault.New(fault.Invalid, "redirect.user_info")
 	case !plainAuthority.MatchString(parsed.Host) || !validPort(cmp.Or(parsed.Port(), "1")):
-		return nil, errors.New("has a malformed host or port")
+		return nil, fault.New(fault.Invalid, "redirect.bad_host")
 	case parsed.Scheme == "http" && !OnLoopback(parsed):
-		return nil, errors.New("uses plain http, which only 127.0.0.1, localhost and [::1] may")
+		return nil, fault.New(fault.Invalid, "redirect.plain_http")
 	case slices.ContainsFunc(strings.FieldsFunc(parsed.Path, endsSegment), isDots):
-		return nil, errors.New("has a dot segment (. or ..)")
+		return nil, fault.New(fault.Invalid, "redirect.dot_segment")
 	}
 	return parsed, nil
 }

@@ -38,7 +38,7 @@ func (c Client) CreateGroup(ctx context.Context, group Group) (created bool, err
 		return false, err
 	}
 	_, err = c.load(ctx, "res.groups", group.ExternalID, [2]string{"name", group.Name})
-	return err == nil, explainDenied(err, "create groups")
+	return err == nil, explainDenied(err, "admin.to_create_groups")
 }
 
 // ChangeMembers puts some users in a group and takes others out, and leaves the rest as they are.
@@ -57,7 +57,7 @@ func (c Client) ChangeMembers(ctx context.Context, groupID int64, add, remove []
 	return explainDenied(c.conn.Call(ctx, odoo.Call{
 		Model: "res.groups", Method: "write", IDs: []int64{groupID},
 		Args: []odoo.Arg{{Name: "vals", Value: map[string]any{c.fields().Members: commands}}},
-	}, nil), "change who is in a group")
+	}, nil), "admin.to_change_members")
 }
 
 // Groups lists the groups that have an external id: policy can name no other.
@@ -65,7 +65,7 @@ func (c Client) Groups(ctx context.Context) ([]Group, error) {
 	found, err := c.conn.SearchRead(ctx, odoo.Search{Model: "res.groups", Order: "id", Context: c.context()},
 		[]string{"full_name"})
 	if err != nil {
-		return nil, explainDenied(err, "list groups")
+		return nil, explainDenied(err, "admin.to_list_groups")
 	}
 	ids := make([]int64, len(found))
 	for i, group := range found {
@@ -75,7 +75,7 @@ func (c Client) Groups(ctx context.Context) ([]Group, error) {
 	if err := c.conn.Call(ctx, odoo.Call{
 		Model: "res.groups", Method: "get_external_id", IDs: ids,
 	}, &externalIDs); err != nil {
-		return nil, explainDenied(err, "list groups")
+		return nil, explainDenied(err, "admin.to_list_groups")
 	}
 	var groups []Group
 	for _, group := range found {

@@ -35,7 +35,7 @@ func (c Client) AddMenu(ctx context.Context, address, userGroup string) error {
 	action, err := c.load(ctx, "ir.actions.act_url", menuAction,
 		[2]string{"name", menuName}, [2]string{"url", address}, [2]string{"target", "new"})
 	if err != nil {
-		return explainDenied(err, "add a menu entry")
+		return explainDenied(err, "admin.to_add_menu")
 	}
 	menu, err := c.load(ctx, "ir.ui.menu", menuID,
 		[2]string{"name", menuName}, [2]string{"sequence", "400"}, [2]string{
@@ -59,7 +59,7 @@ func (c Client) RemoveMenu(ctx context.Context) error {
 			err = c.conn.Call(ctx, odoo.Call{Model: made[0], Method: "unlink", IDs: []int64{id}}, nil)
 		}
 		if err != nil && !fault.Is(err, fault.NotFound) {
-			return explainDenied(err, "remove a menu entry")
+			return explainDenied(err, "admin.to_remove_menu")
 		}
 	}
 	return nil

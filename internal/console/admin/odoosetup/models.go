@@ -34,7 +34,7 @@ func (c Client) Models(ctx context.Context) ([]Named, error) {
 	models := slices.DeleteFunc(named(found, "model", "display_name"), func(model Named) bool {
 		return policy.SecretModel(model.Name)
 	})
-	return models, explainDenied(err, "list models")
+	return models, explainDenied(err, "admin.to_list_models")
 }
 
 func (c Client) concreteModels(ctx context.Context) ([]odoo.Record, error) {
@@ -67,7 +67,7 @@ func (c Client) Fields(ctx context.Context, model string) ([]Named, error) {
 	if fault.Is(err, fault.NotFound) {
 		return nil, fault.New(fault.NotFound, "admin.model_not_installed", model)
 	} else if err != nil {
-		return nil, explainDenied(err, "list this model's fields")
+		return nil, explainDenied(err, "admin.to_list_fields")
 	}
 	fields := make([]Named, len(schema.Names))
 	for i, name := range schema.Names {
@@ -81,7 +81,7 @@ func (c Client) Reports(ctx context.Context, model string) ([]Named, error) {
 	found, err := c.conn.SearchRead(ctx, odoo.Search{
 		Model: "ir.actions.report", Where: odoo.Equal("model", model), Context: c.context(),
 	}, []string{"report_name", "name"})
-	return named(found, "report_name", "name"), explainDenied(err, "list reports")
+	return named(found, "report_name", "name"), explainDenied(err, "admin.to_list_reports")
 }
 
 func named(records []odoo.Record, nameField, labelField string) []Named {
@@ -113,5 +113,5 @@ func (c Client) ServerActions(ctx context.Context) ([]ServerAction, error) {
 		actions[i] = ServerAction{action.ID(), action.Text("name"), action.Text("model_name")}
 	}
 	slices.SortStableFunc(actions, func(a, b ServerAction) int { return byName(a.Name, b.Name) })
-	return actions, explainDenied(err, "list server actions")
+	return actions, explainDenied(err, "admin.to_list_server_actions")
 }

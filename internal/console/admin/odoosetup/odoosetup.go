@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -26,9 +27,9 @@ func (c Client) context() odoo.Context { return odoo.Context{Lang: c.user.Lang} 
 func (c Client) fields() odoo.GroupFields { return c.conn.Server().Version.GroupFields() }
 
 // explainDenied rewords Odoo's refusal, since a member of "MCP Administrator" may well meet one.
-func explainDenied(err error, to string) error {
+func explainDenied(err error, action locale.Code) error {
 	if fault.Is(err, fault.OdooDenied) {
-		return fault.New(fault.OdooDenied, "admin.setup_denied", to).Because(err)
+		return fault.New(fault.OdooDenied, "admin.setup_denied", locale.New(action)).Because(err)
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func (c Client) people(ctx context.Context, search odoo.Search) ([]Person, error
 	for i, user := range found {
 		people[i] = Person{user.ID(), user.Text("name"), user.Text("login"), user["share"] == true, user.IDs(groups)}
 	}
-	return people, explainDenied(err, "list users")
+	return people, explainDenied(err, "admin.to_list_users")
 }
 
 // CountMembers counts the active users in a group.
@@ -70,5 +70,5 @@ func (c Client) CountMembers(ctx context.Context, groupID int64) (int, error) {
 	count, err := c.conn.Count(ctx, odoo.Search{
 		Model: "res.users", Where: odoo.In(c.fields().OfUser, []int64{groupID}),
 	})
-	return count, explainDenied(err, "list users")
+	return count, explainDenied(err, "admin.to_list_users")
 }

@@ -30,5 +30,21 @@ not_settings_admin: >-
 setup_denied: Odoo does not let your account %s. Please ask a colleague who administers Odoo's Settings to do this step.
 switch_on_unconfirmed: >-
   The server stays as it is: switching it on waits until Odoo confirms that you are an administrator.
+# edit_conflict names one of these.
+this_group: this group
+this_setting: >-
+  “%s”
+this_tool: this tool
+# setup_denied names one of these.
+to_add_menu: add a menu entry
+to_change_members: change who is in a group
+to_create_groups: create groups
+to_list_fields: list this model's fields
+to_list_groups: list groups
+to_list_models: list models
+to_list_reports: list reports
+to_list_server_actions: list server actions
+to_list_users: list users
+to_remove_menu: remove a menu entry
 unknown_model: >-
   %.80q does not name one model of this Odoo.%s

@@ -1,4 +1,6 @@
 internal: The gateway failed to handle this call. Its administrator will find the cause in the server log.
+lines: >-
+  %s
 verbatim: >-
   %s
 wait: >-
