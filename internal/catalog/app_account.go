@@ -110,8 +110,8 @@ var _ = register(App{
 			Costed: []Costed{
 				{
 					Name: "price_margin", Bias: "overstated", Amount: "price_subtotal",
-					Basis: "price_margin uses today's cost in each invoice's own company, not the cost at the time of " +
-						"the sale.",
+					Basis: "price_margin uses today's cost in each invoice's own company, " +
+						"not the cost at the time of the sale.",
 					Uncosted: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
 				},
 				{

@@ -153,7 +153,8 @@ var createInvoice = Dialog{
 	Shown:   list("advance_payment_method"),
 	Context: func([]int64) map[string]any { return map[string]any{"open_invoices": true} },
 	Ignores: func(form map[string]any) Ignored {
-		const fix = `A down payment takes advance_payment_method "percentage" with amount, or "fixed" with fixed_amount.`
+		const fix = `A down payment takes advance_payment_method "percentage" with amount, ` +
+			`or "fixed" with fixed_amount.`
 		switch form["advance_payment_method"] {
 		case "percentage":
 			return Ignored{Fields: list("fixed_amount"), Fix: fix}
@@ -168,8 +169,8 @@ var (
 	ordersToInvoice = Recipe{
 		Sequence: 30,
 		Phrases:  phrases("order invoiced, uninvoiced, order need invoice"),
-		Gives: "Confirmed orders with something to invoice now. amount_total is that of the whole order, not what is" +
-			" left",
+		Gives: "Confirmed orders with something to invoice now. amount_total is that of the whole order, " +
+			"not what is left",
 		Domain: `[["invoice_status", "=", "to invoice"]]`,
 		Fields: list("name partner_id date_order amount_total currency_id"),
 		Order:  "date_order", Limit: 30, Count: true,
@@ -177,8 +178,8 @@ var (
 	topCustomersByOrders = Recipe{
 		Sequence: 50,
 		Phrases:  phrases("best customer, top customer, biggest customer, best client, top client"),
-		Gives: "Customers by this quarter's confirmed orders without tax. Each contact of a company has a row of its" +
-			" own",
+		Gives: "Customers by this quarter's confirmed orders without tax. " +
+			"Each contact of a company has a row of its own",
 		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date_order", "=", "this quarter"]]`,
 		GroupBy:    list("partner_id"),
 		Aggregates: list("amount_untaxed:sum __count"),

@@ -48,7 +48,8 @@ func TestPresetsAreComplete(t *testing.T) {
 			len(preset.Models) == 0 {
 			t.Errorf("a preset needs a Key, a Name, a Summary, OdooGroups and Models: %+v", preset)
 		}
-		if slices.ContainsFunc(presets[:i], func(p Preset) bool { return p.Key == preset.Key || p.Name == preset.Name }) {
+		clashes := func(other Preset) bool { return other.Key == preset.Key || other.Name == preset.Name }
+		if slices.ContainsFunc(presets[:i], clashes) {
 			t.Errorf("another preset has the key or the name of %s", preset.Name)
 		}
 	}

@@ -16,8 +16,8 @@ func TestOneAppAddsDefaultFieldsAndAPreset(t *testing.T) {
 	model := x.model("example.thing")
 	same(t, model.ListFields, list("name colour"))
 	same(t, model.Progress, StageFields) // as every model has
-	presets := x.installedPresets(func(model string) bool { return model == "example.thing" || model == "mail.activity" })
-	same(t, presets, []Preset{{Key: "example", Models: list("example.thing mail.activity")}})
+	installed := func(model string) bool { return model == "example.thing" || model == "mail.activity" }
+	same(t, x.installedPresets(installed), []Preset{{Key: "example", Models: list("example.thing mail.activity")}})
 }
 
 func TestAppsAddUp(t *testing.T) {

@@ -55,7 +55,8 @@ var CustomToolCautions = []string{
 }
 
 // BuiltInTools are the names that a custom tool cannot take.
-var BuiltInTools = strings.Fields(`get_current_context list_models get_fields search_records get_record aggregate_records
+var BuiltInTools = strings.Fields(`
+	get_current_context list_models get_fields search_records get_record aggregate_records
 	create_record update_record delete_record call_model_method post_message get_proposal list_actions
 	attach_file fetch_file_to_field read_attachment get_messages list_resource_templates print_report export_records
 	search_docs compute_date list_menus list_skills use_skill search_memory web_fetch web_search`)

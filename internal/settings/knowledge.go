@@ -77,8 +77,7 @@ func (s *Skill) normalize() error {
 	case !skillName.MatchString(s.Name) || len(s.Name) > 64:
 		return invalid("settings.bad_skill_name")
 	case s.Description == "" || utf8.RuneCountInString(s.Description) > MaxSkillDescription:
-		return invalid("settings.skill_description",
-			MaxSkillDescription)
+		return invalid("settings.skill_description", MaxSkillDescription)
 	case s.Instructions == "" || len(s.Instructions) > MaxSkillInstructions:
 		return invalid("settings.skill_instructions", MaxSkillInstructions/1000)
 	}

@@ -57,9 +57,8 @@ func block(r *request) error {
 	}
 	if !r.confirmed() {
 		return r.confirm(confirmation{
-			Question: "Block this person?", Items: []string{
-				person.Name + " (" + person.Login + ")",
-			}, Button: "Block", Back: "/people/blocked",
+			Question: "Block this person?", Items: []string{person.Name + " (" + person.Login + ")"},
+			Button: "Block", Back: "/people/blocked",
 			Consequence: "Their connected apps and keys are revoked for good, and they cannot sign in here. " +
 				"Their Odoo account is not affected.",
 		})

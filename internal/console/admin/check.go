@@ -76,6 +76,7 @@ func (r *request) explainAccess(login, typed string, models []odoosetup.Named) (
 	}
 	f := &accessReport{Explanation: policy.Explain(r.config.AccessGroups, subject, model), Person: person, Model: model}
 	_, f.Owned = policy.OwnerField(model)
+	isMember := func(group string) bool { return subject.OdooGroups[group] }
 	switch {
 	case !r.config.Enabled:
 		f.Barred = "The server is switched off."
@@ -83,7 +84,7 @@ func (r *request) explainAccess(login, typed string, models []odoosetup.Named) (
 		f.Barred = "They are blocked."
 	case person.Portal && !r.config.Portal:
 		f.Barred = "They are a portal user, and portal users may not connect."
-	case !person.Portal && !slices.ContainsFunc(entryGroups, func(group string) bool { return subject.OdooGroups[group] }):
+	case !person.Portal && !slices.ContainsFunc(entryGroups, isMember):
 		f.Barred = fmt.Sprintf("They are not in the user group, %s.", r.config.UserGroup)
 	}
 	return f, nil
@@ -101,7 +102,9 @@ func (r *request) subject(person odoosetup.Person, groups []string) (policy.Subj
 
 // groupIDs gives 0 for a group that Odoo lacks.
 func (r *request) groupIDs(externalIDs []string) ([]int64, error) {
-	return parallel.Map(r.ctx(), maxParallel, externalIDs, func(group string) (int64, error) { return r.odoo.GroupID(r.ctx(), group) })
+	return parallel.Map(r.ctx(), maxParallel, externalIDs, func(group string) (int64, error) {
+		return r.odoo.GroupID(r.ctx(), group)
+	})
 }
 
 // modelNamed takes a model's technical name, or a label that only one model has.

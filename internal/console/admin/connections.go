@@ -38,8 +38,8 @@ func (r *request) connections() ([]connectionRow, error) {
 	all, err := r.Identity.AllConnections(r.ctx())
 	var rows []connectionRow
 	for _, connection := range all {
-		if row := (connectionRow{identity.Checked{Connection: connection}}); containsFold(r.value("q"), row.Login, row.App,
-			row.AuthMethod()) {
+		row := connectionRow{identity.Checked{Connection: connection}}
+		if containsFold(r.value("q"), row.Login, row.App, row.AuthMethod()) {
 			rows = append(rows, row)
 		}
 	}

@@ -182,8 +182,8 @@ func deleteGroup(r *request) error {
 	name := r.value("group")
 	if !r.confirmed() {
 		return r.confirm(confirmation{
-			Question: "Delete this access group?", Items: []string{name}, Button: "Delete", Back: groupPath("members",
-				name),
+			Question: "Delete this access group?", Items: []string{name},
+			Button: "Delete", Back: groupPath("members", name),
 			Consequence: "Its members lose what only this group allows. Fields that only this group hides become " +
 				"visible to them.",
 		})

@@ -49,11 +49,10 @@ func (r *request) logFilter() (f logFilter, err error) {
 	f.query.Where = map[store.LogFacet]string{store.ByEvent: f.Event}
 	f.Active = f.From+f.Until+f.Event != ""
 	for _, field := range []filterField{
-		{
-			Facet: store.ByLogin, Title: "User",
-		}, {
-			Facet: store.ByApp, Title: "App",
-		}, {Facet: store.ByTool, Title: "Tool"}, {Facet: store.ByModel, Title: "Model"},
+		{Facet: store.ByLogin, Title: "User"},
+		{Facet: store.ByApp, Title: "App"},
+		{Facet: store.ByTool, Title: "Tool"},
+		{Facet: store.ByModel, Title: "Model"},
 	} {
 		if field.Known, err = r.Store.LogValues(r.ctx(), field.Facet, maxSuggestions); err != nil {
 			return f, err

@@ -48,25 +48,26 @@ type lookalike struct {
 }
 
 // visibleLookalikes lists those of a rule's hidden fields that the group leaves visible, each figure once.
-func visibleLookalikes(group policy.Group, model string) (open []catalog.Lookalike) {
+func visibleLookalikes(group policy.Group, model string) (visible []catalog.Lookalike) {
 	grant := group.Grant()
 	for _, hidden := range group.Models[model].Hide {
 		for _, l := range catalog.Lookalikes(model, strings.ToLower(hidden)) {
 			figure := catalog.FigureOf(l.Model, l.Name)
-			listed := slices.ContainsFunc(open, func(other catalog.Lookalike) bool {
+			listed := slices.ContainsFunc(visible, func(other catalog.Lookalike) bool {
 				return other.Field == l.Field || figure != nil && figure == catalog.FigureOf(other.Model, other.Name)
 			})
 			if !listed && !grant.Hides(l.Model, l.Name) && !grant.HidesFigure(l.Model, l.Name) {
-				open = append(open, l)
+				visible = append(visible, l)
 			}
 		}
 	}
-	return open
+	return visible
 }
 
 // lookalikes proposes those that this Odoo has, even on a model that only another group opens.
 func (r *request) lookalikes(group policy.Group, model string) ([]lookalike, error) {
-	proposals, err := parallel.Map(r.ctx(), maxParallel, visibleLookalikes(group, model), func(l catalog.Lookalike) (lookalike, error) {
+	visible := visibleLookalikes(group, model)
+	proposals, err := parallel.Map(r.ctx(), maxParallel, visible, func(l catalog.Lookalike) (lookalike, error) {
 		fields, err := r.odoo.Fields(r.ctx(), l.Model)
 		at := slices.IndexFunc(fields, func(field odoosetup.Named) bool { return field.Name == l.Name })
 		if _, err = refusalAsNote(err); err != nil || at < 0 {
@@ -99,6 +100,6 @@ func hideLookalike(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.redirect(rulePath(r.value("group"), from), "Hid %s on %s. To show it again, untick it on that model's page.",
-		field, model)
+	return r.redirect(rulePath(r.value("group"), from),
+		"Hid %s on %s. To show it again, untick it on that model's page.", field, model)
 }

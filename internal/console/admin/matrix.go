@@ -93,7 +93,7 @@ func missingCapabilities(group policy.Group) []string {
 	return sortedSet(names)
 }
 
-// missingLineModels lists the models of lines that the group's documents need, to be created or changed with their lines.
+// missingLineModels lists the models of lines that the group needs, to create or change its documents whole.
 func missingLineModels(group policy.Group) (models []string) {
 	for document, rule := range group.Models {
 		lines := catalog.For(document).LineModel
@@ -214,5 +214,6 @@ func addModels(r *request) error {
 	if err != nil {
 		return r.addModelsForm(err)
 	}
-	return r.redirect(groupPath("access", r.value("group")), "Added %s, for reading only.", web.Count(len(models), "model"))
+	return r.redirect(groupPath("access", r.value("group")),
+		"Added %s, for reading only.", web.Count(len(models), "model"))
 }

@@ -12,9 +12,7 @@ var outageRoutes = map[string]func(*request) error{
 
 func switchOffOnly(r *request) error {
 	if r.value("to") == "on" {
-		return fault.New(
-			fault.Unavailable, "admin.switch_on_unconfirmed",
-		)
+		return fault.New(fault.Unavailable, "admin.switch_on_unconfirmed")
 	}
 	return switchServer(r)
 }

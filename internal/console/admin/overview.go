@@ -30,9 +30,9 @@ func overview(r *request) error {
 		return err
 	}
 	rankings := []ranking{
-		{
-			Title: "Busiest users", Facet: store.ByLogin,
-		}, {Title: "Busiest apps", Facet: store.ByApp}, {Title: "Busiest models", Facet: store.ByModel},
+		{Title: "Busiest users", Facet: store.ByLogin},
+		{Title: "Busiest apps", Facet: store.ByApp},
+		{Title: "Busiest models", Facet: store.ByModel},
 	}
 	for i := range rankings {
 		if rankings[i].Rows, err = r.Store.Busiest(r.ctx(), rankings[i].Facet, starts[0], busiestShown); err != nil {

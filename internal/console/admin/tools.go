@@ -78,8 +78,8 @@ func (r *request) toolForm(failure error) error {
 		Groups          []choice
 		Types, Cautions []string
 	}{
-		p, tool, stored, version, actions, choicesOf(groups,
-			tool.Groups), settings.ParameterTypes, settings.CustomToolCautions,
+		p, tool, stored, version, actions, choicesOf(groups, tool.Groups),
+		settings.ParameterTypes, settings.CustomToolCautions,
 	})
 }
 
@@ -87,8 +87,8 @@ func (r *request) postedTool() settings.CustomTool {
 	actionID, _ := strconv.ParseInt(r.value("action_id"), 10, 64) // the configuration's check refuses 0
 	tool := settings.CustomTool{
 		Name: r.value("name"), Title: r.value("title"), Description: strings.Join(r.lines("description"), "\n"),
-		ActionID: actionID,
-		Model:    r.value("model"), Groups: r.values("groups"), ReadOnly: r.value("read_only") != "",
+		ActionID: actionID, Model: r.value("model"), Groups: r.values("groups"),
+		ReadOnly: r.value("read_only") != "",
 	}
 	for i := 0; r.http.PostForm.Has("name." + strconv.Itoa(i)); i++ {
 		row := "." + strconv.Itoa(i)
@@ -138,8 +138,8 @@ func deleteTool(r *request) error {
 	name := r.value("tool")
 	if !r.confirmed() {
 		return r.confirm(confirmation{
-			Question: "Delete this tool?", Items: []string{name}, Button: "Delete", Back: "/tools/edit?tool=" +
-				url.QueryEscape(name),
+			Question: "Delete this tool?", Items: []string{name},
+			Button: "Delete", Back: "/tools/edit?tool=" + url.QueryEscape(name),
 			Consequence: "Apps can no longer call it. The server action stays in Odoo.",
 		})
 	}

@@ -3,7 +3,6 @@ package admin
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -25,9 +24,9 @@ type warning struct {
 
 func (r *request) warnings(database string) ([]warning, error) {
 	// The user group comes first, since it alone takes two calls.
-	checks := []func() (*warning, error){r.checkUserGroup, r.checkOdoo, func() (*warning, error) {
-		return r.checkDatabase(database)
-	}}
+	checks := []func() (*warning, error){
+		r.checkUserGroup, r.checkOdoo, func() (*warning, error) { return r.checkDatabase(database) },
+	}
 	for _, group := range r.config.AccessGroups {
 		for _, model := range slices.Sorted(maps.Keys(group.Models)) {
 			if len(group.Models[model].Hide) > 0 {
@@ -75,7 +74,8 @@ func allowsAnyModel(config *settings.Config) bool {
 	return slices.ContainsFunc(config.AccessGroups, func(g policy.Group) bool { return !g.Portal && len(g.Models) > 0 })
 }
 
-// checkHidden notices a hidden name that hides nothing. Those that look like a typing mistake also keep the group's members out.
+// checkHidden notices a hidden name that hides nothing.
+// One that looks misspelt also keeps the group's members out.
 func (r *request) checkHidden(group policy.Group, model string) (*warning, error) {
 	lacking, err := records.MissingFields(r.ctx(), r.caller, model, group.Models[model].Hide)
 	title := fmt.Sprintf("%s has no field %s", model, strings.Join(lacking, " or "))
@@ -87,7 +87,7 @@ func (r *request) checkHidden(group policy.Group, model string) (*warning, error
 	return &warning{
 		title, fmt.Sprintf("The access group %s hides a name that does not exist. "+
 			"If it looks like a slip, apps open nothing to the members until it is corrected.", group.Name),
-		"Open the rule", groupPath("model", group.Name) + "&model=" + url.QueryEscape(model),
+		"Open the rule", rulePath(group.Name, model),
 	}, nil
 }
 

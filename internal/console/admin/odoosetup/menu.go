@@ -38,9 +38,8 @@ func (c Client) AddMenu(ctx context.Context, address, userGroup string) error {
 		return explainDenied(err, "admin.to_add_menu")
 	}
 	menu, err := c.load(ctx, "ir.ui.menu", menuID,
-		[2]string{"name", menuName}, [2]string{"sequence", "400"}, [2]string{
-			c.fields().OfMenu + "/id", strings.Join(groups, ","),
-		})
+		[2]string{"name", menuName}, [2]string{"sequence", "400"},
+		[2]string{c.fields().OfMenu + "/id", strings.Join(groups, ",")})
 	if err != nil {
 		return err
 	}
