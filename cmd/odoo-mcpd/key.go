@@ -20,7 +20,7 @@ type replaceKeyCommand struct {
 // Run replaces the key.
 func (c *replaceKeyCommand) Run(ctx context.Context, flags *storeFlags) error {
 	return flags.withExclusiveStore(ctx, func(db *store.Store) error {
-		if err := secrets.ReplaceKey(ctx, db, flags.Data, c.EndConnections, settings.MoveSecrets); err != nil {
+		if err := secrets.ReplaceKey(ctx, db, flags.Data, c.EndConnections, settings.ReencryptSecrets); err != nil {
 			return err
 		}
 		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones "+

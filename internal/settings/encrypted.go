@@ -66,20 +66,20 @@ func (s *Settings) encryptSecrets(before Settings, key *secrets.Key) bool {
 	return true
 }
 
-// MoveSecrets is a [secrets.ConfigReencrypter].
-func MoveSecrets(document string, move secrets.Reencrypt) (string, error) {
+// ReencryptSecrets is a [secrets.ConfigReencrypter].
+func ReencryptSecrets(document string, reencrypt secrets.Reencrypt) (string, error) {
 	config, err := decode(document)
 	if err != nil {
 		return "", err
 	}
 	for _, field := range config.encryptedFields() {
-		var moved []byte
-		if *field != "" && move != nil {
-			if moved, err = field.transform(move); err != nil {
+		var ciphertext []byte
+		if *field != "" && reencrypt != nil {
+			if ciphertext, err = field.transform(reencrypt); err != nil {
 				return "", err
 			}
 		}
-		*field = encodeCiphertext(moved)
+		*field = encodeCiphertext(ciphertext)
 	}
 	if config.WebSearch == Brave && config.BraveAPIKey == "" {
 		config.WebSearch = NoSearch

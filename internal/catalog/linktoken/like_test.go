@@ -25,9 +25,9 @@ func TestLikeOutsideTokens(t *testing.T) {
 
 // Odoo alone decides on a pattern that stops before tokens, so blanking must leave each of its matches in place.
 func FuzzStopsBeforeTokens(f *testing.F) {
-	for text := range linksWithTokens {
+	for _, link := range linksWithTokens {
 		for _, length := range []uint{3, 12, 30} {
-			f.Add(text, length)
+			f.Add(link.text, length)
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, length uint) {

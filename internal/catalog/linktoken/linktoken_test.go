@@ -8,21 +8,27 @@ import (
 
 const testUUID = "5f0c2a9e-7b1d-4c3e-9a8f-0123456789ab"
 
-var linksWithTokens = map[string]string{
-	`<a href="/my/orders/7?access_token=9f-3c&amp;x=1">a token</a>`: `<a href="/my/orders/7?access_token=hidden&amp;x=1">a token</a>`,
-	"/x?ACCESS_TOKEN=9f":                                                      "/x?ACCESS_TOKEN=hidden",
-	"/web/login?redirect=%2Fmy%3Faccess_token%3D9f":                           "/web/login?redirect=%2Fmy%3Faccess_token%3Dhidden",
-	`<a href="https://x.example/fr/rate/0123456789abcdef0123456789abcdef/5">`: `<a href="https://x.example/fr/rate/hidden/5">`,
-	"Answer /survey/" + testUUID + "/" + testUUID + ", please":                "Answer /survey/hidden/hidden, please",
-	"/survey/get_background_image/" + testUUID:                                "/survey/get_background_image/hidden",
-	"/chat/12/abcdefghij?x=1":                                                 "/chat/12/hidden?x=1",
-	"/odoo/documents/x7Kq-2_mZp0aB3cD4eF5gAo1f":                               "/odoo/documents/hidden",
+var linksWithTokens = []struct{ text, want string }{
+	{
+		`<a href="/my/orders/7?access_token=9f-3c&amp;x=1">a token</a>`,
+		`<a href="/my/orders/7?access_token=hidden&amp;x=1">a token</a>`,
+	},
+	{"/x?ACCESS_TOKEN=9f", "/x?ACCESS_TOKEN=hidden"},
+	{"/web/login?redirect=%2Fmy%3Faccess_token%3D9f", "/web/login?redirect=%2Fmy%3Faccess_token%3Dhidden"},
+	{
+		`<a href="https://x.example/fr/rate/0123456789abcdef0123456789abcdef/5">`,
+		`<a href="https://x.example/fr/rate/hidden/5">`,
+	},
+	{"Answer /survey/" + testUUID + "/" + testUUID + ", please", "Answer /survey/hidden/hidden, please"},
+	{"/survey/get_background_image/" + testUUID, "/survey/get_background_image/hidden"},
+	{"/chat/12/abcdefghij?x=1", "/chat/12/hidden?x=1"},
+	{"/odoo/documents/x7Kq-2_mZp0aB3cD4eF5gAo1f", "/odoo/documents/hidden"},
 }
 
 func TestRedact(t *testing.T) {
-	for text, want := range linksWithTokens {
-		if got := Redact(text); got != want {
-			t.Errorf("got %s, want %s", got, want)
+	for _, link := range linksWithTokens {
+		if got := Redact(link.text); got != link.want {
+			t.Errorf("got %s, want %s", got, link.want)
 		}
 	}
 	for _, text := range []string{
@@ -38,8 +44,8 @@ func TestRedact(t *testing.T) {
 
 // A filter keeps guesses away from tokens by their marks, so whatever is redacted must have one.
 func FuzzRedact(f *testing.F) {
-	for text := range linksWithTokens {
-		f.Add(text)
+	for _, link := range linksWithTokens {
+		f.Add(link.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		marked := slices.ContainsFunc(Markers(), func(mark string) bool {
