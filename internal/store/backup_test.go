@@ -17,7 +17,7 @@ import (
 
 var newFixture = flag.String("fixture", "", "write a filled store and its rows to this new folder in testdata")
 
-// fill puts a row in every table.
+// fill puts a row in every table, and uses the columns that migrations have added.
 func fill(t *testing.T, s *Store) {
 	t.Helper()
 	ctx, later := t.Context(), now.AddDate(100, 0, 0)
@@ -30,6 +30,14 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.flushLogInbox(ctx))
 	must(t, s.AppendLog(ctx, LogEntry{Time: now, Event: "error", Model: "res.partner"}))
 	connect(t, s, "a", OAuthConnection)
+	must(t, s.MarkConnectionUsed(ctx, "a", "192.0.2.2", now))
+	must(t, s.MarkSessionUsed(ctx, "credential a", now))
+	paused := Connection{
+		ID: "paused", Kind: PersonalKeyConnection, UserID: 7, Created: now, Device: "Firefox", Address: "192.0.2.1",
+	}
+	lost := Credential{ID: "lost", UserID: 7, Fingerprint: "lost", Sealed: []byte{1}}
+	must(t, s.AddCredential(ctx, lost, paused, "lost"))
+	got(s.PauseCredential(ctx, "lost", "lost", now)).is(t, false)
 	must(t, s.AddBearerKey(ctx, "key"))
 	must(t, s.AddLogin(ctx, 7, "zoë", false))
 	must(t, s.AddSelfRegisteredApp(ctx, SelfRegisteredApp{
@@ -52,7 +60,7 @@ func fill(t *testing.T, s *Store) {
 	got(s.TakeToken(ctx, "bucket", now, time.Second, time.Minute)).is(t, 0)
 }
 
-// dump is every table's rows, spelt alike for both kinds of store.
+// dump is every table's rows, written alike for both kinds of store.
 func dump(t *testing.T, s *Store) map[string][]string {
 	t.Helper()
 	content := map[string][]string{}
@@ -181,7 +189,7 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 // A migration that changes a table changes the rows.txt beside each.
 func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 	t.Parallel()
-	spell := func(s *Store) (text string) {
+	render := func(s *Store) (text string) {
 		content := dump(t, s)
 		for _, table := range tables {
 			for _, row := range content[table] {
@@ -193,7 +201,7 @@ func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 	if dir := filepath.Join("testdata", *newFixture); *newFixture != "" {
 		s := open(t, Location{Data: dir})
 		fill(t, s)
-		must(t, errors.Join(os.WriteFile(filepath.Join(dir, "rows.txt"), []byte(spell(s)), 0o600), s.Close()))
+		must(t, errors.Join(os.WriteFile(filepath.Join(dir, "rows.txt"), []byte(render(s)), 0o600), s.Close()))
 	}
 	for _, fixture := range got(os.ReadDir("testdata")).must(t) {
 		lite, postgres := kinds["sqlite"](t), kinds["postgres"](t)
@@ -202,7 +210,7 @@ func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 		backup := got(os.ReadFile(sqlitePath(lite.Data))).must(t)
 		upgraded := open(t, lite)
 		must(t, restore(t, postgres, backup, RestoreOptions{Source: upgraded}))
-		same(t, spell(upgraded), want)
-		same(t, spell(open(t, postgres)), want)
+		same(t, render(upgraded), want)
+		same(t, render(open(t, postgres)), want)
 	}
 }
