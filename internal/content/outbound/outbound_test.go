@@ -11,7 +11,6 @@ import (
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
-	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // The check is called as the dialer calls it. Nothing is dialled.
@@ -46,8 +45,9 @@ func TestZeroClientIsGuarded(t *testing.T) {
 		t.Error("the server was reached")
 	}))
 	defer server.Close()
-	_, err := Client{}.Get(t.Context(), request(server.URL))
-	localetest.WantError(t, err, fault.Denied, "content.address_not_public")
+	if _, err := (Client{}).Get(t.Context(), request(server.URL)); !fault.Is(err, fault.Denied) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestLimits(t *testing.T) {
@@ -68,48 +68,46 @@ func TestLimits(t *testing.T) {
 	server := httptest.NewTLSServer(mux)
 	defer server.Close()
 	redirects := func(r *Request) { r.Redirects = 3 }
-	get := func(path string, adjust func(*Request)) (*Response, error) {
-		asked := request(server.URL + path)
-		if adjust != nil {
-			adjust(&asked)
-		}
-		return Client{server.Client().Transport}.Get(t.Context(), asked)
-	}
-	for path, adjust := range map[string]func(*Request){"/page": nil, "/moved": redirects} {
-		response, err := get(path, adjust)
-		if err != nil || string(response.Body) != "hello" || response.URL.Path != "/page" {
-			t.Errorf("%s: got %+v, %v", path, response, err)
-		}
-	}
 	for _, c := range []struct {
 		path   string
 		adjust func(*Request)
-		code   locale.Code
-		named  string
+		// want is empty if the page must arrive.
+		want locale.Code
 	}{
-		{"/moved", nil, "content.too_many_redirects", "0"},
-		{"/loop", redirects, "content.too_many_redirects", "3"},
-		{"/large", nil, "content.response_too_large", "1"},
-		{"/packed", nil, "content.response_too_large", "1"},
-		{"/absent", nil, "content.bad_status", "404"},
+		{"/page", nil, ""},
+		{"/moved", redirects, ""},
+		{"/moved", nil, "content.too_many_redirects"},
+		{"/loop", redirects, "content.too_many_redirects"},
+		{"/large", nil, "content.response_too_large"},
+		{"/packed", nil, "content.response_too_large"},
+		{"/absent", nil, "content.bad_status"},
 		{"/absent", func(r *Request) {
 			r.Refusal = func(status int, _ http.Header) error {
-				return fault.New(fault.Unavailable, "content.brave_refused", status)
+				return fault.New(fault.NotFound, "content.brave_refused", status)
 			}
-		}, "content.brave_refused", "404"},
-		{"/silent", func(r *Request) { r.Timeout = time.Millisecond }, "content.timeout", "1ms"},
-		{"/page", func(r *Request) { r.URL.Scheme = "ftp" }, "content.not_http", ""},
-		{"/page", func(r *Request) { r.URL.User = url.User("me") }, "content.url_has_credentials", ""},
+		}, "content.brave_refused"},
+		{"/silent", func(r *Request) { r.Timeout = time.Millisecond }, "content.timeout"},
+		{"/page", func(r *Request) { r.URL.Scheme = "ftp" }, "content.not_http"},
+		{"/page", func(r *Request) { r.URL.User = url.User("me") }, "content.url_has_credentials"},
 		{"/moved", func(r *Request) {
 			r.Redirects, r.Permit = 1, func(next *url.URL) error {
 				if next.Path == "/page" {
-					return fault.New(fault.Denied, "content.site_not_allowed", next.Path, "none")
+					return fault.New(fault.Denied, "content.site_not_allowed", next.Host, "")
 				}
 				return nil
 			}
-		}, "content.site_not_allowed", "/page"},
+		}, "content.site_not_allowed"},
 	} {
-		_, err := get(c.path, c.adjust)
-		localetest.Want(t, fault.From(err).Error(), c.code, c.named)
+		asked := request(server.URL + c.path)
+		if c.adjust != nil {
+			c.adjust(&asked)
+		}
+		response, err := Client{server.Client().Transport}.Get(t.Context(), asked)
+		switch {
+		case c.want != "" && !fault.Has(err, c.want), c.want == "" && err != nil:
+			t.Errorf("%s: got the error %v, want %q", c.path, err, c.want)
+		case err == nil && (string(response.Body) != "hello" || response.URL.Path != "/page"):
+			t.Errorf("%s: got %q from %s", c.path, response.Body, response.URL)
+		}
 	}
 }

@@ -35,3 +35,4 @@ odoo.several_databases: >-
 odoo.wrong_password_or_key: >-
   Wrong login or password. If they are right and you use two-factor sign-in, enter an Odoo API key in place of the
   password, or ask your administrator, who will find the cause in the log.
+tools.no_search_service: No search service is set up. Ask your administrator to name one.
