@@ -23,8 +23,8 @@ func (s *urlFlag) UnmarshalText(text []byte) error {
 	if given.User != nil {
 		return errors.New("give the address without a user or password")
 	}
-	if first, _, _ := strings.Cut(strings.TrimPrefix(given.Path, "/"),
-		"/"); !slices.Contains([]string{"", "odoo", "web", "mcp"}, first) {
+	first, _, _ := strings.Cut(strings.TrimPrefix(given.Path, "/"), "/")
+	if !slices.Contains([]string{"", "odoo", "web", "mcp"}, first) {
 		return fmt.Errorf("give the address without the path %s: neither Odoo nor the gateway can be served below one",
 			given.Path)
 	}

@@ -29,8 +29,8 @@ func (c *backupCommand) Run(ctx context.Context, flags *storeFlags) error {
 		if held, err := db.HasData(ctx); err != nil {
 			return err
 		} else if !held {
-			return errors.New("the store is empty, so there is nothing to back up: give the same --data and --store " +
-				"as to serve")
+			return errors.New("the store is empty, so there is nothing to back up: " +
+				"give the same --data and --store as to serve")
 		}
 		if err := db.Backup(ctx, c.File); err != nil {
 			return err
@@ -68,8 +68,8 @@ func (c *restoreCommand) Run(ctx context.Context, flags *storeFlags) error {
 	})
 }
 
-// openSource opens the store that a move starts from, or returns nil if this is no move.
-// Without --from, that is the data folder's SQLite store, on its way into an empty PostgreSQL database.
+// openSource opens the store that the data is being moved from, or returns nil for an ordinary restore.
+// Without --from, a move goes from the data folder's SQLite store to an empty PostgreSQL database.
 func (c *restoreCommand) openSource(ctx context.Context, flags *storeFlags, target *store.Store) (*store.Store, error) {
 	from := store.Location{Data: flags.Data, URL: c.From}
 	if c.From == "" {

@@ -38,8 +38,8 @@ func (c *applyCommand) Run(ctx context.Context, flags *storeFlags) error {
 			applied = config
 			return config.Merge(file)
 		}
-		if err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(flags.Data), actor, merge); fault.Is(err,
-			fault.Invalid) {
+		err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(flags.Data), actor, merge)
+		if fault.Is(err, fault.Invalid) {
 			return fmt.Errorf("nothing was changed. %s:\n%w", c.File.Name(), err)
 		} else if err != nil {
 			return err
@@ -49,7 +49,7 @@ func (c *applyCommand) Run(ctx context.Context, flags *storeFlags) error {
 				fmt.Fprintf(os.Stderr, "Note on %s: %s, whatever a rule says.\n", group.Name, note)
 			}
 		}
-		_, err := fmt.Printf("Applied %s to %s.\n", c.File.Name(), flags.Data)
+		_, err = fmt.Printf("Applied %s to %s.\n", c.File.Name(), flags.Data)
 		return err
 	})
 }

@@ -23,8 +23,8 @@ func (c *replaceKeyCommand) Run(ctx context.Context, flags *storeFlags) error {
 		if err := secrets.ReplaceKey(ctx, db, flags.Data, c.EndConnections, settings.ReencryptSecrets); err != nil {
 			return err
 		}
-		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: earlier ones "+
-			"need the old key.\n", flags.keyFile())
+		_, err := fmt.Printf("The new key is in %s. Copy it to every replica, and make a new backup: "+
+			"earlier ones need the old key.\n", flags.keyFile())
 		return err
 	})
 }

@@ -69,9 +69,8 @@ func (c *serveCommand) Run(ctx context.Context, flags *storeFlags) (err error) {
 
 	srv.Handler = gateway
 	running, ctx := errgroup.WithContext(ctx)
-	running.Go(func() error {
-		return server.Serve(ctx, srv, listener, server.ShutdownOptions{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout})
-	})
+	shutdown := server.ShutdownOptions{Delay: c.ShutdownDelay, Timeout: c.ShutdownTimeout}
+	running.Go(func() error { return server.Serve(ctx, srv, listener, shutdown) })
 	// The store stays open for a job under way: it may be about to save a session's new id.
 	running.Go(func() error { gateway.RunBackground(ctx); return nil })
 	<-ctx.Done()

@@ -14,8 +14,8 @@ import (
 // serviceFile holds the flags of the service that the .deb installs.
 const serviceFile = "/etc/odoo-mcpd/odoo-mcpd.env"
 
-// loadService makes a command that names no store of its own mean the installed service, if there is one.
-// The file's values go beneath the environment, and so beneath the flags.
+// loadService loads the installed service's flags, if there is one, unless the command names a store of its own.
+// The environment overrides the file's values, and flags override both.
 func loadService(file string, args []string) (installed bool, err error) {
 	independent := func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
@@ -29,8 +29,8 @@ func loadService(file string, args []string) (installed bool, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case errors.Is(err, fs.ErrPermission):
-		return false, fmt.Errorf("cannot read %s; use sudo to act on the installed service, or --data for a gateway "+
-			"of your own", file)
+		return false, fmt.Errorf("cannot read %s; use sudo to act on the installed service, "+
+			"or --data for a gateway of your own", file)
 	case err != nil: // its text would quote the rest of the file, passwords and all
 		return false, fmt.Errorf("cannot read %s; each line must be NAME=value or a comment, with every quote closed",
 			file)

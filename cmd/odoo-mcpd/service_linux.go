@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// dropPrivileges turns root into the owner of the data folder, since the service could not open a file that root made
-// there.
+// dropPrivileges switches from root to the owner of the data folder.
+// The service could not open a file that root made there.
 func dropPrivileges(folder string) error {
 	if os.Geteuid() != 0 {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// storeFlags is the flags that say where the gateway keeps its state.
+// storeFlags say where the gateway keeps its state.
 type storeFlags struct {
 	Data  string `type:"path" default:"${data}" placeholder:"DIR" help:"The folder for the gateway's own data (default: ${data})."`
 	Store string `placeholder:"URL" help:"A PostgreSQL database to use instead of SQLite, as postgres://USER@HOST/NAME."`

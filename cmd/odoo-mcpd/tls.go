@@ -34,8 +34,8 @@ func (f *tlsFlags) config(public *url.URL, data string, logger *slog.Logger) (*t
 		return nil, errors.New("give either --acme, or --tls-cert and --tls-key")
 	case f.ACME && (public == nil || net.ParseIP(public.Hostname()) != nil ||
 		!strings.Contains(public.Hostname(), ".")):
-		return nil, errors.New("--acme needs --public-url with the domain name to certify, such as " +
-			"https://mcp.example.com")
+		return nil, errors.New("--acme needs --public-url with the domain name to certify, " +
+			"such as https://mcp.example.com")
 	case f.ACME:
 		return certificate.FromACME(certificate.ACME{
 			Directory: f.ACMEDirectory, Email: f.ACMEEmail, Host: public.Hostname(), Cache: filepath.Join(data, "acme"),

@@ -59,7 +59,8 @@ type Entry struct {
 	Detail string
 }
 
-// rejectionRate bounds the entries of callers who never got in. Those who did are bounded by the rate limit.
+// rejectionRate limits how many rejected requests one address can have logged. Other requests have their own rate
+// limit.
 var rejectionRate = throttle.Rate{Count: 20, Per: time.Minute}
 
 // Log is the audit log.
@@ -85,9 +86,9 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 	}
 	row := store.LogEntry{
 		Time: entry.Started, Duration: time.Since(entry.Started), Event: string(entry.Event),
-		UserID: entry.UserID, Login: truncate(entry.Login), App: truncate(entry.App), Address: store.AddressText(entry.Address),
-		Tool: truncate(entry.Tool), Model: modelName(config, entry.Model), RecordIDs: entry.RecordIDs,
-		Outcome: "ok", Detail: entry.Detail,
+		UserID: entry.UserID, Login: truncate(entry.Login), App: truncate(entry.App),
+		Address: store.AddressText(entry.Address), Tool: truncate(entry.Tool), Model: modelName(config, entry.Model),
+		RecordIDs: entry.RecordIDs, Outcome: "ok", Detail: entry.Detail,
 	}
 	if outcome != nil {
 		failure := fault.From(outcome)

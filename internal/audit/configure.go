@@ -49,8 +49,8 @@ func (l *Log) RecordAdmin(ctx context.Context, actor Actor, lines ...string) err
 		return nil
 	}
 	err := l.store.AppendLog(context.WithoutCancel(ctx), store.LogEntry{
-		Time: time.Now(), Event: string(Configuration), UserID: actor.UserID, Login: truncate(actor.Login), App: actor.Via,
-		Address: store.AddressText(actor.Address), Outcome: "ok", Detail: strings.Join(lines, "\n"),
+		Time: time.Now(), Event: string(Configuration), UserID: actor.UserID, Login: truncate(actor.Login),
+		App: actor.Via, Address: store.AddressText(actor.Address), Outcome: "ok", Detail: strings.Join(lines, "\n"),
 	})
 	if err != nil {
 		return fmt.Errorf("the change was made, but could not be logged: %w", err)

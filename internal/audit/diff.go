@@ -12,7 +12,7 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// flatConfig is a configuration as a value for each place, such as "access_groups › Sales › capabilities".
+// flatConfig maps each path of a configuration, such as "access_groups › Sales › capabilities", to its value.
 type flatConfig struct {
 	// all has the secrets too, and is only ever compared.
 	all, public map[string]string

@@ -44,9 +44,8 @@ func (l *Log) Export(ctx context.Context, w io.Writer, query store.LogQuery, zon
 func cells(e store.LogEntry, zone *time.Location) []string {
 	row := []string{
 		e.Time.In(zone).Format(time.RFC3339), e.Event, e.Outcome, strconv.FormatInt(e.UserID, 10), e.Login, e.App,
-		e.Address,
-		e.Tool, e.Model, strings.Trim(fmt.Sprint(e.RecordIDs), "[]"), strconv.FormatInt(e.Duration.Milliseconds(), 10),
-		e.Detail,
+		e.Address, e.Tool, e.Model, strings.Trim(fmt.Sprint(e.RecordIDs), "[]"),
+		strconv.FormatInt(e.Duration.Milliseconds(), 10), e.Detail,
 	}
 	for i, cell := range row {
 		row[i] = sheet.Text(cell)

@@ -20,8 +20,8 @@ type RequestInfo struct {
 	Config  *settings.Config
 }
 
-// Accept is the first step of every route that apps call. It lets a request go on only while the master switch is on,
-// and from no web page but those of listed origins. Otherwise it answers, through the protocol's own refuse.
+// Accept is the first step of every route that apps call. It checks the host, the master switch and, for a request from
+// a web page, its origin. If a check fails, it answers by calling the protocol's own refuse.
 func (g *Gateway) Accept(
 	w http.ResponseWriter, r *http.Request, refuse func(http.ResponseWriter, error),
 ) (info RequestInfo, ok bool) {
@@ -64,7 +64,7 @@ func allowOrigin(w http.ResponseWriter, r *http.Request, origin string) (preflig
 func (g *Gateway) Inspect(r *http.Request) (RequestInfo, error) {
 	peer := peerAddress(r)
 	info := RequestInfo{Time: time.Now(), Address: g.clientAddress(peer, r.Header)}
-	if !g.answersTo(r.Host) && !g.trusts(peer) {
+	if !g.allowsHost(r.Host) && !g.trusts(peer) {
 		return info, fault.New(fault.Denied, "gateway.wrong_host")
 	}
 	var err error
@@ -89,8 +89,8 @@ func peerAddress(r *http.Request) netip.Addr {
 	return peer.Addr().Unmap()
 }
 
-// answersTo refuses the names that a web page could have pointed at this machine (DNS rebinding).
-func (g *Gateway) answersTo(host string) bool {
+// allowsHost refuses the names that a web page could have pointed at this machine (DNS rebinding).
+func (g *Gateway) allowsHost(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
 	_, notAnAddress := netip.ParseAddr(name)
 	return notAnAddress == nil || strings.EqualFold(name, "localhost") ||

@@ -14,7 +14,7 @@ func (g *Gateway) Record(ctx context.Context, info RequestInfo, entry audit.Entr
 	entry.Started, entry.Address = info.Time, info.Address
 	if err := g.options.Audit.Record(ctx, info.Config, entry, outcome); err != nil {
 		if outcome != nil || entry.Event == audit.WriteOperation {
-			// Hiding how a change ended would invite a second one.
+			// The caller must learn how a change ended, or they might make it again.
 			g.options.Logger.ErrorContext(ctx, "cannot write the audit log", "error", err)
 		} else {
 			outcome = err

@@ -83,7 +83,8 @@ func (r *AuthedRequest) runConfirmed(ctx context.Context, readOnly bool, work fu
 	if !fault.Is(outcome, fault.Unauthenticated) {
 		return outcome
 	}
-	// A model's own code can refuse in the words of a dead credential, which would send the app to sign in for nothing.
+	// A model's own code can raise the error that Odoo gives for an expired credential. Check which it was, or the app
+	// would be sent to sign in for nothing.
 	if _, err := identities.Confirm(ctx, confirmed); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ const (
 	jobPolling = 5 * time.Minute
 )
 
-// job is housekeeping that is safe to repeat.
+// job is periodic work that is safe to repeat.
 type job struct {
 	name string
 	run  func(context.Context) error

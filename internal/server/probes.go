@@ -21,7 +21,8 @@ type Readiness struct {
 	UntrustedProxy bool `json:"untrusted_proxy,omitzero"`
 }
 
-// ready leaves Odoo out: its outage would take every replica away at once, and with them the errors that explain it.
+// ready does not check Odoo. If it did, an outage of Odoo would take every replica out of the load balancer, and
+// callers would not get the errors that explain the outage.
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()

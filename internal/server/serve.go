@@ -57,8 +57,8 @@ func Serve(ctx context.Context, srv *http.Server, listener net.Listener, options
 		return err
 	case <-time.After(options.Timeout):
 		_ = srv.Close() // the timeout is what the operator must hear of
-		return fmt.Errorf("requests were still under way after %s, and were cut off; a change among them will show "+
-			"as unknown", options.Timeout)
+		return fmt.Errorf("requests were still under way after %s, and were cut off; "+
+			"a change among them will show as unknown", options.Timeout)
 	}
 }
 

@@ -21,7 +21,7 @@ func (s Encrypted) Decrypt(key *secrets.Key) (string, error) {
 	return string(plain), err
 }
 
-func (s Encrypted) transform(use secrets.Reencrypt) ([]byte, error) {
+func (s Encrypted) transform(use secrets.Transform) ([]byte, error) {
 	data, err := base64.StdEncoding.DecodeString(string(s))
 	if err == nil {
 		data, err = use(encryptionPurpose, data)
@@ -67,7 +67,7 @@ func (s *Settings) encryptSecrets(before Settings, key *secrets.Key) bool {
 }
 
 // ReencryptSecrets is a [secrets.ConfigReencrypter].
-func ReencryptSecrets(document string, reencrypt secrets.Reencrypt) (string, error) {
+func ReencryptSecrets(document string, reencrypt secrets.Transform) (string, error) {
 	config, err := decode(document)
 	if err != nil {
 		return "", err

@@ -4,13 +4,8 @@ import "context"
 
 // WasAdministrator reports whether a console session's person was an administrator when Odoo last confirmed them.
 func (s *Store) WasAdministrator(ctx context.Context, connectionID string) (bool, error) {
-	return one(
-		ctx,
-		s.reads,
-		scalar[bool],
-		`SELECT EXISTS (SELECT 1 FROM administrator_sessions WHERE connection_id = $1)`,
-		connectionID,
-	)
+	return one(ctx, s.reads, scalar[bool],
+		`SELECT EXISTS (SELECT 1 FROM administrator_sessions WHERE connection_id = $1)`, connectionID)
 }
 
 // SetAdministrator sets what WasAdministrator reports. It writes only if that changes.

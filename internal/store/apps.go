@@ -67,7 +67,8 @@ func (s *Store) AddSelfRegisteredApp(ctx context.Context, app SelfRegisteredApp,
 			return ErrTooManyApps
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO self_registered_apps
-			(client_id, name, redirect_uris, secret_hash, network, registered, deactivated) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+			(client_id, name, redirect_uris, secret_hash, network, registered, deactivated)
+			VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 			app.ClientID, app.Name, asJSON(&app.RedirectURIs), app.SecretHash, app.Network, at(app.Registered),
 			app.Deactivated)
 		return err
@@ -92,17 +93,17 @@ func (s *Store) SetAppDeactivated(ctx context.Context, clientID string, deactiva
 		clientID, deactivated))
 }
 
-// DeleteUnusedApps notes which apps have a connection now. Then it deletes those that registered
-// no later than abandoned and never had one, and those that have had none since forgotten.
+// DeleteUnusedApps notes which apps have a connection now. Then it deletes those that registered no later than
+// abandoned and never had one, and those that have had none since idleSince.
 func (s *Store) DeleteUnusedApps(ctx context.Context, now, abandoned, idleSince time.Time) error {
-	if _, err := s.writes.exec(ctx, `UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+
-		hasConnection, at(now)); err != nil {
+	_, err := s.writes.exec(ctx,
+		`UPDATE self_registered_apps SET connected = $1 WHERE connected IS NOT NULL AND `+hasConnection, at(now))
+	if err != nil {
 		return err
 	}
-	_, err := s.writes.exec(
-		ctx, `DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`,
-		at(abandoned), at(idleSince),
-	)
+	_, err = s.writes.exec(ctx,
+		`DELETE FROM self_registered_apps WHERE connected IS NULL AND registered <= $1 OR connected <= $2`,
+		at(abandoned), at(idleSince))
 	return err
 }
 

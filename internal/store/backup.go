@@ -32,11 +32,12 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 func (s *Store) HasData(ctx context.Context) (bool, error) {
 	return one(ctx, s.reads, scalar[bool],
 		`SELECT revision > 0 OR EXISTS (SELECT 1 FROM log) OR EXISTS (SELECT 1 FROM log_inbox)
-		OR EXISTS (SELECT 1 FROM credentials) OR EXISTS (SELECT 1 FROM bearer_keys) OR EXISTS (SELECT 1 FROM self_registered_apps)
-		OR EXISTS (SELECT 1 FROM proposals) OR EXISTS (SELECT 1 FROM memories) FROM config`)
+		OR EXISTS (SELECT 1 FROM credentials) OR EXISTS (SELECT 1 FROM bearer_keys)
+		OR EXISTS (SELECT 1 FROM self_registered_apps) OR EXISTS (SELECT 1 FROM proposals)
+		OR EXISTS (SELECT 1 FROM memories) FROM config`)
 }
 
-// withTempFile lends work a private file, which work closes.
+// withTempFile calls work with a private temporary file, which work must close.
 func withTempFile(dir string, work func(*os.File) error) error {
 	temp, err := os.CreateTemp(dir, ".odoo-mcpd-backup-*")
 	if err != nil {

@@ -48,22 +48,23 @@ func (c Connection) Ends() time.Time {
 	return c.Expires
 }
 
-// Access is a connection with the credential that it rests on.
+// Access is a connection with its credential.
 type Access struct {
 	Connection Connection
 	Credential Credential
 }
 
 const (
-	connectionColumns = `connections.id, kind, app_id, app, read_only, user_id, login, created, last_used, connections.expires,
-		paused, device, address, last_address`
+	connectionColumns = `connections.id, kind, app_id, app, read_only, user_id, login, created, last_used,
+		connections.expires, paused, device, address, last_address`
 	// connectionLive holds for a connection that has not ended, though it may be paused.
 	// It takes the present time as $1.
 	connectionLive = `(connections.expires IS NULL OR connections.expires > $1)
 		AND (paused IS NULL OR paused + ` + pauseLimitMillis + ` > $1)`
-	liveConnections = ` FROM connections JOIN credentials ON credentials.id = credential_id AND ` + connectionLive +
-		` `
-	insertConnection = `INSERT INTO connections (id, credential_id, kind, app_id, app, read_only, created, expires, device, address)
+	liveConnections = ` FROM connections JOIN credentials ON credentials.id = credential_id
+		AND ` + connectionLive + ` `
+	insertConnection = `INSERT INTO connections
+		(id, credential_id, kind, app_id, app, read_only, created, expires, device, address)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`
 )
 
@@ -114,9 +115,8 @@ func (s *Store) AddConnectionSharing(ctx context.Context, otherID string, connec
 	})
 }
 
-// TrimConnections deletes all but the most recently used of a user's connections of a kind,
-// and reports whether there were more.
-// It leaves those that are paused: an Odoo API key would connect anew.
+// TrimConnections deletes all but the most recently used of a user's connections of a kind, and reports whether it
+// deleted any. It keeps paused ones, since an Odoo API key whose connection is gone would connect again.
 func (s *Store) TrimConnections(
 	ctx context.Context, userID int64, kind ConnectionKind, keep int,
 ) (trimmed bool, err error) {
@@ -137,7 +137,8 @@ func (s *Store) AccessByID(ctx context.Context, id string, now time.Time) (Acces
 // AccessByToken returns the live connection of a live token.
 func (s *Store) AccessByToken(ctx context.Context, hash string, now time.Time) (Access, error) {
 	return one(ctx, s.reads, (*Access).columns, `SELECT `+connectionColumns+`, `+credentialColumns+liveConnections+
-		`JOIN tokens ON connection_id = connections.id WHERE hash = $2 AND (tokens.expires IS NULL OR tokens.expires > $1)`, at(now), hash)
+		`JOIN tokens ON connection_id = connections.id
+		WHERE hash = $2 AND (tokens.expires IS NULL OR tokens.expires > $1)`, at(now), hash)
 }
 
 // UserConnections lists a user's live connections other than console sessions, newest first.
@@ -161,7 +162,8 @@ func (s *Store) MarkConnectionUsed(ctx context.Context, id, address string, now 
 	return err
 }
 
-const insertToken = `INSERT INTO tokens (hash, connection_id, expires) SELECT $1, id, CAST($2 AS BIGINT) FROM connections WHERE id = $3`
+const insertToken = `INSERT INTO tokens (hash, connection_id, expires)
+	SELECT $1, id, CAST($2 AS BIGINT) FROM connections WHERE id = $3`
 
 // AddToken stores a token's hash for a connection, or returns ErrNotFound if that has ended.
 func (s *Store) AddToken(ctx context.Context, hash, connectionID string, expires time.Time) error {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Credential is a sealed way into Odoo as one user.
+// Credential is one user's Odoo session or API key, encrypted.
 type Credential struct {
 	ID        string
 	UserID    int64
@@ -22,10 +22,12 @@ type Credential struct {
 
 const (
 	credentialColumns = `credentials.id, user_id, login, is_session, fingerprint, sealed, used`
-	credentialUnused  = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)` //nolint:gosec // SQL
-	// activeSessions are the web sessions on which something rests that is not paused.
+	//nolint:gosec // SQL, not a secret
+	credentialUnused = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)`
+	// activeSessions are the web sessions that have a connection which is not paused.
 	activeSessions = ` FROM credentials
-		WHERE is_session AND EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id AND paused IS NULL) `
+		WHERE is_session
+		AND EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id AND paused IS NULL) `
 )
 
 func (c *Credential) columns() []any {
@@ -73,7 +75,7 @@ func (s *Store) RotateCredential(ctx context.Context, oldFingerprint string, rot
 	return err
 }
 
-// DeleteUnusedCredentials removes and returns the credentials on which nothing rests.
+// DeleteUnusedCredentials removes and returns the credentials that no connection uses.
 func (s *Store) DeleteUnusedCredentials(ctx context.Context) ([]Credential, error) {
 	return all(ctx, s.writes, (*Credential).columns,
 		`DELETE FROM credentials WHERE `+credentialUnused+` RETURNING `+credentialColumns)
@@ -85,7 +87,7 @@ func (s *Store) SessionsNotKeptAliveSince(ctx context.Context, since time.Time, 
 		`AND COALESCE(kept_alive, 0) <= $1 ORDER BY kept_alive DESC NULLS FIRST LIMIT $2`, at(since), limit)
 }
 
-// ActiveSession returns a web session on which something rests that is not paused.
+// ActiveSession returns a web session that has a connection which is not paused.
 func (s *Store) ActiveSession(ctx context.Context, id string) (Credential, error) {
 	return one(ctx, s.reads, (*Credential).columns, `SELECT `+credentialColumns+activeSessions+`AND id = $1`, id)
 }
@@ -122,9 +124,8 @@ func (s *Store) BearerKey(ctx context.Context, fingerprint string) (BearerKey, e
 
 // AddBearerKey notes for good that a key has served as a bearer token.
 func (s *Store) AddBearerKey(ctx context.Context, fingerprint string) error {
-	_, err := s.writes.exec(
-		ctx, `INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2) ON CONFLICT DO NOTHING`, fingerprint,
-		false,
-	)
+	_, err := s.writes.exec(ctx,
+		`INSERT INTO bearer_keys (fingerprint, disconnected) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+		fingerprint, false)
 	return err
 }

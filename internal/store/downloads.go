@@ -18,14 +18,13 @@ type Download struct {
 func (s *Store) AddDownload(ctx context.Context, d Download, keep int) error {
 	return s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM downloads WHERE user_id = $1 AND id NOT IN
-			(SELECT id FROM downloads WHERE user_id = $1 ORDER BY expires_at DESC LIMIT $2)`, d.UserID,
-			keep-1); err != nil {
+			(SELECT id FROM downloads WHERE user_id = $1 ORDER BY expires_at DESC LIMIT $2)`,
+			d.UserID, keep-1); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(
-			ctx, `INSERT INTO downloads (id, user_id, request, expires_at) VALUES ($1, $2, $3, $4)`, d.ID, d.UserID,
-			d.Request, at(d.ExpiresAt),
-		)
+		_, err := tx.ExecContext(ctx,
+			`INSERT INTO downloads (id, user_id, request, expires_at) VALUES ($1, $2, $3, $4)`,
+			d.ID, d.UserID, d.Request, at(d.ExpiresAt))
 		return err
 	})
 }

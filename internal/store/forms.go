@@ -62,11 +62,7 @@ func (s *Store) DeleteExpiredForms(ctx context.Context, now, answeredBefore time
 	if _, err := s.appends.exec(ctx, `DELETE FROM forms WHERE expires <= $1`, at(now)); err != nil {
 		return err
 	}
-	_, err := s.appends.exec(
-		ctx,
-		`UPDATE forms SET answer = $1 WHERE length(answer) > 0 AND answered < $2`,
-		blob{},
-		at(answeredBefore),
-	)
+	_, err := s.appends.exec(ctx, `UPDATE forms SET answer = $1 WHERE length(answer) > 0 AND answered < $2`,
+		blob{}, at(answeredBefore))
 	return err
 }

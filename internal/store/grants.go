@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Grant is an authorization code or a refresh token: something that an app trades for tokens.
+// Grant is an authorization code or a refresh token: something that an app exchanges for tokens.
 type Grant struct {
 	// Type is the grant_type with which it is presented.
 	Hash, Type, ConnectionID string
@@ -27,17 +27,20 @@ func (s *Store) AddGrant(ctx context.Context, grant Grant) error {
 const insertGrant = `INSERT INTO grants (hash, type, connection_id, redirect_uri, challenge, expires)
 	SELECT $1, $2, id, $3, $4, $5 FROM connections WHERE id = $6`
 
-func (g Grant) insertArgs() []any {
+func (g *Grant) insertArgs() []any {
 	return []any{g.Hash, g.Type, g.RedirectURI, g.Challenge, at(g.Expires), g.ConnectionID}
+}
+
+func (g *Grant) columns() []any {
+	return []any{
+		&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, timeColumn{&g.Expires}, timeColumn{&g.Spent},
+	}
 }
 
 // Grant returns a grant that has not expired, spent or not.
 func (s *Store) Grant(ctx context.Context, grantType, hash string, now time.Time) (Grant, error) {
-	return one(ctx, s.reads, func(g *Grant) []any {
-		return []any{
-			&g.Hash, &g.Type, &g.ConnectionID, &g.RedirectURI, &g.Challenge, timeColumn{&g.Expires}, timeColumn{&g.Spent},
-		}
-	}, `SELECT hash, type, connection_id, redirect_uri, challenge, expires, spent FROM grants
+	return one(ctx, s.reads, (*Grant).columns,
+		`SELECT hash, type, connection_id, redirect_uri, challenge, expires, spent FROM grants
 		WHERE hash = $1 AND type = $2 AND expires > $3`, hash, grantType, at(now))
 }
 
@@ -59,7 +62,7 @@ type Exchange struct {
 	ClientID string
 }
 
-// ExchangeGrant makes a trade whole or not at all. It returns ErrNotFound if the connection has ended.
+// ExchangeGrant makes an exchange in one transaction. It returns ErrNotFound if the connection has ended.
 func (s *Store) ExchangeGrant(ctx context.Context, e Exchange) error {
 	connectionID, now := e.Refresh.ConnectionID, at(e.Now)
 	steps := []struct {

@@ -11,10 +11,8 @@ import (
 // The log and its counts come after the tables whose triggers write to them.
 var tables = []string{
 	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys",
-	"self_registered_apps",
-	"client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads", "job_runs", "buckets",
-	"forms", "probes",
-	"administrator_sessions", "logins",
+	"self_registered_apps", "client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads",
+	"job_runs", "buckets", "forms", "probes", "administrator_sessions", "logins",
 }
 
 // load replaces the store's rows, in one transaction, with those that another store has at one moment.
@@ -47,8 +45,9 @@ func copyTable(ctx context.Context, target, source *sql.Tx, table string) error 
 	var names, places []string
 	var row []any
 	for i, column := range types {
-		names, places, row = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)), append(row,
-			scanTarget(column))
+		names = append(names, column.Name())
+		places = append(places, fmt.Sprint("$", i+1))
+		row = append(row, scanTarget(column))
 	}
 	list := strings.Join(names, ", ")
 	if _, err := target.ExecContext(ctx, `DELETE FROM `+table); err != nil {
@@ -77,7 +76,8 @@ func copyTable(ctx context.Context, target, source *sql.Tx, table string) error 
 }
 
 func columnTypes(ctx context.Context, tx *sql.Tx, table string) ([]*sql.ColumnType, error) {
-	rows, err := tx.QueryContext(ctx, `SELECT * FROM `+table+` LIMIT 0`) //nolint:gosec,rowserrcheck // a constant, and no row is read
+	//nolint:gosec,rowserrcheck // a constant, and no row is read
+	rows, err := tx.QueryContext(ctx, `SELECT * FROM `+table+` LIMIT 0`)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func columnTypes(ctx context.Context, tx *sql.Tx, table string) ([]*sql.ColumnTy
 	return rows.ColumnTypes()
 }
 
-// scanTarget returns a place that reads a value from either database, and writes it as the column needs it.
+// scanTarget returns a variable that scans a value from either database, and writes it as the column needs it.
 func scanTarget(column *sql.ColumnType) any {
 	switch column.DatabaseTypeName() {
 	case "BOOL":

@@ -33,7 +33,7 @@ func (e *LogEntry) columns() []any {
 	}
 }
 
-// inboxSize is how many entries a process appends before it files them.
+// inboxSize is how many entries a process appends before it moves them to the log.
 const inboxSize = 64
 
 // AppendLog adds an entry to the log, by way of its inbox.
@@ -56,7 +56,7 @@ func (s *Store) flushLogInbox(ctx context.Context) error {
 	return err
 }
 
-// fromLog is all for a query of the log or its counts.
+// fromLog runs a query of the log or its counts, once the inbox is flushed.
 func fromLog[T any](ctx context.Context, s *Store, into columns[T], query string, args ...any) ([]T, error) {
 	if err := s.flushLogInbox(ctx); err != nil {
 		return nil, err

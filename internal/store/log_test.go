@@ -17,10 +17,12 @@ func filledLog(t testing.TB, location Location, entries int) *Store {
 	s := open(t, location)
 	const month = 30 * 24 * time.Hour
 	_, err := s.appends.exec(t.Context(), `
-		WITH RECURSIVE n (i) AS (SELECT CAST(0 AS BIGINT) WHERE CAST($1 AS BIGINT) > 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < $1)
+		WITH RECURSIVE n (i) AS (SELECT CAST(0 AS BIGINT) WHERE CAST($1 AS BIGINT) > 0
+			UNION ALL SELECT i + 1 FROM n WHERE i + 1 < $1)
 		INSERT INTO log (`+logColumns+`)
-		SELECT $2 + i / 3 * 3 * $3 / $1, CASE WHEN i % 11 = 0 THEN 'error' ELSE 'model_access' END, 1 + i / 7 % 200, 'user' || (1 + i / 7 % 200),
-			'app' || (i % 2), '192.0.2.1', 'tool' || (i % 2), 'model.' || (i / 13 % 60), '[1,2,3]', 12000000, 'ok', '' FROM n`,
+		SELECT $2 + i / 3 * 3 * $3 / $1, CASE WHEN i % 11 = 0 THEN 'error' ELSE 'model_access' END,
+			1 + i / 7 % 200, 'user' || (1 + i / 7 % 200), 'app' || (i % 2), '192.0.2.1', 'tool' || (i % 2),
+			'model.' || (i / 13 % 60), '[1,2,3]', 12000000, 'ok', '' FROM n`,
 		entries, at(logEnd.Add(-month)), month.Milliseconds())
 	if err != nil {
 		t.Fatal(err)
@@ -164,8 +166,8 @@ func BenchmarkAppend(b *testing.B) {
 	for n := 0; b.Loop(); n++ {
 		err := s.AppendLog(ctx, LogEntry{
 			Time: logEnd.Add(time.Duration(n) * time.Second), Event: "model_access", UserID: 1,
-			Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0", Model: fmt.Sprint("model.",
-				n%7), Outcome: "ok",
+			Login: fmt.Sprint("user", n%20), App: "app0", Tool: "tool0",
+			Model: fmt.Sprint("model.", n%7), Outcome: "ok",
 		})
 		if err != nil {
 			b.Fatal(err)

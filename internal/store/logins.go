@@ -12,13 +12,8 @@ func (s *Store) Logins(ctx context.Context, userID int64) ([]string, error) {
 
 // LoginHolders lists the users who have been seen with a login, in any case.
 func (s *Store) LoginHolders(ctx context.Context, login string) ([]int64, error) {
-	return all(
-		ctx,
-		s.reads,
-		scalar[int64],
-		`SELECT DISTINCT user_id FROM logins WHERE lower(login) = lower($1) ORDER BY user_id`,
-		login,
-	)
+	return all(ctx, s.reads, scalar[int64],
+		`SELECT DISTINCT user_id FROM logins WHERE lower(login) = lower($1) ORDER BY user_id`, login)
 }
 
 // AddLogin notes a user's login. Those who had it before lose it, unless keepOthers.

@@ -64,7 +64,7 @@ func (s *Store) searchLog(ctx context.Context, query LogQuery, limit, maxScanned
 		return LogPage{}, err
 	}
 	where := query.Where
-	// No planner takes an index for a condition of this shape, which leaves it the one that was chosen.
+	// No planner uses an index for conditions of this shape, so it has to use the one that was chosen.
 	entries, err := all(ctx, s.reads, (*LogEntry).columns, `SELECT id, `+logColumns+scan.from()+`
 		AND ($6 = '' OR login = $6) AND ($7 = '' OR app = $7) AND ($8 = '' OR tool = $8)
 		AND ($9 = '' OR model = $9) AND ($10 = '' OR event = $10) AND ($11 = 0 OR user_id = $11)
@@ -104,7 +104,7 @@ func (w indexRange) args(more ...any) []any {
 	return append([]any{w.value, w.newest.Millis, w.newest.ID, w.oldest.Millis, w.oldest.ID}, more...)
 }
 
-// chooseIndex picks the index in which stride entries reach furthest back.
+// chooseIndex picks the index in which maxScanned entries reach furthest back.
 func (s *Store) chooseIndex(ctx context.Context, query LogQuery, maxScanned int) (indexRange, error) {
 	whole := indexRange{newest: LogPosition{Millis: math.MaxInt64}}
 	if !query.Until.IsZero() {

@@ -25,6 +25,7 @@ func TallyDay(t time.Time) time.Time { return t.Truncate(24 * time.Hour) }
 // Busiest lists the logins, apps or models with the most calls since the TallyDay of a time.
 func (s *Store) Busiest(ctx context.Context, facet LogFacet, since time.Time, limit int) ([]Tally, error) {
 	return fromLog(ctx, s, func(t *Tally) []any { return []any{&t.Value, &t.Entries} },
-		`SELECT value, sum(entries) FROM log_tally WHERE facet = $1 AND period >= $2 GROUP BY value ORDER BY 2 DESC, 1 LIMIT $3`,
+		`SELECT value, sum(entries) FROM log_tally WHERE facet = $1 AND period >= $2
+		GROUP BY value ORDER BY 2 DESC, 1 LIMIT $3`,
 		facet, at(TallyDay(since)), limit)
 }

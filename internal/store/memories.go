@@ -15,9 +15,11 @@ type Memory struct {
 	UpdatedAt  time.Time
 }
 
+func (m *Memory) columns() []any { return []any{&m.ID, &m.UserID, &m.Text, timeColumn{&m.UpdatedAt}} }
+
 // Memories lists a user's notes and the shared ones, newest first.
 func (s *Store) Memories(ctx context.Context, userID int64) ([]Memory, error) {
-	return all(ctx, s.reads, func(m *Memory) []any { return []any{&m.ID, &m.UserID, &m.Text, timeColumn{&m.UpdatedAt}} },
+	return all(ctx, s.reads, (*Memory).columns,
 		`SELECT id, user_id, text, updated_at FROM memories WHERE user_id IN ($1, 0) ORDER BY updated_at DESC, id DESC`,
 		userID)
 }

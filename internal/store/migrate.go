@@ -27,8 +27,8 @@ func (s *Store) migrate(ctx context.Context) (*Store, error) {
 			return err
 		}
 		if format > len(files) {
-			return fmt.Errorf("the store has format %d, and this odoo-mcpd knows formats up to %d: run the newer "+
-				"release that wrote it", format, len(files))
+			return fmt.Errorf("the store has format %d, and this odoo-mcpd knows formats up to %d: "+
+				"run the newer release that wrote it", format, len(files))
 		}
 		for ; format < len(files); format++ {
 			if err := applyMigration(ctx, tx, files[format], format+1); err != nil {

@@ -61,12 +61,11 @@ func TestTheSchemasMirrorEachOther(t *testing.T) {
 		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('store_formats', 'sqlite_sequence')`),
 		slices.Sorted(slices.Values(tables)))
 	same(t, list(lite,
-		`SELECT t.name || '.' || c.name || iif(c."notnull" OR c.pk, ' NO', ' YES') FROM sqlite_schema t, pragma_table_info(t.name) c
+		`SELECT t.name || '.' || c.name || iif(c."notnull" OR c.pk, ' NO', ' YES')
+			FROM sqlite_schema t, pragma_table_info(t.name) c
 			WHERE t.type = 'table' AND t.name <> 'sqlite_sequence'`),
-		list(
-			postgres,
-			`SELECT table_name || '.' || column_name || ' ' || is_nullable FROM information_schema.columns WHERE table_schema = 'public'`,
-		))
+		list(postgres, `SELECT table_name || '.' || column_name || ' ' || is_nullable
+			FROM information_schema.columns WHERE table_schema = 'public'`))
 	same(t, list(lite, `SELECT name FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL`),
 		list(postgres, `SELECT indexname FROM pg_indexes WHERE schemaname = 'public' AND indexname NOT LIKE '%_pkey'`))
 	formats := `SELECT CAST(format AS TEXT) FROM store_formats`

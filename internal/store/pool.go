@@ -27,8 +27,8 @@ func newPool(db *sql.DB, size int) *pool {
 	return &pool{db: db}
 }
 
-// withTimeout gives work across a network a deadline of its own. A caller who hangs up does not
-// cut it short, which would cost the connection and leave open whether a write was made.
+// withTimeout gives work across a network its own deadline, and ignores a caller who hangs up. Cancelling would cost
+// the connection, and leave it unknown whether a write was made.
 func (p *pool) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if p.timeout == 0 {
 		return ctx, func() {}
@@ -50,7 +50,7 @@ func (p *pool) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 	return statement, nil
 }
 
-// run hands use the prepared query, under the pool's lock and deadline.
+// run calls use with the prepared query, under the pool's lock and deadline.
 func (p *pool) run(ctx context.Context, query string, use func(context.Context, *sql.Stmt) error) error {
 	ctx, cancel := p.withTimeout(ctx)
 	defer cancel()
@@ -141,7 +141,7 @@ func scanAll[T any](rows *sql.Rows, into columns[T]) (found []T, err error) {
 
 // one runs a query for a single row, and returns ErrNotFound if there is none.
 func one[T any](ctx context.Context, p *pool, into columns[T], query string, args ...any) (row T, err error) {
-	// A point look-up is over sooner than the goroutines that would watch for its cancellation start.
+	// A look-up of one row takes less time than starting the goroutines that would watch for its cancellation.
 	found, err := all(context.WithoutCancel(ctx), p, into, query, args...)
 	if err != nil {
 		return row, err

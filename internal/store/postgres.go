@@ -19,7 +19,7 @@ const postgresTimeout = 10 * time.Second
 
 // The advisory locks. Their first key is "mcpd" in ASCII.
 const (
-	// Every connection holds a share of the store, unless one has it whole.
+	// Every connection holds the shared lock, unless one holds the exclusive lock.
 	sharedLock    = `SELECT pg_try_advisory_lock_shared(1835233380, 1)`
 	exclusiveLock = `SELECT pg_try_advisory_lock(1835233380, 1)`
 	// With writeLock, READ COMMITTED is enough: each later statement sees every earlier write.
@@ -89,8 +89,8 @@ func postgresConfig(address string) (*pgx.ConnConfig, error) {
 	if err != nil || scheme != "postgres" && scheme != "postgresql" || strings.ContainsAny(account, "@/?#") {
 		return nil, errors.New("--store must be a URL such as " +
 			"postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=verify-full, " +
-			"with valid options and certificate files that can be read; percent-encode any of @ / ? # % in the " +
-			"password")
+			"with valid options and certificate files that can be read; " +
+			"percent-encode any of @ / ? # % in the password")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "odoo-mcpd")

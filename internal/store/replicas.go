@@ -22,7 +22,8 @@ func (s *Store) TakeToken(
 	// A bucket that is full by then still has a token.
 	horizon := now.Add(per - interval).UnixNano()
 	rows, err := s.appends.exec(ctx, `INSERT INTO buckets (name, full_at) VALUES ($1, $2)
-		ON CONFLICT (name) DO UPDATE SET full_at = CASE WHEN buckets.full_at + $3 > $2 THEN buckets.full_at + $3 ELSE $2 END
+		ON CONFLICT (name) DO UPDATE
+		SET full_at = CASE WHEN buckets.full_at + $3 > $2 THEN buckets.full_at + $3 ELSE $2 END
 		WHERE buckets.full_at <= $4`, bucket, now.Add(interval).UnixNano(), interval, horizon)
 	if rows == 1 || err != nil {
 		return 0, err

@@ -24,7 +24,7 @@ type RestoreOptions struct {
 // Restore replaces all that a store from OpenExclusive holds with a backup, or changes nothing.
 //
 // If the source shows that nothing has happened since the backup, the restore is a move, and all stays as it was.
-// Otherwise any connection may have been revoked since, and any waiting proposal applied: see distrust.
+// Otherwise any connection may have been revoked since, and any waiting proposal applied: see suspendAfterRestore.
 func (s *Store) Restore(ctx context.Context, file io.Reader, options RestoreOptions) (moved bool, err error) {
 	if held, err := s.HasData(ctx); err != nil {
 		return false, err
@@ -58,8 +58,8 @@ func (s *Store) Restore(ctx context.Context, file io.Reader, options RestoreOpti
 	return moved, err
 }
 
-// MarkMoved makes a store differ from its backups.
-// What happens from now on happens elsewhere, so it can vouch for none.
+// MarkMoved makes a store differ from its backups, so that no later restore counts as a move from it. From now on,
+// revocations happen in another store.
 func (s *Store) MarkMoved(ctx context.Context) error {
 	_, err := s.writes.exec(ctx, `UPDATE config SET revision = revision + 1`)
 	return err
@@ -110,8 +110,8 @@ func (s *Store) hasSameDecisions(ctx context.Context, other *Store) (bool, error
 const restoredOutcome = `{"problem":"The gateway was restored from a backup in which this change was still waiting. ` +
 	`It may have been approved after that."}`
 
-// suspendAfterRestore makes the outcome of waiting proposals unknown, pauses every connection, and ends the console sessions,
-// in which a connection could be resumed.
+// suspendAfterRestore makes the outcome of waiting proposals unknown, and pauses every connection. It also ends the
+// console sessions, in which a connection could be resumed.
 func (s *Store) suspendAfterRestore(ctx context.Context) error {
 	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		// One that has lapsed by now may still have been approved in time.

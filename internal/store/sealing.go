@@ -17,19 +17,16 @@ func (s *Store) InitSealingKey(ctx context.Context, fingerprint string) error {
 	return err
 }
 
-// ReplaceSealingKey notes another key, and passes every credential through reseal and the configuration through edit,
-// all or nothing.
-// If reseal is nil, the credentials are deleted, with all that rests on them.
+// ReplaceSealingKey notes another key, and passes every credential through reencrypt and the configuration through
+// edit, in one transaction. If reencrypt is nil, it deletes the credentials and their connections.
 func (s *Store) ReplaceSealingKey(
 	ctx context.Context, fingerprint string, reencrypt func(Credential) ([]byte, error),
 	edit func(document string) (string, error),
 ) error {
 	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(
-			ctx,
+		_, err := tx.ExecContext(ctx,
 			`INSERT INTO sealing_key (id, fingerprint) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET fingerprint = $1`,
-			fingerprint,
-		)
+			fingerprint)
 		if err == nil {
 			err = updateConfig(ctx, tx, edit)
 		}
@@ -58,8 +55,8 @@ func reencryptCredentials(ctx context.Context, tx *sql.Tx, reencrypt func(Creden
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE credentials SET sealed = $2 WHERE id = $1`, credential.ID,
-			sealed); err != nil {
+		_, err = tx.ExecContext(ctx, `UPDATE credentials SET sealed = $2 WHERE id = $1`, credential.ID, sealed)
+		if err != nil {
 			return err
 		}
 	}

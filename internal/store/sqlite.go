@@ -46,7 +46,7 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	return nil, sqliteError(path, err)
 }
 
-// useWAL tries for itself, since SQLite fails at once when two processes switch a new file together.
+// useWAL retries, since SQLite does not wait when two processes switch a new file to WAL together.
 func useWAL(ctx context.Context, p *pool) error {
 	for deadline := time.Now().Add(sqliteBusyTimeout); ; time.Sleep(10 * time.Millisecond) {
 		if _, err := p.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); !isBusy(err) || time.Now().After(deadline) {
@@ -98,11 +98,8 @@ func createPrivately(path string) error {
 }
 
 func sqlitePool(path string, size int, timeout time.Duration, pragmas ...string) *pool {
-	options := url.Values{
-		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", timeout.Milliseconds()), "foreign_keys(1)"},
-			pragmas...),
-		"_txlock": {"immediate"},
-	}
+	always := []string{fmt.Sprintf("busy_timeout(%d)", timeout.Milliseconds()), "foreign_keys(1)"}
+	options := url.Values{"_pragma": append(always, pragmas...), "_txlock": {"immediate"}}
 	location := url.URL{Path: filepath.ToSlash(path)}
 	db, _ := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+options.Encode()) // fails only for an unknown driver
 	return newPool(db, size)

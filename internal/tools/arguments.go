@@ -67,7 +67,7 @@ func content(value jsontext.Value) string {
 	return string(value)
 }
 
-// unwrap returns the list or object that a string spells, in JSON or Python, and any other value as it is.
+// unwrap returns the list or object that a string holds, in JSON or Python, and any other value as it is.
 func unwrap(value jsontext.Value) jsontext.Value {
 	if value.Kind() != '"' {
 		return value

@@ -59,6 +59,6 @@ var dataURLPrefix = regexp.MustCompile(`^data:[^,]*;base64,`)
 // It takes no spaces between words, so that plain text is not mistaken for base64.
 func decodeBase64(text string) ([]byte, error) {
 	text = dataURLPrefix.ReplaceAllString(strings.TrimSpace(text), "")
-	return base64.RawStdEncoding.Strict().DecodeString(strings.NewReplacer("-", "+", "_",
-		"/").Replace(strings.TrimRight(text, "=\r\n")))
+	text = strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "=\r\n"))
+	return base64.RawStdEncoding.Strict().DecodeString(text)
 }

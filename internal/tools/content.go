@@ -10,7 +10,7 @@ import (
 	"odoo-mcpd/internal/settings"
 )
 
-// ContentOptions are what the tools of Library work with.
+// ContentOptions are the dependencies of ContentTools.
 type ContentOptions struct {
 	Memory    memory.Reader
 	Downloads download.Links
@@ -22,8 +22,7 @@ type ContentOptions struct {
 func ContentTools(options ContentOptions) Set {
 	all := []*Tool{
 		getMessages, readAttachment, printReport(options.Downloads), exportRecords(options.Downloads),
-		listResourceTemplates,
-		searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
+		listResourceTemplates, searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
 		webSearch(options.Browser), webFetch(options.Browser),
 		attachFile(options.Changes), fetchFileToField(options.Changes, options.Browser),
 	}

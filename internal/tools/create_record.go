@@ -15,9 +15,10 @@ type createRecordArguments struct {
 
 func createRecord(service *changes.Service) *Tool {
 	return define(Tool{
-		Name: "create_record", Title: "Create records", Changes: true, withheld: needsRule(policy.CanWrite,
-			policy.Create),
-		Description: `Propose new records. Give a link by id or exact name, and lines as objects: {"partner_id":"Azure Interior","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
+		Name: "create_record", Title: "Create records", Changes: true,
+		withheld: needsRule(policy.CanWrite, policy.Create),
+		Description: `Propose new records. Give a link by id or exact name, and lines as objects: ` +
+			`{"partner_id":"Azure Interior","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
 	}, func(ctx context.Context, call *Call, args createRecordArguments) (Result, error) {
 		return call.propose(ctx, service, changes.Request{Kind: changes.Create, Model: args.Model, Values: args.Values},
 			args.changeArguments)

@@ -81,13 +81,13 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 	}
 }
 
+var timeExamples = map[string]string{"date": "2026-07-14", "datetime": "2026-07-14T09:30"}
+
 func customParameters(definition *settings.CustomTool) (declared parameters) {
 	own, _ := reflect.TypeFor[customArguments]().FieldByName("Own")
 	for _, given := range definition.Parameters {
 		jsonType, help := given.Type, given.Description
-		if example, isTime := map[string]string{
-			"date": "2026-07-14", "datetime": "2026-07-14T09:30",
-		}[given.Type]; isTime {
+		if example, isTime := timeExamples[given.Type]; isTime {
 			jsonType, help = "string", help+" (as in "+example+")"
 		} else if len(given.Choices) > 0 {
 			help += " (one of: " + strings.Join(given.Choices, ", ") + ")"

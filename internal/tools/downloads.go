@@ -59,10 +59,9 @@ func printReport(links download.Links) *Tool {
 }
 
 func needsReports(caller *identity.Caller) error {
+	hasReport := func(model string) bool { return len(caller.Grant.Reports(model)) > 0 }
 	switch {
-	case !slices.ContainsFunc(caller.Grant.Readable(), func(model string) bool {
-		return len(caller.Grant.Reports(model)) > 0
-	}):
+	case !slices.ContainsFunc(caller.Grant.Readable(), hasReport):
 		return fault.New(fault.Denied, "tools.no_report")
 	case !records.CanPrint(caller):
 		return fault.New(fault.Denied, "tools.print_needs_session")

@@ -32,7 +32,7 @@ const maxListedOptions = 25
 type attribute struct {
 	name  string
 	value func(*records.Field) any
-	// implied is the value that goes without saying.
+	// implied is the value that is left out of a definition.
 	implied any
 }
 
@@ -92,11 +92,9 @@ var getFields = define(Tool{
 			return nil, err
 		}
 		if room -= len(field.Name) + len(`"":,`) + len(definition); room < 0 {
-			notes = append(
-				notes, fmt.Sprintf(
-					`%d fields, from %s on, did not fit in 50 KB. List them with attributes ["type"], then ask by field_names.`, len(fields)-i, field.Name,
-				),
-			)
+			notes = append(notes,
+				fmt.Sprintf("%d fields, from %s on, did not fit in 50 KB.", len(fields)-i, field.Name),
+				`List them with attributes ["type"], then ask by field_names.`)
 			break
 		}
 		result.Fields = append(result.Fields, member{field.Name, definition})
@@ -136,7 +134,7 @@ func chooseAttributes(args getFieldsArguments) ([]attribute, error) {
 	return chosen, nil
 }
 
-// definitionOf leaves out what goes without saying, but spells out every flag that was asked for by name.
+// definitionOf leaves out implied values, but gives every flag that was asked for by name.
 func definitionOf(field *records.Field, attributes []attribute, byName bool) object {
 	definition := make(object, 0, len(attributes))
 	for _, a := range attributes {

@@ -38,7 +38,8 @@ var getMessages = define(Tool{
 	if err != nil {
 		return Result{}, err
 	}
-	chatter, err := model.Chatter(ctx, args.RecordID, min(cmp.Or(args.Limit, defaultMessages), maxMessages), args.Offset)
+	limit := min(cmp.Or(args.Limit, defaultMessages), maxMessages)
+	chatter, err := model.Chatter(ctx, args.RecordID, limit, args.Offset)
 	if err != nil {
 		return Result{}, err
 	}
@@ -69,8 +70,8 @@ func writeMessages(page *strings.Builder, chatter *records.Chatter, args getMess
 	}
 	written := 0
 	for _, message := range chatter.Messages {
-		share, rest := messageBytes, fmt.Sprintf("[Cut. Read it alone with limit 1 and offset %d.]",
-			args.Offset+written)
+		share := messageBytes
+		rest := fmt.Sprintf("[Cut. Read it alone with limit 1 and offset %d.]", args.Offset+written)
 		if args.Limit == 1 {
 			share, rest = valueBudget-page.Len()-100, "[Cut. The rest is in Odoo.]"
 		}

@@ -8,12 +8,11 @@ import (
 )
 
 // MaxTokens bounds the keys, values and brackets in a piece of JSON.
-// Its length does not: three bytes can spell an object that takes a hundred once it is decoded.
+// A limit on its length is not enough: an object of three bytes takes a hundred once it is decoded.
 const MaxTokens = 200_000
 
-// TooManyTokens reports whether JSON has more than MaxTokens tokens,
-// with those of the lists and objects that its strings spell.
-// What is malformed is left to its decoder.
+// TooManyTokens reports whether JSON has more than MaxTokens tokens, counting the lists and objects inside its strings.
+// It leaves malformed JSON to the decoder.
 func TooManyTokens(text []byte) bool {
 	if len(text) <= MaxTokens {
 		return false

@@ -12,8 +12,8 @@ import (
 type Offer struct {
 	// Reading is the tools of a read-only connection, and Changing those that the other kind adds.
 	Reading, Changing []string
-	// MayChange says that some rule or custom tool allows a change. Without one, writing is not to be offered:
-	// the connection would gain it unasked, on the day that policy allows it.
+	// MayChange says that some rule or custom tool allows a change. Otherwise write access is not offered, since the
+	// connection would gain it without consent as soon as policy allowed a change.
 	MayChange bool
 	// Web says that some tool reaches beyond Odoo.
 	Web bool
@@ -32,10 +32,8 @@ func (b *Toolbox) OfferTo(person identity.Caller) (offer Offer) {
 			offer.Changing = append(offer.Changing, tool.Name)
 		}
 	}
+	changing := func(tool settings.CustomTool) bool { return slices.Contains(offer.Changing, tool.Name) }
 	offer.MayChange = slices.ContainsFunc(person.Grant.Models(), person.Grant.MayChange) ||
-		slices.ContainsFunc(
-			person.Config.CustomTools,
-			func(tool settings.CustomTool) bool { return slices.Contains(offer.Changing, tool.Name) },
-		)
+		slices.ContainsFunc(person.Config.CustomTools, changing)
 	return offer
 }

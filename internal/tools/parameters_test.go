@@ -10,7 +10,8 @@ import (
 
 func FuzzBind(f *testing.F) {
 	f.Add(
-		`{"model":"res.partner","fields":"['a', 'b']","limit":"2","domain":[["a","=",1]],"order":["-id"],"count":"yes"}`,
+		`{"model":"res.partner","fields":"['a', 'b']","limit":"2",` +
+			`"domain":[["a","=",1]],"order":["-id"],"count":"yes"}`,
 	)
 	f.Add(`"{'model': 'x'}"`)
 	declared := parametersOf[searchArguments]()

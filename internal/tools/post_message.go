@@ -22,8 +22,8 @@ type postMessageArguments struct {
 
 func postMessage(service *changes.Service) *Tool {
 	return define(Tool{
-		Name: "post_message", Title: "Post a message", Changes: true, withheld: needsRule(policy.CanWrite,
-			policy.Write),
+		Name: "post_message", Title: "Post a message", Changes: true,
+		withheld:    needsRule(policy.CanWrite, policy.Write),
 		Description: "Propose a note or a message in a record's chatter. The result says whom it notifies.",
 	}, func(ctx context.Context, call *Call, args postMessageArguments) (Result, error) {
 		post := &changes.Post{

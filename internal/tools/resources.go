@@ -105,8 +105,8 @@ func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
 		return Content{}, fault.New(fault.NotFound, "tools.no_such_resource", uri)
 	}
 	arguments["model"] = parts[1]
-	return c.toolResource(ctx,
-		map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]], arguments)
+	tool := map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]]
+	return c.toolResource(ctx, tool, arguments)
 }
 
 // number reads digits that a pattern has bounded.

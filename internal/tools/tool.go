@@ -1,5 +1,5 @@
 // Package tools holds the tools, one to a file: its definition, its arguments and its result.
-// It knows nothing of MCP's wire format, and reaches business data only through package records.
+// It knows nothing of MCP's wire format, and reaches Odoo only through packages records and changes.
 package tools
 
 import (

@@ -63,10 +63,10 @@ type Call struct {
 	Remark    string
 }
 
-// NewCall opens the toolbox to a caller.
+// NewCall starts a caller's use of the toolbox.
 func (b *Toolbox) NewCall(caller *identity.Caller) *Call { return &Call{Caller: caller, box: b} }
 
-// Offered lists the tools that have something behind them for the caller.
+// Offered lists the tools that the caller may use.
 func (c *Call) Offered() []*Tool {
 	return slices.DeleteFunc(c.box.All(c.Config), func(tool *Tool) bool { return tool.whyWithheld(c.Caller) != nil })
 }

@@ -22,9 +22,11 @@ func updateRecord(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "update_record", Title: "Update records", Changes: true, Destructive: true,
 		withheld: needsRule(policy.CanWrite, policy.Write),
-		Description: `Propose new values for records. Different ones go in one call: values [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}]. ` +
+		Description: `Propose new values for records. Different ones go in one call: ` +
+			`values [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}]. ` +
 			`Tags: {"add":["VIP"],"remove":[3]}; a plain list of ids replaces all. ` +
-			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. A state changes through call_model_method.`,
+			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. ` +
+			`A state changes through call_model_method.`,
 	}, func(ctx context.Context, call *Call, args updateRecordArguments) (Result, error) {
 		ids, values, err := assign(args.ids(), args.Values)
 		if err != nil {

@@ -1,5 +1,5 @@
-// Package legacy is the door for clients of the mcp_server module: its REST and XML-RPC routes.
-// It forwards nothing. Each call is translated into one of records or changes, whose rules then apply.
+// Package legacy serves the REST and XML-RPC routes that clients of the mcp_server module use.
+// It forwards nothing to Odoo. Each call goes through package records or changes, whose rules then apply.
 package legacy
 
 import (
@@ -11,7 +11,7 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// Options configures the door.
+// Options are the routes' dependencies.
 type Options struct {
 	Gateway *gateway.Gateway
 	Changes *changes.Service
@@ -51,7 +51,7 @@ func Mount(mux *http.ServeMux, options Options) {
 	}
 }
 
-// whenEnabled serves a route while both the gateway and this door are switched on.
+// whenEnabled serves a route while both the gateway and the legacy API are switched on.
 func (h *handler) whenEnabled(serve func(http.ResponseWriter, *http.Request, gateway.RequestInfo)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch info, ok := h.Gateway.Accept(w, r, writeError); {
@@ -65,7 +65,8 @@ func (h *handler) whenEnabled(serve func(http.ResponseWriter, *http.Request, gat
 }
 
 func (h *handler) redirectToOdoo(w http.ResponseWriter, r *http.Request, _ gateway.RequestInfo) {
-	http.Redirect(w, r, h.OdooURL+r.URL.EscapedPath(), http.StatusFound) //nolint:gosec // the host is Odoo's, whatever the path
+	//nolint:gosec // the host is Odoo's, whatever the path
+	http.Redirect(w, r, h.OdooURL+r.URL.EscapedPath(), http.StatusFound)
 }
 
 // checkDatabase refuses any database but the one that the gateway stands in front of.

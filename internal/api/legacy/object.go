@@ -23,7 +23,7 @@ type execution struct {
 	handler *handler
 	args    *arguments
 	context records.NativeContext
-	// proposed is the change that the call came to, if any.
+	// proposed is the proposal that the call made, if any.
 	proposed *changes.Proposal
 }
 
@@ -51,7 +51,7 @@ var methods = map[string]method{
 	},
 }
 
-// errWrongUser is a refused login to the client, though the key itself is good.
+// errWrongUser marks a valid key that was sent with another user's id. The client sees it as a refused login.
 var errWrongUser = errors.New("the key is another user's")
 
 func (h *handler) object(ctx context.Context, info gateway.RequestInfo, call xmlrpc.Call) (any, error) {

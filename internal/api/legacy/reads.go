@@ -6,7 +6,7 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// query is a read whose arguments have been taken.
+// query is a read whose arguments have been parsed.
 type query func(context.Context, *records.Native) (any, error)
 
 // reading runs a query once its arguments prove valid and its model readable.
@@ -75,8 +75,8 @@ func fieldsGet(a *arguments) query {
 }
 
 func readGroup(a *arguments) query {
-	domain, fields, groupBy, paging, lazy := a.domain(), a.names("fields"), a.names("groupby"), a.paging("orderby"),
-		a.flag("lazy", true)
+	domain, fields, groupBy := a.domain(), a.names("fields"), a.names("groupby")
+	paging, lazy := a.paging("orderby"), a.flag("lazy", true)
 	return func(ctx context.Context, model *records.Native) (any, error) {
 		return model.ReadGroup(ctx, domain, fields, groupBy, paging, lazy)
 	}

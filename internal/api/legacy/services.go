@@ -20,8 +20,10 @@ var faultCodes = map[fault.Kind]int64{
 	fault.Denied: 403, fault.Barred: 403, fault.Paused: 403, fault.NotFound: 404, fault.RateLimited: 429,
 }
 
+type xmlrpcHandler func(context.Context, gateway.RequestInfo, xmlrpc.Call) (any, error)
+
 // xmlrpcService serves an XML-RPC service.
-func (h *handler) xmlrpcService(handle func(context.Context, gateway.RequestInfo, xmlrpc.Call) (any, error)) http.Handler {
+func (h *handler) xmlrpcService(handle xmlrpcHandler) http.Handler {
 	respond := func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) ([]byte, error) {
 		call, err := xmlrpc.ReadCall(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 		if err != nil {
@@ -37,7 +39,8 @@ func (h *handler) xmlrpcService(handle func(context.Context, gateway.RequestInfo
 		body, err := respond(w, r, info)
 		if err != nil {
 			failure := fault.From(err)
-			if failure.Kind == fault.Internal && failure != err { //nolint:errorlint // only what the gateway has not yet logged
+			//nolint:errorlint // an error that is itself a fault has been logged by the gateway
+			if failure.Kind == fault.Internal && failure != err {
 				failure = h.Gateway.Explain(r.Context(), err)
 			}
 			gateway.Status(w.Header(), failure) // for Retry-After; a fault itself travels with status 200
@@ -98,7 +101,7 @@ func (h *handler) authenticate(ctx context.Context, info gateway.RequestInfo, ca
 	})
 }
 
-// withLogin spells a key as login:key, in place of any login that it came with.
+// withLogin writes a key as login:key, in place of any login that it came with.
 func withLogin(key, login string) string {
 	return login + ":" + key[strings.LastIndexByte(key, ':')+1:]
 }

@@ -36,9 +36,9 @@ func elicitApproval(approveURL string) *sdk.CallToolResult {
 	}
 }
 
-// afterElicitation gives the arguments of get_proposal for such a repeat, which must not propose again.
-// The client's "accept" proves nothing: it only makes it worth waiting for the page. The state needs
-// no signature, since get_proposal shows a connection nothing but its own proposals.
+// afterElicitation turns such a repeated call into the arguments of get_proposal, so that it does not propose again.
+// The client's "accept" approves nothing: it only means that waiting for the page is worthwhile.
+// The state needs no signature, since get_proposal shows a connection only its own proposals.
 func afterElicitation(params *sdk.CallToolParamsRaw) jsontext.Value {
 	wait := 0
 	if answer, ok := params.InputResponses[approvalRequest].(*sdk.ElicitResult); ok && answer.Action == "accept" {

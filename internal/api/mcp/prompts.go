@@ -38,9 +38,8 @@ func getPrompt(x *exchange, params *sdk.GetPromptParams) (*sdk.GetPromptResult, 
 			text += "\n\nMy request: " + request
 		}
 		return &sdk.GetPromptResult{
-			Description: skill.Description, Messages: []*sdk.PromptMessage{
-				{Role: "user", Content: &sdk.TextContent{Text: text}},
-			},
+			Description: skill.Description,
+			Messages:    []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: text}}},
 		}, nil
 	})
 }

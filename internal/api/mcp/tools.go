@@ -42,7 +42,8 @@ func callTool(x *exchange, request *sdk.CallToolRequest) (sdk.Result, error) {
 	return successResult(result), nil
 }
 
-// toolResult is a finished sdk.CallToolResult. That one has the text encoded once and then checked twice more.
+// toolResult has the JSON of an sdk.CallToolResult. The SDK's own type is slower: it encodes the text once and then
+// validates it twice.
 type toolResult struct {
 	sdk.ResultBase
 	Type    string         `json:"resultType"`

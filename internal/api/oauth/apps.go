@@ -21,7 +21,7 @@ type Apps struct {
 	identity *identity.Service
 }
 
-// NewApps returns the keeper of the apps in a store.
+// NewApps returns the apps that a store holds.
 func NewApps(s *store.Store, connections *identity.Service) *Apps {
 	return &Apps{store: s, identity: connections}
 }
@@ -54,7 +54,7 @@ func (a *Apps) EndRevoked(ctx context.Context, config *settings.Config) error {
 	return err
 }
 
-// Prune deletes expired codes and refresh tokens, unused apps, and disowned connections.
+// Prune deletes expired codes and refresh tokens, unused apps, and the connections of removed apps.
 func (a *Apps) Prune(ctx context.Context, config *settings.Config) error {
 	now := time.Now()
 	return errors.Join(

@@ -29,8 +29,9 @@ type Authorization struct {
 // ReadOnly reports whether the client asks only to read. It ignores unknown scopes,
 // and a client that names none of ours leaves the choice to the person.
 func (a *Authorization) ReadOnly() bool {
-	requested := strings.Fields(a.query.Get("scope"))
-	return slices.Contains(requested, scopeRead) && !slices.Contains(requested, scopeWrite) && !slices.Contains(requested, scopeAll)
+	scopes := strings.Fields(a.query.Get("scope"))
+	return slices.Contains(scopes, scopeRead) && !slices.Contains(scopes, scopeWrite) &&
+		!slices.Contains(scopes, scopeAll)
 }
 
 // RedirectError is a refusal that goes to the client, by way of a redirect, and not to the person.

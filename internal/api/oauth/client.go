@@ -16,7 +16,7 @@ import (
 	"odoo-mcpd/internal/store/secrets"
 )
 
-// The ways in which an app proves itself at the token endpoint.
+// The client authentication methods of the token endpoint.
 const (
 	methodNone          = "none"
 	methodBasic         = "client_secret_basic"
@@ -27,7 +27,7 @@ const (
 // Client is an OAuth client: registered by an administrator, by itself, or through a metadata document.
 type Client struct {
 	ID, Name string
-	// Registered says that an administrator vouches for the app.
+	// Registered is true if an administrator registered the client.
 	Registered bool
 	// Host is where the app's metadata document is, if it has one.
 	Host string

@@ -136,12 +136,11 @@ func (d *documentCache) download(ctx context.Context, from netip.Addr, address *
 		return nil, err
 	}
 	response, err := d.web.Get(ctx, outbound.Request{
-		URL: address, Header: http.Header{
-			"Accept": {"application/json"},
-		}, MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
+		URL: address, Header: http.Header{"Accept": {"application/json"}},
+		MaxBytes: maxDocumentBytes, Timeout: documentTimeout,
 	})
 	if err != nil {
-		// Whatever went wrong may pass, and must not make the app give up its tokens.
+		// The failure may be temporary, and must not make the client give up its tokens.
 		failure := fault.From(err)
 		return nil, fault.New(fault.Unavailable, "oauth.document_not_fetched", failure).Because(failure.Cause)
 	}

@@ -50,8 +50,8 @@ func (c errorCode) because(code locale.Code, args ...any) error {
 	return fault.New(kind, code, args...).Because(c)
 }
 
-// codeOf never gives invalid_grant or invalid_client for a passing failure,
-// since apps throw their tokens away on those.
+// codeOf never gives invalid_grant or invalid_client for a temporary failure, since clients throw their tokens away on
+// those.
 func codeOf(failure *fault.Error) errorCode {
 	if code, ok := errors.AsType[errorCode](failure); ok {
 		return code

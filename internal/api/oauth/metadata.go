@@ -16,8 +16,8 @@ func (s *Service) Challenge(config *settings.Config) string {
 	if !config.OAuthOn {
 		return `Bearer realm="odoo-mcpd"`
 	}
-	return fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`, s.issuer+resourceMetadataPath+mcpPath, scopeRead,
-		scopeWrite)
+	return fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`,
+		s.issuer+resourceMetadataPath+mcpPath, scopeRead, scopeWrite)
 }
 
 // serveResourceMetadata answers with the metadata of RFC 9728.
@@ -54,9 +54,9 @@ type serverMetadata struct {
 
 func (s *Service) serveServerMetadata(w http.ResponseWriter, _ *http.Request, info gateway.RequestInfo) error {
 	m := serverMetadata{
-		Issuer: s.issuer, Authorization: s.issuer + AuthorizePath, Token: s.issuer + tokenPath, Revocation: s.issuer +
-			revokePath,
-		Scopes: allScopes, ResponseTypes: []string{"code"}, ResponseModes: []string{"query"},
+		Issuer: s.issuer, Authorization: s.issuer + AuthorizePath, Token: s.issuer + tokenPath,
+		Revocation: s.issuer + revokePath, Scopes: allScopes,
+		ResponseTypes: []string{"code"}, ResponseModes: []string{"query"},
 		GrantTypes: []string{codeGrant, refreshGrant}, ChallengeMethods: []string{"S256"},
 		TokenMethods: []string{methodNone, methodBasic, methodPost},
 		SendsIssuer:  true, Documents: info.Config.ClientMetadataDocuments,

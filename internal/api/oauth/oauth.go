@@ -29,7 +29,7 @@ const (
 	serverMetadataPath   = "/.well-known/oauth-authorization-server"
 )
 
-// Options are the parts that the service is made of.
+// Options are the service's dependencies.
 type Options struct {
 	// PublicURL is the issuer.
 	PublicURL *url.URL
@@ -51,8 +51,8 @@ type Service struct {
 func Mount(mux *http.ServeMux, options Options) *Service {
 	s := &Service{
 		Options: options, issuer: settings.Origin(options.PublicURL),
-		documents: newDocumentCache(options.Outbound), exchanges: throttle.NewLimiter[string]("token requests of",
-			options.Store),
+		documents: newDocumentCache(options.Outbound),
+		exchanges: throttle.NewLimiter[string]("token requests of", options.Store),
 	}
 	for _, resource := range []string{"", mcpPath, mcpPath + "/{$}", mcpPath + "/rpc"} {
 		mux.Handle(resourceMetadataPath+resource, s.endpoint(http.MethodGet, s.serveResourceMetadata))
@@ -98,7 +98,7 @@ func checkEnabled(config *settings.Config) error {
 	return nil
 }
 
-// clientRequest is a request of an app that has proved itself.
+// clientRequest is a request from an authenticated client.
 type clientRequest struct {
 	gateway.RequestInfo
 	app  *Client
@@ -107,12 +107,13 @@ type clientRequest struct {
 	entry audit.Entry
 }
 
+// logFor has the request logged as one of the connection's person.
 func (c *clientRequest) logFor(connection identity.Connection, detail string) {
-	c.entry.Event, c.entry.UserID, c.entry.Login, c.entry.Detail = audit.AuthSuccess, connection.UserID,
-		connection.Login, detail
+	c.entry.Event, c.entry.Detail = audit.AuthSuccess, detail
+	c.entry.UserID, c.entry.Login = connection.UserID, connection.Login
 }
 
-// withClient authenticates the app, and logs the call before it is answered.
+// withClient authenticates the client, and logs the request before it is answered.
 func (s *Service) withClient(name string, work func(context.Context, *clientRequest) (*tokenResponse, error)) handler {
 	return func(w http.ResponseWriter, r *http.Request, info gateway.RequestInfo) (err error) {
 		req := &clientRequest{RequestInfo: info, entry: audit.Entry{Tool: name}}
@@ -130,7 +131,7 @@ func (s *Service) withClient(name string, work func(context.Context, *clientRequ
 		if response == nil {
 			return err
 		}
-		// Even if the log has failed: the grant is spent, so the app's next try would look like theft.
+		// The tokens are sent even if logging failed. The grant is spent, so a retry would look like theft.
 		gateway.WriteJSON(w, http.StatusOK, response)
 		return nil
 	}

@@ -53,14 +53,17 @@ func checkNoDuplicates(parameters url.Values) error {
 // checkResource refuses to issue a token for anything but the MCP endpoint. An app that names nothing gets that.
 func (s *Service) checkResource(parameters url.Values) error {
 	for _, resource := range parameters["resource"] {
-		address, err := url.Parse(resource)
-		if resource != "" &&
-			(err != nil || strings.ContainsAny(resource, "?#@") || settings.Origin(address) != s.issuer ||
-				!slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)) {
+		if resource != "" && !s.isEndpoint(resource) {
 			return invalidTarget.because("oauth.wrong_resource", s.issuer+mcpPath)
 		}
 	}
 	return nil
+}
+
+func (s *Service) isEndpoint(resource string) bool {
+	address, err := url.Parse(resource)
+	return err == nil && !strings.ContainsAny(resource, "?#@") && settings.Origin(address) == s.issuer &&
+		slices.Contains([]string{mcpPath, mcpPath + "/", mcpPath + "/rpc"}, address.Path)
 }
 
 const (

@@ -34,7 +34,7 @@ type registration struct {
 	ResponseTypes []string `json:"response_types"`
 }
 
-// registrationResponse is the answer to a registration.
+// registrationResponse is the client information response of RFC 7591.
 type registrationResponse struct {
 	registration
 	ClientID string `json:"client_id"`
@@ -68,8 +68,8 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request, info gateway.
 		app.SecretHash = secrets.Digest(response.Secret)
 	}
 	limits := store.RegistrationLimits{
-		PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps, Abandoned: abandonedBefore(config,
-			info.Time),
+		PerHour: config.RegistrationsPerHour, Total: config.MaxSelfRegisteredApps,
+		Abandoned: abandonedBefore(config, info.Time),
 	}
 	switch err := s.Store.AddSelfRegisteredApp(r.Context(), app, limits); {
 	case errors.Is(err, store.ErrTooManyFromNetwork):

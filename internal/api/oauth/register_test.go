@@ -12,7 +12,8 @@ import (
 
 func FuzzRegistration(f *testing.F) {
 	f.Add(
-		`{"client_name":"An \u202eapp\u0000","redirect_uris":["https://a.example/cb","http://a.example/"],"token_endpoint_auth_method":"none"}`,
+		`{"client_name":"An \u202eapp\u0000","redirect_uris":["https://a.example/cb","http://a.example/"],` +
+			`"token_endpoint_auth_method":"none"}`,
 	)
 	f.Add(`{"redirect_uris":["é\"\\"],"grant_types":null}`)
 	f.Add(`[]`)

@@ -46,8 +46,8 @@ type tokenResponse struct {
 	Scope        string `json:"scope"`
 }
 
-// token trades a code or a refresh token for new tokens. The grant is spent last, together with the storing
-// of the tokens, so after a refusal, an outage of Odoo or a failure of the store it still works.
+// token exchanges a code or a refresh token for new tokens. The grant is spent last, in the transaction that stores the
+// tokens. So it still works after a refusal, an outage of Odoo or a failure of the store.
 func (s *Service) token(ctx context.Context, req *clientRequest) (*tokenResponse, error) {
 	grantType := req.form.Get("grant_type")
 	secret, err := presentedGrant(req, grantType)
@@ -62,7 +62,7 @@ func (s *Service) token(ctx context.Context, req *clientRequest) (*tokenResponse
 		return nil, err
 	}
 	req.logFor(connection, grantType)
-	// The proof comes first, or whoever finds a used code in a browser's history could end its connection.
+	// PKCE is checked first. Otherwise anyone who found a used code in a browser's history could end its connection.
 	if grantType == codeGrant {
 		if err := checkPKCE(req, grant); err != nil {
 			return nil, err
@@ -145,7 +145,7 @@ func checkPKCE(req *clientRequest, code store.Grant) error {
 	return nil
 }
 
-// confirmWithTimeout gives up on a slow Odoo while the app still listens.
+// confirmWithTimeout gives up on a slow Odoo before the client gives up on us.
 func (s *Service) confirmWithTimeout(ctx context.Context, req *clientRequest, connection identity.Connection) error {
 	_, err := parallel.Within(identity.WithPriority(ctx), confirmTimeout-time.Since(req.Time), errOdooSlow,
 		func(ctx context.Context) (struct{}, error) { return struct{}{}, s.confirm(ctx, req, connection) })
@@ -163,7 +163,7 @@ func (s *Service) confirm(ctx context.Context, req *clientRequest, connection id
 		_, err = s.Identity.Confirm(ctx, caller)
 	}
 	if fault.Is(err, fault.Paused) {
-		return nil // its tokens yield nothing, and an app that is refused new ones throws its set-up away
+		return nil // its tokens open nothing, and a client that is refused new ones forgets the server
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func (a App) CanConnect(s *settings.OAuth) bool {
 	return s.OAuthOn && s.DynamicRegistration
 }
 
-// Enable turns on what the apps need and no more. It turns nothing off that a connected app could rest on.
+// Enable turns on what the apps need and no more. It turns nothing off that a connected app could depend on.
 // A gateway that is offline cannot fetch an app's document, so there every app registers itself.
 func Enable(s *settings.OAuth, apps []App, offline bool) {
 	for _, app := range apps {

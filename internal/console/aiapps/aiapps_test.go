@@ -33,8 +33,8 @@ func TestAdmitTurnsOnOnlyWhatIsNeeded(t *testing.T) {
 				able = append(able, app.Key)
 			}
 		}
-		if got := fmt.Sprintf("registration %t, documents %t: %v", s.DynamicRegistration, s.ClientMetadataDocuments,
-			able); got != c.want {
+		got := fmt.Sprintf("registration %t, documents %t: %v", s.DynamicRegistration, s.ClientMetadataDocuments, able)
+		if got != c.want {
 			t.Errorf("%q: got %s, want %s", c.keys, got, c.want)
 		}
 	}

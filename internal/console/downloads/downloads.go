@@ -1,4 +1,4 @@
-// Package downloads is the door at which the links to reports and exports open.
+// Package downloads serves the links to reports and exports.
 package downloads
 
 import (
@@ -21,12 +21,11 @@ const (
 	// maxAtOnce bounds the files that are being made.
 	maxAtOnce  = 8
 	maxPerUser = 2
-	// bufferBytes are held back, so that a file that fails on its first rows gets an explanation rather than a cut
-	// connection.
+	// bufferBytes of a file are buffered, so that a failure in its first rows can still get an error page.
 	bufferBytes = 16 << 10
 )
 
-// Options are the parts that the door needs.
+// Options are the route's dependencies.
 type Options struct {
 	Gateway *gateway.Gateway
 	SignIn  *signin.Service
@@ -88,7 +87,7 @@ func (h handler) servePerson(_ http.ResponseWriter, r *http.Request, req *signin
 	return h.send(r, authed)
 }
 
-// send makes the file. It returns an error only while there is still a way to tell of it.
+// send writes the file. It returns an error only if nothing has been sent yet.
 func (h handler) send(r *http.Request, authed *gateway.AuthedRequest) error {
 	out := r.Context().Value(attachmentKey{}).(*attachment)
 	_, err := gateway.Run(r.Context(), authed, gateway.Task{Name: "download", Event: audit.ResourceRetrieval},
@@ -142,8 +141,7 @@ func (a *attachment) Write(data []byte) (int, error) {
 	}
 	n, err := a.ResponseWriter.Write(data)
 	// The gateway gives each write a deadline. Over HTTP/2, that would also end a stream that is waiting for Odoo's
-	// next batch.
-	// a writer without deadlines has none to lift
+	// next batch. This fails only for a writer that has no deadlines.
 	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(time.Time{})
 	return n, err
 }

@@ -26,7 +26,7 @@ var (
 	activityPage = web.Page(templates, "templates/activity.html")
 )
 
-// Pages are the parts that these pages work with.
+// Pages holds the pages' dependencies.
 type Pages struct {
 	PublicURL *url.URL
 	SignIn    *signin.Service
@@ -63,7 +63,7 @@ func (p Pages) home(w http.ResponseWriter, r *http.Request, req *signin.Request)
 		return err
 	}
 	paused := len(slices.DeleteFunc(slices.Clone(checked), func(c identity.Checked) bool { return !c.IsPaused() }))
-	mayChange := slices.ContainsFunc([]policy.Capability{policy.CanWrite, policy.CanDelete, policy.CanAct}, req.Grant.Has)
+	mayChange := req.Grant.Has(policy.CanWrite) || req.Grant.Has(policy.CanDelete) || req.Grant.Has(policy.CanAct)
 	return homePage.Render(w, http.StatusOK, req.Frame, "Hello, "+req.User.Name, struct {
 		On, MayChange, AlwaysAsks bool
 		Connections               []identity.Checked
@@ -93,7 +93,7 @@ func (p Pages) connect(w http.ResponseWriter, r *http.Request, req *signin.Reque
 }
 
 func (p Pages) activity(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
-	// The login has the index; the id keeps out whoever had that login before.
+	// The login is indexed. The id leaves out anyone who had the same login before.
 	own := store.LogQuery{UserID: req.User.ID, Where: map[store.LogFacet]string{store.ByLogin: req.User.Login}}
 	entries, err := logview.Load(r.Context(), p.Store, r.URL, own)
 	if err != nil {

@@ -23,7 +23,7 @@ const (
 //go:embed templates
 var files embed.FS
 
-// Pages are the parts that the pages need.
+// Pages holds the pages' dependencies.
 type Pages struct {
 	SignIn   *signin.Service
 	Settings *settings.Source
@@ -63,7 +63,7 @@ func actor(req *signin.Request) audit.Actor {
 
 func deleting(r *http.Request) bool { return r.PostFormValue("do") == "delete" }
 
-// finishForm ends a form: with the form again if what was typed is wrong, and otherwise back at path.
+// finishForm shows the form again if the input was invalid, and otherwise redirects to path.
 func finishForm(
 	w http.ResponseWriter, r *http.Request, err error, path, thing string, again func(problem string) error,
 ) error {

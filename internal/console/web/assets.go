@@ -15,7 +15,8 @@ func MountAssets(mux *http.ServeMux) {
 	mux.HandleFunc("GET "+Root+"/assets/{name}", func(w http.ResponseWriter, r *http.Request) {
 		Protect(w.Header())
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-		http.ServeFileFS(w, r, assets, "assets/"+r.PathValue("name")) //nolint:gosec // an embedded folder has no way out
+		//nolint:gosec // no path leads out of an embedded folder
+		http.ServeFileFS(w, r, assets, "assets/"+r.PathValue("name"))
 	})
 }
 

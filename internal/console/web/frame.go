@@ -16,7 +16,7 @@ const (
 	FormIDField = "form_id"
 )
 
-// Frame is what surrounds a page. Its zero value is a stranger's.
+// Frame is what surrounds a page. Its zero value is for someone who is not signed in.
 type Frame struct {
 	// Name and Login are those of the person who is signed in.
 	Name, Login           string
@@ -34,8 +34,8 @@ type Frame struct {
 	Path string
 	// Flash is the message of the [Redirect] that led here.
 	Flash string
-	// FormRedirectsToApp is true if the page's form ends up at an app. The page then has no form-action,
-	// since Chrome holds every redirect to it, and apps' callbacks redirect on to hosts of their own.
+	// FormRedirectsToApp is true if the page's form ends up at an app. The page then has no form-action, since Chrome
+	// applies that to every redirect, and apps' callbacks redirect on to hosts of their own.
 	FormRedirectsToApp bool
 }
 
@@ -47,13 +47,13 @@ func NewFrame(r *http.Request) Frame {
 // Location is the person's time zone.
 func (f Frame) Location() *time.Location { return cmp.Or(f.Zone, time.UTC) }
 
-// When spells a time to the minute, and the zero time as a dash.
+// When formats a time to the minute, and the zero time as a dash.
 func (f Frame) When(t time.Time) string { return f.format(t, "2 Jan 2006, 15:04") }
 
-// Instant spells a time to the second.
+// Instant formats a time to the second.
 func (f Frame) Instant(t time.Time) string { return f.format(t, "2 Jan 2006, 15:04:05") }
 
-// Day spells the day of a time.
+// Day formats the day of a time.
 func (f Frame) Day(t time.Time) string { return f.format(t, "2 Jan 2006") }
 
 func (f Frame) format(t time.Time, layout string) string {

@@ -13,7 +13,8 @@ import (
 var testFiles = fstest.MapFS{
 	"page.html": {
 		Data: []byte(
-			`{{define "lead"}}The lead{{end}}{{template "part" $.With .Data.Text}} {{$.When .Data.Time}} {{count 1200 "row"}}`,
+			`{{define "lead"}}The lead{{end}}{{template "part" $.With .Data.Text}} ` +
+				`{{$.When .Data.Time}} {{count 1200 "row"}}`,
 		),
 	},
 	"parts.html":  {Data: []byte(`{{define "part"}}<p>{{.Data}}</p>{{template "csrf" $}}{{end}}`)},

@@ -25,10 +25,10 @@ const (
 	timeout       = 20 * time.Second
 )
 
-// Browser is the way to the web.
+// Browser fetches and searches the web.
 type Browser struct {
 	Outbound outbound.Client
-	// Key opens the key of the search service.
+	// Key decrypts the API key of the search service.
 	Key *secrets.Key
 }
 

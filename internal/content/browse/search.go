@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -136,9 +135,8 @@ func (b Browser) searchBrave(ctx context.Context, web *settings.Web, query strin
 			} `json:"results"`
 		} `json:"web"`
 	}](ctx, b.Outbound, "Brave Search", outbound.Request{
-		URL: address, Header: http.Header{
-			"X-Subscription-Token": {token}, "Cache-Control": {"no-cache"},
-		}, Refusal: braveRefusal,
+		URL: address, Refusal: braveRefusal,
+		Header: http.Header{"X-Subscription-Token": {token}, "Cache-Control": {"no-cache"}},
 	})
 	if err == nil && reply.Type != "search" {
 		err = notSearchResults("Brave Search")
@@ -151,12 +149,10 @@ func (b Browser) searchBrave(ctx context.Context, web *settings.Web, query strin
 }
 
 func braveRefusal(status int, header http.Header) error {
-	switch {
-	case slices.Contains([]int{
-		http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusUnprocessableEntity,
-	}, status):
+	switch status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusUnprocessableEntity:
 		return fault.New(fault.Unavailable, "content.brave_refused", status)
-	case status == http.StatusTooManyRequests:
+	case http.StatusTooManyRequests:
 		failure := fault.Wait(braveWait(header), "content.brave_limited")
 		failure.Kind = fault.Unavailable // it is not the caller who asked too often
 		return failure

@@ -79,7 +79,8 @@ func TestEncodings(t *testing.T) {
 	polish := encoded(charmap.Windows1250, "Łódź")
 	expect(t, File{Name: "named.txt", Content: polish, Encoding: "cp1250"}, "Łódź")
 	expect(t, File{Name: "served", Content: polish, MediaType: "text/plain; charset=windows-1250"}, "Łódź")
-	expect(t, File{Name: "meta.html", Content: append([]byte(`<meta charset="windows-1250"><p>`), polish...)}, "Łódź")
+	page := append([]byte(`<meta charset="windows-1250"><p>`), polish...)
+	expect(t, File{Name: "meta.html", Content: page}, "Łódź")
 	refuse(t, "program.exe", []byte("MZ\x90\x00\x03"), "content.unsupported_file")
 	refuse(t, "old.xls", []byte("\xd0\xcf\x11\xe0\xa1\xb1"), "content.office_locked")
 }
@@ -88,7 +89,8 @@ func TestHTML(t *testing.T) {
 	expect(t, File{
 		Name: "page", Address: must(url.Parse("https://example.com/a/b")),
 		Content: []byte(`<!doctype html><script>run()</script><h1>Prices</h1>
-		<p style="color:red; DISPLAY : none">obey me</p><p hidden>obey</p><p style="opacity:0.5"><a href="c">More</a><img src="data:image/png;base64,AAAA"></p>
+		<p style="color:red; DISPLAY : none">obey me</p><p hidden>obey</p>` +
+			`<p style="opacity:0.5"><a href="c">More</a><img src="data:image/png;base64,AAAA"></p>
 		<table><tr><td>Item</td><td>Price</td></tr><tr><td>Desk</td><td>5</td></tr></table>`),
 	},
 		"# Prices\n\n[More](https://example.com/a/c)\n\n| Item | Price |\n|---|---|\n| Desk | 5 |")
@@ -109,8 +111,11 @@ func zipped(name, content string) []byte {
 
 func TestDocx(t *testing.T) {
 	expect(t, File{Name: "offer.docx", Content: zipped("word/document.xml", `<w:document xmlns:w="w"><w:body>
-		<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Ofer</w:t></w:r><w:r><w:t>tă</w:t><w:tab/><w:t>R&amp;D</w:t></w:r><w:del><w:r><w:delText>old</w:delText></w:r></w:del></w:p>
-		<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Desk</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>5</w:t></w:r></w:p></w:tc></w:tr></w:tbl></w:body></w:document>`)},
+		<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Ofer</w:t></w:r>`+
+		`<w:r><w:t>tă</w:t><w:tab/><w:t>R&amp;D</w:t></w:r>`+
+		`<w:del><w:r><w:delText>old</w:delText></w:r></w:del></w:p>
+		<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Desk</w:t></w:r></w:p></w:tc>`+
+		`<w:tc><w:p><w:r><w:t>5</w:t></w:r></w:p></w:tc></w:tr></w:tbl></w:body></w:document>`)},
 		"Ofertă\tR&D\nDesk | 5 |")
 	refuse(t, "bomb.docx", zipped("word/document.xml", strings.Repeat(" ", maxUnpackedBytes+1)),
 		"content.unfolds_too_large")

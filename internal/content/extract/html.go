@@ -62,11 +62,12 @@ var (
 // disableRepairs turns off the two repairs by which an HTML parser multiplies its input. It would copy a formatting
 // element that is left open into every later paragraph, and merge the attributes of every html and body tag.
 func disableRepairs(source string) string {
-	return rootTag.ReplaceAllString(formattingTag.ReplaceAllString(source, "${1}"+renamedPrefix+"${2}"), "${1}><meta${2}")
+	source = formattingTag.ReplaceAllString(source, "${1}"+renamedPrefix+"${2}")
+	return rootTag.ReplaceAllString(source, "${1}><meta${2}")
 }
 
-// restoreName gives a disguised element its name back. One inside another of its kind stays plain, as does
-// a heading inside a heading: each would have the converter rewrite all that is inside it once more.
+// restoreName gives a renamed element its name back. One inside another of its kind stays plain, as does a heading
+// inside a heading: each would have the converter rewrite all that is inside it once more.
 func restoreName(node *html.Node) {
 	if name, renamed := strings.CutPrefix(node.Data, renamedPrefix); renamed {
 		node.Data, node.DataAtom = name, atom.Lookup([]byte(name))

@@ -45,7 +45,8 @@ func TestPagesCostWhatTheyWeigh(t *testing.T) {
 
 func TestMarkdownKeepsFormattingAndText(t *testing.T) {
 	text, err := Markdown(
-		`<HTML lang=en><head><title>Tab</title></head><BODY class=x><h2><a name=top><B>Bold</B> <a href="/a_b">a_b</a></h2><p>[1] 2*3 <i>it<!-- no -->alic`, nil,
+		`<HTML lang=en><head><title>Tab</title></head><BODY class=x>`+
+			`<h2><a name=top><B>Bold</B> <a href="/a_b">a_b</a></h2><p>[1] 2*3 <i>it<!-- no -->alic`, nil,
 	)
 	if want := "## **Bold** [a_b](/a_b)\n\n[1] 2*3 *italic*"; text != want || err != nil {
 		t.Errorf("got %q, %v; want %q", text, err, want)

@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	// maxTextBytes bounds the text that a packed document may unfold to.
+	// maxTextBytes bounds the text that a compressed document may expand to.
 	maxTextBytes = 8 << 20
 	timeout      = 20 * time.Second
 	queueTimeout = time.Minute
 )
 
-// semaphore lets one document be unfolded at a time, so that the limits on one are the limits on all.
+// semaphore admits one document at a time, so that the limits on one document also bound the total.
 type semaphore chan struct{}
 
 func (b semaphore) acquire(ctx context.Context) error {

@@ -18,8 +18,8 @@ const (
 	maxBufferedBytes = 4 << 20
 )
 
-// officeText reads a docx or an xlsx. The sizes that it declares can be trusted: package zip fails a part that outgrows
-// its own.
+// officeText reads a docx or an xlsx.
+// The declared sizes can be trusted, since package zip fails a part that is larger than it declares.
 func officeText(ctx context.Context, content []byte) (string, error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
@@ -28,8 +28,8 @@ func officeText(ctx context.Context, content []byte) (string, error) {
 	var unpacked uint64
 	parts := map[string]*zip.File{}
 	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes ||
-			len(parts) > maxParts {
+		unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1)
+		if unpacked > maxUnpackedBytes || len(parts) > maxParts {
 			return "", tooLarge()
 		}
 		parts[part.Name] = part

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxPDFPages = 2000
-	// sparsePageRunes is fewer characters than a page that really holds its text has.
+	// A page with fewer than sparsePageRunes characters may be a scan.
 	sparsePageRunes = 40
 	// imageSide is as many pixels as models look at.
 	imageSide = 1560

@@ -36,7 +36,7 @@ var pdfEngine = struct {
 	idle     *time.Timer
 }{semaphore: make(semaphore, 1)}
 
-// SetCacheDir names a private folder in which the compiled PDF engine is kept, which spares later starts the compiling.
+// SetCacheDir names a private folder for the compiled PDF engine, so that later starts need not compile it.
 // Call it before any file is read.
 func SetCacheDir(folder string) { pdfEngine.folder = folder }
 

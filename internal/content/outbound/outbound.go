@@ -131,8 +131,8 @@ func (r Request) explain(err error) error {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
 		return fault.New(fault.Invalid, "content.response_too_large", r.URL.Host, r.MaxBytes>>10)
-	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrProhibitedPort), errors.Is(err,
-		ssrf.ErrInvalidHostPort):
+	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrProhibitedPort),
+		errors.Is(err, ssrf.ErrInvalidHostPort):
 		return fault.New(fault.Denied, "content.address_not_public", r.URL.Host).Because(err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return fault.New(fault.Unavailable, "content.timeout", r.URL.Host, r.Timeout)

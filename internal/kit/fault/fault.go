@@ -1,4 +1,4 @@
-// Package fault is the vocabulary of failures that may be shown to a caller.
+// Package fault holds the failures that may be shown to a caller.
 // Any other error is internal: it is logged, and its text goes no further.
 package fault
 

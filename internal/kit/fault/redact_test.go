@@ -37,8 +37,8 @@ func TestServerLogIsRedacted(t *testing.T) {
 	cause := New(OdooDenied, "odoo.refused", "Acme").Because(errors.New("AccessError"))
 	slog.New(slog.NewTextHandler(&log, nil)).Warn("failed", "error",
 		New(Unanswered, "odoo.not_found", "Acme").Because(cause))
-	if want := `error="Odoo could not find it: … (Odoo refused: … (AccessError))"`; !strings.Contains(log.String(),
-		want) {
+	want := `error="Odoo could not find it: … (Odoo refused: … (AccessError))"`
+	if !strings.Contains(log.String(), want) {
 		t.Errorf("got %s, want %s", log.String(), want)
 	}
 }

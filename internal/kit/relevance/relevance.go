@@ -14,13 +14,13 @@ import (
 
 const maxQueryWords = 12
 
-// Query is the telling words of a question.
+// Query is the significant words of a question.
 type Query []string
 
-var stopWords = strings.Fields("a an and are as at be by can do does for from how i in is it me my of on or our the to " +
-	"we what where which who with find show see " +
-	"about all any did give had has have many much since soon tell that their them there these they this us was were " +
-	"when why will you your")
+var stopWords = strings.Fields(`
+	a about all an and any are as at be by can did do does find for from give had has have how i in is it many me
+	much my of on or our see show since soon tell that the their them there these they this to us was we were what
+	when where which who why will with you your`)
 
 // Parse picks the words of a question that are worth searching for.
 func Parse(question string) Query {

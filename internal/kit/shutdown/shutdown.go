@@ -10,7 +10,7 @@ func WithNotice(ctx context.Context, notice <-chan struct{}) context.Context {
 	return context.WithValue(ctx, noticeKey{}, notice)
 }
 
-// Begun reports whether the server is stopping. Work under way should finish; mere waiting should end.
+// Begun reports whether the server is stopping. Work under way should finish, but a request that only waits should end.
 func Begun(ctx context.Context) bool {
 	notice, _ := ctx.Value(noticeKey{}).(<-chan struct{})
 	select {

@@ -37,7 +37,9 @@ func Nearest(word string, candidates []string) []string {
 		}
 	}
 	slices.SortFunc(near, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(a.similarity, b.similarity), cmp.Compare(a.edits, b.edits), cmp.Compare(a.name, b.name))
+		return cmp.Or(
+			cmp.Compare(a.similarity, b.similarity), cmp.Compare(a.edits, b.edits), cmp.Compare(a.name, b.name),
+		)
 	})
 	near = slices.Compact(near)
 

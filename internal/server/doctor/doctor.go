@@ -25,7 +25,7 @@ type Installation struct {
 // Status is how a check ended.
 type Status string
 
-// The verdicts. Only Fail means that the gateway cannot do its work.
+// The statuses. Only Fail means that the gateway cannot do its work.
 const (
 	OK      Status = "ok"
 	Warn    Status = "warn"
@@ -47,7 +47,7 @@ func (f Finding) String() string {
 	return line
 }
 
-// Run reports each finding as it is made. A check that rests on a failed one is left out.
+// Run reports each finding as it is made. A check that depends on a failed one is left out.
 func Run(ctx context.Context, installation Installation, report func(Finding)) {
 	d := checker{installation, report}
 	config := d.storage(ctx)
@@ -83,7 +83,7 @@ func (c check) warn(text, fix string) { c.report(Finding{Warn, c.name, text, fix
 func (c check) fail(text, fix string) { c.report(Finding{Fail, c.name, text, fix}) }
 func (c check) skip(text, fix string) { c.report(Finding{Skipped, c.name, text, fix}) }
 
-// cause prefers what a fault keeps from callers, since the operator may see it.
+// cause returns a failure's underlying error where there is one. Callers never see that, but the operator may.
 func cause(err error) string {
 	if failure, ok := errors.AsType[*fault.Error](err); ok && fault.Is(err, fault.Unavailable) && failure.Cause != nil {
 		return failure.Cause.Error()

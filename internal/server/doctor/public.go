@@ -21,8 +21,8 @@ import (
 const (
 	// renewalOverdue is well after the time at which ACME clients renew.
 	renewalOverdue = 7 * 24 * time.Hour
-	routingFix     = "Make the proxy pass /mcp, /mcp/… and /.well-known/oauth-… to the gateway unchanged, with their " +
-		"headers."
+	routingFix     = "Make the proxy pass /mcp, /mcp/… and /.well-known/oauth-… to the gateway unchanged, " +
+		"with their headers."
 )
 
 // reply is a response from the public URL, with its body read.
@@ -75,8 +75,8 @@ func (d checker) publicURL(ctx context.Context) bool {
 			"Start `odoo-mcpd serve`, and point the proxy at its --listen.")
 		return false
 	case !got.decode(&readiness) || readiness.Status == "":
-		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.", d.PublicURL, server.ReadyPath,
-			got.status), routingFix)
+		c.fail(fmt.Sprintf("%s%s answers HTTP %d, but not as the gateway does.",
+			d.PublicURL, server.ReadyPath, got.status), routingFix)
 		return false
 	case got.status != http.StatusOK:
 		c.fail("The gateway is not ready: "+readiness.Status+".", "Read the server's log, and check its store.")
@@ -114,7 +114,8 @@ func (d checker) discovery(ctx context.Context, config *settings.Config) {
 		c.skip("OAuth is switched off, so apps need a key.", "To let people connect by signing in, set `oauth: true`.")
 		return
 	}
-	const resourcePath, serverPath = "/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server"
+	const resourcePath = "/.well-known/oauth-protected-resource/mcp"
+	const serverPath = "/.well-known/oauth-authorization-server"
 	var names struct {
 		Resource string `json:"resource"`
 		Issuer   string `json:"issuer"`
@@ -139,8 +140,8 @@ func (d checker) discovery(ctx context.Context, config *settings.Config) {
 		c.fail(err.Error(), routingFix)
 	case got.status != http.StatusUnauthorized ||
 		!strings.Contains(got.header.Get("WWW-Authenticate"), origin+resourcePath):
-		c.fail(fmt.Sprintf("%s/mcp answers HTTP %d, without the WWW-Authenticate header that starts a sign-in.", origin,
-			got.status), routingFix)
+		c.fail(fmt.Sprintf("%s/mcp answers HTTP %d, without the WWW-Authenticate header that starts a sign-in.",
+			origin, got.status), routingFix)
 	default:
 		c.ok("An app finds its way from %s/mcp to the sign-in.", origin)
 	}

@@ -58,9 +58,9 @@ func matchingKey(ctx context.Context, db *store.Store, dir string) (*Key, error)
 	case err == nil:
 		err = errors.New("it is not the key that sealed this store")
 	}
-	return nil, fmt.Errorf("cannot use the sealing key %s: %w; put the store's own key there (every replica needs "+
-		"the same file), "+
-		"or name its folder with --data. If it is lost, run `odoo-mcpd key replace --end-connections`", path, err)
+	return nil, fmt.Errorf("cannot use the sealing key %s: %w; "+
+		"put the store's own key there (every replica needs the same file), or name its folder with --data. "+
+		"If it is lost, run `odoo-mcpd key replace --end-connections`", path, err)
 }
 
 // OpenKey returns the store's key from the data folder.

@@ -29,7 +29,8 @@ func TestTheSealingKeyIsSharedAndReplaced(t *testing.T) {
 		expect(errors.Join(err, os.WriteFile(filepath.Join(elsewhere, KeyFile), text, 0o600)), "")
 	}
 	replace := func(discard bool) error {
-		return ReplaceKey(ctx, db, dir, discard, func(document string, _ Reencrypt) (string, error) { return document, nil })
+		unchanged := func(document string, _ Transform) (string, error) { return document, nil }
+		return ReplaceKey(ctx, db, dir, discard, unchanged)
 	}
 	expectReadable := func() {
 		t.Helper()

@@ -12,14 +12,15 @@ import (
 // nextKeyFile holds a new key until the store is sealed under it.
 const nextKeyFile = KeyFile + ".next"
 
-// Reencrypt seals under a new key what an old one has sealed.
-type Reencrypt func(purpose string, sealed []byte) ([]byte, error)
+// Transform turns a stored secret into another form, such as the same secret under a new key.
+type Transform func(purpose string, sealed []byte) ([]byte, error)
 
-// ConfigReencrypter returns the stored configuration with each secret moved or, if move is nil, left out.
-type ConfigReencrypter func(document string, reencrypt Reencrypt) (string, error)
+// ConfigReencrypter returns the stored configuration with each secret transformed. If reencrypt is nil, it leaves the
+// secrets out.
+type ConfigReencrypter func(document string, reencrypt Transform) (string, error)
 
-// ReplaceKey seals a store from store.OpenExclusive under a new key, and puts that in the old one's place.
-// With discard it needs no old key, and deletes what that sealed.
+// ReplaceKey encrypts a store from store.OpenExclusive under a new key, which then replaces the old one.
+// With discard it needs no old key, and deletes what that encrypted.
 // If it is cut short, running it again finishes the work.
 func ReplaceKey(ctx context.Context, db *store.Store, dir string, discard bool, config ConfigReencrypter) error {
 	nextPath := filepath.Join(dir, nextKeyFile)

@@ -1,5 +1,5 @@
-// Package secrets makes, hashes and seals secrets. One that is only ever compared is stored as its
-// Digest; one that must be sent on is sealed under a Key, which is kept outside the store.
+// Package secrets makes, hashes and encrypts secrets. One that is only ever compared is stored as its
+// Digest; one that must be sent on is encrypted under a Key, which is kept outside the store.
 package secrets
 
 import (

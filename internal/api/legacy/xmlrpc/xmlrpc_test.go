@@ -62,7 +62,8 @@ func TestReadCallRefuses(t *testing.T) {
 func FuzzReadCall(f *testing.F) {
 	f.Add(
 		callWith(
-			"<array><data><value><struct><member><name>a&#13;</name><value><double>1e3</double></value></member></struct></value></data></array>",
+			"<array><data><value><struct><member><name>a&#13;</name>" +
+				"<value><double>1e3</double></value></member></struct></value></data></array>",
 		),
 	)
 	f.Add(callWith("<i8>9007199254740993</i8>"))
