@@ -16,7 +16,7 @@ import (
 type APIKey struct {
 	userID     int64
 	login, key string
-	// keyIDs are the ids of the user's keys when this one was last proven to be among them.
+	// keyIDs are the ids of all of the user's keys when this one was last verified.
 	keyIDs atomic.Pointer[[]int64]
 }
 
@@ -27,10 +27,12 @@ func NewAPIKey(userID int64, login, key string) *APIKey {
 	return &APIKey{userID: userID, login: login, key: key}
 }
 
-// KeyProof is the ids of a user's keys at a time when a given key was among them. It is nil from Odoo 19 on.
+// KeyProof lists the ids of a user's API keys at a time when a given key was valid. While all of them still exist, that
+// key is still valid. It is nil from Odoo 19 on.
 type KeyProof []int64
 
-// Proof returns what spares the key a sign-in after a restart, and so a meeting with Odoo's login cooldown.
+// Proof returns the key's latest proof. Storing it saves a sign-in after a restart, which Odoo's login cooldown could
+// refuse.
 func (k *APIKey) Proof() KeyProof {
 	if keyIDs := k.keyIDs.Load(); keyIDs != nil {
 		return *keyIDs
@@ -148,8 +150,8 @@ func (k *APIKey) authenticate(ctx context.Context, conn *Conn) (userID int64, er
 	if k.userID == 0 {
 		return 0, errRejected()
 	}
-	// The login cooldown answers false too, and must not end a good key.
-	// A call that Odoo cannot have cached tells which it is.
+	// Odoo also answers false during the login cooldown, which must not end a valid key. A call with a wrong key is
+	// never cached, and its error says whether the cooldown is on.
 	err = conn.service(ctx, "object", "execute_kw", nil, k.userID, "not-a-key", "res.users", "context_get", []any{})
 	if err != nil && !fault.Is(err, fault.Unauthenticated) {
 		return 0, err

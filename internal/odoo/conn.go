@@ -64,7 +64,7 @@ func (c Call) path(prefix string) string {
 	return prefix + url.PathEscape(c.Model) + "/" + url.PathEscape(c.Method)
 }
 
-// Credential is a user's way into Odoo: a *Session or an *APIKey.
+// Credential authenticates a user to Odoo. It is a *Session or an *APIKey.
 type Credential interface {
 	// UserID is the user that the credential belongs to.
 	UserID() int64

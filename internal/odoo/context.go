@@ -25,9 +25,9 @@ func (c Context) WithArchived() Context {
 	return c
 }
 
-// WithoutPrefetch returns the context for reading stored values. To name a linked record, Odoo would otherwise load
-// all of its columns, which is about a fifth of a small read.
-// Computed fields do better with that, and some count on it.
+// WithoutPrefetch returns the context for reading stored values. Odoo would otherwise load every column of a linked
+// record just to name it, which takes about a fifth of a small read. Do not use it for computed fields, some of which
+// rely on prefetching.
 func (c Context) WithoutPrefetch() Context {
 	c.Prefetch = new(false)
 	return c

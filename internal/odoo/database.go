@@ -6,8 +6,8 @@ import (
 	"net/url"
 )
 
-// Where one host has several databases, Odoo finds a request's database in its session. A session that names none
-// has no routes, and neither has any while the database is down: from 16 to 18, both are a bare HTTP 404.
+// If one host has several databases, Odoo takes a request's database from its session. Odoo 16 to 18 answer a bare HTTP
+// 404 both to a session without a database and while the database is down.
 
 var errNoRoute = errors.New("the session leads to no database")
 
@@ -17,12 +17,12 @@ func (c *Client) chooseDatabase(ctx context.Context, device Device, sessionID st
 	if err != nil {
 		return nil, err
 	}
-	// With somewhere to go, a session that is signed in is not sent the whole web client.
+	// The redirect keeps Odoo from sending the whole web client to a session that is signed in.
 	return c.send(ctx, device.request("/web?redirect=/&db="+url.QueryEscape(server.Database), sessionID))
 }
 
-// CheckDatabase fails unless Odoo can reach its database.
-// It puts no one's session at stake: Odoo may sign out one that comes while it cannot.
+// CheckDatabase fails unless Odoo can reach its database. It uses an anonymous session, because Odoo may sign out a
+// session that arrives while the database is down.
 func (c *Client) CheckDatabase(ctx context.Context) error {
 	reply, err := c.chooseDatabase(ctx, Device{}, "")
 	if err != nil {
@@ -35,9 +35,9 @@ func (c *Client) CheckDatabase(ctx context.Context) error {
 	return nil
 }
 
-// restoreDatabase gives a session that found no route its database again, and reports whether it could. If Odoo has lost the
-// session, it then says so. If it only struck the database from it, as 16 and 17 do in an outage,
-// the session works again.
+// restoreDatabase selects the database again for a session that got HTTP 404, and reports whether it could. Odoo 16 and
+// 17 remove the database from a session during an outage, and such a session then works again. For a session that Odoo
+// has lost, the next call says that it has expired.
 func (s *Session) restoreDatabase(ctx context.Context, client *Client) bool {
 	if client.CheckDatabase(ctx) != nil {
 		return false

@@ -53,8 +53,10 @@ type pythonError string
 func (e pythonError) Error() string { return string(e) }
 
 var (
-	debugDetails = regexp.MustCompile(`(?s)(Traceback \(most recent|File "[^"]*", line \d|\bLINE \d+:|\b(DETAIL|CONTEXT|QUERY):` +
-		`|\bSELECT\s.+\sFROM\s|\bINSERT INTO\s|\bUPDATE\s+\S+\s+SET\s|\bDELETE FROM\s).*`)
+	debugDetails = regexp.MustCompile(
+		`(?s)(Traceback \(most recent|File "[^"]*", line \d|\bLINE \d+:|\b(DETAIL|CONTEXT|QUERY):` +
+			`|\bSELECT\s.+\sFROM\s|\bINSERT INTO\s|\bUPDATE\s+\S+\s+SET\s|\bDELETE FROM\s).*`,
+	)
 	filePath = regexp.MustCompile(
 		`(^|[\s'"(])(/(usr|opt|var|home|etc|tmp|srv|mnt|root|data)/[^\s'")]*|/[^\s'")]*\.(py|xml)\b|[A-Z]:\\[^\s'")]*)`,
 	)

@@ -41,10 +41,10 @@ type limiter struct {
 	// pausedUntil, in Unix nanoseconds, is set when Odoo's host answers 429.
 	pausedUntil atomic.Int64
 
-	// calls counts the calls that are waiting or under way, and queued those of each party.
+	// calls counts the calls that are waiting or under way, and queued counts those of each queue.
 	calls  atomic.Int64
 	queued *throttle.Semaphore[queueKey]
-	// perQueue gives each party at most half of the slots, so that a flood starves nobody else.
+	// perQueue gives each queue at most half of the slots, so that a flood starves nobody else.
 	perQueue *throttle.Semaphore[queueKey]
 }
 
@@ -71,7 +71,8 @@ func (l *limiter) run(ctx context.Context, userID int64, call func()) error {
 		return errBusy(nil)
 	}
 	defer l.dequeue(key)
-	// A change that set out with only a moment left would end as unknown.
+	// Waiting may take only half of the timeout. A write that is sent just before the deadline would have an unknown
+	// outcome.
 	ctx, cancel := context.WithTimeout(ctx, l.Timeout/2)
 	defer cancel()
 	if err := l.perQueue.Acquire(ctx, key, 1); err != nil {

@@ -46,7 +46,7 @@ func (c *crowd) expect(t *testing.T, sent, refused int64) {
 	}
 }
 
-func TestGateBoundsItsQueue(t *testing.T) {
+func TestLimiterBoundsItsQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
 		c.add(t, 1, maxUserCalls+5, "odoo.busy")
@@ -61,12 +61,12 @@ func TestGateBoundsItsQueue(t *testing.T) {
 		close(c.released)
 		c.expect(t, maxCalls+1, 6)
 		if c.calls.Load() != 0 || c.slots.taken != 0 || len(c.slots.held) != 0 {
-			t.Errorf("an idle gate still holds %d calls and %d slots", c.calls.Load(), c.slots.taken)
+			t.Errorf("an idle limiter still holds %d calls and %d slots", c.calls.Load(), c.slots.taken)
 		}
 	})
 }
 
-func TestGateLeavesACallHalfOfItsDeadline(t *testing.T) {
+func TestLimiterLeavesACallHalfOfItsDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
 		c.add(t, 1, 3, "odoo.busy")
@@ -78,7 +78,7 @@ func TestGateLeavesACallHalfOfItsDeadline(t *testing.T) {
 	})
 }
 
-func TestGateSendsNoWaitingCallDuringAPause(t *testing.T) {
+func TestLimiterSendsNoWaitingCallDuringAPause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCrowd()
 		c.add(t, 1, 10, "odoo.rate_limited")
@@ -91,7 +91,7 @@ func TestGateSendsNoWaitingCallDuringAPause(t *testing.T) {
 	})
 }
 
-func TestGateKeepsRoomForOtherUsersAndForPages(t *testing.T) {
+func TestLimiterKeepsRoomForOtherUsersAndForPages(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, page := newCrowd(), WithPriority(t.Context())
 		c.add(t, 1, 2, "odoo.busy")

@@ -141,8 +141,8 @@ func (s *Session) rpcOnce(
 	return err
 }
 
-// replacesSession reports whether Odoo, up to 15, has put a session without a database in the place of one that it does not
-// know.
+// replacesSession reports whether Odoo did not know the session, and answered with a new one that has no database. Odoo
+// does so up to version 15.
 func (a *response) replacesSession(sent string) bool {
 	return a.status == http.StatusNotFound && !SameSession(a.sessionID(sent), sent)
 }

@@ -74,8 +74,8 @@ func (c *Client) challenge(ctx context.Context, sessionID string, device Device)
 	return &Challenge{SessionID: reply.sessionID(sessionID), CSRFToken: string(field[1]), Device: device}, nil
 }
 
-// SubmitCode completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it is
-// gone.
+// SubmitCode completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it
+// is gone.
 func (c *Client) SubmitCode(ctx context.Context, challenge Challenge, code string) (*Session, error) {
 	server, err := c.Server(ctx)
 	if err != nil {

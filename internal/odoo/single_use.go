@@ -10,10 +10,10 @@ import (
 	"net/http/httptrace"
 )
 
-// singleUseTransport is the transport to an Odoo that is reached over plain HTTP. Such an Odoo answers one request on a connection,
-// and a connection that is left idle stalls a worker. So there is nothing for http.Transport to pool, and the three
-// goroutines that it runs for each connection would only cost time.
-// A request ends at its deadline; it is not cancelled.
+// singleUseTransport is the transport to an Odoo that is reached over plain HTTP. Such an Odoo answers one request on a
+// connection, and a connection that is left idle stalls a worker. So there is nothing for http.Transport to pool, and
+// the three goroutines that it runs for each connection would only cost time. A request ends at its deadline; it is not
+// cancelled.
 type singleUseTransport struct{ dialer *net.Dialer }
 
 // RoundTrip implements http.RoundTripper.

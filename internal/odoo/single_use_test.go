@@ -37,7 +37,7 @@ func saying(text string) func(net.Conn, *http.Request) {
 	return func(conn net.Conn, _ *http.Request) { _, _ = io.WriteString(conn, text) }
 }
 
-func TestDirectReadsWhatServersSend(t *testing.T) {
+func TestSingleUseReadsWhatServersSend(t *testing.T) {
 	large := strings.Repeat("x", 2*maxHeaderBytes)
 	for name, c := range map[string]struct {
 		sent, body string
@@ -56,7 +56,7 @@ func TestDirectReadsWhatServersSend(t *testing.T) {
 	}
 }
 
-func TestDirectAsksToCloseAndHearsAnEarlyRefusal(t *testing.T) {
+func TestSingleUseAsksToCloseAndHearsAnEarlyRefusal(t *testing.T) {
 	client := rawServer(t, func(conn net.Conn, r *http.Request) {
 		if !r.Close {
 			t.Error("the request would leave a worker waiting for another")
@@ -69,7 +69,7 @@ func TestDirectAsksToCloseAndHearsAnEarlyRefusal(t *testing.T) {
 	}
 }
 
-func TestDirectLeavesDoubtOnceConnected(t *testing.T) {
+func TestSingleUseReportsALostAnswerOnceConnected(t *testing.T) {
 	for name, c := range map[string]struct {
 		serve   func(net.Conn, *http.Request)
 		timeout time.Duration

@@ -17,7 +17,7 @@ func WithPriority(ctx context.Context) context.Context {
 	return context.WithValue(ctx, priorityKey{}, true)
 }
 
-// queueKey is those whose calls have one share: a user's apps, or their pages.
+// queueKey names a queue of calls. Each user has one for their apps, and one for their pages.
 type queueKey struct {
 	userID   int64
 	priority bool
@@ -27,14 +27,14 @@ func queueKeyOf(ctx context.Context, userID int64) queueKey {
 	return queueKey{userID, ctx.Value(priorityKey{}) != nil}
 }
 
-// slots counts the calls that are in Odoo. The last free slot goes only to a party that has none.
+// slots counts the calls that Odoo is working on. The last free slot goes only to a queue that holds none.
 type slots struct {
 	size int
 
 	mu sync.Mutex
 	// ordinary counts those of the taken slots whose calls have no priority.
 	taken, ordinary int
-	// held has only the parties that hold a slot.
+	// held has only the queues that hold a slot.
 	held    map[queueKey]int
 	waiting []*waiter
 }

@@ -44,9 +44,9 @@ func haveSameValues(writes []Write) bool {
 	return !slices.ContainsFunc(writes, func(w Write) bool { return !reflect.DeepEqual(w.Values, writes[0].Values) })
 }
 
-// WriteEach makes the writes in order, and says how many are surely made. Where Odoo cannot take them in one call, it
-// stops at the first that fails. Odoo's load is no way out: it reads values as an import does,
-// and runs other code than a write.
+// WriteEach makes the writes in order, and returns how many were surely made. If Odoo cannot take them in one call, it
+// stops at the first that fails. It does not use Odoo's load, which reads values as an import does and runs other code
+// than a write.
 func (c *Conn) WriteEach(ctx context.Context, model string, writes []Write, in Context) (written int, err error) {
 	var ids []int64
 	var values []Values

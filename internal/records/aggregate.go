@@ -82,7 +82,7 @@ func (p groupPlan) order(ctx context.Context, asked string) ([]odoo.SortKey, err
 		if at < 0 && isCount(key.Key) {
 			at = slices.IndexFunc(columns, func(t term) bool { return t.spec == odoo.Count || t.spec == "id:count" })
 		} else if at < 0 {
-			// Policy speaks first, so that a hidden field is refused as such.
+			// Policy is checked first, so that a hidden field is refused as hidden.
 			steps, err := p.model.path(ctx, name)
 			if err != nil {
 				return nil, err

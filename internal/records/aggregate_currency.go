@@ -24,7 +24,7 @@ func (p groupPlan) runByCurrency(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The splitters move to the end, so that the columns asked for keep their places.
+	// The currency columns move to the end, so that the columns that were asked for keep their places.
 	summary.Columns = moveToEnd(summary.Columns, asked, len(currencyKeys))
 	for i, row := range summary.Rows {
 		summary.Rows[i] = moveToEnd(row, asked, len(currencyKeys))
@@ -75,8 +75,8 @@ func moveToEnd[T any](list []T, from, count int) []T {
 	return slices.Concat(list[:from], list[from+count:], list[from:from+count])
 }
 
-// currencyGroupKeys returns the groupings that keep the amounts' currencies apart,
-// and the currencies known without any.
+// currencyGroupKeys returns the groupings that keep different currencies apart, and the currencies of the amounts that
+// need no grouping.
 func (p groupPlan) currencyGroupKeys(ctx context.Context) (currencyKeys []term, currencies []string, err error) {
 	for _, measure := range p.measures {
 		if measure.counts() {
@@ -135,7 +135,8 @@ func (r *Reader) commonCurrency(ctx context.Context) (string, error) {
 	return companies[0].Currency, nil
 }
 
-// sharedLinks returns each splitter's value if all groups have the same, those on other pages too; otherwise nil.
+// sharedLinks returns the value of each currency key if all groups on all pages have the same one. Otherwise it returns
+// nil.
 func (p groupPlan) sharedLinks(
 	ctx context.Context, summary *Summary, currencyKeys []term, firstColumn int,
 ) ([]odoo.Link, error) {

@@ -28,7 +28,9 @@ type term struct {
 
 func (t term) end() step { return t.path[len(t.path)-1] }
 
-func checkTerms(ctx context.Context, asked []string, check func(context.Context, string) (term, error)) ([]term, error) {
+func checkTerms(
+	ctx context.Context, asked []string, check func(context.Context, string) (term, error),
+) ([]term, error) {
 	var checked []term
 	for _, text := range asked {
 		bare, alias := withoutAlias(text)
@@ -80,7 +82,7 @@ var (
 	}
 )
 
-// groupPath is path for a grouping, to whose linked models no scope can be applied.
+// groupPath is path for a grouping. It refuses to pass through a model that has a scope, which a grouping cannot apply.
 func (m *Model) groupPath(ctx context.Context, name string) (path, error) {
 	steps, err := m.path(ctx, name)
 	for i, s := range steps {

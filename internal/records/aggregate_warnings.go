@@ -11,8 +11,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// warnAboutSums notes what a sum holds that its caller is unlikely to have meant. Odoo's own screens
-// leave it out with a default filter or a sign, so the bare total differs from the one that people know.
+// warnAboutSums adds a note if a sum includes records that the caller probably did not mean, such as drafts. Odoo's own
+// screens filter those out, so the plain total differs from the one that people know.
 func (p groupPlan) warnAboutSums(ctx context.Context) error {
 	m := p.model
 	sums := slices.DeleteFunc(slices.Clone(p.measures), func(t term) bool { return t.function != "sum" })
@@ -35,7 +35,7 @@ func (p groupPlan) warnAboutSums(ctx context.Context) error {
 			(c.Operator == domain.Equal || c.Operator == domain.In && len(list) == 1)
 	})
 
-	// Each caution points to a field, and is given only if that is visible.
+	// Each warning names a field, and is given only if that field is visible.
 	var names []string
 	warnings := map[string]locale.Message{}
 	add := func(name string, note locale.Message) { names, warnings[name] = append(names, name), note }

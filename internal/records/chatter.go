@@ -64,7 +64,7 @@ func (m *Model) Chatter(ctx context.Context, id int64, limit, offset int) (*Chat
 	head.Go(func() error { return m.chatterHead(ctx, id, offset == 0, chatter) })
 	var err error
 	chatter.Messages, chatter.HasMore, err = m.messages(ctx, id, limit, offset)
-	// The head is what checks the record, so nothing leaves without it.
+	// Only chatterHead checks that the caller may see the record, so no message is returned if it fails.
 	if err := cmp.Or(head.Wait(), err); err != nil {
 		return nil, err
 	}
@@ -89,7 +89,8 @@ func (m *Model) chatterHead(ctx context.Context, id int64, withActivities bool, 
 	return err
 }
 
-// readOwned reads what belongs to a record that was checked, without the fields that a rule on its own model hides.
+// readOwned reads the messages or activities of a record that was checked. It leaves out the fields that a rule on
+// their own model hides.
 func (r *Reader) readOwned(ctx context.Context, search odoo.Search, fields ...string) ([]odoo.Record, error) {
 	search.Context = r.context
 	found, err := r.conn.SearchRead(ctx, search, slices.DeleteFunc(fields, func(field string) bool {
@@ -176,7 +177,7 @@ func (m *Model) messages(ctx context.Context, id int64, limit, offset int) (mess
 	return messages, more, nil
 }
 
-// messageFiles describes the messages' attachments, but for those that belong to another record.
+// messageFiles describes the messages' attachments, except those that belong to another record.
 func (m *Model) messageFiles(ctx context.Context, id int64, messages []odoo.Record) ([]Attachment, error) {
 	var ids []int64
 	for _, message := range messages {
@@ -235,8 +236,9 @@ func (m *Model) trackedChanges(
 	return shown, nil
 }
 
-// showsChange reports whether a change can only be of a visible field. Its label is all that names the field, so every
-// field with that label must be visible, and not be hidden elsewhere: an invoice also logs the changes of its lines.
+// showsChange reports whether a tracked change is surely that of a visible field. Odoo names the field only by its
+// label, so every field with that label must be visible. It must not be hidden on another model either, because an
+// invoice also logs the changes of its lines.
 func (m *Model) showsChange(ctx context.Context, change odoo.TrackedChange) (bool, error) {
 	var names []string
 	for _, field := range m.schema.Fields {

@@ -25,7 +25,7 @@ func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []p
 		m.reader.addNote(locale.Text(costed.Basis))
 		withoutCost, err := m.withoutCost(ctx, search, costed)
 		switch {
-		case err != nil && !fault.Is(err, fault.Denied): // which products cost nothing is part of a hidden cost
+		case err != nil && !fault.Is(err, fault.Denied): // a hidden cost also hides which products have none
 			return err
 		case withoutCost == nil:
 			m.reader.note("notes.cost_may_be_missing", costed.Name, costed.Bias)
@@ -36,7 +36,8 @@ func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []p
 	return nil
 }
 
-// withoutCost totals the selected records without a cost, by product and company. It returns nil if they cannot be told.
+// withoutCost totals the selected records without a cost, by product and company. It returns nil if they cannot be
+// told.
 func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.Costed) (*Summary, error) {
 	if costed.Uncosted == "" {
 		return nil, nil

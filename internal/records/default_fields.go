@@ -11,11 +11,14 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-var technicalField = regexp.MustCompile(`^(id|display_name|complete_name|sequence|color|active|parent_path|(create|write)_(uid|date))$` +
-	`|^(message|activity|website_message|rating|alias|access|signup|my_activity|__)_?|_(normalized|sanitized|bounce)$`)
+var technicalField = regexp.MustCompile(
+	`^(id|display_name|complete_name|sequence|color|active|parent_path|(create|write)_(uid|date))$` +
+		`|^(message|activity|website_message|rating|alias|access|signup|my_activity|__)_?` +
+		`|_(normalized|sanitized|bounce)$`,
+)
 
-// defaultNames lists what to show when a caller names no field, the most telling first.
-// A single record gets more than a row of a list.
+// defaultNames lists the fields to show when a caller names none, the most useful first. A single record gets more
+// fields than a row of a list.
 func (m *Model) defaultNames(single bool) []string {
 	known := catalog.For(m.Name())
 	names := slices.Clone(known.ListFields)
@@ -59,7 +62,7 @@ func (m *Model) lineColumns(ctx context.Context, shown []*odoo.Field) ([]path, e
 	return columns, err
 }
 
-// isDefaultCandidate keeps to short values that Odoo has stored, and so need not compute.
+// isDefaultCandidate reports whether a field is short and stored, so that it is cheap to read and to show.
 func isDefaultCandidate(field *odoo.Field, single bool) bool {
 	if field.Name == "name" {
 		return true

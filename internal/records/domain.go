@@ -9,15 +9,17 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// checkDomain returns a caller's domain as it may be sent to Odoo: every field along every path
-// visible, every value of its field's type, and no name search left in it.
+// checkDomain returns a caller's domain as it may be sent to Odoo. In the result, every field is visible, every value
+// has its field's type, and each name search has become conditions on fields.
 func (m *Model) checkDomain(ctx context.Context, filter domain.Node) (domain.Node, error) {
 	// Older versions push a negation into a dotted condition, which turns "no line is" into "some line is not".
 	keepDots := !domain.Negates(filter)
 	return domain.Rewrite(filter, func(leaf domain.Node) (domain.Node, error) {
 		if sub, ok := leaf.(domain.Any); ok {
 			return m.checkPath(ctx, sub.Path, keepDots, func(end step) (domain.Node, error) {
-				return end.linked(ctx, func(target *Model) (domain.Node, error) { return target.checkDomain(ctx, sub.Where) })
+				return end.linked(ctx, func(target *Model) (domain.Node, error) {
+					return target.checkDomain(ctx, sub.Where)
+				})
 			})
 		}
 		condition := leaf.(domain.Condition)
@@ -27,7 +29,8 @@ func (m *Model) checkDomain(ctx context.Context, filter domain.Node) (domain.Nod
 	})
 }
 
-// checkPath checks a path, and carries the condition that atEnd makes for its last field back to this model.
+// checkPath checks a dotted path. atEnd makes the condition on its last field, which checkPath then turns into one on
+// this model.
 func (m *Model) checkPath(
 	ctx context.Context, dotted string, keepDots bool, atEnd func(step) (domain.Node, error),
 ) (domain.Node, error) {
@@ -54,7 +57,7 @@ func (m *Model) checkPath(
 	return node, err
 }
 
-// linked is the condition that a record behind the link, and within its model's scope, meets a checked condition.
+// linked is the condition that a linked record is in its model's scope, and meets a checked condition.
 func (s step) linked(ctx context.Context, condition func(target *Model) (domain.Node, error)) (domain.Node, error) {
 	target, err := s.model.linked(ctx, s.field)
 	if err != nil {

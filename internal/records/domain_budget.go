@@ -6,7 +6,7 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// A domain within the parser's limits could still grow a thousandfold, or take a thousand calls, as it is checked.
+// Checking a domain can multiply its conditions, and can take a call to Odoo for each. These limits bound both.
 const (
 	maxExpandedValues = 500
 	maxLookups        = 50
@@ -21,7 +21,7 @@ func (a *budget) reset() {
 	a.lookups.Store(0)
 }
 
-// addValues accounts for values that each become several conditions, or take a search among options.
+// addValues counts values that each become several conditions, or are looked up among a selection's options.
 func (a *budget) addValues(values int) error {
 	if a.values.Add(int64(values)) > maxExpandedValues {
 		return fault.New(fault.Invalid, "records.too_many_values", maxExpandedValues)
@@ -29,7 +29,7 @@ func (a *budget) addValues(values int) error {
 	return nil
 }
 
-// addLookups accounts for conditions that each take a call to Odoo of their own.
+// addLookups counts conditions that each need a call to Odoo.
 func (a *budget) addLookups(calls int) error {
 	if a.lookups.Add(int64(calls)) > maxLookups {
 		return fault.New(fault.Invalid, "records.too_many_lookups", maxLookups)

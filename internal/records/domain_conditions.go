@@ -49,7 +49,7 @@ func (c comparison) node(ctx context.Context) (domain.Node, error) {
 		return c.byLink(ctx)
 	case mayHoldURLs(c.field) && c.isPattern():
 		return c.byPattern() // also for Odoo's own API, since outsideTokens needs the pattern as a text
-	case mayHoldURLs(c.field) && !c.isEquality(): // the order of texts would tell their tokens
+	case mayHoldURLs(c.field) && !c.isEquality(): // < and > could reveal a token, letter by letter
 		return nil, fault.New(fault.Invalid, "records.operator_on_links_text", c.operator)
 	case c.model.reader.native && c.field.Type != odoo.Binary:
 		return c.condition(c.values), nil
@@ -145,7 +145,7 @@ func (c comparison) byName(ctx context.Context) (domain.Node, error) {
 	anyOf := domain.Or{}
 	for _, value := range c.values {
 		if c.isEquality() && (value == nil || value == false) {
-			continue // every record is displayed somehow
+			continue // no display name is empty
 		}
 		name, err := parseText(value)
 		if err != nil {

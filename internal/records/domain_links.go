@@ -12,7 +12,7 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// maxNameMatches bounds the records that one name in a child_of condition may stand for.
+// maxNameMatches bounds the records that one name in a domain may stand for.
 const maxNameMatches = 1000
 
 // byLink compares a link with ids, with names, or with both.
@@ -88,7 +88,7 @@ func (c comparison) idsAndNames(ctx context.Context) (ids, names []any, err erro
 	return append(ids, asIDs...), names, err
 }
 
-// numeralsAsIDs reads "7" as the id 7, unless records are named so, as accounts are by their code. It returns nil then.
+// numeralsAsIDs reads "7" as the id 7. It returns nil if records have such names, as accounts have their codes.
 func (c comparison) numeralsAsIDs(ctx context.Context, numerals []any) ([]any, error) {
 	ids := make([]int64, len(numerals))
 	for i, numeral := range numerals {

@@ -26,12 +26,14 @@ func (c comparison) checkUnambiguous() error {
 	return nil
 }
 
-// explainInvalid explains a refused value whose writer had another domain language, or another Odoo, in mind.
+// explainInvalid gives a better failure for two common mistakes: a selection's value from another version of Odoo, and
+// a field's name in place of a value. It returns nil for any other.
 func (c comparison) explainInvalid(ctx context.Context) error {
 	for _, value := range c.values {
 		text, _ := value.(string)
 		for _, option := range catalog.For(c.model.Name()).RetiredOptions {
-			if c.field.Type == odoo.Selection && text == option.Value && c.model.schema.Fields[option.Successor] != nil {
+			if c.field.Type == odoo.Selection && text == option.Value &&
+				c.model.schema.Fields[option.Successor] != nil {
 				return fault.New(fault.Invalid, option.Refusal)
 			}
 		}

@@ -12,9 +12,9 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// Results blank the tokens in links, but Odoo matches a pattern against the stored text, so guesses could spell a token
-// out. A pattern therefore counts only where it matches outside the tokens. Odoo can tell that for most records;
-// the gateway reads the others and decides itself.
+// Results have the tokens in URLs redacted, but Odoo matches a pattern against the stored text, so repeated guesses
+// could reveal a token. A pattern therefore counts only where it matches outside the tokens. Odoo can decide that for
+// most records. The gateway reads the others, and decides itself.
 
 const (
 	// maxUncertain bounds the texts that are read for one condition, and uncertainBatch those in memory at once.
@@ -30,7 +30,7 @@ func mayHoldURLs(field *odoo.Field) bool {
 			field.Type == odoo.Char && urlField.MatchString(field.Name))
 }
 
-// mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that can hold links.
+// mayMatchToken reports whether a checked condition is a pattern on one of the model's own fields that may hold URLs.
 func (m *Model) mayMatchToken(condition domain.Condition) bool {
 	pattern, _ := condition.Value.(string)
 	return condition.Operator.IsPattern() && strings.Trim(pattern, "%") != "" &&
@@ -99,7 +99,7 @@ func isAnchored(operator domain.Operator) bool {
 	return operator == domain.EqualLike || operator == domain.EqualILike
 }
 
-// confirmMatches reads the doubtful records, and returns those that meet the condition outside their tokens.
+// confirmMatches reads the uncertain records, and returns those that meet the condition outside their tokens.
 func (m *Model) confirmMatches(
 	ctx context.Context,
 	condition domain.Condition,

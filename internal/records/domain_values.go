@@ -13,8 +13,8 @@ import (
 // numberWithComma has commas that may be its decimal sign, or separate its thousands.
 var numberWithComma = regexp.MustCompile(`^[+-]?([\d.]+,\d+|\d{1,3}(,\d{3})+(\.\d+)?)$`)
 
-// valuesIn lists the values that a condition was given. Where a list is due, "draft,sent"
-// and "7, 9" are lists, but "Acme, Inc" and "12,5" could as well be one value.
+// valuesIn lists the values of a condition. With an operator that takes a list, "draft,sent" and "7, 9" are read as
+// lists. "Acme, Inc" and "12,5" are refused, because each could be one value or two.
 func (c comparison) valuesIn(given any) ([]any, error) {
 	if list, isList := given.([]any); isList {
 		return list, nil

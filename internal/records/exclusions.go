@@ -10,8 +10,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// exclusion leaves out records that may hold a hidden value in a field which stays visible on the others.
-// Blanking the value would not do, since a filter, an order or a sum would still tell it.
+// exclusion leaves out the records in which a visible field may hold a hidden value. Redacting the value is not enough,
+// since a filter, an order or a sum would still reveal it.
 type exclusion struct {
 	keep domain.Node
 	note locale.Message
@@ -36,7 +36,7 @@ func (r *Reader) exclusions(ctx context.Context, schema *odoo.Schema) (found []e
 	return found, nil
 }
 
-// exclusionDomain is the condition of the model's exclusions, which it notes.
+// exclusionDomain returns the conditions of the model's exclusions, and adds their notes.
 func (m *Model) exclusionDomain() (keep domain.And) {
 	for _, e := range m.exclusions {
 		m.reader.addNote(e.note)
@@ -50,7 +50,8 @@ func (m Model) withExcluded() *Model {
 	return &m
 }
 
-// allowsJoinTo reports whether Odoo may follow a path through all of the model's records, on its way to a field.
+// allowsJoinTo reports whether a dotted path to a field may pass through this model. Odoo then joins all of its
+// records, so the model must have no scope, and no exclusion that matters for that field.
 func (m *Model) allowsJoinTo(end *odoo.Field) bool {
 	return m.scope() == nil && (m.exclusions == nil || !canCopyValue(end))
 }

@@ -44,7 +44,7 @@ func OpenForExport(ctx context.Context, caller *identity.Caller, view CompanyLan
 	return Open(ctx, &unbounded, view)
 }
 
-// Export settles which records go into a file, and in which order. Those made while it is read stay out.
+// Export lists the records that go into a file, in their order. Records that are created later are left out.
 func (m *Model) Export(ctx context.Context, selection Selection, fields []string) (*Export, error) {
 	ids, columns, err := m.list(ctx, selection, fields)
 	if err != nil {
@@ -75,7 +75,7 @@ func (m *Model) list(ctx context.Context, selection Selection, fields []string) 
 	return ids, columns, err
 }
 
-// firstIDs lists the records that a search selects, from the first, and at least up to limit.
+// firstIDs lists the ids of the first limit records that a search selects. It may return more.
 func (m *Model) firstIDs(ctx context.Context, search odoo.Search, limit int) ([]int64, error) {
 	if m.scope() != nil {
 		return m.accessibleIDs(ctx, search)
@@ -114,7 +114,7 @@ func (e *Export) Each(ctx context.Context, write func(row []any) error) error {
 
 func (e *Export) batch(ctx context.Context, ids []int64, write func(row []any) error) error {
 	rows, err := e.model.rowsByID(ctx, slices.Clone(ids), e.columns)
-	// their links lead to too many records for one read
+	// If the records link to too many others for one read, each half is read by itself.
 	if half := len(ids) / 2; fault.Is(err, fault.Invalid) && half > 0 {
 		if err := e.batch(ctx, ids[:half], write); err != nil {
 			return err

@@ -78,8 +78,8 @@ func (r *Reader) hidesAttachments() bool {
 		"index_content")
 }
 
-// Attachments lists a record's newest attachments. It does not check the record, so that it
-// can run beside the read that does: nothing may be shown of it unless that read succeeds.
+// Attachments lists a record's newest attachments. It does not check the record, so that it can run in parallel with
+// the read that does. Show its result only if that read succeeds.
 func (m *Model) Attachments(ctx context.Context, id int64) ([]Attachment, error) {
 	limit := min(m.reader.caller.Config.RelatedItems, maxListedAttachments)
 	attachments, err := m.attachments(ctx, id, limit+1)

@@ -10,10 +10,10 @@ import (
 	"odoo-mcpd/internal/records/redact"
 )
 
-// Odoo stores mail that it made from a template as a comment of whoever sent it, and a reply quotes that mail.
-// Only the subject sets both apart from what a person types into the chatter.
+// Odoo stores an email that it made from a template as a comment by the sender, and a reply quotes that email. Both
+// have a subject, and a note that a person types into the chatter has none.
 
-// isMail counts in a message whose subject was not read, since a rule hides it.
+// isMail reports whether a message has a subject. If a rule hides the subject, every message counts as an email.
 func isMail(message odoo.Record) bool {
 	_, read := message["subject"]
 	return !read || message.Text("subject") != ""
@@ -23,7 +23,7 @@ func isSentMail(message odoo.Record) bool {
 	return isMail(message) && message["message_type"] != "email"
 }
 
-// mailExclusions leaves the mail that may quote hidden values to get_messages, which can blank them.
+// mailExclusions keeps the emails that may quote hidden values out of searches. get_messages shows them redacted.
 func (r *Reader) mailExclusions(ctx context.Context) ([]exclusion, error) {
 	readable := r.caller.Grant.Readable()
 	exposed, err := r.mailExposures(ctx, readable)

@@ -9,16 +9,16 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// What Odoo itself writes into a chatter restates the record: a merge lists a lead's phone number, and the subtype
-// "Opportunity Won" tells the stage. Nothing says which fields a message quotes,
-// so beside hidden fields only people's words show.
+// The messages that Odoo writes itself repeat a record's values: a merge lists a lead's phone number, and the subtype
+// "Opportunity Won" reveals the stage. Odoo does not say which fields a message quotes. So if a record has hidden
+// fields, only the messages that people wrote are shown.
 
 // personalTypes are the types of message that a person writes.
 var personalTypes = []any{"comment", "email"}
 
 const activityTypeField = "mail_activity_type_id"
 
-// writtenByPerson counts in the report of a finished activity, which holds the person's feedback.
+// writtenByPerson reports whether a person wrote a message. That includes the feedback on a finished activity.
 func writtenByPerson(message odoo.Record) bool {
 	return slices.Contains(personalTypes, message["message_type"]) || message.Link(activityTypeField).ID != 0
 }

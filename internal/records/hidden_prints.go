@@ -13,8 +13,8 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// When Odoo mails a quotation or an invoice, it attaches its print, and perhaps an electronic invoice.
-// Neither can be blanked.
+// When Odoo emails a quotation or an invoice, it attaches the printed PDF, and perhaps an electronic invoice. The
+// gateway cannot redact either.
 
 var printTypes = []any{"application/pdf", "application/xml", "text/xml"}
 
@@ -33,7 +33,7 @@ func (r *Reader) printsHidden(ctx context.Context, model string) (bool, error) {
 	return r.walk().anyPathHasHidden(ctx, schema, paths)
 }
 
-// printExclusions leaves the files that may be prints to read_attachment, which can tell them apart.
+// printExclusions keeps the files that may be such prints out of searches. read_attachment checks each file by itself.
 func (r *Reader) printExclusions(ctx context.Context) ([]exclusion, error) {
 	var printed []any
 	for _, model := range r.caller.Grant.Readable() {

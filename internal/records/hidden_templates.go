@@ -11,13 +11,13 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// exposure is what the mail about a model's records may quote of hidden fields.
+// exposure is the kinds of hidden value that the emails about a model's records may quote.
 type exposure uint8
 
 const (
-	// exposesAmounts can be told by their form, whatever their value was at the time.
+	// Amounts can be recognised by their form, even if the value has changed since.
 	exposesAmounts exposure = 1 << iota
-	// exposesOthers are texts, dates and the like, which cannot.
+	// Other values, such as texts and dates, cannot be recognised once they have changed.
 	exposesOthers
 )
 
@@ -28,8 +28,8 @@ func fieldExposure(field *odoo.Field) exposure {
 	return exposesOthers
 }
 
-// mailExposures tells for each model what its mail may quote. A message does not name the template that it was made from,
-// so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
+// mailExposures tells for each model what its mail may quote. A message does not name the template that it was made
+// from, so all of the model's templates count. They are read each time, since anyone can write one and send it at once.
 func (r *Reader) mailExposures(ctx context.Context, models []string) (map[string]exposure, error) {
 	templates, err := r.conn.SearchRead(ctx, odoo.Search{
 		Model: "mail.template", Where: domain.Condition{Path: "model", Operator: domain.In, Value: toAnySlice(models)},
@@ -79,7 +79,7 @@ func placeholders(template string) []string {
 	return paths
 }
 
-// templateExposure judges the placeholders of a model's templates.
+// templateExposure works out what the placeholders of a model's templates may quote.
 func (r *Reader) templateExposure(ctx context.Context, model string, paths []string) (found exposure, err error) {
 	if paths == nil && !r.hidesOn(model) {
 		return 0, nil
@@ -111,7 +111,8 @@ func (r *Reader) templateExposure(ctx context.Context, model string, paths []str
 	return found, nil
 }
 
-// pathExposure follows a path as far as its models are known, and judges the rest by names.
+// pathExposure follows a placeholder's path as far as its models are known. After that, a step counts as hidden if a
+// rule on any model hides a field of that name.
 func (r *Reader) pathExposure(ctx context.Context, schema *odoo.Schema, names []string) (exposure, error) {
 	for _, name := range names {
 		var field *odoo.Field

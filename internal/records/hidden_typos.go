@@ -16,11 +16,11 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// A configuration is checked without Odoo, so a slip under `hide` shows only here. It would leave the field open, on
-// its own model and wherever it is copied to, so the grant opens nothing until it is mended. A name that is like no
-// visible field passes: it is one of another version, or of an app that is not installed.
+// The configuration is validated without Odoo, so a typo under `hide` can only be found here. A typo would leave the
+// real field visible, so the grant allows nothing until it is corrected. A name that resembles no visible field is
+// accepted: it may belong to another version of Odoo, or to an app that is not installed.
 
-// checkedGrants holds the grants whose hidden names have passed.
+// checkedGrants holds the grants in which no typo was found.
 var checkedGrants, _ = lru.New[visibilityKey, struct{}](5_000) // fails only for a size below one
 
 func (r *Reader) checkHiddenNames(ctx context.Context) error {
@@ -56,7 +56,7 @@ func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string
 	m := &Model{reader: r, schema: schema}
 	for _, name := range missing {
 		similar := append(labelledAs(schema, schema.Names, name), suggest.Nearest(name, schema.Names)...)
-		// Where the likeliest field is hidden anyway, the name is a second spelling of it.
+		// If the most similar field is hidden too, the name does no harm.
 		if visible, err := m.visibleAmong(ctx, similar[:min(1, len(similar))], 1); err != nil {
 			return err
 		} else if visible != nil && !alwaysVisible(visible[0].Name) {
@@ -66,7 +66,8 @@ func (r *Reader) checkHiddenOn(ctx context.Context, model string, names []string
 	return nil
 }
 
-// checkHidingModel looks for the readable model that a rule on one that does not exist was meant for.
+// checkHidingModel handles a rule on a model that does not exist. It fails if a readable model with a similar name
+// shows one of the fields that the rule hides.
 func (r *Reader) checkHidingModel(ctx context.Context, model string, names []string) error {
 	for _, near := range suggest.Nearest(model,
 		slices.DeleteFunc(slices.Clone(r.caller.Grant.Readable()), func(name string) bool { return name == model })) {

@@ -10,8 +10,8 @@ import (
 	"odoo-mcpd/internal/records/redact"
 )
 
-// RedactHidden blanks in one of Odoo's refusals the hidden values of some records, and of those that they link to.
-// A constraint quotes what it checks: a new country is refused with the VAT number that does not fit it.
+// RedactHidden takes out of one of Odoo's errors the hidden values of some records, and of the records that they link
+// to. For example, Odoo refuses a new country by quoting the VAT number that does not fit it.
 func (m *UnfilteredModel) RedactHidden(ctx context.Context, ids []int64, refusal string) (string, error) {
 	var hidden redact.Values
 	if err := m.collectHidden(ctx, &hidden, ids, true); err != nil {
@@ -21,7 +21,9 @@ func (m *UnfilteredModel) RedactHidden(ctx context.Context, ids []int64, refusal
 }
 
 // collectHidden adds the hidden values of some records, and optionally of the records that they link to.
-func (m *UnfilteredModel) collectHidden(ctx context.Context, values *redact.Values, ids []int64, withLinked bool) error {
+func (m *UnfilteredModel) collectHidden(
+	ctx context.Context, values *redact.Values, ids []int64, withLinked bool,
+) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -38,7 +40,7 @@ func (m *UnfilteredModel) collectHidden(ctx context.Context, values *redact.Valu
 		if state == hiddenField && (field.Type.IsText() || field.Type.IsNumber() || field.Type == odoo.Many2one) {
 			hidden = append(hidden, field)
 		}
-		// Who last touched a record is no part of it.
+		// The users who created or changed a record are not followed.
 		if withLinked && field.Type.IsLink() && !strings.HasSuffix(name, "_uid") &&
 			m.reader.hidesOn(string(field.Relation)) {
 			links = append(links, field)

@@ -13,8 +13,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Odoo describes fields that it then cannot give a user, such as a count of records that are closed to them.
-// One such field fails a whole read, and the error does not always say which.
+// Odoo lists some fields that it then cannot compute for a user, such as a count of records that the user may not read.
+// One such field fails the whole read, and the error does not always name it.
 
 // mayBeFieldError reports whether a read may have failed because of one of its fields.
 func mayBeFieldError(err error) bool {
@@ -26,15 +26,15 @@ type failedFieldKey struct {
 	field  weak.Pointer[odoo.Field]
 }
 
-// failedFields are the fields that failed when a user last read them. They are still tried, since
-// the next record may be different, but each by itself, so that the others need only one call.
+// failedFields are the fields that failed when a user last read them. The next record may be different, so each is
+// still tried, but in a call of its own. The other fields then need only one call.
 var failedFields, _ = lru.New[failedFieldKey, struct{}](10_000) // fails only for a size below one
 
 func (m *Model) failedFieldKey(field *odoo.Field) failedFieldKey {
 	return failedFieldKey{m.reader.caller.User.ID, weak.Make(field)}
 }
 
-// lenientRead is a read that does without those of its optional fields that Odoo cannot compute.
+// lenientRead is a read that leaves out the optional fields that Odoo cannot compute.
 type lenientRead[T any] struct {
 	model *Model
 	// read reads what is required, and the given fields.
@@ -80,7 +80,7 @@ func (l lenientRead[T]) run(ctx context.Context, optional []*odoo.Field) (result
 	return result, skipped, err
 }
 
-// failingAmong tries the parts side by side, and narrows those that fail down to single fields.
+// failingAmong reads the parts in parallel, and splits each one that fails until it has found the single fields.
 func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field) ([]*odoo.Field, error) {
 	failing, err := parallel.Map(ctx, maxParallel, parts, func(part []*odoo.Field) ([]*odoo.Field, error) {
 		_, err := l.read(ctx, part)
@@ -95,7 +95,7 @@ func (l lenientRead[T]) failingAmong(ctx context.Context, parts [][]*odoo.Field)
 	return slices.Concat(failing...), err
 }
 
-// split divides fields that failed together into the likeliest culprits and the rest, or else into halves.
+// split divides fields that failed together into the likely causes and the rest, or else into halves.
 func (l lenientRead[T]) split(fields []*odoo.Field, cause error) [][]*odoo.Field {
 	words := strings.FieldsFunc(cause.Error(), func(r rune) bool { return strings.ContainsRune(" \n()\"'", r) })
 	inMessage := func(field *odoo.Field) bool {

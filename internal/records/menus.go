@@ -18,8 +18,8 @@ func (r *Reader) Menus(ctx context.Context, question string) ([]odoo.Menu, error
 	}
 	return relevance.Best(menus, func(menu odoo.Menu) relevance.Match {
 		last := len(menu.Path) - 1
-		return query.Match(relevance.Part{
-			Text: menu.Path[last], Weight: 1,
-		}, relevance.Part{Text: strings.Join(menu.Path[:last], " "), Weight: 0.5})
+		return query.Match(
+			relevance.Part{Text: menu.Path[last], Weight: 1},
+			relevance.Part{Text: strings.Join(menu.Path[:last], " "), Weight: 0.5})
 	}), nil
 }

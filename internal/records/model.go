@@ -15,7 +15,7 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// Model is a model as policy lets the reader see it. Only a Reader makes one, so holding one proves the check was made.
+// Model is a model as policy lets the caller see it. Only a Reader makes one, and only after checking policy.
 type Model struct {
 	reader *Reader
 	schema *odoo.Schema
@@ -167,8 +167,8 @@ func containsWords(text, query string) bool {
 	})
 }
 
-// ModelLabels returns the labels of the models that the caller's rules name.
-// Odoo leaves out the models that it lacks or, where it checks that, keeps from this person.
+// ModelLabels returns the labels of the models that the caller's rules name. It leaves out the models that Odoo lacks,
+// or does not describe to this user.
 func ModelLabels(ctx context.Context, caller *identity.Caller, lang string) (map[string]string, error) {
 	return connOf(caller).ModelLabels(ctx, caller.Grant.Models(), odoo.Context{Lang: lang})
 }

@@ -34,7 +34,8 @@ type ModelMatch struct {
 	named bool
 }
 
-// SearchModels searches the names, labels, help texts and selection values of the readable models, and the notes on them.
+// SearchModels searches the names, labels, help texts and selection values of the readable models, and the notes on
+// them.
 func (r *Reader) SearchModels(ctx context.Context, question string) ([]*ModelMatch, error) {
 	query := relevance.Parse(question)
 	if len(query) == 0 {
@@ -53,7 +54,7 @@ func (r *Reader) SearchModels(ctx context.Context, question string) ([]*ModelMat
 	return bestMatches(results), nil
 }
 
-// bestMatches ranks the topics that match, after those that were asked for by name.
+// bestMatches lists the models that were asked for by name, and then the others that match, best first.
 func bestMatches(results []*ModelMatch) []*ModelMatch {
 	named := slices.DeleteFunc(slices.Clone(results), func(t *ModelMatch) bool { return !t.named })
 	others := slices.DeleteFunc(slices.Clone(results), func(t *ModelMatch) bool { return t.named })
@@ -104,7 +105,7 @@ func (r *Reader) candidateModels(ctx context.Context, query relevance.Query, nam
 	return likely[:maxDescribedModels], nil
 }
 
-// matchFields finds a topic's matching fields, and adds their share to its own match.
+// matchFields finds a model's matching fields, and adds a share of their scores to the model's own.
 func (r *Reader) matchFields(ctx context.Context, result *ModelMatch, query relevance.Query) error {
 	model, err := r.open(ctx, result.Model)
 	if fault.Is(err, fault.NotFound, fault.OdooDenied) {
@@ -129,7 +130,7 @@ func (r *Reader) matchFields(ctx context.Context, result *ModelMatch, query rele
 		match := matches[field.Name]
 		for word, known := range byAlias(field.Name) {
 			result.match[word] = max(result.match[word], fieldShare*match[word], known)
-			// in "unpaid invoices", the second word has chosen the model, and the first is to choose the field
+			// In "unpaid invoices", the second word has matched the model, so the first should decide the field.
 			if own[word] > 0 {
 				match[word] /= 4
 			}
@@ -149,17 +150,17 @@ func fieldParts(field *Field) []relevance.Part {
 		weight /= 2
 	}
 	parts := []relevance.Part{
-		{
-			Text: string(field.Label), Weight: weight,
-		}, {Text: field.Name, Weight: 0.8 * weight}, {Text: string(field.Help), Weight: 0.4 * weight},
+		{Text: string(field.Label), Weight: weight},
+		{Text: field.Name, Weight: 0.8 * weight},
+		{Text: string(field.Help), Weight: 0.4 * weight},
 	}
 	if len(field.Options) > maxSearchedOptions {
 		return parts
 	}
 	for _, option := range field.Options {
-		parts = append(parts, relevance.Part{
-			Text: string(option[1]), Weight: 0.9 * weight,
-		}, relevance.Part{Text: string(option[0]), Weight: 0.7 * weight})
+		parts = append(parts,
+			relevance.Part{Text: string(option[1]), Weight: 0.9 * weight},
+			relevance.Part{Text: string(option[0]), Weight: 0.7 * weight})
 	}
 	return parts
 }

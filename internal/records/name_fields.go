@@ -17,7 +17,7 @@ import (
 // and does not tell which. So no name search is ever sent: each becomes conditions on visible fields.
 var nameFields = []string{"complete_name", "name", "x_name"}
 
-// isName reports whether a field shows wherever a link to its record does.
+// isName reports whether a field is part of a record's name, which any link to the record shows.
 func (m *Model) isName(field string) bool {
 	return alwaysVisible(field) || slices.Contains(nameFields, field) ||
 		field == catalog.For(m.Name()).CodeField || field == m.ownNameField()
@@ -114,7 +114,8 @@ func (m *Model) queryCondition(ctx context.Context, pattern string) (domain.Node
 		m.schema.Fields["state"] == nil && m.schema.Fields["stage_id"] == nil || m.Name() == "res.users" {
 		return named, err
 	}
-	ofContact, err := m.checkDomain(ctx, domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern})
+	contactName := domain.Condition{Path: "partner_id.name", Operator: domain.ILike, Value: pattern}
+	ofContact, err := m.checkDomain(ctx, contactName)
 	if fault.Is(err, fault.Denied, fault.Invalid) || m.reader.caller.User.Portal {
 		return named, nil
 	}

@@ -41,9 +41,8 @@ func numeralID(text string) (id int64, ok bool) {
 
 func isCurrentUser(name string) bool { return strings.EqualFold(name, "me") || name == "uid" }
 
-// withNamesInline turns each `many2one = name` that every record must meet into a condition on the linked record,
-// if there is one.
-// A computed link is left alone: its own search method may understand only ids.
+// withNamesInline turns `many2one = name` into a condition on the linked record's name, unless it stands under an Or or
+// a Not. A computed link is left alone, because its search method may understand only ids.
 func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool) {
 	switch node := filter.(type) {
 	case domain.And:
@@ -66,13 +65,13 @@ func (m *Model) withNamesInline(filter domain.Node) (_ domain.Node, changed bool
 	return filter, false
 }
 
-// displayedParts picks the name out of what Odoo displays: "California (US)", "Vendor / Desks", "400000 Sales", "Acme,
-// Ann".
+// displayedParts pick the name out of a display name, such as "California (US)", "Vendor / Desks", "400000 Sales" or
+// "Acme, Ann".
 var displayedParts = []*regexp.Regexp{
 	regexp.MustCompile(`^(.+?) [(-]`), regexp.MustCompile(`^.*(?: /|,|:) (.+)$`), regexp.MustCompile(`^\S+ (.+)$`),
 }
 
-// idsDisplayedAs finds records by the name that results show, which no one field need hold.
+// idsDisplayedAs finds records by their display name, which Odoo may put together from several fields.
 func (m *Model) idsDisplayedAs(ctx context.Context, name string, limit int) (ids []int64, err error) {
 	var anyOf domain.Or
 	for _, pattern := range displayedParts {
@@ -102,8 +101,8 @@ func (m *Model) searchDisplayNames(ctx context.Context, where domain.Node, limit
 	return m.reader.conn.SearchRead(ctx, search, []string{"display_name"})
 }
 
-// resolve returns the ids, of archived records too, that a name in a domain stands for. A name that stands for
-// none is refused: an empty result would read as "there are no such orders", where the truth is "no such country".
+// resolve returns the ids that a name in a domain stands for, those of archived records too. It refuses a name that
+// matches nothing, because an empty result would suggest "no such orders" where the truth is "no such country".
 func (m *Model) resolve(ctx context.Context, name string) ([]int64, error) {
 	m = m.withArchived()
 	ids, err := m.idsNamed(ctx, name, maxNameMatches+1)

@@ -15,8 +15,8 @@ const maxLooseWords = 6
 
 var pluralEnding = regexp.MustCompile(`(?i)^(\pL{3,}?)(?:ies|es|s)$`)
 
-// Find is Search for a name as people say it. If no record's name holds it, its words may
-// stand in any order, in the singular, or in what else the record is known by.
+// Find is Search with a looser second try. If no record's name contains the query, its words may match in any order, in
+// the singular, or in other fields that identify the record.
 func (m *Model) Find(ctx context.Context, selection Selection, fields []string, count bool) (*Page, error) {
 	page, err := m.Search(ctx, selection, fields, count)
 	name := strings.TrimSpace(selection.Name)
@@ -65,7 +65,7 @@ func looseWords(name string) []string {
 	return words
 }
 
-// otherNamePaths are the paths by which people also know a record, as far as the reader may use them.
+// otherNamePaths lists the visible fields, other than the name, by which people identify a record.
 func (m *Model) otherNamePaths(ctx context.Context) (paths []string) {
 	for _, dotted := range catalog.For(m.Name()).KnownBy {
 		if _, err := m.path(ctx, dotted); err == nil {

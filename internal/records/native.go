@@ -97,8 +97,8 @@ func (n *Native) Read(ctx context.Context, ids []int64, fields []string) (any, e
 	})
 }
 
-// readFields makes a call for fields. A caller who asks for the whole record, rather than for chosen fields, gets those
-// that Odoo can give them.
+// readFields makes a call that reads fields. If the caller asked for all fields, it leaves out those that Odoo cannot
+// compute for them.
 func (n *Native) readFields(ctx context.Context, asked []string, call func(names []string) odoo.Call) (any, error) {
 	fields, err := n.model.Describe(ctx, asked)
 	if err != nil {
@@ -114,8 +114,8 @@ func (n *Native) readFields(ctx context.Context, asked []string, call func(names
 	return result, err
 }
 
-// isAllFields reports whether fields are all the visible ones, bulky ones aside: mcp-server-odoo names them so for its
-// record resource.
+// isAllFields reports whether fields has every visible field, apart from files and HTML. That is how mcp-server-odoo
+// asks for a whole record.
 func (m *Model) isAllFields(ctx context.Context, fields []*odoo.Field) bool {
 	visible, err := m.Fields(ctx)
 	names := odoo.Names(fields)
@@ -163,7 +163,9 @@ func (n *Native) searchKwargs(ctx context.Context, paging Paging) (kwargs map[st
 	return paging.kwargs("order"), nil
 }
 
-func (n *Native) callWithDomain(ctx context.Context, method string, filter domain.Node, kwargs map[string]any) (any, error) {
+func (n *Native) callWithDomain(
+	ctx context.Context, method string, filter domain.Node, kwargs map[string]any,
+) (any, error) {
 	search, err := n.model.Select(ctx, Selection{Domain: filter})
 	if err == nil && strings.HasSuffix(method, "read_group") {
 		search, err = n.model.restrictToAccessible(ctx, search)

@@ -36,8 +36,8 @@ func parseOrder(order string) ([]odoo.SortKey, error) {
 // descNullsLast finds "desc nulls last" in an order. An ascending one puts empty values last by itself.
 var descNullsLast = regexp.MustCompile(`(?i)(desc(ending)?|-\S+)\s+nulls\s+last`)
 
-// needsNullsLast reports whether a descending order of the field must not start with empty values, as the database's
-// own does: "the latest" are not those without a date, nor "the largest" those without a number, which show as 0.
+// needsNullsLast reports whether a descending order of the field should put empty values last. PostgreSQL puts them
+// first, but whoever asks for the latest records does not mean those without a date.
 func needsNullsLast(field *odoo.Field) bool {
 	return (field.Type.IsTime() || field.Type.IsNumber()) && !field.Required && field.Name != "id"
 }

@@ -25,7 +25,7 @@ func (r *Reader) Moment(text string) (time.Time, error) {
 
 func (r *Reader) now() time.Time { return time.Now().In(r.zone()) }
 
-// Wire spells a moment as Odoo stores a field of that type.
+// Wire formats a time as Odoo stores a field of that type.
 func Wire(moment time.Time, fieldType odoo.FieldType) string {
 	if moment = moment.UTC(); moment.Year() > 9999 { // the end of the last day there is
 		moment = time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC)

@@ -1,4 +1,15 @@
 // Package records makes every read of business data, and checks each against policy.
+//
+// Open gives a Reader for one call, and Reader.Model gives a Model, whose methods are the reads: Search, Get,
+// Aggregate, Chatter and Export. Package changes uses an UnfilteredReader and a Resolver.
+//
+// The files are grouped by prefix:
+//   - visibility: whether a field is hidden, also through the fields that it depends on
+//   - domain: checking a caller's domain
+//   - name: finding records by name
+//   - aggregate: groups and totals
+//   - hidden: hidden values in messages, emails, prints and errors, and typos in the rules that hide them
+//   - native: the same checks for callers of Odoo's own API
 package records
 
 import (

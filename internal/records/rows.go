@@ -61,7 +61,9 @@ func insideLink(column path) bool {
 }
 
 // fillLinked fills the columns at places, which all start with the same link.
-func (m *Model) fillLinked(ctx context.Context, records []odoo.Record, columns []path, places []int, rows [][]any) error {
+func (m *Model) fillLinked(
+	ctx context.Context, records []odoo.Record, columns []path, places []int, rows [][]any,
+) error {
 	link, target := columns[places[0]][0].field, columns[places[0]][1].model
 	linked := make([][]int64, len(records))
 	for i, record := range records {

@@ -13,9 +13,8 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Scalar reads a caller's value (nil, bool, int64, float64 or string) as one of a field that is neither a link nor a
-// time.
-// An empty value becomes false, as Odoo spells it.
+// Scalar converts a caller's value (nil, bool, int64, float64 or string) to the type of a field, which must be neither
+// a link nor a date. An empty value becomes false, as in Odoo.
 func Scalar(field *odoo.Field, value any) (any, error) {
 	switch {
 	case value == nil || value == false:

@@ -49,8 +49,8 @@ func (m *Model) scope() domain.And {
 	return scope
 }
 
-// noteScope says what scope leaves out of a caller's search. It says so whether or not anything was left out,
-// since that would tell what the closed records hold.
+// noteScope says what scope leaves out of a search. It adds the note even if nothing was left out, because otherwise
+// the note would reveal that such records match.
 func (m *Model) noteScope() {
 	if _, owned := policy.OwnerField(m.Name()); !owned {
 		return
@@ -62,8 +62,8 @@ func (m *Model) noteScope() {
 	m.reader.note("notes.owners_closed", m.Name(), without)
 }
 
-// Odoo checks access to messages, activities and attachments in Python, after SQL has cut the page, and older
-// versions not at all when grouping. Only a search without a limit tells truly which of them a user may see.
+// Odoo checks access to messages, activities and attachments in Python, after SQL has applied the limit. Older versions
+// do not check at all when grouping. So only a search without a limit says which of them a user may see.
 
 const maxOwnedIDs = 50_000
 

@@ -43,7 +43,8 @@ func (m *Model) Search(ctx context.Context, selection Selection, fields []string
 		}
 		return m.pageAmong(ctx, ids, selection, columns, count)
 	}
-	// Rows prove that the names exist, which spares the call that looks each up. Without rows, that call tells why.
+	// Matching names inside the search saves a call for each name. If that finds nothing, the search is repeated with
+	// each name looked up first, so that an unknown name is reported.
 	if filter, ok := m.withNamesInline(selection.Domain); ok {
 		inlined := selection
 		inlined.Domain = filter
@@ -144,8 +145,8 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 // URL is where a person opens one of the model's records in Odoo.
 func (m *Model) URL(id int64) string { return m.reader.conn.RecordURL(m.Name(), id) }
 
-// byIDs selects records with a search rather than a read, so that scope applies and one closed record does not fail the
-// rest.
+// byIDs selects records by id. Unlike Odoo's read, a search applies the scope, and skips a record that the user may not
+// see.
 func (m *Model) byIDs(ids []int64) odoo.Search {
 	search := m.search(m.includingArchived(odoo.In("id", ids)))
 	search.Order, search.Limit = "id", len(ids)

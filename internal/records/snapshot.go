@@ -73,7 +73,8 @@ func (m *Model) readStored(ctx context.Context, ids []int64, withLines bool) ([]
 	return found, err
 }
 
-// isContent tells a record's own content from its files, its chatter and the stamps that any touch renews.
+// isContent reports whether a field is a record's own data, rather than a file, its chatter or the time of its last
+// write.
 func isContent(field *odoo.Field) bool {
 	_, chatter := policy.OwnerField(string(field.Relation))
 	return (field.Stored || field.Related != "" && !field.Readonly) && field.Type != odoo.Binary && !chatter &&

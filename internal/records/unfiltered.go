@@ -74,11 +74,13 @@ func (m *UnfilteredModel) Visible(ctx context.Context, names []string) ([]*odoo.
 // IsSecret reports whether a field holds a secret or leads to one.
 func (m *UnfilteredModel) IsSecret(field *odoo.Field) bool { return isSecret(m.schema, field) }
 
-// InitialField is Field for a value that a new record is to start with. A number that is hidden only because it would
-// give another away can be set, which tells nothing: a new order line takes a price though the order's total is hidden.
+// InitialField is Field for a value of a new record. It also accepts a number that is hidden only because it would
+// reveal another, since setting it reveals nothing. For example, a new order line takes a price though the order's
+// total is hidden.
 func (m *UnfilteredModel) InitialField(ctx context.Context, name string) (*odoo.Field, error) {
 	field, err := m.Field(ctx, name)
-	if own := findField(m.schema, name); fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
+	own := findField(m.schema, name)
+	if fault.Is(err, fault.Denied) && own != nil && own.Type.IsNumber() && !m.namesOnly {
 		if hidden, err := m.hiddenByRule(ctx, own); !hidden && err == nil {
 			return own, nil
 		}
@@ -86,8 +88,9 @@ func (m *UnfilteredModel) InitialField(ctx context.Context, name string) (*odoo.
 	return field, err
 }
 
-// FieldsForPerson is Fields for a page that only the person sees. It adds the copies that are kept
-// from apps, so that someone who approves deleting an order sees its untaxed amount though its total is hidden.
+// FieldsForPerson is Fields for a page that only the person sees. It adds the fields that are hidden from apps only
+// because they would reveal another. For example, whoever approves deleting an order sees its untaxed amount, though
+// its total is hidden.
 func (m *UnfilteredModel) FieldsForPerson(ctx context.Context) (fields []*odoo.Field, err error) {
 	visible, err := m.Fields(ctx)
 	if err != nil || !m.reader.caller.Grant.HidesAnything() {

@@ -22,15 +22,16 @@ const (
 	hiddenField
 )
 
-// visibilityKey names a field as one grant sees it. A new schema or a new grant makes new keys, and so does the
-// passing of time, since other models' schemas count too. The pointers are weak so that it keeps nothing in memory.
+// visibilityKey names a field as one grant sees it. The key changes with the schema and with the grant. It also changes
+// every SchemaTTL, because the result depends on other models' schemas. The pointers are weak, so that the cache keeps
+// neither in memory.
 type visibilityKey struct {
 	grant  weak.Pointer[policy.Grant]
 	field  weak.Pointer[odoo.Field]
 	period int64
 }
 
-// visibilityCache spares each call the walk through all that a field draws on.
+// visibilityCache saves each call the walk through all the fields that a field depends on.
 var visibilityCache, _ = lru.New[visibilityKey, visibility](20_000) // fails only for a size below one
 
 func (r *Reader) visibilityKey(field *odoo.Field) visibilityKey {
@@ -86,7 +87,7 @@ func holdsSecret(schema *odoo.Schema, field *odoo.Field, depth int) bool {
 	})
 }
 
-// hidesDirectly is the part of a field's visibility that needs no other schema.
+// hidesDirectly reports whether a field is secret or hidden in itself, without following what it depends on.
 func (r *Reader) hidesDirectly(schema *odoo.Schema, field *odoo.Field) bool {
 	return isSecret(schema, field) || r.hides(schema.Model, field.Name) ||
 		r.caller.Grant.HidesFigure(schema.Model, field.Name)

@@ -10,12 +10,13 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// sourceWalk is one search through the fields that a field draws on, which may run in circles.
+// sourceWalk visits the fields that a field depends on, each only once, since dependencies can form cycles.
 type sourceWalk struct {
 	reader  *Reader
 	visited map[visitedField]bool
-	// declaredOnly leaves the catalog aside. That is so behind a field which cannot restate a value: an invoice's
-	// payment status draws on the amount due, and stays visible where that is hidden only for giving the total away.
+	// declaredOnly follows only the dependencies that Odoo declares, and ignores the catalog. It is set behind a field
+	// that cannot copy a value. For example, an invoice's payment status depends on the amount due. If that amount is
+	// hidden only because it would reveal the total, the status stays visible.
 	declaredOnly bool
 }
 
@@ -26,15 +27,15 @@ type visitedField struct {
 
 func (r *Reader) walk() sourceWalk { return sourceWalk{reader: r, visited: map[visitedField]bool{}} }
 
-// hiddenByRule reports whether a rule names the field, or one that Odoo says it draws on.
+// hiddenByRule reports whether a rule hides the field, or a field that Odoo says it depends on.
 func (m *Model) hiddenByRule(ctx context.Context, field *odoo.Field) (bool, error) {
 	walk := m.reader.walk()
 	walk.declaredOnly = true
 	return walk.dependsOnHidden(ctx, m.schema, field)
 }
 
-// canCopyValue reports whether a field can hold an amount or a text that it draws on.
-// A status, a date or a quantity cannot.
+// canCopyValue reports whether a field can repeat an amount or a text that it depends on. A status, a date or a
+// quantity cannot.
 func canCopyValue(field *odoo.Field) bool {
 	return field.Related != "" || isDecimal(field) && !catalog.IsQuantity(field.Name) ||
 		field.Type.IsText() || field.Type == odoo.JSON || field.Type == odoo.Binary
@@ -53,53 +54,52 @@ func (r *Reader) mayBeCopy(model, field string) bool {
 	return r.caller.Grant.HidesFigure(model, field) || len(catalog.Sources(model, field)) > 0
 }
 
-func (t sourceWalk) dependsOnHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
-	r := t.reader
-	if t.visited[visitedField{field, t.declaredOnly}] || alwaysVisible(field.Name) {
+func (w sourceWalk) dependsOnHidden(ctx context.Context, schema *odoo.Schema, field *odoo.Field) (bool, error) {
+	r := w.reader
+	if w.visited[visitedField{field, w.declaredOnly}] || alwaysVisible(field.Name) {
 		return false, nil
 	}
-	// A secret's verdict does not say what it draws on, nor a hidden field's whether the catalog had a part in it.
-	if cached, known := visibilityCache.Get(
-		r.visibilityKey(field),
-	); known &&
-		(cached == visibleField || cached == hiddenField && !t.declaredOnly) {
+	// A cached result does not always answer this: a secret may or may not depend on a hidden field, and a hidden field
+	// may be hidden only through the catalog.
+	cached, known := visibilityCache.Get(r.visibilityKey(field))
+	if known && (cached == visibleField || cached == hiddenField && !w.declaredOnly) {
 		return cached == hiddenField, nil
 	}
-	t.visited[visitedField{field, t.declaredOnly}] = true
-	// A one2many tells what its inverse holds.
-	if t.hides(schema.Model, field.Name) || r.hides(string(field.Relation), string(field.Inverse)) {
+	w.visited[visitedField{field, w.declaredOnly}] = true
+	// A one2many reveals the values of its inverse many2one.
+	if w.hides(schema.Model, field.Name) || r.hides(string(field.Relation), string(field.Inverse)) {
 		return true, nil
 	}
 	if mirrored, err := r.inverseIsHidden(ctx, schema, field); mirrored || err != nil {
 		return mirrored, err
 	}
-	if hidden, err := t.copiesHidden(ctx, schema, field); hidden || err != nil {
+	if hidden, err := w.copiesHidden(ctx, schema, field); hidden || err != nil {
 		return hidden, err
 	}
-	t.declaredOnly = t.declaredOnly || !canCopyValue(field)
-	return t.anyPathHasHidden(ctx, schema, field.Sources())
+	w.declaredOnly = w.declaredOnly || !canCopyValue(field)
+	return w.anyPathHasHidden(ctx, schema, field.Sources())
 }
 
-func (t sourceWalk) hides(model, field string) bool {
-	return t.reader.hides(model, field) || !t.declaredOnly && t.reader.caller.Grant.HidesFigure(model, field)
+func (w sourceWalk) hides(model, field string) bool {
+	return w.reader.hides(model, field) || !w.declaredOnly && w.reader.caller.Grant.HidesFigure(model, field)
 }
 
 // copiesHidden follows the sources that only the catalog knows.
-func (t sourceWalk) copiesHidden(
+func (w sourceWalk) copiesHidden(
 	ctx context.Context, schema *odoo.Schema, field *odoo.Field,
 ) (hidden bool, err error) {
-	if t.declaredOnly {
+	if w.declaredOnly {
 		return false, nil
 	}
-	// A link to a message goes by that message's subject, which a template may have filled with anything.
+	// A link to a message shows that message's subject, which a template may have filled with any value.
 	if field.Type == odoo.Many2one && field.Relation == messageModel {
 		return true, nil
 	}
 	for _, source := range catalog.Sources(schema.Model, field.Name) {
 		if source.Model == "" {
-			hidden, err = t.pathHasHidden(ctx, schema, source.Path)
+			hidden, err = w.pathHasHidden(ctx, schema, source.Path)
 		} else {
-			hidden, err = t.pathHasHiddenOn(ctx, source.Model, source.Path)
+			hidden, err = w.pathHasHiddenOn(ctx, source.Model, source.Path)
 		}
 		if hidden || err != nil {
 			break
@@ -126,39 +126,40 @@ func (r *Reader) inverseIsHidden(ctx context.Context, schema *odoo.Schema, field
 	}), nil
 }
 
-func (t sourceWalk) anyPathHasHidden(ctx context.Context, schema *odoo.Schema, paths []string) (bool, error) {
+func (w sourceWalk) anyPathHasHidden(ctx context.Context, schema *odoo.Schema, paths []string) (bool, error) {
 	for _, path := range paths {
-		if hidden, err := t.pathHasHidden(ctx, schema, path); hidden || err != nil {
+		if hidden, err := w.pathHasHidden(ctx, schema, path); hidden || err != nil {
 			return hidden, err
 		}
 	}
 	return false, nil
 }
 
-func (t sourceWalk) pathHasHidden(ctx context.Context, schema *odoo.Schema, path string) (bool, error) {
+func (w sourceWalk) pathHasHidden(ctx context.Context, schema *odoo.Schema, path string) (bool, error) {
 	name, rest, goesOn := strings.Cut(path, ".")
 	field := schema.Fields[name]
 	if field == nil {
-		return t.hides(schema.Model, name) || t.pathMayHaveHidden(rest), nil
+		return w.hides(schema.Model, name) || w.pathMayHaveHidden(rest), nil
 	}
-	if hidden, err := t.dependsOnHidden(ctx, schema, field); hidden || err != nil || !goesOn || !field.Type.IsLink() {
+	if hidden, err := w.dependsOnHidden(ctx, schema, field); hidden || err != nil || !goesOn || !field.Type.IsLink() {
 		return hidden, err
 	}
-	return t.pathHasHiddenOn(ctx, string(field.Relation), rest)
+	return w.pathHasHiddenOn(ctx, string(field.Relation), rest)
 }
 
-func (t sourceWalk) pathHasHiddenOn(ctx context.Context, model, path string) (bool, error) {
-	schema, err := t.reader.schema(ctx, model)
+func (w sourceWalk) pathHasHiddenOn(ctx context.Context, model, path string) (bool, error) {
+	schema, err := w.reader.schema(ctx, model)
 	if fault.Is(err, fault.OdooDenied, fault.NotFound) {
 		name, _, _ := strings.Cut(path, ".")
-		return t.hides(model, name) || t.pathMayHaveHidden(path), nil
+		return w.hides(model, name) || w.pathMayHaveHidden(path), nil
 	} else if err != nil {
 		return false, err
 	}
-	return t.pathHasHidden(ctx, schema, path)
+	return w.pathHasHidden(ctx, schema, path)
 }
 
-// pathMayHaveHidden judges by names alone the rest of a path that Odoo does not let this user follow.
-func (t sourceWalk) pathMayHaveHidden(rest string) bool {
-	return slices.ContainsFunc(strings.Split(rest, "."), t.reader.caller.Grant.HidesAnywhere)
+// pathMayHaveHidden checks the rest of a path whose models Odoo does not describe to this user. A step counts as hidden
+// if a rule on any model hides a field of that name.
+func (w sourceWalk) pathMayHaveHidden(rest string) bool {
+	return slices.ContainsFunc(strings.Split(rest, "."), w.reader.caller.Grant.HidesAnywhere)
 }

@@ -75,7 +75,7 @@ func normalize(phrase string) string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
-// calendar is the point of view from which a phrase is read.
+// calendar is the current time and the fiscal year, against which a phrase is read.
 type calendar struct {
 	now, today time.Time
 	fiscal     YearEnd

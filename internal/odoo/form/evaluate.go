@@ -11,7 +11,8 @@ import (
 // Values are the known values of a record: false if empty, a float64 for a number or a link, and a []any for a list.
 type Values map[string]any
 
-// Holds reports whether a condition is true whatever the fields that are not among the values hold.
+// Holds reports whether the values are enough to make a condition true. If the result depends on a field that is not
+// among them, it reports false.
 func Holds(condition domain.Node, values Values) bool { return evaluatesTo(condition, values, true) }
 
 // evaluatesTo reports whether a condition surely comes out as want.

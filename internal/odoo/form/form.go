@@ -61,7 +61,7 @@ func (places Places) Locked(values Values) (locked bool) {
 	return locked
 }
 
-// ForLines restates the places of a list from where its lines stand.
+// ForLines rewrites the places of a list for its lines, to which the record's fields are the parent's.
 func (places Places) ForLines() (restated Places) {
 	for _, place := range places {
 		restated = append(restated, place.forLines())

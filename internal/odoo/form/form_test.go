@@ -10,9 +10,12 @@ import (
 
 const orderForm = `<form>
 	<header>
-		<button name="action_confirm" type="object" string="Confirm" context="{'validate_analytic': True}" invisible="state != 'draft'"/>
-		<button name="action_send" type="object" string="Send" context="{'proforma': True}" invisible="state != 'draft'"/>
-		<div invisible="locked"><button name="action_send" type="object" string="Send again" modifiers='{"invisible": [["state", "!=", "sale"]]}'/></div>
+		<button name="action_confirm" type="object" string="Confirm" context="{'validate_analytic': True}"
+			invisible="state != 'draft'"/>
+		<button name="action_send" type="object" string="Send" context="{'proforma': True}"
+			invisible="state != 'draft'"/>
+		<div invisible="locked"><button name="action_send" type="object" string="Send again"
+			modifiers='{"invisible": [["state", "!=", "sale"]]}'/></div>
 		<button name="action_unlock" type="object" string="Unlock" invisible="1"/>
 		<button name="342" type="action" string="Create Invoice"/>
 	</header>
