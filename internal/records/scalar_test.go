@@ -3,6 +3,8 @@ package records
 import (
 	"testing"
 
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -14,36 +16,34 @@ func TestScalar(t *testing.T) {
 	}}
 	for _, c := range []struct {
 		field       *odoo.Field
-		given, want any // nil is a refusal
+		given, want any // a code is a refusal
 	}{
 		{money, " 12.50", 12.5},
 		{money, "12,5", 12.5},
 		{money, "1,250.50", 1250.5},
 		{money, "1.250,50", 1250.5},
 		{money, "1,250,000", 1250000.0},
-		{money, "1,250", nil},
-		{money, "$5", nil},
-		{money, "NaN", nil},
-		{money, "0x10", nil},
+		{money, "1,250", locale.Code("records.not_a_number")},
+		{money, "$5", locale.Code("records.not_a_number")},
+		{money, "NaN", locale.Code("records.not_a_number")},
+		{money, "0x10", locale.Code("records.not_a_number")},
 		{money, "", false},
 		{whole, "7", int64(7)},
 		{whole, 7.0, int64(7)},
-		{whole, 7.5, nil},
+		{whole, 7.5, locale.Code("records.not_an_integer")},
 		{flag, "False", false},
 		{flag, int64(1), true},
-		{flag, "perhaps", nil},
+		{flag, "perhaps", locale.Code("records.not_a_boolean")},
 		{choice, "To_Invoice", "to invoice"},
 		{choice, "quotation", "draft"},
 		{choice, int64(15), "15"},
-		{choice, "1.5", nil},
+		{choice, "1.5", locale.Code("records.unknown_selection_value")},
 		{choice, "done", "done"},
 		{&odoo.Field{Type: odoo.Char}, "false", "false"},
 	} {
 		got, err := Scalar(c.field, c.given)
-		if err != nil {
-			got = nil
-		}
-		if got != c.want {
+		if code, refused := c.want.(locale.Code); refused && !fault.Has(err, code) ||
+			!refused && (err != nil || got != c.want) {
 			t.Errorf("%#v for a %s is %#v (%v), want %#v", c.given, c.field.Type, got, err, c.want)
 		}
 	}
