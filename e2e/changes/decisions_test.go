@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
@@ -124,7 +123,7 @@ func TestChangesAreCheckedAgainOnApproval(t *testing.T) {
 		kept, err := c.Gateway.Store.PastProposals(t.Context(), c.User.ID, 100, 0)
 		gt.Must(t, err)
 		if len(kept) == 0 || slices.ContainsFunc(kept, func(p store.Proposal) bool {
-			return p.Status != string(changes.Applied)
+			return p.Status != "applied"
 		}) {
 			t.Errorf("kept %v", kept)
 		}

@@ -26,11 +26,12 @@ var recordedFields = map[string]string{
 		payment_state invoice_line_ids line_ids narration auto_post access_token message_ids`,
 	"account.move.line": `name move_id partner_id product_id account_id quantity price_unit price_subtotal debit credit
 		balance currency_id company_currency_id company_id display_type`,
-	"ir.attachment":  `name res_model res_id res_field type mimetype datas file_size checksum public access_token`,
-	"mail.activity":  `summary res_model res_id user_id date_deadline activity_type_id`,
+	"ir.attachment":  `name res_model res_id res_field type mimetype datas file_size checksum public access_token url`,
+	"mail.activity":  `summary res_model res_id user_id date_deadline activity_type_id res_model_id`,
 	"mail.followers": `res_model res_id partner_id subtype_ids`,
 	"mail.message": `model res_id subject body date message_type subtype_id author_id partner_ids attachment_ids
-		mail_activity_type_id`,
+		mail_activity_type_id create_date create_uid`,
+	"mail.message.subtype": `name`,
 	"product.product": `name active default_code barcode type list_price lst_price standard_price qty_available categ_id
 		uom_id product_tmpl_id currency_id company_id`,
 	"product.template": `name active default_code type list_price standard_price categ_id uom_id product_variant_ids
@@ -43,7 +44,8 @@ var recordedFields = map[string]string{
 		user_ids company_id credit_limit contact_address image_1920 message_ids message_follower_ids activity_ids
 		create_date create_uid write_date write_uid`,
 	"res.partner.category": `name active color parent_id partner_ids`,
-	"res.users":            `name active login password partner_id email phone share company_id group_ids api_key_ids`,
+	"res.users": `name active login password partner_id email phone share company_id group_ids api_key_ids
+		notification_type`,
 	"sale.order": `name state locked partner_id user_id date_order validity_date commitment_date client_order_ref note
 		order_line amount_untaxed amount_tax amount_total currency_id company_id invoice_status invoice_ids
 		invoice_count tag_ids access_token message_ids message_follower_ids activity_ids create_date create_uid

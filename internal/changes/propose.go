@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
@@ -21,42 +22,42 @@ const (
 
 // Propose checks a change and stores it. If the write mode lets it through, it also applies it.
 // A change that is refused, by a check or by Odoo, is an error. The caller must have been confirmed.
-func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request Request) (*Proposal, error) {
-	asked, err := admit(&request)
+func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request change.Request) (*Proposal, error) {
+	digest, err := admit(&request)
 	if err != nil {
 		return nil, err
 	}
 	// This comes before the checks, which a change that has been made may no longer pass.
-	if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, asked); earlier != nil || err != nil {
+	if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, digest); earlier != nil || err != nil {
 		return earlier, err
 	}
-	p, err := openPlan(ctx, caller, request)
+	p, err := newPipeline(ctx, caller, request)
 	if err != nil {
 		return nil, err
 	}
 	if caller.Config.ModeInForce() != settings.ConfirmAll {
-		unlock, err := s.lock(ctx, p)
+		unlock, err := s.lock(ctx, p.env, p.request)
 		if err != nil {
 			return nil, err
 		}
 		defer unlock()
 	}
-	if refusal := p.check(ctx); refusal != nil {
+	if refusal := p.prepare(ctx); refusal != nil {
 		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
-		if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, asked); earlier != nil || err != nil {
+		if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, digest); earlier != nil || err != nil {
 			return earlier, err
 		}
 		return nil, refusal
 	}
-	row, err := p.row(asked)
+	row, err := newRow(caller, p.plan, digest)
 	if err != nil {
 		return nil, err
 	}
-	added, err := s.parts.Store.AddProposal(ctx, row)
+	added, err := s.store.AddProposal(ctx, row)
 	if err != nil {
 		return nil, err
 	} else if !added {
-		return s.twin(ctx, caller, row)
+		return s.duplicate(ctx, caller, row)
 	}
 	proposal, err := decode(row.Proposal)
 	if err != nil || !proposal.Automatic {
@@ -65,33 +66,36 @@ func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request 
 	ctx = context.WithoutCancel(ctx)
 	defer s.keepClaim(ctx, proposal.ID)()
 	if refusal := s.send(ctx, proposal, p); refusal != nil {
-		s.settle(ctx, proposal, Outcome{Status: Failed, Problem: fault.From(refusal).Error()})
+		s.settle(ctx, proposal, change.Outcome{Status: change.Failed, Problem: fault.From(refusal).Message})
 		return nil, refusal
 	}
 	return proposal, nil
 }
 
-// Check runs the checks of Propose, and stores nothing.
-func Check(ctx context.Context, caller *identity.Caller, request Request) error {
+// Plan returns what Propose would store and send, and does neither.
+func Plan(ctx context.Context, caller *identity.Caller, request change.Request) (*change.Plan, error) {
 	if _, err := admit(&request); err != nil {
-		return err
+		return nil, err
 	}
-	p, err := openPlan(ctx, caller, request)
+	p, err := newPipeline(ctx, caller, request)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return p.check(ctx)
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
+	return p.plan, nil
 }
 
-// admit holds a request to the limits, and returns its digest.
-func admit(request *Request) (string, error) {
+// admit holds a request to the limits, sets the sum of its file, and returns its digest.
+func admit(request *change.Request) (string, error) {
 	if request.File != nil {
 		file := *request.File
 		if file.Sum, request.File = "", &file; file.Data != nil {
-			if err := checkFile(file.Data); err != nil {
+			if err := change.CheckFileSize(file.Data); err != nil {
 				return "", err
 			}
-			file.Sum = sum(file.Data)
+			file.Sum = change.Digest(file.Data)
 		}
 	}
 	if len(request.IdempotencyKey) > maxKeyLength {
@@ -101,15 +105,15 @@ func admit(request *Request) (string, error) {
 	if err != nil || len(text) > maxRequestBytes {
 		return "", fault.New(fault.Invalid, "changes.request_too_large", maxRequestBytes>>20)
 	}
-	return sum(text), nil
+	return change.Digest(text), nil
 }
 
-// earlier finds the proposal that a request repeats: by its key or, lest a retry make a change twice,
+// earlier finds the proposal that a request repeats: by its key or, so that a retry cannot make a change twice,
 // by its unknown outcome.
-func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, asked string) (*Proposal, error) {
-	find, by := s.parts.Store.ProposalByKey, key
+func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, digest string) (*Proposal, error) {
+	find, by := s.store.ProposalByKey, key
 	if key == "" {
-		find, by = s.parts.Store.UnknownProposal, asked
+		find, by = s.store.UnknownProposal, digest
 	}
 	row, err := find(ctx, caller.Connection.ID, by)
 	switch {
@@ -117,57 +121,49 @@ func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, ask
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case row.RequestDigest != asked:
+	case row.RequestDigest != digest:
 		return nil, fault.New(fault.Invalid, "changes.key_reused", row.ID)
 	}
 	return s.Await(ctx, caller, row.ID, 0)
 }
 
-// twin finds the proposal that kept a new one from being stored.
-func (s *Service) twin(ctx context.Context, caller *identity.Caller, row store.NewProposal) (*Proposal, error) {
+// duplicate finds the proposal that kept a new one from being stored. If there is none, too many are waiting.
+func (s *Service) duplicate(ctx context.Context, caller *identity.Caller, row store.NewProposal) (*Proposal, error) {
 	if earlier, err := s.earlier(ctx, caller, row.IdempotencyKey, row.RequestDigest); earlier != nil || err != nil {
 		return earlier, err
 	}
-	open, err := s.parts.Store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
+	open, err := s.store.OpenProposal(ctx, caller.Connection.ID, row.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit, s.parts.ApprovalsURL)
+		return nil, fault.New(fault.Denied, "changes.too_many_waiting", row.Limit, s.approvalsURL)
 	} else if err != nil {
 		return nil, err
 	}
 	return s.Await(ctx, caller, open.ID, 0)
 }
 
-func (p *plan) waits() bool {
-	mode := p.caller.Config.ModeInForce()
-	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.risky)
+func needsApproval(mode string, plan *change.Plan) bool {
+	return plan.Request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || plan.Risky)
 }
 
-// fingerprint is the digest of the checked request together with what Odoo holds.
-func (p *plan) fingerprint() (string, error) {
-	text, err := exactjson.Encode([]any{p.request, p.seen})
-	return sum(text), err
-}
-
-func (p *plan) row(asked string) (store.NewProposal, error) {
-	request, requestErr := exactjson.Encode(p.request)
-	summary, summaryErr := p.summary.encode()
-	seal, err := p.fingerprint()
-	now, caller := time.Now(), p.caller
+// newRow makes the proposal to store. One that needs no approval is claimed from the start.
+func newRow(caller *identity.Caller, plan *change.Plan, digest string) (store.NewProposal, error) {
+	request, requestErr := exactjson.Encode(plan.Request)
+	summary, summaryErr := plan.Summary.Encode()
+	now := time.Now()
 	row := store.NewProposal{
 		Proposal: store.Proposal{
 			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login,
-			ConnectionID: caller.Connection.ID, App: caller.Connection.App,
-			Status: string(Pending), Request: string(request), Summary: summary, Outcome: "{}", RequestDigest: asked,
-			Fingerprint: seal,
-			Created:     now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
+			ConnectionID: caller.Connection.ID, App: caller.Connection.App, Status: string(change.Pending),
+			Request: string(request), RequestDigest: digest, Summary: summary, Fingerprint: plan.Fingerprint,
+			Outcome: "{}", Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
 		},
-		IdempotencyKey: p.request.IdempotencyKey, Limit: caller.Config.PendingProposals,
+		IdempotencyKey: plan.Request.IdempotencyKey, Limit: caller.Config.PendingProposals,
 	}
-	if p.request.File != nil {
-		row.File = p.request.File.Data
+	if plan.Request.File != nil {
+		row.File = plan.Request.File.Data
 	}
-	if !p.waits() {
-		row.Status, row.Automatic, row.Lease = string(Applying), true, now.Add(leaseLength)
+	if !needsApproval(caller.Config.ModeInForce(), plan) {
+		row.Status, row.Automatic, row.Lease = string(change.Applying), true, now.Add(leaseLength)
 	}
-	return row, errors.Join(requestErr, summaryErr, err)
+	return row, errors.Join(requestErr, summaryErr)
 }

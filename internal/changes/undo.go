@@ -6,8 +6,12 @@ import (
 	"strconv"
 	"time"
 
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/undo"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -25,12 +29,12 @@ func (s *Service) Archive(ctx context.Context, person *identity.Caller, id strin
 // takeBack runs one of the two ways to take a change back, alone on its records, and logs it as decision.
 func (s *Service) takeBack(
 	ctx context.Context, person *identity.Caller, id, decision string,
-	run func(context.Context, *plan, *Proposal) error,
+	run func(context.Context, *orm.Env, *Proposal) error,
 ) (*Proposal, error) {
 	ctx, started := context.WithoutCancel(ctx), time.Now()
-	proposal, err := s.own(ctx, person, id)
+	proposal, err := s.findForDecision(ctx, person, id)
 	switch {
-	case err != nil || proposal.Status == Undone || proposal.Status == Undoing || proposal.Archived():
+	case err != nil || proposal.Status == change.Undone || proposal.Status == change.Undoing || proposal.Archived():
 		return proposal, err
 	case !person.Config.Enabled:
 		return nil, fault.New(fault.SwitchedOff, "changes.switched_off")
@@ -41,14 +45,12 @@ func (s *Service) takeBack(
 	if company := proposal.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
 		view.Company = strconv.FormatInt(company, 10)
 	}
-	p, err := openPlan(ctx, person, Request{
-		Kind: Update, Model: proposal.Request.Model, IDs: proposal.RecordIDs(),
-		View: view, Translate: proposal.Request.Translate, OdooShaped: true,
-	})
+	env, err := orm.Open(ctx, person, view)
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := s.lock(ctx, p)
+	update := change.Request{Kind: change.Update, Model: proposal.Request.Model, IDs: proposal.RecordIDs()}
+	unlock, err := s.lock(ctx, env, update)
 	if err != nil {
 		return nil, err
 	}
@@ -57,64 +59,52 @@ func (s *Service) takeBack(
 	if proposal, err = s.Find(ctx, person.User.ID, id); err != nil || !proposal.Undoable() {
 		return proposal, err
 	}
-	if err = run(ctx, p, proposal); errors.Is(err, errTaken) {
+	if err = run(ctx, env, proposal); errors.Is(err, errTaken) {
 		return s.Find(ctx, person.User.ID, id)
 	}
-	s.record(ctx, person, decision, proposal, started, err)
-	if err != nil && proposal.Status == Applied {
+	s.logDecision(ctx, person, decision, proposal, started, err)
+	if err != nil && proposal.Status == change.Applied {
 		return nil, err
 	}
 	return proposal, nil
 }
 
-func (s *Service) undo(ctx context.Context, p *plan, proposal *Proposal) error {
-	u, err := planUndo(ctx, p, proposal)
+func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal) error {
+	u, err := undo.Prepare(ctx, env, proposal.Request, *proposal.Outcome.Undo, proposal.Decided)
 	if err != nil {
 		return err
 	}
-	if err := s.claim(ctx, proposal, Undoing); err != nil {
+	if err := s.claim(ctx, proposal, change.Undoing); err != nil {
 		return err
 	}
 	defer s.keepClaim(ctx, proposal.ID)()
 	outcome := proposal.Outcome
-	switch err = u.send(ctx); {
+	switch err = u.Send(ctx); {
 	case err == nil:
-		outcome.Status, outcome.UndoneAt = Undone, time.Now()
-		remaining, err := u.finish(ctx)
+		outcome.Status, outcome.UndoneAt = change.Undone, time.Now()
+		remaining, err := u.Finish(ctx)
 		if outcome.Remaining = remaining; err != nil {
-			s.parts.Logger.WarnContext(ctx, "cannot read back an undo", "proposal", proposal.ID, "error", err)
-			outcome.UndoProblem = "Odoo took the undo, but then did not say what the records hold. " +
-				"Some values may not be back."
+			s.logger.WarnContext(ctx, "cannot read back an undo", "proposal", proposal.ID, "error", err)
+			outcome.UndoProblem = locale.New("outcome.undo_unread")
 		} else if remaining != nil {
-			outcome.UndoProblem = "Odoo did not take every value back."
+			outcome.UndoProblem = locale.New("outcome.undo_incomplete")
 		}
 	case odoo.MayHaveActed(err):
-		outcome.Status, outcome.UndoneAt, outcome.Problem = Unknown, time.Now(), "The change was applied, and the "+
-			"answer to its undo was lost."
+		outcome.Status, outcome.UndoneAt, outcome.Problem = change.Unknown, time.Now(), locale.New("outcome.undo_lost")
 	default:
-		outcome.Status = Applied
+		outcome.Status = change.Applied
 	}
 	s.settle(ctx, proposal, outcome)
 	return err
 }
 
 // archive needs no claim: to send it twice does no harm.
-func (s *Service) archive(ctx context.Context, p *plan, proposal *Proposal) error {
-	reversal := proposal.Outcome.Undo
-	model, err := p.reader.ModelForWrite(ctx, reversal.Model)
-	if err != nil {
-		return err
-	}
-	active := activeField(model)
-	if !reversal.Archivable || active == nil {
-		return fault.New(fault.Invalid, "changes.not_archivable")
-	}
-	if err := p.conn.Write(ctx, model.Name(), reversal.Created, Values{active[0]: false},
-		p.context); err != nil {
+func (s *Service) archive(ctx context.Context, env *orm.Env, proposal *Proposal) error {
+	if err := undo.Archive(ctx, env, *proposal.Outcome.Undo); err != nil {
 		return err
 	}
 	outcome := proposal.Outcome
-	outcome.Status, outcome.ArchivedAt = Applied, time.Now()
+	outcome.Status, outcome.ArchivedAt = change.Applied, time.Now()
 	s.settle(ctx, proposal, outcome)
 	return nil
 }

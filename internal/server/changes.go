@@ -9,6 +9,6 @@ import (
 func (s *Server) addChanges() {
 	s.tools.Add(tools.ChangeTools(s.changes))
 	s.tools.Add(tools.Custom(s.changes))
-	approvals.Mount(s.mux, s.signin, s.changes)
+	approvals.Mount(s.mux, s.signin, s.changes, s.identity)
 	s.addJob("tidy proposals", s.changes.Prune)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
@@ -27,7 +28,7 @@ func attachFile(service *changes.Service) *Tool {
 		Name: "attach_file", Title: "Attach a file", Changes: true, withheld: needsRule(policy.CanWrite, policy.Write),
 		Description: "Propose attaching a file to a record. Without content, the person uploads it when approving.",
 	}, func(ctx context.Context, call *Call, args attachFileArguments) (Result, error) {
-		file := &changes.File{Name: plainFileName(args.Filename)}
+		file := &change.File{Name: plainFileName(args.Filename)}
 		if file.Name == "" || len(file.Name) > maxFileNameBytes {
 			return Result{}, fault.New(fault.Invalid, "tools.bad_filename", maxFileNameBytes)
 		}
@@ -37,8 +38,8 @@ func attachFile(service *changes.Service) *Tool {
 				return Result{}, fault.New(fault.Invalid, "tools.bad_base64")
 			}
 		}
-		return call.propose(ctx, service, changes.Request{
-			Kind: changes.Attach, Model: args.Model, IDs: []int64{args.RecordID}, File: file,
+		return call.propose(ctx, service, change.Request{
+			Kind: change.Attach, Model: args.Model, IDs: []int64{args.RecordID}, File: file,
 		}, args.changeArguments)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/policy"
 )
@@ -26,8 +27,8 @@ func callModelMethod(service *changes.Service) *Tool {
 		Description: "Propose to press a button on records: confirm, cancel, post, invoice, pay. " +
 			"list_actions gives the methods.",
 	}, func(ctx context.Context, call *Call, args callModelMethodArguments) (Result, error) {
-		return call.propose(ctx, service, changes.Request{
-			Kind: changes.Action, Model: args.Model, Method: args.Method, IDs: args.RecordIDs,
+		return call.propose(ctx, service, change.Request{
+			Kind: change.Action, Model: args.Model, Method: args.Method, IDs: args.RecordIDs,
 			Arguments: args.Arguments, Keywords: args.Keywords, Wizard: args.Wizard, WizardMethod: args.WizardMethod,
 		}, args.changeArguments)
 	})

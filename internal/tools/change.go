@@ -8,8 +8,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
@@ -68,7 +70,7 @@ func checkCapability(caller *identity.Caller, capability policy.Capability) erro
 
 // propose hands a request to the service, and answers with the change.
 func (c *Call) propose(
-	ctx context.Context, service *changes.Service, request changes.Request, args changeArguments,
+	ctx context.Context, service *changes.Service, request change.Request, args changeArguments,
 ) (Result, error) {
 	request.View, request.IdempotencyKey = records.CompanyLang{
 		Company: args.Company, Lang: args.Lang,
@@ -78,18 +80,18 @@ func (c *Call) propose(
 	if err != nil {
 		return Result{}, err
 	}
-	c.Model, c.RecordIDs, c.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.Remark()
+	c.Model, c.RecordIDs, c.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
 	answer := changeOf(service, proposal)
 	result, err := resultOf(answer)
 	result.ApproveURL = answer.ApproveURL
 	return result, err
 }
 
-// change is a proposal as an app sees it. It holds no value of any record: those are for the person's page.
-type change struct {
-	Status     changes.Status `json:"status"`
-	ProposalID string         `json:"proposal_id"`
-	ApproveURL string         `json:"approve_url,omitzero"`
+// changeResult is a proposal as an app sees it. It holds no value of any record: those are for the person's page.
+type changeResult struct {
+	Status     change.Status `json:"status"`
+	ProposalID string        `json:"proposal_id"`
+	ApproveURL string        `json:"approve_url,omitzero"`
 	// What and Model tell the items of a list apart.
 	What   string   `json:"what,omitzero"`
 	Model  string   `json:"model,omitzero"`
@@ -112,41 +114,41 @@ type change struct {
 // maxNotified keeps a result small however many follow a record.
 const maxNotified = 50
 
-func changeOf(service *changes.Service, proposal *changes.Proposal) change {
+func changeOf(service *changes.Service, proposal *changes.Proposal) changeResult {
 	outcome := proposal.Outcome
-	c := change{
+	c := changeResult{
 		Status: proposal.Status, ProposalID: proposal.ID, IDs: outcome.IDs, Names: outcome.Names,
 		States: outcome.States, Unwritten: outcome.Unwritten,
-		Differing: outcome.Differing, Note: proposal.Summary.Note,
-		URL: outcome.URL, Result: outcome.Result, Error: outcome.Problem, Next: advice[proposal.Status],
+		Differing: inWords(outcome.Differing), Note: proposal.Summary.Note.String(),
+		URL: outcome.URL, Result: outcome.Result, Error: outcome.Problem.String(), Next: advice[proposal.Status],
 	}
 	switch proposal.Status {
-	case changes.Pending:
+	case change.Pending:
 		c.ApproveURL = service.URL(proposal.ID)
-	case changes.Applying:
-		c.Status = changes.Pending
-	case changes.Undoing:
-		c.Status = changes.Applied
-	case changes.Unknown:
+	case change.Applying:
+		c.Status = change.Pending
+	case change.Undoing:
+		c.Status = change.Applied
+	case change.Unknown:
 		if c.Next = fmt.Sprintf(c.Next, howToCheck(proposal.Request)); outcome.Undo != nil {
 			c.Next = "It was applied. The person then pressed Undo, which may or may not have happened. " +
 				"Do not propose it again unless they ask."
 		}
 	}
 	switch {
-	case outcome.UndoProblem != "":
-		c.Error, c.Next = outcome.UndoProblem, "The person has undone it, but perhaps not all of it. "+
-			"Read the records again."
+	case !outcome.UndoProblem.IsZero():
+		c.Error, c.Next = outcome.UndoProblem.String(),
+			"The person has undone it, but perhaps not all of it. Read the records again."
 	case proposal.Archived():
 		c.Next = "The person has since archived these records."
 	case proposal.Undoable():
 		c.UndoURL = service.URL(proposal.ID)
 	}
 	if proposal.Partial() {
-		c.Status, c.Next = changes.Failed, "Only the records in ids were changed. "+
+		c.Status, c.Next = change.Failed, "Only the records in ids were changed. "+
 			"Tell the person, and propose those in not_written again, corrected."
 	}
-	if names := proposal.Summary.Notified; proposal.Request.Kind == changes.Message {
+	if names := inWords(proposal.Summary.Notified); proposal.Request.Kind == change.Message {
 		if len(names) > maxNotified {
 			names = append(names[:maxNotified:maxNotified], fmt.Sprintf("%d more", len(names)-maxNotified))
 		}
@@ -155,28 +157,36 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) change {
 	return c
 }
 
-// advice tells the model what to say or do next.
-var advice = map[changes.Status]string{
-	changes.Pending:  "Nothing has changed yet. Give the person approve_url, then call get_proposal with wait_seconds.",
-	changes.Applying: "It is approved, and Odoo is working on it. Call get_proposal again.",
-	changes.NeedsInput: "Not done: Odoo asks a question in a dialog. Give the person url to answer it there, " +
-		"unless list_actions offers a method that fills in this dialog.",
-	changes.Rejected: "The person rejected it. Do not propose it again unless they ask.",
-	changes.Expired:  "It was not approved in time, and nothing changed. Propose it again if it is still wanted.",
-	changes.Stale:    "Nothing was changed. Read the records again, and propose anew if it still makes sense.",
-	changes.Failed:   "It was refused. Tell the person why, or correct it and propose again.",
-	changes.Unknown: "It may or may not have happened. It will never be sent again. To check, %s. " +
-		"Only if it has not happened, propose it again with a new idempotency_key.",
-	changes.Undone: "The person has undone it.",
+func inWords(messages []locale.Message) []string {
+	words := make([]string, len(messages))
+	for i, message := range messages {
+		words[i] = message.String()
+	}
+	return words
 }
 
-func howToCheck(request changes.Request) string {
+// advice tells the model what to say or do next.
+var advice = map[change.Status]string{
+	change.Pending:  "Nothing has changed yet. Give the person approve_url, then call get_proposal with wait_seconds.",
+	change.Applying: "It is approved, and Odoo is working on it. Call get_proposal again.",
+	change.NeedsInput: "Not done: Odoo asks a question in a dialog. Give the person url to answer it there, " +
+		"unless list_actions offers a method that fills in this dialog.",
+	change.Rejected: "The person rejected it. Do not propose it again unless they ask.",
+	change.Expired:  "It was not approved in time, and nothing changed. Propose it again if it is still wanted.",
+	change.Stale:    "Nothing was changed. Read the records again, and propose anew if it still makes sense.",
+	change.Failed:   "It was refused. Tell the person why, or correct it and propose again.",
+	change.Unknown: "It may or may not have happened. It will never be sent again. To check, %s. " +
+		"Only if it has not happened, propose it again with a new idempotency_key.",
+	change.Undone: "The person has undone it.",
+}
+
+func howToCheck(request change.Request) string {
 	switch {
-	case request.Kind == changes.Create:
+	case request.Kind == change.Create:
 		return "look with search_records for the newest records of " + request.Model
 	case len(request.IDs) == 0:
 		return "ask the person to look in Odoo"
-	case request.Kind == changes.Message || request.Kind == changes.Attach:
+	case request.Kind == change.Message || request.Kind == change.Attach:
 		return fmt.Sprintf("look at the messages and attachments of %s %d", request.Model, request.IDs[0])
 	case len(request.IDs) > 1:
 		return fmt.Sprintf("read these records of %s with search_records", request.Model)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -20,7 +21,7 @@ func createRecord(service *changes.Service) *Tool {
 		Description: `Propose new records. Give a link by id or exact name, and lines as objects: ` +
 			`{"partner_id":"Azure Interior","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
 	}, func(ctx context.Context, call *Call, args createRecordArguments) (Result, error) {
-		return call.propose(ctx, service, changes.Request{Kind: changes.Create, Model: args.Model, Values: args.Values},
+		return call.propose(ctx, service, change.Request{Kind: change.Create, Model: args.Model, Values: args.Values},
 			args.changeArguments)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
@@ -41,7 +42,7 @@ type customArguments struct {
 	RecordIDs []int64 `arg:"record_ids,required" aliases:"record_id ids id"`
 	changeArguments
 	// Own are the values of the administrator's parameters, which package changes checks.
-	Own changes.Values
+	Own change.Values
 }
 
 func customTool(service *changes.Service, definition *settings.CustomTool) *Tool {
@@ -52,19 +53,14 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 		// Nobody here can see what the action does. So even one that only reads waits for the check of the user group,
 		// and runs once.
 		Changes: !definition.ReadOnly, Destructive: !definition.ReadOnly, OpenWorld: true,
-		withheld: func(caller *identity.Caller) error {
-			if reason := changes.CustomWithheld(caller, definition); reason != "" {
-				return fault.New(fault.Denied, "fault.verbatim", fault.Safe(reason))
-			}
-			return nil
-		},
+		withheld: func(caller *identity.Caller) error { return changes.CustomToolDenial(caller, definition) },
 		run: func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {
-			args := customArguments{Own: changes.Values{}}
+			args := customArguments{Own: change.Values{}}
 			if err := declared.bind(arguments, &args); err != nil {
 				return Result{}, err
 			}
-			request := changes.Request{
-				Kind: changes.Custom, Method: definition.Name, Model: definition.Model, IDs: args.RecordIDs,
+			request := change.Request{
+				Kind: change.Custom, Method: definition.Name, Model: definition.Model, IDs: args.RecordIDs,
 				Keywords: args.Own,
 			}
 			if !definition.ReadOnly {
@@ -95,7 +91,7 @@ func customParameters(definition *settings.CustomTool) (declared parameters) {
 		declared = append(declared, parameter{
 			name: given.Name, help: strings.TrimSpace(help), required: given.Required, index: own.Index,
 			kind: argumentKind{jsonType: jsonType, read: func(value jsontext.Value, into reflect.Value) (err error) {
-				if into.Interface().(changes.Values)[given.Name], err = changes.ParseValues[any](value); err != nil {
+				if into.Interface().(change.Values)[given.Name], err = change.ParseValues[any](value); err != nil {
 					return fault.New(fault.Invalid, "tools.not_of_type", string(value), fault.Safe(given.Type))
 				}
 				return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/policy"
 )
 
@@ -19,7 +20,7 @@ func deleteRecord(service *changes.Service) *Tool {
 		withheld:    needsRule(policy.CanDelete, policy.Delete),
 		Description: "Propose to delete records for good. Archiving (update active to false) can be undone.",
 	}, func(ctx context.Context, call *Call, args deleteRecordArguments) (Result, error) {
-		return call.propose(ctx, service, changes.Request{Kind: changes.Delete, Model: args.Model, IDs: args.ids()},
+		return call.propose(ctx, service, change.Request{Kind: change.Delete, Model: args.Model, IDs: args.ids()},
 			args.changeArguments)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/content/browse"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
@@ -30,14 +31,14 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 			return cmp.Or(needsWeb(caller), needsRule(policy.CanWrite, policy.Write)(caller))
 		},
 	}, withFileLimit(func(ctx context.Context, call *Call, args fetchFileArguments) (Result, error) {
-		file := &changes.File{Name: "file", Field: args.Field}
-		request := changes.Request{
-			Kind: changes.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{
+		file := &change.File{Name: "file", Field: args.Field}
+		request := change.Request{
+			Kind: change.Update, Model: args.Model, IDs: []int64{args.RecordID}, File: file, View: records.CompanyLang{
 				Company: args.Company, Lang: args.Lang,
 			},
 		}
 		call.Model, call.RecordIDs = request.Model, request.IDs
-		if err := changes.Check(ctx, call.Caller, request); err != nil { // before anything leaves for the web
+		if _, err := changes.Plan(ctx, call.Caller, request); err != nil { // before anything leaves for the web
 			return Result{}, err
 		}
 		// The file is fetched once, now: what the person approves is these bytes, whatever the address gives later.

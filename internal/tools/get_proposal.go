@@ -38,7 +38,7 @@ func getProposal(service *changes.Service) *Tool {
 		if err != nil {
 			return Result{}, err
 		}
-		call.Model, call.RecordIDs, call.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.Remark()
+		call.Model, call.RecordIDs, call.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
 		return resultOf(changeOf(service, proposal))
 	})
 }
@@ -48,16 +48,16 @@ func recentChanges(ctx context.Context, call *Call, service *changes.Service) (R
 	if err != nil {
 		return Result{}, err
 	}
-	list := make([]change, len(proposals))
+	list := make([]changeResult, len(proposals))
 	for i, proposal := range proposals {
 		whole, request := changeOf(service, proposal), proposal.Request
-		list[i] = change{
+		list[i] = changeResult{
 			Status: whole.Status, ProposalID: whole.ProposalID, ApproveURL: whole.ApproveURL, UndoURL: whole.UndoURL,
 			IDs:  proposal.RecordIDs(),
 			What: strings.TrimSpace(string(request.Kind) + " " + request.Method), Model: request.Model,
 		}
 	}
-	return resultOf(map[string][]change{"proposals": list})
+	return resultOf(map[string][]changeResult{"proposals": list})
 }
 
 // needsToPropose withholds a tool that only reads, but is of no use without a way to propose changes.

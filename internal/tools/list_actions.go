@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 )
@@ -15,7 +16,7 @@ type listActionsArguments struct {
 }
 
 type actionList struct {
-	Actions []changes.Offer `json:"actions"`
+	Actions []change.Offer `json:"actions"`
 }
 
 var listActions = define(Tool{

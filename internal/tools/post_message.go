@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 )
@@ -26,7 +27,7 @@ func postMessage(service *changes.Service) *Tool {
 		withheld:    needsRule(policy.CanWrite, policy.Write),
 		Description: "Propose a note or a message in a record's chatter. The result says whom it notifies.",
 	}, func(ctx context.Context, call *Call, args postMessageArguments) (Result, error) {
-		post := &changes.Post{
+		post := &change.Post{
 			Body: args.Body, HTML: args.BodyIsHTML, PartnerIDs: args.PartnerIDs, AttachmentIDs: args.AttachmentIDs,
 		}
 		switch strings.TrimPrefix(strings.ToLower(strings.TrimSpace(args.Subtype)), "mail.mt_") {
@@ -36,8 +37,8 @@ func postMessage(service *changes.Service) *Tool {
 		default:
 			return Result{}, fault.New(fault.Invalid, "tools.bad_subtype", args.Subtype)
 		}
-		return call.propose(ctx, service, changes.Request{
-			Kind: changes.Message, Model: args.Model, IDs: []int64{args.RecordID}, Post: post,
+		return call.propose(ctx, service, change.Request{
+			Kind: change.Message, Model: args.Model, IDs: []int64{args.RecordID}, Post: post,
 		}, args.changeArguments)
 	})
 }

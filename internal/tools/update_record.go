@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
@@ -32,15 +33,15 @@ func updateRecord(service *changes.Service) *Tool {
 		if err != nil {
 			return Result{}, fault.Within("values", err)
 		}
-		return call.propose(ctx, service, changes.Request{
-			Kind: changes.Update, Model: args.Model, IDs: ids, Values: values,
+		return call.propose(ctx, service, change.Request{
+			Kind: change.Update, Model: args.Model, IDs: ids, Values: values,
 		}, args.changeArguments)
 	})
 }
 
 // assign finds which record each object of values is for.
 // Objects without ids go with the named records, in their order.
-func assign(named []int64, given []changes.Values) (ids []int64, values []changes.Values, err error) {
+func assign(named []int64, given []change.Values) (ids []int64, values []change.Values, err error) {
 	for _, object := range spreadByID(given) {
 		id, own := splitID(object, len(named) == 0)
 		if values = append(values, own); id == nil {
@@ -66,14 +67,14 @@ func assign(named []int64, given []changes.Values) (ids []int64, values []change
 func distinct(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 
 // spreadByID turns {"7": {…}, "8": {…}} into a list of objects with ids, and leaves any other alone.
-func spreadByID(given []changes.Values) (spread []changes.Values) {
+func spreadByID(given []change.Values) (spread []change.Values) {
 	for _, object := range given {
 		for _, key := range slices.Sorted(maps.Keys(object)) {
-			values, isObject := object[key].(changes.Values)
+			values, isObject := object[key].(change.Values)
 			if _, isID := readID(key); !isID || !isObject {
 				return given
 			}
-			spread = append(spread, changes.Values{"id": key, "values": values})
+			spread = append(spread, change.Values{"id": key, "values": values})
 		}
 	}
 	return spread
@@ -81,7 +82,7 @@ func spreadByID(given []changes.Values) (spread []changes.Values) {
 
 // splitID takes the id out of {"id": 7, …} or {"id": 7, "values": {…}}. Some models have a field
 // record_id, so that stands for the id only where nothing else names the record.
-func splitID(object changes.Values, unnamed bool) (id any, values changes.Values) {
+func splitID(object change.Values, unnamed bool) (id any, values change.Values) {
 	key := "id"
 	if _, has := object[key]; !has && unnamed {
 		key = "record_id"
@@ -89,7 +90,7 @@ func splitID(object changes.Values, unnamed bool) (id any, values changes.Values
 	id, values = object[key], maps.Clone(object)
 	delete(values, key)
 	for _, wrapper := range []string{"values", "vals"} {
-		if inner, wrapped := values[wrapper].(changes.Values); wrapped && id != nil && len(values) == 1 {
+		if inner, wrapped := values[wrapper].(change.Values); wrapped && id != nil && len(values) == 1 {
 			return id, inner
 		}
 	}

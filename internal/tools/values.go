@@ -3,11 +3,11 @@ package tools
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
-	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 )
 
 // fieldValues is one object of values, or a list of such objects.
-type fieldValues []changes.Values
+type fieldValues []change.Values
 
 func (fieldValues) argumentKind() argumentKind {
 	return kind("object", "", func(value jsontext.Value) (fieldValues, error) {
@@ -18,10 +18,10 @@ func (fieldValues) argumentKind() argumentKind {
 		list := make(fieldValues, len(items))
 		for i, item := range items {
 			if text, isText := item.(string); isText { // an object that was sent as a string
-				item, _ = changes.ParseValues[any](unwrap(jsonString(text))) // anything but an object is refused below
+				item, _ = change.ParseValues[any](unwrap(jsonString(text))) // anything but an object is refused below
 			}
 			var ok bool
-			if list[i], ok = item.(changes.Values); !ok {
+			if list[i], ok = item.(change.Values); !ok {
 				return nil, mismatch(value, "tools.not_objects")
 			}
 		}
@@ -35,11 +35,11 @@ func jsonString(text string) jsontext.Value {
 }
 
 // namedValues is one object of values.
-type namedValues changes.Values
+type namedValues change.Values
 
 func (namedValues) argumentKind() argumentKind {
 	return kind("object", "", func(value jsontext.Value) (namedValues, error) {
-		values, err := changes.ParseValues[namedValues](unwrap(value))
+		values, err := change.ParseValues[namedValues](unwrap(value))
 		if err != nil {
 			return nil, mismatch(value, "tools.not_object")
 		}
@@ -54,7 +54,7 @@ func (anyValues) argumentKind() argumentKind { return kind("string", "", readDyn
 
 // readDynamic returns a list's items. Any other value counts as a list of one.
 func readDynamic(value jsontext.Value) (anyValues, error) {
-	parsed, err := changes.ParseValues[any](unwrap(value))
+	parsed, err := change.ParseValues[any](unwrap(value))
 	if err != nil {
 		return nil, mismatch(value, "tools.not_json")
 	}

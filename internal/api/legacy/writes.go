@@ -7,14 +7,15 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records"
 )
 
 // change proposes a change, and returns what has come of it so far.
-func (e *execution) change(ctx context.Context, request changes.Request) (changes.Outcome, error) {
+func (e *execution) change(ctx context.Context, request change.Request) (change.Outcome, error) {
 	if e.args.err != nil {
-		return changes.Outcome{}, e.args.err
+		return change.Outcome{}, e.args.err
 	}
 	request.Model, request.OdooShaped, request.View = e.Model, true, records.CompanyLang{Lang: e.context.Lang}
 	if len(e.context.Companies) > 0 {
@@ -23,9 +24,9 @@ func (e *execution) change(ctx context.Context, request changes.Request) (change
 	e.RecordIDs = request.IDs
 	proposal, err := e.handler.Changes.Propose(ctx, e.Caller, request)
 	if err != nil {
-		return changes.Outcome{}, err
+		return change.Outcome{}, err
 	}
-	e.RecordIDs, e.Remark = proposal.RecordIDs(), proposal.Remark()
+	e.RecordIDs, e.Remark = proposal.RecordIDs(), proposal.AuditDetail()
 	e.proposed = proposal
 	return proposal.Outcome, nil
 }
@@ -33,9 +34,9 @@ func (e *execution) change(ctx context.Context, request changes.Request) (change
 // faultUnlessApplied is the fault for a proposal that has not taken effect: XML-RPC has no other way to say "later".
 func (h *handler) faultUnlessApplied(proposal *changes.Proposal) error {
 	switch link := h.Changes.URL(proposal.ID); proposal.Status {
-	case changes.Applied:
+	case change.Applied:
 		return nil
-	case changes.Pending, changes.Applying:
+	case change.Pending, change.Applying:
 		return fault.New(fault.OdooRefused, "legacy.change_waits", link)
 	default:
 		return fault.New(fault.OdooFailed, "legacy.change_not_applied", proposal.Status, proposal.Outcome.Problem, link)
@@ -43,27 +44,27 @@ func (h *handler) faultUnlessApplied(proposal *changes.Proposal) error {
 }
 
 func create(ctx context.Context, e *execution) (any, error) {
-	outcome, err := e.change(ctx, changes.Request{
-		Kind: changes.Create, Values: listOf[map[string]any](e.args, "vals", "legacy.not_structs"),
+	outcome, err := e.change(ctx, change.Request{
+		Kind: change.Create, Values: listOf[map[string]any](e.args, "vals", "legacy.not_structs"),
 	})
 	_, list := e.args.values["vals"].([]any)
 	return idsAs(list, outcome.IDs), err
 }
 
 func write(ctx context.Context, e *execution) (any, error) {
-	values := []changes.Values{optional[map[string]any](e.args, "vals", "legacy.not_struct")}
-	_, err := e.change(ctx, changes.Request{Kind: changes.Update, IDs: e.args.ids("ids"), Values: values})
+	values := []change.Values{optional[map[string]any](e.args, "vals", "legacy.not_struct")}
+	_, err := e.change(ctx, change.Request{Kind: change.Update, IDs: e.args.ids("ids"), Values: values})
 	return true, err
 }
 
 func unlink(ctx context.Context, e *execution) (any, error) {
-	_, err := e.change(ctx, changes.Request{Kind: changes.Delete, IDs: e.args.ids("ids")})
+	_, err := e.change(ctx, change.Request{Kind: change.Delete, IDs: e.args.ids("ids")})
 	return true, err
 }
 
 func messagePost(ctx context.Context, e *execution) (any, error) {
 	a, version := e.args, e.OdooVersion()
-	post := &changes.Post{
+	post := &change.Post{
 		Body: a.text("body"), HTML: a.flag("body_is_html", false) || version.MessagesAreHTML(),
 		PartnerIDs: a.ids("partner_ids"), AttachmentIDs: a.ids("attachment_ids"),
 	}
@@ -77,7 +78,7 @@ func messagePost(ctx context.Context, e *execution) (any, error) {
 	if kind := a.text("message_type"); kind != "" && kind != "comment" && kind != "notification" {
 		a.fail("legacy.bad_message_type")
 	}
-	outcome, err := e.change(ctx, changes.Request{Kind: changes.Message, IDs: a.ids("ids"), Post: post})
+	outcome, err := e.change(ctx, change.Request{Kind: change.Message, IDs: a.ids("ids"), Post: post})
 	var posted struct {
 		ID int64 `json:"message_id"`
 	}

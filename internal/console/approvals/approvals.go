@@ -10,8 +10,10 @@ import (
 	"strconv"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 )
 
@@ -34,35 +36,38 @@ var (
 	historyTemplate  = web.Page(files, "templates/history.html")
 )
 
-type pages struct{ changes *changes.Service }
+type pages struct {
+	changes  *changes.Service
+	identity *identity.Service
+}
 
 // Mount adds the pages to mux.
-func Mount(mux *http.ServeMux, people *signin.Service, service *changes.Service) {
-	p := pages{service}
+func Mount(mux *http.ServeMux, people *signin.Service, service *changes.Service, identities *identity.Service) {
+	p := pages{service, identities}
 	mux.Handle("GET "+Path, people.Page(p.list))
 	mux.Handle("POST "+Path, people.Page(p.decideMany))
 	mux.Handle("GET "+Path+"/{id}", people.Page(p.proposal))
-	mux.Handle("POST "+Path+"/{id}", people.Page(p.decideOne, signin.BodyLimit(changes.MaxFileBytes+formAllowance)))
+	mux.Handle("POST "+Path+"/{id}", people.Page(p.decideOne, signin.BodyLimit(change.MaxFileBytes+formAllowance)))
 	mux.Handle("POST "+Path+"/{id}/undo", people.Page(p.takeBack(service.Undo)))
 	mux.Handle("POST "+Path+"/{id}/archive", people.Page(p.takeBack(service.Archive)))
 	mux.Handle("GET "+Path+"/{id}/file", people.Page(p.file))
 	mux.Handle("GET "+historyPath, people.Page(p.history))
 }
 
-// thread is the waiting proposals of one connection.
-type thread struct {
+// group is the waiting proposals of one connection.
+type group struct {
 	ID, App string
 	Cards   []card
 }
 
-// Tickets names all of the thread's proposals that can be approved from the list.
-func (t thread) Tickets() (tickets []string) {
+// Choices names all of the group's proposals that can be approved from the list.
+func (t group) Choices() (choices []string) {
 	for _, c := range t.Cards {
 		if !c.Request.File.Asked() {
-			tickets = append(tickets, c.Ticket())
+			choices = append(choices, c.Choice())
 		}
 	}
-	return tickets
+	return choices
 }
 
 func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
@@ -70,15 +75,15 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 	if err != nil {
 		return err
 	}
-	var threads []thread
+	var groups []group
 	for _, proposal := range waiting {
-		at := slices.IndexFunc(threads, func(t thread) bool { return t.ID == proposal.ConnectionID })
+		at := slices.IndexFunc(groups, func(t group) bool { return t.ID == proposal.ConnectionID })
 		if at < 0 {
-			at, threads = len(threads), append(threads, thread{ID: proposal.ConnectionID, App: proposal.App})
+			at, groups = len(groups), append(groups, group{ID: proposal.ConnectionID, App: proposal.App})
 		}
-		threads[at].Cards = append(threads[at].Cards, card{Proposal: proposal, InList: true})
+		groups[at].Cards = append(groups[at].Cards, card{Proposal: proposal, InList: true})
 	}
-	return listTemplate.Render(w, http.StatusOK, v.Frame, "Approvals", threads)
+	return listTemplate.Render(w, http.StatusOK, v.Frame, "Approvals", groups)
 }
 
 func (p pages) proposal(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
@@ -97,14 +102,19 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Re
 	} else if failure != nil {
 		shown.Error, status = v.Frame.Describe(failure), http.StatusConflict
 	}
-	if file := proposal.Request.File; proposal.Status == changes.Pending && file != nil && !file.Asked() {
+	if shown.Waits() && failure == nil {
+		if shown.Paused, err = p.identity.IsPaused(r.Context(), v.Caller, proposal.ConnectionID); err != nil {
+			return err
+		}
+	}
+	if file := proposal.Request.File; shown.Waits() && file != nil && !file.Asked() {
 		data, err := p.changes.FileOf(r.Context(), proposal)
 		if err != nil {
 			return err
 		}
 		shown.Picture = pictureType(data) != ""
 	}
-	return proposalTemplate.Render(w, status, v.Frame, proposal.Summary.Title, shown)
+	return proposalTemplate.Render(w, status, v.Frame, proposal.Summary.Title.String(), shown)
 }
 
 // pictureType is the media type of a picture that cannot hold a script, and "" for any other file.

@@ -1,6 +1,9 @@
 package approvals
 
-import "odoo-mcpd/internal/changes"
+import (
+	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
+)
 
 // card is a proposal on a page.
 type card struct {
@@ -9,64 +12,66 @@ type card struct {
 	InList bool
 	// Picture is true if the proposal's file can be previewed.
 	Picture bool
-	Error   string
+	// Paused is true if the app that proposed it must be resumed first.
+	Paused bool
+	Error  string
 }
 
 // Path is the proposal's own page.
 func (c card) Path() string { return Path + "/" + c.ID }
 
-// Ticket names the proposal, as the page shows it, in a form.
-func (c card) Ticket() string { return c.ID + "." + c.Fingerprint }
+// Choice is the value that stands in a form for the proposal, as the page shows it.
+func (c card) Choice() string { return c.ID + "." + c.Fingerprint }
 
 // Waits reports whether the person has yet to decide.
-func (c card) Waits() bool { return c.Status == changes.Pending }
+func (c card) Waits() bool { return c.Status == change.Pending }
 
-// standing is a status in a person's words.
-type standing struct{ Word, Tone, Meaning string }
+// statusLabel is a status in a person's words.
+type statusLabel struct{ Word, Tone, Meaning string }
 
-var standings = map[changes.Status]standing{
-	changes.Pending:  {"Waiting", "info", "Nothing has changed yet."},
-	changes.Applying: {"Being applied", "info", "Odoo is working on it. Reload this page in a moment."},
-	changes.Applied:  {"Applied", "ok", "The change was made in Odoo."},
-	changes.NeedsInput: {
+var statusLabels = map[change.Status]statusLabel{
+	change.Pending:  {"Waiting", "info", "Nothing has changed yet."},
+	change.Applying: {"Being applied", "info", "Odoo is working on it. Reload this page in a moment."},
+	change.Applied:  {"Applied", "ok", "The change was made in Odoo."},
+	change.NeedsInput: {
 		"Needs input", "warn", "Odoo answered with a dialog, so the action is not complete. " +
 			"Open the record in Odoo, press the button there and answer its question.",
 	},
-	changes.Rejected: {"Rejected", "", "Nothing was changed."},
-	changes.Expired: {
+	change.Rejected: {"Rejected", "", "Nothing was changed."},
+	change.Expired: {
 		"Expired", "", "It was not approved in time, or its app was disconnected. Nothing was changed.",
 	},
-	changes.Stale:  {"Stale", "warn", "It was not applied. Ask your AI app to look again."},
-	changes.Failed: {"Failed", "danger", "The change was not made."},
-	changes.Unknown: {
+	change.Stale:  {"Stale", "warn", "It was not applied. Ask your AI app to look again."},
+	change.Failed: {"Failed", "danger", "The change was not made."},
+	change.Unknown: {
 		"Unknown", "danger", "It may or may not have happened, and will not be sent again. " +
 			"Check in Odoo before you ask for it again.",
 	},
-	changes.Undoing: {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
-	changes.Undone: {
+	change.Undoing: {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
+	change.Undone: {
 		"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it " +
 			"made, remains.",
 	},
 }
 
-// Standing is the proposal's status in a person's words.
-func (c card) Standing() standing {
+// StatusLabel is the proposal's status in a person's words.
+func (c card) StatusLabel() statusLabel {
 	switch {
-	case c.Status == changes.Applied && c.Partial():
-		return standing{"Partly applied", "warn", "Odoo stopped halfway."}
-	case c.Outcome.UndoProblem != "":
-		return standing{"Partly undone", "warn", c.Outcome.UndoProblem + " Set it right in Odoo."}
+	case c.Status == change.Applied && c.Partial():
+		return statusLabel{"Partly applied", "warn", "Odoo stopped halfway."}
+	case !c.Outcome.UndoProblem.IsZero():
+		return statusLabel{"Partly undone", "warn", c.Outcome.UndoProblem.String() + " Set it right in Odoo."}
 	case c.Archived():
-		return standing{
+		return statusLabel{
 			"Archived", "", "The change was made, and you then archived what it created. You can restore that in Odoo.",
 		}
 	}
-	return standings[c.Status]
+	return statusLabels[c.Status]
 }
 
 // asDecided reports whether all came about that the person decided on.
 func (c card) asDecided() bool {
-	return c.Status == changes.Applied && !c.Partial() || c.Status == changes.Rejected
+	return c.Status == change.Applied && !c.Partial() || c.Status == change.Rejected
 }
 
 // UndoMeans says what Undo would do.

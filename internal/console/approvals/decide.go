@@ -15,14 +15,15 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// decide approves or rejects the proposal that a ticket names.
+// decide approves or rejects the proposal that a choice names.
 func (p pages) decide(
-	r *http.Request, v *signin.Request, decision, ticket string, upload []byte,
+	r *http.Request, v *signin.Request, decision, choice string, upload []byte,
 ) (*changes.Proposal, error) {
-	id, seal, _ := strings.Cut(ticket, ".")
+	id, fingerprint, _ := strings.Cut(choice, ".")
 	switch decision {
 	case "approve":
-		return p.changes.Approve(r.Context(), v.Caller, changes.Approval{ID: id, Fingerprint: seal, Upload: upload})
+		approval := changes.Approval{ID: id, Fingerprint: fingerprint, Upload: upload}
+		return p.changes.Approve(r.Context(), v.Caller, approval)
 	case "reject":
 		return p.changes.Reject(r.Context(), v.Caller, id)
 	}
@@ -59,18 +60,18 @@ func uploaded(r *http.Request) ([]byte, error) {
 
 // decideMany takes the proposals in the order in which the page showed them, which is that in which they were made.
 func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	decision, tickets := r.PostFormValue("decision"), r.PostForm["proposal"]
+	decision, choices := r.PostFormValue("decision"), r.PostForm["proposal"]
 	if decision == "approve all" {
-		decision, tickets = "approve", r.PostForm["shown"]
+		decision, choices = "approve", r.PostForm["shown"]
 	}
-	if len(tickets) == 0 {
+	if len(choices) == 0 {
 		web.Redirect(w, Path, "Nothing was selected.")
 		return nil
 	}
 	var decided []*changes.Proposal
 	next := Path
-	for _, ticket := range tickets {
-		proposal, err := p.decide(r, v, decision, ticket, nil)
+	for _, choice := range choices {
+		proposal, err := p.decide(r, v, decision, choice, nil)
 		if err != nil && decided == nil {
 			return err
 		} else if err != nil {
@@ -91,7 +92,7 @@ func tally(proposals []*changes.Proposal) string {
 	counts := map[string]int{}
 	var parts []string
 	for _, proposal := range proposals {
-		word := card{Proposal: proposal}.Standing().Word
+		word := card{Proposal: proposal}.StatusLabel().Word
 		if counts[word]++; counts[word] == 1 {
 			parts = append(parts, word)
 		}

@@ -4,13 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/testkit/odoofake"
 )
-
-var _ changes.Conn = (*odoofake.Odoo)(nil)
 
 func TestSearch(t *testing.T) {
 	fake := odoofake.New(t)

@@ -110,7 +110,7 @@ func (o *Odoo) HasField(_ context.Context, model, name string) (bool, error) {
 	return err == nil, nil
 }
 
-// ModelLabel implements changes.Conn. A model's label is its name.
+// ModelLabel implements the Conn of changes. A model's label is its name.
 func (o *Odoo) ModelLabel(_ context.Context, key odoo.SchemaKey) (string, error) {
 	return key.Model, nil
 }
@@ -128,7 +128,7 @@ func (o *Odoo) ModelLabels(_ context.Context, models []string, _ odoo.Context) (
 	return labels, nil
 }
 
-// Backlinks implements changes.Conn.
+// Backlinks implements the Conn of changes.
 func (o *Odoo) Backlinks(_ context.Context, target odoo.SchemaKey, _ []string) (map[string][]*odoo.Field, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -144,12 +144,12 @@ func (o *Odoo) Backlinks(_ context.Context, target odoo.SchemaKey, _ []string) (
 	return links, nil
 }
 
-// Form implements changes.Conn.
+// Form implements the Conn of changes.
 func (o *Odoo) Form(ctx context.Context, key odoo.SchemaKey) (*form.Form, error) {
 	return o.LoadForm(ctx, key.Model, odoo.Context{})
 }
 
-// LoadForm implements changes.Conn.
+// LoadForm implements the Conn of changes.
 func (o *Odoo) LoadForm(_ context.Context, model string, _ odoo.Context) (*form.Form, error) {
 	return form.Parse(cmp.Or(o.Forms[model], "<form/>"), nil)
 }

@@ -16,7 +16,7 @@ func (o *Odoo) RecordURL(model string, id int64) string {
 	return fmt.Sprintf("https://odoo.example/odoo/%s/%d", model, id)
 }
 
-// HasGroup implements changes.Conn, with UserGroups.
+// HasGroup implements the Conn of changes, with UserGroups.
 func (o *Odoo) HasGroup(_ context.Context, externalID string) (bool, error) {
 	return slices.Contains(o.UserGroups, externalID), nil
 }
@@ -28,7 +28,7 @@ func (o *Odoo) Languages(context.Context) (map[string]string, error) {
 
 // The fake has no translations, web routes, menus, files, reports or tracking.
 
-// SetsTerms implements changes.Conn.
+// SetsTerms implements the Conn of changes.
 func (o *Odoo) SetsTerms() bool { return false }
 
 // HasSession implements records.Conn.

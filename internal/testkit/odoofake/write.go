@@ -16,7 +16,7 @@ func (o *Odoo) change(request Request, apply func() ([]int64, error)) ([]int64, 
 	return serve(o, request, apply)
 }
 
-// Create implements changes.Conn.
+// Create implements the Conn of changes.
 func (o *Odoo) Create(_ context.Context, model string, records []odoo.Values, in odoo.Context) ([]int64, error) {
 	return o.change(Request{Search: on(model, in), Method: "create", Values: records}, func() (ids []int64, err error) {
 		for _, values := range records {
@@ -30,7 +30,7 @@ func (o *Odoo) Create(_ context.Context, model string, records []odoo.Values, in
 	})
 }
 
-// Write implements changes.Conn.
+// Write implements the Conn of changes.
 func (o *Odoo) Write(_ context.Context, model string, ids []int64, values odoo.Values, in odoo.Context) error {
 	request := Request{Search: on(model, in), Method: "write", IDs: ids, Values: []odoo.Values{values}}
 	_, err := o.change(request, func() ([]int64, error) {
@@ -44,7 +44,7 @@ func (o *Odoo) Write(_ context.Context, model string, ids []int64, values odoo.V
 	return err
 }
 
-// WriteEach implements changes.Conn, with a request for each write.
+// WriteEach implements the Conn of changes, with a request for each write.
 func (o *Odoo) WriteEach(ctx context.Context, model string, writes []odoo.Write, in odoo.Context) (int, error) {
 	for i, write := range writes {
 		if err := o.Write(ctx, model, write.IDs, write.Values, in); err != nil {
@@ -54,10 +54,10 @@ func (o *Odoo) WriteEach(ctx context.Context, model string, writes []odoo.Write,
 	return len(writes), nil
 }
 
-// WritesAtOnce implements changes.Conn. The fake cannot roll back.
+// WritesAtOnce implements the Conn of changes. The fake cannot roll back.
 func (o *Odoo) WritesAtOnce(writes []odoo.Write) bool { return len(writes) <= 1 }
 
-// Unlink implements changes.Conn. Nothing cascades.
+// Unlink implements the Conn of changes. Nothing cascades.
 func (o *Odoo) Unlink(_ context.Context, model string, ids []int64, in odoo.Context) error {
 	_, err := o.change(Request{Search: on(model, in), Method: "unlink", IDs: ids}, func() ([]int64, error) {
 		maps.DeleteFunc(o.table(model).rows, func(id int64, _ odoo.Record) bool { return slices.Contains(ids, id) })
@@ -66,7 +66,7 @@ func (o *Odoo) Unlink(_ context.Context, model string, ids []int64, in odoo.Cont
 	return err
 }
 
-// Post implements changes.Conn.
+// Post implements the Conn of changes.
 func (o *Odoo) Post(_ context.Context, model string, id int64, post odoo.Post, in odoo.Context) ([]int64, error) {
 	values := odoo.Values{
 		"model": model, "res_id": id, "message_type": "comment", "body": post.HTML,
@@ -82,12 +82,12 @@ func (o *Odoo) Post(_ context.Context, model string, id int64, post odoo.Post, i
 
 var subtypes = map[string]int64{"mail.mt_comment": 1, "mail.mt_note": 2}
 
-// Subtype implements changes.Conn. A comment is 1, and a note 2.
+// Subtype implements the Conn of changes. A comment is 1, and a note 2.
 func (o *Odoo) Subtype(_ context.Context, externalID string) (int64, error) {
 	return subtypes[externalID], nil
 }
 
-// Call implements changes.Conn, with Methods.
+// Call implements the Conn of changes, with Methods.
 func (o *Odoo) Call(_ context.Context, call odoo.Call, out any) error {
 	request := Request{
 		Search: on(call.Model, call.Context), Method: call.Method, IDs: call.IDs, Values: []odoo.Values{call.Kwargs},
@@ -110,14 +110,14 @@ func (o *Odoo) Call(_ context.Context, call odoo.Call, out any) error {
 	return json.Unmarshal(data, out)
 }
 
-// May implements changes.Conn, with Denies.
+// May implements the Conn of changes, with Denies.
 func (o *Odoo) May(_ context.Context, model, operation string, ids []int64, in odoo.Context) (bool, error) {
 	allowed := o.Denies == nil || !o.Denies(model, operation, ids)
 	request := Request{Search: on(model, in), Method: "has_access", IDs: ids}
 	return serve(o, request, func() (bool, error) { return allowed, nil })
 }
 
-// Defaults implements changes.Conn, with DefaultValues.
+// Defaults implements the Conn of changes, with DefaultValues.
 func (o *Odoo) Defaults(_ context.Context, model string, fields []string, in odoo.Context) (odoo.Record, error) {
 	return serve(o, Request{Search: on(model, in), Method: "default_get", Fields: fields}, func() (odoo.Record, error) {
 		defaults, err := overWire[odoo.Record](o.DefaultValues[model])
@@ -126,7 +126,7 @@ func (o *Odoo) Defaults(_ context.Context, model string, fields []string, in odo
 	})
 }
 
-// Preview implements changes.Conn. It gives the values back over the defaults, and computes nothing.
+// Preview implements the Conn of changes. It gives the values back over the defaults, and computes nothing.
 func (o *Odoo) Preview(
 	_ context.Context, model string, values odoo.Values, fields []*odoo.Field, in odoo.Context,
 ) (odoo.Record, error) {

@@ -23,7 +23,10 @@ command_or_ids: >-
 context_argument: >-
   keyword_arguments: %.40q cannot be set. The gateway builds the context itself; use the arguments record_ids, company
   and lang.
+custom_tool_changes_data: >-
+  This tool changes data, and your access groups lack the capability "actions". An administrator can add it.
 custom_tool_gone: The tool %.80s is no longer offered.
+custom_tool_not_offered: This tool is not offered to your access groups.
 dialog_called_directly: >-
   %s is a dialog. Call its method on %s, with the ids of those records and the dialog's values as keyword_arguments.
 dialog_chooses_records: >-
@@ -53,6 +56,16 @@ first_argument_ambiguous: >-
 form_unavailable: >-
   Odoo failed to give the form of %s, which says what may be changed, so nothing was. Try again; if it lasts, an Odoo
   administrator must mend that form.
+hint_buttons: Use call_model_method; list_actions shows the buttons.
+hint_callable: " call_model_method can call %s."
+hint_named_actions: Use call_model_method, which may call %s; list_actions shows all.
+hint_no_action: >-
+  That takes call_model_method, for which no action of %s is allowed to you. The person can press the button in Odoo.
+hint_own_address: " For an address of their own, set type to \"other\" with it."
+hint_record_contact: >-
+  , such as [%s] for this record's contact
+hint_reopen_document: Leave it out, or first have an action reopen its %s.
+hint_reopen_record: Leave it out, or first have an action reopen the record.%s
 ids_needed: Give the ids of 1 to %s records.
 integer_too_large: >-
   %s is too large for Odoo to store in it.
@@ -96,6 +109,12 @@ operation_not_allowed: >-
   Your access groups do not allow %s on %.80s.%s list_models shows what they allow; an administrator can add more.
 owner_needed: A record of %s belongs to another one. Create or update it directly, with both %s and res_id.
 owner_not_business: It must belong to a business record, not to one of %s.
+place_id: id %s
+place_item: item %s
+place_owner: it follows the record that it belongs to
+place_record: record %s
+place_removed_lines: replacing or unlinking lines may delete them
+place_stored_in: it is stored in %s
 price_needed: This Odoo takes neither price nor taxes from the product. Give price_unit, and tax_ids if it is taxed.
 property_definition: >-
   The definition of a property belongs to another record, and cannot be changed from here. Give only values.
@@ -131,12 +150,14 @@ translation_emptied: Odoo would empty it in the other languages too. Give a text
 translation_in_line: >-
   %s: That would replace it in the other languages too. Update record %s of %s in a call of its own.
 translation_not_alone: >-
-  %s To keep them, give this field alone, and the others in another call.
+  Odoo would replace this text in the other languages too. To keep them, give this field alone, and the others in
+  another call.
 translation_paragraphs: >-
-  %s To keep them, read the text of record %s, and give the same paragraphs in the same markup, with only their words
-  changed.
+  Odoo would replace this text in the other languages too. To keep them, read the text of record %s, and give the same
+  paragraphs in the same markup, with only their words changed.
 translation_unsupported: >-
-  %s Have the person change it in Odoo, with the field's language button.
+  Odoo would replace this text in the other languages too. Have the person change it in Odoo, with the field's language
+  button.
 undo_field_gone: The field %s no longer exists, or is closed to you, so nothing was undone.
 undo_partial: Only %s of the %s records were restored; Undo again does the rest. %s
 undo_record_gone: A record no longer exists, or is closed to you, so nothing was undone.

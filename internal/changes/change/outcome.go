@@ -1,0 +1,63 @@
+package change
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"odoo-mcpd/internal/kit/locale"
+)
+
+// Status is how far a proposal has come.
+type Status string
+
+// The statuses. The store knows some of them by name.
+const (
+	Pending    Status = "pending"
+	Applying   Status = "applying" // claimed; an app sees it as pending
+	Applied    Status = "applied"
+	NeedsInput Status = "needs_input" // Odoo answered with a dialog
+	Rejected   Status = "rejected"
+	Expired    Status = "expired" // too old, or its connection has ended
+	Stale      Status = "stale"   // Odoo no longer holds what was shown
+	Failed     Status = "failed"  // refused, and nothing changed
+	Unknown    Status = "unknown" // sent and the answer lost, or waiting in a backup that was restored
+	Undoing    Status = "undoing" // claimed; an app sees it as applied
+	Undone     Status = "undone"
+)
+
+// Outcome is what came of a change.
+type Outcome struct {
+	Status Status `json:"-"`
+	// IDs are the records that were made or acted on, and URL leads to them in Odoo if there is one.
+	IDs []int64 `json:"ids,omitempty"`
+	URL string  `json:"url,omitzero"`
+	// Unwritten are the records that an update surely did not change when it stopped halfway,
+	// and Skipped names them to the person.
+	Unwritten []int64 `json:"unwritten,omitempty"`
+	Skipped   []Entry `json:"skipped,omitempty"`
+	// Result is what a method or a custom tool answered, as far as an app may see it.
+	Result jsontext.Value `json:"result,omitzero"`
+	// Problem says why the change is not simply done.
+	Problem locale.Message `json:"problem,omitzero"`
+
+	// ReadingBack is true until the fields below have been filled in.
+	ReadingBack bool `json:"reviewing,omitzero"`
+	// Names and States are those of the records in IDs after a create or an action, as far as an app may see them.
+	Names  []string `json:"names,omitempty"`
+	States []string `json:"states,omitempty"`
+	// Differing names the fields, each with its record's id, in which Odoo holds something else than it was sent.
+	Differing []locale.Message `json:"differing,omitempty"`
+	// Journal is what Odoo held before and after.
+	Journal []Entry `json:"journal,omitempty"`
+	// Undo is nil if the change cannot be undone, and NoUndo says why not if that was not known before approval.
+	Undo   *Reversal      `json:"undo,omitzero"`
+	NoUndo locale.Message `json:"no_undo,omitzero"`
+
+	// UndoneAt is when an undo was sent, and ArchivedAt when the new records were archived instead.
+	UndoneAt   time.Time `json:"undone_at,omitzero"`
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
+	// UndoProblem says why an undo is not simply done, and Remaining shows what it did not take back.
+	UndoProblem locale.Message `json:"undo_problem,omitzero"`
+	Remaining   []Entry        `json:"remaining,omitempty"`
+}

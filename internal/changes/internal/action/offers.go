@@ -1,0 +1,96 @@
+package action
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/kit/suggest"
+)
+
+// Offers lists what the caller may call on a model or, if id is not 0, on a record as it is now.
+func Offers(ctx context.Context, env *orm.Env, model string, id int64) ([]change.Offer, error) {
+	grant := env.Caller.Grant
+	if !slices.Contains(grant.Models(), model) {
+		return nil, fault.New(fault.Denied, "changes.no_rule", model, suggest.Hint(model, grant.Models()))
+	}
+	methods, err := offered(ctx, env, model, id)
+	if err != nil {
+		return nil, err
+	}
+	offers := []change.Offer{}
+	for _, m := range methods {
+		offers = append(offers, change.Offer{Method: m.Method, Label: m.Label, TakesArguments: !m.OnForm})
+	}
+	for _, dialog := range Dialogs(grant, model) {
+		fields, err := dialogFields(ctx, env, dialog)
+		if fault.Is(err, fault.NotFound, fault.OdooDenied) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		offers = append(offers, change.Offer{
+			Method: dialog.Method, Label: dialog.Label, Dialog: dialog.Model, Fields: fields,
+		})
+	}
+	return offers, nil
+}
+
+// Hint names the methods that may be called on a record as it is now. It is empty if there are none.
+func Hint(ctx context.Context, env *orm.Env, model string, id int64) locale.Message {
+	methods, _ := offered(ctx, env, model, id) // only a hint is lost
+	if len(methods) == 0 {
+		return locale.Message{}
+	}
+	return locale.New("changes.hint_callable", strings.Join(names(methods), ", "))
+}
+
+// navigation matches the buttons that only lead to another page.
+var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
+
+// offered lists the methods that are worth an approval, on a record if id is not 0.
+func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method, error) {
+	methods, err := Methods(ctx, env, name)
+	dialogs := Dialogs(env.Caller.Grant, name)
+	methods = slices.DeleteFunc(methods, func(m Method) bool {
+		opensDialog := slices.ContainsFunc(dialogs, func(d catalog.Dialog) bool { return d.Opener == m.Method })
+		return opensDialog || !m.Named && navigation.MatchString(m.Method)
+	})
+	if err != nil || id == 0 || len(methods) == 0 {
+		return methods, err
+	}
+	model, err := env.Reader.Model(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return Shown(ctx, env, model, id, methods...)
+}
+
+func dialogFields(ctx context.Context, env *orm.Env, dialog catalog.Dialog) (offered []change.OfferField, err error) {
+	model, err := env.Model(ctx, dialog.Model)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := model.Fields(ctx)
+	for _, field := range fields {
+		if field.Readonly || !field.Stored || field.Type.IsMany() {
+			continue
+		}
+		described := change.OfferField{
+			Name: field.Name, Label: describe.Label(field).String(),
+			Type: string(field.Type), Relation: string(field.Relation),
+		}
+		for _, option := range field.Options {
+			described.Values = append(described.Values, string(option[0]))
+		}
+		offered = append(offered, described)
+	}
+	return offered, err
+}

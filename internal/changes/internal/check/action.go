@@ -1,0 +1,44 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/changes/internal/action"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo"
+)
+
+func (k *checker) action(ctx context.Context) error {
+	c := k.change
+	if err := owners(ctx, k.env, c.Model, c.Request.IDs); err != nil {
+		return err
+	}
+	// Many methods check no state themselves: they trust the form to hide their button.
+	for _, id := range c.Request.IDs {
+		shown, err := action.Shown(ctx, k.env, c.Model, id, c.Method)
+		if err != nil {
+			return err
+		} else if len(shown) == 0 {
+			return fault.New(fault.Invalid, "changes.button_not_offered", c.Method.Title(), id,
+				action.Hint(ctx, k.env, c.Model.Name(), id))
+		}
+	}
+	if c.Wizard != nil {
+		for _, field := range c.Edits[0].Fields() {
+			if choosesRecords(field, c.Request.Model) {
+				return fault.New(fault.Denied, "changes.dialog_chooses_records", field.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// choosesRecords reports whether a wizard's field could make it act on other records than those that are shown.
+func choosesRecords(field *odoo.Field, source string) bool {
+	relation := string(field.Relation)
+	return relation == source || strings.HasPrefix(relation, source+".line") || slices.Contains([]string{
+		"res_model", "res_model_id", "res_id", "res_ids", "res_domain", "model", "active_domain",
+	}, field.Name)
+}

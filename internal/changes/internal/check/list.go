@@ -1,0 +1,70 @@
+package check
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+)
+
+// list checks what the commands on a list do to records that exist. Its errors carry their path.
+func list(ctx context.Context, env *orm.Env, e *resolve.Edit, a *resolve.Assignment) error {
+	link := orm.DocumentLink(a.List.Model.Schema())
+	ownLines := link != nil && link.Name == string(a.Field.Inverse)
+	if ownLines && len(a.List.Lines(orm.Update)) < len(a.List.Commands) {
+		if err := linesOpen(ctx, env, e.Model, e.IDs, a.List.Model); err != nil {
+			return a.Path.Wrap(err)
+		}
+	}
+	name := a.List.Model.Name()
+	for _, c := range a.List.Commands {
+		var err error
+		if a.Field.Type == odoo.One2many && (c.Kind == orm.Unlink || c.Kind == orm.Set && !e.IsNew()) {
+			err = removeLines(ctx, env, name, c.Removed)
+		}
+		if err == nil && len(c.Added) > 0 {
+			err = moveLines(ctx, env, name, c.Added, ownLines)
+		}
+		if err != nil {
+			return c.Path.Wrap(err)
+		}
+	}
+	if len(a.List.Deleted) == 0 {
+		return nil
+	}
+	model, err := env.Allowed(ctx, name, policy.Delete)
+	if err == nil {
+		err = rights(ctx, env, model, policy.Delete, a.List.Deleted)
+	}
+	return a.Path.Wrap(err)
+}
+
+// removeLines checks the lines that leave a one2many. The command needs the rule even if there are none just now.
+func removeLines(ctx context.Context, env *orm.Env, name string, ids []int64) error {
+	model, err := env.Allowed(ctx, name, policy.Delete)
+	if err != nil || len(ids) == 0 {
+		return fault.Within(locale.New("changes.place_removed_lines"), err)
+	}
+	return rights(ctx, env, model, policy.Write, ids)
+}
+
+// moveLines checks the existing records that join a one2many, and so leave the one that they are in.
+func moveLines(ctx context.Context, env *orm.Env, name string, ids []int64, ofDocument bool) error {
+	model, err := env.Allowed(ctx, name, policy.Write)
+	if err != nil {
+		return err
+	}
+	if orm.HasOwner(name) {
+		return fault.New(fault.Denied, "changes.line_moved", name)
+	}
+	if ofDocument {
+		if err := removable(ctx, env, model, ids); err != nil {
+			return err
+		}
+	}
+	return rights(ctx, env, model, policy.Write, ids)
+}

@@ -1,0 +1,69 @@
+package execute
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/check"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/records"
+)
+
+// openedWizard fills in the dialog that the step before has opened, if that is the one that was approved.
+func (x *executor) openedWizard(ctx context.Context, step change.Step) (change.Outcome, error) {
+	pressed := x.outcomeOf(x.answer, false)
+	action, _ := asAction(x.answer)
+	if !opensDialog(action) || action.Text("res_model") != step.Model {
+		return pressed, nil
+	}
+	keys, _ := action["context"].(change.Values)
+	step.Context = step.Context.With(keys).With(step.ButtonContext)
+	if id, _ := records.ParseID(action["res_id"]); id != 0 {
+		step.IDs = []int64{id}
+	}
+	outcome, err := x.wizard(ctx, step)
+	if err != nil && !odoo.MayHaveActed(err) {
+		// The button has run, so this is neither a change that was not made nor one to be tried again.
+		pressed.Problem = locale.New("outcome.dialog_not_completed", x.reason(ctx, err))
+		return pressed, nil
+	}
+	return outcome, err
+}
+
+// wizard fills in a dialog's record, which is made first unless Odoo has made it, and presses the button.
+func (x *executor) wizard(ctx context.Context, step change.Step) (_ change.Outcome, err error) {
+	if step.IDs == nil {
+		step.IDs, err = x.env.Conn.Create(ctx, step.Model, step.Values, step.Context)
+	} else if len(step.Values[0]) > 0 {
+		err = x.writeOpened(ctx, step)
+	}
+	if odoo.MayHaveActed(err) && !fault.Is(err, fault.Internal) { // a dialog whose button is never pressed does nothing
+		err = fault.New(fault.Unavailable, "changes.dialog_unanswered")
+	}
+	if err != nil {
+		return change.Outcome{}, err
+	}
+	return x.call(ctx, step)
+}
+
+// writeOpened sets the values on a record that Odoo has opened. That may be any record, not only a wizard's, so it
+// is checked like any other update.
+func (x *executor) writeOpened(ctx context.Context, step change.Step) error {
+	x.env.Invalidate()
+	draft, err := resolve.Parse(ctx, x.env, change.Request{
+		Kind: change.Update, Model: step.Model, IDs: step.IDs, Values: step.Values, OdooShaped: true,
+	})
+	if err == nil {
+		err = draft.Resolve(ctx)
+	}
+	if err == nil {
+		_, err = check.Change(ctx, x.env, &draft.Change)
+	}
+	if err != nil {
+		return err
+	}
+	return x.env.Conn.Write(ctx, step.Model, step.IDs, step.Values[0], step.Context)
+}

@@ -1,0 +1,114 @@
+package orm
+
+import (
+	"context"
+	"fmt"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
+	"odoo-mcpd/internal/odoo/form"
+	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records"
+)
+
+const (
+	// MaxRecords bounds the records that one change names, and MaxTouched those with their lines and links:
+	// a person must be able to read it.
+	MaxRecords = 200
+	MaxTouched = 1000
+)
+
+// Read returns the name and some fields of those of the records that the caller may see, in the order of ids.
+func (e *Env) Read(ctx context.Context, model *Model, ids []int64, fields ...string) ([]odoo.Record, error) {
+	fields = Unique(append([]string{"display_name"}, fields...))
+	missing := e.cache.missing(model.Name(), ids, fields)
+	found, err := model.ReadUnfiltered(ctx, missing, fields...)
+	if err != nil {
+		return nil, err
+	}
+	e.Store(model.Name(), missing, found)
+	return e.Cached(model.Name(), ids...), nil
+}
+
+// Find is Read for records that must all be there.
+func (e *Env) Find(ctx context.Context, model *Model, ids []int64, fields ...string) ([]odoo.Record, error) {
+	found, err := e.Read(ctx, model, ids, fields...)
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		if i >= len(found) || found[i].ID() != id {
+			return nil, records.NoSuchRecord(model.Name(), id)
+		}
+	}
+	return found, nil
+}
+
+// Contents reads all that some records and their lines have stored.
+func (e *Env) Contents(ctx context.Context, model *Model, ids []int64) (*records.Snapshot, error) {
+	return Memoize(e, fmt.Sprintln("contents", model.Name(), ids), func() (*records.Snapshot, error) {
+		return model.Snapshot(ctx, ids)
+	})
+}
+
+// Documents finds the documents that some lines belong to. It finds none for a model that is no line.
+func (e *Env) Documents(ctx context.Context, model *Model, ids []int64) (documents []int64, err error) {
+	link := DocumentLink(model.Schema())
+	if link == nil {
+		return nil, nil
+	}
+	lines, err := e.Read(ctx, model, ids, link.Name)
+	for _, line := range lines {
+		documents = append(documents, line.Link(link.Name).ID)
+	}
+	return Unique(documents), err
+}
+
+// May reports whether Odoo's own rights allow an operation on all of the records, or without ids on the model.
+func (e *Env) May(ctx context.Context, model string, op policy.Operation, ids []int64) (bool, error) {
+	operation := string(op)
+	if op == policy.Delete {
+		operation = "unlink"
+	}
+	test := "may " + operation + " " + model
+	if len(ids) == 0 {
+		return Memoize(e, test, func() (bool, error) { return e.Conn.May(ctx, model, operation, nil, e.Context) })
+	}
+	refused, err := e.cache.failing(test, ids, func(ids []int64) ([]int64, error) {
+		if allowed, err := e.Conn.May(ctx, model, operation, ids, e.Context); !allowed {
+			return nil, err
+		}
+		return ids, nil
+	})
+	return err == nil && len(refused) == 0, err
+}
+
+// ContactsWithUser returns those of the contacts that cannot be seen to have no user, not even an archived one.
+// It searches rather than reads, since a read leaves out the users of other companies.
+func (e *Env) ContactsWithUser(ctx context.Context, contacts []int64) ([]int64, error) {
+	return e.cache.failing("has no user", contacts, func(ids []int64) ([]int64, error) {
+		return e.Conn.SearchIDs(ctx, odoo.Search{
+			Model: ContactModel, Context: e.Context.WithArchived(),
+			Where: domain.And{odoo.In("id", ids), odoo.Equal("user_ids", false)},
+		})
+	})
+}
+
+// Defaults returns what a new record gets in some fields if it is given nothing for them.
+func (e *Env) Defaults(ctx context.Context, model string, fields []string, in odoo.Context) (odoo.Record, error) {
+	return Memoize(e, fmt.Sprintln("defaults", model, fields, in.Extra), func() (odoo.Record, error) {
+		return e.Conn.Defaults(ctx, model, fields, in)
+	})
+}
+
+// Form returns a model's form. Without it nothing says what a record's state has closed, so no change may go ahead.
+func (e *Env) Form(ctx context.Context, model string) (*form.Form, error) {
+	return Memoize(e, "form "+model, func() (*form.Form, error) {
+		loaded, err := e.Conn.Form(ctx, e.SchemaKey(model))
+		if !IsRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
+			return loaded, err
+		}
+		return nil, fault.New(fault.Unavailable, "changes.form_unavailable", fault.Name(model)).Because(err)
+	})
+}

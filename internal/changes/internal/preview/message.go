@@ -1,0 +1,134 @@
+package preview
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/policy"
+)
+
+func (p *planner) message(ctx context.Context) error {
+	c, given := p.change, p.change.Request.Post
+	title, label, body := locale.Code("summary.log_note"), locale.New("summary.note"), given.Body
+	if given.Public {
+		title, label = "summary.send_message", locale.New("summary.message")
+	}
+	if given.HTML {
+		body = describe.HTML(body)
+	}
+	rows := change.Rows{{Label: label, New: new(locale.Text(body))}}
+	var files []locale.Message
+	for _, attachment := range c.Attachments {
+		files = append(files, describe.Name(attachment))
+		for _, field := range resolve.AttachmentFields {
+			p.dependOn(attachment[field])
+		}
+	}
+	if files != nil {
+		rows = append(rows, listRow("summary.files", files))
+	}
+	recipients, err := p.showRecipients(ctx)
+	if err != nil {
+		return err
+	}
+	p.plan.Summary.Entries[0].Rows = slices.Concat(rows, recipients)
+	p.addStep(change.Step{Op: change.OpPost, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context, Post: &c.Post})
+	return p.title(ctx, title)
+}
+
+func listRow(label locale.Code, items []locale.Message) change.Row {
+	return change.Row{Label: locale.New(label), New: new(locale.Join("\n", items...))}
+}
+
+// showRecipients tells the person and the app who gets a message, and refuses one that would miss those it is meant
+// for.
+func (p *planner) showRecipients(ctx context.Context) (change.Rows, error) {
+	c, given := p.change, p.change.Request.Post
+	all, err := p.recipients(ctx)
+	if err != nil {
+		return nil, err
+	}
+	mustReach := given.Public && !given.MayReachNobody
+	var reached, missed []locale.Message
+	for _, r := range all {
+		switch {
+		case r.obstacle == "": // A name alone says nothing: the app may have chosen both it and the address.
+			reached = append(reached, locale.Text(strings.TrimSuffix(r.name.String()+" <"+r.email+">", " <>")))
+		case r.named && mustReach:
+			return nil, fault.New(fault.Invalid, "changes.recipient_unreachable", r.id, r.obstacle.message())
+		default:
+			missed = append(missed, locale.Join(" ", r.name, r.obstacle.message()))
+		}
+	}
+	p.tellNotified(ctx, all)
+	if given.Public && catalog.For(c.Model.Name()).Channel {
+		members := locale.New("summary.channel_members")
+		reached, p.plan.Summary.Notified = append(reached, members), append(p.plan.Summary.Notified, members)
+	}
+	p.plan.Risky = len(all) > 0 || given.Public
+	switch {
+	case reached != nil:
+		p.warnIrreversible(locale.New("warning.notifies"))
+	case mustReach:
+		return nil, p.errNoRecipient(ctx)
+	default:
+		p.warnIrreversible(locale.New("warning.message"))
+		reached = append(reached, locale.New("summary.nobody"))
+	}
+	rows := change.Rows{listRow("summary.sent_to", reached)}
+	if missed != nil {
+		rows = append(rows, listRow("summary.not_reached", missed))
+	}
+	return rows, nil
+}
+
+// tellNotified names to the app those who get the message. Followers that it may not read are only counted.
+func (p *planner) tellNotified(ctx context.Context, all []recipient) {
+	summary, unnamed := &p.plan.Summary, 0
+	followersShown := p.appMayRead(ctx, "message_partner_ids")
+	for _, r := range all {
+		switch {
+		case r.obstacle != "":
+		case r.named || followersShown:
+			summary.Notified = append(summary.Notified, r.name)
+		default:
+			unnamed++
+		}
+	}
+	if unnamed > 0 {
+		summary.Notified = append(summary.Notified, locale.New("summary.followers", unnamed))
+	}
+}
+
+func (p *planner) appMayRead(ctx context.Context, field string) bool {
+	_, err := p.change.Model.Field(ctx, field)
+	return err == nil && p.env.Caller.Grant.Allows(p.change.Model.Name(), policy.Read)
+}
+
+// errNoRecipient names the record's contact, who is most likely meant.
+func (p *planner) errNoRecipient(ctx context.Context) error {
+	c := p.change
+	var contact int64
+	if c.Model.Name() == orm.ContactModel {
+		contact = c.Request.IDs[0]
+	} else if field, err := c.Model.Field(ctx, "partner_id"); err == nil && p.appMayRead(ctx, field.Name) {
+		found, err := p.env.Find(ctx, c.Model, c.Request.IDs, field.Name)
+		if err != nil {
+			return err
+		}
+		contact = found[0].Link(field.Name).ID
+	}
+	var hint locale.Message
+	if contact != 0 {
+		hint = locale.New("changes.hint_record_contact", contact)
+	}
+	return fault.New(fault.Invalid, "changes.no_recipient", hint)
+}

@@ -1,0 +1,94 @@
+// Package readback is the last stage of a change. It reads what Odoo holds afterwards, and completes the outcome
+// with the journal, with what the app is told, and with what an undo needs.
+package readback
+
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/changes/internal/snapshot"
+	"odoo-mcpd/internal/odoo"
+)
+
+// reader reads back one change.
+type reader struct {
+	env     *orm.Env
+	change  *resolve.Change
+	before  *snapshot.Snapshot
+	outcome *change.Outcome
+
+	reversal change.Reversal
+	// interfered is true if somebody else wrote to the records between the reads before and after the change.
+	interfered bool
+}
+
+// Needed reports whether a change leaves anything to read back.
+func Needed(c *resolve.Change) bool {
+	switch c.Request.Kind {
+	case change.Create, change.Update, change.Attach:
+		return true
+	case change.Action, change.Custom:
+		return c.Contents != nil
+	}
+	return false
+}
+
+// Change completes the outcome of a change that has been sent. before is the snapshot that its preview took.
+// After an error the outcome holds what was learnt up to then, and no undo.
+func Change(
+	ctx context.Context, env *orm.Env, c *resolve.Change, plan *change.Plan, before *snapshot.Snapshot,
+	outcome *change.Outcome,
+) (err error) {
+	env.Invalidate()
+	r := &reader{env: env, change: c, before: before, outcome: outcome}
+	switch c.Request.Kind {
+	case change.Create:
+		err = r.create(ctx)
+	case change.Attach:
+		err = r.attach(ctx)
+	case change.Update:
+		err = r.update(ctx)
+	default:
+		return r.action(ctx)
+	}
+	if err != nil || plan.Irreversible || outcome.Status != change.Applied {
+		return err
+	}
+	return r.offerUndo(ctx)
+}
+
+// action has the journal say which fields of its records an action changed.
+func (r *reader) action(ctx context.Context) error {
+	c := r.change
+	fields, err := describe.ContentFields(ctx, c.Model, c.Contents)
+	if err == nil {
+		_, err = r.env.Read(ctx, c.Model, c.Request.IDs, odoo.Names(fields)...)
+	}
+	if err != nil {
+		return err
+	}
+	for _, before := range c.Contents.Records {
+		after := r.env.Cached(c.Model.Name(), before.ID())
+		if len(after) == 0 {
+			name := describe.Name(c.Records[slices.Index(c.Request.IDs, before.ID())])
+			r.outcome.Journal = append(r.outcome.Journal, change.Entry{Name: name, Effect: change.Deleted})
+			continue
+		}
+		changed := slices.DeleteFunc(slices.Clone(fields), func(field *odoo.Field) bool {
+			return orm.Equal(orm.Comparable(field, before), orm.Comparable(field, after[0]))
+		})
+		entry, err := describe.Diff(ctx, r.env, c.Model, changed, before, after[0])
+		if err != nil {
+			return err
+		}
+		if len(entry.Rows) > 0 {
+			r.outcome.Journal = append(r.outcome.Journal, entry)
+		}
+	}
+	r.tellNames(ctx)
+	return nil
+}

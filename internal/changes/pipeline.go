@@ -1,0 +1,118 @@
+package changes
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/check"
+	"odoo-mcpd/internal/changes/internal/execute"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/preview"
+	"odoo-mcpd/internal/changes/internal/readback"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/changes/internal/snapshot"
+	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+)
+
+// pipeline takes one request through the stages. A request is planned when it is proposed and again when it is
+// approved, so no check exists twice.
+type pipeline struct {
+	env     *orm.Env
+	request change.Request
+
+	// These are set by prepare.
+	resolved *resolve.Change
+	before   *snapshot.Snapshot
+	plan     *change.Plan
+}
+
+func newPipeline(ctx context.Context, caller *identity.Caller, request change.Request) (*pipeline, error) {
+	env, err := orm.Open(ctx, caller, request.View)
+	if err != nil {
+		return nil, err
+	}
+	request, err = resolve.Normalize(env, request)
+	return &pipeline{env: env, request: request}, err
+}
+
+// prepare runs the stages that come before the person's decision. They change nothing in Odoo.
+func (p *pipeline) prepare(ctx context.Context) error {
+	if p.env.Caller.Connection.ReadOnly {
+		return fault.New(fault.Denied, "changes.read_only_connection")
+	}
+	return p.env.Redact(ctx, p.makePlan(ctx))
+}
+
+func (p *pipeline) makePlan(ctx context.Context) error {
+	draft, err := resolve.Parse(ctx, p.env, p.request)
+	if err != nil {
+		return err
+	}
+	p.resolved, p.before = &draft.Change, snapshot.New(p.env)
+	if err := p.prefetch(ctx, draft); err != nil {
+		return err
+	}
+	if err := draft.Resolve(ctx); err != nil {
+		return err
+	}
+	warnings, err := check.Change(ctx, p.env, p.resolved)
+	if err != nil {
+		return err
+	}
+	p.plan, err = preview.Change(ctx, p.env, p.resolved, warnings, p.before)
+	return err
+}
+
+// prefetch asks Odoo in one round what the stages would otherwise ask one call after another.
+func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
+	prefetch := p.env.NewPrefetch()
+	if p.request.Kind == change.Update {
+		// An undo needs these records whole. To read them first answers most other questions too.
+		for _, id := range p.request.IDs {
+			p.before.AddWhole(draft.Model, id)
+		}
+		prefetch.May(draft.Model.Name(), policy.Write, p.request.IDs)
+		if err := prefetch.RunBeside(ctx, func() error { return p.before.Take(ctx) }); err != nil {
+			return err
+		}
+	}
+	draft.Prefetch(prefetch)
+	preview.Prefetch(p.env, p.resolved, prefetch)
+	if err := check.Prefetch(ctx, p.env, p.resolved, prefetch); err != nil {
+		return err
+	}
+	return prefetch.Run(ctx)
+}
+
+// send runs the stages that come after the decision, and stores the outcome.
+// If it returns an error, Odoo has surely not made the change, and nothing is stored.
+func (s *Service) send(ctx context.Context, proposal *Proposal, p *pipeline) error {
+	outcome, err := execute.Plan(ctx, p.env, p.plan)
+	switch {
+	case odoo.MayHaveActed(err):
+		s.logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,
+			"error", fault.From(err).Cause)
+		s.settle(ctx, proposal, change.Outcome{Status: change.Unknown, Problem: execute.LostAnswer(err)})
+		return nil
+	case err != nil:
+		return p.env.Redact(ctx, err)
+	}
+	// That it is done is stored before anything else can go wrong.
+	outcome.ReadingBack = readback.Needed(p.resolved)
+	if s.settle(ctx, proposal, outcome); !outcome.ReadingBack {
+		return nil
+	}
+	if err := readback.Change(ctx, p.env, p.resolved, p.plan, p.before, &outcome); err != nil {
+		s.logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
+		if !p.plan.Irreversible {
+			outcome.NoUndo = locale.New("outcome.no_undo_unread")
+		}
+	}
+	outcome.ReadingBack = false
+	s.settle(ctx, proposal, outcome)
+	return nil
+}
