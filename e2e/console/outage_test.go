@@ -7,8 +7,6 @@ import (
 
 	"odoo-mcpd/internal/testkit/oauthtest"
 
-	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -75,9 +73,7 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 func TestConsoleOnOdoosHostSwitchesOffWhileOdooIsDown(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
-	g := gt.StartMounted(t, oauthtest.Config, func(_ *server.Options, o *odoo.Options) {
-		o.URL = gt.ParseURL(t, tap.URL)
-	})
+	g := gt.StartMounted(t, oauthtest.Config, tap.Upstream(t))
 	// With a password, this sign-in would rewrite the web.base.url that all tests share.
 	user, admin := g.Odoo.NewUser(t, "base.group_system"), g.Browser(t)
 	admin.SignIn(t, user.Login, user.NewAPIKey(t))

@@ -10,9 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/storetest"
 )
 
@@ -36,7 +35,7 @@ func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	b.Get(t, "/mcp/console/admin").Expect(t, http.StatusForbidden, "for administrators")
+	expectRefusal(t, b.Get(t, "/mcp/console/admin"), http.StatusForbidden, "signin.administrators_only")
 	gt.Same(t, checks.Load(), 2)
 }
 
@@ -57,13 +56,15 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 
 	fill("oauth", 99)
 	script.ExpectWorking(script.Connect(b))
-	b.Get(t, script.AuthorizeURL()).Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, "100 connected apps")
+	expectRefusal(t, b.Get(t, script.AuthorizeURL()).Submit(t, "Allow", nil), http.StatusBadRequest,
+		"identity.too_many_apps", "100")
 	b.Post(t, gt.AppsPath+"/oauth1/disconnect", nil).Expect(t, http.StatusOK)
 	script.ExpectWorking(script.Connect(b))
 
 	fill("personal_key", 24)
 	b.MakeKey(t, "last", "read")
-	b.Post(t, gt.KeysPath, url.Values{"name": {"too many"}, "days": {"7"}}).Expect(t, http.StatusBadRequest, "25 keys")
+	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"too many"}, "days": {"7"}}), http.StatusBadRequest,
+		"identity.too_many_keys", "25")
 
 	fill("console", 99)
 	g.SignIn(t, user)
@@ -73,15 +74,40 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Filler")
 }
 
-func TestSignInLimitsFormsApartFromApps(t *testing.T) {
-	t.Parallel()
-	// Only a shared store keeps its buckets where a test can empty them.
-	database := storetest.Postgres(t)
-	g := gt.Start(t, gt.ContactsPolicy, gt.OnPostgres(t, database))
-	g.Apply(t, "settings: {requests_per_minute: 1}")
+// spendForms uses up the rate limit of all who have sent a form. Only a shared store keeps it where a test can do so.
+func spendForms(t *testing.T, database string) {
+	t.Helper()
 	db, err := sql.Open("pgx", database)
 	gt.Must(t, err)
 	defer db.Close()
+	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`,
+		time.Hour.Nanoseconds())
+	gt.Must(t, err)
+}
+
+func TestSignInLimitsThePagesThatAskOdooForAnyone(t *testing.T) {
+	t.Parallel()
+	database, tap := storetest.Postgres(t), gt.NewTap(t)
+	g := gt.StartMounted(t, gt.ContactsPolicy, gt.OnPostgres(t, database), tap.Upstream(t))
+	g.Apply(t, "settings: {requests_per_minute: 1}")
+	b := g.Browser(t)
+	login := b.Get(t, gt.SignInPath).Submit(t, useOdoosPage, nil)
+	b.Get(t, gt.SignInPath+"/odoo").Expect(t, http.StatusOK)
+
+	spendForms(t, database)
+	before := tap.Requests.Load()
+	for _, path := range []string{gt.SignInPath + "/odoo", login.Field("redirect")} {
+		expectRefusal(t, b.Get(t, path), http.StatusTooManyRequests, "signin.too_many_forms")
+	}
+	gt.Same(t, tap.Requests.Load(), before)
+	g.Browser(t).Get(t, gt.SignInPath+"/odoo").Expect(t, http.StatusOK)
+}
+
+func TestSignInLimitsFormsApartFromApps(t *testing.T) {
+	t.Parallel()
+	database := storetest.Postgres(t)
+	g := gt.Start(t, gt.ContactsPolicy, gt.OnPostgres(t, database))
+	g.Apply(t, "settings: {requests_per_minute: 1}")
 	user := g.Odoo.NewUser(t)
 	b := g.SignIn(t, user)
 	app := b.Connect(t, false)
@@ -90,13 +116,11 @@ func TestSignInLimitsFormsApartFromApps(t *testing.T) {
 	b.Get(t, gt.AppsPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
 	b.MakeKey(t, "first", "read")
 
-	_, err = db.ExecContext(t.Context(), `UPDATE buckets SET full_at = full_at + $1 WHERE name LIKE 'forms of %'`,
-		time.Hour.Nanoseconds())
-	gt.Must(t, err)
-	b.Post(t, gt.KeysPath, url.Values{"name": {"second"}, "days": {"7"}}).Expect(t, http.StatusTooManyRequests,
-		"Too many forms")
+	spendForms(t, database)
+	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"second"}, "days": {"7"}}), http.StatusTooManyRequests,
+		"signin.too_many_forms")
 	g.ExpectLogged(t, "rate_limit", user.Login, "")
 	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "first").Text(), "second")
-	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests, "Too many forms")
+	expectRefusal(t, b.SignIn(t, user.Login, user.Password), http.StatusTooManyRequests, "signin.too_many_forms")
 	g.SignIn(t, user)
 }

@@ -14,7 +14,13 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
-const codePath = "/web/login/totp"
+const (
+	codePath = "/web/login/totp"
+
+	// After ten failed sign-ins from an address, Odoo checks none from there for a while after each further failure.
+	cooldownText = "Too many login failures"
+	cooldownTime = time.Minute
+)
 
 // Challenge is a sign-in that waits for a two-factor code. It is a secret.
 type Challenge struct {
@@ -74,8 +80,19 @@ func (c *Client) challenge(ctx context.Context, sessionID string, device Device)
 	return &Challenge{SessionID: reply.sessionID(sessionID), CSRFToken: string(field[1]), Device: device}, nil
 }
 
-// SubmitCode completes a sign-in. After a fault.Unauthenticated the challenge still stands; after a fault.NotFound it
-// is gone.
+// AwaitsCode reports whether someone has given their password on a session, and still owes the two-factor code.
+func (c *Client) AwaitsCode(ctx context.Context, sessionID string, device Device) (bool, error) {
+	reply, err := c.send(ctx, device.request(codePath, sessionID))
+	if err != nil {
+		return false, err
+	}
+	if reply.status >= http.StatusInternalServerError {
+		return false, reply.unexpected(nil)
+	}
+	return reply.status == http.StatusOK, nil
+}
+
+// SubmitCode completes a sign-in. The challenge stays open after a fault.Unauthenticated, but not a fault.NotFound.
 func (c *Client) SubmitCode(ctx context.Context, challenge Challenge, code string) (*Session, error) {
 	server, err := c.Server(ctx)
 	if err != nil {
@@ -117,8 +134,8 @@ func codeRefusal(version Version, page []byte) error {
 		locked := fault.New(fault.RateLimited, "odoo.too_many_codes")
 		locked.RetryAfter = time.Hour
 		return locked.Because(ErrTooManyCodes)
-	case strings.Contains(alert, "Too many login failures"):
-		return fault.Wait(time.Minute, "odoo.code_cooldown")
+	case strings.Contains(alert, cooldownText):
+		return fault.Wait(cooldownTime, "odoo.code_cooldown")
 	case alert == "" || strings.HasPrefix(alert, "Verification failed"):
 		return fault.New(fault.Unauthenticated, "odoo.wrong_code", advice)
 	}

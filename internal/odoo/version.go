@@ -35,6 +35,9 @@ func (v Version) hasJSON2() bool { return v.Major >= 19 }
 // RotatesSessions is the new id that a session gets every three hours.
 func (v Version) RotatesSessions() bool { return v.Major >= 19 }
 
+// AlwaysSetsCookie is the session cookie in every answer, so that a late one brings an earlier session back.
+func (v Version) AlwaysSetsCookie() bool { return v.Major <= 15 }
+
 func (v Version) keysExpire() bool { return v.Major >= 18 }
 
 // LimitsCodes is the limit of five wrong two-factor codes an hour for each user.

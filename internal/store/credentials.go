@@ -24,6 +24,8 @@ const (
 	credentialColumns = `credentials.id, user_id, login, is_session, fingerprint, sealed, used`
 	//nolint:gosec // SQL, not a secret
 	credentialUnused = `NOT EXISTS (SELECT 1 FROM connections WHERE credential_id = credentials.id)`
+	insertCredential = `INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed, used)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)`
 	// activeSessions are the web sessions that have a connection which is not paused.
 	activeSessions = ` FROM credentials
 		WHERE is_session
@@ -40,9 +42,7 @@ func (s *Store) AddCredential(
 ) error {
 	errTokenKnown := errors.New("the token is already stored")
 	err := s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx,
-			`INSERT INTO credentials (id, user_id, login, is_session, fingerprint, sealed, used)
-			VALUES ($1, $2, $3, $4, $5, $6, $7)`, credential.columns()...); err != nil {
+		if _, err := tx.ExecContext(ctx, insertCredential, credential.columns()...); err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, insertConnection, connection.insertArgs(credential.ID)...); err != nil {

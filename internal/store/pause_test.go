@@ -51,6 +51,29 @@ func TestAPausedOdooKeyIsNeverJustForgotten(t *testing.T) {
 	})
 }
 
+func TestAParkedSessionIsHandedOverOnlyWhenItsTimeIsUp(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := open(t, at), t.Context()
+		handedOver := func(after time.Duration) (ids []string) {
+			must(t, s.DeleteExpiredAccess(ctx, now.Add(after), now))
+			for _, session := range got(s.DeleteUnusedCredentials(ctx)).must(t) {
+				ids = append(ids, session.ID)
+			}
+			return ids
+		}
+		for _, id := range []string{"abandoned", "returned"} {
+			session := Credential{ID: id, UserID: 7, IsSession: true, Fingerprint: id, Sealed: []byte(id)}
+			must(t, s.ParkSession(ctx, session, now, now.Add(time.Minute)))
+			must(t, s.ParkSession(ctx, session, now, now.Add(time.Hour)))
+		}
+		got(s.AllConnections(ctx, now)).is(t, nil)
+		got(s.SessionsNotKeptAliveSince(ctx, now, 1)).is(t, nil)
+		must(t, s.UnparkSession(ctx, "returned"))
+		same(t, handedOver(time.Minute), nil)
+		same(t, handedOver(time.Hour), []string{"abandoned"})
+	})
+}
+
 func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 	onBoth(t, func(t *testing.T, at Location) {
 		s, ctx := open(t, at), t.Context()

@@ -18,12 +18,12 @@ type signInPage struct {
 
 // form is what the sign-in pages show.
 type form struct {
-	Next, Login, Odoo    string
-	SwitchedOff, Mounted bool
-	Problem              string
-	// Tab and UnderWay are for the page that leads to Odoo's login page.
-	Tab      string
-	UnderWay bool
+	Next, Login, Odoo       string
+	SwitchedOff, OnOdooHost bool
+	Problem                 string
+	// Tab, UnderWay and TabsInterfere are for the page that leads to Odoo's login page.
+	Tab                     string
+	UnderWay, TabsInterfere bool
 	// State is for the page that leads back from it.
 	State string
 }
@@ -33,9 +33,10 @@ func (s *Service) render(
 	w http.ResponseWriter, r *http.Request, req *Request, page signInPage, data form, problem error,
 ) error {
 	req.Frame.CSRF = csrfToken(s.csrfSecret(w, r))
-	req.Frame.FormRedirectsToApp = s.onOdooHost // Odoo's login page may send the browser straight on to a single sign-on
+	// Odoo's login page may send the browser straight on to a single sign-on.
+	req.Frame.FormRedirectsToApp = s.onOdooHost
 	data.Next, data.Odoo = safeNext(r.FormValue("next")), s.odoo.URL()
-	data.SwitchedOff, data.Mounted = !req.Info.Config.Enabled, s.onOdooHost
+	data.SwitchedOff, data.OnOdooHost = !req.Info.Config.Enabled, s.onOdooHost
 	status := http.StatusOK
 	if problem != nil {
 		status, data.Problem = gateway.Status(w.Header(), fault.From(problem)), req.Frame.Describe(problem)
@@ -69,8 +70,18 @@ func (s *Service) signInForm(handle Handler) http.Handler {
 			err = s.rateLimit(r.Context(), req)
 		}
 		if err != nil {
-			return s.render(w, r, req, passwordPage, form{}, err)
+			return s.render(w, r, req, passwordPage, form{}, s.gateway.Explain(r.Context(), err))
 		}
 		return s.idempotent(csrfCookie, handle, replay)(w, r, req)
+	})
+}
+
+// rateLimitedPage serves a page on which anyone can make the gateway call Odoo. Each request counts as a form.
+func (s *Service) rateLimitedPage(handle Handler) http.Handler {
+	return s.public(signInBodyLimit, func(w http.ResponseWriter, r *http.Request, req *Request) error {
+		if err := s.rateLimit(r.Context(), req); err != nil {
+			return err
+		}
+		return handle(w, r, req)
 	})
 }

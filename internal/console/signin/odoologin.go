@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
@@ -15,10 +14,6 @@ import (
 )
 
 // On Odoo's own host, people may choose Odoo's login page, and the gateway keeps the session that it opens.
-// Logging in there destroys the session that the browser brings, so one that is logged in is set aside meanwhile.
-
-// backWindow is how long going Back is taken as the act of the person who has just left for Odoo's login page.
-const backWindow = 2 * time.Minute
 
 var (
 	odooLoginPage  = signInPage{web.BarePage(templates, "templates/odoo-login.html"), "Use Odoo's login page"}
@@ -27,30 +22,23 @@ var (
 
 // odooLogin is a sign-in that is under way on Odoo's login page.
 type odooLogin struct {
-	State string `json:"state"`
-	// SessionID is the browser's own Odoo session, and UserID its user, if it was logged in.
-	SessionID string `json:"session_id"`
-	UserID    int64  `json:"user_id"`
-	// AnonymousID is the anonymous session that the browser got in its place. Any login on it changes its id.
-	AnonymousID string `json:"stand_in"`
-	// Tab is in the address of the page that was left, at the time Left. Only that tab's history has it.
-	Tab     string    `json:"tab"`
-	Started time.Time `json:"left"`
+	// State ties the return from that page to this browser, as in OAuth.
+	State  string        `json:"state"`
+	Parked parkedSession `json:",inline"`
 }
+
+func tabOf(r *http.Request) string { return fmt.Sprintf("%.32s", r.FormValue("tab")) }
 
 // startOdooLogin answers the click for Odoo's login page. If another tab would notice, the person is asked first.
 func (s *Service) startOdooLogin(w http.ResponseWriter, r *http.Request, req *Request) error {
 	req.AllowRetry() // anyone can send this form, so the store must keep nothing of it
-	id, tab, next := valueOf(r, odooCookie.name), tabOf(r), safeNext(r.FormValue("next"))
-	current, err := s.loggedInSession(r, req, id)
+	next := safeNext(r.FormValue("next"))
+	current, err := s.currentOdooSession(w, r, req)
 	if err != nil {
 		return err
 	}
 	login, underWay := readEncrypted[odooLogin](s, r, odooLoginCookie)
-	if tab == "" && (current != nil || underWay) {
-		if current != nil {
-			s.updateOdooCookie(w, r, current.ID())
-		}
+	if tabOf(r) == "" && (current != nil || underWay) {
 		web.Redirect(w, odooPath+"?"+url.Values{"tab": {rand.Text()}, "next": {next}}.Encode(), "")
 		return nil
 	}
@@ -58,13 +46,10 @@ func (s *Service) startOdooLogin(w http.ResponseWriter, r *http.Request, req *Re
 		login.State = rand.Text()
 	}
 	if current != nil {
-		if id, err = s.odoo.AnonymousSession(r.Context(), deviceOf(r, req)); err != nil {
+		if login.Parked, err = s.replaceParked(r, req, login.Parked, current); err != nil {
 			return err
 		}
-		login = odooLogin{
-			State: login.State, SessionID: current.ID(), UserID: current.UserID(), AnonymousID: id, Tab: tab,
-			Started: time.Now(),
-		}
+		s.setOdooCookie(w, login.Parked.AnonymousID)
 	}
 	loginPage, err := s.odoo.LoginURL(r.Context(),
 		returnPath+"?"+url.Values{"state": {login.State}, "next": {next}}.Encode())
@@ -74,42 +59,53 @@ func (s *Service) startOdooLogin(w http.ResponseWriter, r *http.Request, req *Re
 	if err := setEncrypted(s, w, odooLoginCookie, login); err != nil {
 		return err
 	}
-	s.updateOdooCookie(w, r, id)
+	if err := s.scheduleEnd(r, req, login.Parked); err != nil {
+		return err
+	}
 	web.Redirect(w, loginPage, "")
 	return nil
 }
 
-func tabOf(r *http.Request) string { return fmt.Sprintf("%.32s", r.FormValue("tab")) }
-
-// showOdooLogin asks before Odoo's login page. It is never cached, so it also learns that the person has gone Back.
-func (s *Service) showOdooLogin(w http.ResponseWriter, r *http.Request, req *Request) error {
-	if err := s.rateLimit(r.Context(), req); err != nil { // it asks Odoo, for anyone
-		return err
+// replaceParked parks the current session. The cookie has room for one, so an earlier one ends.
+func (s *Service) replaceParked(
+	r *http.Request, req *Request, earlier parkedSession, current *odoo.Session,
+) (parkedSession, error) {
+	if !earlier.is(current.ID()) {
+		if err := s.endParked(r, req, earlier); err != nil {
+			return parkedSession{}, err
+		}
 	}
+	return s.park(r, current)
+}
+
+// showOdooLogin is the page before Odoo's login page. It is never cached, so Back loads it again.
+func (s *Service) showOdooLogin(w http.ResponseWriter, r *http.Request, req *Request) error {
 	if s.signedInAs(w, r, req) != "" {
 		return redirectToNext(w, r)
 	}
-	id := valueOf(r, odooCookie.name)
 	login, underWay := readEncrypted[odooLogin](s, r, odooLoginCookie)
-	current, err := s.loggedInSession(r, req, id)
-	switch {
+	switch current, err := s.currentOdooSession(w, r, req); {
 	case err != nil:
 		return err
-	case current != nil:
-		s.updateOdooCookie(w, r, current.ID())
-		underWay = false
-	case login.SessionID == "" || !secrets.Equal(login.Tab, tabOf(r)):
-	case time.Since(login.Started) > backWindow || !odoo.SameSession(id, login.AnonymousID):
-		late := fault.New(fault.Invalid, "signin.unfinished")
-		return s.render(w, r, req, passwordPage, form{}, late)
+	case current == nil && login.Parked.isFromTab(tabOf(r)):
+		return s.goBack(w, r, req, login.Parked)
+	case current != nil && login.Parked.is(current.ID()):
+		return s.explainBroughtBack(w, r, req, current.ID())
 	default:
-		s.setCookie(w, odooLoginCookie, "")
-		s.updateOdooCookie(w, r, login.SessionID)
-		underWay = false
+		return s.askBeforeOdooLogin(w, r, req, underWay && current == nil)
 	}
-	return s.render(w, r, req, odooLoginPage, form{Tab: tabOf(r), UnderWay: underWay}, nil)
 }
 
+func (s *Service) askBeforeOdooLogin(w http.ResponseWriter, r *http.Request, req *Request, underWay bool) error {
+	server, err := s.odoo.Server(r.Context())
+	if err != nil {
+		return err
+	}
+	data := form{Tab: tabOf(r), UnderWay: underWay, TabsInterfere: server.Version.AlwaysSetsCookie()}
+	return s.render(w, r, req, odooLoginPage, data, nil)
+}
+
+// finishOdooLogin is where Odoo's login page sends the browser once it is logged in.
 func (s *Service) finishOdooLogin(w http.ResponseWriter, r *http.Request, req *Request) error {
 	login, ok := readEncrypted[odooLogin](s, r, odooLoginCookie)
 	if !ok || !secrets.Equal(login.State, r.FormValue("state")) {
@@ -117,21 +113,21 @@ func (s *Service) finishOdooLogin(w http.ResponseWriter, r *http.Request, req *R
 		web.Redirect(w, withNext(signInPath, r.FormValue("next")), "")
 		return nil
 	}
-	// A login page that was left open also leads here when it is reloaded,
-	// once someone has logged in elsewhere to work.
-	if id := valueOf(r, odooCookie.name); isSafeMethod(r) && !comesFromLoginForm(r) &&
-		!odoo.SameSession(id, login.SessionID) {
-		if current, err := s.loggedInSession(r, req, id); err != nil {
+	if id := valueOf(r, odooCookie.name); login.Parked.is(id) {
+		return s.explainBroughtBack(w, r, req, id)
+	}
+	// A login page that was left open also leads here when it is reloaded, after someone has logged in to work.
+	if isSafeMethod(r) && !comesFromLoginForm(r) {
+		if current, err := s.currentOdooSession(w, r, req); err != nil {
 			return err
 		} else if current != nil {
-			s.updateOdooCookie(w, r, current.ID())
 			return s.render(w, r, req, odooReturnPage, form{State: login.State}, nil)
 		}
 	}
 	// A reload must not store the session a second time, so the return counts as a form.
 	r.PostForm = url.Values{web.FormIDField: {login.State}}
 	return s.idempotent(odooLoginCookie, func(w http.ResponseWriter, r *http.Request, req *Request) error {
-		if err := s.adoptSession(w, r, req, login); err != nil {
+		if err := s.adoptSession(w, r, req); err != nil {
 			return s.render(w, r, req, passwordPage, form{}, s.gateway.Explain(r.Context(), err))
 		}
 		return nil
@@ -145,13 +141,8 @@ func comesFromLoginForm(r *http.Request) bool {
 }
 
 // adoptSession signs in with the session that Odoo's login page has opened, which the browser gives up.
-func (s *Service) adoptSession(w http.ResponseWriter, r *http.Request, req *Request, login odooLogin) error {
-	id := valueOf(r, odooCookie.name)
-	if id != "" && odoo.SameSession(id, login.SessionID) {
-		s.setCookie(w, odooLoginCookie, "")
-		return fault.New(fault.Invalid, "signin.session_brought_back")
-	}
-	session, err := s.loggedInSession(r, req, id)
+func (s *Service) adoptSession(w http.ResponseWriter, r *http.Request, req *Request) error {
+	session, err := s.loggedInSession(r, req, valueOf(r, odooCookie.name))
 	if err != nil {
 		return err
 	} else if session == nil {

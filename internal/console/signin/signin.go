@@ -80,9 +80,9 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle("GET "+codePath, s.public(signInBodyLimit, s.showCode))
 	mux.Handle("POST "+codePath, s.signInForm(s.submitCode))
 	if s.onOdooHost {
-		mux.Handle("GET "+odooPath, s.public(signInBodyLimit, s.showOdooLogin))
+		mux.Handle("GET "+odooPath, s.rateLimitedPage(s.showOdooLogin))
 		mux.Handle("POST "+odooPath, s.signInForm(s.startOdooLogin))
-		mux.Handle("GET "+returnPath, s.public(signInBodyLimit, s.finishOdooLogin))
+		mux.Handle("GET "+returnPath, s.rateLimitedPage(s.finishOdooLogin))
 		mux.Handle("POST "+returnPath, s.signInForm(s.finishOdooLogin))
 	}
 	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))

@@ -1,8 +1,10 @@
 package gatewaytest
 
 import (
+	"cmp"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,6 +43,7 @@ http {
 `
 
 // StartMounted is Start for a gateway on Odoo's own host: a real nginx, at Gateway.URL, serves both.
+// With [Tap.Upstream], the browser's requests pass the tap too.
 // A Settings administrator who signed in there would rewrite the web.base.url that all tests share.
 func StartMounted(t testing.TB, config string, options ...Option) *Gateway {
 	t.Helper()
@@ -48,12 +51,14 @@ func StartMounted(t testing.TB, config string, options ...Option) *Gateway {
 	Must(t, err)
 	address := reserved.Addr().String()
 	front := ParseURL(t, "http://"+address)
+	var upstream *url.URL
 	g := Start(t, config, append(options, func(s *server.Options, o *odoo.Options) {
-		s.PublicURL, o.URL, o.Upstream = front, front, o.URL
+		upstream = cmp.Or(o.Upstream, o.URL)
+		s.PublicURL, o.URL, o.Upstream = front, front, upstream
 	})...)
 
 	dir := t.TempDir()
-	Must(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, g.URL, g.Odoo.URL),
+	Must(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, g.URL, upstream),
 		0o600))
 	program, err := exec.LookPath("nginx")
 	if err != nil {

@@ -13,6 +13,7 @@ no_such_page: There is no such page.
 not_logged_in: Odoo did not log you in to the database that this gateway serves. Sign in again.
 odoo_timeout: Odoo did not answer within %s.
 session_brought_back: >-
-  Another Odoo tab brought your session back before Odoo could open a new one. Close that tab, or sign in below.
+  Another Odoo tab brought your session back before Odoo could open a new one. Close that tab and try again, or sign in
+  with a password.
 too_many_forms: Too many forms were sent this minute, so nothing was done with this one.
 unfinished: This browser was logged out of Odoo for a sign-in that was not finished. Sign in again.
