@@ -20,6 +20,7 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // sessionRotator gives one Odoo session new ids on demand, as Odoo 19 does every three hours.
@@ -125,7 +126,7 @@ func TestSignInSessionsAreRotatedKeptAliveAndDestroyed(t *testing.T) {
 	calls.Go(func() {
 		// It succeeds if a call beside it has brought the new id.
 		if text, failed := app.Try(t, "get_current_context", nil); failed {
-			gt.Contains(t, text, "Try again")
+			localetest.Want(t, text, "identity.session_renewed")
 		}
 	})
 	<-waiting
@@ -164,7 +165,8 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		},
 		"cooldown": func(w http.ResponseWriter, r *http.Request) {
-			raised := `{"name":"odoo.exceptions.AccessDenied","message":"Too many login failures, please wait a bit before trying again."}`
+			raised := `{"name":"odoo.exceptions.AccessDenied",
+				"message":"Too many login failures, please wait a bit before trying again."}`
 			if strings.HasPrefix(r.URL.Path, "/json/2/") {
 				http.Error(w, raised, http.StatusForbidden)
 			} else {
@@ -221,7 +223,8 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 		}
 		page = b.SignIn(t, user.Login, user.Password)
 	}
-	page.Expect(t, http.StatusServiceUnavailable, "Too many login failures")
+	expectRefusal(t, page, http.StatusServiceUnavailable, "odoo.login_cooldown")
+	gt.Same(t, page.Header.Get("Retry-After"), "60")
 	app.ExpectStatus(t, http.StatusOK, user.Login)
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 }

@@ -32,6 +32,11 @@ func (e exception) fault() error {
 		if strings.EqualFold(message, "Access Denied") {
 			return errRejected()
 		}
+		if strings.Contains(message, cooldownText) {
+			cooldown := fault.New(fault.Unavailable, "odoo.login_cooldown")
+			cooldown.RetryAfter = cooldownTime
+			return cooldown
+		}
 		return fault.New(fault.Unavailable, "odoo.sign_ins_refused", message)
 	case "AccessError":
 		return fault.New(fault.OdooDenied, "odoo.refused", message)

@@ -21,6 +21,9 @@ group_and_aggregate: Odoo %s cannot both group by %s and aggregate it. Drop one 
 http_404: >-
   Odoo answered HTTP 404, as it does while its database is down. Try again shortly; if it lasts, the gateway's
   administrator should check --odoo and --db.
+login_cooldown: >-
+  Odoo did not check this sign-in, because too many have failed from this address, perhaps other people's. Try again in
+  a minute.
 login_needed: Odoo %s cannot tell the user from a key alone, so give the login too. A token is written login:key.
 next_code: Wait for your app to show the next one, and enter that.
 next_code_before_lock: >-

@@ -33,6 +33,7 @@ odoo.not_the_api: Odoo did not answer as it should (HTTP %s). Try again shortly;
 odoo.several_databases: >-
   This gateway is not set up to reach its Odoo database. Ask your administrator, who will find the cause in its log.
 odoo.wrong_password_or_key: >-
-  Wrong login or password. If they are right and you use two-factor sign-in, enter an Odoo API key in place of the
-  password, or ask your administrator, who will find the cause in the log.
+  Wrong login or password. If they are right, try again in a minute, since Odoo says the same after many failed sign-ins
+  from one address. If you use two-factor sign-in, enter an Odoo API key in place of the password, or ask your
+  administrator, who will find the cause in the log.
 tools.no_search_service: No search service is set up. Ask your administrator to name one.
