@@ -24,16 +24,16 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	admin.Get(t, gt.AdminPath+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block",
 		nil)
 	rename(ana, "renamed-"+first)
-	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
-	startReplica(t, g).App(ana.Login+":"+key).ExpectStatus(t, http.StatusForbidden, "has blocked")
+	expectRefusal(t, signIn(ana), http.StatusForbidden, "identity.blocked")
+	expectAppRefused(t, startReplica(t, g).App(ana.Login+":"+key), http.StatusForbidden, "identity.blocked")
 	admin.Get(t, gt.AdminPath+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
 		http.StatusOK, "They are blocked")
 
 	// Her old login stays blocked, and giving it away does not free her.
 	ben := g.Odoo.NewUser(t)
 	rename(ben, first)
-	signIn(ben).Expect(t, http.StatusForbidden, "has blocked")
-	signIn(ana).Expect(t, http.StatusForbidden, "has blocked")
+	expectRefusal(t, signIn(ben), http.StatusForbidden, "identity.blocked")
+	expectRefusal(t, signIn(ana), http.StatusForbidden, "identity.blocked")
 	admin.Get(t, gt.AdminPath+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t,
 		"Unblock", nil)
 	signIn(ana).Expect(t, http.StatusOK)
@@ -46,6 +46,6 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	signIn(ben).Expect(t, http.StatusOK)
 	g.Apply(t, "blocked_users: ["+passed+"]")
 	rename(ben, "fled-"+first)
-	signIn(ben).Expect(t, http.StatusForbidden, "has blocked")
+	expectRefusal(t, signIn(ben), http.StatusForbidden, "identity.blocked")
 	signIn(ana).Expect(t, http.StatusOK)
 }

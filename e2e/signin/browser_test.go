@@ -4,10 +4,9 @@ import (
 	"net/http"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 func TestSignInPagesInChromium(t *testing.T) {

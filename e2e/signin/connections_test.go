@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 func TestSignInSessionsThatOdooRejectsStayPaused(t *testing.T) {
@@ -48,28 +50,42 @@ func TestSignInBlocksAndGroupsHoldAtEveryDoor(t *testing.T) {
 	user := g.Odoo.NewUser(t, group)
 	b := g.SignIn(t, user)
 	apps := []*gt.App{b.Connect(t, false), g.App(b.MakeKey(t, "script", "read")), g.App(gt.NewKey(t, user))}
-	expect := func(status int, texts ...string) {
+	// try returns what the apps are told, and what the pages say.
+	try := func(status int) (answers, pages []string) {
 		t.Helper()
 		for _, app := range apps {
 			answer := app.Request(t, "tools/call", gt.Args{
 				"name": "search_records", "arguments": gt.Args{"model": "res.partner"},
-			}).Expect(t, status, texts...)
+			}).Expect(t, status)
 			gt.Same(t, strings.Contains(answer.Body, "rows"), status == http.StatusOK)
+			answers = append(answers, answer.Body)
 		}
-		b.Get(t, gt.AppsPath).Expect(t, status, texts...)
-		g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, status, texts...)
+		return answers, []string{
+			b.Get(t, gt.AppsPath).Expect(t, status).Text(),
+			g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, status).Text(),
+		}
+	}
+	expectRefused := func(toApps, onPages locale.Code) {
+		t.Helper()
+		answers, pages := try(http.StatusForbidden)
+		for _, answer := range answers {
+			localetest.Want(t, answer, toApps)
+		}
+		for _, page := range pages {
+			localetest.Want(t, page, onPages)
+		}
 	}
 
-	expect(http.StatusOK)
+	try(http.StatusOK)
 	g.Apply(t, "blocked_users: [' "+strings.ToUpper(user.Login)+"']")
-	expect(http.StatusForbidden, "has blocked")
+	expectRefused("identity.blocked", "identity.blocked")
 	g.ExpectLogged(t, "auth_failure", user.Login, "search_records")
 	g.Apply(t, "blocked_users: []")
-	expect(http.StatusOK)
+	try(http.StatusOK)
 	g.Odoo.RemoveFromGroup(t, user, group)
-	expect(http.StatusForbidden, "is not in the Odoo group")
+	expectRefused("identity.not_in_group", "plain.identity.not_in_group")
 	g.Odoo.AddToGroup(t, user, group)
-	expect(http.StatusOK)
+	try(http.StatusOK)
 }
 
 func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
@@ -94,19 +110,18 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 		gt.Same(t, slices.Contains(g.App(key).Tools(t), "update_record"), !readOnly)
 		g.Browser(t).SignIn(t, user.Login, key).Expect(t, http.StatusUnauthorized)
 	}
-	for problem, form := range map[string]url.Values{
-		"a name of 1 to 80":  {"name": {" "}, "days": {"7"}},
-		"already have":       {"name": {"Imports"}, "days": {"7"}},
-		"from 1 to 365 days": {"name": {"forever"}, "days": {"366"}},
-	} {
-		b.Post(t, gt.KeysPath, form).Expect(t, http.StatusBadRequest, problem)
+	makeKey := func(name, days string) gt.Page {
+		return b.Post(t, gt.KeysPath, url.Values{"name": {name}, "days": {days}})
 	}
+	expectRefusal(t, makeKey(" ", "7"), http.StatusBadRequest, "identity.key_name_length", "1 to 80")
+	expectRefusal(t, makeKey("Imports", "7"), http.StatusBadRequest, "identity.key_name_taken")
+	expectRefusal(t, makeKey("forever", "366"), http.StatusBadRequest, "identity.key_days", "1 to 365")
 
 	connection, err := people.FindByToken(t.Context(), app.Token())
 	gt.Must(t, err)
 	expired, err := people.IssueToken(t.Context(), connection.ID, time.Now().Add(-time.Second))
 	gt.Must(t, err)
-	g.App(expired).ExpectStatus(t, http.StatusUnauthorized, "expired")
+	expectAppRefused(t, g.App(expired), http.StatusUnauthorized, "identity.token_expired")
 
 	g.SignIn(t, g.Odoo.Admin()).Post(t, gt.AppsPath+"/"+connection.ID+"/disconnect", nil).Expect(t, http.StatusNotFound)
 	app.ExpectStatus(t, http.StatusOK)
@@ -122,17 +137,18 @@ func TestSignInKeepsPortalUsersApart(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.ContactsPolicy)
 	customer, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
-	g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden, "Only internal users",
-		"portal")
+	expectRefusal(t, g.Browser(t).SignIn(t, customer.Login, customer.Password), http.StatusForbidden,
+		"plain.identity.portal_user")
 
 	g.Apply(t, "settings: {portal: true}")
 	b := g.SignIn(t, customer)
 	app := b.Connect(t, false)
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "My AI apps", "Read only")
-	b.Get(t, gt.KeysPath).Expect(t, http.StatusForbidden, "internal users")
-	b.Post(t, gt.KeysPath, url.Values{"name": {"mine"}, "days": {"7"}}).Expect(t, http.StatusForbidden)
-	b.Get(t, "/mcp/console/admin").Expect(t, http.StatusForbidden)
-	app.Refused(t, "search_records", gt.Args{"model": "res.country"})
+	expectRefusal(t, b.Get(t, gt.KeysPath), http.StatusForbidden, "signin.internal_users_only")
+	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"mine"}, "days": {"7"}}), http.StatusForbidden,
+		"signin.internal_users_only")
+	expectRefusal(t, b.Get(t, "/mcp/console/admin"), http.StatusForbidden, "signin.administrators_only")
+	localetest.Want(t, app.Refused(t, "search_records", gt.Args{"model": "res.country"}), "records.model_closed")
 
 	g.Apply(t, `
 access_groups:
@@ -160,12 +176,15 @@ access_groups:
 	app.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": own})
 	gt.Contains(t, app.Call(t, "get_fields", gt.Args{"model": "sale.order"}), "amount_total")
 	gt.Lacks(t, app.Call(t, "list_models", nil), "res.country", "write")
-	app.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": others})
-	app.Refused(t, "search_records", gt.Args{"model": "res.country"})
-	app.Refused(t, "update_record", gt.Args{"model": "sale.order", "record_id": own, "values": gt.Args{"note": "x"}})
-	g.Connect(t, admin).Refused(t, "search_records", gt.Args{"model": "sale.order"})
+	localetest.Want(t, app.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": others}),
+		"records.no_such_record")
+	localetest.Want(t, app.Refused(t, "search_records", gt.Args{"model": "res.country"}), "records.model_closed")
+	localetest.Want(t, app.Refused(t, "update_record", gt.Update("sale.order", own, gt.Args{"note": "x"})),
+		"tools.not_for_portal")
+	localetest.Want(t, g.Connect(t, admin).Refused(t, "search_records", gt.Args{"model": "sale.order"}),
+		"records.model_closed")
 
 	g.Apply(t, "settings: {portal: false}")
 	app.ExpectStatus(t, http.StatusForbidden)
-	b.Get(t, gt.AppsPath).Expect(t, http.StatusForbidden)
+	expectRefusal(t, b.Get(t, gt.AppsPath), http.StatusForbidden, "plain.identity.portal_user")
 }

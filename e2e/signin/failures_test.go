@@ -15,6 +15,7 @@ import (
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -75,7 +76,7 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 			}
 			tap.Odoo.ServeHTTP(w, r)
 		})
-		calling.Refused(t, "get_current_context", nil, "HTTP 404")
+		localetest.Want(t, calling.Refused(t, "get_current_context", nil), "odoo.http_404")
 		g.Server.RunJobs(t.Context())
 		inject(tap.Odoo.ServeHTTP)
 		calling.ExpectStatus(t, http.StatusOK, user.Login)
@@ -155,7 +156,7 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 		submitSignIn(ctx, g, b, "impatient", "wrong")
 		hangUp()
 	}
-	b.SignIn(t, "impatient", "wrong").Expect(t, http.StatusTooManyRequests)
+	expectRefusal(t, b.SignIn(t, "impatient", "wrong"), http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
 }
 
 func TestSignInReadsLittleOfAStrangersUpload(t *testing.T) {
@@ -202,7 +203,7 @@ func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 		}
 	})
 	if g.Odoo.Major < 19 {
-		app.Refused(t, "get_current_context", nil, "OperationalError")
+		localetest.Want(t, app.Refused(t, "get_current_context", nil), "odoo.failed", "OperationalError")
 	}
 	tap.Inject(nil)
 	app.ExpectStatus(t, http.StatusOK, user.Login)

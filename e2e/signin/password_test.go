@@ -3,6 +3,7 @@ package signin
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -17,6 +18,7 @@ import (
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -49,32 +51,33 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	right := url.Values{"login": {" " + user.Login + " "}, "password": {user.Password}}
 
 	form := b.Get(t, gt.KeysPath+"?a=1&b=%2F").Expect(t, http.StatusOK, "Sign in")
-	g.Browser(t).Post(t, gt.SignInPath, url.Values{
-		"login": {user.Login}, "password": {user.Password}, "csrf": {b.CSRF()},
-	}).Expect(t, http.StatusForbidden)
-	b.Post(t, gt.SignInPath, url.Values{"login": {user.Login}, "password": {user.Password}, "csrf": {""}}).Expect(t,
-		http.StatusForbidden)
+	expectExpired := func(sender *gt.Browser, path, csrf string, values url.Values) {
+		t.Helper()
+		values.Set("csrf", csrf)
+		expectRefusal(t, sender.Post(t, path, values), http.StatusForbidden, "signin.form_expired")
+	}
+	expectExpired(g.Browser(t), gt.SignInPath, b.CSRF(), maps.Clone(right))
+	expectExpired(b, gt.SignInPath, "", maps.Clone(right))
 	b.Header.Set("Origin", "https://elsewhere.example")
-	form.Submit(t, "Sign in", right).Expect(t, http.StatusForbidden, "another site")
+	expectRefusal(t, form.Submit(t, "Sign in", right), http.StatusForbidden, "signin.cross_site")
 	b.Header.Del("Origin")
-	form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}).Expect(t, http.StatusBadRequest,
-		"Enter your Odoo login")
+	expectRefusal(t, form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}),
+		http.StatusBadRequest, "signin.credentials_missing")
 	wrong := form.Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {"not-the-password"}})
-	wrong.Expect(t, http.StatusUnauthorized, "Wrong login or password")
+	expectRefusal(t, wrong, http.StatusUnauthorized, "odoo.wrong_password")
 	g.ExpectLogged(t, "auth_failure", user.Login, "sign-in")
 
 	page := wrong.Submit(t, "Sign in", right).Expect(t, http.StatusOK, "Personal keys", user.Login)
 	gt.Same(t, page.URL.RequestURI(), gt.KeysPath+"?a=1&b=%2F")
 	g.ExpectLogged(t, "auth_success", user.Login, "sign-in")
 
-	b.Post(t, gt.KeysPath, url.Values{"name": {"forged"}, "days": {"1"}, "csrf": {form.Field("csrf")}}).Expect(t,
-		http.StatusForbidden)
-	b.Post(t, gt.KeysPath, url.Values{"name": {strings.Repeat("x", 300<<10)}}).Expect(t, http.StatusBadRequest,
-		"256 KiB")
-	b.Post(t, "/mcp/console/sign-out", url.Values{"csrf": {"forged"}}).Expect(t, http.StatusForbidden)
+	expectExpired(b, gt.KeysPath, form.Field("csrf"), url.Values{"name": {"forged"}, "days": {"1"}})
+	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {strings.Repeat("x", 300<<10)}}), http.StatusBadRequest,
+		"signin.form_too_large", "256")
+	expectExpired(b, "/mcp/console/sign-out", "forged", url.Values{})
 	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "Make a key").Body, "forged")
-	b.Get(t, "/mcp/console/no-such-page").Expect(t, http.StatusNotFound)
-	b.Get(t, "/mcp/console/admin/no-such-page").Expect(t, http.StatusForbidden, "for administrators")
+	expectRefusal(t, b.Get(t, "/mcp/console/no-such-page"), http.StatusNotFound, "signin.no_such_page")
+	expectRefusal(t, b.Get(t, "/mcp/console/admin/no-such-page"), http.StatusForbidden, "signin.administrators_only")
 
 	app, cookie := b.Connect(t, false), b.Cookie(t, "mcpd_session")
 	g.App(cookie).ExpectStatus(t, http.StatusUnauthorized)
@@ -152,19 +155,21 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 	other := startReplica(t, g, several, gt.ConfirmedOdoo).Browser(t)
 	other.Jar = b.Jar
 	page := other.Get(t, gt.SignInPath+"/code?next="+gt.KeysPath)
-	page = page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}).Expect(t, http.StatusBadRequest, "six digits")
-	page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
-		"did not accept this code")
+	page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}), http.StatusBadRequest,
+		"signin.code_format")
+	page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}), http.StatusUnauthorized,
+		"odoo.wrong_code")
 	code := user.TOTPCode()
 	page.Submit(t, "Sign in", url.Values{"totp": {code[:3] + " " + code[3:]}}).Expect(t, http.StatusOK, "Make a key")
 	b.Connect(t, false).ExpectStatus(t, http.StatusOK, user.Login)
 
 	// A code form that is left over leads on only while its own person is signed in.
-	page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}).Expect(t, http.StatusBadRequest,
-		"Sign in again")
+	expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}), http.StatusBadRequest,
+		"signin.code_expired")
 	page.Submit(t, "Sign in", url.Values{"totp": {code}}).Expect(t, http.StatusOK, "Make a key").Submit(t, "Sign out",
 		nil)
-	page.Submit(t, "Sign in", url.Values{"totp": {"111111"}}).Expect(t, http.StatusBadRequest, "Sign in again")
+	expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"111111"}}), http.StatusBadRequest,
+		"signin.code_expired")
 }
 
 func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
@@ -184,7 +189,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	g.App(token).ExpectStatus(t, http.StatusOK)
 	b.ExpectSignedOut(t)
 	for _, login := range []string{user.Login, strings.ToUpper(user.Login), ""} {
-		b.SignIn(t, login, " "+key).Expect(t, http.StatusForbidden, "An app has used this Odoo API key")
+		expectRefusal(t, b.SignIn(t, login, " "+key), http.StatusForbidden, "identity.key_used_by_app")
 	}
 
 	g.App(user.Login+":"+key).ExpectStatus(t, http.StatusOK)
@@ -192,8 +197,8 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
 	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Test app", "Disconnected Odoo API key")
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
-	g.App(token).ExpectStatus(t, http.StatusUnauthorized, "was disconnected")
-	b.SignIn(t, user.Login, key).Expect(t, http.StatusForbidden)
+	expectAppRefused(t, g.App(token), http.StatusUnauthorized, "identity.odoo_key_revoked")
+	expectRefusal(t, b.SignIn(t, user.Login, key), http.StatusForbidden, "identity.key_used_by_app")
 
 	connected.ExpectStatus(t, http.StatusOK)
 	user.DeleteAPIKeys(t)
@@ -213,7 +218,8 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	for range 5 {
 		office.SignIn(t, "forgetful", "wrong").Expect(t, http.StatusUnauthorized)
 	}
-	office.SignIn(t, "Forgetful", "wrong").Expect(t, http.StatusTooManyRequests)
+	expectRefusal(t, office.SignIn(t, "Forgetful", "wrong"), http.StatusTooManyRequests,
+		"identity.too_many_wrong_passwords")
 	office.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Connected apps")
 	app := office.Connect(t, false)
 	for _, login := range []string{"a", "b", "c"} {
@@ -221,8 +227,10 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	}
 
 	before := tap.Requests.Load()
-	if office.SignIn(t, "d", "wrong").Expect(t, http.StatusTooManyRequests,
-		"Try again in").Header.Get("Retry-After") == "" {
+	page := office.SignIn(t, "d", "wrong")
+	expectRefusal(t, page, http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
+	localetest.Want(t, page.Text(), "fault.wait")
+	if page.Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	expired := g.App(secrets.New("at"))
@@ -245,15 +253,15 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	const adminPage = "/mcp/console/admin/no-such-page"
 
 	g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, g.URL+"/mcp/console")
-	g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, http.StatusNotFound, "switched off")
-	g.SignIn(t, admin).Get(t, adminPage).Expect(t, http.StatusNotFound)
+	expectRefusal(t, g.Browser(t).SignIn(t, user.Login, user.Password), http.StatusNotFound, "identity.switched_off")
+	expectRefusal(t, g.SignIn(t, admin).Get(t, adminPage), http.StatusNotFound, "admin.no_such_page")
 
 	admin.Call(t, nil, "res.groups", "load", []any{
 		[]string{"id", "name"}, [][]string{{identity.AdminGroup, "MCP Administrator"}},
 	}, nil)
 	g.Odoo.AddToGroup(t, user, identity.AdminGroup)
 	b := g.SignIn(t, user)
-	b.Get(t, adminPage).Expect(t, http.StatusNotFound)
+	expectRefusal(t, b.Get(t, adminPage), http.StatusNotFound, "admin.no_such_page")
 
 	g.Apply(t, "settings: {enabled: true}")
 	app := b.Connect(t, false)
@@ -266,11 +274,11 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	gt.Same(t, slices.Min(calls), 1)
 
 	g.Odoo.RemoveFromGroup(t, user, identity.AdminGroup)
-	b.Get(t, adminPage).Expect(t, http.StatusForbidden, "does not exist yet")
+	expectRefusal(t, b.Get(t, adminPage), http.StatusForbidden, "plain.identity.group_missing")
 	app.ExpectStatus(t, http.StatusForbidden)
 	g.Apply(t, "settings: {enabled: false}")
-	b.Get(t, gt.AppsPath).Expect(t, http.StatusForbidden, "switched off").Submit(t, "Sign out", nil).Expect(t,
-		http.StatusOK, "signed out")
+	expectRefusal(t, b.Get(t, gt.AppsPath), http.StatusForbidden, "identity.switched_off").
+		Submit(t, "Sign out", nil).Expect(t, http.StatusOK, "signed out")
 }
 
 func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
@@ -282,12 +290,13 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 	key := boss.NewAPIKey(t)
 	boss.EnableTOTP(t)
 
-	g.Browser(t).SignIn(t, admin.Login, admin.Password).Expect(t, http.StatusForbidden,
-		"web.base.url", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
+	expectRefusal(t, g.Browser(t).SignIn(t, admin.Login, admin.Password), http.StatusForbidden,
+		"odoo.base_url_advice", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
 	// The gateway cannot tell that this is an administrator, so the advice goes to the log.
 	refused := func(advice ...string) {
 		t.Helper()
-		page := g.Browser(t).SignIn(t, boss.Login, boss.Password).Expect(t, http.StatusUnauthorized, "API key")
+		page := g.Browser(t).SignIn(t, boss.Login, boss.Password)
+		expectRefusal(t, page, http.StatusUnauthorized, "plain.odoo.wrong_password_or_key")
 		gt.Lacks(t, page.Text(), advice...)
 		gt.Contains(t, g.Log(t)[0].Detail, advice...)
 	}

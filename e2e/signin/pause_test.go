@@ -8,11 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -164,10 +163,11 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	user.WipeSessions(t)
 	gt.ExpectPaused(t, app)
 
-	g.SignIn(t, g.Odoo.Admin()).Post(t, resume, nil).Expect(t, http.StatusNotFound)
+	expectRefusal(t, g.SignIn(t, g.Odoo.Admin()).Post(t, resume, nil), http.StatusNotFound,
+		"identity.no_such_connection")
 	before.Post(t, resume, nil).Expect(t, http.StatusOK, "Sign in")
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
-	app.ExpectStatus(t, http.StatusForbidden, "has blocked")
+	expectAppRefused(t, app, http.StatusForbidden, "identity.blocked")
 	s.Refresh(forgotten.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant")
 	g.Apply(t, "blocked_users: []")
 
@@ -189,7 +189,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	pass(time.Hour)
 	s.ExpectRevoked(forgotten)
 	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Expired")
-	b.Post(t, resume, nil).Expect(t, http.StatusNotFound)
+	expectRefusal(t, b.Post(t, resume, nil), http.StatusNotFound, "identity.no_such_connection")
 	g.Server.RunJobs(t.Context())
 	gt.Same(t, g.CountRows(t, "connections WHERE kind <> 'console'"), 0)
 }

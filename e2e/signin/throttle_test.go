@@ -8,7 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
@@ -19,21 +21,22 @@ func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 	locks := g.Odoo.Major >= 19
 	page := g.Browser(t).SignIn(t, user.Login, user.Password)
 	for range 5 {
-		page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).Expect(t, http.StatusUnauthorized,
-			"did not accept this code")
-		gt.Same(t, strings.Contains(page.Text(), "for an hour"), locks)
+		page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}), http.StatusUnauthorized,
+			"odoo.wrong_code")
+		gt.Same(t, localetest.Says(page.Text(), "odoo.next_code_before_lock"), locks)
 	}
 
 	right := url.Values{"totp": {user.TOTPCode()}}
-	here := page.Submit(t, "Sign in", right).Expect(t, http.StatusTooManyRequests, "Too many wrong codes")
+	here := page.Submit(t, "Sign in", right)
 	elsewhere := g.Browser(t).SignIn(t, user.Login, user.Password).Submit(t, "Sign in", right)
 	if !locks {
-		gt.Contains(t, here.Text(), "from this address", "Try again in")
+		expectRefusal(t, here, http.StatusTooManyRequests, "identity.too_many_wrong_codes")
+		localetest.Want(t, here.Text(), "fault.wait")
 		elsewhere.Expect(t, http.StatusOK, "Connected apps")
 		return
 	}
 	for _, page := range []gt.Page{here, elsewhere} {
-		page.Expect(t, http.StatusTooManyRequests, "even the right one for up to an hour", "API key")
+		expectRefusal(t, page, http.StatusTooManyRequests, "odoo.too_many_codes")
 		gt.Same(t, page.Header.Get("Retry-After"), "3600")
 	}
 }
@@ -51,8 +54,9 @@ func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 		stranger.SignIn(t, login, "wrong").Expect(t, http.StatusUnauthorized)
 	}
 
-	stranger.SignIn(t, user.Login, user.Password).Expect(t, http.StatusTooManyRequests)
-	known.SignIn(t, colleague.Login, colleague.Password).Expect(t, http.StatusTooManyRequests)
+	const spent = "identity.too_many_wrong_passwords"
+	expectRefusal(t, stranger.SignIn(t, user.Login, user.Password), http.StatusTooManyRequests, spent)
+	expectRefusal(t, known.SignIn(t, colleague.Login, colleague.Password), http.StatusTooManyRequests, spent)
 	// This is the address's ninth failure, and Odoo's own cooldown begins with the tenth.
 	known.SignIn(t, user.Login, "typo").Expect(t, http.StatusUnauthorized)
 	known.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
@@ -123,17 +127,18 @@ func TestSignInRefusalsLeaveSettingsToTheLog(t *testing.T) {
 	g := gt.Start(t, gt.ContactsPolicy)
 	user, customer, group := g.Odoo.NewUser(t), g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.NewGroup(t)
 	signedIn := g.SignIn(t, user)
-	for _, name := range []string{group, "odoo_mcpd.never_made"} {
+	for name, code := range map[string]locale.Code{
+		group: "plain.identity.not_in_group", "odoo_mcpd.never_made": "plain.identity.group_missing",
+	} {
 		g.Apply(t, "settings: {user_group: "+name+"}")
 		for _, page := range []gt.Page{
 			signedIn.Get(t, gt.AppsPath), g.Browser(t).SignIn(t, user.Login, user.Password),
 		} {
-			gt.Lacks(t, page.Expect(t, http.StatusForbidden, "Ask an administrator", user.Login).Text(), name,
-				"user_group")
+			gt.Lacks(t, expectRefusal(t, page, http.StatusForbidden, code, user.Login).Text(), name, "user_group")
 		}
 		gt.Contains(t, g.Log(t)[0].Detail, name)
 	}
-	gt.Lacks(t, g.Browser(t).SignIn(t, customer.Login, customer.Password).Expect(t, http.StatusForbidden).Text(),
-		"setting")
+	page := g.Browser(t).SignIn(t, customer.Login, customer.Password)
+	gt.Lacks(t, expectRefusal(t, page, http.StatusForbidden, "plain.identity.portal_user").Text(), "setting")
 	gt.Contains(t, g.Log(t)[0].Detail, "the setting portal")
 }
