@@ -41,6 +41,8 @@ func (s Sequence) compare(other Sequence) int {
 var registered []App
 
 // register adds an app to the catalog. It returns a value so that a declaration can call it.
+//
+//nolint:unparam // only a declaration needs the result
 func register(app App) bool {
 	registered = append(registered, app)
 	return true

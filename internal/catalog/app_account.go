@@ -107,17 +107,17 @@ var _ = register(App{
 		},
 		"account.invoice.report": {
 			Order: "invoice_date desc, id desc",
-			Costed: []Costed{
+			CostFields: []CostField{
 				{
 					Name: "price_margin", Bias: "overstated", Amount: "price_subtotal",
 					Basis: "price_margin uses today's cost in each invoice's own company, " +
 						"not the cost at the time of the sale.",
-					Uncosted: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
+					ZeroCostDomain: `[["move_type","=like","out%"],["quantity","!=",0],["inventory_value","=",0]]`,
 				},
 				{
 					Name: "inventory_value", Bias: "incomplete", Amount: "price_subtotal",
-					Basis:    "inventory_value uses today's cost in each invoice's own company.",
-					Uncosted: `[["product_id","!=",false],["quantity","!=",0],["inventory_value","=",0]]`,
+					Basis:          "inventory_value uses today's cost in each invoice's own company.",
+					ZeroCostDomain: `[["product_id","!=",false],["quantity","!=",0],["inventory_value","=",0]]`,
 				},
 			},
 			Figures: Figures{

@@ -86,7 +86,7 @@ var _ = register(App{
 				Note: "Virtual locations count too, and cancel out the stock. " +
 					`For what is on hand, add ["location_id.usage","=","internal"].`,
 			}},
-			Costed: []Costed{
+			CostFields: []CostField{
 				{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."},
 			},
 			Recipes: []Recipe{stockValue},

@@ -9,13 +9,13 @@ type SumCaution struct {
 	Note   string
 }
 
-// Costed is a field that Odoo works out from a product's cost in the record's own company.
+// CostField is a field that Odoo works out from a product's cost in the record's own company.
 // A missing cost counts as zero.
-type Costed struct {
+type CostField struct {
 	Name string
 	// Basis tells the reader which cost that is, and Bias what a missing one makes of the field.
 	Basis, Bias string
-	// Uncosted is the domain of the records without a cost, if Odoo can search for them. They are reported by
+	// ZeroCostDomain selects the records without a cost, if Odoo can search for them. They are reported by
 	// product and company, with the sum of the field Amount.
-	Uncosted, Amount string
+	ZeroCostDomain, Amount string
 }

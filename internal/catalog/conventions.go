@@ -7,13 +7,16 @@ import (
 
 // This file holds the names of fields that mean the same in whichever app has them, a third party's too.
 
+// The fields of a document's line.
 const (
-	// ProductField, PriceField and TaxesField are those of a document's line.
 	ProductField = "product_id"
 	PriceField   = "price_unit"
 	TaxesField   = "tax_ids"
 	// SectionField is set on a line that is only a heading or a note.
 	SectionField = "display_type"
+)
+
+const (
 	// KindField tells invoices from bills and credit notes, whose amounts are all positive.
 	KindField = "move_type"
 	// InternalReferenceField shows in brackets before a record's name: [FURN_0096] Desk.

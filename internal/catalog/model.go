@@ -47,7 +47,7 @@ type Model struct {
 	// NameHint tells how to name a record, where the nearest names would mislead.
 	NameHint    locale.Code
 	SumCautions []SumCaution
-	Costed      []Costed
+	CostFields  []CostField
 	Recipes     []Recipe
 	Skills      []Skill
 

@@ -57,7 +57,7 @@ func (p groupPlan) warnAboutSums(ctx context.Context) error {
 	}
 	if m.reader.seesSeveralCompanies() && !chosen("company_id") {
 		note := locale.New("notes.all_companies_own_values")
-		if known.Costed != nil { // these records use the cost in their own company
+		if known.CostFields != nil { // these records use the cost in their own company
 			note = locale.New("notes.all_companies")
 		}
 		add("company_id", note)

@@ -18,7 +18,7 @@ const maxWithoutCost = 5
 // warnAboutCosts notes, for each field that Odoo works out from a cost, which of the selected records have none.
 // Odoo counts a missing cost as zero, so a sale at a loss can read as pure profit.
 func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []path) error {
-	for _, costed := range catalog.For(m.Name()).Costed {
+	for _, costed := range catalog.For(m.Name()).CostFields {
 		if !slices.ContainsFunc(used, func(p path) bool { return p.String() == costed.Name }) {
 			continue
 		}
@@ -38,11 +38,11 @@ func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []p
 
 // withoutCost totals the selected records without a cost, by product and company. It returns nil if they cannot be
 // told.
-func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.Costed) (*Summary, error) {
-	if costed.Uncosted == "" {
+func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.CostField) (*Summary, error) {
+	if costed.ZeroCostDomain == "" {
 		return nil, nil
 	}
-	filter, err := domain.Parse(costed.Uncosted)
+	filter, err := domain.Parse(costed.ZeroCostDomain)
 	if err == nil {
 		filter, err = m.checkDomain(ctx, filter)
 	}
