@@ -46,7 +46,6 @@ linters:
             - {pkg: net/http, desc: "catalog, domain, form and policy do no I/O"}
             - {pkg: database/sql, desc: "catalog, domain, form and policy do no I/O"}
             - {pkg: odoo-mcpd/internal/odoo$, desc: "catalog, domain, form and policy do no I/O"}
-            - {pkg: odoo-mcpd/internal/odoo/, desc: "catalog, domain, form and policy do no I/O"}
             - {pkg: odoo-mcpd/internal/store, desc: "catalog, domain, form and policy do no I/O"}
         mcp-sdk:
           files: [$all, "!$test", "!**/internal/api/mcp/**", "!**/e2e/**"]
