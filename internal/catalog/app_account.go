@@ -3,6 +3,8 @@ package catalog
 import (
 	_ "embed" // for the skill
 	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 var _ = register(App{
@@ -224,8 +226,7 @@ var registerPayment = Dialog{
 		return Ignored{
 			Fields: list("amount currency_id communication payment_difference_handling writeoff_account_id " +
 				"writeoff_label"),
-			Fix: "It would pay each invoice in full. Name one invoice, or several of one partner, with " +
-				"group_payment true.",
+			Fix:     locale.New("catalog.group_payment"),
 			Instead: "Odoo pays all that is due on each of these.",
 		}
 	},

@@ -3,6 +3,8 @@ package catalog
 import (
 	_ "embed" // for the skill
 	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 var _ = register(App{
@@ -153,8 +155,7 @@ var createInvoice = Dialog{
 	Shown:   list("advance_payment_method"),
 	Context: func([]int64) map[string]any { return map[string]any{"open_invoices": true} },
 	Ignores: func(form map[string]any) Ignored {
-		const fix = `A down payment takes advance_payment_method "percentage" with amount, ` +
-			`or "fixed" with fixed_amount.`
+		fix := locale.New("catalog.down_payment")
 		switch form["advance_payment_method"] {
 		case "percentage":
 			return Ignored{Fields: list("fixed_amount"), Fix: fix}

@@ -1,6 +1,10 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
+)
 
 // Dialog is a wizard that is run straight on its records. A wizard trusts its active_ids to be of the model that it
 // was written for, and ordinary users cannot ask Odoo which that is, so the catalog lists the pairs.
@@ -25,8 +29,10 @@ type Dialog struct {
 // Odoo takes a value for them, and ignores it.
 type Ignored struct {
 	Fields []string
-	// Fix tells the caller how to make them count, and Instead tells the person what happens without them.
-	Fix, Instead string
+	// Fix tells the caller how to make them count.
+	Fix locale.Message
+	// Instead tells the person what happens without them.
+	Instead string
 }
 
 // Dialogs lists the dialogs of all models.
