@@ -49,7 +49,7 @@ func TestHiddenFieldsAreRefusedOnEveryRoute(t *testing.T) {
 		{"grouping", "res.partner:city", query{model: partner, groupBy: "city"}, hidden},
 		{"aggregate", "res.partner:color", query{model: partner, aggregates: "color:max"}, hidden},
 		{"aggregate with an alias", "res.partner:color", query{model: partner, aggregates: "x:sum(color)"}, hidden},
-		{"filter of groups", "res.partner:vat", query{model: partner, groupBy: "city", domain: `["vat","=",1]`}, hidden},
+		{"group filter", "res.partner:vat", query{model: partner, groupBy: "city", domain: `["vat","=",1]`}, hidden},
 		{"computed copy", "res.partner:email", query{model: partner, fields: "email_normalized"}, hidden},
 		{"related copy", "res.partner:phone", query{model: "res.users", fields: "phone"}, hidden},
 		{"inverse one2many", "res.partner:parent_id", query{model: partner, fields: "child_ids"}, hidden},
@@ -153,5 +153,6 @@ func TestModelsAndSecretsAreClosed(t *testing.T) {
 	if requests := fake.Requests(); len(requests) > 0 {
 		t.Errorf("Odoo was sent %v", requests)
 	}
-	query{model: "sale.order", fields: "partner_id.name", domain: `["id", "=", 2]`}.run(t, caller).wantRows(t, "[[2 Bolt]]")
+	name := query{model: "sale.order", fields: "partner_id.name", domain: `["id", "=", 2]`}
+	name.run(t, caller).wantRows(t, "[[2 Bolt]]")
 }
