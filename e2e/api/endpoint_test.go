@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestEndpointIsOffUntilSwitchedOn(t *testing.T) {
@@ -120,9 +120,10 @@ func TestEndpointLogsAndLimitsEveryCall(t *testing.T) {
 	last("auth_success", "tools/list", "", none, "ok")
 	r.Call(t, "search_records", gt.Args{"model": "res.partner", "query": r.Tag})
 	last("model_access", "search_records", "res.partner", []int64{id}, "ok")
-	r.Refused(t, "search_records", gt.Args{"model": "hr.employee"})
+	r.Fails(t, "search_records", gt.Args{"model": "hr.employee"}, "records.model_closed", "hr.employee")
 	last("permission_denied", "search_records", "hr.employee", none, "denied")
-	r.Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": `[["type","=","hunter2"]]`})
+	r.Fails(t, "search_records", gt.Args{"model": "res.partner", "domain": `[["type","=","hunter2"]]`},
+		"records.unknown_selection_value", "hunter2")
 	last("error", "search_records", "res.partner", none, "invalid")
 
 	r.Gateway.Apply(t, `settings: {requests_per_minute: 1}`)
@@ -167,23 +168,27 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 	// before 19, the key is looked for too
 	gt.Same(t, slices.Min(calls), map[bool]int{true: 2, false: 3}[r.Gateway.Odoo.Major >= 19])
 
-	for want, fault := range map[string]http.HandlerFunc{
-		"HTTP 502": func(w http.ResponseWriter, _ *http.Request) {
+	for _, trouble := range []struct {
+		answer http.HandlerFunc
+		code   locale.Code
+		named  string
+	}{
+		{func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "<h1>nginx</h1>", http.StatusBadGateway)
-		},
-		"HTTP 401": func(w http.ResponseWriter, _ *http.Request) {
+		}, "odoo.no_usable_answer", "502"},
+		{func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "a proxy's login", http.StatusUnauthorized)
-		},
-		"broke": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		}, "odoo.not_the_api", "401"},
+		{func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "odoo.connection_broke", ""},
 	} {
-		tap.Inject(fault)
-		r.Refused(t, "search_records", search, want)
+		tap.Inject(trouble.answer)
+		r.Fails(t, "search_records", search, trouble.code, trouble.named)
 	}
 	r.Gateway.Apply(t, `settings: {odoo_timeout_seconds: 1}`)
 	released := make(chan struct{})
 	defer close(released)
 	tap.Inject(func(http.ResponseWriter, *http.Request) { <-released })
-	r.Refused(t, "search_records", search, "did not answer within 1s")
+	r.Fails(t, "search_records", search, "signin.odoo_timeout", "1s")
 
 	r.Gateway.Apply(t, `settings: {odoo_timeout_seconds: 120}`)
 	tap.Inject(nil)
@@ -193,8 +198,8 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 		w.Header().Set("Retry-After", "60")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	r.Refused(t, "search_records", search, "limiting requests")
+	r.Fails(t, "search_records", search, "odoo.rate_limited")
 	before := tap.Requests.Load()
-	r.Refused(t, "search_records", search, "limiting requests")
+	r.Fails(t, "search_records", search, "odoo.rate_limited")
 	gt.Same(t, tap.Requests.Load(), before)
 }

@@ -123,6 +123,6 @@ access_groups:
 		_, refused := r.Try(t, "search_records", search)
 		return refused && strings.Contains(r.Call(t, "get_fields", country), "Pays")
 	})
-	r.Refused(t, "search_records", search, "hidden")
+	r.Fails(t, "search_records", search, "records.hidden_field", "phone")
 	gt.Contains(t, r.Call(t, "get_fields", country), "Pays")
 }

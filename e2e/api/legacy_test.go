@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
@@ -40,7 +39,8 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 			order),
 		`"sale.order", "search_read", [[["date_order","<","2026-06-30 22:00:00"],["id","=",` + fmt.Sprint(order) +
 			`]], ["name"]], {"limit":null}`,
-		`"sale.order", "fields_get", [["state","name","nothing"]], {"attributes":["type","string","selection"],"context":{"lang":"fr_FR"}}`,
+		`"sale.order", "fields_get", [["state","name","nothing"]], {"attributes":["type","string","selection"],` +
+			`"context":{"lang":"fr_FR"}}`,
 		`"sale.order", "read_group", [` + mine +
 			`, ["amount_untaxed"], ["date_order:month"]], {"context":{"tz":"Europe/Bucharest"}}`,
 		`"sale.order", "read_group", [` + mine +
@@ -151,10 +151,8 @@ func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 		persona.ScriptAnswer{Value: "true"})
 	gt.Same(t, s.Admin.Read(t, "res.partner", named(" Made")[0], "city")["city"], "Ghent")
 
-	posted := s.Object(
-		t,
-		`"res.partner", "message_post", [[%s]], {"body":"Hello","message_type":"comment","subtype_xmlid":"mail.mt_note"}`, id,
-	)
+	posted := s.Object(t, `"res.partner", "message_post", [[%s]],
+		{"body":"Hello","message_type":"comment","subtype_xmlid":"mail.mt_note"}`, id)
 	messages := s.Admin.Search(t, "mail.message", []any{
 		[]any{"model", "=", "res.partner"}, []any{"res_id", "=", named(" Made")[0]}, []any{"body", "ilike", "Hello"},
 	})

@@ -18,9 +18,11 @@ func BenchmarkConsoleMillionEntries(b *testing.B) {
 	gt.Must(b, err)
 	_, err = db.ExecContext(b.Context(), `
 		WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000000)
-		INSERT INTO log (time, event, user_id, login, app, address, tool, model, record_ids, duration_ns, outcome, detail)
+		INSERT INTO log (time, event, user_id, login, app, address, tool, model, record_ids, duration_ns,
+			outcome, detail)
 		SELECT $1 + i * 2592, iif(i % 11 = 0, 'error', 'model_access'), 1 + i / 7 % 200, 'user' || (1 + i / 7 % 200),
-			'app' || (i % 2), '192.0.2.1', 'tool' || (i % 2), 'model.' || (i / 13 % 60), '[1,2,3]', 12000000, 'ok', '' FROM n`,
+			'app' || (i % 2), '192.0.2.1', 'tool' || (i % 2), 'model.' || (i / 13 % 60), '[1,2,3]', 12000000,
+				'ok', '' FROM n`,
 		time.Now().AddDate(0, 0, -30).UnixMilli())
 	gt.Must(b, err)
 	gt.Must(b, db.Close())

@@ -15,15 +15,15 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
 // benchPolicy has every check on: the user group, a hidden field, the rate limit and the log.
 const benchPolicy = `
-settings: {enabled: true, accept_odoo_api_keys: true, legacy_api: true, user_group: base.group_user, requests_per_minute: 1000000}
+settings: {enabled: true, accept_odoo_api_keys: true, legacy_api: true, user_group: base.group_user,
+  requests_per_minute: 1000000}
 access_groups:
   - name: Bench
     members: {odoo_groups: [base.group_user]}

@@ -65,8 +65,10 @@ func BenchmarkMemory(b *testing.B) {
 	})
 
 	odooSQL(b, o,
-		fmt.Sprintf(`INSERT INTO res_partner (name, complete_name, ref, email, city, active, autopost_bills, group_rfq, group_on)
-		SELECT 'Contact ' || i, 'Contact ' || i, '%s', i || '@example.com', 'Ghent', true, 'ask', 'default', 'default' FROM generate_series(1, 100000) i; ANALYZE res_partner`, tag))
+		fmt.Sprintf(`INSERT INTO res_partner (name, complete_name, ref, email, city, active, autopost_bills,
+			group_rfq, group_on)
+		SELECT 'Contact ' || i, 'Contact ' || i, '%s', i || '@example.com', 'Ghent', true, 'ask', 'default',
+			'default' FROM generate_series(1, 100000) i; ANALYZE res_partner`, tag))
 	for _, format := range []string{"csv", "xlsx"} {
 		b.Run("export_100000_"+format, func(b *testing.B) {
 			r := startGateway(b, p)

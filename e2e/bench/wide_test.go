@@ -14,9 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/storetest"
 )
@@ -182,7 +181,8 @@ func approving(b *testing.B, app *gt.App, person *gt.Browser, tool string, args 
 // legacyCall returns an XML-RPC call of a method of contacts. Its arguments are given as XML.
 func legacyCall(b *testing.B, g *gt.Gateway, user *odootest.User, key, method, args string) func() {
 	_, bareKey, _ := strings.Cut(key, ":")
-	body := fmt.Sprintf(`<methodCall><methodName>execute_kw</methodName><params><param><value>%s</value></param><param><value><int>%d</int></value></param>`+
+	body := fmt.Sprintf(`<methodCall><methodName>execute_kw</methodName><params><param><value>%s</value></param>`+
+		`<param><value><int>%d</int></value></param>`+
 		`<param><value>%s</value></param><param><value>res.partner</value></param><param><value>%s</value></param>`+
 		`<param><value><array><data>%s</data></array></value></param></params></methodCall>`, g.Odoo.DB, user.ID,
 		bareKey, method, args)
@@ -215,9 +215,11 @@ func benchRoutes(b *testing.B, r *rig, user *odootest.User, app *gt.App, key str
 			app.At(r.URL+"/mcp/"+route).With("X-API-Key", key).Send(b, http.MethodGet, "").Expect(b, http.StatusOK)
 		})
 	}
-	for page := range strings.FieldsSeq(`. approvals history apps keys activity connect memory admin admin/settings admin/setup/people admin/setup/data
-		admin/groups admin/groups/access admin/groups/members admin/groups/add admin/groups/model admin/groups/check admin/people admin/people/blocked
-		admin/apps admin/apps/new admin/connections admin/tools admin/tools/edit admin/skills admin/notes admin/log`) {
+	for page := range strings.FieldsSeq(`
+		. approvals history apps keys activity connect memory admin admin/settings admin/setup/people
+		admin/setup/data admin/groups admin/groups/access admin/groups/members admin/groups/add
+		admin/groups/model admin/groups/check admin/people admin/people/blocked admin/apps admin/apps/new
+		admin/connections admin/tools admin/tools/edit admin/skills admin/notes admin/log`) {
 		query := url.Values{}
 		if strings.HasPrefix(page, "admin/groups/") {
 			query = url.Values{"group": {"Bench"}, "model": {"sale.order"}, "login": {user.Login}}

@@ -15,7 +15,8 @@ import (
 )
 
 const connecting = `
-settings: {enabled: true, user_group: base.group_user, odoo_timeout_seconds: 120, dynamic_registration: true, client_metadata_documents: true}
+settings: {enabled: true, user_group: base.group_user, odoo_timeout_seconds: 120, dynamic_registration: true,
+  client_metadata_documents: true}
 access_groups:
   - name: Contacts
     members: {odoo_groups: [base.group_user]}

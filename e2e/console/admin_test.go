@@ -78,7 +78,7 @@ func TestConsoleAccessGroups(t *testing.T) {
 		return admin.Get(t, gt.AdminPath+"/groups/"+page+"group="+url.QueryEscape(name)).Expect(t, http.StatusOK)
 	}
 	orders := gt.Args{"model": "sale.order", "fields": "name,note"}
-	app.Refused(t, "search_records", orders)
+	app.Fails(t, "search_records", orders, "records.model_closed", "sale.order")
 
 	list := admin.Get(t, gt.AdminPath+"/groups")
 	list.Submit(t, "Create group", url.Values{"name": {"All"}}).Expect(t, http.StatusBadRequest,
@@ -102,12 +102,13 @@ func TestConsoleAccessGroups(t *testing.T) {
 			"hide": {"note"}, "methods": {"action_confirm"}, "reports": {"sale.report_saleorder"},
 		}).
 		Expect(t, http.StatusOK, "1 hidden field 1 button 1 report", "lacks: Actions")
-	app.Refused(t, "search_records", orders, "note")
+	app.Fails(t, "search_records", orders, "records.hidden_field", "note")
 	ticks := url.Values{"capabilities": {"write"}, "allow.sale.order": {"read", "write", "delete", "*"}}
 	stale.Submit(t, "Save access", ticks).Expect(t, http.StatusConflict, "someone else changed this group").
 		Submit(t, "Save access", ticks).Expect(t, http.StatusOK, "Access saved")
 	gt.SameJSON(t, g.Config(t).AccessGroups[2].Models["sale.order"],
-		`{"Allow":["read","write","delete"],"Hide":["note"],"Methods":["*","action_confirm"],"Reports":["sale.report_saleorder"]}`)
+		`{"Allow":["read","write","delete"],"Hide":["note"],"Methods":["*","action_confirm"],`+
+			`"Reports":["sale.report_saleorder"]}`)
 
 	check := gt.AdminPath + "/groups/check?login=" + url.QueryEscape(user.Login) + "&model="
 	admin.Get(t, check+"sales+order").Expect(t, http.StatusOK, "Allowed by "+name, "has the capability “delete”",
@@ -123,9 +124,9 @@ func TestConsoleAccessGroups(t *testing.T) {
 
 	at("model?model=sale.order&").Submit(t, "Remove from group", nil).Submit(t, "Remove", nil).Expect(t, http.StatusOK,
 		"Removed")
-	app.Refused(t, "search_records", gt.Args{"model": "sale.order"})
+	app.Fails(t, "search_records", gt.Args{"model": "sale.order"}, "records.model_closed", "sale.order")
 	at("members?").Submit(t, "Delete group", nil).Submit(t, "Delete", nil).Expect(t, http.StatusOK, "Deleted")
-	app.Refused(t, "search_records", gt.Args{"model": "sale.order.line"})
+	app.Fails(t, "search_records", gt.Args{"model": "sale.order.line"}, "records.model_closed", "sale.order.line")
 }
 
 func TestConsolePresetsOnlyRead(t *testing.T) {
@@ -222,7 +223,8 @@ func TestConsoleApps(t *testing.T) {
 
 	registered := gt.Decode[map[string]any](t,
 		g.Browser(t).Send(t, http.MethodPost, "/mcp/oauth/register", "application/json",
-			`{"client_name":"<i>Editor","redirect_uris":["http://127.0.0.1/cb"],"token_endpoint_auth_method":"none"}`).Body)
+			`{"client_name":"<i>Editor","redirect_uris":["http://127.0.0.1/cb"],`+
+				`"token_endpoint_auth_method":"none"}`).Body)
 	both := url.Values{"ids": {bot().ClientID, registered["client_id"].(string)}}
 	list := admin.Get(t, gt.AdminPath+"/apps").Submit(t, "Deactivate ticked", both).Expect(t, http.StatusOK,
 		"<i>Editor").Submit(t, "Deactivate", nil)
@@ -264,7 +266,7 @@ func TestConsoleLog(t *testing.T) {
 	user := g.Odoo.NewUser(t)
 	browser := g.SignIn(t, user)
 	browser.Connect(t, false).Call(t, "search_records", gt.Args{"model": "res.partner"})
-	admin.Connect(t, false).Refused(t, "get_fields", gt.Args{"model": "sale.order"})
+	admin.Connect(t, false).Fails(t, "get_fields", gt.Args{"model": "sale.order"}, "records.model_closed", "sale.order")
 	old := time.Now().AddDate(0, 0, -40)
 	for range 60 {
 		gt.Must(t, g.Store.AppendLog(t.Context(), store.LogEntry{

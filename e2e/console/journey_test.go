@@ -8,10 +8,9 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 // It is not parallel, so that it is alone in making the Odoo groups on a new database.
@@ -68,7 +67,7 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Check("capabilities", "write", true)
 	admin.Check("allow.res.partner", "write", true)
 	admin.Click("Save access")
-	app.Refused(t, "update_record", record, "connect the app again")
+	app.Fails(t, "update_record", record, "tools.read_only_connection")
 	person.Open(g.URL + client.AuthorizeURL())
 	app = allow()
 	change := gt.Decode[map[string]any](t, app.Call(t, "update_record", record))

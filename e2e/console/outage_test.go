@@ -5,9 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {

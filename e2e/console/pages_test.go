@@ -12,7 +12,8 @@ import (
 )
 
 const busyConfig = `
-settings: {enabled: true, user_group: base.group_user, client_metadata_documents: true, portal: true, odoo_timeout_seconds: 120}
+settings: {enabled: true, user_group: base.group_user, client_metadata_documents: true, portal: true,
+  odoo_timeout_seconds: 120}
 access_groups:
   - name: Sales
     members: {odoo_groups: [sales_team.group_sale_salesman]}
@@ -25,9 +26,11 @@ access_groups:
       sale.order.line: {allow: [read, create, write]}
   - {name: Contacts, members: {odoo_groups: [base.group_user]}, models: {res.partner: {allow: [read]}}}
 blocked_users: [someone.with.a.very.long.login@a-subsidiary-of-the-company.example.com]
-apps: [{name: Copilot Studio, client_id: copilot, confidential: true, redirect_uris: [https://global.consent.azure-apim.net/redirect/odoo]}]
+apps: [{name: Copilot Studio, client_id: copilot, confidential: true,
+  redirect_uris: [https://global.consent.azure-apim.net/redirect/odoo]}]
 custom_tools:
-  - {name: send_reminder, title: Send a reminder, description: Reminds the customer of an open quotation., action_id: 1, groups: [Sales],
+  - {name: send_reminder, title: Send a reminder, description: Reminds the customer of an open quotation.,
+     action_id: 1, groups: [Sales],
      parameters: [{name: tone, type: string, choices: [kind, firm]}]}
 `
 

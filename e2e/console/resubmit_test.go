@@ -6,10 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/persona"
-
-	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
 const alreadySent = "had been sent before"

@@ -122,12 +122,14 @@ func meetBadBodies(t *testing.T, d *daemon) {
 	t.Run("deeply nested", func(t *testing.T) {
 		c.app().Send(t, http.MethodPost, toolCall("search_records", nested(2<<20))).Expect(t, http.StatusBadRequest)
 		for _, depth := range []int{900, 50_000} {
-			c.app().Refused(t, "search_records", gt.Args{"model": tags, "domain": nested(depth)}, "domain")
-			c.app().Refused(t, "create_record", gt.Args{"model": tags, "values": `{"name":` + nested(depth) + `}`})
+			c.app().Fails(t, "search_records", gt.Args{"model": tags, "domain": nested(depth)},
+				"domain.too_deep", "domain")
+			c.app().Fails(t, "create_record", gt.Args{"model": tags, "values": `{"name":` + nested(depth) + `}`},
+				"domain.too_deep", "values")
 		}
-		c.app().Refused(t, "search_records", gt.Args{
+		c.app().Fails(t, "search_records", gt.Args{
 			"model": tags, "domain": "[" + strings.Repeat(`"!",`, 50_000) + `["id","=",1]]`,
-		}, "domain")
+		}, "domain.too_deep", "domain")
 		d.App("").At(d.URL+"/mcp/oauth/register").Send(t, http.MethodPost, `{"jwks":`+nested(8000)+`}`).Expect(t,
 			http.StatusBadRequest)
 		d.App("").At(d.URL+"/mcp/xmlrpc/object").Send(t, http.MethodPost, "<methodCall><params><param>"+

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // limitFiles makes each write of the process fail that would reach past a size.
@@ -27,7 +28,7 @@ func (d *daemon) limitFiles(t *testing.T, size uint64) {
 func refusedByTheGateway(t *testing.T, c *clerk, tool string, args gt.Args) {
 	t.Helper()
 	answer := c.app().Request(t, "tools/call", gt.Args{"name": tool, "arguments": args})
-	gt.Contains(t, answer.Body, "server log")
+	localetest.Want(t, answer.Body, "fault.internal")
 	gt.Lacks(t, answer.Body, "rows", "proposal_id")
 	if answer.Status != http.StatusInternalServerError && !strings.Contains(answer.Body, `"isError":true`) {
 		t.Errorf("%s was not refused: %d %s", tool, answer.Status, answer.Body)
@@ -46,7 +47,7 @@ func fillTheDisk(t *testing.T, d *daemon) {
 	ready().Expect(t, http.StatusServiceUnavailable, "store_unavailable")
 	refusedByTheGateway(t, c, "search_records", readContacts)
 	refusedByTheGateway(t, c, "create_record", creation(refusedName))
-	gt.Contains(t, c.mustApprove(t, waiting).Body, "server log")
+	localetest.Want(t, c.mustApprove(t, waiting).Body, "fault.internal")
 	c.refresh(t).Expect(t, http.StatusInternalServerError)
 	d.Browser(t).SignIn(t, c.user.Login, c.user.Password).Expect(t, http.StatusInternalServerError)
 	gt.Same(t, creates.Load(), 0)

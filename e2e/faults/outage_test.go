@@ -9,6 +9,7 @@ import (
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/wait"
 )
 
@@ -93,7 +94,7 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 		creates := onCreate(tap, func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusTooManyRequests)
 		})
-		gt.Contains(t, c.mustApprove(t, proposed).Body, "limiting requests")
+		localetest.Want(t, c.mustApprove(t, proposed).Body, "odoo.rate_limited")
 		wait.Until(t, "the pause is over", func() bool {
 			_, failed := c.app().Try(t, "search_records", readContacts)
 			return !failed
@@ -113,8 +114,8 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 			front.shut()
 		})
 		c.mustApprove(t, caught)
-		c.app().Refused(t, "search_records", readContacts, "cannot be reached")
-		c.app().Refused(t, "create_record", creation(newName()), "cannot be reached")
+		c.app().Fails(t, "search_records", readContacts, "odoo.unreachable")
+		c.app().Fails(t, "create_record", creation(newName()), "odoo.unreachable")
 		c.mustApprove(t, waiting).Expect(t, http.StatusServiceUnavailable, "cannot be reached")
 		c.refresh(t).Expect(t, http.StatusServiceUnavailable)
 		g.Server.RunJobs(t.Context())

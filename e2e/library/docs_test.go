@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 type docsResult struct {
@@ -75,8 +74,9 @@ func TestLibraryMenusAndDates(t *testing.T) {
 		"expression": "last month", "from": "2026-03-31T22:30:00Z", "field": "date_order",
 	})
 	gt.Same(t, month,
-		`{"start":"2026-03-01","end":"2026-03-31","starts_at":"2026-03-01T00:00:00+02:00","ends_before":"2026-04-01T00:00:00+03:00",`+
-			`"time_zone":"Europe/Bucharest","domain":[["date_order",">=","2026-03-01"],["date_order","<=","2026-03-31"]]}`)
+		`{"start":"2026-03-01","end":"2026-03-31","starts_at":"2026-03-01T00:00:00+02:00",`+
+			`"ends_before":"2026-04-01T00:00:00+03:00","time_zone":"Europe/Bucharest",`+
+			`"domain":[["date_order",">=","2026-03-01"],["date_order","<=","2026-03-31"]]}`)
 	customer, ids := r.NewContact(t, "dates", gt.Args{}), []int64{}
 	for _, utc := range []string{
 		"2026-02-28 21:59:59", "2026-02-28 22:00:00", "2026-03-31 20:59:59", "2026-03-31 21:00:00",
@@ -87,8 +87,8 @@ func TestLibraryMenusAndDates(t *testing.T) {
 
 	gt.Contains(t, r.Call(t, "compute_date", gt.Args{"expression": "next friday", "from": "2026-07-15"}),
 		`"date":"2026-07-17","weekday":"Friday"`)
-	r.Refused(t, "compute_date", gt.Args{"expression": "01/02/2026"}, "not clearly")
-	r.Refused(t, "compute_date", gt.Args{"expression": "today", "from": "soon"}, "from:")
+	r.Fails(t, "compute_date", gt.Args{"expression": "01/02/2026"}, "dates.unclear", "01/02/2026")
+	r.Fails(t, "compute_date", gt.Args{"expression": "today", "from": "soon"}, "dates.unclear", "from:", "soon")
 	fiscal := gt.Args{"expression": "this fiscal year", "from": "2026-07-15"}
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-01-01","end":"2026-12-31"`)
 
@@ -98,7 +98,7 @@ func TestLibraryMenusAndDates(t *testing.T) {
 		"name": r.Tag, "fiscalyear_last_day": 31, "fiscalyear_last_month": "3",
 	})
 	fiscal["company"] = company
-	r.Refused(t, "compute_date", fiscal, "your companies")
+	r.Fails(t, "compute_date", fiscal, "records.unknown_company", fmt.Sprint(company))
 	founder.Write(t, "res.users", r.User.ID, gt.Args{"company_ids": []any{[]any{4, company}}})
 	r.Gateway.Apply(t, readPolicy) // a new configuration has the user looked up again
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-04-01","end":"2027-03-31"`)
@@ -121,14 +121,14 @@ func TestLibrarySkills(t *testing.T) {
 	}
 	gt.Same(t, names(), []string{"month-end", "overdue-invoices"})
 	gt.Same(t, r.Call(t, "use_skill", gt.Args{"name": "Month End"}), "# Steps\nCount.")
-	r.Refused(t, "use_skill", gt.Args{"name": "payroll"}, "no skill")
+	r.Fails(t, "use_skill", gt.Args{"name": "payroll"}, "tools.no_such_skill")
 	gt.Lacks(t, r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"name":"month-end"`).Body, "payroll")
 	r.Request(t, "prompts/get", gt.Args{"name": "month-end", "arguments": gt.Args{"request": "June"}}).Expect(t,
 		http.StatusOK, `Count.\n\nMy request: June`)
 	gt.Lacks(t, r.Request(t, "prompts/get", gt.Args{"name": "payroll"}).Body, "Salaries")
 
 	r.Gateway.Apply(t, "skills: [{name: overdue-invoices, description: Off., instructions: Off.}]")
-	r.Refused(t, "list_skills", nil, "no skills")
+	r.Fails(t, "list_skills", nil, "tools.no_skills")
 }
 
 // The calls that the shipped skills show must work as they stand, on Odoo's demo data.

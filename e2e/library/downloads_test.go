@@ -12,16 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
-	"odoo-mcpd/internal/testkit/persona"
-
 	"github.com/xuri/excelize/v2"
 
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestLibraryExport(t *testing.T) {
@@ -85,10 +83,11 @@ func TestLibraryExport(t *testing.T) {
 	// It obeys the policy of the moment.
 	g.Apply(t, policyHiding("sale.order.line", "price_unit"))
 	link.Open(t, r.App).Expect(t, http.StatusForbidden, "hidden")
-	r.Refused(t, "export_records", args, "hidden")
-	r.Refused(t, "export_records", gt.Args{"model": "crm.lead", "format": "csv"}, "access groups")
-	r.Refused(t, "export_records", gt.Args{"model": "sale.order", "fields": "access_token", "format": "csv"}, "secret")
-	r.Refused(t, "export_records", gt.Args{"model": "sale.order", "format": "pdf"}, "neither csv nor xlsx")
+	r.Fails(t, "export_records", args, "records.hidden_field", "price_unit")
+	r.Fails(t, "export_records", gt.Args{"model": "crm.lead", "format": "csv"}, "records.model_closed", "crm.lead")
+	r.Fails(t, "export_records", gt.Args{"model": "sale.order", "fields": "access_token", "format": "csv"},
+		"records.secret_field", "access_token")
+	r.Fails(t, "export_records", gt.Args{"model": "sale.order", "format": "pdf"}, "tools.bad_format", "pdf")
 	g.Apply(t, "settings: {enabled: false}")
 	empty.Open(t, r.App).Expect(t, http.StatusNotFound, "switched off")
 }
@@ -126,7 +125,8 @@ func TestLibraryExportInBatches(t *testing.T) {
 	}
 	gt.Same(t, strings.Count(link.Open(t, app).Expect(t, http.StatusOK).Body, "\n"), len(states)+1)
 
-	app.Refused(t, "export_records", gt.Args{"model": "product.product", "format": "csv"}, "More than 100000")
+	app.Fails(t, "export_records", gt.Args{"model": "product.product", "format": "csv"},
+		"records.export_too_large", "100000")
 
 	readsLeft.Store(2) // the sample, and the first batch
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, link.URL, nil)
@@ -163,18 +163,20 @@ func TestLibraryReports(t *testing.T) {
 		`"image/jpeg"`)
 
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "print_report")
-	r.Refused(t, "print_report", args, "API key")
+	r.Fails(t, "print_report", args, "tools.print_needs_session")
 	link.Open(t, r.App).Expect(t, http.StatusForbidden, "API key")
 
 	foreign := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": r.Admin.ID})
-	app.Refused(t, "print_report", gt.Args{
+	app.Fails(t, "print_report", gt.Args{
 		"model": "sale.order", "record_ids": []int64{order, foreign}, "report": args["report"],
-	}, "no record")
-	app.Refused(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order}, "Choose one of")
-	app.Refused(t, "print_report", gt.Args{
+	}, "records.no_such_record")
+	app.Fails(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order},
+		"records.report_needed", "sale.report_saleorder")
+	app.Fails(t, "print_report", gt.Args{
 		"model": "sale.order", "record_ids": order, "report": "sale.report_saleorder_pro_forma",
-	}, "do not allow")
-	app.Refused(t, "print_report", gt.Args{"model": "res.partner", "record_ids": customer}, "no report on res.partner")
+	}, "records.report_not_allowed", "sale.report_saleorder_pro_forma")
+	app.Fails(t, "print_report", gt.Args{"model": "res.partner", "record_ids": customer},
+		"records.no_report_allowed", "res.partner")
 	app.Link(t, "print_report", gt.Args{
 		"model": "sale.order", "record_ids": order, "report": "sale.no_such_report",
 	}).

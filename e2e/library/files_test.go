@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 const readPolicy = gt.Open + `
@@ -70,7 +71,8 @@ func TestLibraryAttachments(t *testing.T) {
 	gt.Contains(t, read(table, 0).Note, "windows-1252")
 	gt.Contains(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}),
 		fmt.Sprintf(
-			`"attachments":[{"id":%d,"name":"prices.csv","mimetype":"text/csv","size":25,"uri":"odoo://attachment/%[1]d"}]`, table,
+			`"attachments":[{"id":%d,"name":"prices.csv","mimetype":"text/csv","size":25,`+
+				`"uri":"odoo://attachment/%[1]d"}]`, table,
 		))
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner, "fields": "name"}),
 		"attachments")
@@ -82,7 +84,7 @@ func TestLibraryAttachments(t *testing.T) {
 	gt.Same(t, []any{
 		first.HasMore, last.HasMore, first.Text + last.Text,
 	}, []any{true, false, long + "https://x.example/?access_token=hidden"})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": id, "offset": 1e6}, "offset")
+	r.Fails(t, "read_attachment", gt.Args{"attachment_id": id, "offset": 1e6}, "tools.offset_past_end")
 
 	pixel, err := base64.StdEncoding.DecodeString(gt.PixelPNG)
 	gt.Must(t, err)
@@ -95,15 +97,15 @@ func TestLibraryAttachments(t *testing.T) {
 	})
 	gt.Same(t, read(link, 0).URL, "https://x.example/a")
 	huge := r.NewAttachment(t, "res.partner", partner, "huge.bin", strings.Repeat("\x00", 20<<20+1))
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": huge}, "larger than 20 MiB")
+	r.Fails(t, "read_attachment", gt.Args{"attachment_id": huge}, "records.file_too_large", "20")
 
 	// Odoo lets the user read these; policy does not.
 	lead := r.Admin.Create(t, "crm.lead", gt.Args{"name": r.Tag, "user_id": r.User.ID})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": r.NewAttachment(t, "crm.lead", lead, "a.txt", "x")},
-		"crm.lead", "access groups")
-	r.Refused(t, "read_attachment", gt.Args{
+	r.Fails(t, "read_attachment", gt.Args{"attachment_id": r.NewAttachment(t, "crm.lead", lead, "a.txt", "x")},
+		"records.model_closed", "crm.lead")
+	r.Fails(t, "read_attachment", gt.Args{
 		"attachment_id": r.User.Create(t, "ir.attachment", gt.Args{"name": "loose", "datas": "eA=="}),
-	}, "belongs to no record")
+	}, "records.attachment_unowned")
 	if r.Gateway.Odoo.Major > 14 { // 14 itself shows no attachment that is a field's value
 		value := gt.Args{
 			"attachment_id": r.Admin.Search(t, "ir.attachment", []any{
@@ -115,22 +117,24 @@ func TestLibraryAttachments(t *testing.T) {
 		r.Request(t, "tools/call", gt.Args{"name": "read_attachment", "arguments": value}).Expect(t, http.StatusOK,
 			gt.PixelPNG)
 		r.Gateway.Apply(t, policyHiding("res.partner", "image_1920"))
-		r.Refused(t, "read_attachment", value, "hidden")
+		r.Fails(t, "read_attachment", value, "records.hidden_field", "image_1920")
 	}
 
 	// A public attachment does not open a record that Odoo keeps from the user.
 	foreign := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": partner, "user_id": r.Admin.ID})
 	public := r.NewAttachment(t, "sale.order", foreign, "terms.txt", "x")
 	r.Admin.Write(t, "ir.attachment", public, gt.Args{"public": true})
-	r.Refused(t, "read_attachment", gt.Args{"attachment_id": public}, "that you may see")
-	gt.Lacks(t, r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": foreign}), "terms.txt")
+	r.Fails(t, "read_attachment", gt.Args{"attachment_id": public}, "records.no_such_record")
+	gt.Lacks(t, r.Fails(t, "get_record", gt.Args{"model": "sale.order", "record_id": foreign},
+		"records.no_such_record"), "terms.txt")
 }
 
 func TestLibraryIsClosedToPortalUsers(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open+`
 access_groups:
-  - {name: Customers, portal: true, members: {odoo_groups: [base.group_portal]}, models: {res.partner: {allow: [read]}, account.move: {allow: [read]}}}
+  - {name: Customers, portal: true, members: {odoo_groups: [base.group_portal]},
+     models: {res.partner: {allow: [read]}, account.move: {allow: [read]}}}
 skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 	g.Apply(t, "settings: {portal: true}")
 	user, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
@@ -139,7 +143,8 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 	file := r.NewAttachment(t, "res.partner", partner, "internal.txt", "x")
 
 	gt.Lacks(t, r.Call(t, "get_record", gt.Args{"model": "res.partner", "record_id": partner}), "attachments")
-	gt.Contains(t, readResource(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message, "portal users")
+	localetest.Want(t, readResource(t, r.App, fmt.Sprint("odoo://attachment/", file)).Error.Message,
+		"tools.resources_internal_only")
 	r.Request(t, "prompts/list", nil).Expect(t, http.StatusOK, `"prompts":[]`)
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "attach", "messages", "export", "skill", "docs", "date", "menus",
 		"resource")
@@ -175,27 +180,30 @@ func TestLibraryResources(t *testing.T) {
 	}
 	gt.Same(t, r.Gateway.Log(t)[0].Event, "resource_retrieval")
 
-	for uri, reason := range map[string]string{
-		"test://nothing":                                          "no resource",
-		"odoo://attachment/999999999":                             "no attachment",
-		"odoo://crm.lead/search":                                  "access groups",
-		"odoo://res.partner/search?domian=[]":                     "domain",
-		fmt.Sprintf("odoo://res.partner/record/%d/vat", partner):  "hidden",
-		fmt.Sprintf("odoo://record/res.partner/%d/city", partner): "not a file",
-		fmt.Sprintf("odoo://record/ir.attachment/%d/datas", note): "access groups",
+	for uri, code := range map[string]locale.Code{
+		"test://nothing":                                          "tools.no_such_resource",
+		"odoo://attachment/999999999":                             "records.no_such_attachment",
+		"odoo://crm.lead/search":                                  "records.model_closed",
+		"odoo://res.partner/search?domian=[]":                     "tools.unknown_argument",
+		fmt.Sprintf("odoo://res.partner/record/%d/vat", partner):  "records.hidden_field",
+		fmt.Sprintf("odoo://record/res.partner/%d/city", partner): "records.not_a_file_field",
+		fmt.Sprintf("odoo://record/ir.attachment/%d/datas", note): "records.model_closed",
 	} {
 		failure := readResource(t, r.App, uri).Error
 		gt.Same(t, []any{failure.Code, failure.Data.URI}, []any{-32602, uri})
-		gt.Contains(t, failure.Message, reason)
+		localetest.Want(t, failure.Message, code)
 	}
+	localetest.Want(t, readResource(t, r.App, "odoo://res.partner/search?domian=[]").Error.Message,
+		"tools.unknown_argument", `"domain"`)
 
 	r.Gateway.Apply(t, "access_groups: []")
 	r.Request(t, "resources/list", nil).Expect(t, http.StatusOK, `"resources":[]`)
-	for _, tool := range []string{
-		"list_resource_templates", "list_menus", "search_docs", "read_attachment", "get_messages", "export_records",
-		"list_skills",
+	const noModel = "tools.no_readable_model"
+	for tool, code := range map[string]locale.Code{
+		"list_resource_templates": noModel, "list_menus": noModel, "search_docs": noModel, "read_attachment": noModel,
+		"get_messages": noModel, "export_records": noModel, "list_skills": "tools.no_skills",
 	} {
 		gt.Lacks(t, strings.Join(r.Tools(t), " "), tool)
-		r.Refused(t, tool, nil, "access groups")
+		r.Fails(t, tool, nil, code)
 	}
 }

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestLibraryMemory(t *testing.T) {
@@ -19,7 +18,7 @@ func TestLibraryMemory(t *testing.T) {
 	r := persona.NewSalesperson(t, readPolicy)
 	g := r.Gateway
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "memory")
-	r.Refused(t, "search_memory", gt.Args{"query": "x"}, "no notes")
+	r.Fails(t, "search_memory", gt.Args{"query": "x"}, "tools.no_notes")
 
 	person, administrator := g.SignIn(t, r.User), g.SignIn(t, r.Admin)
 	person.Get(t, page).Submit(t, "Add note", url.Values{"text": {"I invoice <b>Spanish</b> customers."}}).Expect(t,
@@ -113,7 +112,7 @@ func TestLibraryPagesInABrowser(t *testing.T) {
 	gt.Same(t, app.Call(t, "use_skill", gt.Args{"name": "month-end"}), "# Month end\n\n1. List the draft invoices.")
 	b.Click("month-end")
 	b.Click("Delete")
-	app.Refused(t, "use_skill", gt.Args{"name": "month-end"}, "no skill")
+	app.Fails(t, "use_skill", gt.Args{"name": "month-end"}, "tools.no_such_skill")
 
 	b.Open(g.URL + "/mcp/console/admin/notes")
 	b.Fill("model", "sale.order")

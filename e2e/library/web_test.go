@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 const webPolicy = gt.Open + `
@@ -36,20 +36,21 @@ func TestLibraryWebFetch(t *testing.T) {
 	})
 	gt.Same(t, r.Gateway.Log(t)[0].Detail, "fetched from www.shop.example")
 	gt.Contains(t, r.Call(t, "web_fetch", gt.Args{"url": "https://shop.example/away"}), "elsewhere")
-	r.Refused(t, "web_fetch", gt.Args{"url": "https://shop.example/huge"}, "larger than")
-	r.Refused(t, "web_fetch", gt.Args{"url": "https://shop.example/missing"}, "404")
-	r.Refused(t, "web_fetch", gt.Args{"url": "ftp://shop.example/"}, "http and https")
+	r.Fails(t, "web_fetch", gt.Args{"url": "https://shop.example/huge"},
+		"content.response_too_large", "shop.example", "10240")
+	r.Fails(t, "web_fetch", gt.Args{"url": "https://shop.example/missing"}, "content.bad_status", "404")
+	r.Fails(t, "web_fetch", gt.Args{"url": "ftp://shop.example/"}, "content.not_http")
 
 	r.Gateway.Apply(t, "settings: {web_hosts: ['*.Shop.example']}")
 	r.Call(t, "web_fetch", gt.Args{"url": "https://www.shop.example/"})
 	for _, address := range []string{
 		"https://shop.example/away", "https://evilshop.example/", "https://shop.example.other.example/",
 	} {
-		r.Refused(t, "web_fetch", gt.Args{"url": address}, "not among the sites")
+		r.Fails(t, "web_fetch", gt.Args{"url": address}, "content.site_not_allowed")
 	}
 	r.Gateway.Apply(t, gt.ReadPolicy)
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "web_")
-	r.Refused(t, "web_fetch", gt.Args{"url": "https://shop.example/a/prices"}, "web capability")
+	r.Fails(t, "web_fetch", gt.Args{"url": "https://shop.example/a/prices"}, "tools.no_web")
 }
 
 func TestLibraryWebSearch(t *testing.T) {
@@ -66,31 +67,39 @@ func TestLibraryWebSearch(t *testing.T) {
 			_, _ = io.WriteString(w, `<html>Sign in</html>`)
 		default:
 			_, _ = io.WriteString(w,
-				`{"query":"q","results":[{"title":"A & B","url":"https://a.example/1","content":"One","publishedDate":null},
-				{"title":"Torrent","url":"magnet:?x"},{"title":"C","url":"https://c.example/","content":null}],"unresponsive_engines":[]}`)
+				`{"query":"q","results":[{"title":"A & B","url":"https://a.example/1","content":"One",
+					"publishedDate":null},
+				{"title":"Torrent","url":"magnet:?x"},{"title":"C","url":"https://c.example/","content":null}],
+					"unresponsive_engines":[]}`)
 		}
 	}))
 	defer searxng.Close()
 	r := persona.NewSalesperson(t, webPolicy)
-	r.Refused(t, "web_search", gt.Args{"query": "desks"}, "No search service")
+	r.Fails(t, "web_search", gt.Args{"query": "desks"}, "tools.no_search_service")
 
 	r.Gateway.Apply(t, fmt.Sprintf("settings: {web_search: SearXNG, searxng_url: '%s/'}", searxng.URL))
 	// The guarded client refuses that same server, before it connects.
-	r.Refused(t, "web_fetch", gt.Args{"url": searxng.URL}, "not on the public internet")
+	r.Fails(t, "web_fetch", gt.Args{"url": searxng.URL}, "content.address_not_public")
 	gt.Same(t, searches.Load(), 0)
 
 	gt.SameJSON(t, r.Table(t, "web_search", gt.Args{"query": "desks & chairs"}).Rows,
 		`[["A & B","https://a.example/1","One"],["C","https://c.example/",""]]`)
-	for query, reason := range map[string]string{
-		"no json": "search.formats", "engines down": "did not answer", "portal": "not answer with search results",
-		"!!g x": "!!", strings.Repeat("a ", 51): "50 words",
+	for query, want := range map[string]struct {
+		code  locale.Code
+		named string
+	}{
+		"no json":                {"content.searxng_no_json", ""},
+		"engines down":           {"content.searxng_engines_failed", "1"},
+		"portal":                 {"content.search_failed", "SearXNG"},
+		"!!g x":                  {"content.search_redirect", ""},
+		strings.Repeat("a ", 51): {"content.bad_query", "50"},
 	} {
-		r.Refused(t, "web_search", gt.Args{"query": query}, reason)
+		r.Fails(t, "web_search", gt.Args{"query": query}, want.code, want.named)
 	}
 	r.Gateway.Apply(t, "settings: {web_hosts: c.example}")
 	gt.SameJSON(t, r.Table(t, "web_search", gt.Args{"query": "desks"}).Rows, `[["C","https://c.example/",""]]`)
 	r.Gateway.Apply(t, gt.ReadPolicy)
-	r.Refused(t, "web_search", gt.Args{"query": "desks"}, "web capability")
+	r.Fails(t, "web_search", gt.Args{"query": "desks"}, "tools.no_web")
 }
 
 func TestLibraryBraveSearch(t *testing.T) {
@@ -111,7 +120,8 @@ func TestLibraryBraveSearch(t *testing.T) {
 		default:
 			_, _ = io.WriteString(
 				w,
-				`{"type":"search","web":{"results":[{"title":"Desks","url":"https://a.example/","description":"It&#x27;s oak"}]}}`,
+				`{"type":"search","web":{"results":[{"title":"Desks","url":"https://a.example/",
+					"description":"It&#x27;s oak"}]}}`,
 			)
 		}
 	})
@@ -124,9 +134,9 @@ func TestLibraryBraveSearch(t *testing.T) {
 	gt.SameJSON(t, r.Table(t, "web_search", gt.Args{"query": "desks"}).Rows,
 		`[["Desks","https://a.example/","It's oak"]]`)
 	gt.Same(t, len(r.Table(t, "web_search", gt.Args{"query": "nothing"}).Rows), 0)
-	r.Refused(t, "web_search", gt.Args{"query": "too fast"}, "Try again in 2s")
-	r.Refused(t, "web_search", gt.Args{"query": "moved"}, "redirects")
+	r.Fails(t, "web_search", gt.Args{"query": "too fast"}, "content.brave_limited", "2s")
+	r.Fails(t, "web_search", gt.Args{"query": "moved"}, "content.too_many_redirects")
 	r.Gateway.Apply(t, "settings: {brave_api_key: stale-key}")
-	gt.Lacks(t, r.Refused(t, "web_search", gt.Args{"query": "desks"}, "brave_api_key")+r.Gateway.Output()+
+	gt.Lacks(t, r.Fails(t, "web_search", gt.Args{"query": "desks"}, "content.brave_refused", "422")+r.Gateway.Output()+
 		gt.JSON(t, r.Gateway.Log(t)), "stale-key", "good-key")
 }

@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 const writePolicy = gt.Open + `
@@ -78,15 +78,15 @@ func TestLibraryAttachFile(t *testing.T) {
 	b.Click("Approve")
 	gt.Same(t, attached(), []string{"contract.txt: chosen", "a.txt: salut"})
 
-	r.Refused(t, "attach_file", gt.Args{
+	r.Fails(t, "attach_file", gt.Args{
 		"model": "res.partner", "record_id": partner, "filename": "a", "content_base64": "plain words",
-	}, "base64")
-	r.Refused(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "folder/"},
-		"filename")
-	r.Refused(t, "attach_file", gt.Args{
+	}, "tools.bad_base64")
+	r.Fails(t, "attach_file", gt.Args{"model": "res.partner", "record_id": partner, "filename": "folder/"},
+		"tools.bad_filename")
+	r.Fails(t, "attach_file", gt.Args{
 		"model": "sale.order", "record_id": r.NewOrder(t, gt.Args{"partner_id": partner}, 0), "filename": "a",
-	}, "access groups")
-	g.ConnectReadOnly(t, r.User).Refused(t, "attach_file", args, "read-only")
+	}, "changes.operation_not_allowed", "write", "sale.order")
+	g.ConnectReadOnly(t, r.User).Fails(t, "attach_file", args, "tools.read_only_connection")
 }
 
 func TestLibraryFetchFileToField(t *testing.T) {
@@ -122,15 +122,20 @@ func TestLibraryFetchFileToField(t *testing.T) {
 	page.Submit(t, "Approve", nil)
 	gt.Same(t, r.Admin.Read(t, "res.partner", partner, "image_1920")["image_1920"], gt.PixelPNG)
 
-	r.Refused(t, "fetch_file_to_field", args("sale.order", "signature"), "access groups")
-	r.Refused(t, "fetch_file_to_field", args("res.partner", "name"), "cannot hold a file")
-	for _, narrower := range [][3]string{
-		{
-			"write]}", "write], hide: [image_1920]}", "hidden",
-		}, {"[write, web]", "[write]", "web"}, {"[write, web]", "[web]", "write"},
+	r.Fails(t, "fetch_file_to_field", args("sale.order", "signature"),
+		"changes.operation_not_allowed", "write", "sale.order")
+	r.Fails(t, "fetch_file_to_field", args("res.partner", "name"), "changes.not_a_file_field", "char")
+	for _, narrower := range []struct {
+		old, new string
+		code     locale.Code
+		named    string
+	}{
+		{"write]}", "write], hide: [image_1920]}", "records.hidden_field", "image_1920"},
+		{"[write, web]", "[write]", "tools.no_web", ""},
+		{"[write, web]", "[web]", "tools.lacks_capability", "write"},
 	} {
-		g.Apply(t, strings.Replace(writePolicy, narrower[0], narrower[1], 1))
-		r.Refused(t, "fetch_file_to_field", args("res.partner", "image_1920"), narrower[2])
+		g.Apply(t, strings.Replace(writePolicy, narrower.old, narrower.new, 1))
+		r.Fails(t, "fetch_file_to_field", args("res.partner", "image_1920"), narrower.code, narrower.named)
 	}
 	gt.Same(t, fetches.Load(), 1)
 }

@@ -8,10 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"odoo-mcpd/internal/api/oauth"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 func TestOAuthRegistrationRefusals(t *testing.T) {

@@ -5,9 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 // Each case replays what one app is known to send, from the bare URL to a tool result and a refresh.

@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 const askAdministrator = "Ask your administrator to let this app connect"
@@ -90,8 +89,8 @@ func TestOAuthConsent(t *testing.T) {
 				t.Errorf("%+v: scope %q, tools %v", c, tokens.Scope, tools)
 			}
 			if !c.writes {
-				app.Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
-					"read-only")
+				app.Fails(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
+					"tools.read_only_connection")
 			}
 		}
 		gt.Lacks(t, person.Get(t, s.AuthorizeURL()).Text(), "Read and propose changes")
@@ -308,8 +307,8 @@ func TestOAuthConsentOffersWhatThePersonHasNow(t *testing.T) {
 	tokens = append(tokens,
 		s.ExpectTokens(s.Redeem(s.ExpectRedirect(consent.Submit(t, "Allow", nil).Response).Get("code"))).Access)
 	for _, token := range tokens {
-		g.App(token).Refused(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
-			"read-only")
+		g.App(token).Fails(t, "create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Nobody"}},
+			"tools.read_only_connection")
 	}
 	person.Get(t, s.AuthorizeURL()).Expect(t, http.StatusOK, "It can change: Contacts Allow", "It can reach the web",
 		"any site")

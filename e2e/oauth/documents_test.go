@@ -11,12 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 type signingKey struct{ jose.SigningKey }

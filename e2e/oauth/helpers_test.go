@@ -24,7 +24,8 @@ func advanceClock(t *testing.T, g *gt.Gateway, by time.Duration) {
 	for _, statement := range []string{
 		`UPDATE grants SET expires = expires - $1, spent = spent - $1`,
 		`UPDATE connections SET expires = expires - $1 WHERE app_id <> ''`,
-		`UPDATE tokens SET expires = expires - $1 WHERE connection_id IN (SELECT id FROM connections WHERE app_id <> '')`,
+		`UPDATE tokens SET expires = expires - $1
+			WHERE connection_id IN (SELECT id FROM connections WHERE app_id <> '')`,
 		`UPDATE self_registered_apps SET registered = registered - $1, connected = connected - $1`,
 		`UPDATE client_assertions SET expires = expires - $1`,
 	} {

@@ -11,9 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"odoo-mcpd/internal/testkit/oauthtest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/oauthtest"
 )
 
 func TestOAuthTokens(t *testing.T) {

@@ -24,7 +24,8 @@ func startNginx(t *testing.T, i *installation, layout, address string) {
 	chain, key := issue(t, "nginx", 90)
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "nginx.conf"), `daemon off; master_process off; pid nginx.pid; events {}
-		http { access_log off; client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+		http { access_log off; client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
+			uwsgi_temp_path uwsgi; scgi_temp_path scgi;
 		`+i.example(t, "nginx/"+layout+".conf", "listen 443", "listen "+address,
 		"/etc/ssl/example/fullchain.pem", chain, "/etc/ssl/example/privkey.pem", key)+"}")
 	program, err := exec.LookPath("nginx")

@@ -16,7 +16,7 @@ func TestMetricsAndLogsSayNothingThatACallerChose(t *testing.T) {
 	server, key := i.serve(t), gt.NewKey(t, i.Odoo.NewUser(t))
 	app := i.App(key)
 	app.Call(t, "search_records", gt.Args{"model": "res.partner"})
-	app.Refused(t, "search_records", gt.Args{"model": "sale.order"})
+	app.Fails(t, "search_records", gt.Args{"model": "sale.order"}, "records.model_closed", "sale.order")
 	app.Request(t, "tools/call", gt.Args{"name": "chosen_tool"})
 	get(t, i.URL+"/chosen//path?chosen")
 	get(t, i.URL+"/mcp/console/approvals/chosen")

@@ -79,7 +79,8 @@ func TestACMEOrdersOneCertificateAndKeepsIt(t *testing.T) {
 		"-dns01", dns, "-management", dnsManagement, "-defaultIPv6=", "-http01=", "-https01=", "-tlsalpn01="))
 	command := exec.CommandContext(t.Context(), "pebble", "-dnsserver", dns,
 		"-config", write(t, filepath.Join(t.TempDir(), "pebble.json"), fmt.Sprintf(
-			`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q, "privateKey": %q, "httpPort": %s, "tlsPort": %[5]s}}`,
+			`{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q,
+				"privateKey": %q, "httpPort": %s, "tlsPort": %[5]s}}`,
 			directory, management, chain, key, port)))
 	command.Env = append(os.Environ(), "PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0")
 	pebble := start(t, command)

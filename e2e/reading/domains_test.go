@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
@@ -29,7 +29,7 @@ func TestReadingRemembersWhichFieldsOdooCannotCompute(t *testing.T) {
 	gt.Same(t, reads.Load(), int64(1+len(strings.Fields(skipped)))) // the record, and each field that failed before
 
 	args["fields"] = "__all__,purchase_line_ids"
-	r.Refused(t, "get_record", args, "Odoo refused")
+	r.Fails(t, "get_record", args, "odoo.refused", "purchase.order.line")
 }
 
 func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
@@ -46,14 +46,16 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		{[]any{"partner_id", "in", []string{r.Tag + " Customer", "Azure Interior"}}, both},
 		{[]any{"user_id", "=", "uid"}, both},
 	})
-	r.Refused(t, "search_records", gt.Args{
+	r.Fails(t, "search_records", gt.Args{
 		"model": "sale.order.line", "domain": `[["qty_delivered","<","product_uom_qty"]]`,
-	}, "cannot compare one field with another")
-	for domain, reason := range map[string]string{
-		`[["email","!=","False"]]`: "without quotes", `[["city","ilike","Gh*"]]`: "wildcard is %",
-		`[["category_id",">",0]]`: "!= false", `[["create_date.year","=",2026]]`: "with a period",
+	}, "records.field_comparison", "product_uom_qty")
+	for domain, code := range map[string]locale.Code{
+		`[["email","!=","False"]]`:        "records.quoted_empty",
+		`[["city","ilike","Gh*"]]`:        "records.star_wildcard",
+		`[["category_id",">",0]]`:         "records.operator_on_list",
+		`[["create_date.year","=",2026]]`: "records.date_not_a_link",
 	} {
-		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "domain": domain}, reason)
+		r.Fails(t, "search_records", gt.Args{"model": "res.partner", "domain": domain}, code)
 	}
 	for _, c := range []struct{ aggregate, order, want string }{
 		{"total:sum(amount_untaxed)", "total desc", `[["2026-07",50],["2026-06",5]]`},
@@ -70,9 +72,10 @@ func TestReadingTakesDomainsAndGroupsAsModelsWriteThem(t *testing.T) {
 		gt.SameJSON(t, r.Table(t, "aggregate_records", args).Rows, "%s", c.want)
 	}
 	if r.Gateway.Odoo.Major >= 19 {
-		r.Refused(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`},
-			"is_storable = true")
-		r.Refused(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"}, "use phone.")
+		r.Fails(t, "search_records", gt.Args{"model": "product.product", "domain": `[["type","=","product"]]`},
+			"catalog.storable_product")
+		r.Fails(t, "search_records", gt.Args{"model": "res.partner", "fields": "mobile"},
+			"suggest.successor", "mobile", "phone")
 	}
 }
 

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestReadingAtTheEdges(t *testing.T) {
@@ -42,7 +41,7 @@ func TestReadingAtTheEdges(t *testing.T) {
 			`[["name","in","Acme, Inc"]]`, `[["parent_id","in","Acme, Ann"]]`, `[["partner_latitude","in","51,5"]]`,
 			`[["color","in","1,250"]]`,
 		} {
-			r.Refused(t, "search_records", contacts("domain", domain), "one value or several")
+			r.Fails(t, "search_records", contacts("domain", domain), "records.one_or_several")
 		}
 	})
 

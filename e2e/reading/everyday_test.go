@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
@@ -69,13 +68,14 @@ func TestReadingRanksAndTotalsWhatOdooCannot(t *testing.T) {
 	}
 	gt.Same(t, r.Table(t, "aggregate_records", extremes).Rows, [][]any{{9, 100}})
 	gt.Same(t, r.Table(t, "aggregate_records", gt.With(extremes, "domain", gt.IDIn(0))).Rows, [][]any{{nil, nil}})
-	r.Refused(t, "aggregate_records", gt.Args{"model": "res.partner", "aggregates": "sale_order_count:sum"},
-		"at most 5000")
+	r.Fails(t, "aggregate_records", gt.Args{"model": "res.partner", "aggregates": "sale_order_count:sum"},
+		"records.computed_total_too_large", "sale_order_count", "5000")
 
 	r.Gateway.Apply(t,
 		strings.Replace(gt.ReadPolicy, "res.partner: {allow: [read]}", "res.partner: {allow: [read], hide: [city]}", 1))
-	r.Refused(t, "search_records", args("partner_id.city"), "order:", "hidden")
-	r.Refused(t, "search_records", args("partner_id.contact_address"), "order:", "hidden")
+	r.Fails(t, "search_records", args("partner_id.city"), "records.hidden_field", "order:", "city")
+	r.Fails(t, "search_records", args("partner_id.contact_address"),
+		"records.hidden_field", "order:", "contact_address")
 }
 
 func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
@@ -86,7 +86,8 @@ func TestReadingShowsLinesAndCompaniesByDefault(t *testing.T) {
 	get := gt.Args{"model": "sale.order", "record_id": order}
 	gt.Contains(t, r.Call(t, "get_record", get), `"order_line.price_unit":[11,22]`)
 	gt.Lacks(t, r.Call(t, "get_record", get), "company_id")
-	r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": "S00007"}, "not an id", "search_records")
+	r.Fails(t, "get_record", gt.Args{"model": "sale.order", "record_id": "S00007"},
+		"tools.not_id", "S00007")
 	gt.Same(t, r.Table(t, "aggregate_records", gt.Args{
 		"model": "res.partner", "domain": gt.IDIn(customer), "include_archived": true,
 	}).Rows, [][]any{{1}})

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/odootest"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
 const costsPolicy = gt.Open + `
@@ -63,7 +63,7 @@ func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
 	gt.Contains(t, sales.Note, "all your companies")
 	gt.Lacks(t, sales.Note, "cost")
 	if g.Odoo.Major == 14 { // its invoice analysis has no margin
-		app.Refused(t, "aggregate_records", margin(desk), "no field")
+		app.Fails(t, "aggregate_records", margin(desk), "records.unknown_field", "price_margin")
 		return
 	}
 
@@ -85,7 +85,7 @@ func TestReadingSaysWhichMarginsLackACost(t *testing.T) {
 		g.Apply(t, policy)
 		answer, refused := app.Try(t, "aggregate_records", margin(desk, chair))
 		if gt.Lacks(t, answer, "Chair"); refused {
-			gt.Contains(t, answer, "hidden")
+			localetest.Want(t, answer, "records.hidden_field", "price_margin")
 		} else {
 			gt.Contains(t, answer, "Where that company has no cost")
 		}

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // match is a condition and the ids that it must select.
@@ -35,7 +35,7 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 
 	t.Run("record rules apply", func(t *testing.T) {
 		gt.Same(t, r.Find(t, "sale.order", []int64{mine, theirs}), []int64{mine})
-		r.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": theirs}, "no record")
+		r.Fails(t, "get_record", gt.Args{"model": "sale.order", "record_id": theirs}, "records.no_such_record")
 
 		sales := r.Gateway.Odoo.SignIn(t, "sales", "sales-password")
 		seeded := []any{[]any{"id", "<", 20}}
@@ -59,8 +59,10 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 				"date_order", "partner_id", "id", "origin", "partner_id.is_company", "tag_ids", "amount_untaxed",
 			},
 		}),
-			fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids","amount_untaxed"],`+
-				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],"has_more":false,"total":1}`, mine, customer, r.Tag))
+			fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids",`+
+				`"amount_untaxed"],`+
+				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],`+
+				`"has_more":false,"total":1}`, mine, customer, r.Tag))
 	})
 
 	t.Run("an order with its lines is one call", func(t *testing.T) {
@@ -96,7 +98,7 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 		gt.SameJSON(t, r.Table(t, "list_models", gt.Args{"query": "Contacts"}).Rows,
 			`[["res.partner","Contact",["read"]]]`)
 		gt.Lacks(t, r.Call(t, "list_models", nil), "not.installed", "res.users")
-		r.Refused(t, "search_records", gt.Args{"model": "not.installed"}, "no model not.installed")
+		r.Fails(t, "search_records", gt.Args{"model": "not.installed"}, "odoo.no_such_model", "not.installed")
 		gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "sale.order"}),
 			`"partner_id":{"type":"many2one","string":"Customer","relation":"res.partner","required":true`,
 			`["draft","Quotation"]`)
@@ -115,7 +117,8 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 		gt.Contains(t, r.Call(t, "search_records", gt.Args{"model": "res.country", "query": "allemagne", "lang": "fr"}),
 			"Allemagne")
 		gt.Contains(t, r.Call(t, "get_fields", gt.Args{"model": "sale.order", "field_names": "state"}), "Quotation")
-		r.Refused(t, "get_fields", gt.Args{"model": "sale.order", "lang": "Klingon"}, "en_US", "fr_FR")
+		r.Fails(t, "get_fields", gt.Args{"model": "sale.order", "lang": "Klingon"},
+			"records.unknown_language", "en_US", "fr_FR")
 	})
 }
 
@@ -214,38 +217,48 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 		}), fmt.Sprintf(`"child_ids":[%d]`, clerk))
 	})
 
-	for want, args := range map[string]gt.Args{
-		`"limit"`:                   {"limt": 1},
-		`"res.partner"`:             {"model": "res.partners"},
-		`"email"`:                   {"fields": "emial"},
-		`"city"`:                    {"domain": `[["cty","=","x"]]`},
-		`"ilike"`:                   {"domain": `[["name","ilke","x"]]`},
-		`"invoice"`:                 {"domain": `[["type","=","invoce"]]`},
-		`"|"`:                       {"domain": `["|",["name","=","x"]]`},
-		"not that of any":           {"domain": `[["country_id","=","Gexyz"]]`},
-		"Write vat":                 {"fields": "tax_id"},
-		"use sale.order":            {"model": "sale.subscription"},
-		`"Belgium" is`:              {"domain": `[["country_id","=","of Belgium too"]]`},
-		"computed from: is_company": {"domain": `[["company_type","=","company"]]`},
-		"at most 500 names":         {"domain": `[["display_name","in",[` + strings.Repeat(`"a",`, 20_000) + `]]]`},
-		"at most 1000 bytes":        {"query": strings.Repeat("a", 1<<20)},
-		"at most 50 names":          {"domain": `[` + strings.Repeat(`["country_id","=","BE"],`, 51) + `]`},
-		"domain:":                   {"domain": `name = x`},
-		"not clearly a date":        {"domain": `[["create_date",">","01/02/2026"]]`},
-		"not clearly a number":      {"domain": `[["partner_latitude",">","1,250"]]`},
-		"cannot filter":             {"domain": `[["contact_address","ilike","x"]]`},
-		"rank at most 5000":         {"order": "contact_address"},
-		"not one short value":       {"order": "child_ids.name"},
-		"asc or desc":               {"order": "name; drop table x"},
-		"not a link":                {"fields": "name.x"},
-		"whole number":              {"limit": -1},
-		"one of your companies":     {"company": 999999},
-		"Unknown argument":          {"context": gt.Args{"show_vat": true}},
+}
+
+func TestReadingSaysHowToMendAnArgument(t *testing.T) {
+	t.Parallel()
+	r := persona.NewSalesperson(t, gt.ReadPolicy)
+	domain := func(text string) gt.Args { return gt.Args{"domain": text} }
+	for _, bad := range []struct {
+		args  gt.Args
+		code  locale.Code
+		named string
+	}{
+		{gt.Args{"limt": 1}, "tools.unknown_argument", `"limit"`},
+		{gt.Args{"context": gt.Args{"show_vat": true}}, "tools.unknown_argument", `"context"`},
+		{gt.Args{"limit": -1}, "tools.not_natural_number", "-1"},
+		{gt.Args{"company": 999999}, "records.unknown_company", "999999"},
+		{gt.Args{"model": "res.partners"}, "records.model_closed", `"res.partner"`},
+		{gt.Args{"model": "sale.subscription"}, "records.renamed_model", "sale.order"},
+		{gt.Args{"fields": "emial"}, "records.unknown_field", `"email"`},
+		{gt.Args{"fields": "tax_id"}, "records.label_for_field", "vat"},
+		{gt.Args{"fields": "name.x"}, "records.not_a_link", "name"},
+		{gt.Args{"query": strings.Repeat("a", 1<<20)}, "records.name_too_long", "1000"},
+		{gt.Args{"order": "contact_address"}, "records.ranking_too_large", "5000"},
+		{gt.Args{"order": "child_ids.name"}, "records.order_not_scalar", "child_ids"},
+		{gt.Args{"order": "name; drop table x"}, "records.bad_order", "drop table x"},
+		{domain(`[["cty","=","x"]]`), "records.unknown_field", `"city"`},
+		{domain(`[["name","ilke","x"]]`), "domain.unknown_operator", `"ilike"`},
+		{domain(`[["type","=","invoce"]]`), "records.unknown_selection_value", `"invoice"`},
+		{domain(`["|",["name","=","x"]]`), "domain.too_few_operands", `"|"`},
+		{domain(`[["country_id","=","Gexyz"]]`), "records.name_not_found", "Gexyz"},
+		{domain(`[["country_id","=","of Belgium too"]]`), "records.hint_id", `"Belgium"`},
+		{domain(`[["company_type","=","company"]]`), "records.hint_sources", "is_company"},
+		{domain(`[["contact_address","ilike","x"]]`), "records.not_searchable", "contact_address"},
+		{domain(`[["display_name","in",[` + strings.Repeat(`"a",`, 20_000) + `]]]`), "records.too_many_values", "500"},
+		{domain(`[` + strings.Repeat(`["country_id","=","BE"],`, 51) + `]`), "records.too_many_lookups", "50"},
+		{domain(`name = x`), "domain.not_a_literal", "domain:"},
+		{domain(`[["create_date",">","01/02/2026"]]`), "dates.unclear_value", "01/02/2026"},
+		{domain(`[["partner_latitude",">","1,250"]]`), "records.not_a_number", "1,250"},
 	} {
-		if args["model"] == nil {
-			args["model"] = "res.partner"
+		if bad.args["model"] == nil {
+			bad.args["model"] = "res.partner"
 		}
-		r.Refused(t, "search_records", args, want)
+		r.Fails(t, "search_records", bad.args, bad.code, bad.named)
 	}
 }
 
@@ -395,7 +408,7 @@ func TestReadingSkipsOnlyChosenFieldsThatOdooCannotCompute(t *testing.T) {
 		t.Fatalf("an employee without apps cannot read all of a contact, yet the note is %q", note)
 	}
 	args["fields"] = strings.FieldsFunc(skipped, func(r rune) bool { return r == ',' || r == '.' })[0]
-	app.Refused(t, "get_record", args, "Odoo refused")
+	app.Fails(t, "get_record", args, "odoo.refused", "not allowed to access")
 }
 
 func TestReadingChoosesTheCompanyPerCall(t *testing.T) {
@@ -419,6 +432,6 @@ func TestReadingChoosesTheCompanyPerCall(t *testing.T) {
 		})
 	}
 	calls.Wait()
-	r.Refused(t, "get_record", gt.Args{"model": "product.product", "record_id": desk, "company": "Company"},
-		"exactly one", "Chicago")
+	r.Fails(t, "get_record", gt.Args{"model": "product.product", "record_id": desk, "company": "Company"},
+		"records.unknown_company", "Chicago")
 }

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
@@ -51,7 +50,7 @@ func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
 		gt.Same(t, s.Object(t, `"mail.activity", "search_count", [%s]`, gt.JSON(t, domain)).Value,
 			fmt.Sprint(len(want)))
 	}
-	app.Refused(t, "get_record", gt.Args{"model": "mail.activity", "record_id": closed}, "no record")
+	app.Fails(t, "get_record", gt.Args{"model": "mail.activity", "record_id": closed}, "records.no_such_record")
 	for _, model := range []string{"ir.attachment", "mail.message"} {
 		gt.Contains(t, app.Table(t, "search_records", gt.Args{"model": model, "domain": gt.IDIn(0)}).Note,
 			"belong to no record are left out")
@@ -74,16 +73,16 @@ func TestReadingIncludesOwnToDosAndSaysWhatItLeavesOut(t *testing.T) {
 
 	gt.Contains(t, app.Call(t, "get_record", gt.Args{"model": "mail.activity", "record_id": toDo}), s.Tag)
 	gt.Contains(t, s.Object(t, `"mail.activity", "read", [[%d], ["summary"]]`, toDo).Value, s.Tag)
-	app.Refused(t, "get_record", gt.Args{"model": "mail.activity", "record_id": colleagues}, "no record")
+	app.Fails(t, "get_record", gt.Args{"model": "mail.activity", "record_id": colleagues}, "records.no_such_record")
 
 	c := &persona.Clerk{App: app, Gateway: g, User: s.User, Admin: s.Admin, Browser: g.SignIn(t, s.User)}
 	moved := c.Apply(t, "update_record", gt.Update("mail.activity", toDo, gt.Args{"date_deadline": "2031-03-04"}))
 	gt.Same(t, s.User.Read(t, "mail.activity", toDo, "date_deadline")["date_deadline"], "2031-03-04")
 	c.Page(t, moved).Submit(t, "Undo", nil)
 	gt.Same(t, s.User.Read(t, "mail.activity", toDo, "date_deadline")["date_deadline"], "2020-01-01")
-	c.Refused(t, "update_record", gt.Update("mail.activity", toDo, gt.Args{"res_id": lead}),
-		"both res_model and res_id")
-	c.Refused(t, "delete_record", gt.Args{"model": "mail.activity", "record_id": colleagues}, "no record")
+	c.Fails(t, "update_record", gt.Update("mail.activity", toDo, gt.Args{"res_id": lead}),
+		"changes.owner_needed", "res_model")
+	c.Fails(t, "delete_record", gt.Args{"model": "mail.activity", "record_id": colleagues}, "records.no_such_record")
 	c.Apply(t, "delete_record", gt.Args{"model": "mail.activity", "record_id": toDo})
 	gt.Same(t, s.User.Search(t, "mail.activity", gt.IDIn(toDo)), []int64{})
 }

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/testkit/persona"
-
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/persona"
 )
 
 // ownedPolicy opens contacts, and what belongs to them, to MCP and to scripts.
@@ -31,7 +30,8 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 	t.Parallel()
 	s := persona.NewScript(t)
 	s.Gateway.Apply(t, ownedPolicy)
-	const link = `<a href="/my/orders/7?access_token=9c4711fa-face-4dde-8b1d-0123456789ab">View</a> /odoo/documents/xKqZmwPrTsuV`
+	const link = `<a href="/my/orders/7?access_token=9c4711fa-face-4dde-8b1d-0123456789ab">View</a>` +
+		` /odoo/documents/xKqZmwPrTsuV`
 	contact := s.NewContact(t, "Buyer", gt.Args{"comment": "Ref PO4711 " + link})
 	post := func(body any) int64 {
 		return s.Admin.Create(t, "mail.message", gt.Args{
@@ -70,8 +70,8 @@ func TestReadingSearchesTextsAroundTheirTokens(t *testing.T) {
 	gt.Same(t, s.Find(t, "mail.message", all, "!", []any{"body", "=ilike", "%4711%"}), []int64{onlyToken, empty})
 	gt.Same(t, s.Find(t, "mail.message", all, "|", []any{"id", "=", empty}, []any{"body", "ilike", "rface"}),
 		[]int64{inWords, plain, empty})
-	s.Refused(t, "search_records", gt.Args{"model": "mail.message", "domain": []any{[]any{"body", ">", "<p>"}}},
-		"Use = or ilike")
+	s.Fails(t, "search_records", gt.Args{"model": "mail.message", "domain": []any{[]any{"body", ">", "<p>"}}},
+		"records.operator_on_links_text", ">")
 
 	t.Run("along a link", func(t *testing.T) {
 		order := s.NewOrder(t, gt.Args{"partner_id": contact}, 0)

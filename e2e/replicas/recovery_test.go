@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -28,14 +29,17 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 	cut := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 	for name, trouble := range map[string]struct {
 		answer  http.HandlerFunc
+		code    locale.Code
 		restart bool
 	}{
-		"the answer is cut": {answer: cut},
+		"the answer is cut": {answer: cut, code: "odoo.connection_broke"},
 		"a proxy gives up": {answer: func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusServiceUnavailable)
-		}},
-		"the answer is late":   {answer: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }},
-		"the gateway restarts": {answer: cut, restart: true},
+		}, code: "odoo.unavailable"},
+		"the answer is late": {answer: func(_ http.ResponseWriter, r *http.Request) {
+			<-r.Context().Done()
+		}, code: "signin.odoo_timeout"},
+		"the gateway restarts": {answer: cut, code: "odoo.connection_broke", restart: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -70,7 +74,7 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 			g.Apply(t, "settings: {odoo_timeout_seconds: 5}")
 			losing.Store(true)
 			ageSession(t, old, rotationInterval)
-			p.apps[0].Refused(t, "get_current_context", nil, "Odoo")
+			p.apps[0].Fails(t, "get_current_context", nil, trouble.code)
 			losing.Store(false)
 			if trouble.restart {
 				keepHouse(t, p.gateways[1]) // which knows nothing of the lost answer

@@ -208,9 +208,9 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	p.apps[0].Refused(t, "search_records", gt.Args{
+	p.apps[0].Fails(t, "search_records", gt.Args{
 		"model": "res.partner", "domain": fmt.Sprintf(`[["email","=",%q]]`, name),
-	}, "server log")
+	}, "fault.internal")
 	tap.Inject(nil)
 	recovered()
 

@@ -64,6 +64,6 @@ func TestExports(t *testing.T) {
 	t.Run("try their links before they are handed out", func(t *testing.T) {
 		failAfter("res.users", 0)
 		defer tap.Inject(nil)
-		app.Refused(t, "export_records", args, "Odoo")
+		app.Fails(t, "export_records", args, "odoo.unavailable")
 	})
 }

@@ -47,8 +47,8 @@ func TestHiddenFieldsHaveNoSideDoor(t *testing.T) {
 			"datas": base64.StdEncoding.EncodeToString([]byte("confidential")),
 		})
 		for _, field := range []string{"index_content", "raw", "db_datas"} {
-			app.Refused(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": file, "fields": field},
-				"hidden")
+			app.Fails(t, "get_record", gt.Args{"model": "ir.attachment", "record_id": file, "fields": field},
+				"records.hidden_field", field)
 		}
 	})
 }

@@ -13,7 +13,8 @@ import (
 // allowing is a configuration that gives every internal user the rules on models.
 func allowing(models string) string {
 	return `
-settings: {enabled: true, legacy_api: true, accept_odoo_api_keys: true, user_group: base.group_user, requests_per_minute: 0, odoo_timeout_seconds: 120}
+settings: {enabled: true, legacy_api: true, accept_odoo_api_keys: true, user_group: base.group_user,
+  requests_per_minute: 0, odoo_timeout_seconds: 120}
 access_groups: [{name: All, members: {odoo_groups: [base.group_user]}, capabilities: [actions], models: {` + models +
 		`}}]`
 }
