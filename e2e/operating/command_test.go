@@ -11,7 +11,7 @@ import (
 
 func TestCommandLine(t *testing.T) {
 	t.Parallel()
-	o, p := odootest.Open(t), gt.Build(t)
+	o, p := odootest.Open(t), gt.Program{Path: binary}.Fresh(t)
 	gt.Contains(t, p.Run(t, true, "", "version"), "odoo-mcpd")
 	gt.Contains(t, p.Run(t, false, "", "serve", "--odoo", "odoo.example.com"), "https://")
 	app := new(gt.Gateway).App(gt.NewKey(t, o.NewUser(t)))

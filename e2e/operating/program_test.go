@@ -3,6 +3,7 @@ package operating
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -33,9 +34,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "operating")
 	if err == nil {
 		binary = filepath.Join(dir, "odoo-mcpd")
-		build := exec.Command("go", "build", "-o", binary, "../../cmd/odoo-mcpd") //nolint:noctx // there is no test yet
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		err = build.Run()
+		err = gt.BuildAt(context.Background(), binary)
 	}
 	if err == nil {
 		err = trustNewAuthority(dir)

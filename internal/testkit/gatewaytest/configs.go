@@ -33,3 +33,12 @@ access_groups:
     capabilities: [write]
     models: {res.partner: {allow: [read, write]}, res.country: {allow: [read]}}
 `
+
+// Allowing is a configuration that gives every internal user the rules on models, through MCP and the legacy API.
+func Allowing(models string) string {
+	return `
+settings: {enabled: true, legacy_api: true, accept_odoo_api_keys: true, user_group: base.group_user,
+  requests_per_minute: 0, odoo_timeout_seconds: 120}
+access_groups:
+  - {name: All, members: {odoo_groups: [base.group_user]}, capabilities: [actions], models: {` + models + `}}`
+}

@@ -2,6 +2,8 @@ package gatewaytest
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,13 +18,19 @@ type Program struct{ Path, Data string }
 func Build(t testing.TB) Program {
 	t.Helper()
 	p := Program{Path: filepath.Join(t.TempDir(), "odoo-mcpd")}
+	Must(t, BuildAt(t.Context(), p.Path))
+	return p.Fresh(t)
+}
+
+// BuildAt is Build for a TestMain, whose tests share the binary.
+func BuildAt(ctx context.Context, path string) error {
 	//nolint:gosec // the test's own folder
-	build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", p.Path, "odoo-mcpd/cmd/odoo-mcpd")
+	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", path, "odoo-mcpd/cmd/odoo-mcpd")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	return p.Fresh(t)
+	return nil
 }
 
 // Fresh is the same binary with a new data folder, whose name needs quoting.

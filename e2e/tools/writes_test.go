@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"encoding/base64"
@@ -38,7 +38,7 @@ func propose(t *testing.T, r *persona.Salesperson, tool string, args gt.Args) (p
 	return strings.TrimPrefix(change.ApproveURL, r.Gateway.URL)
 }
 
-func TestLibraryAttachFile(t *testing.T) {
+func TestAttachFile(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, writePolicy)
 	g := r.Gateway
@@ -89,7 +89,7 @@ func TestLibraryAttachFile(t *testing.T) {
 	g.ConnectReadOnly(t, r.User).Fails(t, "attach_file", args, "tools.read_only_connection")
 }
 
-func TestLibraryFetchFileToField(t *testing.T) {
+func TestFetchFileToField(t *testing.T) {
 	t.Parallel()
 	pixel, err := base64.StdEncoding.DecodeString(gt.PixelPNG)
 	gt.Must(t, err)

@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 	"odoo-mcpd/internal/testkit/persona"
 )
 
-func TestLibraryMemory(t *testing.T) {
+func TestMemory(t *testing.T) {
 	t.Parallel()
 	const page = "/mcp/console/memory"
 	r := persona.NewSalesperson(t, readPolicy)
@@ -72,7 +72,7 @@ func TestLibraryMemory(t *testing.T) {
 		http.StatusForbidden)
 }
 
-func TestLibraryEditsDoNotUndoEachOther(t *testing.T) {
+func TestEditsDoNotUndoEachOther(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, readPolicy+skillsConfig+"model_notes: {sale.order: First.}")
 	administrator := g.SignIn(t, g.Odoo.Admin())
@@ -87,7 +87,7 @@ func TestLibraryEditsDoNotUndoEachOther(t *testing.T) {
 	}
 }
 
-func TestLibraryPagesInABrowser(t *testing.T) {
+func TestPagesInABrowser(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, readPolicy)
 	admin := g.Odoo.Admin()

@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ type docsResult struct {
 	Note string
 }
 
-func TestLibrarySearchDocs(t *testing.T) {
+func TestSearchDocs(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy+`
 model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
@@ -57,7 +57,7 @@ model_notes: {sale.order: "We call these gigs.", crm.lead: "Gigs to come."}`)
 	gt.Lacks(t, r.Call(t, "search_docs", gt.Args{"query": "unpaid invoices"}), "payment_state")
 }
 
-func TestLibraryMenusAndDates(t *testing.T) {
+func TestMenusAndDates(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy)
 	best := r.Table(t, "list_menus", gt.Args{"query": "Where do I find my quotations?"}).Rows[0]
@@ -110,7 +110,7 @@ skills:
   - {name: payroll, description: Pay people., groups: [Others], instructions: Salaries.}
 `
 
-func TestLibrarySkills(t *testing.T) {
+func TestSkills(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy+skillsConfig)
 	names := func() (names []any) {
@@ -132,7 +132,7 @@ func TestLibrarySkills(t *testing.T) {
 }
 
 // The calls that the shipped skills show must work as they stand, on Odoo's demo data.
-func TestLibraryShippedSkillsWork(t *testing.T) {
+func TestShippedSkillsWork(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open+`
 access_groups:

@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"fmt"
@@ -22,7 +22,7 @@ import (
 	"odoo-mcpd/internal/testkit/persona"
 )
 
-func TestLibraryExport(t *testing.T) {
+func TestExport(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy)
 	g := r.Gateway
@@ -92,7 +92,7 @@ func TestLibraryExport(t *testing.T) {
 	empty.Open(t, r.App).Expect(t, http.StatusNotFound, "switched off")
 }
 
-func TestLibraryExportInBatches(t *testing.T) {
+func TestExportInBatches(t *testing.T) {
 	t.Parallel()
 	// This Odoo claims 100,001 products, and goes down after so many more reads of states, unless that is negative.
 	var readsLeft atomic.Int64
@@ -140,7 +140,7 @@ func TestLibraryExportInBatches(t *testing.T) {
 	}
 }
 
-func TestLibraryReports(t *testing.T) {
+func TestReports(t *testing.T) {
 	t.Parallel()
 	odootest.LockPrinting(t)
 	r := persona.NewSalesperson(t, readPolicy)

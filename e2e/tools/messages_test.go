@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"odoo-mcpd/internal/testkit/persona"
 )
 
-func TestLibraryMessages(t *testing.T) {
+func TestMessages(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy)
 	app := r.Gateway.Connect(t, r.User)

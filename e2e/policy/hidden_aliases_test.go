@@ -1,4 +1,4 @@
-package toolbox
+package policy
 
 import (
 	"encoding/base64"
@@ -9,12 +9,13 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-func TestHiddenFieldsHaveNoSideDoor(t *testing.T) {
+func TestHiddenFieldsStayHiddenUnderOtherNames(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, allowing(`res.partner: {allow: [read], hide: [partner_latitude, message_ids]},
+	g := gt.Start(t, gt.Allowing(`res.partner: {allow: [read], hide: [partner_latitude, message_ids]},
   mail.message: {allow: [read]}, ir.attachment: {allow: [read], hide: [datas]}`))
 	admin, user := g.Odoo.Admin(), g.Odoo.NewUser(t, "base.group_user")
-	key, contact := gt.NewKey(t, user), newContact(t, admin)
+	key := gt.NewKey(t, user)
+	contact := admin.Create(t, "res.partner", gt.Args{"name": gt.Unique("Placed"), "partner_latitude": 12.345})
 	app := g.App(key)
 
 	t.Run("an alias that Odoo reads as a field", func(t *testing.T) {
@@ -36,7 +37,9 @@ func TestHiddenFieldsHaveNoSideDoor(t *testing.T) {
 		gt.Lacks(t, sum("partner_latitude.x:sum(id)"), "12.345")
 	})
 	t.Run("a closed chatter, as records", func(t *testing.T) {
-		message := newMessage(t, admin, contact, "confidential")
+		message := admin.Create(t, "mail.message", gt.Args{
+			"model": "res.partner", "res_id": contact, "message_type": "comment", "body": "confidential",
+		})
 		gt.Lacks(t, app.Call(t, "search_records", gt.Args{
 			"model": "mail.message", "domain": []any{[]any{"id", "=", message}}, "fields": "body",
 		}), "confidential")

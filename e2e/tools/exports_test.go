@@ -1,4 +1,4 @@
-package toolbox
+package tools
 
 import (
 	"bytes"
@@ -12,18 +12,21 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-func TestExports(t *testing.T) {
+func TestExportsAreWholeOrSayWhyNot(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
 	g := gt.Start(
-		t, allowing("res.partner: {allow: [read]}, mail.message: {allow: [read]}, res.users: {allow: [read]}, "+
+		t, gt.Allowing("res.partner: {allow: [read]}, mail.message: {allow: [read]}, res.users: {allow: [read]}, "+
 			"ir.cron: {allow: [read]}"), tap.Upstream(t),
 	)
 	admin := g.Odoo.Admin()
-	app, contact := g.Connect(t, g.Odoo.NewUser(t, "base.group_user")), newContact(t, admin)
+	app := g.Connect(t, g.Odoo.NewUser(t, "base.group_user"))
+	contact := admin.Create(t, "res.partner", gt.Args{"name": gt.Unique("Exported")})
 
-	t.Run("of messages are whole, though Odoo cuts before it checks access", func(t *testing.T) {
-		open := newMessage(t, admin, contact, "open")
+	t.Run("messages are whole, though Odoo cuts before it checks access", func(t *testing.T) {
+		open := admin.Create(t, "mail.message", gt.Args{
+			"model": "res.partner", "res_id": contact, "message_type": "comment", "body": "open",
+		})
 		closed := admin.Create(t, "mail.message", gt.Args{
 			"model": "ir.cron", "res_id": admin.Search(t, "ir.cron", nil)[0], "message_type": "comment",
 		})
@@ -36,15 +39,14 @@ func TestExports(t *testing.T) {
 			tap.Odoo.ServeHTTP(w, r)
 		})
 		defer tap.Inject(nil)
-		link := exportLink(t, app, gt.Args{
-			"model": "mail.message", "domain": []any{
-				[]any{"id", "in", []int64{open, closed}},
-			}, "fields": "res_id", "order": "id desc",
+		link := app.Link(t, "export_records", gt.Args{
+			"model": "mail.message", "domain": gt.IDIn(open, closed), "fields": "res_id", "order": "id desc",
+			"format": "csv",
 		})
-		gt.Same(t, download(t, link).Body, fmt.Sprintf("\ufeffid,res_id\n%d,%d\n", open, contact))
+		gt.Same(t, link.Open(t, app).Body, fmt.Sprintf("\ufeffid,res_id\n%d,%d\n", open, contact))
 	})
 
-	args := gt.Args{"model": "res.partner", "domain": []any{[]any{"id", "=", contact}}, "fields": "create_uid.login"}
+	args := gt.Args{"model": "res.partner", "domain": gt.IDIn(contact), "fields": "create_uid.login", "format": "csv"}
 	failAfter := func(model string, reads int64) {
 		var seen atomic.Int64
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
@@ -55,13 +57,13 @@ func TestExports(t *testing.T) {
 			tap.Odoo.ServeHTTP(w, r)
 		})
 	}
-	t.Run("explain a failure on the first rows", func(t *testing.T) {
-		link := exportLink(t, app, args)
+	t.Run("a failure on the first rows is explained", func(t *testing.T) {
+		link := app.Link(t, "export_records", args)
 		failAfter("res.partner", 1)
 		defer tap.Inject(nil)
-		download(t, link).Expect(t, http.StatusServiceUnavailable, "Odoo")
+		link.Open(t, app).Expect(t, http.StatusServiceUnavailable, "Odoo")
 	})
-	t.Run("try their links before they are handed out", func(t *testing.T) {
+	t.Run("a link is tried before it is handed out", func(t *testing.T) {
 		failAfter("res.users", 0)
 		defer tap.Inject(nil)
 		app.Fails(t, "export_records", args, "odoo.unavailable")

@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"fmt"
@@ -19,7 +19,7 @@ access_groups:
   - {name: Browsing, members: {odoo_groups: [base.group_user]}, capabilities: [web]}
 `
 
-func TestLibraryWebFetch(t *testing.T) {
+func TestWebFetch(t *testing.T) {
 	t.Parallel()
 	internet := gt.NewInternet()
 	internet.Serve("shop.example/a/prices", "text/html; charset=windows-1252",
@@ -53,7 +53,7 @@ func TestLibraryWebFetch(t *testing.T) {
 	r.Fails(t, "web_fetch", gt.Args{"url": "https://shop.example/a/prices"}, "tools.no_web")
 }
 
-func TestLibraryWebSearch(t *testing.T) {
+func TestWebSearch(t *testing.T) {
 	t.Parallel()
 	var searches atomic.Int64
 	searxng := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -102,7 +102,7 @@ func TestLibraryWebSearch(t *testing.T) {
 	r.Fails(t, "web_search", gt.Args{"query": "desks"}, "tools.no_web")
 }
 
-func TestLibraryBraveSearch(t *testing.T) {
+func TestBraveSearch(t *testing.T) {
 	t.Parallel()
 	internet := gt.NewInternet()
 	internet.HandleFunc("GET api.search.brave.com/res/v1/web/search", func(w http.ResponseWriter, r *http.Request) {

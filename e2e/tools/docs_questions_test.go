@@ -1,4 +1,4 @@
-package toolbox
+package tools
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ func TestDocsAnswerEverydayQuestions(t *testing.T) {
 	t.Parallel()
 	const others = "res.partner: {allow: [read]}, sale.order: {allow: [read]}, product.product: {allow: [read]}, " +
 		"crm.lead: {allow: [read]}, "
-	g := gt.Start(t, allowing(others+"account.move: {allow: [read]}"))
+	g := gt.Start(t, gt.Allowing(others+"account.move: {allow: [read]}"))
 	app := g.Connect(t, g.Odoo.Admin())
 	type field struct {
 		Name string `json:"name"`
@@ -39,7 +39,7 @@ func TestDocsAnswerEverydayQuestions(t *testing.T) {
 		}
 		gt.Lacks(t, answer, `"tz"`, `"lang"`)
 	}
-	g.Apply(t, allowing(others+"account.move: {allow: [read], hide: [amount_residual]}"))
+	g.Apply(t, gt.Allowing(others+"account.move: {allow: [read], hide: [amount_residual]}"))
 	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "who owes us money"}), `"amount_residual"`, `"examples"`)
 	gt.Lacks(t, app.Call(t, "search_docs", gt.Args{"query": "late deliveries"}), `"stock.picking","domain"`)
 }

@@ -1,4 +1,4 @@
-package toolbox
+package console
 
 import (
 	"net/http"
@@ -13,19 +13,19 @@ import (
 )
 
 const (
-	console = "/mcp/console"
-	matrix  = console + "/admin/groups/access?group="
+	consolePath = "/mcp/console"
+	accessPath  = consolePath + "/admin/groups/access?group="
 )
 
 func TestOneTickAllowsADialog(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(
-		t, allowing("sale.order: {allow: [read]}, account.move: {allow: [read]}, account.move.reversal: {allow: [], "+
+		t, gt.Allowing("sale.order: {allow: [read]}, account.move: {allow: [read]}, account.move.reversal: {allow: [], "+
 			"hide: [reason], methods: [reverse_moves]}"),
 	)
 	b := g.SignIn(t, g.Odoo.Admin())
 	app := b.Connect(t, false)
-	page := b.Get(t, matrix+"All").Expect(t, http.StatusOK, "Create Invoice", "Register Payment")
+	page := b.Get(t, accessPath+"All").Expect(t, http.StatusOK, "Create Invoice", "Register Payment")
 	gt.Lacks(t, page.Text(), "Mark Lost")
 
 	page = page.Submit(t, "Save access", url.Values{
@@ -48,17 +48,17 @@ func TestOneTickAllowsADialog(t *testing.T) {
 
 func TestEditsAndSecrets(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, allowing("res.partner: {allow: [read]}"))
+	g := gt.Start(t, gt.Allowing("res.partner: {allow: [read]}"))
 	b := g.SignIn(t, g.Odoo.Admin())
 
 	t.Run("a misspelt field does not pass for hidden", func(t *testing.T) {
-		form := b.Get(t, console+"/admin/groups/model?group=All&model=res.partner")
+		form := b.Get(t, consolePath+"/admin/groups/model?group=All&model=res.partner")
 		again := form.Submit(t, "Save", url.Values{"hide_typed": {"vat, emial"}}).Expect(t, http.StatusBadRequest,
 			"Nothing was saved", "emial")
 		again.Submit(t, "Save", nil).Expect(t, http.StatusOK, "2 hidden fields")
 	})
 	t.Run("a note that was changed meanwhile is not replaced unseen", func(t *testing.T) {
-		stale := b.Get(t, console+"/memory").Submit(t, "Share note", url.Values{"text": {"30 days"}})
+		stale := b.Get(t, consolePath+"/memory").Submit(t, "Share note", url.Values{"text": {"30 days"}})
 		stale.Submit(t, "Save", url.Values{"text": {"45 days"}}).Expect(t, http.StatusOK, "45 days")
 		stale.Submit(t, "Delete", nil).Expect(t, http.StatusBadRequest, "45 days")
 		again := stale.Submit(t, "Save", url.Values{"text": {"60 days"}}).Expect(t, http.StatusBadRequest, "45 days",
@@ -67,13 +67,13 @@ func TestEditsAndSecrets(t *testing.T) {
 	})
 	t.Run("the search key is never shown", func(t *testing.T) {
 		const key = "BSA-never-shown"
-		form := b.Get(t, console+"/admin/settings")
+		form := b.Get(t, consolePath+"/admin/settings")
 		shown := form.Submit(t, "Save settings", url.Values{
 			"brave_api_key": {key}, "web_hosts": {"not/a/host"},
 		}).Expect(t, http.StatusBadRequest).Body
 		shown += form.Submit(t, "Save settings", url.Values{"brave_api_key": {key}, "web_search": {"brave"}}).Expect(t,
 			http.StatusOK, "Settings saved").Body
-		shown += b.Get(t, console+"/admin/log.csv").Expect(t, http.StatusOK, "brave_api_key: changed").Body
+		shown += b.Get(t, consolePath+"/admin/log.csv").Expect(t, http.StatusOK, "brave_api_key: changed").Body
 		config, err := settings.NewSource(g.Store).Current(t.Context())
 		gt.Must(t, err)
 		exported, err := config.Export()
@@ -95,12 +95,12 @@ func TestKeyboardAlone(t *testing.T) {
 		return nil
 	}))
 	admin, b := g.Odoo.Admin(), browsertest.Start(t)
-	b.Open(g.URL + console)
+	b.Open(g.URL + consolePath)
 	b.TabTo("[name=login]")
 	b.Type(admin.Login + "\t" + admin.Password)
 	b.Enter()
 
-	b.Open(g.URL + matrix + "Sales")
+	b.Open(g.URL + accessPath + "Sales")
 	b.Type("\t\r") // the first stop skips the navigation
 	b.TabTo("[name=dialogs]")
 	b.Type(" ")
@@ -113,13 +113,13 @@ func TestKeyboardAlone(t *testing.T) {
 		"/admin/groups/access?group=Invoicing", "/admin/people?q=demo", "/admin/apps/new", "/admin/log",
 		"/admin/skills/edit",
 	} {
-		gt.Same(t, b.Open(g.URL+console+page), http.StatusOK)
+		gt.Same(t, b.Open(g.URL+consolePath+page), http.StatusOK)
 		b.TabThrough()
 	}
 	b.Narrow()
-	b.Open(g.URL + matrix + "Invoicing")
+	b.Open(g.URL + accessPath + "Invoicing")
 	b.TabThrough()
-	b.Open(g.URL + console)
+	b.Open(g.URL + consolePath)
 	b.TabTo("[popovertarget]")
 	b.Type("\r")
 	b.TabTo(`#sidebar [href$="/activity"]`)

@@ -1,5 +1,5 @@
-// Package library tests the tools for files, messages, reports, documentation and the web, against a real Odoo.
-package library
+// Package tools tests the tools for files, messages, reports, documentation and the web, against a real Odoo.
+package tools
 
 import (
 	"encoding/base64"
@@ -56,7 +56,7 @@ func readResource(t *testing.T, app *gt.App, uri string) resourceContent {
 	return gt.Decode[resourceContent](t, app.Request(t, "resources/read", gt.Args{"uri": uri}).Body)
 }
 
-func TestLibraryAttachments(t *testing.T) {
+func TestAttachments(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, readPolicy)
 	partner := r.NewContact(t, "files", gt.Args{"image_1920": gt.PixelPNG})
@@ -129,7 +129,7 @@ func TestLibraryAttachments(t *testing.T) {
 		"records.no_such_record"), "terms.txt")
 }
 
-func TestLibraryIsClosedToPortalUsers(t *testing.T) {
+func TestOtherToolsAreClosedToPortalUsers(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open+`
 access_groups:
@@ -150,7 +150,7 @@ skills: [{name: mine, description: d, instructions: i, groups: [Customers]}]`)
 		"resource")
 }
 
-func TestLibraryResources(t *testing.T) {
+func TestResources(t *testing.T) {
 	t.Parallel()
 	r := persona.NewSalesperson(t, policyHiding("res.partner", "vat"))
 	partner := r.NewContact(t, "resource", gt.Args{"image_1920": gt.PixelPNG, "city": "Cluj"})

@@ -1,4 +1,4 @@
-package library
+package tools
 
 import (
 	"flag"
@@ -131,7 +131,7 @@ func checkDefinition(t *testing.T, tool toolDefinition) {
 	}
 }
 
-const updateCommand = "scripts/lab run 19 -- go test ./e2e/library -run TestToolReference -update"
+const updateCommand = "scripts/lab run 19 -- go test ./e2e/tools -run TestToolReference -update"
 
 func renderReference(tools []toolDefinition) string {
 	var index, sections strings.Builder
