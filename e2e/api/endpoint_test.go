@@ -152,7 +152,7 @@ func TestEndpointLogsAndLimitsEveryCall(t *testing.T) {
 	gt.Same(t, len(r.Gateway.Log(t)), before)
 }
 
-func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
+func TestEndpointSurvivesOdooFailures(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
 	r := persona.NewSalesperson(t, gt.ReadPolicy, tap.Upstream(t))
@@ -168,7 +168,7 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 	// before 19, the key is looked for too
 	gt.Same(t, slices.Min(calls), map[bool]int{true: 2, false: 3}[r.Gateway.Odoo.Major >= 19])
 
-	for _, trouble := range []struct {
+	for _, outage := range []struct {
 		answer http.HandlerFunc
 		code   locale.Code
 		named  string
@@ -181,8 +181,8 @@ func TestEndpointOutlastsATroubledOdoo(t *testing.T) {
 		}, "odoo.not_the_api", "401"},
 		{func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "odoo.connection_broke", ""},
 	} {
-		tap.Inject(trouble.answer)
-		r.Fails(t, "search_records", search, trouble.code, trouble.named)
+		tap.Inject(outage.answer)
+		r.Fails(t, "search_records", search, outage.code, outage.named)
 	}
 	r.Gateway.Apply(t, `settings: {odoo_timeout_seconds: 1}`)
 	released := make(chan struct{})

@@ -164,7 +164,7 @@ func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 	s.Object(t, `"res.partner", "write", [[%s], {"name":false}]`, id).ExpectFault(t, 2)
 }
 
-func TestLegacyDoor(t *testing.T) {
+func TestLegacyRoutesAuthenticateAndLimit(t *testing.T) {
 	t.Parallel()
 	s := persona.NewScript(t)
 	g, db := s.Gateway, s.Gateway.Odoo.DB

@@ -19,7 +19,7 @@ func BenchmarkGoal(b *testing.B) {
 	app, floor := r.connect(b, user), newBareClient(b, r.Odoo, user.Login, user.Password)
 
 	benchReads(b, app, floor)
-	against(b, "aggregate",
+	compare(b, "aggregate",
 		calling(b, app, "aggregate_records", gt.Args{"model": "res.partner", "groupby": "country_id"}),
 		floor.call(b, "res.partner", "formatted_read_group", []any{
 			[]any{}, []string{"country_id"}, []string{"__count"},
@@ -33,18 +33,18 @@ func BenchmarkGoal(b *testing.B) {
 		search()
 		beside.Wait()
 	}
-	against(b, "bare_search_10_with_check", both, search)
+	compare(b, "bare_search_10_with_check", both, search)
 	// The gateway's own share shows against a bare call that also spares Odoo its prefetch.
 	lean := *floor
 	lean.lean = true
-	against(b, "search_10_vs_lean", calling(b, app, "search_records", companies(10)), lean.companies(b, 10))
-	against(b, "get_fields_vs_check", calling(b, app, "get_fields", gt.Args{"model": "res.partner"}), check)
-	against(b, "tools_list_vs_check", sending(b, app, "tools/list", gt.Args{}), check)
+	compare(b, "search_10_vs_lean", calling(b, app, "search_records", companies(10)), lean.companies(b, 10))
+	compare(b, "get_fields_vs_check", calling(b, app, "get_fields", gt.Args{"model": "res.partner"}), check)
+	compare(b, "tools_list_vs_check", sending(b, app, "tools/list", gt.Args{}), check)
 
 	b.Run("cost", func(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(r.cpuPerCall(b, calling(b, app, "search_records", companies(10))), "cpu-ms/call")
-		b.ReportMetric((&rig{pid: os.Getpid()}).cpuPerCall(b, both), "cpu-ms/two-bare-calls")
+		b.ReportMetric((&server{pid: os.Getpid()}).cpuPerCall(b, both), "cpu-ms/two-bare-calls")
 		b.ReportMetric(r.megabytes(b, "VmRSS"), "MB-after-use")
 	})
 
@@ -76,12 +76,12 @@ func BenchmarkGoal(b *testing.B) {
 		app.At(process.Endpoint).Tools(b)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(time.Since(start).Seconds()*1000, "ms-to-first-answer")
-		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "VmRSS"), "MB-idle")
-		b.ReportMetric((&rig{pid: process.PID}).megabytes(b, "RssAnon"), "MB-of-it-private")
+		b.ReportMetric((&server{pid: process.PID}).megabytes(b, "VmRSS"), "MB-idle")
+		b.ReportMetric((&server{pid: process.PID}).megabytes(b, "RssAnon"), "MB-of-it-private")
 	})
 }
 
-func (r *rig) cpuPerCall(b *testing.B, call func()) (milliseconds float64) {
+func (r *server) cpuPerCall(b *testing.B, call func()) (milliseconds float64) {
 	const calls = 1000
 	before := r.cpu(b)
 	for range calls {

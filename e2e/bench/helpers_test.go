@@ -36,14 +36,14 @@ access_groups:
       res.country: {allow: [read]}
 ` + oauthtest.Apps
 
-// rig is the real binary, in a process of its own, in front of the test Odoo.
-type rig struct {
+// server is the real binary, in a process of its own, in front of the test Odoo.
+type server struct {
 	*gt.Gateway
 	program gt.Program
 	pid     int
 }
 
-func startGateway(b *testing.B, p gt.Program, flags ...string) *rig {
+func startGateway(b *testing.B, p gt.Program, flags ...string) *server {
 	b.Helper()
 	o := odootest.Open(b)
 	p = p.Fresh(b)
@@ -52,16 +52,17 @@ func startGateway(b *testing.B, p gt.Program, flags ...string) *rig {
 		flags = append(flags, "--odoo-upstream", o.URL)
 	}
 	process := p.Serve(b, append(flags, "--odoo", o.URL, "--trusted-proxy", "127.0.0.1")...)
-	return &rig{&gt.Gateway{URL: strings.TrimSuffix(process.Endpoint, "/mcp"), Odoo: o, Data: p.Data}, p, process.PID}
+	return &server{&gt.Gateway{URL: strings.TrimSuffix(process.Endpoint, "/mcp"), Odoo: o, Data: p.Data}, p,
+		process.PID}
 }
 
 // connect takes a user through OAuth.
-func (r *rig) connect(b *testing.B, user *odootest.User) *gt.App {
+func (r *server) connect(b *testing.B, user *odootest.User) *gt.App {
 	b.Helper()
 	return r.App(oauthtest.NewClient(b, r.Gateway, "known").Connect(r.SignIn(b, user)).Access)
 }
 
-func (r *rig) proc(b *testing.B, file string) string {
+func (r *server) proc(b *testing.B, file string) string {
 	b.Helper()
 	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", r.pid, file))
 	gt.Must(b, err)
@@ -69,7 +70,7 @@ func (r *rig) proc(b *testing.B, file string) string {
 }
 
 // megabytes reads VmRSS, the memory in use, or VmHWM, the most there ever was.
-func (r *rig) megabytes(b *testing.B, key string) float64 {
+func (r *server) megabytes(b *testing.B, key string) float64 {
 	b.Helper()
 	kilobytes, err := strconv.ParseFloat(
 		regexp.MustCompile(key + `:\s+(\d+)`).FindStringSubmatch(r.proc(b, "status"))[1], 64,
@@ -79,7 +80,7 @@ func (r *rig) megabytes(b *testing.B, key string) float64 {
 }
 
 // cpu is the processor time that the gateway has used, to a hundredth of a second.
-func (r *rig) cpu(b *testing.B) (used time.Duration) {
+func (r *server) cpu(b *testing.B) (used time.Duration) {
 	b.Helper()
 	for _, field := range strings.Fields(r.proc(b, "stat"))[13:15] {
 		ticks, err := strconv.Atoi(field)
@@ -147,8 +148,8 @@ func calling(b *testing.B, app *gt.App, tool string, args gt.Args) func() {
 	return sending(b, app, "tools/call", gt.Args{"name": tool, "arguments": args})
 }
 
-// race does each piece of work in turn, so that all meet the same conditions, and returns their median milliseconds.
-func race(b *testing.B, work ...func()) []float64 {
+// medianTimes does each piece of work in turn, so that all meet the same conditions. It returns milliseconds.
+func medianTimes(b *testing.B, work ...func()) []float64 {
 	times := make([][]float64, len(work))
 	for range 3 {
 		for _, do := range work {
@@ -171,17 +172,17 @@ func race(b *testing.B, work ...func()) []float64 {
 	return medians
 }
 
-func against(b *testing.B, name string, work, floor func()) {
+func compare(b *testing.B, name string, work, floor func()) {
 	b.Run(name, func(b *testing.B) {
-		medians := race(b, work, floor)
-		b.ReportMetric(medians[0], "ms")
-		b.ReportMetric(medians[1], "bare-ms")
-		b.ReportMetric(medians[0]/medians[1], "ratio")
+		times := medianTimes(b, work, floor)
+		b.ReportMetric(times[0], "ms")
+		b.ReportMetric(times[1], "bare-ms")
+		b.ReportMetric(times[0]/times[1], "ratio")
 	})
 }
 
-func alone(b *testing.B, name string, work func()) {
-	b.Run(name, func(b *testing.B) { b.ReportMetric(race(b, work)[0], "ms") })
+func measure(b *testing.B, name string, work func()) {
+	b.Run(name, func(b *testing.B) { b.ReportMetric(medianTimes(b, work)[0], "ms") })
 }
 
 var (
@@ -201,7 +202,7 @@ func (f *bare) companies(b *testing.B, rows int) func() {
 // benchReads times the reads that the speed goal is about. Any server with these tools can take part.
 func benchReads(b *testing.B, app *gt.App, floor *bare) {
 	for _, rows := range []int{10, 100} {
-		against(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", companies(rows)),
+		compare(b, fmt.Sprintf("search_%d", rows), calling(b, app, "search_records", companies(rows)),
 			floor.companies(b, rows))
 	}
 	b.Run("text", func(b *testing.B) {
@@ -216,7 +217,7 @@ func benchReads(b *testing.B, app *gt.App, floor *bare) {
 		}
 	})
 	const contact = 100
-	against(b, "get_record",
+	compare(b, "get_record",
 		calling(b, app, "get_record", gt.Args{"model": "res.partner", "record_id": contact, "fields": benchFields}),
 		floor.call(b, "res.partner", "read", []any{[]int{contact}, benchFields}, gt.Args{}))
 }

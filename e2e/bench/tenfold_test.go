@@ -114,10 +114,10 @@ func BenchmarkTenfold(b *testing.B) {
 		{"xlsx_rows", 2000, func(n int) func() { return read("a.xlsx", benchWorkbook(b, n)) }},
 	} {
 		b.Run(fmt.Sprint(work.name, "_", work.size), func(b *testing.B) {
-			medians := race(b, work.at(work.size), work.at(10*work.size))
-			b.ReportMetric(medians[0], "ms")
-			b.ReportMetric(medians[1], "tenfold-ms")
-			b.ReportMetric(medians[1]/medians[0], "growth")
+			times := medianTimes(b, work.at(work.size), work.at(10*work.size))
+			b.ReportMetric(times[0], "ms")
+			b.ReportMetric(times[1], "tenfold-ms")
+			b.ReportMetric(times[1]/times[0], "growth")
 		})
 	}
 }

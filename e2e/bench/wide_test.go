@@ -25,7 +25,7 @@ type benchCall struct {
 	args       gt.Args
 }
 
-// BenchmarkWide times every tool and door, in four settings.
+// BenchmarkWide times every tool and route, in four settings.
 func BenchmarkWide(b *testing.B) {
 	p, o := gt.Build(b), odootest.Open(b)
 	user := benchManager(b, o)
@@ -70,7 +70,7 @@ func BenchmarkWide(b *testing.B) {
 			offered := slices.Clone(untimed)
 			for _, call := range calls {
 				if slices.Contains(offered, call.tool) {
-					alone(b, call.name, calling(b, app, call.tool, call.args))
+					measure(b, call.name, calling(b, app, call.tool, call.args))
 				}
 				untimed = slices.DeleteFunc(untimed, func(tool string) bool { return tool == call.tool })
 			}
@@ -191,11 +191,11 @@ func legacyCall(b *testing.B, g *gt.Gateway, user *odootest.User, key, method, a
 }
 
 // benchRoutes times what is not a tool call.
-func benchRoutes(b *testing.B, r *rig, user *odootest.User, app *gt.App, key string) {
+func benchRoutes(b *testing.B, r *server, user *odootest.User, app *gt.App, key string) {
 	person, script := r.SignIn(b, user), oauthtest.NewClient(b, r.Gateway, "known")
 	tokens := script.Connect(person)
-	alone(b, "refresh_token", func() { tokens = script.ExpectTokens(script.Refresh(tokens.Refresh)) })
-	alone(b, "consent_and_token", func() { script.Revoke(script.Connect(person).Refresh) })
+	measure(b, "refresh_token", func() { tokens = script.ExpectTokens(script.Refresh(tokens.Refresh)) })
+	measure(b, "consent_and_token", func() { script.Revoke(script.Connect(person).Refresh) })
 	undoing := func(tool string, args gt.Args) func() {
 		return func() {
 			change := gt.Decode[gt.Args](b, app.Call(b, tool, args))
@@ -203,15 +203,15 @@ func benchRoutes(b *testing.B, r *rig, user *odootest.User, app *gt.App, key str
 				http.StatusOK, "Undone.")
 		}
 	}
-	alone(b, "create_approve_undo",
+	measure(b, "create_approve_undo",
 		undoing("create_record", gt.Args{"model": "res.partner", "values": gt.Args{"name": "Undone"}}))
-	alone(b, "propose_open_approve", approving(b, app, person, "update_record", func() gt.Args {
+	measure(b, "propose_open_approve", approving(b, app, person, "update_record", func() gt.Args {
 		return gt.Args{"model": "res.partner", "record_id": 101, "values": gt.Args{"city": rand.Text()}}
 	}))
-	alone(b, "legacy_read",
+	measure(b, "legacy_read",
 		legacyCall(b, r.Gateway, user, key, "read", `<value><int>100</int></value><value>name</value>`))
 	for _, route := range []string{"auth/validate", "system/info", "models", "models/res.partner/access"} {
-		alone(b, "legacy_"+strings.ReplaceAll(route, "/", "_"), func() {
+		measure(b, "legacy_"+strings.ReplaceAll(route, "/", "_"), func() {
 			app.At(r.URL+"/mcp/"+route).With("X-API-Key", key).Send(b, http.MethodGet, "").Expect(b, http.StatusOK)
 		})
 	}
@@ -224,7 +224,7 @@ func benchRoutes(b *testing.B, r *rig, user *odootest.User, app *gt.App, key str
 		if strings.HasPrefix(page, "admin/groups/") {
 			query = url.Values{"group": {"Bench"}, "model": {"sale.order"}, "login": {user.Login}}
 		}
-		alone(b, "page_"+strings.ReplaceAll(page, "/", "_"), func() {
+		measure(b, "page_"+strings.ReplaceAll(page, "/", "_"), func() {
 			person.Get(b, path.Join("/mcp/console", page)+"?"+query.Encode()).Response.Expect(b, http.StatusOK)
 		})
 	}
@@ -244,8 +244,8 @@ func BenchmarkManyModels(b *testing.B) {
 	}
 	r.program.Run(b, true, gt.JSON(b, gt.Args{"access_groups": groups}), "config", "apply", "-")
 	app := r.connect(b, r.Odoo.Admin())
-	alone(b, "tools_list", sending(b, app, "tools/list", gt.Args{}))
-	alone(b, "list_models", calling(b, app, "list_models", nil))
-	alone(b, "search_10", calling(b, app, "search_records", gt.Args{"model": "res.partner"}))
-	alone(b, "search_docs", calling(b, app, "search_docs", gt.Args{"query": "unpaid invoices"}))
+	measure(b, "tools_list", sending(b, app, "tools/list", gt.Args{}))
+	measure(b, "list_models", calling(b, app, "list_models", nil))
+	measure(b, "search_10", calling(b, app, "search_records", gt.Args{"model": "res.partner"}))
+	measure(b, "search_docs", calling(b, app, "search_docs", gt.Args{"query": "unpaid invoices"}))
 }

@@ -136,7 +136,7 @@ func TestChangesStayWithinPolicy(t *testing.T) {
 	})
 }
 
-func TestChangesNeverReachWhatIsFixed(t *testing.T) {
+func TestChangesNeverReachProtectedModels(t *testing.T) {
 	t.Parallel()
 	c := persona.NewClerk(t)
 	const all = "{allow: [read, create, write, delete], methods: [write, action_reset_password]}"
@@ -195,7 +195,7 @@ func TestChangesNeverReachWhatIsFixed(t *testing.T) {
 		admin.Fails(t, "create_record",
 			gt.Create("res.company", gt.Args{"name": "x", "partner_id": mine, "email": address}), "changes.user_email")
 
-		// A portal user of another company is out of the clerk's sight, and an archived one out of everyone's.
+		// A portal user of another company is invisible to the clerk, and an archived one to everyone.
 		outsider := c.Gateway.Odoo.NewUser(t, "base.group_portal")
 		elsewhere := c.Admin.Search(t, "res.company", []any{
 			[]any{"id", "!=", 1}, []any{"user_ids", "in", c.Admin.ID},

@@ -23,7 +23,7 @@ func TestServerConformance(t *testing.T) {
 	proxy := httptest.NewUnstartedServer(nil)
 	defer proxy.Close()
 	public := "http://" + proxy.Listener.Addr().String()
-	g := gt.Start(t, selling, func(options *server.Options, _ *odoo.Options) {
+	g := gt.Start(t, salesPolicy, func(options *server.Options, _ *odoo.Options) {
 		options.PublicURL, options.TrustedProxies = gt.ParseURL(t, public), nil
 	})
 	key, target := gt.NewKey(t, g.Odoo.NewUser(t)), gt.ParseURL(t, g.URL)

@@ -13,7 +13,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const selling = gt.Open + `
+const salesPolicy = gt.Open + `
 access_groups:
   - name: Sales
     members: {odoo_groups: [base.group_user]}
@@ -22,7 +22,7 @@ access_groups:
 
 func TestOfficialClientsAnswerEverydayQuestions(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, selling)
+	g := gt.Start(t, salesPolicy)
 	admin, seller := g.Odoo.Admin(), g.Odoo.NewUser(t, "sales_team.group_sale_salesman")
 	city := "City of " + seller.Login
 	customer := admin.Create(t, "res.partner", gt.Args{"name": "Mill", "city": city, "is_company": true})

@@ -14,7 +14,7 @@ import (
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
-const connecting = `
+const oauthConfig = `
 settings: {enabled: true, user_group: base.group_user, odoo_timeout_seconds: 120, dynamic_registration: true,
   client_metadata_documents: true}
 access_groups:
@@ -50,12 +50,12 @@ func onOdoo(browser *browsertest.Browser, user *odootest.User, twoFactor bool) {
 
 func TestFromBareURLToToolResult(t *testing.T) {
 	t.Parallel()
-	connectEach(t, gt.Start(t, connecting, gt.ConfirmedOdoo), onGateway)
+	connectEach(t, gt.Start(t, oauthConfig, gt.ConfirmedOdoo), onGateway)
 }
 
 func TestFromBareURLToToolResultOnOdoosHost(t *testing.T) {
 	t.Parallel()
-	connectEach(t, gt.StartMounted(t, connecting), onOdoo)
+	connectEach(t, gt.StartMounted(t, oauthConfig), onOdoo)
 }
 
 func connectEach(t *testing.T, g *gt.Gateway, enter signIn) {
@@ -90,7 +90,7 @@ func connectEach(t *testing.T, g *gt.Gateway, enter signIn) {
 func TestAuthorizationConformance(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t,
-		connecting+`apps: [{name: Conformance, client_id: conformance, redirect_uris: ["http://127.0.0.1/callback"]}]`)
+		oauthConfig+`apps: [{name: Conformance, client_id: conformance, redirect_uris: ["http://127.0.0.1/callback"]}]`)
 	user := g.Odoo.NewUser(t)
 	suite := startNode(t, nil, conformance, "authorization", "--url", g.URL, "--client-id", "conformance",
 		"--resource", g.URL+"/mcp", "--port", freePort(t))

@@ -11,7 +11,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-const busyConfig = `
+const crowdedConfig = `
 settings: {enabled: true, user_group: base.group_user, client_metadata_documents: true, portal: true,
   odoo_timeout_seconds: 120}
 access_groups:
@@ -67,7 +67,7 @@ func fillLog(t *testing.T, g *gt.Gateway) {
 
 func TestConsolePagesFitEveryScreen(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(t, busyConfig)
+	g := gt.Start(t, crowdedConfig)
 	fillLog(t, g)
 	g.Connect(t, g.Odoo.Admin()).Call(t, "search_records", gt.Args{"model": "sale.order"})
 	b := browsertest.Start(t)

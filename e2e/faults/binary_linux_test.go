@@ -17,8 +17,8 @@ func TestTheRealBinary(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *daemon){
 		"is killed during approvals": killDuringApprovals,
 		"has a full disk":            fillTheDisk,
-		"meets slow clients":         meetSlowClients,
-		"meets bad bodies":           meetBadBodies,
+		"serves slow clients":        serveSlowClients,
+		"serves bad bodies":          serveBadBodies,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -41,7 +41,7 @@ func announce(path, token string, length int) string {
 		"application/json\r\nContent-Length: %d\r\n\r\n", path, token, length)
 }
 
-func meetSlowClients(t *testing.T, d *daemon) {
+func serveSlowClients(t *testing.T, d *daemon) {
 	c := newClerk(t, d.Gateway)
 	var stalled []net.Conn
 	for range 1000 {
@@ -88,7 +88,7 @@ func (endless) Read(into []byte) (int, error) {
 	return len(into), nil
 }
 
-func meetBadBodies(t *testing.T, d *daemon) {
+func serveBadBodies(t *testing.T, d *daemon) {
 	c := newClerk(t, d.Gateway)
 	proposed := c.propose(t)
 	creates := onCreate(d.tap, d.tap.Odoo.ServeHTTP)
@@ -96,7 +96,7 @@ func meetBadBodies(t *testing.T, d *daemon) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
 	t.Run("without an end", func(t *testing.T) {
-		for _, door := range []struct{ path, contentType, start, says string }{
+		for _, route := range []struct{ path, contentType, start, says string }{
 			{"/mcp", "application/json", `{"id":"`, "larger than 10 MiB"},
 			{"/mcp/xmlrpc/object", "text/xml", "<methodCall><methodName>", "at most 10 MiB"},
 			{"/mcp/oauth/token", formType, "code=", "larger than"},
@@ -106,15 +106,15 @@ func meetBadBodies(t *testing.T, d *daemon) {
 			{"/mcp/console/keys", formType, "name=", "larger than"},
 			{approvals + "/" + proposed.ID, "multipart/form-data; boundary=b", multipart, "larger than"},
 		} {
-			request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+door.path,
-				io.MultiReader(strings.NewReader(door.start), endless{}))
+			request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+route.path,
+				io.MultiReader(strings.NewReader(route.start), endless{}))
 			gt.Must(t, err)
-			request.Header = c.app().With("Content-Type", door.contentType).Header
+			request.Header = c.app().With("Content-Type", route.contentType).Header
 			request.AddCookie(&http.Cookie{Name: "mcpd_session", Value: c.browser.Cookie(t, "mcpd_session")})
 			// Written beside the read: Go's client would report the failed write in place of the answer.
 			connection := d.dial(t, "")
 			go func() { _ = request.Write(connection) }()
-			gt.Contains(t, answerOn(t, connection).Body, door.says)
+			gt.Contains(t, answerOn(t, connection).Body, route.says)
 			gt.Must(t, connection.Close())
 		}
 	})

@@ -24,8 +24,8 @@ func (d *daemon) limitFiles(t *testing.T, size uint64) {
 	}
 }
 
-// refusedByTheGateway checks a call that the store fails: in the tool, or already at the door.
-func refusedByTheGateway(t *testing.T, c *clerk, tool string, args gt.Args) {
+// expectInternalError checks a call that the store fails: in the tool, or already at the route.
+func expectInternalError(t *testing.T, c *clerk, tool string, args gt.Args) {
 	t.Helper()
 	answer := c.app().Request(t, "tools/call", gt.Args{"name": tool, "arguments": args})
 	localetest.Want(t, answer.Body, "fault.internal")
@@ -45,8 +45,8 @@ func fillTheDisk(t *testing.T, d *daemon) {
 	ready := func() gt.Page { return d.Browser(t).Get(t, "/mcp/ready") }
 	d.limitFiles(t, 0)
 	ready().Expect(t, http.StatusServiceUnavailable, "store_unavailable")
-	refusedByTheGateway(t, c, "search_records", readContacts)
-	refusedByTheGateway(t, c, "create_record", creation(refusedName))
+	expectInternalError(t, c, "search_records", readContacts)
+	expectInternalError(t, c, "create_record", creation(refusedName))
 	localetest.Want(t, c.mustApprove(t, waiting).Body, "fault.internal")
 	c.refresh(t).Expect(t, http.StatusInternalServerError)
 	d.Browser(t).SignIn(t, c.user.Login, c.user.Password).Expect(t, http.StatusInternalServerError)

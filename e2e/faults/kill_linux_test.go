@@ -46,11 +46,11 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 		process, killed := d.process, atomic.Bool{}
 		kill := func() { process.Kill(); killed.Store(true) }
 		var round sync.RWMutex // held for reading by each call on its way to Odoo
-		strike := striker(d.tap, moment(kills)%moments, random, kill)
+		killAtRandom := killer(d.tap, moment(kills)%moments, random, kill)
 		d.tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 			round.RLock()
 			defer round.RUnlock()
-			strike(w, r)
+			killAtRandom(w, r)
 		})
 		left = approveAll(t, c, left, &reported)
 		d.tap.Inject(nil)
@@ -76,7 +76,7 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 	status := map[string]store.Proposal{}
 	for _, p := range stored {
 		if status[p.ID] = p; p.Status == "unknown" {
-			gt.Same(t, saysApplied(c.mustApprove(t, change{ID: p.ID, seal: p.Fingerprint})), false)
+			gt.Same(t, saysApplied(c.mustApprove(t, change{ID: p.ID, fingerprint: p.Fingerprint})), false)
 		}
 	}
 
@@ -103,8 +103,8 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 	c.stillSignedIn(t)
 }
 
-// striker passes calls on, and kills the gateway once: at a random one of the next few moments of a kind.
-func striker(tap *gt.Tap, when moment, random *rand.Rand, kill func()) http.HandlerFunc {
+// killer passes calls on, and kills the gateway once: at a random one of the next few moments of a kind.
+func killer(tap *gt.Tap, when moment, random *rand.Rand, kill func()) http.HandlerFunc {
 	var countdown atomic.Int64
 	countdown.Store(1 + random.Int64N(24))
 	if when == duringChecks {
@@ -113,17 +113,17 @@ func striker(tap *gt.Tap, when moment, random *rand.Rand, kill func()) http.Hand
 	delay := time.Duration(random.Int64N(int64(3 * time.Millisecond)))
 	return func(w http.ResponseWriter, r *http.Request) {
 		if when != duringChecks && !createsTag(r) || countdown.Add(-1) != 0 {
-			relay(w, carryOut(tap, r, nil))
+			relay(w, forward(tap, r, nil))
 			return
 		}
 		switch when {
 		case duringChecks, beforeCommit:
-			carryOut(tap, r, kill)
+			forward(tap, r, kill)
 		case afterCommit:
-			carryOut(tap, r, nil)
+			forward(tap, r, nil)
 			kill()
 		default:
-			relay(w, carryOut(tap, r, nil))
+			relay(w, forward(tap, r, nil))
 			time.Sleep(delay)
 			kill()
 		}
@@ -178,7 +178,7 @@ func proposeMany(t *testing.T, d *daemon, c *clerk, batch string) []change {
 	for i, p := range proposals {
 		row, err := s.Proposal(t.Context(), c.user.ID, p.ID)
 		gt.Must(t, err)
-		proposals[i].seal = row.Fingerprint
+		proposals[i].fingerprint = row.Fingerprint
 	}
 	gt.Must(t, s.Close())
 	return proposals

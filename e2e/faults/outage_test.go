@@ -55,11 +55,11 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 			w.WriteHeader(http.StatusBadGateway)
 		}},
 		{"cut after a commit", "broke", 1, func(_ http.ResponseWriter, r *http.Request) {
-			carryOut(tap, r, nil)
+			forward(tap, r, nil)
 			panic(http.ErrAbortHandler)
 		}},
 		{"cut within the answer", "broke", 1, func(w http.ResponseWriter, r *http.Request) {
-			answer := carryOut(tap, r, nil)
+			answer := forward(tap, r, nil)
 			answer.Body.Truncate(answer.Body.Len() / 2)
 			relay(w, answer)
 		}},
@@ -75,7 +75,7 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 	t.Run("hung", func(t *testing.T) {
 		proposed, released, finished := c.propose(t), make(chan struct{}), make(chan struct{})
 		creates := onCreate(tap, func(_ http.ResponseWriter, r *http.Request) {
-			carryOut(tap, r, func() { <-released })
+			forward(tap, r, func() { <-released })
 			close(finished)
 		})
 		// On a busy machine one of the checks may be what misses the deadline, which leaves the proposal waiting.
@@ -110,7 +110,7 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 	t.Run("restarted", func(t *testing.T) {
 		caught, waiting := c.propose(t), c.propose(t)
 		creates := onCreate(tap, func(_ http.ResponseWriter, r *http.Request) {
-			carryOut(tap, r, nil)
+			forward(tap, r, nil)
 			front.shut()
 		})
 		c.mustApprove(t, caught)

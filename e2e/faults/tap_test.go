@@ -30,9 +30,9 @@ func onCreate(tap *gt.Tap, fault http.HandlerFunc) *atomic.Int64 {
 	return &calls
 }
 
-// carryOut has Odoo finish a call, whatever becomes of the gateway.
+// forward has Odoo finish a call, whatever becomes of the gateway.
 // first, if not nil, runs once the call has arrived whole.
-func carryOut(tap *gt.Tap, r *http.Request, first func()) *httptest.ResponseRecorder {
+func forward(tap *gt.Tap, r *http.Request, first func()) *httptest.ResponseRecorder {
 	body, _ := io.ReadAll(r.Body) // one that broke off fails on its way to Odoo
 	if first != nil {
 		first()

@@ -147,8 +147,8 @@ func TestOAuthConsent(t *testing.T) {
 	})
 
 	run("an earlier error goes back only to a registered app", func(t *testing.T, s *oauthtest.Client) {
-		unvouched := oauthtest.NewClient(t, g, "")
-		unvouched.Register(oauthtest.PublicApp(oauthtest.Callback))
+		selfRegistered := oauthtest.NewClient(t, g, "")
+		selfRegistered.Register(oauthtest.PublicApp(oauthtest.Callback))
 		for _, c := range []struct {
 			change url.Values
 			want   string
@@ -166,7 +166,8 @@ func TestOAuthConsent(t *testing.T) {
 		} {
 			for _, browser := range []*gt.Browser{g.Browser(t), person} {
 				gt.Same(t, s.ExpectRedirect(browser.Get(t, s.AuthorizeURL(c.change)).Response).Get("error"), c.want)
-				browser.Get(t, unvouched.AuthorizeURL(c.change)).Expect(t, http.StatusBadRequest, "That did not work")
+				browser.Get(t, selfRegistered.AuthorizeURL(c.change)).
+					Expect(t, http.StatusBadRequest, "That did not work")
 			}
 		}
 	})

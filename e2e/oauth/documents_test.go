@@ -54,7 +54,7 @@ func TestOAuthDocuments(t *testing.T) {
 	t.Parallel()
 	web := newDocumentHosts(t)
 	g := gt.Start(t, oauthtest.Config, web.option)
-	person, sound := g.SignIn(t, g.Odoo.NewUser(t)), oauthtest.PublicApp(oauthtest.Callback)
+	person, valid := g.SignIn(t, g.Odoo.NewUser(t)), oauthtest.PublicApp(oauthtest.Callback)
 	run := func(name string, test func(*testing.T, *oauthtest.Client)) {
 		t.Run(name, func(t *testing.T) { test(t, oauthtest.NewClient(t, g, "")) })
 	}
@@ -71,7 +71,7 @@ func TestOAuthDocuments(t *testing.T) {
 		gt.Same(t, web.requests.Load(), 0)
 	})
 
-	run("an unsound document is refused, and not kept", func(t *testing.T, s *oauthtest.Client) {
+	run("an invalid document is refused, and not kept", func(t *testing.T, s *oauthtest.Client) {
 		for want, change := range map[string]gt.Args{
 			"own address":  {"client_id": "https://claude.ai/other"},
 			"no secret":    {"client_secret": "x"},
@@ -80,13 +80,13 @@ func TestOAuthDocuments(t *testing.T) {
 			"plain http":   {"redirect_uris": []string{"http://app.example/"}},
 			"redirect_uri": {"redirect_uris": nil},
 		} {
-			s.ID = web.describe(t, "https://claude.ai/"+rand.Text(), sound, change)
+			s.ID = web.describe(t, "https://claude.ai/"+rand.Text(), valid, change)
 			person.Get(t, s.AuthorizeURL(url.Values{"redirect_uri": nil})).Expect(t, http.StatusBadRequest, want)
 		}
 		s.ID = "https://claude.ai/mended"
 		web.publish(s.ID, "<html>")
 		person.Get(t, s.AuthorizeURL()).Expect(t, http.StatusBadRequest)
-		web.describe(t, s.ID, sound)
+		web.describe(t, s.ID, valid)
 		before := web.requests.Load()
 		gt.Contains(t, person.Get(t, s.AuthorizeURL()).Text(), "Some app", "claude.ai")
 		s.ExpectWorking(s.Connect(person))
@@ -95,10 +95,10 @@ func TestOAuthDocuments(t *testing.T) {
 	})
 
 	run("a fetch is bounded, and its failure is no invalid_client", func(t *testing.T, s *oauthtest.Client) {
-		s.ID = web.describe(t, "https://claude.ai/large", sound, gt.Args{"logo_uri": strings.Repeat("x", 32<<10)})
+		s.ID = web.describe(t, "https://claude.ai/large", valid, gt.Args{"logo_uri": strings.Repeat("x", 32<<10)})
 		s.Refresh("any").Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable", "32 KiB")
 		s.ID = "https://claude.ai/moved"
-		web.describe(t, "https://claude.ai/target", sound, gt.Args{"client_id": s.ID})
+		web.describe(t, "https://claude.ai/target", valid, gt.Args{"client_id": s.ID})
 		web.pages.Store(s.ID, http.RedirectHandler("/target", http.StatusFound))
 		s.Refresh("any").Expect(t, http.StatusServiceUnavailable, "redirects")
 		var last gt.Response
@@ -114,7 +114,7 @@ func TestOAuthDocuments(t *testing.T) {
 		key, next := newSigningKey(t), newSigningKey(t)
 		web.publish(keysURL, gt.JSON(t, key.set()))
 		signed := gt.Args{"token_endpoint_auth_method": "private_key_jwt"}
-		s.ID = web.describe(t, "https://chatgpt.com/signed", sound, signed, gt.Args{"jwks_uri": keysURL})
+		s.ID = web.describe(t, "https://chatgpt.com/signed", valid, signed, gt.Args{"jwks_uri": keysURL})
 		code, now := s.Allow(person, nil), time.Now().Unix()
 		for _, proof := range []url.Values{
 			nil, next.assert(s, nil), signingKey{
@@ -133,9 +133,9 @@ func TestOAuthDocuments(t *testing.T) {
 		web.publish(keysURL, gt.JSON(t, next.set()))
 		s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh, next.assert(s, nil))))
 
-		s.ID = web.describe(t, "https://chatgpt.com/inline", sound, signed, gt.Args{"jwks": key.set()})
+		s.ID = web.describe(t, "https://chatgpt.com/inline", valid, signed, gt.Args{"jwks": key.set()})
 		s.ExpectWorking(s.ExpectTokens(s.Redeem(s.Allow(person, nil), key.assert(s, nil))))
-		s.ID = web.describe(t, "https://chatgpt.com/astray", sound, signed, gt.Args{
+		s.ID = web.describe(t, "https://chatgpt.com/astray", valid, signed, gt.Args{
 			"jwks_uri": "https://other.example/keys",
 		})
 		s.Refresh("any", key.assert(s, nil)).Expect(t, http.StatusUnauthorized, "client_metadata_hosts")
@@ -147,7 +147,7 @@ func TestOAuthDocuments(t *testing.T) {
 	})
 
 	run("a host that is no longer trusted loses its connections' use", func(t *testing.T, s *oauthtest.Client) {
-		s.ID = web.describe(t, "https://claude.ai/dropped", sound)
+		s.ID = web.describe(t, "https://claude.ai/dropped", valid)
 		tokens := s.Connect(person)
 		g.Apply(t, "settings: {client_metadata_hosts: chatgpt.com}")
 		s.ExpectUnauthorized(tokens)

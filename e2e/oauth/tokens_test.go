@@ -228,13 +228,13 @@ func TestOAuthRefreshAsksOdoo(t *testing.T) {
 	g.Apply(t, "settings: {refresh_grace_seconds: 0, user_group: "+group+"}")
 	s := oauthtest.NewClient(t, g, "known")
 	person := g.SignIn(t, user)
-	tokens, restless := s.Connect(person), s.Connect(person)
+	tokens, throttled := s.Connect(person), s.Connect(person)
 
 	tap.Inject(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	s.Refresh(tokens.Refresh).Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable")
 	var last gt.Response
 	for i := 0; i < 400 && last.Status != http.StatusTooManyRequests; i++ {
-		last = s.Refresh(restless.Refresh)
+		last = s.Refresh(throttled.Refresh)
 	}
 	last.Expect(t, http.StatusTooManyRequests, "temporarily_unavailable")
 	tap.Inject(nil)

@@ -62,11 +62,11 @@ func TestProxyExamples(t *testing.T) {
 				}
 				startProxy(t, i, layout, address)
 				awaitListener(t, address)
-				finds(t, i.run(t, false, "doctor"), "FAIL public URL The proxy answers HTTP 502")
+				expectFindings(t, i.run(t, false, "doctor"), "FAIL public URL The proxy answers HTTP 502")
 
 				i.serve(t)
 				report := i.run(t, true, "doctor", "--odoo-key", key)
-				finds(t, report, "ok discovery", "ok TLS")
+				expectFindings(t, report, "ok discovery", "ok TLS")
 				gt.Lacks(t, report, "Fix:")
 
 				app, name := i.App(key), "Proxy "+rand.Text()

@@ -35,7 +35,7 @@ func TestCertificateFilesAreReadAgainWhenRenewed(t *testing.T) {
 		gt.Same(t, shown.Subject.CommonName, name)
 	}
 	shows("first")
-	finds(t, i.run(t, true, "doctor"), "warn TLS The certificate expires", "ok discovery")
+	expectFindings(t, i.run(t, true, "doctor"), "warn TLS The certificate expires", "ok discovery")
 
 	newChain, newKey := issue(t, "second", 90)
 	gt.Must(t, os.Rename(newChain, chain))
@@ -43,7 +43,7 @@ func TestCertificateFilesAreReadAgainWhenRenewed(t *testing.T) {
 	gt.Contains(t, server.log(t), "keeping the earlier certificate")
 	gt.Must(t, os.Rename(newKey, key))
 	shows("second")
-	finds(t, i.run(t, true, "doctor"), "ok TLS")
+	expectFindings(t, i.run(t, true, "doctor"), "ok TLS")
 }
 
 func TestTLSFlagsThatCannotWorkAreRefused(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"odoo-mcpd/internal/testkit/persona"
 )
 
-// agrees fails the test unless the gateway gives a record's fields as Odoo does. None may be a link.
-func (b *business) agrees(t *testing.T, model string, id int64, fields ...string) {
+// expectAsInOdoo fails the test unless the gateway gives a record's fields as Odoo does. None may be a link.
+func (b *business) expectAsInOdoo(t *testing.T, model string, id int64, fields ...string) {
 	t.Helper()
 	got := b.Call(t, "get_record", gt.Args{"model": model, "record_id": id, "fields": fields})
 	gt.Same(t, gt.Decode[struct{ Record gt.Args }](t, got).Record, b.User.Read(t, model, id, fields...))
@@ -53,10 +53,10 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	t.Run("a cost", func(t *testing.T) {
 		b.expectSum(t, "account.move.line", "debit", plantedCost*sold, []any{"move_id", "=", b.invoice})
 		hide("product.product: {hide: [standard_price]}")
-		b.agrees(t, "product.product", b.goods, "lst_price", "qty_available", "virtual_available")
-		b.agrees(t, "sale.order", b.sale, "amount_total")
-		b.agrees(t, "purchase.order", b.purchase, "amount_total")
-		b.agrees(t, "account.move", b.invoice, "amount_total", "amount_residual", "payment_state")
+		b.expectAsInOdoo(t, "product.product", b.goods, "lst_price", "qty_available", "virtual_available")
+		b.expectAsInOdoo(t, "sale.order", b.sale, "amount_total")
+		b.expectAsInOdoo(t, "purchase.order", b.purchase, "amount_total")
+		b.expectAsInOdoo(t, "account.move", b.invoice, "amount_total", "amount_residual", "payment_state")
 		b.expectSum(t, "stock.quant", "quantity", bought-sold, []any{"location_id.usage", "=", "internal"})
 		b.expectSum(t, "stock.move", "product_qty", bought+sold)
 		b.expectSum(t, "sale.report", "price_subtotal", plantedSalePrice*sold)
@@ -76,11 +76,12 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 
 	t.Run("an order's total", func(t *testing.T) {
 		hide("sale.order: {hide: [amount_total]}")
-		b.agrees(t, "sale.order", b.sale, "state", "invoice_status")
-		b.agrees(t, "sale.order.line", line, "product_uom_qty", "qty_delivered", "qty_invoiced", "qty_to_invoice",
+		b.expectAsInOdoo(t, "sale.order", b.sale, "state", "invoice_status")
+		b.expectAsInOdoo(t, "sale.order.line", line, "product_uom_qty", "qty_delivered", "qty_invoiced",
+			"qty_to_invoice",
 			"discount")
-		b.agrees(t, "product.product", b.goods, "lst_price", "standard_price", "sales_count")
-		b.agrees(t, "account.move", b.invoice, "amount_total")
+		b.expectAsInOdoo(t, "product.product", b.goods, "lst_price", "standard_price", "sales_count")
+		b.expectAsInOdoo(t, "account.move", b.invoice, "amount_total")
 		b.expectSum(t, "sale.report", "product_uom_qty", sold)
 		name := b.Admin.Read(t, "sale.order", b.sale, "name")["name"].(string)
 		gt.Contains(t, b.Call(t, "get_messages", history), "Bonjour", name, "[hidden]", "Amounts in emails")
@@ -96,11 +97,11 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 	t.Run("an invoice's total", func(t *testing.T) {
 		b.Call(t, "read_attachment", fileOf("account.move", b.invoice))
 		hide("account.move: {hide: [amount_total]}")
-		b.agrees(t, "account.move", b.invoice, "name", "state", "payment_state", "invoice_date_due")
+		b.expectAsInOdoo(t, "account.move", b.invoice, "name", "state", "payment_state", "invoice_date_due")
 		gt.Same(t, b.Find(t, "account.move", []int64{b.invoice}, []any{"payment_state", "=", "partial"}),
 			[]int64{b.invoice})
-		b.agrees(t, "sale.order", b.sale, "amount_total", "invoice_status")
-		b.agrees(t, "sale.order.line", line, "price_unit", "qty_invoiced")
+		b.expectAsInOdoo(t, "sale.order", b.sale, "amount_total", "invoice_status")
+		b.expectAsInOdoo(t, "sale.order.line", line, "price_unit", "qty_invoiced")
 		b.expectSum(t, "account.invoice.report", "quantity", sold)
 		code := locale.Code("records.print_shows_hidden")
 		if b.modern() { // the print is the value of a field
@@ -131,7 +132,7 @@ func TestHidingLeavesTheRestUsable(t *testing.T) {
 
 	t.Run("a sum or a column of a report does not", func(t *testing.T) {
 		hide("res.partner: {hide: [total_invoiced]}, sale.report: {hide: [date]}")
-		b.agrees(t, "account.move", b.invoice, "amount_untaxed")
+		b.expectAsInOdoo(t, "account.move", b.invoice, "amount_untaxed")
 		b.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": b.sale, "fields": "date_order"})
 	})
 

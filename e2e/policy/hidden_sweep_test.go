@@ -114,7 +114,7 @@ func TestHiddenValuesShowNowhere(t *testing.T) {
 			// One at a time, so that no rule covers for another.
 			b.Gateway.Apply(t, presetPolicy(t, value.rule()))
 			value.expectNowhere(t, b.sweep(t, holders))
-			b.expectNoOracle(t, value, open)
+			b.expectNoFilterOn(t, value, open)
 		})
 	}
 
@@ -141,9 +141,9 @@ func (p planted) expectNowhere(t *testing.T, answers []sweptAnswer) {
 	}
 }
 
-// expectNoOracle takes each field that held the value while nothing was hidden. Either the record
+// expectNoFilterOn takes each field that held the value while nothing was hidden. Either the record
 // is left out now, or the field is refused wherever it can be named: in a filter, an order, a grouping or a sum.
-func (b *business) expectNoOracle(t *testing.T, value planted, open []sweptAnswer) {
+func (b *business) expectNoFilterOn(t *testing.T, value planted, open []sweptAnswer) {
 	t.Helper()
 	for _, answer := range open {
 		if answer.route != "search_records" {

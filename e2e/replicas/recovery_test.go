@@ -17,7 +17,7 @@ import (
 	"odoo-mcpd/internal/testkit/wait"
 )
 
-func keepHouse(t *testing.T, g *gt.Gateway) {
+func runJobs(t *testing.T, g *gt.Gateway) {
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { g.Server.RunBackground(ctx) })
@@ -27,7 +27,7 @@ func keepHouse(t *testing.T, g *gt.Gateway) {
 func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 	t.Parallel()
 	cut := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
-	for name, trouble := range map[string]struct {
+	for name, loss := range map[string]struct {
 		answer  http.HandlerFunc
 		code    locale.Code
 		restart bool
@@ -61,23 +61,23 @@ func TestASessionOutlivesTheLossOfItsNewID(t *testing.T) {
 					return
 				}
 				tap.Odoo.ServeHTTP(httptest.NewRecorder(), r)
-				trouble.answer(w, r)
+				loss.answer(w, r)
 			})
 			whoAmI(t, p.apps[0]).Expect(t, http.StatusOK, p.user.Login)
 			old := sent.Load().(string)
-			if !trouble.restart {
+			if !loss.restart {
 				// Without the note of its use, only the lost answer can lead to the session.
 				gt.Must(t, g.Store.MarkSessionUsed(t.Context(), credentialOf(t, g).ID, time.Time{}))
-				keepHouse(t, g)
+				runJobs(t, g)
 			}
 
 			g.Apply(t, "settings: {odoo_timeout_seconds: 5}")
 			losing.Store(true)
 			ageSession(t, old, rotationInterval)
-			p.apps[0].Fails(t, "get_current_context", nil, trouble.code)
+			p.apps[0].Fails(t, "get_current_context", nil, loss.code)
 			losing.Store(false)
-			if trouble.restart {
-				keepHouse(t, p.gateways[1]) // which knows nothing of the lost answer
+			if loss.restart {
+				runJobs(t, p.gateways[1]) // which knows nothing of the lost answer
 			}
 			lost := time.Now()
 			wait.Until(t, "the new id is fetched", func() bool {

@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience is generous because tests share few cores with Odoo.
-const patience = 90 * time.Second
+// timeout is generous because tests share few cores with Odoo.
+const timeout = 90 * time.Second
 
 // Browser is a Chromium with one tab and no cookies. Whatever fails in it ends the test.
 type Browser struct {
@@ -28,7 +28,7 @@ func Start(t testing.TB) *Browser {
 		t.Skip("-short leaves out what needs Chromium")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.DisableGPU, chromedp.StartTimeout(patience), chromedp.WindowSize(desktop.width, desktop.height),
+		chromedp.DisableGPU, chromedp.StartTimeout(timeout), chromedp.WindowSize(desktop.width, desktop.height),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	allocator, stopBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
@@ -57,7 +57,7 @@ func (b *Browser) NewTab() *Browser {
 
 func run[T any](b *Browser, what string, action chromedp.Action[T]) T {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.tab, patience)
+	ctx, cancel := context.WithTimeout(b.tab, timeout)
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -69,7 +69,7 @@ func run[T any](b *Browser, what string, action chromedp.Action[T]) T {
 // load does something that leads to another page, waits for that page, and returns its status.
 func (b *Browser) load(what string, action chromedp.Action[chromedp.Void]) int {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.tab, patience)
+	ctx, cancel := context.WithTimeout(b.tab, timeout)
 	defer cancel()
 	response, err := chromedp.RunResponse(ctx, action)
 	if err != nil || response == nil {

@@ -5,8 +5,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// stops are what a keyboard must reach. Of a set of radio buttons, Tab stops at one.
-const stops = `[...document.querySelectorAll("a[href], button, summary, select, textarea, input:not([type=radio])")]
+// tabStops are what a keyboard must reach. Of a set of radio buttons, Tab stops at one.
+const tabStops = `[...document.querySelectorAll("a[href], button, summary, select, textarea, input:not([type=radio])")]
 	.filter(e => !e.disabled && e.checkVisibility())`
 
 // focusFault notes that the focused element was reached, and says what would keep a person from using it.
@@ -27,16 +27,16 @@ const focusFault = `(e => {
 // a control that is never reached, has no name, shows no focus, or is covered when it has it.
 func (b *Browser) TabThrough() {
 	b.t.Helper()
-	count := run(b, "counting controls", chromedp.Evaluate[int](`(window.reached = new Set(), `+stops+`.length)`))
+	count := run(b, "counting controls", chromedp.Evaluate[int](`(window.reached = new Set(), `+tabStops+`.length)`))
 	// A date has a stop for each of its parts.
 	const spare = 30
 	presses := 0
 	for ; presses < count+spare &&
-		run(b, "counting", chromedp.Evaluate[bool](stops+`.some(e => !reached.has(e))`)); presses++ {
+		run(b, "counting", chromedp.Evaluate[bool](tabStops+`.some(e => !reached.has(e))`)); presses++ {
 		b.tabOnce()
 	}
 	for _, missed := range run(b, "listing controls",
-		chromedp.Evaluate[[]string](stops+`.filter(e => !reached.has(e)).map(e => e.outerHTML.slice(0, 150))`)) {
+		chromedp.Evaluate[[]string](tabStops+`.filter(e => !reached.has(e)).map(e => e.outerHTML.slice(0, 150))`)) {
 		b.t.Errorf("%s: Tab never reaches %s", b.URL(), missed)
 	}
 	for range presses - 1 {

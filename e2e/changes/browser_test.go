@@ -103,12 +103,12 @@ func TestChangesFromCustomerToPaymentInChromium(t *testing.T) {
 		gt.Update("sale.order.line", lines[0], gt.Args{"product_id": training})), "")
 	b.Screenshot("changes-effects")
 	c.Undo(t, swap)
-	doomed := c.NewContact(t)
+	toDelete := c.NewContact(t)
 	first := c.Propose(t, "update_record",
 		gt.Update("sale.order", quotation, gt.Args{"client_order_ref": "PO 7", "order_line": []any{
 			gt.Args{"id": lines[0], "product_uom_qty": 5}, []any{2, lines[1]}, gt.Args{"product_id": audit},
 		}}))
-	second := c.Propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": doomed})
+	second := c.Propose(t, "delete_record", gt.Args{"model": "res.partner", "record_id": toDelete})
 	third := c.Propose(t, "update_record", gt.Update("res.partner", customer, gt.Args{"city": "Nice"}))
 	b.Open(c.Gateway.URL + gt.ApprovalsPath)
 	b.See("MCP: Test app", "3 changes waiting", "Deleting cannot be undone.")

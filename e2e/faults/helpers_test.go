@@ -103,7 +103,7 @@ type change struct {
 	ID     string `json:"proposal_id"`
 	IDs    []int64
 
-	name, seal string
+	name, fingerprint string
 }
 
 func newName() string { return "Fault " + rand.Text() }
@@ -116,14 +116,15 @@ func (c *clerk) propose(t *testing.T) change {
 	name := newName()
 	proposed := gt.Decode[change](t, c.app().Call(t, "create_record", creation(name)))
 	gt.Same(t, proposed.Status, "pending")
-	proposed.name, proposed.seal = name, c.browser.Get(t, approvals+"/"+proposed.ID).Expect(t,
+	proposed.name, proposed.fingerprint = name, c.browser.Get(t, approvals+"/"+proposed.ID).Expect(t,
 		http.StatusOK).Field("seal")
 	return proposed
 }
 
 // approve presses Approve in the list of proposals, from any goroutine.
 func (c *clerk) approve(ctx context.Context, proposed change) (gt.Response, error) {
-	form := url.Values{"csrf": {c.browser.CSRF()}, "seal": {proposed.seal}, "decision": {"approve"}, "from": {"list"}}
+	form := url.Values{"csrf": {c.browser.CSRF()}, "seal": {proposed.fingerprint}, "decision": {"approve"},
+		"from": {"list"}}
 	return post(ctx, c.browser.Jar, c.g.URL+approvals+"/"+proposed.ID, http.Header{"Content-Type": {formType}},
 		strings.NewReader(form.Encode()))
 }
