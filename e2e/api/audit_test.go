@@ -97,21 +97,22 @@ func TestAuditLogSaysWhyWithoutValues(t *testing.T) {
 	app.Request(t, planted, nil)
 	app.Send(t, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/`+planted+`"}`).Expect(t,
 		http.StatusAccepted)
-	browser.Get(t, "/mcp/console/admin/log/"+planted).Expect(t, http.StatusForbidden)
+	browser.Get(t, "/mcp/console/admin/log/"+planted).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 	logged(t, "GET /mcp/console/admin/log/{id}", "", "signin.administrators_only")
 
 	s.SignIn(t)
-	s.Object(t, `%q, %[1]q, []`, planted).ExpectFault(t, 404)
+	s.Object(t, `%q, %[1]q, []`, planted).ExpectFault(t, 404, "legacy.method_not_served")
 	logged(t, "(unknown)", "(unknown)", "legacy.method_not_served", x, x)
-	s.Object(t, `"res.partner", "name_search", [%q]`, planted).ExpectFault(t, 404)
+	s.Object(t, `"res.partner", "name_search", [%q]`, planted).ExpectFault(t, 404, "legacy.method_not_served")
 	logged(t, "(unknown)", "res.partner", "legacy.method_not_served", "name_search", x)
-	s.Object(t, `"res.partner", "search", [[]], {%q: 1}`, planted).ExpectFault(t, 400, planted)
+	s.Object(t, `"res.partner", "search", [[]], {%q: 1}`, planted).ExpectFault(t, 400,
+		"legacy.unknown_argument", planted)
 	s.At(g.URL+"/mcp/models/"+planted+"/access").With("X-API-Key", s.User.Login+":"+s.Key).Send(t, http.MethodGet,
-		"").Expect(t, http.StatusForbidden)
+		"").ExpectError(t, http.StatusForbidden, "legacy.model_closed")
 
 	// Odoo's own refusal names the user, and to some users the records.
 	foreign := s.Admin.Create(t, "sale.order", gt.Args{"name": planted, "partner_id": contact, "user_id": s.Admin.ID})
-	s.Object(t, `"sale.order", "read", [[%d], ["name"]]`, foreign).ExpectFault(t, 4)
+	s.Object(t, `"sale.order", "read", [[%d], ["name"]]`, foreign).ExpectFault(t, 4, "odoo.refused")
 	gt.Same(t, g.Log(t)[0].Detail, locale.New("odoo.refused", x).String())
 
 	gt.Lacks(t, strings.ToLower(gt.JSON(t, g.Log(t))+g.Output()), strings.ToLower(planted), "holdings", "yourcompany",

@@ -21,13 +21,14 @@ func TestEndpointIsOffUntilSwitchedOn(t *testing.T) {
 	app.At(g.URL+"/mcp/health").Send(t, http.MethodGet, "").Expect(t, http.StatusOK, `"status":"ok"`,
 		`"version":"test"`)
 	for _, path := range []string{"/mcp", "/mcp/rpc", "/mcp/oauth/token", "/.well-known/oauth-protected-resource"} {
-		app.At(g.URL+path).Send(t, http.MethodPost, "{}").Expect(t, http.StatusNotFound, "switched off", "enabled")
+		app.At(g.URL+path).Send(t, http.MethodPost, "{}").ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 	}
 	g.Apply(t, "settings: {enabled: true}")
-	gt.Contains(t, app.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized).Header.Get("WWW-Authenticate"),
+	gt.Contains(t, app.Request(t, "tools/list", nil).
+		ExpectError(t, http.StatusUnauthorized, "identity.no_credential").Header.Get("WWW-Authenticate"),
 		"Bearer")
-	g.App(strings.Repeat("a", 40)).Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized,
-		"accept_odoo_api_keys")
+	g.App(strings.Repeat("a", 40)).Request(t, "tools/list", nil).
+		ExpectError(t, http.StatusUnauthorized, "identity.token_unknown")
 }
 
 func TestEndpointSpeaksTheProtocol(t *testing.T) {
@@ -61,18 +62,19 @@ func TestEndpointSpeaksTheProtocol(t *testing.T) {
 		`"result"`)
 	r.Send(t, http.MethodPost, `{"jsonrpc":"2.0","method":"notifications/anything"}`).Expect(t, http.StatusAccepted)
 	r.Request(t, "tools/call", gt.Args{"name": "search_record"}).Expect(t, http.StatusOK, "-32602", "search_records")
-	r.Send(t, http.MethodGet, "").Expect(t, http.StatusMethodNotAllowed)
-	r.Send(t, http.MethodPost, `[{"jsonrpc":"2.0","id":1,"method":"ping"}]`).Expect(t, http.StatusBadRequest, "batches")
-	r.Send(t, http.MethodPost, `{"jsonrpc":`).Expect(t, http.StatusBadRequest, "-32700")
-	r.Send(t, http.MethodPost, `{"id":1,"method":"ping","params":`+strings.Repeat("[", 100_000)).Expect(t,
-		http.StatusBadRequest, "-32700")
+	r.Send(t, http.MethodGet, "").ExpectError(t, http.StatusMethodNotAllowed, "mcp.post_only")
+	r.Send(t, http.MethodPost, `[{"jsonrpc":"2.0","id":1,"method":"ping"}]`).
+		ExpectError(t, http.StatusBadRequest, "mcp.no_batches")
+	r.Send(t, http.MethodPost, `{"jsonrpc":`).ExpectError(t, http.StatusBadRequest, "mcp.malformed", "-32700")
+	r.Send(t, http.MethodPost, `{"id":1,"method":"ping","params":`+strings.Repeat("[", 100_000)).
+		ExpectError(t, http.StatusBadRequest, "mcp.malformed", "-32700")
 
 	padded := func(size int) string {
 		return `{"jsonrpc":"2.0","id":1,"method":"ping"` + strings.Repeat(" ", size-40) + "}"
 	}
 	r.Send(t, http.MethodPost, padded(10<<20)).Expect(t, http.StatusOK)
-	r.With("Expect", "100-continue").Send(t, http.MethodPost, padded(10<<20+1)).Expect(t,
-		http.StatusRequestEntityTooLarge, "10 MiB")
+	r.With("Expect", "100-continue").Send(t, http.MethodPost, padded(10<<20+1)).
+		ExpectError(t, http.StatusRequestEntityTooLarge, "mcp.too_large")
 }
 
 func TestEndpointChecksOriginAndHost(t *testing.T) {
@@ -83,7 +85,8 @@ func TestEndpointChecksOriginAndHost(t *testing.T) {
 	for _, origin := range []string{
 		"https://evil.example.com", "https://app.example.com.evil.example", "http://app.example.com", "null",
 	} {
-		refusal := r.With("Origin", origin).Request(t, "ping", nil).Expect(t, http.StatusForbidden, "allowed_origins")
+		refusal := r.With("Origin", origin).Request(t, "ping", nil).
+			ExpectError(t, http.StatusForbidden, "gateway.origin_not_allowed")
 		gt.Same(t, refusal.Header.Get("Access-Control-Allow-Origin"), "")
 	}
 	listed := r.With("Origin", "https://app.example.com")
@@ -95,9 +98,10 @@ func TestEndpointChecksOriginAndHost(t *testing.T) {
 	direct := gt.Start(t, gt.ReadPolicy, func(options *server.Options, _ *odoo.Options) {
 		options.TrustedProxies, options.PublicURL = nil, gt.ParseURL(t, "https://mcp.example.com")
 	})
-	direct.App("").With("Host", "rebound.example.com").Request(t, "ping", nil).Expect(t, http.StatusForbidden,
-		"--public-url")
-	direct.App("").With("Host", "mcp.example.com").Request(t, "ping", nil).Expect(t, http.StatusUnauthorized)
+	direct.App("").With("Host", "rebound.example.com").Request(t, "ping", nil).
+		ExpectError(t, http.StatusForbidden, "gateway.wrong_host")
+	direct.App("").With("Host", "mcp.example.com").Request(t, "ping", nil).
+		ExpectError(t, http.StatusUnauthorized, "identity.no_credential")
 	gt.Same(t, direct.Log(t)[0].Address, "127.0.0.1") // its X-Forwarded-For is not believed
 }
 
@@ -128,8 +132,8 @@ func TestEndpointLogsAndLimitsEveryCall(t *testing.T) {
 
 	r.Gateway.Apply(t, `settings: {requests_per_minute: 1}`)
 	r.Tools(t)
-	if r.Request(t, "tools/list", nil).Expect(t, http.StatusTooManyRequests,
-		"too many requests").Header.Get("Retry-After") == "" {
+	if r.Request(t, "tools/list", nil).ExpectError(t, http.StatusTooManyRequests,
+		"gateway.too_many_requests").Header.Get("Retry-After") == "" {
 		t.Error("a 429 needs Retry-After")
 	}
 	last("rate_limit", "", "", none, "rate_limited")

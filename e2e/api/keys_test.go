@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/persona"
@@ -23,20 +24,21 @@ func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
 	for name, c := range map[string]struct {
 		end    func(*testing.T, *odootest.User)
 		status int
+		code   locale.Code
 	}{
 		"taken out of the group": {func(t *testing.T, u *odootest.User) {
 			g.Odoo.RemoveFromGroup(t, u, group)
-		}, http.StatusForbidden},
-		"keys deleted": {
-			func(t *testing.T, u *odootest.User) { u.DeleteAPIKeys(t) }, http.StatusUnauthorized,
-		},
+		}, http.StatusForbidden, "identity.not_in_group"},
+		"keys deleted": {func(t *testing.T, u *odootest.User) {
+			u.DeleteAPIKeys(t)
+		}, http.StatusUnauthorized, "odoo.credential_rejected"},
 		"key replaced": {func(t *testing.T, u *odootest.User) {
 			u.DeleteAPIKeys(t)
 			u.NewAPIKey(t)
-		}, http.StatusUnauthorized},
+		}, http.StatusUnauthorized, "odoo.credential_rejected"},
 		"archived": {func(t *testing.T, u *odootest.User) {
 			g.Odoo.Admin().Write(t, "res.users", u.ID, gt.Args{"active": false})
-		}, http.StatusUnauthorized},
+		}, http.StatusUnauthorized, "odoo.credential_rejected"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			user := g.Odoo.NewUser(t, group)
@@ -45,8 +47,8 @@ func TestKeysStopWorkingOnTheVeryNextRequest(t *testing.T) {
 				app.Request(t, "tools/call", search).Expect(t, http.StatusOK, "rows")
 			}
 			c.end(t, user)
-			gt.Lacks(t, app.Request(t, "tools/call", search).Expect(t, c.status).Body, "rows")
-			gt.Lacks(t, app.Request(t, "tools/list", nil).Expect(t, c.status).Body, "search_records")
+			gt.Lacks(t, app.Request(t, "tools/call", search).ExpectError(t, c.status, c.code).Body, "rows")
+			gt.Lacks(t, app.Request(t, "tools/list", nil).ExpectError(t, c.status, c.code).Body, "search_records")
 			gt.Same(t, g.Log(t)[0].Event, "auth_failure")
 		})
 	}
@@ -59,8 +61,8 @@ func TestKeysLetInOnlyMembers(t *testing.T) {
 	key := user.NewAPIKey(t)
 	list := func(token string) gt.Response { return g.App(token).Request(t, "tools/list", nil) }
 
-	list(user.Login+":"+user.Password).Expect(t, http.StatusUnauthorized, "password is never accepted")
-	list("admin:"+key).Expect(t, http.StatusUnauthorized)
+	list(user.Login+":"+user.Password).ExpectError(t, http.StatusUnauthorized, "odoo.not_an_api_key")
+	list("admin:"+key).ExpectError(t, http.StatusUnauthorized, "identity.key_login_mismatch")
 	if g.Odoo.Major >= 19 {
 		list(key).Expect(t, http.StatusOK)
 	} else {
@@ -68,16 +70,16 @@ func TestKeysLetInOnlyMembers(t *testing.T) {
 	}
 	lookalike, keyless := strings.Repeat("ab", 20), g.Odoo.NewUser(t)
 	g.Odoo.Admin().Write(t, "res.users", keyless.ID, gt.Args{"password": lookalike})
-	list(keyless.Login+":"+lookalike).Expect(t, http.StatusUnauthorized)
+	list(keyless.Login+":"+lookalike).ExpectError(t, http.StatusUnauthorized, "odoo.credential_rejected")
 
 	token := user.Login + ":" + key
 	g.Apply(t, "settings: {user_group: odoo_mcpd.never_made}")
-	list(token).Expect(t, http.StatusForbidden, "odoo_mcpd.never_made", "does not exist yet")
+	list(token).ExpectError(t, http.StatusForbidden, "identity.group_missing", "odoo_mcpd.never_made")
 	list(gt.NewKey(t, g.Odoo.NewUser(t, "base.group_system"))).Expect(t, http.StatusOK)
 
 	group := g.Odoo.NewGroup(t)
 	g.Apply(t, "settings: {user_group: "+group+"}")
-	list(token).Expect(t, http.StatusForbidden, "is not in the Odoo group")
+	list(token).ExpectError(t, http.StatusForbidden, "identity.not_in_group")
 	g.Odoo.AddToGroup(t, user, group)
 	list(token).Expect(t, http.StatusOK)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/persona"
 )
@@ -66,43 +67,51 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 			}
 		}
 		every := fmt.Sprintf(`"res.partner", "read", [[%d], %s]`, customer, gt.JSON(t, names))
-		s.Execute(t, o.URL+"/xmlrpc/2/object", "%s", every).ExpectFault(t, 4)
+		gt.Same(t, s.Execute(t, o.URL+"/xmlrpc/2/object", "%s", every).Fault, 4)
 		for _, call := range []string{every, `"res.partner", "search_read", [` + both + `]`} {
 			record := s.Object(t, "%s", call).Value
 			gt.Contains(t, record, s.Tag, `"sale_order_ids": [`)
 			gt.Lacks(t, record, "purchase_line_ids")
 		}
-		s.Object(t, `"res.partner", "read", [[%d], ["name","purchase_line_ids"]]`, customer).ExpectFault(t, 4)
+		s.Object(t, `"res.partner", "read", [[%d], ["name","purchase_line_ids"]]`, customer).ExpectFault(t, 4,
+			"odoo.refused")
 		foreign := s.Admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": s.Admin.ID})
-		s.Object(t, `"sale.order", "read", [[%d]]`, foreign).ExpectFault(t, 4)
+		s.Object(t, `"sale.order", "read", [[%d]]`, foreign).ExpectFault(t, 4, "odoo.refused")
 	})
 
 	t.Run("policy holds", func(t *testing.T) {
-		for _, call := range []string{
-			`"res.users", "search", [[]]`,
-			`"ir.config_parameter", "search_read", [[]]`,
-			`"res.partner", "read", [[1], ["vat"]]`,
-			`"res.partner", "search", [[["parent_id.vat","!=",false]]]`,
-			`"res.partner", "search", [[]], {"order":"vat"}`,
-			`"res.partner", "read_group", [[], ["id:count"], ["vat"]]`,
-			`"res.partner", "read_group", [[], ["name:max(vat)"], []]`,
-			`"res.partner", "read_group", [[], ["vat:count(id)"], ["city"]], {"orderby":"vat"}`,
-			`"res.partner", "formatted_read_group", [[], [], ["vat:array_agg"]]`,
-			`"sale.order", "search_read", [[], ["access_token"]]`,
-			`"sale.order", "search_count", [[["order_line.price_unit",">",1]]]`,
-			`"sale.order", "write", [[1], {"note":"x"}]`,
-			`"res.partner", "unlink", [[1]]`,
-			`"res.partner", "create", [{"name":"x","vat":"y"}]`,
+		for code, calls := range map[locale.Code][]string{
+			"records.model_closed":        {`"res.users", "search", [[]]`},
+			"records.secret_model":        {`"ir.config_parameter", "search_read", [[]]`},
+			"records.secret_field":        {`"sale.order", "search_read", [[], ["access_token"]]`},
+			"records.linked_model_closed": {`"sale.order", "search_count", [[["order_line.price_unit",">",1]]]`},
+			"records.hidden_field": {
+				`"res.partner", "read", [[1], ["vat"]]`,
+				`"res.partner", "search", [[["parent_id.vat","!=",false]]]`,
+				`"res.partner", "search", [[]], {"order":"vat"}`,
+				`"res.partner", "read_group", [[], ["id:count"], ["vat"]]`,
+				`"res.partner", "read_group", [[], ["name:max(vat)"], []]`,
+				`"res.partner", "read_group", [[], ["vat:count(id)"], ["city"]], {"orderby":"vat"}`,
+				`"res.partner", "formatted_read_group", [[], [], ["vat:array_agg"]]`,
+				`"res.partner", "create", [{"name":"x","vat":"y"}]`,
+			},
+			"changes.operation_not_allowed": {
+				`"sale.order", "write", [[1], {"note":"x"}]`,
+				`"res.partner", "unlink", [[1]]`,
+			},
 		} {
-			t.Run(call, func(t *testing.T) { s.Object(t, "%s", call).ExpectFault(t, 403) })
+			for _, call := range calls {
+				t.Run(call, func(t *testing.T) { s.Object(t, "%s", call).ExpectFault(t, 403, code) })
+			}
 		}
 		for _, name := range []string{
 			"name_search", "export_data", "copy", "web_search_read", "action_confirm", "_read",
 		} {
-			s.Object(t, `"sale.order", %q, []`, name).ExpectFault(t, 404, "search_read")
+			s.Object(t, `"sale.order", %q, []`, name).ExpectFault(t, 404, "legacy.method_not_served", "search_read")
 		}
-		s.Object(t, `"res.partner", "search", [["|",["id","=",1]]]`).ExpectFault(t, 400)
-		s.Object(t, `"res.partner", "search", [[]], {"access_rights_uid":1}`).ExpectFault(t, 400, "access_rights_uid")
+		s.Object(t, `"res.partner", "search", [["|",["id","=",1]]]`).ExpectFault(t, 400, "domain.too_few_operands")
+		s.Object(t, `"res.partner", "search", [[]], {"access_rights_uid":1}`).ExpectFault(t, 400,
+			"legacy.unknown_argument", "access_rights_uid")
 		gt.Same(t, s.Object(t, `"res.partner", "search", [[["display_name","ilike","V%s"]]]`, s.Tag).Value, "[]")
 		gt.Lacks(t, s.Object(t, `"res.partner", "fields_get", []`).Value, `"vat": {`)
 		gt.Lacks(t, s.Object(t, `"res.partner", "read_group", [%s, [], ["city"]]`, both).Value, "51.25")
@@ -113,7 +122,8 @@ func TestLegacyReadsAnswerAsOdooDoes(t *testing.T) {
 		closed := s.Admin.Create(t, "ir.attachment", gt.Args{
 			"name": s.Tag, "res_model": "product.product", "res_id": s.NewProduct(t), "datas": gt.PixelPNG,
 		})
-		s.Object(t, `"ir.attachment", "read", [[%d], ["datas"]]`, closed).ExpectFault(t, 403)
+		s.Object(t, `"ir.attachment", "read", [[%d], ["datas"]]`, closed).ExpectFault(t, 403,
+			"records.print_records_closed")
 		entry := s.Gateway.Log(t)[0]
 		gt.Same(t, []string{
 			entry.Event, entry.Tool, entry.Model,
@@ -136,7 +146,7 @@ func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 	}
 
 	waiting := s.Object(t, `"res.partner", "create", [{"name":"%s Waits"}]`, s.Tag)
-	waiting.ExpectFault(t, 2, "approve")
+	waiting.ExpectFault(t, 2, "legacy.change_waits")
 	gt.Same(t, named(" Waits"), []int64{})
 	link := regexp.MustCompile(`http://\S+/mcp/console/\S+`).FindString(waiting.Message)
 	s.Gateway.SignIn(t, s.User).Get(t, link).Submit(t, "Approve", nil)
@@ -161,7 +171,8 @@ func TestLegacyChangesAreProposalsLikeAnyOther(t *testing.T) {
 	order := s.NewOrder(t, gt.Args{"partner_id": named(" Made")[0]}, s.NewProduct(t), 1)
 	gt.Same(t, s.Object(t, `"sale.order", "unlink", [[%d]]`, order), persona.ScriptAnswer{Value: "true"})
 	gt.Same(t, s.Admin.Search(t, "sale.order", gt.IDIn(order)), []int64{})
-	s.Object(t, `"res.partner", "write", [[%s], {"name":false}]`, id).ExpectFault(t, 2)
+	s.Object(t, `"res.partner", "write", [[%s], {"name":false}]`, id).ExpectFault(t, 2,
+		"odoo.refused", "require a name")
 }
 
 func TestLegacyRoutesAuthenticateAndLimit(t *testing.T) {
@@ -180,28 +191,32 @@ func TestLegacyRoutesAuthenticateAndLimit(t *testing.T) {
 	get("/mcp/models", token).Expect(t, http.StatusOK, `{"model":"res.partner","name":"Contact",`+rights)
 	get("/mcp/models/res.partner/access", token).Expect(t, http.StatusOK,
 		`{"model":"res.partner","enabled":true,`+rights)
-	get("/mcp/models/res.users/access", token).Expect(t, http.StatusForbidden, `"success":false`, `"error":{"message":`)
-	for _, wrong := range []string{
-		"", s.User.Login + ":" + s.User.Password, strings.TrimPrefix(g.Connect(t, s.User).Header.Get("Authorization"),
-			"Bearer "),
+	get("/mcp/models/res.users/access", token).ExpectError(t, http.StatusForbidden,
+		"legacy.model_closed", `"success":false`, `"error":{"message":`)
+	for wrong, code := range map[string]locale.Code{
+		"":                                   "odoo.not_an_api_key",
+		s.User.Login + ":" + s.User.Password: "odoo.not_an_api_key",
+		g.Connect(t, s.User).Token():         "identity.odoo_key_needed",
 	} {
-		get("/mcp/auth/validate", wrong).Expect(t, http.StatusUnauthorized, `"success":false`)
+		get("/mcp/auth/validate", wrong).ExpectError(t, http.StatusUnauthorized, code, `"success":false`)
 	}
-	s.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized) // accept_odoo_api_keys is still off
+	s.Request(t, "tools/list", nil).ExpectError(t, http.StatusUnauthorized,
+		"identity.token_unknown") // accept_odoo_api_keys is still off
 
 	common, object := g.URL+"/mcp/xmlrpc/common", g.URL+"/mcp/xmlrpc/object"
 	gt.Same(t, s.Invoke(t, common, "login", db, s.User.Login, s.User.Password).Value, "false")
 	gt.Same(t, s.Invoke(t, common, "login", db, "admin", s.Key).Value, "false")
-	s.Invoke(t, object, "execute_kw", db, s.Admin.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t, 3)
-	s.Invoke(t, object, "execute_kw", "other", s.User.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t,
-		3, db)
+	s.Invoke(t, object, "execute_kw", db, s.Admin.ID, s.Key, "res.partner", "search", []any{[]any{}}).ExpectFault(t, 3,
+		"legacy.wrong_user")
+	s.Invoke(t, object, "execute_kw", "other", s.User.ID, s.Key,
+		"res.partner", "search", []any{[]any{}}).ExpectFault(t, 3, "legacy.wrong_database", db)
 	for _, path := range []string{"/mcp/xmlrpc/db", "/xmlrpc/db"} {
 		gt.Same(t, s.Invoke(t, g.URL+path, "list").Value, `["`+db+`"]`)
 		gt.Same(t, s.Invoke(t, g.URL+path, "db_exist", "other").Value, "false")
 		for _, name := range []string{
 			"create_database", "drop", "dump", "restore", "duplicate_database", "change_admin_password",
 		} {
-			s.Invoke(t, g.URL+path, name, "admin", "none").ExpectFault(t, 404)
+			s.Invoke(t, g.URL+path, name, "admin", "none").ExpectFault(t, 404, "legacy.method_not_served")
 		}
 	}
 	s.At(object).Send(t, http.MethodPost, `<!DOCTYPE a [<!ENTITY b "c">]><methodCall/>`).Expect(t, http.StatusOK,
@@ -215,15 +230,18 @@ func TestLegacyRoutesAuthenticateAndLimit(t *testing.T) {
 	gt.Same(t, redirect.Header.Get("Location"), g.Odoo.URL+"/odoo/res.partner/7")
 
 	g.Apply(t, "settings: {user_group: base.group_system}")
-	get("/mcp/models", token).Expect(t, http.StatusForbidden)
-	s.Object(t, `"res.partner", "search", [[]]`).ExpectFault(t, 403, "group")
+	get("/mcp/models", token).ExpectError(t, http.StatusForbidden, "identity.not_in_group")
+	s.Object(t, `"res.partner", "search", [[]]`).ExpectFault(t, 403, "identity.not_in_group")
 	g.Apply(t, "settings: {user_group: base.group_user, requests_per_minute: 1}")
 	get("/mcp/models", token).Expect(t, http.StatusOK)
-	get("/mcp/models", token).Expect(t, http.StatusTooManyRequests)
-	s.Object(t, `"res.partner", "search", [[]]`).ExpectFault(t, 429)
-	for _, off := range []string{"{legacy_api: false}", "{legacy_api: true, enabled: false}"} {
+	get("/mcp/models", token).ExpectError(t, http.StatusTooManyRequests, "gateway.too_many_requests")
+	s.Object(t, `"res.partner", "search", [[]]`).ExpectFault(t, 429, "gateway.too_many_requests")
+	for off, code := range map[string]locale.Code{
+		"{legacy_api: false, enabled: true}": "legacy.switched_off",
+		"{legacy_api: true, enabled: false}": "gateway.switched_off",
+	} {
 		g.Apply(t, "settings: "+off)
-		get("/mcp/models", token).Expect(t, http.StatusServiceUnavailable, "switched off")
+		get("/mcp/models", token).ExpectError(t, http.StatusServiceUnavailable, code)
 		gt.Same(t, s.Invoke(t, common, "version").Status, http.StatusServiceUnavailable)
 	}
 }

@@ -38,8 +38,8 @@ func TestOAuthRegistrationRefusals(t *testing.T) {
 		metadata[key] = value
 		s.TryRegister(metadata).Expect(t, http.StatusBadRequest, "invalid_client_metadata")
 	}
-	s.TryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).Expect(t, http.StatusRequestEntityTooLarge,
-		"16 KiB")
+	s.TryRegister(gt.Args{"client_name": strings.Repeat("x", 16<<10)}).
+		ExpectError(t, http.StatusRequestEntityTooLarge, "oauth.request_too_large", "16")
 	gt.Same(t, s.Register(gt.Args{"client_name": strings.Repeat("é", 5000), "redirect_uris": uris[:1]}).Name,
 		strings.Repeat("é", 100))
 	gt.Same(t, s.Gateway.CountRows(t, "self_registered_apps"), 3)
@@ -60,17 +60,17 @@ func TestOAuthRegistrationLimits(t *testing.T) {
 	tokens := used.Connect(person)
 	unused.Register(metadata)
 	advanceClock(t, g, 55*time.Minute)
-	busy.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "Too many app registrations from this address")
+	busy.TryRegister(metadata).ExpectError(t, http.StatusTooManyRequests, "oauth.too_many_registrations")
 	advanceClock(t, g, 5*time.Minute)
 	busy.Register(metadata)
 
 	advanceClock(t, g, 70*time.Hour)
-	busy.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
+	busy.TryRegister(metadata).ExpectError(t, http.StatusTooManyRequests, "oauth.too_many_clients")
 	person.Get(t, unused.AuthorizeURL()).Expect(t, http.StatusOK)
 	// At 72 hours an unused app is gone, whether or not the job has run.
 	advanceClock(t, g, time.Hour)
 	busy.Register(metadata)
-	person.Get(t, unused.AuthorizeURL()).Expect(t, http.StatusBadRequest, "not registered")
+	person.Get(t, unused.AuthorizeURL()).ExpectError(t, http.StatusBadRequest, "oauth.unknown_client")
 	g.Server.RunJobs(t.Context())
 	gt.Same(t, g.CountRows(t, "self_registered_apps"), 3)
 	used.ExpectWorking(used.ExpectTokens(used.Refresh(tokens.Refresh)))
@@ -86,7 +86,7 @@ func TestOAuthAppsCountOnlyWhileTheyAreUsed(t *testing.T) {
 	first.Register(metadata)
 	first.Connect(person)
 	advanceClock(t, g, 29*day)
-	second.TryRegister(metadata).Expect(t, http.StatusTooManyRequests, "max_self_registered_apps")
+	second.TryRegister(metadata).ExpectError(t, http.StatusTooManyRequests, "oauth.too_many_clients")
 	g.Server.RunJobs(t.Context())
 
 	// Its refresh token has run out, but it may still come back with its client id.
@@ -110,8 +110,8 @@ func TestOAuthDeactivationEndsConnections(t *testing.T) {
 
 	g.Apply(t, strings.Replace(oauthtest.Apps, "client_id: known,", "client_id: known, deactivated: true,", 1))
 	known.ExpectUnauthorized(knownTokens)
-	known.Refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "invalid_client")
-	person.Get(t, known.AuthorizeURL()).Expect(t, http.StatusBadRequest, "deactivated")
+	known.Refresh(knownTokens.Refresh).ExpectError(t, http.StatusUnauthorized, "oauth.deactivated", "invalid_client")
+	person.Get(t, known.AuthorizeURL()).ExpectError(t, http.StatusBadRequest, "oauth.deactivated")
 	g.Apply(t, oauthtest.Apps)
 	known.ExpectRevoked(knownTokens)
 	knownTokens = known.Connect(person)
@@ -121,12 +121,12 @@ func TestOAuthDeactivationEndsConnections(t *testing.T) {
 
 	apps := oauth.NewApps(g.Store, g.Server.Identity())
 	gt.Must(t, apps.SetDeactivated(t.Context(), self.ID, true))
-	person.Get(t, self.AuthorizeURL()).Expect(t, http.StatusBadRequest, "deactivated")
+	person.Get(t, self.AuthorizeURL()).ExpectError(t, http.StatusBadRequest, "oauth.deactivated")
 	gt.Must(t, apps.SetDeactivated(t.Context(), self.ID, false))
 	self.ExpectRevoked(selfTokens)
 	known.ExpectWorking(knownTokens)
 
 	// An export that is applied elsewhere brings a confidential app without its secret.
 	g.Apply(t, strings.Replace(oauthtest.Apps, "client_id: known,", "client_id: known, confidential: true,", 1))
-	known.Refresh(knownTokens.Refresh).Expect(t, http.StatusUnauthorized, "no secret yet")
+	known.Refresh(knownTokens.Refresh).ExpectError(t, http.StatusUnauthorized, "oauth.no_secret_yet")
 }

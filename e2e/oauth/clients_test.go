@@ -45,7 +45,7 @@ func TestOAuthRealClients(t *testing.T) {
 		},
 		"Claude, registering again when it is forgotten": func(t *testing.T, s *oauthtest.Client) {
 			s.ID = "self_forgotten"
-			s.Refresh("any").Expect(t, http.StatusUnauthorized, `"error":"invalid_client"`)
+			s.Refresh("any").ExpectError(t, http.StatusUnauthorized, "oauth.unknown_client", `"error":"invalid_client"`)
 			gt.Same(t, s.Register(oauthtest.PublicApp(claude...)).Secret, "")
 			replay(t, s, claude...)
 		},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
@@ -46,8 +47,8 @@ func TestOAuthConsent(t *testing.T) {
 
 	run("needs its CSRF token", func(t *testing.T, s *oauthtest.Client) {
 		before := g.CountRows(t, "grants")
-		person.Get(t, s.AuthorizeURL()).Submit(t, "Allow", url.Values{"csrf": {"wrong"}}).Expect(t,
-			http.StatusForbidden)
+		person.Get(t, s.AuthorizeURL()).Submit(t, "Allow", url.Values{"csrf": {"wrong"}}).
+			ExpectError(t, http.StatusForbidden, "signin.form_expired")
 		person.Get(t, s.AuthorizeURL(url.Values{"decision": {"allow"}})).Expect(t, http.StatusOK)
 		gt.Same(t, g.CountRows(t, "grants"), before)
 	})
@@ -180,8 +181,8 @@ func TestOAuthConsent(t *testing.T) {
 			person.Get(t, link[:end]).Expect(t, http.StatusBadRequest,
 				"That did not work Go back to your AI app and connect again.")
 		}
-		person.Get(t, s.AuthorizeURL(url.Values{"code_challenge": nil})).Expect(t, http.StatusBadRequest,
-			"administrator. The app must use PKCE")
+		person.Get(t, s.AuthorizeURL(url.Values{"code_challenge": nil})).
+			ExpectError(t, http.StatusBadRequest, "oauth.pkce_required", "administrator. ")
 	})
 
 	run("a wrong app or URI goes back to nobody", func(t *testing.T, s *oauthtest.Client) {
@@ -216,7 +217,8 @@ func TestOAuthConsent(t *testing.T) {
 		page := person.Get(t, s.AuthorizeURL())
 		g.Apply(t, "settings: {allowed_redirect_uris: 'https://claude.ai, https://*.example.com'}")
 		expectNoSettingNamed(t,
-			page.Submit(t, "Allow", nil).Expect(t, http.StatusBadRequest, askAdministrator, oauthtest.Callback))
+			page.Submit(t, "Allow", nil).ExpectError(t, http.StatusBadRequest,
+				"plain.oauth.redirect_uri_refused", askAdministrator, oauthtest.Callback))
 	})
 }
 
@@ -237,11 +239,11 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 		`"none"`).Body
 	gt.Lacks(t, body, "registration_endpoint", "client_id_metadata_document_supported", "other.example")
 	s.Server.Registration = g.URL + "/mcp/oauth/register"
-	s.TryRegister(oauthtest.PublicApp(oauthtest.Callback)).Expect(t, http.StatusNotFound, "dynamic_registration")
+	s.TryRegister(oauthtest.PublicApp(oauthtest.Callback)).ExpectError(t, http.StatusNotFound, "oauth.registration_off")
 	documented := url.Values{"client_id": {"https://claude.ai/client"}}
-	expectNoSettingNamed(t, g.Browser(t).Get(t, s.AuthorizeURL(documented)).Expect(t, http.StatusBadRequest,
-		askAdministrator, "metadata document"))
-	s.Refresh("any", documented).Expect(t, http.StatusUnauthorized, "client_metadata_documents")
+	expectNoSettingNamed(t, g.Browser(t).Get(t, s.AuthorizeURL(documented)).
+		ExpectError(t, http.StatusBadRequest, "plain.oauth.documents_off", askAdministrator))
+	s.Refresh("any", documented).ExpectError(t, http.StatusUnauthorized, "oauth.documents_off")
 
 	browser := g.Browser(t)
 	browser.Header.Set("Accept", "text/html,*/*")
@@ -254,17 +256,17 @@ func TestOAuthDiscoveryAndSwitches(t *testing.T) {
 		`"client_id_metadata_document_supported":true`, "private_key_jwt")
 
 	tokens := s.Connect(g.SignIn(t, g.Odoo.NewUser(t)))
-	for off, fix := range map[string]string{
-		"{enabled: false, oauth: true}": "enabled: true", "{enabled: true, oauth: false}": "oauth: true",
+	for off, code := range map[string]locale.Code{
+		"{enabled: false, oauth: true}": "gateway.switched_off", "{enabled: true, oauth: false}": "oauth.switched_off",
 	} {
 		g.Apply(t, "settings: "+off)
 		for _, address := range []string{metadata.Endpoint, g.URL + "/.well-known/oauth-protected-resource"} {
-			s.Get(address).Expect(t, http.StatusNotFound, fix)
+			s.Get(address).ExpectError(t, http.StatusNotFound, code)
 		}
 		expectNoSettingNamed(t,
 			browser.Get(t, s.AuthorizeURL()).Expect(t, http.StatusNotFound, askAdministrator, "switched off"))
 		for _, address := range []string{s.Server.Token, s.Server.Revoke, s.Server.Registration} {
-			s.Post(address, url.Values{}).Expect(t, http.StatusNotFound, fix)
+			s.Post(address, url.Values{}).ExpectError(t, http.StatusNotFound, code)
 		}
 	}
 	g.Apply(t, "settings: {enabled: false}")

@@ -14,6 +14,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
 )
@@ -60,13 +61,20 @@ func TestOAuthDocuments(t *testing.T) {
 	}
 
 	run("only trusted addresses are fetched", func(t *testing.T, s *oauthtest.Client) {
-		for _, s.ID = range []string{
-			"https://other.example/c", "https://claude.ai.other.example/c", "https://x.claude.ai/c",
-			"https://claude.ai:8443/c",
-			"https://claude.ai@other.example/c", "http://claude.ai/c", "https://claude.ai/", "https://claude.ai/a/../c",
-			"https://claude.ai/c#x",
+		for code, ids := range map[locale.Code][]string{
+			"plain.oauth.document_host_untrusted": {
+				"https://other.example/c", "https://claude.ai.other.example/c", "https://x.claude.ai/c",
+				"https://claude.ai:8443/c",
+			},
+			"oauth.document_bad_address": {
+				"https://claude.ai@other.example/c", "https://claude.ai/a/../c", "https://claude.ai/c#x",
+			},
+			"oauth.document_no_path": {"https://claude.ai/"},
+			"oauth.unknown_client":   {"http://claude.ai/c"},
 		} {
-			person.Get(t, s.AuthorizeURL()).Expect(t, http.StatusBadRequest)
+			for _, s.ID = range ids {
+				person.Get(t, s.AuthorizeURL()).ExpectError(t, http.StatusBadRequest, code)
+			}
 		}
 		gt.Same(t, web.requests.Load(), 0)
 	})
@@ -85,28 +93,30 @@ func TestOAuthDocuments(t *testing.T) {
 		}
 		s.ID = "https://claude.ai/mended"
 		web.publish(s.ID, "<html>")
-		person.Get(t, s.AuthorizeURL()).Expect(t, http.StatusBadRequest)
+		person.Get(t, s.AuthorizeURL()).ExpectError(t, http.StatusBadRequest, "oauth.document_not_json")
 		web.describe(t, s.ID, valid)
 		before := web.requests.Load()
 		gt.Contains(t, person.Get(t, s.AuthorizeURL()).Text(), "Some app", "claude.ai")
 		s.ExpectWorking(s.Connect(person))
 		gt.Same(t, web.requests.Load()-before, 1)
-		person.Get(t, s.AuthorizeURL(url.Values{"response_type": {"token"}})).Expect(t, http.StatusBadRequest)
+		person.Get(t, s.AuthorizeURL(url.Values{"response_type": {"token"}})).
+			ExpectError(t, http.StatusBadRequest, "oauth.bad_response_type")
 	})
 
 	run("a fetch is bounded, and its failure is no invalid_client", func(t *testing.T, s *oauthtest.Client) {
 		s.ID = web.describe(t, "https://claude.ai/large", valid, gt.Args{"logo_uri": strings.Repeat("x", 32<<10)})
-		s.Refresh("any").Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable", "32 KiB")
+		s.Refresh("any").ExpectError(t, http.StatusServiceUnavailable,
+			"content.response_too_large", "temporarily_unavailable", "32")
 		s.ID = "https://claude.ai/moved"
 		web.describe(t, "https://claude.ai/target", valid, gt.Args{"client_id": s.ID})
 		web.pages.Store(s.ID, http.RedirectHandler("/target", http.StatusFound))
-		s.Refresh("any").Expect(t, http.StatusServiceUnavailable, "redirects")
+		s.Refresh("any").ExpectError(t, http.StatusServiceUnavailable, "content.too_many_redirects")
 		var last gt.Response
 		for i := 0; i < 100 && last.Status != http.StatusTooManyRequests; i++ {
 			s.ID = fmt.Sprint("https://claude.ai/absent/", i)
 			last = s.Refresh("any")
 		}
-		last.Expect(t, http.StatusTooManyRequests, "temporarily_unavailable")
+		last.ExpectError(t, http.StatusTooManyRequests, "oauth.too_many_documents", "temporarily_unavailable")
 	})
 
 	run("private_key_jwt", func(t *testing.T, s *oauthtest.Client) {
@@ -129,7 +139,7 @@ func TestOAuthDocuments(t *testing.T) {
 		}
 		proof := key.assert(s, gt.Args{"aud": g.URL})
 		tokens := s.ExpectTokens(s.Redeem(code, proof))
-		s.Refresh(tokens.Refresh, proof).Expect(t, http.StatusUnauthorized, "used before")
+		s.Refresh(tokens.Refresh, proof).ExpectError(t, http.StatusUnauthorized, "oauth.assertion_replayed")
 		web.publish(keysURL, gt.JSON(t, next.set()))
 		s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh, next.assert(s, nil))))
 
@@ -138,7 +148,7 @@ func TestOAuthDocuments(t *testing.T) {
 		s.ID = web.describe(t, "https://chatgpt.com/astray", valid, signed, gt.Args{
 			"jwks_uri": "https://other.example/keys",
 		})
-		s.Refresh("any", key.assert(s, nil)).Expect(t, http.StatusUnauthorized, "client_metadata_hosts")
+		s.Refresh("any", key.assert(s, nil)).ExpectError(t, http.StatusUnauthorized, "oauth.document_host_untrusted")
 
 		gt.Same(t, g.CountRows(t, "client_assertions"), 3)
 		advanceClock(t, g, 10*time.Minute)
@@ -151,6 +161,6 @@ func TestOAuthDocuments(t *testing.T) {
 		tokens := s.Connect(person)
 		g.Apply(t, "settings: {client_metadata_hosts: chatgpt.com}")
 		s.ExpectUnauthorized(tokens)
-		s.Refresh(tokens.Refresh).Expect(t, http.StatusUnauthorized, "client_metadata_hosts")
+		s.Refresh(tokens.Refresh).ExpectError(t, http.StatusUnauthorized, "oauth.document_host_untrusted")
 	})
 }

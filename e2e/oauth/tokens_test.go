@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
 )
@@ -29,18 +30,25 @@ func TestOAuthTokens(t *testing.T) {
 		for _, c := range []struct {
 			change url.Values
 			want   string
+			code   locale.Code
 		}{
-			{url.Values{"code_verifier": {strings.Repeat("x", 43)}}, "invalid_grant"},
-			{url.Values{"code_verifier": nil}, "invalid_grant"},
-			{url.Values{"redirect_uri": {oauthtest.Callback + "/"}}, "invalid_grant"},
-			{url.Values{"client_id": {"secret"}, "client_secret": {oauthtest.Secret}}, "invalid_grant"},
-			{url.Values{"grant_type": {"refresh_token"}, "refresh_token": {code}}, "invalid_grant"},
-			{url.Values{"resource": {"https://other.example/mcp"}}, "invalid_target"},
-			{url.Values{"code": {code, code}}, "invalid_request"},
-			{url.Values{"code": nil}, "invalid_request"},
-			{url.Values{"grant_type": {"client_credentials"}}, "unsupported_grant_type"},
+			{url.Values{"code_verifier": {strings.Repeat("x", 43)}}, "invalid_grant", "oauth.verifier_mismatch"},
+			{url.Values{"code_verifier": nil}, "invalid_grant", "oauth.bad_verifier"},
+			{url.Values{"redirect_uri": {oauthtest.Callback + "/"}}, "invalid_grant", "oauth.redirect_uri_mismatch"},
+			{
+				url.Values{"client_id": {"secret"}, "client_secret": {oauthtest.Secret}},
+				"invalid_grant", "oauth.unknown_grant",
+			},
+			{
+				url.Values{"grant_type": {"refresh_token"}, "refresh_token": {code}},
+				"invalid_grant", "oauth.unknown_grant",
+			},
+			{url.Values{"resource": {"https://other.example/mcp"}}, "invalid_target", "oauth.wrong_resource"},
+			{url.Values{"code": {code, code}}, "invalid_request", "oauth.parameter_twice"},
+			{url.Values{"code": nil}, "invalid_request", "oauth.parameter_missing"},
+			{url.Values{"grant_type": {"client_credentials"}}, "unsupported_grant_type", "oauth.bad_grant_type"},
 		} {
-			s.Redeem(code, c.change).Expect(t, http.StatusBadRequest, `"error":"`+c.want)
+			s.Redeem(code, c.change).ExpectError(t, http.StatusBadRequest, c.code, `"error":"`+c.want)
 		}
 		s.ExpectUnauthorized(oauthtest.Tokens{Access: code})
 		answer := s.Redeem(code)
@@ -56,24 +64,28 @@ func TestOAuthTokens(t *testing.T) {
 		s.ID = "secret"
 		code := s.Allow(person, nil)
 		for _, s.BasicSecret = range []string{"", "wrong"} {
-			gt.Contains(t, s.Redeem(code).Expect(t, http.StatusUnauthorized,
-				"invalid_client").Header.Get("WWW-Authenticate"), "Basic")
+			gt.Contains(t, s.Redeem(code).ExpectError(t, http.StatusUnauthorized,
+				"oauth.wrong_secret", "invalid_client").Header.Get("WWW-Authenticate"), "Basic")
 		}
 		s.BasicSecret = url.QueryEscape(oauthtest.Secret)
-		s.Redeem(code, url.Values{"client_id": {"known"}}).Expect(t, http.StatusUnauthorized, "invalid_client")
-		s.Redeem(code, url.Values{"code_verifier": nil}).Expect(t, http.StatusBadRequest, "invalid_grant")
+		s.Redeem(code, url.Values{"client_id": {"known"}}).
+			ExpectError(t, http.StatusUnauthorized, "oauth.client_mismatch", "invalid_client")
+		s.Redeem(code, url.Values{"code_verifier": nil}).
+			ExpectError(t, http.StatusBadRequest, "oauth.bad_verifier", "invalid_grant")
 		tokens := s.ExpectTokens(s.Redeem(code))
 		s.BasicSecret = ""
-		s.Refresh(tokens.Refresh).Expect(t, http.StatusUnauthorized, "invalid_client")
+		s.Refresh(tokens.Refresh).ExpectError(t, http.StatusUnauthorized, "oauth.wrong_secret", "invalid_client")
 		s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh, url.Values{"client_secret": {oauthtest.Secret}})))
 	})
 
 	run("bodies are forms of at most 256 KiB", func(t *testing.T, s *oauthtest.Client) {
-		s.Refresh(strings.Repeat("x", 255<<10)).Expect(t, http.StatusBadRequest, "invalid_grant")
-		s.Refresh(strings.Repeat("x", 256<<10)).Expect(t, http.StatusRequestEntityTooLarge)
-		s.At(s.Server.Token).Send(t, http.MethodPost, `{"grant_type":"refresh_token"}`).Expect(t, http.StatusBadRequest,
-			"x-www-form-urlencoded")
-		s.Get(s.Server.Token).Expect(t, http.StatusMethodNotAllowed)
+		s.Refresh(strings.Repeat("x", 255<<10)).ExpectError(t, http.StatusBadRequest,
+			"oauth.unknown_grant", "invalid_grant")
+		s.Refresh(strings.Repeat("x", 256<<10)).ExpectError(t, http.StatusRequestEntityTooLarge,
+			"oauth.request_too_large")
+		s.At(s.Server.Token).Send(t, http.MethodPost, `{"grant_type":"refresh_token"}`).
+			ExpectError(t, http.StatusBadRequest, "oauth.wrong_content_type", "x-www-form-urlencoded")
+		s.Get(s.Server.Token).ExpectError(t, http.StatusMethodNotAllowed, "oauth.wrong_method")
 	})
 
 	run("a code lives 60 s", func(t *testing.T, s *oauthtest.Client) {
@@ -82,7 +94,7 @@ func TestOAuthTokens(t *testing.T) {
 		s.ExpectTokens(s.Redeem(code))
 		code = s.Allow(person, nil)
 		advanceClock(t, g, 60*time.Second)
-		s.Redeem(code).Expect(t, http.StatusBadRequest, "invalid_grant")
+		s.Redeem(code).ExpectError(t, http.StatusBadRequest, "oauth.unknown_grant", "invalid_grant")
 	})
 
 	run("reuse of a code ends its connection and no other", func(t *testing.T, s *oauthtest.Client) {
@@ -92,7 +104,7 @@ func TestOAuthTokens(t *testing.T) {
 			tokens := s.ExpectTokens(s.Redeem(code))
 			advanceClock(t, g, delay)
 			g.Server.RunJobs(t.Context())
-			s.Redeem(code).Expect(t, http.StatusBadRequest, "invalid_grant")
+			s.Redeem(code).ExpectError(t, http.StatusBadRequest, "oauth.grant_reused", "invalid_grant")
 			s.ExpectRevoked(tokens)
 		}
 		s.ExpectWorking(other)
@@ -101,8 +113,8 @@ func TestOAuthTokens(t *testing.T) {
 	run("whoever has seen only a used code cannot end its connection", func(t *testing.T, s *oauthtest.Client) {
 		code := s.Allow(person, nil)
 		tokens := s.ExpectTokens(s.Redeem(code))
-		s.Redeem(code, url.Values{"code_verifier": {strings.Repeat("x", 43)}}).Expect(t, http.StatusBadRequest,
-			"invalid_grant")
+		s.Redeem(code, url.Values{"code_verifier": {strings.Repeat("x", 43)}}).
+			ExpectError(t, http.StatusBadRequest, "oauth.verifier_mismatch", "invalid_grant")
 		s.ExpectWorking(tokens)
 	})
 
@@ -131,7 +143,7 @@ func TestOAuthTokens(t *testing.T) {
 			sibling := s.ExpectTokens(s.Refresh(first.Refresh))
 			advanceClock(t, g, 21*time.Second)
 			s.ExpectWorking(second)
-			s.Refresh(first.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant", "used before")
+			s.Refresh(first.Refresh).ExpectError(t, http.StatusBadRequest, "oauth.grant_reused", "invalid_grant")
 			s.ExpectRevoked(second)
 			s.ExpectRevoked(sibling)
 		})
@@ -210,7 +222,7 @@ func TestOAuthTokens(t *testing.T) {
 		first := s.Connect(person)
 		gt.Same(t, first.ExpiresIn, 300)
 		second := s.ExpectTokens(s.Refresh(first.Refresh))
-		s.Refresh(first.Refresh).Expect(t, http.StatusBadRequest, "used before")
+		s.Refresh(first.Refresh).ExpectError(t, http.StatusBadRequest, "oauth.grant_reused")
 		s.ExpectRevoked(second)
 		third := s.Connect(person)
 		advanceClock(t, g, 24*time.Hour)
@@ -231,20 +243,21 @@ func TestOAuthRefreshAsksOdoo(t *testing.T) {
 	tokens, throttled := s.Connect(person), s.Connect(person)
 
 	tap.Inject(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
-	s.Refresh(tokens.Refresh).Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable")
+	s.Refresh(tokens.Refresh).ExpectError(t, http.StatusServiceUnavailable,
+		"odoo.no_usable_answer", "temporarily_unavailable")
 	var last gt.Response
 	for i := 0; i < 400 && last.Status != http.StatusTooManyRequests; i++ {
 		last = s.Refresh(throttled.Refresh)
 	}
-	last.Expect(t, http.StatusTooManyRequests, "temporarily_unavailable")
+	last.ExpectError(t, http.StatusTooManyRequests, "oauth.too_many_refreshes", "temporarily_unavailable")
 	tap.Inject(nil)
 
 	g.Odoo.RemoveFromGroup(t, user, group)
-	s.Refresh(tokens.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant", "is not in the Odoo group")
+	s.Refresh(tokens.Refresh).ExpectError(t, http.StatusBadRequest, "identity.not_in_group", "invalid_grant")
 	g.Odoo.AddToGroup(t, user, group)
 
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
-	s.Refresh(tokens.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant", "blocked")
+	s.Refresh(tokens.Refresh).ExpectError(t, http.StatusBadRequest, "identity.blocked", "invalid_grant")
 	g.Apply(t, "blocked_users: []")
 
 	tokens = s.ExpectTokens(s.Refresh(tokens.Refresh))
@@ -268,9 +281,13 @@ func TestOAuthGrantsOutliveAFailedExchange(t *testing.T) {
 	}
 
 	code := s.Allow(person, nil)
-	without("tokens", func() { s.Redeem(code).Expect(t, http.StatusInternalServerError, "server_error") })
+	without("tokens", func() {
+		s.Redeem(code).ExpectError(t, http.StatusInternalServerError, "fault.internal", "server_error")
+	})
 	tokens := s.ExpectTokens(s.Redeem(code))
-	without("tokens", func() { s.Refresh(tokens.Refresh).Expect(t, http.StatusInternalServerError, "server_error") })
+	without("tokens", func() {
+		s.Refresh(tokens.Refresh).ExpectError(t, http.StatusInternalServerError, "fault.internal", "server_error")
+	})
 	without("log_inbox", func() { tokens = s.ExpectTokens(s.Refresh(tokens.Refresh)) })
 	s.ExpectWorking(tokens)
 
@@ -281,6 +298,6 @@ func TestOAuthGrantsOutliveAFailedExchange(t *testing.T) {
 	})
 	late := s.Refresh(tokens.Refresh)
 	close(released)
-	late.Expect(t, http.StatusServiceUnavailable, "temporarily_unavailable", "Odoo is slow to answer")
+	late.ExpectError(t, http.StatusServiceUnavailable, "oauth.odoo_slow", "temporarily_unavailable")
 	s.ExpectWorking(s.ExpectTokens(s.Refresh(tokens.Refresh)))
 }

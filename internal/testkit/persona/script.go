@@ -8,7 +8,9 @@ import (
 	"os/exec"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 //go:embed xmlrpc_call.py
@@ -91,10 +93,11 @@ func (s *Script) SignIn(t *testing.T) {
 	gt.Same(t, answer, ScriptAnswer{Value: fmt.Sprint(s.User.ID)})
 }
 
-func (a ScriptAnswer) ExpectFault(t *testing.T, code int, texts ...string) {
+// ExpectFault wants an XML-RPC fault with a number, and the message of a code with the arguments.
+func (a ScriptAnswer) ExpectFault(t *testing.T, number int, code locale.Code, named ...string) {
 	t.Helper()
-	if a.Fault != code {
-		t.Errorf("got %.300v, want fault %d", fmt.Sprint(a), code)
+	if a.Fault != number {
+		t.Errorf("got %.300v, want fault %d", fmt.Sprint(a), number)
 	}
-	gt.Contains(t, a.Message, texts...)
+	localetest.Want(t, a.Message, code, named...)
 }
