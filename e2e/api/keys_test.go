@@ -62,11 +62,12 @@ func TestKeysLetInOnlyMembers(t *testing.T) {
 	list := func(token string) gt.Response { return g.App(token).Request(t, "tools/list", nil) }
 
 	list(user.Login+":"+user.Password).ExpectError(t, http.StatusUnauthorized, "odoo.not_an_api_key")
-	list("admin:"+key).ExpectError(t, http.StatusUnauthorized, "identity.key_login_mismatch")
 	if g.Odoo.Major >= 19 {
+		list("admin:"+key).ExpectError(t, http.StatusUnauthorized, "identity.key_login_mismatch")
 		list(key).Expect(t, http.StatusOK)
 	} else {
-		list(key).Expect(t, http.StatusUnauthorized, "login:key")
+		list("admin:"+key).ExpectError(t, http.StatusUnauthorized, "odoo.credential_rejected")
+		list(key).ExpectError(t, http.StatusUnauthorized, "odoo.login_needed")
 	}
 	lookalike, keyless := strings.Repeat("ab", 20), g.Odoo.NewUser(t)
 	g.Odoo.Admin().Write(t, "res.users", keyless.ID, gt.Args{"password": lookalike})

@@ -61,13 +61,13 @@ func TestConsoleRefusesEveryAdministrationRoute(t *testing.T) {
 			form := url.Values{"csrf": {csrf}, "confirmed": {"yes"}, "to": {"off"}}
 			return b.Send(t, method, path, "application/x-www-form-urlencoded", form.Encode())
 		}
-		send(ordinary, ordinary.CSRF()).Expect(t, http.StatusForbidden, "for administrators")
-		send(portal, portal.CSRF()).Expect(t, http.StatusForbidden, "for administrators")
+		send(ordinary, ordinary.CSRF()).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
+		send(portal, portal.CSRF()).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 		if page := send(stranger, ""); page.URL.Path != "/mcp/console/sign-in" {
 			t.Errorf("%s: a stranger got %d at %s", route, page.Status, page.URL)
 		}
 		if method == http.MethodPost {
-			send(administrator, ordinary.CSRF()).Expect(t, http.StatusForbidden)
+			send(administrator, ordinary.CSRF()).ExpectError(t, http.StatusForbidden, "signin.form_expired")
 		} else if page := send(administrator, ""); page.Status != http.StatusOK && page.Status != http.StatusNotFound {
 			t.Errorf("%s: an administrator got %d: %s", route, page.Status, page.Text())
 		}
@@ -93,9 +93,10 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	// The deputy administers the gateway, but not Odoo.
 	b := g.SignIn(t, deputy)
 	b.Get(t, people).Expect(t, http.StatusOK, "does not let your account change groups")
-	b.Post(t, people, url.Values{"odoo_mcpd.group_user": {id}}).Expect(t, http.StatusForbidden, "ask a colleague")
-	b.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"add"}}).Expect(t, http.StatusForbidden,
-		"ask a colleague")
+	b.Post(t, people, url.Values{"odoo_mcpd.group_user": {id}}).
+		ExpectError(t, http.StatusForbidden, "admin.setup_denied")
+	b.Post(t, gt.AdminPath+"/setup/start", url.Values{"menu": {"add"}}).
+		ExpectError(t, http.StatusForbidden, "admin.setup_denied")
 	b.Get(t, gt.AdminPath+"/setup/data").Submit(t, "Save and continue", url.Values{"presets": {"contacts"}}).Expect(t,
 		http.StatusOK)
 	for path, text := range map[string]string{
@@ -112,7 +113,7 @@ func TestConsoleSetUpInOdoo(t *testing.T) {
 	}
 
 	admin.Get(t, people).Submit(t, "Save members", url.Values{"odoo_mcpd.group_admin": nil}).Expect(t, http.StatusOK)
-	b.Get(t, gt.AdminPath).Expect(t, http.StatusForbidden)
+	b.Get(t, gt.AdminPath).ExpectError(t, http.StatusForbidden, "plain.identity.not_in_group")
 
 	menus := func() []int64 { return g.Odoo.Admin().Search(t, "ir.ui.menu", []any{[]any{"name", "=", "AI apps"}}) }
 	for range 2 {

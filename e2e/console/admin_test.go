@@ -49,8 +49,8 @@ func TestConsoleSettings(t *testing.T) {
 	gt.Same(t, []string{
 		g.Log(t)[0].Login, g.Log(t)[0].Detail,
 	}, []string{"admin", "settings › allowed_origins: (none) → https://a.example https://b.example"})
-	third.Submit(t, "Save settings", url.Values{"max_limit": {"5"}}).Expect(t, http.StatusConflict,
-		"someone else changed “Rows at most”")
+	third.Submit(t, "Save settings", url.Values{"max_limit": {"5"}}).
+		ExpectError(t, http.StatusConflict, "admin.edit_conflict", "“Rows at most”")
 	config := g.Config(t)
 	gt.Same(t, []any{config.DefaultLimit, config.MaxLimit, config.Logging, len(config.AllowedOrigins)},
 		[]any{7, 99, false, 2})
@@ -84,8 +84,8 @@ func TestConsoleAccessGroups(t *testing.T) {
 	list.Submit(t, "Create group", url.Values{"name": {"All"}}).Expect(t, http.StatusBadRequest,
 		"another group has this name")
 	list.Submit(t, "Create group", url.Values{"name": {name}}).Expect(t, http.StatusOK, name).
-		Submit(t, "Save members", url.Values{"logins": {"nobody_%"}}).Expect(t, http.StatusBadRequest,
-		"no active user").
+		Submit(t, "Save members", url.Values{"logins": {"nobody_%"}}).
+		ExpectError(t, http.StatusBadRequest, "admin.no_such_login").
 		Submit(t, "Save members", url.Values{"logins": {" " + strings.ToUpper(user.Login) + "\r\n"}}).Expect(t,
 		http.StatusOK, "No models yet")
 	found := at("add?q=SALES+order&").Expect(t, http.StatusOK, "sale.order.line")
@@ -104,7 +104,7 @@ func TestConsoleAccessGroups(t *testing.T) {
 		Expect(t, http.StatusOK, "1 hidden field 1 button 1 report", "lacks: Actions")
 	app.Fails(t, "search_records", orders, "records.hidden_field", "note")
 	ticks := url.Values{"capabilities": {"write"}, "allow.sale.order": {"read", "write", "delete", "*"}}
-	stale.Submit(t, "Save access", ticks).Expect(t, http.StatusConflict, "someone else changed this group").
+	stale.Submit(t, "Save access", ticks).ExpectError(t, http.StatusConflict, "admin.edit_conflict", "this group").
 		Submit(t, "Save access", ticks).Expect(t, http.StatusOK, "Access saved")
 	gt.SameJSON(t, g.Config(t).AccessGroups[2].Models["sale.order"],
 		`{"Allow":["read","write","delete"],"Hide":["note"],"Methods":["*","action_confirm"],`+
@@ -114,7 +114,7 @@ func TestConsoleAccessGroups(t *testing.T) {
 	admin.Get(t, check+"sales+order").Expect(t, http.StatusOK, "Allowed by "+name, "has the capability “delete”",
 		"note by "+name)
 	admin.Get(t, check+"ir.config_parameter").Expect(t, http.StatusOK, "holds secrets")
-	admin.Get(t, check+"sale.ordr").Expect(t, http.StatusBadRequest, "sale.order")
+	admin.Get(t, check+"sale.ordr").ExpectError(t, http.StatusBadRequest, "admin.unknown_model", "sale.order")
 
 	// A hidden field that Odoo does not list stays hidden.
 	admin.Get(t, gt.AdminPath+"/groups/model?group=All&model=res.partner").Submit(t, "Save",
@@ -175,7 +175,7 @@ func TestConsoleRevokesAndBlocks(t *testing.T) {
 		app.Request(t, "tools/list", nil).Expect(t, status)
 	}
 	list := admin.Get(t, gt.AdminPath+"/connections?q="+url.QueryEscape(user.Login))
-	list.Submit(t, "Revoke ticked", nil).Expect(t, http.StatusBadRequest, "Tick at least one")
+	list.Submit(t, "Revoke ticked", nil).ExpectError(t, http.StatusBadRequest, "admin.no_connection_ticked")
 	question := list.Submit(t, "Revoke all 2 found", nil).Expect(t, http.StatusOK, "Revoke 2 connections?")
 	expect(first, http.StatusOK)
 	question.Submit(t, "Revoke", nil).Expect(t, http.StatusOK, "Revoked 2 connections")
@@ -184,10 +184,10 @@ func TestConsoleRevokesAndBlocks(t *testing.T) {
 	expect(own, http.StatusOK)
 
 	third, blocked := browser.Connect(t, false), admin.Get(t, gt.AdminPath+"/people/blocked")
-	blocked.Submit(t, "Block", url.Values{"login": {"Admin"}}).Expect(t, http.StatusBadRequest, "cannot block yourself")
+	blocked.Submit(t, "Block", url.Values{"login": {"Admin"}}).ExpectError(t, http.StatusBadRequest, "admin.block_self")
 	blocked = blocked.Submit(t, "Block", url.Values{"login": {user.Login}}).Submit(t, "Block", nil).Expect(t,
 		http.StatusOK, "Blocked")
-	g.Browser(t).SignIn(t, user.Login, user.Password).Expect(t, http.StatusForbidden)
+	g.Browser(t).SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusForbidden, "identity.blocked")
 	admin.Get(t, gt.AdminPath+"/groups/check?model=res.partner&login="+url.QueryEscape(user.Login)).Expect(t,
 		http.StatusOK, "They are blocked")
 	blocked.Submit(t, "Unblock", nil).Expect(t, http.StatusOK, "Nobody is blocked")
@@ -216,8 +216,8 @@ func TestConsoleApps(t *testing.T) {
 	question := shown.Submit(t, "Generate a secret", nil)
 	shown = question.Submit(t, "Generate", nil)
 	checkSecretOn(question.Submit(t, "Generate", nil))
-	question.Submit(t, "Generate", url.Values{"form_id": {"another tab"}}).Expect(t, http.StatusBadRequest,
-		"Nothing was done")
+	question.Submit(t, "Generate", url.Values{"form_id": {"another tab"}}).
+		ExpectError(t, http.StatusBadRequest, "admin.client_changed")
 	checkSecretOn(shown)
 	shown.Submit(t, "Make public", nil).Submit(t, "Make public", nil).Expect(t, http.StatusOK, "it has no secret")
 
@@ -250,7 +250,8 @@ func TestConsoleCustomTools(t *testing.T) {
 	members("All").Submit(t, "Save members", url.Values{"name": {"Staff"}}).Expect(t, http.StatusOK)
 	members("Staff").Submit(t, "Delete group", nil).Submit(t, "Delete", nil).Expect(t, http.StatusBadRequest,
 		"custom tool remind")
-	stale.Submit(t, "Save tool", nil).Expect(t, http.StatusConflict).Submit(t, "Save tool", nil).Expect(t,
+	stale.Submit(t, "Save tool", nil).ExpectError(t, http.StatusConflict,
+		"admin.edit_conflict").Submit(t, "Save tool", nil).Expect(t,
 		http.StatusOK)
 	gt.Same(t, g.Config(t).CustomTools, []settings.CustomTool{{
 		Name: "remind", Description: "Reminds.", ActionID: 999999, Groups: []string{"Staff"},
@@ -300,7 +301,7 @@ func TestConsoleLog(t *testing.T) {
 		[]int{50, 10})
 	admin.Get(t, regexp.MustCompile(gt.AdminPath+`/log/\d+`).FindString(second.Body)).Expect(t, http.StatusOK,
 		"Tool old_tool")
-	admin.Get(t, gt.AdminPath+"/log?from=yesterday").Expect(t, http.StatusBadRequest, "is not a time")
+	admin.Get(t, gt.AdminPath+"/log?from=yesterday").ExpectError(t, http.StatusBadRequest, "admin.bad_time")
 	admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, "Answered 1 Refused 1 Errors 0", "Test app 2")
 
 	for _, step := range []struct{ days, want string }{
@@ -333,5 +334,5 @@ func TestConsoleWarnings(t *testing.T) {
 	g.Apply(t, `settings: {user_group: odoo_mcpd.never_made}`)
 	admin.Get(t, gt.AdminPath).Expect(t, http.StatusOK, "Odoo has no group odoo_mcpd.never_made").
 		Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK, "The server is off")
-	app.Request(t, "tools/list", nil).Expect(t, http.StatusNotFound)
+	app.Request(t, "tools/list", nil).ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 }

@@ -53,16 +53,16 @@ func TestEditsAndSecrets(t *testing.T) {
 
 	t.Run("a misspelt field does not pass for hidden", func(t *testing.T) {
 		form := b.Get(t, consolePath+"/admin/groups/model?group=All&model=res.partner")
-		again := form.Submit(t, "Save", url.Values{"hide_typed": {"vat, emial"}}).Expect(t, http.StatusBadRequest,
-			"Nothing was saved", "emial")
+		again := form.Submit(t, "Save", url.Values{"hide_typed": {"vat, emial"}}).
+			ExpectError(t, http.StatusBadRequest, "admin.field_not_hideable", "emial")
 		again.Submit(t, "Save", nil).Expect(t, http.StatusOK, "2 hidden fields")
 	})
 	t.Run("a note that was changed meanwhile is not replaced unseen", func(t *testing.T) {
 		stale := b.Get(t, consolePath+"/memory").Submit(t, "Share note", url.Values{"text": {"30 days"}})
 		stale.Submit(t, "Save", url.Values{"text": {"45 days"}}).Expect(t, http.StatusOK, "45 days")
-		stale.Submit(t, "Delete", nil).Expect(t, http.StatusBadRequest, "45 days")
-		again := stale.Submit(t, "Save", url.Values{"text": {"60 days"}}).Expect(t, http.StatusBadRequest, "45 days",
-			"60 days")
+		stale.Submit(t, "Delete", nil).ExpectError(t, http.StatusBadRequest, "console.note_changed", "45 days")
+		again := stale.Submit(t, "Save", url.Values{"text": {"60 days"}}).
+			ExpectError(t, http.StatusBadRequest, "console.note_changed", "45 days", "60 days")
 		gt.Lacks(t, again.Submit(t, "Save", nil).Expect(t, http.StatusOK, "60 days").Text(), "45 days")
 	})
 	t.Run("the search key is never shown", func(t *testing.T) {

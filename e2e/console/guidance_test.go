@@ -12,8 +12,8 @@ func TestConsoleSaysWhatAGroupStillNeeds(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open)
 	admin := g.SignIn(t, g.Odoo.Admin())
-	admin.Get(t, gt.AdminPath+"/setup/data").Submit(t, "Save and continue", nil).Expect(t, http.StatusBadRequest,
-		"Tick at least one")
+	admin.Get(t, gt.AdminPath+"/setup/data").Submit(t, "Save and continue", nil).
+		ExpectError(t, http.StatusBadRequest, "admin.no_preset_ticked")
 	admin.Get(t, gt.AdminPath+"/setup/data?from=groups").Submit(t, "Add presets",
 		url.Values{"presets": {"sales"}}).Expect(t, http.StatusOK, "Presets saved", "New group")
 

@@ -18,7 +18,7 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	g := gt.Start(t, "")
 	user := g.Odoo.NewUser(t, "base.group_partner_manager")
 	contact := user.Create(t, "res.partner", map[string]any{"name": "Journey " + rand.Text()[:6], "city": "Ghent"})
-	g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
+	g.App("").Request(t, "tools/list", nil).ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 
 	admin := browsertest.Start(t)
 	admin.Open(g.URL + "/mcp/console")
@@ -86,7 +86,7 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Check("ids", "", true)
 	admin.Click("Revoke ticked")
 	admin.Click("Revoke")
-	app.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized)
+	app.Request(t, "tools/list", nil).ExpectError(t, http.StatusUnauthorized, "identity.token_expired")
 	admin.Click("Log")
 	admin.See("Revoked Some app of "+user.Login, "update_record", "get_record", "settings › enabled: false → true")
 	admin.Screenshot("journey-log")

@@ -40,15 +40,18 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 	list.Expect(t, http.StatusOK, down, "Test app", "Not confirmed by Odoo")
 
 	t.Log("nothing is given, and nobody else's is taken")
-	person.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable, "disconnect an app")
-	keyForm.Submit(t, "Make key", url.Values{"name": {"Another"}}).Expect(t, http.StatusServiceUnavailable)
-	consent.Submit(t, "Allow", nil).Expect(t, http.StatusServiceUnavailable)
-	admin.Get(t, gt.AdminPath+"/log").Expect(t, http.StatusServiceUnavailable, "switch the server off")
+	person.Get(t, "/mcp/console").ExpectError(t, http.StatusServiceUnavailable,
+		"odoo.no_usable_answer", "disconnect an app")
+	keyForm.Submit(t, "Make key", url.Values{"name": {"Another"}}).
+		ExpectError(t, http.StatusServiceUnavailable, "odoo.no_usable_answer")
+	consent.Submit(t, "Allow", nil).ExpectError(t, http.StatusServiceUnavailable, "odoo.no_usable_answer")
+	admin.Get(t, gt.AdminPath+"/log").ExpectError(t, http.StatusServiceUnavailable,
+		"odoo.no_usable_answer", "switch the server off")
 	for _, browser := range []*gt.Browser{person, demoted, barred} {
 		browser.Post(t, gt.AdminPath+"/switch", off).Expect(t, http.StatusForbidden)
 	}
-	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"off"}, "confirmed": {"yes"}, "csrf": {"wrong"}}).Expect(t,
-		http.StatusForbidden)
+	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"off"}, "confirmed": {"yes"}, "csrf": {"wrong"}}).
+		ExpectError(t, http.StatusForbidden, "signin.form_expired")
 	g.Browser(t).Post(t, gt.AdminPath+"/switch", off).Expect(t, http.StatusOK, "Sign in")
 	gt.Same(t, g.Config(t).Enabled, true)
 
@@ -57,13 +60,14 @@ func TestConsoleTakesAccessAwayWhileOdooIsDown(t *testing.T) {
 	gt.Lacks(t, person.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK,
 		"no longer works").Text(), "Make a key")
 	for _, ended := range []*gt.App{app, key} {
-		ended.Request(t, "tools/list", nil).Expect(t, http.StatusUnauthorized)
+		ended.Request(t, "tools/list", nil).ExpectError(t, http.StatusUnauthorized, "identity.token_expired")
 	}
 	admin.Get(t, gt.AdminPath).Submit(t, "Switch off", nil).Submit(t, "Switch off", nil).Expect(t, http.StatusOK,
 		"The server is off", down)
-	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"on"}}).Expect(t, http.StatusServiceUnavailable)
+	admin.Post(t, gt.AdminPath+"/switch", url.Values{"to": {"on"}}).
+		ExpectError(t, http.StatusServiceUnavailable, "admin.switch_on_unconfirmed")
 	tap.Inject(nil)
-	kept.Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, "switched off")
+	kept.Request(t, "tools/list", nil).ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 	gt.Lacks(t, admin.Get(t, gt.AdminPath).Submit(t, "Switch on", nil).Expect(t, http.StatusOK,
 		"The server is on").Text(), down)
 	kept.Tools(t)

@@ -68,7 +68,7 @@ func TestFormsAreSafeToSendTwice(t *testing.T) {
 
 	t.Run("a refused form is tried again", func(t *testing.T) {
 		form, fields := person.Get(t, gt.KeysPath), url.Values{"name": {"Weekly"}}
-		form.Submit(t, "Make key", fields).Expect(t, http.StatusBadRequest, "already have a key of this name")
+		form.Submit(t, "Make key", fields).ExpectError(t, http.StatusBadRequest, "identity.key_name_taken")
 		person.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil)
 		form.Submit(t, "Make key", fields).Expect(t, http.StatusOK, "Your new key")
 	})

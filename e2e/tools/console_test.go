@@ -43,8 +43,8 @@ func TestMemory(t *testing.T) {
 	for _, note := range others {
 		for _, action := range []string{"save", "delete"} {
 			form := url.Values{"id": {fmt.Sprint(note.ID)}, "text": {"mine"}, "do": {action}}
-			person.Post(t, page, form).Expect(t, http.StatusNotFound)
-			person.Post(t, page+"/shared", form).Expect(t, http.StatusForbidden)
+			person.Post(t, page, form).ExpectError(t, http.StatusNotFound, "content.no_such_note")
+			person.Post(t, page+"/shared", form).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 		}
 	}
 	app := &gt.App{Endpoint: g.URL + page, Header: r.Header.Clone()}
@@ -54,7 +54,7 @@ func TestMemory(t *testing.T) {
 
 	person.Get(t, page).Submit(t, "Add note", url.Values{
 		"text": {strings.Repeat("é", 2001)},
-	}).Expect(t, http.StatusBadRequest, "2000 characters", "ééé")
+	}).ExpectError(t, http.StatusBadRequest, "content.note_length", "2000", "ééé")
 	person.Get(t, page).Submit(t, "Save", url.Values{"text": {"French now."}})
 	gt.SameJSON(t, found("french"), `[["French now.",false]]`)
 	person.Get(t, page).Submit(t, "Delete", nil)
@@ -63,13 +63,13 @@ func TestMemory(t *testing.T) {
 	for _, path := range []string{
 		"/mcp/console/admin/skills", "/mcp/console/admin/skills/edit", "/mcp/console/admin/notes",
 	} {
-		person.Get(t, path).Expect(t, http.StatusForbidden)
+		person.Get(t, path).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 	}
 	person.Post(t, "/mcp/console/admin/skills/edit", url.Values{
 		"name": {"x"}, "description": {"x"}, "instructions": {"x"},
-	}).Expect(t, http.StatusForbidden)
-	person.Post(t, "/mcp/console/admin/notes", url.Values{"model": {"res.partner"}, "text": {"x"}}).Expect(t,
-		http.StatusForbidden)
+	}).ExpectError(t, http.StatusForbidden, "signin.administrators_only")
+	person.Post(t, "/mcp/console/admin/notes", url.Values{"model": {"res.partner"}, "text": {"x"}}).
+		ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 }
 
 func TestEditsDoNotUndoEachOther(t *testing.T) {

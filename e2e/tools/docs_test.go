@@ -88,7 +88,7 @@ func TestMenusAndDates(t *testing.T) {
 	gt.Contains(t, r.Call(t, "compute_date", gt.Args{"expression": "next friday", "from": "2026-07-15"}),
 		`"date":"2026-07-17","weekday":"Friday"`)
 	r.Fails(t, "compute_date", gt.Args{"expression": "01/02/2026"}, "dates.unclear", "01/02/2026")
-	r.Fails(t, "compute_date", gt.Args{"expression": "today", "from": "soon"}, "dates.unclear", "from:", "soon")
+	r.Fails(t, "compute_date", gt.Args{"expression": "today", "from": "soon"}, "dates.unclear_value", "from:", "soon")
 	fiscal := gt.Args{"expression": "this fiscal year", "from": "2026-07-15"}
 	gt.Contains(t, r.Call(t, "compute_date", fiscal), `"start":"2026-01-01","end":"2026-12-31"`)
 

@@ -69,27 +69,28 @@ func TestExport(t *testing.T) {
 	linkPath := strings.TrimPrefix(link.URL, g.URL)
 	gt.Same(t, g.SignIn(t, r.User).Get(t, linkPath).Body, file.Body)
 	gt.Lacks(t, g.Browser(t).Get(t, linkPath).Expect(t, http.StatusOK, "Sign in").Body, r.Tag)
-	g.SignIn(t, r.Admin).Get(t, linkPath).Expect(t, http.StatusNotFound, "someone else")
-	link.Open(t, g.Connect(t, r.Admin)).Expect(t, http.StatusNotFound, "someone else")
-	link.Open(t, g.App("nonsense")).Expect(t, http.StatusUnauthorized)
+	g.SignIn(t, r.Admin).Get(t, linkPath).ExpectError(t, http.StatusNotFound, "records.download_expired")
+	link.Open(t, g.Connect(t, r.Admin)).ExpectError(t, http.StatusNotFound, "records.download_expired")
+	link.Open(t, g.App("nonsense")).ExpectError(t, http.StatusUnauthorized, "odoo.not_an_api_key")
 
 	request, err := g.Store.DownloadRequest(t.Context(), path.Base(link.URL), r.User.ID, time.Now())
 	gt.Must(t, err)
 	gt.Must(t, g.Store.AddDownload(t.Context(), store.Download{
 		ID: "old", UserID: r.User.ID, Request: request, ExpiresAt: time.Now(),
 	}, 100))
-	gt.Link{URL: g.URL + path.Dir(linkPath) + "/old"}.Open(t, r.App).Expect(t, http.StatusNotFound, "expired")
+	gt.Link{URL: g.URL + path.Dir(linkPath) + "/old"}.Open(t, r.App).
+		ExpectError(t, http.StatusNotFound, "records.download_expired")
 
 	// It obeys the policy of the moment.
 	g.Apply(t, policyHiding("sale.order.line", "price_unit"))
-	link.Open(t, r.App).Expect(t, http.StatusForbidden, "hidden")
-	r.Fails(t, "export_records", args, "records.hidden_field", "price_unit")
+	link.Open(t, r.App).ExpectError(t, http.StatusForbidden, "records.hidden_field")
+	r.Fails(t, "export_records", args, "records.hidden_field", "amount_total")
 	r.Fails(t, "export_records", gt.Args{"model": "crm.lead", "format": "csv"}, "records.model_closed", "crm.lead")
 	r.Fails(t, "export_records", gt.Args{"model": "sale.order", "fields": "access_token", "format": "csv"},
 		"records.secret_field", "access_token")
 	r.Fails(t, "export_records", gt.Args{"model": "sale.order", "format": "pdf"}, "tools.bad_format", "pdf")
 	g.Apply(t, "settings: {enabled: false}")
-	empty.Open(t, r.App).Expect(t, http.StatusNotFound, "switched off")
+	empty.Open(t, r.App).ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 }
 
 func TestExportInBatches(t *testing.T) {
@@ -164,7 +165,7 @@ func TestReports(t *testing.T) {
 
 	gt.Lacks(t, strings.Join(r.Tools(t), " "), "print_report")
 	r.Fails(t, "print_report", args, "tools.print_needs_session")
-	link.Open(t, r.App).Expect(t, http.StatusForbidden, "API key")
+	link.Open(t, r.App).ExpectError(t, http.StatusForbidden, "odoo.print_needs_session")
 
 	foreign := r.Admin.Create(t, "sale.order", gt.Args{"partner_id": customer, "user_id": r.Admin.ID})
 	app.Fails(t, "print_report", gt.Args{
@@ -180,11 +181,11 @@ func TestReports(t *testing.T) {
 	app.Link(t, "print_report", gt.Args{
 		"model": "sale.order", "record_ids": order, "report": "sale.no_such_report",
 	}).
-		Open(t, app).Expect(t, http.StatusServiceUnavailable, "could not print")
+		Open(t, app).ExpectError(t, http.StatusServiceUnavailable, "odoo.print_failed")
 
 	r.Gateway.Apply(t, strings.Replace(readPolicy, ", sale.no_such_report", "", 1))
 	gt.Same(t, app.Link(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order}).Filename,
 		link.Filename)
 	r.Gateway.Apply(t, gt.ReadPolicy)
-	link.Open(t, app).Expect(t, http.StatusForbidden, "no report")
+	link.Open(t, app).ExpectError(t, http.StatusForbidden, "records.no_report_allowed")
 }

@@ -61,7 +61,7 @@ func TestExportsAreWholeOrSayWhyNot(t *testing.T) {
 		link := app.Link(t, "export_records", args)
 		failAfter("res.partner", 1)
 		defer tap.Inject(nil)
-		link.Open(t, app).Expect(t, http.StatusServiceUnavailable, "Odoo")
+		link.Open(t, app).ExpectError(t, http.StatusServiceUnavailable, "odoo.unavailable")
 	})
 	t.Run("a link is tried before it is handed out", func(t *testing.T) {
 		failAfter("res.users", 0)
