@@ -144,6 +144,8 @@ func TestSeed(t *testing.T) {
 
 func TestInvoiceIsPaidAndPrinted(t *testing.T) {
 	t.Parallel()
+	LockInvoices(t)
+	LockPrinting(t)
 	o := Open(t)
 	admin := o.Admin()
 	invoice := admin.Create(t, "account.move", map[string]any{
