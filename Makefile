@@ -1,12 +1,19 @@
-GO_TEST := go test -count=1 -timeout 30m
-TEST_PACKAGES := gcc libc6-dev chromium nginx-light caddy pebble
+# SQLite's translated C and the compiler of the PDF engine share no Go memory with the gateway, and the race detector
+# makes them several times slower. Add no package that instantiates sync.Map or atomic.Pointer: the linker may keep its
+# uninstrumented copy for the whole program, and false races follow.
+WAZEVO := github.com/tetratelabs/wazero/internal/engine/wazevo
+NO_RACE := modernc.org/sqlite/lib $(addprefix $(WAZEVO)/,backend/... frontend ssa)
+RACE := -race $(foreach package,$(NO_RACE),'-gcflags=$(package)=-race=false -d=checkptr=0')
 FUZZTIME ?= 10s
 BENCH ?= Goal|OtherServer
 ROUNDS ?= 200
 
 # The targets share ports and the lab's folder.
 .NOTPARALLEL:
-.PHONY: help build dist demo test-unit test test-14 test-clients test-all test-tools soak bench lint fuzz clean
+.PHONY: help build dist demo test-unit test test-14 test-clients test-all soak bench lint fuzz clean
+
+# Without cgo, these share their compiled packages with the binary, which `make test` has built.
+test-14 lint: export CGO_ENABLED = 0
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,20 +30,17 @@ demo: build ## Run Odoo 19 with demo data and the gateway in front of it, until 
 test-unit: ## Run the tests that need no Odoo, PostgreSQL, browser or root
 	go test -short ./cmd/... ./internal/...
 
-test: test-tools ## Run all Go tests, against a real Odoo 19
-	scripts/lab run 19 -- $(GO_TEST) -race ./...
+test: ## Run all Go tests, against a real Odoo 19
+	scripts/test 19 $(RACE) ./...
 
-test-14: test-tools ## Run the tests that need Odoo, against Odoo 14
-	packages=$$(scripts/odoo-packages) && scripts/lab run 14 -- $(GO_TEST) $$packages
+test-14: ## Run the tests that need Odoo, against Odoo 14
+	packages=$$(scripts/odoo-packages) && scripts/test 14 $$packages
 
-test-clients: test-tools ## Run the tests that drive real MCP clients
+test-clients: ## Run the tests that drive real MCP clients
 	scripts/with-node npm --prefix e2e/clients ci --no-audit --no-fund
-	scripts/with-node scripts/lab run 19 -- $(GO_TEST) -race -tags clients ./e2e/clients
+	scripts/with-node scripts/test 19 $(RACE) -tags clients ./e2e/clients
 
 test-all: test test-14 test-clients ## Run all three
-
-test-tools:
-	@scripts/lab install $(TEST_PACKAGES)
 
 soak: ## Load the gateway for ten minutes, and check that memory and goroutines stay flat
 	scripts/lab run 19 -- go test -tags soak ./e2e/faults -run Soak -timeout 20m -v
