@@ -22,6 +22,8 @@ const (
 	recoveryRetry    = 3 * time.Second
 	// recoveryWorkers keeps a backlog from crowding out people's own calls.
 	recoveryWorkers = 4
+	// recoveryStartDelay lets the apps that have waited for a restart go first, at little cost to Odoo's two minutes.
+	recoveryStartDelay = time.Second
 )
 
 // recovery is when a session is to call next, and until when.
@@ -85,6 +87,11 @@ func (s *Service) RecoverSessions(ctx context.Context) {
 	}
 	for _, id := range recent {
 		s.recoveries.add(id, time.Now())
+	}
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(recoveryStartDelay):
 	}
 	ticker := time.NewTicker(recoveryRetry)
 	defer ticker.Stop()
