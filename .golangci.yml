@@ -23,6 +23,7 @@ linters:
     - errorlint
     - gocritic
     - gosec
+    - lll
     - misspell
     - nilerr
     - noctx
@@ -33,11 +34,14 @@ linters:
     - usetesting
 
   settings:
+    # The aim is 120 columns. The limit leaves room for the line that reads better whole.
+    lll: {line-length: 130, tab-width: 4}
     nolintlint:
       require-explanation: true
       require-specific: true
 
     # A package name that ends in $ matches exactly; any other is a prefix.
+    # internal/layers_test.go keeps the direction of imports between the folders.
     depguard:
       rules:
         no-io:
@@ -55,7 +59,6 @@ linters:
           files: ["**/internal/tools/**", "**/internal/api/**"]
           deny:
             - {pkg: odoo-mcpd/internal/odoo$, desc: "reach Odoo through records or changes, which ask policy"}
-            - {pkg: odoo-mcpd/internal/odoo/, desc: "reach Odoo through records or changes, which ask policy"}
         recovered-goroutines:
           files: ["**/internal/**", "!$test", "!**/internal/kit/parallel/**"]
           deny:
@@ -72,6 +75,9 @@ linters:
       # Tests run commands, open files and hold passwords of their own making, and their helpers name what varies in principle.
       - path: _test\.go$
         linters: [gosec, unparam]
+      # A struct tag cannot be wrapped.
+      - source: '`\w+:".*"`$'
+        linters: [lll]
       # Its subject is misspelt words.
       - path: internal/kit/suggest/
         linters: [misspell]
