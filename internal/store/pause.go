@@ -17,13 +17,13 @@ const (
 // to another credential: console sessions, and the key's own connection as a bearer token.
 // It reports whether the credential with the given id was spared because its secret has been rotated since.
 func (s *Store) PauseCredential(ctx context.Context, fingerprint, id string, now time.Time) (rotated bool, err error) {
-	const onSecret = ` AND credential_id IN (SELECT id FROM credentials WHERE fingerprint = $2)`
+	const byFingerprint = ` AND credential_id IN (SELECT id FROM credentials WHERE fingerprint = $2)`
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx,
-			`DELETE FROM connections WHERE (kind = $1 OR kind = $3 AND paused IS NULL)`+onSecret,
+			`DELETE FROM connections WHERE (kind = $1 OR kind = $3 AND paused IS NULL)`+byFingerprint,
 			ConsoleConnection, fingerprint, OdooKeyConnection)
 		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+onSecret, at(now),
+			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+byFingerprint, at(now),
 				fingerprint)
 		}
 		if err == nil {

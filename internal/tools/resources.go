@@ -55,7 +55,7 @@ func (c *Call) ResourceTemplates() []Resource {
 // Resources lists the description of each model that the caller may read. Records are too many to list.
 func (c *Call) Resources(ctx context.Context) ([]Resource, error) {
 	if needsModels(c.Caller) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // a caller without models has an empty list
 	}
 	reader, err := c.reader(ctx, companyLangArguments{})
 	if err != nil {

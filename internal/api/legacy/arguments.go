@@ -77,7 +77,8 @@ func listOf[T any](a *arguments, name string, wrongType locale.Code) []T {
 	return list
 }
 
-func (a *arguments) text(name string) string    { return optional[string](a, name, "legacy.not_string") }
+func (a *arguments) text(name string) string { return optional[string](a, name, "legacy.not_string") }
+
 func (a *arguments) names(name string) []string { return listOf[string](a, name, "legacy.not_strings") }
 func (a *arguments) ids(name string) []int64    { return listOf[int64](a, name, "legacy.not_ids") }
 

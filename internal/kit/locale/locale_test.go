@@ -74,7 +74,7 @@ func TestCodesMatchTheProgram(t *testing.T) {
 	}
 	for code, format := range english() {
 		for _, match := range verb.FindAllStringSubmatch(format, -1) {
-			if !strings.Contains("%sq", match[2]) {
+			if letter := match[2]; letter != "%" && letter != "s" && letter != "q" {
 				t.Errorf("%s: arguments are text, so %s does not apply", code, match[0])
 			}
 		}
