@@ -23,8 +23,8 @@ func (s *Store) PauseCredential(ctx context.Context, fingerprint, id string, now
 			`DELETE FROM connections WHERE (kind = $1 OR kind = $3 AND paused IS NULL)`+byFingerprint,
 			ConsoleConnection, fingerprint, OdooKeyConnection)
 		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+byFingerprint, at(now),
-				fingerprint)
+			_, err = tx.ExecContext(ctx, `UPDATE connections SET paused = $1 WHERE paused IS NULL`+byFingerprint,
+				at(now), fingerprint)
 		}
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM credentials WHERE fingerprint = $1 AND `+credentialUnused,
