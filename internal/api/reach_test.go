@@ -21,6 +21,11 @@ func within(path string, folders ...string) bool {
 	})
 }
 
+// isPrivate reports whether a package is in a nested folder named internal, which Go keeps other folders out of.
+func isPrivate(path string) bool {
+	return strings.Contains(strings.TrimPrefix(path, internal), "/internal/")
+}
+
 // program is the compiled packages under internal.
 type program struct {
 	types.Importer
@@ -176,7 +181,7 @@ func TestToolsAndProtocolsCannotReachOdooPastPolicy(t *testing.T) {
 			if slices.Contains(imports, internal+"odoo") {
 				t.Errorf("%s imports package odoo, which opens a caller's handle", path)
 			}
-		} else if path != internal+"odoo" {
+		} else if path != internal+"odoo" && !isPrivate(path) {
 			importable = append(importable, path)
 		}
 	}
