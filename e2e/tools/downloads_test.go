@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"net/url"
 	"path"
 	"strings"
 	"sync/atomic"
@@ -69,6 +70,10 @@ func TestExport(t *testing.T) {
 	linkPath := strings.TrimPrefix(link.URL, g.URL)
 	gt.Same(t, g.SignIn(t, r.User).Get(t, linkPath).Body, file.Body)
 	gt.Lacks(t, g.Browser(t).Get(t, linkPath).Expect(t, http.StatusOK, "Sign in").Body, r.Tag)
+	landing := g.Browser(t).Get(t, linkPath).Submit(t, "Sign in", url.Values{
+		"login": {r.User.Login}, "password": {r.User.Password},
+	}).Expect(t, http.StatusOK, "Your download") // in place of the form, which a file would leave on screen
+	gt.Same(t, landing.Header.Get("Refresh"), "0; url="+linkPath)
 	g.SignIn(t, r.Admin).Get(t, linkPath).ExpectError(t, http.StatusNotFound, "records.download_expired")
 	link.Open(t, g.Connect(t, r.Admin)).ExpectError(t, http.StatusNotFound, "records.download_expired")
 	link.Open(t, g.App("nonsense")).ExpectError(t, http.StatusUnauthorized, "odoo.not_an_api_key")

@@ -17,8 +17,9 @@ type Approval struct {
 	ID string
 	// Fingerprint is that of the proposal which the page showed.
 	Fingerprint string
-	// Upload is the file, for a proposal that asks for one.
-	Upload []byte
+	// Upload is the file, for a proposal that asks for one, and UploadName the name that it has on the person's device.
+	Upload     []byte
+	UploadName string
 }
 
 // Approve applies a waiting proposal, at most once however many try, and returns it as it then is.
@@ -88,7 +89,7 @@ func (s *Service) accept(
 	case file.Asked() && len(approval.Upload) == 0:
 		return fault.New(fault.Invalid, "changes.file_missing")
 	case file.Asked():
-		file.Data = approval.Upload
+		file.Data, file.UploadName = approval.Upload, nameFor(approval.Upload, file.Name, approval.UploadName)
 		return change.CheckFileSize(file.Data)
 	case file != nil:
 		file.Data, err = s.FileOf(ctx, proposal)
@@ -157,8 +158,9 @@ func (s *Service) logDecision(
 ) {
 	err := s.audit.Record(ctx, person.Config, audit.Entry{
 		Event: audit.WriteOperation, Started: started, UserID: person.User.ID, Login: person.User.Login,
-		App: proposal.App, Address: person.Address,
-		Tool: decision, Model: proposal.Request.Model, RecordIDs: proposal.RecordIDs(), Detail: proposal.AuditDetail(),
+		App: person.Connection.App, Address: person.Address,
+		Tool: decision, Model: proposal.Request.Model, RecordIDs: proposal.RecordIDs(),
+		Detail: proposal.AuditDetail() + ", proposed by " + proposal.App,
 	}, outcome)
 	if err != nil {
 		s.logger.ErrorContext(ctx, "cannot write the audit log", "error", err)

@@ -87,7 +87,7 @@ func Plan(ctx context.Context, caller *identity.Caller, request change.Request) 
 	return p.plan, nil
 }
 
-// admit holds a request to the limits, sets the sum of its file, and returns its digest.
+// admit holds a request to the limits, sets the sum and the name of its file, and returns its digest.
 func admit(request *change.Request) (string, error) {
 	if request.File != nil {
 		file := *request.File
@@ -104,6 +104,9 @@ func admit(request *change.Request) (string, error) {
 	text, err := exactjson.Encode(request)
 	if err != nil || len(text) > maxRequestBytes {
 		return "", fault.New(fault.Invalid, "changes.request_too_large", maxRequestBytes>>20)
+	}
+	if file := request.File; request.Kind == change.Attach && file != nil {
+		file.Name = nameFor(file.Data, file.Name, "")
 	}
 	return change.Digest(text), nil
 }

@@ -87,6 +87,8 @@ type File struct {
 	Origin string `json:"origin,omitzero"`
 	// Data is the content. If it is nil, the proposal always waits, and its page asks the person for the file.
 	Data []byte `json:"-"`
+	// UploadName is the name under which a file that the person uploaded is stored.
+	UploadName string `json:"-"`
 	// Sum is the SHA-256 of the Data that came with the request. The service sets it.
 	Sum string `json:"sum,omitzero"`
 }

@@ -7,7 +7,6 @@ import (
 	"mime"
 	"net/http"
 	"slices"
-	"strconv"
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/changes/change"
@@ -22,7 +21,6 @@ const Path = web.Root + "/approvals"
 
 const (
 	historyPath = web.Root + "/history"
-	historyPage = 50
 	// formAllowance is the room beside a file for the rest of its form.
 	formAllowance = 1 << 20
 )
@@ -70,8 +68,8 @@ func (t group) Choices() (choices []string) {
 	return choices
 }
 
-func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	waiting, err := p.changes.Waiting(r.Context(), v.User.ID)
+func (p pages) list(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	waiting, err := p.changes.Waiting(r.Context(), req.User.ID)
 	if err != nil {
 		return err
 	}
@@ -83,16 +81,16 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 		}
 		groups[at].Cards = append(groups[at].Cards, card{Proposal: proposal, InList: true})
 	}
-	return listTemplate.Render(w, http.StatusOK, v.Frame, "Approvals", groups)
+	return listTemplate.Render(w, http.StatusOK, req.Frame, "Approvals", groups)
 }
 
-func (p pages) proposal(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	return p.showProposal(w, r, v, nil)
+func (p pages) proposal(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	return p.showProposal(w, r, req, nil)
 }
 
 // showProposal shows the proposal that the path names, with the reason why the person's last step failed, if it did.
-func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Request, failure error) error {
-	proposal, err := p.changes.Find(r.Context(), v.User.ID, r.PathValue("id"))
+func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.Request, failure error) error {
+	proposal, err := p.changes.Find(r.Context(), req.User.ID, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -100,10 +98,10 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Re
 	if fault.Is(failure, fault.Internal) {
 		return failure
 	} else if failure != nil {
-		shown.Error, status = v.Frame.Describe(failure), http.StatusConflict
+		shown.Error, status = req.Frame.Describe(failure), http.StatusConflict
 	}
 	if shown.Waits() && failure == nil {
-		if shown.Paused, err = p.identity.IsPaused(r.Context(), v.Caller, proposal.ConnectionID); err != nil {
+		if shown.Paused, err = p.identity.IsPaused(r.Context(), req.Caller, proposal.ConnectionID); err != nil {
 			return err
 		}
 	}
@@ -114,7 +112,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, v *signin.Re
 		}
 		shown.Picture = pictureType(data) != ""
 	}
-	return proposalTemplate.Render(w, status, v.Frame, proposal.Summary.Title.String(), shown)
+	return proposalTemplate.Render(w, status, req.Frame, proposal.Summary.Title.String(), shown)
 }
 
 // pictureType is the media type of a picture that cannot hold a script, and "" for any other file.
@@ -128,8 +126,8 @@ func pictureType(data []byte) string {
 }
 
 // file serves the very bytes that a proposal would store, as a download.
-func (p pages) file(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	proposal, err := p.changes.Find(r.Context(), v.User.ID, r.PathValue("id"))
+func (p pages) file(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	proposal, err := p.changes.Find(r.Context(), req.User.ID, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -143,28 +141,4 @@ func (p pages) file(w http.ResponseWriter, r *http.Request, v *signin.Request) e
 		mime.FormatMediaType("attachment", map[string]string{"filename": proposal.Request.File.Name}))
 	_, _ = w.Write(data) //nolint:gosec // never rendered as a page; fails only if the browser has gone
 	return nil
-}
-
-type history struct {
-	Cards         []card
-	Newest, Older string
-}
-
-func (p pages) history(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	skipped, _ := strconv.ParseUint(r.FormValue("from"), 10, 31) // anything else is the first page
-	past, err := p.changes.History(r.Context(), v.User.ID, historyPage+1, int(skipped))
-	if err != nil {
-		return err
-	}
-	var page history
-	if skipped > 0 {
-		page.Newest = historyPath
-	}
-	if len(past) > historyPage {
-		past, page.Older = past[:historyPage], historyPath+"?from="+strconv.FormatUint(skipped+historyPage, 10)
-	}
-	for _, proposal := range past {
-		page.Cards = append(page.Cards, card{Proposal: proposal})
-	}
-	return historyTemplate.Render(w, http.StatusOK, v.Frame, "History", page)
 }

@@ -23,6 +23,9 @@ func (c card) Path() string { return Path + "/" + c.ID }
 // Choice is the value that stands in a form for the proposal, as the page shows it.
 func (c card) Choice() string { return c.ID + "." + c.Fingerprint }
 
+// MaxFileMB is the size of the largest file that can be uploaded.
+func (card) MaxFileMB() int { return change.MaxFileBytes >> 20 }
+
 // Waits reports whether the person has yet to decide.
 func (c card) Waits() bool { return c.Status == change.Pending }
 
@@ -67,11 +70,6 @@ func (c card) StatusLabel() statusLabel {
 		}
 	}
 	return statusLabels[c.Status]
-}
-
-// asDecided reports whether all came about that the person decided on.
-func (c card) asDecided() bool {
-	return c.Status == change.Applied && !c.Partial() || c.Status == change.Rejected
 }
 
 // UndoMeans says what Undo would do.

@@ -9,92 +9,121 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 )
 
-// decide approves or rejects the proposal that a choice names.
-func (p pages) decide(
-	r *http.Request, v *signin.Request, decision, choice string, upload []byte,
-) (*changes.Proposal, error) {
-	id, fingerprint, _ := strings.Cut(choice, ".")
-	switch decision {
-	case "approve":
-		approval := changes.Approval{ID: id, Fingerprint: fingerprint, Upload: upload}
-		return p.changes.Approve(r.Context(), v.Caller, approval)
-	case "reject":
-		return p.changes.Reject(r.Context(), v.Caller, id)
-	}
-	return nil, fault.New(fault.Invalid, "console.no_decision")
+// decision is what a person decided on a proposal, with the proposal as it was afterwards.
+type decision struct {
+	card
+	approved bool
 }
 
-func (p pages) decideOne(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	upload, err := uploaded(r)
-	if err != nil {
+// cameTooLate reports whether the proposal had been decided otherwise before, such as in another tab.
+func (d decision) cameTooLate() bool { return d.approved == (d.Status == change.Rejected) }
+
+// cameAbout reports whether all happened that the person decided on.
+func (d decision) cameAbout() bool {
+	return !d.cameTooLate() && (!d.approved || d.Status == change.Applied && !d.Partial())
+}
+
+// word is how a tally names the decision.
+func (d decision) word() string {
+	switch {
+	case !d.cameTooLate():
+		return d.StatusLabel().Word
+	case d.approved:
+		return "Not approved, since it had been rejected"
+	}
+	return "Not rejected, since it was no longer waiting"
+}
+
+// decide approves or rejects a proposal.
+func (p pages) decide(r *http.Request, req *signin.Request, verb string, approval changes.Approval) (decision, error) {
+	var proposal *changes.Proposal
+	var err error
+	switch verb {
+	case "approve":
+		proposal, err = p.changes.Approve(r.Context(), req.Caller, approval)
+	case "reject":
+		proposal, err = p.changes.Reject(r.Context(), req.Caller, approval.ID)
+	default:
+		err = fault.New(fault.Invalid, "console.no_decision")
+	}
+	return decision{card{Proposal: proposal}, verb == "approve"}, err
+}
+
+func (p pages) decideOne(w http.ResponseWriter, r *http.Request, req *signin.Request) (err error) {
+	approval := changes.Approval{ID: r.PathValue("id"), Fingerprint: r.PostFormValue("seal")}
+	if approval.Upload, approval.UploadName, err = uploaded(r); err != nil {
 		return err
 	}
-	proposal, err := p.decide(r, v, r.PostFormValue("decision"), r.PathValue("id")+"."+r.PostFormValue("seal"), upload)
+	decided, err := p.decide(r, req, r.PostFormValue("decision"), approval)
 	switch {
 	case err != nil:
-		return p.showProposal(w, r, v, err)
-	case r.PostFormValue("from") == "list" && (card{Proposal: proposal}).asDecided():
-		web.Redirect(w, Path, tally([]*changes.Proposal{proposal}))
+		return p.showProposal(w, r, req, err)
+	case decided.cameTooLate():
+		web.Redirect(w, decided.Path(), decided.word()+".")
+	case r.PostFormValue("from") == "list" && decided.cameAbout():
+		web.Redirect(w, Path, tally([]decision{decided}))
 	default:
-		web.Redirect(w, card{Proposal: proposal}.Path(), "")
+		web.Redirect(w, decided.Path(), "")
 	}
 	return nil
 }
 
-func uploaded(r *http.Request) ([]byte, error) {
-	file, _, err := r.FormFile("file")
+func uploaded(r *http.Request) (data []byte, name string, err error) {
+	file, header, err := r.FormFile("file")
 	if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
-		return nil, nil
+		return nil, "", nil
 	} else if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer func() { _ = file.Close() }() // reading reports what matters
-	return io.ReadAll(file)
+	data, err = io.ReadAll(file)
+	return data, header.Filename, err
 }
 
 // decideMany takes the proposals in the order in which the page showed them, which is that in which they were made.
-func (p pages) decideMany(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-	decision, choices := r.PostFormValue("decision"), r.PostForm["proposal"]
-	if decision == "approve all" {
-		decision, choices = "approve", r.PostForm["shown"]
+func (p pages) decideMany(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+	verb, choices := r.PostFormValue("decision"), r.PostForm["proposal"]
+	if verb == "approve all" {
+		verb, choices = "approve", r.PostForm["shown"]
 	}
 	if len(choices) == 0 {
 		web.Redirect(w, Path, "Nothing was selected.")
 		return nil
 	}
-	var decided []*changes.Proposal
+	var all []decision
 	next := Path
 	for _, choice := range choices {
-		proposal, err := p.decide(r, v, decision, choice, nil)
-		if err != nil && decided == nil {
+		id, fingerprint, _ := strings.Cut(choice, ".")
+		decided, err := p.decide(r, req, verb, changes.Approval{ID: id, Fingerprint: fingerprint})
+		if err != nil && all == nil {
 			return err
 		} else if err != nil {
-			v.AllowRetry()
-			web.Redirect(w, Path, tally(decided)+" The others still wait. "+v.Frame.Describe(err))
+			req.AllowRetry()
+			web.Redirect(w, Path, tally(all)+" The others still wait. "+req.Frame.Describe(err))
 			return nil
 		}
-		if decided = append(decided, proposal); !(card{Proposal: proposal}).asDecided() {
+		if all = append(all, decided); !decided.cameAbout() {
 			next = historyPath // which shows what went wrong
 		}
 	}
-	web.Redirect(w, next, tally(decided))
+	web.Redirect(w, next, tally(all))
 	return nil
 }
 
 // tally sums up decisions, as in "Applied: 2 changes. Stale: 1 change."
-func tally(proposals []*changes.Proposal) string {
+func tally(decisions []decision) string {
 	counts := map[string]int{}
 	var parts []string
-	for _, proposal := range proposals {
-		word := card{Proposal: proposal}.StatusLabel().Word
-		if counts[word]++; counts[word] == 1 {
-			parts = append(parts, word)
+	for _, decided := range decisions {
+		if counts[decided.word()]++; counts[decided.word()] == 1 {
+			parts = append(parts, decided.word())
 		}
 	}
 	for i, word := range parts {
@@ -105,10 +134,10 @@ func tally(proposals []*changes.Proposal) string {
 
 // takeBack serves Undo and Archive.
 func (p pages) takeBack(run func(context.Context, *identity.Caller, string) (*changes.Proposal, error)) signin.Handler {
-	return func(w http.ResponseWriter, r *http.Request, v *signin.Request) error {
-		proposal, err := run(r.Context(), v.Caller, r.PathValue("id"))
+	return func(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
+		proposal, err := run(r.Context(), req.Caller, r.PathValue("id"))
 		if err != nil {
-			return p.showProposal(w, r, v, err)
+			return p.showProposal(w, r, req, err)
 		}
 		web.Redirect(w, card{Proposal: proposal}.Path(), "")
 		return nil

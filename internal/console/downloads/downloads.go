@@ -4,13 +4,16 @@ package downloads
 import (
 	"bufio"
 	"context"
+	"embed"
 	"fmt"
 	"mime"
 	"net/http"
+	"net/url"
 	"time"
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/console/signin"
+	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/records/download"
@@ -24,6 +27,15 @@ const (
 	// bufferBytes of a file are buffered, so that a failure in its first rows can still get an error page.
 	bufferBytes = 16 << 10
 )
+
+// signedIn is the query with which a person comes back from signing in. A browser that is given a file stays on the
+// page that it shows, which would be the sign-in form. So they get a page first, which then starts the download.
+const signedIn = "signed-in"
+
+//go:embed templates
+var templates embed.FS
+
+var startPage = web.Page(templates, "templates/start.html")
 
 // Options are the route's dependencies.
 type Options struct {
@@ -40,7 +52,7 @@ type handler struct {
 // Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
 	h := handler{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
-	forPeople := h.SignIn.Page(h.servePerson)
+	forPeople := h.SignIn.Page(h.servePerson, signin.ReturnWith(signedIn))
 	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
 		r = r.WithContext(context.WithValue(r.Context(), attachmentKey{}, file))
@@ -76,9 +88,14 @@ func (h handler) serveApp(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (h handler) servePerson(_ http.ResponseWriter, r *http.Request, req *signin.Request) error {
+func (h handler) servePerson(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
 	if !req.Config.Enabled {
 		return fault.New(fault.SwitchedOff, "console.downloads_off")
+	}
+	if r.URL.RawQuery == signedIn {
+		file := download.Path + url.PathEscape(r.PathValue("id"))
+		w.Header().Set("Refresh", "0; url="+file)
+		return startPage.Render(w, http.StatusOK, req.Frame, "Your download", file)
 	}
 	authed, err := h.Gateway.Admit(r.Context(), req.Info, req.Caller)
 	if err != nil {

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -39,6 +40,7 @@ type pageOptions struct {
 	bodyLimit              int64
 	repeat                 RepeatHandler
 	duringOutage           Handler
+	returnQuery            string
 }
 
 // PortalToo opens a page to portal users.
@@ -49,6 +51,9 @@ func BodyLimit(bytes int64) Option { return func(r *pageOptions) { r.bodyLimit =
 
 // OnRepeat is for a form whose answer must not be given twice.
 func OnRepeat(repeat RepeatHandler) Option { return func(r *pageOptions) { r.repeat = repeat } }
+
+// ReturnWith adds a query to the page's address for someone who comes back to it from signing in.
+func ReturnWith(query string) Option { return func(r *pageOptions) { r.returnQuery = query } }
 
 // AdminPage is Page for administrators only. Odoo is asked on every request.
 func (s *Service) AdminPage(handle Handler, options ...Option) http.Handler {
@@ -72,7 +77,7 @@ func (s *Service) Page(handle Handler, options ...Option) http.Handler {
 		handle := handle
 		switch err := s.authenticate(r, req, token, page); {
 		case fault.Is(err, fault.Unauthenticated):
-			web.Redirect(w, withNext(signInPath, returnTarget(r)), "")
+			web.Redirect(w, withNext(signInPath, page.returnTarget(r)), "")
 			return nil
 		case fault.Is(err, fault.Barred, fault.SwitchedOff):
 			req.Frame.CSRF = csrfToken(token)
@@ -131,9 +136,11 @@ func (page pageOptions) authorize(r *http.Request, req *Request) error {
 }
 
 // returnTarget is where a person goes after signing in: the page that they asked for, or the one whose form they sent.
-func returnTarget(r *http.Request) string {
+func (page pageOptions) returnTarget(r *http.Request) string {
 	if r.Method == http.MethodGet {
-		return r.URL.RequestURI()
+		target := *r.URL
+		target.RawQuery = cmp.Or(page.returnQuery, target.RawQuery)
+		return target.RequestURI()
 	}
 	if referrer, err := url.Parse(r.Referer()); err == nil {
 		return referrer.RequestURI()

@@ -154,6 +154,13 @@ func (b *Browser) Click(text string) int {
 	return b.load("clicking "+text, chromedp.Click(b.find("button or link "+text, labelled("button, a", text))))
 }
 
+// PressEnter presses the key Enter in the first field with that name.
+func (b *Browser) PressEnter(name string) {
+	b.t.Helper()
+	field := b.find("field "+name, matching(fmt.Sprintf(`input[name=%q]`, name)))
+	run(b, "pressing Enter in "+name, chromedp.SendKeys(field, "\r"))
+}
+
 // Unfold opens the details or the menu with that text.
 func (b *Browser) Unfold(text string) {
 	b.t.Helper()

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -69,7 +70,8 @@ func ListDiff(ctx context.Context, env *orm.Env, model *orm.Model, before, after
 	return append(removed, added...), err
 }
 
-// names makes an entry without rows of each record. One that the caller may not see goes by its id.
+// names makes an entry without rows of each record. One that has just been deleted goes by the name that it had,
+// and one that the caller may not see by its id.
 func names(
 	ctx context.Context, env *orm.Env, model *orm.Model, ids []int64, effect change.Effect,
 ) ([]change.Entry, error) {
@@ -83,7 +85,8 @@ func names(
 	}
 	entries := make([]change.Entry, len(ids))
 	for i, id := range ids {
-		entries[i] = change.Entry{Name: Link(odoo.Link{ID: id, Name: byID[id]}), Effect: effect}
+		name := cmp.Or(byID[id], env.FormerName(model.Name(), id))
+		entries[i] = change.Entry{Name: Link(odoo.Link{ID: id, Name: name}), Effect: effect}
 	}
 	return entries, nil
 }

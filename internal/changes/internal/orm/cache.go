@@ -1,6 +1,7 @@
 package orm
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -72,6 +73,12 @@ func (e *Env) Cached(model string, ids ...int64) (found []odoo.Record) {
 		}
 	}
 	return found
+}
+
+// FormerName is the name that a record had before the last Invalidate, or "" if it had not been read.
+func (e *Env) FormerName(model string, id int64) string {
+	record := e.stale.records[Key{model, id}]
+	return cmp.Or(record.Text("display_name"), record.Text("name"))
 }
 
 // missing returns the ids of the records for which some of the fields are still to be read.

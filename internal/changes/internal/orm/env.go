@@ -27,7 +27,8 @@ type Env struct {
 	Reader  *records.UnfilteredReader
 	Context odoo.Context
 
-	cache *cache
+	// stale is the cache from before the last Invalidate.
+	cache, stale *cache
 	// involved has, by model, the records whose values a refusal from Odoo may quote.
 	involved map[string][]int64
 }
@@ -41,12 +42,12 @@ func Open(ctx context.Context, caller *identity.Caller, view records.CompanyLang
 	}
 	return &Env{
 		Caller: caller, Conn: conn, Reader: reader, Context: reader.Context(),
-		cache: newCache(), involved: map[string][]int64{},
+		cache: newCache(), stale: newCache(), involved: map[string][]int64{},
 	}, nil
 }
 
 // Invalidate empties the cache, as is due after a write or a wait for a lock.
-func (e *Env) Invalidate() { e.cache = newCache() }
+func (e *Env) Invalidate() { e.stale, e.cache = e.cache, newCache() }
 
 // CompanyID is the company that Odoo acts in, which decides defaults and values such as a cost price.
 func (e *Env) CompanyID() int64 {

@@ -48,7 +48,17 @@ func (e *Env) Find(ctx context.Context, model *Model, ids []int64, fields ...str
 // Contents reads all that some records and their lines have stored.
 func (e *Env) Contents(ctx context.Context, model *Model, ids []int64) (*records.Snapshot, error) {
 	return Memoize(e, fmt.Sprintln("contents", model.Name(), ids), func() (*records.Snapshot, error) {
-		return model.Snapshot(ctx, ids)
+		contents, err := model.Snapshot(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		for list, lines := range contents.Lines { // for FormerName, should an action delete them
+			for _, line := range lines {
+				named := odoo.Record{"id": line["id"], "name": line["name"]}
+				e.Store(string(model.Schema().Fields[list].Relation), []int64{line.ID()}, []odoo.Record{named})
+			}
+		}
+		return contents, nil
 	})
 }
 

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -148,9 +149,10 @@ func (p *planner) attach(ctx context.Context) error {
 	c := p.change
 	file := c.Request.File
 	p.plan.Summary.Entries[0].Rows = change.Rows{{Label: locale.New("summary.file"), New: new(describe.File(file))}}
+	name := cmp.Or(file.UploadName, file.Name)
 	p.addStep(change.Step{
 		Op: change.OpCreate, Model: orm.AttachmentModel, Context: c.Context,
-		Values:    []change.Values{{"name": file.Name, "res_model": c.Model.Name(), "res_id": c.Request.IDs[0]}},
+		Values:    []change.Values{{"name": name, "res_model": c.Model.Name(), "res_id": c.Request.IDs[0]}},
 		FileField: p.env.Conn.Server().Version.AttachmentContent(),
 	})
 	return p.title(ctx, "summary.attach")

@@ -12,6 +12,7 @@ import (
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/changes/internal/snapshot"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
@@ -31,6 +32,12 @@ func (r *reader) create(ctx context.Context) error {
 }
 
 func (r *reader) attach(ctx context.Context) error {
+	if file := r.change.Request.File; file.Asked() { // only now is it known which file that is
+		entry := describe.Entry(r.change.Model, r.change.Records[0])
+		stored := locale.Join(", ", locale.Text(file.UploadName), describe.Size(len(file.Data)))
+		entry.Rows = change.Rows{{Label: locale.New("summary.file"), New: &stored}}
+		r.outcome.Journal = []change.Entry{entry}
+	}
 	attachments, err := r.env.Model(ctx, orm.AttachmentModel)
 	if err == nil {
 		_, err = r.newRecords(ctx, attachments)
