@@ -159,6 +159,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	revoked, forgotten, disconnected := s.Connect(before), s.Connect(before), before.Connect(t, false)
 	app := g.App(forgotten.Access)
 	change, _ := proposeMove(t, g, app)
+	gt.Lacks(t, before.Get(t, change.ApproveURL).Text(), "paused")
 	resume := gt.AppsPath + "/" + connectionID(t, g, app) + "/resume"
 	user.WipeSessions(t)
 	gt.ExpectPaused(t, app)
@@ -207,7 +208,8 @@ func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	gt.Contains(t, b.Get(t, change.ApproveURL).Submit(t, "Approve", nil).Text(), "paused")
+	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "is paused").Submit(t, "Approve", nil).
+		ExpectError(t, http.StatusConflict, "changes.proposer_paused")
 	gt.Same(t, city(), "Ghent")
 
 	b = g.SignIn(t, user)

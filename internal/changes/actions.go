@@ -56,7 +56,7 @@ func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request cha
 	if tool := p.resolved.Tool; tool == nil || !tool.ReadOnly {
 		return nil, fault.New(fault.Denied, "changes.custom_tool_gone", request.Method)
 	}
-	outcome, err := execute.Plan(ctx, p.env, p.plan)
+	outcome, err := execute.Run(ctx, p.env, p.plan)
 	if err == nil && outcome.Status == change.NeedsInput {
 		err = fault.New(fault.OdooRefused, "changes.action_opened_dialog")
 	}

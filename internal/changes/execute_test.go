@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -79,28 +80,34 @@ func TestDialogThatAButtonOpens(t *testing.T) {
 	const (
 		pressed = "action_confirm sale.order [1] [{}]"
 		request = `action sale.order [1] {"method":"action_confirm","wizard":"res.partner","wizard_method":"done",` +
-			`"keywords":{"name":"Cy","email":"cy@example.com","category_id":["Gold"]}}`
-		values = `[{"category_id":[[6,0,[1]]],"email":"cy@example.com","name":"Cy"}]`
+			`"keywords":{"name":"Cy","email":"cy@example.com"%s}}`
+		values = `[{"email":"cy@example.com","name":"Cy"}]`
 	)
 	for _, c := range []struct {
-		opens   string
-		id      int64
-		status  change.Status
-		problem locale.Code
-		sends   string
+		opens string
+		id    int64
+		more  string
+		// A dialog that is not completed leaves only the first button pressed.
+		completed string
+		problem   locale.Code
 	}{
-		{"res.partner", 0, change.Applied, "", pressed + "; create res.partner [] " + values + "; done res.partner [6] [{}]"},
-		{"res.partner", 4, change.Applied, "", pressed + "; write res.partner [4] " + values + "; done res.partner [4] [{}]"},
-		{"res.partner", odoofake.UserPartnerID, change.NeedsInput, "changes.user_email", pressed},
-		{"another.wizard", 0, change.NeedsInput, "", pressed},
+		{opens: "res.partner", completed: "; create res.partner [] " + values + "; done res.partner [6] [{}]"},
+		{opens: "res.partner", id: 4, completed: "; write res.partner [4] " + values + "; done res.partner [4] [{}]"},
+		{opens: "res.partner", id: odoofake.UserPartnerID, problem: "changes.user_email"},
+		{opens: "res.partner", id: 2, more: `,"child_ids":false`, problem: "changes.dialog_list_exists"},
+		{opens: "res.partner", id: 2, more: `,"category_id":["Silver"]`, problem: "changes.dialog_list_exists"},
+		{opens: "another.wizard"},
 	} {
 		o := newOdoo(t)
 		o.Methods["res.partner.done"] = func(odoo.Call) (any, error) { return true, nil }
 		o.Methods["sale.order.action_confirm"] = func(odoo.Call) (any, error) {
 			return odoo.Values{"type": "ir.actions.act_window", "target": "new", "res_model": c.opens, "res_id": c.id}, nil
 		}
-		got := apply(t, o, request)
-		if got.Status != c.status || !got.Problem.Has(c.problem) || writes(o) != c.sends {
+		got, want := apply(t, o, fmt.Sprintf(request, c.more)), change.Applied
+		if c.completed == "" {
+			want = change.NeedsInput
+		}
+		if got.Status != want || !got.Problem.Has(c.problem) || writes(o) != pressed+c.completed {
 			t.Errorf("opening %s %d: got %s %q, having sent\n%s", c.opens, c.id, got.Status, got.Problem, writes(o))
 		}
 	}

@@ -118,7 +118,7 @@ func apply(t testing.TB, o *odoofake.Odoo, request string) change.Outcome {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := execute.Plan(t.Context(), p.env, &plan)
+	outcome, err := execute.Run(t.Context(), p.env, &plan)
 	if err == nil && readback.Needed(p.resolved) {
 		err = readback.Change(t.Context(), p.env, p.resolved, &plan, p.before, &outcome)
 	}

@@ -91,7 +91,7 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 // send runs the stages that come after the decision, and stores the outcome.
 // If it returns an error, Odoo has surely not made the change, and nothing is stored.
 func (s *Service) send(ctx context.Context, proposal *Proposal, p *pipeline) error {
-	outcome, err := execute.Plan(ctx, p.env, p.plan)
+	outcome, err := execute.Run(ctx, p.env, p.plan)
 	switch {
 	case odoo.MayHaveActed(err):
 		s.logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,

@@ -197,18 +197,24 @@ func TestFingerprintFollowsWhatIsShown(t *testing.T) {
 }
 
 func TestTwentyLinesTakeAsManyCallsAsTwo(t *testing.T) {
-	calls := func(lines int) int {
-		o := newOdoo(t)
-		var commands []string
-		for i := range lines {
-			product := o.Add("product.product", odoo.Values{"name": fmt.Sprint("Product ", i)})
-			line := o.Add("sale.order.line", odoo.Values{"name": "Line", "order_id": 3})
-			commands = append(commands, fmt.Sprintf(`{"id":%d,"product_id":%d},{"product_id":%[2]d}`, line, product))
+	// The arguments are a line of the order, a line of another one, and a product.
+	for _, command := range []string{
+		`{"id":%[1]d,"product_id":%[3]d}`, `{"product_id":%[3]d}`, `[2,%[1]d]`, `[4,%[2]d]`,
+	} {
+		calls := func(lines int) int {
+			o := newOdoo(t)
+			var commands []string
+			for i := range lines {
+				own := o.Add("sale.order.line", odoo.Values{"name": "Line", "order_id": 3})
+				other := o.Add("sale.order.line", odoo.Values{"name": "Line", "order_id": 1})
+				product := o.Add("product.product", odoo.Values{"name": fmt.Sprint("Product ", i)})
+				commands = append(commands, fmt.Sprintf(command, own, other, product))
+			}
+			apply(t, o, `update sale.order [3] {"order_line":[`+strings.Join(commands, ",")+`]}`)
+			return len(o.Requests())
 		}
-		apply(t, o, `update sale.order [3] {"order_line":[`+strings.Join(commands, ",")+`]}`)
-		return len(o.Requests())
-	}
-	if two, twenty := calls(2), calls(20); twenty != two {
-		t.Errorf("two lines take %d calls, and twenty take %d", two, twenty)
+		if two, twenty := calls(2), calls(20); twenty != two {
+			t.Errorf("%s: two lines take %d calls, and twenty take %d", command, two, twenty)
+		}
 	}
 }

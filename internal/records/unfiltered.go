@@ -11,7 +11,13 @@ import (
 
 // UnfilteredReader is a Reader that also reads what policy keeps from apps, which package changes needs in order to
 // check a change and to show it to the person. Its results must never reach an app.
-type UnfilteredReader struct{ *Reader }
+type UnfilteredReader struct{ *plainReader }
+
+// Embedded under these names, a Reader and a Model cannot be made unfiltered by another package.
+type (
+	plainReader = Reader
+	plainModel  = Model
+)
 
 // OpenUnfiltered returns a reader that reads through conn. Tools and protocols cannot get a connection, so they
 // cannot get this reader either.
@@ -26,7 +32,7 @@ func OpenUnfiltered(
 }
 
 // UnfilteredModel is a Model of an UnfilteredReader.
-type UnfilteredModel struct{ *Model }
+type UnfilteredModel struct{ *plainModel }
 
 func unfiltered(model *Model, err error) (*UnfilteredModel, error) {
 	if err != nil {
@@ -37,7 +43,7 @@ func unfiltered(model *Model, err error) (*UnfilteredModel, error) {
 
 // Model returns a model that the caller may read, however its name was spelt.
 func (r *UnfilteredReader) Model(ctx context.Context, name string) (*UnfilteredModel, error) {
-	return unfiltered(r.Reader.Model(ctx, name))
+	return unfiltered(r.plainReader.Model(ctx, name))
 }
 
 // ModelForWrite returns a model for a change that the caller has been found to be allowed.
@@ -133,6 +139,6 @@ func (m *UnfilteredModel) readLeniently(
 	read := func(ctx context.Context, fields []*odoo.Field) ([]odoo.Record, error) {
 		return m.ReadUnfiltered(ctx, ids, append(odoo.Names(fields), required...)...)
 	}
-	found, _, err := lenientRead[[]odoo.Record]{m.Model, read}.run(ctx, optional)
+	found, _, err := lenientRead[[]odoo.Record]{m.plainModel, read}.run(ctx, optional)
 	return found, err
 }

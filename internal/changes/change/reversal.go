@@ -58,8 +58,8 @@ type FieldDelta struct {
 type NewRecord struct {
 	Model string `json:"model"`
 	ID    int64  `json:"id"`
-	// Fingerprints has one for each field that held something. It is nil if the record was not read back.
-	Fingerprints map[string]string `json:"fingerprints,omitzero"`
+	// Digests has one for each field that held something. It is nil if the record was not read back.
+	Digests map[string]string `json:"fingerprints,omitzero"`
 	// LastMessage is the id of the newest message in its chatter.
 	LastMessage int64 `json:"last_message,omitzero"`
 	// Cascades is true for a line that Odoo deletes with its document, which is new too.

@@ -74,7 +74,7 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 }
 
 func dialogFields(ctx context.Context, env *orm.Env, dialog catalog.Dialog) (offered []change.OfferField, err error) {
-	model, err := env.Model(ctx, dialog.Model)
+	model, err := env.UncheckedModel(ctx, dialog.Model)
 	if err != nil {
 		return nil, err
 	}

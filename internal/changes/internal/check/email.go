@@ -91,7 +91,7 @@ func withOtherEmail(ctx context.Context, env *orm.Env, ids []int64, email string
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	contacts, err := env.Model(ctx, orm.ContactModel)
+	contacts, err := env.UncheckedModel(ctx, orm.ContactModel)
 	if err != nil {
 		return nil, err
 	}

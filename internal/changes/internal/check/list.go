@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
@@ -21,6 +22,9 @@ func list(ctx context.Context, env *orm.Env, e *resolve.Edit, a *resolve.Assignm
 		}
 	}
 	name := a.List.Model.Name()
+	if err := prefetchMoved(ctx, env, a.List, link); err != nil {
+		return err
+	}
 	for _, c := range a.List.Commands {
 		var err error
 		if a.Field.Type == odoo.One2many && (c.Kind == orm.Unlink || c.Kind == orm.Set && !e.IsNew()) {
@@ -41,6 +45,26 @@ func list(ctx context.Context, env *orm.Env, e *resolve.Edit, a *resolve.Assignm
 		err = rights(ctx, env, model, policy.Delete, a.List.Deleted)
 	}
 	return a.Path.Wrap(err)
+}
+
+// prefetchMoved asks at once about all the records that leave or join a one2many. link is nil if they are no lines.
+func prefetchMoved(ctx context.Context, env *orm.Env, list *resolve.List, link *odoo.Field) error {
+	prefetch := env.NewPrefetch()
+	for _, c := range list.Commands {
+		if moved := slices.Concat(c.Removed, c.Added); len(moved) > 0 {
+			prefetch.May(list.Model.Name(), policy.Write, moved)
+		}
+		if len(c.Added) > 0 && link != nil {
+			model, err := env.UncheckedModel(ctx, list.Model.Name())
+			if err == nil {
+				err = PrefetchLocks(ctx, env, model, c.Added, []*odoo.Field{link}, prefetch)
+			}
+			if orm.UnlessRefusal(err) != nil {
+				return err
+			}
+		}
+	}
+	return prefetch.Run(ctx)
 }
 
 // removeLines checks the lines that leave a one2many. The command needs the rule even if there are none just now.

@@ -23,19 +23,19 @@ type executor struct {
 	answer any
 }
 
-// Plan runs a plan's steps. An error means that Odoo has surely not made the change, unless odoo.MayHaveActed.
+// Run sends a plan's steps. An error means that Odoo has surely not made the change, unless odoo.MayHaveActed.
 // A change that was made in part is an outcome with a problem.
-func Plan(ctx context.Context, env *orm.Env, plan *change.Plan) (outcome change.Outcome, err error) {
+func Run(ctx context.Context, env *orm.Env, plan *change.Plan) (outcome change.Outcome, err error) {
 	x := &executor{env: env, plan: plan}
 	for _, step := range plan.Steps {
-		if outcome, err = x.run(ctx, step); err != nil {
+		if outcome, err = x.step(ctx, step); err != nil {
 			break
 		}
 	}
 	return outcome, err
 }
 
-func (x *executor) run(ctx context.Context, step change.Step) (change.Outcome, error) {
+func (x *executor) step(ctx context.Context, step change.Step) (change.Outcome, error) {
 	switch step.Op {
 	case change.OpCreate:
 		return x.create(ctx, step)

@@ -49,20 +49,25 @@ func (x *executor) wizard(ctx context.Context, step change.Step) (_ change.Outco
 	return x.call(ctx, step)
 }
 
-// writeOpened sets the values on a record that Odoo has opened. That may be any record, not only a wizard's, so it
-// is checked like any other update.
+// writeOpened sets the values on a record that Odoo has opened. That may be any record, not only a wizard's, so the
+// values must pass the checks of an update. The person saw them as those of a new record.
 func (x *executor) writeOpened(ctx context.Context, step change.Step) error {
 	x.env.Invalidate()
 	draft, err := resolve.Parse(ctx, x.env, change.Request{
 		Kind: change.Update, Model: step.Model, IDs: step.IDs, Values: step.Values, OdooShaped: true,
 	})
-	if err == nil {
-		err = draft.Resolve(ctx)
-	}
-	if err == nil {
-		_, err = check.Change(ctx, x.env, &draft.Change)
-	}
 	if err != nil {
+		return err
+	}
+	for _, a := range draft.Edits[0].Assignments {
+		if a.List != nil { // the records that it would take out of the list were never shown
+			return a.Path.Wrap(fault.New(fault.Denied, "changes.dialog_list_exists"))
+		}
+	}
+	if err := draft.Resolve(ctx); err != nil {
+		return err
+	}
+	if _, err := check.Change(ctx, x.env, &draft.Change); err != nil {
 		return err
 	}
 	return x.env.Conn.Write(ctx, step.Model, step.IDs, step.Values[0], step.Context)

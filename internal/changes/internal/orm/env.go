@@ -65,14 +65,14 @@ func (e *Env) IsOwnUser(user odoo.Link) bool {
 	return user.ID == e.Caller.User.ID || user.ID == superuserID
 }
 
-// Model returns a model without asking policy whether it may be changed.
-func (e *Env) Model(ctx context.Context, name string) (*Model, error) {
+// UncheckedModel returns a model without asking policy whether it may be changed. Allowed does ask.
+func (e *Env) UncheckedModel(ctx context.Context, name string) (*Model, error) {
 	return e.Reader.ModelForWrite(ctx, name)
 }
 
-// Comodel returns the model that a field links to, as Model does.
+// Comodel returns the model that a field links to, as UncheckedModel does.
 func (e *Env) Comodel(ctx context.Context, link *odoo.Field) (*Model, error) {
-	return e.Model(ctx, string(link.Relation))
+	return e.UncheckedModel(ctx, string(link.Relation))
 }
 
 // SchemaKey names a model's definitions, as this user gets them.

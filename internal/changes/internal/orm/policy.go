@@ -14,7 +14,7 @@ func (e *Env) Allowed(ctx context.Context, model string, op policy.Operation) (*
 	if !e.Caller.Grant.Allows(model, op) {
 		return nil, e.Denial(model, op)
 	}
-	return e.Model(ctx, model)
+	return e.UncheckedModel(ctx, model)
 }
 
 // Denial says why policy does not allow an operation.
@@ -52,7 +52,7 @@ func (e *Env) Redact(ctx context.Context, err error) error {
 	refusal := fault.From(err)
 	message := refusal.Error()
 	for name, ids := range e.involved {
-		model, err := e.Model(ctx, name)
+		model, err := e.UncheckedModel(ctx, name)
 		if err == nil {
 			message, err = model.RedactHidden(ctx, Unique(ids), message)
 		}

@@ -82,7 +82,7 @@ func (p *planner) showOwner(ctx context.Context, e *resolve.Edit, entries []chan
 	if !ok {
 		return nil
 	}
-	model, err := p.env.Model(ctx, owner.Model)
+	model, err := p.env.UncheckedModel(ctx, owner.Model)
 	if err != nil {
 		return err
 	}

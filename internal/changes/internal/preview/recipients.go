@@ -64,7 +64,7 @@ func (p *planner) recipients(ctx context.Context) (all []recipient, err error) {
 
 // findAddresses fills in where each recipient gets the message, or why they do not.
 func (p *planner) findAddresses(ctx context.Context, all []recipient, audience audience) error {
-	contacts, err := p.env.Model(ctx, orm.ContactModel)
+	contacts, err := p.env.UncheckedModel(ctx, orm.ContactModel)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (r *reader) attach(ctx context.Context) error {
 		entry.Rows = change.Rows{{Label: locale.New("summary.file"), New: &stored}}
 		r.outcome.Journal = []change.Entry{entry}
 	}
-	attachments, err := r.env.Model(ctx, orm.AttachmentModel)
+	attachments, err := r.env.UncheckedModel(ctx, orm.AttachmentModel)
 	if err == nil {
 		_, err = r.newRecords(ctx, attachments)
 	}
@@ -88,12 +88,12 @@ func (r *reader) addNew(made *snapshot.Snapshot, model *orm.Model, id int64, edi
 			return nil
 		}
 		record := change.NewRecord{
-			Model: model.Name(), ID: id, Fingerprints: map[string]string{}, Cascades: cascades,
+			Model: model.Name(), ID: id, Digests: map[string]string{}, Cascades: cascades,
 			LastMessage: slices.Max(append(added.Values.IDs("message_ids"), 0)),
 		}
 		for _, field := range fields {
-			if fingerprint := snapshot.Fingerprint(field, added.Values); fingerprint != "" {
-				record.Fingerprints[field.Name] = fingerprint
+			if digest := snapshot.Digest(field, added.Values); digest != "" {
+				record.Digests[field.Name] = digest
 			}
 		}
 		if writer := added.Values.Link("write_uid"); writer.ID != 0 && !r.env.IsOwnUser(writer) {

@@ -16,7 +16,7 @@ func (r *reader) offerUndo(ctx context.Context) error {
 		return nil
 	}
 	reversal := &r.reversal
-	model, err := r.env.Model(ctx, reversal.Model)
+	model, err := r.env.UncheckedModel(ctx, reversal.Model)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,12 @@
 //
 // It has two halves, so that one round of calls to Odoo can serve this stage and the next:
 //
-//	draft, err := resolve.Parse(ctx, env, request) // needs only definitions, which are cached
+//	draft, err := resolve.Parse(ctx, env, request) // reads no record, but lines that are given by name
 //	draft.Prefetch(prefetch)                       // and likewise for the other stages; then prefetch.Run
 //	err = draft.Resolve(ctx)                       // completes draft.Change
 //
-// A model or a method is found only if policy allows its use. All other checks belong to package check.
+// It refuses what is wrong with a request whatever the records hold: a model, a method or a field that policy closes,
+// a field that only Odoo may set, a value of the wrong kind, and a change that is too large.
 package resolve
 
 import (

@@ -38,12 +38,20 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 		if err := d.parseLinks(e, a, c, command.records); err != nil {
 			return c.Path.Wrap(err)
 		}
+		a.List.Commands = append(a.List.Commands, c)
+	}
+	// The edit of a line needs its id, so lines that are given by name cannot wait for Resolve.
+	if slices.ContainsFunc(a.List.Commands, func(c *Command) bool { return c.Kind == orm.Update && c.Links[0].ID == 0 }) {
+		if err := d.resolveRefs(ctx); err != nil {
+			return err
+		}
+	}
+	for i, c := range a.List.Commands {
 		if c.Kind == orm.Create || c.Kind == orm.Update {
-			if err := d.parseLine(ctx, e, a.Field, c, command.values, depth+1); err != nil {
+			if err := d.parseLine(ctx, e, a.Field, c, commands[i].values, depth+1); err != nil {
 				return err
 			}
 		}
-		a.List.Commands = append(a.List.Commands, c)
 	}
 	return nil
 }
@@ -68,11 +76,6 @@ func (d *Draft) parseLinks(e *Edit, a *Assignment, c *Command, given []any) erro
 func (d *Draft) parseLine(
 	ctx context.Context, parent *Edit, list *odoo.Field, c *Command, given change.Values, depth int,
 ) (err error) {
-	if c.Kind == orm.Update && c.Links[0].ID == 0 { // it is given by name, and an edit needs the id
-		if err := d.resolveRefs(ctx); err != nil {
-			return err
-		}
-	}
 	c.Line = &Edit{Path: c.Path, IDs: c.IDs()}
 	if list.Type == odoo.One2many {
 		c.Line.Inverse, c.Line.Parents = string(list.Inverse), parent.IDs

@@ -38,7 +38,7 @@ func (d *Draft) parseAction(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if d.Model, err = d.env.Model(ctx, request.Model); err != nil {
+	if d.Model, err = d.env.UncheckedModel(ctx, request.Model); err != nil {
 		return err
 	}
 	if len(request.IDs) == 0 && d.Method.OnForm {
@@ -135,7 +135,7 @@ func (d *Draft) parseWizardValues(ctx context.Context, wizard string) error {
 	if orm.HasOwner(wizard) {
 		return fault.New(fault.Denied, "changes.dialog_writes_messages", wizard)
 	}
-	model, err := d.env.Model(ctx, wizard)
+	model, err := d.env.UncheckedModel(ctx, wizard)
 	if err != nil {
 		return err
 	}

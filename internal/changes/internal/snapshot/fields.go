@@ -64,7 +64,7 @@ func IsTotal(field *odoo.Field) bool {
 }
 
 // EditedFields lists the fields that change only when somebody works on a record: not those that Odoo computes from
-// others. A new record keeps a Fingerprint of each.
+// others. A new record keeps a Digest of each.
 func EditedFields(env *orm.Env, model *orm.Model) []*odoo.Field {
 	fields, _ := orm.Memoize(env, "edited "+model.Name(), func() ([]*odoo.Field, error) {
 		progress := catalog.For(model.Name()).Progress
@@ -76,8 +76,8 @@ func EditedFields(env *orm.Env, model *orm.Model) []*odoo.Field {
 	return fields
 }
 
-// Fingerprint stands for a record's value in a field, which may be a long text. It is "" for an empty one.
-func Fingerprint(field *odoo.Field, record odoo.Record) string {
+// Digest stands for a record's value in a field, which may be a long text. It is "" for an empty one.
+func Digest(field *odoo.Field, record odoo.Record) string {
 	if orm.IsEmpty(record[field.Name]) {
 		return ""
 	}

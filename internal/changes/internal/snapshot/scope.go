@@ -76,7 +76,7 @@ func (s *Snapshot) AddCascades(ctx context.Context) error {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), slices.Compare(a.Fields, b.Fields))
 	}
 	for _, cascade := range slices.SortedFunc(maps.Keys(s.cascading), byName) {
-		model, err := s.env.Model(ctx, cascade.Model)
+		model, err := s.env.UncheckedModel(ctx, cascade.Model)
 		var ids []int64
 		if err == nil {
 			ids, err = s.linking(ctx, cascade)

@@ -87,7 +87,7 @@ func (set recordset) name() locale.Message {
 }
 
 func (d *deletion) check(ctx context.Context, name string, batch []change.NewRecord) error {
-	model, err := d.env.Model(ctx, name)
+	model, err := d.env.UncheckedModel(ctx, name)
 	if err != nil {
 		return err
 	}

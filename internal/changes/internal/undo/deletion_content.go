@@ -21,8 +21,8 @@ import (
 func (d *deletion) checkValues(model *orm.Model, made change.NewRecord, now odoo.Record) {
 	edited := false
 	for _, field := range snapshot.EditedFields(d.env, model) {
-		if made.Fingerprints != nil && now[field.Name] != nil &&
-			snapshot.Fingerprint(field, now) != made.Fingerprints[field.Name] {
+		if made.Digests != nil && now[field.Name] != nil &&
+			snapshot.Digest(field, now) != made.Digests[field.Name] {
 			edited = true
 			d.later.changed(model, field, now)
 		}
@@ -30,7 +30,7 @@ func (d *deletion) checkValues(model *orm.Model, made change.NewRecord, now odoo
 	// A colleague may have set what this person cannot read, or what is kept for another company.
 	writer := now.Link("write_uid")
 	if !edited && (writer.ID != 0 && !d.env.IsOwnUser(writer) ||
-		made.Fingerprints == nil && now["write_date"] != now["create_date"]) {
+		made.Digests == nil && now["write_date"] != now["create_date"]) {
 		d.later.writtenTo(now)
 	}
 }
@@ -67,7 +67,7 @@ func (d *deletion) checkMessages(ctx context.Context, set recordset) error {
 	for _, message := range messages {
 		id, _ := records.ParseID(message["res_id"])
 		made, author := set.made[id], message.Link("create_uid")
-		first := set.createdWith(message) && (made.Fingerprints == nil || message.ID() <= made.LastMessage)
+		first := set.createdWith(message) && (made.Digests == nil || message.ID() <= made.LastMessage)
 		// The person's own edits leave these, and so does undoing them.
 		tracking := d.env.IsOwnUser(author) && message["message_type"] == "notification" && orm.IsEmpty(message["body"])
 		if !first && !tracking {

@@ -68,7 +68,7 @@ func (d *deletion) checkLinksFrom(ctx context.Context, set recordset, name strin
 	if err != nil || ids == nil {
 		return err
 	}
-	model, err := d.env.Model(ctx, name)
+	model, err := d.env.UncheckedModel(ctx, name)
 	if err != nil {
 		return err
 	}

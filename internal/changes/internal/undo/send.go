@@ -29,7 +29,7 @@ func (u *Undo) Send(ctx context.Context) error {
 func (u *Undo) Finish(ctx context.Context) (remaining []change.Entry, err error) {
 	isNew := map[orm.Key]bool{}
 	for _, record := range u.reversal.New {
-		model, err := u.env.Model(ctx, record.Model)
+		model, err := u.env.UncheckedModel(ctx, record.Model)
 		if err != nil {
 			return nil, err
 		}

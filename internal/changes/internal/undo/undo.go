@@ -52,7 +52,7 @@ func Prepare(
 			return !orm.IsEmpty(value) && translation.Intended(env, request)
 		}},
 	}
-	model, err := env.Model(ctx, reversal.Model)
+	model, err := env.UncheckedModel(ctx, reversal.Model)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (u *Undo) read(ctx context.Context, model *orm.Model) error {
 		}
 	}
 	for _, stored := range u.reversal.Affected {
-		affected, err := u.env.Model(ctx, stored.Model)
+		affected, err := u.env.UncheckedModel(ctx, stored.Model)
 		if err == nil {
 			err = u.load(ctx, affected, stored)
 		}
@@ -165,7 +165,7 @@ func added(list *change.FieldDelta) []int64 {
 
 // Archive archives the records that a change made, which harms no later work as deleting them may.
 func Archive(ctx context.Context, env *orm.Env, reversal change.Reversal) error {
-	model, err := env.Model(ctx, reversal.Model)
+	model, err := env.UncheckedModel(ctx, reversal.Model)
 	if err != nil {
 		return err
 	}

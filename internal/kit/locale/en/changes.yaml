@@ -31,6 +31,7 @@ dialog_called_directly: >-
   %s is a dialog. Call its method on %s, with the ids of those records and the dialog's values as keyword_arguments.
 dialog_chooses_records: >-
   keyword_arguments: %s chooses the records, which only record_ids may do. Leave it out.
+dialog_list_exists: Odoo opened a record that exists already, and a dialog cannot change its lists. Leave it out.
 dialog_unanswered: Odoo did not answer while the dialog was being filled in. Try again shortly.
 dialog_values_by_name: >-
   %s fills in a dialog. Give its values by name, as keyword_arguments.
