@@ -23,11 +23,17 @@ func TestRefusals(t *testing.T) {
 	}{
 		// Policy.
 		{`update res.partner [2] {"city":"Rome"}`, "changes.operation_not_allowed", "res.partner", onlyOrders},
-		{`update res.partner [2] {"city":"Rome"}`, "changes.capability_missing", "write", `models: {res.partner: {allow: [read]}}`},
+		{
+			`update res.partner [2] {"city":"Rome"}`,
+			"changes.capability_missing", "write", `models: {res.partner: {allow: [read]}}`,
+		},
 		{`update res.users [1] {"name":"X"}`, "changes.protected_model", "res.users", ""},
 		{`delete sale.order [1]`, "changes.operation_not_allowed", "delete", onlyOrders},
 		{`update sale.order [1] {"order_line":[{"name":"X"}]}`, "changes.operation_not_allowed", "order_line: ", onlyOrders},
-		{`update sale.order [1] {"order_line":[[1,1,{"name":"X"}]]}`, "changes.operation_not_allowed", "sale.order.line", onlyOrders},
+		{
+			`update sale.order [1] {"order_line":[[1,1,{"name":"X"}]]}`,
+			"changes.operation_not_allowed", "sale.order.line", onlyOrders,
+		},
 		{`update sale.order [1] {"order_line":[[2,1]]}`, "changes.operation_not_allowed", "delete", keepsLines},
 		{`update sale.order [1] {"order_line":[[3,1]]}`, "changes.place_removed_lines", "delete", keepsLines},
 		{`update sale.order [1] {"order_line":[[6,0,[1,2]]]}`, "changes.place_removed_lines", "delete", keepsLines},
