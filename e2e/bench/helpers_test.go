@@ -52,8 +52,8 @@ func startGateway(b *testing.B, p gt.Program, flags ...string) *server {
 		flags = append(flags, "--odoo-upstream", o.URL)
 	}
 	process := p.Serve(b, append(flags, "--odoo", o.URL, "--trusted-proxy", "127.0.0.1")...)
-	return &server{&gt.Gateway{URL: strings.TrimSuffix(process.Endpoint, "/mcp"), Odoo: o, Data: p.Data}, p,
-		process.PID}
+	g := &gt.Gateway{URL: strings.TrimSuffix(process.Endpoint, "/mcp"), Odoo: o, Data: p.Data}
+	return &server{g, p, process.PID}
 }
 
 // connect takes a user through OAuth.

@@ -167,7 +167,7 @@ custom_tools:
 
 	gt.Contains(t, gt.JSON(t, c.Tools(t)), "give_discount", "echo")
 	gt.Lacks(t, gt.JSON(t, c.Tools(t)), "not_yours")
-	c.Refused(t, "not_yours", nil, "not offered")
+	c.Fails(t, "not_yours", nil, "changes.custom_tool_not_offered")
 	readOnly := c.Browser.Connect(t, true)
 	readOnly.Fails(t, "give_discount", gt.Args{"record_ids": order, "percent": 5}, "tools.read_only_connection")
 	gt.SameJSON(t, gt.Decode[any](t,

@@ -276,7 +276,7 @@ func TestChangesTakeOrdinaryWorkAtFirstTry(t *testing.T) {
 		change := c.Propose(t, "call_model_method", pay)
 		tap.BadGateway("/create")
 		defer tap.Inject(nil)
-		gt.Contains(t, c.Press(t, change, "Approve", "needs_input").Error, "The button was pressed")
+		c.Press(t, change, "Approve", "needs_input").ExpectError(t, "outcome.dialog_not_completed")
 	})
 
 	t.Run("an undo whose answer is lost", func(t *testing.T) {

@@ -369,7 +369,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 		change := c.Apply(t, "update_record", move,
 			"Ann has a “City” of their own, which Odoo overwrites. That cannot be undone.")
 		gt.Contains(t, c.Page(t, change).Text(), "City Nice Metz")
-		gt.Contains(t, c.Press(t, change, "Undo", "undone").Error, "did not take every value back")
+		c.Press(t, change, "Undo", "undone").ExpectError(t, "outcome.undo_incomplete")
 		c.ExpectField(t, "res.partner", company, "city", false)
 	})
 
@@ -389,7 +389,7 @@ func TestUndoRestoresAllThatChanged(t *testing.T) {
 			gt.Create("res.partner", gt.Args{"name": "Ann", "parent_id": company, "city": "Nice"}))
 		tap.BadGateway("/write")
 		defer tap.Inject(nil)
-		gt.Contains(t, c.Press(t, hire, "Undo", "undone").Error, "did not take every value back")
+		c.Press(t, hire, "Undo", "undone").ExpectError(t, "outcome.undo_incomplete")
 		gt.Contains(t, c.Page(t, hire).Text(), "Partly undone", "Not taken back", "City Stays Nice")
 	})
 }

@@ -136,7 +136,7 @@ func TestAWeekOfWork(t *testing.T) {
 			},
 		})).IDs[0]
 		w.Apply(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"))
-		link := w.App.Link(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order})
+		link := w.Link(t, "print_report", gt.Args{"model": "sale.order", "record_ids": order})
 		gt.Contains(t, link.Open(t, w.App).Expect(t, http.StatusOK).Body[:5], "%PDF")
 		gt.Same(t, link.Filename, w.Admin.Read(t, "sale.order", order, "name")["name"].(string)+".pdf")
 		gt.Contains(t, w.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": order}),

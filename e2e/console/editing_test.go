@@ -19,10 +19,8 @@ const (
 
 func TestOneTickAllowsADialog(t *testing.T) {
 	t.Parallel()
-	g := gt.Start(
-		t, gt.Allowing("sale.order: {allow: [read]}, account.move: {allow: [read]}, account.move.reversal: {allow: [], "+
-			"hide: [reason], methods: [reverse_moves]}"),
-	)
+	g := gt.Start(t, gt.Allowing(`sale.order: {allow: [read]}, account.move: {allow: [read]},
+  account.move.reversal: {allow: [], hide: [reason], methods: [reverse_moves]}`))
 	b := g.SignIn(t, g.Odoo.Admin())
 	app := b.Connect(t, false)
 	page := b.Get(t, accessPath+"All").Expect(t, http.StatusOK, "Create Invoice", "Register Payment")

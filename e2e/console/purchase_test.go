@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
-	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // Purchase has both from internal/catalog/app_purchase.go alone, so this test shows what one file gives an app.
@@ -23,7 +22,7 @@ func TestPurchaseHasAPresetAndDefaultFields(t *testing.T) {
 		}}},
 	})
 	app, search := g.Connect(t, buyer), gt.Args{"model": "purchase.order", "domain": gt.IDIn(order)}
-	localetest.Want(t, app.Refused(t, "search_records", search), "records.model_closed")
+	app.Fails(t, "search_records", search, "records.model_closed")
 
 	g.SignIn(t, admin).Get(t, gt.AdminPath+"/setup/data?from=groups").
 		Expect(t, http.StatusOK, "Requests for quotation and orders").
@@ -39,5 +38,5 @@ func TestPurchaseHasAPresetAndDefaultFields(t *testing.T) {
 	// Odoo lets stock users read purchase orders too, but the preset is for the users of Purchase.
 	storekeeper := g.Odoo.NewUser(t, "stock.group_stock_user")
 	gt.Same(t, storekeeper.Search(t, "purchase.order", gt.IDIn(order)), []int64{order})
-	localetest.Want(t, g.Connect(t, storekeeper).Refused(t, "search_records", search), "records.model_closed")
+	g.Connect(t, storekeeper).Fails(t, "search_records", search, "records.model_closed")
 }

@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/wait"
 )
 
@@ -59,8 +61,10 @@ func serveSlowClients(t *testing.T, d *daemon) {
 	c.app().Send(t, http.MethodPost, padded(9<<20)).Expect(t, http.StatusOK)
 
 	// These are answered with no byte of their bodies sent.
-	answerOn(t, d.dial(t, announce("/mcp", "", 5<<20))).Expect(t, http.StatusUnauthorized)
-	answerOn(t, d.dial(t, announce("/mcp", c.tokens.Access, 1<<30))).Expect(t, http.StatusRequestEntityTooLarge)
+	answerOn(t, d.dial(t, announce("/mcp", "", 5<<20))).
+		ExpectError(t, http.StatusUnauthorized, "identity.no_credential")
+	answerOn(t, d.dial(t, announce("/mcp", c.tokens.Access, 1<<30))).
+		ExpectError(t, http.StatusRequestEntityTooLarge, "mcp.too_large")
 	answerOn(
 		t, d.dial(t, "GET /mcp/health HTTP/1.1\r\nHost: localhost\r\nCookie: "+strings.Repeat("a", 100<<10)),
 	).Expect(t, http.StatusRequestHeaderFieldsTooLarge)
@@ -96,15 +100,18 @@ func serveBadBodies(t *testing.T, d *daemon) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
 	t.Run("without an end", func(t *testing.T) {
-		for _, route := range []struct{ path, contentType, start, says string }{
-			{"/mcp", "application/json", `{"id":"`, "larger than 10 MiB"},
-			{"/mcp/xmlrpc/object", "text/xml", "<methodCall><methodName>", "at most 10 MiB"},
-			{"/mcp/oauth/token", formType, "code=", "larger than"},
-			{"/mcp/oauth/revoke", formType, "token=", "larger than"},
-			{"/mcp/oauth/register", "application/json", `{"client_name":"`, "larger than"},
-			{"/mcp/console/sign-in", formType, "login=", "larger than"},
-			{"/mcp/console/keys", formType, "name=", "larger than"},
-			{approvals + "/" + proposed.ID, "multipart/form-data; boundary=b", multipart, "larger than"},
+		for _, route := range []struct {
+			path, contentType, start string
+			code                     locale.Code
+		}{
+			{"/mcp", "application/json", `{"id":"`, "mcp.too_large"},
+			{"/mcp/xmlrpc/object", "text/xml", "<methodCall><methodName>", "legacy.bad_xmlrpc"},
+			{"/mcp/oauth/token", formType, "code=", "oauth.request_too_large"},
+			{"/mcp/oauth/revoke", formType, "token=", "oauth.request_too_large"},
+			{"/mcp/oauth/register", "application/json", `{"client_name":"`, "oauth.request_too_large"},
+			{"/mcp/console/sign-in", formType, "login=", "signin.form_too_large"},
+			{"/mcp/console/keys", formType, "name=", "signin.form_too_large"},
+			{approvals + "/" + proposed.ID, "multipart/form-data; boundary=b", multipart, "signin.form_too_large"},
 		} {
 			request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, d.URL+route.path,
 				io.MultiReader(strings.NewReader(route.start), endless{}))
@@ -114,24 +121,24 @@ func serveBadBodies(t *testing.T, d *daemon) {
 			// Written beside the read: Go's client would report the failed write in place of the answer.
 			connection := d.dial(t, "")
 			go func() { _ = request.Write(connection) }()
-			gt.Contains(t, answerOn(t, connection).Body, route.says)
+			localetest.Want(t, answerOn(t, connection).Body, route.code)
 			gt.Must(t, connection.Close())
 		}
 	})
 
 	t.Run("deeply nested", func(t *testing.T) {
-		c.app().Send(t, http.MethodPost, toolCall("search_records", nested(2<<20))).Expect(t, http.StatusBadRequest)
-		for _, depth := range []int{900, 50_000} {
+		c.app().Send(t, http.MethodPost, toolCall("search_records", nested(2<<20))).
+			ExpectError(t, http.StatusBadRequest, "mcp.malformed")
+		for depth, code := range map[int]locale.Code{900: "changes.scalar_expected", 50_000: "tools.not_objects"} {
 			c.app().Fails(t, "search_records", gt.Args{"model": tags, "domain": nested(depth)},
 				"domain.too_deep", "domain")
-			c.app().Fails(t, "create_record", gt.Args{"model": tags, "values": `{"name":` + nested(depth) + `}`},
-				"domain.too_deep", "values")
+			c.app().Fails(t, "create_record", gt.Args{"model": tags, "values": `{"name":` + nested(depth) + `}`}, code)
 		}
 		c.app().Fails(t, "search_records", gt.Args{
 			"model": tags, "domain": "[" + strings.Repeat(`"!",`, 50_000) + `["id","=",1]]`,
 		}, "domain.too_deep", "domain")
-		d.App("").At(d.URL+"/mcp/oauth/register").Send(t, http.MethodPost, `{"jwks":`+nested(8000)+`}`).Expect(t,
-			http.StatusBadRequest)
+		d.App("").At(d.URL+"/mcp/oauth/register").Send(t, http.MethodPost, `{"jwks":`+nested(8000)+`}`).
+			ExpectError(t, http.StatusBadRequest, "oauth.redirect_uri_count")
 		d.App("").At(d.URL+"/mcp/xmlrpc/object").Send(t, http.MethodPost, "<methodCall><params><param>"+
 			strings.Repeat("<value><array><data>", 5000)).Expect(t, http.StatusOK, "<fault>", "nest")
 	})
@@ -147,7 +154,7 @@ func serveBadBodies(t *testing.T, d *daemon) {
 			toolCall("search_records", `{"model":"`+tags+`","domain":"`+many+`"}`),
 			`{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":{"padding":` + many + `}}}`,
 		} {
-			c.app().Send(t, http.MethodPost, body).Expect(t, http.StatusRequestEntityTooLarge, "too many values")
+			c.app().Send(t, http.MethodPost, body).ExpectError(t, http.StatusRequestEntityTooLarge, "mcp.too_wide")
 		}
 	})
 

@@ -48,8 +48,9 @@ func fillTheDisk(t *testing.T, d *daemon) {
 	expectInternalError(t, c, "search_records", readContacts)
 	expectInternalError(t, c, "create_record", creation(refusedName))
 	localetest.Want(t, c.mustApprove(t, waiting).Body, "fault.internal")
-	c.refresh(t).Expect(t, http.StatusInternalServerError)
-	d.Browser(t).SignIn(t, c.user.Login, c.user.Password).Expect(t, http.StatusInternalServerError)
+	c.refresh(t).ExpectError(t, http.StatusInternalServerError, "fault.internal")
+	d.Browser(t).SignIn(t, c.user.Login, c.user.Password).
+		ExpectError(t, http.StatusInternalServerError, "fault.internal")
 	gt.Same(t, creates.Load(), 0)
 	gt.Contains(t, d.process.Output(), "disk")
 

@@ -123,8 +123,10 @@ func (c *clerk) propose(t *testing.T) change {
 
 // approve presses Approve in the list of proposals, from any goroutine.
 func (c *clerk) approve(ctx context.Context, proposed change) (gt.Response, error) {
-	form := url.Values{"csrf": {c.browser.CSRF()}, "seal": {proposed.fingerprint}, "decision": {"approve"},
-		"from": {"list"}}
+	form := url.Values{
+		"csrf": {c.browser.CSRF()}, "seal": {proposed.fingerprint}, "decision": {"approve"},
+		"from": {"list"},
+	}
 	return post(ctx, c.browser.Jar, c.g.URL+approvals+"/"+proposed.ID, http.Header{"Content-Type": {formType}},
 		strings.NewReader(form.Encode()))
 }

@@ -124,7 +124,7 @@ func killer(tap *gt.Tap, when moment, random *rand.Rand, kill func()) http.Handl
 			kill()
 		default:
 			relay(w, forward(tap, r, nil))
-			time.Sleep(delay)
+			time.Sleep(delay) // picks a random instant, and waits for nothing
 			kill()
 		}
 	}

@@ -116,8 +116,8 @@ func TestOdooFailsDuringAChange(t *testing.T) {
 		c.mustApprove(t, caught)
 		c.app().Fails(t, "search_records", readContacts, "odoo.unreachable")
 		c.app().Fails(t, "create_record", creation(newName()), "odoo.unreachable")
-		c.mustApprove(t, waiting).Expect(t, http.StatusServiceUnavailable, "cannot be reached")
-		c.refresh(t).Expect(t, http.StatusServiceUnavailable)
+		c.mustApprove(t, waiting).ExpectError(t, http.StatusServiceUnavailable, "odoo.unreachable")
+		c.refresh(t).ExpectError(t, http.StatusServiceUnavailable, "odoo.unreachable")
 		g.Server.RunJobs(t.Context())
 
 		front.open(t)

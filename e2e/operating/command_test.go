@@ -18,7 +18,7 @@ func TestCommandLine(t *testing.T) {
 
 	t.Run("a running server obeys config apply", func(t *testing.T) {
 		app := app.At(p.Serve(t, "--odoo", o.URL+"/web/login").Endpoint)
-		app.Request(t, "ping", nil).Expect(t, http.StatusNotFound)
+		app.Request(t, "ping", nil).ExpectError(t, http.StatusNotFound, "gateway.switched_off")
 		p.Run(t, true, gt.ReadPolicy, "config", "apply", "-")
 		app.Call(t, "search_records", gt.Args{"model": "res.partner"})
 
@@ -40,6 +40,7 @@ func TestCommandLine(t *testing.T) {
 			return app.At(fresh.Serve(t, "--odoo", several, "--db", db).Endpoint)
 		}
 		gt.Lacks(t, serve(o.DB).Call(t, "get_current_context", nil), "Second Database")
-		serve(second).Request(t, "ping", nil).Expect(t, http.StatusUnauthorized) // the key is of the first
+		serve(second).Request(t, "ping", nil).ExpectError(t, http.StatusUnauthorized,
+			"odoo.credential_rejected") // the key is of the first
 	})
 }

@@ -20,7 +20,7 @@ func TestMetricsAndLogsSayNothingThatACallerChose(t *testing.T) {
 	app.Request(t, "tools/call", gt.Args{"name": "chosen_tool"})
 	get(t, i.URL+"/chosen//path?chosen")
 	get(t, i.URL+"/mcp/console/approvals/chosen")
-	get(t, i.URL+"/metrics").Expect(t, http.StatusNotFound)
+	get(t, i.URL+"/metrics").ExpectError(t, http.StatusNotFound, "gateway.no_such_route")
 	get(t, "http://"+metrics+"/mcp/health").Expect(t, http.StatusNotFound)
 	id := app.With("X-Request-Id", "chosen").Request(t, "ping", nil).Header.Get("X-Request-Id")
 	wait.Until(t, "the last request is logged", func() bool {

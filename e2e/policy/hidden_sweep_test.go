@@ -266,7 +266,7 @@ func (b *business) sweep(t *testing.T, records map[string]sweptModel) (answers [
 		if len(shown) == 0 {
 			continue
 		}
-		export := b.App.Link(t, "export_records", gt.Args{
+		export := b.Link(t, "export_records", gt.Args{
 			"model": model, "domain": domain, "fields": "__all__", "format": "csv",
 		})
 		keep("export_records", export.Open(t, b.App).Expect(t, http.StatusOK).Body)

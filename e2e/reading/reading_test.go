@@ -216,7 +216,6 @@ func TestReadingUnderstandsInputAsItIsWritten(t *testing.T) {
 			"model": "res.partner", "record_id": ghent, "fields": "child_ids",
 		}), fmt.Sprintf(`"child_ids":[%d]`, clerk))
 	})
-
 }
 
 func TestReadingSaysHowToMendAnArgument(t *testing.T) {

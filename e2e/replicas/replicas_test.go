@@ -136,7 +136,7 @@ func TestReplicasActAsOne(t *testing.T) {
 			if answer := whoAmI(t, p.apps[replica]); answer.Status == http.StatusOK {
 				admitted.Add(1)
 			} else {
-				answer.Expect(t, http.StatusTooManyRequests, "too many requests")
+				answer.ExpectError(t, http.StatusTooManyRequests, "gateway.too_many_requests")
 			}
 		})
 		gt.Same(t, admitted.Load(), 2)
@@ -169,7 +169,7 @@ func TestReplicasActAsOne(t *testing.T) {
 	t.Run("revocation", func(t *testing.T) {
 		whoAmI(t, p.apps[0]).Expect(t, http.StatusOK, p.user.Login)
 		p.browserAt(t, 1).Get(t, "/mcp/console/apps").Submit(t, "Disconnect", nil)
-		whoAmI(t, p.apps[0]).Expect(t, http.StatusUnauthorized)
+		whoAmI(t, p.apps[0]).ExpectError(t, http.StatusUnauthorized, "identity.token_expired")
 	})
 }
 
@@ -191,10 +191,13 @@ func TestALostDatabaseFailsClosedAndComesBack(t *testing.T) {
 		lose()
 		before := tap.Requests.Load()
 		var calls sync.WaitGroup
-		calls.Go(func() { page.Submit(t, "Approve", nil).Expect(t, http.StatusInternalServerError) })
+		calls.Go(func() {
+			page.Submit(t, "Approve", nil).
+				ExpectError(t, http.StatusInternalServerError, "fault.internal")
+		})
 		// Not 401, on which an app would throw its token away.
 		together(4, func(replica int) {
-			whoAmI(t, p.apps[replica]).Expect(t, http.StatusInternalServerError, "server log")
+			whoAmI(t, p.apps[replica]).ExpectError(t, http.StatusInternalServerError, "fault.internal")
 		})
 		calls.Wait()
 		gt.Same(t, tap.Requests.Load(), before)

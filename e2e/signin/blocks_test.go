@@ -24,7 +24,7 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	admin.Get(t, gt.AdminPath+"/people/blocked").Submit(t, "Block", url.Values{"login": {first}}).Submit(t, "Block",
 		nil)
 	rename(ana, "renamed-"+first)
-	expectRefusal(t, signIn(ana), http.StatusForbidden, "identity.blocked")
+	signIn(ana).ExpectError(t, http.StatusForbidden, "identity.blocked")
 	expectAppRefused(t, startReplica(t, g).App(ana.Login+":"+key), http.StatusForbidden, "identity.blocked")
 	admin.Get(t, gt.AdminPath+"/groups/check?model=res.partner&login="+url.QueryEscape(ana.Login)).Expect(t,
 		http.StatusOK, "They are blocked")
@@ -32,8 +32,8 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	// Her old login stays blocked, and giving it away does not free her.
 	ben := g.Odoo.NewUser(t)
 	rename(ben, first)
-	expectRefusal(t, signIn(ben), http.StatusForbidden, "identity.blocked")
-	expectRefusal(t, signIn(ana), http.StatusForbidden, "identity.blocked")
+	signIn(ben).ExpectError(t, http.StatusForbidden, "identity.blocked")
+	signIn(ana).ExpectError(t, http.StatusForbidden, "identity.blocked")
 	admin.Get(t, gt.AdminPath+"/people/blocked").Expect(t, http.StatusOK, "now has the login "+ana.Login).Submit(t,
 		"Unblock", nil)
 	signIn(ana).Expect(t, http.StatusOK)
@@ -46,6 +46,6 @@ func TestABlockFollowsThePerson(t *testing.T) {
 	signIn(ben).Expect(t, http.StatusOK)
 	g.Apply(t, "blocked_users: ["+passed+"]")
 	rename(ben, "fled-"+first)
-	expectRefusal(t, signIn(ben), http.StatusForbidden, "identity.blocked")
+	signIn(ben).ExpectError(t, http.StatusForbidden, "identity.blocked")
 	signIn(ana).Expect(t, http.StatusOK)
 }

@@ -113,9 +113,9 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 	makeKey := func(name, days string) gt.Page {
 		return b.Post(t, gt.KeysPath, url.Values{"name": {name}, "days": {days}})
 	}
-	expectRefusal(t, makeKey(" ", "7"), http.StatusBadRequest, "identity.key_name_length", "1 to 80")
-	expectRefusal(t, makeKey("Imports", "7"), http.StatusBadRequest, "identity.key_name_taken")
-	expectRefusal(t, makeKey("forever", "366"), http.StatusBadRequest, "identity.key_days", "1 to 365")
+	makeKey(" ", "7").ExpectError(t, http.StatusBadRequest, "identity.key_name_length", "1 to 80")
+	makeKey("Imports", "7").ExpectError(t, http.StatusBadRequest, "identity.key_name_taken")
+	makeKey("forever", "366").ExpectError(t, http.StatusBadRequest, "identity.key_days", "1 to 365")
 
 	connection, err := people.FindByToken(t.Context(), app.Token())
 	gt.Must(t, err)
@@ -137,18 +137,18 @@ func TestSignInKeepsPortalUsersApart(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.ContactsPolicy)
 	customer, admin := g.Odoo.NewUser(t, "base.group_portal"), g.Odoo.Admin()
-	expectRefusal(t, g.Browser(t).SignIn(t, customer.Login, customer.Password), http.StatusForbidden,
-		"plain.identity.portal_user")
+	g.Browser(t).SignIn(t, customer.Login, customer.Password).
+		ExpectError(t, http.StatusForbidden, "plain.identity.portal_user")
 
 	g.Apply(t, "settings: {portal: true}")
 	b := g.SignIn(t, customer)
 	app := b.Connect(t, false)
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "My AI apps", "Read only")
-	expectRefusal(t, b.Get(t, gt.KeysPath), http.StatusForbidden, "signin.internal_users_only")
-	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"mine"}, "days": {"7"}}), http.StatusForbidden,
-		"signin.internal_users_only")
-	expectRefusal(t, b.Get(t, "/mcp/console/admin"), http.StatusForbidden, "signin.administrators_only")
-	localetest.Want(t, app.Refused(t, "search_records", gt.Args{"model": "res.country"}), "records.model_closed")
+	b.Get(t, gt.KeysPath).ExpectError(t, http.StatusForbidden, "signin.internal_users_only")
+	b.Post(t, gt.KeysPath, url.Values{"name": {"mine"}, "days": {"7"}}).
+		ExpectError(t, http.StatusForbidden, "signin.internal_users_only")
+	b.Get(t, "/mcp/console/admin").ExpectError(t, http.StatusForbidden, "signin.administrators_only")
+	app.Fails(t, "search_records", gt.Args{"model": "res.country"}, "records.model_closed")
 
 	g.Apply(t, `
 access_groups:
@@ -176,15 +176,15 @@ access_groups:
 	app.Call(t, "get_record", gt.Args{"model": "sale.order", "record_id": own})
 	gt.Contains(t, app.Call(t, "get_fields", gt.Args{"model": "sale.order"}), "amount_total")
 	gt.Lacks(t, app.Call(t, "list_models", nil), "res.country", "write")
-	localetest.Want(t, app.Refused(t, "get_record", gt.Args{"model": "sale.order", "record_id": others}),
+	app.Fails(t, "get_record", gt.Args{"model": "sale.order", "record_id": others},
 		"records.no_such_record")
-	localetest.Want(t, app.Refused(t, "search_records", gt.Args{"model": "res.country"}), "records.model_closed")
-	localetest.Want(t, app.Refused(t, "update_record", gt.Update("sale.order", own, gt.Args{"note": "x"})),
+	app.Fails(t, "search_records", gt.Args{"model": "res.country"}, "records.model_closed")
+	app.Fails(t, "update_record", gt.Update("sale.order", own, gt.Args{"note": "x"}),
 		"tools.not_for_portal")
-	localetest.Want(t, g.Connect(t, admin).Refused(t, "search_records", gt.Args{"model": "sale.order"}),
+	g.Connect(t, admin).Fails(t, "search_records", gt.Args{"model": "sale.order"},
 		"records.model_closed")
 
 	g.Apply(t, "settings: {portal: false}")
 	app.ExpectStatus(t, http.StatusForbidden)
-	expectRefusal(t, b.Get(t, gt.AppsPath), http.StatusForbidden, "plain.identity.portal_user")
+	b.Get(t, gt.AppsPath).ExpectError(t, http.StatusForbidden, "plain.identity.portal_user")
 }

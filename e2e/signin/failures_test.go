@@ -15,7 +15,6 @@ import (
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/server"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
-	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -76,7 +75,7 @@ func TestSignInTellsALostSessionFromAnOutageAmongSeveralDatabases(t *testing.T) 
 			}
 			tap.Odoo.ServeHTTP(w, r)
 		})
-		localetest.Want(t, calling.Refused(t, "get_current_context", nil), "odoo.http_404")
+		calling.Fails(t, "get_current_context", nil, "odoo.http_404")
 		g.Server.RunJobs(t.Context())
 		inject(tap.Odoo.ServeHTTP)
 		calling.ExpectStatus(t, http.StatusOK, user.Login)
@@ -156,7 +155,7 @@ func TestSignInCountsTheGuessOfOneWhoHangsUp(t *testing.T) {
 		submitSignIn(ctx, g, b, "impatient", "wrong")
 		hangUp()
 	}
-	expectRefusal(t, b.SignIn(t, "impatient", "wrong"), http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
+	b.SignIn(t, "impatient", "wrong").ExpectError(t, http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
 }
 
 func TestSignInReadsLittleOfAStrangersUpload(t *testing.T) {
@@ -203,7 +202,7 @@ func TestSignInKeepsAKeyThatOdooFailsToJudge(t *testing.T) {
 		}
 	})
 	if g.Odoo.Major < 19 {
-		localetest.Want(t, app.Refused(t, "get_current_context", nil), "odoo.failed", "OperationalError")
+		app.Fails(t, "get_current_context", nil, "odoo.failed", "OperationalError")
 	}
 	tap.Inject(nil)
 	app.ExpectStatus(t, http.StatusOK, user.Login)

@@ -35,7 +35,7 @@ func TestSignInChecksAPageInOneRoundTrip(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	expectRefusal(t, b.Get(t, "/mcp/console/admin"), http.StatusForbidden, "signin.administrators_only")
+	b.Get(t, "/mcp/console/admin").ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 	gt.Same(t, checks.Load(), 2)
 }
 
@@ -56,15 +56,15 @@ func TestSignInBoundsWhatOnePersonHolds(t *testing.T) {
 
 	fill("oauth", 99)
 	script.ExpectWorking(script.Connect(b))
-	expectRefusal(t, b.Get(t, script.AuthorizeURL()).Submit(t, "Allow", nil), http.StatusBadRequest,
-		"identity.too_many_apps", "100")
+	b.Get(t, script.AuthorizeURL()).Submit(t, "Allow", nil).
+		ExpectError(t, http.StatusBadRequest, "identity.too_many_apps", "100")
 	b.Post(t, gt.AppsPath+"/oauth1/disconnect", nil).Expect(t, http.StatusOK)
 	script.ExpectWorking(script.Connect(b))
 
 	fill("personal_key", 24)
 	b.MakeKey(t, "last", "read")
-	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"too many"}, "days": {"7"}}), http.StatusBadRequest,
-		"identity.too_many_keys", "25")
+	b.Post(t, gt.KeysPath, url.Values{"name": {"too many"}, "days": {"7"}}).
+		ExpectError(t, http.StatusBadRequest, "identity.too_many_keys", "25")
 
 	fill("console", 99)
 	g.SignIn(t, user)
@@ -97,7 +97,7 @@ func TestSignInLimitsThePagesThatAskOdooForAnyone(t *testing.T) {
 	spendForms(t, database)
 	before := tap.Requests.Load()
 	for _, path := range []string{gt.SignInPath + "/odoo", login.Field("redirect")} {
-		expectRefusal(t, b.Get(t, path), http.StatusTooManyRequests, "signin.too_many_forms")
+		b.Get(t, path).ExpectError(t, http.StatusTooManyRequests, "signin.too_many_forms")
 	}
 	gt.Same(t, tap.Requests.Load(), before)
 	g.Browser(t).Get(t, gt.SignInPath+"/odoo").Expect(t, http.StatusOK)
@@ -117,10 +117,10 @@ func TestSignInLimitsFormsApartFromApps(t *testing.T) {
 	b.MakeKey(t, "first", "read")
 
 	spendForms(t, database)
-	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {"second"}, "days": {"7"}}), http.StatusTooManyRequests,
-		"signin.too_many_forms")
+	b.Post(t, gt.KeysPath, url.Values{"name": {"second"}, "days": {"7"}}).
+		ExpectError(t, http.StatusTooManyRequests, "signin.too_many_forms")
 	g.ExpectLogged(t, "rate_limit", user.Login, "")
 	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "first").Text(), "second")
-	expectRefusal(t, b.SignIn(t, user.Login, user.Password), http.StatusTooManyRequests, "signin.too_many_forms")
+	b.SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusTooManyRequests, "signin.too_many_forms")
 	g.SignIn(t, user)
 }

@@ -96,7 +96,7 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 	back := login.Field("redirect")
 	b.Get(t, regexp.MustCompile(`state=\w+`).ReplaceAllString(back, "state=forged")).Expect(t, http.StatusOK,
 		useOdoosPage)
-	expectRefusal(t, b.Get(t, back), http.StatusUnauthorized, "signin.not_logged_in")
+	b.Get(t, back).ExpectError(t, http.StatusUnauthorized, "signin.not_logged_in")
 	b.Get(t, gt.AppsPath).Submit(t, useOdoosPage, nil).Expect(t, http.StatusOK, "already started") // in another tab
 	gt.Lacks(t, b.Cookie(t, "session_id"), own)
 	b.Get(t, asking.URL.String())
@@ -106,11 +106,11 @@ func TestSignInOnOdoosHostNeverTakesTheBrowsersSession(t *testing.T) {
 
 	_, login = mountedLeave(t, b)
 	mountedSetCookie(t, g, b, "session_id", own, "/")
-	expectRefusal(t, b.Get(t, login.Field("redirect")), http.StatusBadRequest, "signin.session_brought_back")
+	b.Get(t, login.Field("redirect")).ExpectError(t, http.StatusBadRequest, "signin.session_brought_back")
 
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
 	_, login = mountedLeave(t, b)
-	expectRefusal(t, mountedLogIn(t, b, login, user), http.StatusForbidden, "identity.blocked")
+	mountedLogIn(t, b, login, user).ExpectError(t, http.StatusForbidden, "identity.blocked")
 	gt.Same(t, []any{
 		b.Cookie(t, "session_id"), b.Cookie(t, "mcpd_session"), odooHasSession(t, g, own),
 	}, []any{own, "", true})
@@ -126,14 +126,14 @@ func TestSignInOnOdoosHostHandsASessionOnlyToItsUser(t *testing.T) {
 	// Whoever goes Back after the browser has been used for another session may be someone else.
 	asking, _ := mountedLeave(t, b)
 	b.Get(t, "/web/session/logout?redirect="+mountedOnward)
-	expectRefusal(t, b.Get(t, asking.URL.String()), http.StatusBadRequest, "signin.unfinished")
+	b.Get(t, asking.URL.String()).ExpectError(t, http.StatusBadRequest, "signin.unfinished")
 	b.SignIn(t, ana.Login, ana.Password).Expect(t, http.StatusOK, "Connected apps").Submit(t, "Sign out", nil)
 	gt.Same(t, b.Cookie(t, "session_id"), own)
 
 	// So may whoever goes Back from Odoo's two-factor page.
 	asking, login := mountedLeave(t, b)
 	page := mountedLogIn(t, b, login, bob)
-	expectRefusal(t, b.Get(t, asking.URL.String()), http.StatusBadRequest, "signin.unfinished")
+	b.Get(t, asking.URL.String()).ExpectError(t, http.StatusBadRequest, "signin.unfinished")
 	b.Post(t, "/web/login/totp", url.Values{
 		"totp_token": {bob.TOTPCode()}, "csrf_token": {page.Field("csrf_token")}, "redirect": {page.Field("redirect")},
 	}).Expect(t, http.StatusOK, "Connected apps", bob.Login)

@@ -54,17 +54,17 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	expectExpired := func(sender *gt.Browser, path, csrf string, values url.Values) {
 		t.Helper()
 		values.Set("csrf", csrf)
-		expectRefusal(t, sender.Post(t, path, values), http.StatusForbidden, "signin.form_expired")
+		sender.Post(t, path, values).ExpectError(t, http.StatusForbidden, "signin.form_expired")
 	}
 	expectExpired(g.Browser(t), gt.SignInPath, b.CSRF(), maps.Clone(right))
 	expectExpired(b, gt.SignInPath, "", maps.Clone(right))
 	b.Header.Set("Origin", "https://elsewhere.example")
-	expectRefusal(t, form.Submit(t, "Sign in", right), http.StatusForbidden, "signin.cross_site")
+	form.Submit(t, "Sign in", right).ExpectError(t, http.StatusForbidden, "signin.cross_site")
 	b.Header.Del("Origin")
-	expectRefusal(t, form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}),
-		http.StatusBadRequest, "signin.credentials_missing")
+	form.Submit(t, "Sign in", url.Values{"login": {"a\x00b"}, "password": {"x"}}).
+		ExpectError(t, http.StatusBadRequest, "signin.credentials_missing")
 	wrong := form.Submit(t, "Sign in", url.Values{"login": {user.Login}, "password": {"not-the-password"}})
-	expectRefusal(t, wrong, http.StatusUnauthorized, "odoo.wrong_password")
+	wrong.ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	g.ExpectLogged(t, "auth_failure", user.Login, "sign-in")
 
 	page := wrong.Submit(t, "Sign in", right).Expect(t, http.StatusOK, "Personal keys", user.Login)
@@ -72,12 +72,12 @@ func TestSignInWithPasswordGuardsThePages(t *testing.T) {
 	g.ExpectLogged(t, "auth_success", user.Login, "sign-in")
 
 	expectExpired(b, gt.KeysPath, form.Field("csrf"), url.Values{"name": {"forged"}, "days": {"1"}})
-	expectRefusal(t, b.Post(t, gt.KeysPath, url.Values{"name": {strings.Repeat("x", 300<<10)}}), http.StatusBadRequest,
-		"signin.form_too_large", "256")
+	b.Post(t, gt.KeysPath, url.Values{"name": {strings.Repeat("x", 300<<10)}}).
+		ExpectError(t, http.StatusBadRequest, "signin.form_too_large", "256")
 	expectExpired(b, "/mcp/console/sign-out", "forged", url.Values{})
 	gt.Lacks(t, b.Get(t, gt.KeysPath).Expect(t, http.StatusOK, "Make a key").Body, "forged")
-	expectRefusal(t, b.Get(t, "/mcp/console/no-such-page"), http.StatusNotFound, "signin.no_such_page")
-	expectRefusal(t, b.Get(t, "/mcp/console/admin/no-such-page"), http.StatusForbidden, "signin.administrators_only")
+	b.Get(t, "/mcp/console/no-such-page").ExpectError(t, http.StatusNotFound, "signin.no_such_page")
+	b.Get(t, "/mcp/console/admin/no-such-page").ExpectError(t, http.StatusForbidden, "signin.administrators_only")
 
 	app, cookie := b.Connect(t, false), b.Cookie(t, "mcpd_session")
 	g.App(cookie).ExpectStatus(t, http.StatusUnauthorized)
@@ -155,21 +155,21 @@ func TestSignInWithTwoFactorsAcrossProcesses(t *testing.T) {
 	other := startReplica(t, g, several, gt.ConfirmedOdoo).Browser(t)
 	other.Jar = b.Jar
 	page := other.Get(t, gt.SignInPath+"/code?next="+gt.KeysPath)
-	page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}), http.StatusBadRequest,
-		"signin.code_format")
-	page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}), http.StatusUnauthorized,
-		"odoo.wrong_code")
+	page = page.Submit(t, "Sign in", url.Values{"totp": {"12345"}}).
+		ExpectError(t, http.StatusBadRequest, "signin.code_format")
+	page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).
+		ExpectError(t, http.StatusUnauthorized, "odoo.wrong_code")
 	code := user.TOTPCode()
 	page.Submit(t, "Sign in", url.Values{"totp": {code[:3] + " " + code[3:]}}).Expect(t, http.StatusOK, "Make a key")
 	b.Connect(t, false).ExpectStatus(t, http.StatusOK, user.Login)
 
 	// A code form that is left over leads on only while its own person is signed in.
-	expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}), http.StatusBadRequest,
-		"signin.code_expired")
+	page.Submit(t, "Sign in", url.Values{"totp": {code}, "login": {"demo"}}).
+		ExpectError(t, http.StatusBadRequest, "signin.code_expired")
 	page.Submit(t, "Sign in", url.Values{"totp": {code}}).Expect(t, http.StatusOK, "Make a key").Submit(t, "Sign out",
 		nil)
-	expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"111111"}}), http.StatusBadRequest,
-		"signin.code_expired")
+	page.Submit(t, "Sign in", url.Values{"totp": {"111111"}}).
+		ExpectError(t, http.StatusBadRequest, "signin.code_expired")
 }
 
 func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
@@ -189,7 +189,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	g.App(token).ExpectStatus(t, http.StatusOK)
 	b.ExpectSignedOut(t)
 	for _, login := range []string{user.Login, strings.ToUpper(user.Login), ""} {
-		expectRefusal(t, b.SignIn(t, login, " "+key), http.StatusForbidden, "identity.key_used_by_app")
+		b.SignIn(t, login, " "+key).ExpectError(t, http.StatusForbidden, "identity.key_used_by_app")
 	}
 
 	g.App(user.Login+":"+key).ExpectStatus(t, http.StatusOK)
@@ -198,7 +198,7 @@ func TestSignInWithAKeyThatNoAppHasUsed(t *testing.T) {
 	page = page.Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "Test app", "Disconnected Odoo API key")
 	gt.Same(t, strings.Count(page.Text(), "Odoo API key"), 1)
 	expectAppRefused(t, g.App(token), http.StatusUnauthorized, "identity.odoo_key_revoked")
-	expectRefusal(t, b.SignIn(t, user.Login, key), http.StatusForbidden, "identity.key_used_by_app")
+	b.SignIn(t, user.Login, key).ExpectError(t, http.StatusForbidden, "identity.key_used_by_app")
 
 	connected.ExpectStatus(t, http.StatusOK)
 	user.DeleteAPIKeys(t)
@@ -218,7 +218,7 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	for range 5 {
 		office.SignIn(t, "forgetful", "wrong").Expect(t, http.StatusUnauthorized)
 	}
-	expectRefusal(t, office.SignIn(t, "Forgetful", "wrong"), http.StatusTooManyRequests,
+	office.SignIn(t, "Forgetful", "wrong").ExpectError(t, http.StatusTooManyRequests,
 		"identity.too_many_wrong_passwords")
 	office.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Connected apps")
 	app := office.Connect(t, false)
@@ -228,7 +228,7 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 
 	before := tap.Requests.Load()
 	page := office.SignIn(t, "d", "wrong")
-	expectRefusal(t, page, http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
+	page.ExpectError(t, http.StatusTooManyRequests, "identity.too_many_wrong_passwords")
 	localetest.Want(t, page.Text(), "fault.wait")
 	if page.Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
@@ -253,15 +253,15 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	const adminPage = "/mcp/console/admin/no-such-page"
 
 	g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, g.URL+"/mcp/console")
-	expectRefusal(t, g.Browser(t).SignIn(t, user.Login, user.Password), http.StatusNotFound, "identity.switched_off")
-	expectRefusal(t, g.SignIn(t, admin).Get(t, adminPage), http.StatusNotFound, "admin.no_such_page")
+	g.Browser(t).SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusNotFound, "identity.switched_off")
+	g.SignIn(t, admin).Get(t, adminPage).ExpectError(t, http.StatusNotFound, "admin.no_such_page")
 
 	admin.Call(t, nil, "res.groups", "load", []any{
 		[]string{"id", "name"}, [][]string{{identity.AdminGroup, "MCP Administrator"}},
 	}, nil)
 	g.Odoo.AddToGroup(t, user, identity.AdminGroup)
 	b := g.SignIn(t, user)
-	expectRefusal(t, b.Get(t, adminPage), http.StatusNotFound, "admin.no_such_page")
+	b.Get(t, adminPage).ExpectError(t, http.StatusNotFound, "admin.no_such_page")
 
 	g.Apply(t, "settings: {enabled: true}")
 	app := b.Connect(t, false)
@@ -274,10 +274,10 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	gt.Same(t, slices.Min(calls), 1)
 
 	g.Odoo.RemoveFromGroup(t, user, identity.AdminGroup)
-	expectRefusal(t, b.Get(t, adminPage), http.StatusForbidden, "plain.identity.group_missing")
+	b.Get(t, adminPage).ExpectError(t, http.StatusForbidden, "plain.identity.group_missing")
 	app.ExpectStatus(t, http.StatusForbidden)
 	g.Apply(t, "settings: {enabled: false}")
-	expectRefusal(t, b.Get(t, gt.AppsPath), http.StatusForbidden, "identity.switched_off").
+	b.Get(t, gt.AppsPath).ExpectError(t, http.StatusForbidden, "identity.switched_off").
 		Submit(t, "Sign out", nil).Expect(t, http.StatusOK, "signed out")
 }
 
@@ -290,13 +290,13 @@ func TestSignInLeavesTheBaseURLAlone(t *testing.T) {
 	key := boss.NewAPIKey(t)
 	boss.EnableTOTP(t)
 
-	expectRefusal(t, g.Browser(t).SignIn(t, admin.Login, admin.Password), http.StatusForbidden,
-		"odoo.base_url_advice", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
+	g.Browser(t).SignIn(t, admin.Login, admin.Password).
+		ExpectError(t, http.StatusForbidden, "odoo.base_url_advice", "--odoo "+g.Odoo.URL, "--odoo-upstream "+tap.URL)
 	// The gateway cannot tell that this is an administrator, so the advice goes to the log.
 	refused := func(advice ...string) {
 		t.Helper()
 		page := g.Browser(t).SignIn(t, boss.Login, boss.Password)
-		expectRefusal(t, page, http.StatusUnauthorized, "plain.odoo.wrong_password_or_key")
+		page.ExpectError(t, http.StatusUnauthorized, "plain.odoo.wrong_password_or_key")
 		gt.Lacks(t, page.Text(), advice...)
 		gt.Contains(t, g.Log(t)[0].Detail, advice...)
 	}

@@ -164,8 +164,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	user.WipeSessions(t)
 	gt.ExpectPaused(t, app)
 
-	expectRefusal(t, g.SignIn(t, g.Odoo.Admin()).Post(t, resume, nil), http.StatusNotFound,
-		"identity.no_such_connection")
+	g.SignIn(t, g.Odoo.Admin()).Post(t, resume, nil).ExpectError(t, http.StatusNotFound, "identity.no_such_connection")
 	before.Post(t, resume, nil).Expect(t, http.StatusOK, "Sign in")
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
 	expectAppRefused(t, app, http.StatusForbidden, "identity.blocked")
@@ -190,7 +189,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	pass(time.Hour)
 	s.ExpectRevoked(forgotten)
 	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Expired")
-	expectRefusal(t, b.Post(t, resume, nil), http.StatusNotFound, "identity.no_such_connection")
+	b.Post(t, resume, nil).ExpectError(t, http.StatusNotFound, "identity.no_such_connection")
 	g.Server.RunJobs(t.Context())
 	gt.Same(t, g.CountRows(t, "connections WHERE kind <> 'console'"), 0)
 }

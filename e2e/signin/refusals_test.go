@@ -8,14 +8,7 @@ import (
 	"odoo-mcpd/internal/testkit/localetest"
 )
 
-// expectRefusal fails the test unless a page has the status, the message of the code, and each of the arguments.
-func expectRefusal(t *testing.T, page gt.Page, status int, code locale.Code, args ...string) gt.Page {
-	t.Helper()
-	localetest.Want(t, page.Expect(t, status).Text(), code, args...)
-	return page
-}
-
-// expectAppRefused is expectRefusal for an app's next request.
+// expectAppRefused fails the test unless an app's next request gets the status and the message of the code.
 func expectAppRefused(t *testing.T, app *gt.App, status int, code locale.Code) {
 	t.Helper()
 	localetest.Want(t, app.ExpectStatus(t, status).Body, code)

@@ -18,6 +18,7 @@ import (
 
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/store/secrets"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/localetest"
@@ -157,14 +158,14 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 	apps[1].ExpectStatus(t, http.StatusOK)
 	visitor := g.Browser(t)
 
-	for name, trouble := range map[string]http.HandlerFunc{
-		"down":   func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) },
-		"broken": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"a proxy's own refusal": func(w http.ResponseWriter, _ *http.Request) {
+	for code, answer := range map[locale.Code]http.HandlerFunc{
+		"odoo.no_usable_answer": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) },
+		"odoo.connection_broke": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"odoo.not_the_api": func(w http.ResponseWriter, _ *http.Request) { // a proxy's own refusal
 			http.SetCookie(w, &http.Cookie{Name: "session_id", Value: "of-the-proxy"})
 			w.WriteHeader(http.StatusUnauthorized)
 		},
-		"cooldown": func(w http.ResponseWriter, r *http.Request) {
+		"odoo.login_cooldown": func(w http.ResponseWriter, r *http.Request) {
 			raised := `{"name":"odoo.exceptions.AccessDenied",
 				"message":"Too many login failures, please wait a bit before trying again."}`
 			if strings.HasPrefix(r.URL.Path, "/json/2/") {
@@ -174,10 +175,10 @@ func TestSignInOutlastsOutagesAndCooldowns(t *testing.T) {
 			}
 		},
 	} {
-		t.Log(name)
-		tap.Inject(trouble)
+		t.Log(code)
+		tap.Inject(answer)
 		for _, app := range apps {
-			app.Refused(t, "get_current_context", nil, "Odoo")
+			app.Fails(t, "get_current_context", nil, code)
 		}
 		b.Get(t, "/mcp/console").Expect(t, http.StatusServiceUnavailable)
 		b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Odoo is not answering")
@@ -223,7 +224,7 @@ func TestSignInTellsOdoosCooldownFromAWrongPassword(t *testing.T) {
 		}
 		page = b.SignIn(t, user.Login, user.Password)
 	}
-	expectRefusal(t, page, http.StatusServiceUnavailable, "odoo.login_cooldown")
+	page.ExpectError(t, http.StatusServiceUnavailable, "odoo.login_cooldown")
 	gt.Same(t, page.Header.Get("Retry-After"), "60")
 	app.ExpectStatus(t, http.StatusOK, user.Login)
 	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "Test app")

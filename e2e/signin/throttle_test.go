@@ -21,8 +21,8 @@ func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 	locks := g.Odoo.Major >= 19
 	page := g.Browser(t).SignIn(t, user.Login, user.Password)
 	for range 5 {
-		page = expectRefusal(t, page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}), http.StatusUnauthorized,
-			"odoo.wrong_code")
+		page = page.Submit(t, "Sign in", url.Values{"totp": {"000000"}}).
+			ExpectError(t, http.StatusUnauthorized, "odoo.wrong_code")
 		gt.Same(t, localetest.Says(page.Text(), "odoo.next_code_before_lock"), locks)
 	}
 
@@ -30,13 +30,13 @@ func TestSignInTellsHowLongWrongCodesLockTheAccount(t *testing.T) {
 	here := page.Submit(t, "Sign in", right)
 	elsewhere := g.Browser(t).SignIn(t, user.Login, user.Password).Submit(t, "Sign in", right)
 	if !locks {
-		expectRefusal(t, here, http.StatusTooManyRequests, "identity.too_many_wrong_codes")
+		here.ExpectError(t, http.StatusTooManyRequests, "identity.too_many_wrong_codes")
 		localetest.Want(t, here.Text(), "fault.wait")
 		elsewhere.Expect(t, http.StatusOK, "Connected apps")
 		return
 	}
 	for _, page := range []gt.Page{here, elsewhere} {
-		expectRefusal(t, page, http.StatusTooManyRequests, "odoo.too_many_codes")
+		page.ExpectError(t, http.StatusTooManyRequests, "odoo.too_many_codes")
 		gt.Same(t, page.Header.Get("Retry-After"), "3600")
 	}
 }
@@ -55,8 +55,8 @@ func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 	}
 
 	const spent = "identity.too_many_wrong_passwords"
-	expectRefusal(t, stranger.SignIn(t, user.Login, user.Password), http.StatusTooManyRequests, spent)
-	expectRefusal(t, known.SignIn(t, colleague.Login, colleague.Password), http.StatusTooManyRequests, spent)
+	stranger.SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusTooManyRequests, spent)
+	known.SignIn(t, colleague.Login, colleague.Password).ExpectError(t, http.StatusTooManyRequests, spent)
 	// This is the address's ninth failure, and Odoo's own cooldown begins with the tenth.
 	known.SignIn(t, user.Login, "typo").Expect(t, http.StatusUnauthorized)
 	known.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
@@ -134,11 +134,11 @@ func TestSignInRefusalsLeaveSettingsToTheLog(t *testing.T) {
 		for _, page := range []gt.Page{
 			signedIn.Get(t, gt.AppsPath), g.Browser(t).SignIn(t, user.Login, user.Password),
 		} {
-			gt.Lacks(t, expectRefusal(t, page, http.StatusForbidden, code, user.Login).Text(), name, "user_group")
+			gt.Lacks(t, page.ExpectError(t, http.StatusForbidden, code, user.Login).Text(), name, "user_group")
 		}
 		gt.Contains(t, g.Log(t)[0].Detail, name)
 	}
 	page := g.Browser(t).SignIn(t, customer.Login, customer.Password)
-	gt.Lacks(t, expectRefusal(t, page, http.StatusForbidden, "plain.identity.portal_user").Text(), "setting")
+	gt.Lacks(t, page.ExpectError(t, http.StatusForbidden, "plain.identity.portal_user").Text(), "setting")
 	gt.Contains(t, g.Log(t)[0].Detail, "the setting portal")
 }

@@ -40,7 +40,7 @@ func TestExport(t *testing.T) {
 		"fields": "partner_id,date_order,validity_date,amount_total,order_line.price_unit",
 	}
 
-	link := r.App.Link(t, "export_records", args)
+	link := r.Link(t, "export_records", args)
 	file := link.Open(t, r.App).Expect(t, http.StatusOK)
 	gt.Same(t, file.Body,
 		fmt.Sprintf("\ufeffid,partner_id,date_order,validity_date,amount_total,order_line.price_unit\n"+
@@ -61,7 +61,7 @@ func TestExport(t *testing.T) {
 	gt.Same(t, rows[2], []string{
 		fmt.Sprint(small), "=HYPERLINK(1) " + r.Tag, "2026-07-15 01:00:00", "2026-08-01", "-1.5", "-1.5",
 	})
-	empty := r.App.Link(t, "export_records", gt.Args{
+	empty := r.Link(t, "export_records", gt.Args{
 		"model": "res.partner", "domain": gt.IDIn(0), "fields": "name", "format": "csv",
 	})
 	gt.Same(t, empty.Open(t, r.App).Body, "\ufeffid,name\n")

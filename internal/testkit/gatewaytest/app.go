@@ -143,18 +143,6 @@ func (a *App) Call(t testing.TB, tool string, args Args) string {
 	return text
 }
 
-// Refused calls a tool that must fail with an error that holds each of the texts.
-func (a *App) Refused(t testing.TB, tool string, args Args, texts ...string) string {
-	t.Helper()
-	text, failed := a.Try(t, tool, args)
-	if !failed {
-		t.Errorf("%s %.500s was not refused: %.500s", tool, JSON(t, args), text)
-		return text
-	}
-	Contains(t, text, texts...)
-	return text
-}
-
 // Fails calls a tool that must fail with the message of a code, which names each of the arguments.
 func (a *App) Fails(t testing.TB, tool string, args Args, code locale.Code, named ...string) string {
 	t.Helper()

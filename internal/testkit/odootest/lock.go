@@ -35,7 +35,7 @@ func lock(t testing.TB, name string) (unlock func()) {
 	}
 	unlock = sync.OnceFunc(func() { _ = file.Close() }) // closing releases the lock
 	t.Cleanup(unlock)
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil { //nolint:gosec // a descriptor fits
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
 		t.Fatal(err)
 	}
 	return unlock
