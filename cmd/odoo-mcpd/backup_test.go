@@ -95,7 +95,7 @@ func TestOnlyAMoveLeavesAppsConnected(t *testing.T) {
 	newPostgres := func() *storeFlags { return &storeFlags{Data: lite.Data, Store: storetest.Postgres(t)} }
 	must(lite.withStore(ctx, func(db *store.Store) error {
 		app := store.Connection{ID: "app", Kind: store.OAuthConnection, Created: time.Now()}
-		return db.AddCredential(ctx, store.Credential{ID: "session", Sealed: []byte{1}}, app, "token")
+		return db.AddCredential(ctx, store.Credential{ID: "session", Ciphertext: []byte{1}}, app, "token")
 	}))
 
 	file, postgres, trial := backUp(lite), newPostgres(), newPostgres()

@@ -52,7 +52,9 @@ func TestHistoryNamesDeletedLines(t *testing.T) {
 	c := persona.NewClerk(t)
 	order, lines := c.NewOrder(t)
 	name := c.Values(t, "sale.order.line", lines[1], "display_name")["display_name"].(string)
-	change := c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{"order_line": [][]int64{{2, lines[1]}}}))
+	change := c.Apply(t, "update_record", gt.Update("sale.order", order, gt.Args{
+		"order_line": [][]int64{{2, lines[1]}},
+	}))
 	journal, _, _ := strings.Cut(c.Page(t, change).Text(), "What was proposed")
 	gt.Contains(t, journal, "Removed "+name)
 }
@@ -80,9 +82,13 @@ func TestApprovalsInChromium(t *testing.T) {
 	contacts := c.NewContacts(t, 2)
 	var waiting []gt.Change
 	for _, id := range contacts {
-		waiting = append(waiting, c.Propose(t, "update_record", gt.Update("res.partner", id, gt.Args{"city": "Nantes"})))
+		waiting = append(waiting, c.Propose(t, "update_record", gt.Update("res.partner", id, gt.Args{
+			"city": "Nantes",
+		})))
 	}
-	attach := c.Propose(t, "attach_file", gt.Args{"model": "res.partner", "record_id": contacts[0], "filename": "order.pdf"})
+	attach := c.Propose(t, "attach_file", gt.Args{
+		"model": "res.partner", "record_id": contacts[0], "filename": "order.pdf",
+	})
 	b.Open(c.Gateway.URL + gt.ApprovalsPath)
 	b.SignIn(c.User.Login, c.User.Password)
 

@@ -38,7 +38,8 @@ func TestUpdateThatStopsHalfway(t *testing.T) {
 			!slices.Equal(got.Unwritten, want.unwritten) || inWords(got.Skipped) != want.skipped {
 			t.Errorf("%s: got %s %s", kind, got.Status, orm.JSON(got))
 		}
-		if undoable := got.Undo != nil; undoable != (want.status == change.Applied) || undoable && len(got.Undo.Updated) != 1 {
+		undoable := got.Undo != nil
+		if undoable != (want.status == change.Applied) || undoable && len(got.Undo.Updated) != 1 {
 			t.Errorf("%s: the undo is %s", kind, orm.JSON(got.Undo))
 		}
 	}

@@ -20,7 +20,8 @@ func TestNameFollowsTheFile(t *testing.T) {
 		{"", "order.pdf", "", "order.pdf"},
 	} {
 		if got := nameFor([]byte(c.data), c.proposed, c.uploaded); got != c.want {
-			t.Errorf("%q proposed as %q and uploaded as %q is named %q, want %q", c.data, c.proposed, c.uploaded, got, c.want)
+			t.Errorf("%q proposed as %q and uploaded as %q is named %q, want %q",
+				c.data, c.proposed, c.uploaded, got, c.want)
 		}
 	}
 }

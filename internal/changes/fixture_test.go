@@ -133,7 +133,8 @@ func apply(t testing.TB, o *odoofake.Odoo, request string) change.Outcome {
 func writes(o *odoofake.Odoo) string {
 	var lines []string
 	for _, request := range o.Writes() {
-		lines = append(lines, fmt.Sprint(request.Method, " ", request.Model, " ", request.IDs, " ", orm.JSON(request.Values)))
+		lines = append(lines, fmt.Sprintf("%s %s %v %s",
+			request.Method, request.Model, request.IDs, orm.JSON(request.Values)))
 	}
 	return strings.Join(lines, "; ")
 }

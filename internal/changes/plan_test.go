@@ -132,7 +132,8 @@ func TestPlans(t *testing.T) {
 		t.Run(c.request, func(t *testing.T) {
 			o := newOdoo(t)
 			plan := mustPrepare(t, o, c.request).plan
-			if title, shows := plan.Summary.Title.String(), inWords(plan.Summary.Entries); title != c.title || shows != c.shows {
+			title, shows := plan.Summary.Title.String(), inWords(plan.Summary.Entries)
+			if title != c.title || shows != c.shows {
 				t.Errorf("shows %q: %s\nwant  %q: %s", title, shows, c.title, c.shows)
 			}
 			if !slices.EqualFunc(plan.Summary.Warnings, c.warnings, locale.Message.Has) {
@@ -151,7 +152,8 @@ func TestPlans(t *testing.T) {
 			}
 			again, err := prepare(t, o.Caller(allowAll), stored)
 			if err != nil || orm.JSON(again.plan) != orm.JSON(plan) {
-				t.Fatalf("the stored request is planned otherwise (%v):\n%s\n%s", err, orm.JSON(again.plan), orm.JSON(plan))
+				t.Fatalf("the stored request is planned otherwise (%v):\n%s\n%s",
+					err, orm.JSON(again.plan), orm.JSON(plan))
 			}
 
 			o.Methods["sale.order.action_confirm"] = func(odoo.Call) (any, error) { return true, nil }
@@ -178,7 +180,12 @@ func TestFingerprintFollowsWhatIsShown(t *testing.T) {
 		{`update res.partner [4] {"city":"Rome"}`, "res.partner", 4, odoo.Values{"parent_id": 2}, true},
 		{`update sale.order [1] {"partner_id":3}`, "res.partner", 2, odoo.Values{"name": "Renamed"}, false},
 		{`update res.partner [2] {"category_id":[]}`, "res.partner", 2, odoo.Values{"category_id": []int{1, 2}}, true},
-		{`update res.partner [2] {"category_id":[[3,1]]}`, "res.partner", 2, odoo.Values{"category_id": []int{1, 2}}, false},
+		{
+			`update res.partner [2] {"category_id":[[3,1]]}`,
+			"res.partner", 2,
+			odoo.Values{"category_id": []int{1, 2}},
+			false,
+		},
 		{`update sale.order [1] {"order_line":[[2,1]]}`, "sale.order.line", 1, odoo.Values{"price_unit": 1}, true},
 		{`update sale.order [1] {"order_line":[[3,1]]}`, "sale.order.line", 1, odoo.Values{"price_unit": 1}, true},
 		{`delete sale.order [1]`, "sale.order.line", 2, odoo.Values{"price_unit": 1}, true},

@@ -13,7 +13,8 @@ import (
 func TestRefusals(t *testing.T) {
 	const (
 		onlyOrders = `{capabilities: [write, delete], models: {sale.order: {allow: [read, create, write]}}}`
-		keepsLines = `{capabilities: [write, delete], models: {sale.order: {allow: [write]}, sale.order.line: {allow: [write]}}}`
+		keepsLines = `{capabilities: [write, delete],
+			models: {sale.order: {allow: [write]}, sale.order.line: {allow: [write]}}}`
 	)
 	for _, c := range []struct {
 		request string
@@ -29,7 +30,10 @@ func TestRefusals(t *testing.T) {
 		},
 		{`update res.users [1] {"name":"X"}`, "changes.protected_model", "res.users", ""},
 		{`delete sale.order [1]`, "changes.operation_not_allowed", "delete", onlyOrders},
-		{`update sale.order [1] {"order_line":[{"name":"X"}]}`, "changes.operation_not_allowed", "order_line: ", onlyOrders},
+		{
+			`update sale.order [1] {"order_line":[{"name":"X"}]}`,
+			"changes.operation_not_allowed", "order_line: ", onlyOrders,
+		},
 		{
 			`update sale.order [1] {"order_line":[[1,1,{"name":"X"}]]}`,
 			"changes.operation_not_allowed", "sale.order.line", onlyOrders,
@@ -39,12 +43,21 @@ func TestRefusals(t *testing.T) {
 		{`update sale.order [1] {"order_line":[[6,0,[1,2]]]}`, "changes.place_removed_lines", "delete", keepsLines},
 		{`update sale.order [1] {"order_line":[[4,4]]}`, "changes.operation_not_allowed", "write", onlyOrders},
 		{`update ir.attachment [2] {"name":"X"}`, "changes.place_owner", "product.product", ""},
-		{`update ir.attachment [1] {"res_model":"product.product","res_id":1}`, "changes.place_owner", "product.product", ""},
+		{
+			`update ir.attachment [1] {"res_model":"product.product","res_id":1}`,
+			"changes.place_owner", "product.product", "",
+		},
 		{`update ir.attachment [1] {"res_id":2}`, "changes.owner_needed", "res_model", ""},
-		{`create ir.attachment [] {"name":"X","res_model":"mail.message","res_id":1}`, "changes.owner_not_business", "", ""},
+		{
+			`create ir.attachment [] {"name":"X","res_model":"mail.message","res_id":1}`,
+			"changes.owner_not_business", "", "",
+		},
 		{`update sale.order [1] {"activity_ids":[{"summary":"X"}]}`, "changes.owner_needed", "activity_ids: ", ""},
 		{`update res.partner [1] {"email":"thief@example.com"}`, "changes.user_email", "contact 1", ""},
-		{`update res.partner [2] {"child_ids":[[4,1]],"email":"x@acme.example"},{}`, "changes.values_ids_mismatch", "", ""},
+		{
+			`update res.partner [2] {"child_ids":[[4,1]],"email":"x@acme.example"},{}`,
+			"changes.values_ids_mismatch", "", "",
+		},
 
 		// Fields and values.
 		{`update res.partner [2] {}`, "changes.no_values", "", ""},
@@ -65,7 +78,10 @@ func TestRefusals(t *testing.T) {
 		{`update res.partner [99] {"city":"Rome"}`, "records.no_such_record", "99", ""},
 		{`update res.partner [] {"city":"Rome"}`, "changes.ids_needed", "", ""},
 		{`update sale.order [1] {"partner_id":"Twin"}`, "records.link_ambiguous", "partner_id: ", ""},
-		{`update sale.order [1,3] {"partner_id":2},{"partner_id":99}`, "records.no_such_record", "id 3: partner_id: ", ""},
+		{
+			`update sale.order [1,3] {"partner_id":2},{"partner_id":99}`,
+			"records.no_such_record", "id 3: partner_id: ", "",
+		},
 		{
 			`create sale.order [] {"partner_id":2},{"partner_id":2,"order_line":[{"product_id":1},{"product_id":9}]}`,
 			"records.no_such_record", "record 2: order_line: item 2: product_id: ", "",
@@ -97,7 +113,10 @@ func TestRefusals(t *testing.T) {
 
 		// Actions and messages.
 		{`action sale.order [2] {"method":"action_confirm"}`, "changes.button_not_offered", "reprice", ""},
-		{`action sale.order [1] {"method":"action_confirm","arguments":[1]}`, "changes.button_takes_no_arguments", "", ""},
+		{
+			`action sale.order [1] {"method":"action_confirm","arguments":[1]}`,
+			"changes.button_takes_no_arguments", "", "",
+		},
 		{`action sale.order [] {"method":"action_confirm"}`, "changes.ids_needed", "record_ids: ", ""},
 		{`action sale.order [1] {"method":"action_confrim"}`, "changes.method_not_allowed", "action_confirm", ""},
 		{`action sale.order [1] {"method":"_write"}`, "changes.method_forbidden", "", ""},

@@ -54,7 +54,9 @@ type Service struct {
 
 // New returns the service.
 func New(o Options) *Service {
-	return &Service{store: o.Store, identity: o.Identity, audit: o.Audit, logger: o.Logger, approvalsURL: o.ApprovalsURL}
+	return &Service{
+		store: o.Store, identity: o.Identity, audit: o.Audit, logger: o.Logger, approvalsURL: o.ApprovalsURL,
+	}
 }
 
 // URL is the page on which a proposal's owner sees it and decides.

@@ -47,7 +47,7 @@ func Run[T any](
 	err := r.runConfirmed(ctx, task.ReadOnly, func(caller *identity.Caller) (err error) {
 		defer parallel.Recover(&err)
 		call := r.gateway.options.Tools.NewCall(caller)
-		defer func() { entry.Model, entry.RecordIDs, entry.Detail = call.Model, call.RecordIDs, call.Remark }()
+		defer func() { entry.Model, entry.RecordIDs, entry.Detail = call.Model, call.RecordIDs, call.Detail }()
 		result, err = work(ctx, call)
 		return err
 	})
@@ -69,7 +69,7 @@ func (r *AuthedRequest) runConfirmed(ctx context.Context, readOnly bool, work fu
 		return err
 	})
 	growStack()
-	speculate := readOnly && r.caller.Vouched()
+	speculate := readOnly && r.caller.PassedLastCheck()
 	var outcome error
 	if speculate {
 		outcome = work(r.caller)

@@ -25,8 +25,8 @@ func (s *Service) NoteLogin(ctx context.Context, config *settings.Config, userID
 	return s.store.AddLogin(ctx, userID, login, config.Blocks(login))
 }
 
-// learnBlock is Blocked for a login that Odoo has just given, and notes it if it is new.
-func (s *Service) learnBlock(ctx context.Context, config *settings.Config, userID int64, login string) (bool, error) {
+// checkBlock is Blocked for a login that Odoo has just given, and notes it if it is new.
+func (s *Service) checkBlock(ctx context.Context, config *settings.Config, userID int64, login string) (bool, error) {
 	logins, err := s.store.Logins(ctx, userID)
 	if err == nil && !slices.Contains(logins, login) {
 		logins, err = append(logins, login), s.NoteLogin(ctx, config, userID, login)

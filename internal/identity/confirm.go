@@ -18,9 +18,9 @@ const (
 	SettingsGroup = odoo.SettingsGroup
 )
 
-// Vouched reports whether the caller passed their last check, so that a read may run beside the next one.
-func (c *Caller) Vouched() bool {
-	return !c.standing.blocked && slices.Contains(c.admittingGroups(), c.standing.admittedBy)
+// PassedLastCheck reports whether the caller passed their last check, so that a read may run beside the next one.
+func (c *Caller) PassedLastCheck() bool {
+	return !c.snapshot.blocked && slices.Contains(c.admittingGroups(), c.snapshot.admittedBy)
 }
 
 // Confirm asks Odoo whether the caller's credential still works and they are still in the user group.
@@ -28,14 +28,14 @@ func (c *Caller) Vouched() bool {
 func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) {
 	// The answer may carry the session's next id, which must not be lost because an app hung up.
 	ctx = context.WithoutCancel(ctx)
-	last, current := caller.standing, caller.standing
+	last, current := caller.snapshot, caller.snapshot
 	var checks parallel.Group
 	if verify := caller.conn().Verifier(); verify != nil {
 		checks.Go(func() error { return verify(ctx) })
 	}
-	if time.Since(last.profileAt) > standingTTL {
+	if time.Since(last.profileAt) > snapshotTTL {
 		checks.Go(func() (err error) {
-			current, err = s.learn(ctx, caller, last)
+			current, err = s.loadSnapshot(ctx, caller, last)
 			return err
 		})
 	}
@@ -50,7 +50,7 @@ func (s *Service) Confirm(ctx context.Context, caller *Caller) (*Caller, error) 
 		next := *current
 		next.admittedBy = admittedBy
 		current = &next
-		s.standings.Add(caller.User.ID, current)
+		s.snapshots.Add(caller.User.ID, current)
 	}
 	if current.grant != last.grant || current.profile != last.profile {
 		caller = caller.with(current)
@@ -85,7 +85,7 @@ func (c *Caller) admittingGroups() []string {
 // firstGroup returns one of the groups that the caller is in, or "".
 // It starts with the one that let them in last time, so that it usually takes one call.
 func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, error) {
-	if last := slices.Index(groups, caller.standing.admittedBy); last > 0 {
+	if last := slices.Index(groups, caller.snapshot.admittedBy); last > 0 {
 		groups[0], groups[last] = groups[last], groups[0]
 	}
 	for _, group := range groups {
@@ -99,7 +99,7 @@ func firstGroup(ctx context.Context, caller *Caller, groups []string) (string, e
 func explainRefusal(ctx context.Context, caller *Caller) error {
 	login, group := fault.Safe(caller.User.Login), fault.Safe(caller.Config.UserGroup)
 	switch {
-	case caller.standing.blocked:
+	case caller.snapshot.blocked:
 		return blockedFault(caller.User.Login)
 	case caller.User.Portal && caller.Config.Portal:
 		return fault.New(fault.Barred, "identity.public_user", login)

@@ -15,7 +15,7 @@ import (
 type (
 	// Connection is one app's access on behalf of one person.
 	Connection = store.Connection
-	// Kind says how a connection was made, so that a door can refuse those that are not meant for it.
+	// Kind says how a connection was made, so that a protocol can refuse those that are not meant for it.
 	Kind = store.ConnectionKind
 )
 

@@ -161,8 +161,8 @@ func (s *Service) newCaller(
 	if err != nil {
 		return nil, err
 	}
-	s.standings.Remove(credential.UserID())
-	return s.stand(ctx, Caller{Odoo: odoo.NewHandle(conn), Config: config, Connection: connection, Address: from})
+	s.snapshots.Remove(credential.UserID())
+	return s.withSnapshot(ctx, Caller{Odoo: odoo.NewHandle(conn), Config: config, Connection: connection, Address: from})
 }
 
 // openConsoleSession opens a console session for a new caller, if they may have one.

@@ -25,7 +25,7 @@ const (
 	farewellTimeout = 5 * time.Second
 )
 
-// secret is the sealed part of a credential.
+// secret is the encrypted part of a credential.
 type secret struct {
 	// Value is the session id or the key.
 	Value  string        `json:"value"`
@@ -37,16 +37,16 @@ type secret struct {
 // Key is the store's sealing key.
 func (s *Service) Key() *secrets.Key { return s.key }
 
-// sealInto puts a secret into a credential. It opens in no other row.
-func (s *Service) sealInto(row store.Credential, content secret) (store.Credential, error) {
+// encryptInto puts a secret into a credential. It opens in no other row.
+func (s *Service) encryptInto(row store.Credential, content secret) (store.Credential, error) {
 	plain, err := json.Marshal(content)
-	row.Fingerprint, row.Sealed = secrets.Digest(content.Value), s.key.Encrypt(row.ID, plain)
+	row.Fingerprint, row.Ciphertext = secrets.Digest(content.Value), s.key.Encrypt(row.ID, plain)
 	return row, err
 }
 
 // keep stores a caller's new credential, their connection, and the token that leads to it.
 func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, content secret, token string) error {
-	row, err := s.sealInto(store.Credential{
+	row, err := s.encryptInto(store.Credential{
 		ID: rand.Text(), UserID: caller.User.ID, Login: caller.User.Login, IsSession: isSession,
 	}, content)
 	if err != nil {
@@ -62,8 +62,8 @@ func (s *Service) keep(ctx context.Context, caller *Caller, isSession bool, cont
 	return s.release(ctx)
 }
 
-func (s *Service) unsealSecret(row store.Credential) (content secret, err error) {
-	plain, err := s.key.Decrypt(row.ID, row.Sealed)
+func (s *Service) decryptSecret(row store.Credential) (content secret, err error) {
+	plain, err := s.key.Decrypt(row.ID, row.Ciphertext)
 	if err != nil {
 		return content, fmt.Errorf("credential %s was not sealed under this %s: %w", row.ID, secrets.KeyFile, err)
 	}
@@ -71,14 +71,14 @@ func (s *Service) unsealSecret(row store.Credential) (content secret, err error)
 	return content, err
 }
 
-func (s *Service) unsealCredential(ctx context.Context, row store.Credential) (odoo.Credential, error) {
+func (s *Service) decryptCredential(ctx context.Context, row store.Credential) (odoo.Credential, error) {
 	if row.IsSession {
 		return s.openSession(ctx, row)
 	}
 	if key, ok := s.keys.Get(row.ID); ok {
 		return key, nil
 	}
-	content, err := s.unsealSecret(row)
+	content, err := s.decryptSecret(row)
 	if err != nil {
 		return nil, err
 	}
@@ -87,16 +87,16 @@ func (s *Service) unsealCredential(ctx context.Context, row store.Credential) (o
 	return key, nil
 }
 
-// unsealSession returns a session that stores each new id that Odoo gives it.
-func (s *Service) unsealSession(row store.Credential) (*odoo.Session, error) {
-	content, err := s.unsealSecret(row)
+// decryptSession returns a session that stores each new id that Odoo gives it.
+func (s *Service) decryptSession(row store.Credential) (*odoo.Session, error) {
+	content, err := s.decryptSecret(row)
 	if err != nil {
 		return nil, err
 	}
 	return odoo.NewSession(row.UserID, content.Value, content.Device, &rotationWatcher{s, row, content.Device}), nil
 }
 
-// openSession is unsealSession for one that is to go on. It notes the use first, for RecoverSessions after a crash.
+// openSession is decryptSession for one that is to go on. It notes the use first, for RecoverSessions after a crash.
 func (s *Service) openSession(ctx context.Context, row store.Credential) (*odoo.Session, error) {
 	if now := time.Now(); now.Sub(row.Used) > lastUsePrecision {
 		if err := s.store.MarkSessionUsed(context.WithoutCancel(ctx), row.ID, now); err != nil {
@@ -104,7 +104,7 @@ func (s *Service) openSession(ctx context.Context, row store.Credential) (*odoo.
 			s.logger.ErrorContext(ctx, "cannot note the use of an Odoo session", "login", row.Login, "error", err)
 		}
 	}
-	return s.unsealSession(row)
+	return s.decryptSession(row)
 }
 
 // rotationWatcher implements odoo.RotationWatcher for a stored session.
@@ -115,7 +115,7 @@ type rotationWatcher struct {
 }
 
 func (w *rotationWatcher) Rotated(ctx context.Context, from, to string) {
-	rotated, err := w.service.sealInto(w.row, secret{Value: to, Device: w.device})
+	rotated, err := w.service.encryptInto(w.row, secret{Value: to, Device: w.device})
 	if err == nil {
 		err = w.service.store.RotateCredential(ctx, secrets.Digest(from), rotated)
 	}
@@ -135,7 +135,7 @@ func (s *Service) release(ctx context.Context) error {
 	defer cancel()
 	for _, row := range unused {
 		s.keys.Remove(row.ID)
-		if session, err := s.unsealSession(row); row.IsSession && err == nil && ctx.Err() == nil {
+		if session, err := s.decryptSession(row); row.IsSession && err == nil && ctx.Err() == nil {
 			s.destroy(ctx, session)
 		}
 	}

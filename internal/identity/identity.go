@@ -1,6 +1,6 @@
 // Package identity knows who is calling, and whether they may.
 //
-// A token leads to a connection, and a connection rests on a credential: an Odoo session or API key, sealed.
+// A token leads to a connection, and a connection rests on a credential: an Odoo session or API key, encrypted.
 // A browser's console session is a connection too, and the apps allowed from it share its credential.
 package identity
 
@@ -39,7 +39,7 @@ type Caller struct {
 	Connection Connection
 	Address    netip.Addr
 
-	standing *standing
+	snapshot *userSnapshot
 	// credentialID and rejected are set once the credential behind the caller is stored.
 	credentialID string
 	// rejected is called when Odoo rejects that credential. Its error takes the place of Odoo's.
@@ -78,7 +78,7 @@ type Service struct {
 	recoveries *recoveries
 
 	loginThrottle *loginThrottle
-	standings     *lru.Cache[int64, *standing]
+	snapshots     *lru.Cache[int64, *userSnapshot]
 	// keys, by credential id, remember when they were last proven.
 	keys      *lru.Cache[string, *odoo.APIKey]
 	enrolling singleflight.Group
@@ -94,12 +94,12 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	return &Service{
 		odoo: options.Odoo, store: options.Store, logger: options.Logger, key: key,
 		resumeURL: options.ResumeURL, recoveries: newRecoveries(),
-		loginThrottle: newLoginThrottle(options.Store), standings: remember[int64, *standing](),
-		keys: remember[string, *odoo.APIKey](),
+		loginThrottle: newLoginThrottle(options.Store), snapshots: newCache[int64, *userSnapshot](),
+		keys: newCache[string, *odoo.APIKey](),
 	}, nil
 }
 
-func remember[K comparable, V any]() *lru.Cache[K, V] {
+func newCache[K comparable, V any]() *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](maxRemembered) // fails only for a size below one
 	return cache
 }
@@ -175,7 +175,7 @@ func (s *Service) callerOf(
 	if access.Connection.IsPaused() {
 		return nil, s.refusePaused(ctx, config, access.Connection)
 	}
-	credential, err := s.unsealCredential(ctx, access.Credential)
+	credential, err := s.decryptCredential(ctx, access.Credential)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +183,7 @@ func (s *Service) callerOf(
 	if err != nil {
 		return nil, err
 	}
-	return s.stand(ctx, Caller{
+	return s.withSnapshot(ctx, Caller{
 		Odoo: odoo.NewHandle(conn), Config: config, Connection: access.Connection, Address: from,
 		credentialID: access.Credential.ID, rejected: func(ctx context.Context) error {
 			return s.rejectAccess(ctx, access)

@@ -11,7 +11,7 @@ import (
 
 // ParkSession has RemoveLapsed end a browser's Odoo session after a time, unless UnparkSession comes first.
 func (s *Service) ParkSession(ctx context.Context, session *odoo.Session, until time.Time) error {
-	row, err := s.sealInto(store.Credential{ID: parkedID(session.ID()), UserID: session.UserID(), IsSession: true},
+	row, err := s.encryptInto(store.Credential{ID: parkedID(session.ID()), UserID: session.UserID(), IsSession: true},
 		secret{Value: session.ID(), Device: session.Device()})
 	if err != nil {
 		return err

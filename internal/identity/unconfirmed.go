@@ -27,7 +27,7 @@ func (s *Service) UnconfirmedPerson(
 		return nil, false, blockedFault(session.Login)
 	}
 	user := &odoo.Profile{ID: session.UserID, Login: session.Login, Name: session.Login}
-	if last, ok := s.standings.Peek(session.UserID); ok {
+	if last, ok := s.snapshots.Peek(session.UserID); ok {
 		user = last.profile
 	}
 	administrator, err = s.store.WasAdministrator(ctx, session.ID)

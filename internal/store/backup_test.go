@@ -35,7 +35,7 @@ func fill(t *testing.T, s *Store) {
 	paused := Connection{
 		ID: "paused", Kind: PersonalKeyConnection, UserID: 7, Created: now, Device: "Firefox", Address: "192.0.2.1",
 	}
-	lost := Credential{ID: "lost", UserID: 7, Fingerprint: "lost", Sealed: []byte{1}}
+	lost := Credential{ID: "lost", UserID: 7, Fingerprint: "lost", Ciphertext: []byte{1}}
 	must(t, s.AddCredential(ctx, lost, paused, "lost"))
 	got(s.PauseCredential(ctx, "lost", "lost", now)).is(t, false)
 	must(t, s.AddBearerKey(ctx, "key"))

@@ -15,7 +15,7 @@ type Credential struct {
 	IsSession bool
 	// Fingerprint is the hash of the session id or the key.
 	Fingerprint string
-	Sealed      []byte
+	Ciphertext  []byte
 	// Used is when a session was last sent to Odoo, to the minute.
 	Used time.Time
 }
@@ -33,7 +33,7 @@ const (
 )
 
 func (c *Credential) columns() []any {
-	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Sealed, timeColumn{&c.Used}}
+	return []any{&c.ID, &c.UserID, &c.Login, &c.IsSession, &c.Fingerprint, &c.Ciphertext, timeColumn{&c.Used}}
 }
 
 // AddCredential stores a credential with its first connection and token, unless that token is already there.
@@ -71,7 +71,7 @@ func (s *Store) AnyCredential(ctx context.Context) (Credential, error) {
 func (s *Store) RotateCredential(ctx context.Context, oldFingerprint string, rotated Credential) error {
 	_, err := s.writes.exec(ctx,
 		`UPDATE credentials SET fingerprint = $1, sealed = $2 WHERE id = $3 AND fingerprint = $4`,
-		rotated.Fingerprint, rotated.Sealed, rotated.ID, oldFingerprint)
+		rotated.Fingerprint, rotated.Ciphertext, rotated.ID, oldFingerprint)
 	return err
 }
 

@@ -11,7 +11,7 @@ type SentForm struct {
 	Answered time.Time
 	// Next is the page that the form led to, if it led to one of the console.
 	Next string
-	// Answer is sealed. It is empty once it has been dropped.
+	// Answer is encrypted. It is empty once it has been dropped.
 	Answer []byte
 }
 

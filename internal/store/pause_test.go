@@ -62,7 +62,7 @@ func TestAParkedSessionIsHandedOverOnlyWhenItsTimeIsUp(t *testing.T) {
 			return ids
 		}
 		for _, id := range []string{"abandoned", "returned"} {
-			session := Credential{ID: id, UserID: 7, IsSession: true, Fingerprint: id, Sealed: []byte(id)}
+			session := Credential{ID: id, UserID: 7, IsSession: true, Fingerprint: id, Ciphertext: []byte(id)}
 			must(t, s.ParkSession(ctx, session, now, now.Add(time.Minute)))
 			must(t, s.ParkSession(ctx, session, now, now.Add(time.Hour)))
 		}

@@ -102,9 +102,9 @@ func (s *Store) ProposalByKey(ctx context.Context, connectionID, key string) (Pr
 	return s.oneProposal(ctx, `WHERE connection_id = $2 AND idempotency_key = $3`, connectionID, key)
 }
 
-// OpenProposal returns the connection's undecided proposal with that seal.
-func (s *Store) OpenProposal(ctx context.Context, connectionID, seal string) (Proposal, error) {
-	return s.oneProposal(ctx, `WHERE connection_id = $2 AND open_seal = $3`, connectionID, seal)
+// OpenProposal returns the connection's undecided proposal with that fingerprint.
+func (s *Store) OpenProposal(ctx context.Context, connectionID, fingerprint string) (Proposal, error) {
+	return s.oneProposal(ctx, `WHERE connection_id = $2 AND open_seal = $3`, connectionID, fingerprint)
 }
 
 // UnknownProposal returns a recent proposal of the connection that was asked for in the same words,

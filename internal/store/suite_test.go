@@ -112,7 +112,7 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 		Connection{ID: id, Kind: kind, AppID: "app", App: "App", ReadOnly: true, UserID: 7, Login: "zoë", Created: now},
 		Credential{
 			ID: "credential " + id, UserID: 7, Login: "zoë", IsSession: true, Fingerprint: "fingerprint " + id,
-			Sealed: []byte{0, 255, 1},
+			Ciphertext: []byte{0, 255, 1},
 		},
 	}
 	must(t, s.AddCredential(t.Context(), access.Credential, access.Connection, "token "+id))

@@ -80,7 +80,7 @@ func (c *Call) propose(
 	if err != nil {
 		return Result{}, err
 	}
-	c.Model, c.RecordIDs, c.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
+	c.Model, c.RecordIDs, c.Detail = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
 	answer := changeOf(service, proposal)
 	result, err := resultOf(answer)
 	result.ApproveURL = answer.ApproveURL

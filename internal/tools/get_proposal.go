@@ -38,7 +38,7 @@ func getProposal(service *changes.Service) *Tool {
 		if err != nil {
 			return Result{}, err
 		}
-		call.Model, call.RecordIDs, call.Remark = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
+		call.Model, call.RecordIDs, call.Detail = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
 		return resultOf(changeOf(service, proposal))
 	})
 }

@@ -168,7 +168,7 @@ func (c *Call) attachment(ctx context.Context, id int64) (*records.File, error) 
 	}
 	file, err := reader.Attachment(ctx, id)
 	if err == nil {
-		c.Remark = "attached to " + file.Model + " " + strconv.FormatInt(file.RecordID, 10)
+		c.Detail = "attached to " + file.Model + " " + strconv.FormatInt(file.RecordID, 10)
 	}
 	return file, err
 }

@@ -32,7 +32,7 @@ func (c *Call) Skill(name string) (settings.Skill, error) {
 	if !ok {
 		return settings.Skill{}, fault.New(fault.NotFound, "tools.no_such_skill", name, suggest.Hint(name, names))
 	}
-	c.Remark = "skill " + matched
+	c.Detail = "skill " + matched
 	return skills[slices.Index(names, matched)], nil
 }
 

@@ -57,10 +57,10 @@ type Call struct {
 	*identity.Caller
 	box *Toolbox
 
-	// Model, RecordIDs and Remark tell the audit log what the call touched.
+	// Model, RecordIDs and Detail tell the audit log what the call touched.
 	Model     string
 	RecordIDs []int64
-	Remark    string
+	Detail    string
 }
 
 // NewCall starts a caller's use of the toolbox.

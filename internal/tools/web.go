@@ -25,7 +25,7 @@ func (c *Call) fetch(ctx context.Context, browser browse.Browser, typed string) 
 	if err != nil {
 		return extract.File{}, err
 	}
-	c.Remark = "fetched from " + address.Hostname()
+	c.Detail = "fetched from " + address.Hostname()
 	return browser.Fetch(ctx, &c.Config.Web, address)
 }
 

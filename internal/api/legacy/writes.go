@@ -26,7 +26,7 @@ func (e *execution) change(ctx context.Context, request change.Request) (change.
 	if err != nil {
 		return change.Outcome{}, err
 	}
-	e.RecordIDs, e.Remark = proposal.RecordIDs(), proposal.AuditDetail()
+	e.RecordIDs, e.Detail = proposal.RecordIDs(), proposal.AuditDetail()
 	e.proposed = proposal
 	return proposal.Outcome, nil
 }

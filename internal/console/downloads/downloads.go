@@ -122,7 +122,7 @@ func (h handler) send(r *http.Request, authed *gateway.AuthedRequest) error {
 			if out.file, err = download.Prepare(ctx, call.Caller, request); err != nil {
 				return nil, err
 			}
-			call.Model, call.Remark = out.file.Model, fmt.Sprintf("%s of %d records", out.file.Format, out.file.Records)
+			call.Model, call.Detail = out.file.Model, fmt.Sprintf("%s of %d records", out.file.Format, out.file.Records)
 			buffered := bufio.NewWriterSize(out, bufferBytes)
 			if err := out.file.Write(ctx, buffered); err != nil {
 				return nil, err

@@ -33,8 +33,8 @@ func (k *Key) Encrypt(purpose string, plain []byte) []byte {
 }
 
 // Decrypt reverses Encrypt.
-func (k *Key) Decrypt(purpose string, sealed []byte) ([]byte, error) {
-	return k.aead.Open(nil, nil, sealed, []byte(purpose))
+func (k *Key) Decrypt(purpose string, ciphertext []byte) ([]byte, error) {
+	return k.aead.Open(nil, nil, ciphertext, []byte(purpose))
 }
 
 // CheckKey fails unless the data folder holds the key of the store. It changes nothing.

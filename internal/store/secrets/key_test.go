@@ -38,7 +38,7 @@ func TestTheSealingKeyIsSharedAndReplaced(t *testing.T) {
 		expect(err, "")
 		row, err := db.AnyCredential(ctx)
 		expect(err, "")
-		if content, err := key.Decrypt(row.ID, row.Sealed); string(content) != "session" {
+		if content, err := key.Decrypt(row.ID, row.Ciphertext); string(content) != "session" {
 			t.Fatalf("got %v, %v", content, err)
 		}
 	}
@@ -52,7 +52,7 @@ func TestTheSealingKeyIsSharedAndReplaced(t *testing.T) {
 	copyKey()
 	expect(CheckKey(ctx, db, elsewhere), "")
 
-	row := store.Credential{ID: "id", Sealed: key.Encrypt("id", []byte("session"))}
+	row := store.Credential{ID: "id", Ciphertext: key.Encrypt("id", []byte("session"))}
 	expect(db.AddCredential(ctx, row, store.Connection{ID: "id", Created: time.Now()}, "token"), "")
 	expect(replace(false), "")
 	expectReadable()

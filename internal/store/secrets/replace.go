@@ -9,11 +9,11 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// nextKeyFile holds a new key until the store is sealed under it.
+// nextKeyFile holds a new key until the store is encrypted under it.
 const nextKeyFile = KeyFile + ".next"
 
 // Transform turns a stored secret into another form, such as the same secret under a new key.
-type Transform func(purpose string, sealed []byte) ([]byte, error)
+type Transform func(purpose string, ciphertext []byte) ([]byte, error)
 
 // ConfigReencrypter returns the stored configuration with each secret transformed. If reencrypt is nil, it leaves the
 // secrets out.
@@ -49,17 +49,17 @@ func reencryptStore(ctx context.Context, db *store.Store, dir string, next *Key,
 	if err != nil {
 		return err
 	}
-	reencrypt := func(purpose string, sealed []byte) ([]byte, error) {
-		plain, err := old.Decrypt(purpose, sealed)
+	reencrypt := func(purpose string, ciphertext []byte) ([]byte, error) {
+		plain, err := old.Decrypt(purpose, ciphertext)
 		return next.Encrypt(purpose, plain), err
 	}
 	credential := func(row store.Credential) ([]byte, error) {
-		sealed, err := reencrypt(row.ID, row.Sealed)
+		ciphertext, err := reencrypt(row.ID, row.Ciphertext)
 		if err != nil {
 			return nil, fmt.Errorf("the credential of %s is damaged; disconnect their apps, then try again: %w",
 				row.Login, err)
 		}
-		return sealed, nil
+		return ciphertext, nil
 	}
 	return db.ReplaceSealingKey(ctx, next.fingerprint, credential, func(document string) (string, error) {
 		return config(document, reencrypt)

@@ -18,7 +18,8 @@ func (p *planner) prefetchMembers(ctx context.Context) error {
 	for e := range p.change.AllEdits() {
 		for _, a := range e.Assignments {
 			if a.List != nil && !e.IsNew() { // those of a new record have been found with their names
-				prefetch.Names(a.List.Model, slices.Concat(slices.Concat(a.List.Removed...), slices.Concat(a.List.Added...)))
+				prefetch.Names(a.List.Model, slices.Concat(a.List.Removed...))
+				prefetch.Names(a.List.Model, slices.Concat(a.List.Added...))
 			}
 		}
 	}

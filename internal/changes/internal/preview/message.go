@@ -40,7 +40,9 @@ func (p *planner) message(ctx context.Context) error {
 		return err
 	}
 	p.plan.Summary.Entries[0].Rows = slices.Concat(rows, recipients)
-	p.addStep(change.Step{Op: change.OpPost, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context, Post: &c.Post})
+	p.addStep(change.Step{
+		Op: change.OpPost, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context, Post: &c.Post,
+	})
 	return p.title(ctx, title)
 }
 

@@ -35,7 +35,8 @@ func (r *reader) sideEffects(ctx context.Context, named []*written) (entries []c
 		}
 		w := byKey[was.Key()]
 		if w == nil {
-			w = &written{Delta: &change.Delta{Model: was.Model.Name(), ID: was.ID, Follows: was.Follows}, model: was.Model}
+			delta := &change.Delta{Model: was.Model.Name(), ID: was.ID, Follows: was.Follows}
+			w = &written{Delta: delta, model: was.Model}
 		}
 		w.before = was.Values
 		for _, field := range w.addEffects(was, now) {
@@ -66,7 +67,8 @@ func (w *written) addEffects(was *snapshot.Record, now odoo.Record) (changed []*
 			continue
 		}
 		delta := &change.FieldDelta{
-			Name: field.Name, Before: orm.Comparable(field, was.Values), After: orm.Comparable(field, now), Derived: true,
+			Name: field.Name, Derived: true,
+			Before: orm.Comparable(field, was.Values), After: orm.Comparable(field, now),
 		}
 		guarded := slices.Contains(was.Guarded, field.Name)
 		switch {

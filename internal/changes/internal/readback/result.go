@@ -22,7 +22,8 @@ const maxListed = 20
 func (r *reader) tellNames(ctx context.Context) {
 	model, outcome := r.change.Model, r.outcome
 	found := r.env.Cached(model.Name(), outcome.IDs...)
-	if len(found) != len(outcome.IDs) || len(found) > maxListed || !r.env.Caller.Grant.Allows(model.Name(), policy.Read) {
+	if len(found) != len(outcome.IDs) || len(found) > maxListed ||
+		!r.env.Caller.Grant.Allows(model.Name(), policy.Read) {
 		return
 	}
 	state, _ := model.Visible(ctx, []string{"state"}) // only a convenience is lost

@@ -2,7 +2,6 @@ package readback
 
 import (
 	"context"
-	"slices"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
@@ -119,7 +118,8 @@ func (r *reader) prefetchSent(ctx context.Context, all []*written) error {
 			for _, record := range r.env.Cached(w.model.Name(), w.ID) {
 				for _, field := range w.edit.Fields() {
 					before, after := w.before.IDs(field.Name), record.IDs(field.Name)
-					prefetch.Members(ctx, w.model, field, slices.Concat(orm.Without(after, before), orm.Without(before, after)))
+					prefetch.Members(ctx, w.model, field, orm.Without(after, before))
+					prefetch.Members(ctx, w.model, field, orm.Without(before, after))
 				}
 			}
 		})

@@ -41,7 +41,8 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 		a.List.Commands = append(a.List.Commands, c)
 	}
 	// The edit of a line needs its id, so lines that are given by name cannot wait for Resolve.
-	if slices.ContainsFunc(a.List.Commands, func(c *Command) bool { return c.Kind == orm.Update && c.Links[0].ID == 0 }) {
+	lacksID := func(c *Command) bool { return c.Kind == orm.Update && c.Links[0].ID == 0 }
+	if slices.ContainsFunc(a.List.Commands, lacksID) {
 		if err := d.resolveRefs(ctx); err != nil {
 			return err
 		}

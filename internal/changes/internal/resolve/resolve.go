@@ -37,7 +37,8 @@ func (d *Draft) hasRecords() bool {
 
 func (d *Draft) needsContents() bool {
 	kind := d.Request.Kind
-	return d.hasRecords() && (kind == change.Delete || kind == change.Action || kind == change.Custom && !d.Tool.ReadOnly)
+	return d.hasRecords() &&
+		(kind == change.Delete || kind == change.Action || kind == change.Custom && !d.Tool.ReadOnly)
 }
 
 // companyField names the field that says whose a model's records are. It is empty if there is none.

@@ -15,7 +15,8 @@ import (
 // tracked names what AddWhole reads.
 func tracked(model *orm.Model) []string {
 	known := catalog.For(model.Name())
-	names := slices.Concat(known.Progress, odoo.Names(documentFields(model.Schema())), []string{"write_uid", "write_date"})
+	names := slices.Concat(known.Progress, odoo.Names(documentFields(model.Schema())))
+	names = append(names, "write_uid", "write_date")
 	for _, sync := range known.Syncs {
 		names = append(names, sync.List)
 	}

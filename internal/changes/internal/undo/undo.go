@@ -71,8 +71,10 @@ func Prepare(
 	if err = cmp.Or(err, u.later.refusal()); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(reversal.Created, func(id int64) bool { return missing[orm.Key{Model: reversal.Model, ID: id}] }) {
-		return nil, errGone()
+	for _, id := range reversal.Created {
+		if missing[orm.Key{Model: reversal.Model, ID: id}] {
+			return nil, errGone()
+		}
 	}
 	if err = u.planWrites(ctx, model); fault.Is(err, fault.Invalid) { // its advice is for an app
 		err = fault.New(fault.Invalid, "changes.undo_translated_since")

@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	// standingTTL is how old a user's profile and groups may be. The user group itself is checked on every request.
-	standingTTL = 10 * time.Second
+	// snapshotTTL is how old a user's profile and groups may be. The user group itself is checked on every request.
+	snapshotTTL = 10 * time.Second
 	// membershipTTL is how long an external id is trusted to name the same group.
 	membershipTTL = 5 * time.Minute
 )
 
-// standing is what was last learnt about a user. It is replaced, never changed.
-type standing struct {
+// userSnapshot is what was last learnt about a user. It is replaced, never changed.
+type userSnapshot struct {
 	profile    *odoo.Profile
 	profileAt  time.Time
 	membership map[string]bool
@@ -34,30 +34,30 @@ type standing struct {
 	blocked    bool
 }
 
-// stand completes a caller with their last standing.
-func (s *Service) stand(ctx context.Context, caller Caller) (*Caller, error) {
+// withSnapshot completes a caller with their last snapshot.
+func (s *Service) withSnapshot(ctx context.Context, caller Caller) (*Caller, error) {
 	userID := caller.conn().UserID()
-	last, ok := s.standings.Get(userID)
+	last, ok := s.snapshots.Get(userID)
 	if !ok || last.config != caller.Config {
 		var err error
-		if last, err = s.learn(ctx, &caller, last); err != nil {
+		if last, err = s.loadSnapshot(ctx, &caller, last); err != nil {
 			return nil, caller.refused(ctx, err)
 		}
-		s.standings.Add(userID, last)
+		s.snapshots.Add(userID, last)
 	}
 	return caller.with(last), nil
 }
 
-func (c Caller) with(s *standing) *Caller {
-	c.standing, c.User, c.Grant = s, s.profile, s.grant
+func (c Caller) with(s *userSnapshot) *Caller {
+	c.snapshot, c.User, c.Grant = s, s.profile, s.grant
 	c.Connection.ReadOnly = c.Connection.ReadOnly || s.profile.Portal
 	return &c
 }
 
-// learn reads the caller's standing afresh. What has not changed since last, which may be nil, keeps its pointer.
-func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*standing, error) {
+// loadSnapshot reads the caller's snapshot afresh. What has not changed since last, which may be nil, keeps its pointer.
+func (s *Service) loadSnapshot(ctx context.Context, caller *Caller, last *userSnapshot) (*userSnapshot, error) {
 	if last == nil {
-		last = &standing{}
+		last = &userSnapshot{}
 	}
 	next := *last
 	next.config, next.profileAt = caller.Config, time.Now()
@@ -71,7 +71,7 @@ func (s *Service) learn(ctx context.Context, caller *Caller, last *standing) (*s
 	// While the user's set of groups is the same, so is their membership of each.
 	changed := next.profile != last.profile || next.config != last.config
 	if changed {
-		if next.blocked, err = s.learnBlock(ctx, caller.Config, profile.ID, profile.Login); err != nil {
+		if next.blocked, err = s.checkBlock(ctx, caller.Config, profile.ID, profile.Login); err != nil {
 			return nil, err
 		}
 	}
