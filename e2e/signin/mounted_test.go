@@ -232,6 +232,25 @@ func TestSignInOnOdoosHostNoticesEveryLogout(t *testing.T) {
 	})
 }
 
+// Up to version 15, Odoo replaces a cookie whose session it has lost. That must not look like a logout.
+func TestSignInOnOdoosHostOutlastsAStaleCookie(t *testing.T) {
+	t.Parallel()
+	g := gt.StartMounted(t, gt.ContactsPolicy)
+	user := g.Odoo.NewUser(t)
+	b, _ := mountedBrowser(t, g, user)
+	user.WipeSessions(t)
+	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "No app is connected")
+
+	b.Get(t, "/web/login").Expect(t, http.StatusOK)
+	b.Get(t, gt.AppsPath).Expect(t, http.StatusOK, "No app is connected")
+
+	// A cookie that Odoo still knows stays, since a login form or a cart may belong to it.
+	b.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
+	anonymous := b.Cookie(t, "session_id")
+	b.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "No app is connected")
+	gt.Same(t, b.Cookie(t, "session_id"), anonymous)
+}
+
 func TestSignInOnOdoosHostPassesOnARotation(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)

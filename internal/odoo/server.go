@@ -10,6 +10,9 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 )
 
+// versionPath answers anyone, with or without a database.
+const versionPath = "/web/webclient/version_info"
+
 // serverTTL is how long an upgrade of Odoo can go unnoticed.
 const serverTTL = 10 * time.Minute
 
@@ -43,7 +46,7 @@ func (c *Client) Server(ctx context.Context) (*Server, error) {
 
 func (c *Client) version(ctx context.Context) (*Server, error) {
 	var info exactValue
-	if err := c.rpc(ctx, request{path: "/web/webclient/version_info"}, nil, &info); err != nil {
+	if err := c.rpc(ctx, request{path: versionPath}, nil, &info); err != nil {
 		// The route that 19 added, and that later versions may have alone.
 		if reply, newErr := c.send(ctx, request{path: "/web/version"}); newErr != nil ||
 			reply.decodeJSON2(&info) != nil {

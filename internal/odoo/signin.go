@@ -182,6 +182,15 @@ func (c *Client) AnonymousSession(ctx context.Context, device Device) (string, e
 	return "", reply.unexpected(nil)
 }
 
+// KeepsSessionID reports whether Odoo goes on with an id. Up to version 15, it replaces one whose session it has lost.
+func (c *Client) KeepsSessionID(ctx context.Context, id string, device Device) (bool, error) {
+	reply, err := c.sendJSON(ctx, device.request(versionPath, id), envelope(nil))
+	if err != nil {
+		return false, err
+	}
+	return SameSession(reply.sessionID(id), id), nil
+}
+
 // LoginURL is Odoo's own login page, which sends the person on to a path on Odoo's host.
 func (c *Client) LoginURL(ctx context.Context, then string) (string, error) {
 	server, err := c.Server(ctx)

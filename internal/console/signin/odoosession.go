@@ -62,9 +62,8 @@ func (s *Service) reconcileOdooSession(
 	}
 	if current != nil {
 		id, err = current.ID(), s.identity.UnparkSession(r.Context(), current.ID())
-	} else if id == "" {
-		// Without a session to watch, a login and logout before the next page would go unnoticed.
-		id, err = s.odoo.AnonymousSession(r.Context(), deviceOf(r, req))
+	} else {
+		id, err = s.sessionToWatch(r, req, id)
 	}
 	if err != nil {
 		return binding{}, err
@@ -74,6 +73,17 @@ func (s *Service) reconcileOdooSession(
 	}
 	s.updateOdooCookie(w, r, id)
 	return bindingTo(id, current != nil), nil
+}
+
+// sessionToWatch returns an anonymous session whose id changes only at a login or logout: the browser's own if Odoo
+// goes on with it, or else a new one. Without one, a login and logout before the next page would go unnoticed.
+func (s *Service) sessionToWatch(r *http.Request, req *Request, id string) (string, error) {
+	if id != "" {
+		if kept, err := s.odoo.KeepsSessionID(r.Context(), id, deviceOf(r, req)); kept || err != nil {
+			return id, err
+		}
+	}
+	return s.odoo.AnonymousSession(r.Context(), deviceOf(r, req))
 }
 
 // updateOdooCookie is setOdooCookie, unless the browser has that id already.
