@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -218,6 +219,38 @@ func TestOnlyAnAbandonedSessionIsEndedInOdoo(t *testing.T) {
 	runJobsAfter(t, g, 24*time.Hour)
 	gt.Same(t, ended(), []string{"abandoned"})
 	gt.Same(t, g.CountRows(t, "credentials"), 0)
+}
+
+// Whoever stops the browser after the click never gets the answer, and works on in the session that they had.
+func TestAClickWhoseAnswerIsLostEndsNoOdooSession(t *testing.T) {
+	t.Parallel()
+	g := gt.StartMounted(t, gt.ContactsPolicy)
+	b, own := mountedBrowser(t, g, g.Odoo.NewUser(t))
+	asking := b.Get(t, gt.AppsPath).Submit(t, useOdoosPage, nil)
+
+	b.Jar = frozenJar{b.Jar}
+	asking.Submit(t, "Continue to Odoo", nil)
+	runJobsAfter(t, g, 24*time.Hour)
+	gt.Same(t, odooHasSession(t, g, own), true)
+}
+
+// frozenJar takes no more cookies.
+type frozenJar struct{ http.CookieJar }
+
+func (frozenJar) SetCookies(*url.URL, []*http.Cookie) {}
+
+func TestARestoreEndsNoOdooSessionThatHasComeBack(t *testing.T) {
+	t.Parallel()
+	g := gt.StartMounted(t, gt.ContactsPolicy)
+	user := g.Odoo.NewUser(t)
+	b, own := mountedBrowser(t, g, user)
+	_, login := mountedLeave(t, b)
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	gt.Must(t, g.Store.Backup(t.Context(), backup))
+	mountedLogIn(t, b, login, user).Expect(t, http.StatusOK, "Connected apps")
+
+	runJobsAfter(t, restoreElsewhere(t, g, backup), 24*time.Hour)
+	gt.Same(t, odooHasSession(t, g, own), true)
 }
 
 // sendSlowRequest has the tab make a request that Odoo handles at once, and whose answer waits in the tap for deliver.

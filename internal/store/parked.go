@@ -29,3 +29,10 @@ func (s *Store) UnparkSession(ctx context.Context, id string) error {
 	_, err := s.writes.exec(ctx, `DELETE FROM credentials WHERE id = $1`, id)
 	return err
 }
+
+// unparkSessions is UnparkSession for all of them. No other console session is ever paused.
+func unparkSessions(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM credentials
+		WHERE id IN (SELECT credential_id FROM connections WHERE kind = $1 AND paused IS NOT NULL)`, ConsoleConnection)
+	return err
+}

@@ -118,6 +118,9 @@ func (s *Store) suspendAfterRestore(ctx context.Context) error {
 		_, err := tx.ExecContext(ctx, `UPDATE proposals SET status = 'unknown', outcome = $1, open_seal = NULL
 			WHERE status = 'pending' AND connection_id IN (SELECT id FROM connections)`, restoredOutcome)
 		if err == nil {
+			err = unparkSessions(ctx, tx) // their browsers may have got them back since
+		}
+		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM connections WHERE kind = $1`, ConsoleConnection)
 		}
 		if err == nil {

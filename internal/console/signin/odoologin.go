@@ -27,6 +27,11 @@ type odooLogin struct {
 	Parked parkedSession `json:",inline"`
 }
 
+// address is that of a later step of the sign-in, which leads on to next.
+func (l odooLogin) address(path, next string) string {
+	return path + "?" + url.Values{"state": {l.State}, "next": {safeNext(next)}}.Encode()
+}
+
 func tabOf(r *http.Request) string { return fmt.Sprintf("%.32s", r.FormValue("tab")) }
 
 // startOdooLogin answers the click for Odoo's login page. If another tab would notice, the person is asked first.
@@ -51,12 +56,34 @@ func (s *Service) startOdooLogin(w http.ResponseWriter, r *http.Request, req *Re
 		}
 		s.setOdooCookie(w, login.Parked.AnonymousID)
 	}
-	loginPage, err := s.odoo.LoginURL(r.Context(),
-		returnPath+"?"+url.Values{"state": {login.State}, "next": {next}}.Encode())
-	if err != nil {
+	if err := setEncrypted(s, w, odooLoginCookie, login); err != nil {
 		return err
 	}
-	if err := setEncrypted(s, w, odooLoginCookie, login); err != nil {
+	web.Redirect(w, login.address(leavePath, next), "")
+	return nil
+}
+
+// duringOdooLogin serves a step of the sign-in that this browser has started, unless its parked session is back.
+func (s *Service) duringOdooLogin(step func(http.ResponseWriter, *http.Request, *Request, odooLogin) error) Handler {
+	return func(w http.ResponseWriter, r *http.Request, req *Request) error {
+		login, ok := readEncrypted[odooLogin](s, r, odooLoginCookie)
+		if !ok || !secrets.Equal(login.State, r.FormValue("state")) {
+			// Back and Forward lead here too. Whatever session the browser has is its own.
+			web.Redirect(w, withNext(signInPath, r.FormValue("next")), "")
+			return nil
+		}
+		if id := valueOf(r, odooCookie.name); login.Parked.is(id) {
+			return s.explainBroughtBack(w, r, req, id)
+		}
+		return step(w, r, req, login)
+	}
+}
+
+// leaveForOdooLogin sends the browser on to Odoo's login page. Only this request shows that it has given up its
+// session: a browser that never got the answer to the click works on in that session, which must then not be ended.
+func (s *Service) leaveForOdooLogin(w http.ResponseWriter, r *http.Request, req *Request, login odooLogin) error {
+	loginPage, err := s.odoo.LoginURL(r.Context(), login.address(returnPath, r.FormValue("next")))
+	if err != nil {
 		return err
 	}
 	if err := s.scheduleEnd(r, req, login.Parked); err != nil {
@@ -106,16 +133,7 @@ func (s *Service) askBeforeOdooLogin(w http.ResponseWriter, r *http.Request, req
 }
 
 // finishOdooLogin is where Odoo's login page sends the browser once it is logged in.
-func (s *Service) finishOdooLogin(w http.ResponseWriter, r *http.Request, req *Request) error {
-	login, ok := readEncrypted[odooLogin](s, r, odooLoginCookie)
-	if !ok || !secrets.Equal(login.State, r.FormValue("state")) {
-		// Back and Forward lead here too. Whatever session the browser has is its own.
-		web.Redirect(w, withNext(signInPath, r.FormValue("next")), "")
-		return nil
-	}
-	if id := valueOf(r, odooCookie.name); login.Parked.is(id) {
-		return s.explainBroughtBack(w, r, req, id)
-	}
+func (s *Service) finishOdooLogin(w http.ResponseWriter, r *http.Request, req *Request, login odooLogin) error {
 	// A login page that was left open also leads here when it is reloaded, after someone has logged in to work.
 	if isSafeMethod(r) && !comesFromLoginForm(r) {
 		if current, err := s.currentOdooSession(w, r, req); err != nil {

@@ -23,6 +23,7 @@ const (
 	signInPath  = web.Root + "/sign-in"
 	codePath    = signInPath + "/code"
 	odooPath    = signInPath + "/odoo"
+	leavePath   = signInPath + "/leave"
 	returnPath  = signInPath + "/return"
 	signOutPath = web.Root + "/sign-out"
 	adminRoot   = web.Root + "/admin"
@@ -82,8 +83,9 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	if s.onOdooHost {
 		mux.Handle("GET "+odooPath, s.rateLimitedPage(s.showOdooLogin))
 		mux.Handle("POST "+odooPath, s.signInForm(s.startOdooLogin))
-		mux.Handle("GET "+returnPath, s.rateLimitedPage(s.finishOdooLogin))
-		mux.Handle("POST "+returnPath, s.signInForm(s.finishOdooLogin))
+		mux.Handle("GET "+leavePath, s.rateLimitedPage(s.duringOdooLogin(s.leaveForOdooLogin)))
+		mux.Handle("GET "+returnPath, s.rateLimitedPage(s.duringOdooLogin(s.finishOdooLogin)))
+		mux.Handle("POST "+returnPath, s.signInForm(s.duringOdooLogin(s.finishOdooLogin)))
 	}
 	mux.Handle("GET "+signOutPath, http.RedirectHandler(web.Root, http.StatusSeeOther))
 	mux.Handle("POST "+signOutPath, s.public(signInBodyLimit, s.signOut))
