@@ -12,9 +12,9 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
+// A person must be able to read a change. MaxRecords bounds the records that it names, and MaxTouched those together
+// with their lines and links.
 const (
-	// MaxRecords bounds the records that one change names, and MaxTouched those with their lines and links:
-	// a person must be able to read it.
 	MaxRecords = 200
 	MaxTouched = 1000
 )

@@ -2,6 +2,7 @@ package readback
 
 import (
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
@@ -92,7 +93,7 @@ func (r *reader) update(ctx context.Context) error {
 	}
 	journal, err := r.completeDeltas(ctx, records)
 	if err == nil {
-		r.outcome.Journal = append(journal, effects...)
+		r.outcome.Journal = slices.Concat(journal, effects)
 	}
 	return err
 }

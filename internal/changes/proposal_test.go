@@ -1,0 +1,44 @@
+package changes
+
+import (
+	"fmt"
+	"testing"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/store"
+)
+
+// Store formats 1 and 2 hold sentences where there are now codes.
+func TestProposalStoredInWordsOpens(t *testing.T) {
+	const entries = `[{"name":"Acme","rows":[{"label":"Phone","old":"","new":"123"},` +
+		`{"label":"Tags","lines":[{"name":"Gold","effect":"added"}]}]}]`
+	p, err := decode(store.Proposal{
+		Request: `{"kind":"update","model":"res.partner","ids":[2],"values":[{"phone":"123"}],"odoo_shaped":true}`,
+		Summary: `{"title":"Update Contact Acme","company":"Mine","warnings":["100% sure?"],"entries":` + entries + `}`,
+		Outcome: `{"problem":"It stopped.","differing":["phone of 2"],"reviewing":true,"journal":` + entries + `}`,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(p.Summary.Title, p.Summary.Company, p.Summary.Warnings, p.Outcome.Problem, p.Outcome.Differing)
+	if want := "Update Contact Acme Mine [100% sure?] It stopped. [phone of 2]"; got != want || !p.Outcome.ReadingBack {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, stored := range [][]change.Entry{p.Summary.Entries, p.Outcome.Journal} {
+		if got, want := inWords(stored), "Acme {Phone:  → 123; Tags: +Gold}"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSummarySpellsOutCharactersThatReorderText(t *testing.T) {
+	summary, err := change.Summary{Title: locale.New("summary.create", "invoice\u202efdp.exe")}.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := decode(store.Proposal{Request: "{}", Summary: summary, Outcome: "{}"})
+	if want := locale.New("summary.create", "invoice[U+202E]fdp.exe"); err != nil || !p.Summary.Title.Equal(want) {
+		t.Errorf("got %q, %v", p.Summary.Title, err)
+	}
+}
