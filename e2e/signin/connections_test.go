@@ -108,7 +108,7 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 			connection.Kind, connection.ReadOnly, time.Until(connection.Expires).Round(24 * time.Hour).Hours(),
 		}, []any{identity.PersonalKey, readOnly, 90 * 24})
 		gt.Same(t, slices.Contains(g.App(key).Tools(t), "update_record"), !readOnly)
-		g.Browser(t).SignIn(t, user.Login, key).Expect(t, http.StatusUnauthorized)
+		g.Browser(t).SignIn(t, user.Login, key).ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	}
 	makeKey := func(name, days string) gt.Page {
 		return b.Post(t, gt.KeysPath, url.Values{"name": {name}, "days": {days}})
@@ -123,7 +123,8 @@ func TestSignInPeopleManageTheirOwnConnections(t *testing.T) {
 	gt.Must(t, err)
 	expectAppRefused(t, g.App(expired), http.StatusUnauthorized, "identity.token_expired")
 
-	g.SignIn(t, g.Odoo.Admin()).Post(t, gt.AppsPath+"/"+connection.ID+"/disconnect", nil).Expect(t, http.StatusNotFound)
+	g.SignIn(t, g.Odoo.Admin()).Post(t, gt.AppsPath+"/"+connection.ID+"/disconnect", nil).
+		ExpectError(t, http.StatusNotFound, "console.no_such_connection")
 	app.ExpectStatus(t, http.StatusOK)
 	b.Get(t, gt.AppsPath).Submit(t, "Disconnect", nil).Expect(t, http.StatusOK, "No app is connected")
 	app.ExpectStatus(t, http.StatusUnauthorized)

@@ -216,14 +216,14 @@ func TestSignInThrottlesWrongPasswordsByAddress(t *testing.T) {
 	g := gt.Start(t, gt.ContactsPolicy, tap.Upstream(t))
 	user, office := g.Odoo.NewUser(t), g.Browser(t)
 	for range 5 {
-		office.SignIn(t, "forgetful", "wrong").Expect(t, http.StatusUnauthorized)
+		office.SignIn(t, "forgetful", "wrong").ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	}
 	office.SignIn(t, "Forgetful", "wrong").ExpectError(t, http.StatusTooManyRequests,
 		"identity.too_many_wrong_passwords")
 	office.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Connected apps")
 	app := office.Connect(t, false)
 	for _, login := range []string{"a", "b", "c"} {
-		office.SignIn(t, login, "wrong").Expect(t, http.StatusUnauthorized)
+		office.SignIn(t, login, "wrong").ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	}
 
 	before := tap.Requests.Load()
@@ -252,7 +252,8 @@ func TestSignInIsForAdministratorsWhileSwitchedOff(t *testing.T) {
 	user, admin := g.Odoo.NewUser(t), g.Odoo.Admin()
 	const adminPage = "/mcp/console/admin/no-such-page"
 
-	g.App("").Request(t, "tools/list", nil).Expect(t, http.StatusNotFound, g.URL+"/mcp/console")
+	g.App("").Request(t, "tools/list", nil).ExpectError(t, http.StatusNotFound,
+		"gateway.switched_off", g.URL+"/mcp/console")
 	g.Browser(t).SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusNotFound, "identity.switched_off")
 	g.SignIn(t, admin).Get(t, adminPage).ExpectError(t, http.StatusNotFound, "admin.no_such_page")
 

@@ -168,7 +168,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	before.Post(t, resume, nil).Expect(t, http.StatusOK, "Sign in")
 	g.Apply(t, "blocked_users: ["+user.Login+"]")
 	expectAppRefused(t, app, http.StatusForbidden, "identity.blocked")
-	s.Refresh(forgotten.Refresh).Expect(t, http.StatusBadRequest, "invalid_grant")
+	s.Refresh(forgotten.Refresh).ExpectError(t, http.StatusBadRequest, "identity.blocked", "invalid_grant")
 	g.Apply(t, "blocked_users: []")
 
 	s.Revoke(revoked.Refresh)

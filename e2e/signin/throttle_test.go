@@ -51,14 +51,14 @@ func TestSignInKeepsTriesForABrowserThatItKnows(t *testing.T) {
 	known.Get(t, gt.AppsPath).Submit(t, "Sign out", nil)
 	stranger.Header = known.Header
 	for _, login := range strings.Fields("a b c d e f g h") {
-		stranger.SignIn(t, login, "wrong").Expect(t, http.StatusUnauthorized)
+		stranger.SignIn(t, login, "wrong").ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	}
 
 	const spent = "identity.too_many_wrong_passwords"
 	stranger.SignIn(t, user.Login, user.Password).ExpectError(t, http.StatusTooManyRequests, spent)
 	known.SignIn(t, colleague.Login, colleague.Password).ExpectError(t, http.StatusTooManyRequests, spent)
 	// This is the address's ninth failure, and Odoo's own cooldown begins with the tenth.
-	known.SignIn(t, user.Login, "typo").Expect(t, http.StatusUnauthorized)
+	known.SignIn(t, user.Login, "typo").ExpectError(t, http.StatusUnauthorized, "odoo.wrong_password")
 	known.SignIn(t, user.Login, user.Password).Expect(t, http.StatusOK, "Two-factor code")
 	known.SignIn(t, user.Login, key).Expect(t, http.StatusOK, "Connected apps")
 }
