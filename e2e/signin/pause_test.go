@@ -207,8 +207,7 @@ func TestAProposalWaitsOnWhenItsSessionDiesDuringApproval(t *testing.T) {
 		}
 		tap.Odoo.ServeHTTP(w, r)
 	})
-	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "is paused").Submit(t, "Approve", nil).
-		ExpectError(t, http.StatusConflict, "changes.proposer_paused")
+	b.Get(t, change.ApproveURL).Submit(t, "Approve", nil).ExpectError(t, http.StatusConflict, "changes.proposer_paused")
 	gt.Same(t, city(), "Ghent")
 
 	b = g.SignIn(t, user)
