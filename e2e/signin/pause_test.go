@@ -174,6 +174,7 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	s.Revoke(revoked.Refresh)
 	s.ExpectRevoked(revoked)
 	b := g.SignIn(t, user)
+	b.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "The app that proposed this is paused")
 	b.Post(t, gt.AppsPath+"/"+connectionID(t, g, disconnected)+"/disconnect", nil).Expect(t, http.StatusOK,
 		"Disconnected Test app")
 	disconnected.ExpectStatus(t, http.StatusUnauthorized)
