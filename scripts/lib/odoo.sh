@@ -28,15 +28,24 @@ odoo_script() {
   "${odoo[@]}" <"$scripts/seed/$2"
 }
 
+# patch_odoo makes the lab's one change to each version's source. To repeat it changes nothing.
+patch_odoo() {
+  local source=$tree/usr/lib/python3/dist-packages/odoo
+  if ((version >= 19)); then
+    sed -i "s/^MIN_ROUNDS = .*/MIN_ROUNDS = $hash_rounds/" "$source/addons/base/models/res_users.py"
+  else
+    # Debian's build predates Odoo's own fix: a call that is retried after a concurrent update loses its context.
+    sed -i "s/^    \(return kwargs.pop('context'\)/    kwargs = dict(kwargs); \1/" "$source/api.py"
+  fi
+}
+
 # The template is built once, and again whenever its recipe changes.
 seed_template() {
   local recipe
+  patch_odoo
   recipe=$(cat - "$scripts/seed/base.py" <<<"$modules $hash_rounds" | sha256sum)
   [[ -e $template.recipe && $(<"$template.recipe") == "$recipe" ]] && return
   rm -f "$template.recipe"
-  if ((version >= 19)); then
-    sed -i "s/^MIN_ROUNDS = .*/MIN_ROUNDS = $hash_rounds/" "$tree/usr/lib/python3/dist-packages/odoo/addons/base/models/res_users.py"
-  fi
   step "Installing Odoo $version's apps and demo data (a few minutes, once)" install_apps
   step "Adding French, users and contacts" odoo_script "$template" base.py
   sql "$template" "vacuum analyze"
