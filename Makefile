@@ -13,7 +13,7 @@ ROUNDS ?= 200
 .PHONY: help build dist demo test-unit test test-14 test-clients test-all soak bench lint fuzz clean
 
 # Without cgo, these share their compiled packages with the binary, which `make test` has built.
-test-14 lint: export CGO_ENABLED = 0
+test-unit test-14 lint: export CGO_ENABLED = 0
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

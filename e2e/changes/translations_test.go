@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"fmt"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
@@ -79,9 +80,9 @@ func TestChangesKeepOtherLanguages(t *testing.T) {
 	t.Run("what cannot be kept is refused", func(t *testing.T) {
 		id := product(t)
 		c.Fails(t, "update_record", french(id, gt.Args{"description": "Chêne massif"}),
-			"changes.translation_paragraphs", "other languages")
+			"changes.translation_paragraphs", fmt.Sprint(id))
 		c.Fails(t, "update_record", french(id, gt.Args{"description": translation, "name": "Bureau"}),
-			"changes.translation_not_alone", "other languages")
+			"changes.translation_not_alone", "description")
 		reads(t, id, "description", english, english)
 	})
 

@@ -35,6 +35,7 @@ type program struct {
 func load(t *testing.T) program {
 	list := exec.CommandContext(t.Context(), "go", "list", "-export", "-deps", "-f",
 		`{{.ImportPath}} {{.Export}} {{join .Imports " "}}`, "odoo-mcpd/cmd/...")
+	list.Env = append(os.Environ(), "CGO_ENABLED=0") // as it is shipped, which other tests have built already
 	list.Stderr = t.Output()
 	output, err := list.Output()
 	if err != nil {
