@@ -17,6 +17,7 @@ import (
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/persona"
 )
 
@@ -117,4 +118,32 @@ func TestApprovalsInChromium(t *testing.T) {
 	b.See("Attach a file")
 	b.Screenshot("changes-history-search")
 	c.ExpectProposal(t, waiting[0], "pending")
+}
+
+func TestStalePageNamesTheDifferenceInChromium(t *testing.T) {
+	t.Parallel()
+	c, b := persona.NewClerk(t), browsertest.Start(t)
+	order, lines := c.NewOrder(t)
+	confirm := c.Propose(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"))
+	name := gt.Unique("Short-lived")
+	customer := c.User.Create(t, "res.partner", gt.Args{"name": name})
+	quote := c.Propose(t, "create_record", gt.Create("sale.order", gt.Args{"partner_id": customer}))
+	b.Open(quote.ApproveURL)
+	b.SignIn(c.User.Login, c.User.Password)
+	link := b.Evaluate(`[...document.links].find(link => link.innerText.startsWith("Short-lived")).href`)
+	gt.Contains(t, link, "res.partner", fmt.Sprint(customer))
+
+	c.RunInOdoo(t, "res.partner", customer, "unlink")
+	b.Click("Approve")
+	localetest.Want(t, b.Text(), "stale.gone", name)
+	gt.Lacks(t, b.Text(), "search_records")
+
+	c.User.Write(t, "sale.order.line", lines[0], gt.Args{"price_unit": 1000})
+	b.Open(confirm.ApproveURL)
+	b.Click("Approve")
+	b.See("What has changed since", "300.00", "1200.00")
+	b.Screenshot("changes-stale")
+	told := c.Call(t, "get_proposal", gt.Args{"proposal_id": confirm.ID})
+	localetest.Want(t, told, "changes.stale")
+	gt.Lacks(t, told, "1200")
 }

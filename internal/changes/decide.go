@@ -7,9 +7,11 @@ import (
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
 )
 
 // Approval is a person's yes to a proposal.
@@ -42,7 +44,7 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 	}
 	// An approver who came second finds it claimed, or stale by the first one's change.
 	// Either way it is no longer theirs to settle.
-	if errors.Is(refusal, errTaken) || refusal != nil && !s.settle(ctx, proposal, refused(refusal)) {
+	if errors.Is(refusal, errTaken) || refusal != nil && !s.settle(ctx, proposal, refused(person, proposal, refusal)) {
 		return s.Find(ctx, person.User.ID, proposal.ID)
 	}
 	s.logDecision(ctx, person, "approve", proposal, started, refusal)
@@ -129,7 +131,7 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 		return err
 	}
 	if p.plan.Fingerprint != proposal.Fingerprint {
-		return fault.New(fault.Invalid, "changes.stale")
+		return errStale(p.plan)
 	}
 	if err := s.claim(ctx, proposal, change.Applying); err != nil {
 		return err
@@ -139,7 +141,7 @@ func (s *Service) apply(ctx context.Context, person *identity.Caller, proposal *
 }
 
 // refused is the outcome of a proposal that did not get as far as changing anything.
-func refused(err error) change.Outcome {
+func refused(person *identity.Caller, proposal *Proposal, err error) change.Outcome {
 	failure := fault.From(err)
 	switch failure.Kind {
 	case fault.Unavailable, fault.Unanswered, fault.RateLimited, fault.Paused, fault.Internal:
@@ -147,7 +149,8 @@ func refused(err error) change.Outcome {
 	case fault.Unauthenticated:
 		return change.Outcome{Status: change.Expired, Problem: locale.New("outcome.connection_ended")}
 	case fault.Invalid, fault.NotFound: // it passed these checks once
-		return change.Outcome{Status: change.Stale, Problem: failure.Message}
+		reason, changed := explainStale(odoo.Open[orm.Conn](person.Odoo), proposal.Summary, err)
+		return change.Outcome{Status: change.Stale, Problem: failure.Message, StaleReason: reason, Changed: changed}
 	}
 	return change.Outcome{Status: change.Failed, Problem: failure.Message}
 }

@@ -40,6 +40,9 @@ type Outcome struct {
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.
 	Problem locale.Message `json:"problem,omitzero"`
+	// StaleReason takes the place of Problem on the page of a stale proposal, and Changed has the values that differ.
+	StaleReason locale.Message `json:"stale_reason,omitzero"`
+	Changed     []Entry        `json:"changed,omitempty"`
 
 	// ReadingBack is true until the fields below have been filled in.
 	ReadingBack bool `json:"reviewing,omitzero"`

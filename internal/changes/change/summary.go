@@ -67,6 +67,8 @@ type Row struct {
 	Old   *locale.Message `json:"old"` // omitzero would also drop an empty value
 	New   *locale.Message `json:"new"`
 	Lines []Entry         `json:"lines,omitempty"`
+	// URL leads to the record that the new value names, if it is a link.
+	URL string `json:"url,omitzero"`
 	// Same is true if the new value is the old one.
 	Same bool `json:"same,omitzero"`
 }

@@ -61,6 +61,19 @@ func (m Message) Has(code Code) bool {
 	return m.code == code || slices.ContainsFunc(m.args, func(arg Message) bool { return arg.Has(code) })
 }
 
+// Args returns the arguments of the message that has a code, which may be among this one's arguments, or else nil.
+func (m Message) Args(code Code) []Message {
+	if m.code == code {
+		return m.args
+	}
+	for _, arg := range m.args {
+		if args := arg.Args(code); args != nil {
+			return args
+		}
+	}
+	return nil
+}
+
 // String puts the message into English.
 func (m Message) String() string {
 	if m.code == "" {

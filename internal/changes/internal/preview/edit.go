@@ -47,6 +47,9 @@ func (p *planner) value(e *resolve.Edit, a *resolve.Assignment, entries []change
 	field, shown := a.Field, p.show(a)
 	for i, record := range e.Before {
 		row, entry := change.Row{Label: describe.Label(field), New: &shown}, &entries[i]
+		if field.Type == odoo.Many2one && a.Link.ID != 0 {
+			row.URL = p.env.Conn.RecordURL(string(field.Relation), a.Link.ID)
+		}
 		if !e.IsNew() {
 			before := orm.Comparable(field, record)
 			row.Old = describe.Stored(field, record, p.env.Caller.User.Zone)

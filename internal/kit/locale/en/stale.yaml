@@ -1,0 +1,10 @@
+adds: Adds %s
+gone: >-
+  “%.80s” has been deleted since this was proposed, or is now closed to you.
+line_gone: A line that this would change has been removed since it was proposed.
+moved_on: A record has moved on since this was proposed, and Odoo does not allow the change in its present state.
+not_shown: A line, or a value that this page does not show, has changed since this was proposed.
+refused: This change is no longer possible as it was proposed. %s
+removes: Removes %s
+something_gone: A record that this names has been deleted since it was proposed, or is now closed to you.
+values: The values below have changed since this was proposed.
