@@ -139,17 +139,14 @@ func TestPagesNeverListADeadConnectionAsWorking(t *testing.T) {
 func TestAPageLearnsOfAPauseBeforeTheAppDoes(t *testing.T) {
 	t.Parallel()
 	g, user := startWithUser(t)
-	id := connectionID(t, g, g.Connect(t, user))
-	isPaused := func() bool {
-		paused, err := g.Server.Identity().IsPaused(t.Context(), personOf(t, g, g.SignIn(t, user)), id)
-		gt.Must(t, err)
-		return paused
-	}
-	gt.Same(t, isPaused(), false)
+	const notice = "The app that proposed this is paused"
+	before := g.SignIn(t, user)
+	app := g.Connect(t, user)
+	change, _ := proposeMove(t, g, app)
+	gt.Lacks(t, g.SignIn(t, user).Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Approve").Text(), notice)
+	gt.Lacks(t, before.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Approve").Text(), notice)
 	user.WipeSessions(t)
-	gt.Same(t, isPaused(), true)
-	gt.Must(t, g.Server.Identity().End(t.Context(), id))
-	gt.Same(t, isPaused(), false)
+	g.SignIn(t, user).Get(t, change.ApproveURL).Expect(t, http.StatusOK, notice)
 }
 
 func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
@@ -159,7 +156,6 @@ func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {
 	revoked, forgotten, disconnected := s.Connect(before), s.Connect(before), before.Connect(t, false)
 	app := g.App(forgotten.Access)
 	change, _ := proposeMove(t, g, app)
-	gt.Lacks(t, before.Get(t, change.ApproveURL).Text(), "paused")
 	resume := gt.AppsPath + "/" + connectionID(t, g, app) + "/resume"
 	user.WipeSessions(t)
 	gt.ExpectPaused(t, app)

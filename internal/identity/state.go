@@ -65,11 +65,16 @@ func (s *Service) Check(ctx context.Context, viewer *Caller, connections []Conne
 	return checked, nil
 }
 
-// IsPaused is Check for one connection, on a page that only needs to know whether it waits to be resumed.
-// One that has ended is not paused.
-func (s *Service) IsPaused(ctx context.Context, viewer *Caller, connectionID string) (bool, error) {
-	checked, err := s.Check(ctx, viewer, []Connection{{ID: connectionID}})
-	return len(checked) == 1 && checked[0].State == Paused, err
+// IsPaused reports whether a connection that worked at some time now waits to be resumed. One that has ended does not.
+// Odoo mostly loses a person's sessions together, so it is asked only if the viewer has had to sign in since.
+func (s *Service) IsPaused(ctx context.Context, viewer *Caller, connectionID string, worked time.Time) (bool, error) {
+	connection := []Connection{{ID: connectionID}}
+	if viewer.Connection.Created.After(worked) {
+		checked, err := s.Check(ctx, viewer, connection)
+		return len(checked) == 1 && checked[0].State == Paused, err
+	}
+	accesses, err := s.accesses(ctx, connection)
+	return len(accesses) == 1 && accesses[0].Connection.IsPaused(), err
 }
 
 // accesses reads afresh those of the connections that have not ended.

@@ -101,7 +101,8 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 		shown.Error, status = req.Frame.Describe(failure), http.StatusConflict
 	}
 	if shown.Waits() && failure == nil {
-		if shown.Paused, err = p.identity.IsPaused(r.Context(), req.Caller, proposal.ConnectionID); err != nil {
+		shown.Paused, err = p.identity.IsPaused(r.Context(), req.Caller, proposal.ConnectionID, proposal.Created)
+		if err != nil {
 			return err
 		}
 	}
