@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"odoo-mcpd/internal/store"
@@ -16,14 +17,15 @@ import (
 	"odoo-mcpd/internal/testkit/wait"
 )
 
-// holdCalls keeps the calls of one of Odoo's methods at the tap until release. arrived closes with the first.
-func holdCalls(t *testing.T, tap *gt.Tap, method string) (arrived <-chan struct{}, release func()) {
+// holdCall keeps the first call of one of Odoo's methods at the tap until release, and closes arrived when it comes.
+// To hold a second would use up the user's calls to Odoo, so that their next request would never get as far as a lock.
+func holdCall(t *testing.T, tap *gt.Tap, method string) (arrived <-chan struct{}, release func()) {
 	first, released := make(chan struct{}), make(chan struct{})
-	announce := sync.OnceFunc(func() { close(first) })
+	var held atomic.Bool
 	release = sync.OnceFunc(func() { close(released) })
 	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, "/"+method) {
-			announce()
+		if strings.HasSuffix(r.URL.Path, "/"+method) && held.CompareAndSwap(false, true) {
+			close(first)
 			<-released
 		}
 		tap.Odoo.ServeHTTP(w, r)
@@ -76,7 +78,7 @@ func TestChangesChecksFailClosed(t *testing.T) {
 		pay := gt.With(gt.Action("account.move", invoice, "action_create_payments"), "keyword_arguments",
 			gt.Args{"amount": 40})
 		first, second := c.Propose(t, "call_model_method", pay), other.Propose(t, "call_model_method", pay)
-		sending, release := holdCalls(t, tap, "action_create_payments")
+		sending, release := holdCall(t, tap, "action_create_payments")
 		var approving sync.WaitGroup
 		approving.Go(func() { c.ApproveAtOnce(t, 1, first) })
 		<-sending
@@ -92,7 +94,7 @@ func TestChangesChecksFailClosed(t *testing.T) {
 	t.Run("a delete is retried while its first try waits", func(t *testing.T) {
 		c.Gateway.Apply(t, persona.AutomaticMode)
 		remove := gt.Args{"model": "res.partner", "record_id": c.NewContact(t), "idempotency_key": "once"}
-		_, release := holdCalls(t, tap, "res.partner/search_read")
+		_, release := holdCall(t, tap, "res.partner/search_read")
 		answers := make([]string, 2)
 		var tries sync.WaitGroup
 		for i := range answers {
