@@ -24,8 +24,9 @@ func extensionOf(name string) string {
 func nameFor(data []byte, proposed, uploaded string) string {
 	right := cmp.Or(extensionOf(uploaded), extensionOf(proposed))
 	if mediaTypes[right] != "" { // any other may be a format that is built on one of these, as .ai is on PDF
+		detected := http.DetectContentType(data)
 		for candidate, mediaType := range mediaTypes {
-			if mediaType == http.DetectContentType(data) {
+			if mediaType == detected {
 				right = candidate
 			}
 		}

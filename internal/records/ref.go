@@ -20,7 +20,7 @@ type Ref struct {
 func ParseRef(model string, given any) (Ref, error) {
 	switch wrapped := given.(type) {
 	case []any:
-		if len(wrapped) == 1 || len(wrapped) == 2 && !isID(wrapped[1]) {
+		if len(wrapped) == 1 || len(wrapped) == 2 && !IsID(wrapped[1]) {
 			given = wrapped[0]
 		}
 	case map[string]any:
@@ -51,7 +51,8 @@ func ParseID(value any) (id int64, ok bool) {
 	return 0, false
 }
 
-func isID(value any) bool {
+// IsID reports whether ParseID reads a value.
+func IsID(value any) bool {
 	_, ok := ParseID(value)
 	return ok
 }

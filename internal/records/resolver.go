@@ -98,8 +98,7 @@ type answer[T any] struct {
 
 // answerOf tells a refusal, which is an answer, from a failure to get one.
 func answerOf[T any](found T, err error) (answer[T], error) {
-	if fault.Is(err, fault.Invalid, fault.Denied, fault.NotFound, fault.OdooDenied, fault.OdooRefused,
-		fault.OdooFailed) {
+	if fault.IsRefusal(err) {
 		return answer[T]{refusal: err}, nil
 	}
 	return answer[T]{found: found}, err

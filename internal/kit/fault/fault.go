@@ -93,6 +93,11 @@ func Is(err error, kinds ...Kind) bool {
 	return false
 }
 
+// IsRefusal tells a no, from Odoo or from a check, from a failure to get an answer.
+func IsRefusal(err error) bool {
+	return Is(err, Invalid, Denied, NotFound, OdooDenied, OdooRefused, OdooFailed)
+}
+
 // Has reports whether err is a failure with a code, in its message or in one that its message quotes.
 func Has(err error, code locale.Code) bool { return err != nil && From(err).Message.Has(code) }
 

@@ -43,7 +43,7 @@ func Methods(ctx context.Context, env *orm.Env, model string) (methods []Method,
 		return nil, nil
 	}
 	view, err := env.Form(ctx, model)
-	if orm.IsRefusal(err) { // the model is closed to the user, or not installed, and so has no buttons
+	if fault.IsRefusal(err) { // the model is closed to the user, or not installed, and so has no buttons
 		view = &form.Form{}
 	} else if err != nil {
 		return nil, err

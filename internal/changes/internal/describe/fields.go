@@ -12,10 +12,9 @@ import (
 )
 
 // SortFields puts first the fields that tell most about a record, and lists last.
-func SortFields(fields []*odoo.Field) { slices.SortStableFunc(fields, CompareFields) }
-
-// CompareFields is the order of SortFields.
-func CompareFields(a, b *odoo.Field) int { return cmp.Compare(rank(a), rank(b)) }
+func SortFields(fields []*odoo.Field) {
+	slices.SortStableFunc(fields, func(a, b *odoo.Field) int { return cmp.Compare(rank(a), rank(b)) })
+}
 
 func rank(field *odoo.Field) int {
 	switch at := slices.Index(catalog.LeadingFields, field.Name); {

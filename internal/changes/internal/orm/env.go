@@ -6,7 +6,6 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/identity"
-	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
@@ -78,10 +77,4 @@ func (e *Env) Comodel(ctx context.Context, link *odoo.Field) (*Model, error) {
 // SchemaKey names a model's definitions, as this user gets them.
 func (e *Env) SchemaKey(model string) odoo.SchemaKey {
 	return odoo.SchemaKey{Model: model, Lang: e.Context.Lang, Rights: e.Caller.User.Rights}
-}
-
-// IsRefusal tells a no, from Odoo or from a check, from a failure to get an answer.
-func IsRefusal(err error) bool {
-	return fault.Is(err, fault.Invalid, fault.Denied, fault.NotFound, fault.OdooDenied, fault.OdooRefused,
-		fault.OdooFailed)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
@@ -39,9 +40,7 @@ func (p *Prefetch) Run(ctx context.Context) error {
 	for len(p.batches) > 0 {
 		batches, next := slices.Collect(maps.Values(p.batches)), p.next
 		p.batches, p.next = map[batchKey]*batch{}, nil
-		_, err := parallel.Map(ctx, MaxParallel, batches, func(b *batch) (struct{}, error) {
-			return struct{}{}, UnlessRefusal(b.ask(ctx, b))
-		})
+		err := parallel.Each(ctx, MaxParallel, batches, func(b *batch) error { return UnlessRefusal(b.ask(ctx, b)) })
 		if err != nil {
 			return err
 		}
@@ -54,7 +53,7 @@ func (p *Prefetch) Run(ctx context.Context) error {
 
 // UnlessRefusal returns nil for a refusal, and any other error as it is.
 func UnlessRefusal(err error) error {
-	if IsRefusal(err) {
+	if fault.IsRefusal(err) {
 		return nil
 	}
 	return err

@@ -116,7 +116,7 @@ func (e *Env) Defaults(ctx context.Context, model string, fields []string, in od
 func (e *Env) Form(ctx context.Context, model string) (*form.Form, error) {
 	return Memoize(e, "form "+model, func() (*form.Form, error) {
 		loaded, err := e.Conn.Form(ctx, e.SchemaKey(model))
-		if !IsRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
+		if !fault.IsRefusal(err) || fault.Is(err, fault.OdooDenied, fault.NotFound) {
 			return loaded, err
 		}
 		return nil, fault.New(fault.Unavailable, "changes.form_unavailable", fault.Name(model)).Because(err)

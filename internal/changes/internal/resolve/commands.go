@@ -86,11 +86,6 @@ func commandKind(items []any) (orm.Command, bool) {
 	return orm.Command(number), ok && orm.Command(number) <= orm.Set
 }
 
-func isID(value any) bool {
-	_, ok := records.ParseID(value)
-	return ok
-}
-
 // isBareCommand recognises one command without the list around it, by the 0 or the values that no list of ids has.
 func isBareCommand(items []any) bool {
 	_, ok := commandKind(items)
@@ -108,7 +103,7 @@ func isCommand(item any) bool {
 		return !records.IsRefObject(item)
 	case []any:
 		_, numbered := commandKind(item)
-		return numbered || len(item) != 2 || isID(item[1]) // else it is a pair [id, name]
+		return numbered || len(item) != 2 || records.IsID(item[1]) // else it is a pair [id, name]
 	}
 	return false
 }

@@ -25,7 +25,7 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 	if a.List.Model, err = e.Model.Linked(ctx, a.Field); err != nil {
 		return a.Path.Wrap(err)
 	}
-	if pair := listOf(given); len(pair) == 2 && isID(pair[1]) && a.Field.Type == odoo.One2many && !d.OdooShaped {
+	if pair := listOf(given); len(pair) == 2 && records.IsID(pair[1]) && a.Field.Type == odoo.One2many && !d.OdooShaped {
 		if kind, ok := commandKind(pair); ok && kind >= orm.Delete && kind <= orm.Link {
 			a.List.ambiguous = pair
 		}

@@ -7,6 +7,7 @@ package snapshot
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/catalog"
@@ -89,12 +90,10 @@ func (s *Snapshot) Take(ctx context.Context) error {
 				batches[key] = append(batches[key], r)
 			}
 		}
-		var reads parallel.Group
-		reads.SetLimit(orm.MaxParallel)
-		for _, batch := range batches {
-			reads.Go(func() error { return s.read(ctx, batch) })
-		}
-		if err := reads.Wait(); err != nil || next == nil {
+		err := parallel.Each(ctx, orm.MaxParallel, slices.Collect(maps.Values(batches)), func(batch []*Record) error {
+			return s.read(ctx, batch)
+		})
+		if err != nil || next == nil {
 			return err
 		}
 		for _, follow := range next {
