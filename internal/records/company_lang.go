@@ -33,7 +33,8 @@ func (r *Reader) chooseLanguage(ctx context.Context, wanted string) error {
 	if !ok {
 		near := slices.DeleteFunc(slices.Clone(codes), func(code string) bool {
 			language, _, _ := strings.Cut(code, "_")
-			return !strings.EqualFold(language, wanted) && (len(wanted) <= 3 || !containsFold(names[code], wanted))
+			return !strings.EqualFold(language, wanted) &&
+				(len(wanted) <= 3 || !suggest.Matches(wanted, names[code]))
 		})
 		if len(near) != 1 {
 			return fault.New(fault.Invalid, "records.unknown_language", wanted, strings.Join(codes, ", "))
@@ -86,7 +87,7 @@ func (r *Reader) chooseCompany(ctx context.Context, wanted string) error {
 		choices = append(choices, strconv.FormatInt(company.ID, 10)+" ("+company.Name+")")
 		if strings.EqualFold(company.Name, wanted) {
 			exact = append(exact, company.ID)
-		} else if containsFold(company.Name, wanted) && !isDigits(wanted) {
+		} else if suggest.Matches(wanted, company.Name) && !isDigits(wanted) {
 			partial = append(partial, company.ID)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -124,7 +125,7 @@ func (c comparison) byPattern() (domain.Node, error) {
 	// People know a selection by its labels, which Odoo does not search.
 	keys := []any{}
 	for _, option := range c.field.Options {
-		if containsFold(string(option[0]), pattern) || containsFold(string(option[1]), pattern) {
+		if suggest.Matches(pattern, string(option[0]), string(option[1])) {
 			keys = append(keys, string(option[0]))
 		}
 	}

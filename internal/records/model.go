@@ -163,7 +163,7 @@ func (r *Reader) Models(ctx context.Context, query string) ([]Allowed, error) {
 
 func containsWords(text, query string) bool {
 	return !slices.ContainsFunc(strings.Fields(query), func(word string) bool {
-		return !containsFold(text, strings.TrimSuffix(word, "s")) // "contacts" finds Contact
+		return !suggest.Matches(strings.TrimSuffix(word, "s"), text) // "contacts" finds Contact
 	})
 }
 

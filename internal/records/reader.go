@@ -71,8 +71,4 @@ func (r *Reader) version() odoo.Version { return r.conn.Server().Version }
 
 func (r *Reader) zone() *time.Location { return r.caller.User.Zone }
 
-func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
-}
-
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

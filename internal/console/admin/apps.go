@@ -6,6 +6,7 @@ import (
 
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/settings"
 )
 
@@ -51,7 +52,7 @@ func (r *request) apps() ([]appRow, error) {
 		})
 	}
 	return slices.DeleteFunc(rows, func(row appRow) bool {
-		return !containsFold(r.value("q"), append([]string{row.Name, row.ClientID}, row.RedirectURIs...)...)
+		return !suggest.Matches(r.value("q"), append([]string{row.Name, row.ClientID}, row.RedirectURIs...)...)
 	}), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 )
 
 var connectionsPage = page("connections")
@@ -39,7 +40,7 @@ func (r *request) connections() ([]connectionRow, error) {
 	var rows []connectionRow
 	for _, connection := range all {
 		row := connectionRow{identity.Checked{Connection: connection}}
-		if containsFold(r.value("q"), row.Login, row.App, row.AuthMethod()) {
+		if suggest.Matches(r.value("q"), row.Login, row.App, row.AuthMethod()) {
 			rows = append(rows, row)
 		}
 	}

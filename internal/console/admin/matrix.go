@@ -9,6 +9,7 @@ import (
 	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
@@ -183,7 +184,7 @@ func (r *request) addModelsForm(failure error) error {
 	query := r.value("q")
 	models = slices.DeleteFunc(models, func(model odoosetup.Named) bool {
 		_, added := form.Group.Models[model.Name]
-		return added || !containsFold(query, model.Name, model.Label)
+		return added || !suggest.Matches(query, model.Name, model.Label)
 	})
 	return addModelsPage.Render(r.w, form.status, r.frame, "Add models", struct {
 		groupForm

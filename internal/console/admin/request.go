@@ -128,10 +128,3 @@ func (r *request) lines(name string) []string {
 const maxParallel = 16
 
 func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
-
-// containsFold reports whether one of the texts holds the query, whatever the letter case.
-func containsFold(query string, texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		return strings.Contains(strings.ToLower(text), strings.ToLower(query))
-	})
-}
