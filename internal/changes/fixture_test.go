@@ -58,6 +58,7 @@ func newOdoo(t testing.TB) *odoofake.Odoo {
 		}
 	}
 	o.Forms["sale.order"] = orderForm
+	o.Methods["sale.order.reprice"] = func(odoo.Call) (any, error) { return true, nil }
 	o.DefaultValues["res.partner"] = odoo.Values{"type": "contact"}
 	o.DefaultValues["sale.order"] = odoo.Values{"name": "New", "state": "draft", "date_order": "2026-07-14 09:30:00"}
 	o.DefaultValues["mail.activity"] = odoo.Values{"date_deadline": "2026-07-14", "res_model": "sale.order"}

@@ -33,6 +33,7 @@ const (
 	formKind
 	labelKind
 	subtypeKind
+	methodKind
 )
 
 type cacheKey struct {
@@ -69,8 +70,8 @@ func cached[T any](
 	return cache.put(key, found).value.(T), nil
 }
 
-// cachedScalar is cached for a single text or number.
-func cachedScalar[T string | int64](cache *definitionCache, key cacheKey, load func() (T, error)) (T, error) {
+// cachedScalar is cached for a single text, number or boolean.
+func cachedScalar[T string | int64 | bool](cache *definitionCache, key cacheKey, load func() (T, error)) (T, error) {
 	fetch := func() ([]byte, error) {
 		value, err := load()
 		if err != nil {

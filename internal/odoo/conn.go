@@ -21,6 +21,9 @@ type Call struct {
 	Args    []Arg
 	Kwargs  map[string]any
 	Context Context
+
+	// lookupOnly has Odoo fail after it has found the method, and before it runs it. See HasMethod.
+	lookupOnly bool
 }
 
 // Arg is a positional argument and the name of its parameter, if that is known.
@@ -43,6 +46,9 @@ func (c Call) positional() (args []any, kwargs map[string]any) {
 			kwargs[name] = value
 		}
 	}
+	if c.lookupOnly {
+		kwargs["context"] = malformed
+	}
 	return args, kwargs
 }
 
@@ -57,6 +63,9 @@ func (c Call) named() (body map[string]any, ok bool) {
 		body[arg.Name] = arg.Value
 	}
 	body["ids"], body["context"] = c.IDs, c.Context
+	if c.lookupOnly {
+		body["ids"] = malformed
+	}
 	return body, true
 }
 

@@ -21,6 +21,11 @@ func (o *Odoo) HasGroup(_ context.Context, externalID string) (bool, error) {
 	return slices.Contains(o.UserGroups, externalID), nil
 }
 
+// HasMethod implements the Conn of changes, with Methods.
+func (o *Odoo) HasMethod(_ context.Context, model, method string) (bool, error) {
+	return o.Methods[model+"."+method] != nil, nil
+}
+
 // Languages implements records.Conn. English is the only one.
 func (o *Odoo) Languages(context.Context) (map[string]string, error) {
 	return map[string]string{odoo.SourceLang: "English (US)"}, nil

@@ -36,7 +36,7 @@ func Buttons(view *form.Form) []form.Button {
 	})
 }
 
-// Methods lists what the caller may call on a model.
+// Methods lists what policy lets the caller call on a model. Odoo may lack a method that a rule names.
 func Methods(ctx context.Context, env *orm.Env, model string) (methods []Method, err error) {
 	allowed := orm.Unique(env.Caller.Grant.Methods(model))
 	if len(allowed) == 0 {
@@ -69,6 +69,26 @@ func names(methods []Method) []string {
 	return names
 }
 
+// exists reports whether Odoo has a method. A rule can name anything, but Odoo checks the buttons of its forms.
+func exists(ctx context.Context, env *orm.Env, model string, method Method) (bool, error) {
+	if method.OnForm {
+		return true, nil
+	}
+	return env.Conn.HasMethod(ctx, model, method.Method)
+}
+
+// existing returns those of the methods that Odoo has.
+func existing(ctx context.Context, env *orm.Env, model string, methods []Method) (kept []Method, err error) {
+	for _, method := range methods {
+		if found, err := exists(ctx, env, model, method); err != nil {
+			return nil, err
+		} else if found {
+			kept = append(kept, method)
+		}
+	}
+	return kept, nil
+}
+
 // Find returns an allowed method by its exact name: a near miss could be another action.
 func Find(ctx context.Context, env *orm.Env, model, name string) (Method, error) {
 	methods, err := Methods(ctx, env, model)
@@ -78,7 +98,12 @@ func Find(ctx context.Context, env *orm.Env, model, name string) (Method, error)
 	known := names(methods)
 	switch at := slices.Index(known, name); {
 	case at >= 0:
-		return methods[at], nil
+		if found, err := exists(ctx, env, model, methods[at]); found || err != nil {
+			return methods[at], err
+		}
+		others, _ := existing(ctx, env, model, slices.Delete(methods, at, at+1)) // only a hint is lost
+		return Method{}, fault.New(fault.Invalid, "changes.no_such_method", fault.Name(name), fault.Name(model),
+			suggest.Hint(name, names(others)))
 	case !policy.CallableMethod(name) && strings.HasPrefix(name, "activity_"):
 		return Method{}, fault.New(fault.Denied, "changes.activity_method", name)
 	case !policy.CallableMethod(name):

@@ -58,11 +58,15 @@ var navigation = regexp.MustCompile(`^(action_)?(view|open|preview)_`)
 // offered lists the methods that are worth an approval, on a record if id is not 0.
 func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method, error) {
 	methods, err := Methods(ctx, env, name)
+	if err != nil {
+		return nil, err
+	}
 	dialogs := Dialogs(env.Caller.Grant, name)
 	methods = slices.DeleteFunc(methods, func(m Method) bool {
 		opensDialog := slices.ContainsFunc(dialogs, func(d catalog.Dialog) bool { return d.Opener == m.Method })
 		return opensDialog || !m.Named && navigation.MatchString(m.Method)
 	})
+	methods, err = existing(ctx, env, name, methods)
 	if err != nil || id == 0 || len(methods) == 0 {
 		return methods, err
 	}

@@ -18,6 +18,7 @@ type Conn interface {
 	Defaults(ctx context.Context, model string, fields []string, in odoo.Context) (odoo.Record, error)
 	Form(ctx context.Context, key odoo.SchemaKey) (*form.Form, error)
 	HasGroup(ctx context.Context, externalID string) (bool, error)
+	HasMethod(ctx context.Context, model, method string) (bool, error)
 	LoadForm(ctx context.Context, model string, in odoo.Context) (*form.Form, error)
 	May(ctx context.Context, model, operation string, ids []int64, in odoo.Context) (bool, error)
 	ModelLabel(ctx context.Context, key odoo.SchemaKey) (string, error)

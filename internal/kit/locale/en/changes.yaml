@@ -93,6 +93,9 @@ no_recipient: >-
   This message would reach nobody: it names no recipient, and no follower of the record would get it. Give
   partner_ids%s. To write only in the chatter, use the subtype note.
 no_rule: Your access groups have no rule for %.80q.%s
+no_such_method: >-
+  Your access groups allow %.80q on %.80s, but this Odoo has no such method that can be called remotely.%s An
+  administrator must correct the name in the rule, or install the module that has the method.
 no_such_proposal: >-
   There is no such proposal of yours. It may have been made for another Odoo user, or through another connection. If the
   gateway has been restored from a backup since, it may have been applied: check in Odoo before you propose it again.
