@@ -2,8 +2,8 @@ package browsertest
 
 import (
 	"context"
+	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
@@ -24,7 +24,7 @@ func (b *Browser) Download(name string, start func()) string {
 	var content []byte
 	// Chromium writes under another name, and may hold the final one with an empty file.
 	wait.Until(b.t, name+" is saved", func() bool {
-		content, _ = os.ReadFile(filepath.Join(folder, name)) // missing until then
+		content, _ = fs.ReadFile(os.DirFS(folder), name) // missing until then
 		return len(content) > 0
 	})
 	return string(content)
