@@ -30,7 +30,7 @@ func TestHistorySearch(t *testing.T) {
 	c.Press(t, rejected, "Reject", "rejected")
 	for i := range 50 { // the first page has only these
 		newer := c.Propose(t, "create_record", gt.Create("res.partner", gt.Args{"name": fmt.Sprint("Filler ", i)}))
-		_, err := c.Gateway.Store.SettleProposal(t.Context(), newer.ID, "pending", "expired", "{}")
+		_, err := c.Gateway.SQL(t).ExecContext(t.Context(), `UPDATE proposals SET expires = 1 WHERE id = $1`, newer.ID)
 		gt.Must(t, err)
 	}
 

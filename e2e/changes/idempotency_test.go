@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/persona"
 )
@@ -118,8 +119,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		var rejected atomic.Bool
 		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "/res.partner/") && rejected.CompareAndSwap(false, true) {
-				if settled, err := c.Gateway.Store.SettleProposal(r.Context(), change.ID, "pending", "rejected",
-					"{}"); !settled {
+				if moved, err := moveProposal(r.Context(), c, change, "rejected", time.Time{}); !moved {
 					t.Error("it was no longer waiting", err)
 				}
 			}
@@ -139,8 +139,7 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 		calls := onCreate(tap, tap.Odoo.ServeHTTP)
 		_, change := proposeContact(t)
 		form := c.ApprovalForm(t, change).Encode()
-		claimed, err := c.Gateway.Store.ClaimProposal(t.Context(), change.ID, "pending",
-			"applying", time.Now().Add(time.Second))
+		claimed, err := moveProposal(t.Context(), c, change, "applying", time.Now().Add(time.Second))
 		gt.Must(t, err)
 		gt.Same(t, claimed, true)
 		c.ExpectProposal(t, change, "unknown")
@@ -176,4 +175,19 @@ func TestChangesAreAppliedAtMostOnce(t *testing.T) {
 			"odoo.refused", "require a name")
 		gt.Same(t, c.ContactsNamed(t, name), []int64{})
 	})
+}
+
+// moveProposal gives a waiting proposal a status, as another process would.
+func moveProposal(ctx context.Context, c *persona.Clerk, change gt.Change, status string, lease time.Time) (bool, error) {
+	row, err := c.Gateway.Store.Proposal(ctx, c.User.ID, change.ID)
+	if err != nil {
+		return false, err
+	}
+	move := store.Move{
+		ID: row.ID, From: "pending", To: status, Lease: lease, Fingerprint: row.Fingerprint, Expires: row.Expires,
+	}
+	if !lease.IsZero() {
+		move.Steps = []store.Step{{Status: status, Outcome: "{}"}}
+	}
+	return c.Gateway.Store.MoveProposal(ctx, move)
 }

@@ -401,7 +401,8 @@ func TestUndoOfAChangeStoredInFormat2(t *testing.T) {
 	stored := func(tool string, args gt.Args, undo string) gt.Change {
 		change := c.Apply(t, tool, args)
 		outcome := fmt.Sprintf(`{"ids":[%[1]d],"undo":`+undo+`}`, change.IDs[0])
-		_, err := c.Gateway.Store.SettleProposal(t.Context(), change.ID, "applied", "applied", outcome)
+		_, err := c.Gateway.SQL(t).ExecContext(t.Context(), `UPDATE steps SET outcome = $1 WHERE proposal_id = $2`,
+			outcome, change.ID)
 		gt.Must(t, err)
 		return change
 	}

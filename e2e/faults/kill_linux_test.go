@@ -85,7 +85,7 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 		_, told := reported.Load(p.ID)
 		switch row, ids := status[p.ID], made[p.name]; {
 		case row.Status == "applied" && len(ids) == 1:
-			gt.Same(t, gt.Decode[change](t, row.Outcome).IDs, ids)
+			gt.Same(t, gt.Decode[change](t, row.Steps[0].Outcome).IDs, ids)
 		case row.Status == "unknown" && len(ids) <= 1 && !told:
 			unknown, unknownButMade = unknown+1, unknownButMade+len(ids)
 		default:

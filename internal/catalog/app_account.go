@@ -1,8 +1,11 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed" // for the skill
+	"maps"
 	"slices"
+	"strings"
 
 	"odoo-mcpd/internal/kit/locale"
 )
@@ -74,6 +77,9 @@ var _ = register(App{
 			LineLists: list("invoice_line_ids"), // Odoo makes the items for taxes and payment terms itself
 			Progress:  list("payment_state is_move_sent"),
 			Dialogs:   []Dialog{registerPayment, reverse},
+
+			Document: accountMove, Buttons: moveButtons, Duplicates: duplicateInvoices,
+			Overruled: map[string]string{"invoice_date_due": "invoice_payment_term_id"},
 		},
 		"account.move.line": {
 			Aliases:     phrases("invoice line, ledger"),
@@ -106,6 +112,7 @@ var _ = register(App{
 			},
 			Printed:      list("amount date partner_id memo ref"),
 			ActionFields: list("state"), // from Odoo 18, setting it posts the journal entry
+			Document:     accountPayment,
 		},
 		"account.invoice.report": {
 			Order: "invoice_date desc, id desc",
@@ -216,11 +223,14 @@ const (
 var registerPayment = Dialog{
 	Model: "account.payment.register", Method: "action_create_payments",
 	Label: "Register Payment", Opener: "action_register_payment",
-	Shown: list("amount currency_id journal_id payment_date communication"),
+	Shown:   list("amount currency_id journal_id payment_date communication"),
+	Button:  registerPaymentButton,
+	Reads:   list("payment_difference early_payment_discount_mode"),
+	Assumes: func(records int) Values { return Values{"can_edit_wizard": true, "group_payment": records == 1} },
 	// Merely to show the memo of a grouped payment, Odoo 19 uses up a number of a sequence.
 	PreviewedForOne: list("communication"),
 	Ignores: func(form map[string]any) Ignored {
-		if form["can_edit_wizard"] == true && form["group_payment"] == true {
+		if isOnePayment(form) {
 			return Ignored{}
 		}
 		return Ignored{
@@ -235,7 +245,7 @@ var registerPayment = Dialog{
 var reverse = Dialog{
 	Model: "account.move.reversal", Method: "reverse_moves",
 	Label: "Reverse", Opener: "action_reverse",
-	Shown: list("date journal_id"),
+	Shown: list("date journal_id"), Button: reverseButton,
 }
 
 var (
@@ -283,3 +293,110 @@ var (
 
 //go:embed skills/overdue-invoices.md
 var overdueInvoices string
+
+var moveTerms = map[string]Term{
+	"out_invoice": {Word: "document.invoice"},
+	"out_refund":  {Word: "document.credit_note"},
+	"out_receipt": {Word: "document.sales_receipt"},
+	"in_invoice":  {Word: "document.vendor_bill", FromParty: true},
+	"in_refund":   {Word: "document.vendor_credit_note", FromParty: true},
+	"in_receipt":  {Word: "document.purchase_receipt", FromParty: true},
+}
+
+func isInvoice(move Values) bool { return moveTerms[move.text(KindField)].Word != "" }
+
+var accountMove = &Document{
+	Term: func(move Values) Term {
+		return cmp.Or(moveTerms[move.text(KindField)], Term{Word: "document.journal_entry"})
+	},
+	Party: "partner_id", Facts: list("invoice_date invoice_date_due"), Totals: list(totals),
+	Reads:   list("state move_type commercial_partner_id ref"),
+	Lines:   list("invoice_line_ids"),
+	Columns: list("quantity price_unit discount tax_ids price_subtotal"),
+	Units:   list("product_uom_id"),
+	Complete: func(move *Record) {
+		// Only a saved invoice has the journal items that its total fields add up.
+		summary, _ := move.Values["tax_totals"].(map[string]any)
+		if s := Values(summary); s["total_amount_currency"] != nil {
+			move.Values["amount_untaxed"], move.Values[TotalField] = s["base_amount_currency"], s["total_amount_currency"]
+		} else if s[TotalField] != nil { // up to Odoo 17
+			move.Values["amount_untaxed"], move.Values[TotalField] = s["amount_untaxed"], s[TotalField]
+		}
+		if delete(move.Values, "tax_totals"); summary != nil {
+			move.Values["amount_tax"] = locale.RoundAmount(move.number(TotalField)-move.number("amount_untaxed"),
+				move.currency())
+		}
+		if !isInvoice(move.Values) {
+			move.Lines, move.Values["amount_untaxed"], move.Values["amount_tax"] = nil, nil, nil
+		}
+	},
+	Follows: map[string]string{"invoice_date_due": "invoice_date"},
+	Pricing: &Pricing{
+		Inputs: list(`move_type partner_id currency_id journal_id company_id fiscal_position_id invoice_payment_term_id
+			invoice_cash_rounding_id`),
+		Dates:      list("invoice_date invoice_date_due"),
+		LineInputs: list("display_type product_id quantity product_uom_id price_unit discount tax_ids account_id"),
+		Outputs:    list("tax_totals"),
+		Carrier:    Field{"account.move", "duplicated_ref_ids"},
+		DrawsOn:    []Field{{"product.template", "list_price"}, {"product.product", "standard_price"}},
+		Filled:     list("invoice_payment_term_id fiscal_position_id"),
+		LineFilled: list("product_uom_id price_unit tax_ids"),
+		InContext:  list("move_type journal_id"),
+		Triggers:   list("currency_id"), SentIn: "line_ids", Marks: Values{"recompute_tax_line": true},
+	},
+}
+
+var duplicateInvoices = []Match{
+	{Fields: list("move_type commercial_partner_id ref"), Among: differs("state", "cancel")},
+	{Fields: list("move_type commercial_partner_id invoice_date amount_total"), Among: differs("state", "cancel")},
+}
+
+var moveButtons = map[string]*Button{
+	"action_post":             {Title: "document.post", Predict: predictPosting, Contained: true, WarnsOfDuplicates: true},
+	"button_cancel":           {Title: "document.cancel"},
+	"action_invoice_sent":     {Asks: writeMail},
+	"action_send_and_print":   {Asks: writeMail},
+	"action_register_payment": {Asks: Question{About: "catalog.asks_payment", Dialog: "account.payment.register", Answers: list("action_create_payments")}},
+	"action_reverse":          {Asks: Question{About: "catalog.asks_reversal", Dialog: "account.move.reversal", Answers: list("reverse_moves")}},
+}
+
+func predictPosting(a Action) (p Prediction) {
+	for _, move := range a.Records {
+		sets := Values{"state": "posted", "amount_residual": move.Values[TotalField]}
+		switch p.Sets = append(p.Sets, sets); {
+		case move.text("state") != "draft":
+			return Prediction{Refusal: locale.New("catalog.posted_already")}
+		case !isInvoice(move.Values):
+		case !move.has("partner_id") && !strings.HasSuffix(move.text(KindField), "receipt"):
+			return Prediction{Refusal: locale.New("catalog.post_without_partner")}
+		case move.number(TotalField) < 0:
+			return Prediction{Refusal: locale.New("catalog.post_negative")}
+		case !move.has("invoice_date") && moveTerms[move.text(KindField)].FromParty:
+			return Prediction{Refusal: locale.New("catalog.post_without_date")}
+		case !move.has("invoice_date"):
+			sets["invoice_date"] = a.Today
+		case move.has("invoice_payment_term_id") && a.Major >= 16: // posting applies the terms once more
+			sets["invoice_date"] = move.Values["invoice_date"]
+		}
+	}
+	return p
+}
+
+var reverseButton = &Button{
+	Title: "document.reverse", Makes: "account.move",
+	Predict: func(a Action) (p Prediction) {
+		opposite := map[string]string{
+			"out_invoice": "out_refund", "out_refund": "out_invoice", "out_receipt": "out_refund",
+			"in_invoice": "in_refund", "in_refund": "in_invoice", "in_receipt": "in_refund", "entry": "entry",
+		}
+		for _, move := range a.Records {
+			reversal := Record{maps.Clone(move.Values), move.Lines}
+			maps.Copy(reversal.Values, Values{
+				KindField: opposite[move.text(KindField)], "state": "draft", "name": false, "ref": false,
+				"invoice_date": a.Form["date"], "invoice_date_due": nil, "invoice_payment_term_id": false,
+			})
+			p.Made = append(p.Made, reversal)
+		}
+		return p
+	},
+}

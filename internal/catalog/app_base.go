@@ -49,6 +49,12 @@ var _ = register(App{
 				"name": func(given map[string]any) bool { return given["type"] == nil || given["type"] == "contact" },
 			},
 			Syncs: []Sync{SharedAddress, SharedTaxID},
+
+			// A company's people share its tax id.
+			Duplicates: []Match{{Fields: list("email")}, {Fields: list("vat"), Among: unset("parent_id")}},
+			Namesakes: &Namesakes{
+				NameFields: list("complete_name display_name"), By: list("city email street ref vat phone country_id"),
+			},
 		},
 		"res.users":   {ListFields: list("name login email company_id"), Order: "name, id"},
 		"res.company": {Closed: map[string]locale.Code{"user_ids": "catalog.company_users"}},

@@ -17,7 +17,7 @@ var _ = register(App{
 	ProtectedFamilies: list("mail.template mail.alias"),
 	TokenRoutes:       list("/chat/ /meet/"),
 	Models: Models{
-		anyModel: {Copies: []Copy{
+		anyModel: {Assignees: list("user_id"), Copies: []Copy{
 			{Paths: Paths{"duration_tracking": "stage_id"}},
 			{From: "res.partner", Paths: Paths{"email_cc": "email"}},
 		}},
@@ -64,3 +64,6 @@ var myActivities = Recipe{
 	Fields:   list("date_deadline activity_type_id summary res_name res_model res_id"),
 	Order:    "date_deadline", Limit: 30, Count: true,
 }
+
+// writeMail is how the buttons end that send a document.
+var writeMail = Question{About: "catalog.asks_mail"}

@@ -31,7 +31,8 @@ var _ = register(App{
 
 			Copies: []Copy{{Paths: Paths{"html_field_history": "description", "email_from": "partner_id.email"}}},
 
-			Dated: list("date_assign date_last_stage_update"),
+			Assignees: list("user_ids"),
+			Dated:     list("date_assign date_last_stage_update"),
 			Cascades: []*Cascade{{
 				Triggers: list("active project_id"), Model: "project.task", Link: "parent_id",
 				Fields: list("active project_id stage_id"),

@@ -32,6 +32,8 @@ var _ = register(App{
 			KeepsLinesIn: list("purchase done"),
 			ActionFields: list("locked"), // only a manager has the button that unlocks an order
 			Undeletable:  true,           // until it is cancelled
+
+			Document: purchaseOrder, Buttons: purchaseOrderButtons,
 		},
 		"purchase.order.line": {
 			ListFields: list(`order_id product_id product_qty qty_received price_unit price_subtotal currency_id
@@ -117,3 +119,39 @@ var _ = register(App{
 
 var purchaseAmounts = &Figure{Covers: "the totals of purchase orders, the prices and subtotals of their lines, " +
 	"the value of stock moves, and the amounts in the purchase analysis"}
+
+var purchaseOrder = &Document{
+	Term: func(order Values) Term {
+		if slices.Contains(list("purchase done"), order.text("state")) {
+			return Term{Word: "document.purchase_order"}
+		}
+		return Term{Word: "document.request_for_quotation"}
+	},
+	Party: "partner_id", Totals: list(totals), Reads: list("state partner_ref"),
+	Lines:   list("order_line"),
+	Columns: list("product_qty price_unit discount tax_ids taxes_id price_subtotal"),
+	Units:   list("product_uom_id product_uom"),
+	Pricing: &Pricing{
+		Inputs: list("partner_id currency_id fiscal_position_id payment_term_id date_order company_id state"),
+		LineInputs: list(`display_type product_id product_qty product_uom_id product_uom price_unit discount tax_ids
+			taxes_id qty_received qty_invoiced`),
+		LineOutputs: list("qty_to_invoice"),
+		Carrier:     Field{"purchase.order", "duplicated_order_ids"},
+		DrawsOn:     []Field{{"product.supplierinfo", "price"}, {"product.product", "standard_price"}},
+		LineFilled:  list("product_uom price_unit discount tax_ids taxes_id"),
+		Retyped:     list("product_qty product_uom"),
+	},
+}
+
+var purchaseOrderButtons = map[string]*Button{
+	"button_confirm":  {Title: "document.confirm", Predict: confirmsAs("purchase"), Contained: true},
+	"button_cancel":   {Title: "document.cancel"},
+	"action_rfq_send": {Asks: writeMail},
+	"action_create_invoice": {
+		Title: "document.bill_order",
+		Makes: "account.move", MadeIn: "invoice_ids", Becomes: asInvoice("in_invoice", "in_refund"),
+		Predict: func(a Action) Prediction {
+			return invoicesOf(a.Records, "product_qty", true, list("company_id partner_id currency_id"))
+		},
+	},
+}

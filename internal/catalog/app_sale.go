@@ -2,6 +2,7 @@ package catalog
 
 import (
 	_ "embed" // for the skill
+	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -61,6 +62,8 @@ var _ = register(App{
 			KeepsLinesIn: list("sale done"),
 			ActionFields: list("locked"), // only a manager has the button that unlocks an order
 			Dialogs:      []Dialog{createInvoice},
+
+			Document: saleOrder, Buttons: saleOrderButtons,
 		},
 		"sale.order.line": {
 			ListFields: list("order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id"),
@@ -151,8 +154,9 @@ var orderAmounts = &Figure{Covers: "the totals of quotations and sales orders, t
 
 var createInvoice = Dialog{
 	Model: "sale.advance.payment.inv", Method: "create_invoices",
-	Label:   "Create Invoice",
-	Shown:   list("advance_payment_method"),
+	Label:  "Create Invoice",
+	Shown:  list("advance_payment_method"),
+	Button: createInvoiceButton, Reads: list("advance_payment_method deposit_taxes_id"),
 	Context: func([]int64) map[string]any { return map[string]any{"open_invoices": true} },
 	Ignores: func(form map[string]any) Ignored {
 		fix := locale.New("catalog.down_payment")
@@ -199,3 +203,93 @@ var (
 
 //go:embed skills/prepare-quotation.md
 var prepareQuotation string
+
+var saleOrder = &Document{
+	Term: func(order Values) Term {
+		if slices.Contains(list("sale done"), order.text("state")) {
+			return Term{Word: "document.sales_order"}
+		}
+		return Term{Word: "document.quotation"}
+	},
+	Party: "partner_id", Totals: list(totals), Reads: list("state"),
+	Lines:   list("order_line"),
+	Columns: list("product_uom_qty price_unit discount tax_ids tax_id price_subtotal"),
+	Units:   list("product_uom_id product_uom"),
+	Pricing: &Pricing{
+		Inputs: list(`partner_id partner_invoice_id partner_shipping_id pricelist_id fiscal_position_id payment_term_id
+			date_order company_id state`),
+		LineInputs: list(`display_type name product_id product_uom_qty product_uom_id product_uom price_unit discount
+			tax_ids tax_id is_downpayment extra_tax_data qty_delivered qty_invoiced`),
+		LineOutputs: list("qty_to_invoice"),
+		Carrier:     Field{"sale.advance.payment.inv", "sale_order_ids"},
+		DrawsOn:     []Field{{"product.template", "list_price"}, {"product.pricelist.item", "fixed_price"}},
+		Filled:      list("pricelist_id fiscal_position_id payment_term_id partner_invoice_id partner_shipping_id"),
+		LineFilled:  list("product_uom price_unit discount tax_id"),
+	},
+}
+
+var saleOrderButtons = map[string]*Button{
+	"action_confirm":        {Title: "document.confirm", Predict: confirmsAs("sale"), Contained: true},
+	"action_cancel":         {Title: "document.cancel"},
+	"action_quotation_send": {Asks: writeMail},
+}
+
+var createInvoiceButton = &Button{
+	Title: "document.invoice_order",
+	Makes: "account.move", MadeIn: "invoice_ids", Becomes: asInvoice("out_invoice", "out_refund"),
+	LineReads: list("tax_ids.amount_type"),
+	Predict: func(a Action) Prediction {
+		switch method := a.Form.text("advance_payment_method"); {
+		case method == "percentage" || method == "fixed":
+			return downPayments(a)
+		case a.Form["consolidated_billing"] == false:
+			return invoicesOf(a.Records, "product_uom_qty", a.Form["deduct_down_payments"] != false, nil)
+		}
+		groupedBy := list("company_id partner_invoice_id currency_id")
+		if a.Major >= 19 {
+			groupedBy = append(groupedBy, "partner_shipping_id", "fiscal_position_id")
+		}
+		return invoicesOf(a.Records, "product_uom_qty", a.Form["deduct_down_payments"] != false, groupedBy)
+	},
+}
+
+// downPayments predicts an invoice for a share of each order, or for a fixed amount.
+func downPayments(a Action) (p Prediction) {
+	share, fixed := a.Form.number("amount")/100, a.Form.number("fixed_amount")
+	isShare := a.Form.text("advance_payment_method") == "percentage"
+	switch {
+	case isShare && share <= 0 || !isShare && fixed <= 0:
+		return Prediction{Refusal: locale.New("catalog.down_payment")}
+	case a.Major >= 16 && len(a.Records) > 1:
+		return Prediction{Refusal: locale.New("catalog.down_payment_of_several")}
+	}
+	for _, order := range a.Records {
+		amount := func(of string) float64 {
+			if isShare {
+				return locale.RoundAmount(order.number(of)*share, order.currency())
+			}
+			return fixed
+		}
+		invoice, taxes := Record{Values: maps.Clone(order.Values)}, a.Form["deposit_taxes_id"]
+		for _, total := range list(totals) {
+			delete(invoice.Values, total)
+		}
+		switch {
+		case a.Major >= 17 && !slices.ContainsFunc(order.Lines, hasFixedTax):
+			invoice.Values[TotalField] = amount(TotalField)
+		// The deposit product's taxes come on top, unless a fiscal position replaces them.
+		case a.Major == 14 && (!a.Form.has("deposit_taxes_id") || !order.has("fiscal_position_id")):
+			invoice.Lines = []Values{{"product_uom_qty": 1.0, PriceField: amount("amount_untaxed"), "tax_id": taxes}}
+		default:
+			return Prediction{Unknown: true}
+		}
+		p.Made = append(p.Made, invoice)
+	}
+	return p
+}
+
+// hasFixedTax reports whether a line has a tax that is no share of its price, and that a down payment leaves out.
+func hasFixedTax(line Values) bool {
+	kinds, _ := line["tax_ids.amount_type"].([]any)
+	return slices.Contains(kinds, "fixed") || slices.Contains(kinds, "code")
+}

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -42,6 +43,8 @@ var _ = register(App{
 			LineModel:    "stock.move",
 			LineLists:    list("move_ids move_lines"),
 			ActionFields: list("is_locked"),
+
+			Document: stockPicking, Buttons: stockPickingButtons,
 		},
 		"stock.move": {
 			ListFields: list(`reference product_id product_uom_qty product_uom location_id location_dest_id date state
@@ -89,7 +92,8 @@ var _ = register(App{
 			CostFields: []CostField{
 				{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."},
 			},
-			Recipes: []Recipe{stockValue},
+			Recipes:  []Recipe{stockValue},
+			Document: stockQuant,
 
 			Figures: Figures{
 				cost: list("value"),
@@ -117,9 +121,10 @@ var _ = register(App{
 		"stock.avco.report": {
 			Figures: Figures{cost: list("value added_value total_value avco_value justification")},
 		},
-		"stock.package": {FormerNames: list("stock.quant.package")},
-		"stock.route":   {FormerNames: list("stock.location.route")},
-		"stock.rule":    {FormerNames: list("procurement.rule")},
+		"stock.inventory": {Document: stockInventory},
+		"stock.package":   {FormerNames: list("stock.quant.package")},
+		"stock.route":     {FormerNames: list("stock.location.route")},
+		"stock.rule":      {FormerNames: list("procurement.rule")},
 		"product.value": {Figures: Figures{
 			cost: list(`value description current_value current_value_details current_value_description
 				computed_value_description`),
@@ -231,3 +236,81 @@ var (
 		Order:  "scheduled_date", Limit: 30, Count: true,
 	}
 )
+
+var stockPicking = &Document{
+	Term: func(transfer Values) Term {
+		switch transfer.text("picking_type_code") {
+		case "outgoing":
+			return Term{Word: "document.delivery"}
+		case "incoming":
+			return Term{Word: "document.receipt", FromParty: true}
+		}
+		return Term{Word: "document.transfer"}
+	},
+	Party: "partner_id", Reads: list("picking_type_code state"),
+	Lines:   list("move_ids move_lines"),
+	Columns: list("product_uom_qty quantity quantity_done"), Units: list("product_uom"),
+}
+
+var stockPickingButtons = map[string]*Button{
+	"button_validate": {
+		Title: "document.validate", Predict: predictValidation,
+		Reads: list("picking_type_id.create_backorder"), LineReads: list("state picked reserved_availability"),
+	},
+	"action_cancel": {Title: "document.cancel"},
+	"button_scrap":  {Asks: Question{About: "catalog.asks_scrap"}},
+}
+
+var (
+	askBackorder = Question{
+		About: "catalog.asks_backorder", Dialog: "stock.backorder.confirmation",
+		Answers: list("process process_cancel_backorder"),
+	}
+	askImmediate = Question{About: "catalog.asks_immediate", Dialog: "stock.immediate.transfer", Answers: list("process")}
+)
+
+func predictValidation(a Action) (p Prediction) {
+	for _, transfer := range a.Records {
+		moves := slices.DeleteFunc(slices.Clone(transfer.Lines), func(move Values) bool {
+			return move.text("state") == "cancel"
+		})
+		anyPicked := slices.ContainsFunc(moves, func(move Values) bool { return move["picked"] == true })
+		var done, reserved float64
+		short := false
+		for _, move := range moves {
+			moved := move.number("quantity") + move.number("quantity_done") // a version has one of the two
+			if anyPicked && move["picked"] != true {
+				moved = 0
+			}
+			done, reserved = done+moved, reserved+move.number("reserved_availability")
+			short = short || moved < move.number("product_uom_qty")
+		}
+		setting, _ := transfer.Values["picking_type_id.create_backorder"].([]any)
+		switch {
+		case done == 0 && reserved > 0:
+			p.Asks = askImmediate
+		case done == 0 && transfer.text("state") != "draft":
+			return Prediction{Refusal: locale.New("catalog.nothing_to_move")}
+		case done == 0 || !short:
+		case slices.Contains(setting, "never") || a.Answer == "process_cancel_backorder":
+			p.Warnings = []locale.Message{locale.New("document.no_backorder")}
+		case slices.Contains(setting, "always") || a.Answer == "process":
+			p.Warnings = []locale.Message{locale.New("document.backorder")}
+		default:
+			p.Asks = askBackorder
+		}
+	}
+	return p
+}
+
+var stockQuant = &Document{
+	Term:  func(Values) Term { return Term{Word: "document.stock_count"} },
+	Party: "product_id",
+	Facts: list("location_id lot_id quantity inventory_quantity"),
+}
+
+// stockInventory is how Odoo 14 counts stock.
+var stockInventory = &Document{
+	Term:  func(Values) Term { return Term{Word: "document.stock_count"} },
+	Lines: list("line_ids"), Columns: list("theoretical_qty product_qty location_id"), Units: list("product_uom_id"),
+}

@@ -9,14 +9,18 @@ import (
 
 // The fields of a document's line.
 const (
-	ProductField = "product_id"
-	PriceField   = "price_unit"
-	TaxesField   = "tax_ids"
+	ProductField  = "product_id"
+	PriceField    = "price_unit"
+	TaxesField    = "tax_ids"
+	DiscountField = "discount"
 	// SectionField is set on a line that is only a heading or a note.
 	SectionField = "display_type"
 )
 
 const (
+	// TotalField is what a document comes to, in the currency of CurrencyField.
+	TotalField    = "amount_total"
+	CurrencyField = "currency_id"
 	// KindField tells invoices from bills and credit notes, whose amounts are all positive.
 	KindField = "move_type"
 	// InternalReferenceField shows in brackets before a record's name: [FURN_0096] Desk.

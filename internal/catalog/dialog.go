@@ -17,6 +17,11 @@ type Dialog struct {
 	Opener string
 	// Shown are the fields that the person sees, whether they were given or not.
 	Shown []string
+	// Button says what Method does, and Reads are the further fields of the form that its Predict needs.
+	Button *Button
+	Reads  []string
+	// Assumes, if set, gives what the form will hold for so many records that it cannot be opened on yet.
+	Assumes func(records int) Values
 	// PreviewedForOne are the fields that may be previewed only for a single record.
 	PreviewedForOne []string
 	// Context, if set, gives the keys that Odoo's own button adds to active_ids.

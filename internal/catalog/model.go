@@ -89,6 +89,18 @@ type Model struct {
 	// Dialogs are those that run straight on the model's records.
 	Dialogs []Dialog
 
+	// What a person decides by.
+
+	Document *Document
+	// Buttons are by method.
+	Buttons    map[string]*Button
+	Duplicates []Match
+	Namesakes  *Namesakes
+	// Assignees are the fields whose users Odoo notifies when they are given the record.
+	Assignees []string
+	// Overruled has, for a field, the one that decides its value if it is set, as payment terms decide a due date.
+	Overruled map[string]string
+
 	// What a new record needs.
 
 	// ChosenLinks are the links that Odoo never fills in by itself, if they are required. Others it often does.

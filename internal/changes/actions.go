@@ -23,7 +23,7 @@ import (
 func Offers(
 	ctx context.Context, caller *identity.Caller, model string, id int64, view records.CompanyLang,
 ) ([]change.Offer, error) {
-	p, err := newPipeline(ctx, caller, change.Request{Kind: change.Action, Model: model, View: view})
+	p, err := newPipeline(ctx, caller, &orm.Plan{}, change.Request{Kind: change.Action, Model: model, View: view})
 	if err != nil {
 		return nil, err
 	}
@@ -46,17 +46,17 @@ func CustomToolDenial(caller *identity.Caller, tool *settings.CustomTool) error 
 
 // RunReadOnlyAction runs a custom tool that only reads, without a proposal, and returns its result as JSON.
 func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request change.Request) (jsontext.Value, error) {
-	p, err := newPipeline(ctx, caller, request)
+	p, err := newPipeline(ctx, caller, &orm.Plan{}, request)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.makePlan(ctx); err != nil {
+	if err := p.runStages(ctx); err != nil {
 		return nil, p.env.Redact(ctx, err)
 	}
 	if tool := p.resolved.Tool; tool == nil || !tool.ReadOnly {
 		return nil, fault.New(fault.Denied, "changes.custom_tool_gone", request.Method)
 	}
-	outcome, err := execute.Run(ctx, p.env, p.plan)
+	outcome, err := execute.Run(ctx, p.env, p.prepared)
 	if err == nil && outcome.Status == change.NeedsInput {
 		err = fault.New(fault.OdooRefused, "changes.action_opened_dialog")
 	}

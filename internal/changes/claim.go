@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,27 +9,56 @@ import (
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/store"
 )
 
-// A process claims a proposal before it sends anything, and settles it with the outcome. So however many try, and
-// whichever of them dies, a change is sent at most once.
+// A process claims a step before it sends anything, and settles it with the outcome. So however many try, and
+// whichever of them dies, a step is sent at most once:
+//
+//	pending ─► approved ─► applying ─► approved ─► … ─► applying ─► applied
+//
+// A single change goes straight from pending to applying. If a claim lapses while the proposal is applying, that step
+// is in doubt and nothing more is sent. If it lapses while it is approved, another process goes on.
 
-// leaseLength is how soon the claim of a process that died reads as unknown.
+// leaseLength is how soon the claim of a process that died lapses.
 const leaseLength = 6 * time.Second
 
 // errTaken means that a proposal has been claimed or decided since it was read.
 var errTaken = errors.New("changes: the proposal has moved on")
 
-func (s *Service) claim(ctx context.Context, proposal *Proposal, to change.Status) error {
-	lease := time.Now().Add(leaseLength)
-	claimed, err := s.store.ClaimProposal(ctx, proposal.ID, string(proposal.Status), string(to), lease)
-	if err != nil {
-		return err
-	} else if !claimed {
-		return errTaken
+// move stores a proposal with another status, and the status and the outcome of some of its steps.
+// m has whatever else is to be stored.
+func (s *Service) move(ctx context.Context, p *Proposal, to change.Status, m store.Move, steps ...*Step) error {
+	m.ID, m.From, m.To, m.Revision = p.ID, string(p.stored), string(to), p.revision
+	m.Fingerprint, m.Expires, m.Automatic = p.Fingerprint, p.Expires, p.Automatic
+	m.FreesKey = (to == change.Failed || to == change.Stale) && p.Done() == 0
+	if to.IsClaimed() && m.Lease.IsZero() {
+		m.Lease = time.Now().Add(leaseLength)
 	}
-	proposal.Status = to
+	for _, step := range steps {
+		outcome, err := exactjson.Encode(step.Outcome)
+		if err != nil {
+			return err
+		}
+		m.Steps = append(m.Steps, store.Step{Position: step.Position, Status: string(step.Status), Outcome: string(outcome)})
+	}
+	if moved, err := s.store.MoveProposal(ctx, m); !moved {
+		return cmp.Or(err, errTaken)
+	}
+	p.Status, p.stored = to, to
+	p.revision++
 	return nil
+}
+
+// claim gives a step and its proposal the status under which something is sent.
+func (s *Service) claim(ctx context.Context, p *Proposal, step *Step, to change.Status) error {
+	before := step.Status
+	step.Status = to
+	err := s.move(ctx, p, to, store.Move{}, step)
+	if err != nil {
+		step.Status = before
+	}
+	return err
 }
 
 // keepClaim renews a claim's lease until it is told to stop.
@@ -56,18 +86,29 @@ func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 	}
 }
 
-// settle stores an outcome, and returns false if the proposal has moved on since it was read.
-// If the store fails, a claim lapses and reads as unknown, while the caller still learns the truth.
-func (s *Service) settle(ctx context.Context, proposal *Proposal, outcome change.Outcome) bool {
-	settled, from, to := false, string(proposal.Status), string(outcome.Status)
-	text, err := exactjson.Encode(outcome)
-	if err == nil {
-		settled, err = s.store.SettleProposal(ctx, proposal.ID, from, to, string(text))
+// settle stores what came of a step, and gives its proposal a status. It returns errTaken if the proposal has moved on
+// since it was read. If the store fails, a claim lapses and reads as unknown, while the caller still learns the truth.
+func (s *Service) settle(ctx context.Context, p *Proposal, step *Step, to change.Status) error {
+	if to == change.Pending && p.IsPlan() {
+		p.reopen()
 	}
-	if err != nil {
-		s.logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", proposal.ID,
-			"status", outcome.Status, "error", err)
+	err := s.move(ctx, p, to, store.Move{NeedsLease: to == change.Approved && p.stored == change.Applying}, step)
+	if errors.Is(err, errTaken) && to == change.Approved && p.stored == change.Applying { // it has read as unknown, so it must not just go on
+		return s.settle(ctx, p, step, change.Pending)
+	} else if err != nil && !errors.Is(err, errTaken) {
+		s.logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", p.ID, "status", to, "error", err)
+		p.Status = to
 	}
-	proposal.Status, proposal.Outcome = outcome.Status, outcome
-	return settled || err != nil
+	return err
+}
+
+// askAgainFor is the least time for which a plan that has stopped waits for the person.
+const askAgainFor = time.Hour
+
+// reopen readies a plan to wait for another decision.
+func (p *Proposal) reopen() {
+	p.Fingerprint, p.Automatic = fingerprintOf(p.Rest()), false
+	if least := time.Now().Add(askAgainFor); p.stored != change.Pending && p.Expires.Before(least) {
+		p.Expires = least
+	}
 }

@@ -95,7 +95,7 @@ func parseRequest(t testing.TB, text string) change.Request {
 }
 
 func prepare(t testing.TB, caller *identity.Caller, request change.Request) (*pipeline, error) {
-	p, err := newPipeline(t.Context(), caller, request)
+	p, err := newPipeline(t.Context(), caller, &orm.Plan{}, request)
 	if err != nil {
 		return nil, err
 	}
@@ -115,13 +115,13 @@ func mustPrepare(t testing.TB, o *odoofake.Odoo, request string) *pipeline {
 func apply(t testing.TB, o *odoofake.Odoo, request string) change.Outcome {
 	t.Helper()
 	p := mustPrepare(t, o, request)
-	plan, err := change.ParseValues[change.Plan]([]byte(orm.JSON(p.plan)))
+	prepared, err := change.ParseValues[change.Prepared]([]byte(orm.JSON(p.prepared)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := execute.Run(t.Context(), p.env, &plan)
+	outcome, err := execute.Run(t.Context(), p.env, &prepared)
 	if err == nil && readback.Needed(p.resolved) {
-		err = readback.Change(t.Context(), p.env, p.resolved, &plan, p.before, &outcome)
+		err = readback.Change(t.Context(), p.env, p.resolved, &prepared, p.before, &outcome)
 	}
 	stored := change.Outcome{Status: outcome.Status}
 	if err := errors.Join(err, json.Unmarshal([]byte(orm.JSON(outcome)), &stored)); err != nil {

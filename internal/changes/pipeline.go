@@ -1,12 +1,15 @@
 package changes
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/check"
 	"odoo-mcpd/internal/changes/internal/execute"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/changes/internal/preview"
 	"odoo-mcpd/internal/changes/internal/readback"
 	"odoo-mcpd/internal/changes/internal/resolve"
@@ -18,23 +21,26 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-// pipeline takes one request through the stages. A request is planned when it is proposed and again when it is
+// pipeline takes one request through the stages. A request is prepared when it is proposed and again when it is
 // approved, so no check exists twice.
 type pipeline struct {
 	env     *orm.Env
 	request change.Request
+	options predict.Options
 
 	// These are set by prepare.
-	resolved *resolve.Change
-	before   *snapshot.Snapshot
-	plan     *change.Plan
+	resolved   *resolve.Change
+	prediction *predict.Prediction
+	before     *snapshot.Snapshot
+	prepared   *change.Prepared
 }
 
-func newPipeline(ctx context.Context, caller *identity.Caller, request change.Request) (*pipeline, error) {
+func newPipeline(ctx context.Context, caller *identity.Caller, plan *orm.Plan, request change.Request) (*pipeline, error) {
 	env, err := orm.Open(ctx, caller, request.View)
 	if err != nil {
 		return nil, err
 	}
+	env.Plan = plan
 	request, err = resolve.Normalize(env, request)
 	return &pipeline{env: env, request: request}, err
 }
@@ -44,10 +50,10 @@ func (p *pipeline) prepare(ctx context.Context) error {
 	if p.env.Caller.Connection.ReadOnly {
 		return fault.New(fault.Denied, "changes.read_only_connection")
 	}
-	return p.env.Redact(ctx, p.makePlan(ctx))
+	return p.env.Redact(ctx, p.runStages(ctx))
 }
 
-func (p *pipeline) makePlan(ctx context.Context) error {
+func (p *pipeline) runStages(ctx context.Context) error {
 	draft, err := resolve.Parse(ctx, p.env, p.request)
 	if err != nil {
 		return err
@@ -63,7 +69,10 @@ func (p *pipeline) makePlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.plan, err = preview.Change(ctx, p.env, p.resolved, warnings, p.before)
+	if p.prediction, err = predict.Change(ctx, p.env, p.resolved, p.options); err != nil {
+		return err
+	}
+	p.prepared, err = preview.Change(ctx, p.env, p.resolved, warnings, p.prediction, p.before)
 	return err
 }
 
@@ -74,6 +83,7 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 		// An undo needs these records whole. To read them first answers most other questions too.
 		for _, id := range p.request.IDs {
 			p.before.AddWhole(draft.Model, id)
+			p.before.Add(draft.Model, id, predict.Reads(draft.Model)...)
 		}
 		prefetch.May(draft.Model.Name(), policy.Write, p.request.IDs)
 		if err := prefetch.RunBeside(ctx, func() error { return p.before.Take(ctx) }); err != nil {
@@ -82,7 +92,8 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 	}
 	draft.Prefetch(prefetch)
 	preview.Prefetch(p.env, p.resolved, prefetch)
-	if err := check.Prefetch(ctx, p.env, p.resolved, prefetch); err != nil {
+	err := cmp.Or(check.Prefetch(ctx, p.env, p.resolved, prefetch), predict.Prefetch(ctx, p.env, p.resolved, prefetch))
+	if err != nil {
 		return err
 	}
 	return prefetch.Run(ctx)
@@ -90,29 +101,33 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 
 // send runs the stages that come after the decision, and stores the outcome.
 // If it returns an error, Odoo has surely not made the change, and nothing is stored.
-func (s *Service) send(ctx context.Context, proposal *Proposal, p *pipeline) error {
-	outcome, err := execute.Run(ctx, p.env, p.plan)
+func (s *Service) send(ctx context.Context, proposal *Proposal, step *Step, p *pipeline) error {
+	outcome, err := execute.Run(ctx, p.env, p.prepared)
 	switch {
 	case odoo.MayHaveActed(err):
 		s.logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,
 			"error", fault.From(err).Cause)
-		s.settle(ctx, proposal, change.Outcome{Status: change.Unknown, Problem: execute.LostAnswer(err)})
-		return nil
+		outcome = change.Outcome{Status: change.Unknown, Problem: execute.LostAnswer(err)}
 	case err != nil:
 		return p.env.Redact(ctx, err)
+	default:
+		outcome.ReadingBack = readback.Needed(p.resolved)
 	}
-	// That it is done is stored before anything else can go wrong.
-	outcome.ReadingBack = readback.Needed(p.resolved)
-	if s.settle(ctx, proposal, outcome); !outcome.ReadingBack {
+	if !slices.Equal(p.request.IDs, step.Request.IDs) {
+		outcome.ActedOn = p.request.IDs
+	}
+	// That it is done is stored before anything else can go wrong. settle logs its own failures.
+	step.Status, step.Outcome = outcome.Status, outcome
+	if _ = s.settle(ctx, proposal, step, proposal.statusAfter(step)); !outcome.ReadingBack {
 		return nil
 	}
-	if err := readback.Change(ctx, p.env, p.resolved, p.plan, p.before, &outcome); err != nil {
+	if err := readback.Change(ctx, p.env, p.resolved, p.prepared, p.before, &step.Outcome); err != nil {
 		s.logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
-		if !p.plan.Irreversible {
-			outcome.NoUndo = locale.New("outcome.no_undo_unread")
+		if !p.prepared.Summary.Irreversible {
+			step.Outcome.NoUndo = locale.New("outcome.no_undo_unread")
 		}
 	}
-	outcome.ReadingBack = false
-	s.settle(ctx, proposal, outcome)
+	step.Outcome.ReadingBack = false
+	_ = s.settle(ctx, proposal, step, proposal.Status)
 	return nil
 }

@@ -3,73 +3,175 @@ package changes
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/store"
 )
 
-// Proposal is a stored change.
+// Proposal is a stored list of changes. That of one tool call has one step.
 type Proposal struct {
 	ID                string
 	UserID            int64
 	ConnectionID, App string
-	Status            change.Status
+	// Title is the app's for a plan, and empty for a single change.
+	Title  string
+	Status change.Status
 	// Automatic is true if the write mode let it through without asking.
 	Automatic bool
 	// Fingerprint stands for all that the proposal shows. A decision names it.
 	Fingerprint               string
 	Created, Expires, Decided time.Time
+	Steps                     []*Step
 
-	Request change.Request
-	Summary change.Summary
-	Outcome change.Outcome
+	// stored and revision are what the store is known to hold.
+	stored   change.Status
+	revision int64
 }
+
+// Step is one change of a proposal.
+type Step struct {
+	Position int
+	change.Step
+	// Status is Pending until the step is claimed, also in a proposal that has ended before it.
+	Status      change.Status
+	Summary     change.Summary
+	Fingerprint string
+	Outcome     change.Outcome
+}
+
+// IsPlan reports whether the proposal came from propose_plan.
+func (p *Proposal) IsPlan() bool { return p.Title != "" }
+
+// IsRunning reports whether a process is at work on the proposal.
+func (p *Proposal) IsRunning() bool { return p.Status.IsClaimed() }
+
+// Done counts the steps that have been carried out, which are the first ones.
+func (p *Proposal) Done() int {
+	done := slices.IndexFunc(p.Steps, func(s *Step) bool {
+		return s.Status == change.Pending || s.Status == change.Applying || s.Status == change.Stale ||
+			s.Status == change.Failed || s.Status == change.Unknown && s.Outcome.Undo == nil
+	})
+	if done < 0 {
+		return len(p.Steps)
+	}
+	return done
+}
+
+// Rest are the steps that have not been carried out.
+func (p *Proposal) Rest() []*Step { return p.Steps[p.Done():] }
 
 // Partial reports whether an update stands for only some of its records.
-func (p *Proposal) Partial() bool {
-	return (p.Status == change.Applied || p.Status == change.Undoing) && len(p.Outcome.Unwritten) > 0
+func (s *Step) Partial() bool {
+	return (s.Status == change.Applied || s.Status == change.Undoing) && len(s.Outcome.Unwritten) > 0
 }
 
-// Undoable reports whether the page offers Undo.
+// Undoable reports whether Undo would take the step back.
+func (s *Step) Undoable() bool {
+	return s.Status == change.Applied && s.Outcome.Undo != nil && !s.Archived()
+}
+
+// Undoable reports whether the page offers Undo. It does not while the proposal can go on, or is in doubt.
 func (p *Proposal) Undoable() bool {
-	return p.Status == change.Applied && p.Outcome.Undo != nil && !p.Archived()
+	return p.Status != change.Pending && p.Status != change.Unknown && !p.IsRunning() &&
+		slices.ContainsFunc(p.Steps, (*Step).Undoable)
 }
 
-// Archived reports whether the person has archived the records that the change made.
-func (p *Proposal) Archived() bool { return !p.Outcome.ArchivedAt.IsZero() }
+// Archived reports whether the person has archived the records that the step made.
+func (s *Step) Archived() bool { return !s.Outcome.ArchivedAt.IsZero() }
 
-// RecordIDs are the records of the request's model that the change is about, as far as they exist.
-func (p *Proposal) RecordIDs() []int64 {
-	if p.Request.Kind == change.Create || p.Partial() {
-		return p.Outcome.IDs
+// RecordIDs are the records of the request's model that the step is about, as far as they exist.
+func (s *Step) RecordIDs() []int64 {
+	if s.Request.Kind == change.Create || s.Partial() {
+		return s.Outcome.IDs
+	} else if s.Outcome.ActedOn != nil {
+		return s.Outcome.ActedOn
 	}
-	return p.Request.IDs
+	return orm.Existing(s.Request.IDs)
 }
 
-// AuditDetail describes the proposal to the audit log, without any value.
-func (p *Proposal) AuditDetail() string {
-	detail := strings.TrimSpace(fmt.Sprintf("%s %s", p.Request.Kind, p.Request.Method)) +
-		fmt.Sprintf(": proposal %s is %s", p.ID, p.Status)
-	if p.Partial() {
+// Records are those that the step made or, if it made none, acted on.
+func (s *Step) Records() change.Recordset {
+	if records := s.records(); len(records.Made.IDs) > 0 {
+		return records.Made
+	}
+	return change.Recordset{Model: s.Request.Model, IDs: s.RecordIDs()}
+}
+
+func (s *Step) records() orm.StepRecords {
+	records := orm.StepRecords{Made: s.Outcome.Made, ActedOn: change.Recordset{Model: s.Request.Model, IDs: s.RecordIDs()}}
+	switch s.Request.Kind {
+	case change.Create:
+		records.Made = records.ActedOn
+	case change.Attach:
+		records.Made = change.Recordset{Model: orm.AttachmentModel, IDs: s.Outcome.IDs}
+	}
+	return records
+}
+
+// planSoFar is what the steps that are done mean to the rest.
+func (p *Proposal) planSoFar() *orm.Plan {
+	plan := &orm.Plan{}
+	for _, step := range p.Steps {
+		plan.Names = append(plan.Names, step.Name)
+	}
+	for _, step := range p.Steps[:p.Done()] {
+		plan.Earlier = append(plan.Earlier, step.records())
+	}
+	return plan
+}
+
+// Audit describes the proposal to the audit log, without any value. Each step of a plan is logged when it runs.
+func (p *Proposal) Audit() (model string, ids []int64, detail string) {
+	if p.IsPlan() {
+		return "", nil, fmt.Sprintf("plan: proposal %s is %s", p.ID, p.Status)
+	}
+	step := p.Steps[0]
+	return step.Request.Model, step.RecordIDs(), step.auditDetail("proposal "+p.ID, p.Status)
+}
+
+func (s *Step) auditDetail(subject string, status change.Status) string {
+	detail := fmt.Sprintf("%s: %s is %s", strings.TrimSpace(string(s.Request.Kind)+" "+s.Request.Method), subject, status)
+	if s.Partial() {
 		detail += " in part"
 	}
 	return detail
 }
 
+// fingerprintOf stands for all that some steps show, at their place in a proposal.
+func fingerprintOf(steps []*Step) string {
+	var shown []any
+	for _, step := range steps {
+		shown = append(shown, step.Position, step.Fingerprint, describe.ChangedFigures(nil, step.Summary.Entries))
+	}
+	return change.Digest([]byte(orm.JSON(shown)))
+}
+
 func decode(row store.Proposal) (*Proposal, error) {
 	p := &Proposal{
-		ID: row.ID, UserID: row.UserID, ConnectionID: row.ConnectionID, App: row.App,
+		ID: row.ID, UserID: row.UserID, ConnectionID: row.ConnectionID, App: row.App, Title: row.Title,
 		Status: change.Status(row.Status), Automatic: row.Automatic, Fingerprint: row.Fingerprint,
 		Created: row.Created, Expires: row.Expires, Decided: row.Decided,
+		stored: change.Status(row.Status), revision: row.Revision,
 	}
-	var err error
-	p.Request, err = change.ParseValues[change.Request]([]byte(row.Request))
-	return p, errors.Join(err,
-		json.Unmarshal([]byte(row.Summary), &p.Summary), json.Unmarshal([]byte(row.Outcome), &p.Outcome))
+	var errs []error
+	for _, stored := range row.Steps {
+		step := &Step{Position: stored.Position, Status: change.Status(stored.Status), Fingerprint: stored.Fingerprint}
+		if p.Status == change.Unknown && step.Status.IsClaimed() {
+			step.Status = change.Unknown
+		}
+		request, err := change.ParseValues[change.Request]([]byte(stored.Request))
+		step.Step, p.Steps = change.Step{Name: stored.Name, Request: request}, append(p.Steps, step)
+		errs = append(errs, err,
+			json.Unmarshal([]byte(stored.Summary), &step.Summary), json.Unmarshal([]byte(stored.Outcome), &step.Outcome))
+	}
+	return p, errors.Join(errs...)
 }
 
 func decodeAll(rows []store.Proposal, err error) ([]*Proposal, error) {

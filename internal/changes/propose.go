@@ -4,13 +4,17 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
@@ -18,43 +22,51 @@ import (
 const (
 	maxRequestBytes = 4 << 20
 	maxKeyLength    = 200
+	// automaticWait is how long the answer waits for a plan that needs no approval.
+	automaticWait = 20 * time.Second
 )
 
 // Propose checks a change and stores it. If the write mode lets it through, it also applies it.
 // A change that is refused, by a check or by Odoo, is an error. The caller must have been confirmed.
 func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request change.Request) (*Proposal, error) {
-	digest, err := admit(&request)
+	return s.ProposePlan(ctx, caller,
+		change.Plan{Steps: []change.Step{{Request: request}}, IdempotencyKey: request.IdempotencyKey})
+}
+
+// ProposePlan is Propose for several steps. Once a plan has begun to run, a refusal is its outcome, and no error.
+func (s *Service) ProposePlan(ctx context.Context, caller *identity.Caller, plan change.Plan) (*Proposal, error) {
+	digest, err := admit(&plan)
 	if err != nil {
 		return nil, err
 	}
 	// This comes before the checks, which a change that has been made may no longer pass.
-	if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, digest); earlier != nil || err != nil {
+	if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
 		return earlier, err
 	}
-	p, err := newPipeline(ctx, caller, request)
-	if err != nil {
-		return nil, err
+	mode := caller.Config.ModeInForce()
+	preparation := newPreparation(caller, plan)
+	if plan.Title == "" && mode != settings.ConfirmAll { // it may be sent as it is prepared
+		preparation.lock = s.lock
 	}
-	if caller.Config.ModeInForce() != settings.ConfirmAll {
-		unlock, err := s.lock(ctx, p.env, p.request)
-		if err != nil {
-			return nil, err
-		}
-		defer unlock()
+	if mode == settings.Automatic && plan.Title == "" {
+		preparation.options = predict.Options{SkipComputed: true, SkipNamesakes: true}
 	}
-	if refusal := p.prepare(ctx); refusal != nil {
+	defer preparation.unlock()
+	pipelines, refusal := preparation.prepare(ctx, plan.Steps)
+	if refusal != nil {
 		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
-		if earlier, err := s.earlier(ctx, caller, request.IdempotencyKey, digest); earlier != nil || err != nil {
+		if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
 			return earlier, err
+		} else if plan.Title != "" {
+			return nil, fault.Within(StepPlace(len(pipelines), plan.Steps[len(pipelines)].Name), refusal)
 		}
 		return nil, refusal
 	}
-	row, err := newRow(caller, p.plan, digest)
+	row, err := newRow(caller, plan, pipelines, digest)
 	if err != nil {
 		return nil, err
 	}
-	added, err := s.store.AddProposal(ctx, row)
-	if err != nil {
+	if added, err := s.store.AddProposal(ctx, row); err != nil {
 		return nil, err
 	} else if !added {
 		return s.duplicate(ctx, caller, row)
@@ -63,60 +75,87 @@ func (s *Service) Propose(ctx context.Context, caller *identity.Caller, request 
 	if err != nil || !proposal.Automatic {
 		return proposal, err
 	}
-	ctx = context.WithoutCancel(ctx)
+	return s.applyAtOnce(context.WithoutCancel(ctx), caller, proposal, pipelines[0])
+}
+
+// StepPlace names a step in a failure.
+func StepPlace(position int, name string) locale.Message {
+	if name == "" {
+		return locale.New("changes.place_step", position+1)
+	}
+	return locale.New("changes.place_named_step", position+1, name)
+}
+
+// applyAtOnce carries out a proposal that was stored as claimed.
+func (s *Service) applyAtOnce(ctx context.Context, caller *identity.Caller, proposal *Proposal, first *pipeline) (*Proposal, error) {
+	if proposal.IsPlan() {
+		return s.runAndWait(ctx, proposal, caller.Address, automaticWait)
+	}
 	defer s.keepClaim(ctx, proposal.ID)()
-	if refusal := s.send(ctx, proposal, p); refusal != nil {
-		s.settle(ctx, proposal, change.Outcome{Status: change.Failed, Problem: fault.From(refusal).Message})
+	step := proposal.Steps[0]
+	if refusal := s.send(ctx, proposal, step, first); refusal != nil {
+		step.Status, step.Outcome = change.Failed, change.Outcome{Problem: fault.From(refusal).Message}
+		_ = s.settle(ctx, proposal, step, change.Failed) // it logs its failure, and the refusal is what matters
 		return nil, refusal
 	}
 	return proposal, nil
 }
 
-// Plan returns what Propose would store and send, and does neither.
-func Plan(ctx context.Context, caller *identity.Caller, request change.Request) (*change.Plan, error) {
-	if _, err := admit(&request); err != nil {
-		return nil, err
+// Check refuses the last of some steps if ProposePlan would. It stores nothing.
+func Check(ctx context.Context, caller *identity.Caller, steps []change.Step) error {
+	plan := change.Plan{Steps: slices.Clone(steps)}
+	if last := steps[len(steps)-1:]; len(orm.Existing(last[0].Request.IDs)) == len(last[0].Request.IDs) {
+		plan.Steps = slices.Clone(last)
 	}
-	p, err := newPipeline(ctx, caller, request)
-	if err != nil {
-		return nil, err
+	if _, err := admit(&plan); err != nil {
+		return err
 	}
-	if err := p.prepare(ctx); err != nil {
-		return nil, err
-	}
-	return p.plan, nil
+	preparation := newPreparation(caller, plan)
+	preparation.options = predict.Options{SkipComputed: true, SkipNamesakes: true}
+	_, err := preparation.prepare(ctx, plan.Steps)
+	return err
 }
 
-// admit holds a request to the limits, sets the sum and the name of its file, and returns its digest.
-func admit(request *change.Request) (string, error) {
-	if request.File != nil {
-		file := *request.File
-		if file.Sum, request.File = "", &file; file.Data != nil {
-			if err := change.CheckFileSize(file.Data); err != nil {
-				return "", err
+// admit holds a plan to the limits, sets the sums and the names of its files, and returns its digest.
+func admit(plan *change.Plan) (string, error) {
+	plan.Steps = slices.Clone(plan.Steps)
+	var fileBytes int
+	for i := range plan.Steps {
+		if request := &plan.Steps[i].Request; request.File != nil {
+			file := *request.File
+			if file.Sum, request.File = "", &file; file.Data != nil {
+				if fileBytes += len(file.Data); len(file.Data) == 0 || fileBytes > change.MaxFileBytes {
+					return "", change.ErrFileSize()
+				}
+				file.Sum = change.Digest(file.Data)
 			}
-			file.Sum = change.Digest(file.Data)
 		}
 	}
-	if len(request.IdempotencyKey) > maxKeyLength {
+	if len(plan.IdempotencyKey) > maxKeyLength {
 		return "", fault.New(fault.Invalid, "changes.key_too_long", maxKeyLength)
 	}
-	text, err := exactjson.Encode(request)
+	var asked any = plan
+	if plan.Title == "" { // stored proposals have the digest of their request
+		asked = plan.Steps[0].Request
+	}
+	text, err := exactjson.Encode(asked)
 	if err != nil || len(text) > maxRequestBytes {
 		return "", fault.New(fault.Invalid, "changes.request_too_large", maxRequestBytes>>20)
 	}
-	if file := request.File; request.Kind == change.Attach && file != nil {
-		file.Name = nameFor(file.Data, file.Name, "")
+	for _, step := range plan.Steps {
+		if file := step.Request.File; step.Request.Kind == change.Attach && file != nil {
+			file.Name = nameFor(file.Data, file.Name, "")
+		}
 	}
 	return change.Digest(text), nil
 }
 
 // earlier finds the proposal that a request repeats: by its key or, so that a retry cannot make a change twice,
-// by its unknown outcome.
+// because it is unknown or under way.
 func (s *Service) earlier(ctx context.Context, caller *identity.Caller, key, digest string) (*Proposal, error) {
 	find, by := s.store.ProposalByKey, key
 	if key == "" {
-		find, by = s.store.UnknownProposal, digest
+		find, by = s.store.UnsettledProposal, digest
 	}
 	row, err := find(ctx, caller.Connection.ID, by)
 	switch {
@@ -144,29 +183,43 @@ func (s *Service) duplicate(ctx context.Context, caller *identity.Caller, row st
 	return s.Await(ctx, caller, open.ID, 0)
 }
 
-func needsApproval(mode string, plan *change.Plan) bool {
-	return plan.Request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || plan.Risky)
+func (p *pipeline) needsApproval() bool {
+	mode := p.env.Caller.Config.ModeInForce()
+	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.prepared.Risky)
 }
 
 // newRow makes the proposal to store. One that needs no approval is claimed from the start.
-func newRow(caller *identity.Caller, plan *change.Plan, digest string) (store.NewProposal, error) {
-	request, requestErr := exactjson.Encode(plan.Request)
-	summary, summaryErr := plan.Summary.Encode()
+func newRow(caller *identity.Caller, plan change.Plan, pipelines []*pipeline, digest string) (store.NewProposal, error) {
 	now := time.Now()
 	row := store.NewProposal{
 		Proposal: store.Proposal{
 			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login,
-			ConnectionID: caller.Connection.ID, App: caller.Connection.App, Status: string(change.Pending),
-			Request: string(request), RequestDigest: digest, Summary: summary, Fingerprint: plan.Fingerprint,
-			Outcome: "{}", Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
+			ConnectionID: caller.Connection.ID, App: caller.Connection.App, Title: plan.Title,
+			Status: string(change.Pending), Automatic: !slices.ContainsFunc(pipelines, (*pipeline).needsApproval),
+			RequestDigest: digest, Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
 		},
-		IdempotencyKey: plan.Request.IdempotencyKey, Limit: caller.Config.PendingProposals,
+		IdempotencyKey: plan.IdempotencyKey, Limit: caller.Config.PendingProposals,
 	}
-	if plan.Request.File != nil {
-		row.File = plan.Request.File.Data
+	var steps []*Step
+	var errs []error
+	for i, p := range pipelines {
+		request, requestErr := exactjson.Encode(p.prepared.Request)
+		summary, summaryErr := p.prepared.Summary.Encode()
+		row.Steps = append(row.Steps, store.Step{
+			Position: i, Name: plan.Steps[i].Name, Status: string(change.Pending),
+			Request: string(request), Summary: summary, Fingerprint: p.prepared.Fingerprint, Outcome: "{}",
+		})
+		if file := p.request.File; file != nil && file.Data != nil {
+			row.Files = append(row.Files, store.StepFile{Position: i, Data: file.Data})
+		}
+		steps = append(steps, &Step{Position: i, Summary: p.prepared.Summary, Fingerprint: p.prepared.Fingerprint})
+		errs = append(errs, requestErr, summaryErr)
 	}
-	if !needsApproval(caller.Config.ModeInForce(), plan) {
-		row.Status, row.Automatic, row.Lease = string(change.Applying), true, now.Add(leaseLength)
+	if row.Fingerprint = fingerprintOf(steps); row.Automatic {
+		row.Status, row.Lease = string(change.Approved), now.Add(leaseLength)
+		if plan.Title == "" {
+			row.Status, row.Steps[0].Status, row.Files = string(change.Applying), string(change.Applying), nil
+		}
 	}
-	return row, errors.Join(requestErr, summaryErr)
+	return row, errors.Join(errs...)
 }

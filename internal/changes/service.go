@@ -1,9 +1,9 @@
-// Package changes makes every write to Odoo. It stores a change as a proposal, applies it at most once when the
-// person approves, keeps its journal, and undoes it.
+// Package changes makes every write to Odoo. It stores a change or a plan of changes as a proposal, applies each step at
+// most once when the person approves, keeps its journal, and undoes it.
 //
 // This package has the life of a proposal. The work is done by stages, each a package under internal:
 //
-//	resolve → check → preview → (store, the person decides, the same three again) → execute → readback
+//	resolve → check → predict → preview → (store, the person decides, the same four again) → execute → readback
 //
 // pipeline.go runs them, and package change has the data that they pass on.
 package changes
@@ -13,6 +13,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/url"
+	"sync"
 	"time"
 
 	"odoo-mcpd/internal/audit"
@@ -20,6 +21,7 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/shutdown"
+	"odoo-mcpd/internal/settings"
 	"odoo-mcpd/internal/store"
 )
 
@@ -36,6 +38,7 @@ const (
 // Options are what the service is made of.
 type Options struct {
 	Store    *store.Store
+	Settings *settings.Source
 	Identity *identity.Service
 	Audit    *audit.Log
 	Logger   *slog.Logger
@@ -46,16 +49,19 @@ type Options struct {
 // Service keeps the proposals.
 type Service struct {
 	store        *store.Store
+	settings     *settings.Source
 	identity     *identity.Service
 	audit        *audit.Log
 	logger       *slog.Logger
 	approvalsURL *url.URL
+	// running is read-locked by each plan that runs in the background.
+	running sync.RWMutex
 }
 
 // New returns the service.
 func New(o Options) *Service {
 	return &Service{
-		store: o.Store, identity: o.Identity, audit: o.Audit, logger: o.Logger, approvalsURL: o.ApprovalsURL,
+		store: o.Store, settings: o.Settings, identity: o.Identity, audit: o.Audit, logger: o.Logger, approvalsURL: o.ApprovalsURL,
 	}
 }
 
@@ -88,8 +94,9 @@ func (s *Service) Await(
 		case proposal.ConnectionID != caller.Connection.ID:
 			return nil, errNoSuchProposal()
 		case proposal.Status == change.Pending && waited < wait && !shutdown.Begun(ctx):
-		case proposal.Status == change.Applying && waited < max(wait, leaseLength+pollInterval):
-		case proposal.Outcome.ReadingBack && time.Since(proposal.Decided) < readBackWait:
+		case (proposal.Status == change.Applying || proposal.Status == change.Approved) &&
+			waited < max(wait, leaseLength+pollInterval):
+		case proposal.Steps[len(proposal.Steps)-1].Outcome.ReadingBack && time.Since(proposal.Decided) < readBackWait:
 		default:
 			return proposal, nil
 		}
@@ -121,13 +128,18 @@ func (s *Service) History(ctx context.Context, userID int64, limit, offset int) 
 	return decodeAll(s.store.PastProposals(ctx, userID, limit, offset))
 }
 
-// FileOf returns the file that a waiting proposal carries.
-func (s *Service) FileOf(ctx context.Context, proposal *Proposal) ([]byte, error) {
-	data, err := s.store.ProposalFile(ctx, proposal.ID)
+// FileOf returns the file that a step of a waiting proposal carries.
+func (s *Service) FileOf(ctx context.Context, proposal *Proposal, step *Step) ([]byte, error) {
+	file, err := s.fileOf(ctx, proposal, step)
+	return file.Data, err
+}
+
+func (s *Service) fileOf(ctx context.Context, proposal *Proposal, step *Step) (store.StepFile, error) {
+	file, err := s.store.StepFile(ctx, proposal.ID, step.Position)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fault.New(fault.NotFound, "changes.file_gone")
+		return file, fault.New(fault.NotFound, "changes.file_gone")
 	}
-	return data, err
+	return file, err
 }
 
 // Prune drops what is no longer needed. It never touches the journal.

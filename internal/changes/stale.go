@@ -12,16 +12,51 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 )
 
-// This file says why a proposal is stale, for the person's page. An app gets only the outcome's Problem, which tells
-// it what to do and holds no value of a record.
+// This file says how a step differs from what was approved, for the person's page. An app gets only the outcome's
+// Problem, which tells it what to do and holds no value of a record.
 
-// replannedError is the cause of a refusal for another fingerprint.
-type replannedError struct{ summary change.Summary }
+// changedError is the cause of a refusal of a step that would now do something else than it showed.
+type changedError struct {
+	reason  locale.Message
+	entries []change.Entry
+}
 
-func (replannedError) Error() string { return "changes: the plan has another fingerprint" }
+func (changedError) Error() string { return "changes: the step is no longer as it was shown" }
 
-func errStale(now *change.Plan) error {
-	return fault.New(fault.Invalid, "changes.stale").Because(replannedError{now.Summary})
+func errChanged(reason locale.Message, entries []change.Entry) error {
+	return fault.New(fault.Invalid, "changes.stale").Because(changedError{reason, entries})
+}
+
+func isChanged(err error) bool {
+	_, changed := errors.AsType[changedError](err)
+	return changed
+}
+
+// compare returns an error if a step, as it is prepared now, is not what the person was shown.
+func (s *Step) compare(now *change.Prepared) error {
+	shown := s.Summary
+	// Steps that have run since have changed what a dependent one rests on, as they were meant to.
+	predicted := shown.StepsDone != now.Summary.StepsDone
+	var figures []change.Entry
+	if shown.Binds {
+		figures = describe.ChangedFigures(shown.Entries, now.Summary.Entries)
+	}
+	switch {
+	case figures != nil:
+		return errChanged(locale.New("stale.values"), figures)
+	case s.Fingerprint != now.Fingerprint && (!predicted || !shown.Dependent):
+		if values := describe.Changed(shown.Entries, now.Summary.Entries); values != nil {
+			return errChanged(locale.New("stale.values"), values)
+		}
+		return errChanged(locale.New("stale.not_shown"), nil)
+	case !predicted || !now.Summary.Irreversible:
+		return nil
+	case !shown.Irreversible:
+		return errChanged(locale.New("stale.irreversible"), nil)
+	case change.HasRole(now.Summary.Entries, change.Total) && !change.HasRole(shown.Entries, change.Total):
+		return errChanged(locale.New("stale.amounts_known"), nil)
+	}
+	return nil
 }
 
 // stateRefusals are those that follow from how far a record has come.
@@ -31,11 +66,8 @@ var stateRefusals = []locale.Code{
 
 // explainStale names what has changed since a summary was made, going by the refusal on approval.
 func explainStale(conn orm.Conn, shown change.Summary, refusal error) (reason locale.Message, changed []change.Entry) {
-	if replanned, ok := errors.AsType[replannedError](refusal); ok {
-		if changed = describe.Changed(shown.Entries, replanned.summary.Entries); changed == nil {
-			return locale.New("stale.not_shown"), nil
-		}
-		return locale.New("stale.values"), changed
+	if changed, ok := errors.AsType[changedError](refusal); ok {
+		return changed.reason, changed.entries
 	}
 	message := fault.From(refusal).Message
 	if args := message.Args("records.no_such_record"); args != nil {
@@ -45,7 +77,9 @@ func explainStale(conn orm.Conn, shown change.Summary, refusal error) (reason lo
 		}
 		return locale.New("stale.something_gone"), nil
 	}
-	switch {
+	switch question := message.Args("changes.would_ask"); {
+	case question != nil:
+		return locale.New("outcome.would_ask", question[0]), nil
 	case message.Has("changes.not_in_list"):
 		return locale.New("stale.line_gone"), nil
 	case slices.ContainsFunc(stateRefusals, message.Has):

@@ -29,7 +29,7 @@ func TestStaleProposalNamesTheDifference(t *testing.T) {
 			`update sale.order [1] {"order_line":[{"id":1,"price_unit":90}]}`,
 			"sale.order.line", 1,
 			odoo.Values{"price_unit": 120},
-			locale.New("stale.values"), "S1 {Order Lines: Desk {Unit Price: 100 → 120}}",
+			locale.New("stale.values"), "S1 {Order Lines: Desk {Unit Price: 100.00 → 120.00}}",
 		},
 		{
 			`update res.partner [2] {"category_id":[]}`, "res.partner", 2,
@@ -39,7 +39,7 @@ func TestStaleProposalNamesTheDifference(t *testing.T) {
 		{
 			confirm, "sale.order", 1,
 			odoo.Values{"amount_total": 51},
-			locale.New("stale.values"), "S1 {Total:  → 51.00}",
+			locale.New("stale.values"), "S1 {Total: 0.00 → 51.00}",
 		},
 		{
 			message, "res.partner", 3,
@@ -60,7 +60,7 @@ func TestStaleProposalNamesTheDifference(t *testing.T) {
 		},
 	} {
 		o := newOdoo(t)
-		proposed := mustPrepare(t, o, c.request).plan
+		proposed := mustPrepare(t, o, c.request).prepared
 		if c.meanwhile != nil {
 			o.Set(c.model, c.id, c.meanwhile)
 		} else if err := o.Unlink(t.Context(), c.model, []int64{c.id}, odoo.Context{}); err != nil {
@@ -68,7 +68,7 @@ func TestStaleProposalNamesTheDifference(t *testing.T) {
 		}
 		again, refusal := prepare(t, o.Caller(allowAll), proposed.Request)
 		if refusal == nil {
-			refusal = errStale(again.plan)
+			refusal = (&Step{Summary: proposed.Summary, Fingerprint: proposed.Fingerprint}).compare(again.prepared)
 		}
 		reason, changed := explainStale(o, proposed.Summary, refusal)
 		if !reason.Equal(c.reason) || inWords(changed) != c.changed {

@@ -1,8 +1,10 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,75 +15,115 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/store"
 )
 
-// Undo deletes what a change made and restores what it overwrote, unless later work rests on either.
-// The person does it themselves, with their own rights in Odoo. An error means that the change still stands.
+// Undo deletes what a proposal made and restores what it overwrote, from its last step to its first. It leaves a step
+// that later work rests on. The person does it themselves, with their own rights in Odoo.
+// An error means that all of it still stands.
 func (s *Service) Undo(ctx context.Context, person *identity.Caller, id string) (*Proposal, error) {
 	return s.takeBack(ctx, person, id, "undo", s.undo)
 }
 
-// Archive archives the records that a change made, which harms no later work as deleting them may.
+// Archive archives the records that a proposal made, which harms no later work as deleting them may.
 func (s *Service) Archive(ctx context.Context, person *identity.Caller, id string) (*Proposal, error) {
 	return s.takeBack(ctx, person, id, "archive", s.archive)
 }
 
-// takeBack runs one of the two ways to take a change back, alone on its records, and logs it as decision.
-func (s *Service) takeBack(
-	ctx context.Context, person *identity.Caller, id, decision string,
-	run func(context.Context, *orm.Env, *Proposal) error,
-) (*Proposal, error) {
-	ctx, started := context.WithoutCancel(ctx), time.Now()
+// reverser is one of the two ways to take a step back.
+type reverser func(context.Context, *orm.Env, *Proposal, *Step) error
+
+// takeBack reverses the steps of a proposal that can be, and logs each as decision.
+func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, decision string, reverse reverser) (*Proposal, error) {
+	ctx = context.WithoutCancel(ctx)
 	proposal, err := s.findForDecision(ctx, person, id)
 	switch {
-	case err != nil || proposal.Status == change.Undone || proposal.Status == change.Undoing || proposal.Archived():
-		return proposal, err
+	case err != nil:
+		return nil, err
+	case !proposal.Undoable() && (proposal.Status == change.Undone || proposal.Status == change.Undoing || proposal.Steps[0].Archived()):
+		return proposal, nil
 	case !person.Config.Enabled:
 		return nil, fault.New(fault.SwitchedOff, "changes.switched_off")
-	case !proposal.Undoable():
+	case !proposal.Undoable() || proposal.IsPlan() && decision == "archive":
 		return nil, fault.New(fault.Invalid, "changes.not_undoable")
 	}
-	view := proposal.Request.View
-	if company := proposal.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
+	var refused []*Step
+	var refusal error
+	var changed bool
+	for _, step := range slices.Backward(proposal.Steps) {
+		if !step.Undoable() {
+			continue
+		}
+		now, err := s.takeBackStep(ctx, person, proposal, step, decision, reverse)
+		if now != nil {
+			changed, proposal = true, now
+		} else if refusal = cmp.Or(refusal, err); fault.IsRefusal(err) {
+			step.Outcome.UndoRefusal, refused = fault.From(err).Message, append(refused, step)
+			continue
+		}
+		if now == nil || now.Status == change.Unknown || now.IsRunning() {
+			break
+		}
+	}
+	if !changed {
+		return nil, refusal
+	} else if refused != nil && proposal.Status == change.Undone {
+		_ = s.move(ctx, proposal, change.Undone, store.Move{}, refused...) // only the reasons are lost
+	}
+	return proposal, nil
+}
+
+// takeBackStep reverses a step, alone on its records, and returns the proposal as it then is.
+// It returns nil and an error if the step still stands.
+func (s *Service) takeBackStep(
+	ctx context.Context, person *identity.Caller, proposal *Proposal, step *Step, decision string, reverse reverser,
+) (*Proposal, error) {
+	started, view := time.Now(), step.Request.View
+	if company := step.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
 		view.Company = strconv.FormatInt(company, 10)
 	}
 	env, err := orm.Open(ctx, person, view)
 	if err != nil {
 		return nil, err
 	}
-	update := change.Request{Kind: change.Update, Model: proposal.Request.Model, IDs: proposal.RecordIDs()}
-	unlock, err := s.lock(ctx, env, update)
+	unlock, err := s.lock(ctx, env, change.Request{Kind: change.Update, Model: step.Request.Model, IDs: step.RecordIDs()})
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 	// A second press waits for the first, and must not then find its work and call that later work.
-	if proposal, err = s.Find(ctx, person.User.ID, id); err != nil || !proposal.Undoable() {
-		return proposal, err
+	if proposal, err = s.Find(ctx, person.User.ID, proposal.ID); err != nil {
+		return nil, err
+	} else if step = proposal.Steps[step.Position]; !proposal.Undoable() || !step.Undoable() {
+		return proposal, nil
 	}
-	if err = run(ctx, env, proposal); errors.Is(err, errTaken) {
-		return s.Find(ctx, person.User.ID, id)
+	if err = reverse(ctx, env, proposal, step); errors.Is(err, errTaken) {
+		return s.Find(ctx, person.User.ID, proposal.ID)
 	}
-	s.logDecision(ctx, person, decision, proposal, started, err)
-	if err != nil && proposal.Status == change.Applied {
+	if proposal.IsPlan() {
+		s.logStep(ctx, person, decision, proposal, step, started, err)
+	} else {
+		s.logDecision(ctx, person, decision, proposal, started, err)
+	}
+	if err != nil && step.Status == change.Applied {
 		return nil, err
 	}
 	return proposal, nil
 }
 
-func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal) error {
-	u, err := undo.Prepare(ctx, env, proposal.Request, *proposal.Outcome.Undo, proposal.Decided)
+func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal, step *Step) error {
+	u, err := undo.Prepare(ctx, env, step.Request, *step.Outcome.Undo, proposal.Decided)
 	if err != nil {
 		return err
 	}
-	if err := s.claim(ctx, proposal, change.Undoing); err != nil {
+	status, outcome := proposal.Status, &step.Outcome
+	if err := s.claim(ctx, proposal, step, change.Undoing); err != nil {
 		return err
 	}
 	defer s.keepClaim(ctx, proposal.ID)()
-	outcome := proposal.Outcome
 	switch err = u.Send(ctx); {
 	case err == nil:
-		outcome.Status, outcome.UndoneAt = change.Undone, time.Now()
+		status, step.Status, outcome.UndoneAt, outcome.UndoRefusal = change.Undone, change.Undone, time.Now(), locale.Message{}
 		remaining, err := u.Finish(ctx)
 		if outcome.Remaining = remaining; err != nil {
 			s.logger.WarnContext(ctx, "cannot read back an undo", "proposal", proposal.ID, "error", err)
@@ -90,21 +132,21 @@ func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal) er
 			outcome.UndoProblem = locale.New("outcome.undo_incomplete")
 		}
 	case odoo.MayHaveActed(err):
-		outcome.Status, outcome.UndoneAt, outcome.Problem = change.Unknown, time.Now(), locale.New("outcome.undo_lost")
+		status, step.Status = change.Unknown, change.Unknown
+		outcome.UndoneAt, outcome.Problem = time.Now(), locale.New("outcome.undo_lost")
 	default:
-		outcome.Status = change.Applied
+		step.Status = change.Applied
 	}
-	s.settle(ctx, proposal, outcome)
+	_ = s.settle(ctx, proposal, step, status) // it logs its failure, and the claim then reads as unknown
 	return err
 }
 
 // archive needs no claim: to send it twice does no harm.
-func (s *Service) archive(ctx context.Context, env *orm.Env, proposal *Proposal) error {
-	if err := undo.Archive(ctx, env, *proposal.Outcome.Undo); err != nil {
+func (s *Service) archive(ctx context.Context, env *orm.Env, proposal *Proposal, step *Step) error {
+	if err := undo.Archive(ctx, env, *step.Outcome.Undo); err != nil {
 		return err
 	}
-	outcome := proposal.Outcome
-	outcome.Status, outcome.ArchivedAt = change.Applied, time.Now()
-	s.settle(ctx, proposal, outcome)
+	step.Outcome.ArchivedAt = time.Now()
+	_ = s.settle(ctx, proposal, step, proposal.Status) // it logs its failure, and the records are archived
 	return nil
 }

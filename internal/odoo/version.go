@@ -138,8 +138,8 @@ func (v Version) CopiesToCompany() bool { return v.Major >= 19 }
 // hasGetViews is the successor of fields_view_get.
 func (v Version) hasGetViews() bool { return v.Major >= 16 }
 
-// hasFieldSpecs is the nested description of fields that onchange takes, and answers in.
-func (v Version) hasFieldSpecs() bool { return v.Major >= 17 }
+// HasFieldSpecs is the nested description of fields that onchange takes, and answers in.
+func (v Version) HasFieldSpecs() bool { return v.Major >= 17 }
 
 // escapesMessages is message_post treating a body as text unless told otherwise.
 func (v Version) escapesMessages() bool { return v.Major >= 17 }

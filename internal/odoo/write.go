@@ -126,34 +126,6 @@ func (c *Conn) Defaults(ctx context.Context, model string, fields []string, in C
 	return defaults, err
 }
 
-// Preview returns what the form of a new record would hold once values are typed into it. It stores nothing.
-func (c *Conn) Preview(ctx context.Context, model string, values Values, fields []*Field, in Context) (Record, error) {
-	spec := Values{}
-	for _, field := range fields {
-		switch {
-		case !c.server.Version.hasFieldSpecs():
-			spec[field.Name] = ""
-		case field.Type == Many2one:
-			spec[field.Name] = Values{"fields": Values{"display_name": Values{}}}
-		default:
-			spec[field.Name] = Values{}
-		}
-	}
-	var result struct {
-		Value Record `json:"value"`
-	}
-	err := c.Call(ctx, Call{
-		Model: model, Method: "onchange", IDs: []int64{}, Context: in,
-		Args: []Arg{{"values", values}, {"field_names", []string{}}, {"fields_spec", spec}},
-	}, &result)
-	for name, value := range result.Value {
-		if link, ok := value.(map[string]any); ok && link["id"] != nil {
-			result.Value[name] = []any{link["id"], link["display_name"]}
-		}
-	}
-	return result.Value, err
-}
-
 // Post is a message for a record's chatter.
 type Post struct {
 	HTML string

@@ -82,7 +82,7 @@ func (p groupPlan) currencyGroupKeys(ctx context.Context) (currencyKeys []term, 
 		if measure.counts() {
 			continue
 		}
-		currency, isAmount := p.model.currencyOf(measure.path.last())
+		currency, isAmount := p.model.CurrencyOf(measure.path.last())
 		if !isAmount {
 			continue
 		}
@@ -109,8 +109,8 @@ func (p groupPlan) currencyGroupKeys(ctx context.Context) (currencyKeys []term, 
 	return currencyKeys, currencies, nil
 }
 
-// currencyOf names the field that holds an amount's currency.
-func (m *Model) currencyOf(field *odoo.Field) (name string, isAmount bool) {
+// CurrencyOf names the field that holds an amount's currency.
+func (m *Model) CurrencyOf(field *odoo.Field) (name string, isAmount bool) {
 	if field.Type == odoo.Monetary {
 		return string(field.CurrencyField), true
 	}

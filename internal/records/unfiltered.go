@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
@@ -113,7 +114,7 @@ func (m *UnfilteredModel) FieldsForPerson(ctx context.Context) (fields []*odoo.F
 	return fields, nil
 }
 
-// ReadUnfiltered returns the records' values in the fields, as Odoo gives them.
+// ReadUnfiltered returns the records' values in the fields, as Odoo gives them, and the currencies of their amounts.
 // It leaves out records that do not exist or that the caller cannot see. Lists leave out archived records, as
 // search_read does whatever the context. A write leaves those in the list too.
 func (m *UnfilteredModel) ReadUnfiltered(ctx context.Context, ids []int64, fields ...string) ([]odoo.Record, error) {
@@ -122,7 +123,20 @@ func (m *UnfilteredModel) ReadUnfiltered(ctx context.Context, ids []int64, field
 	}
 	search := m.withExcluded().byIDs(ids)
 	search.Context = search.Context.WithArchived()
-	return m.reader.conn.SearchRead(ctx, search, fields)
+	return m.reader.conn.SearchRead(ctx, search, slices.Concat(fields, m.CurrencyFields(fields)))
+}
+
+// CurrencyFields names the further fields that hold the currencies of the amounts among some fields.
+func (m *UnfilteredModel) CurrencyFields(names []string) (more []string) {
+	for _, name := range names {
+		if field := m.schema.Fields[name]; field != nil {
+			currency, isAmount := m.CurrencyOf(field)
+			if isAmount && m.schema.Fields[currency] != nil && !slices.Contains(slices.Concat(names, more), currency) {
+				more = append(more, currency)
+			}
+		}
+	}
+	return more
 }
 
 // ReadUnfilteredLeniently is ReadUnfiltered for the records' names and those of the fields that Odoo can give this

@@ -54,10 +54,11 @@ func (s *Server) runJobs(ctx context.Context, interval time.Duration) {
 	}
 }
 
-// RunBackground runs the jobs as they fall due, and recovers Odoo sessions, until ctx ends.
+// RunBackground runs the jobs as they fall due, recovers Odoo sessions and takes over plans, until ctx ends.
 func (s *Server) RunBackground(ctx context.Context) {
 	var loops parallel.Group
 	loops.Go(func() error { s.identity.RecoverSessions(ctx); return nil })
+	loops.Go(func() error { s.changes.TakeOver(ctx); return nil })
 	loops.Go(func() error { s.pollJobs(ctx); return nil })
 	if err := loops.Wait(); err != nil {
 		s.options.Logger.ErrorContext(ctx, "housekeeping failed", "error", err)

@@ -81,7 +81,7 @@ func New(options Options) (*Server, error) {
 		Store: options.Store, CountCall: metrics.CountCall,
 	})
 	s.changes = changes.New(changes.Options{
-		Store: options.Store, Identity: s.identity, Audit: s.audit, Logger: options.Logger,
+		Store: options.Store, Settings: s.settings, Identity: s.identity, Audit: s.audit, Logger: options.Logger,
 		ApprovalsURL: options.PublicURL.JoinPath(approvals.Path),
 	})
 	if err := s.addAccount(); err != nil {

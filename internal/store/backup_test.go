@@ -47,9 +47,9 @@ func fill(t *testing.T, s *Store) {
 	must(t, s.AddGrant(ctx, Grant{Hash: "refresh", Type: "refresh_token", ConnectionID: "a", Expires: later}))
 	for id, file := range map[string][]byte{"file": {0, 255}, "empty file": {}} {
 		p := proposal(id, "a")
-		p.File = file
+		p.Files = []StepFile{{Data: file}}
 		got(s.AddProposal(ctx, p)).is(t, true)
-		got(s.ClaimProposal(ctx, id, "pending", "applying", later)).is(t, true)
+		got(s.MoveProposal(ctx, moveOf(id, "applying", later))).is(t, true)
 	}
 	got(s.AddMemory(ctx, Memory{UserID: 7, Text: "Prefers euros", UpdatedAt: now}, 9)).is(t, true)
 	must(t, s.AddDownload(ctx, Download{ID: "d", UserID: 7, Request: "{}", ExpiresAt: later}, 9))
@@ -127,7 +127,7 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		fill(t, s)
 		got(s.AddProposal(ctx, proposal("waiting", "a"))).is(t, true)
 		backup := backUp(t, s)
-		got(s.ClaimProposal(ctx, "waiting", "pending", "applied", time.Time{})).is(t, true)
+		got(s.MoveProposal(ctx, moveOf("waiting", "applied", time.Time{}))).is(t, true)
 		connect(t, s, "since", OAuthConnection)
 		connect(t, s, "revoked since", OdooKeyConnection)
 		must(t, s.AddBearerKey(ctx, "token revoked since"))
@@ -150,7 +150,7 @@ func TestRestoreHarmsNothingUnlessTold(t *testing.T) {
 		s = open(t, at)
 		got(s.AccessByID(ctx, "since", now)).isMissing(t)
 		got(s.BearerKey(ctx, "token revoked since")).is(t, BearerKey{Served: true, Disconnected: true})
-		got(s.ClaimProposal(ctx, "waiting", "pending", "applying", now)).is(t, false)
+		got(s.MoveProposal(ctx, moveOf("waiting", "applying", now))).is(t, false)
 		same(t, got(s.Proposal(ctx, 7, "waiting")).must(t).Status, "unknown")
 		same(t, got(s.AccessByID(ctx, "a", now)).must(t).Connection.IsPaused(), true)
 	})

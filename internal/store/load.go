@@ -11,7 +11,8 @@ import (
 // The log and its counts come after the tables whose triggers write to them.
 var tables = []string{
 	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys",
-	"self_registered_apps", "client_assertions", "grants", "proposals", "proposal_files", "memories", "downloads",
+	"self_registered_apps", "client_assertions", "grants", "proposals", "steps", "step_files",
+	"memories", "downloads",
 	"job_runs", "buckets", "forms", "probes", "administrator_sessions", "logins",
 }
 

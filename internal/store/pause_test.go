@@ -82,7 +82,7 @@ func TestAnyDecisionSinceABackupMakesItNoMove(t *testing.T) {
 		got(s.AddProposal(ctx, proposal("waiting", "b"))).is(t, true)
 		for i, decide := range []func() error{
 			func() error { return s.AppendLog(ctx, LogEntry{Time: now, Event: "error"}) }, // which decides nothing
-			func() error { return got(s.SettleProposal(ctx, "waiting", "pending", "rejected", "{}")).err },
+			func() error { return got(s.MoveProposal(ctx, moveOf("waiting", "rejected", time.Time{}))).err },
 			func() error { return s.DeleteToken(ctx, "token b") },
 			func() error { return s.DeleteConnection(ctx, "b") },
 			func() error {

@@ -1,29 +1,32 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"time"
 )
 
-// Proposal is a stored change. Package changes gives its statuses and documents their meaning.
+// Proposal is a stored list of changes. Package changes gives its statuses and documents their meaning.
 type Proposal struct {
 	ID                string
 	UserID            int64
 	Login             string
 	ConnectionID, App string
-	// Status is as of the moment of reading: one that waits in vain reads as expired, and a lapsed claim as unknown.
+	Title             string
+	// Status is as of the moment of reading: one that waits in vain reads as expired, and one whose claim has lapsed
+	// while something was being sent as unknown.
 	Status                     string
+	Revision                   int64
 	Automatic                  bool
-	Request, Summary, Outcome  string
 	RequestDigest, Fingerprint string
 	Created, Expires, Decided  time.Time
+	Steps                      []Step
 }
 
 func (p *Proposal) columns() []any {
 	return []any{
-		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Status, &p.Automatic, &p.Request, &p.Summary,
-		&p.Outcome,
+		&p.ID, &p.UserID, &p.Login, &p.ConnectionID, &p.App, &p.Title, &p.Status, &p.Revision, &p.Automatic,
 		&p.RequestDigest, &p.Fingerprint,
 		timeColumn{&p.Created},
 		timeColumn{&p.Expires},
@@ -31,24 +34,43 @@ func (p *Proposal) columns() []any {
 	}
 }
 
+// Step is one change of a proposal.
+type Step struct {
+	Position                               int
+	Name, Status                           string
+	Request, Summary, Fingerprint, Outcome string
+}
+
+func (s *Step) columns() []any {
+	return []any{&s.Position, &s.Name, &s.Status, &s.Request, &s.Summary, &s.Fingerprint, &s.Outcome}
+}
+
+// StepFile is the file that a step carries until its proposal has ended.
+type StepFile struct {
+	Position int
+	Name     string
+	Data     []byte
+}
+
 // In these fragments, and so in every query that uses one, $1 is the time now.
 const (
 	proposalAlive = `(proposals.expires > $1 AND EXISTS (SELECT 1 FROM connections
 		WHERE connections.id = proposals.connection_id AND ` + connectionLive + `))`
-	proposalWaits  = `(status = 'pending' AND ` + proposalAlive + `)`
-	proposalLapsed = `(status = 'pending' AND NOT ` + proposalAlive + `)`
-	proposalStatus = `CASE WHEN ` + proposalLapsed + ` THEN 'expired' WHEN lease <= $1 THEN 'unknown' ELSE status END`
-	fromProposals  = `SELECT id, user_id, login, connection_id, app, ` + proposalStatus +
-		`, automatic, request, summary, outcome,
-		asked, seal, created, expires, decided FROM proposals `
+	proposalWaits   = `(status = 'pending' AND ` + proposalAlive + `)`
+	proposalLapsed  = `(status = 'pending' AND NOT ` + proposalAlive + `)`
+	proposalInDoubt = `(lease <= $1 AND status <> 'approved')`
+	proposalStatus  = `CASE WHEN ` + proposalLapsed + ` THEN 'expired' WHEN ` + proposalInDoubt + ` THEN 'unknown'
+		ELSE status END`
 	expireProposals = `UPDATE proposals SET status = 'expired', open_seal = NULL WHERE ` + proposalLapsed
+
+	newestFirst = `created DESC, id DESC`
 )
 
 // NewProposal is a proposal to be stored, with what is never read back with it.
 type NewProposal struct {
 	Proposal
 	IdempotencyKey string
-	File           []byte
+	Files          []StepFile
 	// Lease is set for one that is claimed from the start, and zero for one that waits.
 	Lease time.Time
 	// Limit is how many of the user's proposals may wait.
@@ -58,67 +80,108 @@ type NewProposal struct {
 // AddProposal stores a proposal, unless the user has too many waiting,
 // or its connection has one with that key or an identical open one.
 func (s *Store) AddProposal(ctx context.Context, p NewProposal) (added bool, err error) {
-	now, waits := at(time.Now()), p.Lease.IsZero()
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, expireProposals+` AND user_id = $2`, now, p.UserID); err != nil {
+		if _, err := tx.ExecContext(ctx, expireProposals+` AND user_id = $2`, at(time.Now()), p.UserID); err != nil {
 			return err
 		}
-		result, err := tx.ExecContext(ctx,
-			`INSERT INTO proposals (id, user_id, login, connection_id, app, status, automatic,
-				request, summary, outcome, asked, seal, created, expires, decided, open_seal, idempotency_key, lease)
-			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
-			WHERE $7 OR (SELECT count(*) FROM proposals WHERE user_id = $2 AND status = 'pending') < $19
-			ON CONFLICT DO NOTHING`,
-			append(p.columns(), sql.NullString{
-				String: p.Fingerprint, Valid: waits,
-			}, sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}, at(p.Lease), p.Limit)...)
+		openSeal := sql.NullString{String: p.Fingerprint, Valid: p.Lease.IsZero()}
+		key := sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}
+		added, err = affectsOne(tx.ExecContext(ctx,
+			`INSERT INTO proposals (id, user_id, login, connection_id, app, title, status, revision, automatic,
+				asked, seal, created, expires, decided, open_seal, idempotency_key, lease)
+			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17
+			WHERE $9 OR (SELECT count(*) FROM proposals WHERE user_id = $2 AND status = 'pending') < $18
+			ON CONFLICT DO NOTHING`, append(p.columns(), openSeal, key, at(p.Lease), p.Limit)...))
+		if !added {
+			return err
+		}
+		for _, step := range p.Steps {
+			_, err := tx.ExecContext(ctx, `INSERT INTO steps (position, name, status, request, summary, fingerprint,
+				outcome, proposal_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, append(step.columns(), p.ID)...)
+			if err != nil {
+				return err
+			}
+		}
+		return putFiles(ctx, tx, p.ID, p.Files)
+	})
+	return added && err == nil, err
+}
+
+func affectsOne(result sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	count, err := result.RowsAffected()
+	return count == 1, err
+}
+
+func putFiles(ctx context.Context, tx *sql.Tx, id string, files []StepFile) error {
+	for _, file := range files {
+		_, err := tx.ExecContext(ctx, `INSERT INTO step_files (proposal_id, position, name, data) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (proposal_id, position) DO UPDATE SET name = $3, data = $4`, id, file.Position, file.Name, file.Data)
 		if err != nil {
 			return err
 		}
-		count, err := result.RowsAffected()
-		if added = count == 1; added && waits && p.File != nil {
-			_, err = tx.ExecContext(ctx, `INSERT INTO proposal_files (proposal_id, data) VALUES ($1, $2)`, p.ID, p.File)
+	}
+	return nil
+}
+
+// proposals reads proposals together with their steps, so that both are as of one moment.
+func (s *Store) proposals(ctx context.Context, where, order, limit string, args ...any) ([]Proposal, error) {
+	type joined struct {
+		Proposal
+		step Step
+	}
+	rows, err := all(ctx, s.reads, func(j *joined) []any { return append(j.columns(), j.step.columns()...) },
+		`SELECT p.*, position, name, steps.status, request, summary, fingerprint, outcome
+		FROM (SELECT id, user_id, login, connection_id, app, title, `+proposalStatus+` AS status, revision, automatic,
+			asked, seal, created, expires, decided FROM proposals WHERE `+where+` ORDER BY `+order+` `+limit+`) AS p
+		JOIN steps ON proposal_id = id ORDER BY `+order+`, position`, append([]any{at(time.Now())}, args...)...)
+	var found []Proposal
+	for _, row := range rows {
+		if row.step.Position == 0 {
+			found = append(found, row.Proposal)
 		}
-		return err
-	})
-	return added, err
+		found[len(found)-1].Steps = append(found[len(found)-1].Steps, row.step)
+	}
+	return found, err
 }
 
 func (s *Store) oneProposal(ctx context.Context, where string, args ...any) (Proposal, error) {
-	return one(ctx, s.reads, (*Proposal).columns, fromProposals+where, append([]any{at(time.Now())}, args...)...)
-}
-
-func (s *Store) proposals(ctx context.Context, where string, args ...any) ([]Proposal, error) {
-	return all(ctx, s.reads, (*Proposal).columns, fromProposals+where, append([]any{at(time.Now())}, args...)...)
+	found, err := s.proposals(context.WithoutCancel(ctx), where, `id`, `LIMIT 1`, args...)
+	if len(found) == 0 {
+		return Proposal{}, cmp.Or(err, ErrNotFound)
+	}
+	return found[0], nil
 }
 
 // Proposal returns one of a user's proposals.
 func (s *Store) Proposal(ctx context.Context, userID int64, id string) (Proposal, error) {
-	return s.oneProposal(ctx, `WHERE user_id = $2 AND id = $3`, userID, id)
+	return s.oneProposal(ctx, `user_id = $2 AND id = $3`, userID, id)
 }
 
 // ProposalByKey returns the proposal that a connection made under an idempotency key.
 func (s *Store) ProposalByKey(ctx context.Context, connectionID, key string) (Proposal, error) {
-	return s.oneProposal(ctx, `WHERE connection_id = $2 AND idempotency_key = $3`, connectionID, key)
+	return s.oneProposal(ctx, `connection_id = $2 AND idempotency_key = $3`, connectionID, key)
 }
 
-// OpenProposal returns the connection's undecided proposal with that fingerprint.
+// OpenProposal returns the connection's unfinished proposal that was made with that fingerprint.
 func (s *Store) OpenProposal(ctx context.Context, connectionID, fingerprint string) (Proposal, error) {
-	return s.oneProposal(ctx, `WHERE connection_id = $2 AND open_seal = $3`, connectionID, fingerprint)
+	return s.oneProposal(ctx, `connection_id = $2 AND open_seal = $3`, connectionID, fingerprint)
 }
 
-// UnknownProposal returns a recent proposal of the connection that was asked for in the same words,
-// and whose outcome is unknown.
-func (s *Store) UnknownProposal(ctx context.Context, connectionID, asked string) (Proposal, error) {
-	return s.oneProposal(
-		ctx, `WHERE connection_id = $2 AND asked = $3 AND expires > $1 AND (status = 'unknown' OR lease <= $1) LIMIT 1`,
-		connectionID, asked,
-	)
+// UnsettledProposal returns a recent proposal of the connection that was asked for in the same words, and that a
+// repeat could duplicate: its outcome is unknown, or it is a plan that has begun and not ended.
+func (s *Store) UnsettledProposal(ctx context.Context, connectionID, asked string) (Proposal, error) {
+	return s.oneProposal(ctx, `connection_id = $2 AND asked = $3 AND expires > $1
+		AND (status = 'unknown' OR lease <= $1
+			OR title <> '' AND (status IN ('approved', 'applying') OR status = 'pending' AND revision > 0))`,
+		connectionID, asked)
 }
 
 // WaitingProposals lists the proposals that wait for a user, oldest first.
 func (s *Store) WaitingProposals(ctx context.Context, userID int64) ([]Proposal, error) {
-	return s.proposals(ctx, `WHERE user_id = $2 AND `+proposalWaits+` ORDER BY created, id`, userID)
+	return s.proposals(ctx, `user_id = $2 AND `+proposalWaits, `created, id`, ``, userID)
 }
 
 // CountWaitingProposals counts what WaitingProposals lists.
@@ -129,53 +192,24 @@ func (s *Store) CountWaitingProposals(ctx context.Context, userID int64) (int, e
 
 // PastProposals lists a page of a user's proposals that wait no longer, newest first.
 func (s *Store) PastProposals(ctx context.Context, userID int64, limit, offset int) ([]Proposal, error) {
-	return s.proposals(ctx, `WHERE user_id = $2 AND NOT `+proposalWaits+
-		` ORDER BY created DESC, id DESC LIMIT $3 OFFSET $4`, userID, limit, offset)
+	return s.proposals(ctx, `user_id = $2 AND NOT `+proposalWaits, newestFirst, `LIMIT $3 OFFSET $4`,
+		userID, limit, offset)
 }
 
 // ConnectionProposals lists a connection's latest proposals, newest first.
 func (s *Store) ConnectionProposals(ctx context.Context, connectionID string, limit int) ([]Proposal, error) {
-	return s.proposals(ctx, `WHERE connection_id = $2 ORDER BY created DESC, id DESC LIMIT $3`, connectionID, limit)
+	return s.proposals(ctx, `connection_id = $2`, newestFirst, `LIMIT $3`, connectionID, limit)
 }
 
-// ProposalFile returns the file that an undecided proposal carries.
-func (s *Store) ProposalFile(ctx context.Context, id string) ([]byte, error) {
-	return one(ctx, s.reads, scalar[[]byte], `SELECT data FROM proposal_files WHERE proposal_id = $1`, id)
+// AbandonedProposals lists the plans whose process has gone between two steps.
+func (s *Store) AbandonedProposals(ctx context.Context) ([]Proposal, error) {
+	return s.proposals(ctx, `status = 'approved' AND lease <= $1`, `id`, ``)
 }
 
-// ClaimProposal moves a proposal from one status to another, under a lease. Of all who try, one succeeds.
-func (s *Store) ClaimProposal(ctx context.Context, id, from, to string, lease time.Time) (claimed bool, err error) {
-	count, err := s.writes.exec(ctx,
-		`UPDATE proposals SET status = $4, lease = $5 WHERE id = $2 AND status = $3 AND NOT `+proposalLapsed,
-		at(time.Now()), id, from, to, at(lease))
-	return count == 1, err
-}
-
-// RenewProposalLease tells readers that the holder of a claim is still at work.
-func (s *Store) RenewProposalLease(ctx context.Context, id string, lease time.Time) error {
-	_, err := s.appends.exec(ctx, `UPDATE proposals SET lease = $2 WHERE id = $1 AND lease IS NOT NULL`, id, at(lease))
-	return err
-}
-
-// SettleProposal moves a proposal from one status to another with its outcome, and ends any claim.
-// One that failed or went stale gives up its idempotency key, so that it can be tried again.
-func (s *Store) SettleProposal(ctx context.Context, id, from, to, outcome string) (settled bool, err error) {
-	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `UPDATE proposals SET status = $4, outcome = $5, lease = NULL,
-				decided = CASE WHEN $4 = 'pending' THEN NULL ELSE coalesce(decided, $1) END,
-				open_seal = CASE WHEN $4 = 'pending' THEN open_seal END,
-				idempotency_key = CASE WHEN $4 NOT IN ('failed', 'stale') THEN idempotency_key END
-			WHERE id = $2 AND status = $3 AND NOT `+proposalLapsed, at(time.Now()), id, from, to, outcome)
-		if err != nil {
-			return err
-		}
-		count, err := result.RowsAffected()
-		if settled = count == 1; settled && to != "pending" {
-			_, err = tx.ExecContext(ctx, `DELETE FROM proposal_files WHERE proposal_id = $1`, id)
-		}
-		return err
-	})
-	return settled, err
+// StepFile returns the file of a step of an unfinished proposal.
+func (s *Store) StepFile(ctx context.Context, id string, position int) (StepFile, error) {
+	return one(ctx, s.reads, func(f *StepFile) []any { return []any{&f.Position, &f.Name, &f.Data} },
+		`SELECT position, name, data FROM step_files WHERE proposal_id = $1 AND position = $2`, id, position)
 }
 
 // PruneProposals drops the files that no proposal needs, and the proposals made before a time that never changed
@@ -185,11 +219,12 @@ func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 	if _, err := s.writes.exec(ctx, expireProposals, now); err != nil {
 		return err
 	}
-	if _, err := s.writes.exec(ctx, `DELETE FROM proposal_files WHERE NOT EXISTS
-		(SELECT 1 FROM proposals WHERE id = proposal_id AND (status = 'pending' OR lease > $1))`, now); err != nil {
+	if _, err := s.writes.exec(ctx, `DELETE FROM step_files WHERE NOT EXISTS (SELECT 1 FROM proposals
+		WHERE id = proposal_id AND (status IN ('pending', 'approved') OR lease > $1))`, now); err != nil {
 		return err
 	}
-	_, err := s.writes.exec(ctx,
-		`DELETE FROM proposals WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed')`, at(before))
+	_, err := s.writes.exec(ctx, `DELETE FROM proposals
+		WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS
+		(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed'))`, at(before))
 	return err
 }

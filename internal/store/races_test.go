@@ -31,9 +31,9 @@ func TestOneRacerWins(t *testing.T) {
 			"job":       func(s *Store, _ int) (bool, error) { return s.ClaimJob(ctx, "j", now, time.Hour) },
 			"approval or rejection": func(s *Store, i int) (bool, error) {
 				if i%3 == 0 {
-					return s.SettleProposal(ctx, "p", "pending", "rejected", "")
+					return s.MoveProposal(ctx, moveOf("p", "rejected", time.Time{}))
 				}
-				return s.ClaimProposal(ctx, "p", "pending", "applying", later)
+				return s.MoveProposal(ctx, moveOf("p", "applying", later))
 			},
 			"idempotency key": func(s *Store, i int) (bool, error) {
 				p := proposal(fmt.Sprint(i), "a")

@@ -86,7 +86,7 @@ var decisions = []string{
 	`SELECT hash || ' ' || CAST(coalesce(spent, 0) AS TEXT) FROM grants`,
 	`SELECT fingerprint FROM bearer_keys WHERE disconnected`,
 	`SELECT client_id FROM self_registered_apps WHERE deactivated`,
-	`SELECT id || ' ' || status FROM proposals`,
+	`SELECT id || ' ' || status || ' ' || CAST(revision AS TEXT) FROM proposals`,
 }
 
 // hasSameDecisions reports whether two stores hold the same decisions.
@@ -106,17 +106,23 @@ func (s *Store) hasSameDecisions(ctx context.Context, other *Store) (bool, error
 	return true, nil
 }
 
-// restoredOutcome is the outcome of a proposal that waited when the backup was made.
+// restoredOutcome is the outcome of a step that waited when the backup was made.
 const restoredOutcome = `{"problem":"The gateway was restored from a backup in which this change was still waiting. ` +
 	`It may have been approved after that."}`
 
-// suspendAfterRestore makes the outcome of waiting proposals unknown, and pauses every connection. It also ends the
+// suspendAfterRestore makes the outcome of unfinished proposals unknown, and pauses every connection. It also ends the
 // console sessions, in which a connection could be resumed.
 func (s *Store) suspendAfterRestore(ctx context.Context) error {
 	return s.writes.transactWithoutTimeout(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		// One that has lapsed by now may still have been approved in time.
-		_, err := tx.ExecContext(ctx, `UPDATE proposals SET status = 'unknown', outcome = $1, open_seal = NULL
-			WHERE status = 'pending' AND connection_id IN (SELECT id FROM connections)`, restoredOutcome)
+		const unfinished = `SELECT id FROM proposals WHERE status IN ('approved', 'applying')
+			OR status = 'pending' AND connection_id IN (SELECT id FROM connections)`
+		_, err := tx.ExecContext(ctx, `UPDATE steps SET status = 'unknown', outcome = $1
+			WHERE status IN ('pending', 'applying') AND proposal_id IN (`+unfinished+`)`, restoredOutcome)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE proposals SET status = 'unknown', open_seal = NULL, lease = NULL
+				WHERE id IN (`+unfinished+`)`)
+		}
 		if err == nil {
 			err = unparkSessions(ctx, tx) // their browsers may have got them back since
 		}

@@ -103,30 +103,33 @@ func TestProposalsFromWaitingToSettled(t *testing.T) {
 		s, ctx := open(t, at), t.Context()
 		connect(t, s, "a", OAuthConnection)
 		p := proposal("p", "a")
-		p.IdempotencyKey, p.File = "key", []byte{0, 1}
+		p.IdempotencyKey, p.Files = "key", []StepFile{{Data: []byte{0, 1}}}
 		got(s.AddProposal(ctx, p)).is(t, true)
 		got(s.ProposalByKey(ctx, "a", "key")).is(t, p.Proposal)
 		got(s.OpenProposal(ctx, "a", p.Fingerprint)).is(t, p.Proposal)
 		got(s.WaitingProposals(ctx, 7)).is(t, []Proposal{p.Proposal})
 		got(s.ConnectionProposals(ctx, "a", 5)).is(t, []Proposal{p.Proposal})
-		got(s.ProposalFile(ctx, "p")).is(t, p.File)
+		got(s.StepFile(ctx, "p", 0)).is(t, p.Files[0])
 		got(s.Proposal(ctx, 8, "p")).isMissing(t)
 
-		got(s.ClaimProposal(ctx, "p", "pending", "applying", now.Add(-time.Second))).is(t, true)
-		same(t, got(s.UnknownProposal(ctx, "a", p.RequestDigest)).must(t).Status, "unknown")
+		got(s.MoveProposal(ctx, moveOf("p", "applying", now.Add(-time.Second)))).is(t, true)
+		same(t, got(s.UnsettledProposal(ctx, "a", p.RequestDigest)).must(t).Status, "unknown")
 		must(t, s.RenewProposalLease(ctx, "p", now.Add(time.Hour)))
-		got(s.UnknownProposal(ctx, "a", p.RequestDigest)).isMissing(t)
-		got(s.SettleProposal(ctx, "p", "applying", "applied", "done")).is(t, true)
-		got(s.ProposalFile(ctx, "p")).isMissing(t)
+		same(t, got(s.Proposal(ctx, 7, "p")).must(t).Status, "unknown") // a lapsed claim stays so
+		settle := moveOf("p", "applied", time.Time{})
+		settle.From, settle.Revision, settle.Steps[0].Outcome = "applying", 1, "done"
+		got(s.MoveProposal(ctx, settle)).is(t, true)
+		got(s.UnsettledProposal(ctx, "a", p.RequestDigest)).isMissing(t)
+		got(s.StepFile(ctx, "p", 0)).isMissing(t)
 
 		got(s.AddProposal(ctx, proposal("orphan", "a"))).is(t, true)
 		must(t, s.DeleteUserConnections(ctx, 7))
 		got(s.CountWaitingProposals(ctx, 7)).is(t, 0)
-		got(s.ClaimProposal(ctx, "orphan", "pending", "applying", now)).is(t, false)
+		got(s.MoveProposal(ctx, moveOf("orphan", "applying", now))).is(t, false)
 		must(t, s.PruneProposals(ctx, now.Add(time.Hour)))
 		past := got(s.PastProposals(ctx, 7, 5, 0)).must(t)
 		same(t, len(past), 1)
-		same(t, []string{past[0].ID, past[0].Status, past[0].Outcome}, []string{"p", "applied", "done"})
+		same(t, []string{past[0].ID, past[0].Status, past[0].Steps[0].Outcome}, []string{"p", "applied", "done"})
 	})
 }
 

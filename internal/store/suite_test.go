@@ -121,8 +121,17 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 
 func proposal(id, connectionID string) NewProposal {
 	return NewProposal{Limit: 5, Proposal: Proposal{
-		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending", Request: "{}",
-		Summary:       "{}",
+		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending",
+		Steps:         []Step{{Status: "pending", Request: "{}", Summary: "{}", Fingerprint: "step of " + id, Outcome: "{}"}},
 		RequestDigest: "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
 	}}
+}
+
+// moveOf moves a proposal that is as it was added, together with its step.
+func moveOf(id, to string, lease time.Time) Move {
+	p := proposal(id, "")
+	return Move{
+		ID: id, From: "pending", To: to, Lease: lease, Fingerprint: p.Fingerprint, Expires: p.Expires,
+		Steps: []Step{{Status: to, Outcome: "{}"}},
+	}
 }

@@ -21,7 +21,7 @@ const maxListItems = 1000
 // argumentKind is how the parameters of one Go type are declared to clients, and read as models really write them.
 type argumentKind struct {
 	jsonType, itemType string
-	read               func(value jsontext.Value, into reflect.Value) error
+	read               func(value jsontext.Value, into reflect.Value, plan *draftPlan) error
 }
 
 // sortOrder is an order such as "date desc, id", which may also arrive as a list.
@@ -31,9 +31,9 @@ var argumentKinds = map[reflect.Type]argumentKind{
 	reflect.TypeFor[string]():    kind("string", "", readText),
 	reflect.TypeFor[bool]():      kind("boolean", "", readBool),
 	reflect.TypeFor[int]():       kind("integer", "", readNatural[int]),
-	reflect.TypeFor[int64]():     kind("integer", "", readRecordID),
+	reflect.TypeFor[int64]():     kindInPlan("integer", "", (*draftPlan).readID),
 	reflect.TypeFor[[]string]():  kind("array", "string", items),
-	reflect.TypeFor[[]int64]():   kind("array", "integer", readIDs),
+	reflect.TypeFor[[]int64]():   kindInPlan("array", "integer", (*draftPlan).readIDs),
 	reflect.TypeFor[sortOrder](): kind("string", "", readOrder),
 	// a list of mixed lists has no schema that all clients accept
 	reflect.TypeFor[domain.Node](): kind("string", "", readDomain),
@@ -50,8 +50,13 @@ func kindOf(goType reflect.Type) argumentKind {
 type customKind interface{ argumentKind() argumentKind }
 
 func kind[T any](jsonType, itemType string, read func(jsontext.Value) (T, error)) argumentKind {
-	return argumentKind{jsonType, itemType, func(value jsontext.Value, into reflect.Value) error {
-		parsed, err := read(value)
+	return kindInPlan(jsonType, itemType, func(_ *draftPlan, value jsontext.Value) (T, error) { return read(value) })
+}
+
+// kindInPlan is kind for a type that may refer to the steps of a plan.
+func kindInPlan[T any](jsonType, itemType string, read func(*draftPlan, jsontext.Value) (T, error)) argumentKind {
+	return argumentKind{jsonType, itemType, func(value jsontext.Value, into reflect.Value, plan *draftPlan) error {
+		parsed, err := read(plan, value)
 		if err == nil {
 			into.Set(reflect.ValueOf(parsed))
 		}
@@ -154,11 +159,11 @@ func items(value jsontext.Value) ([]string, error) {
 	return found, nil
 }
 
-func readIDs(value jsontext.Value) ([]int64, error) {
+func (d *draftPlan) readIDs(value jsontext.Value) ([]int64, error) {
 	texts, err := items(value)
 	ids := make([]int64, len(texts))
 	for i := 0; i < len(texts) && err == nil; i++ {
-		ids[i], err = readRecordID(jsontext.Value(texts[i]))
+		ids[i], err = d.readID(jsontext.Value(texts[i]))
 	}
 	return ids, err
 }

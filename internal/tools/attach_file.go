@@ -45,13 +45,16 @@ func attachFile(service *changes.Service) *Tool {
 }
 
 // plainFileName drops folders, and the invisible characters with which a name can disguise its extension.
-func plainFileName(name string) string {
+func plainFileName(name string) string { return plainText(name[strings.LastIndexAny(name, `/\`)+1:]) }
+
+// plainText drops the invisible characters that make a text read otherwise than it is.
+func plainText(text string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return -1
 		}
 		return r
-	}, name[strings.LastIndexAny(name, `/\`)+1:]))
+	}, text))
 }
 
 var dataURLPrefix = regexp.MustCompile(`^data:[^,]*;base64,`)

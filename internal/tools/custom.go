@@ -56,7 +56,7 @@ func customTool(service *changes.Service, definition *settings.CustomTool) *Tool
 		withheld: func(caller *identity.Caller) error { return changes.CustomToolDenial(caller, definition) },
 		run: func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {
 			args := customArguments{Own: change.Values{}}
-			if err := declared.bind(arguments, &args); err != nil {
+			if err := declared.bind(arguments, &args, call.plan); err != nil {
 				return Result{}, err
 			}
 			request := change.Request{
@@ -90,7 +90,7 @@ func customParameters(definition *settings.CustomTool) (declared parameters) {
 		}
 		declared = append(declared, parameter{
 			name: given.Name, help: strings.TrimSpace(help), required: given.Required, index: own.Index,
-			kind: argumentKind{jsonType: jsonType, read: func(value jsontext.Value, into reflect.Value) (err error) {
+			kind: argumentKind{jsonType: jsonType, read: func(value jsontext.Value, into reflect.Value, _ *draftPlan) (err error) {
 				if into.Interface().(change.Values)[given.Name], err = change.ParseValues[any](value); err != nil {
 					return fault.New(fault.Invalid, "tools.not_of_type", string(value), fault.Safe(given.Type))
 				}

@@ -38,7 +38,7 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 			},
 		}
 		call.Model, call.RecordIDs = request.Model, request.IDs
-		if _, err := changes.Plan(ctx, call.Caller, request); err != nil { // before anything leaves for the web
+		if err := changes.Check(ctx, call.Caller, call.plan.with(request)); err != nil { // before anything leaves for the web
 			return Result{}, err
 		}
 		// The file is fetched once, now: what the person approves is these bytes, whatever the address gives later.

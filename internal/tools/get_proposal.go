@@ -38,7 +38,7 @@ func getProposal(service *changes.Service) *Tool {
 		if err != nil {
 			return Result{}, err
 		}
-		call.Model, call.RecordIDs, call.Detail = proposal.Request.Model, proposal.RecordIDs(), proposal.AuditDetail()
+		call.Model, call.RecordIDs, call.Detail = proposal.Audit()
 		return resultOf(changeOf(service, proposal))
 	})
 }
@@ -50,11 +50,14 @@ func recentChanges(ctx context.Context, call *Call, service *changes.Service) (R
 	}
 	list := make([]changeResult, len(proposals))
 	for i, proposal := range proposals {
-		whole, request := changeOf(service, proposal), proposal.Request
+		whole, step := changeOf(service, proposal), proposal.Steps[0]
 		list[i] = changeResult{
 			Status: whole.Status, ProposalID: whole.ProposalID, ApproveURL: whole.ApproveURL, UndoURL: whole.UndoURL,
-			IDs:  proposal.RecordIDs(),
-			What: strings.TrimSpace(string(request.Kind) + " " + request.Method), Model: request.Model,
+			What: "plan " + proposal.Title,
+		}
+		if !proposal.IsPlan() {
+			list[i].What = strings.TrimSpace(string(step.Request.Kind) + " " + step.Request.Method)
+			list[i].Model, list[i].IDs = step.Request.Model, step.RecordIDs()
 		}
 	}
 	return resultOf(map[string][]changeResult{"proposals": list})

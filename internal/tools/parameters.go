@@ -70,8 +70,8 @@ func (ps parameters) schema() jsontext.Value {
 	return text
 }
 
-// bind reads arguments into the struct that the parameters were declared by.
-func (ps parameters) bind(arguments jsontext.Value, into any) error {
+// bind reads arguments into the struct that the parameters were declared by. plan is nil unless they are a step's.
+func (ps parameters) bind(arguments jsontext.Value, into any, plan *draftPlan) error {
 	given, err := ps.byName(arguments)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (ps parameters) bind(arguments jsontext.Value, into any) error {
 			}
 			continue
 		}
-		if err := p.kind.read(value, reflect.ValueOf(into).Elem().FieldByIndex(p.index)); err != nil {
+		if err := p.kind.read(value, reflect.ValueOf(into).Elem().FieldByIndex(p.index), plan); err != nil {
 			return fault.Within(p.name, err)
 		}
 	}

@@ -17,7 +17,7 @@ func FuzzBind(f *testing.F) {
 	declared := parametersOf[searchArguments]()
 	f.Fuzz(func(t *testing.T, arguments string) {
 		var args searchArguments
-		if err := declared.bind([]byte(arguments), &args); err != nil && !fault.Is(err, fault.Invalid) ||
+		if err := declared.bind([]byte(arguments), &args, nil); err != nil && !fault.Is(err, fault.Invalid) ||
 			args.Limit < 0 || args.Offset < 0 {
 			t.Errorf("%q gave %+v, %v", arguments, args, err)
 		}

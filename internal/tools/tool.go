@@ -65,7 +65,7 @@ func define[A, R any](tool Tool, handle handler[A, R]) *Tool {
 	tool.InputSchema = parameters.schema()
 	tool.run = func(ctx context.Context, call *Call, arguments jsontext.Value) (Result, error) {
 		var given A
-		if err := parameters.bind(arguments, &given); err != nil {
+		if err := parameters.bind(arguments, &given, call.plan); err != nil {
 			return Result{}, err
 		}
 		answer, err := handle(ctx, call, given)

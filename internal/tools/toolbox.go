@@ -56,6 +56,8 @@ func (b *Toolbox) Find(config *settings.Config, name string) *Tool {
 type Call struct {
 	*identity.Caller
 	box *Toolbox
+	// plan is set while the call is a step of one.
+	plan *draftPlan
 
 	// Model, RecordIDs and Detail tell the audit log what the call touched.
 	Model     string

@@ -29,7 +29,7 @@ func updateRecord(service *changes.Service) *Tool {
 			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. ` +
 			`A state changes through call_model_method.`,
 	}, func(ctx context.Context, call *Call, args updateRecordArguments) (Result, error) {
-		ids, values, err := assign(args.ids(), args.Values)
+		ids, values, err := assign(call.plan, args.ids(), args.Values)
 		if err != nil {
 			return Result{}, fault.Within("values", err)
 		}
@@ -41,13 +41,13 @@ func updateRecord(service *changes.Service) *Tool {
 
 // assign finds which record each object of values is for.
 // Objects without ids go with the named records, in their order.
-func assign(named []int64, given []change.Values) (ids []int64, values []change.Values, err error) {
-	for _, object := range spreadByID(given) {
+func assign(plan *draftPlan, named []int64, given []change.Values) (ids []int64, values []change.Values, err error) {
+	for _, object := range spreadByID(plan, given) {
 		id, own := splitID(object, len(named) == 0)
 		if values = append(values, own); id == nil {
 			continue
 		}
-		number, ok := readID(id)
+		number, ok := readID(plan, id)
 		if !ok {
 			return nil, nil, fault.New(fault.Invalid, "tools.bad_item_id", len(values))
 		}
@@ -67,11 +67,11 @@ func assign(named []int64, given []change.Values) (ids []int64, values []change.
 func distinct(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 
 // spreadByID turns {"7": {…}, "8": {…}} into a list of objects with ids, and leaves any other alone.
-func spreadByID(given []change.Values) (spread []change.Values) {
+func spreadByID(plan *draftPlan, given []change.Values) (spread []change.Values) {
 	for _, object := range given {
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			values, isObject := object[key].(change.Values)
-			if _, isID := readID(key); !isID || !isObject {
+			if _, isID := readID(plan, key); !isID || !isObject {
 				return given
 			}
 			spread = append(spread, change.Values{"id": key, "values": values})
@@ -97,11 +97,11 @@ func splitID(object change.Values, unnamed bool) (id any, values change.Values) 
 	return id, values
 }
 
-func readID(value any) (int64, bool) {
+func readID(plan *draftPlan, value any) (int64, bool) {
 	text, err := exactjson.Encode(value)
 	if err != nil {
 		return 0, false
 	}
-	id, err := readNatural[int64](text)
-	return id, err == nil && id > 0
+	id, err := plan.readID(text)
+	return id, err == nil && id != 0
 }

@@ -26,9 +26,9 @@ func (e *execution) change(ctx context.Context, request change.Request) (change.
 	if err != nil {
 		return change.Outcome{}, err
 	}
-	e.RecordIDs, e.Detail = proposal.RecordIDs(), proposal.AuditDetail()
+	_, e.RecordIDs, e.Detail = proposal.Audit()
 	e.proposed = proposal
-	return proposal.Outcome, nil
+	return proposal.Steps[0].Outcome, nil
 }
 
 // faultUnlessApplied is the fault for a proposal that has not taken effect: XML-RPC has no other way to say "later".
@@ -39,7 +39,7 @@ func (h *handler) faultUnlessApplied(proposal *changes.Proposal) error {
 	case change.Pending, change.Applying:
 		return fault.New(fault.OdooRefused, "legacy.change_waits", link)
 	default:
-		return fault.New(fault.OdooFailed, "legacy.change_not_applied", proposal.Status, proposal.Outcome.Problem, link)
+		return fault.New(fault.OdooFailed, "legacy.change_not_applied", proposal.Status, proposal.Steps[0].Outcome.Problem, link)
 	}
 }
 

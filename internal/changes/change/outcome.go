@@ -8,12 +8,13 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 )
 
-// Status is how far a proposal has come.
+// Status is how far a proposal or a step has come.
 type Status string
 
 // The statuses. The store knows some of them by name.
 const (
 	Pending    Status = "pending"
+	Approved   Status = "approved" // a plan that is claimed, between two steps; an app sees it as pending
 	Applying   Status = "applying" // claimed; an app sees it as pending
 	Applied    Status = "applied"
 	NeedsInput Status = "needs_input" // Odoo answered with a dialog
@@ -26,12 +27,19 @@ const (
 	Undone     Status = "undone"
 )
 
+// IsClaimed reports whether a process is at work under the status.
+func (s Status) IsClaimed() bool { return s == Approved || s == Applying || s == Undoing }
+
 // Outcome is what came of a change.
 type Outcome struct {
 	Status Status `json:"-"`
 	// IDs are the records that were made or acted on, and URL leads to them in Odoo if there is one.
 	IDs []int64 `json:"ids,omitempty"`
 	URL string  `json:"url,omitzero"`
+	// ActedOn are the request's ids, if they stood for the records of an earlier step.
+	ActedOn []int64 `json:"acted_on,omitempty"`
+	// Made are the records that an action made, as far as is known.
+	Made Recordset `json:"made,omitzero"`
 	// Unwritten are the records that an update surely did not change when it stopped halfway,
 	// and Skipped names them to the person.
 	Unwritten []int64 `json:"unwritten,omitempty"`
@@ -60,6 +68,8 @@ type Outcome struct {
 	// UndoneAt is when an undo was sent, and ArchivedAt when the new records were archived instead.
 	UndoneAt   time.Time `json:"undone_at,omitzero"`
 	ArchivedAt time.Time `json:"archived_at,omitzero"`
+	// UndoRefusal says why an undo of its plan has left the step.
+	UndoRefusal locale.Message `json:"undo_refusal,omitzero"`
 	// UndoProblem says why an undo is not simply done, and Remaining shows what it did not take back.
 	UndoProblem locale.Message `json:"undo_problem,omitzero"`
 	Remaining   []Entry        `json:"remaining,omitempty"`

@@ -43,6 +43,9 @@ type Request struct {
 	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC,
 	// and an empty list changes nothing.
 	OdooShaped bool `json:"odoo_shaped,omitzero"`
+	// AsForm says that what Odoo's form would add to the values is added to them. The service sets it for a request
+	// that is not OdooShaped.
+	AsForm bool `json:"as_form,omitzero"`
 	// Translate says that an Update chose its language, and so means its texts for that one alone. The service sets it.
 	Translate bool `json:"translate,omitzero"`
 
@@ -75,7 +78,7 @@ type Post struct {
 	MayReachNobody bool `json:"may_reach_nobody,omitzero"`
 }
 
-// MaxFileBytes is the size of the largest file that a proposal carries.
+// MaxFileBytes is how large the files of a proposal may be together.
 const MaxFileBytes = 25 << 20
 
 // File is a file that goes with a change.
@@ -96,13 +99,8 @@ type File struct {
 // Asked reports whether the person supplies the file when approving.
 func (f *File) Asked() bool { return f != nil && f.Sum == "" }
 
-// CheckFileSize refuses a file that is empty or too large.
-func CheckFileSize(data []byte) error {
-	if len(data) == 0 || len(data) > MaxFileBytes {
-		return fault.New(fault.Invalid, "changes.file_size", MaxFileBytes>>20)
-	}
-	return nil
-}
+// ErrFileSize refuses a file that is empty, or too large together with the others of its proposal.
+func ErrFileSize() error { return fault.New(fault.Invalid, "changes.file_size", MaxFileBytes>>20) }
 
 // ParseValues decodes JSON, and keeps each number as it was written: to Odoo, 1.0 is not 1.
 func ParseValues[T any](text []byte) (values T, err error) {

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/changes/change"
@@ -29,8 +30,8 @@ const (
 var files embed.FS
 
 var (
-	listTemplate     = web.Page(files, "templates/list.html", "templates/parts.html")
-	proposalTemplate = web.Page(files, "templates/proposal.html", "templates/parts.html")
+	listTemplate     = web.Page(files, "templates/list.html", "templates/parts.html", "templates/entries.html")
+	proposalTemplate = web.Page(files, "templates/proposal.html", "templates/parts.html", "templates/entries.html")
 	historyTemplate  = web.Page(files, "templates/history.html")
 )
 
@@ -61,7 +62,7 @@ type group struct {
 // Choices names all of the group's proposals that can be approved from the list.
 func (t group) Choices() (choices []string) {
 	for _, c := range t.Cards {
-		if !c.Request.File.Asked() {
+		if c.Uploads() == nil {
 			choices = append(choices, c.Choice())
 		}
 	}
@@ -79,7 +80,9 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, req *signin.Request)
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{ID: proposal.ConnectionID, App: proposal.App})
 		}
-		groups[at].Cards = append(groups[at].Cards, card{Proposal: proposal, InList: true})
+		shown := newCard(req.Frame, proposal)
+		shown.InList = true
+		groups[at].Cards = append(groups[at].Cards, shown)
 	}
 	return listTemplate.Render(w, http.StatusOK, req.Frame, "Approvals", groups)
 }
@@ -94,7 +97,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 	if err != nil {
 		return err
 	}
-	shown, status := card{Proposal: proposal}, http.StatusOK
+	shown, status := newCard(req.Frame, proposal), http.StatusOK
 	if fault.Is(failure, fault.Internal) {
 		return failure
 	} else if failure != nil {
@@ -106,14 +109,19 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 			return err
 		}
 	}
-	if file := proposal.Request.File; shown.Waits() && file != nil && !file.Asked() {
-		data, err := p.changes.FileOf(r.Context(), proposal)
-		if err != nil {
-			return err
+	for i, step := range shown.Steps {
+		if step.FilePath != "" {
+			data, err := p.changes.FileOf(r.Context(), proposal, step.Step)
+			if err != nil {
+				return err
+			}
+			shown.Steps[i].Picture = pictureType(data) != ""
 		}
-		shown.Picture = pictureType(data) != ""
 	}
-	return proposalTemplate.Render(w, status, req.Frame, proposal.Summary.Title.String(), shown)
+	if proposal.IsRunning() {
+		w.Header().Set("Refresh", "1; url="+shown.Path())
+	}
+	return proposalTemplate.Render(w, status, req.Frame, shown.Heading(), shown)
 }
 
 // pictureType is the media type of a picture that cannot hold a script, and "" for any other file.
@@ -132,14 +140,16 @@ func (p pages) file(w http.ResponseWriter, r *http.Request, req *signin.Request)
 	if err != nil {
 		return err
 	}
-	data, err := p.changes.FileOf(r.Context(), proposal)
+	position, _ := strconv.ParseUint(r.FormValue("step"), 10, 8) // anything else is the first step
+	step := proposal.Steps[min(int(position), len(proposal.Steps)-1)]
+	data, err := p.changes.FileOf(r.Context(), proposal, step)
 	if err != nil {
 		return err
 	}
 	web.Protect(w.Header())
 	w.Header().Set("Content-Type", cmp.Or(pictureType(data), "application/octet-stream"))
 	w.Header().Set("Content-Disposition",
-		mime.FormatMediaType("attachment", map[string]string{"filename": proposal.Request.File.Name}))
+		mime.FormatMediaType("attachment", map[string]string{"filename": step.Request.File.Name}))
 	_, _ = w.Write(data) //nolint:gosec // never rendered as a page; fails only if the browser has gone
 	return nil
 }

@@ -1,20 +1,54 @@
 package approvals
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/console/web"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // card is a proposal on a page.
 type card struct {
 	*changes.Proposal
+	Steps []stepCard
 	// InList is true on the page of all waiting proposals.
 	InList bool
-	// Picture is true if the proposal's file can be previewed.
-	Picture bool
 	// Paused is true if the app that proposed it must be resumed first.
 	Paused bool
 	Error  string
+}
+
+// newCard lays out a proposal for the person whose frame it is.
+func newCard(frame web.Frame, proposal *changes.Proposal) card {
+	c, r := card{Proposal: proposal}, reader{frame.Language}
+	irreversible := slices.IndexFunc(proposal.Rest(), func(step *changes.Step) bool { return step.Summary.Irreversible })
+	for _, step := range proposal.Steps {
+		shown := newStepCard(frame, r, c, step)
+		shown.FirstIrreversible = c.Waits() && irreversible >= 0 && step == proposal.Rest()[irreversible]
+		c.Steps = append(c.Steps, shown)
+	}
+	return c
+}
+
+// Heading is the app's title for a plan, and the gateway's for a single change.
+func (c card) Heading() string { return cmp.Or(c.Title, c.first().Summary.Title.String()) }
+
+func (c card) first() *changes.Step { return c.Proposal.Steps[0] }
+
+// Company names the companies that the proposal is about.
+func (c card) Company() string {
+	var names []string
+	for _, step := range c.Proposal.Steps {
+		if name := step.Summary.Company.String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // Path is the proposal's own page.
@@ -29,53 +63,86 @@ func (card) MaxFileMB() int { return change.MaxFileBytes >> 20 }
 // Waits reports whether the person has yet to decide.
 func (c card) Waits() bool { return c.Status == change.Pending }
 
-// statusLabel is a status in a person's words.
-type statusLabel struct{ Word, Tone, Meaning string }
-
-var statusLabels = map[change.Status]statusLabel{
-	change.Pending:  {"Waiting", "info", "Nothing has changed yet."},
-	change.Applying: {"Being applied", "info", "Odoo is working on it. Reload this page in a moment."},
-	change.Applied:  {"Applied", "ok", "The change was made in Odoo."},
-	change.NeedsInput: {
-		"Needs input", "warn", "Odoo answered with a dialog, so the action is not complete. " +
-			"Open the record in Odoo, press the button there and answer its question.",
-	},
-	change.Rejected: {"Rejected", "", "Nothing was changed."},
-	change.Expired: {
-		"Expired", "", "It was not approved in time, or its app was disconnected. Nothing was changed.",
-	},
-	change.Stale:  {"Stale", "warn", "It was not applied. Ask your AI app to look again."},
-	change.Failed: {"Failed", "danger", "The change was not made."},
-	change.Unknown: {
-		"Unknown", "danger", "It may or may not have happened, and will not be sent again. " +
-			"Check in Odoo before you ask for it again.",
-	},
-	change.Undoing: {"Being undone", "info", "Odoo is working on it. Reload this page in a moment."},
-	change.Undone: {
-		"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it " +
-			"made, remains.",
-	},
-}
-
-// StatusLabel is the proposal's status in a person's words.
-func (c card) StatusLabel() statusLabel {
-	switch {
-	case c.Status == change.Applied && c.Partial():
-		return statusLabel{"Partly applied", "warn", "Odoo stopped halfway."}
-	case !c.Outcome.UndoProblem.IsZero():
-		return statusLabel{"Partly undone", "warn", c.Outcome.UndoProblem.String() + " Set it right in Odoo."}
-	case c.Archived():
-		return statusLabel{
-			"Archived", "", "The change was made, and you then archived what it created. You can restore that in Odoo.",
+// Uploads names the files that the person is asked for.
+func (c card) Uploads() (names []string) {
+	for _, step := range c.Rest() {
+		if step.Request.File.Asked() {
+			names = append(names, step.Request.File.Name)
 		}
 	}
-	return statusLabels[c.Status]
+	return names
+}
+
+// AsksAgain reports whether a plan waits for a second decision.
+func (c card) AsksAgain() bool {
+	return c.Waits() && (c.Done() > 0 ||
+		slices.ContainsFunc(c.Rest(), func(step *changes.Step) bool { return !step.Outcome.Problem.IsZero() }))
 }
 
 // UndoMeans says what Undo would do.
 func (c card) UndoMeans() string {
-	if c.Outcome.Undo.Created != nil {
+	switch {
+	case c.IsPlan():
+		return "Undo takes back the steps that it can, from the last to the first. It leaves what later work rests on."
+	case c.first().Outcome.Undo.Created != nil:
 		return "Undo deletes what was created, unless somebody has worked on it or linked to it since."
 	}
 	return "Undo restores the earlier values, unless somebody has changed them again or the record has moved on."
+}
+
+// stepCard is a step on a page.
+type stepCard struct {
+	*changes.Step
+	Number          int
+	Title, FilePath string
+	Label           statusLabel
+	// Problem says why it is not simply done, or why it is asked about again.
+	Problem  string
+	Warnings []string
+	// Waits is true while it is still to be decided on.
+	Waits, FirstIrreversible bool
+	// Picture is true if its file can be previewed.
+	Picture bool
+
+	Proposed                             entryList
+	Journal, Changed, Remaining, Skipped *entryList
+}
+
+func newStepCard(frame web.Frame, r reader, c card, step *changes.Step) stepCard {
+	outcome, warnings := step.Outcome, step.Summary.Warnings
+	if c.IsPlan() { // the page marks where that begins
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(w locale.Message) bool { return w.Has("warning.known_action") })
+	}
+	list := func(entries []change.Entry) *entryList {
+		if entries == nil {
+			return nil
+		}
+		return new(r.list(entries))
+	}
+	shown := stepCard{
+		Step: step, Number: step.Position + 1, Title: r.say(step.Summary.Title), Label: c.labelOf(step),
+		Problem:  cmp.Or(frame.Words(outcome.UndoRefusal), frame.Words(outcome.StaleReason), frame.Words(outcome.Problem)),
+		Warnings: r.sayAll(warnings), Waits: c.Waits() && step.Status == change.Pending,
+		Proposed: r.list(step.Summary.Entries),
+		Changed:  list(outcome.Changed), Remaining: list(outcome.Remaining), Skipped: list(outcome.Skipped),
+	}
+	if entries := shown.Proposed.Entries; len(entries) == 1 && step.Request.Kind == change.Create {
+		entries[0].Name, entries[0].Effect = "", "" // the title says both
+	}
+	if step.Request.Kind != change.Delete {
+		shown.Journal = list(outcome.Journal)
+	}
+	if file := step.Request.File; shown.Waits && file != nil && !file.Asked() {
+		shown.FilePath = c.Path() + "/file"
+		if step.Position > 0 {
+			shown.FilePath += "?step=" + strconv.Itoa(step.Position)
+		}
+	}
+	ofEarlierStep := step.Request.Kind == change.Action && slices.ContainsFunc(step.Request.IDs, func(id int64) bool { return id < 0 })
+	for _, e := range shown.Proposed.Entries {
+		if e.Lines != nil && ofEarlierStep && outcome.Changed == nil {
+			e.Lines.Folded = true
+		}
+	}
+	return shown
 }

@@ -27,7 +27,7 @@ func (d decision) cameTooLate() bool { return d.approved == (d.Status == change.
 
 // cameAbout reports whether all happened that the person decided on.
 func (d decision) cameAbout() bool {
-	return !d.cameTooLate() && (!d.approved || d.Status == change.Applied && !d.Partial())
+	return !d.cameTooLate() && (!d.approved || d.Status == change.Applied && !d.first().Partial())
 }
 
 // word is how a tally names the decision.
@@ -58,7 +58,7 @@ func (p pages) decide(r *http.Request, req *signin.Request, verb string, approva
 
 func (p pages) decideOne(w http.ResponseWriter, r *http.Request, req *signin.Request) (err error) {
 	approval := changes.Approval{ID: r.PathValue("id"), Fingerprint: r.PostFormValue("seal")}
-	if approval.Upload, approval.UploadName, err = uploaded(r); err != nil {
+	if approval.Uploads, err = uploaded(r); err != nil {
 		return err
 	}
 	decided, err := p.decide(r, req, r.PostFormValue("decision"), approval)
@@ -75,16 +75,22 @@ func (p pages) decideOne(w http.ResponseWriter, r *http.Request, req *signin.Req
 	return nil
 }
 
-func uploaded(r *http.Request) (data []byte, name string, err error) {
-	file, header, err := r.FormFile("file")
-	if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
-		return nil, "", nil
-	} else if err != nil {
-		return nil, "", err
+func uploaded(r *http.Request) (uploads []changes.Upload, err error) {
+	if r.MultipartForm == nil {
+		return nil, nil
 	}
-	defer func() { _ = file.Close() }() // reading reports what matters
-	data, err = io.ReadAll(file)
-	return data, header.Filename, err
+	for _, header := range r.MultipartForm.File["file"] {
+		file, err := header.Open()
+		if err != nil {
+			return nil, err
+		}
+		data, err := io.ReadAll(file)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		uploads = append(uploads, changes.Upload{Name: header.Filename, Data: data})
+	}
+	return uploads, nil
 }
 
 // decideMany takes the proposals in the order in which the page showed them, which is that in which they were made.

@@ -94,8 +94,10 @@ func searchable(proposal *changes.Proposal) (parts []relevance.Part) {
 			}
 		}
 	}
-	add(proposal.Summary.Title)
-	add(locale.Text(proposal.App + " " + card{Proposal: proposal}.StatusLabel().Word))
-	addEntries(slices.Concat(proposal.Summary.Entries, proposal.Outcome.Journal))
+	add(locale.Text(proposal.Title + " " + proposal.App + " " + card{Proposal: proposal}.StatusLabel().Word))
+	for _, step := range proposal.Steps {
+		add(step.Summary.Title)
+		addEntries(slices.Concat(step.Summary.Entries, step.Outcome.Journal))
+	}
 	return parts
 }

@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 const defaultBodyLimit = 256 << 10
@@ -116,6 +117,7 @@ func (s *Service) authenticate(r *http.Request, req *Request, token string, page
 		return err
 	}
 	req.Caller, req.Frame.Administrator, req.Frame.Unconfirmed = p.Caller, p.administrator, err != nil
+	req.Frame.Language = locale.Tag(req.User.Lang)
 	req.Frame.Name, req.Frame.Login, req.Frame.Zone, req.Frame.Portal = req.User.Name, req.User.Login, req.User.Zone,
 		req.User.Portal
 	req.Frame.CSRF = csrfToken(token)

@@ -36,6 +36,7 @@
 //	Notices  div.notice, with ok, warn, danger
 //	Empty    div.empty > h2, p, a.button
 //	Diffs    table.diff > tr > th, td.before, td.after (with data-label); del and ins anywhere;
-//	         div.entry > .entry-name for one record of several; img.preview
+//	         div.entry > .entry-name for one record of several; img.preview;
+//	         table.lines (one row for each record; "lines numeric"), table.totals, ol.steps, form.in-reach
 //	Tabs     nav.tabs > a[aria-current]
 package web

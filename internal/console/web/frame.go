@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"net/http"
 	"time"
+
+	"golang.org/x/text/language"
 )
 
 // Root is the path of the console.
@@ -30,6 +32,8 @@ type Frame struct {
 	Approvals int
 	// Zone is the person's time zone; nil is UTC.
 	Zone *time.Location
+	// Language decides how numbers are written.
+	Language language.Tag
 	// Path is the current path, which marks its entry in the navigation.
 	Path string
 	// Flash is the message of the [Redirect] that led here.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -75,17 +77,23 @@ func (m Message) Args(code Code) []Message {
 }
 
 // String puts the message into English.
-func (m Message) String() string {
+func (m Message) String() string { return m.In(language.English) }
+
+// In puts the message into English, with its numbers as a reader of some language writes them.
+func (m Message) In(reader language.Tag) string {
 	if m.code == "" {
 		return m.text
 	}
 	words, args := make([]string, len(m.args)), make([]any, len(m.args))
 	for i, arg := range m.args {
-		words[i] = arg.String()
+		words[i] = arg.In(reader)
 		args[i] = words[i]
 	}
 	if m.code == joined && len(words) > 0 {
 		return strings.Join(words[1:], words[0])
+	}
+	if m.code == numeric && len(words) == 1 {
+		return formatNumber(reader, words[0])
 	}
 	return fmt.Sprintf(m.code.Format(), args...)
 }
@@ -113,7 +121,8 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	}
 	var stored storedMessage
 	err := json.Unmarshal(data, &stored)
-	if format := stored.Code.Format(); stored.Code == joined || format != "" && arity(format) == len(stored.Args) {
+	if format := stored.Code.Format(); stored.Code == joined || stored.Code == numeric ||
+		format != "" && arity(format) == len(stored.Args) {
 		m.code, m.args = stored.Code, stored.Args
 	} else {
 		m.text = stored.English

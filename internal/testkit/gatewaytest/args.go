@@ -22,6 +22,19 @@ func Action(model string, id int64, method string) Args {
 	return Args{"model": model, "record_ids": []int64{id}, "method": method}
 }
 
+// Plan is the arguments of propose_plan.
+func Plan(steps ...Args) Args { return Args{"title": "A whole job", "steps": steps} }
+
+// StepOf is a step of a Plan. Its id may be empty.
+func StepOf(id, tool string, arguments Args) Args {
+	return Args{"id": id, "tool": tool, "arguments": arguments}
+}
+
+// ActionOn is Action for the records of an earlier step.
+func ActionOn(model, step, method string) Args {
+	return Args{"model": model, "record_ids": []string{"$" + step}, "method": method}
+}
+
 // With sets one more argument.
 func With(args Args, name string, value any) Args {
 	args[name] = value

@@ -1,6 +1,7 @@
 package gatewaytest
 
 import (
+	"strings"
 	"testing"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -17,6 +18,9 @@ type Change struct {
 	Names, States []string
 	Differing     []string `json:"stored_differently"`
 	Note          string
+	Preview       []map[string]any
+	Warnings      []string
+	Steps         []Step
 	UndoURL       string `json:"undo_url"`
 	URL           string
 	Result        any
@@ -30,4 +34,19 @@ func (c Change) ExpectError(t testing.TB, code locale.Code, named ...string) Cha
 	t.Helper()
 	localetest.Want(t, c.Error, code, named...)
 	return c
+}
+
+// Step is a step of a plan, as a tool answers it.
+type Step struct {
+	ID, Status, Model string
+	IDs               []int64
+}
+
+// Statuses lists those of a plan's steps, with spaces between them.
+func (c Change) Statuses() string {
+	statuses := make([]string, len(c.Steps))
+	for i, step := range c.Steps {
+		statuses[i] = step.Status
+	}
+	return strings.Join(statuses, " ")
 }

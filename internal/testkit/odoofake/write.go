@@ -126,22 +126,33 @@ func (o *Odoo) Defaults(_ context.Context, model string, fields []string, in odo
 	})
 }
 
-// Preview implements the Conn of changes. It gives the values back over the defaults, and computes nothing.
-func (o *Odoo) Preview(
-	_ context.Context, model string, values odoo.Values, fields []*odoo.Field, in odoo.Context,
-) (odoo.Record, error) {
-	request := Request{
-		Search: on(model, in), Method: "onchange", Fields: odoo.Names(fields), Values: []odoo.Values{values},
-	}
+// Onchange implements the Conn of changes. It gives the values back over the defaults, and computes nothing.
+func (o *Odoo) Onchange(_ context.Context, form odoo.Onchange) (odoo.Record, error) {
+	request := Request{Search: on(form.Model, form.Context), Method: "onchange", Values: []odoo.Values{form.Values}}
 	return serve(o, request, func() (odoo.Record, error) {
-		all := odoo.Values{"id": 0}
-		maps.Copy(all, o.DefaultValues[model])
-		maps.Copy(all, values)
-		row, err := overWire[odoo.Record](all)
-		shown := odoo.Record{}
-		for _, field := range fields {
-			shown[field.Name] = o.value(row, field)
-		}
-		return shown, err
+		row, err := overWire[odoo.Record](form.Values)
+		return o.typedIn(form.Model, row, form.Spec), err
 	})
+}
+
+// typedIn returns the fields of a spec for some values. Of a list it knows only the records that are created.
+func (o *Odoo) typedIn(model string, values odoo.Record, spec odoo.Spec) odoo.Record {
+	row, shown := odoo.Record{"id": 0.0}, odoo.Record{}
+	maps.Copy(row, o.DefaultValues[model])
+	maps.Copy(row, values)
+	for field, inner := range spec {
+		if !field.Type.IsMany() {
+			shown[field.Name] = o.value(row, field)
+			continue
+		}
+		var lines []odoo.Record
+		commands, _ := row[field.Name].([]any)
+		for _, command := range commands {
+			if line, ok := command.([]any)[2].(odoo.Values); ok {
+				lines = append(lines, o.typedIn(string(field.Relation), line, inner))
+			}
+		}
+		shown[field.Name] = lines
+	}
+	return shown
 }

@@ -17,6 +17,9 @@ func (k *checker) action(ctx context.Context) error {
 	}
 	// Many methods check no state themselves: they trust the form to hide their button.
 	for _, id := range c.Request.IDs {
+		if k.env.Plan.MayChange(c.Model.Name(), id) {
+			continue
+		}
 		shown, err := action.Shown(ctx, k.env, c.Model, id, c.Method)
 		if err != nil {
 			return err

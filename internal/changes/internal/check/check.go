@@ -4,7 +4,6 @@ package check
 
 import (
 	"context"
-	"fmt"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/action"
@@ -63,12 +62,7 @@ func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, p *orm.Prefe
 
 func prefetchEdit(ctx context.Context, env *orm.Env, c *resolve.Change, e *resolve.Edit, p *orm.Prefetch) error {
 	p.May(e.Model.Name(), e.Op(), e.IDs)
-	if missing := missingValues(e); len(missing) > 0 {
-		p.Ask(fmt.Sprintln("defaults", e.Model.Name(), missing), func(ctx context.Context) error {
-			_, err := env.Defaults(ctx, e.Model.Name(), missing, c.Context)
-			return err
-		})
-	}
+	p.Defaults(e.Model.Name(), missingValues(e), c.Context)
 	if e.IsNew() {
 		return nil
 	}
@@ -111,7 +105,7 @@ func (k *checker) edit(ctx context.Context, e *resolve.Edit) error {
 		}
 	}
 	for _, check := range []func(context.Context, *resolve.Edit) error{
-		k.newOwner, k.documentOpen, k.relatedFields, k.price, k.required,
+		k.newOwner, k.documentOpen, k.relatedFields, k.required,
 	} {
 		if err := check(ctx, e); err != nil {
 			return e.Path.Wrap(err)

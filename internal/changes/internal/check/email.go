@@ -108,7 +108,7 @@ func withOtherEmail(ctx context.Context, env *orm.Env, ids []int64, email string
 // follow returns the records that a chain of links leads to from some others.
 func follow(ctx context.Context, env *orm.Env, path []modelField, ids []int64) ([]int64, error) {
 	for _, link := range path {
-		if len(ids) == 0 {
+		if ids = orm.Existing(ids); len(ids) == 0 {
 			break
 		}
 		found, err := env.Conn.Read(ctx, link.schema.Model, ids, []string{link.field.Name}, env.Context.WithArchived())

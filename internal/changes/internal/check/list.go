@@ -16,7 +16,7 @@ import (
 func list(ctx context.Context, env *orm.Env, e *resolve.Edit, a *resolve.Assignment) error {
 	link := orm.DocumentLink(a.List.Model.Schema())
 	ownLines := link != nil && link.Name == string(a.Field.Inverse)
-	if ownLines && len(a.List.Lines(orm.Update)) < len(a.List.Commands) {
+	if ownLines && len(a.List.Lines(odoo.CommandUpdate)) < len(a.List.Commands) {
 		if err := linesOpen(ctx, env, e.Model, e.IDs, a.List.Model); err != nil {
 			return a.Path.Wrap(err)
 		}
@@ -27,7 +27,7 @@ func list(ctx context.Context, env *orm.Env, e *resolve.Edit, a *resolve.Assignm
 	}
 	for _, c := range a.List.Commands {
 		var err error
-		if a.Field.Type == odoo.One2many && (c.Kind == orm.Unlink || c.Kind == orm.Set && !e.IsNew()) {
+		if a.Field.Type == odoo.One2many && (c.Kind == odoo.CommandUnlink || c.Kind == odoo.CommandSet && !e.IsNew()) {
 			err = removeLines(ctx, env, name, c.Removed)
 		}
 		if err == nil && len(c.Added) > 0 {

@@ -44,6 +44,10 @@ func Locked(
 	}
 	found, err := env.Find(ctx, model, ids, c.reads...)
 	for _, record := range found {
+		if env.Plan.MayChange(model.Name(), record.ID()) ||
+			c.link != nil && env.Plan.MayChange(c.document.Name(), record.Link(c.link.Name).ID) {
+			continue
+		}
 		values := orm.FormValues(form.Values{}, "", record, c.own)
 		if len(c.parents) > 0 {
 			documents, err := env.Read(ctx, c.document, []int64{record.Link(c.link.Name).ID}, odoo.Names(c.parents)...)

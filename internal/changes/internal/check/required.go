@@ -10,7 +10,6 @@ import (
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -52,23 +51,4 @@ func needsValue(schema *odoo.Schema, field *odoo.Field, given change.Values) boo
 			!orm.IsDelegate(schema, field)
 	}
 	return (field.Type.IsText() || field.Type.IsTime()) && !orm.HasAny(given, known.FilledFrom)
-}
-
-// price keeps a product from being billed at 0, where only Odoo's form takes a new line's price and taxes from it.
-func (k *checker) price(_ context.Context, e *resolve.Edit) error {
-	known, price := catalog.For(e.Model.Name()), e.Model.Schema().Fields[catalog.PriceField]
-	_, hasProduct := e.Values[catalog.ProductField].(int64)
-	if !e.IsNew() || e.IsWizard || !hasProduct || price == nil || orm.HasAny(e.Values, known.PriceSubstitutes) {
-		return nil
-	}
-	_, isLine := orm.DocumentModel(e.Model.Name())
-	switch byForm := known.PricedByForm && !k.change.OdooShaped && len(price.Sources()) == 0; {
-	case byForm && e.Values[price.Name] == nil:
-		return fault.New(fault.Invalid, "changes.price_needed")
-	case byForm && e.Values[catalog.TaxesField] == nil:
-		k.warnings = append(k.warnings, locale.New("warning.no_taxes"))
-	case isLine && e.Values[price.Name] == nil:
-		k.warnings = append(k.warnings, locale.New("warning.price_filled_in"))
-	}
-	return nil
 }

@@ -14,6 +14,9 @@ import (
 
 // Entry starts the entry of a record.
 func Entry(model *orm.Model, record odoo.Record) change.Entry {
+	if record.ID() < 0 {
+		return change.Entry{Name: Name(record)}
+	}
 	return change.Entry{Name: Name(record), URL: model.URL(record.ID())}
 }
 
@@ -37,7 +40,7 @@ func Diff(
 		entry = Entry(model, before)
 	}
 	for _, field := range fields {
-		row := change.Row{Label: Label(field)}
+		row := change.Row{Label: Label(field), Field: field.Name}
 		if field.Type.IsMany() {
 			comodel, err := model.Linked(ctx, field)
 			if err == nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/catalog/linktoken"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
@@ -29,6 +30,9 @@ func Name(record odoo.Record) locale.Message {
 
 // Link is the name of a linked record, or its id if it has none.
 func Link(link odoo.Link) locale.Message {
+	if step, _, isPlanned := change.PlannedBy(link.ID); isPlanned && link.Name == "" {
+		return locale.New("summary.of_step", step+1)
+	}
 	return locale.Text(cmp.Or(link.Name, fmt.Sprintf("#%d", link.ID)))
 }
 
@@ -50,13 +54,16 @@ func Value(field *odoo.Field, value any, zone *time.Location) locale.Message {
 	case string:
 		return locale.Text(text(field, value, zone))
 	case float64:
-		return locale.Text(number(field, value))
+		return number(field, value, "")
 	}
 	return locale.Text(orm.JSON(value))
 }
 
 // Stored shows what a record holds in a field, without the tokens in its links, which the journal must not keep.
 func Stored(field *odoo.Field, record odoo.Record, zone *time.Location) *locale.Message {
+	if value, isNumber := record[field.Name].(float64); isNumber {
+		return new(number(field, value, record.Link(cmp.Or(string(field.CurrencyField), catalog.CurrencyField)).Name))
+	}
 	shown := Value(field, record[field.Name], zone)
 	if cleaned := linktoken.Redact(shown.String()); cleaned != shown.String() {
 		shown = locale.Text(cleaned)
@@ -64,16 +71,15 @@ func Stored(field *odoo.Field, record odoo.Record, zone *time.Location) *locale.
 	return &shown
 }
 
-func number(field *odoo.Field, value float64) string {
-	text := strconv.FormatFloat(value, 'f', -1, 64)
-	if _, decimals, _ := strings.Cut(text, "."); len(decimals) > 10 { // the noise of binary fractions
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64) // parses what was just formatted
-		text = strconv.FormatFloat(value, 'f', -1, 64)
+// number shows an amount with its currency, if that is known. A whole number may be a year or an id.
+func number(field *odoo.Field, value float64, currency string) locale.Message {
+	switch {
+	case field.Type == odoo.Monetary || catalog.IsPlainAmount(field.Name):
+		return locale.Amount(value, currency)
+	case field.Type == odoo.Float:
+		return locale.Number(value, 0)
 	}
-	if _, decimals, _ := strings.Cut(text, "."); field.Type == odoo.Monetary && len(decimals) < 2 {
-		return strconv.FormatFloat(value, 'f', 2, 64)
-	}
-	return text
+	return locale.Text(strconv.FormatFloat(value, 'f', -1, 64))
 }
 
 func text(field *odoo.Field, value string, zone *time.Location) string {

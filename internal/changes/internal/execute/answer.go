@@ -37,7 +37,7 @@ type opened struct {
 
 // outcomeOf reads a method's answer. A plain value is passed on only if showsResult.
 func (x *executor) outcomeOf(answer any, showsResult bool) change.Outcome {
-	request := x.plan.Request
+	request := x.prepared.Request
 	outcome, custom := x.applied(request.IDs), request.Kind == change.Custom
 	action, isAction := asAction(answer)
 	model := action.Text("res_model")
@@ -90,7 +90,7 @@ func openedIDs(action odoo.Record) []int64 {
 
 // scrub takes out of a value what looks like a secret, a hidden field or an action.
 func (x *executor) scrub(value any) any {
-	grant, model := x.env.Caller.Grant, x.plan.Request.Model
+	grant, model := x.env.Caller.Grant, x.prepared.Request.Model
 	return policy.Scrubbed(value, func(key string, member any) bool {
 		_, isAction := asAction(member)
 		return isAction ||

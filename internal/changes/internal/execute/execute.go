@@ -1,4 +1,5 @@
-// Package execute sends the steps of a plan to Odoo, one at a time. Apart from package undo, no other writes to Odoo.
+// Package execute sends the calls of a prepared change to Odoo, one at a time.
+// Apart from package undo, no other writes to Odoo.
 package execute
 
 import (
@@ -15,85 +16,85 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// executor runs one plan.
+// executor sends one prepared change.
 type executor struct {
-	env  *orm.Env
-	plan *change.Plan
+	env      *orm.Env
+	prepared *change.Prepared
 	// answer is what the latest method returned.
 	answer any
 }
 
-// Run sends a plan's steps. An error means that Odoo has surely not made the change, unless odoo.MayHaveActed.
+// Run sends the calls of a change. An error means that Odoo has surely not made the change, unless odoo.MayHaveActed.
 // A change that was made in part is an outcome with a problem.
-func Run(ctx context.Context, env *orm.Env, plan *change.Plan) (outcome change.Outcome, err error) {
-	x := &executor{env: env, plan: plan}
-	for _, step := range plan.Steps {
-		if outcome, err = x.step(ctx, step); err != nil {
+func Run(ctx context.Context, env *orm.Env, prepared *change.Prepared) (outcome change.Outcome, err error) {
+	x := &executor{env: env, prepared: prepared}
+	for _, call := range prepared.Calls {
+		if outcome, err = x.send(ctx, call); err != nil {
 			break
 		}
 	}
 	return outcome, err
 }
 
-func (x *executor) step(ctx context.Context, step change.Step) (change.Outcome, error) {
-	switch step.Op {
+func (x *executor) send(ctx context.Context, call change.Call) (change.Outcome, error) {
+	switch call.Op {
 	case change.OpCreate:
-		return x.create(ctx, step)
+		return x.create(ctx, call)
 	case change.OpWrite:
-		return x.write(ctx, step)
+		return x.write(ctx, call)
 	case change.OpUnlink:
-		outcome := change.Outcome{Status: change.Applied, IDs: step.IDs, Journal: x.plan.Summary.Entries}
-		return outcome, x.env.Conn.Unlink(ctx, step.Model, step.IDs, step.Context)
+		outcome := change.Outcome{Status: change.Applied, IDs: call.IDs, Journal: x.prepared.Summary.Entries}
+		return outcome, x.env.Conn.Unlink(ctx, call.Model, call.IDs, call.Context)
 	case change.OpPost:
-		return x.post(ctx, step)
+		return x.post(ctx, call)
 	case change.OpCall:
-		return x.call(ctx, step)
+		return x.method(ctx, call)
 	case change.OpWizard:
-		return x.wizard(ctx, step)
+		return x.wizard(ctx, call)
 	case change.OpOpenedWizard:
-		return x.openedWizard(ctx, step)
+		return x.openedWizard(ctx, call)
 	}
-	return change.Outcome{}, fmt.Errorf("changes: unknown operation %q", step.Op)
+	return change.Outcome{}, fmt.Errorf("changes: unknown operation %q", call.Op)
 }
 
 // applied is the outcome of a change to some records of the request's model.
 func (x *executor) applied(ids []int64) change.Outcome {
 	outcome := change.Outcome{Status: change.Applied, IDs: ids}
 	if len(ids) == 1 {
-		outcome.URL = x.env.Conn.RecordURL(x.plan.Request.Model, ids[0])
+		outcome.URL = x.env.Conn.RecordURL(x.prepared.Request.Model, ids[0])
 	}
 	return outcome
 }
 
-// withFile returns values with the request's file, if the step takes it.
-func (x *executor) withFile(step change.Step, values change.Values) change.Values {
-	if step.FileField != "" {
+// withFile returns values with the request's file, if the call takes it.
+func (x *executor) withFile(call change.Call, values change.Values) change.Values {
+	if call.FileField != "" {
 		values = maps.Clone(values)
-		values[step.FileField] = base64.StdEncoding.EncodeToString(x.plan.Request.File.Data)
+		values[call.FileField] = base64.StdEncoding.EncodeToString(x.prepared.Request.File.Data)
 	}
 	return values
 }
 
-func (x *executor) create(ctx context.Context, step change.Step) (change.Outcome, error) {
-	values := slices.Clone(step.Values)
-	values[0] = x.withFile(step, values[0])
-	ids, err := x.env.Conn.Create(ctx, step.Model, values, step.Context)
+func (x *executor) create(ctx context.Context, call change.Call) (change.Outcome, error) {
+	values := slices.Clone(call.Values)
+	values[0] = x.withFile(call, values[0])
+	ids, err := x.env.Conn.Create(ctx, call.Model, values, call.Context)
 	outcome := x.applied(ids)
-	if request := x.plan.Request; request.Kind == change.Attach { // an attachment is seen on its record
+	if request := x.prepared.Request; request.Kind == change.Attach { // an attachment is seen on its record
 		outcome.URL = x.applied(request.IDs).URL
 	}
 	return outcome, err
 }
 
-func (x *executor) write(ctx context.Context, step change.Step) (change.Outcome, error) {
-	writes := slices.Clone(step.Writes)
-	writes[0].Values = x.withFile(step, writes[0].Values)
-	written, err := x.env.Conn.WriteEach(ctx, step.Model, writes, step.Context)
+func (x *executor) write(ctx context.Context, call change.Call) (change.Outcome, error) {
+	writes := slices.Clone(call.Writes)
+	writes[0].Values = x.withFile(call, writes[0].Values)
+	written, err := x.env.Conn.WriteEach(ctx, call.Model, writes, call.Context)
 	if err == nil || written == 0 {
-		return x.applied(step.IDs), err
+		return x.applied(call.IDs), err
 	}
 	// The records were sent one by one, and some have changed.
-	ids := step.IDs
+	ids := call.IDs
 	outcome := change.Outcome{Status: change.Applied, IDs: ids[:written], Unwritten: ids[written:]}
 	if odoo.MayHaveActed(err) {
 		outcome.Status, outcome.Unwritten = change.Unknown, ids[written+1:]
@@ -101,30 +102,34 @@ func (x *executor) write(ctx context.Context, step change.Step) (change.Outcome,
 	} else {
 		outcome.Problem = locale.New("outcome.stopped", written, len(ids), ids[written], x.reason(ctx, err))
 	}
-	for _, entry := range x.plan.Summary.Entries[len(ids)-len(outcome.Unwritten):] {
+	for _, entry := range x.prepared.Summary.Entries[len(ids)-len(outcome.Unwritten):] {
 		outcome.Skipped = append(outcome.Skipped, change.Entry{Name: entry.Name, URL: entry.URL})
 	}
 	return outcome, nil
 }
 
-func (x *executor) post(ctx context.Context, step change.Step) (change.Outcome, error) {
-	ids, err := x.env.Conn.Post(ctx, step.Model, step.IDs[0], *step.Post, step.Context)
-	outcome := x.applied(step.IDs)
+func (x *executor) post(ctx context.Context, call change.Call) (change.Outcome, error) {
+	ids, err := x.env.Conn.Post(ctx, call.Model, call.IDs[0], *call.Post, call.Context)
+	outcome := x.applied(call.IDs)
 	if len(ids) > 0 {
 		outcome.Result = []byte(orm.JSON(map[string]int64{"message_id": ids[0]}))
 	}
 	return outcome, err
 }
 
-func (x *executor) call(ctx context.Context, step change.Step) (change.Outcome, error) {
-	call := odoo.Call{Model: step.Model, Method: step.Method, IDs: step.IDs, Kwargs: step.Kwargs, Context: step.Context}
-	for _, value := range step.Args {
-		call.Args = append(call.Args, odoo.Arg{Value: value})
+func (x *executor) method(ctx context.Context, call change.Call) (change.Outcome, error) {
+	method := odoo.Call{Model: call.Model, Method: call.Method, IDs: call.IDs, Kwargs: call.Kwargs, Context: call.Context}
+	for _, value := range call.Args {
+		method.Args = append(method.Args, odoo.Arg{Value: value})
 	}
 	var answer any
-	err := x.env.Conn.Call(ctx, call, &answer)
+	err := x.env.Conn.Call(ctx, method, &answer)
 	x.answer = answer
-	return x.outcomeOf(answer, step.ShowsResult), err
+	outcome := x.outcomeOf(answer, call.ShowsResult)
+	if action, _ := asAction(answer); call.Makes != "" && action.Text("res_model") == call.Makes {
+		outcome.Made = change.Recordset{Model: call.Makes, IDs: orm.Without(openedIDs(action), call.Earlier)}
+	}
+	return outcome, err
 }
 
 // reason is what an app may be told of a refusal.

@@ -12,19 +12,19 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-// openedWizard fills in the dialog that the step before has opened, if that is the one that was approved.
-func (x *executor) openedWizard(ctx context.Context, step change.Step) (change.Outcome, error) {
+// openedWizard fills in the dialog that the call before has opened, if that is the one that was approved.
+func (x *executor) openedWizard(ctx context.Context, call change.Call) (change.Outcome, error) {
 	pressed := x.outcomeOf(x.answer, false)
 	action, _ := asAction(x.answer)
-	if !opensDialog(action) || action.Text("res_model") != step.Model {
+	if !opensDialog(action) || action.Text("res_model") != call.Model {
 		return pressed, nil
 	}
 	keys, _ := action["context"].(change.Values)
-	step.Context = step.Context.With(keys).With(step.ButtonContext)
+	call.Context = call.Context.With(keys).With(call.ButtonContext)
 	if id, _ := records.ParseID(action["res_id"]); id != 0 {
-		step.IDs = []int64{id}
+		call.IDs = []int64{id}
 	}
-	outcome, err := x.wizard(ctx, step)
+	outcome, err := x.wizard(ctx, call)
 	if err != nil && !odoo.MayHaveActed(err) {
 		// The button has run, so this is neither a change that was not made nor one to be tried again.
 		pressed.Problem = locale.New("outcome.dialog_not_completed", x.reason(ctx, err))
@@ -34,11 +34,11 @@ func (x *executor) openedWizard(ctx context.Context, step change.Step) (change.O
 }
 
 // wizard fills in a dialog's record, which is made first unless Odoo has made it, and presses the button.
-func (x *executor) wizard(ctx context.Context, step change.Step) (_ change.Outcome, err error) {
-	if step.IDs == nil {
-		step.IDs, err = x.env.Conn.Create(ctx, step.Model, step.Values, step.Context)
-	} else if len(step.Values[0]) > 0 {
-		err = x.writeOpened(ctx, step)
+func (x *executor) wizard(ctx context.Context, call change.Call) (_ change.Outcome, err error) {
+	if call.IDs == nil {
+		call.IDs, err = x.env.Conn.Create(ctx, call.Model, call.Values, call.Context)
+	} else if len(call.Values[0]) > 0 {
+		err = x.writeOpened(ctx, call)
 	}
 	if odoo.MayHaveActed(err) && !fault.Is(err, fault.Internal) { // a dialog whose button is never pressed does nothing
 		err = fault.New(fault.Unavailable, "changes.dialog_unanswered")
@@ -46,15 +46,15 @@ func (x *executor) wizard(ctx context.Context, step change.Step) (_ change.Outco
 	if err != nil {
 		return change.Outcome{}, err
 	}
-	return x.call(ctx, step)
+	return x.method(ctx, call)
 }
 
 // writeOpened sets the values on a record that Odoo has opened. That may be any record, not only a wizard's, so the
 // values must pass the checks of an update. The person saw them as those of a new record.
-func (x *executor) writeOpened(ctx context.Context, step change.Step) error {
+func (x *executor) writeOpened(ctx context.Context, call change.Call) error {
 	x.env.Invalidate()
 	draft, err := resolve.Parse(ctx, x.env, change.Request{
-		Kind: change.Update, Model: step.Model, IDs: step.IDs, Values: step.Values, OdooShaped: true,
+		Kind: change.Update, Model: call.Model, IDs: call.IDs, Values: call.Values, OdooShaped: true,
 	})
 	if err != nil {
 		return err
@@ -70,5 +70,5 @@ func (x *executor) writeOpened(ctx context.Context, step change.Step) error {
 	if _, err := check.Change(ctx, x.env, &draft.Change); err != nil {
 		return err
 	}
-	return x.env.Conn.Write(ctx, step.Model, step.IDs, step.Values[0], step.Context)
+	return x.env.Conn.Write(ctx, call.Model, call.IDs, call.Values[0], call.Context)
 }

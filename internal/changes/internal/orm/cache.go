@@ -18,6 +18,8 @@ type cache struct {
 	// passed has the tests that a record is known to pass.
 	passed  map[recordTest]bool
 	answers map[string]any
+	// defaults has, by model, the default of each field that was asked about. It is nil if there is none.
+	defaults map[string]odoo.Record
 }
 
 type recordTest struct {
@@ -26,7 +28,10 @@ type recordTest struct {
 }
 
 func newCache() *cache {
-	return &cache{records: map[Key]odoo.Record{}, passed: map[recordTest]bool{}, answers: map[string]any{}}
+	return &cache{
+		records: map[Key]odoo.Record{}, passed: map[recordTest]bool{}, answers: map[string]any{},
+		defaults: map[string]odoo.Record{},
+	}
 }
 
 // Memoize returns the cached answer under a key, and calls ask only if there is none. Errors are not cached.
@@ -62,13 +67,29 @@ func (e *Env) Store(model string, asked []int64, found []odoo.Record) {
 	}
 }
 
+// StoreNames caches the names among the records of a list that an onchange gave, and returns the list as a read does.
+func (e *Env) StoreNames(model string, list []odoo.Record) []any {
+	var ids []int64
+	for _, record := range list {
+		if ids = append(ids, record.ID()); record.ID() > 0 && record["display_name"] != nil {
+			e.Store(model, []int64{record.ID()}, []odoo.Record{record})
+		}
+	}
+	return AsList(ids)
+}
+
 // Cached returns those of the records that have been read and found, in the order of ids.
+// They hold what the earlier steps of the plan will have made of them.
 func (e *Env) Cached(model string, ids ...int64) (found []odoo.Record) {
 	c := e.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, id := range ids {
-		if record := c.records[Key{model, id}]; record != nil {
+		record := c.records[Key{model, id}]
+		if planned := e.Plan.Planned(model, id); planned != nil && (record != nil || id < 0) {
+			record = Merged(record, planned.Values)
+		}
+		if record != nil {
 			found = append(found, record)
 		}
 	}
@@ -85,7 +106,7 @@ func (e *Env) FormerName(model string, id int64) string {
 func (c *cache) missing(model string, ids []int64, fields []string) []int64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.DeleteFunc(Unique(ids), func(id int64) bool {
+	return slices.DeleteFunc(Unique(Existing(ids)), func(id int64) bool {
 		record, read := c.records[Key{model, id}]
 		return read && (record == nil ||
 			!slices.ContainsFunc(fields, func(name string) bool { return record[name] == nil }))
@@ -95,7 +116,7 @@ func (c *cache) missing(model string, ids []int64, fields []string) []int64 {
 // failing returns the records that fail a test. passing is asked only about those that have not passed it before.
 func (c *cache) failing(test string, ids []int64, passing func(ids []int64) ([]int64, error)) ([]int64, error) {
 	c.mu.Lock()
-	ids = slices.DeleteFunc(Unique(ids), func(id int64) bool { return c.passed[recordTest{test, id}] })
+	ids = slices.DeleteFunc(Unique(Existing(ids)), func(id int64) bool { return c.passed[recordTest{test, id}] })
 	c.mu.Unlock()
 	if len(ids) == 0 {
 		return nil, nil

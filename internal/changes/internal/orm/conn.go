@@ -22,10 +22,8 @@ type Conn interface {
 	LoadForm(ctx context.Context, model string, in odoo.Context) (*form.Form, error)
 	May(ctx context.Context, model, operation string, ids []int64, in odoo.Context) (bool, error)
 	ModelLabel(ctx context.Context, key odoo.SchemaKey) (string, error)
+	Onchange(ctx context.Context, onchange odoo.Onchange) (odoo.Record, error)
 	Post(ctx context.Context, model string, id int64, post odoo.Post, in odoo.Context) ([]int64, error)
-	Preview(
-		ctx context.Context, model string, values odoo.Values, fields []*odoo.Field, in odoo.Context,
-	) (odoo.Record, error)
 	SetsTerms() bool
 	SourceTerms(ctx context.Context, model string, id int64, field string, in odoo.Context) (map[string][]string, error)
 	Subtype(ctx context.Context, externalID string) (int64, error)

@@ -25,6 +25,8 @@ type Env struct {
 	Conn    Conn
 	Reader  *records.UnfilteredReader
 	Context odoo.Context
+	// Plan is empty for a change that no other comes before.
+	Plan *Plan
 
 	// stale is the cache from before the last Invalidate.
 	cache, stale *cache
@@ -40,7 +42,7 @@ func Open(ctx context.Context, caller *identity.Caller, view records.CompanyLang
 		return nil, err
 	}
 	return &Env{
-		Caller: caller, Conn: conn, Reader: reader, Context: reader.Context(),
+		Caller: caller, Conn: conn, Reader: reader, Context: reader.Context(), Plan: &Plan{},
 		cache: newCache(), stale: newCache(), involved: map[string][]int64{},
 	}, nil
 }

@@ -44,6 +44,16 @@ func (e *Env) Involve(model string, ids ...int64) {
 	e.involved[model] = append(e.involved[model], ids...)
 }
 
+// InvolvesPlanned reports whether the change names or reads a record that an earlier step is still to make or to change.
+func (e *Env) InvolvesPlanned() bool {
+	for key := range e.Plan.planned {
+		if e.cache.records[key] != nil || slices.Contains(e.involved[key.Model], key.ID) {
+			return true
+		}
+	}
+	return false
+}
+
 // Redact blanks the hidden values of the involved records in a refusal from Odoo. It leaves any other error alone.
 func (e *Env) Redact(ctx context.Context, err error) error {
 	if !fault.Is(err, fault.OdooRefused, fault.OdooFailed) || !e.Caller.Grant.HidesAnything() {

@@ -112,6 +112,14 @@ func (p *Prefetch) Members(ctx context.Context, model *Model, field *odoo.Field,
 	}
 }
 
+// Defaults adds a call of Env.Defaults.
+func (p *Prefetch) Defaults(model string, fields []string, in odoo.Context) {
+	p.add(batchKey{"defaults", model}, nil, fields, func(ctx context.Context, b *batch) error {
+		_, err := p.env.Defaults(ctx, model, b.fields, in)
+		return err
+	})
+}
+
 // May adds a call of Env.May.
 func (p *Prefetch) May(model string, op policy.Operation, ids []int64) {
 	p.add(batchKey{string(op), model}, ids, nil, func(ctx context.Context, b *batch) error {

@@ -3,6 +3,8 @@ package orm
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
@@ -45,10 +47,23 @@ func (e *Env) Find(ctx context.Context, model *Model, ids []int64, fields ...str
 	return found, nil
 }
 
+// ReadLines caches some fields of the lines in a list of some documents, without waiting for those to be read.
+func (e *Env) ReadLines(ctx context.Context, list *odoo.Field, documents []int64, fields []string) error {
+	found, err := Memoize(e, fmt.Sprintln("lines", list.Name, documents, fields), func() ([]odoo.Record, error) {
+		return e.Conn.SearchRead(ctx, odoo.Search{
+			Model: string(list.Relation), Where: odoo.In(string(list.Inverse), documents), Context: e.Context,
+		}, append(slices.Clip(fields), "display_name"))
+	})
+	for _, line := range found {
+		e.Store(string(list.Relation), []int64{line.ID()}, []odoo.Record{line})
+	}
+	return err
+}
+
 // Contents reads all that some records and their lines have stored.
 func (e *Env) Contents(ctx context.Context, model *Model, ids []int64) (*records.Snapshot, error) {
 	return Memoize(e, fmt.Sprintln("contents", model.Name(), ids), func() (*records.Snapshot, error) {
-		contents, err := model.Snapshot(ctx, ids)
+		contents, err := model.Snapshot(ctx, Existing(ids))
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +97,7 @@ func (e *Env) May(ctx context.Context, model string, op policy.Operation, ids []
 		operation = "unlink"
 	}
 	test := "may " + operation + " " + model
-	if len(ids) == 0 {
+	if len(Existing(ids)) == 0 {
 		return Memoize(e, test, func() (bool, error) { return e.Conn.May(ctx, model, operation, nil, e.Context) })
 	}
 	refused, err := e.cache.failing(test, ids, func(ids []int64) ([]int64, error) {
@@ -106,10 +121,29 @@ func (e *Env) ContactsWithUser(ctx context.Context, contacts []int64) ([]int64, 
 }
 
 // Defaults returns what a new record gets in some fields if it is given nothing for them.
+// The context must be the same for all questions about a model.
 func (e *Env) Defaults(ctx context.Context, model string, fields []string, in odoo.Context) (odoo.Record, error) {
-	return Memoize(e, fmt.Sprintln("defaults", model, fields, in.Extra), func() (odoo.Record, error) {
-		return e.Conn.Defaults(ctx, model, fields, in)
-	})
+	c := e.cache
+	c.mu.Lock()
+	known := c.defaults[model]
+	c.mu.Unlock()
+	unasked := slices.DeleteFunc(Unique(fields), func(name string) bool { _, asked := known[name]; return asked })
+	if len(unasked) > 0 {
+		answer, err := e.Conn.Defaults(ctx, model, unasked, in)
+		if err != nil {
+			return nil, err
+		}
+		known = Merged(known)
+		for _, name := range unasked {
+			known[name] = answer[name]
+		}
+		c.mu.Lock()
+		c.defaults[model] = known
+		c.mu.Unlock()
+	}
+	defaults := Merged(known)
+	maps.DeleteFunc(defaults, func(name string, value any) bool { return value == nil || !slices.Contains(fields, name) })
+	return defaults, nil
 }
 
 // Form returns a model's form. Without it nothing says what a record's state has closed, so no change may go ahead.

@@ -43,6 +43,15 @@ func IDsIn(value any) []int64 {
 	return odoo.IDsOf(value)
 }
 
+// AsList returns some ids as Odoo reads a list.
+func AsList(ids []int64) []any {
+	list := make([]any, len(ids))
+	for i, id := range ids {
+		list[i] = float64(id)
+	}
+	return list
+}
+
 // JSON writes a value as Odoo gets it.
 func JSON(value any) string {
 	text, err := exactjson.Encode(value)

@@ -15,20 +15,26 @@ import (
 // argumentsKey is the key of Odoo's context under which a server action finds a custom tool's arguments.
 const argumentsKey = "mcp_arguments"
 
-func (p *planner) action(ctx context.Context) error {
+func (p *previewer) action(ctx context.Context) error {
 	c := p.change
-	p.plan.Risky = true
-	p.warnIrreversible(locale.New("warning.action"))
-	if err := p.title(ctx, "summary.run_on", c.Method.Title()); err != nil {
+	p.prepared.Risky = true
+	button := p.prediction.Button
+	var err error
+	if button.Title != "" {
+		p.warnIrreversible(locale.New("warning.known_action"))
+		err = p.title(ctx, button.Title)
+	} else {
+		p.warnIrreversible(locale.New("warning.action"))
+		err = p.title(ctx, "summary.run_on", c.Method.Title())
+	}
+	if err = cmp.Or(err, p.showContents(ctx), p.showPrediction(ctx)); err != nil {
 		return err
 	}
-	if err := p.showContents(ctx); err != nil {
-		return err
-	}
+	defer p.noteMade()
 	if c.Wizard != nil && c.Wizard.Direct {
 		return p.wizard(ctx)
 	}
-	call := change.Step{
+	call := change.Call{
 		Op: change.OpCall, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context.With(c.Method.Context),
 		Method: c.Method.Method, Args: c.Request.Arguments,
 	}
@@ -36,14 +42,14 @@ func (p *planner) action(ctx context.Context) error {
 		call.Kwargs, call.ShowsResult = c.Request.Keywords, c.Method.Named
 	}
 	p.showArguments(call)
-	if p.addStep(call); c.Wizard != nil {
+	if p.addCall(call); c.Wizard != nil {
 		return p.wizard(ctx)
 	}
 	return nil
 }
 
 // showContents shows what the records of an action are, and makes the proposal stale on any change to them.
-func (p *planner) showContents(ctx context.Context) error {
+func (p *previewer) showContents(ctx context.Context) error {
 	c := p.change
 	if c.Contents == nil {
 		return nil
@@ -51,9 +57,12 @@ func (p *planner) showContents(ctx context.Context) error {
 	if _, err := p.dependOnContents(ctx, c.Model, c.Request.IDs); err != nil {
 		return err
 	}
+	if p.prediction.Documents != nil {
+		return p.showDocuments(ctx)
+	}
 	fields, err := describe.ContentFields(ctx, c.Model, c.Contents)
 	for _, record := range c.Contents.Records {
-		entry := &p.plan.Summary.Entries[slices.Index(c.Request.IDs, record.ID())]
+		entry := &p.prepared.Summary.Entries[slices.Index(c.Request.IDs, record.ID())]
 		for _, field := range fields {
 			if !describe.IsMinor(field) && field.Name != "name" && !orm.IsEmpty(record[field.Name]) {
 				entry.Rows = append(entry.Rows, change.Row{
@@ -65,7 +74,64 @@ func (p *planner) showContents(ctx context.Context) error {
 	return err
 }
 
-func (p *planner) showArguments(call change.Step) {
+// showDocuments shows what an action's documents will hold. If it makes others, those have the figures that count.
+func (p *previewer) showDocuments(ctx context.Context) (err error) {
+	for i, d := range p.prediction.Documents {
+		entry := &p.prepared.Summary.Entries[i]
+		if p.prediction.Button.Makes == "" {
+			err = p.wholeDocument(ctx, d, entry)
+		} else {
+			err = p.addFigures(ctx, entry, figures{model: d.Model, after: d.After.Values}, change.Figure, d.Party)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// showPrediction adds the documents that a button makes, and its own figures and warnings.
+func (p *previewer) showPrediction(ctx context.Context) error {
+	action := p.prediction.Action
+	if p.prediction.Documents == nil {
+		return nil
+	}
+	p.withheldMade = !p.appMaySee(ctx, p.change.Model, p.prediction.Documents[0].Sources(p.prediction.Button)...)
+	for _, d := range p.prediction.Made {
+		entry := change.Entry{Name: p.documentName(ctx, d, d.After.Values), Effect: change.Added}
+		if err := p.wholeDocument(ctx, d, &entry); err != nil {
+			return err
+		}
+		p.addEntries(entry)
+	}
+	var rows change.Rows
+	for _, row := range action.Rows {
+		rows = append(rows, change.Row{
+			Label: row.Label, New: &row.Value, Field: row.Name, Role: change.Total, Hidden: p.withheldMade,
+		})
+	}
+	if rows != nil {
+		p.addEntries(change.Entry{Rows: rows})
+	}
+	for _, warning := range action.Warnings {
+		p.tell(warning, !p.withheldMade)
+	}
+	return nil
+}
+
+// noteMade tells the last call which records it makes.
+func (p *previewer) noteMade() {
+	button, calls := p.prediction.Button, p.prepared.Calls
+	if len(calls) > 0 {
+		last := &calls[len(calls)-1]
+		last.Makes = button.Makes
+		for _, d := range p.prediction.Documents {
+			last.Earlier = append(last.Earlier, d.Before.Values.IDs(button.MadeIn)...)
+		}
+	}
+}
+
+func (p *previewer) showArguments(call change.Call) {
 	var rows change.Rows
 	add := func(label locale.Message, value any) {
 		rows = append(rows, change.Row{Label: label, New: new(locale.Text(orm.JSON(value)))})
@@ -81,13 +147,13 @@ func (p *planner) showArguments(call change.Step) {
 	}
 }
 
-func (p *planner) custom(ctx context.Context) error {
+func (p *previewer) custom(ctx context.Context) error {
 	c := p.change
-	p.plan.Risky = true
+	p.prepared.Risky = true
 	p.warnIrreversible(locale.New("warning.custom_tool"))
 	p.dependOn(c.Tool)
 	name, in := cmp.Or(c.Tool.Title, c.Tool.Name), c.Context
-	if p.plan.Summary.Title = locale.New("summary.run", name); c.Model != nil {
+	if p.prepared.Summary.Title = locale.New("summary.run", name); c.Model != nil {
 		if err := cmp.Or(p.title(ctx, "summary.run_on", name), p.showContents(ctx)); err != nil {
 			return err
 		}
@@ -98,7 +164,7 @@ func (p *planner) custom(ctx context.Context) error {
 		entry.Rows = append(entry.Rows, change.Row{Label: describe.Label(a.Field), New: new(p.show(a))})
 	}
 	p.addEntries(entry)
-	p.addStep(change.Step{
+	p.addCall(change.Call{
 		Op: change.OpCall, Model: "ir.actions.server", IDs: []int64{c.Tool.ActionID}, Method: "run",
 		Context: in.With(change.Values{argumentsKey: c.Request.Keywords}), ShowsResult: true,
 	})

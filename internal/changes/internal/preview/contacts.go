@@ -56,7 +56,7 @@ type contactEdit struct {
 }
 
 // sharedFields says where a contact's values reach further than the contact, or will not stay.
-func (p *planner) sharedFields(ctx context.Context, e *resolve.Edit) error {
+func (p *previewer) sharedFields(ctx context.Context, e *resolve.Edit) error {
 	facts := companyFacts(e)
 	if facts == nil {
 		return nil
@@ -87,7 +87,7 @@ func (p *planner) sharedFields(ctx context.Context, e *resolve.Edit) error {
 	return nil
 }
 
-func (p *planner) share(e contactEdit, shared sharing) error {
+func (p *previewer) share(e contactEdit, shared sharing) error {
 	gives := func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return !orm.IsEmpty(e.Values[name]) })
 	}
@@ -124,16 +124,16 @@ func (p *planner) share(e contactEdit, shared sharing) error {
 }
 
 // note tells the app, so it must hold no value of a record.
-func (p *planner) note(e contactEdit, note locale.Message) {
+func (p *previewer) note(e contactEdit, note locale.Message) {
 	if !e.hidden && !slices.ContainsFunc(p.notes, note.Equal) {
 		p.notes = append(p.notes, note)
-		p.plan.Summary.Note = locale.Join(" ", p.notes...)
+		p.prepared.Summary.Note = locale.Join(" ", p.notes...)
 	}
 }
 
 // warnOverwritten names the people whose own values a change replaces with their company's. From Odoo 19 those
 // cannot come back, since setting them would set the company's again.
-func (p *planner) warnOverwritten() {
+func (p *previewer) warnOverwritten() {
 	for _, person := range p.before.Records {
 		company := p.before.Get(orm.ContactModel, person.Values.Link("parent_id").ID)
 		if !person.Follows || company == nil {

@@ -1,10 +1,12 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"slices"
 	"strings"
+	"time"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -16,23 +18,28 @@ import (
 )
 
 // edit shows what an edit does to each of its records. Its errors carry their path.
-func (p *planner) edit(ctx context.Context, e *resolve.Edit) ([]change.Entry, error) {
+func (p *previewer) edit(ctx context.Context, e *resolve.Edit) ([]change.Entry, error) {
 	entries := []change.Entry{{Effect: change.Added}}
 	if !e.IsNew() {
 		entries = nil
 		for _, record := range e.Before {
-			entries = append(entries, describe.Entry(e.Model, record))
+			entries = append(entries, p.entry(e.Model, record))
 		}
 	}
 	for _, a := range e.Assignments {
-		if a.List == nil {
+		if id, _ := a.Value.(int64); id < 0 && a.Field.Name == "res_id" { // showOwner names the planned record
+			continue
+		} else if a.List == nil {
 			p.value(e, a, entries)
 		} else if err := p.list(ctx, e, a, entries); err != nil {
 			return nil, err
 		}
 		p.warnOfRisk(e, a)
 	}
-	err := p.showOwner(ctx, e, entries)
+	err := cmp.Or(p.showOwner(ctx, e, entries), p.showAssignees(ctx, e, entries))
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = p.editFigures(ctx, e, e.Before[i].ID(), &entries[i])
+	}
 	if err == nil {
 		err = p.sharedFields(ctx, e)
 	}
@@ -43,12 +50,17 @@ func (p *planner) edit(ctx context.Context, e *resolve.Edit) ([]change.Entry, er
 }
 
 // value adds a row to each record's entry.
-func (p *planner) value(e *resolve.Edit, a *resolve.Assignment, entries []change.Entry) {
-	field, shown := a.Field, p.show(a)
+func (p *previewer) value(e *resolve.Edit, a *resolve.Assignment, entries []change.Entry) {
+	field := a.Field
 	for i, record := range e.Before {
-		row, entry := change.Row{Label: describe.Label(field), New: &shown}, &entries[i]
-		if field.Type == odoo.Many2one && a.Link.ID != 0 {
+		shown := p.show(a)
+		if field.Type.IsNumber() { // an amount goes with its currency
+			shown = *describe.Stored(field, orm.Merged(record, p.prediction.Computed, p.prediction.Form, e.AsRead(record)), time.UTC)
+		}
+		row, entry := change.Row{Label: describe.Label(field), Field: field.Name, New: &shown}, &entries[i]
+		if field.Type == odoo.Many2one && a.Link.ID > 0 {
 			row.URL = p.env.Conn.RecordURL(string(field.Relation), a.Link.ID)
+			row.Detail = p.prediction.Namesakes[orm.Key{Model: string(field.Relation), ID: a.Link.ID}]
 		}
 		if !e.IsNew() {
 			before := orm.Comparable(field, record)
@@ -66,7 +78,7 @@ func (p *planner) value(e *resolve.Edit, a *resolve.Assignment, entries []change
 }
 
 // show is how a person sees the value of any assignment but a list's.
-func (p *planner) show(a *resolve.Assignment) locale.Message {
+func (p *previewer) show(a *resolve.Assignment) locale.Message {
 	switch text, isText := a.Value.(string); {
 	case a.File != nil:
 		return describe.File(a.File)
@@ -80,7 +92,7 @@ func (p *planner) show(a *resolve.Assignment) locale.Message {
 }
 
 // showOwner names the record that an attachment or a message is created for, or moved to.
-func (p *planner) showOwner(ctx context.Context, e *resolve.Edit, entries []change.Entry) error {
+func (p *previewer) showOwner(ctx context.Context, e *resolve.Edit, entries []change.Entry) error {
 	owner, ok := e.Owner()
 	if !ok {
 		return nil

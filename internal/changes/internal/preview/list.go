@@ -13,7 +13,7 @@ import (
 )
 
 // prefetchMembers reads together the records that leave a list or join one.
-func (p *planner) prefetchMembers(ctx context.Context) error {
+func (p *previewer) prefetchMembers(ctx context.Context) error {
 	prefetch := p.env.NewPrefetch()
 	for e := range p.change.AllEdits() {
 		for _, a := range e.Assignments {
@@ -27,7 +27,7 @@ func (p *planner) prefetchMembers(ctx context.Context) error {
 }
 
 // list adds a row to each record's entry, with the lines that change. Its errors carry their path.
-func (p *planner) list(ctx context.Context, e *resolve.Edit, a *resolve.Assignment, entries []change.Entry) error {
+func (p *previewer) list(ctx context.Context, e *resolve.Edit, a *resolve.Assignment, entries []change.Entry) error {
 	var lines []change.Entry
 	for _, c := range a.List.Commands {
 		written, err := p.command(ctx, a.Field, c)
@@ -57,14 +57,14 @@ func (p *planner) list(ctx context.Context, e *resolve.Edit, a *resolve.Assignme
 			return a.Path.Wrap(err)
 		}
 		p.dependOn(removed, added)
-		row := change.Row{Label: describe.Label(a.Field), Lines: slices.Concat(moved, lines)}
+		row := change.Row{Label: describe.Label(a.Field), Field: a.Field.Name, Lines: slices.Concat(moved, lines)}
 		entries[i].Rows = append(entries[i].Rows, row)
 	}
 	return nil
 }
 
 // command returns the entry of a line that is created or updated, and warns of lines that leave or join a one2many.
-func (p *planner) command(ctx context.Context, list *odoo.Field, c *resolve.Command) ([]change.Entry, error) {
+func (p *previewer) command(ctx context.Context, list *odoo.Field, c *resolve.Command) ([]change.Entry, error) {
 	if line := c.Line; line != nil {
 		entries, err := p.edit(ctx, line)
 		if err == nil && !line.IsNew() {
@@ -73,7 +73,7 @@ func (p *planner) command(ctx context.Context, list *odoo.Field, c *resolve.Comm
 		return entries, err
 	}
 	if len(c.Removed) > 0 {
-		p.plan.Risky = true
+		p.prepared.Risky = true
 		p.warnIrreversible(locale.New("warning.lines_removed"))
 		model, err := p.env.Comodel(ctx, list)
 		if err == nil {
@@ -91,7 +91,7 @@ func (p *planner) command(ctx context.Context, list *odoo.Field, c *resolve.Comm
 
 // warnOfArchived notices that archived records join an existing list. Odoo then neither shows them in it nor takes
 // them out again.
-func (p *planner) warnOfArchived(ctx context.Context, model *orm.Model, added []int64) error {
+func (p *previewer) warnOfArchived(ctx context.Context, model *orm.Model, added []int64) error {
 	active := orm.ActiveField(model)
 	if active == nil {
 		return nil

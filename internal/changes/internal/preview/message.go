@@ -15,7 +15,7 @@ import (
 	"odoo-mcpd/internal/policy"
 )
 
-func (p *planner) message(ctx context.Context) error {
+func (p *previewer) message(ctx context.Context) error {
 	c, given := p.change, p.change.Request.Post
 	title, label, body := locale.Code("summary.log_note"), locale.New("summary.note"), given.Body
 	if given.Public {
@@ -39,8 +39,8 @@ func (p *planner) message(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.plan.Summary.Entries[0].Rows = slices.Concat(rows, recipients)
-	p.addStep(change.Step{
+	p.prepared.Summary.Entries[0].Rows = slices.Concat(rows, recipients)
+	p.addCall(change.Call{
 		Op: change.OpPost, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context, Post: &c.Post,
 	})
 	return p.title(ctx, title)
@@ -52,7 +52,7 @@ func listRow(label locale.Code, items []locale.Message) change.Row {
 
 // showRecipients tells the person and the app who gets a message, and refuses one that would miss those it is meant
 // for.
-func (p *planner) showRecipients(ctx context.Context) (change.Rows, error) {
+func (p *previewer) showRecipients(ctx context.Context) (change.Rows, error) {
 	c, given := p.change, p.change.Request.Post
 	all, err := p.recipients(ctx)
 	if err != nil {
@@ -73,9 +73,9 @@ func (p *planner) showRecipients(ctx context.Context) (change.Rows, error) {
 	p.tellNotified(ctx, all)
 	if given.Public && catalog.For(c.Model.Name()).Channel {
 		members := locale.New("summary.channel_members")
-		reached, p.plan.Summary.Notified = append(reached, members), append(p.plan.Summary.Notified, members)
+		reached, p.prepared.Summary.Notified = append(reached, members), append(p.prepared.Summary.Notified, members)
 	}
-	p.plan.Risky = len(all) > 0 || given.Public
+	p.prepared.Risky = len(all) > 0 || given.Public
 	switch {
 	case reached != nil:
 		p.warnIrreversible(locale.New("warning.notifies"))
@@ -86,6 +86,7 @@ func (p *planner) showRecipients(ctx context.Context) (change.Rows, error) {
 		reached = append(reached, locale.New("summary.nobody"))
 	}
 	rows := change.Rows{listRow("summary.sent_to", reached)}
+	rows[0].Field, rows[0].Role, rows[0].Hidden = "recipients", change.Notice, true
 	if missed != nil {
 		rows = append(rows, listRow("summary.not_reached", missed))
 	}
@@ -93,8 +94,8 @@ func (p *planner) showRecipients(ctx context.Context) (change.Rows, error) {
 }
 
 // tellNotified names to the app those who get the message. Followers that it may not read are only counted.
-func (p *planner) tellNotified(ctx context.Context, all []recipient) {
-	summary, unnamed := &p.plan.Summary, 0
+func (p *previewer) tellNotified(ctx context.Context, all []recipient) {
+	summary, unnamed := &p.prepared.Summary, 0
 	followersShown := p.appMayRead(ctx, "message_partner_ids")
 	for _, r := range all {
 		switch {
@@ -110,13 +111,13 @@ func (p *planner) tellNotified(ctx context.Context, all []recipient) {
 	}
 }
 
-func (p *planner) appMayRead(ctx context.Context, field string) bool {
+func (p *previewer) appMayRead(ctx context.Context, field string) bool {
 	_, err := p.change.Model.Field(ctx, field)
 	return err == nil && p.env.Caller.Grant.Allows(p.change.Model.Name(), policy.Read)
 }
 
 // errNoRecipient names the record's contact, who is most likely meant.
-func (p *planner) errNoRecipient(ctx context.Context) error {
+func (p *previewer) errNoRecipient(ctx context.Context) error {
 	c := p.change
 	var contact int64
 	if c.Model.Name() == orm.ContactModel {

@@ -1,33 +1,37 @@
-// Package preview is the third stage of a change. It makes the plan: what the person is shown, what they are warned
-// of, the fingerprint that binds their approval to what Odoo holds now, and the steps to send.
+// Package preview is the fourth stage of a change. It prepares what the person is shown, what they are warned
+// of, the fingerprint that binds their approval to what Odoo holds now, and the calls to send.
 //
 // It refuses a change that Odoo would accept, but that would not do what it shows.
 package preview
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/changes/internal/snapshot"
 	"odoo-mcpd/internal/changes/internal/translation"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 )
 
-// planner makes the plan of one change.
-type planner struct {
-	env    *orm.Env
-	change *resolve.Change
-	before *snapshot.Snapshot
+// previewer prepares one change.
+type previewer struct {
+	env        *orm.Env
+	change     *resolve.Change
+	before     *snapshot.Snapshot
+	prediction *predict.Prediction
+	// withheldMade is true if the app may not know the amounts of the records, and so of those that a button makes.
+	withheldMade bool
 
-	plan change.Plan
+	prepared change.Prepared
 	// basis is all in Odoo that the summary rests on. Waiting proposals go stale if its form or order changes.
 	basis        []any
 	shared       map[sharedField]any
@@ -35,14 +39,16 @@ type planner struct {
 	translations *translation.Guard
 }
 
-// Change plans a change that has passed its checks, which gave the warnings.
+// Change prepares a change that has passed its checks, which gave the warnings.
 // It adds to before, and reads, all the records that the change can reach.
 func Change(
-	ctx context.Context, env *orm.Env, c *resolve.Change, warnings []locale.Message, before *snapshot.Snapshot,
-) (*change.Plan, error) {
-	p := &planner{
-		env: env, change: c, before: before, basis: []any{c.Company.ID}, shared: map[sharedField]any{},
-		plan: change.Plan{Request: c.Request, Summary: change.Summary{Company: locale.Text(c.Company.Name)}},
+	ctx context.Context, env *orm.Env, c *resolve.Change, warnings []locale.Message, prediction *predict.Prediction,
+	before *snapshot.Snapshot,
+) (*change.Prepared, error) {
+	p := &previewer{
+		env: env, change: c, before: before, prediction: prediction,
+		basis: []any{c.Company.ID}, shared: map[sharedField]any{},
+		prepared: change.Prepared{Request: c.Request, Summary: change.Summary{Company: locale.Text(c.Company.Name), Binds: true}},
 		translations: &translation.Guard{
 			Env: env, Translates: func(any) bool { return translation.Intended(env, c.Request) },
 		},
@@ -51,19 +57,28 @@ func Change(
 	if err := p.prefetchMembers(ctx); err != nil {
 		return nil, err
 	}
-	plan := map[change.Kind]func(context.Context) error{
+	prepare := map[change.Kind]func(context.Context) error{
 		change.Create: p.create, change.Update: p.update, change.Delete: p.delete,
 		change.Message: p.message, change.Attach: p.attach, change.Action: p.action, change.Custom: p.custom,
 	}[c.Request.Kind]
-	if err := plan(ctx); err != nil {
+	if err := prepare(ctx); err != nil {
 		return nil, err
 	}
 	for _, warning := range slices.Concat(warnings, p.translations.Warnings) {
 		p.warn(warning)
 	}
-	text, err := exactjson.Encode([]any{c.Request, p.basis})
-	p.plan.Fingerprint = change.Digest(text)
-	return &p.plan, err
+	if p.showDuplicates(ctx); prediction.IsUnknown() {
+		p.tell(locale.New("warning.amounts_unknown"), true)
+	}
+	if err := p.showDocumentsOfLines(ctx); err != nil {
+		return nil, err
+	}
+	// Figures are compared apart, so that a release which shows more of them leaves waiting proposals valid.
+	request := c.Request
+	request.AsForm = false
+	text, err := exactjson.Encode([]any{request, p.basis})
+	p.prepared.Fingerprint = change.Digest(text)
+	return &p.prepared, err
 }
 
 // Prefetch collects what Change will ask Odoo. The change need not have been resolved yet.
@@ -85,37 +100,55 @@ func Prefetch(env *orm.Env, c *resolve.Change, p *orm.Prefetch) {
 }
 
 // dependOn makes the proposal stale if one of some values is another on approval.
-func (p *planner) dependOn(values ...any) { p.basis = append(p.basis, values...) }
+func (p *previewer) dependOn(values ...any) { p.basis = append(p.basis, values...) }
 
-func (p *planner) warn(warning locale.Message) {
-	if !slices.ContainsFunc(p.plan.Summary.Warnings, warning.Equal) {
-		p.plan.Summary.Warnings = append(p.plan.Summary.Warnings, warning)
+// warn warns the person. What a warning rests on may be hidden, so the app hears of it only if nothing is.
+func (p *previewer) warn(warning locale.Message) {
+	grant := p.env.Caller.Grant
+	p.tell(warning, !grant.HidesAnything() && grant.Allows(p.change.Request.Model, policy.Read))
+}
+
+// tell warns the person, and perhaps the app too.
+func (p *previewer) tell(warning locale.Message, appToo bool) {
+	summary := &p.prepared.Summary
+	if slices.ContainsFunc(summary.Warnings, warning.Equal) {
+		return
+	}
+	if summary.Warnings = append(summary.Warnings, warning); appToo {
+		summary.AppWarnings = append(summary.AppWarnings, warning)
 	}
 }
 
 // warnRisky also makes the change wait under the write mode confirm_risky.
-func (p *planner) warnRisky(warning locale.Message) {
-	p.plan.Risky = true
+func (p *previewer) warnRisky(warning locale.Message) {
+	p.prepared.Risky = true
 	p.warn(warning)
 }
 
 // warnIrreversible tells the person why there will be no Undo.
-func (p *planner) warnIrreversible(warning locale.Message) {
-	p.plan.Irreversible = true
+func (p *previewer) warnIrreversible(warning locale.Message) {
+	p.prepared.Summary.Irreversible = true
 	p.warn(warning)
 }
 
-func (p *planner) addEntries(entries ...change.Entry) {
-	p.plan.Summary.Entries = append(p.plan.Summary.Entries, entries...)
+func (p *previewer) addEntries(entries ...change.Entry) {
+	p.prepared.Summary.Entries = append(p.prepared.Summary.Entries, entries...)
 }
 
-func (p *planner) addStep(step change.Step) { p.plan.Steps = append(p.plan.Steps, step) }
+func (p *previewer) addCall(call change.Call) { p.prepared.Calls = append(p.prepared.Calls, call) }
+
+// entry starts the entry of an existing record.
+func (p *previewer) entry(model *orm.Model, record odoo.Record) change.Entry {
+	entry := describe.Entry(model, record)
+	entry.Detail = p.prediction.Namesakes[orm.Key{Model: model.Name(), ID: record.ID()}]
+	return entry
+}
 
 // listRecords starts the summary with the records that the request names.
-func (p *planner) listRecords() {
+func (p *previewer) listRecords() {
 	var companies []string
 	for _, record := range p.change.Records {
-		p.addEntries(describe.Entry(p.change.Model, record))
+		p.addEntries(p.entry(p.change.Model, record))
 		if company := record.Link("company_id"); company.ID != 0 {
 			companies = append(companies, company.Name)
 		}
@@ -125,22 +158,8 @@ func (p *planner) listRecords() {
 
 // nameCompanies names the companies that the records belong to. The one that Odoo acts in is still named:
 // a value that is kept per company, such as a cost price, is set for that one.
-func (p *planner) nameCompanies(names []string) {
+func (p *previewer) nameCompanies(names []string) {
 	if owners := strings.Join(orm.Unique(names), ", "); owners != "" && owners != p.change.Company.Name {
-		p.plan.Summary.Company = locale.New("summary.working_as", owners, p.change.Company.Name)
+		p.prepared.Summary.Company = locale.New("summary.working_as", owners, p.change.Company.Name)
 	}
-}
-
-// title sets the title. Its last argument names the change's records, going by the entries so far.
-func (p *planner) title(ctx context.Context, code locale.Code, args ...any) error {
-	label, err := p.env.Conn.ModelLabel(ctx, p.env.SchemaKey(p.change.Model.Name()))
-	subject := locale.Text(label)
-	switch entries := p.plan.Summary.Entries; {
-	case len(entries) > 1:
-		subject = locale.New("summary.records", len(entries), label)
-	case len(entries) == 1:
-		subject = locale.Text(strings.TrimSpace(fmt.Sprintf("%s %.80s", label, entries[0].Name)))
-	}
-	p.plan.Summary.Title = locale.New(code, append(args, subject)...)
-	return err
 }

@@ -42,7 +42,7 @@ func (o obstacle) message() locale.Message {
 
 // recipients lists the contacts that a message names, and then the followers that it is addressed to.
 // If they or their addresses are others on approval, the proposal is stale.
-func (p *planner) recipients(ctx context.Context) (all []recipient, err error) {
+func (p *previewer) recipients(ctx context.Context) (all []recipient, err error) {
 	for _, contact := range p.change.Recipients {
 		all = append(all, recipient{id: contact.ID(), name: describe.Name(contact), named: true})
 	}
@@ -63,7 +63,7 @@ func (p *planner) recipients(ctx context.Context) (all []recipient, err error) {
 }
 
 // findAddresses fills in where each recipient gets the message, or why they do not.
-func (p *planner) findAddresses(ctx context.Context, all []recipient, audience audience) error {
+func (p *previewer) findAddresses(ctx context.Context, all []recipient, audience audience) error {
 	contacts, err := p.env.UncheckedModel(ctx, orm.ContactModel)
 	if err != nil {
 		return err

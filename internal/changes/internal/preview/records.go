@@ -3,7 +3,6 @@ package preview
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/changes/change"
@@ -16,9 +15,9 @@ import (
 	"odoo-mcpd/internal/records"
 )
 
-func (p *planner) create(ctx context.Context) error {
+func (p *previewer) create(ctx context.Context) error {
 	c := p.change
-	step := change.Step{Op: change.OpCreate, Model: c.Model.Name(), Context: c.Context}
+	call := change.Call{Op: change.OpCreate, Model: c.Model.Name(), Context: c.Context}
 	var companies []string
 	for _, e := range c.Edits {
 		entries, err := p.edit(ctx, e)
@@ -33,44 +32,44 @@ func (p *planner) create(ctx context.Context) error {
 		if chosen := e.Assignment("company_id"); chosen != nil && chosen.Link.ID != 0 {
 			company = chosen.Link
 		}
-		values := maps.Clone(e.Values)
+		values := e.ValuesWith(p.prediction.Filled)
 		if c.Context.Extra[resolve.DefaultOwnerKey] != nil { // Odoo computes res_model_id only from the default
 			delete(values, "res_model")
 		}
-		companies, step.Values = append(companies, company.Name), append(step.Values, values)
+		companies, call.Values = append(companies, company.Name), append(call.Values, values)
 	}
 	p.nameCompanies(companies)
-	p.addStep(step)
-	if err := p.takeBefore(ctx); err != nil {
+	p.addCall(call)
+	if err := cmp.Or(p.showComputed(ctx), p.takeBefore(ctx)); err != nil {
 		return err
 	}
 	return p.title(ctx, "summary.create")
 }
 
-func (p *planner) update(ctx context.Context) (err error) {
+func (p *previewer) update(ctx context.Context) (err error) {
 	c := p.change
-	step := change.Step{Op: change.OpWrite, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context}
+	call := change.Call{Op: change.OpWrite, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context}
 	if file := c.Request.File; file != nil {
-		step.FileField = file.Field
+		call.FileField = file.Field
 	}
-	p.plan.Summary.Entries = nil
+	p.prepared.Summary.Entries = nil
 	for _, e := range c.Edits {
 		entries, err := p.edit(ctx, e)
 		if err != nil {
 			return err
 		}
 		p.addEntries(entries...)
-		step.Writes = append(step.Writes, odoo.Write{IDs: e.IDs, Values: e.Values})
+		call.Writes = append(call.Writes, odoo.Write{IDs: e.IDs, Values: p.written(e)})
 	}
-	if step.Writes, err = p.translations.Rewrite(ctx, c.Model, step.Writes); err != nil {
+	if call.Writes, err = p.translations.Rewrite(ctx, c.Model, call.Writes); err != nil {
 		return err
 	}
-	for _, write := range step.Writes {
+	for _, write := range call.Writes {
 		if write.Terms != nil {
 			p.dependOn(write.Terms)
 		}
 	}
-	p.addStep(step)
+	p.addCall(call)
 	for e := range c.AllEdits() {
 		for _, id := range e.IDs {
 			if err := p.before.AddWritten(ctx, e.Model, id, e.Values); err != nil {
@@ -78,17 +77,30 @@ func (p *planner) update(ctx context.Context) (err error) {
 			}
 		}
 	}
-	if err := p.takeBefore(ctx); err != nil {
+	if err := cmp.Or(p.showComputed(ctx), p.takeBefore(ctx)); err != nil {
 		return err
 	}
-	if !p.env.Conn.WritesAtOnce(step.Writes) {
+	if !p.env.Conn.WritesAtOnce(call.Writes) {
 		p.warn(locale.New("warning.one_after_another"))
 	}
 	return p.title(ctx, "summary.update")
 }
 
+// written returns the values to write for an edit. Where only the form applies an invoice's dates to its journal
+// items, a write does so if it also has the lines.
+func (p *previewer) written(e *resolve.Edit) change.Values {
+	values := e.ValuesWith(p.prediction.Filled)
+	for _, d := range p.prediction.Documents {
+		if d.Edit == e && (d.Repriced || d.Redated) && d.IsComputedByForm() && p.change.Request.AsForm &&
+			values[d.List.Name] == nil {
+			values[d.List.Name] = []any{}
+		}
+	}
+	return values
+}
+
 // takeBefore completes the snapshot that the records will be compared with afterwards.
-func (p *planner) takeBefore(ctx context.Context) error {
+func (p *previewer) takeBefore(ctx context.Context) error {
 	if err := p.before.AddCascades(ctx); err != nil {
 		return err
 	}
@@ -103,18 +115,18 @@ func (p *planner) takeBefore(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) delete(ctx context.Context) (err error) {
+func (p *previewer) delete(ctx context.Context) (err error) {
 	c := p.change
 	if err := p.title(ctx, "summary.delete"); err != nil {
 		return err
 	}
-	p.addStep(change.Step{Op: change.OpUnlink, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context})
-	p.plan.Summary.Entries, err = p.deleted(ctx, c.Model, c.Request.IDs)
+	p.addCall(change.Call{Op: change.OpUnlink, Model: c.Model.Name(), IDs: c.Request.IDs, Context: c.Context})
+	p.prepared.Summary.Entries, err = p.deleted(ctx, c.Model, c.Request.IDs)
 	return err
 }
 
 // deleted shows what would be lost with some records.
-func (p *planner) deleted(ctx context.Context, model *orm.Model, ids []int64) ([]change.Entry, error) {
+func (p *previewer) deleted(ctx context.Context, model *orm.Model, ids []int64) ([]change.Entry, error) {
 	contents, err := p.dependOnContents(ctx, model, ids)
 	if err != nil {
 		return nil, err
@@ -131,13 +143,13 @@ func (p *planner) deleted(ctx context.Context, model *orm.Model, ids []int64) ([
 			return !orm.IsEmpty(record[field.Name])
 		})
 	})
-	p.plan.Risky = true
+	p.prepared.Risky = true
 	p.warnIrreversible(locale.New("warning.delete"))
 	return describe.Records(ctx, p.env, model, ids, fields, change.Deleted)
 }
 
 // dependOnContents makes the proposal stale on any change to some records or their lines.
-func (p *planner) dependOnContents(ctx context.Context, model *orm.Model, ids []int64) (*records.Snapshot, error) {
+func (p *previewer) dependOnContents(ctx context.Context, model *orm.Model, ids []int64) (*records.Snapshot, error) {
 	contents, err := p.env.Contents(ctx, model, ids)
 	if err == nil && len(contents.Records) > 0 {
 		p.dependOn(contents)
@@ -145,12 +157,12 @@ func (p *planner) dependOnContents(ctx context.Context, model *orm.Model, ids []
 	return contents, err
 }
 
-func (p *planner) attach(ctx context.Context) error {
+func (p *previewer) attach(ctx context.Context) error {
 	c := p.change
 	file := c.Request.File
-	p.plan.Summary.Entries[0].Rows = change.Rows{{Label: locale.New("summary.file"), New: new(describe.File(file))}}
+	p.prepared.Summary.Entries[0].Rows = change.Rows{{Label: locale.New("summary.file"), New: new(describe.File(file))}}
 	name := cmp.Or(file.UploadName, file.Name)
-	p.addStep(change.Step{
+	p.addCall(change.Call{
 		Op: change.OpCreate, Model: orm.AttachmentModel, Context: c.Context,
 		Values:    []change.Values{{"name": name, "res_model": c.Model.Name(), "res_id": c.Request.IDs[0]}},
 		FileField: p.env.Conn.Server().Version.AttachmentContent(),

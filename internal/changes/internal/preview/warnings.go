@@ -14,7 +14,7 @@ import (
 )
 
 // warnOfRisk notices the values that make a change risky.
-func (p *planner) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
+func (p *previewer) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 	known, name := catalog.For(e.Model.Name()), a.Field.Name
 	reschedules := known.Invitees != nil && !e.IsNew() && a.Field.Type.IsTime()
 	switch {
@@ -30,7 +30,7 @@ func (p *planner) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 }
 
 // warnOfUndo says before approval what an undo could not take back.
-func (p *planner) warnOfUndo(ctx context.Context, e *resolve.Edit) error {
+func (p *previewer) warnOfUndo(ctx context.Context, e *resolve.Edit) error {
 	known := catalog.For(e.Model.Name())
 	for _, a := range e.Assignments {
 		unused := e.IsNew() && orm.IsEmpty(a.Value)
@@ -60,7 +60,7 @@ func (p *planner) warnOfUndo(ctx context.Context, e *resolve.Edit) error {
 }
 
 // inConfirmedDocument reports whether an edit's record is a line of a document that no longer gives up lines.
-func (p *planner) inConfirmedDocument(ctx context.Context, e *resolve.Edit) (bool, error) {
+func (p *previewer) inConfirmedDocument(ctx context.Context, e *resolve.Edit) (bool, error) {
 	link := orm.DocumentLink(e.Model.Schema())
 	if link == nil {
 		return false, nil

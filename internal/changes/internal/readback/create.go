@@ -24,7 +24,7 @@ func (r *reader) create(ctx context.Context) error {
 	for _, e := range c.Edits {
 		fields = append(fields, e.Fields()...)
 	}
-	journal, err := describe.Records(ctx, r.env, c.Model, r.outcome.IDs, orm.Unique(fields), change.Added)
+	journal, err := r.describeNew(ctx, c.Model, r.outcome.IDs, fields)
 	r.outcome.Journal = slices.Concat(journal, effects)
 	r.tellNames(ctx)
 	r.tellDifferences()
@@ -129,7 +129,7 @@ func (r *reader) addNewLines(
 func creatingLists(edits []*resolve.Edit) (lists []*odoo.Field) {
 	for _, e := range edits {
 		for _, a := range e.Assignments {
-			if a.List != nil && a.List.Lines(orm.Create) != nil {
+			if a.List != nil && a.List.Lines(odoo.CommandCreate) != nil {
 				lists = append(lists, a.Field)
 			}
 		}
@@ -144,9 +144,9 @@ func sentIn(list *odoo.Field, edits []*resolve.Edit) (created []*resolve.Edit, l
 		if a == nil {
 			continue
 		}
-		created = append(created, a.List.Lines(orm.Create)...)
+		created = append(created, a.List.Lines(odoo.CommandCreate)...)
 		for _, c := range a.List.Commands {
-			if c.Kind == orm.Link || c.Kind == orm.Set {
+			if c.Kind == odoo.CommandLink || c.Kind == odoo.CommandSet {
 				linked = append(linked, c.IDs()...)
 			}
 		}

@@ -3,9 +3,11 @@
 package readback
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
@@ -40,7 +42,7 @@ func Needed(c *resolve.Change) bool {
 // Change completes the outcome of a change that has been sent. before is the snapshot that its preview took.
 // After an error the outcome holds what was learnt up to then, and no undo.
 func Change(
-	ctx context.Context, env *orm.Env, c *resolve.Change, plan *change.Plan, before *snapshot.Snapshot,
+	ctx context.Context, env *orm.Env, c *resolve.Change, prepared *change.Prepared, before *snapshot.Snapshot,
 	outcome *change.Outcome,
 ) (err error) {
 	env.Invalidate()
@@ -53,12 +55,47 @@ func Change(
 	case change.Update:
 		err = r.update(ctx)
 	default:
-		return r.action(ctx)
+		return cmp.Or(r.action(ctx), r.made(ctx))
 	}
-	if err != nil || plan.Irreversible || outcome.Status != change.Applied {
+	if err != nil || prepared.Summary.Irreversible || outcome.Status != change.Applied {
 		return err
 	}
 	return r.offerUndo(ctx)
+}
+
+// made starts the journal with the documents that an action made, and what they come to.
+func (r *reader) made(ctx context.Context) error {
+	made := r.outcome.Made
+	if len(made.IDs) == 0 {
+		return nil
+	}
+	model, err := r.env.UncheckedModel(ctx, made.Model)
+	if err != nil {
+		return err
+	}
+	entries, err := r.describeNew(ctx, model, made.IDs, nil)
+	r.outcome.Journal = slices.Concat(entries, r.outcome.Journal)
+	return err
+}
+
+// describeNew shows some fields of new records and, if they are documents, their party and their totals.
+func (r *reader) describeNew(ctx context.Context, model *orm.Model, ids []int64, fields []*odoo.Field) ([]change.Entry, error) {
+	known := cmp.Or(catalog.For(model.Name()).Document, &catalog.Document{})
+	figures, err := describe.ForPerson(ctx, r.env, model, slices.Concat([]string{known.Party}, known.Facts, known.Totals))
+	if err != nil {
+		return nil, err
+	}
+	entries, err := describe.Records(ctx, r.env, model, ids, orm.Unique(slices.Concat(fields, figures)), change.Added)
+	for _, entry := range entries {
+		position := func(row change.Row) int { return slices.Index(known.Totals, row.Field) }
+		slices.SortStableFunc(entry.Rows, func(a, b change.Row) int { return cmp.Compare(position(a), position(b)) })
+		for i, row := range entry.Rows {
+			if position(row) >= 0 {
+				entry.Rows[i].Role = change.Total
+			}
+		}
+	}
+	return entries, err
 }
 
 // action has the journal say which fields of its records an action changed.

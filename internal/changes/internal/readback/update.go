@@ -39,7 +39,7 @@ func writtenBy(edits []*resolve.Edit) (all []*written) {
 			for _, a := range e.Assignments {
 				field := &change.FieldDelta{Name: a.Field.Name, Before: orm.Comparable(a.Field, before)}
 				if a.List != nil {
-					w.lines[field.Name] = writtenBy(a.List.Lines(orm.Update))
+					w.lines[field.Name] = writtenBy(a.List.Lines(odoo.CommandUpdate))
 					field.Lines = deltas(w.lines[field.Name])
 				}
 				w.Fields = append(w.Fields, field)

@@ -75,7 +75,7 @@ func yieldEdits(edits []*Edit, yield func(*Edit) bool) bool {
 			return false
 		}
 		for _, a := range e.Assignments {
-			if a.List != nil && !yieldEdits(a.List.Lines(orm.Create, orm.Update), yield) {
+			if a.List != nil && !yieldEdits(a.List.Lines(odoo.CommandCreate, odoo.CommandUpdate), yield) {
 				return false
 			}
 		}

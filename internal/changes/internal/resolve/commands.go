@@ -9,13 +9,14 @@ import (
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
 // givenCommand is a command on a list as the caller wrote it: its records are ids or names.
 type givenCommand struct {
-	kind    orm.Command
+	kind    odoo.Command
 	records []any
 	values  change.Values
 }
@@ -29,7 +30,7 @@ func parseCommands(given any) ([]givenCommand, error) {
 		}
 	}
 	if isNone(given) {
-		return []givenCommand{{kind: orm.Set}}, nil
+		return []givenCommand{{kind: odoo.CommandSet}}, nil
 	}
 	if object, ok := given.(change.Values); ok && (object["add"] != nil || object["remove"] != nil) {
 		return parseAddRemove(object)
@@ -42,7 +43,7 @@ func parseCommands(given any) ([]givenCommand, error) {
 		items = []any{items}
 	}
 	if !slices.ContainsFunc(items, isCommand) {
-		return []givenCommand{{kind: orm.Set, records: items}}, nil
+		return []givenCommand{{kind: odoo.CommandSet, records: items}}, nil
 	}
 	commands := make([]givenCommand, len(items))
 	for i, item := range items {
@@ -50,7 +51,7 @@ func parseCommands(given any) ([]givenCommand, error) {
 		if commands[i], ok = parseCommand(item); !ok {
 			return nil, fault.New(fault.Invalid, "changes.bad_command", i+1, orm.JSON(item))
 		}
-		if i > 0 && commands[i].kind == orm.Set {
+		if i > 0 && commands[i].kind == odoo.CommandSet {
 			return nil, fault.New(fault.Invalid, "changes.replace_not_first", i+1)
 		}
 	}
@@ -66,7 +67,7 @@ func listOf(value any) []any {
 
 func parseAddRemove(object change.Values) (commands []givenCommand, err error) {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		kind, ok := map[string]orm.Command{"add": orm.Link, "remove": orm.Unlink}[key]
+		kind, ok := map[string]odoo.Command{"add": odoo.CommandLink, "remove": odoo.CommandUnlink}[key]
 		if !ok {
 			return nil, fault.New(fault.Invalid, "changes.bad_list_key", key)
 		}
@@ -78,12 +79,12 @@ func parseAddRemove(object change.Values) (commands []givenCommand, err error) {
 }
 
 // commandKind reads the first of some items as the number of a command.
-func commandKind(items []any) (orm.Command, bool) {
+func commandKind(items []any) (odoo.Command, bool) {
 	if len(items) == 0 || len(items) > 3 {
 		return 0, false
 	}
 	number, ok := records.ParseID(items[0])
-	return orm.Command(number), ok && orm.Command(number) <= orm.Set
+	return odoo.Command(number), ok && odoo.Command(number) <= odoo.CommandSet
 }
 
 // isBareCommand recognises one command without the list around it, by the 0 or the values that no list of ids has.
@@ -113,26 +114,26 @@ func parseCommand(item any) (givenCommand, bool) {
 		id, exists := object["id"]
 		values := maps.Clone(object)
 		if delete(values, "id"); !exists || isNone(id) {
-			return givenCommand{kind: orm.Create, values: values}, true
+			return givenCommand{kind: odoo.CommandCreate, values: values}, true
 		} else if records.IsRefObject(object) {
-			return givenCommand{kind: orm.Link, records: []any{id}}, true
+			return givenCommand{kind: odoo.CommandLink, records: []any{id}}, true
 		}
-		return givenCommand{kind: orm.Update, records: []any{id}, values: values}, true
+		return givenCommand{kind: odoo.CommandUpdate, records: []any{id}, values: values}, true
 	}
 	parts, _ := item.([]any)
 	kind, ok := commandKind(parts)
 	if !ok || len(parts) == 1 {
-		return givenCommand{kind: orm.Set}, ok && kind == orm.Clear
+		return givenCommand{kind: odoo.CommandSet}, ok && kind == odoo.CommandClear
 	}
 	values, hasValues := parts[len(parts)-1].(change.Values)
 	switch kind {
-	case orm.Create:
+	case odoo.CommandCreate:
 		return givenCommand{kind: kind, values: values}, hasValues
-	case orm.Update:
+	case odoo.CommandUpdate:
 		return givenCommand{kind: kind, records: parts[1:2], values: values}, hasValues && len(parts) == 3
-	case orm.Clear:
-		return givenCommand{kind: orm.Set}, orm.IsEmpty(parts[1]) || exactjson.Plain(parts[1]) == int64(0)
-	case orm.Set:
+	case odoo.CommandClear:
+		return givenCommand{kind: odoo.CommandSet}, orm.IsEmpty(parts[1]) || exactjson.Plain(parts[1]) == int64(0)
+	case odoo.CommandSet:
 		list, isList := parts[len(parts)-1].([]any)
 		return givenCommand{kind: kind, records: list}, isList
 	}

@@ -7,6 +7,7 @@ import (
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/odoo"
 )
 
 func parsed(t testing.TB, text string) (string, error) {
@@ -19,8 +20,8 @@ func parsed(t testing.TB, text string) (string, error) {
 	spelt := make([]string, len(commands))
 	for i, c := range commands {
 		spelt[i] = fmt.Sprint(c.kind, orm.JSON(c.records), orm.JSON(c.values))
-		if one := c.kind >= orm.Update && c.kind <= orm.Link; err == nil &&
-			(one && len(c.records) != 1 || c.kind < orm.Create || c.kind > orm.Set) {
+		if one := c.kind >= odoo.CommandUpdate && c.kind <= odoo.CommandLink; err == nil &&
+			(one && len(c.records) != 1 || c.kind < odoo.CommandCreate || c.kind > odoo.CommandSet) {
 			t.Fatalf("%s gave the command %s", text, spelt[i])
 		}
 	}

@@ -100,7 +100,7 @@ type List struct {
 }
 
 // Lines lists the edits of those commands that are of some kinds.
-func (l *List) Lines(kinds ...orm.Command) (lines []*Edit) {
+func (l *List) Lines(kinds ...odoo.Command) (lines []*Edit) {
 	for _, c := range l.Commands {
 		if slices.Contains(kinds, c.Kind) {
 			lines = append(lines, c.Line)
@@ -112,7 +112,7 @@ func (l *List) Lines(kinds ...orm.Command) (lines []*Edit) {
 // Command is one command on a list. A Clear has become a Set of no records.
 type Command struct {
 	Path Path
-	Kind orm.Command
+	Kind odoo.Command
 	// Links are the records that it names, and Line is the values of a Create or an Update.
 	Links []odoo.Link
 	Line  *Edit

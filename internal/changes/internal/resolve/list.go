@@ -25,8 +25,11 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 	if a.List.Model, err = e.Model.Linked(ctx, a.Field); err != nil {
 		return a.Path.Wrap(err)
 	}
+	if commands, err = d.expandSteps(a.List.Model, commands); err != nil {
+		return a.Path.Wrap(err)
+	}
 	if pair := listOf(given); len(pair) == 2 && records.IsID(pair[1]) && a.Field.Type == odoo.One2many && !d.OdooShaped {
-		if kind, ok := commandKind(pair); ok && kind >= orm.Delete && kind <= orm.Link {
+		if kind, ok := commandKind(pair); ok && kind >= odoo.CommandDelete && kind <= odoo.CommandLink {
 			a.List.ambiguous = pair
 		}
 	}
@@ -41,14 +44,14 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 		a.List.Commands = append(a.List.Commands, c)
 	}
 	// The edit of a line needs its id, so lines that are given by name cannot wait for Resolve.
-	lacksID := func(c *Command) bool { return c.Kind == orm.Update && c.Links[0].ID == 0 }
+	lacksID := func(c *Command) bool { return c.Kind == odoo.CommandUpdate && c.Links[0].ID == 0 }
 	if slices.ContainsFunc(a.List.Commands, lacksID) {
 		if err := d.resolveRefs(ctx); err != nil {
 			return err
 		}
 	}
 	for i, c := range a.List.Commands {
-		if c.Kind == orm.Create || c.Kind == orm.Update {
+		if c.Kind == odoo.CommandCreate || c.Kind == odoo.CommandUpdate {
 			if err := d.parseLine(ctx, e, a.Field, c, commands[i].values, depth+1); err != nil {
 				return err
 			}
@@ -59,12 +62,12 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 
 // parseLinks reads the records that a command names.
 func (d *Draft) parseLinks(e *Edit, a *Assignment, c *Command, given []any) error {
-	ownsLine := c.Kind == orm.Update || c.Kind == orm.Delete || a.Field.Type == odoo.One2many && c.Kind != orm.Create
+	ownsLine := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete || a.Field.Type == odoo.One2many && c.Kind != odoo.CommandCreate
 	if ownsLine && len(e.IDs) > 1 {
 		return fault.New(fault.Invalid, "changes.lines_of_several_records")
 	}
 	for i, record := range given {
-		if id, isID := records.ParseID(record); isID && c.Kind == orm.Update { // its edit finds it, and counts it
+		if id, isID := records.ParseID(record); isID && c.Kind == odoo.CommandUpdate { // its edit finds it, and counts it
 			c.Links[i].ID = id
 		} else if _, err := d.parseRef(a.List.Model, record, c.Path, &c.Links[i]); err != nil {
 			return err
@@ -104,7 +107,8 @@ func (d *Draft) resolveList(e *Edit, a *Assignment) error {
 		if err := d.applyCommand(a, c, members); err != nil {
 			return c.Path.Wrap(err)
 		}
-		commands = append(commands, c.encode())
+		// The line's own links are resolved later, in the same map.
+		commands = append(commands, c.encode(func(line *Edit) change.Values { return line.Values }))
 	}
 	for i, record := range e.Before {
 		before := orm.Without(record.IDs(a.Field.Name), list.Deleted)
@@ -118,21 +122,14 @@ func (d *Draft) resolveList(e *Edit, a *Assignment) error {
 // applyCommand changes members, which has the ids in each record's list.
 func (d *Draft) applyCommand(a *Assignment, c *Command, members [][]int64) error {
 	list, ids, oneToMany, before := a.List, c.IDs(), a.Field.Type == odoo.One2many, members[0]
-	mustBeMember := c.Kind == orm.Update || c.Kind == orm.Delete || oneToMany && c.Kind == orm.Unlink
+	mustBeMember := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete || oneToMany && c.Kind == odoo.CommandUnlink
 	if mustBeMember && !slices.Contains(before, ids[0]) {
 		return fault.New(fault.Invalid, "changes.not_in_list", ids[0], list.Model.Name())
 	}
 	for i := range members {
-		switch c.Kind {
-		case orm.Delete, orm.Unlink:
-			members[i] = orm.Without(members[i], ids)
-		case orm.Link:
-			members[i] = orm.Unique(slices.Concat(members[i], ids))
-		case orm.Set:
-			members[i] = orm.Unique(ids)
-		}
+		members[i] = c.applyTo(members[i])
 	}
-	if c.Kind == orm.Delete {
+	if c.Kind == odoo.CommandDelete {
 		list.Deleted = append(list.Deleted, ids...)
 		return d.reserve(list.Model, ids)
 	}
@@ -140,17 +137,4 @@ func (d *Draft) applyCommand(a *Assignment, c *Command, members [][]int64) error
 		c.Removed, c.Added = orm.Without(before, members[0]), orm.Without(members[0], before)
 	}
 	return d.reserve(list.Model, c.Added)
-}
-
-// encode returns the command as Odoo takes it.
-func (c *Command) encode() []any {
-	switch c.Kind {
-	case orm.Create:
-		return orm.CreateCommand(c.Line.Values)
-	case orm.Update:
-		return orm.UpdateCommand(c.Links[0].ID, c.Line.Values)
-	case orm.Set:
-		return orm.SetCommand(c.IDs())
-	}
-	return c.Kind.On(c.Links[0].ID)
 }

@@ -41,6 +41,10 @@ func Normalize(env *orm.Env, request change.Request) (change.Request, error) {
 	if spelt, ok := suggest.Match(request.Model, env.Caller.Grant.Models()); ok {
 		request.Model = spelt
 	}
+	request, err := expandIDs(env.Plan, request)
+	if err != nil {
+		return request, err
+	}
 	if request.IDs = orm.Unique(request.IDs); len(request.IDs) > orm.MaxRecords {
 		return request, errIDs()
 	}
@@ -56,7 +60,7 @@ func Parse(ctx context.Context, env *orm.Env, request change.Request) (*Draft, e
 		env:    env, resolver: env.Reader.NewResolver(),
 		counted: map[records.Ref]bool{}, written: map[orm.Key]bool{},
 	}
-	d.Request.OdooShaped = true
+	d.Request.OdooShaped, d.Request.AsForm = true, request.AsForm || !request.OdooShaped
 	parse, known := map[change.Kind]func(context.Context) error{
 		change.Create: d.parseCreate, change.Update: d.parseUpdate, change.Delete: d.parseDelete,
 		change.Message: d.parseMessage, change.Attach: d.parseAttach,

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
@@ -30,7 +31,7 @@ func (d *Draft) parseEdit(ctx context.Context, e *Edit, given change.Values, dep
 	if err := d.reserve(e.Model, e.IDs); err != nil {
 		return e.Path.Wrap(err)
 	}
-	fields, given, err := findFields(ctx, e, given)
+	fields, given, err := d.findFields(ctx, e, given)
 	if err != nil {
 		return e.Path.Wrap(err)
 	}
@@ -42,10 +43,17 @@ func (d *Draft) parseEdit(ctx context.Context, e *Edit, given change.Values, dep
 		e.Assignments = append(e.Assignments, a)
 	}
 	e.Values = change.Values{}
+	owner, ownedByStep, err := d.expandOwner(e, given)
+	if err != nil {
+		return e.Path.Field("res_id").Wrap(err)
+	}
 	for _, a := range e.Assignments {
-		if a.Field.Type.IsMany() {
+		switch {
+		case a.Field.Type.IsMany():
 			err = d.parseList(ctx, e, a, given[a.Field.Name], depth)
-		} else {
+		case ownedByStep && a.Field.Name == "res_id":
+			a.Value = owner
+		default:
 			err = a.Path.Wrap(d.parseValue(ctx, a, given[a.Field.Name]))
 		}
 		if err != nil {
@@ -81,7 +89,7 @@ func (d *Draft) reserve(model *orm.Model, ids []int64) error {
 
 // findFields finds the fields that values are given for, in the order in which they are shown,
 // and respells the values' keys.
-func findFields(ctx context.Context, e *Edit, given change.Values) ([]*odoo.Field, change.Values, error) {
+func (d *Draft) findFields(ctx context.Context, e *Edit, given change.Values) ([]*odoo.Field, change.Values, error) {
 	if len(given) == 0 && !e.IsWizard {
 		return nil, nil, errNoValues()
 	}
@@ -99,6 +107,16 @@ func findFields(ctx context.Context, e *Edit, given change.Values) ([]*odoo.Fiel
 			return nil, nil, fault.New(fault.Invalid, "changes.field_twice", field.Name)
 		}
 		fields, respelt[field.Name] = append(fields, field), given[name]
+	}
+	// Odoo's form takes either a due date or payment terms. To ask for the first is to do without the second.
+	for asked, ruling := range catalog.For(e.Model.Name()).Overruled {
+		if _, decided := respelt[ruling]; !d.OdooShaped && !isNone(respelt[asked]) && !decided {
+			field, err := find(ctx, ruling)
+			if err != nil {
+				return nil, nil, fault.Within(asked, err)
+			}
+			fields, respelt[ruling] = append(fields, field), false
+		}
 	}
 	describe.SortFields(fields)
 	return fields, respelt, nil

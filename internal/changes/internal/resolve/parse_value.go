@@ -64,6 +64,9 @@ func (d *Draft) parseMany2one(ctx context.Context, a *Assignment, given any) (an
 		return false, nil
 	}
 	comodel, err := d.env.Reader.ModelForLookup(ctx, string(a.Field.Relation))
+	if err == nil {
+		given, err = d.stepRecord(comodel.Name(), given)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -78,16 +81,21 @@ func (d *Draft) parseReference(ctx context.Context, a *Assignment, given any) (a
 	}
 	text, _ := given.(string)
 	name, number, _ := strings.Cut(text, ",")
-	id, err := strconv.ParseInt(strings.TrimSpace(number), 10, 32)
-	if err != nil {
+	var record any = number
+	if id, err := strconv.ParseInt(strings.TrimSpace(number), 10, 32); err == nil {
+		record = id
+	} else if change.FindStep(d.env.Plan.Names, number) < 0 {
 		return nil, fault.New(fault.Invalid, "changes.reference_expected")
 	}
 	model, err := d.env.Reader.ModelForLookup(ctx, strings.TrimSpace(name))
+	if err == nil {
+		record, err = d.stepRecord(model.Name(), record)
+	}
 	if err != nil {
 		return nil, err
 	}
-	_, err = d.parseRef(model, id, a.Path, &a.Link)
-	return model.Name() + "," + strconv.FormatInt(id, 10), err
+	ref, err := d.parseRef(model, record, a.Path, &a.Link)
+	return model.Name() + "," + strconv.FormatInt(ref.ID, 10), err
 }
 
 func parseBinary(given any) (any, error) {

@@ -19,6 +19,12 @@ type pendingRef struct {
 
 // parseRef reads how a record is given, and leaves it to resolveRefs to fill in the link.
 func (d *Draft) parseRef(model *orm.Model, given any, path Path, into *odoo.Link) (records.Ref, error) {
+	if planned, isPlanned := given.(plannedID); isPlanned {
+		id := int64(planned)
+		d.env.Involve(model.Name(), id)
+		*into = odoo.Link{ID: id, Name: d.env.Plan.Planned(model.Name(), id).Values.Text("display_name")}
+		return records.Ref{Model: model.Name(), ID: id}, d.touch(1)
+	}
 	ref, err := records.ParseRef(model.Name(), given)
 	if err != nil {
 		return ref, err

@@ -127,5 +127,6 @@ func (d *Draft) find(ctx context.Context, name string, ids []int64, fields ...st
 	if err != nil {
 		return nil, err
 	}
+	d.env.Involve(name, ids...)
 	return d.env.Find(ctx, model, ids, fields...)
 }

@@ -105,7 +105,7 @@ func Texts(
 		}
 		in := env.Context
 		for in.Lang = range languages {
-			found, err := env.Conn.Read(ctx, model.Name(), ids, []string{field.Name}, in)
+			found, err := env.Conn.Read(ctx, model.Name(), orm.Existing(ids), []string{field.Name}, in)
 			if err != nil {
 				return nil, err
 			}

@@ -58,7 +58,7 @@ func (u *Undo) restoreLines(
 ) (commands []any, err error) {
 	for _, id := range added(changed) {
 		if list.Type == odoo.One2many && slices.Contains(now, id) { // a change that moves lines has no undo
-			commands = append(commands, orm.Delete.On(id))
+			commands = append(commands, odoo.CommandDelete.On(id))
 		}
 	}
 	for _, stored := range changed.Lines {
@@ -74,7 +74,7 @@ func (u *Undo) restoreLines(
 			return nil, err
 		}
 		if len(values) > 0 {
-			commands = append(commands, orm.UpdateCommand(line.ID, values))
+			commands = append(commands, odoo.UpdateCommand(line.ID, values))
 		}
 	}
 	return commands, nil
@@ -94,7 +94,7 @@ func (u *Undo) valuesFor(r *snapshot.Record, read odoo.Record, fields []*odoo.Fi
 				values[field.Name] = commands
 			}
 		default: // Odoo may be about to compute it, so it is no use to say how it differs from now
-			values[field.Name] = []any{orm.SetCommand(orm.IDsIn(wanted))}
+			values[field.Name] = []any{odoo.SetCommand(orm.IDsIn(wanted))}
 		}
 	}
 	return values
@@ -102,10 +102,10 @@ func (u *Undo) valuesFor(r *snapshot.Record, read odoo.Record, fields []*odoo.Fi
 
 func relink(now, wanted []int64) (commands []any) {
 	for _, id := range orm.Without(now, wanted) {
-		commands = append(commands, orm.Unlink.On(id))
+		commands = append(commands, odoo.CommandUnlink.On(id))
 	}
 	for _, id := range orm.Without(wanted, now) {
-		commands = append(commands, orm.Link.On(id))
+		commands = append(commands, odoo.CommandLink.On(id))
 	}
 	return commands
 }

@@ -57,11 +57,14 @@ first_argument_ambiguous: >-
 form_unavailable: >-
   Odoo failed to give the form of %s, which says what may be changed, so nothing was. Try again; if it lasts, an Odoo
   administrator must mend that form.
+hint_answer_dialog: >-
+  To answer in the same proposal, give wizard %q and as wizard_method one of: %s.
 hint_buttons: Use call_model_method; list_actions shows the buttons.
 hint_callable: " call_model_method can call %s."
 hint_named_actions: Use call_model_method, which may call %s; list_actions shows all.
 hint_no_action: >-
   That takes call_model_method, for which no action of %s is allowed to you. The person can press the button in Odoo.
+hint_only_in_odoo: The person must do this in Odoo.
 hint_own_address: " For an address of their own, set type to \"other\" with it."
 hint_record_contact: >-
   , such as [%s] for this record's contact
@@ -115,11 +118,13 @@ owner_needed: A record of %s belongs to another one. Create or update it directl
 owner_not_business: It must belong to a business record, not to one of %s.
 place_id: id %s
 place_item: item %s
+place_named_step: step %s (%s)
 place_owner: it follows the record that it belongs to
 place_record: record %s
 place_removed_lines: replacing or unlinking lines may delete them
+place_step: step %s
 place_stored_in: it is stored in %s
-price_needed: This Odoo takes neither price nor taxes from the product. Give price_unit, and tax_ids if it is taxed.
+price_needed: Odoo could not work out the price and the taxes of this product. Give price_unit and tax_ids.
 property_definition: >-
   The definition of a property belongs to another record, and cannot be changed from here. Give only values.
 proposer_paused: >-
@@ -145,6 +150,9 @@ secret_model: >-
 shared_value_conflict: >-
   %s: A company and its people share it, and this change gives them different values. Set it once, on the company.%s
 stale: Something that it shows has changed in Odoo since it was proposed.
+step_has_no_such_records: Step %s has no records of %s, as far as is known. Its records are of %s.
+step_has_several_records: That step has %s records, and one is due here. Make the record in a step of its own.
+step_not_earlier: The step %q does not come before this one. A step can refer only to earlier ones.
 switched_off: odoo-mcpd is switched off, so it changes nothing in Odoo.
 switched_off_approve: odoo-mcpd is switched off, so no change can be applied.
 too_many_touched: The change touches more than %s records and lines. Split it over several calls.
@@ -171,10 +179,13 @@ undo_translated_since: >-
 user_email: >-
   That would change the email of contact %s, which belongs to a user. Password resets go there, so it can never be
   changed here. Do it in Odoo.
+value_overruled: Odoo would replace it with the value that %s gives. Give only one of the two.
 values_count: >-
   values: Give the values of 1 to %s records.
 values_ids_mismatch: >-
   values: There are %s objects for %s different records. Give each record once, with its id and all of its values.
 wizard_method_needed: >-
   A wizard needs record_ids, and as wizard_method one of its buttons. list_actions on %.80s shows them.
+would_ask: Odoo would only ask %s, and do nothing yet. %s
+would_fail: Odoo would not do this. %s
 wrong_fingerprint: This is not the proposal that the page showed. Open it again.

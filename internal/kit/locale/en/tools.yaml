@@ -8,6 +8,7 @@ bad_filename: >-
 bad_format: >-
   format: %.20q is neither csv nor xlsx.
 bad_item_id: The id of item %s is not one record's id. Find it with search_records.
+bad_step_id: An id takes up to %s letters, digits, hyphens and underscores.
 bad_subtype: >-
   subtype: %.40q is neither note nor comment.
 bad_uri_query: The URI's query cannot be read. Percent-encode each value.
@@ -27,8 +28,11 @@ no_search_service: No search service is set up. An administrator can name one in
 no_skills: Your access groups have no skills. An administrator writes them in the console.
 no_such_resource: There is no resource %.120q. list_resource_templates shows the forms of URI.
 no_such_skill: Your access groups have no skill %.80q.%s
+no_such_step: No earlier step has the id in %.80q.%s
 no_such_tool: There is no tool %.80q.%s
 no_web: Your access groups do not have the web capability. An administrator can add it.
+not_a_step: >-
+  %s cannot be a step. A step takes a tool that changes data; read first, and then propose the plan.
 not_boolean: >-
   %.60s is not true or false.
 not_for_portal: Portal users can only search, read and total records.
@@ -59,6 +63,8 @@ read_only_connection: >-
 read_only_no_proposals: This connection is read-only, so it proposes no changes.
 resources_internal_only: Resources are not open to portal users. Use the tools.
 result_too_large: The result would be larger than 50 KB. Ask for less at a time.
+step_count: A plan takes 1 to %s steps.
+step_id_twice: Another step has the id %q. Give each its own.
 takes_no_arguments: Unknown argument %.80q. This tool takes none.
 unknown_argument: Unknown argument %.80q.%s
 unknown_attribute: >-

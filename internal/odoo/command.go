@@ -1,28 +1,24 @@
-package orm
-
-import (
-	"odoo-mcpd/internal/odoo"
-)
+package odoo
 
 // Command is the number of one of Odoo's commands on a one2many or many2many. The names are Odoo's.
 type Command int64
 
 // The commands.
 const (
-	Create Command = iota
-	Update
-	Delete
-	Unlink
-	Link
-	Clear
-	Set
+	CommandCreate Command = iota
+	CommandUpdate
+	CommandDelete
+	CommandUnlink
+	CommandLink
+	CommandClear
+	CommandSet
 )
 
 // CreateCommand adds a new record to a list.
-func CreateCommand(values odoo.Values) []any { return []any{int64(Create), int64(0), values} }
+func CreateCommand(values Values) []any { return []any{int64(CommandCreate), int64(0), values} }
 
 // UpdateCommand writes to a record of a list.
-func UpdateCommand(id int64, values odoo.Values) []any { return []any{int64(Update), id, values} }
+func UpdateCommand(id int64, values Values) []any { return []any{int64(CommandUpdate), id, values} }
 
 // On returns a Delete, Unlink or Link of a record.
 func (c Command) On(id int64) []any { return []any{int64(c), id, int64(0)} }
@@ -33,5 +29,5 @@ func SetCommand(ids []int64) []any {
 	for i, id := range ids {
 		list[i] = id
 	}
-	return []any{int64(Set), int64(0), list}
+	return []any{int64(CommandSet), int64(0), list}
 }

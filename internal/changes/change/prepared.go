@@ -4,22 +4,20 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// Plan is a request that has passed every check against Odoo as it is now.
-type Plan struct {
-	// Request has every name resolved and every value as Odoo takes it. Planning it again gives the same plan.
+// Prepared is a request that has passed every check against Odoo as it is now.
+type Prepared struct {
+	// Request has every name resolved and every value as Odoo takes it. Preparing it again gives the same.
 	Request Request `json:"request"`
 	Summary Summary `json:"summary"`
 	// Fingerprint is the digest of Request and of all in Odoo that Summary rests on.
-	// If planning on approval gives another one, the proposal is stale.
+	// If preparing on approval gives another one, the proposal is stale.
 	Fingerprint string `json:"fingerprint"`
 	// Risky changes wait under the write mode confirm_risky.
-	Risky bool `json:"risky,omitzero"`
-	// Irreversible changes cannot be undone from the page.
-	Irreversible bool   `json:"irreversible,omitzero"`
-	Steps        []Step `json:"steps"`
+	Risky bool   `json:"risky,omitzero"`
+	Calls []Call `json:"calls"`
 }
 
-// Op is what a step asks of Odoo.
+// Op is what a call asks of Odoo.
 type Op string
 
 // The operations.
@@ -31,13 +29,13 @@ const (
 	OpCall   Op = "call"
 	// OpWizard creates a wizard's record and presses one of its buttons.
 	OpWizard Op = "wizard"
-	// OpOpenedWizard is OpWizard for a wizard that the step before is expected to open. If that step opens
+	// OpOpenedWizard is OpWizard for a wizard that the call before is expected to open. If that call opens
 	// something else, this one is skipped.
 	OpOpenedWizard Op = "opened_wizard"
 )
 
-// Step is one thing that is asked of Odoo. The fields that its operation does not use are zero.
-type Step struct {
+// Call is one thing that is asked of Odoo. The fields that its operation does not use are zero.
+type Call struct {
 	Op      Op           `json:"op"`
 	Model   string       `json:"model"`
 	IDs     []int64      `json:"ids,omitempty"`
@@ -55,6 +53,10 @@ type Step struct {
 	Kwargs Values `json:"kwargs,omitempty"`
 	// ButtonContext is what a wizard's button adds to the context that Odoo opens the wizard with.
 	ButtonContext Values `json:"button_context,omitempty"`
+	// Makes is the model of the records that the method is known to make. It answers with an action that opens them,
+	// and perhaps those in Earlier too.
+	Makes   string  `json:"makes,omitzero"`
+	Earlier []int64 `json:"earlier,omitempty"`
 	// ShowsResult lets the app see the value that the method returns.
 	ShowsResult bool `json:"shows_result,omitzero"`
 }

@@ -12,9 +12,12 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// planCases are requests that pass. Their fingerprints are stored with waiting proposals: a release that computes
+// noTotals are those of an order in the Odoo in memory, which computes nothing.
+const noTotals = "Untaxed Amount: 0.00; Taxes: 0.00; Total: 0.00"
+
+// requestCases are requests that pass. Their fingerprints are stored with waiting proposals: a release that computes
 // others makes all of those stale. Only recording another field of orders or their lines may change some here.
-var planCases = []struct {
+var requestCases = []struct {
 	request, title, shows, sends string
 	warnings                     []locale.Code
 	risky, irreversible          bool
@@ -35,10 +38,10 @@ var planCases = []struct {
 	},
 	{
 		request: `create sale.order [] {"partner_id":"Acme","order_line":[{"product_id":"Desk","product_uom_qty":2}]}`,
-		title:   "Create sale.order Acme", fingerprint: "45d8ae6819ff98ea",
-		shows:    "+Acme {Customer: Acme; Order Lines: +Desk {Product: Desk; Quantity: 2}}",
-		sends:    `create sale.order [] [{"order_line":[[0,0,{"product_id":1,"product_uom_qty":2}]],"partner_id":2}]`,
-		warnings: []locale.Code{"warning.price_filled_in"},
+		title:   "New quotation for Acme", fingerprint: "45d8ae6819ff98ea",
+		shows: "+Acme {Customer: Acme; Order Lines: +Desk {Product: Desk; Quantity: 2; Unit Price: 0.00; " +
+			"Subtotal: 0.00}; " + noTotals + "}",
+		sends: `create sale.order [] [{"order_line":[[0,0,{"product_id":1,"product_uom_qty":2}]],"partner_id":2}]`,
 	},
 	{
 		request: `create mail.activity [] {"res_model":"sale.order","res_id":1,"summary":"Call"}`,
@@ -70,37 +73,40 @@ var planCases = []struct {
 	{
 		request: `update sale.order [1,3] {"partner_id":3},{"validity_date":"2026-07-14"}`,
 		title:   "Update 2 sale.order records", fingerprint: "5cd60af84dcf1825",
-		shows:    "S1 {Customer: Acme → Bob}, S3 {Expiration:  → 14 Jul 2026}",
+		shows:    "S1 {Customer: Acme → Bob; " + noTotals + "}, S3 {Expiration:  → 14 Jul 2026}",
 		sends:    `write sale.order [1] [{"partner_id":3}]; write sale.order [3] [{"validity_date":"2026-07-14"}]`,
 		warnings: []locale.Code{"warning.one_after_another"},
 	},
 	{
 		request: `update sale.order [1] {"order_line":[{"id":"Desk","price_unit":90},[2,2],{"name":"Rug"}]}`,
-		title:   "Update sale.order S1", fingerprint: "8719595f109a836e",
-		shows:    "S1 {Order Lines: Desk {Unit Price: 100 → 90}, +Rug {Description: Rug}, ×Lamp {Description: Lamp}}",
+		title:   "Change quotation S1", fingerprint: "8719595f109a836e",
+		shows: "S1 {Customer: Acme; Order Lines: Desk {Quantity: 0; Unit Price: 100.00 → 90.00; Subtotal: 0.00}, " +
+			"+Rug {Description: Rug; Quantity: 0; Unit Price: 0.00; Subtotal: 0.00}, ×Lamp {Description: Lamp}; " +
+			noTotals + "}",
 		sends:    `write sale.order [1] [{"order_line":[[1,1,{"price_unit":90}],[2,2,0],[0,0,{"name":"Rug"}]]}]`,
 		warnings: []locale.Code{"warning.delete"}, risky: true, irreversible: true,
 	},
 	{
 		request: `update sale.order [1] {"order_line":[[6,0,[1,4]]]}`,
-		title:   "Update sale.order S1", fingerprint: "43a04e3bbdfbb4c1",
-		shows:    "S1 {Order Lines: -Lamp, +Shelf}",
+		title:   "Change quotation S1", fingerprint: "43a04e3bbdfbb4c1",
+		shows:    "S1 {Customer: Acme; Order Lines: -Lamp, +Shelf}",
 		sends:    `write sale.order [1] [{"order_line":[[6,0,[1,4]]]}]`,
-		warnings: []locale.Code{"warning.lines_removed", "warning.lines_moved"}, risky: true, irreversible: true,
+		warnings: []locale.Code{"warning.lines_removed", "warning.lines_moved", "warning.amounts_unknown"}, risky: true, irreversible: true,
 	},
 	{
 		request: `delete sale.order [3]`,
-		title:   "Delete sale.order S3", fingerprint: "538b5a3a26ebcb28",
+		title:   "Delete quotation S3", fingerprint: "538b5a3a26ebcb28",
 		shows:    "×S3 {Order Reference: S3; Customer: Acme; Status: Quotation}",
 		sends:    `unlink sale.order [3] []`,
 		warnings: []locale.Code{"warning.delete"}, risky: true, irreversible: true,
 	},
 	{
 		request: `action sale.order [1] {"method":"action_confirm"}`,
-		title:   "Run “Confirm” on sale.order S1", fingerprint: "03fec31222d2d5ca",
-		shows:    "S1 {Customer: Acme; Status: Quotation}",
+		title:   "Confirm quotation S1", fingerprint: "03fec31222d2d5ca",
+		shows: "S1 {Customer: Acme; Order Lines: Desk {Quantity: 0; Unit Price: 100.00; Subtotal: 0.00}, " +
+			"Lamp {Quantity: 0; Unit Price: 0.00; Subtotal: 0.00}; " + noTotals + "}",
 		sends:    `action_confirm sale.order [1] [{}]`,
-		warnings: []locale.Code{"warning.action"}, risky: true, irreversible: true,
+		warnings: []locale.Code{"warning.known_action"}, risky: true, irreversible: true,
 	},
 	{
 		request: `action sale.order [] {"method":"reprice","arguments":["all"],"keywords":{"rate":1.0}}`,
@@ -111,7 +117,7 @@ var planCases = []struct {
 	},
 	{
 		request: `message sale.order [1] {"post":{"body":"a<b","public":true,"partner_ids":[2],"attachment_ids":[1]}}`,
-		title:   "Send a message on sale.order S1", fingerprint: "b4a1f06c13855f86",
+		title:   "Send a message on quotation S1", fingerprint: "b4a1f06c13855f86",
 		shows: "S1 {Message: a<b; Files: a.pdf; Sent to: Acme <hq@acme.example>\nBob <bob@acme.example>}",
 		sends: `message_post sale.order [1] [{"attachment_ids":[1],"body":"<p>a&lt;b</p>","message_type":"comment",` +
 			`"model":"sale.order","partner_ids":[2],"res_id":1,"subtype_id":1}]`,
@@ -119,7 +125,7 @@ var planCases = []struct {
 	},
 	{
 		request: `message sale.order [3] {"post":{"body":"Note","partner_ids":[4]}}`,
-		title:   "Log a note on sale.order S3", fingerprint: "99f60c1884731aa6",
+		title:   "Log a note on quotation S3", fingerprint: "99f60c1884731aa6",
 		shows: "S3 {Internal note: Note; Sent to: Nobody; Not reached: Twin has no email address}",
 		sends: `message_post sale.order [3] [{"attachment_ids":[],"body":"<p>Note</p>","message_type":"comment",` +
 			`"model":"sale.order","partner_ids":[4],"res_id":3,"subtype_id":2}]`,
@@ -127,33 +133,33 @@ var planCases = []struct {
 	},
 }
 
-func TestPlans(t *testing.T) {
-	for _, c := range planCases {
+func TestRequestsThatPass(t *testing.T) {
+	for _, c := range requestCases {
 		t.Run(c.request, func(t *testing.T) {
 			o := newOdoo(t)
-			plan := mustPrepare(t, o, c.request).plan
-			title, shows := plan.Summary.Title.String(), inWords(plan.Summary.Entries)
+			prepared := mustPrepare(t, o, c.request).prepared
+			title, shows := prepared.Summary.Title.String(), inWords(prepared.Summary.Entries)
 			if title != c.title || shows != c.shows {
 				t.Errorf("shows %q: %s\nwant  %q: %s", title, shows, c.title, c.shows)
 			}
-			if !slices.EqualFunc(plan.Summary.Warnings, c.warnings, locale.Message.Has) {
-				t.Errorf("warns %q, want %s", plan.Summary.Warnings, c.warnings)
+			if !slices.EqualFunc(prepared.Summary.Warnings, c.warnings, locale.Message.Has) {
+				t.Errorf("warns %q, want %s", prepared.Summary.Warnings, c.warnings)
 			}
-			if plan.Risky != c.risky || plan.Irreversible != c.irreversible {
-				t.Errorf("risky is %t, and irreversible %t", plan.Risky, plan.Irreversible)
+			if prepared.Risky != c.risky || prepared.Summary.Irreversible != c.irreversible {
+				t.Errorf("risky is %t, and irreversible %t", prepared.Risky, prepared.Summary.Irreversible)
 			}
-			if plan.Fingerprint[:16] != c.fingerprint {
-				t.Errorf("the fingerprint is %.16s, want %s", plan.Fingerprint, c.fingerprint)
+			if prepared.Fingerprint[:16] != c.fingerprint {
+				t.Errorf("the fingerprint is %.16s, want %s", prepared.Fingerprint, c.fingerprint)
 			}
 
-			stored, err := change.ParseValues[change.Request]([]byte(orm.JSON(plan.Request)))
+			stored, err := change.ParseValues[change.Request]([]byte(orm.JSON(prepared.Request)))
 			if err != nil {
 				t.Fatal(err)
 			}
 			again, err := prepare(t, o.Caller(allowAll), stored)
-			if err != nil || orm.JSON(again.plan) != orm.JSON(plan) {
-				t.Fatalf("the stored request is planned otherwise (%v):\n%s\n%s",
-					err, orm.JSON(again.plan), orm.JSON(plan))
+			if err != nil || orm.JSON(again.prepared) != orm.JSON(prepared) {
+				t.Fatalf("the stored request is prepared otherwise (%v):\n%s\n%s",
+					err, orm.JSON(again.prepared), orm.JSON(prepared))
 			}
 
 			o.Methods["sale.order.action_confirm"] = func(odoo.Call) (any, error) { return true, nil }
@@ -195,9 +201,9 @@ func TestFingerprintFollowsWhatIsShown(t *testing.T) {
 		{message, "ir.attachment", 1, odoo.Values{"checksum": "def"}, true},
 	} {
 		o := newOdoo(t)
-		before := mustPrepare(t, o, c.request).plan.Fingerprint
+		before := mustPrepare(t, o, c.request).prepared.Fingerprint
 		o.Set(c.model, c.id, c.meanwhile)
-		if stale := mustPrepare(t, o, c.request).plan.Fingerprint != before; stale != c.stale {
+		if stale := mustPrepare(t, o, c.request).prepared.Fingerprint != before; stale != c.stale {
 			t.Errorf("%s: stale is %t after %s %d got %v", c.request, stale, c.model, c.id, c.meanwhile)
 		}
 	}

@@ -1,0 +1,76 @@
+package catalog
+
+import (
+	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
+)
+
+// Button is what is known of a method of a model, or of a dialog's.
+type Button struct {
+	// Title takes the name of the records, as in "Confirm %s".
+	Title locale.Code
+	// Asks is the question that it always ends in.
+	Asks Question
+	// Reads and LineReads are what Predict needs besides the document's own fields.
+	// One of them may follow a link, as tax_ids.amount_type does, and then holds a list.
+	Reads, LineReads []string
+	Predict          func(Action) Prediction
+	// WarnsOfDuplicates is true if it makes its records final, so that a duplicate matters again.
+	WarnsOfDuplicates bool
+	// Contained is true if it changes nothing that a later step's figures rest on, beyond what Predict sets.
+	Contained bool
+
+	// Makes is the model of the records that it makes, and MadeIn a list in which the earlier ones stand.
+	Makes, MadeIn string
+	// Becomes turns one of Prediction.Made, once it is priced, into a record of Makes.
+	Becomes func(Record) Record
+}
+
+// Question is a dialog that Odoo answers a method with.
+type Question struct {
+	// About says what Odoo wants to know.
+	About locale.Code
+	// Dialog is its model, and Answers are its buttons. They are empty if only a person can answer it.
+	Dialog  string
+	Answers []string
+}
+
+// Action is a button that is about to be pressed.
+type Action struct {
+	Records []Record
+	// Form is what its dialog would hold. Computed is Odoo's own answer, which may have replaced a value that was given.
+	Form, Computed Values
+	// Answer is the button that is to be pressed in a dialog that it opens.
+	Answer string
+	Today  string
+	// Major is Odoo's version, for the differences that no field tells.
+	Major int
+}
+
+// Prediction is what a button will do.
+type Prediction struct {
+	// Refusal says why it would surely fail or do nothing, and Asks which question it would end in.
+	Refusal locale.Message
+	Asks    Question
+	// Unknown is true if its amounts cannot be told beforehand.
+	Unknown bool
+	// Sets has the values that each of the records gets.
+	Sets []Values
+	// Made are the records that it makes, written as records of its own model.
+	// Odoo computes the amounts of those that have lines and no total.
+	Made     []Record
+	Rows     []Row
+	Warnings []locale.Message
+}
+
+// Row is a figure that no field holds, such as what remains to be paid.
+type Row struct {
+	Name         string
+	Label, Value locale.Message
+}
+
+// setAll is the Predict of a button that only sets some values.
+func setAll(a Action, values Values) Prediction {
+	return Prediction{Sets: slices.Repeat([]Values{values}, len(a.Records))}
+}

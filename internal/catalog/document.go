@@ -1,0 +1,80 @@
+package catalog
+
+import (
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+// Document says which of a record's values decide whether a person approves a change to it.
+type Document struct {
+	// Term is a record's own word, such as "quotation" or "vendor bill". It may look at Reads.
+	Term func(Values) Term
+	// Party is the contact that it is for or from.
+	Party string
+	// Facts show above the lines, and Totals below them. The last total is the one that counts.
+	Facts, Totals []string
+	// Follows has, for a fact, the one without which it is not settled.
+	Follows map[string]string
+	// Lines are the names that its list of lines has had.
+	Lines []string
+	// Columns show of each line. The first one is followed by the line's unit, which is in one of Units.
+	Columns, Units []string
+	// Reads are further fields that the functions here need.
+	Reads []string
+	// Complete, if set, works out what Odoo's answer lacks, and takes out what does not hold yet.
+	Complete func(*Record)
+	// Pricing is nil unless Odoo computes the amounts from the lines.
+	Pricing *Pricing
+}
+
+// Term is what people call a document.
+type Term struct {
+	Word locale.Code
+	// FromParty is true if it comes from its party, as a bill does.
+	FromParty bool
+}
+
+// Pricing says how to have Odoo compute a document without saving it.
+type Pricing struct {
+	// Inputs and LineInputs decide the amounts, and Dates only other dates.
+	Inputs, LineInputs, Dates []string
+	// Outputs and LineOutputs are needed of the answer, besides what is shown.
+	Outputs, LineOutputs []string
+	// Carrier is a many2many that leads to the model. From Odoo 17, documents are computed inside the onchange of a
+	// record that lists them. That takes one call for any number of them, and it treats them as saving does: the
+	// onchange of a document itself would also run its form's methods, and replace the taxes that were given.
+	Carrier Field
+	// DrawsOn are the fields that a new line's price gives away. An app that may not see one is told no price.
+	DrawsOn []Field
+
+	// Filled and LineFilled are what the form takes from the party and from a line's product.
+	// Where saving does not compute them, they are sent as the form would send them.
+	Filled, LineFilled []string
+	// Retyped are the fields of a line that choosing a product resets, and on which its price depends.
+	Retyped []string
+
+	// The rest is for versions without a carrier.
+
+	// InContext are the values that Odoo's defaults look for in the context, as default_NAME.
+	InContext []string
+	// Triggers are the fields whose onchange methods compute the amounts, of the lines that are sent in the list
+	// SentIn with the values Marks.
+	Triggers []string
+	SentIn   string
+	Marks    Values
+}
+
+// Match says when a new record duplicates another: if both hold the same in all of some fields.
+type Match struct {
+	Fields []string
+	// Among, if set, selects the records that count.
+	Among domain.Node
+}
+
+// Namesakes says how to tell apart records of one name.
+type Namesakes struct {
+	// NameFields hold the displayed name. The first one that is stored counts.
+	NameFields []string
+	// By are the fields that may differ, the most telling first.
+	By []string
+}

@@ -1,0 +1,119 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
+)
+
+var accountPayment = &Document{
+	Term: func(payment Values) Term {
+		return Term{Word: "document.payment", FromParty: payment["payment_type"] != "outbound"}
+	},
+	Party: "partner_id", Facts: list("payment_type date"), Totals: list("amount"),
+}
+
+var registerPaymentButton = &Button{
+	Title: "document.pay", Makes: "account.payment", Reads: list("amount_residual"), Predict: predictPayment,
+}
+
+// isOnePayment reports whether the dialog makes one payment of its own amount, rather than one for each document.
+func isOnePayment(form Values) bool {
+	return form["can_edit_wizard"] == true && form["group_payment"] == true
+}
+
+// dueOf is what is due on a document: positive if the money comes in.
+func dueOf(move Record) float64 {
+	if slices.Contains(list("in_invoice in_receipt out_refund"), move.text(KindField)) {
+		return -move.number("amount_residual")
+	}
+	return move.number("amount_residual")
+}
+
+func moneyRow(signed float64, currency string) Row {
+	if signed < 0 {
+		return Row{"money_out", locale.New("document.money_out"), locale.Amount(-signed, currency)}
+	}
+	return Row{"money_in", locale.New("document.money_in"), locale.Amount(signed, currency)}
+}
+
+func predictPayment(a Action) (p Prediction) {
+	isOpen := func(move Record) bool { return move.text("state") == "posted" && dueOf(move) != 0 }
+	switch {
+	case slices.ContainsFunc(a.Records, func(move Record) bool { return !isInvoice(move.Values) }):
+		return Prediction{Unknown: true}
+	case !slices.ContainsFunc(a.Records, isOpen):
+		return Prediction{Refusal: locale.New("catalog.nothing_to_pay")}
+	case isOnePayment(a.Form):
+		return predictOnePayment(a)
+	case slices.Contains(list("next overdue before_date"), a.Form.text("installments_mode")):
+		return Prediction{Unknown: true}
+	}
+	// Each is paid in full, so this adds them up by direction and currency.
+	sums := map[string]float64{}
+	var first []Record
+	key := func(move Record) string { return fmt.Sprint(dueOf(move) < 0, move.currency()) }
+	for _, move := range slices.DeleteFunc(slices.Clone(a.Records), func(move Record) bool { return !isOpen(move) }) {
+		if _, seen := sums[key(move)]; !seen {
+			first = append(first, move)
+		}
+		sums[key(move)] += dueOf(move)
+	}
+	for _, move := range first {
+		row := moneyRow(sums[key(move)], move.currency())
+		row.Name += "_" + strings.ToLower(move.currency())
+		p.Rows = append(p.Rows, row)
+	}
+	return p
+}
+
+func predictOnePayment(a Action) (p Prediction) {
+	form, currency := a.Form, cmp.Or(a.Form.currency(), a.Records[0].currency())
+	amount := func(value float64) locale.Message {
+		return locale.Amount(locale.RoundAmount(value, currency), currency)
+	}
+	var net float64
+	for _, move := range a.Records {
+		net += dueOf(move)
+	}
+	// The dialog's difference is to what it expects, in its own currency: that may be only the next instalment.
+	due, expected := math.Abs(net), a.Computed.number("amount")+a.Computed.number("payment_difference")
+	converted := slices.ContainsFunc(a.Records, func(move Record) bool { return move.currency() != currency })
+	switch {
+	case a.Computed.currency() != currency && converted:
+		return Prediction{Unknown: true}
+	case a.Computed.currency() != currency:
+		expected = due
+	case converted:
+		due = expected
+	}
+	paid, given := form["amount"].(float64)
+	if !given {
+		paid = due
+	}
+	p.Rows = []Row{{"due", locale.New("document.due"), amount(due)}, moneyRow(math.Copysign(paid, net), currency)}
+
+	difference, remains := locale.RoundAmount(expected-paid, currency), due-paid
+	if _, account := form.link("writeoff_account_id"); form["payment_difference_handling"] == "reconcile" && difference != 0 {
+		row := Row{"written_off", locale.New("document.written_off"), locale.New("document.to_account", amount(difference), account)}
+		switch {
+		case form["early_payment_discount_mode"] == true:
+			row.Label, row.Value = locale.New("document.early_payment_discount"), amount(difference)
+		case account == "":
+			return Prediction{Refusal: locale.New("catalog.write_off_account")}
+		default:
+			p.Warnings = append(p.Warnings, locale.New("document.writes_off", amount(math.Abs(difference)), account))
+		}
+		p.Rows, remains = append(p.Rows, row), remains-difference
+	}
+	if excess := locale.RoundAmount(-remains, currency); excess > 0 {
+		p.Warnings = append(p.Warnings, locale.New("document.overpays", amount(excess)))
+		p.Rows = append(p.Rows, Row{"excess", locale.New("document.excess"), amount(excess)})
+	}
+	p.Rows = append(p.Rows, Row{"remains", locale.New("document.remains"), amount(max(remains, 0))})
+	return p
+}

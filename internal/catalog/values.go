@@ -1,0 +1,59 @@
+package catalog
+
+import (
+	"maps"
+	"strings"
+)
+
+// Values are a record's values as Odoo reads them. A field that this Odoo lacks is absent.
+type Values map[string]any
+
+// Record is a document with its lines.
+type Record struct {
+	Values
+	Lines []Values
+}
+
+func (v Values) number(field string) float64 {
+	number, _ := v[field].(float64)
+	return number
+}
+
+func (v Values) text(field string) string {
+	text, _ := v[field].(string)
+	return text
+}
+
+// link returns the id and the name in a many2one.
+func (v Values) link(field string) (id float64, name string) {
+	if pair, _ := v[field].([]any); len(pair) == 2 {
+		id, _ = pair[0].(float64)
+		name, _ = pair[1].(string)
+	}
+	return id, name
+}
+
+func (v Values) currency() string {
+	_, name := v.link(CurrencyField)
+	return name
+}
+
+// has reports whether a field holds something.
+func (v Values) has(field string) bool {
+	list, isList := v[field].([]any)
+	return v[field] != nil && v[field] != false && (!isList || len(list) > 0)
+}
+
+// renamed returns the values, some of them under other names.
+func (v Values) renamed(names map[string]string) Values {
+	renamed := maps.Clone(v)
+	for old, name := range names {
+		if delete(renamed, old); v.has(old) || v[old] != nil && renamed[name] == nil {
+			renamed[name] = v[old]
+		}
+	}
+	return renamed
+}
+
+// IsHeading reports whether a line is only a section or a note.
+func IsHeading(line Values) bool { return strings.HasPrefix(line.text(SectionField), "line_") }

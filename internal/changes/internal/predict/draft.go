@@ -1,0 +1,152 @@
+package predict
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo"
+)
+
+// This file puts together what Odoo is to compute a document from.
+
+// draft describes a document as changes to its record if Odoo can compute those as a write would, and otherwise whole.
+func (p *predictor) draft(ctx context.Context, d *Document, hasCarrier bool) (_ *draft, err error) {
+	draft := &draft{Document: d}
+	if hasCarrier && d.ID > 0 && !p.isPlanned(d) {
+		draft.id = d.ID
+	}
+	header := slices.Concat(d.Pricing.Inputs, d.Pricing.Dates)
+	if draft.header, err = p.inputs(ctx, d.Shape, d.Model, header, d.Before.Values, d.values, draft.id == 0); err != nil {
+		return nil, err
+	}
+	for asked, ruling := range catalog.For(d.Model.Name()).Overruled {
+		if draft.id == 0 && !orm.IsEmpty(d.After.Values[ruling]) || !orm.IsEmpty(d.values[ruling]) {
+			delete(draft.header, asked)
+		}
+	}
+	add := func(id int64, before odoo.Record, e *resolve.Edit) error {
+		line, given := draftLine{id: id}, change.Values{}
+		if e != nil {
+			given = scalarValues(e)
+			delete(given, string(d.List.Inverse))
+		}
+		if before == nil {
+			line.edit = e
+		}
+		line.values, err = p.inputs(ctx, d.Shape, d.LineModel, d.Pricing.LineInputs, before, given, id == 0)
+		draft.lines = append(draft.lines, line)
+		return err
+	}
+	for _, line := range d.Before.Lines {
+		switch e := d.updated[line.ID()]; {
+		case slices.Contains(d.removed, line.ID()) || err != nil:
+		case draft.id == 0:
+			err = add(0, line, e)
+		case e != nil:
+			err = add(line.ID(), line, e)
+		}
+	}
+	for i := 0; i < len(d.created) && err == nil; i++ {
+		err = add(0, nil, d.created[i])
+	}
+	if err == nil {
+		err = p.fill(ctx, draft)
+	}
+	if fault.IsRefusal(err) {
+		d.Unknown, err = true, nil
+	}
+	return draft, err
+}
+
+// isPlanned reports whether an earlier step is to change a document or one of its lines.
+func (p *predictor) isPlanned(d *Document) bool {
+	return p.env.Plan.Planned(d.Model.Name(), d.ID) != nil || slices.ContainsFunc(d.Before.Lines,
+		func(line odoo.Record) bool { return p.env.Plan.Planned(d.LineModel.Name(), line.ID()) != nil })
+}
+
+// scalarValues are an edit's values without its files and its own lists.
+func scalarValues(e *resolve.Edit) change.Values {
+	values := change.Values{}
+	for _, a := range e.Assignments {
+		if a.Field.Type != odoo.Binary && a.Field.Type != odoo.One2many {
+			values[a.Field.Name] = a.Value
+		}
+	}
+	return values
+}
+
+// inputs returns the values of a document or a line for an onchange: those that are given and, if it is described
+// whole, what it holds or gets by default in some fields. before is nil for a new record.
+func (p *predictor) inputs(
+	ctx context.Context, s *Shape, model *orm.Model, names []string, before odoo.Record, given change.Values, whole bool,
+) (change.Values, error) {
+	values := change.Values{}
+	if whole && before == nil {
+		defaults, err := p.env.Defaults(ctx, model.Name(), s.overridable(model), p.change.Context)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(values, defaults)
+	}
+	for _, field := range fieldsOf(model, names) {
+		recomputed := !field.Readonly && dependsOn(model.Schema(), field, given)
+		if whole && before[field.Name] != nil && !recomputed {
+			values[field.Name] = writable(field, before)
+		}
+	}
+	for name, value := range given {
+		if commands, isList := value.([]any); isList && model.Schema().Fields[name].Type == odoo.Many2many {
+			held, _ := values[name].([]any)
+			value = slices.Concat(held, commands)
+		}
+		values[name] = value
+	}
+	return p.withPlanned(ctx, model, values, maxPlannedDepth)
+}
+
+// overridable names the inputs that Odoo computes unless they have a default. An onchange computes them regardless.
+func (s *Shape) overridable(model *orm.Model) []string {
+	names := s.Pricing.Inputs
+	if model.Name() != s.Model.Name() {
+		names = s.Pricing.LineInputs
+	}
+	return odoo.Names(slices.DeleteFunc(fieldsOf(model, names), func(field *odoo.Field) bool {
+		return !isComputed(field) || field.Readonly
+	}))
+}
+
+// writable returns a record's value as a write takes it.
+func writable(field *odoo.Field, record odoo.Record) any {
+	if field.Type.IsMany() {
+		return []any{odoo.SetCommand(record.IDs(field.Name))}
+	}
+	return orm.Comparable(field, record)
+}
+
+// maxPlannedDepth bounds how far withPlanned follows links.
+const maxPlannedDepth = 2
+
+// withPlanned puts the values of each record that an earlier step is to make in place of the link to it.
+// In an onchange, Odoo takes those for a record that it does not save either.
+func (p *predictor) withPlanned(ctx context.Context, model *orm.Model, values change.Values, depth int) (change.Values, error) {
+	values = maps.Clone(values)
+	for name, value := range values {
+		field := model.Schema().Fields[name]
+		if id, isID := value.(int64); isID && id < 0 && field.Type == odoo.Many2one {
+			comodel, err := p.env.Comodel(ctx, field)
+			if values[name] = false; err == nil && depth > 0 {
+				values[name], err = p.withPlanned(ctx, comodel, p.env.Plan.Planned(comodel.Name(), id).Given, depth-1)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return values, nil
+}

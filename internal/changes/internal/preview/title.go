@@ -1,0 +1,59 @@
+package preview
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/predict"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
+)
+
+// title sets the title. Its last argument names the change's records, going by the entries so far.
+func (p *previewer) title(ctx context.Context, code locale.Code, args ...any) error {
+	label, err := p.env.Conn.ModelLabel(ctx, p.env.SchemaKey(p.change.Model.Name()))
+	subject := locale.Text(label)
+	switch entries := p.prepared.Summary.Entries; {
+	case len(entries) > 1:
+		subject = locale.New("summary.records", len(entries), label)
+	case p.onlyDocument() != nil:
+		d := p.onlyDocument()
+		if d.ID == 0 {
+			code, subject = "summary.new", p.documentName(ctx, d, d.After.Values)
+		} else {
+			subject = p.documentName(ctx, d, d.Before.Values)
+			if code == "summary.update" {
+				code = "summary.change"
+			}
+		}
+	case len(entries) == 1 && !entries[0].Name.IsZero():
+		subject = locale.Join(" ", subject, locale.New("summary.shortened", entries[0].Name))
+	}
+	p.prepared.Summary.Title = locale.New(code, append(args, subject)...)
+	return err
+}
+
+// onlyDocument returns the change's record, if it has just one and that is a document.
+func (p *previewer) onlyDocument() *predict.Document {
+	if all := p.prediction.Documents; len(all) == 1 && all[0].Model.Name() == p.change.Model.Name() {
+		return all[0]
+	}
+	return nil
+}
+
+// documentName calls a document by its own word, and by its number or else by its party: "quotation for Acme".
+func (p *previewer) documentName(ctx context.Context, d *predict.Document, values odoo.Record) locale.Message {
+	term := d.Term(catalog.Values(values))
+	word, party := locale.New(term.Word), values.Link(d.Party)
+	shown, _ := describe.ForPerson(ctx, p.env, d.Model, []string{d.Party}) // only a name is lost
+	switch number := values.Text("name"); {
+	case d.ID > 0 && number != "" && number != "/":
+		return locale.Join(" ", word, locale.New("summary.shortened", number))
+	case party.ID == 0 || len(shown) == 0:
+		return word
+	case term.FromParty:
+		return locale.New("summary.from_party", word, describe.Link(party))
+	}
+	return locale.New("summary.for_party", word, describe.Link(party))
+}

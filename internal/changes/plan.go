@@ -1,0 +1,171 @@
+package changes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/netip"
+	"time"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/kit/shutdown"
+	"odoo-mcpd/internal/store"
+)
+
+// This file has what only a plan needs: a review of all of its steps, a life beyond the request that approves it, and
+// another process to take over.
+
+// PlanTool is the name of the tool that proposes plans, under which their steps are logged.
+const PlanTool = "propose_plan"
+
+// takeOverInterval is how often a process looks for plans that another has left.
+const takeOverInterval = 2 * time.Second
+
+// review prepares all the steps that are left, so that none is sent if any of them would no longer do what it shows.
+// If all is as it was, it claims the plan.
+func (r *run) review(ctx context.Context, uploads []store.StepFile) error {
+	rest := r.proposal.Rest()
+	if err := r.confirm(ctx); err != nil {
+		return r.stop(ctx, rest[0], err)
+	}
+	pipelines, err := r.prepare(ctx, &preparation{}, rest)
+	if err != nil {
+		return r.stop(ctx, rest[len(pipelines)], err)
+	}
+	if changed := compareAll(rest, pipelines); changed != nil {
+		return cmp.Or(r.reopenWith(ctx, rest, pipelines), changed)
+	}
+	return r.move(ctx, r.proposal, change.Approved, store.Move{Files: uploads}, rest...)
+}
+
+// compareAll notes in each step's outcome how it differs from what was approved, and returns the first difference.
+func compareAll(steps []*Step, pipelines []*pipeline) (first error) {
+	for i, p := range pipelines {
+		err := steps[i].compare(p.prepared)
+		steps[i].Outcome, first = askingAgain(err), cmp.Or(first, err)
+	}
+	return first
+}
+
+// askingAgain is the outcome of a step that waits again because of a difference.
+func askingAgain(difference error) change.Outcome {
+	changed, ok := errors.AsType[changedError](difference)
+	if !ok {
+		return change.Outcome{}
+	}
+	return change.Outcome{Problem: locale.New("outcome.asks_again"), StaleReason: changed.reason, Changed: changed.entries}
+}
+
+// askAgain has a plan wait for the person, with the rest of its steps as they would now turn out.
+func (r *run) askAgain(ctx context.Context, step *Step, difference error) error {
+	rest := r.proposal.Rest()
+	pipelines, _ := r.prepare(ctx, &preparation{}, rest) // a step that fails now is dealt with on approval
+	_ = compareAll(rest, pipelines)                      // there is a difference already
+	step.Outcome = askingAgain(difference)
+	return r.reopenWith(ctx, rest, pipelines)
+}
+
+func (r *run) reopenWith(ctx context.Context, rest []*Step, pipelines []*pipeline) error {
+	var m store.Move
+	for i, p := range pipelines {
+		rest[i].Summary, rest[i].Fingerprint = p.prepared.Summary, p.prepared.Fingerprint
+		summary, err := rest[i].Summary.Encode()
+		if err != nil {
+			return err
+		}
+		m.Summaries = append(m.Summaries, store.Step{Position: rest[i].Position, Summary: summary, Fingerprint: rest[i].Fingerprint})
+	}
+	r.proposal.reopen()
+	return r.move(ctx, r.proposal, change.Pending, m, rest...)
+}
+
+// runAndWait starts a claimed plan, and returns it as it is when it stops or the wait is over.
+func (s *Service) runAndWait(ctx context.Context, proposal *Proposal, from netip.Addr, wait time.Duration) (*Proposal, error) {
+	id, userID := proposal.ID, proposal.UserID
+	select {
+	case <-s.start(ctx, proposal, from):
+	case <-time.After(wait):
+	}
+	return s.Find(ctx, userID, id)
+}
+
+// start runs a claimed plan in the background, which then owns it. ctx must not be one that is cancelled.
+func (s *Service) start(ctx context.Context, proposal *Proposal, from netip.Addr) <-chan struct{} {
+	stopped := make(chan struct{})
+	s.running.RLock()
+	new(parallel.Group).Go(func() error {
+		defer close(stopped)
+		defer s.running.RUnlock()
+		if err := (&run{Service: s, proposal: proposal, address: from}).all(ctx); err != nil {
+			s.logger.ErrorContext(ctx, "a plan was left for another process", "proposal", proposal.ID, "error", err)
+		}
+		return nil
+	})
+	return stopped
+}
+
+// all carries out steps until the plan has ended, waits for the person, or is another process's.
+func (r *run) all(ctx context.Context) (err error) {
+	defer parallel.Recover(&err)
+	defer r.keepClaim(ctx, r.proposal.ID)()
+	for r.proposal.Status == change.Approved && r.proposal.stored == change.Approved {
+		if shutdown.Begun(ctx) {
+			return r.move(ctx, r.proposal, change.Approved, store.Move{Lease: time.Now()})
+		}
+		if r.config, err = r.settings.Current(ctx); err != nil {
+			return err
+		}
+		if refusal := r.next(ctx); refusal != nil {
+			return nil //nolint:nilerr // it is stored as the step's outcome
+		}
+	}
+	return nil
+}
+
+// TakeOver goes on with the plans whose process has gone between two steps, until ctx ends. It then waits for the
+// steps that are under way.
+func (s *Service) TakeOver(ctx context.Context) {
+	detached := shutdown.WithNotice(context.WithoutCancel(ctx), ctx.Done())
+	ticker := time.NewTicker(takeOverInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			s.running.Lock()
+			defer s.running.Unlock()
+			return
+		case <-ticker.C:
+		}
+		abandoned, err := decodeAll(s.store.AbandonedProposals(detached))
+		for i := 0; i < len(abandoned) && err == nil; i++ {
+			if err = s.takeOver(detached, abandoned[i]); errors.Is(err, errTaken) {
+				err = nil
+			}
+		}
+		if err != nil {
+			s.logger.ErrorContext(ctx, "cannot take over the plans that were left", "error", err)
+		}
+	}
+}
+
+func (s *Service) takeOver(ctx context.Context, proposal *Proposal) error {
+	var unread []*Step
+	for _, step := range proposal.Steps {
+		if step.Outcome.ReadingBack {
+			step.Outcome.ReadingBack, step.Outcome.NoUndo = false, locale.New("outcome.no_undo_unread")
+			unread = append(unread, step)
+		}
+	}
+	if next := proposal.Rest()[0]; time.Now().After(proposal.Expires) { // the person may no longer want the rest
+		next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
+		proposal.reopen()
+		return s.move(ctx, proposal, change.Pending, store.Move{}, append(unread, next)...)
+	}
+	err := s.move(ctx, proposal, change.Approved, store.Move{}, unread...)
+	if err == nil {
+		s.start(ctx, proposal, netip.Addr{})
+	}
+	return err
+}

@@ -1,0 +1,66 @@
+package changes
+
+import (
+	"context"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/predict"
+	"odoo-mcpd/internal/identity"
+)
+
+// preparation takes consecutive steps through the stages that come before a decision.
+type preparation struct {
+	caller  *identity.Caller
+	plan    *orm.Plan
+	options predict.Options
+	// lock, if set, is taken before a step is checked, and held until unlock.
+	lock    func(context.Context, *orm.Env, change.Request) (func(), error)
+	release func()
+}
+
+func newPreparation(caller *identity.Caller, plan change.Plan) *preparation {
+	p := &preparation{caller: caller, plan: &orm.Plan{}}
+	for _, step := range plan.Steps {
+		p.plan.Names = append(p.plan.Names, step.Name)
+	}
+	return p
+}
+
+// prepare prepares each step as if those before it had run. With a refusal, it returns the steps that passed.
+func (p *preparation) prepare(ctx context.Context, steps []change.Step) (pipelines []*pipeline, err error) {
+	done := len(p.plan.Earlier)
+	for i, step := range steps {
+		p.plan.HasLater = i < len(steps)-1
+		pipeline, err := newPipeline(ctx, p.caller, p.plan, step.Request)
+		if err == nil && p.lock != nil {
+			p.release, err = p.lock(ctx, pipeline.env, pipeline.request)
+		}
+		if err == nil {
+			pipeline.options = p.options
+			err = pipeline.prepare(ctx)
+		}
+		if err != nil {
+			return pipelines, err
+		}
+		summary := &pipeline.prepared.Summary
+		summary.StepsDone, summary.Dependent = done, pipeline.isDependent()
+		if pipelines = append(pipelines, pipeline); p.plan.HasLater {
+			pipeline.prediction.AddToPlan(p.plan, pipeline.resolved)
+		}
+	}
+	return pipelines, nil
+}
+
+func (p *preparation) unlock() {
+	if p.release != nil {
+		p.release()
+	}
+}
+
+// isDependent reports whether a step's fingerprint may rest on what the steps before it do. That of an action rests on
+// all that its records hold.
+func (p *pipeline) isDependent() bool {
+	return p.env.Plan.Unsettled || p.env.InvolvesPlanned() ||
+		p.request.Kind == change.Action || p.request.Kind == change.Custom
+}
