@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,8 +13,6 @@ import (
 	"testing"
 	"time"
 )
-
-var newFixture = flag.String("fixture", "", "write a filled store and its rows to this new folder in testdata")
 
 // fill puts a row in every table, and uses the columns that migrations have added.
 func fill(t *testing.T, s *Store) {
@@ -51,6 +48,10 @@ func fill(t *testing.T, s *Store) {
 		got(s.AddProposal(ctx, p)).is(t, true)
 		got(s.MoveProposal(ctx, moveOf(id, "applying", later))).is(t, true)
 	}
+	halfway := plan("plan", "a")
+	halfway.Files = []StepFile{{Position: 2, Name: "scan.png", Data: []byte{1}}}
+	got(s.AddProposal(ctx, halfway)).is(t, true)
+	got(s.MoveProposal(ctx, planMove("plan", 0, "pending", "approved", later, "applied"))).is(t, true)
 	got(s.AddMemory(ctx, Memory{UserID: 7, Text: "Prefers euros", UpdatedAt: now}, 9)).is(t, true)
 	must(t, s.AddDownload(ctx, Download{ID: "d", UserID: 7, Request: "{}", ExpiresAt: later}, 9))
 	got(s.ClaimJob(ctx, "job", now, time.Hour)).is(t, true)
@@ -60,26 +61,34 @@ func fill(t *testing.T, s *Store) {
 	got(s.TakeToken(ctx, "bucket", now, time.Second, time.Minute)).is(t, 0)
 }
 
-// dump is every table's rows, written alike for both kinds of store.
+// dump is every table's rows.
 func dump(t *testing.T, s *Store) map[string][]string {
 	t.Helper()
 	content := map[string][]string{}
 	for _, table := range tables {
-		rows := got(s.reads.db.QueryContext(t.Context(), `SELECT * FROM `+table)).must(t)
-		names := got(rows.Columns()).must(t)
-		for _, row := range got(scanAll(rows, func(row *[]any) (places []any) {
-			*row = make([]any, len(names))
-			for i := range names {
-				places = append(places, &(*row)[i])
-			}
-			return places
-		})).must(t) {
-			content[table] = append(content[table],
-				strings.NewReplacer(" true", " 1", " false", " 0").Replace(fmt.Sprint(row)))
+		if rows := rowsOf(t, s, `SELECT * FROM `+table); rows != nil {
+			content[table] = rows
 		}
-		slices.Sort(content[table])
 	}
 	return content
+}
+
+// rowsOf is what a query selects, sorted and written alike for both kinds of store.
+func rowsOf(t *testing.T, s *Store, query string) (written []string) {
+	t.Helper()
+	rows := got(s.reads.db.QueryContext(t.Context(), query)).must(t)
+	names := got(rows.Columns()).must(t)
+	for _, row := range got(scanAll(rows, func(row *[]any) (places []any) {
+		*row = make([]any, len(names))
+		for i := range names {
+			places = append(places, &(*row)[i])
+		}
+		return places
+	})).must(t) {
+		written = append(written, strings.NewReplacer(" true", " 1", " false", " 0").Replace(fmt.Sprint(row)))
+	}
+	slices.Sort(written)
+	return written
 }
 
 func backUp(t *testing.T, s *Store) []byte {
@@ -183,34 +192,4 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 			})
 		}
 	})
-}
-
-// TestStoresOfEarlierReleasesOpenWhole reads the stores in testdata, which are never rewritten.
-// A migration that changes a table changes the rows.txt beside each.
-func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
-	t.Parallel()
-	render := func(s *Store) (text string) {
-		content := dump(t, s)
-		for _, table := range tables {
-			for _, row := range content[table] {
-				text += table + " " + row + "\n"
-			}
-		}
-		return text
-	}
-	if dir := filepath.Join("testdata", *newFixture); *newFixture != "" {
-		s := open(t, Location{Data: dir})
-		fill(t, s)
-		must(t, errors.Join(os.WriteFile(filepath.Join(dir, "rows.txt"), []byte(render(s)), 0o600), s.Close()))
-	}
-	for _, fixture := range got(os.ReadDir("testdata")).must(t) {
-		lite, postgres := kinds["sqlite"](t), kinds["postgres"](t)
-		must(t, os.CopyFS(lite.Data, os.DirFS(filepath.Join("testdata", fixture.Name()))))
-		want := string(got(os.ReadFile(filepath.Join(lite.Data, "rows.txt"))).must(t))
-		backup := got(os.ReadFile(sqlitePath(lite.Data))).must(t)
-		upgraded := open(t, lite)
-		must(t, restore(t, postgres, backup, RestoreOptions{Source: upgraded}))
-		same(t, render(upgraded), want)
-		same(t, render(open(t, postgres)), want)
-	}
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -134,4 +136,24 @@ func moveOf(id, to string, lease time.Time) Move {
 		ID: id, From: "pending", To: to, Lease: lease, Fingerprint: p.Fingerprint, Expires: p.Expires,
 		Steps: []Step{{Status: to, Outcome: "{}"}},
 	}
+}
+
+// plan is a proposal of three steps.
+func plan(id, connectionID string) NewProposal {
+	p := proposal(id, connectionID)
+	p.Title, p.Steps = "Plan", slices.Repeat(p.Steps, 3)
+	for i := range p.Steps {
+		p.Steps[i].Position, p.Steps[i].Name = i, fmt.Sprint("step", i)
+	}
+	return p
+}
+
+// planMove moves a plan, and gives its first steps some statuses.
+func planMove(id string, revision int64, from, to string, lease time.Time, statuses ...string) Move {
+	m := moveOf(id, to, lease)
+	m.From, m.Revision, m.Steps = from, revision, nil
+	for i, status := range statuses {
+		m.Steps = append(m.Steps, Step{Position: i, Status: status, Outcome: "{}"})
+	}
+	return m
 }
