@@ -141,7 +141,7 @@ func TestStalePageNamesTheDifferenceInChromium(t *testing.T) {
 	c.User.Write(t, "sale.order.line", lines[0], gt.Args{"price_unit": 1000})
 	b.Open(confirm.ApproveURL)
 	b.Click("Approve")
-	b.See("What has changed since", "300.00", "1200.00")
+	b.See("What has changed since", "300.00", "1,200.00")
 	b.Screenshot("changes-stale")
 	told := c.Call(t, "get_proposal", gt.Args{"proposal_id": confirm.ID})
 	localetest.Want(t, told, "changes.stale")

@@ -58,7 +58,7 @@ func TestChangesDoWhatThePageShows(t *testing.T) {
 		c.Fails(t, "call_model_method", bill(gt.Args{"amount": 30}),
 			"changes.arguments_ignored", "advance_payment_method")
 		c.Fails(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "fixed"}),
-			"changes.arguments_ignored", "fixed_amount")
+			"catalog.down_payment")
 		c.Propose(t, "call_model_method", bill(gt.Args{"amount": 30, "advance_payment_method": "percentage"}))
 	})
 

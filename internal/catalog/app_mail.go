@@ -66,4 +66,4 @@ var myActivities = Recipe{
 }
 
 // writeMail is how the buttons end that send a document.
-var writeMail = Question{About: "catalog.asks_mail"}
+var writeMail = Question{About: "catalog.asks_mail", Dialog: "mail.compose.message"}

@@ -31,7 +31,7 @@ type Button struct {
 type Question struct {
 	// About says what Odoo wants to know.
 	About locale.Code
-	// Dialog is its model, and Answers are its buttons. They are empty if only a person can answer it.
+	// Dialog is its model, and Answers are its buttons, unless only a person can answer it.
 	Dialog  string
 	Answers []string
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/execute"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/identity"
@@ -53,6 +54,10 @@ func (s *Service) ProposePlan(ctx context.Context, caller *identity.Caller, plan
 	}
 	defer preparation.unlock()
 	pipelines, refusal := preparation.prepare(ctx, plan.Steps)
+	if at := slices.IndexFunc(pipelines, (*pipeline).asks); at >= 0 && plan.Title != "" {
+		question := pipelines[at].prepared.Question
+		pipelines, refusal = pipelines[:at], fault.New(fault.Invalid, "changes.would_ask", question.About, question.Hint)
+	}
 	if refusal != nil {
 		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
 		if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
@@ -183,6 +188,8 @@ func (s *Service) duplicate(ctx context.Context, caller *identity.Caller, row st
 	return s.Await(ctx, caller, open.ID, 0)
 }
 
+func (p *pipeline) asks() bool { return p.prepared.Question != nil }
+
 func (p *pipeline) needsApproval() bool {
 	mode := p.env.Caller.Config.ModeInForce()
 	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.prepared.Risky)
@@ -215,7 +222,11 @@ func newRow(caller *identity.Caller, plan change.Plan, pipelines []*pipeline, di
 		steps = append(steps, &Step{Position: i, Summary: p.prepared.Summary, Fingerprint: p.prepared.Fingerprint})
 		errs = append(errs, requestErr, summaryErr)
 	}
-	if row.Fingerprint = fingerprintOf(steps); row.Automatic {
+	if row.Fingerprint = fingerprintOf(steps); pipelines[0].asks() { // an approval would be wasted on it
+		outcome, err := exactjson.Encode(execute.Unasked(pipelines[0].env, pipelines[0].prepared))
+		row.Status, row.Automatic, errs = string(change.NeedsInput), false, append(errs, err)
+		row.Steps[0].Status, row.Steps[0].Outcome = row.Status, string(outcome)
+	} else if row.Automatic {
 		row.Status, row.Lease = string(change.Approved), now.Add(leaseLength)
 		if plan.Title == "" {
 			row.Status, row.Steps[0].Status, row.Files = string(change.Applying), string(change.Applying), nil

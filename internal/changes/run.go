@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/execute"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/identity"
@@ -91,6 +92,11 @@ func (r *run) apply(ctx context.Context, step *Step) error {
 		return err
 	}
 	p := pipelines[0]
+	if p.prepared.Question != nil {
+		step.Status, step.Outcome = change.NeedsInput, execute.Unasked(p.env, p.prepared)
+		step.Outcome.ActedOn = p.request.IDs
+		return r.settle(ctx, r.proposal, step, r.proposal.statusAfter(step))
+	}
 	if r.proposal.Automatic && p.needsApproval() {
 		return errChanged(locale.New("stale.needs_approval"), nil)
 	} else if err := step.compare(p.prepared); err != nil && !r.proposal.Automatic {
@@ -127,9 +133,6 @@ func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 		}
 	case failure.Kind == fault.Unauthenticated:
 		to, step.Outcome.Problem = change.Expired, locale.New("outcome.connection_ended")
-	case proposal.Status == change.Approved && failure.Message.Has("changes.would_ask"):
-		step.Status, step.Outcome.Problem = change.NeedsInput, locale.New("outcome.would_ask", failure.Message.Args("changes.would_ask")[0])
-		to = proposal.statusAfter(step)
 	case r.caller != nil && fault.Is(refusal, fault.Invalid, fault.NotFound): // it passed these checks once
 		to, step.Status = change.Stale, change.Stale
 		step.Outcome.StaleReason, step.Outcome.Changed = explainStale(odoo.Open[orm.Conn](r.caller.Odoo), step.Summary, refusal)

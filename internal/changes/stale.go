@@ -77,9 +77,7 @@ func explainStale(conn orm.Conn, shown change.Summary, refusal error) (reason lo
 		}
 		return locale.New("stale.something_gone"), nil
 	}
-	switch question := message.Args("changes.would_ask"); {
-	case question != nil:
-		return locale.New("outcome.would_ask", question[0]), nil
+	switch {
 	case message.Has("changes.not_in_list"):
 		return locale.New("stale.line_gone"), nil
 	case slices.ContainsFunc(stateRefusals, message.Has):

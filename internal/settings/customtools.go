@@ -54,7 +54,8 @@ var CustomToolCautions = []string{
 	"Odoo runs an action only for users who may write to its model, unless the action itself lists groups.",
 }
 
-// BuiltInTools are the names that a custom tool cannot take.
+// BuiltInTools are the names that a custom tool cannot take. Do not add to them: a stored configuration with such a
+// tool must still open. It takes the place of the newer built-in one instead.
 var BuiltInTools = strings.Fields(`
 	get_current_context list_models get_fields search_records get_record aggregate_records
 	create_record update_record delete_record call_model_method post_message get_proposal list_actions

@@ -84,7 +84,7 @@ func (s *Store) AddProposal(ctx context.Context, p NewProposal) (added bool, err
 		if _, err := tx.ExecContext(ctx, expireProposals+` AND user_id = $2`, at(time.Now()), p.UserID); err != nil {
 			return err
 		}
-		openSeal := sql.NullString{String: p.Fingerprint, Valid: p.Lease.IsZero()}
+		openSeal := sql.NullString{String: p.Fingerprint, Valid: p.Status == "pending"}
 		key := sql.NullString{String: p.IdempotencyKey, Valid: p.IdempotencyKey != ""}
 		added, err = affectsOne(tx.ExecContext(ctx,
 			`INSERT INTO proposals (id, user_id, login, connection_id, app, title, status, revision, automatic,

@@ -19,7 +19,7 @@ var advice = map[change.Status]string{
 	change.Approved: working,
 	change.Applying: working,
 	change.NeedsInput: "Not done: Odoo asks a question in a dialog. Give the person url to answer it there, " +
-		"unless list_actions offers a method that fills in this dialog.",
+		"unless error says how to answer it, or list_actions offers a method that fills in this dialog.",
 	change.Rejected: "The person rejected it. Do not propose it again unless they ask.",
 	change.Expired:  "It was not approved in time, and nothing changed. Propose it again if it is still wanted.",
 	change.Stale:    "Nothing was changed. Read the records again, and propose anew if it still makes sense.",

@@ -31,18 +31,20 @@ func New() *Toolbox {
 // Add puts more tools in the box. It must not be called once the box is in use.
 func (b *Toolbox) Add(set Set) { b.sets = append(b.sets, set) }
 
-// All lists every tool, whoever may use it.
+// All lists every tool, whoever may use it. Of two with one name, that of the later set counts.
 func (b *Toolbox) All(config *settings.Config) []*Tool {
 	var all []*Tool
 	for _, set := range b.sets {
-		all = append(all, set(config)...)
+		for _, tool := range set(config) {
+			all = append(slices.DeleteFunc(all, func(other *Tool) bool { return other.Name == tool.Name }), tool)
+		}
 	}
 	return all
 }
 
 // Find returns a tool by name, or nil.
 func (b *Toolbox) Find(config *settings.Config, name string) *Tool {
-	for _, set := range b.sets {
+	for _, set := range slices.Backward(b.sets) {
 		for _, tool := range set(config) {
 			if tool.Name == name {
 				return tool

@@ -48,7 +48,8 @@ type Outcome struct {
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.
 	Problem locale.Message `json:"problem,omitzero"`
-	// StaleReason takes the place of Problem on the page of a stale proposal, and Changed has the values that differ.
+	// StaleReason takes the place of Problem on the page, where that is advice to the app.
+	// Changed has the values of a stale step that differ.
 	StaleReason locale.Message `json:"stale_reason,omitzero"`
 	Changed     []Entry        `json:"changed,omitempty"`
 

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -15,6 +16,16 @@ type Prepared struct {
 	// Risky changes wait under the write mode confirm_risky.
 	Risky bool   `json:"risky,omitzero"`
 	Calls []Call `json:"calls"`
+	// Question, if set, is all that would come of the calls. They are then not sent.
+	Question *Question `json:"question,omitzero"`
+}
+
+// Question is a dialog that Odoo would answer a button with.
+type Question struct {
+	// About says what Odoo wants to know, and Hint tells the app how to answer.
+	About  locale.Message `json:"about"`
+	Hint   locale.Message `json:"hint"`
+	Dialog string         `json:"dialog,omitzero"`
 }
 
 // Op is what a call asks of Odoo.

@@ -18,7 +18,7 @@ var statusLabels = map[change.Status]statusLabel{
 	change.Applying: {"Being applied", "info", "Odoo is working on it."},
 	change.Applied:  {"Applied", "ok", "The change was made in Odoo."},
 	change.NeedsInput: {
-		"Needs input", "warn", "Odoo answered with a dialog, so the action is not complete. " +
+		"Needs input", "warn", "Odoo has a question in a dialog, so the action is not complete. " +
 			"Open the record in Odoo, press the button there and answer its question.",
 	},
 	change.Rejected: {"Rejected", "", "Nothing was changed."},

@@ -97,3 +97,20 @@ func (x *executor) scrub(value any) any {
 			key != "" && (policy.SecretName(key) || grant.Hides(model, key) || grant.HidesFigure(model, key))
 	})
 }
+
+// Unasked is the outcome of a change that is not sent, since it is known to end in a question.
+func Unasked(env *orm.Env, prepared *change.Prepared) change.Outcome {
+	question, request := prepared.Question, prepared.Request
+	outcome := change.Outcome{
+		Status: change.NeedsInput, IDs: request.IDs,
+		Problem:     locale.New("changes.would_ask", question.About, question.Hint),
+		StaleReason: locale.New("outcome.would_ask", question.About),
+	}
+	if len(request.IDs) > 0 {
+		outcome.URL = env.Conn.RecordURL(request.Model, request.IDs[0])
+	}
+	if question.Dialog != "" {
+		outcome.Result = []byte(orm.JSON(opened{Model: question.Dialog}))
+	}
+	return outcome
+}

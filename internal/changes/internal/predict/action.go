@@ -29,8 +29,8 @@ func buttonOf(c *resolve.Change) *catalog.Button {
 }
 
 func (p *predictor) action(ctx context.Context) error {
-	if err := p.checkAnswered(p.Button.Asks); err != nil {
-		return err
+	if p.noteQuestion(p.Button.Asks); p.Question != nil {
+		return nil
 	}
 	var records []catalog.Record
 	var calls parallel.Group
@@ -53,8 +53,8 @@ func (p *predictor) action(ctx context.Context) error {
 	})
 	if refusal := p.Action.Refusal; !refusal.IsZero() && p.mayTell(ctx) {
 		return fault.New(fault.Invalid, "changes.would_fail", refusal)
-	} else if err := p.checkAnswered(p.Action.Asks); err != nil && p.mayTell(ctx) {
-		return err
+	} else if p.mayTell(ctx) {
+		p.noteQuestion(p.Action.Asks)
 	}
 	for i, values := range p.Action.Sets {
 		p.set(p.Documents[i], values)
@@ -83,17 +83,18 @@ func (p *predictor) mayTell(ctx context.Context) bool {
 	return areVisible(s.Model, s.fields()) && (s.List == nil || areVisible(s.LineModel, s.lineFields(p.Button.LineReads...)))
 }
 
-// checkAnswered refuses a button that would end in a question which the request does not answer.
-func (p *predictor) checkAnswered(question catalog.Question) error {
-	about := locale.New(question.About)
-	switch wizard := p.change.Request.Wizard; {
-	case question.About == "" || wizard != "" && (wizard == question.Dialog || question.Dialog == ""):
-		return nil
-	case question.Dialog == "":
-		return fault.New(fault.Invalid, "changes.would_ask", about, locale.New("changes.hint_only_in_odoo"))
+// noteQuestion notes the question that a button would end in, unless the request answers it.
+func (p *predictor) noteQuestion(question catalog.Question) {
+	wizard := p.change.Request.Wizard
+	if question.About == "" || wizard != "" && (wizard == question.Dialog || question.Answers == nil) {
+		return
 	}
-	return fault.New(fault.Invalid, "changes.would_ask", about,
-		locale.New("changes.hint_answer_dialog", question.Dialog, strings.Join(question.Answers, ", ")))
+	p.Question = &change.Question{
+		About: locale.New(question.About), Dialog: question.Dialog, Hint: locale.New("changes.hint_only_in_odoo"),
+	}
+	if question.Answers != nil {
+		p.Question.Hint = locale.New("changes.hint_answer_dialog", question.Dialog, strings.Join(question.Answers, ", "))
+	}
 }
 
 // set gives a document the values that a button writes. Odoo recomputes it only if something rests on that.

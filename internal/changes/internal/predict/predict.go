@@ -1,7 +1,7 @@
 // Package predict is the third stage of a change. It works out what Odoo will make of it, without saving anything:
 // a document's prices and totals, what a button will do, what Odoo fills in, and which records it duplicates.
 //
-// It refuses a change that would surely fail, do nothing, or end in a question. What Odoo cannot compute beforehand
+// It refuses a change that would surely fail or do nothing. What Odoo cannot compute beforehand
 // is marked as unknown.
 package predict
 
@@ -28,6 +28,8 @@ type Prediction struct {
 	Button *catalog.Button
 	Form   odoo.Record
 	Action catalog.Prediction
+	// Question is set if the button would only open a dialog that the request does not answer.
+	Question *change.Question
 
 	// Computed is what Odoo fills in or recomputes in the change's record, if that is a single one and no document.
 	// ComputedBefore is what those fields hold now.

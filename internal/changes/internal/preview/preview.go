@@ -48,7 +48,10 @@ func Change(
 	p := &previewer{
 		env: env, change: c, before: before, prediction: prediction,
 		basis: []any{c.Company.ID}, shared: map[sharedField]any{},
-		prepared: change.Prepared{Request: c.Request, Summary: change.Summary{Company: locale.Text(c.Company.Name), Binds: true}},
+		prepared: change.Prepared{
+			Request: c.Request, Question: prediction.Question,
+			Summary: change.Summary{Company: locale.Text(c.Company.Name), Binds: true},
+		},
 		translations: &translation.Guard{
 			Env: env, Translates: func(any) bool { return translation.Intended(env, c.Request) },
 		},

@@ -18,4 +18,4 @@ stopped_unknown: >-
 undo_incomplete: Odoo did not take every value back.
 undo_lost: The change was applied, and the answer to its undo was lost.
 undo_unread: Odoo took the undo, but then did not say what the records hold. Some values may not be back.
-would_ask: Odoo would first ask %s. Press the button in Odoo, and answer it there.
+would_ask: Odoo would first ask %s, so nothing was sent.
