@@ -32,7 +32,8 @@ access_groups:
       res.partner: {allow: [read, create, write, delete], hide: [vat]}
       sale.order: {allow: [read, create, write], methods: [action_confirm], reports: [sale.report_saleorder]}
       sale.order.line: {allow: [read, create, write]}
-      account.move: {allow: [read]}
+      account.move: {allow: [read], methods: [action_post]}
+      sale.advance.payment.inv: {methods: [create_invoices]}
       res.country: {allow: [read]}
 ` + oauthtest.Apps
 

@@ -17,6 +17,7 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/persona"
 	"odoo-mcpd/internal/testkit/storetest"
 )
 
@@ -166,8 +167,14 @@ func benchCalls(b *testing.B, user *odootest.User) []benchCall {
 				"model": "res.partner", "record_id": 100, "filename": "a.txt", "content_base64": "SGVsbG8=",
 			},
 		},
+		{"propose_plan", "propose_plan", gt.Plan(persona.OrderToInvoice("Planned", benchService(b, user))...)},
 		{"get_proposal", "get_proposal", nil},
 	}
+}
+
+func benchService(b *testing.B, user *odootest.User) int64 {
+	b.Helper()
+	return user.Create(b, "product.product", gt.Args{"name": "Advice", "type": "service", "invoice_policy": "order"})
 }
 
 // approving returns the whole way of a change: proposed, opened and approved.
@@ -208,6 +215,12 @@ func benchRoutes(b *testing.B, r *server, user *odootest.User, app *gt.App, key 
 	measure(b, "propose_open_approve", approving(b, app, person, "update_record", func() gt.Args {
 		return gt.Args{"model": "res.partner", "record_id": 101, "values": gt.Args{"city": rand.Text()}}
 	}))
+	service := benchService(b, user)
+	measure(b, "plan_open_approve", func() {
+		plan := gt.Decode[gt.Change](b, app.Call(b, "propose_plan", gt.Plan(persona.OrderToInvoice(rand.Text(), service)...)))
+		person.Get(b, plan.ApproveURL).Submit(b, "Approve", nil)
+		gt.Same(b, gt.Decode[gt.Change](b, app.Call(b, "get_proposal", gt.Args{"proposal_id": plan.ID})).Status, "applied")
+	})
 	measure(b, "legacy_read",
 		legacyCall(b, r.Gateway, user, key, "read", `<value><int>100</int></value><value>name</value>`))
 	for _, route := range []string{"auth/validate", "system/info", "models", "models/res.partner/access"} {

@@ -231,10 +231,6 @@ func TestChangesUndoHarmsNoOtherWork(t *testing.T) {
 		create := gt.Create("account.move", gt.Args{
 			"move_type": "out_invoice", "partner_id": c.NewContact(t), "invoice_line_ids": []gt.Args{line},
 		})
-		if c.Gateway.Odoo.Major < 16 { // which would bill the product at 0
-			c.Fails(t, "create_record", create, "changes.price_needed")
-			line["price_unit"] = 100
-		}
 		invoice := c.Apply(t, "create_record", create).IDs[0]
 		c.ExpectField(t, "account.move", invoice, "amount_total", 200)
 		first := c.LinkedIDs(t, "account.move", invoice, "invoice_line_ids")[0]

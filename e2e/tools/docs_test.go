@@ -140,7 +140,7 @@ access_groups:
     members: {odoo_groups: [base.group_user]}
     capabilities: [write]
     models:
-      res.partner: {allow: [read]}
+      res.partner: {allow: [read, create]}
       product.product: {allow: [read]}
       account.move: {allow: [read]}
       crm.lead: {allow: [read]}
@@ -163,7 +163,7 @@ access_groups:
 			if i == 0 && len(gt.Decode[gt.Table](t, answer).Rows) == 0 {
 				t.Errorf("%s finds nothing in the demo data: %s", skill, answer)
 			}
-			if call.Tool == "create_record" {
+			if call.Tool == "create_record" || call.Tool == "propose_plan" {
 				gt.Contains(t, answer, `"status":"pending"`)
 			}
 		}
