@@ -102,6 +102,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 		return failure
 	} else if failure != nil {
 		shown.Error, status = req.Frame.Describe(failure), http.StatusConflict
+		shown.Paused = fault.Is(failure, fault.Paused)
 	}
 	if shown.Waits() && failure == nil {
 		shown.Paused, err = p.identity.IsPaused(r.Context(), req.Caller, proposal.ConnectionID, proposal.Created)
@@ -121,7 +122,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 	if proposal.IsRunning() {
 		w.Header().Set("Refresh", "1; url="+shown.Path())
 	}
-	return proposalTemplate.Render(w, status, req.Frame, shown.Heading(), shown)
+	return proposalTemplate.Render(w, status, req.Frame, shown.Heading, shown)
 }
 
 // pictureType is the media type of a picture that cannot hold a script, and "" for any other file.

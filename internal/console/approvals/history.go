@@ -37,17 +37,17 @@ func (p pages) history(w http.ResponseWriter, r *http.Request, req *signin.Reque
 	if first > 0 {
 		page.Newest = page.link(0)
 	}
-	if err := p.fill(r.Context(), &page, req.User.ID, int(first)); err != nil {
+	if err := p.fill(r.Context(), &page, req, int(first)); err != nil {
 		return err
 	}
 	return historyTemplate.Render(w, http.StatusOK, req.Frame, "History", page)
 }
 
 // fill adds the matching changes from a position on, and the link to those that follow.
-func (p pages) fill(ctx context.Context, page *history, userID int64, first int) error {
+func (p pages) fill(ctx context.Context, page *history, req *signin.Request, first int) error {
 	query := relevance.Parse(page.Query)
 	for at := first; ; {
-		past, err := p.changes.History(ctx, userID, historyPage+1, at)
+		past, err := p.changes.History(ctx, req.User.ID, historyPage+1, at)
 		for _, proposal := range past {
 			if len(page.Cards) == historyPage || at == first+maxSearched {
 				if page.Older = page.link(at); len(page.Cards) < historyPage {
@@ -56,7 +56,7 @@ func (p pages) fill(ctx context.Context, page *history, userID int64, first int)
 				return nil
 			}
 			if at++; len(query) == 0 || query.Match(searchable(proposal)...).Complete() {
-				page.Cards = append(page.Cards, card{Proposal: proposal})
+				page.Cards = append(page.Cards, card{Proposal: proposal, Heading: Heading(req.Frame, proposal)})
 			}
 		}
 		if err != nil || len(past) <= historyPage {

@@ -20,6 +20,7 @@
 //	{{template "problem" .Data.Error}}  an error notice, if the text is not empty
 //	{{template "copy" .Data.URL}}       text to copy
 //	{{template "pager" .Data}}          links to .Newest and .Older, where they are not empty
+//	{{template "app-title" .Title}}     the title that an app gave a plan, as a quotation
 //	{{count 3 "record"}}                "3 records"; also number (1,234) and join (a, b)
 //
 // The content security policy allows no script and no style attribute. Plain elements are styled; beyond them:
@@ -35,8 +36,7 @@
 //	Badges   span.badge, with ok, warn, danger, info
 //	Notices  div.notice, with ok, warn, danger
 //	Empty    div.empty > h2, p, a.button
-//	Diffs    table.diff > tr > th, td.before, td.after (with data-label); del and ins anywhere;
-//	         div.entry > .entry-name for one record of several; img.preview;
-//	         table.lines (one row for each record; "lines numeric"), table.totals, ol.steps, form.in-reach
 //	Tabs     nav.tabs > a[aria-current]
+//
+// The parts of a proposal's page are in changes.css.
 package web

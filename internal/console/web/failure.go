@@ -20,7 +20,7 @@ func (f Frame) Words(message locale.Message) string {
 	if !f.Administrator {
 		message = message.Plain()
 	}
-	return message.String()
+	return message.In(f.Language)
 }
 
 // Fail answers with a page that explains err: inside the navigation if someone is signed in.

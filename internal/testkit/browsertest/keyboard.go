@@ -17,7 +17,7 @@ const focusFault = `(e => {
 		e.textContent.trim() || e.querySelector("[alt]")?.alt
 	const box = e.getClientRects()[0], y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2
 	const top = document.elementFromPoint(box.left + Math.min(box.width / 2, 10), y)
-	const bar = top?.closest(".sticky, .topbar, thead")
+	const bar = top?.closest(".sticky, .in-reach, .topbar, thead")
 	const fault = !name ? "has no name" : !top || bar && !bar.contains(e) ? "is covered"
 		: getComputedStyle(e).outlineStyle === "none" && !e.type?.startsWith("date") ? "shows no focus" : ""
 	return fault && e.outerHTML.slice(0, 150) + " " + fault

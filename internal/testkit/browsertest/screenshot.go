@@ -16,7 +16,7 @@ type screen struct {
 
 var (
 	desktop = screen{"desktop", 1280, 800}
-	phone   = screen{"phone", 390, 800}
+	phone   = screen{"phone", 390, 844}
 )
 
 func (s screen) emulate() chromedp.Action[chromedp.Void] {

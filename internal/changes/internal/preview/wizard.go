@@ -35,7 +35,9 @@ func (p *previewer) wizard(ctx context.Context) error {
 			entry.Name, call.Op, call.Context = locale.Text(known.Label), change.OpWizard, c.DialogContext()
 		}
 	}
-	p.addEntries(entry)
+	if len(entry.Rows) > 0 || !c.Wizard.Direct { // else the title says it all
+		p.addEntries(entry)
+	}
 	p.addCall(call)
 	return nil
 }

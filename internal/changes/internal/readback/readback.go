@@ -95,7 +95,10 @@ func (r *reader) describeNew(ctx context.Context, model *orm.Model, ids []int64,
 			}
 		}
 	}
-	return entries, err
+	if err != nil {
+		return nil, err
+	}
+	return entries, orm.UnlessRefusal(r.priceLines(ctx, model, known, ids, entries))
 }
 
 // action has the journal say which fields of its records an action changed.
