@@ -146,7 +146,7 @@ func TestAPageLearnsOfAPauseBeforeTheAppDoes(t *testing.T) {
 	gt.Lacks(t, g.SignIn(t, user).Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Approve").Text(), notice)
 	gt.Lacks(t, before.Get(t, change.ApproveURL).Expect(t, http.StatusOK, "Approve").Text(), notice)
 	user.WipeSessions(t)
-	g.SignIn(t, user).Get(t, change.ApproveURL).Expect(t, http.StatusOK, notice)
+	g.SignIn(t, user).Get(t, change.ApproveURL).Expect(t, http.StatusOK, notice, "Resume the app Approve Reject")
 }
 
 func TestOnlyItsOwnerResumesAConnectionAndOnlyInTime(t *testing.T) {

@@ -67,10 +67,12 @@ func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, dec
 	}
 	if !changed {
 		return nil, refusal
-	} else if refused != nil && proposal.Status == change.Undone {
+	}
+	// A step that Odoo refused was claimed and released, so the proposal has a newer revision.
+	if proposal, err = s.Find(ctx, person.User.ID, id); err == nil && refused != nil && proposal.Status == change.Undone {
 		_ = s.move(ctx, proposal, change.Undone, store.Move{}, refused...) // only the reasons are lost
 	}
-	return proposal, nil
+	return proposal, err
 }
 
 // takeBackStep reverses a step, alone on its records, and returns the proposal as it then is.

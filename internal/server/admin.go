@@ -11,7 +11,8 @@ import (
 func (s *Server) addAdmin() {
 	web.MountAssets(s.mux)
 	home.Pages{
-		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Store: s.options.Store,
+		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Changes: s.changes,
+		Store: s.options.Store,
 	}.Mount(s.mux)
 	admin.Mount(s.mux, admin.Options{
 		PublicURL: s.options.PublicURL, SignIn: s.signin, Identity: s.identity, Apps: s.apps, Settings: s.settings,

@@ -38,6 +38,11 @@ var statusLabels = map[change.Status]statusLabel{
 	},
 }
 
+// Badge is the word for a status, and the class of its badge.
+func Badge(status change.Status) (word, tone string) {
+	return statusLabels[status].Word, statusLabels[status].Tone
+}
+
 // labelOf is the status of a step.
 func (c card) labelOf(step *changes.Step) statusLabel {
 	switch {

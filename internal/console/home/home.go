@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"slices"
 
+	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/console/aiapps"
-	"odoo-mcpd/internal/console/logview"
 	"odoo-mcpd/internal/console/signin"
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/identity"
@@ -31,6 +31,7 @@ type Pages struct {
 	PublicURL *url.URL
 	SignIn    *signin.Service
 	Identity  *identity.Service
+	Changes   *changes.Service
 	Store     *store.Store
 }
 
@@ -90,17 +91,4 @@ func (p Pages) connect(w http.ResponseWriter, r *http.Request, req *signin.Reque
 		URL                     string
 		On, Allowed, NeedsHTTPS bool
 	}{aiapps.All, app, p.mcpURL(), req.Config.Enabled, app.CanConnect(&req.Config.OAuth), needsHTTPS(app)})
-}
-
-func (p Pages) activity(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
-	// The login is indexed. The id leaves out anyone who had the same login before.
-	own := store.LogQuery{UserID: req.User.ID, Where: map[store.LogFacet]string{store.ByLogin: req.User.Login}}
-	entries, err := logview.Load(r.Context(), p.Store, r.URL, own)
-	if err != nil {
-		return err
-	}
-	return activityPage.Render(w, http.StatusOK, req.Frame, "Activity", struct {
-		logview.Page
-		Logging bool
-	}{entries, req.Config.Logging})
 }

@@ -7,7 +7,7 @@ import (
 
 // tabStops are what a keyboard must reach. Of a set of radio buttons, Tab stops at one.
 const tabStops = `[...document.querySelectorAll("a[href], button, summary, select, textarea, input:not([type=radio])")]
-	.filter(e => !e.disabled && e.checkVisibility())`
+	.filter(e => !e.disabled && !e.ariaHidden && e.checkVisibility())`
 
 // focusFault notes that the focused element was reached, and says what would keep a person from using it.
 const focusFault = `(e => {
