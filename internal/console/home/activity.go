@@ -99,6 +99,9 @@ func events(frame web.Frame, rows []logview.Row, proposals map[string]*changes.P
 		}
 		e := proposalEvent(frame, row, logged, proposals[logged.ID])
 		last := len(all) - 1
+		for last > 0 && all[last].Path == e.Path && all[last].Event == string(audit.ModelAccess) {
+			last-- // an app checks on a plan while it runs
+		}
 		if last >= 0 && e.Steps != nil && e.Path != "" && all[last].Path == e.Path && all[last].Says == e.Says {
 			all[last].Steps = slices.Concat(e.Steps, all[last].Steps)
 		} else {
