@@ -77,7 +77,7 @@ func TestWholeJobTakesOneApprovalOnAPhone(t *testing.T) {
 
 	b.Open(c.Gateway.URL + activityPath)
 	b.See("Test app proposed Plan of 5 steps", "You approved Plan of 5 steps", "Step 3: Confirm quotation for "+name)
-	gt.Same(t, strings.Count(b.Text(), "Odoo was sent steps of"), 1)
+	gt.Same(t, strings.Count(b.Text(), "Progress of"), 1)
 	gt.Lacks(t, b.Text(), plan.ID, "Console")
 	fitsSideways(b, "activity")
 	b.Click("Plan of 5 steps")
@@ -170,4 +170,6 @@ func TestPlanSaysWhyUndoLeftAStep(t *testing.T) {
 		gt.StepOf("", "update_record", gt.Update("res.partner", c.NewContact(t), gt.Args{"city": "Nice"})))
 	done := c.ApprovePlan(t, c.Propose(t, "propose_plan", gt.Plan(steps...)), "applied", "applied applied applied applied")
 	c.Page(t, done).Submit(t, "Undo", nil).Expect(t, http.StatusOK, "Partly undone.", "later work rests on")
+	c.Browser.Get(t, activityPath).Expect(t, http.StatusOK,
+		"You could not undo steps of Plan of 4 steps", "You undid steps of Plan of 4 steps")
 }

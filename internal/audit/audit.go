@@ -57,6 +57,8 @@ type Entry struct {
 	RecordIDs []int64
 	// Detail is a remark on a call that succeeded.
 	Detail string
+	// KeepsDetail has Detail logged for a failure too, before its reason.
+	KeepsDetail bool
 }
 
 // rejectionRate limits how many rejected requests one address can have logged. Other requests have their own rate
@@ -94,6 +96,9 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 		failure := fault.From(outcome)
 		row.Event, row.Outcome = string(eventOf(failure.Kind)), string(failure.Kind)
 		row.Detail = fmt.Sprintf("%.500s", failure.Redacted())
+		if entry.KeepsDetail {
+			row.Detail = entry.Detail + ". " + row.Detail
+		}
 	}
 	return l.store.AppendLog(context.WithoutCancel(ctx), row)
 }

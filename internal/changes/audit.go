@@ -16,7 +16,7 @@ type Logged struct {
 	Partial bool
 }
 
-var auditPattern = regexp.MustCompile(`^[^:]*: (?:step (\d+) of )?proposal (\w+) is (\w+)( in part)?`)
+var auditPattern = regexp.MustCompile(`^[a-z_]+(?: \S+)?: (?:step (\d+) of )?proposal (\w+) is (\w+)( in part)?`)
 
 // ParseAudit reads the detail that [Proposal.Audit], or a step, gave to the log.
 func ParseAudit(detail string) (logged Logged, ok bool) {

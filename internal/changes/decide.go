@@ -135,7 +135,7 @@ func (s *Service) logStep(
 
 func (s *Service) log(ctx context.Context, caller *identity.Caller, entry audit.Entry, outcome error) {
 	entry.Event, entry.UserID, entry.Login = audit.WriteOperation, caller.User.ID, caller.User.Login
-	entry.App, entry.Address = caller.Connection.App, caller.Address
+	entry.App, entry.Address, entry.KeepsDetail = caller.Connection.App, caller.Address, true
 	if err := s.audit.Record(ctx, caller.Config, entry, outcome); err != nil {
 		s.logger.ErrorContext(ctx, "cannot write the audit log", "error", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"odoo-mcpd/internal/audit"
 	"odoo-mcpd/internal/changes"
@@ -34,10 +35,10 @@ type event struct {
 
 // decisions are a person's own, by the tool that the log names for them.
 var decisions = map[string]struct{ made, tried string }{
-	"approve": {"You approved", "You pressed Approve, and the change was not made"},
-	"reject":  {"You rejected", "You pressed Reject, and it did not go through"},
-	"undo":    {"You undid", "You pressed Undo, and a change was not taken back"},
-	"archive": {"You archived what came of", "You pressed Archive, and nothing was archived"},
+	"approve": {"You approved", "Your approval did not go through for"},
+	"reject":  {"You rejected", "You could not reject"},
+	"undo":    {"You undid", "You could not undo"},
+	"archive": {"You archived what came of", "You could not archive what came of"},
 }
 
 // accountEvents say what a person did about an app or a key, by the tool that the log names for it.
@@ -83,10 +84,14 @@ func (p Pages) proposalsOf(ctx context.Context, userID int64, rows []logview.Row
 
 func succeeded(row logview.Row) bool { return row.Outcome == "ok" }
 
-// loggedIn reads what an entry says of a proposal. The detail of a failure is no such remark, whatever it looks like.
+func isDecision(row logview.Row) bool {
+	return row.App == identity.ConsoleApp && decisions[row.Tool].made != ""
+}
+
+// loggedIn reads what an entry says of a proposal. A call that failed says nothing, since its reason may quote the app.
 func loggedIn(row logview.Row) (changes.Logged, bool) {
 	logged, ok := changes.ParseAudit(row.Detail)
-	return logged, ok && succeeded(row)
+	return logged, ok && (succeeded(row) || logged.Step > 0 || isDecision(row))
 }
 
 // events words some entries, the newest first. Steps of a plan that follow each other become one event.
@@ -114,18 +119,20 @@ func events(frame web.Frame, rows []logview.Row, proposals map[string]*changes.P
 // plainEvent words an entry that names no proposal.
 func plainEvent(row logview.Row) event {
 	e := event{Row: row, Remark: row.Summary(), Badge: row.Label(), BadgeTone: row.Tone()}
-	decision, isDecision := decisions[row.Tool]
-	isOwn, isAccess := row.App == identity.ConsoleApp, row.Event == string(audit.AuthSuccess)
-	switch {
-	case isOwn && isDecision && !succeeded(row):
-		e.Says = decision.tried
+	if !succeeded(row) { // the log has the start of the reason, and none of its values
+		reason, _, _ := strings.Cut(row.Detail, "\n")
+		e.Remark = strings.TrimRight(reason, ": …")
+	}
+	switch isAccess := row.Event == string(audit.AuthSuccess); {
+	case isDecision(row) && !succeeded(row):
+		e.Says = decisions[row.Tool].tried + " a change"
 	case isAccess && row.Tool == "sign-in":
 		e.Says = "You signed in"
 	case isAccess && row.Tool == "sign-out":
 		e.Says = "You were signed out"
 	case isAccess && accountEvents[row.Tool] != "":
 		e.Says = fmt.Sprintf(accountEvents[row.Tool], row.App)
-	case isOwn:
+	case row.App == identity.ConsoleApp:
 		e.Says = "In this console: " + cmp.Or(row.Tool, row.Label())
 	case row.Tool == "":
 		e.Says = cmp.Or(row.App, "An app") + " made a request"
@@ -152,16 +159,19 @@ func proposalEvent(frame web.Frame, row logview.Row, logged changes.Logged, prop
 		}
 		e.Steps = []string{step + " · " + e.Badge}
 	}
-	decision, isDecision := decisions[row.Tool]
-	switch isOwn := isDecision && row.App == identity.ConsoleApp; {
-	case isOwn && logged.Step > 0:
-		e.Says = decision.made + " steps of"
-	case isOwn && logged.Status == change.Approved: // its steps have entries of their own
-		e.Says, e.Badge, e.BadgeTone = decision.made, "Approved", ""
-	case isOwn:
-		e.Says = decision.made
+	decided := decisions[row.Tool].made
+	if isDecision(row) && !succeeded(row) {
+		decided, e.Badge, e.BadgeTone = decisions[row.Tool].tried, row.Label(), row.Tone()
+	}
+	switch {
+	case isDecision(row) && logged.Step > 0:
+		e.Says = decided + " steps of"
+	case isDecision(row) && logged.Status == change.Approved: // its steps have entries of their own
+		e.Says, e.Badge, e.BadgeTone = decided, "Approved", ""
+	case isDecision(row):
+		e.Says = decided
 	case logged.Step > 0:
-		e.Says = "Odoo was sent steps of"
+		e.Says = "Progress of"
 	case row.Event != string(audit.WriteOperation):
 		e.Says, e.Badge, e.BadgeTone = row.App+" checked on", row.Label(), row.Tone()
 	case logged.Status == change.Pending:

@@ -33,7 +33,10 @@ func TestEventsSayWhoDidWhat(t *testing.T) {
 		"You rejected a change that is no longer kept [Rejected]": {
 			"Console", "reject", write, "ok", "create: proposal gone is rejected, proposed by Claude",
 		},
-		"You pressed Approve, and the change was not made [Error]": {"Console", "approve", "error", "invalid", "Stale."},
+		"Your approval did not go through for New quotation [Error]": {
+			"Console", "approve", "error", "invalid", "create: proposal one is stale, proposed by Claude. It changed.",
+		},
+		"You could not undo a change [Error]": {"Console", "undo", "error", "invalid", "Odoo refused: …"},
 		// Neither the name of a custom tool nor the text of a failure makes an event the person's own.
 		"Claude called approve [Error]":  {"Claude", "approve", "error", "invalid", "create: proposal one is applied"},
 		"You connected Claude [Sign-in]": {"Claude", "oauth/authorize", "auth_success", "ok", ""},
