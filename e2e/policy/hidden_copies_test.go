@@ -176,7 +176,7 @@ func TestHiddenTotalsLeaveOrdersWritable(t *testing.T) {
 	c.Fails(t, "update_record", gt.Update("sale.order.line", line, gt.Args{"price_unit": 1}),
 		"records.hidden_field", "price_unit")
 	deletion := c.Propose(t, "delete_record", gt.Args{"model": "sale.order", "record_id": order})
-	gt.Contains(t, c.Page(t, deletion).Text(), "Untaxed Amount 1251.75")
+	gt.Contains(t, c.Page(t, deletion).Text(), "Untaxed Amount 1,251.75")
 	if anyFormat(417.25, 1251.75).MatchString(gt.JSON(t, deletion)) {
 		t.Errorf("the app is told an amount: %+v", deletion)
 	}
