@@ -33,7 +33,9 @@ func TestPlanDoesAWholeJobOnOneApproval(t *testing.T) {
 	gt.Same(t, done.Steps[0].IDs, c.ContactsNamed(t, name))
 	gt.Same(t, done.Steps[4].IDs, c.LinkedIDs(t, "sale.order", done.Steps[2].IDs[0], "invoice_ids"))
 	gt.Same(t, c.Values(t, "account.move", done.Steps[3].IDs[0], "state", "amount_total", "amount_residual"),
-		map[string]any{"id": float64(done.Steps[3].IDs[0]), "state": "posted", "amount_total": 3220.0, "amount_residual": 0.0})
+		map[string]any{
+			"id": float64(done.Steps[3].IDs[0]), "state": "posted", "amount_total": 3220.0, "amount_residual": 0.0,
+		})
 }
 
 func TestPlanAsksAgainWhenAFigureHasChanged(t *testing.T) {
@@ -62,7 +64,9 @@ func TestUndoTakesAPlanBackInReverse(t *testing.T) {
 	name, other := gt.Unique("Customer"), c.NewContact(t)
 	steps := append(persona.OrderToInvoice(name, c.NewService(t, gt.Unique("Desk")))[:2],
 		gt.StepOf("", "update_record", gt.Update("res.partner", other, gt.Args{"city": "$5 Town"})),
-		gt.StepOf("", "update_record", gt.Args{"model": "sale.order", "record_id": "$quote", "values": gt.Args{"client_order_ref": "$quote"}}),
+		gt.StepOf("", "update_record", gt.Args{
+			"model": "sale.order", "record_id": "$quote", "values": gt.Args{"client_order_ref": "$quote"},
+		}),
 		gt.StepOf("", "create_record", gt.Create("mail.activity", gt.Args{
 			"res_model": "sale.order", "res_id": "$quote", "summary": "Call", "date_deadline": "2027-03-01",
 		})))

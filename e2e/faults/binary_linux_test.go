@@ -16,6 +16,9 @@ func TestTheRealBinary(t *testing.T) {
 	program := gt.Build(t)
 	for name, test := range map[string]func(*testing.T, *daemon){
 		"is killed during approvals": killDuringApprovals,
+		"is killed during plans":     killDuringPlans,
+		"is stopped during a plan":   stopDuringAPlan,
+		"stalls during a step":       stallDuringAStep,
 		"has a full disk":            fillTheDisk,
 		"serves slow clients":        serveSlowClients,
 		"serves bad bodies":          serveBadBodies,

@@ -36,7 +36,9 @@ const (
 
 func killDuringApprovals(t *testing.T, d *daemon) {
 	c, batch := newClerk(t, d.Gateway), newName()
-	proposals := proposeMany(t, d, c, batch)
+	proposals := proposeMany(t, d, c, batch, proposalCount, func(name string) (string, gt.Args) {
+		return "create_record", creation(name)
+	})
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	var reported sync.Map // the ids of the proposals that the person was told are applied
 
@@ -105,11 +107,17 @@ func killDuringApprovals(t *testing.T, d *daemon) {
 
 // killer passes calls on, and kills the gateway once: at a random one of the next few moments of a kind.
 func killer(tap *gt.Tap, when moment, random *rand.Rand, kill func()) http.HandlerFunc {
-	var countdown atomic.Int64
-	countdown.Store(1 + random.Int64N(24))
+	nth := 1 + random.Int64N(24)
 	if when == duringChecks {
-		countdown.Store(1 + random.Int64N(120))
+		nth = 1 + random.Int64N(120)
 	}
+	return killAt(tap, when, nth, random, kill)
+}
+
+// killAt passes calls on, and kills the gateway at the nth moment of a kind.
+func killAt(tap *gt.Tap, when moment, nth int64, random *rand.Rand, kill func()) http.HandlerFunc {
+	var countdown atomic.Int64
+	countdown.Store(nth)
 	delay := time.Duration(random.Int64N(int64(3 * time.Millisecond)))
 	return func(w http.ResponseWriter, r *http.Request) {
 		if when != duringChecks && !createsTag(r) || countdown.Add(-1) != 0 {
@@ -165,11 +173,14 @@ func approveAll(t *testing.T, c *clerk, proposals []change, reported *sync.Map) 
 }
 
 // proposeMany takes the seals from the store, which spares Odoo 200 page views.
-func proposeMany(t *testing.T, d *daemon, c *clerk, batch string) []change {
-	proposals := make([]change, proposalCount)
+func proposeMany(
+	t *testing.T, d *daemon, c *clerk, batch string, count int, call func(name string) (tool string, args gt.Args),
+) []change {
+	proposals := make([]change, count)
 	for i := range proposals {
 		name := batch + " " + strconv.Itoa(i)
-		proposals[i] = gt.Decode[change](t, c.app().Call(t, "create_record", creation(name)))
+		tool, args := call(name)
+		proposals[i] = gt.Decode[change](t, c.app().Call(t, tool, args))
 		proposals[i].name = name
 	}
 	// Closed again before the kills, so that each restart has to recover the database by itself.

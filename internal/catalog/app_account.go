@@ -353,6 +353,7 @@ var duplicateInvoices = []Match{
 
 var moveButtons = map[string]*Button{
 	"action_post":             {Title: "document.post", Predict: predictPosting, Contained: true, WarnsOfDuplicates: true},
+	"button_draft":            {Predict: resetToDraft, Contained: true},
 	"button_cancel":           {Title: "document.cancel"},
 	"action_invoice_sent":     {Asks: writeMail},
 	"action_send_and_print":   {Asks: writeMail},

@@ -256,6 +256,7 @@ var stockPickingButtons = map[string]*Button{
 	"button_validate": {
 		Title: "document.validate", Predict: predictValidation,
 		Reads: list("picking_type_id.create_backorder"), LineReads: list("state picked reserved_availability"),
+		Effects: validationEffects,
 	},
 	"action_cancel": {Title: "document.cancel"},
 	"button_scrap":  {Asks: Question{About: "catalog.asks_scrap"}},
@@ -269,19 +270,27 @@ var (
 	askImmediate = Question{About: "catalog.asks_immediate", Dialog: "stock.immediate.transfer", Answers: list("process")}
 )
 
+func openMoves(transfer Record) []Values {
+	return slices.DeleteFunc(slices.Clone(transfer.Lines), func(move Values) bool {
+		return move.text("state") == "cancel"
+	})
+}
+
+// quantityDone is what validating a transfer would move of one of its moves.
+func quantityDone(move Values, all []Values) float64 {
+	if move["picked"] != true && slices.ContainsFunc(all, func(move Values) bool { return move["picked"] == true }) {
+		return 0
+	}
+	return move.number("quantity") + move.number("quantity_done") // a version has one of the two
+}
+
 func predictValidation(a Action) (p Prediction) {
 	for _, transfer := range a.Records {
-		moves := slices.DeleteFunc(slices.Clone(transfer.Lines), func(move Values) bool {
-			return move.text("state") == "cancel"
-		})
-		anyPicked := slices.ContainsFunc(moves, func(move Values) bool { return move["picked"] == true })
+		moves := openMoves(transfer)
 		var done, reserved float64
 		short := false
 		for _, move := range moves {
-			moved := move.number("quantity") + move.number("quantity_done") // a version has one of the two
-			if anyPicked && move["picked"] != true {
-				moved = 0
-			}
+			moved := quantityDone(move, moves)
 			done, reserved = done+moved, reserved+move.number("reserved_availability")
 			short = short || moved < move.number("product_uom_qty")
 		}

@@ -20,11 +20,31 @@ type Button struct {
 	WarnsOfDuplicates bool
 	// Contained is true if it changes nothing that a later step's figures rest on, beyond what Predict sets.
 	Contained bool
+	// Effects, if not nil, tells the later steps of a plan what it does to the records of other models.
+	Effects *Effects
 
 	// Makes is the model of the records that it makes, and MadeIn a list in which the earlier ones stand.
 	Makes, MadeIn string
 	// Becomes turns one of Prediction.Made, once it is priced, into a record of Makes.
 	Becomes func(Record) Record
+}
+
+// Effects is what a button does beyond its own records.
+type Effects struct {
+	// LineReads are what Predict needs besides the button's own.
+	LineReads []string
+	// Predict returns false if it cannot tell.
+	Predict func(Action) (increases []Increase, known bool)
+	// Settled are the models whose figures it changes in no other way.
+	Settled []string
+}
+
+// Increase adds an amount to some fields of a record.
+type Increase struct {
+	Model  string
+	ID     int64
+	Fields []string
+	By     float64
 }
 
 // Question is a dialog that Odoo answers a method with.
@@ -69,6 +89,8 @@ type Row struct {
 	Name         string
 	Label, Value locale.Message
 }
+
+func resetToDraft(a Action) Prediction { return setAll(a, Values{"state": "draft"}) }
 
 // setAll is the Predict of a button that only sets some values.
 func setAll(a Action, values Values) Prediction {

@@ -78,3 +78,7 @@ type Namesakes struct {
 	// By are the fields that may differ, the most telling first.
 	By []string
 }
+
+// PriceSources are the fields of a product or a contact from which a new document takes its prices, taxes and terms.
+var PriceSources = list(`list_price lst_price standard_price taxes_id supplier_taxes_id property_product_pricelist
+	property_account_position_id property_payment_term_id property_supplier_payment_term_id`)

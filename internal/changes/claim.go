@@ -8,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/exactjson"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/store"
 )
@@ -40,7 +41,8 @@ func (s *Service) move(ctx context.Context, p *Proposal, to change.Status, m sto
 		if err != nil {
 			return err
 		}
-		m.Steps = append(m.Steps, store.Step{Position: step.Position, Status: string(step.Status), Outcome: string(outcome)})
+		m.Steps = append(m.Steps,
+			store.Step{Position: step.Position, Status: string(step.Status), Outcome: string(outcome)})
 	}
 	if moved, err := s.store.MoveProposal(ctx, m); !moved {
 		return cmp.Or(err, errTaken)
@@ -88,18 +90,43 @@ func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 
 // settle stores what came of a step, and gives its proposal a status. It returns errTaken if the proposal has moved on
 // since it was read. If the store fails, a claim lapses and reads as unknown, while the caller still learns the truth.
-func (s *Service) settle(ctx context.Context, p *Proposal, step *Step, to change.Status) error {
+func (s *Service) settle(ctx context.Context, p *Proposal, step *Step, to change.Status, others ...*Step) error {
 	if to == change.Pending && p.IsPlan() {
 		p.reopen()
 	}
-	err := s.move(ctx, p, to, store.Move{NeedsLease: to == change.Approved && p.stored == change.Applying}, step)
-	if errors.Is(err, errTaken) && to == change.Approved && p.stored == change.Applying { // it has read as unknown, so it must not just go on
-		return s.settle(ctx, p, step, change.Pending)
-	} else if err != nil && !errors.Is(err, errTaken) {
+	goesOn := to == change.Approved && p.stored == change.Applying
+	err := s.move(ctx, p, to, store.Move{NeedsLease: goesOn}, append(others, step)...)
+	switch {
+	case goesOn && errors.Is(err, errTaken): // it has read as unknown, so it must not just go on
+		return s.settle(ctx, p, step, change.Pending, p.interrupt())
+	case err != nil && !errors.Is(err, errTaken):
 		s.logger.ErrorContext(ctx, "cannot store the outcome of a change", "proposal", p.ID, "status", to, "error", err)
 		p.Status = to
 	}
 	return err
+}
+
+// complete stores what was read back of a step that was settled with an outcome. It logs its failure.
+func (s *Service) complete(ctx context.Context, p *Proposal, step *Step, settled change.Outcome) {
+	if p.stored != p.Status { // the store failed to settle it, and gets another try
+		_ = s.settle(ctx, p, step, p.Status)
+		return
+	}
+	was, wasErr := exactjson.Encode(settled)
+	outcome, err := exactjson.Encode(step.Outcome)
+	if err = cmp.Or(wasErr, err); err == nil {
+		err = s.store.CompleteStep(ctx, p.ID, step.Position, string(was), string(outcome))
+	}
+	if err != nil {
+		s.logger.ErrorContext(ctx, "cannot store what was read back of a change", "proposal", p.ID, "error", err)
+	}
+}
+
+// interrupt has the next step say that the plan was interrupted before it, and returns that step.
+func (p *Proposal) interrupt() *Step {
+	next := p.Rest()[0]
+	next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
+	return next
 }
 
 // askAgainFor is the least time for which a plan that has stopped waits for the person.

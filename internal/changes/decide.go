@@ -97,7 +97,7 @@ func accept(person *identity.Caller, proposal *Proposal, approval Approval) (fil
 	case approval.Fingerprint != proposal.Fingerprint:
 		return nil, fault.New(fault.Invalid, "changes.wrong_fingerprint")
 	}
-	asking := slices.DeleteFunc(slices.Clone(proposal.Rest()), func(step *Step) bool { return !step.Request.File.Asked() })
+	asking := slices.DeleteFunc(slices.Clone(proposal.Rest()), func(s *Step) bool { return !s.Request.File.Asked() })
 	var size int
 	for i, step := range asking {
 		if len(approval.Uploads) != len(asking) || len(approval.Uploads[i].Data) == 0 {
@@ -125,7 +125,8 @@ func (s *Service) logDecision(
 
 // logStep writes to the audit log what came of one step of a plan.
 func (s *Service) logStep(
-	ctx context.Context, caller *identity.Caller, tool string, proposal *Proposal, step *Step, started time.Time, outcome error,
+	ctx context.Context, caller *identity.Caller, tool string, proposal *Proposal, step *Step, started time.Time,
+	outcome error,
 ) {
 	s.log(ctx, caller, audit.Entry{
 		Started: started, Tool: tool, Model: step.Request.Model, RecordIDs: step.RecordIDs(),

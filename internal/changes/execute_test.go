@@ -55,11 +55,13 @@ func TestWhatAnAppLearnsOfAnAnswer(t *testing.T) {
 		{"reprice", `{"total":5,"access_token":"s3cret"}`, change.Applied, `{"total":5}`},
 		{"reprice", `{"type":"ir.actions.act_url","url":"/my?access_token=s3cret","target":"new"}`, change.Applied, ``},
 		{
-			"action_confirm", `{"type":"ir.actions.act_window","res_model":"account.move","domain":[["id","in",[7,8]]]}`,
+			"action_confirm",
+			`{"type":"ir.actions.act_window","res_model":"account.move","domain":[["id","in",[7,8]]]}`,
 			change.Applied, `{"model":"account.move","ids":[7,8]}`,
 		},
 		{
-			"action_confirm", `{"type":"ir.actions.act_window","res_model":"a.wizard","target":"new","context":{"a":1}}`,
+			"action_confirm",
+			`{"type":"ir.actions.act_window","res_model":"a.wizard","target":"new","context":{"a":1}}`,
 			change.NeedsInput, `{"model":"a.wizard"}`,
 		},
 		{
@@ -102,7 +104,8 @@ func TestDialogThatAButtonOpens(t *testing.T) {
 		o := newOdoo(t)
 		o.Methods["res.partner.done"] = func(odoo.Call) (any, error) { return true, nil }
 		o.Methods["sale.order.action_confirm"] = func(odoo.Call) (any, error) {
-			return odoo.Values{"type": "ir.actions.act_window", "target": "new", "res_model": c.opens, "res_id": c.id}, nil
+			return odoo.Values{"type": "ir.actions.act_window", "target": "new", "res_model": c.opens, "res_id": c.id},
+				nil
 		}
 		got, want := apply(t, o, fmt.Sprintf(request, c.more)), change.Applied
 		if c.completed == "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/check"
@@ -35,7 +36,9 @@ type pipeline struct {
 	prepared   *change.Prepared
 }
 
-func newPipeline(ctx context.Context, caller *identity.Caller, plan *orm.Plan, request change.Request) (*pipeline, error) {
+func newPipeline(
+	ctx context.Context, caller *identity.Caller, plan *orm.Plan, request change.Request,
+) (*pipeline, error) {
 	env, err := orm.Open(ctx, caller, request.View)
 	if err != nil {
 		return nil, err
@@ -111,7 +114,7 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, step *Step, p *p
 	case err != nil:
 		return p.env.Redact(ctx, err)
 	default:
-		outcome.ReadingBack = readback.Needed(p.resolved)
+		outcome.AppliedAt, outcome.ReadingBack = time.Now(), readback.Needed(p.resolved)
 	}
 	if !slices.Equal(p.request.IDs, step.Request.IDs) {
 		outcome.ActedOn = p.request.IDs
@@ -128,6 +131,6 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, step *Step, p *p
 		}
 	}
 	step.Outcome.ReadingBack = false
-	_ = s.settle(ctx, proposal, step, proposal.Status)
+	s.complete(ctx, proposal, step, outcome)
 	return nil
 }

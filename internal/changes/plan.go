@@ -14,14 +14,10 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// This file has what only a plan needs: a review of all of its steps, a life beyond the request that approves it, and
-// another process to take over.
+// This file has what only a plan needs: a review of all of its steps, and a life beyond the request that approves it.
 
 // PlanTool is the name of the tool that proposes plans, under which their steps are logged.
 const PlanTool = "propose_plan"
-
-// takeOverInterval is how often a process looks for plans that another has left.
-const takeOverInterval = 2 * time.Second
 
 // review prepares all the steps that are left, so that none is sent if any of them would no longer do what it shows.
 // If all is as it was, it claims the plan.
@@ -55,7 +51,9 @@ func askingAgain(difference error) change.Outcome {
 	if !ok {
 		return change.Outcome{}
 	}
-	return change.Outcome{Problem: locale.New("outcome.asks_again"), StaleReason: changed.reason, Changed: changed.entries}
+	return change.Outcome{
+		Problem: locale.New("outcome.asks_again"), StaleReason: changed.reason, Changed: changed.entries,
+	}
 }
 
 // askAgain has a plan wait for the person, with the rest of its steps as they would now turn out.
@@ -75,14 +73,18 @@ func (r *run) reopenWith(ctx context.Context, rest []*Step, pipelines []*pipelin
 		if err != nil {
 			return err
 		}
-		m.Summaries = append(m.Summaries, store.Step{Position: rest[i].Position, Summary: summary, Fingerprint: rest[i].Fingerprint})
+		m.Summaries = append(m.Summaries, store.Step{
+			Position: rest[i].Position, Summary: summary, Fingerprint: rest[i].Fingerprint,
+		})
 	}
 	r.proposal.reopen()
 	return r.move(ctx, r.proposal, change.Pending, m, rest...)
 }
 
 // runAndWait starts a claimed plan, and returns it as it is when it stops or the wait is over.
-func (s *Service) runAndWait(ctx context.Context, proposal *Proposal, from netip.Addr, wait time.Duration) (*Proposal, error) {
+func (s *Service) runAndWait(
+	ctx context.Context, proposal *Proposal, from netip.Addr, wait time.Duration,
+) (*Proposal, error) {
 	id, userID := proposal.ID, proposal.UserID
 	select {
 	case <-s.start(ctx, proposal, from):
@@ -122,50 +124,4 @@ func (r *run) all(ctx context.Context) (err error) {
 		}
 	}
 	return nil
-}
-
-// TakeOver goes on with the plans whose process has gone between two steps, until ctx ends. It then waits for the
-// steps that are under way.
-func (s *Service) TakeOver(ctx context.Context) {
-	detached := shutdown.WithNotice(context.WithoutCancel(ctx), ctx.Done())
-	ticker := time.NewTicker(takeOverInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			s.running.Lock()
-			defer s.running.Unlock()
-			return
-		case <-ticker.C:
-		}
-		abandoned, err := decodeAll(s.store.AbandonedProposals(detached))
-		for i := 0; i < len(abandoned) && err == nil; i++ {
-			if err = s.takeOver(detached, abandoned[i]); errors.Is(err, errTaken) {
-				err = nil
-			}
-		}
-		if err != nil {
-			s.logger.ErrorContext(ctx, "cannot take over the plans that were left", "error", err)
-		}
-	}
-}
-
-func (s *Service) takeOver(ctx context.Context, proposal *Proposal) error {
-	var unread []*Step
-	for _, step := range proposal.Steps {
-		if step.Outcome.ReadingBack {
-			step.Outcome.ReadingBack, step.Outcome.NoUndo = false, locale.New("outcome.no_undo_unread")
-			unread = append(unread, step)
-		}
-	}
-	if next := proposal.Rest()[0]; time.Now().After(proposal.Expires) { // the person may no longer want the rest
-		next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
-		proposal.reopen()
-		return s.move(ctx, proposal, change.Pending, store.Move{}, append(unread, next)...)
-	}
-	err := s.move(ctx, proposal, change.Approved, store.Move{}, unread...)
-	if err == nil {
-		s.start(ctx, proposal, netip.Addr{})
-	}
-	return err
 }

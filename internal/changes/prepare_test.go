@@ -27,7 +27,8 @@ var requestCases = []struct {
 		request: `create res.partner [] {"Name":"Cy","category_id":["gold",2],"comment":"a<b\nc","color":"3"}`,
 		title:   "Create res.partner Cy", fingerprint: "e45c72a6bdd66515",
 		shows: "+Cy {Name: Cy; Color Index: 3; Notes: a<b\nc; Tags: +Gold, +Silver}",
-		sends: `create res.partner [] [{"category_id":[[6,0,[1,2]]],"color":3,"comment":"<p>a&lt;b<br>c</p>","name":"Cy"}]`,
+		sends: `create res.partner [] [{"category_id":[[6,0,[1,2]]],"color":3,` +
+			`"comment":"<p>a&lt;b<br>c</p>","name":"Cy"}]`,
 	},
 	{
 		request: `create res.partner [] {"name":"Cy","parent_id":"Acme","city":"Rome"},{"name":"Di"}`,
@@ -91,7 +92,8 @@ var requestCases = []struct {
 		title:   "Change quotation S1", fingerprint: "43a04e3bbdfbb4c1",
 		shows:    "S1 {Customer: Acme; Order Lines: -Lamp, +Shelf}",
 		sends:    `write sale.order [1] [{"order_line":[[6,0,[1,4]]]}]`,
-		warnings: []locale.Code{"warning.lines_removed", "warning.lines_moved", "warning.amounts_unknown"}, risky: true, irreversible: true,
+		warnings: []locale.Code{"warning.lines_removed", "warning.lines_moved", "warning.amounts_unknown"},
+		risky:    true, irreversible: true,
 	},
 	{
 		request: `delete sale.order [3]`,

@@ -105,10 +105,11 @@ func (s *Step) Records() change.Recordset {
 }
 
 func (s *Step) records() orm.StepRecords {
-	records := orm.StepRecords{Made: s.Outcome.Made, ActedOn: change.Recordset{Model: s.Request.Model, IDs: s.RecordIDs()}}
+	actedOn := change.Recordset{Model: s.Request.Model, IDs: s.RecordIDs()}
+	records := orm.StepRecords{Made: s.Outcome.Made, ActedOn: actedOn}
 	switch s.Request.Kind {
 	case change.Create:
-		records.Made = records.ActedOn
+		records.Made = actedOn
 	case change.Attach:
 		records.Made = change.Recordset{Model: orm.AttachmentModel, IDs: s.Outcome.IDs}
 	}
@@ -117,7 +118,7 @@ func (s *Step) records() orm.StepRecords {
 
 // planSoFar is what the steps that are done mean to the rest.
 func (p *Proposal) planSoFar() *orm.Plan {
-	plan := &orm.Plan{}
+	plan := &orm.Plan{Stored: true}
 	for _, step := range p.Steps {
 		plan.Names = append(plan.Names, step.Name)
 	}
@@ -137,7 +138,8 @@ func (p *Proposal) Audit() (model string, ids []int64, detail string) {
 }
 
 func (s *Step) auditDetail(subject string, status change.Status) string {
-	detail := fmt.Sprintf("%s: %s is %s", strings.TrimSpace(string(s.Request.Kind)+" "+s.Request.Method), subject, status)
+	what := strings.TrimSpace(string(s.Request.Kind) + " " + s.Request.Method)
+	detail := fmt.Sprintf("%s: %s is %s", what, subject, status)
 	if s.Partial() {
 		detail += " in part"
 	}
@@ -168,8 +170,8 @@ func decode(row store.Proposal) (*Proposal, error) {
 		}
 		request, err := change.ParseValues[change.Request]([]byte(stored.Request))
 		step.Step, p.Steps = change.Step{Name: stored.Name, Request: request}, append(p.Steps, step)
-		errs = append(errs, err,
-			json.Unmarshal([]byte(stored.Summary), &step.Summary), json.Unmarshal([]byte(stored.Outcome), &step.Outcome))
+		errs = append(errs, err, json.Unmarshal([]byte(stored.Summary), &step.Summary),
+			json.Unmarshal([]byte(stored.Outcome), &step.Outcome))
 	}
 	return p, errors.Join(errs...)
 }

@@ -21,8 +21,10 @@ func TestProposalStoredInWordsOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(p.Steps[0].Summary.Title, p.Steps[0].Summary.Company, p.Steps[0].Summary.Warnings, p.Steps[0].Outcome.Problem, p.Steps[0].Outcome.Differing)
-	if want := "Update Contact Acme Mine [100% sure?] It stopped. [phone of 2]"; got != want || !p.Steps[0].Outcome.ReadingBack {
+	got := fmt.Sprint(p.Steps[0].Summary.Title, p.Steps[0].Summary.Company, p.Steps[0].Summary.Warnings,
+		p.Steps[0].Outcome.Problem, p.Steps[0].Outcome.Differing)
+	want := "Update Contact Acme Mine [100% sure?] It stopped. [phone of 2]"
+	if got != want || !p.Steps[0].Outcome.ReadingBack {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for _, stored := range [][]change.Entry{p.Steps[0].Summary.Entries, p.Steps[0].Outcome.Journal} {
@@ -38,7 +40,8 @@ func TestSummarySpellsOutCharactersThatReorderText(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, err := decode(store.Proposal{Steps: []store.Step{{Request: "{}", Summary: summary, Outcome: "{}"}}})
-	if want := locale.New("summary.create", "invoice[U+202E]fdp.exe"); err != nil || !p.Steps[0].Summary.Title.Equal(want) {
+	if want := locale.New("summary.create",
+		"invoice[U+202E]fdp.exe"); err != nil || !p.Steps[0].Summary.Title.Equal(want) {
 		t.Errorf("got %q, %v", p.Steps[0].Summary.Title, err)
 	}
 }

@@ -2,14 +2,11 @@ package changes
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
-	"odoo-mcpd/internal/changes/internal/execute"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/identity"
@@ -44,26 +41,16 @@ func (s *Service) ProposePlan(ctx context.Context, caller *identity.Caller, plan
 	if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
 		return earlier, err
 	}
-	mode := caller.Config.ModeInForce()
-	preparation := newPreparation(caller, plan)
-	if plan.Title == "" && mode != settings.ConfirmAll { // it may be sent as it is prepared
-		preparation.lock = s.lock
-	}
-	if mode == settings.Automatic && plan.Title == "" {
-		preparation.options = predict.Options{SkipComputed: true, SkipNamesakes: true}
-	}
+	preparation := s.preparationFor(caller, plan)
 	defer preparation.unlock()
 	pipelines, refusal := preparation.prepare(ctx, plan.Steps)
-	if at := slices.IndexFunc(pipelines, (*pipeline).asks); at >= 0 && plan.Title != "" {
-		question := pipelines[at].prepared.Question
-		pipelines, refusal = pipelines[:at], fault.New(fault.Invalid, "changes.would_ask", question.About, question.Hint)
+	if plan.Title != "" {
+		refusal = refusalOfPlan(plan, pipelines, refusal)
 	}
 	if refusal != nil {
 		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
 		if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
 			return earlier, err
-		} else if plan.Title != "" {
-			return nil, fault.Within(StepPlace(len(pipelines), plan.Steps[len(pipelines)].Name), refusal)
 		}
 		return nil, refusal
 	}
@@ -83,6 +70,33 @@ func (s *Service) ProposePlan(ctx context.Context, caller *identity.Caller, plan
 	return s.applyAtOnce(context.WithoutCancel(ctx), caller, proposal, pipelines[0])
 }
 
+// preparationFor readies a new proposal's preparation. A single change may be sent as it is prepared.
+func (s *Service) preparationFor(caller *identity.Caller, plan change.Plan) *preparation {
+	p, mode := newPreparation(caller, plan), caller.Config.ModeInForce()
+	if plan.Title == "" && mode != settings.ConfirmAll {
+		p.lock = s.lock
+	}
+	if plan.Title == "" && mode == settings.Automatic {
+		p.options = predict.Options{SkipComputed: true, SkipNamesakes: true}
+	}
+	return p
+}
+
+// refusalOfPlan names the first step that would end in a question, or else the one that was refused, if any.
+func refusalOfPlan(plan change.Plan, passed []*pipeline, refusal error) error {
+	at := slices.IndexFunc(passed, (*pipeline).asks)
+	switch {
+	case at >= 0:
+		question := passed[at].prepared.Question
+		refusal = fault.New(fault.Invalid, "changes.would_ask", question.About, question.Hint)
+	case refusal == nil:
+		return nil
+	default:
+		at = len(passed)
+	}
+	return fault.Within(StepPlace(at, plan.Steps[at].Name), refusal)
+}
+
 // StepPlace names a step in a failure.
 func StepPlace(position int, name string) locale.Message {
 	if name == "" {
@@ -92,7 +106,9 @@ func StepPlace(position int, name string) locale.Message {
 }
 
 // applyAtOnce carries out a proposal that was stored as claimed.
-func (s *Service) applyAtOnce(ctx context.Context, caller *identity.Caller, proposal *Proposal, first *pipeline) (*Proposal, error) {
+func (s *Service) applyAtOnce(
+	ctx context.Context, caller *identity.Caller, proposal *Proposal, first *pipeline,
+) (*Proposal, error) {
 	if proposal.IsPlan() {
 		return s.runAndWait(ctx, proposal, caller.Address, automaticWait)
 	}
@@ -193,44 +209,4 @@ func (p *pipeline) asks() bool { return p.prepared.Question != nil }
 func (p *pipeline) needsApproval() bool {
 	mode := p.env.Caller.Config.ModeInForce()
 	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.prepared.Risky)
-}
-
-// newRow makes the proposal to store. One that needs no approval is claimed from the start.
-func newRow(caller *identity.Caller, plan change.Plan, pipelines []*pipeline, digest string) (store.NewProposal, error) {
-	now := time.Now()
-	row := store.NewProposal{
-		Proposal: store.Proposal{
-			ID: strings.ToLower(rand.Text()), UserID: caller.User.ID, Login: caller.User.Login,
-			ConnectionID: caller.Connection.ID, App: caller.Connection.App, Title: plan.Title,
-			Status: string(change.Pending), Automatic: !slices.ContainsFunc(pipelines, (*pipeline).needsApproval),
-			RequestDigest: digest, Created: now, Expires: now.Add(time.Duration(caller.Config.ProposalHours) * time.Hour),
-		},
-		IdempotencyKey: plan.IdempotencyKey, Limit: caller.Config.PendingProposals,
-	}
-	var steps []*Step
-	var errs []error
-	for i, p := range pipelines {
-		request, requestErr := exactjson.Encode(p.prepared.Request)
-		summary, summaryErr := p.prepared.Summary.Encode()
-		row.Steps = append(row.Steps, store.Step{
-			Position: i, Name: plan.Steps[i].Name, Status: string(change.Pending),
-			Request: string(request), Summary: summary, Fingerprint: p.prepared.Fingerprint, Outcome: "{}",
-		})
-		if file := p.request.File; file != nil && file.Data != nil {
-			row.Files = append(row.Files, store.StepFile{Position: i, Data: file.Data})
-		}
-		steps = append(steps, &Step{Position: i, Summary: p.prepared.Summary, Fingerprint: p.prepared.Fingerprint})
-		errs = append(errs, requestErr, summaryErr)
-	}
-	if row.Fingerprint = fingerprintOf(steps); pipelines[0].asks() { // an approval would be wasted on it
-		outcome, err := exactjson.Encode(execute.Unasked(pipelines[0].env, pipelines[0].prepared))
-		row.Status, row.Automatic, errs = string(change.NeedsInput), false, append(errs, err)
-		row.Steps[0].Status, row.Steps[0].Outcome = row.Status, string(outcome)
-	} else if row.Automatic {
-		row.Status, row.Lease = string(change.Approved), now.Add(leaseLength)
-		if plan.Title == "" {
-			row.Status, row.Steps[0].Status, row.Files = string(change.Applying), string(change.Applying), nil
-		}
-	}
-	return row, errors.Join(errs...)
 }

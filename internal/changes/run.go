@@ -111,6 +111,11 @@ func (r *run) apply(ctx context.Context, step *Step) error {
 	return r.send(ctx, r.proposal, step, p)
 }
 
+// passing are the kinds of failure after which a step can be approved again.
+var passing = []fault.Kind{
+	fault.Unavailable, fault.Unanswered, fault.RateLimited, fault.Paused, fault.SwitchedOff, fault.Internal,
+}
+
 // stop stores why a step has changed nothing, and returns that. It returns errTaken if the proposal has moved on.
 func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 	if fault.Is(refusal, fault.Unauthenticated) {
@@ -125,7 +130,7 @@ func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 		return refusal
 	case proposal.IsPlan() && isChanged(refusal):
 		return cmp.Or(r.askAgain(ctx, step, refusal), refusal)
-	case fault.Is(refusal, fault.Unavailable, fault.Unanswered, fault.RateLimited, fault.Paused, fault.SwitchedOff, fault.Internal):
+	case fault.Is(refusal, passing...):
 		if to = change.Pending; proposal.stored == change.Pending { // the person is told at once, and can try again
 			return refusal
 		} else if !proposal.IsPlan() {
@@ -135,7 +140,8 @@ func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 		to, step.Outcome.Problem = change.Expired, locale.New("outcome.connection_ended")
 	case r.caller != nil && fault.Is(refusal, fault.Invalid, fault.NotFound): // it passed these checks once
 		to, step.Status = change.Stale, change.Stale
-		step.Outcome.StaleReason, step.Outcome.Changed = explainStale(odoo.Open[orm.Conn](r.caller.Odoo), step.Summary, refusal)
+		conn := odoo.Open[orm.Conn](r.caller.Odoo)
+		step.Outcome.StaleReason, step.Outcome.Changed = explainStale(conn, step.Summary, refusal)
 	default:
 		step.Status = change.Failed
 	}

@@ -1,5 +1,5 @@
-// Package changes makes every write to Odoo. It stores a change or a plan of changes as a proposal, applies each step at
-// most once when the person approves, keeps its journal, and undoes it.
+// Package changes makes every write to Odoo. It stores a change or a plan of changes as a proposal, applies each step
+// at most once when the person approves, keeps its journal, and undoes it.
 //
 // This package has the life of a proposal. The work is done by stages, each a package under internal:
 //
@@ -61,7 +61,8 @@ type Service struct {
 // New returns the service.
 func New(o Options) *Service {
 	return &Service{
-		store: o.Store, settings: o.Settings, identity: o.Identity, audit: o.Audit, logger: o.Logger, approvalsURL: o.ApprovalsURL,
+		store: o.Store, settings: o.Settings, identity: o.Identity, audit: o.Audit, logger: o.Logger,
+		approvalsURL: o.ApprovalsURL,
 	}
 }
 

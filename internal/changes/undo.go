@@ -34,45 +34,72 @@ func (s *Service) Archive(ctx context.Context, person *identity.Caller, id strin
 type reverser func(context.Context, *orm.Env, *Proposal, *Step) error
 
 // takeBack reverses the steps of a proposal that can be, and logs each as decision.
-func (s *Service) takeBack(ctx context.Context, person *identity.Caller, id, decision string, reverse reverser) (*Proposal, error) {
+func (s *Service) takeBack(
+	ctx context.Context, person *identity.Caller, id, decision string, reverse reverser,
+) (*Proposal, error) {
 	ctx = context.WithoutCancel(ctx)
 	proposal, err := s.findForDecision(ctx, person, id)
 	switch {
 	case err != nil:
 		return nil, err
-	case !proposal.Undoable() && (proposal.Status == change.Undone || proposal.Status == change.Undoing || proposal.Steps[0].Archived()):
+	case proposal.isTakenBack():
 		return proposal, nil
 	case !person.Config.Enabled:
 		return nil, fault.New(fault.SwitchedOff, "changes.switched_off")
 	case !proposal.Undoable() || proposal.IsPlan() && decision == "archive":
 		return nil, fault.New(fault.Invalid, "changes.not_undoable")
 	}
-	var refused []*Step
-	var refusal error
-	var changed bool
-	for _, step := range slices.Backward(proposal.Steps) {
+	left, err := reverseSteps(proposal.Steps, func(step *Step) (*Proposal, error) {
+		return s.takeBackStep(ctx, person, proposal, step, decision, reverse)
+	})
+	if err != nil {
+		return nil, err
+	}
+	now, err := s.Find(ctx, person.User.ID, id)
+	if err == nil && len(left) > 0 && now.Status == change.Undone {
+		s.noteUndoRefusals(ctx, now, left)
+	}
+	return now, err
+}
+
+// isTakenBack reports whether an earlier press has left nothing to do.
+func (p *Proposal) isTakenBack() bool {
+	return !p.Undoable() && (p.Status == change.Undone || p.Status == change.Undoing || p.Steps[0].Archived())
+}
+
+// reverseSteps takes back the steps that can be, from the last to the first, and says by position why any is left.
+// It goes on past a refusal, but not past a failure or a doubt. An error means that all of them still stand.
+func reverseSteps(steps []*Step, takeBack func(*Step) (*Proposal, error)) (left map[int]error, first error) {
+	var reversed bool
+	left = map[int]error{}
+	for _, step := range slices.Backward(steps) {
 		if !step.Undoable() {
 			continue
 		}
-		now, err := s.takeBackStep(ctx, person, proposal, step, decision, reverse)
-		if now != nil {
-			changed, proposal = true, now
-		} else if refusal = cmp.Or(refusal, err); fault.IsRefusal(err) {
-			step.Outcome.UndoRefusal, refused = fault.From(err).Message, append(refused, step)
-			continue
+		now, err := takeBack(step)
+		if err != nil {
+			left[step.Position], first = err, cmp.Or(first, err)
 		}
-		if now == nil || now.Status == change.Unknown || now.IsRunning() {
+		reversed = reversed || err == nil
+		if err != nil && !fault.IsRefusal(err) || err == nil && (now.Status == change.Unknown || now.IsRunning()) {
 			break
 		}
 	}
-	if !changed {
-		return nil, refusal
+	if reversed {
+		return left, nil
 	}
-	// A step that Odoo refused was claimed and released, so the proposal has a newer revision.
-	if proposal, err = s.Find(ctx, person.User.ID, id); err == nil && refused != nil && proposal.Status == change.Undone {
-		_ = s.move(ctx, proposal, change.Undone, store.Move{}, refused...) // only the reasons are lost
+	return nil, first
+}
+
+// noteUndoRefusals stores why an undo has left some steps, unless another press has taken them back since.
+func (s *Service) noteUndoRefusals(ctx context.Context, proposal *Proposal, left map[int]error) {
+	var standing []*Step
+	for position, reason := range left {
+		if step := proposal.Steps[position]; step.Status == change.Applied {
+			step.Outcome.UndoRefusal, standing = fault.From(reason).Message, append(standing, step)
+		}
 	}
-	return proposal, err
+	_ = s.move(ctx, proposal, change.Undone, store.Move{}, standing...) // only the reasons are lost
 }
 
 // takeBackStep reverses a step, alone on its records, and returns the proposal as it then is.
@@ -88,7 +115,8 @@ func (s *Service) takeBackStep(
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := s.lock(ctx, env, change.Request{Kind: change.Update, Model: step.Request.Model, IDs: step.RecordIDs()})
+	records := change.Request{Kind: change.Update, Model: step.Request.Model, IDs: step.RecordIDs()}
+	unlock, err := s.lock(ctx, env, records)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +142,7 @@ func (s *Service) takeBackStep(
 }
 
 func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal, step *Step) error {
-	u, err := undo.Prepare(ctx, env, step.Request, *step.Outcome.Undo, proposal.Decided)
+	u, err := undo.Prepare(ctx, env, step.Request, *step.Outcome.Undo, cmp.Or(step.Outcome.AppliedAt, proposal.Decided))
 	if err != nil {
 		return err
 	}
@@ -125,7 +153,8 @@ func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal, st
 	defer s.keepClaim(ctx, proposal.ID)()
 	switch err = u.Send(ctx); {
 	case err == nil:
-		status, step.Status, outcome.UndoneAt, outcome.UndoRefusal = change.Undone, change.Undone, time.Now(), locale.Message{}
+		status, step.Status = change.Undone, change.Undone
+		outcome.UndoneAt, outcome.UndoRefusal = time.Now(), locale.Message{}
 		remaining, err := u.Finish(ctx)
 		if outcome.Remaining = remaining; err != nil {
 			s.logger.WarnContext(ctx, "cannot read back an undo", "proposal", proposal.ID, "error", err)

@@ -80,7 +80,8 @@ func TestFormat4GivesEachProposalAStep(t *testing.T) {
 		for _, status := range statuses {
 			got(old.ExecContext(ctx, `INSERT INTO proposals (id, user_id, login, connection_id, app, status, automatic,
 					request, summary, outcome, asked, seal, created, expires)
-				VALUES ($1, 7, '', '', '', $1, FALSE, 'request', 'summary', 'outcome', '', 'seal', 0, 0)`, status)).must(t)
+				VALUES ($1, 7, '', '', '', $1, FALSE, 'request', 'summary', 'outcome', '', 'seal', 0,
+					0)`, status)).must(t)
 		}
 		got(old.ExecContext(ctx, `INSERT INTO proposal_files VALUES ('pending', $1)`, []byte{0, 255})).must(t)
 		must(t, old.Close())

@@ -66,6 +66,14 @@ func (s *Store) MoveProposal(ctx context.Context, m Move) (moved bool, err error
 	return moved && err == nil, err
 }
 
+// CompleteStep replaces a step's outcome, unless that is no longer what it was. It is no move, so it stands in the way
+// of no decision that is being made on the other steps.
+func (s *Store) CompleteStep(ctx context.Context, id string, position int, was, outcome string) error {
+	_, err := s.writes.exec(ctx, `UPDATE steps SET outcome = $4
+		WHERE proposal_id = $1 AND position = $2 AND outcome = $3`, id, position, was, outcome)
+	return err
+}
+
 // RenewProposalLease tells readers that the holder of a claim is still at work. A claim that has lapsed stays so,
 // since somebody may have been told that the outcome is unknown.
 func (s *Store) RenewProposalLease(ctx context.Context, id string, lease time.Time) error {

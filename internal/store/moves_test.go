@@ -40,7 +40,9 @@ func TestAMoveNeedsTheRevisionThatWasRead(t *testing.T) {
 		s, ctx := openWithPlans(t, at, "p"), t.Context()
 		got(s.MoveProposal(ctx, planMove("p", 0, "pending", "approved", held))).is(t, true)
 		again := planMove("p", 1, "approved", "pending", unclaimed, "applied")
-		again.Fingerprint, again.Summaries = "new", []Step{{Position: 1, Summary: "new summary", Fingerprint: "new step"}}
+		again.Fingerprint, again.Summaries = "new", []Step{
+			{Position: 1, Summary: "new summary", Fingerprint: "new step"},
+		}
 		got(s.MoveProposal(ctx, again)).is(t, true)
 		before := dump(t, s)
 
@@ -131,5 +133,16 @@ func TestARestoreMakesTheUnfinishedStepsUnknown(t *testing.T) {
 		}
 		expectStatuses(t, s, "rejected", "rejected: applied pending pending")
 		got(s.AbandonedProposals(ctx)).is(t, nil)
+	})
+}
+
+func TestCompletingAStepIsNoMove(t *testing.T) {
+	onBoth(t, func(t *testing.T, at Location) {
+		s, ctx := openWithPlans(t, at, "p"), t.Context()
+		must(t, s.CompleteStep(ctx, "p", 0, "{}", "read back"))
+		must(t, s.CompleteStep(ctx, "p", 0, "{}", "too late"))
+		want := plan("p", "a").Proposal
+		want.Steps[0].Outcome = "read back"
+		got(s.Proposal(ctx, 7, "p")).is(t, want)
 	})
 }

@@ -117,8 +117,9 @@ func affectsOne(result sql.Result, err error) (bool, error) {
 
 func putFiles(ctx context.Context, tx *sql.Tx, id string, files []StepFile) error {
 	for _, file := range files {
-		_, err := tx.ExecContext(ctx, `INSERT INTO step_files (proposal_id, position, name, data) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (proposal_id, position) DO UPDATE SET name = $3, data = $4`, id, file.Position, file.Name, file.Data)
+		_, err := tx.ExecContext(ctx, `INSERT INTO step_files (proposal_id, position, name, data)
+			VALUES ($1, $2, $3, $4) ON CONFLICT (proposal_id, position) DO UPDATE SET name = $3, data = $4`,
+			id, file.Position, file.Name, file.Data)
 		if err != nil {
 			return err
 		}
@@ -225,6 +226,7 @@ func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 	}
 	_, err := s.writes.exec(ctx, `DELETE FROM proposals
 		WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS
-		(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed'))`, at(before))
+		(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed'))`,
+		at(before))
 	return err
 }

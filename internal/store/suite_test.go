@@ -124,7 +124,9 @@ func connect(t testing.TB, s *Store, id string, kind ConnectionKind) Access {
 func proposal(id, connectionID string) NewProposal {
 	return NewProposal{Limit: 5, Proposal: Proposal{
 		ID: id, UserID: 7, Login: "zoë", ConnectionID: connectionID, App: "App", Status: "pending",
-		Steps:         []Step{{Status: "pending", Request: "{}", Summary: "{}", Fingerprint: "step of " + id, Outcome: "{}"}},
+		Steps: []Step{
+			{Status: "pending", Request: "{}", Summary: "{}", Fingerprint: "step of " + id, Outcome: "{}"},
+		},
 		RequestDigest: "asked " + id, Fingerprint: "seal " + id, Created: now, Expires: now.AddDate(100, 0, 0),
 	}}
 }

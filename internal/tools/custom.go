@@ -90,15 +90,21 @@ func customParameters(definition *settings.CustomTool) (declared parameters) {
 		}
 		declared = append(declared, parameter{
 			name: given.Name, help: strings.TrimSpace(help), required: given.Required, index: own.Index,
-			kind: argumentKind{jsonType: jsonType, read: func(value jsontext.Value, into reflect.Value, _ *draftPlan) (err error) {
-				if into.Interface().(change.Values)[given.Name], err = change.ParseValues[any](value); err != nil {
-					return fault.New(fault.Invalid, "tools.not_of_type", string(value), fault.Safe(given.Type))
-				}
-				return nil
-			}},
+			kind: ownKind(given, jsonType),
 		})
 	}
 	return append(declared, slices.DeleteFunc(parametersOf[customArguments](), func(p parameter) bool {
 		return p.name == "record_ids" && definition.Model == "" || p.name == "idempotency_key" && definition.ReadOnly
 	})...)
+}
+
+// ownKind reads a parameter's value into customArguments.Own.
+func ownKind(given settings.ToolParameter, jsonType string) argumentKind {
+	read := func(value jsontext.Value, into reflect.Value, _ *draftPlan) (err error) {
+		if into.Interface().(change.Values)[given.Name], err = change.ParseValues[any](value); err != nil {
+			return fault.New(fault.Invalid, "tools.not_of_type", string(value), fault.Safe(given.Type))
+		}
+		return nil
+	}
+	return argumentKind{jsonType: jsonType, read: read}
 }

@@ -38,7 +38,8 @@ func fetchFileToField(service *changes.Service, browser browse.Browser) *Tool {
 			},
 		}
 		call.Model, call.RecordIDs = request.Model, request.IDs
-		if err := changes.Check(ctx, call.Caller, call.plan.with(request)); err != nil { // before anything leaves for the web
+		// The checks come before anything leaves for the web.
+		if err := changes.Check(ctx, call.Caller, call.plan.with(request)); err != nil {
 			return Result{}, err
 		}
 		// The file is fetched once, now: what the person approves is these bytes, whatever the address gives later.

@@ -67,8 +67,9 @@ func proposePlan(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: changes.PlanTool, Title: "Propose a plan", Changes: true, Destructive: true,
 		withheld: needsToPropose(policy.CanWrite, policy.CanDelete, policy.CanAct),
-		Description: `Propose a whole job for one approval: up to 50 calls of the tools that change data, run in order. ` +
-			`Where an id is due, "$name" stands for the records that the step with that id made, or else acted on: ` +
+		Description: `Propose a whole job for one approval: up to 50 calls of the tools that change data, ` +
+			`run in order. Where an id is due, "$name" stands for the records that the step with that id made, ` +
+			`or else acted on: ` +
 			`[{"id":"c","tool":"create_record","arguments":{"model":"res.partner","values":{"name":"Acme"}}},` +
 			`{"tool":"post_message","arguments":{"model":"res.partner","record_id":"$c","body":"Met today"}}].`,
 	}, func(ctx context.Context, call *Call, args proposePlanArguments) (Result, error) {

@@ -15,7 +15,8 @@ func TestACustomToolKeepsItsNameFromANewerBuiltInOne(t *testing.T) {
 	config := &settings.Config{}
 	config.CustomTools = []settings.CustomTool{{Name: changes.PlanTool, Description: "Plans a route."}}
 	listed := slices.DeleteFunc(box.All(config), func(tool *Tool) bool { return tool.Name != changes.PlanTool })
-	if found := box.Find(config, changes.PlanTool); len(listed) != 1 || listed[0] != found || found.Description != "Plans a route." {
+	found := box.Find(config, changes.PlanTool)
+	if len(listed) != 1 || listed[0] != found || found.Description != "Plans a route." {
 		t.Errorf("%d tools have the name, and it finds %q", len(listed), found.Description)
 	}
 }

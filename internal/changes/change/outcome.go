@@ -66,6 +66,8 @@ type Outcome struct {
 	Undo   *Reversal      `json:"undo,omitzero"`
 	NoUndo locale.Message `json:"no_undo,omitzero"`
 
+	// AppliedAt is when Odoo answered. It is zero in an outcome of store format 3 or earlier.
+	AppliedAt time.Time `json:"applied_at,omitzero"`
 	// UndoneAt is when an undo was sent, and ArchivedAt when the new records were archived instead.
 	UndoneAt   time.Time `json:"undone_at,omitzero"`
 	ArchivedAt time.Time `json:"archived_at,omitzero"`

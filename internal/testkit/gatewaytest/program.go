@@ -95,6 +95,11 @@ func (p Program) Serve(t testing.TB, args ...string) *Process {
 	return nil
 }
 
+// Wait returns once a process that was told to stop is gone.
+func (p *Process) Wait() {
+	_ = p.command.Wait() // how it ended is judged when the test does
+}
+
 // Kill is kill -9. It returns once the process is gone.
 func (p *Process) Kill() {
 	p.killed = true

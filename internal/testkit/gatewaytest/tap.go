@@ -1,6 +1,7 @@
 package gatewaytest
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -59,6 +60,26 @@ func (tap *Tap) BadGateway(suffix string) {
 		} else {
 			tap.Odoo.ServeHTTP(w, r)
 		}
+	})
+}
+
+// After runs then once: when Odoo has answered the next request whose path ends in suffix, and before the gateway
+// has that answer.
+func (tap *Tap) After(suffix string, then func()) {
+	var done atomic.Bool
+	tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasSuffix(r.URL.Path, suffix) || done.Swap(true) {
+			tap.Odoo.ServeHTTP(w, r)
+			return
+		}
+		answer := httptest.NewRecorder()
+		tap.Odoo.ServeHTTP(answer, r)
+		defer func() { // also if then ends the test
+			maps.Copy(w.Header(), answer.Header())
+			w.WriteHeader(answer.Code)
+			_, _ = answer.Body.WriteTo(w) // the gateway may be dead
+		}()
+		then()
 	})
 }
 

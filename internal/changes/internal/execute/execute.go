@@ -118,7 +118,9 @@ func (x *executor) post(ctx context.Context, call change.Call) (change.Outcome, 
 }
 
 func (x *executor) method(ctx context.Context, call change.Call) (change.Outcome, error) {
-	method := odoo.Call{Model: call.Model, Method: call.Method, IDs: call.IDs, Kwargs: call.Kwargs, Context: call.Context}
+	method := odoo.Call{
+		Model: call.Model, Method: call.Method, IDs: call.IDs, Kwargs: call.Kwargs, Context: call.Context,
+	}
 	for _, value := range call.Args {
 		method.Args = append(method.Args, odoo.Arg{Value: value})
 	}

@@ -23,11 +23,16 @@ type Plan struct {
 	// Names are those of all steps, and Earlier has the records of those before this one.
 	Names   []string
 	Earlier []StepRecords
+	// Stored is true if the requests have been prepared before. They then refer only to records that a step makes,
+	// and by number.
+	Stored bool
 	// HasLater is true if steps are to be previewed after this one.
 	HasLater bool
-	// Unsettled is true once a step is predicted whose effects on other records are not known.
+	// Unsettled is true once a step is predicted whose effects on other records are not all known.
 	Unsettled bool
 
+	// settled are the models of which they are known all the same.
+	settled []string
 	planned map[Key]*Planned
 }
 
@@ -57,6 +62,19 @@ func (p *Plan) Set(model string, id int64, values odoo.Record) *Planned {
 	return record
 }
 
+// Unsettle notes a step that may change any record in unknown ways, except those of some models.
+func (p *Plan) Unsettle(settled ...string) {
+	if p.Unsettled {
+		settled = slices.DeleteFunc(slices.Clone(settled), p.IsUnsettled)
+	}
+	p.Unsettled, p.settled = true, settled
+}
+
+// IsUnsettled reports whether an earlier step may change the records of a model in unknown ways.
+func (p *Plan) IsUnsettled(model string) bool {
+	return p.Unsettled && !slices.Contains(p.settled, model)
+}
+
 // MayChange reports whether a record's present state says nothing of its state when the step runs.
 func (p *Plan) MayChange(model string, id int64) bool {
 	return p.Unsettled || p.Planned(model, id) != nil
@@ -80,17 +98,19 @@ func (p *Plan) Records(model string, given any) (ids []int64, refers bool, err e
 		return nil, true, fault.New(fault.Invalid, "changes.step_not_earlier", p.Names[step])
 	}
 	records := p.Earlier[step]
-	for _, set := range []change.Recordset{records.Made, records.ActedOn} {
-		if set.Model == model && len(set.IDs) > 0 {
-			return set.IDs, true, nil
-		}
+	switch {
+	case records.Made.Model == model && len(records.Made.IDs) > 0:
+		return records.Made.IDs, true, nil
+	// If a credit note was not made after all, what was meant for it must not be done to the invoice.
+	case records.ActedOn.Model == model && len(records.ActedOn.IDs) > 0 && !p.Stored:
+		return records.ActedOn.IDs, true, nil
 	}
 	return nil, true, fault.New(fault.Invalid, "changes.step_has_no_such_records", step+1, fault.Name(model),
 		fault.Name(cmp.Or(records.Made.Model, records.ActedOn.Model)))
 }
 
 // Expand replaces the references among some ids with the records that they stand for.
-func (p *Plan) Expand(model string, given []int64) (all []int64, err error) {
+func (p *Plan) Expand(model string, given ...int64) (all []int64, err error) {
 	for _, id := range given {
 		ids, refers, err := p.Records(model, id)
 		if err != nil {

@@ -44,7 +44,7 @@ func (e *Env) Involve(model string, ids ...int64) {
 	e.involved[model] = append(e.involved[model], ids...)
 }
 
-// InvolvesPlanned reports whether the change names or reads a record that an earlier step is still to make or to change.
+// InvolvesPlanned reports whether the change names or reads a record that an earlier step is yet to make or change.
 func (e *Env) InvolvesPlanned() bool {
 	for key := range e.Plan.planned {
 		if e.cache.records[key] != nil || slices.Contains(e.involved[key.Model], key.ID) {

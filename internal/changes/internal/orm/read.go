@@ -142,7 +142,9 @@ func (e *Env) Defaults(ctx context.Context, model string, fields []string, in od
 		c.mu.Unlock()
 	}
 	defaults := Merged(known)
-	maps.DeleteFunc(defaults, func(name string, value any) bool { return value == nil || !slices.Contains(fields, name) })
+	maps.DeleteFunc(defaults, func(name string, value any) bool {
+		return value == nil || !slices.Contains(fields, name)
+	})
 	return defaults, nil
 }
 

@@ -46,15 +46,19 @@ func (p *predictor) action(ctx context.Context) error {
 		p.Action.Unknown = p.Button.Makes != ""
 		return nil
 	}
-	p.Action = p.Button.Predict(catalog.Action{
+	action := catalog.Action{
 		Records: records, Form: catalog.Values(p.Form), Computed: catalog.Values(p.answer),
 		Answer: p.change.Request.WizardMethod,
 		Today:  time.Now().In(p.env.Caller.User.Zone).Format(time.DateOnly), Major: p.env.Conn.Server().Version.Major,
-	})
+	}
+	p.Action = p.Button.Predict(action)
 	if refusal := p.Action.Refusal; !refusal.IsZero() && p.mayTell(ctx) {
 		return fault.New(fault.Invalid, "changes.would_fail", refusal)
 	} else if p.mayTell(ctx) {
 		p.noteQuestion(p.Action.Asks)
+	}
+	if err := p.effects(ctx, action); err != nil {
+		return err
 	}
 	for i, values := range p.Action.Sets {
 		p.set(p.Documents[i], values)
@@ -67,7 +71,7 @@ func (p *predictor) action(ctx context.Context) error {
 
 func (p *predictor) isUnsettled(d *Document) bool {
 	planned := p.env.Plan.Planned(d.Model.Name(), d.ID)
-	return d.Unknown || p.env.Plan.Unsettled || planned != nil && planned.Unsettled
+	return d.Unknown || p.env.Plan.IsUnsettled(d.Model.Name()) || planned != nil && planned.Unsettled
 }
 
 // mayTell reports whether the app may know what a button's refusal rests on: its records' states and quantities.
@@ -173,8 +177,10 @@ func (p *predictor) follow(ctx context.Context, model *orm.Model, paths []string
 			continue
 		}
 		comodel, err := p.env.Comodel(ctx, model.Schema().Fields[name])
-		if err != nil || comodel.Schema().Fields[target] == nil {
+		if err != nil {
 			return orm.UnlessRefusal(err)
+		} else if comodel.Schema().Fields[target] == nil {
+			continue
 		}
 		var ids []int64
 		for _, record := range records {

@@ -132,20 +132,29 @@ func writable(field *odoo.Field, record odoo.Record) any {
 // maxPlannedDepth bounds how far withPlanned follows links.
 const maxPlannedDepth = 2
 
-// withPlanned puts the values of each record that an earlier step is to make in place of the link to it.
+// withPlanned puts the values of each record that an earlier step is to make or to change in place of the link to it.
 // In an onchange, Odoo takes those for a record that it does not save either.
 func (p *predictor) withPlanned(ctx context.Context, model *orm.Model, values change.Values, depth int) (change.Values, error) {
 	values = maps.Clone(values)
 	for name, value := range values {
 		field := model.Schema().Fields[name]
-		if id, isID := value.(int64); isID && id < 0 && field.Type == odoo.Many2one {
-			comodel, err := p.env.Comodel(ctx, field)
-			if values[name] = false; err == nil && depth > 0 {
-				values[name], err = p.withPlanned(ctx, comodel, p.env.Plan.Planned(comodel.Name(), id).Given, depth-1)
+		id, isID := value.(int64)
+		if !isID || field == nil || field.Type != odoo.Many2one {
+			continue
+		}
+		given := p.plannedValues(string(field.Relation), id)
+		if given == nil || depth == 0 {
+			if id < 0 {
+				values[name] = false
 			}
-			if err != nil {
-				return nil, err
-			}
+			continue
+		}
+		comodel, err := p.env.Comodel(ctx, field)
+		if err == nil {
+			values[name], err = p.withPlanned(ctx, comodel, given, depth-1)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return values, nil

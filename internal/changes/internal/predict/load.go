@@ -121,7 +121,7 @@ func (p *predictor) load(ctx context.Context, d *Document, withLines bool) error
 	}
 	d.Before.Values = found[0]
 	if planned := p.env.Plan.Planned(d.Model.Name(), d.ID); planned != nil && (planned.Lines != nil || d.ID < 0) {
-		d.Before.Lines = planned.Lines
+		d.Before.Lines = p.plannedLines(d, planned)
 	} else if withLines {
 		d.Before.Lines, err = p.env.Read(ctx, d.LineModel, found[0].IDs(d.List.Name), p.lineReads(d.Shape)...)
 	}
@@ -195,8 +195,7 @@ func (p *predictor) listDocumentsOfLines(ctx context.Context, s *Shape) error {
 		}
 		for _, line := range lines {
 			if slices.Contains(e.IDs, line.ID()) && s.repricesLine(e.Values) {
-				d := documentOf(line.Link(link).ID)
-				d.updated[line.ID()], d.Unknown = e, d.Unknown || line.ID() < 0
+				documentOf(line.Link(link).ID).updated[line.ID()] = e
 			}
 		}
 	}

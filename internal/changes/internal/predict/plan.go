@@ -1,61 +1,107 @@
 package predict
 
 import (
+	"context"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/odoo"
 )
 
+// This file is what only the later steps of a plan need to know of a change.
+
+// plannedStep adds one step to a plan.
+type plannedStep struct {
+	*Prediction
+	plan    *orm.Plan
+	records orm.StepRecords
+}
+
 // AddToPlan lets the later steps of a plan see a change as if it had been made.
 func (p *Prediction) AddToPlan(plan *orm.Plan, c *resolve.Change) {
-	step, model := len(plan.Earlier), c.Request.Model
-	records := orm.StepRecords{ActedOn: change.Recordset{Model: model, IDs: c.Request.IDs}}
-	add := func(model string, values odoo.Record) *orm.Planned {
-		id := change.PlannedID(step, len(records.Made.IDs))
-		records.Made = change.Recordset{Model: model, IDs: append(records.Made.IDs, id)}
-		return plan.Set(model, id, values)
-	}
+	model, ids := c.Request.Model, c.Request.IDs
+	s := &plannedStep{p, plan, orm.StepRecords{ActedOn: change.Recordset{Model: model, IDs: ids}}}
 	switch c.Request.Kind {
 	case change.Create:
-		for _, e := range c.Edits {
-			values := orm.Merged(p.Computed, e.AsRead(nil))
-			values["display_name"] = plannedName(model, values)
-			add(model, values).Given = scalarValues(e)
-		}
+		s.create(model, c.Edits)
 	case change.Update:
-		for _, e := range c.Edits {
-			for _, before := range e.Before {
-				planned := plan.Set(model, before.ID(), orm.Merged(p.Computed, e.AsRead(before)))
-				planned.Given = orm.Merged(planned.Given, scalarValues(e))
-			}
-		}
+		s.update(model, c.Edits)
 	case change.Attach:
-		add(orm.AttachmentModel, odoo.Record{
-			"display_name": c.Request.File.Name, "res_model": model, "res_id": float64(c.Request.IDs[0]),
+		s.add(orm.AttachmentModel, odoo.Record{
+			"display_name": c.Request.File.Name, "res_model": model, "res_id": float64(ids[0]),
 		})
 	case change.Action, change.Custom:
-		plan.Unsettled = plan.Unsettled || !p.Button.Contained && p.Button.Makes == ""
-		for _, id := range c.Request.IDs {
-			planned := plan.Set(model, id, nil)
-			planned.Unsettled = planned.Unsettled || !p.Button.Contained
-		}
-		for _, d := range p.Made {
-			made := add(d.Model.Name(), nil)
-			d.leave(plan, made.Values.ID())
-		}
-		if p.Made == nil && p.Button.Makes != "" {
-			add(p.Button.Makes, nil).Unsettled = true
-		}
+		s.act(model, ids)
 	}
 	for i, d := range p.Documents {
 		if d.ID == 0 {
-			d.leave(plan, records.Made.IDs[i])
+			d.leave(plan, s.records.Made.IDs[i])
 		} else if d.Repriced || d.Redated || d.Unknown || d.set != nil {
 			d.leave(plan, d.ID)
 		}
 	}
-	plan.Earlier = append(plan.Earlier, records)
+	plan.Earlier = append(plan.Earlier, s.records)
+}
+
+// add notes one more record that the step makes.
+func (s *plannedStep) add(model string, values odoo.Record) *orm.Planned {
+	made := s.records.Made.IDs
+	id := change.PlannedID(len(s.plan.Earlier), len(made))
+	s.records.Made = change.Recordset{Model: model, IDs: append(made, id)}
+	return s.plan.Set(model, id, values)
+}
+
+func (s *plannedStep) create(model string, edits []*resolve.Edit) {
+	for _, e := range edits {
+		values := orm.Merged(s.Computed, e.AsRead(nil))
+		values["display_name"] = plannedName(model, values)
+		planned := s.add(model, values)
+		planned.Given = scalarValues(e)
+		for _, d := range s.Documents { // so that a later step finds a new line in its document
+			if _, line := d.Line(e, 0); line != nil {
+				line["id"] = planned.Values["id"]
+			}
+		}
+	}
+}
+
+func (s *plannedStep) update(model string, edits []*resolve.Edit) {
+	for _, e := range edits {
+		for _, before := range e.Before {
+			values := orm.Merged(s.Computed, e.AsRead(before))
+			if old, name := before.Text("name"), values.Text("name"); old != "" && name != "" {
+				values["display_name"] = strings.Replace(before.Text("display_name"), old, name, 1)
+			}
+			planned := s.plan.Set(model, before.ID(), values)
+			planned.Given = orm.Merged(planned.Given, scalarValues(e))
+		}
+	}
+}
+
+func (s *plannedStep) act(model string, ids []int64) {
+	button := s.Button
+	if s.affected != nil {
+		s.plan.Unsettle(button.Effects.Settled...)
+	} else if !button.Contained && button.Makes == "" {
+		s.plan.Unsettle()
+	}
+	for key, values := range s.affected {
+		s.plan.Set(key.Model, key.ID, values)
+	}
+	for _, id := range ids {
+		planned := s.plan.Set(model, id, nil)
+		planned.Unsettled = planned.Unsettled || !button.Contained
+	}
+	for _, d := range s.Made {
+		d.leave(s.plan, s.add(d.Model.Name(), nil).Values.ID())
+	}
+	if s.Made == nil && button.Makes != "" {
+		s.add(button.Makes, nil).Unsettled = true
+	}
 }
 
 // leave notes a document as the change will leave it.
@@ -70,14 +116,105 @@ func (d *Document) leave(plan *orm.Plan, id int64) {
 		delete(values, d.List.Name)
 	}
 	planned := plan.Set(d.Model.Name(), id, values)
-	planned.Lines, planned.Unsettled = d.After.Lines, planned.Unsettled || d.Unknown
+	planned.Lines, planned.Unsettled = nil, planned.Unsettled || d.Unknown
+	for _, line := range d.After.Lines {
+		if line = orm.Merged(line); d.ID == 0 {
+			delete(line, "id") // the lines of an invoice come with the ids of its order's
+		} else if line.ID() != 0 {
+			plan.Set(d.LineModel.Name(), line.ID(), line)
+		}
+		planned.Lines = append(planned.Lines, line)
+	}
+}
+
+// plannedLines are a document's lines, each as the last step that concerns it will leave it.
+func (p *predictor) plannedLines(d *Document, planned *orm.Planned) []odoo.Record {
+	lines := slices.Clone(planned.Lines)
+	for i, line := range lines {
+		if own := p.env.Plan.Planned(d.LineModel.Name(), line.ID()); own != nil {
+			lines[i] = orm.Merged(line, own.Values)
+		}
+	}
+	return lines
+}
+
+// plannedValues are those that earlier steps give a new record or, as far as prices rest on them, one that exists.
+// It returns nil if there are none.
+func (p *predictor) plannedValues(model string, id int64) change.Values {
+	planned := p.env.Plan.Planned(model, id)
+	switch {
+	case planned == nil:
+		return nil
+	case id < 0:
+		return orm.Merged(planned.Given)
+	case !orm.HasAny(planned.Given, catalog.PriceSources):
+		return nil
+	}
+	return orm.Merged(planned.Given, odoo.Record{"id": id})
 }
 
 // plannedName is the name that a new record will go by, or "" if only Odoo can tell.
 func plannedName(model string, values odoo.Record) string {
-	name := values.Text("name")
-	if company := values.Link("parent_id").Name; model == orm.ContactModel && company != "" && values["is_company"] != true {
+	name, company := values.Text("name"), values.Link("parent_id").Name
+	if model == orm.ContactModel && company != "" && values["is_company"] != true {
 		return company + ", " + name
 	}
 	return name
+}
+
+// withEffects has a button read what its effects rest on, if a later step may need those.
+func withEffects(button *catalog.Button, plan *orm.Plan) *catalog.Button {
+	if button.Effects == nil || !plan.HasLater {
+		return button
+	}
+	extended := *button
+	extended.LineReads = slices.Concat(button.LineReads, button.Effects.LineReads)
+	return &extended
+}
+
+// effects works out what a button leaves in the records of other models.
+func (p *predictor) effects(ctx context.Context, action catalog.Action) error {
+	if p.Button.Effects == nil || !p.env.Plan.HasLater {
+		return nil
+	}
+	increases, known := p.Button.Effects.Predict(action)
+	if !known {
+		return nil
+	}
+	affected := map[orm.Key]odoo.Record{}
+	for _, increase := range increases {
+		found, err := p.readIncreased(ctx, increase, increases)
+		if len(found) == 0 {
+			return orm.UnlessRefusal(err)
+		}
+		key := orm.Key{Model: increase.Model, ID: increase.ID}
+		values := orm.Merged(affected[key])
+		for _, field := range increase.Fields {
+			held, _ := orm.Merged(found[0], values)[field].(float64)
+			values[field] = held + increase.By
+		}
+		affected[key] = values
+	}
+	p.affected = affected
+	return nil
+}
+
+// readIncreased reads the record of one increase, in one call with all the others of its model.
+func (p *predictor) readIncreased(
+	ctx context.Context, increase catalog.Increase, all []catalog.Increase,
+) ([]odoo.Record, error) {
+	model, err := p.env.UncheckedModel(ctx, increase.Model)
+	if err != nil {
+		return nil, err
+	}
+	var ids []int64
+	for _, other := range all {
+		if other.Model == increase.Model {
+			ids = append(ids, other.ID)
+		}
+	}
+	if _, err := p.env.Read(ctx, model, ids, increase.Fields...); err != nil {
+		return nil, err
+	}
+	return p.env.Cached(increase.Model, increase.ID), nil
 }

@@ -40,6 +40,9 @@ type Prediction struct {
 	Duplicates map[int][]Duplicate
 	// Namesakes has what tells a record from others of its name.
 	Namesakes map[orm.Key]locale.Message
+
+	// affected has what a button leaves in the records of other models. It is nil if that is not known.
+	affected map[orm.Key]odoo.Record
 }
 
 // Options leave out what only a page needs.
@@ -68,7 +71,7 @@ func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, prefetch *or
 
 func newPredictor(env *orm.Env, c *resolve.Change) *predictor {
 	return &predictor{env: env, change: c, Prediction: Prediction{
-		Button: buttonOf(c), Filled: map[*resolve.Edit]change.Values{},
+		Button: withEffects(buttonOf(c), env.Plan), Filled: map[*resolve.Edit]change.Values{},
 	}}
 }
 

@@ -135,6 +135,9 @@ func parseCommand(item any) (givenCommand, bool) {
 		return givenCommand{kind: odoo.CommandSet}, orm.IsEmpty(parts[1]) || exactjson.Plain(parts[1]) == int64(0)
 	case odoo.CommandSet:
 		list, isList := parts[len(parts)-1].([]any)
+		if text, _ := parts[len(parts)-1].(string); strings.HasPrefix(text, "$") { // the records of a step
+			list, isList = []any{text}, true
+		}
 		return givenCommand{kind: kind, records: list}, isList
 	}
 	return givenCommand{kind: kind, records: parts[1:2]}, !hasValues || len(values) == 0

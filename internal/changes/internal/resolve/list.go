@@ -28,7 +28,8 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 	if commands, err = d.expandSteps(a.List.Model, commands); err != nil {
 		return a.Path.Wrap(err)
 	}
-	if pair := listOf(given); len(pair) == 2 && records.IsID(pair[1]) && a.Field.Type == odoo.One2many && !d.OdooShaped {
+	pair := listOf(given)
+	if len(pair) == 2 && records.IsID(pair[1]) && a.Field.Type == odoo.One2many && !d.OdooShaped {
 		if kind, ok := commandKind(pair); ok && kind >= odoo.CommandDelete && kind <= odoo.CommandLink {
 			a.List.ambiguous = pair
 		}
@@ -62,13 +63,14 @@ func (d *Draft) parseList(ctx context.Context, e *Edit, a *Assignment, given any
 
 // parseLinks reads the records that a command names.
 func (d *Draft) parseLinks(e *Edit, a *Assignment, c *Command, given []any) error {
-	ownsLine := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete || a.Field.Type == odoo.One2many && c.Kind != odoo.CommandCreate
+	ownsLine := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete ||
+		a.Field.Type == odoo.One2many && c.Kind != odoo.CommandCreate
 	if ownsLine && len(e.IDs) > 1 {
 		return fault.New(fault.Invalid, "changes.lines_of_several_records")
 	}
 	for i, record := range given {
-		if id, isID := records.ParseID(record); isID && c.Kind == odoo.CommandUpdate { // its edit finds it, and counts it
-			c.Links[i].ID = id
+		if id, isID := records.ParseID(record); isID && c.Kind == odoo.CommandUpdate {
+			c.Links[i].ID = id // its edit finds it, and counts it
 		} else if _, err := d.parseRef(a.List.Model, record, c.Path, &c.Links[i]); err != nil {
 			return err
 		}
@@ -122,7 +124,8 @@ func (d *Draft) resolveList(e *Edit, a *Assignment) error {
 // applyCommand changes members, which has the ids in each record's list.
 func (d *Draft) applyCommand(a *Assignment, c *Command, members [][]int64) error {
 	list, ids, oneToMany, before := a.List, c.IDs(), a.Field.Type == odoo.One2many, members[0]
-	mustBeMember := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete || oneToMany && c.Kind == odoo.CommandUnlink
+	mustBeMember := c.Kind == odoo.CommandUpdate || c.Kind == odoo.CommandDelete ||
+		oneToMany && c.Kind == odoo.CommandUnlink
 	if mustBeMember && !slices.Contains(before, ids[0]) {
 		return fault.New(fault.Invalid, "changes.not_in_list", ids[0], list.Model.Name())
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -49,6 +50,9 @@ func (d *Draft) resolveRefs(ctx context.Context) error {
 		link, err := d.resolver.Link(ctx, ref.Ref)
 		if err != nil {
 			return ref.path.Wrap(err)
+		}
+		if planned := d.env.Plan.Planned(ref.Model, link.ID); planned != nil { // an earlier step may rename it
+			link.Name = cmp.Or(planned.Values.Text("display_name"), link.Name)
 		}
 		*ref.into = link
 		d.env.Involve(ref.Model, link.ID)

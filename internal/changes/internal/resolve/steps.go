@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/kit/fault"
@@ -22,7 +24,7 @@ func (d *Draft) stepRecords(model string, given any) ([]any, error) {
 	} else if list, _ := given.([]any); len(list) == 1 {
 		reference = list[0]
 	}
-	ids, refers, err := d.env.Plan.Records(model, reference)
+	ids, refers, err := d.referredTo(model, reference)
 	if !refers {
 		return []any{given}, nil
 	}
@@ -33,6 +35,14 @@ func (d *Draft) stepRecords(model string, given any) ([]any, error) {
 		}
 	}
 	return found, err
+}
+
+// referredTo is Plan.Records for a value. Only a stored request refers to a step by a number.
+func (d *Draft) referredTo(model string, given any) (ids []int64, refers bool, err error) {
+	if _, isText := given.(string); !isText && !d.env.Plan.Stored {
+		return nil, false, nil
+	}
+	return d.env.Plan.Records(model, given)
 }
 
 // stepRecord is stepRecords for a place that takes one record.
@@ -73,7 +83,7 @@ func (d *Draft) expandSteps(model *orm.Model, commands []givenCommand) (expanded
 func (d *Draft) expandOwner(e *Edit, given change.Values) (id int64, ok bool, err error) {
 	field, _ := policy.OwnerField(e.Model.Name())
 	model, _ := given[field].(string)
-	if _, refers, _ := d.env.Plan.Records(model, given["res_id"]); !refers || model == "" {
+	if _, refers, _ := d.referredTo(model, given["res_id"]); !refers || model == "" {
 		return 0, false, nil
 	}
 	found, err := d.stepRecord(model, given["res_id"])
@@ -87,14 +97,32 @@ func (d *Draft) expandOwner(e *Edit, given change.Values) (id int64, ok bool, er
 
 // expandIDs replaces the references among a request's ids.
 func expandIDs(plan *orm.Plan, request change.Request) (_ change.Request, err error) {
-	if request.IDs, err = plan.Expand(request.Model, request.IDs); err != nil || request.Post == nil {
+	if request.Kind == change.Update && len(request.Values) > 1 && len(request.Values) == len(request.IDs) {
+		return expandPairs(plan, request)
+	}
+	if request.IDs, err = plan.Expand(request.Model, request.IDs...); err != nil || request.Post == nil {
 		return request, fault.Within("record_ids", err)
 	}
 	post := *request.Post
 	request.Post = &post
-	if post.PartnerIDs, err = plan.Expand(orm.ContactModel, post.PartnerIDs); err != nil {
+	if post.PartnerIDs, err = plan.Expand(orm.ContactModel, post.PartnerIDs...); err != nil {
 		return request, fault.Within("partner_ids", err)
 	}
-	post.AttachmentIDs, err = plan.Expand(orm.AttachmentModel, post.AttachmentIDs)
+	post.AttachmentIDs, err = plan.Expand(orm.AttachmentModel, post.AttachmentIDs...)
 	return request, fault.Within("attachment_ids", err)
+}
+
+// expandPairs is expandIDs for an update that has values for each id. All records of a step get the same.
+func expandPairs(plan *orm.Plan, given change.Request) (change.Request, error) {
+	request := given
+	request.IDs, request.Values = nil, nil
+	for i, id := range given.IDs {
+		ids, err := plan.Expand(given.Model, id)
+		if err != nil {
+			return given, fault.Within("values", err)
+		}
+		request.IDs = append(request.IDs, ids...)
+		request.Values = append(request.Values, slices.Repeat(given.Values[i:i+1], len(ids))...)
+	}
+	return request, nil
 }

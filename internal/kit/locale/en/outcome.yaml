@@ -3,7 +3,7 @@ connection_ended: The app's connection has ended.
 dialog_not_completed: The button was pressed, but its dialog was not completed. %s
 field_of: >-
   %s of %s
-interrupted: The plan was interrupted for a long time before this step.
+interrupted: The plan was interrupted before this step.
 no_undo_interfered: >-
   Somebody else changed these records at the same moment, and their work cannot be told from this change.
 no_undo_rights: Odoo's rights on these records do not let you take it back.
