@@ -116,7 +116,8 @@ func TestQuotationFitsOnePhoneScreen(t *testing.T) {
 	t.Parallel()
 	c := persona.NewManager(t)
 	line := func(name string, price, quantity, discount float64) gt.Args {
-		return gt.Args{"product_id": c.NewTaxedService(t, name, price), "product_uom_qty": quantity, "discount": discount}
+		product := c.NewTaxedService(t, name, price)
+		return gt.Args{"product_id": product, "product_uom_qty": quantity, "discount": discount}
 	}
 	const desk = "Height-adjustable standing desk, solid oak, 180 × 80 cm"
 	change := c.Propose(t, "create_record", gt.Create("sale.order", gt.Args{
@@ -168,7 +169,8 @@ func TestPlanSaysWhyUndoLeftAStep(t *testing.T) {
 	c := persona.NewManager(t)
 	steps := append(persona.OrderToInvoice(gt.Unique("Customer"), c.NewService(t, gt.Unique("Desk")))[:3],
 		gt.StepOf("", "update_record", gt.Update("res.partner", c.NewContact(t), gt.Args{"city": "Nice"})))
-	done := c.ApprovePlan(t, c.Propose(t, "propose_plan", gt.Plan(steps...)), "applied", "applied applied applied applied")
+	plan := c.Propose(t, "propose_plan", gt.Plan(steps...))
+	done := c.ApprovePlan(t, plan, "applied", "applied applied applied applied")
 	c.Page(t, done).Submit(t, "Undo", nil).Expect(t, http.StatusOK, "Partly undone.", "later work rests on")
 	c.Browser.Get(t, activityPath).Expect(t, http.StatusOK,
 		"You could not undo steps of Plan of 4 steps", "You undid steps of Plan of 4 steps")

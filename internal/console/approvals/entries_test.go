@@ -103,6 +103,7 @@ func TestWhichEntriesBecomeATable(t *testing.T) {
 	city, zip := set("City", "Nice"), set("Zip", "06000")
 	a, b := record("A", city), record("B", city)
 	deleted := change.Entry{Effect: change.Deleted, Rows: change.Rows{city}}
+	wide, order := record("C", zip, set("D", ""), set("E", ""), set("F", "")), document("S1")
 	notice := withRole(change.Notice, set("Sent to", "Ann"))
 	for name, test := range map[string]struct {
 		entries []change.Entry
@@ -114,11 +115,11 @@ func TestWhichEntriesBecomeATable(t *testing.T) {
 		"the name gets no column":   {[]change.Entry{a, b, record("C", set("Name", "C"), city)}, []string{"City"}},
 		"a notice gets no column":   {[]change.Entry{a, b, record("C", city, notice)}, []string{"City"}},
 		"no field in common":        {[]change.Entry{a, record("B", zip), record("C", set("Phone", "1"))}, nil},
-		"too many fields":           {[]change.Entry{a, b, record("C", zip, set("D", ""), set("E", ""), set("F", ""))}, nil},
+		"too many fields":           {[]change.Entry{a, b, wide}, nil},
 		"two fields with one label": {[]change.Entry{a, b, record("C", city, city)}, nil},
 		"different effects":         {[]change.Entry{a, b, deleted}, nil},
 		"a list":                    {[]change.Entry{a, b, record("C", linesOf(a))}, nil},
-		"documents":                 {[]change.Entry{document("A"), document("B"), document("C")}, []string{"Quantity"}},
+		"documents":                 {[]change.Entry{order, order, order}, []string{"Quantity"}},
 	} {
 		var columns []string
 		if table := (reader{}).list(test.entries).Table; table != nil {
@@ -162,6 +163,13 @@ func TestLaterStepRepeatsOnlyItsTotal(t *testing.T) {
 		"Total 115": 2, "Tax 15": 1, "Desk": 1, "Customer": 0, "The record of step": 0, "for Acme from step 1": 1,
 		"Create Invoice": 1, "Payer Acme": 1,
 	})
+}
+
+func TestLinesWithoutATotalAreNeverFolded(t *testing.T) {
+	delivery := stepOf(change.Action, locale.Text("Validate"), record("", linesOf(record("Desk", column("Done", "2")))))
+	delivery.Request.IDs = []int64{-1}
+	page := visibleText(t, web.Frame{}, waiting(stepOf(change.Create, locale.Text("New"), record("")), delivery))
+	expectText(t, page, map[string]int{"Desk 2": 1})
 }
 
 func TestSimilarStepsAreOneTableUnlessOneWarns(t *testing.T) {
@@ -223,7 +231,7 @@ func (g *generator) entries(count, depth int, hasLines bool) (entries []change.E
 func TestNoLayoutHidesAValueThatIsSent(t *testing.T) {
 	layouts := map[string]int{}
 	for seed := range uint64(300) {
-		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // the test must repeat
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 		entries := g.entries(1+g.IntN(5), 0, seed%3 == 0)
 		steps := []*changes.Step{stepOf(change.Update, locale.Text("Update"), entries...)}
 		if seed%2 == 0 {

@@ -113,9 +113,13 @@ func (s *stepCard) propose(r reader, inPlan bool) {
 		s.URL, first.Name, first.URL = first.URL, locale.Message{}, ""
 	}
 	s.Proposed = r.list(entries)
-	s.Proposed.Entries = slices.DeleteFunc(s.Proposed.Entries, func(e entry) bool { return e.Name == "" && !e.HasFields() })
-	for i, e := range s.Proposed.Entries {
-		s.Proposed.Entries[i].Repeated = e.Lines != nil && request.Kind == change.Action && ofEarlierStep && s.Changed == nil
+	s.Proposed.Entries = slices.DeleteFunc(s.Proposed.Entries, func(e entry) bool {
+		return e.Name == "" && e.Effect == "" && !e.HasFields()
+	})
+	if request.Kind == change.Action && ofEarlierStep && s.Changed == nil {
+		for i, e := range s.Proposed.Entries {
+			s.Proposed.Entries[i].Repeated = e.Lines != nil && e.Totals != nil
+		}
 	}
 }
 

@@ -64,8 +64,8 @@ func isLineColumn(row change.Row) bool { return row.Column }
 
 // areDocuments reports whether entries are many, and all have lines. The title says what happens to them.
 func areDocuments(entries []change.Entry) bool {
-	return len(entries) >= minTabled &&
-		!slices.ContainsFunc(entries, func(e change.Entry) bool { return linesAt(e) < 0 || e.Effect != entries[0].Effect })
+	isOther := func(e change.Entry) bool { return linesAt(e) < 0 || e.Effect != entries[0].Effect }
+	return len(entries) >= minTabled && !slices.ContainsFunc(entries, isOther)
 }
 
 // areAlike reports whether entries are many, and have few and plain fields, of which most have one in common.
@@ -150,8 +150,8 @@ func (r reader) documentsTable(documents []change.Entry) *table {
 	}
 	t := &table{Label: r.say(all.Label), Columns: r.columns(all.Lines, isLineColumn), Numeric: true}
 	for _, e := range documents {
-		document := r.entry(withoutNameRow(e))
-		t.Groups = append(t.Groups, rowGroup{&document, r.lineRows(e.Rows[linesAt(e)].Lines, t.Columns), document.Totals})
+		document, lines := r.entry(withoutNameRow(e)), r.lineRows(e.Rows[linesAt(e)].Lines, t.Columns)
+		t.Groups = append(t.Groups, rowGroup{&document, lines, document.Totals})
 		document.Lines, document.Totals = nil, nil
 	}
 	return t

@@ -66,7 +66,9 @@ func (p Pages) activity(w http.ResponseWriter, r *http.Request, req *signin.Requ
 }
 
 // proposalsOf finds the proposals that some entries name, by id. One that is no longer kept is nil.
-func (p Pages) proposalsOf(ctx context.Context, userID int64, rows []logview.Row) (map[string]*changes.Proposal, error) {
+func (p Pages) proposalsOf(
+	ctx context.Context, userID int64, rows []logview.Row,
+) (map[string]*changes.Proposal, error) {
 	proposals := map[string]*changes.Proposal{}
 	for _, row := range rows {
 		logged, ok := loggedIn(row)

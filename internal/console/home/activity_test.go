@@ -22,8 +22,12 @@ func TestEventsSayWhoDidWhat(t *testing.T) {
 	}
 	const write = "write_operation"
 	for want, entry := range map[string][5]string{
-		"Claude proposed New quotation [Proposal]": {"Claude", "create_record", write, "ok", "create: proposal one is pending"},
-		"Claude sent New quotation [Applied]":      {"Claude", "create_record", write, "ok", "create: proposal auto is applied"},
+		"Claude proposed New quotation [Proposal]": {
+			"Claude", "create_record", write, "ok", "create: proposal one is pending",
+		},
+		"Claude sent New quotation [Applied]": {
+			"Claude", "create_record", write, "ok", "create: proposal auto is applied",
+		},
 		"Claude checked on New quotation [Read]": {
 			"Claude", "get_proposal", "model_access", "ok", "create: proposal one is applied",
 		},

@@ -22,8 +22,10 @@ func (r *reader) priceLines(
 		for i, entry := range entries {
 			listed := entry.Rows.Find(name).Lines
 			for _, document := range r.env.Cached(model.Name(), ids[i]) {
-				for at, id := range document.IDs(name)[:len(listed)] {
-					lineIDs, lines = append(lineIDs, id), append(lines, &listed[at])
+				if held := document.IDs(name); len(held) == len(listed) {
+					for at, id := range held {
+						lineIDs, lines = append(lineIDs, id), append(lines, &listed[at])
+					}
 				}
 			}
 		}
