@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"crypto/rand"
 	"maps"
 	"math/rand/v2"
 	"testing"
@@ -81,6 +82,7 @@ func newMarkets(t *testing.T, c *persona.Clerk) []*market {
 		gt.Args{"name": "Bills", "code": "B", "type": "purchase", "default_account_id": expense})
 	if odoo.Major >= 17 {
 		f.create("account.tax.group", gt.Args{"name": "Taxes"})
+		f.create("stock.warehouse", gt.Args{"name": "Second", "code": "SEC"}) // earlier versions make one
 	}
 	return []*market{own, f.newMarket("base.USD", gt.Args{
 		"property_account_receivable_id": account("41", "asset_receivable", "receivable"),
@@ -247,9 +249,7 @@ func (g generator) document() gt.Args {
 	lines := []gt.Args{g.line()}
 	for range g.IntN(4) {
 		if g.IntN(6) == 0 {
-			lines = append(lines, gt.Args{
-				"display_type": pick(g, "line_section", "line_note"), "name": "More", g.kind.quantity: 0,
-			})
+			lines = append(lines, gt.Args{"display_type": pick(g, "line_section", "line_note"), "name": "More"})
 		}
 		lines = append(lines, g.line())
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 var _ = register(App{
@@ -310,27 +311,12 @@ var accountMove = &Document{
 		return cmp.Or(moveTerms[move.text(KindField)], Term{Word: "document.journal_entry"})
 	},
 	Party: "partner_id", Facts: list("invoice_date invoice_date_due"), Totals: list(totals),
-	Reads:   list("state move_type commercial_partner_id ref"),
-	Lines:   list("invoice_line_ids"),
-	Columns: list("quantity price_unit discount tax_ids price_subtotal"),
-	Units:   list("product_uom_id"),
-	Complete: func(move *Record) {
-		// Only a saved invoice has the journal items that its total fields add up.
-		summary, _ := move.Values["tax_totals"].(map[string]any)
-		if s := Values(summary); s["total_amount_currency"] != nil {
-			move.Values["amount_untaxed"], move.Values[TotalField] = s["base_amount_currency"], s["total_amount_currency"]
-		} else if s[TotalField] != nil { // up to Odoo 17
-			move.Values["amount_untaxed"], move.Values[TotalField] = s["amount_untaxed"], s[TotalField]
-		}
-		if delete(move.Values, "tax_totals"); summary != nil {
-			move.Values["amount_tax"] = locale.RoundAmount(move.number(TotalField)-move.number("amount_untaxed"),
-				move.currency())
-		}
-		if !isInvoice(move.Values) {
-			move.Lines, move.Values["amount_untaxed"], move.Values["amount_tax"] = nil, nil, nil
-		}
-	},
-	Follows: map[string]string{"invoice_date_due": "invoice_date"},
+	Reads:    list("state move_type commercial_partner_id ref"),
+	Lines:    list("invoice_line_ids"),
+	Columns:  list("quantity price_unit discount tax_ids price_subtotal"),
+	Units:    list("product_uom_id"),
+	Complete: completeMove,
+	Follows:  map[string]string{"invoice_date_due": "invoice_date"},
 	Pricing: &Pricing{
 		Inputs: list(`move_type partner_id currency_id journal_id company_id fiscal_position_id invoice_payment_term_id
 			invoice_cash_rounding_id`),
@@ -338,49 +324,122 @@ var accountMove = &Document{
 		LineInputs: list("display_type product_id quantity product_uom_id price_unit discount tax_ids account_id"),
 		Outputs:    list("tax_totals"),
 		Carrier:    Field{"account.move", "duplicated_ref_ids"},
-		DrawsOn:    []Field{{"product.template", "list_price"}, {"product.product", "standard_price"}},
-		Filled:     list("invoice_payment_term_id fiscal_position_id"),
+		DrawsOn:    slices.Concat(salesTerms, purchaseTerms), PricedFrom: list("product.product"),
+		Filled:     list("invoice_payment_term_id fiscal_position_id currency_id journal_id"),
 		LineFilled: list("product_uom_id price_unit tax_ids"),
 		InContext:  list("move_type journal_id"),
 		Triggers:   list("currency_id"), SentIn: "line_ids", Marks: Values{"recompute_tax_line": true},
+		SentInOutputs: list("tax_line_id amount_currency"),
 	},
 }
 
+// These decide the prices, taxes and due dates of what is sold, and of what is bought.
+var (
+	salesTerms = slices.Concat(fieldsOf("product.product", "list_price lst_price taxes_id"),
+		fieldsOf("res.partner", "property_account_position_id property_payment_term_id"))
+	purchaseTerms = slices.Concat(fieldsOf("product.product", "standard_price supplier_taxes_id"),
+		fieldsOf("res.partner", "property_account_position_id property_supplier_payment_term_id"))
+)
+
+// completeMove takes the totals from the summary of taxes, since only a saved invoice has the journal items that its
+// total fields add up.
+func completeMove(move *Record) {
+	summary, _ := move.Values["tax_totals"].(map[string]any)
+	delete(move.Values, "tax_totals")
+	untaxed, total := summary["base_amount_currency"], summary["total_amount_currency"]
+	if total == nil { // up to Odoo 17
+		untaxed, total = summary["amount_untaxed"], summary[TotalField]
+	}
+	if items, computed := move.Values["line_ids"].([]Values); computed { // up to Odoo 15
+		untaxed = move.Values["amount_untaxed"]
+		total = locale.RoundAmount(move.number("amount_untaxed")+roundedTaxes(*move, items), move.currency())
+		delete(move.Values, "line_ids")
+	}
+	if total != nil {
+		move.Values["amount_untaxed"], move.Values[TotalField] = untaxed, total
+		tax := move.number(TotalField) - move.number("amount_untaxed")
+		move.Values["amount_tax"] = locale.RoundAmount(tax, move.currency())
+	}
+	if !isInvoice(move.Values) {
+		move.Lines, move.Values["amount_untaxed"], move.Values["amount_tax"] = nil, nil, nil
+	}
+}
+
+// roundedTaxes adds up an invoice's tax items as they will be stored. An onchange leaves them unrounded.
+func roundedTaxes(move Record, items []Values) (sum float64) {
+	for _, item := range items {
+		if item.has("tax_line_id") {
+			sum += locale.RoundAmount(item.number("amount_currency"), move.currency())
+		}
+	}
+	if slices.Contains(list("out_invoice out_receipt in_refund"), move.text(KindField)) {
+		return -sum
+	}
+	return sum
+}
+
+// Other entries are left out, since those that value stock may be hidden.
+var openInvoices = domain.And{differs("state", "cancel"), differs(KindField, "entry")}
+
 var duplicateInvoices = []Match{
-	{Fields: list("move_type commercial_partner_id ref"), Among: differs("state", "cancel")},
-	{Fields: list("move_type commercial_partner_id invoice_date amount_total"), Among: differs("state", "cancel")},
+	{Fields: list("move_type commercial_partner_id ref"), Among: openInvoices},
+	{Fields: list("move_type commercial_partner_id invoice_date amount_total"), Among: openInvoices},
 }
 
 var moveButtons = map[string]*Button{
-	"action_post":             {Title: "document.post", Predict: predictPosting, Contained: true, WarnsOfDuplicates: true},
-	"button_draft":            {Predict: resetToDraft, Contained: true},
-	"button_cancel":           {Title: "document.cancel"},
-	"action_invoice_sent":     {Asks: writeMail},
-	"action_send_and_print":   {Asks: writeMail},
-	"action_register_payment": {Asks: Question{About: "catalog.asks_payment", Dialog: "account.payment.register", Answers: list("action_create_payments")}},
-	"action_reverse":          {Asks: Question{About: "catalog.asks_reversal", Dialog: "account.move.reversal", Answers: list("reverse_moves")}},
+	"action_post": {
+		Title: "document.post", Predict: predictPosting, Reads: abnormalities, Contained: true, WarnsOfDuplicates: true,
+	},
+	"button_draft":          {Predict: resetToDraft, Contained: true},
+	"button_cancel":         {Title: "document.cancel"},
+	"action_invoice_sent":   {Asks: writeMail},
+	"action_send_and_print": {Asks: writeMail},
+	"action_register_payment": {
+		Asks: Question{"catalog.asks_payment", "account.payment.register", list("action_create_payments")},
+	},
+	"action_reverse": {Asks: Question{"catalog.asks_reversal", "account.move.reversal", list("reverse_moves")}},
 }
+
+// abnormalities are set if a bill's amount or date is unlike those of its vendor's earlier ones.
+var abnormalities = list("abnormal_amount_warning abnormal_date_warning")
 
 func predictPosting(a Action) (p Prediction) {
 	for _, move := range a.Records {
+		if refused := checkPosting(move); !refused.Refusal.IsZero() {
+			return refused
+		}
 		sets := Values{"state": "posted", "amount_residual": move.Values[TotalField]}
 		switch p.Sets = append(p.Sets, sets); {
-		case move.text("state") != "draft":
-			return Prediction{Refusal: locale.New("catalog.posted_already")}
 		case !isInvoice(move.Values):
-		case !move.has("partner_id") && !strings.HasSuffix(move.text(KindField), "receipt"):
-			return Prediction{Refusal: locale.New("catalog.post_without_partner")}
-		case move.number(TotalField) < 0:
-			return Prediction{Refusal: locale.New("catalog.post_negative")}
-		case !move.has("invoice_date") && moveTerms[move.text(KindField)].FromParty:
-			return Prediction{Refusal: locale.New("catalog.post_without_date")}
 		case !move.has("invoice_date"):
 			sets["invoice_date"] = a.Today
 		case move.has("invoice_payment_term_id") && a.Major >= 16: // posting applies the terms once more
 			sets["invoice_date"] = move.Values["invoice_date"]
 		}
+		if slices.ContainsFunc(abnormalities, move.has) {
+			p.Asks = Question{"catalog.asks_abnormal", "validate.account.move", list("validate_move")}
+			p.Warnings, p.RestsOn = []locale.Message{locale.New("document.abnormal")}, list("amount_total invoice_date")
+		}
 	}
 	return p
+}
+
+func checkPosting(move Record) Prediction {
+	isEmpty := !slices.ContainsFunc(move.Lines, func(line Values) bool { return !IsHeading(line) })
+	switch kind := move.text(KindField); {
+	case move.text("state") != "draft":
+		return refusal("catalog.posted_already")
+	case !isInvoice(move.Values):
+	case !move.has("partner_id") && !strings.HasSuffix(kind, "receipt"):
+		return refusal("catalog.post_without_partner", "partner_id")
+	case isEmpty && move.number(TotalField) == 0: // of a planned down payment only the total is known
+		return refusal("catalog.post_without_lines")
+	case move.number(TotalField) < 0:
+		return refusal("catalog.post_negative", TotalField)
+	case !move.has("invoice_date") && moveTerms[kind].FromParty:
+		return refusal("catalog.post_without_date", "invoice_date")
+	}
+	return Prediction{}
 }
 
 var reverseButton = &Button{

@@ -7,7 +7,9 @@ var _ = register(App{
 	Models: Models{
 		anyModel: {ActsLater: list("recurrency")},
 		"calendar.event": {
-			Aliases:      phrases("meeting, appointment"),
+			Aliases:    phrases("meeting, appointment"),
+			Unnotified: list("user_id"),
+			Attendees:  "partner_ids", Starts: list("start start_date"),
 			Invitees:     list("partner_ids attendee_ids"),
 			Irreversible: map[string]string{"recurrency": "Odoo creates or deletes the meeting's other occurrences."},
 		},

@@ -137,15 +137,29 @@ var purchaseOrder = &Document{
 			taxes_id qty_received qty_invoiced`),
 		LineOutputs: list("qty_to_invoice"),
 		Carrier:     Field{"purchase.order", "duplicated_order_ids"},
-		DrawsOn:     []Field{{"product.supplierinfo", "price"}, {"product.product", "standard_price"}},
+		DrawsOn:     slices.Concat(purchaseTerms, fieldsOf("product.supplierinfo", "price discount min_qty")),
+		PricedFrom:  list("product.product product.supplierinfo"),
 		LineFilled:  list("product_uom price_unit discount tax_ids taxes_id"),
 		Retyped:     list("product_qty product_uom"),
+		TaxedBy:     "supplier_taxes_id",
+		Together:    list("price_unit discount name date_planned"),
+		Pinned:      Values{"technical_price_unit": -1.0}, // Odoo takes a price that differs from this one as typed
 	},
 }
 
 var purchaseOrderButtons = map[string]*Button{
-	"button_confirm":  {Title: "document.confirm", Predict: confirmsAs("purchase"), Contained: true},
-	"button_cancel":   {Title: "document.cancel"},
+	"button_confirm": {
+		Title: "document.confirm", LineReads: list("is_downpayment"), Predict: confirmsAs("purchase"), Contained: true,
+	},
+	"button_cancel": {
+		Title: "document.cancel", Reads: list("invoice_ids.state"),
+		Predict: func(a Action) Prediction {
+			if slices.ContainsFunc(a.Records, func(order Record) bool { return order.holds("invoice_ids.state", "posted") }) {
+				return refusal("catalog.cancel_billed", "invoice_ids.state")
+			}
+			return Prediction{}
+		},
+	},
 	"action_rfq_send": {Asks: writeMail},
 	"action_create_invoice": {
 		Title: "document.bill_order",

@@ -222,22 +222,40 @@ var saleOrder = &Document{
 			tax_ids tax_id is_downpayment extra_tax_data qty_delivered qty_invoiced`),
 		LineOutputs: list("qty_to_invoice"),
 		Carrier:     Field{"sale.advance.payment.inv", "sale_order_ids"},
-		DrawsOn:     []Field{{"product.template", "list_price"}, {"product.pricelist.item", "fixed_price"}},
-		Filled:      list("pricelist_id fiscal_position_id payment_term_id partner_invoice_id partner_shipping_id"),
-		LineFilled:  list("product_uom price_unit discount tax_id"),
+		DrawsOn: slices.Concat(salesTerms, fieldsOf("res.partner", "property_product_pricelist"),
+			fieldsOf("product.pricelist.item", "fixed_price percent_price price_discount price_surcharge min_quantity")),
+		PricedFrom: list("product.product"),
+		Filled:     list("pricelist_id fiscal_position_id payment_term_id partner_invoice_id partner_shipping_id"),
+		LineFilled: list("product_uom price_unit discount tax_id"),
 	},
 }
 
 var saleOrderButtons = map[string]*Button{
 	"action_confirm":        {Title: "document.confirm", Predict: confirmsAs("sale"), Contained: true},
-	"action_cancel":         {Title: "document.cancel"},
 	"action_quotation_send": {Asks: writeMail},
+	"action_cancel": {
+		Title: "document.cancel", Predict: predictCancelling, Reads: list("invoice_ids.state picking_ids.state"),
+		Follows: func(a Action, _ string) bool { return a.Major <= 15 },
+	},
+}
+
+// predictCancelling knows when Odoo asks first: up to 15 if there is a draft invoice or a delivery that is done, and
+// from then up to 18 for all but a draft.
+func predictCancelling(a Action) (p Prediction) {
+	for _, order := range a.Records {
+		if order.holds("invoice_ids.state", "draft") || order.holds("picking_ids.state", "done") ||
+			a.Major >= 16 && a.Major <= 18 && order.text("state") != "draft" {
+			p.Asks = Question{"catalog.asks_cancel", "sale.order.cancel", list("action_cancel")}
+		}
+	}
+	return p
 }
 
 var createInvoiceButton = &Button{
 	Title: "document.invoice_order",
 	Makes: "account.move", MadeIn: "invoice_ids", Becomes: asInvoice("out_invoice", "out_refund"),
 	LineReads: list("tax_ids.amount_type"),
+	Follows:   func(a Action, _ string) bool { return a.Major == 17 || a.Major == 18 },
 	Predict: func(a Action) Prediction {
 		switch method := a.Form.text("advance_payment_method"); {
 		case method == "percentage" || method == "fixed":
@@ -259,9 +277,9 @@ func downPayments(a Action) (p Prediction) {
 	isShare := a.Form.text("advance_payment_method") == "percentage"
 	switch {
 	case isShare && share <= 0 || !isShare && fixed <= 0:
-		return Prediction{Refusal: locale.New("catalog.down_payment")}
+		return refusal("catalog.down_payment")
 	case a.Major >= 16 && len(a.Records) > 1:
-		return Prediction{Refusal: locale.New("catalog.down_payment_of_several")}
+		return refusal("catalog.down_payment_of_several")
 	}
 	for _, order := range a.Records {
 		amount := func(of string) float64 {
@@ -288,8 +306,6 @@ func downPayments(a Action) (p Prediction) {
 	return p
 }
 
-// hasFixedTax reports whether a line has a tax that is no share of its price, and that a down payment leaves out.
-func hasFixedTax(line Values) bool {
-	kinds, _ := line["tax_ids.amount_type"].([]any)
-	return slices.Contains(kinds, "fixed") || slices.Contains(kinds, "code")
-}
+// hasFixedTax reports whether a line has a tax that is no share of its price. Up to Odoo 18, a down payment leaves
+// that out.
+func hasFixedTax(line Values) bool { return line.holds("tax_ids.amount_type", "fixed", "code") }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"slices"
 
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -93,7 +92,7 @@ var _ = register(App{
 				{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."},
 			},
 			Recipes:  []Recipe{stockValue},
-			Document: stockQuant,
+			Document: stockQuant, Buttons: stockQuantButtons,
 
 			Figures: Figures{
 				cost: list("value"),
@@ -121,7 +120,7 @@ var _ = register(App{
 		"stock.avco.report": {
 			Figures: Figures{cost: list("value added_value total_value avco_value justification")},
 		},
-		"stock.inventory": {Document: stockInventory},
+		"stock.inventory": {Document: stockInventory, Buttons: stockInventoryButtons},
 		"stock.package":   {FormerNames: list("stock.quant.package")},
 		"stock.route":     {FormerNames: list("stock.location.route")},
 		"stock.rule":      {FormerNames: list("procurement.rule")},
@@ -249,67 +248,13 @@ var stockPicking = &Document{
 	},
 	Party: "partner_id", Reads: list("picking_type_code state"),
 	Lines:   list("move_ids move_lines"),
-	Columns: list("product_uom_qty quantity quantity_done"), Units: list("product_uom"),
+	Columns: list("product_uom_qty reserved_availability quantity quantity_done"), Units: list("product_uom"),
 }
 
 var stockPickingButtons = map[string]*Button{
-	"button_validate": {
-		Title: "document.validate", Predict: predictValidation,
-		Reads: list("picking_type_id.create_backorder"), LineReads: list("state picked reserved_availability"),
-		Effects: validationEffects,
-	},
-	"action_cancel": {Title: "document.cancel"},
-	"button_scrap":  {Asks: Question{About: "catalog.asks_scrap"}},
-}
-
-var (
-	askBackorder = Question{
-		About: "catalog.asks_backorder", Dialog: "stock.backorder.confirmation",
-		Answers: list("process process_cancel_backorder"),
-	}
-	askImmediate = Question{About: "catalog.asks_immediate", Dialog: "stock.immediate.transfer", Answers: list("process")}
-)
-
-func openMoves(transfer Record) []Values {
-	return slices.DeleteFunc(slices.Clone(transfer.Lines), func(move Values) bool {
-		return move.text("state") == "cancel"
-	})
-}
-
-// quantityDone is what validating a transfer would move of one of its moves.
-func quantityDone(move Values, all []Values) float64 {
-	if move["picked"] != true && slices.ContainsFunc(all, func(move Values) bool { return move["picked"] == true }) {
-		return 0
-	}
-	return move.number("quantity") + move.number("quantity_done") // a version has one of the two
-}
-
-func predictValidation(a Action) (p Prediction) {
-	for _, transfer := range a.Records {
-		moves := openMoves(transfer)
-		var done, reserved float64
-		short := false
-		for _, move := range moves {
-			moved := quantityDone(move, moves)
-			done, reserved = done+moved, reserved+move.number("reserved_availability")
-			short = short || moved < move.number("product_uom_qty")
-		}
-		setting, _ := transfer.Values["picking_type_id.create_backorder"].([]any)
-		switch {
-		case done == 0 && reserved > 0:
-			p.Asks = askImmediate
-		case done == 0 && transfer.text("state") != "draft":
-			return Prediction{Refusal: locale.New("catalog.nothing_to_move")}
-		case done == 0 || !short:
-		case slices.Contains(setting, "never") || a.Answer == "process_cancel_backorder":
-			p.Warnings = []locale.Message{locale.New("document.no_backorder")}
-		case slices.Contains(setting, "always") || a.Answer == "process":
-			p.Warnings = []locale.Message{locale.New("document.backorder")}
-		default:
-			p.Asks = askBackorder
-		}
-	}
-	return p
+	"button_validate": validateTransfer,
+	"action_cancel":   {Title: "document.cancel"},
+	"button_scrap":    {Asks: Question{About: "catalog.asks_scrap"}},
 }
 
 var stockQuant = &Document{
@@ -318,8 +263,39 @@ var stockQuant = &Document{
 	Facts: list("location_id lot_id quantity inventory_quantity"),
 }
 
+var stockQuantButtons = map[string]*Button{
+	"action_apply_inventory": {
+		Title: "document.apply", Reads: list("is_outdated"),
+		Predict: func(a Action) (p Prediction) {
+			if slices.ContainsFunc(a.Records, func(quant Record) bool { return quant.has("is_outdated") }) {
+				p.Asks = Question{
+					"catalog.asks_outdated", "stock.inventory.conflict",
+					list("action_keep_counted_quantity action_keep_difference"),
+				}
+			}
+			return p
+		},
+	},
+}
+
 // stockInventory is how Odoo 14 counts stock.
 var stockInventory = &Document{
 	Term:  func(Values) Term { return Term{Word: "document.stock_count"} },
 	Lines: list("line_ids"), Columns: list("theoretical_qty product_qty location_id"), Units: list("product_uom_id"),
+}
+
+var stockInventoryButtons = map[string]*Button{
+	"action_validate": {
+		Title: "document.validate", LineReads: list("product_tracking prod_lot_id"),
+		Predict: func(a Action) (p Prediction) {
+			lacksLot := func(line Values) bool {
+				return isTracked(line.text("product_tracking")) && !line.has("prod_lot_id") &&
+					line.number("theoretical_qty") != line.number("product_qty")
+			}
+			if slices.ContainsFunc(a.Records, func(count Record) bool { return slices.ContainsFunc(count.Lines, lacksLot) }) {
+				p.Asks = Question{"catalog.asks_lots", "stock.track.confirmation", list("action_confirm")}
+			}
+			return p
+		},
+	},
 }

@@ -15,7 +15,9 @@ type Button struct {
 	// Reads and LineReads are what Predict needs besides the document's own fields.
 	// One of them may follow a link, as tax_ids.amount_type does, and then holds a list.
 	Reads, LineReads []string
-	Predict          func(Action) Prediction
+	// Follows, if set, reports whether a path is worth a call for some records. Their form is not known yet.
+	Follows func(a Action, path string) bool
+	Predict func(Action) Prediction
 	// WarnsOfDuplicates is true if it makes its records final, so that a duplicate matters again.
 	WarnsOfDuplicates bool
 	// Contained is true if it changes nothing that a later step's figures rest on, beyond what Predict sets.
@@ -25,7 +27,7 @@ type Button struct {
 
 	// Makes is the model of the records that it makes, and MadeIn a list in which the earlier ones stand.
 	Makes, MadeIn string
-	// Becomes turns one of Prediction.Made, once it is priced, into a record of Makes.
+	// Becomes turns one of Prediction.Made into a record of Makes. It may be applied both before and after pricing.
 	Becomes func(Record) Record
 }
 
@@ -61,9 +63,9 @@ type Action struct {
 	Records []Record
 	// Form is what its dialog would hold. Computed is Odoo's own answer, which may have replaced a value that was given.
 	Form, Computed Values
-	// Answer is the button that is to be pressed in a dialog that it opens.
-	Answer string
-	Today  string
+	// Dialog is the one that the button is expected to open, and Answer is the button to press in it.
+	Dialog, Answer string
+	Today          string
 	// Major is Odoo's version, for the differences that no field tells.
 	Major int
 }
@@ -73,6 +75,8 @@ type Prediction struct {
 	// Refusal says why it would surely fail or do nothing, and Asks which question it would end in.
 	Refusal locale.Message
 	Asks    Question
+	// RestsOn are the paths that those and the warnings give away, apart from states and quantities.
+	RestsOn []string
 	// Unknown is true if its amounts cannot be told beforehand.
 	Unknown bool
 	// Sets has the values that each of the records gets.
@@ -91,6 +95,10 @@ type Row struct {
 }
 
 func resetToDraft(a Action) Prediction { return setAll(a, Values{"state": "draft"}) }
+
+func refusal(code locale.Code, restsOn ...string) Prediction {
+	return Prediction{Refusal: locale.New(code), RestsOn: restsOn}
+}
 
 // setAll is the Predict of a button that only sets some values.
 func setAll(a Action, values Values) Prediction {

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"reflect"
-	"slices"
 )
 
 // This file is what validating a transfer means to the orders that it fulfils, which can then be invoiced.
@@ -27,21 +26,15 @@ var validationEffects = &Effects{
 	Settled: list("sale.order purchase.order account.move"),
 	Predict: func(a Action) (increases []Increase, known bool) {
 		for _, transfer := range a.Records {
-			moves := openMoves(transfer)
-			// Where no quantity is filled in, Odoo 14 offers to move all that is reserved.
-			immediate := !slices.ContainsFunc(moves, func(move Values) bool { return quantityDone(move, moves) > 0 })
-			for _, move := range moves {
-				moved := quantityDone(move, moves)
-				if immediate {
-					moved = move.number("reserved_availability")
-				}
+			moved := movementOf(transfer, a.Major)
+			for i, move := range moved.moves {
 				for _, f := range fulfilments {
 					if !move.has(f.link) {
 						continue
 					} else if transfer.text("picking_type_code") != f.direction || !f.isPlain(move) {
 						return nil, false
 					}
-					increases = append(increases, f.increase(move, moved))
+					increases = append(increases, f.increase(move, moved.quantities[i]))
 				}
 			}
 		}

@@ -44,14 +44,24 @@ type Pricing struct {
 	// record that lists them. That takes one call for any number of them, and it treats them as saving does: the
 	// onchange of a document itself would also run its form's methods, and replace the taxes that were given.
 	Carrier Field
-	// DrawsOn are the fields that a new line's price gives away. An app that may not see one is told no price.
-	DrawsOn []Field
+	// DrawsOn are the fields that the computed figures give away, and PricedFrom the models that hold the prices.
+	// An app that may not see one of those, or read one of these, is told no figure.
+	DrawsOn    []Field
+	PricedFrom []string
 
 	// Filled and LineFilled are what the form takes from the party and from a line's product.
 	// Where saving does not compute them, they are sent as the form would send them.
 	Filled, LineFilled []string
 	// Retyped are the fields of a line that choosing a product resets, and on which its price depends.
 	Retyped []string
+	// TaxedBy is the product's field from which the form takes a line's taxes. Lines that agree in it share a call.
+	TaxedBy string
+
+	// Together are the fields of a line that one method computes. Saving one of them keeps the others as they are,
+	// but an onchange recomputes them all, unless the line has the values Pinned. Saving a new line prices it for
+	// another quantity than its own, so its price is always sent.
+	Together []string
+	Pinned   Values
 
 	// The rest is for versions without a carrier.
 
@@ -62,6 +72,8 @@ type Pricing struct {
 	Triggers []string
 	SentIn   string
 	Marks    Values
+	// SentInOutputs are what Complete needs of the records in SentIn, which it gets as a []Values.
+	SentInOutputs []string
 }
 
 // Match says when a new record duplicates another: if both hold the same in all of some fields.

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"odoo-mcpd/internal/kit/locale"
 )
 
 // This file is what sales orders and purchase orders have in common when they are confirmed and invoiced.
@@ -16,11 +14,18 @@ func confirmsAs(state string) func(Action) Prediction {
 	return func(a Action) Prediction {
 		for _, order := range a.Records {
 			if !slices.Contains(list("draft sent"), order.text("state")) {
-				return Prediction{Refusal: locale.New("catalog.confirmed_already")}
+				return refusal("catalog.confirmed_already")
+			}
+			if a.Major >= 19 && slices.ContainsFunc(order.Lines, lacksProduct) {
+				return refusal("catalog.line_without_product")
 			}
 		}
 		return setAll(a, Values{"state": state})
 	}
+}
+
+func lacksProduct(line Values) bool {
+	return !IsHeading(line) && line["is_downpayment"] != true && !line.has(ProductField)
 }
 
 // dueOn returns an order with only what is to be invoiced, as the quantities of its lines.
@@ -82,7 +87,7 @@ func invoicesOf(orders []Record, quantity string, final bool, groupedBy []string
 		}
 	}
 	if invoices == nil {
-		return Prediction{Refusal: locale.New("catalog.nothing_to_invoice")}
+		return refusal("catalog.nothing_to_invoice")
 	}
 	return Prediction{Made: invoices}
 }

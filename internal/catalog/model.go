@@ -14,6 +14,13 @@ func For(model string) *Model { return load().model(model) }
 // Field names a field of a model.
 type Field struct{ Model, Name string }
 
+func fieldsOf(model, names string) (fields []Field) {
+	for _, name := range list(names) {
+		fields = append(fields, Field{model, name})
+	}
+	return fields
+}
+
 // Model is what is known of one model. Every part is optional.
 // Where several apps speak of a model, their lists and maps are joined.
 type Model struct {
@@ -98,6 +105,11 @@ type Model struct {
 	Namesakes  *Namesakes
 	// Assignees are the fields whose users Odoo notifies when they are given the record.
 	Assignees []string
+	// Unnotified are those of them of which that is not true in this model.
+	Unnotified []string
+	// Attendees is the list of the contacts whom Odoo mails when they join a record, or when one of Starts changes.
+	Attendees string
+	Starts    []string
 	// Overruled has, for a field, the one that decides its value if it is set, as payment terms decide a due date.
 	Overruled map[string]string
 

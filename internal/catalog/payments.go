@@ -47,7 +47,7 @@ func predictPayment(a Action) (p Prediction) {
 	case slices.ContainsFunc(a.Records, func(move Record) bool { return !isInvoice(move.Values) }):
 		return Prediction{Unknown: true}
 	case !slices.ContainsFunc(a.Records, isOpen):
-		return Prediction{Refusal: locale.New("catalog.nothing_to_pay")}
+		return refusal("catalog.nothing_to_pay", "amount_residual")
 	case isOnePayment(a.Form):
 		return predictOnePayment(a)
 	case slices.Contains(list("next overdue before_date"), a.Form.text("installments_mode")):
@@ -104,7 +104,7 @@ func predictOnePayment(a Action) (p Prediction) {
 		case form["early_payment_discount_mode"] == true:
 			row.Label, row.Value = locale.New("document.early_payment_discount"), amount(difference)
 		case account == "":
-			return Prediction{Refusal: locale.New("catalog.write_off_account")}
+			return refusal("catalog.write_off_account", "amount_residual")
 		default:
 			p.Warnings = append(p.Warnings, locale.New("document.writes_off", amount(math.Abs(difference)), account))
 		}

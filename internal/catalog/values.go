@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,17 @@ func (v Values) text(field string) string {
 	return text
 }
 
+// holds reports whether a path that follows a link has one of some values at its end.
+func (v Values) holds(path string, wanted ...any) bool {
+	return slices.ContainsFunc(v.all(path), func(value any) bool { return slices.Contains(wanted, value) })
+}
+
+// all returns the values at the end of a path that follows a link, one for each linked record.
+func (v Values) all(path string) []any {
+	values, _ := v[path].([]any)
+	return values
+}
+
 // link returns the id and the name in a many2one.
 func (v Values) link(field string) (id float64, name string) {
 	if pair, _ := v[field].([]any); len(pair) == 2 {
@@ -41,8 +53,10 @@ func (v Values) currency() string {
 // has reports whether a field holds something.
 func (v Values) has(field string) bool {
 	list, isList := v[field].([]any)
-	return v[field] != nil && v[field] != false && (!isList || len(list) > 0)
+	return isSet(v[field]) && (!isList || len(list) > 0)
 }
+
+func isSet(value any) bool { return value != nil && value != false }
 
 // renamed returns the values, some of them under other names.
 func (v Values) renamed(names map[string]string) Values {

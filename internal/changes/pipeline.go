@@ -95,7 +95,8 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 	}
 	draft.Prefetch(prefetch)
 	preview.Prefetch(p.env, p.resolved, prefetch)
-	err := cmp.Or(check.Prefetch(ctx, p.env, p.resolved, prefetch), predict.Prefetch(ctx, p.env, p.resolved, prefetch))
+	err := cmp.Or(check.Prefetch(ctx, p.env, p.resolved, prefetch),
+		predict.Prefetch(ctx, p.env, p.resolved, p.options, prefetch))
 	if err != nil {
 		return err
 	}

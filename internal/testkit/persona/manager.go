@@ -14,6 +14,7 @@ const managerRules = `
 	sale.order.line: {allow: [read, create, write, delete]},
 	purchase.order: {allow: [read, create, write], methods: ["*", action_create_invoice]},
 	purchase.order.line: {allow: [read, create, write, delete]},
+	product.supplierinfo: {allow: [read]},
 	account.move: {allow: [read, create, write], methods: ["*"]},
 	account.move.line: {allow: [read, create, write, delete]},
 	stock.picking: {allow: [read, create, write], methods: ["*"]}, stock.move: {allow: [read, create, write]},

@@ -136,3 +136,11 @@ func CustomToolDenial(caller *identity.Caller, tool *settings.CustomTool) error 
 	}
 	return nil
 }
+
+// MayAnswer reports whether policy lets the caller fill in the dialog of a question, and press one of its buttons.
+func MayAnswer(grant *policy.Grant, question catalog.Question) bool {
+	methods := grant.Methods(question.Dialog)
+	return grant.Allows(question.Dialog, policy.Create) && slices.ContainsFunc(question.Answers, func(answer string) bool {
+		return slices.Contains(methods, answer) || slices.Contains(methods, policy.FormButtons)
+	})
+}

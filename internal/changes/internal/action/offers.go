@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -64,7 +65,9 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 	dialogs := Dialogs(env.Caller.Grant, name)
 	methods = slices.DeleteFunc(methods, func(m Method) bool {
 		opensDialog := slices.ContainsFunc(dialogs, func(d catalog.Dialog) bool { return d.Opener == m.Method })
-		return opensDialog || !m.Named && navigation.MatchString(m.Method)
+		question := cmp.Or(catalog.For(name).Buttons[m.Method], &catalog.Button{}).Asks
+		unanswerable := question.About != "" && !MayAnswer(env.Caller.Grant, question)
+		return opensDialog || unanswerable || !m.Named && navigation.MatchString(m.Method)
 	})
 	methods, err = existing(ctx, env, name, methods)
 	if err != nil || id == 0 || len(methods) == 0 {

@@ -30,6 +30,8 @@ type Plan struct {
 	HasLater bool
 	// Unsettled is true once a step is predicted whose effects on other records are not all known.
 	Unsettled bool
+	// Withheld is true once a step is predicted whose figures the app may not know. Later ones may rest on those.
+	Withheld bool
 
 	// settled are the models of which they are known all the same.
 	settled []string

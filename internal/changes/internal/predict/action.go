@@ -9,6 +9,7 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/action"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/fault"
@@ -32,32 +33,27 @@ func (p *predictor) action(ctx context.Context) error {
 	if p.noteQuestion(p.Button.Asks); p.Question != nil {
 		return nil
 	}
-	var records []catalog.Record
+	request := p.change.Request
+	a := catalog.Action{
+		Dialog: request.Wizard, Answer: request.WizardMethod, Major: p.env.Conn.Server().Version.Major,
+		Today: time.Now().In(p.env.Caller.User.Zone).Format(time.DateOnly),
+	}
 	var calls parallel.Group
 	calls.Go(func() error { return p.fillForm(ctx) })
-	calls.Go(func() (err error) {
-		records, err = p.records(ctx)
-		return err
-	})
+	calls.Go(func() error { return p.addRecords(ctx, &a) })
 	if err := calls.Wait(); err != nil || p.Button.Predict == nil {
 		return err
 	}
-	if len(records) == 0 || slices.ContainsFunc(p.Documents, p.isUnsettled) {
+	if len(a.Records) == 0 || slices.ContainsFunc(p.Documents, p.isUnsettled) {
 		p.Action.Unknown = p.Button.Makes != ""
 		return nil
 	}
-	action := catalog.Action{
-		Records: records, Form: catalog.Values(p.Form), Computed: catalog.Values(p.answer),
-		Answer: p.change.Request.WizardMethod,
-		Today:  time.Now().In(p.env.Caller.User.Zone).Format(time.DateOnly), Major: p.env.Conn.Server().Version.Major,
+	a.Form, a.Computed = catalog.Values(p.Form), catalog.Values(p.answer)
+	p.Action = p.Button.Predict(a)
+	if err := p.checkOutcome(ctx); err != nil {
+		return err
 	}
-	p.Action = p.Button.Predict(action)
-	if refusal := p.Action.Refusal; !refusal.IsZero() && p.mayTell(ctx) {
-		return fault.New(fault.Invalid, "changes.would_fail", refusal)
-	} else if p.mayTell(ctx) {
-		p.noteQuestion(p.Action.Asks)
-	}
-	if err := p.effects(ctx, action); err != nil {
+	if err := p.effects(ctx, a); err != nil {
 		return err
 	}
 	for i, values := range p.Action.Sets {
@@ -69,36 +65,46 @@ func (p *predictor) action(ctx context.Context) error {
 	return p.make(ctx)
 }
 
+// checkOutcome refuses a button that would fail, and notes the question that it would end in. If either would give
+// away what is hidden from the app, only the person is warned.
+func (p *predictor) checkOutcome(ctx context.Context) error {
+	a := &p.Action
+	p.OutcomeWithheld = !p.mayTellOutcome(ctx)
+	switch {
+	case p.OutcomeWithheld && !a.Refusal.IsZero():
+		a.Warnings = append(a.Warnings, locale.New("warning.would_fail", a.Refusal))
+	case p.OutcomeWithheld && p.isUnanswered(a.Asks):
+		a.Warnings = append(a.Warnings, locale.New("warning.would_ask", locale.New(a.Asks.About)))
+	case !a.Refusal.IsZero():
+		return fault.New(fault.Invalid, "changes.would_fail", a.Refusal)
+	default:
+		p.noteQuestion(a.Asks)
+	}
+	return nil
+}
+
 func (p *predictor) isUnsettled(d *Document) bool {
 	planned := p.env.Plan.Planned(d.Model.Name(), d.ID)
 	return d.Unknown || p.env.Plan.IsUnsettled(d.Model.Name()) || planned != nil && planned.Unsettled
 }
 
-// mayTell reports whether the app may know what a button's refusal rests on: its records' states and quantities.
-func (p *predictor) mayTell(ctx context.Context) bool {
-	areVisible := func(model *orm.Model, fields []*odoo.Field) bool {
-		names := slices.DeleteFunc(odoo.Names(fields), func(name string) bool {
-			return !catalog.IsQuantity(name) && !slices.Contains(catalog.StateFields, name)
-		})
-		visible, err := model.Visible(ctx, names)
-		return err == nil && len(visible) == len(names)
-	}
-	s := p.Documents[0].Shape
-	return areVisible(s.Model, s.fields()) && (s.List == nil || areVisible(s.LineModel, s.lineFields(p.Button.LineReads...)))
+func (p *predictor) isUnanswered(question catalog.Question) bool {
+	wizard := p.change.Request.Wizard
+	return question.About != "" && (wizard == "" || question.Dialog != "" && wizard != question.Dialog)
 }
 
 // noteQuestion notes the question that a button would end in, unless the request answers it.
 func (p *predictor) noteQuestion(question catalog.Question) {
-	wizard := p.change.Request.Wizard
-	if question.About == "" || wizard != "" && (wizard == question.Dialog || question.Answers == nil) {
+	if !p.isUnanswered(question) {
 		return
 	}
-	p.Question = &change.Question{
-		About: locale.New(question.About), Dialog: question.Dialog, Hint: locale.New("changes.hint_only_in_odoo"),
+	hint := locale.New("changes.hint_only_in_odoo")
+	if action.MayAnswer(p.env.Caller.Grant, question) {
+		hint = locale.New("changes.hint_answer_dialog", question.Dialog, strings.Join(question.Answers, ", "))
+	} else if question.Answers != nil {
+		hint = locale.New("changes.hint_dialog_not_allowed", question.Dialog)
 	}
-	if question.Answers != nil {
-		p.Question.Hint = locale.New("changes.hint_answer_dialog", question.Dialog, strings.Join(question.Answers, ", "))
-	}
+	p.Question = &change.Question{About: locale.New(question.About), Dialog: question.Dialog, Hint: hint}
 }
 
 // set gives a document the values that a button writes. Odoo recomputes it only if something rests on that.
@@ -110,92 +116,43 @@ func (p *predictor) set(d *Document, values catalog.Values) {
 		}
 	}
 	d.set = odoo.Record(values)
-	d.Redated, d.Repriced = d.redates(d.values), p.env.Plan.HasLater && d.Pricing != nil && orm.HasAny(d.values, d.Pricing.Inputs)
+	d.Redated = d.redates(d.values)
+	d.Repriced = p.env.Plan.HasLater && d.Pricing != nil && orm.HasAny(d.values, d.Pricing.Inputs)
 	d.After = d.complete(d.asGiven())
 }
 
 // make prices the documents that a button makes.
 func (p *predictor) make(ctx context.Context) error {
-	var sources []*Document
-	for _, record := range p.Action.Made {
-		source := fromCatalog(record)
-		sources = append(sources, &Document{
-			Shape: p.Documents[0].Shape, Before: source, After: source, Repriced: source.Values[catalog.TotalField] == nil,
-		})
-	}
-	if sources == nil {
+	if p.Action.Made == nil {
 		return nil
 	}
 	model, err := p.env.UncheckedModel(ctx, p.Button.Makes)
 	if err != nil {
 		return err
 	}
-	s, err := ShapeOf(ctx, p.env, model)
-	if err = cmp.Or(err, p.price(ctx, sources)); err != nil {
+	target, err := ShapeOf(ctx, p.env, model)
+	if err != nil {
 		return err
 	}
-	for _, source := range sources {
-		made := toCatalog(source.After)
+	becomes := func(record catalog.Record) orm.Document {
 		if p.Button.Becomes != nil {
-			made = p.Button.Becomes(made)
+			record = p.Button.Becomes(record)
 		}
-		delete(made.Values, "display_name")
-		p.Made = append(p.Made, &Document{Shape: s, After: s.complete(fromCatalog(made)), Unknown: source.Unknown})
+		delete(record.Values, "display_name")
+		return fromCatalog(record)
 	}
-	return nil
-}
-
-// records returns the documents as a button's Predict takes them.
-func (p *predictor) records(ctx context.Context) (records []catalog.Record, err error) {
-	var headers, lines []odoo.Record
-	for _, d := range p.Documents {
-		record := orm.Document{Values: orm.Merged(d.After.Values)}
-		for _, line := range d.After.Lines {
-			record.Lines = append(record.Lines, orm.Merged(line))
+	var sources []*Document
+	for _, record := range p.Action.Made {
+		d := &Document{Shape: p.Documents[0].Shape, Before: fromCatalog(record)}
+		if d.Repriced = record.Values[catalog.TotalField] == nil; d.Repriced && target.IsComputedByForm() {
+			d.Shape, d.Before = target, becomes(record) // where an order rounds its taxes otherwise than an invoice
 		}
-		headers, lines = append(headers, record.Values), append(lines, record.Lines...)
+		d.After, sources = d.Before, append(sources, d)
 	}
-	if len(p.Documents) == 0 {
-		return nil, nil
+	err = p.price(ctx, sources)
+	for _, d := range sources {
+		made := target.complete(becomes(toCatalog(d.After)))
+		p.Made = append(p.Made, &Document{Shape: target, After: made, Unknown: d.Unknown})
 	}
-	s := p.Documents[0].Shape
-	if err := cmp.Or(p.follow(ctx, s.Model, p.Button.Reads, headers), p.follow(ctx, s.LineModel, p.Button.LineReads, lines)); err != nil {
-		return nil, err
-	}
-	for i, d := range p.Documents {
-		records = append(records, toCatalog(orm.Document{Values: headers[i], Lines: lines[:len(d.After.Lines)]}))
-		lines = lines[len(d.After.Lines):]
-	}
-	return records, nil
-}
-
-// follow adds to some records the values at the end of those paths that follow a link.
-func (p *predictor) follow(ctx context.Context, model *orm.Model, paths []string, records []odoo.Record) error {
-	for _, path := range paths {
-		name, target, follows := strings.Cut(path, ".")
-		if !follows || model.Schema().Fields[name] == nil {
-			continue
-		}
-		comodel, err := p.env.Comodel(ctx, model.Schema().Fields[name])
-		if err != nil {
-			return orm.UnlessRefusal(err)
-		} else if comodel.Schema().Fields[target] == nil {
-			continue
-		}
-		var ids []int64
-		for _, record := range records {
-			ids = append(ids, record.IDs(name)...)
-		}
-		if _, err := p.env.Read(ctx, comodel, ids, target); err != nil {
-			return orm.UnlessRefusal(err)
-		}
-		for _, record := range records {
-			values := []any{}
-			for _, linked := range p.env.Cached(comodel.Name(), record.IDs(name)...) {
-				values = append(values, linked[target])
-			}
-			record[path] = values
-		}
-	}
-	return nil
+	return err
 }

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,8 +17,15 @@ import (
 // It is left out for several records, each of which would take a call of its own.
 func (p *predictor) compute(ctx context.Context) error {
 	c := p.change
-	if c.Request.Kind != change.Create && c.Request.Kind != change.Update || len(c.Edits) > 1 || len(c.Request.IDs) > 1 ||
+	if c.Request.Kind != change.Create && c.Request.Kind != change.Update ||
 		len(p.Documents) > 0 && p.Documents[0].Pricing != nil {
+		return nil
+	}
+	if len(c.Edits) > 1 || len(c.Request.IDs) > 1 {
+		p.Uncomputed = slices.ContainsFunc(c.Edits, func(e *resolve.Edit) bool {
+			computed, defaulted, _ := p.telling(ctx, e) // without its form, nothing would be shown of one either
+			return len(computed)+len(defaulted) > 0
+		})
 		return nil
 	}
 	e := c.Edits[0]
@@ -25,37 +33,28 @@ func (p *predictor) compute(ctx context.Context) error {
 		return nil
 	}
 	computed, defaulted, err := p.telling(ctx, e)
-	if err != nil {
-		return orm.UnlessRefusal(err)
-	}
-	var answer, defaults odoo.Record
-	var calls parallel.Group
-	if len(computed) > 0 {
-		calls.Go(func() (err error) {
-			answer, err = p.recompute(ctx, e, computed)
-			return err
-		})
-		calls.Go(func() error {
-			found, err := p.env.Read(ctx, e.Model, e.IDs, odoo.Names(computed)...)
-			p.ComputedBefore = orm.Merged(found...)
-			return err
-		})
-	}
-	if e.IsNew() {
-		calls.Go(func() (err error) {
-			defaults, err = p.defaults(ctx, e, defaulted)
-			return err
-		})
-	}
-	if err = calls.Wait(); err == nil {
-		p.Computed = orm.Merged(defaults, answer)
+	if err == nil && e.IsNew() {
+		err = p.computeNew(ctx, e, computed, defaulted)
+	} else if err == nil && len(computed) > 0 {
+		err = p.recompute(ctx, e, computed)
 	}
 	return orm.UnlessRefusal(err)
 }
 
+// prefetchDefaults lets the defaults that compute needs share a call with those that the checks need.
+func (p *predictor) prefetchDefaults(ctx context.Context, prefetch *orm.Prefetch) error {
+	c := p.change
+	if c.Request.Kind != change.Create || len(c.Edits) != 1 {
+		return nil
+	}
+	computed, defaulted, err := p.telling(ctx, c.Edits[0])
+	prefetch.Defaults(c.Model.Name(), odoo.Names(slices.Concat(computed, defaulted)), c.Context)
+	return err
+}
+
 // telling finds the fields on an edit's form that it does not set, and that are worth showing: those that Odoo
-// computes from its values, and those that may have a default. A default of any other type may be random, or use up a
-// number of a sequence.
+// computes from its values, and those of a new record that may have a default. A default of any other type may be
+// random, or use up a number of a sequence.
 func (p *predictor) telling(ctx context.Context, e *resolve.Edit) (computed, defaulted []*odoo.Field, err error) {
 	form, err := p.env.Form(ctx, e.Model.Name())
 	if err != nil {
@@ -64,21 +63,63 @@ func (p *predictor) telling(ctx context.Context, e *resolve.Edit) (computed, def
 	types := []odoo.FieldType{odoo.Many2one, odoo.Selection, odoo.Monetary, odoo.Float, odoo.Date}
 	for _, field := range orm.FieldsWhere(e.Model.Schema(), func(field *odoo.Field) bool {
 		return field.Stored && form.Fields[field.Name] != nil && slices.Contains(types, field.Type) &&
-			e.Values[field.Name] == nil && !orm.IsAutomatic(field.Name)
+			e.Assignment(field.Name) == nil && e.Values[field.Name] == nil && !orm.IsAutomatic(field.Name)
 	}) {
 		if dependsOn(e.Model.Schema(), field, e.Values) || e.IsNew() && isComputed(field) {
 			computed = append(computed, field)
-		} else {
+		} else if e.IsNew() {
 			defaulted = append(defaulted, field)
 		}
 	}
 	return computed, defaulted, nil
 }
 
-func (p *predictor) recompute(ctx context.Context, e *resolve.Edit, fields []*odoo.Field) (odoo.Record, error) {
-	values, err := p.withPlanned(ctx, e.Model, e.Values, maxPlannedDepth)
+// computeNew has one onchange compute a new record's fields, and name the records that its defaults link to.
+// As in saving, a default comes before what Odoo would compute.
+func (p *predictor) computeNew(ctx context.Context, e *resolve.Edit, computed, defaulted []*odoo.Field) error {
+	all := slices.Concat(computed, defaulted)
+	defaults, err := p.env.Defaults(ctx, e.Model.Name(), odoo.Names(all), p.change.Context)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	asked := slices.DeleteFunc(all, func(field *odoo.Field) bool {
+		return !slices.Contains(computed, field) && (field.Type != odoo.Many2one || orm.IsEmpty(defaults[field.Name]))
+	})
+	answer, err := p.onchange(ctx, e, asked)
+	if err != nil {
+		return err
+	}
+	for name, value := range defaults {
+		switch field := e.Model.Schema().Fields[name]; {
+		case field.Type != odoo.Many2one || orm.IsEmpty(value):
+			answer[name] = value
+		case !orm.Equal(orm.Comparable(field, answer), value): // the form replaced it, so its name is not known
+			delete(answer, name)
+		}
+	}
+	p.Computed = answer
+	return nil
+}
+
+func (p *predictor) recompute(ctx context.Context, e *resolve.Edit, fields []*odoo.Field) error {
+	var answer odoo.Record
+	var calls parallel.Group
+	calls.Go(func() (err error) {
+		answer, err = p.onchange(ctx, e, fields)
+		return err
+	})
+	found, err := p.env.Read(ctx, e.Model, e.IDs, odoo.Names(fields)...)
+	if err = cmp.Or(calls.Wait(), err); err == nil {
+		p.Computed, p.ComputedBefore = answer, orm.Merged(found...)
+	}
+	return err
+}
+
+// onchange returns what a form would hold in some fields, given an edit's values.
+func (p *predictor) onchange(ctx context.Context, e *resolve.Edit, fields []*odoo.Field) (odoo.Record, error) {
+	values, err := p.withPlanned(ctx, e.Model, e.Values, maxPlannedDepth)
+	if err != nil || len(fields) == 0 {
+		return odoo.Record{}, err
 	}
 	maps.DeleteFunc(values, func(name string, _ any) bool { return e.Model.Schema().Fields[name].Type == odoo.Binary })
 	form := odoo.Onchange{
@@ -96,23 +137,4 @@ func (p *predictor) recompute(ctx context.Context, e *resolve.Edit, fields []*od
 	answer, err := p.env.Conn.Onchange(ctx, form)
 	maps.DeleteFunc(answer, func(name string, _ any) bool { return e.Values[name] != nil })
 	return answer, err
-}
-
-// defaults returns those of some fields, with the names of the records that they link to.
-func (p *predictor) defaults(ctx context.Context, e *resolve.Edit, fields []*odoo.Field) (odoo.Record, error) {
-	defaults, err := p.env.Defaults(ctx, e.Model.Name(), odoo.Names(fields), p.change.Context)
-	if err != nil {
-		return nil, err
-	}
-	links := slices.DeleteFunc(slices.Clone(fields), func(field *odoo.Field) bool {
-		return field.Type != odoo.Many2one || orm.IsEmpty(defaults[field.Name])
-	})
-	if len(links) == 0 {
-		return defaults, nil
-	}
-	// One onchange names them all. Nothing counts as typed into it that a form would not start with.
-	named, err := p.env.Conn.Onchange(ctx, odoo.Onchange{
-		Model: e.Model.Name(), Values: change.Values{}, Spec: odoo.SpecOf(links), Context: p.change.Context,
-	})
-	return orm.Merged(defaults, named), err
 }

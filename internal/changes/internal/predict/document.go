@@ -75,11 +75,6 @@ func (p *predictor) shape(ctx context.Context) (*Shape, error) {
 	return ShapeOf(ctx, p.env, model)
 }
 
-// Sources names the fields that the figures of a button come from, apart from those of the lines.
-func (s *Shape) Sources(button *catalog.Button) []string {
-	return odoo.Names(fieldsOf(s.Model, s.Totals, firstSteps(button.Reads), []string{s.Party}))
-}
-
 func (s *Shape) fields(more ...string) []*odoo.Field {
 	names := slices.Concat([]string{"name", s.Party, catalog.CurrencyField}, s.Facts, s.Totals, s.Reads, more)
 	if s.Pricing != nil {
@@ -141,12 +136,12 @@ func (d *Document) Line(e *resolve.Edit, id int64) (before, after odoo.Record) {
 	} else if d.updated[id] != e {
 		return nil, nil
 	}
-	return lineWithID(d.Before.Lines, id), lineWithID(d.After.Lines, id)
+	return recordWithID(d.Before.Lines, id), recordWithID(d.After.Lines, id)
 }
 
-func lineWithID(lines []odoo.Record, id int64) odoo.Record {
-	if at := slices.IndexFunc(lines, func(line odoo.Record) bool { return line.ID() == id }); at >= 0 {
-		return lines[at]
+func recordWithID(records []odoo.Record, id int64) odoo.Record {
+	if at := slices.IndexFunc(records, func(record odoo.Record) bool { return record.ID() == id }); at >= 0 {
+		return records[at]
 	}
 	return nil
 }

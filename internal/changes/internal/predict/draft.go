@@ -9,59 +9,98 @@ import (
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
-	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
 
 // This file puts together what Odoo is to compute a document from.
 
+// draft is a document as it goes into an onchange.
+type draft struct {
+	*Document
+	// id is 0 if the values and lines are all that the document holds. Otherwise they are changes to that record.
+	id     int64
+	header change.Values
+	lines  []draftLine
+}
+
+// draftLine is a line of a draft. edit is set if the change creates it.
+type draftLine struct {
+	id     int64
+	values change.Values
+	edit   *resolve.Edit
+}
+
 // draft describes a document as changes to its record if Odoo can compute those as a write would, and otherwise whole.
-func (p *predictor) draft(ctx context.Context, d *Document, hasCarrier bool) (_ *draft, err error) {
-	draft := &draft{Document: d}
-	if hasCarrier && d.ID > 0 && !p.isPlanned(d) {
-		draft.id = d.ID
+func (p *predictor) draft(ctx context.Context, document *Document, hasCarrier bool) (*draft, error) {
+	d := &draft{Document: document}
+	if hasCarrier && d.ID > 0 && !p.isPlanned(document) {
+		d.id = d.ID
 	}
-	header := slices.Concat(d.Pricing.Inputs, d.Pricing.Dates)
-	if draft.header, err = p.inputs(ctx, d.Shape, d.Model, header, d.Before.Values, d.values, draft.id == 0); err != nil {
-		return nil, err
+	for _, step := range []func(context.Context, *draft) error{p.draftHeader, p.draftLines, p.fill} {
+		if err := step(ctx, d); err != nil {
+			d.Unknown = true
+			return d, orm.UnlessRefusal(err)
+		}
 	}
+	return d, nil
+}
+
+func (p *predictor) draftHeader(ctx context.Context, d *draft) (err error) {
+	names := slices.Concat(d.Pricing.Inputs, d.Pricing.Dates)
+	d.header, err = p.inputs(ctx, d.Shape, d.Model, names, d.Before.Values, d.values, d.id == 0)
 	for asked, ruling := range catalog.For(d.Model.Name()).Overruled {
-		if draft.id == 0 && !orm.IsEmpty(d.After.Values[ruling]) || !orm.IsEmpty(d.values[ruling]) {
-			delete(draft.header, asked)
+		if d.id == 0 && !orm.IsEmpty(d.After.Values[ruling]) || !orm.IsEmpty(d.values[ruling]) {
+			delete(d.header, asked)
 		}
 	}
-	add := func(id int64, before odoo.Record, e *resolve.Edit) error {
-		line, given := draftLine{id: id}, change.Values{}
-		if e != nil {
-			given = scalarValues(e)
-			delete(given, string(d.List.Inverse))
-		}
-		if before == nil {
-			line.edit = e
-		}
-		line.values, err = p.inputs(ctx, d.Shape, d.LineModel, d.Pricing.LineInputs, before, given, id == 0)
-		draft.lines = append(draft.lines, line)
-		return err
-	}
+	return err
+}
+
+func (p *predictor) draftLines(ctx context.Context, d *draft) error {
 	for _, line := range d.Before.Lines {
-		switch e := d.updated[line.ID()]; {
-		case slices.Contains(d.removed, line.ID()) || err != nil:
-		case draft.id == 0:
-			err = add(0, line, e)
-		case e != nil:
-			err = add(line.ID(), line, e)
+		if e := d.updated[line.ID()]; !slices.Contains(d.removed, line.ID()) && (d.id == 0 || e != nil) {
+			if err := p.draftLine(ctx, d, line, e); err != nil {
+				return err
+			}
 		}
 	}
-	for i := 0; i < len(d.created) && err == nil; i++ {
-		err = add(0, nil, d.created[i])
+	for _, e := range d.created {
+		if err := p.draftLine(ctx, d, nil, e); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = p.fill(ctx, draft)
+	return nil
+}
+
+// draftLine adds a line. before is nil for a new one, and e for one that stays as it is.
+func (p *predictor) draftLine(ctx context.Context, d *draft, before odoo.Record, e *resolve.Edit) (err error) {
+	line, given := draftLine{}, change.Values{}
+	if e != nil {
+		given = scalarValues(e)
+		delete(given, string(d.List.Inverse))
 	}
-	if fault.IsRefusal(err) {
-		d.Unknown, err = true, nil
+	if before == nil {
+		line.edit = e
+	} else if d.id != 0 {
+		line.id = before.ID()
 	}
-	return draft, err
+	if before != nil && orm.HasAny(given, d.Pricing.Together) {
+		given = orm.Merged(held(d.LineModel, before, catalog.PriceField, catalog.DiscountField), given)
+	}
+	line.values, err = p.inputs(ctx, d.Shape, d.LineModel, d.Pricing.LineInputs, before, given, line.id == 0)
+	d.lines = append(d.lines, line)
+	return err
+}
+
+// held returns what a record holds in some fields, as a write takes it.
+func held(model *orm.Model, record odoo.Record, names ...string) change.Values {
+	values := change.Values{}
+	for _, field := range fieldsOf(model, names) {
+		if record[field.Name] != nil {
+			values[field.Name] = writable(field, record)
+		}
+	}
+	return values
 }
 
 // isPlanned reports whether an earlier step is to change a document or one of its lines.
@@ -134,7 +173,9 @@ const maxPlannedDepth = 2
 
 // withPlanned puts the values of each record that an earlier step is to make or to change in place of the link to it.
 // In an onchange, Odoo takes those for a record that it does not save either.
-func (p *predictor) withPlanned(ctx context.Context, model *orm.Model, values change.Values, depth int) (change.Values, error) {
+func (p *predictor) withPlanned(
+	ctx context.Context, model *orm.Model, values change.Values, depth int,
+) (change.Values, error) {
 	values = maps.Clone(values)
 	for name, value := range values {
 		field := model.Schema().Fields[name]

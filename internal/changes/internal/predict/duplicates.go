@@ -25,11 +25,43 @@ type Duplicate struct {
 
 // findDuplicates looks for records like those that the change creates, or that its button makes final.
 func (p *predictor) findDuplicates(ctx context.Context) error {
-	c := p.change
-	var own []odoo.Record
-	switch {
-	case c.Request.Kind != change.Create && !p.Button.WarnsOfDuplicates:
+	own, model := p.candidates(), p.change.Model
+	if own == nil {
 		return nil
+	}
+	var where domain.Or
+	var names []string
+	matches := catalog.For(model.Name()).Duplicates
+	for _, match := range matches {
+		for _, record := range own {
+			if like := alike(match, fieldsOf(model, match.Fields), record); like != nil {
+				where, names = append(where, like), append(names, match.Fields...)
+			}
+		}
+	}
+	if where == nil {
+		return nil
+	}
+	search := odoo.Search{Model: model.Name(), Where: where, Order: "id", Limit: maxMatches, Context: p.env.Context}
+	found, err := p.env.Conn.SearchRead(ctx, search, append(orm.Unique(names), "display_name"))
+	p.Duplicates = map[int][]Duplicate{}
+	for i, record := range own {
+		for _, other := range found {
+			at := slices.IndexFunc(matches, func(match catalog.Match) bool {
+				return holdSame(fieldsOf(model, match.Fields), record, other)
+			})
+			if at >= 0 && other.ID() != record.ID() {
+				p.Duplicates[i] = append(p.Duplicates[i], Duplicate{other, fieldsOf(model, matches[at].Fields)})
+			}
+		}
+	}
+	return orm.UnlessRefusal(err)
+}
+
+// candidates returns the change's own records as they will be, if it matters whether they are duplicates.
+func (p *predictor) candidates() (own []odoo.Record) {
+	switch c := p.change; {
+	case c.Request.Kind != change.Create && !p.Button.WarnsOfDuplicates:
 	case len(p.Documents) > 0 && p.Documents[0].Model.Name() == c.Model.Name():
 		for _, d := range p.Documents {
 			own = append(own, d.After.Values)
@@ -39,38 +71,7 @@ func (p *predictor) findDuplicates(ctx context.Context) error {
 			own = append(own, e.AsRead(nil))
 		}
 	}
-	var where domain.Or
-	var names []string
-	matches := catalog.For(c.Model.Name()).Duplicates
-	for _, match := range matches {
-		// A match on a hidden field would let an app try values of it.
-		fields, err := c.Model.Visible(ctx, match.Fields)
-		if err != nil {
-			return err
-		}
-		for _, record := range own {
-			if like := alike(match, fields, record); like != nil {
-				where, names = append(where, like), append(names, match.Fields...)
-			}
-		}
-	}
-	if where == nil {
-		return nil
-	}
-	search := odoo.Search{Model: c.Model.Name(), Where: where, Order: "id", Limit: maxMatches, Context: p.env.Context}
-	found, err := p.env.Conn.SearchRead(ctx, search, append(orm.Unique(names), "display_name"))
-	p.Duplicates = map[int][]Duplicate{}
-	for i, record := range own {
-		for _, other := range found {
-			for _, match := range matches {
-				if fields := fieldsOf(c.Model, match.Fields); other.ID() != record.ID() && holdSame(fields, record, other) {
-					p.Duplicates[i] = append(p.Duplicates[i], Duplicate{other, fields})
-					break
-				}
-			}
-		}
-	}
-	return orm.UnlessRefusal(err)
+	return own
 }
 
 // alike selects at least the records that hold the same as one. It is nil if that one lacks a value to go by.

@@ -1,8 +1,10 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/catalog"
@@ -14,21 +16,17 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
-// In older versions only the form takes a document's terms from its party, and a line's price and taxes from its
+// In some versions only the form takes a document's terms from its party, and a line's price and taxes from its
 // product. This file asks the form for those, so that they are both shown and sent.
 
 // fill adds to a draft what its form would.
 func (p *predictor) fill(ctx context.Context, d *draft) error {
-	var unfilled []draftLine
-	for _, line := range d.lines {
-		if line.edit != nil && !orm.IsEmpty(line.values[catalog.ProductField]) &&
-			len(missing(d.LineModel, d.Pricing.LineFilled, line.values)) > 0 {
-			unfilled = append(unfilled, line)
-		}
-	}
+	unfilled := slices.DeleteFunc(slices.Clone(d.lines), func(line draftLine) bool {
+		return line.edit == nil || !d.needsFilling(line.values)
+	})
 	// A program that uses Odoo's own API expects what that does.
 	if !p.change.Request.AsForm {
-		d.Unknown = unfilled != nil && !catalog.For(d.LineModel.Name()).PricedByForm
+		d.Unknown = len(unfilled) > 0 && !catalog.For(d.LineModel.Name()).PricedByForm
 		return nil
 	}
 	if err := p.fillHeader(ctx, d); err != nil {
@@ -38,9 +36,71 @@ func (p *predictor) fill(ctx context.Context, d *draft) error {
 	if d.id != 0 {
 		header = orm.Merged(header, change.Values{"id": d.id})
 	}
-	return parallel.Each(ctx, orm.MaxParallel, unfilled, func(line draftLine) error {
-		return p.fillLine(ctx, d, header, line.values)
+	groups, err := p.groupAlike(ctx, d, unfilled)
+	if err != nil {
+		return err
+	}
+	return parallel.Each(ctx, orm.MaxParallel, groups, func(lines []draftLine) error {
+		filled, err := p.fillLine(ctx, d, header, lines[0].values)
+		for _, line := range lines {
+			maps.Copy(line.values, filled)
+		}
+		return err
 	})
+}
+
+// needsFilling reports whether saving would complete a new line with a product otherwise than its form.
+func (s *Shape) needsFilling(line change.Values) bool {
+	return !orm.IsEmpty(line[catalog.ProductField]) && (len(missing(s.LineModel, s.Pricing.LineFilled, line)) > 0 ||
+		s.Pricing.Together != nil && line[catalog.PriceField] == nil)
+}
+
+// products returns the model of the products of a document's lines, if their form adds nothing but their taxes.
+func (p *predictor) products(ctx context.Context, s *Shape) *orm.Model {
+	if s.Pricing == nil || s.Pricing.TaxedBy == "" || len(missing(s.LineModel, s.Pricing.LineFilled, nil)) != 1 {
+		return nil
+	}
+	model, _ := p.env.Comodel(ctx, s.LineModel.Schema().Fields[catalog.ProductField]) // without it, each line is asked
+	return model
+}
+
+// prefetchProducts collects what groupAlike reads, of the products that are given by their ids.
+func (p *predictor) prefetchProducts(ctx context.Context, s *Shape, prefetch *orm.Prefetch) {
+	var ids []int64
+	for e := range p.change.AllEdits() {
+		if id, isID := e.Values[catalog.ProductField].(int64); isID && e.IsNew() {
+			ids = append(ids, id)
+		}
+	}
+	if products := p.products(ctx, s); products != nil && len(orm.Unique(ids)) > 1 {
+		prefetch.Read(products, ids, s.Pricing.TaxedBy)
+	}
+}
+
+// groupAlike groups the lines to which the form adds the same.
+func (p *predictor) groupAlike(ctx context.Context, d *draft, lines []draftLine) ([][]draftLine, error) {
+	var ids []int64
+	for _, line := range lines {
+		ids = append(ids, line.edit.AsRead(nil).Link(catalog.ProductField).ID)
+	}
+	products := p.products(ctx, d.Shape)
+	var found []odoo.Record
+	if products != nil && len(orm.Unique(ids)) > 1 {
+		var err error
+		if found, err = p.env.Read(ctx, products, ids, d.Pricing.TaxedBy); err != nil {
+			return nil, err
+		}
+	}
+	groups := map[string][]draftLine{}
+	for i, line := range lines {
+		key := orm.JSON(line.values)
+		if products != nil {
+			taxes := cmp.Or[any](recordWithID(found, ids[i])[d.Pricing.TaxedBy], ids[i])
+			key = fmt.Sprint(taxes, len(missing(d.LineModel, d.Pricing.LineFilled, line.values)))
+		}
+		groups[key] = append(groups[key], line)
+	}
+	return slices.Collect(maps.Values(groups)), nil
 }
 
 // missing returns those of some fields that have no value, and that saving does not compute.
@@ -96,63 +156,61 @@ func (p *predictor) fillRequired(ctx context.Context, d *draft, form odoo.Onchan
 	return err
 }
 
-// fillLine chooses a line's product in the form, and then types again what that has reset.
-func (p *predictor) fillLine(ctx context.Context, d *draft, header, values change.Values) error {
+// fillLine chooses a line's product in the form, and then types again what that has reset. It returns what that adds.
+func (p *predictor) fillLine(ctx context.Context, d *draft, header, values change.Values) (change.Values, error) {
 	fields := missing(d.LineModel, d.Pricing.LineFilled, values)
 	if values[catalog.PriceField] != nil { // a pricelist's discount is off the pricelist's price
 		fields = slices.DeleteFunc(fields, func(field *odoo.Field) bool { return field.Name == catalog.DiscountField })
+	}
+	if len(fields) == 0 {
+		return nil, nil
 	}
 	typed := [][]string{{catalog.ProductField}}
 	if retyped := odoo.Names(fieldsOf(d.LineModel, d.Pricing.Retyped)); orm.HasAny(values, retyped) &&
 		slices.Contains(odoo.Names(fields), catalog.PriceField) {
 		typed = append(typed, slices.DeleteFunc(retyped, func(name string) bool { return values[name] == nil }))
 	}
+	filled := change.Values{}
 	for _, changed := range typed {
-		form := odoo.Onchange{
-			Model: d.LineModel.Name(), Values: orm.Merged(values, change.Values{string(d.List.Inverse): header}),
+		answer, err := p.env.Conn.Onchange(ctx, odoo.Onchange{
+			Model: d.LineModel.Name(), Values: orm.Merged(values, filled, change.Values{string(d.List.Inverse): header}),
 			Changed: changed, Triggers: changed, Spec: odoo.SpecOf(fields), Context: p.contextOf(d),
-		}
-		answer, err := orm.Memoize(p.env, fmt.Sprintln("line", changed, orm.JSON(form.Values)), func() (odoo.Record, error) {
-			return p.env.Conn.Onchange(ctx, form)
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		read := p.asRead(d.LineModel, nil, answer, nil)
-		for _, field := range fields {
-			if read[field.Name] != nil {
-				values[field.Name] = writable(field, read)
-			}
-		}
+		maps.Copy(filled, held(d.LineModel, p.asRead(d.LineModel, nil, answer, nil), odoo.Names(fields)...))
 	}
-	return nil
+	return filled, nil
 }
 
-// keepFilled notes the values that are to be sent with a draft's new lines: all that was shown of those which saving
-// would have filled in its own way, or not at all.
+// keepFilled notes the values that are to be sent with a draft: all that was shown of those which saving would have
+// filled in its own way, or not at all.
 func (p *predictor) keepFilled(d *draft) {
 	if !p.change.Request.AsForm || d.Unknown {
 		return
 	}
 	for _, e := range d.created {
-		if e.Values[catalog.ProductField] == nil || len(missing(d.LineModel, d.Pricing.LineFilled, e.Values)) == 0 {
-			continue
-		}
 		_, line := d.Line(e, 0)
-		filled := change.Values{}
-		for _, field := range fieldsOf(d.LineModel, d.Pricing.LineFilled) {
-			if e.Values[field.Name] == nil && line[field.Name] != nil {
-				filled[field.Name] = writable(field, line)
-			}
+		if quantity := d.LineModel.Schema().Fields[d.Columns[0]]; catalog.IsHeading(catalog.Values(line)) && quantity.Required {
+			p.addFilled(e, change.Values{quantity.Name: 0.0}) // the form gives a heading none
+		} else if d.needsFilling(e.Values) {
+			p.addFilled(e, held(d.LineModel, line, d.Pricing.LineFilled...))
 		}
-		p.addFilled(e, filled)
+	}
+	// Among several new invoices, Odoo 19 leaves some due today, whatever their terms.
+	for date, from := range d.Follows {
+		if d.ID == 0 && d.Edit != nil && len(p.Documents) > 1 && !orm.IsEmpty(d.After.Values[from]) {
+			p.addFilled(d.Edit, held(d.Model, d.After.Values, date))
+		}
 	}
 }
 
 func (p *predictor) addFilled(e *resolve.Edit, values change.Values) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.Filled[e] = values
+	maps.DeleteFunc(values, func(name string, _ any) bool { return e.Values[name] != nil })
+	p.Filled[e] = orm.Merged(p.Filled[e], values)
 }
 
 // checkPriced keeps a product from being billed at 0, where only the form prices a line and has not done so.

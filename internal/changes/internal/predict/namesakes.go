@@ -69,7 +69,7 @@ func (p *predictor) tellApart(ctx context.Context, model *orm.Model, links []odo
 		if len(others) < 2 {
 			continue
 		}
-		details, own := []locale.Message{}, lineWithID(others, link.ID)
+		details, own := []locale.Message{}, recordWithID(others, link.ID)
 		for _, field := range fields {
 			differs := func(other odoo.Record) bool { return !orm.Equal(other[field.Name], own[field.Name]) }
 			if len(details) < maxDetails && !orm.IsEmpty(own[field.Name]) && slices.ContainsFunc(others, differs) {

@@ -44,7 +44,7 @@ func (p *Prediction) AddToPlan(plan *orm.Plan, c *resolve.Change) {
 			d.leave(plan, d.ID)
 		}
 	}
-	plan.Earlier = append(plan.Earlier, s.records)
+	plan.Earlier, plan.Withheld = append(plan.Earlier, s.records), p.Withheld
 }
 
 // add notes one more record that the step makes.

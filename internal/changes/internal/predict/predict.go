@@ -1,8 +1,7 @@
 // Package predict is the third stage of a change. It works out what Odoo will make of it, without saving anything:
 // a document's prices and totals, what a button will do, what Odoo fills in, and which records it duplicates.
 //
-// It refuses a change that would surely fail or do nothing. What Odoo cannot compute beforehand
-// is marked as unknown.
+// It refuses a change that would surely fail or do nothing. What Odoo cannot compute beforehand is marked as unknown.
 package predict
 
 import (
@@ -31,6 +30,11 @@ type Prediction struct {
 	// Question is set if the button would only open a dialog that the request does not answer.
 	Question *change.Question
 
+	// Withheld is true if the app may know none of the figures, and OutcomeWithheld if not the warnings of Action.
+	Withheld, OutcomeWithheld bool
+
+	// Uncomputed is true if Odoo may fill in or recompute values of several records, which are not predicted.
+	Uncomputed bool
 	// Computed is what Odoo fills in or recomputes in the change's record, if that is a single one and no document.
 	// ComputedBefore is what those fields hold now.
 	Computed, ComputedBefore odoo.Record
@@ -60,11 +64,15 @@ type predictor struct {
 }
 
 // Prefetch collects what Change will read. The change need not have been resolved yet.
-func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, prefetch *orm.Prefetch) error {
+func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, options Options, prefetch *orm.Prefetch) error {
 	p := newPredictor(env, c)
 	s, err := p.shape(ctx)
 	if s != nil {
 		p.prefetchDocuments(s, prefetch)
+		p.prefetchProducts(ctx, s, prefetch)
+	}
+	if err == nil && (s == nil || s.Pricing == nil) && !options.SkipComputed {
+		err = p.prefetchDefaults(ctx, prefetch)
 	}
 	return orm.UnlessRefusal(err)
 }
@@ -81,6 +89,7 @@ func Change(ctx context.Context, env *orm.Env, c *resolve.Change, options Option
 	if err := p.loadDocuments(ctx); err != nil {
 		return nil, err
 	}
+	p.Withheld = p.withholds(ctx)
 	var calls parallel.Group
 	if named := p.namedRecords(); !options.SkipNamesakes {
 		calls.Go(func() error { return p.findNamesakes(ctx, named) })

@@ -9,29 +9,12 @@ import (
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
-	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo"
 )
 
 // This file has Odoo compute documents that it does not save.
-
-// draft is a document as it goes into an onchange.
-type draft struct {
-	*Document
-	// id is 0 if the values and lines are all that the document holds. Otherwise they are changes to that record.
-	id     int64
-	header change.Values
-	lines  []draftLine
-}
-
-// draftLine is a line of a draft. edit is set if the change creates it.
-type draftLine struct {
-	id     int64
-	values change.Values
-	edit   *resolve.Edit
-}
 
 // edits computes the documents whose amounts or dates a create, an update or a delete can alter.
 func (p *predictor) edits(ctx context.Context) error {
@@ -77,16 +60,39 @@ func (p *predictor) price(ctx context.Context, documents []*Document) error {
 	if err != nil {
 		return err
 	}
-	drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return d.Unknown })
-	if carrier != nil {
-		err = p.priceTogether(ctx, carrier, drafts)
-	} else {
-		err = parallel.Each(ctx, orm.MaxParallel, drafts, func(d *draft) error { return p.priceAlone(ctx, d) })
+	if err := p.ask(ctx, carrier, drafts); err != nil {
+		return err
 	}
+	again := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.pinPrices() })
+	err = p.ask(ctx, carrier, again)
 	for _, d := range drafts {
 		p.keepFilled(d)
 	}
 	return err
+}
+
+// ask has Odoo compute some drafts, in one call if there is a carrier.
+func (p *predictor) ask(ctx context.Context, carrier *odoo.Field, drafts []*draft) error {
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.Unknown })
+	if carrier != nil {
+		return p.priceTogether(ctx, carrier, drafts)
+	}
+	return parallel.Each(ctx, orm.MaxParallel, drafts, func(d *draft) error { return p.priceAlone(ctx, d) })
+}
+
+// pinPrices gives each new line the price that Odoo has found for it, if finding it has replaced the line's discount.
+// It reports whether there was such a line.
+func (d *draft) pinPrices() (pinned bool) {
+	for _, line := range d.lines {
+		if d.Unknown || line.edit == nil || d.Pricing.Together == nil || line.values[catalog.PriceField] != nil {
+			continue
+		}
+		_, computed := d.Line(line.edit, 0)
+		if given := line.values[catalog.DiscountField]; given != nil && !orm.Equal(given, computed[catalog.DiscountField]) {
+			line.values[catalog.PriceField], pinned = computed[catalog.PriceField], true
+		}
+	}
+	return pinned
 }
 
 // carrier returns the list of catalog.Pricing.Carrier, or nil if this Odoo has none.
@@ -142,13 +148,13 @@ func (p *predictor) priceAlone(ctx context.Context, d *draft) error {
 	list, marks := d.List, change.Values{}
 	if d.IsComputedByForm() {
 		list, marks, o.Triggers = d.Model.Schema().Fields[d.Pricing.SentIn], d.Pricing.Marks, d.Pricing.Triggers
-		o.Spec[list] = nil
+		o.Spec[list] = odoo.SpecOf(fieldsOf(d.LineModel, d.Pricing.SentInOutputs))
 	}
 	o.Values[list.Name] = d.commands(marks)
 	answer, err := p.env.Conn.Onchange(ctx, o)
 	if d.Unknown = err != nil; err == nil {
-		if list != d.List {
-			delete(answer, list.Name)
+		if items, _ := answer[list.Name].([]odoo.Record); list != d.List {
+			answer[list.Name] = toCatalog(orm.Document{Lines: items}).Lines
 		}
 		p.take(d, answer)
 	}
@@ -174,7 +180,11 @@ func (d *draft) commands(more change.Values) []any {
 		}
 	}
 	for _, line := range d.lines {
-		commands = append(commands, command(line.id, d.LineModel, orm.Merged(line.values, more)))
+		values := orm.Merged(line.values, more)
+		if values[catalog.PriceField] != nil {
+			maps.Copy(values, held(d.LineModel, odoo.Record(d.Pricing.Pinned), slices.Collect(maps.Keys(d.Pricing.Pinned))...))
+		}
+		commands = append(commands, command(line.id, d.LineModel, values))
 	}
 	return commands
 }
@@ -202,7 +212,7 @@ func (p *predictor) take(d *draft, answer odoo.Record) {
 		for i, line := range lines {
 			own := given.Lines[i]
 			if d.id != 0 && line.ID() != 0 {
-				own = lineWithID(given.Lines, line.ID())
+				own = recordWithID(given.Lines, line.ID())
 			}
 			lines[i] = p.asRead(d.LineModel, own, line, d.lineFields())
 		}

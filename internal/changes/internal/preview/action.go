@@ -93,10 +93,6 @@ func (p *previewer) showDocuments(ctx context.Context) (err error) {
 // showPrediction adds the documents that a button makes, and its own figures and warnings.
 func (p *previewer) showPrediction(ctx context.Context) error {
 	action := p.prediction.Action
-	if p.prediction.Documents == nil {
-		return nil
-	}
-	p.withheldMade = !p.appMaySee(ctx, p.change.Model, p.prediction.Documents[0].Sources(p.prediction.Button)...)
 	for _, d := range p.prediction.Made {
 		entry := change.Entry{Name: p.documentName(ctx, d, d.After.Values), Effect: change.Added}
 		if err := p.wholeDocument(ctx, d, &entry); err != nil {
@@ -107,14 +103,14 @@ func (p *previewer) showPrediction(ctx context.Context) error {
 	var rows change.Rows
 	for _, row := range action.Rows {
 		rows = append(rows, change.Row{
-			Label: row.Label, New: &row.Value, Field: row.Name, Role: change.Total, Hidden: p.withheldMade,
+			Label: row.Label, New: &row.Value, Field: row.Name, Role: change.Total, Hidden: p.prediction.Withheld,
 		})
 	}
 	if rows != nil {
 		p.addEntries(change.Entry{Rows: rows})
 	}
 	for _, warning := range action.Warnings {
-		p.tell(warning, !p.withheldMade)
+		p.tell(warning, !p.prediction.Withheld && !p.prediction.OutcomeWithheld)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func (p *previewer) edit(ctx context.Context, e *resolve.Edit) ([]change.Entry, 
 		}
 		p.warnOfRisk(e, a)
 	}
-	err := cmp.Or(p.showOwner(ctx, e, entries), p.showAssignees(ctx, e, entries))
+	err := cmp.Or(p.showOwner(ctx, e, entries), p.showAssignees(ctx, e, entries), p.showAttendees(ctx, e, entries))
 	for i := 0; i < len(entries) && err == nil; i++ {
 		err = p.editFigures(ctx, e, e.Before[i].ID(), &entries[i])
 	}

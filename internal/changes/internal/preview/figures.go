@@ -24,7 +24,7 @@ import (
 type figures struct {
 	model         *orm.Model
 	before, after odoo.Record
-	// withheld is true if the app may be told none of the amounts.
+	// withheld is true if the app may be told none of them.
 	withheld bool
 }
 
@@ -56,10 +56,9 @@ func (p *previewer) addFigures(ctx context.Context, entry *change.Entry, f figur
 }
 
 func (p *previewer) figure(ctx context.Context, f figures, field *odoo.Field) (row change.Row, err error) {
-	_, isAmount := f.model.CurrencyOf(field)
 	row = change.Row{
 		Label: describe.Label(field), Field: field.Name,
-		Hidden: !p.appMaySee(ctx, f.model, field.Name) || f.withheld && (isAmount || field.Name == catalog.DiscountField),
+		Hidden: f.withheld || !p.appMaySee(ctx, f.model, field.Name),
 	}
 	if link := f.after.Link(field.Name); field.Type == odoo.Many2one && link.ID > 0 {
 		row.URL = p.env.Conn.RecordURL(string(field.Relation), link.ID)
@@ -81,16 +80,6 @@ func (p *previewer) appMaySee(ctx context.Context, model *orm.Model, names ...st
 	return err == nil && len(visible) == len(names) && p.env.Caller.Grant.Allows(model.Name(), policy.Read)
 }
 
-// withholdsPrices reports whether the prices that Odoo would give a document's lines give away a hidden field.
-// An app must not learn that by proposing a quotation which nobody approves.
-func (p *previewer) withholdsPrices(d *predict.Document) bool {
-	grant := p.env.Caller.Grant
-	return d.Pricing != nil && d.Repriced && p.change.Request.Kind != change.Action &&
-		slices.ContainsFunc(d.Pricing.DrawsOn, func(field catalog.Field) bool {
-			return grant.Hides(field.Model, field.Name) || grant.HidesFigure(field.Model, field.Name)
-		})
-}
-
 // editFigures adds the figures of the record with an id, or of the new one, to the entry of its edit.
 func (p *previewer) editFigures(ctx context.Context, e *resolve.Edit, id int64, entry *change.Entry) error {
 	for _, d := range p.prediction.Documents {
@@ -109,7 +98,7 @@ func (p *previewer) documentFigures(ctx context.Context, d *predict.Document, en
 	if d.ID != 0 && !withTotals && !d.Redated {
 		return nil
 	}
-	f := figures{d.Model, d.Before.Values, d.After.Values, p.withholdsPrices(d) || p.withheldMade && d.ID == 0}
+	f := figures{d.Model, d.Before.Values, d.After.Values, p.prediction.Withheld}
 	if p.change.Request.Kind == change.Action { // what it sets is a result, and no edit
 		f.before = nil
 	}
@@ -139,7 +128,7 @@ func (p *previewer) lineFigures(ctx context.Context, d *predict.Document, before
 	}
 	f := figures{
 		d.LineModel, inCurrency(before, d.Before.Values), inCurrency(after, d.After.Values),
-		p.withholdsPrices(d) || p.withheldMade && d.ID == 0,
+		p.prediction.Withheld || p.hasUnreadableSource(d),
 	}
 	columns := d.Columns
 	if d.Unknown { // only what was given is sure
@@ -165,6 +154,12 @@ func (p *previewer) lineFigures(ctx context.Context, d *predict.Document, before
 		}
 	}
 	return nil
+}
+
+// hasUnreadableSource reports whether a button makes a document's lines from others that the app may not read.
+func (p *previewer) hasUnreadableSource(d *predict.Document) bool {
+	lines := p.prediction.Documents[0].LineModel
+	return slices.Contains(p.prediction.Made, d) && !p.env.Caller.Grant.Allows(lines.Name(), policy.Read)
 }
 
 // wholeDocument shows a document with all of its lines.
@@ -207,11 +202,17 @@ func (p *previewer) showDocumentsOfLines(ctx context.Context) error {
 // showComputed adds what Odoo fills in or recomputes in a record that is no document. Its amounts bind.
 func (p *previewer) showComputed(ctx context.Context) error {
 	c, computed, entry := p.change, p.prediction.Computed, &p.prepared.Summary.Entries[0]
+	if p.prediction.Uncomputed {
+		p.tell(locale.New("warning.not_computed"), false)
+	}
 	if computed == nil {
 		return nil
 	}
 	before := p.prediction.ComputedBefore
-	f := figures{model: c.Model, before: before, after: orm.Merged(before, c.Edits[0].AsRead(before), computed), withheld: p.env.Caller.Grant.HidesAnything()}
+	f := figures{
+		model: c.Model, before: before, after: orm.Merged(before, c.Edits[0].AsRead(before), computed),
+		withheld: p.env.Caller.Grant.HidesAnything(), // Odoo does not declare all that it computes them from
+	}
 	fields, err := describe.ForPerson(ctx, p.env, c.Model, slices.Sorted(maps.Keys(computed)))
 	describe.SortFields(fields)
 	for _, field := range fields {

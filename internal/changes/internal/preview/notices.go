@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -37,16 +38,22 @@ func (p *previewer) showDuplicates(ctx context.Context) {
 				Label: locale.New("summary.duplicates"), Field: fmt.Sprint("duplicate_", duplicate.Record.ID()),
 				New: &name, URL: model.URL(duplicate.Record.ID()), Role: change.Notice, Hidden: true,
 			})
-			p.tell(locale.New("warning.duplicate", name, duplicate.Record.ID(), same), p.appMaySee(ctx, model, "display_name"))
+			// A match on a hidden field would let an app try values of it.
+			mayKnow := p.appMaySee(ctx, model, append(odoo.Names(duplicate.Fields), "display_name")...)
+			p.tell(locale.New("warning.duplicate", name, duplicate.Record.ID(), same), mayKnow && !p.prediction.Withheld)
 		}
 	}
 }
 
 // showAssignees names the users whom Odoo notifies because an edit assigns its record to them.
 func (p *previewer) showAssignees(ctx context.Context, e *resolve.Edit, entries []change.Entry) error {
-	for _, name := range catalog.For(e.Model.Name()).Assignees {
+	known := catalog.For(e.Model.Name())
+	if !e.Model.HasChatter() && !orm.HasOwner(e.Model.Name()) {
+		return nil
+	}
+	for _, name := range known.Assignees {
 		a := e.Assignment(name)
-		if a == nil || a.Field.Relation != "res.users" || !e.Model.HasChatter() && !orm.HasOwner(e.Model.Name()) {
+		if a == nil || a.Field.Relation != "res.users" || slices.Contains(known.Unnotified, name) {
 			continue
 		}
 		users, err := e.Model.Linked(ctx, a.Field)
@@ -64,12 +71,65 @@ func (p *previewer) showAssignees(ctx context.Context, e *resolve.Edit, entries 
 				names = append(names, describe.Name(user))
 				p.tell(locale.New("warning.assigned", describe.Name(user)), true)
 			}
-			if names != nil {
-				row := listRow("summary.notifies", names)
-				row.Field, row.Role, row.Hidden = "notifies_"+name, change.Notice, true
-				entries[i].Rows = append(entries[i].Rows, row)
-			}
+			addNotified(&entries[i], name, names)
 		}
 	}
 	return nil
+}
+
+func addNotified(entry *change.Entry, field string, names []locale.Message) {
+	if names != nil {
+		row := listRow("summary.notifies", names)
+		row.Field, row.Role, row.Hidden = "notifies_"+field, change.Notice, true
+		entry.Rows = append(entry.Rows, row)
+	}
+}
+
+// showAttendees names the contacts whom Odoo mails because an edit invites them to a meeting, or moves it.
+func (p *previewer) showAttendees(ctx context.Context, e *resolve.Edit, entries []change.Entry) error {
+	known := catalog.For(e.Model.Name())
+	list := e.Model.Schema().Fields[known.Attendees]
+	if list == nil || e.Values[list.Name] == nil && !orm.HasAny(e.Values, known.Starts) {
+		return nil
+	}
+	contacts, err := p.env.Comodel(ctx, list)
+	if err != nil {
+		return err
+	}
+	if _, err := p.env.Read(ctx, e.Model, e.IDs, list.Name); err != nil {
+		return err
+	}
+	for i, record := range e.Before {
+		before := orm.Merged(p.env.Cached(e.Model.Name(), record.ID())...)
+		mailed := e.AsRead(before).IDs(list.Name)
+		if e.Values[list.Name] == nil {
+			mailed = before.IDs(list.Name)
+		}
+		if !startsLater(e, known.Starts) { // of a meeting in the past, only those hear who join it afterwards
+			if mailed = orm.Without(mailed, before.IDs(list.Name)); e.IsNew() {
+				mailed = nil
+			}
+		}
+		found, err := p.env.Read(ctx, contacts, mailed, "email", "user_ids")
+		if err != nil {
+			return err
+		}
+		var names []locale.Message
+		for _, contact := range found {
+			if contact.Text("email") != "" && !slices.Contains(contact.IDs("user_ids"), p.env.Caller.User.ID) {
+				names = append(names, describe.Name(contact))
+			}
+		}
+		addNotified(&entries[i], list.Name, names)
+	}
+	return nil
+}
+
+// startsLater reports whether an edit sets one of some dates or times to the future. As Odoo writes them, they
+// sort as text.
+func startsLater(e *resolve.Edit, starts []string) bool {
+	return slices.ContainsFunc(starts, func(name string) bool {
+		start, _ := e.Values[name].(string)
+		return start > time.Now().UTC().Format(time.DateTime)
+	})
 }

@@ -28,8 +28,6 @@ type previewer struct {
 	change     *resolve.Change
 	before     *snapshot.Snapshot
 	prediction *predict.Prediction
-	// withheldMade is true if the app may not know the amounts of the records, and so of those that a button makes.
-	withheldMade bool
 
 	prepared change.Prepared
 	// basis is all in Odoo that the summary rests on. Waiting proposals go stale if its form or order changes.

@@ -61,6 +61,7 @@ hint_answer_dialog: >-
   To answer in the same proposal, give wizard %q and as wizard_method one of: %s.
 hint_buttons: Use call_model_method; list_actions shows the buttons.
 hint_callable: " call_model_method can call %s."
+hint_dialog_not_allowed: The person must do this in Odoo, unless an administrator allows the dialog %s.
 hint_named_actions: Use call_model_method, which may call %s; list_actions shows all.
 hint_no_action: >-
   That takes call_model_method, for which no action of %s is allowed to you. The person can press the button in Odoo.

@@ -1,3 +1,5 @@
+abnormal: Odoo finds the amount or the date of a bill unusual for its vendor.
+apply: Apply %s
 backorder: Not all of it is ready. Odoo makes a backorder for the rest.
 bill_order: Bill %s
 cancel: Cancel %s
@@ -10,6 +12,7 @@ excess: Paid too much
 invoice: invoice
 invoice_order: Invoice %s
 journal_entry: journal entry
+mails: Odoo mails %s about the delivery.
 money_in: Money in
 money_out: Money out
 no_backorder: Not all of it is ready, and Odoo cancels the rest.
@@ -27,6 +30,7 @@ reverse: Reverse %s
 sales_order: sales order
 sales_receipt: sales receipt
 stock_count: stock count
+texts: Odoo sends %s a text message about the delivery.
 to_account: >-
   %s to %s
 transfer: transfer

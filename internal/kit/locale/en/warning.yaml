@@ -24,6 +24,7 @@ lines_moved: Existing records are moved here from wherever they belong now. That
 lines_removed: Odoo may delete the lines that are removed. That cannot be undone.
 linked_email: Odoo may also put this address in place of the email of the linked contact.
 message: A message cannot be taken back.
+not_computed: For several records, this does not show what Odoo fills in or recomputes.
 notifies: Odoo mails or notifies these people at once. That cannot be undone.
 one_after_another: >-
   This Odoo saves these records one after another. If it refuses one, those before it stay changed, and you are told
@@ -38,3 +39,5 @@ sent_later: Odoo sends this later, without asking you again.
 sets_company: Odoo also sets “%s” of %s and of all its people. Undo sets the company back too.
 too_many_lines: These records have more than %s lines, too many to keep track of. That cannot be undone.
 undeletable: Odoo does not let you delete what this creates, so it cannot be undone from here.
+would_ask: Odoo will probably only ask %s.
+would_fail: Odoo will probably refuse this. %s

@@ -1,0 +1,66 @@
+package predict
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
+)
+
+// This file decides what a prediction would give away. An app must not learn a hidden price by proposing a quotation
+// that nobody approves.
+
+// withholds reports whether the figures rest on something that the app may not see.
+func (p *predictor) withholds(ctx context.Context) bool {
+	if p.env.Plan.Withheld || len(p.Documents) == 0 {
+		return p.env.Plan.Withheld
+	}
+	s := p.Documents[0].Shape
+	if p.change.Request.Kind == change.Action {
+		sources := slices.Concat(s.Totals, firstSteps(p.Button.Reads), []string{s.Party})
+		return p.Button.Makes != "" && (!p.mayRead(s.Model.Name()) || !p.areVisible(ctx, s.Model, sources) ||
+			s.List != nil && !p.areVisible(ctx, s.LineModel, s.Columns))
+	}
+	return slices.ContainsFunc(p.Documents, func(d *Document) bool { return d.Repriced || d.Redated }) &&
+		(slices.ContainsFunc(s.Pricing.DrawsOn, p.isHidden) ||
+			slices.ContainsFunc(s.Pricing.PricedFrom, func(model string) bool { return !p.mayRead(model) }))
+}
+
+// mayTellOutcome reports whether the app may know what a button's refusal, question or warnings rest on.
+func (p *predictor) mayTellOutcome(ctx context.Context) bool {
+	progress := func(fields []*odoo.Field) []string {
+		return slices.DeleteFunc(odoo.Names(fields), func(name string) bool {
+			return !catalog.IsQuantity(name) && !slices.Contains(catalog.StateFields, name)
+		})
+	}
+	s, restsOn := p.Documents[0].Shape, p.Action.RestsOn
+	return p.mayRead(s.Model.Name()) && (restsOn == nil || !p.env.Plan.Withheld) &&
+		p.areVisible(ctx, s.Model, slices.Concat(progress(s.fields()), restsOn)) &&
+		(s.List == nil || p.areVisible(ctx, s.LineModel, progress(s.lineFields(p.Button.LineReads...))))
+}
+
+func (p *predictor) mayRead(model string) bool {
+	grant := p.env.Caller.Grant
+	return grant.Allows(model, policy.Read) || grant.Allows(catalog.For(model).Twin, policy.Read)
+}
+
+func (p *predictor) isHidden(field catalog.Field) bool {
+	grant := p.env.Caller.Grant
+	return grant.Hides(field.Model, field.Name) || grant.HidesFigure(field.Model, field.Name)
+}
+
+// areVisible reports whether the app may see all of some paths that this Odoo has.
+func (p *predictor) areVisible(ctx context.Context, model *orm.Model, paths []string) bool {
+	fields := fieldsOf(model, firstSteps(paths))
+	visible, err := model.Visible(ctx, odoo.Names(fields))
+	return err == nil && len(visible) == len(fields) && !slices.ContainsFunc(paths, func(path string) bool {
+		name, target, follows := strings.Cut(path, ".")
+		link := model.Schema().Fields[name]
+		return follows && link != nil && p.isHidden(catalog.Field{Model: string(link.Relation), Name: target})
+	})
+}
