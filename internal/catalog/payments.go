@@ -18,8 +18,12 @@ var accountPayment = &Document{
 }
 
 var registerPaymentButton = &Button{
-	Title: "document.pay", Makes: "account.payment", Reads: list("amount_residual"), Predict: predictPayment,
+	Title: "document.pay", Makes: "account.payment", Predict: predictPayment,
+	Reads:   []string{"amount_residual", earlyDiscount},
+	Follows: func(a Action, _ string) bool { return len(a.Records) > 1 },
 }
+
+const earlyDiscount = "invoice_payment_term_id.early_discount"
 
 // isOnePayment reports whether the dialog makes one payment of its own amount, rather than one for each document.
 func isOnePayment(form Values) bool {
@@ -50,14 +54,28 @@ func predictPayment(a Action) (p Prediction) {
 		return refusal("catalog.nothing_to_pay", "amount_residual")
 	case isOnePayment(a.Form):
 		return predictOnePayment(a)
-	case slices.Contains(list("next overdue before_date"), a.Form.text("installments_mode")):
+	}
+	open := slices.DeleteFunc(slices.Clone(a.Records), func(move Record) bool { return !isOpen(move) })
+	isAlike := func(move Record) bool {
+		return move.currency() == a.Computed.currency() && dueOf(move) < 0 == (dueOf(open[0]) < 0)
+	}
+	switch {
+	case a.Computed.has("installments_mode") && !slices.ContainsFunc(open, func(move Record) bool { return !isAlike(move) }):
+		// From Odoo 18 the dialog adds up what it will pay, which may be only instalments, or less a discount.
+		return Prediction{Rows: []Row{moneyRow(math.Copysign(a.Computed.number("amount"), dueOf(open[0])), open[0].currency())}}
+	case slices.Contains(list("next overdue before_date"), a.Form.text("installments_mode")),
+		slices.ContainsFunc(open, func(move Record) bool { return move.holds(earlyDiscount, true) }):
 		return Prediction{Unknown: true}
 	}
-	// Each is paid in full, so this adds them up by direction and currency.
+	return Prediction{Rows: paidInFull(open)}
+}
+
+// paidInFull adds up what is due on some documents, by direction and currency.
+func paidInFull(moves []Record) (rows []Row) {
 	sums := map[string]float64{}
 	var first []Record
 	key := func(move Record) string { return fmt.Sprint(dueOf(move) < 0, move.currency()) }
-	for _, move := range slices.DeleteFunc(slices.Clone(a.Records), func(move Record) bool { return !isOpen(move) }) {
+	for _, move := range moves {
 		if _, seen := sums[key(move)]; !seen {
 			first = append(first, move)
 		}
@@ -66,9 +84,9 @@ func predictPayment(a Action) (p Prediction) {
 	for _, move := range first {
 		row := moneyRow(sums[key(move)], move.currency())
 		row.Name += "_" + strings.ToLower(move.currency())
-		p.Rows = append(p.Rows, row)
+		rows = append(rows, row)
 	}
-	return p
+	return rows
 }
 
 func predictOnePayment(a Action) (p Prediction) {

@@ -117,16 +117,18 @@ func (s Spec) applyList(list []Record, items []any) []Record {
 			command = []any{float64(CommandLink), whole["id"], whole}
 		}
 		command = append(command, nil, nil, nil)
-		kind, _ := command[0].(float64)
+		kind, isCommand := command[0].(float64)
+		id, hasID := command[1].(float64)
 		values, _ := command[2].(Values)
-		at := slices.IndexFunc(list, func(record Record) bool { return record["id"] == command[1] })
+		at := slices.IndexFunc(list, func(record Record) bool { return record["id"] == id })
 		switch kind := Command(kind); {
+		case !isCommand:
 		case kind == CommandCreate:
 			list = append(list, s.apply(Record{}, values))
 		case kind == CommandUpdate && at >= 0:
 			s.apply(list[at], values)
-		case kind == CommandUpdate || kind == CommandLink && at < 0:
-			list = append(list, s.apply(Record{"id": command[1]}, values))
+		case (kind == CommandUpdate || kind == CommandLink) && at < 0 && (hasID || command[1] == false):
+			list = append(list, s.apply(Record{"id": command[1]}, values)) // an unsaved record has the id false
 		case (kind == CommandDelete || kind == CommandUnlink) && at >= 0:
 			list = slices.Delete(list, at, at+1)
 		case kind == CommandClear || kind == CommandSet:

@@ -38,6 +38,7 @@ func (p *predictor) compute(ctx context.Context) error {
 	} else if err == nil && len(computed) > 0 {
 		err = p.recompute(ctx, e, computed)
 	}
+	p.Uncomputed = err != nil
 	return orm.UnlessRefusal(err)
 }
 
@@ -128,13 +129,29 @@ func (p *predictor) onchange(ctx context.Context, e *resolve.Edit, fields []*odo
 	}
 	if !e.IsNew() {
 		form.ID, form.Changed = e.IDs[0], slices.Sorted(maps.Keys(values))
-		for _, field := range fieldsOf(e.Model, form.Changed) {
-			if field.Type.IsMany() { // Odoo wants these described
-				form.Spec[field] = nil
-			}
+	}
+	given := fieldsOf(e.Model, slices.Collect(maps.Keys(values)))
+	for _, field := range given {
+		if field.Type.IsMany() || isComputed(field) { // Odoo wants a list described, and may replace what it computes
+			form.Spec[field] = nil
 		}
 	}
 	answer, err := p.env.Conn.Onchange(ctx, form)
-	maps.DeleteFunc(answer, func(name string, _ any) bool { return e.Values[name] != nil })
+	others := replaced(given, values, answer)
+	maps.DeleteFunc(answer, func(name string, _ any) bool {
+		return e.Values[name] != nil || dependsOn(e.Model.Schema(), e.Model.Schema().Fields[name], others)
+	})
 	return answer, err
+}
+
+// replaced returns those of the given values, apart from lists, for which an onchange has answered with others.
+func replaced(fields []*odoo.Field, given change.Values, answer odoo.Record) change.Values {
+	values := change.Values{}
+	for _, field := range fields {
+		value := given[field.Name]
+		if value != nil && answer[field.Name] != nil && !field.Type.IsMany() && !orm.Equal(orm.Comparable(field, answer), value) {
+			values[field.Name] = value
+		}
+	}
+	return values
 }

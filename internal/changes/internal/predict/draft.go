@@ -153,6 +153,9 @@ func (p *predictor) inputs(
 func (s *Shape) overridable(model *orm.Model) []string {
 	names := s.Pricing.Inputs
 	if model.Name() != s.Model.Name() {
+		if s.Pricing.Together != nil { // those are sent as they are shown
+			return nil
+		}
 		names = s.Pricing.LineInputs
 	}
 	return odoo.Names(slices.DeleteFunc(fieldsOf(model, names), func(field *odoo.Field) bool {

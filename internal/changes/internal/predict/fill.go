@@ -51,8 +51,10 @@ func (p *predictor) fill(ctx context.Context, d *draft) error {
 
 // needsFilling reports whether saving would complete a new line with a product otherwise than its form.
 func (s *Shape) needsFilling(line change.Values) bool {
-	return !orm.IsEmpty(line[catalog.ProductField]) && (len(missing(s.LineModel, s.Pricing.LineFilled, line)) > 0 ||
-		s.Pricing.Together != nil && line[catalog.PriceField] == nil)
+	return !orm.IsEmpty(line[catalog.ProductField]) &&
+		slices.ContainsFunc(fieldsOf(s.LineModel, s.Pricing.LineFilled), func(field *odoo.Field) bool {
+			return line[field.Name] == nil && (!isComputed(field) || slices.Contains(s.Pricing.Together, field.Name))
+		})
 }
 
 // products returns the model of the products of a document's lines, if their form adds nothing but their taxes.
@@ -68,8 +70,8 @@ func (p *predictor) products(ctx context.Context, s *Shape) *orm.Model {
 func (p *predictor) prefetchProducts(ctx context.Context, s *Shape, prefetch *orm.Prefetch) {
 	var ids []int64
 	for e := range p.change.AllEdits() {
-		if id, isID := e.Values[catalog.ProductField].(int64); isID && e.IsNew() {
-			ids = append(ids, id)
+		if a := e.Assignment(catalog.ProductField); a != nil && a.Link.ID > 0 && e.IsNew() {
+			ids = append(ids, a.Link.ID)
 		}
 	}
 	if products := p.products(ctx, s); products != nil && len(orm.Unique(ids)) > 1 {

@@ -2,9 +2,11 @@ package predict
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/odoo"
 )
 
@@ -32,9 +34,29 @@ func (p *predictor) fillForm(ctx context.Context) error {
 	}
 	answer, err := p.env.Conn.Onchange(ctx, form)
 	p.answer = p.asRead(e.Model, nil, answer, fields)
-	p.Form = orm.Merged(p.answer, e.AsRead(nil))
 	if early {
-		return orm.UnlessRefusal(err)
+		err = orm.UnlessRefusal(err)
+	} else if err == nil {
+		err = p.chooseAgain(ctx, e, form, fields)
 	}
+	p.Form = orm.Merged(p.answer, e.AsRead(nil))
+	return err
+}
+
+// chooseAgain types the links into a form again that opening it has replaced, as Odoo 14 does a payment's currency.
+func (p *predictor) chooseAgain(ctx context.Context, e *resolve.Edit, form odoo.Onchange, fields []*odoo.Field) error {
+	links := slices.DeleteFunc(e.Fields(), func(field *odoo.Field) bool { return field.Type != odoo.Many2one })
+	chosen := replaced(links, e.Values, p.answer)
+	if len(chosen) == 0 {
+		return nil
+	}
+	form.Values = orm.Merged(held(e.Model, p.answer, odoo.Names(fields)...), chosen)
+	form.Changed = slices.Sorted(maps.Keys(chosen))
+	answer, err := p.env.Conn.Onchange(ctx, form)
+	given := e.AsRead(nil)
+	for name := range chosen {
+		p.answer[name] = given[name]
+	}
+	p.answer = p.asRead(e.Model, p.answer, answer, nil)
 	return err
 }

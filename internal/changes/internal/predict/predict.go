@@ -33,7 +33,7 @@ type Prediction struct {
 	// Withheld is true if the app may know none of the figures, and OutcomeWithheld if not the warnings of Action.
 	Withheld, OutcomeWithheld bool
 
-	// Uncomputed is true if Odoo may fill in or recompute values of several records, which are not predicted.
+	// Uncomputed is true if Odoo may fill in or recompute values that are not predicted, as those of several records.
 	Uncomputed bool
 	// Computed is what Odoo fills in or recomputes in the change's record, if that is a single one and no document.
 	// ComputedBefore is what those fields hold now.

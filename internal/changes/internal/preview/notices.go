@@ -61,7 +61,10 @@ func (p *previewer) showAssignees(ctx context.Context, e *resolve.Edit, entries 
 			return err
 		}
 		for i, before := range e.Before {
-			ids := orm.Without(e.AsRead(before).IDs(name), append(before.IDs(name), p.env.Caller.User.ID))
+			ids := orm.Without(e.AsRead(before).IDs(name), []int64{p.env.Caller.User.ID})
+			if a.Field.Type.IsMany() || !e.Model.HasChatter() { // otherwise Odoo notifies the same user again
+				ids = orm.Without(ids, before.IDs(name))
+			}
 			found, err := p.env.Read(ctx, users, ids)
 			if err != nil {
 				return err

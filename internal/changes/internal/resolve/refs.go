@@ -30,6 +30,7 @@ func (d *Draft) parseRef(model *orm.Model, given any, path Path, into *odoo.Link
 	if err != nil {
 		return ref, err
 	}
+	into.ID = ref.ID // unchecked, but enough to prefetch with
 	if d.refs = append(d.refs, pendingRef{ref, path, into}); d.counted[ref] {
 		return ref, nil
 	}

@@ -24,7 +24,7 @@ lines_moved: Existing records are moved here from wherever they belong now. That
 lines_removed: Odoo may delete the lines that are removed. That cannot be undone.
 linked_email: Odoo may also put this address in place of the email of the linked contact.
 message: A message cannot be taken back.
-not_computed: For several records, this does not show what Odoo fills in or recomputes.
+not_computed: This does not show what Odoo fills in or recomputes by itself.
 notifies: Odoo mails or notifies these people at once. That cannot be undone.
 one_after_another: >-
   This Odoo saves these records one after another. If it refuses one, those before it stay changed, and you are told
