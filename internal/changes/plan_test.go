@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +58,24 @@ func TestALaterStepSeesWhatTheEarlierOnesWillDo(t *testing.T) {
 		if sent := writes(o); sent != "" {
 			t.Errorf("preparing sent %s", sent)
 		}
+	}
+}
+
+func TestStepsAskForRightsAndDefaultsOnce(t *testing.T) {
+	asked := func(steps int) (methods []string) {
+		o := newOdoo(t)
+		if _, err := preparePlan(t, o, slices.Repeat([]string{newContact}, steps)...); err != nil {
+			t.Fatal(err)
+		}
+		for _, request := range o.Requests() {
+			if request.Method == "default_get" || request.Method == "has_access" {
+				methods = append(methods, request.Method)
+			}
+		}
+		return methods
+	}
+	if one, ten := asked(1), asked(10); len(one) < 2 || len(ten) != len(one) {
+		t.Errorf("one step asks %v, and ten ask %v", one, ten)
 	}
 }
 

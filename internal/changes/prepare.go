@@ -30,6 +30,9 @@ func newPreparation(caller *identity.Caller, plan change.Plan) *preparation {
 // prepare prepares each step as if those before it had run. With a refusal, it returns the steps that passed.
 func (p *preparation) prepare(ctx context.Context, steps []change.Step) (pipelines []*pipeline, err error) {
 	done := len(p.plan.Earlier)
+	if len(steps) > 1 {
+		p.plan.Share()
+	}
 	for i, step := range steps {
 		p.plan.HasLater = i < len(steps)-1
 		pipeline, err := newPipeline(ctx, p.caller, p.plan, step.Request)

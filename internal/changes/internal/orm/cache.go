@@ -35,8 +35,16 @@ func newCache() *cache {
 }
 
 // Memoize returns the cached answer under a key, and calls ask only if there is none. Errors are not cached.
-func Memoize[T any](e *Env, key string, ask func() (T, error)) (answer T, err error) {
-	c := e.cache
+func Memoize[T any](e *Env, key string, ask func() (T, error)) (T, error) {
+	return memoize(e.cache, key, ask)
+}
+
+// memoizeInPlan is Memoize for a question about no record, which the steps that are prepared together ask only once.
+func memoizeInPlan[T any](e *Env, key string, in odoo.Context, ask func() (T, error)) (T, error) {
+	return memoize(cmp.Or(e.Plan.shared, e.cache), key+" "+JSON(in), ask)
+}
+
+func memoize[T any](c *cache, key string, ask func() (T, error)) (answer T, err error) {
 	c.mu.Lock()
 	answer, cached := c.answers[key].(T)
 	c.mu.Unlock()

@@ -36,7 +36,12 @@ type Plan struct {
 	// settled are the models of which they are known all the same.
 	settled []string
 	planned map[Key]*Planned
+	// shared, if not nil, caches what holds for all steps.
+	shared *cache
 }
+
+// Share lets the steps reuse one another's answers. None of them may be sent as it is prepared.
+func (p *Plan) Share() { p.shared = newCache() }
 
 // StepRecords are the records that a step made, and those that it acted on.
 type StepRecords struct{ Made, ActedOn change.Recordset }

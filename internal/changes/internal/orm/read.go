@@ -98,7 +98,9 @@ func (e *Env) May(ctx context.Context, model string, op policy.Operation, ids []
 	}
 	test := "may " + operation + " " + model
 	if len(Existing(ids)) == 0 {
-		return Memoize(e, test, func() (bool, error) { return e.Conn.May(ctx, model, operation, nil, e.Context) })
+		return memoizeInPlan(e, test, e.Context, func() (bool, error) {
+			return e.Conn.May(ctx, model, operation, nil, e.Context)
+		})
 	}
 	refused, err := e.cache.failing(test, ids, func(ids []int64) ([]int64, error) {
 		if allowed, err := e.Conn.May(ctx, model, operation, ids, e.Context); !allowed {
@@ -129,7 +131,9 @@ func (e *Env) Defaults(ctx context.Context, model string, fields []string, in od
 	c.mu.Unlock()
 	unasked := slices.DeleteFunc(Unique(fields), func(name string) bool { _, asked := known[name]; return asked })
 	if len(unasked) > 0 {
-		answer, err := e.Conn.Defaults(ctx, model, unasked, in)
+		answer, err := memoizeInPlan(e, fmt.Sprint("defaults ", model, unasked), in, func() (odoo.Record, error) {
+			return e.Conn.Defaults(ctx, model, unasked, in)
+		})
 		if err != nil {
 			return nil, err
 		}
