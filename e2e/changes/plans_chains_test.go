@@ -100,6 +100,15 @@ func TestPlanOfOrdinarySalesTakesOneApproval(t *testing.T) {
 		}, "<new@example.com>")
 	})
 
+	t.Run("a new name, then a confirmation", func(t *testing.T) {
+		order, _ := c.NewOrder(t)
+		customer := c.Values(t, "sale.order", order, "partner_id")["partner_id"].([]any)[0]
+		runs(t, c, []gt.Args{
+			updateStep("res.partner", customer, gt.Args{"name": gt.Unique("Renamed")}),
+			buttonStep("", "sale.order", order, "action_confirm"),
+		}, "Confirm quotation", "Customer Renamed")
+	})
+
 	t.Run("a firm, its contact, a lead and an order", func(t *testing.T) {
 		runs(t, c, []gt.Args{
 			createStep("firm", "res.partner", gt.Args{"name": gt.Unique("Firm"), "is_company": true}),

@@ -82,6 +82,19 @@ func TestPlanStopsBeforeAnIrreversibleStepThatWouldDiffer(t *testing.T) {
 		c.ExpectField(t, "account.move", invoice, "amount_total", 270.0)
 	})
 
+	t.Run("in a customer of the same name", func(t *testing.T) {
+		order, _ := c.NewOrder(t)
+		name := c.Values(t, "sale.order", order, "partner_id")["partner_id"].([]any)[1]
+		plan := c.Propose(t, "propose_plan",
+			gt.Plan(newLeadStep("Desks"), buttonStep("", "sale.order", order, "action_confirm")))
+		tap.After(leadMade, func() {
+			namesake := c.Admin.Create(t, "res.partner", gt.Args{"name": name})
+			c.Admin.Write(t, "sale.order", order, gt.Args{"partner_id": namesake})
+		})
+		c.ApprovePlan(t, plan, "pending", "applied pending")
+		c.ExpectField(t, "sale.order", order, "state", "draft")
+	})
+
 	for name, alter := range map[string]func(customer, order int64){
 		"in an address": func(customer, _ int64) {
 			c.Admin.Write(t, "res.partner", customer, gt.Args{"email": "other@example.com"})

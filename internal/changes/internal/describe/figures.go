@@ -50,8 +50,9 @@ func changedFigures(approved, now change.Rows, isNew bool) (rows change.Rows) {
 			if lines := ChangedFigures(was.Lines, is.Lines); lines != nil {
 				rows = append(rows, change.Row{Label: was.Label, Lines: lines})
 			}
-		case was.Role != "" && (is.New == nil || is.New.String() != was.New.String()):
-			rows = append(rows, change.Row{Label: was.Label, Old: was.New, New: cmp.Or(is.New, &locale.Message{})})
+		case was.Role != "" && !isSameFigure(was, is):
+			value := cmp.Or(is.New, &locale.Message{})
+			rows = append(rows, change.Row{Label: was.Label, Old: was.New, New: value, URL: is.URL, Detail: is.Detail})
 		}
 	}
 	for _, is := range now {
@@ -60,6 +61,11 @@ func changedFigures(approved, now change.Rows, isNew bool) (rows change.Rows) {
 		}
 	}
 	return rows
+}
+
+// isSameFigure does not take a record for its namesake. One that was only planned had no URL.
+func isSameFigure(was, is change.Row) bool {
+	return is.New != nil && is.New.String() == was.New.String() && (was.URL == "" || was.URL == is.URL)
 }
 
 // ForPerson returns those of the named fields that exist and that a page may show.

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -160,6 +161,33 @@ func plannedName(model string, values odoo.Record) string {
 		return company + ", " + name
 	}
 	return name
+}
+
+// renameLinks has the documents call each record by the name that the earlier steps will have given it.
+func (p *predictor) renameLinks() {
+	if len(p.env.Plan.Earlier) == 0 {
+		return
+	}
+	for _, d := range slices.Concat(p.Documents, p.Made) {
+		d.After.Values, d.After.Lines = p.renamed(d.Model, d.After.Values), slices.Clone(d.After.Lines)
+		for i, line := range d.After.Lines {
+			d.After.Lines[i] = p.renamed(d.LineModel, line)
+		}
+	}
+}
+
+func (p *predictor) renamed(model *orm.Model, record odoo.Record) odoo.Record {
+	renamed := orm.Merged(record)
+	for name := range record {
+		field, link := model.Schema().Fields[name], record.Link(name)
+		if field == nil || field.Type != odoo.Many2one || link.ID <= 0 {
+			continue
+		}
+		if planned := p.env.Plan.Planned(string(field.Relation), link.ID); planned != nil {
+			renamed[name] = []any{float64(link.ID), cmp.Or(planned.Values.Text("display_name"), link.Name)}
+		}
+	}
+	return renamed
 }
 
 // withEffects has a button read what its effects rest on, if a later step may need those.

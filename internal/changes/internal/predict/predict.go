@@ -105,6 +105,7 @@ func Change(ctx context.Context, env *orm.Env, c *resolve.Change, options Option
 		if err := predict(ctx); err != nil {
 			return err
 		}
+		p.renameLinks()
 		return p.findDuplicates(ctx)
 	})
 	return &p.Prediction, calls.Wait()
