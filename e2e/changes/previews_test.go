@@ -182,6 +182,10 @@ func TestRequestForQuotationShowsTheVendorsPrice(t *testing.T) {
 		"partner_id": vendor, "order_line": []gt.Args{{"product_id": product, "product_qty": 10}},
 	}), "New request for quotation for", "20.00 USD", "Total 230.00 USD").IDs[0]
 	c.ExpectField(t, "purchase.order", order, "amount_total", 230.0)
+	if c.Gateway.Odoo.Major >= 16 {
+		change := c.Propose(t, "update_record", gt.Update("purchase.order", order, gt.Args{"partner_id": c.NewContact(t)}))
+		localetest.Want(t, strings.Join(change.Warnings, " "), "warning.amounts_unknown")
+	}
 }
 
 func TestPageNamesWhomAnAssignmentNotifies(t *testing.T) {

@@ -191,6 +191,8 @@ type documentKind struct {
 	model, moveType, use               string
 	list, quantity, unit, taxes, terms string
 	hasDiscount                        bool
+	// keepsParty is true where Odoo does not tell beforehand what another party does to the prices.
+	keepsParty bool
 }
 
 func documentKinds(odoo *odootest.Odoo) (quotation, request, bill, invoice documentKind) {
@@ -202,6 +204,7 @@ func documentKinds(odoo *odootest.Odoo) (quotation, request, bill, invoice docum
 	request = documentKind{
 		model: "purchase.order", use: "purchase", list: "order_line", quantity: "product_qty", unit: unit,
 		taxes: upTo(odoo, 18, "taxes_id", "tax_ids"), terms: "payment_term_id", hasDiscount: odoo.Major >= 17,
+		keepsParty: odoo.Major >= 16,
 	}
 	bill = documentKind{
 		model: "account.move", moveType: "in_invoice", use: "purchase", list: "invoice_line_ids", quantity: "quantity",
@@ -278,7 +281,9 @@ func (g generator) edit(lines []int64) gt.Args {
 	values := gt.Args{}
 	var commands []any
 	for len(values) == 0 && commands == nil {
-		g.sometimes(5, values, "partner_id", pick(g, g.contacts...))
+		if !g.kind.keepsParty {
+			g.sometimes(5, values, "partner_id", pick(g, g.contacts...))
+		}
 		g.sometimes(8, values, g.kind.terms, pick(g, g.terms...))
 		g.sometimes(10, values, "fiscal_position_id", g.positions[0])
 		if g.kind.moveType != "" {
@@ -290,7 +295,7 @@ func (g generator) edit(lines []int64) gt.Args {
 		if g.IntN(4) == 0 && len(lines) > 1 {
 			commands = append(commands, []any{2, lines[1]})
 		}
-		if g.IntN(3) == 0 {
+		if g.IntN(2) == 0 {
 			commands = append(commands, g.line())
 		}
 	}

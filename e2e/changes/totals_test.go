@@ -45,7 +45,9 @@ func TestShownTotalsAreTheStoredOnes(t *testing.T) {
 	for i := range *totalsCount {
 		next := cases[i%len(cases)]
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			odootest.LockInvoices(t)
+			if next.kind.moveType != "" {
+				odootest.LockInvoices(t)
+			}
 			g := generator{Rand: rand.New(rand.NewPCG(*totalsSeed, uint64(i))), kind: next.kind}
 			g.market = pick(g, markets[0], markets[0], markets[1])
 			next.run(trial{g, t, c, markets[0]})
@@ -201,6 +203,7 @@ func (r trial) deliver(orders []int64, field string, share float64) {
 // invoice presses a button that invoices orders, compares what it makes, and posts that.
 func (r trial) invoice(orders []int64, method string, values gt.Args) {
 	r.t.Helper()
+	defer odootest.LockInvoices(r.t)()
 	invoices := func() (ids []int64) {
 		var found []struct {
 			IDs []int64 `json:"invoice_ids"`
@@ -233,13 +236,17 @@ func (r trial) invoice(orders []int64, method string, values gt.Args) {
 func (r trial) invoiceOrders() {
 	r.market = r.home // which has the accounts for down payments
 	orders := r.confirmedOrders()
+	var withFixedTax []int64 // of which a share cannot be told to the cent
+	r.call(&withFixedTax, "sale.order.line", "search",
+		[]any{[]any{"order_id", "=", orders[0]}, []any{r.kind.taxes + ".amount_type", "=", "fixed"}})
 	for range r.IntN(3) {
-		if strings.HasPrefix(r.stored(r.kind.model, orders[0])["amount_untaxed"], "0.") {
-			break
+		values := gt.Args{"advance_payment_method": "percentage", "amount": pick(r.generator, 10, 33.3, 45)}
+		if len(withFixedTax) > 0 || r.IntN(3) == 0 {
+			values = gt.Args{"advance_payment_method": "fixed", "fixed_amount": pick(r.generator, 1, 2.22)}
 		}
-		r.invoice(orders[:1], "create_invoices", pick(r.generator,
-			gt.Args{"advance_payment_method": "percentage", "amount": pick(r.generator, 10, 33.3, 45)},
-			gt.Args{"advance_payment_method": "fixed", "fixed_amount": pick(r.generator, 1, 2.22)}))
+		if !strings.HasPrefix(r.stored(r.kind.model, orders[0])["amount_untaxed"], "0.") {
+			r.invoice(orders[:1], "create_invoices", values)
+		}
 	}
 	r.deliver(orders, "qty_delivered", pick(r.generator, 0.4, 1))
 	r.invoice(orders, "create_invoices", nil)

@@ -144,6 +144,8 @@ var purchaseOrder = &Document{
 		TaxedBy:     "supplier_taxes_id",
 		Together:    list("price_unit discount name date_planned"),
 		Pinned:      Values{"technical_price_unit": -1.0}, // Odoo takes a price that differs from this one as typed
+
+		Unforeseeable: list("partner_id"),
 	},
 }
 

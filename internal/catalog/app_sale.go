@@ -255,7 +255,7 @@ var createInvoiceButton = &Button{
 	Title: "document.invoice_order",
 	Makes: "account.move", MadeIn: "invoice_ids", Becomes: asInvoice("out_invoice", "out_refund"),
 	LineReads: list("tax_ids.amount_type"),
-	Follows:   func(a Action, _ string) bool { return a.Major == 17 || a.Major == 18 },
+	Follows:   func(a Action, _ string) bool { return dependsOnFixedTaxes(a) },
 	Predict: func(a Action) Prediction {
 		switch method := a.Form.text("advance_payment_method"); {
 		case method == "percentage" || method == "fixed":
@@ -306,6 +306,12 @@ func downPayments(a Action) (p Prediction) {
 	return p
 }
 
-// hasFixedTax reports whether a line has a tax that is no share of its price. Up to Odoo 18, a down payment leaves
-// that out.
+// dependsOnFixedTaxes reports whether those would make a down payment another than its plain amount. Odoo 17 and 18
+// leave them out of it, and Odoo 19 may round a share of them to another cent.
+func dependsOnFixedTaxes(a Action) bool {
+	method := a.Form.text("advance_payment_method")
+	return a.Major >= 17 && (method == "percentage" || method == "fixed" && a.Major < 19)
+}
+
+// hasFixedTax reports whether a line has a tax that is no share of its price.
 func hasFixedTax(line Values) bool { return line.holds("tax_ids.amount_type", "fixed", "code") }

@@ -15,7 +15,7 @@ type Button struct {
 	// Reads and LineReads are what Predict needs besides the document's own fields.
 	// One of them may follow a link, as tax_ids.amount_type does, and then holds a list.
 	Reads, LineReads []string
-	// Follows, if set, reports whether a path is worth a call for some records. Their form is not known yet.
+	// Follows, if set, reports whether a path is worth a call for some records. The form has only what is given.
 	Follows func(a Action, path string) bool
 	Predict func(Action) Prediction
 	// WarnsOfDuplicates is true if it makes its records final, so that a duplicate matters again.

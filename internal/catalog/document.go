@@ -62,6 +62,8 @@ type Pricing struct {
 	// another quantity than its own, so its price is always sent.
 	Together []string
 	Pinned   Values
+	// Unforeseeable are the document's fields on whose change saving recomputes those otherwise than an onchange.
+	Unforeseeable []string
 
 	// The rest is for versions without a carrier.
 

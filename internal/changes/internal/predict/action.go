@@ -38,6 +38,9 @@ func (p *predictor) action(ctx context.Context) error {
 		Dialog: request.Wizard, Answer: request.WizardMethod, Major: p.env.Conn.Server().Version.Major,
 		Today: time.Now().In(p.env.Caller.User.Zone).Format(time.DateOnly),
 	}
+	if p.change.Wizard != nil {
+		a.Form = catalog.Values(p.change.Edits[0].AsRead(nil))
+	}
 	var calls parallel.Group
 	calls.Go(func() error { return p.fillForm(ctx) })
 	calls.Go(func() error { return p.addRecords(ctx, &a) })

@@ -36,6 +36,9 @@ func (p *predictor) draft(ctx context.Context, document *Document, hasCarrier bo
 	if hasCarrier && d.ID > 0 && !p.isPlanned(document) {
 		d.id = d.ID
 	}
+	if d.Unknown = d.isUnforeseeable(); d.Unknown {
+		return d, nil
+	}
 	for _, step := range []func(context.Context, *draft) error{p.draftHeader, p.draftLines, p.fill} {
 		if err := step(ctx, d); err != nil {
 			d.Unknown = true
@@ -43,6 +46,16 @@ func (p *predictor) draft(ctx context.Context, document *Document, hasCarrier bo
 		}
 	}
 	return d, nil
+}
+
+// isUnforeseeable reports whether Odoo will reprice the lines that a document has in a way that it does not tell.
+func (d *Document) isUnforeseeable() bool {
+	changes := func(field *odoo.Field) bool {
+		value := d.values[field.Name]
+		return value != nil && !orm.Equal(value, orm.Comparable(field, d.Before.Values))
+	}
+	return len(d.Before.Lines) > 0 && slices.ContainsFunc(fieldsOf(d.Model, d.Pricing.Unforeseeable), changes) &&
+		slices.ContainsFunc(fieldsOf(d.LineModel, []string{catalog.PriceField}), isComputed)
 }
 
 func (p *predictor) draftHeader(ctx context.Context, d *draft) (err error) {

@@ -63,8 +63,7 @@ func (p *predictor) price(ctx context.Context, documents []*Document) error {
 	if err := p.ask(ctx, carrier, drafts); err != nil {
 		return err
 	}
-	again := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.pinPrices() })
-	err = p.ask(ctx, carrier, again)
+	err = p.ask(ctx, carrier, slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.redraft() }))
 	for _, d := range drafts {
 		p.keepFilled(d)
 	}
@@ -78,21 +77,6 @@ func (p *predictor) ask(ctx context.Context, carrier *odoo.Field, drafts []*draf
 		return p.priceTogether(ctx, carrier, drafts)
 	}
 	return parallel.Each(ctx, orm.MaxParallel, drafts, func(d *draft) error { return p.priceAlone(ctx, d) })
-}
-
-// pinPrices gives each new line the price that Odoo has found for it, if finding it has replaced the line's discount.
-// It reports whether there was such a line.
-func (d *draft) pinPrices() (pinned bool) {
-	for _, line := range d.lines {
-		if d.Unknown || line.edit == nil || d.Pricing.Together == nil || line.values[catalog.PriceField] != nil {
-			continue
-		}
-		_, computed := d.Line(line.edit, 0)
-		if given := line.values[catalog.DiscountField]; given != nil && !orm.Equal(given, computed[catalog.DiscountField]) {
-			line.values[catalog.PriceField], pinned = computed[catalog.PriceField], true
-		}
-	}
-	return pinned
 }
 
 // carrier returns the list of catalog.Pricing.Carrier, or nil if this Odoo has none.
