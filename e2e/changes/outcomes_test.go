@@ -47,12 +47,14 @@ func TestPayingBillsShowsTheMoneyThatLeaves(t *testing.T) {
 	pay := func(values gt.Args, bills []int64, shown ...string) {
 		t.Helper()
 		change := c.Propose(t, "call_model_method", gt.Args{
-			"model": "account.move", "record_ids": bills, "method": "action_create_payments", "keyword_arguments": values,
+			"model": "account.move", "record_ids": bills, "method": "action_create_payments",
+			"keyword_arguments": values,
 		})
 		text := c.Page(t, change).Text()
 		gt.Contains(t, text, shown...)
 		c.Press(t, change, "Approve", "applied")
-		payments := slices.Sorted(slices.Values(c.Admin.Search(t, "account.payment", []any{[]any{"partner_id", "=", vendor}})))
+		payments := slices.Sorted(slices.Values(c.Admin.Search(t, "account.payment",
+			[]any{[]any{"partner_id", "=", vendor}})))
 		sums := map[string]float64{}
 		for _, id := range payments[seen:] {
 			payment := c.Values(t, "account.payment", id, "amount", "currency_id", "display_name")
@@ -116,7 +118,8 @@ func computedRows(t *testing.T, c *persona.Clerk, change gt.Change) map[string]s
 	_, part, _ := strings.Cut(c.Page(t, change).Body, "Odoo also")
 	part, _, _ = strings.Cut(part, "</details>")
 	tags := regexp.MustCompile(`<[^>]*>`)
-	row := regexp.MustCompile(`(?s)<th scope="row">(.*?)</th>.*?<td[^>]*>((?:[^<]|</?(?:a|span|em)[^>]*>)*)</td>\s*</tr>`)
+	row := regexp.MustCompile(
+		`(?s)<th scope="row">(.*?)</th>.*?<td[^>]*>((?:[^<]|</?(?:a|span|em)[^>]*>)*)</td>\s*</tr>`)
 	for _, cells := range row.FindAllStringSubmatch(part, -1) {
 		rows[cells[1]] = strings.TrimSpace(tags.ReplaceAllString(cells[2], ""))
 	}
@@ -126,10 +129,15 @@ func computedRows(t *testing.T, c *persona.Clerk, change gt.Change) map[string]s
 func TestGenericPreviewSaysWhatOdooStores(t *testing.T) {
 	t.Parallel()
 	manager := persona.NewManager(t)
-	manager.AllowManaging(t, `project.task: {allow: [read, create, write]}, res.partner.bank: {allow: [read, create, write]},
-		product.pricelist.item: {allow: [read, create, write]}, calendar.event: {allow: [read, create, write]}`)
-	c := manager.Colleague(t, "sales_team.group_sale_salesman", "project.group_project_user", "base.group_partner_manager")
-	customer := c.Admin.Create(t, "res.partner", gt.Args{"name": gt.Unique("Far"), "country_id": c.Gateway.Odoo.Ref(t, "base.be")})
+	manager.AllowManaging(t, `project.task: {allow: [read, create, write]},
+		res.partner.bank: {allow: [read, create, write]},
+		calendar.event: {allow: [read, create, write]}`)
+	c := manager.Colleague(t, "sales_team.group_sale_salesman", "project.group_project_user",
+		"base.group_partner_manager")
+	customer := c.Admin.Create(t, "res.partner", gt.Args{
+		"name":       gt.Unique("Far"),
+		"country_id": c.Gateway.Odoo.Ref(t, "base.be"),
+	})
 	project := c.Admin.Create(t, "project.project", gt.Args{"name": gt.Unique("Project"), "partner_id": customer})
 	type definition struct {
 		String, Type string
@@ -142,7 +150,8 @@ func TestGenericPreviewSaysWhatOdooStores(t *testing.T) {
 		rows := computedRows(t, c, change)
 		id := c.Press(t, change, "Approve", "applied").IDs[0]
 		var fields map[string]definition
-		c.User.Call(t, &fields, model, "fields_get", nil, gt.Args{"attributes": []string{"string", "type", "selection"}})
+		c.User.Call(t, &fields, model, "fields_get", nil,
+			gt.Args{"attributes": []string{"string", "type", "selection"}})
 		for label, shown := range rows {
 			var stored []string
 			for name, field := range fields {
@@ -162,11 +171,13 @@ func TestGenericPreviewSaysWhatOdooStores(t *testing.T) {
 		return id
 	}
 	apply("create_record", gt.Create("crm.lead", gt.Args{"name": "Desks", "partner_id": customer}), "Country", "Stage")
-	lead := apply("create_record", gt.Create("crm.lead", gt.Args{"name": "Desks", "expected_revenue": 1000}), "Salesperson")
+	lead := apply("create_record", gt.Create("crm.lead", gt.Args{"name": "Desks", "expected_revenue": 1000}),
+		"Salesperson")
 	apply("update_record", gt.Update("crm.lead", lead, gt.Args{"partner_id": customer}), "Country")
 	apply("create_record", gt.Create("project.task", gt.Args{"name": "Fit", "project_id": project}))
 	apply("create_record", gt.Create("res.partner", gt.Args{
-		"name": gt.Unique("Person"), "parent_id": customer, "category_id": []int64{1}, "child_ids": []gt.Args{{"name": "Aide"}},
+		"name": gt.Unique("Person"), "parent_id": customer, "category_id": []int64{1},
+		"child_ids": []gt.Args{{"name": "Aide"}},
 	}), "Language")
 	apply("create_record", gt.Create("res.partner.bank", gt.Args{"acc_number": gt.Unique("1"), "partner_id": customer}))
 	apply("create_record", gt.Create("calendar.event", gt.Args{
@@ -193,9 +204,12 @@ func inWords(value any, options [][]any) string {
 func TestPageNamesExactlyThoseWhomOdooNotifies(t *testing.T) {
 	t.Parallel()
 	manager := persona.NewManager(t)
-	manager.AllowManaging(t, "project.task: {allow: [read, create, write]}, calendar.event: {allow: [read, create, write]}")
+	manager.AllowManaging(t,
+		"project.task: {allow: [read, create, write]}, calendar.event: {allow: [read, create, write]}")
 	odoo := manager.Gateway.Odoo
-	groups := []string{"sales_team.group_sale_salesman_all_leads", "account.group_account_invoice", "project.group_project_user"}
+	groups := []string{
+		"sales_team.group_sale_salesman_all_leads", "account.group_account_invoice", "project.group_project_user",
+	}
 	c, colleague := manager.Colleague(t, groups...), odoo.NewUser(t, groups...)
 	contactOf := func(user *odootest.User) int64 {
 		return int64(c.Values(t, "res.users", user.ID, "partner_id")["partner_id"].([]any)[0].(float64))
@@ -213,7 +227,8 @@ func TestPageNamesExactlyThoseWhomOdooNotifies(t *testing.T) {
 		text := c.Page(t, change).Text()
 		id := c.Press(t, change, "Approve", "applied").IDs[0]
 		named := strings.Contains(text, locale.New("summary.notifies").String()+" Test "+colleague.Login)
-		if notified := notifications() > before; named != notified || strings.Contains(text, "otifies Test "+c.User.Login) {
+		notified := notifications() > before
+		if named != notified || strings.Contains(text, "otifies Test "+c.User.Login) {
 			t.Errorf("%s: the colleague is named: %t, and notified: %t", gt.JSON(t, args), named, notified)
 		}
 		return id
@@ -241,7 +256,8 @@ func TestPageNamesExactlyThoseWhomOdooNotifies(t *testing.T) {
 	create("mail.activity", activity)
 	create("mail.activity", merged(activity, assignee))
 
-	task, assignees := gt.Args{"name": "Fit", "project_id": project}, upTo(odoo, 14, assignee, gt.Args{"user_ids": []int64{colleague.ID}})
+	task := gt.Args{"name": "Fit", "project_id": project}
+	assignees := upTo(odoo, 14, assignee, gt.Args{"user_ids": []int64{colleague.ID}})
 	create("project.task", merged(task, assignees))
 	update("project.task", create("project.task", task), assignees)
 
@@ -255,7 +271,8 @@ func TestPageNamesExactlyThoseWhomOdooNotifies(t *testing.T) {
 	create("calendar.event", merged(at("2099"), assignee))
 
 	odootest.LockInvoices(t)
-	invoice, salesperson := gt.Args{"move_type": "out_invoice", "partner_id": plain}, gt.Args{"invoice_user_id": colleague.ID}
+	invoice := gt.Args{"move_type": "out_invoice", "partner_id": plain}
+	salesperson := gt.Args{"invoice_user_id": colleague.ID}
 	create("account.move", merged(invoice, salesperson))
 	create("account.move", merged(invoice, gt.Args{"partner_id": served}))
 	update("account.move", create("account.move", invoice), salesperson)

@@ -16,7 +16,8 @@ func allowAllBut(t *testing.T, c *persona.Clerk, rules map[string]string) {
 	t.Helper()
 	var all []string
 	for _, model := range strings.Fields(`res.partner product.product product.supplierinfo sale.order sale.order.line
-		purchase.order purchase.order.line account.move account.move.line sale.advance.payment.inv account.payment.register`) {
+		purchase.order purchase.order.line account.move account.move.line
+		sale.advance.payment.inv account.payment.register`) {
 		rule := rules[model]
 		if !strings.HasPrefix(rule, "allow") {
 			rule = "allow: [read, create, write], " + rule
@@ -43,9 +44,11 @@ func TestAppLearnsNoHiddenFigureFromAPreview(t *testing.T) {
 	}
 	line := func(quantity string) []gt.Args { return []gt.Args{{"product_id": product, quantity: 1}} }
 	quote := call{"create_record", quotation(contact, product, 1)}
-	request := call{"create_record", gt.Create("purchase.order", gt.Args{"partner_id": contact, "order_line": line("product_qty")})}
+	request := call{"create_record", gt.Create("purchase.order",
+		gt.Args{"partner_id": contact, "order_line": line("product_qty")})}
 	bill := call{"create_record", gt.Create("account.move", gt.Args{
-		"move_type": "in_invoice", "partner_id": contact, "invoice_date": "2026-03-01", "invoice_line_ids": line("quantity"),
+		"move_type": "in_invoice", "partner_id": contact, "invoice_date": "2026-03-01",
+		"invoice_line_ids": line("quantity"),
 	})}
 	addition := call{"create_record", gt.Create("sale.order.line", gt.Args{"order_id": order, "product_id": product})}
 	invoice := call{"call_model_method", gt.Action("sale.order", order, "create_invoices")}
@@ -53,7 +56,8 @@ func TestAppLearnsNoHiddenFigureFromAPreview(t *testing.T) {
 		"keyword_arguments", gt.Args{"amount": 1000})}
 	plan := call{"propose_plan", gt.Plan(persona.OrderToInvoice(gt.Unique("Planned"), product)...)}
 	// These are the price, the tax and the total, and what else follows from them.
-	sold, bought := []string{"731.17", "109.68", "840.85", "1,681.69", "1,462.34"}, []string{"412.19", "61.83", "474.02", "525.98", "duplicate"}
+	sold := []string{"731.17", "109.68", "840.85", "1,681.69", "1,462.34"}
+	bought := []string{"412.19", "61.83", "474.02", "525.98", "duplicate"}
 
 	for _, test := range []struct {
 		model, rule string
@@ -84,7 +88,8 @@ func TestAppLearnsNoHiddenFigureFromAPreview(t *testing.T) {
 	// With nothing hidden, each of them does tell.
 	allowAllBut(t, c, nil)
 	for figure, calls := range map[string][]call{
-		"840.85": {quote, addition, invoice}, "1,681.69": {plan}, "474.02": {request, bill, payment}, "duplicate": {bill},
+		"840.85": {quote, addition, invoice}, "1,681.69": {plan},
+		"474.02": {request, bill, payment}, "duplicate": {bill},
 	} {
 		for _, call := range calls {
 			gt.Contains(t, c.Call(t, call.tool, call.args), figure)
@@ -103,7 +108,8 @@ func TestOnlyThePersonIsWarnedOfWhatRestsOnAHiddenField(t *testing.T) {
 
 	allowAllBut(t, c, map[string]string{"account.move": "hide: [ref, amount_total]"})
 	name := c.Values(t, "account.move", first, "name")["name"].(string)
-	change := shows(t, c, "call_model_method", gt.Action("account.move", second, "action_post"), "Looks the same as "+name)
+	change := shows(t, c, "call_model_method", gt.Action("account.move", second, "action_post"),
+		"Looks the same as "+name)
 	gt.Lacks(t, gt.JSON(t, change), name, "duplicate")
 
 	change = c.Propose(t, "call_model_method", gt.Action("account.move", negative, "action_post"))

@@ -74,7 +74,8 @@ func TestInvoicesOfAnOrderShowTheirOwnAmounts(t *testing.T) {
 		return gt.With(gt.Action("sale.order", order, "create_invoices"), "keyword_arguments", values)
 	}
 	c.Fails(t, "call_model_method", invoice(nil), "catalog.nothing_to_invoice")
-	c.Apply(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"), "Confirm quotation", "3,220.00 USD")
+	c.Apply(t, "call_model_method", gt.Action("sale.order", order, "action_confirm"), "Confirm quotation",
+		"3,220.00 USD")
 
 	// Odoo 14 takes the share of the untaxed amount, and adds the taxes of its deposit product.
 	down, final := 966.0, 2254.0
@@ -139,7 +140,10 @@ func TestBillKeepsItsDueDateAndNamesItsDuplicate(t *testing.T) {
 	c.Apply(t, "call_model_method", gt.Action("account.move", first, "action_post"), "Due Date 20 Jan 2027")
 	c.ExpectField(t, "account.move", first, "invoice_date_due", "2027-01-20")
 	c.ExpectField(t, "account.move", first, "amount_total", 92.0)
-	due := c.Admin.Search(t, "account.move.line", []any{[]any{"move_id", "=", first}, []any{"date_maturity", "=", "2027-01-20"}})
+	due := c.Admin.Search(t, "account.move.line", []any{
+		[]any{"move_id", "=", first},
+		[]any{"date_maturity", "=", "2027-01-20"},
+	})
 	gt.Same(t, len(due), 1)
 
 	name := c.Values(t, "account.move", first, "name")["name"].(string)
@@ -164,7 +168,8 @@ func TestContactsAreToldApart(t *testing.T) {
 
 	product := c.NewService(t, gt.Unique("Desk"))
 	shows(t, c, "create_record", quotation(first, product, 1), "One of 2 with this name: Oslo")
-	shows(t, c, "update_record", gt.Update("res.partner", second, gt.Args{"phone": "1"}), "One of 2 with this name: Ghent")
+	shows(t, c, "update_record", gt.Update("res.partner", second, gt.Args{"phone": "1"}),
+		"One of 2 with this name: Ghent")
 }
 
 func TestRequestForQuotationShowsTheVendorsPrice(t *testing.T) {
@@ -183,7 +188,8 @@ func TestRequestForQuotationShowsTheVendorsPrice(t *testing.T) {
 	}), "New request for quotation for", "20.00 USD", "Total 230.00 USD").IDs[0]
 	c.ExpectField(t, "purchase.order", order, "amount_total", 230.0)
 	if c.Gateway.Odoo.Major >= 16 {
-		change := c.Propose(t, "update_record", gt.Update("purchase.order", order, gt.Args{"partner_id": c.NewContact(t)}))
+		change := c.Propose(t, "update_record", gt.Update("purchase.order", order,
+			gt.Args{"partner_id": c.NewContact(t)}))
 		localetest.Want(t, strings.Join(change.Warnings, " "), "warning.amounts_unknown")
 	}
 }

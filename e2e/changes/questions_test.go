@@ -18,7 +18,8 @@ func asks(t *testing.T, c *persona.Clerk, args gt.Args, about locale.Code, dialo
 	text := c.Call(t, "call_model_method", args)
 	gt.Contains(t, text, `"needs_input"`, dialog, locale.New(about).String())
 	var action gt.Args
-	c.User.Call(t, &action, args["model"].(string), args["method"].(string), []any{args["record_ids"]}, gt.Args{"context": merged(in)})
+	c.User.Call(t, &action, args["model"].(string), args["method"].(string), []any{args["record_ids"]},
+		gt.Args{"context": merged(in)})
 	gt.Same(t, action["res_model"], any(dialog))
 }
 
@@ -122,7 +123,8 @@ func TestTransfersShowTheirQuantitiesAndAskFirst(t *testing.T) {
 func TestStockCountShowsItsProductAndAsksFirst(t *testing.T) {
 	t.Parallel()
 	w, name := newWarehouse(t, `stock.inventory: {allow: [read, create, write], methods: ["*"]},
-		stock.inventory.line: {allow: [read, create, write]}, stock.inventory.conflict: {allow: [create], methods: ["*"]}`),
+		stock.inventory.line: {allow: [read, create, write]},
+		stock.inventory.conflict: {allow: [create], methods: ["*"]}`),
 		gt.Unique("Crate")
 	c, product := w.Clerk, w.newGoods(name, nil)
 	if c.Gateway.Odoo.Major == 14 {
@@ -202,12 +204,14 @@ func askBeforeAnUnusualBill(t *testing.T, c *persona.Clerk) {
 	vendor := c.NewContact(t)
 	var usual []int64
 	for day := range 11 {
-		usual = append(usual, draftBill(t, c, vendor, float64(100+day), gt.Args{"invoice_date": fmt.Sprint("2026-02-", 10+day)}))
+		usual = append(usual, draftBill(t, c, vendor, float64(100+day),
+			gt.Args{"invoice_date": fmt.Sprint("2026-02-", 10+day)}))
 	}
 	c.User.Call(t, nil, "account.move", "action_post", []any{usual}, nil)
 	bill := draftBill(t, c, vendor, 90000, nil)
 	post := gt.Action("account.move", bill, "action_post")
-	asks(t, c, post, "catalog.asks_abnormal", "validate.account.move", gt.Args{"disable_abnormal_invoice_detection": false})
+	asks(t, c, post, "catalog.asks_abnormal", "validate.account.move",
+		gt.Args{"disable_abnormal_invoice_detection": false})
 	change := c.Apply(t, "call_model_method", answering(post, "validate.account.move", "validate_move"))
 	localetest.Want(t, strings.Join(change.Warnings, " "), "document.abnormal")
 	c.ExpectField(t, "account.move", bill, "state", "posted")

@@ -128,7 +128,10 @@ func (f founder) addTaxes(m *market) {
 	included := upTo(f.odoo, 17, gt.Args{"price_include": true}, gt.Args{"price_include_override": "tax_included"})
 	for _, use := range []string{"sale", "purchase"} {
 		tax := func(amount float64, more gt.Args) gt.Args {
-			return merged(more, gt.Args{"name": gt.Unique("Tax"), "amount": amount, "type_tax_use": use, "sequence": 99})
+			return merged(more, gt.Args{
+				"name": gt.Unique("Tax"), "amount": amount, "type_tax_use": use,
+				"sequence": 99,
+			})
 		}
 		taxes := f.create("account.tax", tax(19, nil), tax(21, included), tax(5.5, nil),
 			tax(0.35, gt.Args{"amount_type": "fixed"}))
@@ -152,7 +155,8 @@ func (f founder) addProducts(m *market, more gt.Args) {
 		values := merged(more, gt.Args{
 			"name": gt.Unique("Ware"), "type": "service", "company_id": f.company,
 			"list_price": 5.13 + 37.77*float64(i*i), "standard_price": 3.07 + 11.11*float64(i),
-			"invoice_policy": []string{"order", "delivery"}[i%2], "purchase_method": []string{"purchase", "receive"}[i%2],
+			"invoice_policy":  []string{"order", "delivery"}[i%2],
+			"purchase_method": []string{"purchase", "receive"}[i%2],
 		})
 		for field, use := range map[string]string{"taxes_id": "sale", "supplier_taxes_id": "purchase"} {
 			var ids []int64
@@ -178,11 +182,15 @@ func (f founder) addPricelists(m *market) {
 		return []any{0, 0, gt.Args{"compute_price": "percentage", "percent_price": off, "min_quantity": least}}
 	}
 	pricelist := func(more gt.Args, items ...any) gt.Args {
-		return merged(more, gt.Args{"name": gt.Unique("Prices"), "sequence": 999, "company_id": f.company, "item_ids": items})
+		return merged(more, gt.Args{
+			"name": gt.Unique("Prices"), "sequence": 999, "company_id": f.company,
+			"item_ids": items,
+		})
 	}
 	m.pricelists = f.create("product.pricelist",
 		pricelist(nil, fixed(0, 0, 4.99), fixed(0, 10, 3.33), fixed(1, 3, 39.9)),
-		pricelist(upTo(f.odoo, 17, gt.Args{"discount_policy": "without_discount"}, nil), percent(0, 7.5), percent(10, 15)),
+		pricelist(upTo(f.odoo, 17, gt.Args{"discount_policy": "without_discount"}, nil), percent(0, 7.5),
+			percent(10, 15)),
 		pricelist(gt.Args{"currency_id": m.foreign}, percent(5, 3)))
 }
 

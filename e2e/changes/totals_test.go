@@ -77,7 +77,8 @@ func (r trial) apply(tool string, args gt.Args) gt.Change {
 
 func (r trial) call(out any, model, method string, args ...any) {
 	r.t.Helper()
-	r.clerk.User.Call(r.t, out, model, method, args, gt.Args{"context": gt.Args{"allowed_company_ids": []int64{r.company}}})
+	r.clerk.User.Call(r.t, out, model, method, args,
+		gt.Args{"context": gt.Args{"allowed_company_ids": []int64{r.company}}})
 }
 
 // stored returns a document's totals and its due date, as a preview words them.
@@ -126,7 +127,9 @@ func (r trial) compare(preview map[string]any, model string, id int64, before ma
 
 // totalled returns the objects of a change's preview that have a total.
 func totalled(change gt.Change) []map[string]any {
-	return slices.DeleteFunc(change.Preview, func(figures map[string]any) bool { return figures["amount_total"] == nil })
+	return slices.DeleteFunc(change.Preview, func(figures map[string]any) bool {
+		return figures["amount_total"] == nil
+	})
 }
 
 func (r trial) create(documents ...gt.Args) []int64 {
@@ -223,7 +226,9 @@ func (r trial) invoice(orders []int64, method string, values gt.Args) {
 	}
 	for _, id := range made { // in any order
 		total := r.stored("account.move", id)["amount_total"]
-		at := max(0, slices.IndexFunc(previews, func(shown map[string]any) bool { return shown["amount_total"] == total }))
+		at := max(0, slices.IndexFunc(previews, func(shown map[string]any) bool {
+			return shown["amount_total"] == total
+		}))
 		figures := r.compare(previews[at], "account.move", id, nil)
 		previews = slices.Delete(previews, at, at+1)
 		if r.kind.use == "sale" && r.IntN(4) > 0 {

@@ -156,7 +156,9 @@ var purchaseOrderButtons = map[string]*Button{
 	"button_cancel": {
 		Title: "document.cancel", Reads: list("invoice_ids.state"),
 		Predict: func(a Action) Prediction {
-			if slices.ContainsFunc(a.Records, func(order Record) bool { return order.holds("invoice_ids.state", "posted") }) {
+			if slices.ContainsFunc(a.Records, func(order Record) bool {
+				return order.holds("invoice_ids.state", "posted")
+			}) {
 				return refusal("catalog.cancel_billed", "invoice_ids.state")
 			}
 			return Prediction{}

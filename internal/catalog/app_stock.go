@@ -292,7 +292,9 @@ var stockInventoryButtons = map[string]*Button{
 				return isTracked(line.text("product_tracking")) && !line.has("prod_lot_id") &&
 					line.number("theoretical_qty") != line.number("product_qty")
 			}
-			if slices.ContainsFunc(a.Records, func(count Record) bool { return slices.ContainsFunc(count.Lines, lacksLot) }) {
+			if slices.ContainsFunc(a.Records, func(count Record) bool {
+				return slices.ContainsFunc(count.Lines, lacksLot)
+			}) {
 				p.Asks = Question{"catalog.asks_lots", "stock.track.confirmation", list("action_confirm")}
 			}
 			return p

@@ -61,7 +61,7 @@ type Question struct {
 // Action is a button that is about to be pressed.
 type Action struct {
 	Records []Record
-	// Form is what its dialog would hold. Computed is Odoo's own answer, which may have replaced a value that was given.
+	// Form is what its dialog would hold. Computed is Odoo's own answer, which may have replaced a given value.
 	Form, Computed Values
 	// Dialog is the one that the button is expected to open, and Answer is the button to press in it.
 	Dialog, Answer string

@@ -95,7 +95,8 @@ func TestPredictPayment(t *testing.T) {
 		},
 		"a write-off to nowhere": {records: invoice, form: inFull + "}", want: "write_off_account"},
 		"each in full": {
-			records: bill + "," + invoice + "," + bill, form: "{}", want: "money_out_usd=60.00 USD; money_in_usd=100.00 USD",
+			records: bill + "," + invoice + "," + bill, form: "{}",
+			want: "money_out_usd=60.00 USD; money_in_usd=100.00 USD",
 		},
 		"paid already": {records: posted + `"move_type":"out_invoice"}`, form: "{}", want: "nothing_to_pay"},
 	})
@@ -109,21 +110,26 @@ func TestPredictInvoices(t *testing.T) {
 		share = `{"advance_payment_method":"percentage","amount":30}`
 	)
 	expect(t, createInvoiceButton, map[string]prediction{
-		"the final one":        {records: order, want: "[2 -1]"},
-		"without deducting":    {records: order, form: `{"deduct_down_payments":false}`, want: "[2]"},
-		"one for each party":   {records: other + "," + order + "," + other, want: "[5 5]; [2 -1]"},
-		"one for each order":   {records: other + "," + other, form: `{"consolidated_billing":false}`, want: "[5]; [5]"},
+		"the final one":      {records: order, want: "[2 -1]"},
+		"without deducting":  {records: order, form: `{"deduct_down_payments":false}`, want: "[2]"},
+		"one for each party": {records: other + "," + order + "," + other, want: "[5 5]; [2 -1]"},
+		"one for each order": {
+			records: other + "," + other, form: `{"consolidated_billing":false}`, want: "[5]; [5]",
+		},
 		"nothing due":          {records: `{"lines":[{"qty_to_invoice":0}]}`, want: "nothing_to_invoice"},
 		"a share":              {major: 19, records: order, form: share, want: "966"},
 		"a share of several":   {major: 19, records: order + "," + other, form: share, want: "down_payment_of_several"},
 		"a share with no rule": {major: 15, records: order, form: share, want: "unknown"},
-		"no amount":            {major: 19, records: order, form: `{"advance_payment_method":"fixed"}`, want: "down_payment"},
+		"no amount": {
+			major: 19, records: order, form: `{"advance_payment_method":"fixed"}`, want: "down_payment",
+		},
 	})
 }
 
 func TestNegativeInvoiceBecomesACreditNote(t *testing.T) {
 	made := createInvoiceButton.Becomes(decode(t, `{"amount_total":-5,"lines":[{"product_uom_qty":-1}]}`)[0])
-	same(t, []any{made.Values[KindField], made.Values[TotalField], made.Lines[0]["quantity"]}, []any{"out_refund", 5.0, 1.0})
+	same(t, []any{made.Values[KindField], made.Values[TotalField], made.Lines[0]["quantity"]},
+		[]any{"out_refund", 5.0, 1.0})
 }
 
 func TestPredictPosting(t *testing.T) {
@@ -132,14 +138,18 @@ func TestPredictPosting(t *testing.T) {
 		bill  = draft + `"move_type":"in_invoice","lines":[{}]`
 	)
 	expect(t, moveButtons["action_post"], map[string]prediction{
-		"a bill":         {records: bill + `,"invoice_date":"2026-01-01"}`},
-		"no date":        {records: bill + "}", want: "post_without_date"},
-		"negative":       {records: bill + `,"amount_total":-1}`, want: "post_negative"},
-		"posted":         {records: `{"state":"posted"}`, want: "posted_already"},
-		"no customer":    {records: `{"state":"draft","move_type":"out_invoice"}`, want: "post_without_partner"},
-		"only a heading": {records: draft + `"move_type":"out_invoice","lines":[{"display_type":"line_note"}]}`, want: "post_without_lines"},
+		"a bill":      {records: bill + `,"invoice_date":"2026-01-01"}`},
+		"no date":     {records: bill + "}", want: "post_without_date"},
+		"negative":    {records: bill + `,"amount_total":-1}`, want: "post_negative"},
+		"posted":      {records: `{"state":"posted"}`, want: "posted_already"},
+		"no customer": {records: `{"state":"draft","move_type":"out_invoice"}`, want: "post_without_partner"},
+		"only a heading": {
+			records: draft + `"move_type":"out_invoice","lines":[{"display_type":"line_note"}]}`,
+			want:    "post_without_lines",
+		},
 		"unusual": {
-			records: bill + `,"invoice_date":"2026-01-01","abnormal_date_warning":"Early"}`, want: "asks_abnormal; abnormal",
+			records: bill + `,"invoice_date":"2026-01-01","abnormal_date_warning":"Early"}`,
+			want:    "asks_abnormal; abnormal",
 		},
 	})
 }
@@ -157,24 +167,31 @@ func TestPredictValidation(t *testing.T) {
 	const (
 		short  = `"lines":[{"product_uom_qty":9,"quantity":5}]}`
 		texted = `{"picking_type_code":"outgoing","partner_id":[1,"A"],"partner_id.phone":["1"],
-			"company_id.stock_move_sms_validation":[true],"lines":[{"quantity":1}],"company_id.has_received_warning_stock_sms":`
+			"company_id.stock_move_sms_validation":[true],"lines":[{"quantity":1}],
+			"company_id.has_received_warning_stock_sms":`
 		tracked = `{"picking_type_id.use_create_lots":[true],"lines":[{"quantity":1,"has_tracking":"lot",
 			"move_line_ids.quantity":[1],"move_line_ids.lot_id":[false],"move_line_ids.lot_name":`
 	)
 	expect(t, validateTransfer, map[string]prediction{
-		"short":             {major: 19, records: "{" + short, want: "asks_backorder"},
-		"a backorder":       {major: 19, records: "{" + short, answer: "stock.backorder.confirmation process", want: "backorder"},
-		"never a backorder": {major: 19, records: `{"picking_type_id.create_backorder":["never"],` + short, want: "no_backorder"},
-		"a draft":           {major: 19, records: `{"state":"draft","lines":[{"product_uom_qty":9}]}`},
-		"nothing reserved":  {major: 19, records: `{"lines":[{"product_uom_qty":9}]}`, want: "nothing_to_move"},
+		"short": {major: 19, records: "{" + short, want: "asks_backorder"},
+		"a backorder": {
+			major: 19, records: "{" + short, answer: "stock.backorder.confirmation process", want: "backorder",
+		},
+		"never a backorder": {
+			major: 19, records: `{"picking_type_id.create_backorder":["never"],` + short, want: "no_backorder",
+		},
+		"a draft":          {major: 19, records: `{"state":"draft","lines":[{"product_uom_qty":9}]}`},
+		"nothing reserved": {major: 19, records: `{"lines":[{"product_uom_qty":9}]}`, want: "nothing_to_move"},
 		"one is not picked": {
-			major: 19, records: `{"lines":[{"quantity":1,"picked":true},{"product_uom_qty":1,"quantity":1}]}`, want: "asks_backorder",
+			major: 19, records: `{"lines":[{"quantity":1,"picked":true},{"product_uom_qty":1,"quantity":1}]}`,
+			want: "asks_backorder",
 		},
 		"all reserved": {
 			major: 14, records: `{"lines":[{"product_uom_qty":9,"reserved_availability":9}]}`, want: "asks_immediate",
 		},
 		"some reserved": {
-			major: 14, records: `{"lines":[{"product_uom_qty":9,"reserved_availability":5}]}`, want: "immediate_and_backorder",
+			major: 14, records: `{"lines":[{"product_uom_qty":9,"reserved_availability":5}]}`,
+			want: "immediate_and_backorder",
 		},
 		"the first text": {major: 18, records: texted + "[false]}", want: "asks_sms; texts"},
 		"a later text":   {major: 18, records: texted + "[true]}", want: "texts"},

@@ -18,8 +18,9 @@ const (
 )
 
 const (
-	// TotalField is what a document comes to, in the currency of CurrencyField.
-	TotalField    = "amount_total"
+	// TotalField is what a document comes to.
+	TotalField = "amount_total"
+	// CurrencyField is the currency of a document's amounts.
 	CurrencyField = "currency_id"
 	// KindField tells invoices from bills and credit notes, whose amounts are all positive.
 	KindField = "move_type"

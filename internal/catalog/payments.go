@@ -56,13 +56,14 @@ func predictPayment(a Action) (p Prediction) {
 		return predictOnePayment(a)
 	}
 	open := slices.DeleteFunc(slices.Clone(a.Records), func(move Record) bool { return !isOpen(move) })
-	isAlike := func(move Record) bool {
-		return move.currency() == a.Computed.currency() && dueOf(move) < 0 == (dueOf(open[0]) < 0)
+	isUnlike := func(move Record) bool {
+		return move.currency() != a.Computed.currency() || dueOf(move)*dueOf(open[0]) < 0
 	}
 	switch {
-	case a.Computed.has("installments_mode") && !slices.ContainsFunc(open, func(move Record) bool { return !isAlike(move) }):
+	case a.Computed.has("installments_mode") && !slices.ContainsFunc(open, isUnlike):
 		// From Odoo 18 the dialog adds up what it will pay, which may be only instalments, or less a discount.
-		return Prediction{Rows: []Row{moneyRow(math.Copysign(a.Computed.number("amount"), dueOf(open[0])), open[0].currency())}}
+		paid := math.Copysign(a.Computed.number("amount"), dueOf(open[0]))
+		return Prediction{Rows: []Row{moneyRow(paid, open[0].currency())}}
 	case slices.Contains(list("next overdue before_date"), a.Form.text("installments_mode")),
 		slices.ContainsFunc(open, func(move Record) bool { return move.holds(earlyDiscount, true) }):
 		return Prediction{Unknown: true}
@@ -116,8 +117,10 @@ func predictOnePayment(a Action) (p Prediction) {
 	p.Rows = []Row{{"due", locale.New("document.due"), amount(due)}, moneyRow(math.Copysign(paid, net), currency)}
 
 	difference, remains := locale.RoundAmount(expected-paid, currency), due-paid
-	if _, account := form.link("writeoff_account_id"); form["payment_difference_handling"] == "reconcile" && difference != 0 {
-		row := Row{"written_off", locale.New("document.written_off"), locale.New("document.to_account", amount(difference), account)}
+	_, account := form.link("writeoff_account_id")
+	if form["payment_difference_handling"] == "reconcile" && difference != 0 {
+		value := locale.New("document.to_account", amount(difference), account)
+		row := Row{"written_off", locale.New("document.written_off"), value}
 		switch {
 		case form["early_payment_discount_mode"] == true:
 			row.Label, row.Value = locale.New("document.early_payment_discount"), amount(difference)

@@ -34,7 +34,9 @@ func mattersToValidation(a Action, path string) bool {
 		case "company_id", "partner_id":
 			return isDelivery(transfer)
 		case "move_line_ids":
-			return slices.ContainsFunc(transfer.Lines, func(move Values) bool { return isTracked(move.text("has_tracking")) })
+			return slices.ContainsFunc(transfer.Lines, func(move Values) bool {
+				return isTracked(move.text("has_tracking"))
+			})
 		}
 		return true
 	})
@@ -153,7 +155,8 @@ func lacksLot(move Values, isImmediate bool) bool {
 		quantities = move.all("move_line_ids.qty_done")
 	}
 	for i, lot := range move.all("move_line_ids.lot_id") {
-		if isTracked(move.text("has_tracking")) && !isSet(lot) && !isSet(names[i]) && (isImmediate || quantities[i] != 0.0) {
+		if isTracked(move.text("has_tracking")) && !isSet(lot) && !isSet(names[i]) &&
+			(isImmediate || quantities[i] != 0.0) {
 			return true
 		}
 	}

@@ -15,13 +15,15 @@ func orderSpec() Spec {
 }
 
 var onchangeAnswers = map[string]struct{ answer, want string }{
-	"a link as an object":   {`{"party":{"id":7,"display_name":"Acme"}}`, `{"party":[7,"Acme"]}`},
-	"a link as a pair":      {`{"party":[7,"Acme"]}`, `{"party":[7,"Acme"]}`},
-	"an unsaved link":       {`{"party":{"id":false}}`, `{"party":false}`},
-	"what was not asked":    {`{"total":5,"cost":3}`, `{"total":5}`},
-	"a list that is false":  {`{"lines":false}`, `{"lines":[]}`},
-	"whole records":         {`{"lines":[{"id":1,"price":2}]}`, `{"lines":[{"id":1,"price":2}]}`},
-	"new lines after clear": {`{"lines":[[4,9],[5],[0,0,{"price":1}],[0,0,{"price":2}]]}`, `{"lines":[{"price":1},{"price":2}]}`},
+	"a link as an object":  {`{"party":{"id":7,"display_name":"Acme"}}`, `{"party":[7,"Acme"]}`},
+	"a link as a pair":     {`{"party":[7,"Acme"]}`, `{"party":[7,"Acme"]}`},
+	"an unsaved link":      {`{"party":{"id":false}}`, `{"party":false}`},
+	"what was not asked":   {`{"total":5,"cost":3}`, `{"total":5}`},
+	"a list that is false": {`{"lines":false}`, `{"lines":[]}`},
+	"whole records":        {`{"lines":[{"id":1,"price":2}]}`, `{"lines":[{"id":1,"price":2}]}`},
+	"new lines after clear": {
+		`{"lines":[[4,9],[5],[0,0,{"price":1}],[0,0,{"price":2}]]}`, `{"lines":[{"price":1},{"price":2}]}`,
+	},
 	"a line that is linked and then updated": {
 		`{"lines":[[4,1,{"price":2,"taxes":[{"id":5},{"id":6}]}],[1,1,{"price":3,"taxes":[[3,5]]}]]}`,
 		`{"lines":[{"id":1,"price":3,"taxes":[{"id":6}]}]}`,
@@ -65,7 +67,11 @@ func FuzzSpecApply(f *testing.F) {
 func TestSourcesComeFirst(t *testing.T) {
 	schema := &Schema{Fields: map[string]*Field{
 		"discount": {Depends: []string{"price"}}, "price": {Depends: []string{"unit", "product.list_price"}},
-		"unit": {Depends: []string{"product"}}, "product": {}, "a": {Depends: []string{"b"}}, "b": {Depends: []string{"a"}},
+		"unit": {
+			Depends: []string{"product"},
+		}, "product": {}, "a": {Depends: []string{"b"}}, "b": {
+			Depends: []string{"a"},
+		},
 	}}
 	got, err := json.Marshal(SourcesFirst{schema, Values{"discount": 5, "product": 1, "unit": 2, "a": 3, "b": 4}})
 	if want := `{"b":4,"a":3,"product":1,"unit":2,"discount":5}`; err != nil || string(got) != want {

@@ -47,7 +47,8 @@ func figuresOf(entry change.Entry, withLines bool) (figures object) {
 		}
 		switch {
 		case len(lines) > maxPreviewedLines:
-			figures = append(figures, member{row.Field, lines[:maxPreviewedLines]}, member{"more_lines", len(lines) - maxPreviewedLines})
+			figures = append(figures, member{row.Field, lines[:maxPreviewedLines]},
+				member{"more_lines", len(lines) - maxPreviewedLines})
 		case lines != nil:
 			figures = append(figures, member{row.Field, lines})
 		case row.Role == "" || row.Hidden:

@@ -82,7 +82,9 @@ func ForPerson(ctx context.Context, env *orm.Env, model *orm.Model, names []stri
 }
 
 // Whole is Stored for any field. A list is shown as the names of its records.
-func Whole(ctx context.Context, env *orm.Env, model *orm.Model, field *odoo.Field, record odoo.Record) (*locale.Message, error) {
+func Whole(
+	ctx context.Context, env *orm.Env, model *orm.Model, field *odoo.Field, record odoo.Record,
+) (*locale.Message, error) {
 	if !field.Type.IsMany() {
 		return Stored(field, record, env.Caller.User.Zone), nil
 	}

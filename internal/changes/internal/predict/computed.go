@@ -124,8 +124,9 @@ func (p *predictor) onchange(ctx context.Context, e *resolve.Edit, fields []*odo
 	}
 	maps.DeleteFunc(values, func(name string, _ any) bool { return e.Model.Schema().Fields[name].Type == odoo.Binary })
 	form := odoo.Onchange{
-		Model: e.Model.Name(), Values: values, Context: p.change.Context.With(change.Values{"recursive_onchanges": false}),
-		Spec: odoo.SpecOf(append(fieldsOf(e.Model, e.Model.CurrencyFields(odoo.Names(fields))), fields...)),
+		Model: e.Model.Name(), Values: values,
+		Context: p.change.Context.With(change.Values{"recursive_onchanges": false}),
+		Spec:    odoo.SpecOf(append(fieldsOf(e.Model, e.Model.CurrencyFields(odoo.Names(fields))), fields...)),
 	}
 	if !e.IsNew() {
 		form.ID, form.Changed = e.IDs[0], slices.Sorted(maps.Keys(values))
@@ -149,7 +150,8 @@ func replaced(fields []*odoo.Field, given change.Values, answer odoo.Record) cha
 	values := change.Values{}
 	for _, field := range fields {
 		value := given[field.Name]
-		if value != nil && answer[field.Name] != nil && !field.Type.IsMany() && !orm.Equal(orm.Comparable(field, answer), value) {
+		if value != nil && answer[field.Name] != nil && !field.Type.IsMany() &&
+			!orm.Equal(orm.Comparable(field, answer), value) {
 			values[field.Name] = value
 		}
 	}

@@ -136,7 +136,8 @@ func scalarValues(e *resolve.Edit) change.Values {
 // inputs returns the values of a document or a line for an onchange: those that are given and, if it is described
 // whole, what it holds or gets by default in some fields. before is nil for a new record.
 func (p *predictor) inputs(
-	ctx context.Context, s *Shape, model *orm.Model, names []string, before odoo.Record, given change.Values, whole bool,
+	ctx context.Context, s *Shape, model *orm.Model, names []string, before odoo.Record, given change.Values,
+	whole bool,
 ) (change.Values, error) {
 	values := change.Values{}
 	if whole && before == nil {

@@ -175,8 +175,8 @@ func (p *predictor) fillLine(ctx context.Context, d *draft, header, values chang
 	filled := change.Values{}
 	for _, changed := range typed {
 		answer, err := p.env.Conn.Onchange(ctx, odoo.Onchange{
-			Model: d.LineModel.Name(), Values: orm.Merged(values, filled, change.Values{string(d.List.Inverse): header}),
-			Changed: changed, Triggers: changed, Spec: odoo.SpecOf(fields), Context: p.contextOf(d),
+			Model: d.LineModel.Name(), Changed: changed, Triggers: changed, Spec: odoo.SpecOf(fields),
+			Values: orm.Merged(values, filled, change.Values{string(d.List.Inverse): header}), Context: p.contextOf(d),
 		})
 		if err != nil {
 			return nil, err
@@ -194,7 +194,8 @@ func (p *predictor) keepFilled(d *draft) {
 	}
 	for _, e := range d.created {
 		_, line := d.Line(e, 0)
-		if quantity := d.LineModel.Schema().Fields[d.Columns[0]]; catalog.IsHeading(catalog.Values(line)) && quantity.Required {
+		quantity := d.LineModel.Schema().Fields[d.Columns[0]]
+		if catalog.IsHeading(catalog.Values(line)) && quantity.Required {
 			p.addFilled(e, change.Values{quantity.Name: 0.0}) // the form gives a heading none
 		} else if d.needsFilling(e.Values) {
 			p.addFilled(e, held(d.LineModel, line, d.Pricing.LineFilled...))

@@ -23,7 +23,8 @@ func (p *predictor) addRecords(ctx context.Context, a *catalog.Action) error {
 		for _, line := range d.After.Lines {
 			record.Lines = append(record.Lines, catalog.Values(orm.Merged(line)))
 		}
-		a.Records, headers, lines = append(a.Records, record), append(headers, record.Values), append(lines, record.Lines...)
+		a.Records = append(a.Records, record)
+		headers, lines = append(headers, record.Values), append(lines, record.Lines...)
 	}
 	s, prefetch := p.Documents[0].Shape, p.env.NewPrefetch()
 	for i, path := range slices.Concat(p.Button.Reads, p.Button.LineReads) {

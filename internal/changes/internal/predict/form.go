@@ -24,7 +24,9 @@ func (p *predictor) fillForm(ctx context.Context) error {
 		return field.Stored && !orm.IsAutomatic(field.Name) || slices.Contains(dialog.Shown, field.Name) ||
 			slices.Contains(dialog.Reads, field.Name)
 	})
-	form := odoo.Onchange{Model: e.Model.Name(), Values: e.Values, Spec: odoo.SpecOf(fields), Context: c.DialogContext()}
+	form := odoo.Onchange{
+		Model: e.Model.Name(), Values: e.Values, Spec: odoo.SpecOf(fields), Context: c.DialogContext(),
+	}
 	early := slices.ContainsFunc(c.Request.IDs, func(id int64) bool { return p.env.Plan.MayChange(c.Model.Name(), id) })
 	if early && dialog.Assumes != nil {
 		p.Form = orm.Merged(odoo.Record(dialog.Assumes(len(c.Request.IDs))), e.AsRead(nil))

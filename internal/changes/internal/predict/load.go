@@ -19,7 +19,9 @@ import (
 func (p *predictor) needsLines(s *Shape) bool {
 	kind := p.change.Request.Kind
 	return s.List != nil && (kind == change.Action || kind == change.Custom ||
-		slices.ContainsFunc(p.change.Edits, func(e *resolve.Edit) bool { return s.reprices(e.Values) || s.redates(e.Values) }))
+		slices.ContainsFunc(p.change.Edits, func(e *resolve.Edit) bool {
+			return s.reprices(e.Values) || s.redates(e.Values)
+		}))
 }
 
 // Reads names the fields that Change reads of a record that is updated.
@@ -175,7 +177,9 @@ func (p *predictor) listDocumentsOfLines(ctx context.Context, s *Shape) error {
 		at := slices.IndexFunc(p.Documents, func(d *Document) bool { return d.ID == id })
 		if at < 0 {
 			at = len(p.Documents)
-			p.Documents = append(p.Documents, &Document{Shape: s, ID: id, Repriced: true, updated: map[int64]*resolve.Edit{}})
+			p.Documents = append(p.Documents, &Document{
+				Shape: s, ID: id, Repriced: true, updated: map[int64]*resolve.Edit{},
+			})
 		}
 		return p.Documents[at]
 	}

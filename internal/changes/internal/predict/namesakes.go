@@ -51,7 +51,9 @@ func (p *predictor) findNamesakes(ctx context.Context, named map[string][]odoo.L
 
 func (p *predictor) tellApart(ctx context.Context, model *orm.Model, links []odoo.Link) error {
 	known := catalog.For(model.Name()).Namesakes
-	stored := slices.DeleteFunc(fieldsOf(model, known.NameFields), func(field *odoo.Field) bool { return !field.Stored })
+	stored := slices.DeleteFunc(fieldsOf(model, known.NameFields), func(field *odoo.Field) bool {
+		return !field.Stored
+	})
 	fields, err := model.Visible(ctx, known.By)
 	if err != nil || len(stored) == 0 {
 		return err

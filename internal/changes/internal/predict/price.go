@@ -166,7 +166,8 @@ func (d *draft) commands(more change.Values) []any {
 	for _, line := range d.lines {
 		values := orm.Merged(line.values, more)
 		if values[catalog.PriceField] != nil {
-			maps.Copy(values, held(d.LineModel, odoo.Record(d.Pricing.Pinned), slices.Collect(maps.Keys(d.Pricing.Pinned))...))
+			pinned := odoo.Record(d.Pricing.Pinned)
+			maps.Copy(values, held(d.LineModel, pinned, slices.Collect(maps.Keys(pinned))...))
 		}
 		commands = append(commands, command(line.id, d.LineModel, values))
 	}

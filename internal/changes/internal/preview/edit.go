@@ -55,7 +55,8 @@ func (p *previewer) value(e *resolve.Edit, a *resolve.Assignment, entries []chan
 	for i, record := range e.Before {
 		shown := p.show(a)
 		if field.Type.IsNumber() { // an amount goes with its currency
-			shown = *describe.Stored(field, orm.Merged(record, p.prediction.Computed, p.prediction.Form, e.AsRead(record)), time.UTC)
+			after := orm.Merged(record, p.prediction.Computed, p.prediction.Form, e.AsRead(record))
+			shown = *describe.Stored(field, after, time.UTC)
 		}
 		row, entry := change.Row{Label: describe.Label(field), Field: field.Name, New: &shown}, &entries[i]
 		if field.Type == odoo.Many2one && a.Link.ID > 0 {

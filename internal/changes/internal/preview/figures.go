@@ -29,7 +29,9 @@ type figures struct {
 }
 
 // addFigures gives an entry a row for each of the named fields that says something, or marks the row that it has.
-func (p *previewer) addFigures(ctx context.Context, entry *change.Entry, f figures, role change.Role, names ...string) error {
+func (p *previewer) addFigures(
+	ctx context.Context, entry *change.Entry, f figures, role change.Role, names ...string,
+) error {
 	shown, err := describe.ForPerson(ctx, p.env, f.model, names)
 	for _, field := range shown {
 		at := slices.IndexFunc(entry.Rows, func(row change.Row) bool { return row.Field == field.Name })
@@ -42,7 +44,7 @@ func (p *previewer) addFigures(ctx context.Context, entry *change.Entry, f figur
 		if err != nil {
 			return err
 		}
-		if len(orm.Existing(f.after.IDs(field.Name))) == len(f.after.IDs(field.Name)) { // else its name is not known yet
+		if ids := f.after.IDs(field.Name); len(orm.Existing(ids)) == len(ids) { // else its name is not known yet
 			row.Role = role
 		}
 		if at < 0 {
@@ -94,7 +96,9 @@ func (p *previewer) editFigures(ctx context.Context, e *resolve.Edit, id int64, 
 }
 
 // documentFigures adds a document's party and facts to its entry, and its totals if they matter.
-func (p *previewer) documentFigures(ctx context.Context, d *predict.Document, entry *change.Entry, withTotals bool) error {
+func (p *previewer) documentFigures(
+	ctx context.Context, d *predict.Document, entry *change.Entry, withTotals bool,
+) error {
 	if d.ID != 0 && !withTotals && !d.Redated {
 		return nil
 	}
@@ -106,7 +110,9 @@ func (p *previewer) documentFigures(ctx context.Context, d *predict.Document, en
 		ruling, follows := d.Follows[name]
 		return follows && (d.Unknown || orm.IsEmpty(d.After.Values[ruling]))
 	})
-	lines := slices.IndexFunc(entry.Rows, func(row change.Row) bool { return d.List != nil && row.Field == d.List.Name })
+	lines := slices.IndexFunc(entry.Rows, func(row change.Row) bool {
+		return d.List != nil && row.Field == d.List.Name
+	})
 	var list change.Rows
 	if lines >= 0 { // the lines go between the facts and the totals
 		list = change.Rows{entry.Rows[lines]}
@@ -119,7 +125,9 @@ func (p *previewer) documentFigures(ctx context.Context, d *predict.Document, en
 	return p.addFigures(ctx, entry, f, change.Total, d.Totals...)
 }
 
-func (p *previewer) lineFigures(ctx context.Context, d *predict.Document, before, after odoo.Record, entry *change.Entry) error {
+func (p *previewer) lineFigures(
+	ctx context.Context, d *predict.Document, before, after odoo.Record, entry *change.Entry,
+) error {
 	if catalog.IsHeading(catalog.Values(after)) {
 		return nil
 	}
@@ -140,7 +148,8 @@ func (p *previewer) lineFigures(ctx context.Context, d *predict.Document, before
 			return field != nil && field.Type.IsMany()
 		})
 	}
-	if err := p.addFigures(ctx, entry, f, change.Figure, append([]string{catalog.ProductField}, columns...)...); err != nil {
+	names := append([]string{catalog.ProductField}, columns...)
+	if err := p.addFigures(ctx, entry, f, change.Figure, names...); err != nil {
 		return err
 	}
 	order := func(row change.Row) int { return slices.Index(d.Columns, row.Field) }

@@ -39,8 +39,9 @@ func (p *previewer) showDuplicates(ctx context.Context) {
 				New: &name, URL: model.URL(duplicate.Record.ID()), Role: change.Notice, Hidden: true,
 			})
 			// A match on a hidden field would let an app try values of it.
-			mayKnow := p.appMaySee(ctx, model, append(odoo.Names(duplicate.Fields), "display_name")...)
-			p.tell(locale.New("warning.duplicate", name, duplicate.Record.ID(), same), mayKnow && !p.prediction.Withheld)
+			mayKnow := !p.prediction.Withheld &&
+				p.appMaySee(ctx, model, append(odoo.Names(duplicate.Fields), "display_name")...)
+			p.tell(locale.New("warning.duplicate", name, duplicate.Record.ID(), same), mayKnow)
 		}
 	}
 }

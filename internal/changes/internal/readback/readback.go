@@ -79,9 +79,12 @@ func (r *reader) made(ctx context.Context) error {
 }
 
 // describeNew shows some fields of new records and, if they are documents, their party and their totals.
-func (r *reader) describeNew(ctx context.Context, model *orm.Model, ids []int64, fields []*odoo.Field) ([]change.Entry, error) {
+func (r *reader) describeNew(
+	ctx context.Context, model *orm.Model, ids []int64, fields []*odoo.Field,
+) ([]change.Entry, error) {
 	known := cmp.Or(catalog.For(model.Name()).Document, &catalog.Document{})
-	figures, err := describe.ForPerson(ctx, r.env, model, slices.Concat([]string{known.Party}, known.Facts, known.Totals))
+	figures, err := describe.ForPerson(ctx, r.env, model,
+		slices.Concat([]string{known.Party}, known.Facts, known.Totals))
 	if err != nil {
 		return nil, err
 	}
