@@ -1,9 +1,11 @@
 package changes
 
 import (
+	"strings"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/persona"
 )
@@ -30,8 +32,20 @@ func TestPlanOfOrdinarySalesTakesOneApproval(t *testing.T) {
 		c.Gateway.Odoo.AddToGroup(t, c.User, "product.group_product_manager")
 	}
 
+	// Odoo 14 prices only a product that is saved. The page says so, and the confirmation waits for the amounts.
+	runsWithNewPrice := func(t *testing.T, steps []gt.Args, total string) []gt.Step {
+		if c.Gateway.Odoo.Major > 14 {
+			return runs(t, c, steps, total)
+		}
+		plan := c.Propose(t, "propose_plan", gt.Plan(steps...))
+		localetest.Want(t, strings.Join(plan.Warnings, " "), "warning.amounts_unknown")
+		c.ApprovePlan(t, plan, "pending", "applied applied pending")
+		gt.Contains(t, c.Page(t, plan).Text(), total)
+		return c.ApprovePlan(t, plan, "applied", allApplied(3)).Steps
+	}
+
 	t.Run("a new product in a quotation", func(t *testing.T) {
-		done := runs(t, c, []gt.Args{
+		done := runsWithNewPrice(t, []gt.Args{
 			createStep("desk", "product.product", gt.Args{
 				"name": gt.Unique("Desk"), "type": "service", "list_price": 250,
 				"taxes_id": []int64{c.NewTax(t, "sale", 10)},
@@ -46,7 +60,7 @@ func TestPlanOfOrdinarySalesTakesOneApproval(t *testing.T) {
 
 	t.Run("a new price, then a quotation", func(t *testing.T) {
 		product := c.NewService(t, gt.Unique("Desk"))
-		done := runs(t, c, []gt.Args{
+		done := runsWithNewPrice(t, []gt.Args{
 			updateStep("product.product", product, gt.Args{"list_price": 70}),
 			gt.StepOf("quote", "create_record", quotation(c.NewContact(t), product, 2)),
 			buttonStep("", "sale.order", "$quote", "action_confirm"),
@@ -202,6 +216,29 @@ func TestPlanOfOrdinaryBookkeepingTakesOneApproval(t *testing.T) {
 			buttonStep("", "account.move", "$bill", "action_create_payments"),
 		}, "Money out 115.00 USD")
 		expectPosted(t, done[2].IDs[0], 115, 0)
+	})
+
+	t.Run("a new customer's invoice, posted and paid", func(t *testing.T) {
+		done := runs(t, c, []gt.Args{
+			newContactStep("customer", gt.Unique("Customer")),
+			createStep("invoice", "account.move", gt.Args{
+				"move_type": "out_invoice", "partner_id": "$customer",
+				"invoice_line_ids": []gt.Args{{"product_id": product, "quantity": 2}},
+			}),
+			buttonStep("", "account.move", "$invoice", "action_post"),
+			buttonStep("", "account.move", "$invoice", "action_create_payments"),
+		}, "Money in 230.00 USD")
+		expectPosted(t, done[1].IDs[0], 230, 0)
+	})
+
+	t.Run("a credit note, posted", func(t *testing.T) {
+		invoice := c.NewInvoice(t, c.NewContact(t))
+		done := runs(t, c, []gt.Args{
+			buttonStep("refund", "account.move", invoice, "reverse_moves"),
+			buttonStep("", "account.move", "$refund", "action_post"),
+		}, "100.00 USD")
+		gt.Same(t, c.Values(t, "account.move", done[1].IDs[0], "move_type", "state"),
+			gt.Args{"id": done[0].IDs[0], "move_type": "out_refund", "state": "posted"})
 	})
 
 	t.Run("a new vendor's bill, attached and posted", func(t *testing.T) {

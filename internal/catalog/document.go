@@ -96,3 +96,7 @@ type Namesakes struct {
 // PriceSources are the fields of a product or a contact from which a new document takes its prices, taxes and terms.
 var PriceSources = list(`list_price lst_price standard_price taxes_id supplier_taxes_id property_product_pricelist
 	property_account_position_id property_payment_term_id property_supplier_payment_term_id`)
+
+// PartyAccounts are the fields without which Odoo 14 computes no invoice for a contact. One that is not saved yet does
+// not get their defaults by itself.
+var PartyAccounts = list("property_account_receivable_id property_account_payable_id")

@@ -208,6 +208,9 @@ func (p *predictor) withPlanned(
 			continue
 		}
 		comodel, err := p.env.Comodel(ctx, field)
+		if err == nil && id < 0 {
+			given, err = p.withAccounts(ctx, comodel, given)
+		}
 		if err == nil {
 			values[name], err = p.withPlanned(ctx, comodel, given, depth-1)
 		}

@@ -154,6 +154,16 @@ func (p *predictor) plannedValues(model string, id int64) change.Values {
 	return orm.Merged(planned.Given, odoo.Record{"id": id})
 }
 
+// withAccounts adds catalog.PartyAccounts to the values of a new record, where an onchange needs them.
+func (p *predictor) withAccounts(ctx context.Context, model *orm.Model, given change.Values) (change.Values, error) {
+	accounts := odoo.Names(fieldsOf(model, catalog.PartyAccounts))
+	if len(accounts) == 0 || p.env.Conn.Server().Version.HasFieldSpecs() {
+		return given, nil
+	}
+	defaults, err := p.env.Defaults(ctx, model.Name(), accounts, p.env.Context)
+	return orm.Merged(defaults, given), err
+}
+
 // plannedName is the name that a new record will go by, or "" if only Odoo can tell.
 func plannedName(model string, values odoo.Record) string {
 	name, company := values.Text("name"), values.Link("parent_id").Name
