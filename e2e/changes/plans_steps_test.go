@@ -56,7 +56,7 @@ func TestPlanIsRefusedWholeAndNamesTheStep(t *testing.T) {
 		},
 		{gt.StepOf("", "search_records", gt.Args{"model": "res.partner"}), "tools.not_a_step"},
 		{gt.StepOf("", "propose_plan", gt.Plan(last)), "tools.not_a_step"},
-		{gt.StepOf("", "create_recrod", gt.Args{}), "tools.no_such_tool"},
+		{gt.StepOf("", "make_record", gt.Args{}), "tools.no_such_tool"},
 		{newContactStep("one", name), "tools.step_id_twice"},
 
 		{updateStep("res.partner", "$last", gt.Args{"city": "Lyon"}), "tools.no_such_step"},

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,14 +63,13 @@ func TestUndoTakesAPlanBackInReverse(t *testing.T) {
 	t.Parallel()
 	c := persona.NewManager(t)
 	name, other := gt.Unique("Customer"), c.NewContact(t)
-	steps := append(persona.OrderToInvoice(name, c.NewService(t, gt.Unique("Desk")))[:2],
-		gt.StepOf("", "update_record", gt.Update("res.partner", other, gt.Args{"city": "$5 Town"})),
-		gt.StepOf("", "update_record", gt.Args{
-			"model": "sale.order", "record_id": "$quote", "values": gt.Args{"client_order_ref": "$quote"},
-		}),
-		gt.StepOf("", "create_record", gt.Create("mail.activity", gt.Args{
+	steps := slices.Concat(persona.OrderToInvoice(name, c.NewService(t, gt.Unique("Desk")))[:2], []gt.Args{
+		updateStep("res.partner", other, gt.Args{"city": "$5 Town"}),
+		updateStep("sale.order", "$quote", gt.Args{"client_order_ref": "$quote"}),
+		createStep("", "mail.activity", gt.Args{
 			"res_model": "sale.order", "res_id": "$quote", "summary": "Call", "date_deadline": "2027-03-01",
-		})))
+		}),
+	})
 	done := c.ApprovePlan(t, c.Propose(t, "propose_plan", gt.Plan(steps...)), "applied", allFive)
 	c.ExpectField(t, "sale.order", done.Steps[1].IDs[0], "client_order_ref", "$quote")
 	c.ExpectField(t, "mail.activity", done.Steps[4].IDs[0], "res_id", float64(done.Steps[1].IDs[0]))

@@ -120,7 +120,7 @@ func (r *run) all(ctx context.Context) (err error) {
 			return err
 		}
 		if refusal := r.next(ctx); refusal != nil {
-			return nil //nolint:nilerr // it is stored as the step's outcome
+			break // it is stored as the step's outcome
 		}
 	}
 	return nil
