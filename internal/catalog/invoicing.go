@@ -25,7 +25,7 @@ func confirmsAs(state string) func(Action) Prediction {
 }
 
 func lacksProduct(line Values) bool {
-	return !IsHeading(line) && line["is_downpayment"] != true && !line.has(ProductField)
+	return !IsHeading(line) && line["is_downpayment"] == false && !line.has(ProductField)
 }
 
 // dueOn returns an order with only what is to be invoiced, as the quantities of its lines.
