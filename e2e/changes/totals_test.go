@@ -241,15 +241,16 @@ func (r trial) invoice(orders []int64, method string, values gt.Args) {
 func (r trial) invoiceOrders() {
 	r.market = r.home // which has the accounts for down payments
 	orders := r.confirmedOrders()
-	var withFixedTax []int64 // of which a share cannot be told to the cent
+	var withFixedTax []int64 // with which a down payment cannot be told to the cent
 	r.call(&withFixedTax, "sale.order.line", "search",
 		[]any{[]any{"order_id", "=", orders[0]}, []any{r.kind.taxes + ".amount_type", "=", "fixed"}})
 	for range r.IntN(3) {
 		values := gt.Args{"advance_payment_method": "percentage", "amount": pick(r.generator, 10, 33.3, 45)}
-		if len(withFixedTax) > 0 || r.IntN(3) == 0 {
+		if r.IntN(3) == 0 {
 			values = gt.Args{"advance_payment_method": "fixed", "fixed_amount": pick(r.generator, 1, 2.22)}
 		}
-		if !strings.HasPrefix(r.stored(r.kind.model, orders[0])["amount_untaxed"], "0.") {
+		isFree := strings.HasPrefix(r.stored(r.kind.model, orders[0])["amount_untaxed"], "0.")
+		if !isFree && (len(withFixedTax) == 0 || r.clerk.Gateway.Odoo.Major < 17) {
 			r.invoice(orders[:1], "create_invoices", values)
 		}
 	}

@@ -308,10 +308,10 @@ func downPayments(a Action) (p Prediction) {
 }
 
 // dependsOnFixedTaxes reports whether those would make a down payment another than its plain amount. Odoo 17 and 18
-// leave them out of it, and Odoo 19 may round a share of them to another cent.
+// leave them out of it, and Odoo 19 may round it to another cent.
 func dependsOnFixedTaxes(a Action) bool {
 	method := a.Form.text("advance_payment_method")
-	return a.Major >= 17 && (method == "percentage" || method == "fixed" && a.Major < 19)
+	return a.Major >= 17 && (method == "percentage" || method == "fixed")
 }
 
 // hasFixedTax reports whether a line has a tax that is no share of its price.
