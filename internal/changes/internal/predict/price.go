@@ -158,9 +158,13 @@ func (p *predictor) contextOf(d *draft) odoo.Context {
 // commands returns the draft's lines as commands, each new one with some more values.
 func (d *draft) commands(more change.Values) []any {
 	commands := []any{}
-	if d.id != 0 {
-		for _, id := range d.removed {
+	for _, id := range d.removed {
+		switch {
+		case d.id == 0:
+		case len(d.header) == 0:
 			commands = append(commands, odoo.CommandDelete.On(id))
+		default: // Odoo may recompute the line for the other values, and fails if it has left its document by then
+			commands = append(commands, command(id, d.LineModel, change.Values{d.Columns[0]: 0}))
 		}
 	}
 	for _, line := range d.lines {
@@ -186,6 +190,9 @@ func command(id int64, model *orm.Model, values change.Values) []any {
 func (p *predictor) take(d *draft, answer odoo.Record) {
 	given := d.asGiven()
 	lines, _ := answer[d.List.Name].([]odoo.Record)
+	lines = slices.DeleteFunc(lines, func(line odoo.Record) bool {
+		return d.id != 0 && slices.Contains(d.removed, line.ID())
+	})
 	if d.Unknown = d.Repriced && len(lines) != len(given.Lines); d.Unknown {
 		return
 	}
