@@ -167,7 +167,8 @@ func TestAmountsAreInThePersonsFormat(t *testing.T) {
 func TestPlanSaysWhyUndoLeftAStep(t *testing.T) {
 	t.Parallel()
 	c := persona.NewManager(t)
-	steps := append(persona.OrderToInvoice(gt.Unique("Customer"), c.NewService(t, gt.Unique("Desk")))[:3],
+	steps := persona.OrderToInvoice(gt.Unique("Customer"), c.NewService(t, gt.Unique("Desk")))[:3]
+	steps = append(steps,
 		gt.StepOf("", "update_record", gt.Update("res.partner", c.NewContact(t), gt.Args{"city": "Nice"})))
 	plan := c.Propose(t, "propose_plan", gt.Plan(steps...))
 	done := c.ApprovePlan(t, plan, "applied", "applied applied applied applied")

@@ -116,3 +116,44 @@ func TestOnlyThePersonIsWarnedOfWhatRestsOnAHiddenField(t *testing.T) {
 	gt.Lacks(t, gt.JSON(t, change), "negative")
 	localetest.Want(t, c.Page(t, change).Text(), "catalog.post_negative")
 }
+
+func TestAppLearnsNothingByWhatItChoosesToPropose(t *testing.T) {
+	t.Parallel()
+	c := persona.NewManager(t)
+	name, product := gt.Unique("Secret"), c.NewTaxedService(t, gt.Unique("Desk"), 731.17)
+	contact := c.Admin.Create(t, "res.partner", gt.Args{"name": name})
+	for i, rule := range []string{"allow: []", "hide: [name]"} {
+		allowAllBut(t, c, map[string]string{"res.partner": rule})
+		answer := c.Call(t, "create_record", quotation(contact, product, float64(i+1)))
+		gt.Contains(t, answer, "731.17")
+		gt.Lacks(t, answer, name)
+	}
+
+	c.Admin.Write(t, "product.product", product, gt.Args{"standard_price": 412.19})
+	allowAllBut(t, c, map[string]string{"product.product": "hide: [standard_price]"})
+	atCost := c.Admin.Create(t, "product.pricelist", gt.Args{
+		"name": gt.Unique("At cost"), "sequence": 9999, "item_ids": []any{[]any{0, 0, gt.Args{
+			"compute_price": "formula", "base": "standard_price", "applied_on": "0_product_variant", "product_id": product,
+		}}},
+	})
+	quote := quotation(contact, product, 1)
+	quote["values"].(gt.Args)["pricelist_id"] = atCost
+	change := shows(t, c, "create_record", quote, "412.19")
+	gt.Same(t, len(change.Preview), 0)
+	c.RunInOdoo(t, "product.pricelist", atCost, "unlink")
+
+	accounts := c.Admin.Search(t, "account.account", []any{[]any{"code", "in", []string{"500000", "600000"}}})
+	entry := c.Admin.Create(t, "account.move", gt.Args{"move_type": "entry", "line_ids": []any{
+		[]any{0, 0, gt.Args{"name": "Valuation", "account_id": accounts[0], "debit": 412.19}},
+		[]any{0, 0, gt.Args{"name": "Valuation", "account_id": accounts[1], "credit": 412.19}},
+	}})
+	stock := c.Gateway.Odoo.Ref(t, "stock.stock_location_stock")
+	move := gt.Args{"product_id": product, "location_id": stock, "location_dest_id": stock}
+	if c.Gateway.Odoo.Major >= 19 {
+		c.Admin.Create(t, "stock.move", gt.With(move, "account_move_id", entry))
+	} else {
+		move["name"], move["product_uom"] = "Valued", c.Gateway.Odoo.Ref(t, "uom.product_uom_unit")
+		c.Admin.Write(t, "account.move", entry, gt.Args{"stock_move_id": c.Admin.Create(t, "stock.move", move)})
+	}
+	gt.Same(t, len(shows(t, c, "call_model_method", gt.Action("account.move", entry, "action_post"), "412.19").Preview), 0)
+}

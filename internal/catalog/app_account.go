@@ -329,6 +329,12 @@ var accountMove = &Document{
 		LineFilled: list("product_uom_id price_unit tax_ids"),
 		InContext:  list("move_type journal_id"),
 		Triggers:   list("currency_id"), SentIn: "line_ids", Marks: Values{"recompute_tax_line": true},
+		TaxesOf: func(move Values) string {
+			if moveTerms[move.text(KindField)].FromParty {
+				return "supplier_taxes_id"
+			}
+			return "taxes_id"
+		},
 		SentInOutputs: list("tax_line_id amount_currency"),
 	},
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 var _ = register(App{
@@ -226,6 +227,11 @@ var saleOrder = &Document{
 			fieldsOf("product.pricelist.item",
 				"fixed_price percent_price price_discount price_surcharge min_quantity")),
 		PricedFrom: list("product.product"),
+		MayDrawOn: []Indirect{{
+			Field{"product.product", "standard_price"},
+			"product.pricelist.item",
+			domain.Condition{Path: "base", Operator: domain.Equal, Value: "standard_price"},
+		}},
 		Filled:     list("pricelist_id fiscal_position_id payment_term_id partner_invoice_id partner_shipping_id"),
 		LineFilled: list("product_uom price_unit discount tax_id"),
 	},

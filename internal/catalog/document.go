@@ -48,6 +48,7 @@ type Pricing struct {
 	// An app that may not see one of those, or read one of these, is told no figure.
 	DrawsOn    []Field
 	PricedFrom []string
+	MayDrawOn  []Indirect
 
 	// Filled and LineFilled are what the form takes from the party and from a line's product.
 	// Where saving does not compute them, they are sent as the form would send them.
@@ -74,8 +75,18 @@ type Pricing struct {
 	Triggers []string
 	SentIn   string
 	Marks    Values
+	// TaxesOf, if set, names the field of a product that has its taxes in a document. To a product without any, the
+	// form would give the company's default tax, which later versions do not.
+	TaxesOf func(document Values) string
 	// SentInOutputs are what Complete needs of the records in SentIn, which it gets as a []Values.
 	SentInOutputs []string
+}
+
+// Indirect is a field that prices draw on only if some record of the model Through is as Where says.
+type Indirect struct {
+	Field   Field
+	Through string
+	Where   domain.Node
 }
 
 // Match says when a new record duplicates another: if both hold the same in all of some fields.

@@ -135,7 +135,7 @@ const askAgainFor = time.Hour
 // reopen readies a plan to wait for another decision.
 func (p *Proposal) reopen() {
 	p.Fingerprint, p.Automatic = fingerprintOf(p.Rest()), false
-	if least := time.Now().Add(askAgainFor); p.stored != change.Pending && p.Expires.Before(least) {
+	if least := time.Now().Add(askAgainFor); p.Expires.Before(least) {
 		p.Expires = least
 	}
 }

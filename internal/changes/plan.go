@@ -39,7 +39,7 @@ func (r *run) review(ctx context.Context, uploads []store.StepFile) error {
 // compareAll notes in each step's outcome how it differs from what was approved, and returns the first difference.
 func compareAll(steps []*Step, pipelines []*pipeline) (first error) {
 	for i, p := range pipelines {
-		err := steps[i].compare(p.prepared)
+		err := steps[i].compare(p.prepared, true)
 		steps[i].Outcome, first = askingAgain(err), cmp.Or(first, err)
 	}
 	return first
@@ -87,21 +87,21 @@ func (s *Service) runAndWait(
 ) (*Proposal, error) {
 	id, userID := proposal.ID, proposal.UserID
 	select {
-	case <-s.start(ctx, proposal, from):
+	case <-(&run{Service: s, proposal: proposal, address: from}).start(ctx):
 	case <-time.After(wait):
 	}
 	return s.Find(ctx, userID, id)
 }
 
 // start runs a claimed plan in the background, which then owns it. ctx must not be one that is cancelled.
-func (s *Service) start(ctx context.Context, proposal *Proposal, from netip.Addr) <-chan struct{} {
+func (r *run) start(ctx context.Context) <-chan struct{} {
 	stopped := make(chan struct{})
-	s.running.RLock()
+	r.running.RLock()
 	new(parallel.Group).Go(func() error {
 		defer close(stopped)
-		defer s.running.RUnlock()
-		if err := (&run{Service: s, proposal: proposal, address: from}).all(ctx); err != nil {
-			s.logger.ErrorContext(ctx, "a plan was left for another process", "proposal", proposal.ID, "error", err)
+		defer r.running.RUnlock()
+		if err := r.all(ctx); err != nil {
+			r.logger.ErrorContext(ctx, "a plan was left for another process", "proposal", r.proposal.ID, "error", err)
 		}
 		return nil
 	})

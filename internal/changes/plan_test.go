@@ -121,7 +121,7 @@ func TestAStoredStepFindsTheRecordsThatWereMade(t *testing.T) {
 	if sent := orm.JSON(again[0].prepared.Request.Values[0]["category_id"]); sent != orm.JSON(want) {
 		t.Errorf("it would send %s", sent)
 	}
-	if err := proposal.Steps[1].compare(again[0].prepared); err != nil {
+	if err := proposal.Steps[1].compare(again[0].prepared, false); err != nil {
 		t.Errorf("it asks again: %v", err)
 	}
 }
@@ -165,7 +165,7 @@ func TestWhenAStepAsksAgain(t *testing.T) {
 		},
 		"a new total can be undone": {summary(0, true, false, ""), summary(2, true, false, "5"), "", ""},
 	} {
-		err := (&Step{Summary: c.shown}).compare(&change.Prepared{Summary: c.now, Fingerprint: c.fingerprint})
+		err := (&Step{Summary: c.shown}).compare(&change.Prepared{Summary: c.now, Fingerprint: c.fingerprint}, false)
 		reason := askingAgain(err).StaleReason
 		if reason.IsZero() != (c.reason == "") || err != nil && !reason.Has(c.reason) {
 			t.Errorf("%s: got %q, want %s", name, reason, c.reason)

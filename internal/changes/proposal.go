@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"odoo-mcpd/internal/changes/change"
-	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/store"
 )
@@ -150,7 +149,10 @@ func (s *Step) auditDetail(subject string, status change.Status) string {
 func fingerprintOf(steps []*Step) string {
 	var shown []any
 	for _, step := range steps {
-		shown = append(shown, step.Position, step.Fingerprint, describe.ChangedFigures(nil, step.Summary.Entries))
+		shown = append(shown, step.Position, step.Fingerprint, step.Summary.Warnings)
+		for _, entry := range step.Summary.Entries { // without what Odoo fills in, which may be random
+			shown = append(shown, entry.URL, entry.Rows)
+		}
 	}
 	return change.Digest([]byte(orm.JSON(shown)))
 }

@@ -25,6 +25,8 @@ type run struct {
 	proposal *Proposal
 	config   *settings.Config
 	address  netip.Addr
+	// resumed is true if it has taken over from another process.
+	resumed bool
 	// caller is the proposer, once confirmed.
 	caller *identity.Caller
 }
@@ -99,7 +101,7 @@ func (r *run) apply(ctx context.Context, step *Step) error {
 	}
 	if r.proposal.Automatic && p.needsApproval() {
 		return errChanged(locale.New("stale.needs_approval"), nil)
-	} else if err := step.compare(p.prepared); err != nil && !r.proposal.Automatic {
+	} else if err := step.compare(p.prepared, r.resumed); err != nil && !r.proposal.Automatic {
 		return err
 	}
 	if err := r.claim(ctx, r.proposal, step, change.Applying); err != nil {

@@ -33,30 +33,58 @@ func isChanged(err error) bool {
 }
 
 // compare returns an error if a step, as it is prepared now, is not what the person was shown.
-func (s *Step) compare(now *change.Prepared) error {
+// resumed is true if its plan has stood still since the steps before it ran.
+func (s *Step) compare(now *change.Prepared, resumed bool) error {
 	shown := s.Summary
+	if figures := describe.ChangedFigures(shown.Entries, now.Summary.Entries); figures != nil && shown.Binds {
+		return errChanged(locale.New("stale.values"), figures)
+	}
 	// Steps that have run since have changed what a dependent one rests on, as they were meant to.
 	predicted := shown.StepsDone != now.Summary.StepsDone
-	var figures []change.Entry
-	if shown.Binds {
-		figures = describe.ChangedFigures(shown.Entries, now.Summary.Entries)
-	}
-	switch {
-	case figures != nil:
-		return errChanged(locale.New("stale.values"), figures)
-	case s.Fingerprint != now.Fingerprint && (!predicted || !shown.Dependent):
+	if s.Fingerprint != now.Fingerprint && (!predicted || !shown.Dependent) {
 		if values := describe.Changed(shown.Entries, now.Summary.Entries); values != nil {
 			return errChanged(locale.New("stale.values"), values)
 		}
 		return errChanged(locale.New("stale.not_shown"), nil)
-	case !predicted || !now.Summary.Irreversible:
-		return nil
-	case !shown.Irreversible:
-		return errChanged(locale.New("stale.irreversible"), nil)
-	case change.HasRole(now.Summary.Entries, change.Total) && !change.HasRole(shown.Entries, change.Total):
-		return errChanged(locale.New("stale.amounts_known"), nil)
+	} else if predicted {
+		return s.compareWithPrediction(now.Summary, resumed)
 	}
 	return nil
+}
+
+// compareWithPrediction stands in for the fingerprint: a step must do no more than was predicted.
+func (s *Step) compareWithPrediction(now change.Summary, resumed bool) error {
+	shown, kind := s.Summary, s.Request.Kind
+	losses := describe.ChangedLosses(shown.Entries, now.Entries)
+	if losses == nil && resumed && kind == change.Delete && shown.Entries[0].URL != "" {
+		losses = describe.Changed(shown.Entries, now.Entries)
+	}
+	isNew := func(warning locale.Message) bool {
+		return !slices.ContainsFunc(shown.Warnings, func(old locale.Message) bool { return old.String() == warning.String() })
+	}
+	switch {
+	case losses != nil:
+		return errChanged(locale.New("stale.values"), losses)
+	case kind != change.Action && len(now.Entries) > len(shown.Entries):
+		return errChanged(locale.New("stale.more_records"), nil)
+	case now.Irreversible && !shown.Irreversible:
+		return errChanged(locale.New("stale.irreversible"), nil)
+	case now.Irreversible && hasNewTotal(shown.Entries, now.Entries):
+		return errChanged(locale.New("stale.amounts_known"), nil)
+	case slices.ContainsFunc(now.Warnings, isNew):
+		return errChanged(locale.New("stale.new_warning"), nil)
+	}
+	return nil
+}
+
+// hasNewTotal reports whether some entry has a total that was shown without one.
+func hasNewTotal(shown, now []change.Entry) bool {
+	for i := range now {
+		if change.HasRole(now[i:i+1], change.Total) && (i >= len(shown) || !change.HasRole(shown[i:i+1], change.Total)) {
+			return true
+		}
+	}
+	return false
 }
 
 // stateRefusals are those that follow from how far a record has come.

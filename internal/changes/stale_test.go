@@ -68,7 +68,7 @@ func TestStaleProposalNamesTheDifference(t *testing.T) {
 		}
 		again, refusal := prepare(t, o.Caller(allowAll), proposed.Request)
 		if refusal == nil {
-			refusal = (&Step{Summary: proposed.Summary, Fingerprint: proposed.Fingerprint}).compare(again.prepared)
+			refusal = (&Step{Summary: proposed.Summary, Fingerprint: proposed.Fingerprint}).compare(again.prepared, false)
 		}
 		reason, changed := explainStale(o, proposed.Summary, refusal)
 		if !reason.Equal(c.reason) || inWords(changed) != c.changed {

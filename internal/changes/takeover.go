@@ -3,7 +3,6 @@ package changes
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
@@ -62,7 +61,7 @@ func (s *Service) takeOver(ctx context.Context, proposal *Proposal) error {
 	}
 	err := s.move(ctx, proposal, change.Approved, store.Move{}, unread...)
 	if err == nil {
-		s.start(ctx, proposal, netip.Addr{})
+		(&run{Service: s, proposal: proposal, resumed: true}).start(ctx)
 	}
 	return err
 }

@@ -156,3 +156,14 @@ func (m *UnfilteredModel) readLeniently(
 	found, _, err := lenientRead[[]odoo.Record]{m.plainModel, read}.run(ctx, optional)
 	return found, err
 }
+
+// Excludes reports whether policy leaves one of some records out of an app's reads, since it holds a hidden figure.
+func (m *UnfilteredModel) Excludes(ctx context.Context, ids []int64) (bool, error) {
+	if m.exclusions == nil || len(ids) == 0 {
+		return false, nil
+	}
+	search := m.byIDs(ids)
+	search.Context = search.Context.WithArchived()
+	kept, err := m.reader.conn.SearchIDs(ctx, search)
+	return len(kept) < len(ids), err
+}

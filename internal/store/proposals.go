@@ -214,7 +214,7 @@ func (s *Store) StepFile(ctx context.Context, id string, position int) (StepFile
 }
 
 // PruneProposals drops the files that no proposal needs, and the proposals made before a time that never changed
-// anything.
+// anything. One that needs input and was never decided on was never sent.
 func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 	now := at(time.Now())
 	if _, err := s.writes.exec(ctx, expireProposals, now); err != nil {
@@ -225,8 +225,9 @@ func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 		return err
 	}
 	_, err := s.writes.exec(ctx, `DELETE FROM proposals
-		WHERE created < $1 AND status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS
-		(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed'))`,
+		WHERE created < $1 AND (status = 'needs_input' AND decided IS NULL
+			OR status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS
+				(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed')))`,
 		at(before))
 	return err
 }

@@ -29,7 +29,7 @@ func (p *predictor) fill(ctx context.Context, d *draft) error {
 		d.Unknown = len(unfilled) > 0 && !catalog.For(d.LineModel.Name()).PricedByForm
 		return nil
 	}
-	if err := p.fillHeader(ctx, d); err != nil {
+	if err := cmp.Or(p.fillHeader(ctx, d), p.leaveUntaxed(ctx, d, unfilled)); err != nil {
 		return err
 	}
 	header := d.header
@@ -47,6 +47,33 @@ func (p *predictor) fill(ctx context.Context, d *draft) error {
 		}
 		return err
 	})
+}
+
+// leaveUntaxed gives no taxes to the lines whose product has none. See catalog.Pricing.TaxesOf.
+func (p *predictor) leaveUntaxed(ctx context.Context, d *draft, lines []draftLine) error {
+	if d.Pricing.TaxesOf == nil || !d.IsComputedByForm() || len(lines) == 0 {
+		return nil
+	}
+	products, err := p.env.Comodel(ctx, d.LineModel.Schema().Fields[catalog.ProductField])
+	if err != nil {
+		return err
+	}
+	ids, taxes := productsOf(lines), d.Pricing.TaxesOf(catalog.Values(d.After.Values))
+	found, err := p.env.Read(ctx, products, orm.Existing(ids), taxes)
+	for i, line := range lines {
+		if product := recordWithID(found, ids[i]); product != nil && line.values[catalog.TaxesField] == nil &&
+			orm.IsEmpty(product[taxes]) {
+			line.values[catalog.TaxesField] = []any{odoo.SetCommand(nil)}
+		}
+	}
+	return err
+}
+
+func productsOf(lines []draftLine) (ids []int64) {
+	for _, line := range lines {
+		ids = append(ids, line.edit.AsRead(nil).Link(catalog.ProductField).ID)
+	}
+	return ids
 }
 
 // needsFilling reports whether saving would complete a new line with a product otherwise than its form.
@@ -81,11 +108,7 @@ func (p *predictor) prefetchProducts(ctx context.Context, s *Shape, prefetch *or
 
 // groupAlike groups the lines to which the form adds the same.
 func (p *predictor) groupAlike(ctx context.Context, d *draft, lines []draftLine) ([][]draftLine, error) {
-	var ids []int64
-	for _, line := range lines {
-		ids = append(ids, line.edit.AsRead(nil).Link(catalog.ProductField).ID)
-	}
-	products := p.products(ctx, d.Shape)
+	ids, products := productsOf(lines), p.products(ctx, d.Shape)
 	var found []odoo.Record
 	if products != nil && len(orm.Unique(ids)) > 1 {
 		var err error

@@ -21,6 +21,9 @@ func (p *predictor) withholds(ctx context.Context) bool {
 		return p.env.Plan.Withheld
 	}
 	s := p.Documents[0].Shape
+	if p.hasExcluded(ctx) {
+		return true
+	}
 	if p.change.Request.Kind == change.Action {
 		sources := slices.Concat(s.Totals, firstSteps(p.Button.Reads), []string{s.Party})
 		return p.Button.Makes != "" && (!p.mayRead(s.Model.Name()) || !p.areVisible(ctx, s.Model, sources) ||
@@ -28,7 +31,36 @@ func (p *predictor) withholds(ctx context.Context) bool {
 	}
 	return slices.ContainsFunc(p.Documents, func(d *Document) bool { return d.Repriced || d.Redated }) &&
 		(slices.ContainsFunc(s.Pricing.DrawsOn, p.isHidden) ||
-			slices.ContainsFunc(s.Pricing.PricedFrom, func(model string) bool { return !p.mayRead(model) }))
+			slices.ContainsFunc(s.Pricing.PricedFrom, func(model string) bool { return !p.mayRead(model) }) ||
+			slices.ContainsFunc(s.Pricing.MayDrawOn, func(source catalog.Indirect) bool { return p.drawsOn(ctx, source) }))
+}
+
+// hasExcluded reports whether an app's reads leave out one of the change's records or documents.
+func (p *predictor) hasExcluded(ctx context.Context) bool {
+	c, documents := p.change, p.Documents[0].Model
+	byModel := map[*orm.Model][]int64{c.Model: c.Request.IDs}
+	for _, d := range p.Documents {
+		if d.ID != 0 && documents.Name() != c.Model.Name() {
+			byModel[documents] = append(byModel[documents], d.ID)
+		}
+	}
+	for model, ids := range byModel {
+		if excluded, err := model.Excludes(ctx, orm.Existing(ids)); excluded || err != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// drawsOn reports whether a hidden field can go into prices as this Odoo is set up.
+func (p *predictor) drawsOn(ctx context.Context, source catalog.Indirect) bool {
+	if !p.isHidden(source.Field) {
+		return false
+	}
+	found, err := p.env.Conn.SearchIDs(ctx, odoo.Search{
+		Model: source.Through, Where: source.Where, Limit: 1, Context: p.env.Context.WithArchived(),
+	})
+	return len(found) > 0 || err != nil
 }
 
 // mayTellOutcome reports whether the app may know what a button's refusal, question or warnings rest on.

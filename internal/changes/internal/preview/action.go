@@ -81,7 +81,8 @@ func (p *previewer) showDocuments(ctx context.Context) (err error) {
 		if p.prediction.Button.Makes == "" {
 			err = p.wholeDocument(ctx, d, entry)
 		} else {
-			err = p.addFigures(ctx, entry, figures{model: d.Model, after: d.After.Values}, change.Figure, d.Party)
+			party := figures{model: d.Model, after: d.After.Values, withheld: p.prediction.Withheld}
+			err = p.addFigures(ctx, entry, party, change.Figure, d.Party)
 		}
 		if err != nil {
 			return err

@@ -60,7 +60,7 @@ func (p *previewer) addFigures(
 func (p *previewer) figure(ctx context.Context, f figures, field *odoo.Field) (row change.Row, err error) {
 	row = change.Row{
 		Label: describe.Label(field), Field: field.Name,
-		Hidden: f.withheld || !p.appMaySee(ctx, f.model, field.Name),
+		Hidden: f.withheld || !p.appMaySee(ctx, f.model, field.Name) || !p.appMayName(ctx, field),
 	}
 	if link := f.after.Link(field.Name); field.Type == odoo.Many2one && link.ID > 0 {
 		row.URL = p.env.Conn.RecordURL(string(field.Relation), link.ID)
@@ -82,11 +82,34 @@ func (p *previewer) appMaySee(ctx context.Context, model *orm.Model, names ...st
 	return err == nil && len(visible) == len(names) && p.env.Caller.Grant.Allows(model.Name(), policy.Read)
 }
 
+// appMayName reports whether the app may read the name of any record that a many2one leads to.
+// It could otherwise learn every name by proposing one id after another.
+func (p *previewer) appMayName(ctx context.Context, field *odoo.Field) bool {
+	if field.Type != odoo.Many2one {
+		return true
+	}
+	comodel, err := p.env.Comodel(ctx, field)
+	return err == nil && p.appMaySee(ctx, comodel, "display_name") &&
+		(comodel.Schema().Fields["name"] == nil || p.appMaySee(ctx, comodel, "name"))
+}
+
+// showFilled lists what is sent with a new document because its form would fill it in.
+func (p *previewer) showFilled(ctx context.Context, d *predict.Document, entry *change.Entry) error {
+	fields, err := describe.ForPerson(ctx, p.env, d.Model, slices.Sorted(maps.Keys(p.prediction.Filled[d.Edit])))
+	for _, field := range fields {
+		if !entry.Rows.Has(field.Name) && d.After.Values[field.Name] != nil {
+			shown := describe.Stored(field, d.After.Values, p.env.Caller.User.Zone)
+			entry.Computed = append(entry.Computed, change.Row{Label: describe.Label(field), New: shown})
+		}
+	}
+	return err
+}
+
 // editFigures adds the figures of the record with an id, or of the new one, to the entry of its edit.
 func (p *previewer) editFigures(ctx context.Context, e *resolve.Edit, id int64, entry *change.Entry) error {
 	for _, d := range p.prediction.Documents {
 		if d.Edit == e && d.ID == id {
-			return p.documentFigures(ctx, d, entry, d.Repriced || d.Pricing == nil)
+			return cmp.Or(p.documentFigures(ctx, d, entry, d.Repriced || d.Pricing == nil), p.showFilled(ctx, d, entry))
 		}
 		if before, after := d.Line(e, id); after != nil {
 			return p.lineFigures(ctx, d, before, after, entry)
