@@ -12,7 +12,6 @@ import (
 
 // These plans have a step that the ones before it, or a colleague, turn into something that was not shown.
 
-
 func TestPlanDoesNothingThatWasNotShown(t *testing.T) {
 	t.Parallel()
 	c := persona.NewManager(t)
@@ -89,7 +88,8 @@ func TestPlanThatWaitedSparesAColleaguesWork(t *testing.T) {
 					tap.Odoo.ServeHTTP(w, r)
 					return
 				}
-				_, _ = io.WriteString(w, `{"jsonrpc":"2.0","result":{"type":"ir.actions.act_window","res_model":"x","target":"new"}}`)
+				_, _ = io.WriteString(w,
+					`{"jsonrpc":"2.0","result":{"type":"ir.actions.act_window","res_model":"x","target":"new"}}`)
 			})
 			c.ApprovePlan(t, plan, "pending", "needs_input pending")
 			c.Admin.Write(t, "res.partner", contact, gt.Args{"city": "Bern"})
