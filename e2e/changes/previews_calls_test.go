@@ -41,7 +41,7 @@ func TestPreviewTakesFewCalls(t *testing.T) {
 	contact := approve(propose(2, 3, "create_record",
 		gt.Create("res.partner", gt.Args{"name": gt.Unique("Few"), "email": "few@example.com"})))
 	propose(3, 1, "update_record", gt.Update("res.partner", contact, gt.Args{"phone": "1"}))
-	propose(6, 4, "create_record", gt.Create("purchase.order",
+	propose(6, 3, "create_record", gt.Create("purchase.order",
 		gt.Args{"partner_id": contact, "order_line": lines("product_qty")}))
 	propose(5, 4, "create_record", gt.Create("account.move", gt.Args{
 		"move_type": "in_invoice", "partner_id": contact, "invoice_date": "2026-03-01",

@@ -296,19 +296,20 @@ var (
 var overdueInvoices string
 
 var moveTerms = map[string]Term{
-	"out_invoice": {Word: "document.invoice"},
-	"out_refund":  {Word: "document.credit_note"},
-	"out_receipt": {Word: "document.sales_receipt"},
-	"in_invoice":  {Word: "document.vendor_bill", FromParty: true},
-	"in_refund":   {Word: "document.vendor_credit_note", FromParty: true},
-	"in_receipt":  {Word: "document.purchase_receipt", FromParty: true},
+	"out_invoice": {Word: "document.invoice", Plural: "document.invoices"},
+	"out_refund":  {Word: "document.credit_note", Plural: "document.credit_notes"},
+	"out_receipt": {Word: "document.sales_receipt", Plural: "document.sales_receipts"},
+	"in_invoice":  {Word: "document.vendor_bill", Plural: "document.vendor_bills", FromParty: true},
+	"in_refund":   {Word: "document.vendor_credit_note", Plural: "document.vendor_credit_notes", FromParty: true},
+	"in_receipt":  {Word: "document.purchase_receipt", Plural: "document.purchase_receipts", FromParty: true},
 }
 
 func isInvoice(move Values) bool { return moveTerms[move.text(KindField)].Word != "" }
 
 var accountMove = &Document{
 	Term: func(move Values) Term {
-		return cmp.Or(moveTerms[move.text(KindField)], Term{Word: "document.journal_entry"})
+		entry := Term{Word: "document.journal_entry", Plural: "document.journal_entries"}
+		return cmp.Or(moveTerms[move.text(KindField)], entry)
 	},
 	Party: "partner_id", Facts: list("invoice_date invoice_date_due"), Totals: list(totals),
 	Reads:    list("state move_type commercial_partner_id ref"),

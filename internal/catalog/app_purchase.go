@@ -123,9 +123,9 @@ var purchaseAmounts = &Figure{Covers: "the totals of purchase orders, the prices
 var purchaseOrder = &Document{
 	Term: func(order Values) Term {
 		if slices.Contains(list("purchase done"), order.text("state")) {
-			return Term{Word: "document.purchase_order"}
+			return Term{Word: "document.purchase_order", Plural: "document.purchase_orders"}
 		}
-		return Term{Word: "document.request_for_quotation"}
+		return Term{Word: "document.request_for_quotation", Plural: "document.requests_for_quotation"}
 	},
 	Party: "partner_id", Totals: list(totals), Reads: list("state partner_ref"),
 	Lines:   list("order_line"),

@@ -208,9 +208,9 @@ var prepareQuotation string
 var saleOrder = &Document{
 	Term: func(order Values) Term {
 		if slices.Contains(list("sale done"), order.text("state")) {
-			return Term{Word: "document.sales_order"}
+			return Term{Word: "document.sales_order", Plural: "document.sales_orders"}
 		}
-		return Term{Word: "document.quotation"}
+		return Term{Word: "document.quotation", Plural: "document.quotations"}
 	},
 	Party: "partner_id", Totals: list(totals), Reads: list("state"),
 	Lines:   list("order_line"),

@@ -240,11 +240,11 @@ var stockPicking = &Document{
 	Term: func(transfer Values) Term {
 		switch transfer.text("picking_type_code") {
 		case "outgoing":
-			return Term{Word: "document.delivery"}
+			return Term{Word: "document.delivery", Plural: "document.deliveries"}
 		case "incoming":
-			return Term{Word: "document.receipt", FromParty: true}
+			return Term{Word: "document.receipt", Plural: "document.receipts", FromParty: true}
 		}
-		return Term{Word: "document.transfer"}
+		return Term{Word: "document.transfer", Plural: "document.transfers"}
 	},
 	Party: "partner_id", Reads: list("picking_type_code state"),
 	Lines:   list("move_ids move_lines"),
@@ -258,7 +258,7 @@ var stockPickingButtons = map[string]*Button{
 }
 
 var stockQuant = &Document{
-	Term:  func(Values) Term { return Term{Word: "document.stock_count"} },
+	Term:  func(Values) Term { return Term{Word: "document.stock_count", Plural: "document.stock_counts"} },
 	Party: "product_id",
 	Facts: list("location_id lot_id quantity inventory_quantity"),
 }
@@ -280,7 +280,7 @@ var stockQuantButtons = map[string]*Button{
 
 // stockInventory is how Odoo 14 counts stock.
 var stockInventory = &Document{
-	Term:  func(Values) Term { return Term{Word: "document.stock_count"} },
+	Term:  func(Values) Term { return Term{Word: "document.stock_count", Plural: "document.stock_counts"} },
 	Lines: list("line_ids"), Columns: list("theoretical_qty product_qty location_id"), Units: list("product_uom_id"),
 }
 

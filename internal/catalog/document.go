@@ -29,7 +29,7 @@ type Document struct {
 
 // Term is what people call a document.
 type Term struct {
-	Word locale.Code
+	Word, Plural locale.Code
 	// FromParty is true if it comes from its party, as a bill does.
 	FromParty bool
 }

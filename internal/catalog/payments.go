@@ -12,7 +12,9 @@ import (
 
 var accountPayment = &Document{
 	Term: func(payment Values) Term {
-		return Term{Word: "document.payment", FromParty: payment["payment_type"] != "outbound"}
+		return Term{
+			Word: "document.payment", Plural: "document.payments", FromParty: payment["payment_type"] != "outbound",
+		}
 	},
 	Party: "partner_id", Facts: list("payment_type date"), Totals: list("amount"),
 }

@@ -73,7 +73,7 @@ var requestCases = []struct {
 	},
 	{
 		request: `update sale.order [1,3] {"partner_id":3},{"validity_date":"2026-07-14"}`,
-		title:   "Update 2 sale.order records", fingerprint: "5cd60af84dcf1825",
+		title:   "Update 2 quotations", fingerprint: "5cd60af84dcf1825",
 		shows:    "S1 {Customer: Acme → Bob; " + noTotals + "}, S3 {Expiration:  → 14 Jul 2026}",
 		sends:    `write sale.order [1] [{"partner_id":3}]; write sale.order [3] [{"validity_date":"2026-07-14"}]`,
 		warnings: []locale.Code{"warning.one_after_another"},

@@ -60,7 +60,8 @@ func (s *Step) compareWithPrediction(now change.Summary, resumed bool) error {
 		losses = describe.Changed(shown.Entries, now.Entries)
 	}
 	isNew := func(warning locale.Message) bool {
-		return !slices.ContainsFunc(shown.Warnings, func(old locale.Message) bool { return old.String() == warning.String() })
+		sameWords := func(old locale.Message) bool { return old.String() == warning.String() }
+		return !slices.ContainsFunc(shown.Warnings, sameWords)
 	}
 	switch {
 	case losses != nil:

@@ -32,7 +32,7 @@ func (p *predictor) withholds(ctx context.Context) bool {
 	return slices.ContainsFunc(p.Documents, func(d *Document) bool { return d.Repriced || d.Redated }) &&
 		(slices.ContainsFunc(s.Pricing.DrawsOn, p.isHidden) ||
 			slices.ContainsFunc(s.Pricing.PricedFrom, func(model string) bool { return !p.mayRead(model) }) ||
-			slices.ContainsFunc(s.Pricing.MayDrawOn, func(source catalog.Indirect) bool { return p.drawsOn(ctx, source) }))
+			slices.ContainsFunc(s.Pricing.MayDrawOn, func(from catalog.Indirect) bool { return p.drawsOn(ctx, from) }))
 }
 
 // hasExcluded reports whether an app's reads leave out one of the change's records or documents.

@@ -29,7 +29,7 @@ func (p *previewer) showDuplicates(ctx context.Context) {
 		for n, duplicate := range duplicates[:min(len(duplicates), maxDuplicates)] {
 			var labels []locale.Message
 			for _, field := range duplicate.Fields {
-				if field.Type != odoo.Selection {
+				if field.Type != odoo.Selection && field.Type != odoo.Many2one { // its kind and party go without saying
 					labels = append(labels, describe.Label(field))
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
@@ -94,7 +95,7 @@ func Prefetch(env *orm.Env, c *resolve.Change, p *orm.Prefetch) {
 		if facts := companyFacts(e); facts != nil {
 			p.Read(e.Model, e.IDs, facts...)
 		}
-		if e.IsNew() && !e.Cascades() && c.Request.Kind != change.Action {
+		if e.IsNew() && !e.Cascades() && c.Request.Kind != change.Action && !catalog.For(e.Model.Name()).Undeletable {
 			p.May(e.Model.Name(), policy.Delete, nil)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
@@ -14,7 +15,9 @@ import (
 func (p *previewer) title(ctx context.Context, code locale.Code, args ...any) error {
 	label, err := p.env.Conn.ModelLabel(ctx, p.env.SchemaKey(p.change.Model.Name()))
 	subject := locale.Text(label)
-	switch entries := p.prepared.Summary.Entries; {
+	switch entries, plural := p.prepared.Summary.Entries, p.plural(); {
+	case plural != "":
+		subject = locale.Join(" ", locale.Number(float64(len(entries)), 0), locale.New(plural))
 	case len(entries) > 1:
 		subject = locale.New("summary.records", len(entries), label)
 	case p.onlyDocument() != nil:
@@ -32,6 +35,20 @@ func (p *previewer) title(ctx context.Context, code locale.Code, args ...any) er
 	}
 	p.prepared.Summary.Title = locale.New(code, append(args, subject)...)
 	return err
+}
+
+// plural is the word for the change's records, if they are several documents of one kind.
+func (p *previewer) plural() locale.Code {
+	var words []locale.Code
+	for _, d := range p.prediction.Documents {
+		if d.Model.Name() == p.change.Model.Name() {
+			words = append(words, d.Term(catalog.Values(orm.Merged(d.After.Values, d.Before.Values))).Plural)
+		}
+	}
+	if len(words) < 2 || len(orm.Unique(words)) > 1 {
+		return ""
+	}
+	return words[0]
 }
 
 // onlyDocument returns the change's record, if it has just one and that is a document.

@@ -49,9 +49,11 @@ func (p *previewer) warnOfUndo(ctx context.Context, e *resolve.Edit) error {
 		p.warnIrreversible(locale.New("warning.line_of_confirmed"))
 	case confirmed && slices.ContainsFunc(odoo.Names(e.Fields()), catalog.IsQuantity):
 		p.warn(locale.New("warning.quantity_of_confirmed"))
+	case e.IsNew() && known.Undeletable:
+		p.warnIrreversible(locale.New("warning.undeletable"))
 	case e.IsNew():
 		allowed, err := p.env.May(ctx, e.Model.Name(), policy.Delete, nil)
-		if !allowed || known.Undeletable {
+		if !allowed {
 			p.warnIrreversible(locale.New("warning.undeletable"))
 		}
 		return err
