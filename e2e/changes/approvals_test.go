@@ -94,10 +94,10 @@ func TestApprovalsInChromium(t *testing.T) {
 	b.SignIn(c.User.Login, c.User.Password)
 
 	t.Log("Enter on a ticked box decides nothing")
-	b.Evaluate(`document.addEventListener("submit", event => document.title = event.submitter.formMethod), ""`)
+	b.Evaluate(`document.addEventListener("submit", event => window.sent = event.submitter.formMethod), ""`)
 	b.Check("proposal", "", true)
 	b.PressEnter("proposal")
-	gt.Same(t, b.Evaluate("document.title"), "dialog")
+	gt.Same(t, b.Evaluate("window.sent"), "dialog")
 
 	t.Log("an upload is stored as what it is")
 	var picture bytes.Buffer
