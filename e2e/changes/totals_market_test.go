@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"crypto/rand"
 	"maps"
 	"math/rand/v2"
 	"testing"
@@ -11,7 +12,7 @@ import (
 )
 
 // market is one company's products, taxes, prices and contacts, from which documents are generated.
-// None of it becomes a default for other tests.
+// Only the deposit product becomes a default for other tests.
 type market struct {
 	company int64
 	// taxes are by use, "sale" or "purchase". The last of each is a fixed amount.
@@ -62,6 +63,7 @@ func newMarkets(t *testing.T, c *persona.Clerk) []*market {
 		"purchase.group_purchase_manager", "stock.group_stock_manager",
 		upTo(odoo, 18, "base.group_user", "product.group_product_manager"))}
 	own := f.newMarket("base.EUR", nil, nil)
+	f.addDepositProduct()
 
 	f.company = f.Create(t, "res.company", gt.Args{
 		"name": gt.Unique("Second"), "currency_id": odoo.Ref(t, "base.EUR"), "country_id": odoo.Ref(t, "base.aq"),
@@ -87,6 +89,18 @@ func newMarkets(t *testing.T, c *persona.Clerk) []*market {
 		"property_account_receivable_id": account("41", "asset_receivable", "receivable"),
 		"property_account_payable_id":    account("40", "liability_payable", "payable"),
 	}, gt.Args{"property_account_income_id": income, "property_account_expense_id": expense})}
+}
+
+// addDepositProduct makes the product that Odoo 14 would make at its first down payment, which a salesperson may not.
+func (f founder) addDepositProduct() {
+	if f.odoo.Major > 14 {
+		return
+	}
+	product := f.create("product.product", gt.Args{
+		"name": "Down payment", "type": "service", "invoice_policy": "order", "taxes_id": only(),
+	})[0]
+	defer odootest.LockInvoices(f.t)()
+	f.Call(f.t, nil, "ir.config_parameter", "set_param", []any{"sale.default_deposit_product_id", product}, nil)
 }
 
 func (f founder) newMarket(foreign string, ofContacts, ofProducts gt.Args) *market {

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"crypto/rand"
 	"flag"
 	"fmt"
 	"math/rand/v2"

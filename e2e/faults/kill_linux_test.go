@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"crypto/rand"
 	"flag"
 	"math/rand/v2"
 	"net/http"

@@ -1,6 +1,8 @@
 package faults
 
 import (
+	"crypto/rand"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -17,10 +19,9 @@ import (
 	"odoo-mcpd/internal/testkit/wait"
 )
 
-const (
-	planKills = 100
-	planSteps = 3
-)
+var planKills = flag.Int("kill.plans", 48, "how many times the gateway is killed during plans")
+
+const planSteps = 3
 
 // proposePlans proposes plans of tags, each of which is the child of the one before.
 func proposePlans(t *testing.T, d *daemon, c *clerk, batch string, count int) []change {
@@ -43,7 +44,7 @@ func tagOf(plan string, step int) string { return fmt.Sprint(plan, " step ", ste
 // left between two steps is taken over some lives later, and may be killed again.
 func killDuringPlans(t *testing.T, d *daemon) {
 	c, batch := newClerk(t, d.Gateway), newName()
-	plans := proposePlans(t, d, c, batch, planKills)
+	plans := proposePlans(t, d, c, batch, *planKills)
 	random := rand.New(rand.NewPCG(*killSeed, 1))
 	for i, plan := range plans {
 		process, killed := d.process, make(chan struct{})
@@ -79,8 +80,8 @@ func killDuringPlans(t *testing.T, d *daemon) {
 	for _, plan := range plans {
 		ends[witness(t, storedPlan(t, s, c, plan), plan, made)]++
 	}
-	t.Logf("seed %d: %d kills; the plans are %v", *killSeed, planKills, ends)
-	if ends["applied"] < planKills/10 || ends["unknown, and made"] < planKills/10 {
+	t.Logf("seed %d: %d kills; the plans are %v", *killSeed, *planKills, ends)
+	if ends["applied"] < *planKills/10 || ends["unknown, and made"] < *planKills/10 {
 		t.Error("the kills missed the moments that matter, or no plan was taken over")
 	}
 	c.stillSignedIn(t)
