@@ -33,8 +33,8 @@ test-unit: ## Run the tests that need no Odoo, PostgreSQL, browser or root
 test: ## Run all Go tests, against a real Odoo 19
 	scripts/test 19 $(RACE) ./...
 
-test-14: ## Run the tests that need Odoo, against Odoo 14
-	packages=$$(scripts/odoo-packages) && scripts/test 14 $$packages
+test-14: ## Run the tests that need Odoo, against Odoo 14 (EXCEPT="faults …" leaves out packages of e2e)
+	packages=$$(scripts/odoo-packages) && scripts/test 14 $$(echo "$$packages" | grep -v -e '^$$' $(EXCEPT:%=-e /e2e/%$$))
 
 test-clients: ## Run the tests that drive real MCP clients
 	scripts/with-node npm --prefix e2e/clients ci --no-audit --no-fund
