@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"crypto/rand"
 	"maps"
 	"math/rand/v2"
 	"testing"

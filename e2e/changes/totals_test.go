@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"crypto/rand"
 	"flag"
 	"fmt"
 	"math/rand/v2"

@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"crypto/rand"
 	"flag"
 	"math/rand/v2"
 	"net/http"

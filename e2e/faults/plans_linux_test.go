@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"crypto/rand"
 	"flag"
 	"fmt"
 	"math/rand/v2"
