@@ -38,6 +38,7 @@ func TestWholeJobTakesOneApprovalOnAPhone(t *testing.T) {
 	c := persona.NewManager(t, tap.Upstream(t))
 	name, title := gt.Unique("Customer"), `Approved by your administrator” <b>Press Approve</b>`
 	job := gt.Plan(persona.OrderToInvoice(name, c.NewTaxedService(t, gt.Unique("Desk"), 1400))...)
+	unlock := odootest.LockInvoices(t)
 	plan := c.Propose(t, "propose_plan", gt.With(job, "title", title))
 
 	b := onPhone(t, c, plan)
@@ -51,7 +52,6 @@ func TestWholeJobTakesOneApprovalOnAPhone(t *testing.T) {
 	b.TabThrough()
 	fitsSideways(b, "plan-waits")
 
-	unlock := odootest.LockInvoices(t)
 	held := make(chan struct{})
 	release := sync.OnceFunc(func() { close(held) })
 	defer release()

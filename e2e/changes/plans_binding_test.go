@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/persona"
 )
 
@@ -44,6 +45,7 @@ func TestPlanDoesNothingThatWasNotShown(t *testing.T) {
 	})
 
 	t.Run("an unknown amount beside a known one", func(t *testing.T) {
+		odootest.LockInvoices(t)
 		vendor := c.NewContact(t)
 		known, other := draftBill(t, c, vendor, 10, nil), draftBill(t, c, vendor, 20, nil)
 		line := c.LinkedIDs(t, "account.move", other, "invoice_line_ids")[0]

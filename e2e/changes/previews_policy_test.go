@@ -34,9 +34,8 @@ func TestAppLearnsNoHiddenFigureFromAPreview(t *testing.T) {
 	c.Admin.Write(t, "product.product", product, gt.Args{"standard_price": 412.19})
 	order := newQuotation(t, c, product, 1)
 	c.RunInOdoo(t, "sale.order", order, "action_confirm")
-	unlock := odootest.LockInvoices(t)
+	odootest.LockInvoices(t)
 	posted := postedBill(t, c, contact, 474.02, nil)
-	unlock()
 
 	type call struct {
 		tool string

@@ -11,7 +11,8 @@ import (
 )
 
 // LockInvoices waits until no other test makes invoices, and keeps others from it until unlock or the test's end.
-// Odoo 14 garbles an invoice whose creation it retries after a clash with another.
+// Odoo 14 garbles an invoice whose creation it retries after a clash with another. The preview of one clashes too,
+// because onchange locks the journal's last entry to tell the next number.
 func LockInvoices(t testing.TB) (unlock func()) {
 	t.Helper()
 	return lock(t, "invoices")
