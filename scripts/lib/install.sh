@@ -38,8 +38,6 @@ debian_mirror() {
     die "apt's sources name no Debian mirror"
 }
 
-install_postgres() { need_packages postgresql curl; }
-
 install_odoo() {
   case $version in
     19) need_packages "${odoo19_needs[@]}" ;;

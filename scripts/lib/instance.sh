@@ -15,13 +15,15 @@ select_instance() {
   # The database filter admits this one only for requests addressed to localhost,
   # so a single Odoo serves as both a one-database and a two-database server.
   second_db=${db}_localhost
+  smtp_port=$((port + 200))
+  maildir=$lab/mail-$name
   template=seed$version
   tree=$lab/odoo$version
 }
 
 settings() {
   if [[ $name == demo ]]; then
-    printf '%s\n' "ODOO_DEMO_URL=$url" "ODOO_DEMO_DB=$db"
+    printf '%s\n' "ODOO_DEMO_URL=$url" "ODOO_DEMO_DB=$db" "ODOO_DEMO_MAILDIR=$maildir"
     cat "$lab/demo.keys"
     return
   fi
@@ -30,6 +32,7 @@ settings() {
     "ODOO_TEST_DB=$db" \
     "ODOO_TEST_VERSION=$version" \
     "ODOO_TEST_SESSIONS=$tree/data/sessions" \
+    "ODOO_TEST_MAILDIR=$maildir" \
     "ODOO_TEST_POSTGRES=postgres://odoo@127.0.0.1:$postgres_port/postgres" \
     "ODOO_TEST_MULTIDB_URL=http://localhost:$port"
 }

@@ -19,7 +19,7 @@ odoo_command() {
       /usr/bin/python3 "$tree/usr/bin/odoo")
   fi
   odoo+=("${@:2}" "--database=$1" "--data-dir=$data" --db_host=127.0.0.1 "--db_port=$postgres_port" --db_user=odoo
-    --http-interface=127.0.0.1 --max-cron-threads=0)
+    --http-interface=127.0.0.1 --max-cron-threads=0 --smtp=127.0.0.1 "--smtp-port=$smtp_port")
 }
 
 # odoo_script DATABASE FILE
@@ -87,15 +87,12 @@ create_demo_database() {
   mv demo.keys.new demo.keys
 }
 
-# A process id can be reused, so the command line has to match as well.
-odoo_running() {
-  [[ -e $name.pid ]] && grep --quiet --no-messages --null-data --line-regexp -- "--database=$db" "/proc/$(<"$name.pid")/cmdline"
-}
+odoo_running() { is_running "$name.pid" "--database=$db"; }
 
 start_odoo() {
   local log=$lab/log/odoo-$name.log bus=--gevent-port deadline=$((SECONDS + 120)) pid
   if ((version < 16)); then bus=--longpolling-port; fi
-  if (: <>"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then die "port $port is taken: set ODOO_LAB_PORT to move the lab"; fi
+  need_free_port "$port"
 
   odoo_command "$db" "--db-filter=^$db(_%h)?\$" "--http-port=$port" "$bus=$((port + 100))" \
     --proxy-mode --workers=3 --limit-request=100000000 --log-level=warn

@@ -11,6 +11,7 @@ source "$scripts/lib/progress.sh"
 source "$scripts/lib/install.sh"
 source "$scripts/lib/postgres.sh"
 source "$scripts/lib/odoo.sh"
+source "$scripts/lib/smtp.sh"
 
 # Anyone on this machine can sign in to the servers as an administrator, so they get no privileges.
 unprivileged=(setpriv --reuid nobody --regid nogroup --clear-groups)
@@ -27,10 +28,19 @@ open_lab() {
   touch "${instances[@]/%/.claim}"
 }
 
+# is_running PID_FILE ARGUMENT. A process id can be reused, so the command line has to match as well.
+is_running() {
+  [[ -e $1 ]] && grep --quiet --no-messages --null-data --line-regexp -- "$2" "/proc/$(<"$1")/cmdline"
+}
+
+need_free_port() {
+  if (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; then die "port $1 is taken: set ODOO_LAB_PORT to move the lab"; fi
+}
+
 start() {
   odoo_running && return
   touch "$name.temporary"
-  install_postgres
+  need_packages postgresql curl python3-aiosmtpd
   install_odoo
   start_postgres
   seed_template
@@ -40,11 +50,13 @@ start() {
   elif [[ ! -e demo.keys ]]; then
     step "Creating the demo database" create_demo_database
   fi
+  step "Starting a mail server on port $smtp_port" start_smtp
   step "Starting Odoo $version at $url" start_odoo
 }
 
 stop() {
   if odoo_running; then step "Stopping Odoo $version at $url" stop_odoo; fi
+  stop_smtp
   rm -f "$name.pid" "$name.temporary"
 }
 
