@@ -78,6 +78,7 @@ var _ = register(App{
 			LineLists: list("invoice_line_ids"), // Odoo makes the items for taxes and payment terms itself
 			Progress:  list("payment_state is_move_sent"),
 			Dialogs:   []Dialog{registerPayment, reverse},
+			Actions:   []*BusinessAction{sendInvoice, sendReminder, createCreditNote, matchPayment},
 
 			Document: accountMove, Buttons: moveButtons, Duplicates: duplicateInvoices,
 			Overruled: map[string]string{"invoice_date_due": "invoice_payment_term_id"},

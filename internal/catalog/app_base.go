@@ -38,6 +38,7 @@ var _ = register(App{
 			Progress:    StageFields,
 			ChosenLinks: list("partner_id"),
 			ActsLater:   list("public"),
+			Actions:     []*BusinessAction{duplicate},
 		},
 		"res.partner": {
 			Nouns:        []Noun{{Plural: "Contacts", Sequence: 10}},
@@ -48,7 +49,8 @@ var _ = register(App{
 			RequiredIf: map[string]func(map[string]any) bool{
 				"name": func(given map[string]any) bool { return given["type"] == nil || given["type"] == "contact" },
 			},
-			Syncs: []Sync{SharedAddress, SharedTaxID},
+			Syncs:   []Sync{SharedAddress, SharedTaxID},
+			Actions: []*BusinessAction{mergeContacts},
 
 			// A company's people share its tax id.
 			Duplicates: []Match{{Fields: list("email")}, {Fields: list("vat"), Among: unset("parent_id")}},

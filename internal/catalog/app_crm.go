@@ -49,6 +49,7 @@ var _ = register(App{
 				Link: "partner_id", Triggers: list("partner_id"),
 				Fields: list("email_from phone"), Renamed: map[string]string{"email_from": "email"},
 			}},
+			Actions: []*BusinessAction{convertLead},
 			Dialogs: []Dialog{{
 				Model: "crm.lead.lost", Method: "action_lost_reason_apply", Label: "Mark Lost",
 				Context: func(ids []int64) map[string]any { return map[string]any{"default_lead_ids": ids} },

@@ -17,7 +17,7 @@ var _ = register(App{
 	ProtectedFamilies: list("mail.template mail.alias"),
 	TokenRoutes:       list("/chat/ /meet/"),
 	Models: Models{
-		anyModel: {Assignees: list("user_id"), Copies: []Copy{
+		anyModel: {Assignees: list("user_id"), Actions: []*BusinessAction{scheduleActivity}, Copies: []Copy{
 			{Paths: Paths{"duration_tracking": "stage_id"}},
 			{From: "res.partner", Paths: Paths{"email_cc": "email"}},
 		}},

@@ -33,7 +33,7 @@ var _ = register(App{
 			ActionFields: list("locked"), // only a manager has the button that unlocks an order
 			Undeletable:  true,           // until it is cancelled
 
-			Document: purchaseOrder, Buttons: purchaseOrderButtons,
+			Document: purchaseOrder, Buttons: purchaseOrderButtons, Actions: []*BusinessAction{sendPurchaseOrder},
 		},
 		"purchase.order.line": {
 			ListFields: list(`order_id product_id product_qty qty_received price_unit price_subtotal currency_id

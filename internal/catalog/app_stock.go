@@ -43,7 +43,7 @@ var _ = register(App{
 			LineLists:    list("move_ids move_lines"),
 			ActionFields: list("is_locked"),
 
-			Document: stockPicking, Buttons: stockPickingButtons,
+			Document: stockPicking, Buttons: stockPickingButtons, Actions: []*BusinessAction{validateTransfer},
 		},
 		"stock.move": {
 			ListFields: list(`reference product_id product_uom_qty product_uom location_id location_dest_id date state
@@ -129,9 +129,13 @@ var _ = register(App{
 				computed_value_description`),
 		}},
 
-		"product.template": {Figures: Figures{onHand: list("qty_available virtual_available")}},
+		"product.template": {
+			Figures: Figures{onHand: list("qty_available virtual_available")},
+			Actions: []*BusinessAction{countStock, replenish},
+		},
 		"product.product": {
 			FieldAliases: map[string][]string{"qty_available": phrases("stock, low, inventory, shortage")},
+			Actions:      []*BusinessAction{countStock, replenish},
 			Recipes: []Recipe{
 				runningOut(isStorable), runningOut(isStorableUpTo17), lowStock(isStorable), lowStock(isStorableUpTo17),
 			},
@@ -252,7 +256,7 @@ var stockPicking = &Document{
 }
 
 var stockPickingButtons = map[string]*Button{
-	"button_validate": validateTransfer,
+	"button_validate": validateButton,
 	"action_cancel":   {Title: "document.cancel"},
 	"button_scrap":    {Asks: Question{About: "catalog.asks_scrap"}},
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -68,6 +69,15 @@ type Action struct {
 	Today          string
 	// Major is Odoo's version, for the differences that no field tells.
 	Major int
+
+	// The rest is for business actions, whose Form has their parameters, as far as they were given.
+
+	// Model is that of the records. User and Company are the ids of the person, and of the company that Odoo acts in.
+	Model         string
+	User, Company int64
+	// Planned is true if an earlier step is yet to make or to change one of the records, which are then as predicted.
+	// Unsettled is true if not even that is known, so that nothing may be refused for their state.
+	Planned, Unsettled bool
 }
 
 // Prediction is what a button will do.
@@ -86,12 +96,17 @@ type Prediction struct {
 	Made     []Record
 	Rows     []Row
 	Warnings []locale.Message
-}
 
-// Row is a figure that no field holds, such as what remains to be paid.
-type Row struct {
-	Name         string
-	Label, Value locale.Message
+	// The rest is for business actions.
+
+	// DrawsOn are the fields of other models that the refusal, the warnings and the amounts of Made give away.
+	DrawsOn []Field
+	// Entries follow the records on the page.
+	Entries []Entry
+	// Basis are values that the page does not show, and that must be the same on approval.
+	Basis []any
+	// Send carries the action out. It is never called while Action.Planned is true.
+	Send func(context.Context, Sender) (Outcome, error)
 }
 
 func resetToDraft(a Action) Prediction { return setAll(a, Values{"state": "draft"}) }

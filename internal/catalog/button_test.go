@@ -172,7 +172,7 @@ func TestPredictValidation(t *testing.T) {
 		tracked = `{"picking_type_id.use_create_lots":[true],"lines":[{"quantity":1,"has_tracking":"lot",
 			"move_line_ids.quantity":[1],"move_line_ids.lot_id":[false],"move_line_ids.lot_name":`
 	)
-	expect(t, validateTransfer, map[string]prediction{
+	expect(t, validateButton, map[string]prediction{
 		"short": {major: 19, records: "{" + short, want: "asks_backorder"},
 		"a backorder": {
 			major: 19, records: "{" + short, answer: "stock.backorder.confirmation process", want: "backorder",

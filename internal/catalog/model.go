@@ -95,6 +95,8 @@ type Model struct {
 	NeverLocked []string
 	// Dialogs are those that run straight on the model's records.
 	Dialogs []Dialog
+	// Actions are the business actions on its records.
+	Actions []*BusinessAction
 
 	// What a person decides by.
 

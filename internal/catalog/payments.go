@@ -40,11 +40,15 @@ func dueOf(move Record) float64 {
 	return move.number("amount_residual")
 }
 
+func totalRow(name string, label, value locale.Message) Row {
+	return Row{Name: name, Label: label, Value: value, Role: Total}
+}
+
 func moneyRow(signed float64, currency string) Row {
 	if signed < 0 {
-		return Row{"money_out", locale.New("document.money_out"), locale.Amount(-signed, currency)}
+		return totalRow("money_out", locale.New("document.money_out"), locale.Amount(-signed, currency))
 	}
-	return Row{"money_in", locale.New("document.money_in"), locale.Amount(signed, currency)}
+	return totalRow("money_in", locale.New("document.money_in"), locale.Amount(signed, currency))
 }
 
 func predictPayment(a Action) (p Prediction) {
@@ -116,13 +120,13 @@ func predictOnePayment(a Action) (p Prediction) {
 	if !given {
 		paid = due
 	}
-	p.Rows = []Row{{"due", locale.New("document.due"), amount(due)}, moneyRow(math.Copysign(paid, net), currency)}
+	p.Rows = []Row{totalRow("due", locale.New("document.due"), amount(due)), moneyRow(math.Copysign(paid, net), currency)}
 
 	difference, remains := locale.RoundAmount(expected-paid, currency), due-paid
 	_, account := form.link("writeoff_account_id")
 	if form["payment_difference_handling"] == "reconcile" && difference != 0 {
 		value := locale.New("document.to_account", amount(difference), account)
-		row := Row{"written_off", locale.New("document.written_off"), value}
+		row := totalRow("written_off", locale.New("document.written_off"), value)
 		switch {
 		case form["early_payment_discount_mode"] == true:
 			row.Label, row.Value = locale.New("document.early_payment_discount"), amount(difference)
@@ -135,8 +139,8 @@ func predictOnePayment(a Action) (p Prediction) {
 	}
 	if excess := locale.RoundAmount(-remains, currency); excess > 0 {
 		p.Warnings = append(p.Warnings, locale.New("document.overpays", amount(excess)))
-		p.Rows = append(p.Rows, Row{"excess", locale.New("document.excess"), amount(excess)})
+		p.Rows = append(p.Rows, totalRow("excess", locale.New("document.excess"), amount(excess)))
 	}
-	p.Rows = append(p.Rows, Row{"remains", locale.New("document.remains"), amount(max(remains, 0))})
+	p.Rows = append(p.Rows, totalRow("remains", locale.New("document.remains"), amount(max(remains, 0))))
 	return p
 }

@@ -9,7 +9,7 @@ import (
 
 // This file predicts the validation of a delivery, a receipt or another transfer.
 
-var validateTransfer = &Button{
+var validateButton = &Button{
 	Title: "document.validate", Predict: predictValidation, Follows: mattersToValidation, Effects: validationEffects,
 	Reads: list(`picking_type_id.create_backorder picking_type_id.use_create_lots picking_type_id.use_existing_lots
 		company_id.stock_move_sms_validation company_id.stock_text_confirmation company_id.stock_confirmation_type

@@ -45,6 +45,30 @@ func (v Values) link(field string) (id float64, name string) {
 	return id, name
 }
 
+func (v Values) id() int64 { return int64(v.number("id")) }
+
+// ref returns the id in a many2one, or 0.
+func (v Values) ref(field string) int64 {
+	id, _ := v.link(field)
+	return int64(id)
+}
+
+// ids returns those in a list.
+func (v Values) ids(field string) (ids []int64) {
+	for _, id := range v.all(field) {
+		if id, ok := id.(float64); ok {
+			ids = append(ids, int64(id))
+		}
+	}
+	return ids
+}
+
+// lines returns the objects in a parameter of the type Lines, or in a list that a form was asked for by a path.
+func (v Values) lines(field string) []Values {
+	lines, _ := v[field].([]Values)
+	return lines
+}
+
 func (v Values) currency() string {
 	_, name := v.link(CurrencyField)
 	return name

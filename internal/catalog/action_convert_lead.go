@@ -1,0 +1,3 @@
+package catalog
+
+var convertLead = &BusinessAction{Method: "convert_lead", Label: "Convert to an opportunity"}

@@ -1,0 +1,3 @@
+package catalog
+
+var countStock = &BusinessAction{Method: "count_stock", Label: "Count stock"}

@@ -1,0 +1,3 @@
+package catalog
+
+var duplicate = &BusinessAction{Method: "duplicate", Label: "Duplicate"}

@@ -1,0 +1,3 @@
+package catalog
+
+var mergeContacts = &BusinessAction{Method: "merge_contacts", Label: "Merge contacts"}

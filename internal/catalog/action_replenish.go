@@ -1,0 +1,3 @@
+package catalog
+
+var replenish = &BusinessAction{Method: "replenish", Label: "Replenish"}

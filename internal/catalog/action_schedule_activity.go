@@ -1,0 +1,3 @@
+package catalog
+
+var scheduleActivity = &BusinessAction{Method: "schedule_activity", Label: "Schedule an activity"}
