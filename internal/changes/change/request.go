@@ -10,6 +10,7 @@ import (
 
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -25,6 +26,7 @@ const (
 	Message Kind = "message"
 	Attach  Kind = "attach"
 	Custom  Kind = "custom"
+	Import  Kind = "import"
 )
 
 // Values are Odoo's dynamic values by name: nil, bool, int64, float64, string, []any and map[string]any.
@@ -37,9 +39,16 @@ type Request struct {
 	Model string              `json:"model,omitzero"`
 	View  records.CompanyLang `json:"view,omitzero"`
 	IDs   []int64             `json:"ids,omitempty"`
-	// Values holds one object for each record of a Create.
+	// Domain, if set, selects the records of an Update in place of IDs. It is never stored.
+	Domain domain.Node `json:"domain,omitzero"`
+	// Values holds one object for each record of a Create, or for each row of an Import.
 	// For an Update it holds one for each of IDs, or one for them all.
 	Values []Values `json:"values,omitempty"`
+	// ExternalIDs, if set, has one for each record of a Create, or "".
+	ExternalIDs []string       `json:"external_ids,omitempty"`
+	Import      *ImportOptions `json:"import,omitzero"`
+	// InBulk is true for a chunk of a bulk step. The service sets it.
+	InBulk bool `json:"in_bulk,omitzero"`
 	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC,
 	// and an empty list changes nothing.
 	OdooShaped bool `json:"odoo_shaped,omitzero"`
@@ -59,7 +68,7 @@ type Request struct {
 	WizardMethod string `json:"wizard_method,omitzero"`
 
 	Post *Post `json:"post,omitzero"`
-	// File is the file of an Attach, or one that an Update stores in a field.
+	// File is the file of an Attach or an Import, or one that an Update stores in a field.
 	File *File `json:"file,omitzero"`
 
 	// IdempotencyKey, if set, makes a repeat of the request return the first one's proposal.
