@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
@@ -21,7 +23,7 @@ type BusinessAction struct {
 	Rights []Right
 	// Single is true if it takes one record at a time.
 	Single bool
-	// Fits, if set, reports whether to offer it on a record, which has the document's own fields and those in Reads.
+	// Fits, if set, reports whether to offer it on a record, which has the fields in Reads and in Document.Reads.
 	Fits func(Values) bool
 
 	// Button says what is read of the records, what is made, and what later steps of a plan can rely on.
@@ -34,6 +36,28 @@ type BusinessAction struct {
 	Summarizes bool
 	// Undoable is true if deleting the records that it makes takes it back.
 	Undoable bool
+}
+
+// Creates reports whether the action makes records of its own model, from values that the caller gives.
+func (b *BusinessAction) Creates() bool {
+	return slices.ContainsFunc(b.Parameters, func(p Parameter) bool { return p.Type == FieldValues })
+}
+
+// FitsBy names the fields that Fits may look at on a model.
+func (b *BusinessAction) FitsBy(model string) []string {
+	names := slices.DeleteFunc(slices.Clone(b.Reads), func(path string) bool { return strings.Contains(path, ".") })
+	if document := For(model).Document; document != nil {
+		names = append(names, document.Reads...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// Action returns the business action of a name, or nil.
+func (m *Model) Action(method string) *BusinessAction {
+	if at := slices.IndexFunc(m.Actions, func(b *BusinessAction) bool { return b.Method == method }); at >= 0 {
+		return m.Actions[at]
+	}
+	return nil
 }
 
 // Right is one of Odoo's operations on a model: read, write, create or unlink.
@@ -72,9 +96,12 @@ const (
 	Reference ParameterType = "reference"
 	// Lines is a list of objects. Values.lines reads it.
 	Lines ParameterType = "one2many"
-	// FieldValues are values for a new record of the action's own model, within policy, as create takes them.
+	// FieldValues are values for a copy of a record, which policy must allow to be created. It is read as a FieldEdit.
 	FieldValues ParameterType = "values"
 )
+
+// FieldEdit is values for a record, as create takes them and as a read would give them back.
+type FieldEdit struct{ Values, AsRead Values }
 
 // Env is Odoo as a business action reads it: as the person, and past policy. Nothing that it does changes business
 // data. It is safe for concurrent use.
@@ -83,6 +110,12 @@ type Env interface {
 	With(context Values) Env
 	// Has reports whether this Odoo has a model and, unless field is "", shows the person that field of it.
 	Has(ctx context.Context, model, field string) bool
+	// Fields lists by name those that a page may show. It is nil if this Odoo lacks the model, or closes it.
+	Fields(ctx context.Context, model string) ([]FieldInfo, error)
+	// AppMaySee reports whether policy lets the app read all of some fields.
+	AppMaySee(ctx context.Context, fields ...Field) bool
+	// Planned is Action.Planned and Action.Unsettled for any record or, with the id 0, for any of a model's.
+	Planned(record Ref) (planned, unsettled bool)
 	HasGroup(ctx context.Context, externalID string) (bool, error)
 	// May reports whether Odoo grants a right on some records or, without ids, on the model.
 	May(ctx context.Context, right Right, ids ...int64) (bool, error)
@@ -95,11 +128,21 @@ type Env interface {
 	// Form returns what a new record's form would hold in some fields, with some values typed into it. A list is its
 	// ids, unless one of the fields is a path into it, such as "line_ids.quantity". Values.lines then reads it.
 	Form(ctx context.Context, model string, typed Values, fields ...string) (Values, error)
+	// Retype returns the other stored values that a record's form would change if some were typed into it.
+	Retype(ctx context.Context, record Ref, typed Values) (Values, error)
+	// ContactsWithUser returns those of the contacts that cannot be seen to have no user, not even an archived one.
+	ContactsWithUser(ctx context.Context, ids []int64) ([]int64, error)
 	// Ask calls a method that changes nothing, or only the record of a dialog.
 	Ask(ctx context.Context, call Call) (any, error)
 	// Label is a field's label, and Show its value in a record that was read, as the person sees them.
 	Label(ctx context.Context, field Field) locale.Message
 	Show(ctx context.Context, field Field, record Values) locale.Message
+}
+
+// FieldInfo is a part of a field's definition.
+type FieldInfo struct {
+	Name, Type, Relation                         string
+	Stored, Readonly, Computed, CompanyDependent bool
 }
 
 // Search selects records.
@@ -144,6 +187,8 @@ type Outcome struct {
 	Entries []Entry
 	// Problem is set if something did not come about, such as a mail that failed. The app is told it too.
 	Problem locale.Message
+	// TakenBack goes with an error. It is true if the action has removed again all that it had made.
+	TakenBack bool
 }
 
 // Entry is a part of a page that says what a business action does.

@@ -78,6 +78,10 @@ type Action struct {
 	// Planned is true if an earlier step is yet to make or to change one of the records, which are then as predicted.
 	// Unsettled is true if not even that is known, so that nothing may be refused for their state.
 	Planned, Unsettled bool
+	// Earlier are the records that the earlier steps of its plan make or act on, whether or not they have run.
+	Earlier []Ref
+	// HasLater is true if steps are to be predicted after it.
+	HasLater bool
 }
 
 // Prediction is what a button will do.
@@ -91,7 +95,7 @@ type Prediction struct {
 	Unknown bool
 	// Sets has the values that each of the records gets.
 	Sets []Values
-	// Made are the records that it makes, written as records of its own model.
+	// Made are the records that it makes, written as records of its own model if that is a Document.
 	// Odoo computes the amounts of those that have lines and no total.
 	Made     []Record
 	Rows     []Row
@@ -101,6 +105,14 @@ type Prediction struct {
 
 	// DrawsOn are the fields of other models that the refusal, the warnings and the amounts of Made give away.
 	DrawsOn []Field
+	// LineSets has the values that each line of each of the records gets.
+	LineSets [][]Values
+	// Increases, if not nil, take the place of those that Effects.Predict would give.
+	Increases []Increase
+	// Remaining, if set, are the records that stand for the action's afterwards, as the one that others are merged into.
+	Remaining []int64
+	// MakesNothing is true if this time it makes no record of Button.Makes.
+	MakesNothing bool
 	// Entries follow the records on the page.
 	Entries []Entry
 	// Basis are values that the page does not show, and that must be the same on approval.

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // Values are a record's values as Odoo reads them. A field that this Odoo lacks is absent.
@@ -95,3 +97,19 @@ func (v Values) renamed(names map[string]string) Values {
 
 // IsHeading reports whether a line is only a section or a note.
 func IsHeading(line Values) bool { return strings.HasPrefix(line.text(SectionField), "line_") }
+
+// name is how a page names a record that was read. One that an earlier step is yet to make may have no name.
+func (v Values) name() locale.Message {
+	if v.text("display_name") == "" {
+		return locale.New("actions.new_record")
+	}
+	return locale.Text(v.text("display_name"))
+}
+
+// idsIn reads an id or a list of ids from a method's answer.
+func idsIn(answer any) []int64 {
+	if id, single := answer.(float64); single {
+		return []int64{int64(id)}
+	}
+	return Values{"ids": answer}.ids("ids")
+}

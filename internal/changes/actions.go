@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/action"
 	"odoo-mcpd/internal/changes/internal/execute"
@@ -61,4 +62,15 @@ func RunReadOnlyAction(ctx context.Context, caller *identity.Caller, request cha
 		err = fault.New(fault.OdooRefused, "changes.action_opened_dialog")
 	}
 	return outcome.Result, p.env.Redact(ctx, err)
+}
+
+// BusinessOffer describes a business action that a rule allows, if the caller could run it.
+func BusinessOffer(
+	ctx context.Context, caller *identity.Caller, model string, known *catalog.BusinessAction,
+) (offer change.Offer, usable bool, err error) {
+	env, err := orm.Open(ctx, caller, records.CompanyLang{})
+	if err != nil {
+		return offer, false, err
+	}
+	return action.BusinessOffer(ctx, env, model, known)
 }

@@ -66,9 +66,10 @@ func (p *Proposal) Done() int {
 // Rest are the steps that have not been carried out.
 func (p *Proposal) Rest() []*Step { return p.Steps[p.Done():] }
 
-// Partial reports whether an update stands for only some of its records.
+// Partial reports whether an update stands for only some of its records, or an action was done only in part.
 func (s *Step) Partial() bool {
-	return (s.Status == change.Applied || s.Status == change.Undoing) && len(s.Outcome.Unwritten) > 0
+	return (s.Status == change.Applied || s.Status == change.Undoing) &&
+		(len(s.Outcome.Unwritten) > 0 || s.Outcome.Halfway)
 }
 
 // Undoable reports whether Undo would take the step back.
@@ -87,7 +88,7 @@ func (s *Step) Archived() bool { return !s.Outcome.ArchivedAt.IsZero() }
 
 // RecordIDs are the records of the request's model that the step is about, as far as they exist.
 func (s *Step) RecordIDs() []int64 {
-	if s.Request.Kind == change.Create || s.Partial() {
+	if s.Request.Kind == change.Create || s.Partial() && !s.Outcome.Halfway {
 		return s.Outcome.IDs
 	} else if s.Outcome.ActedOn != nil {
 		return s.Outcome.ActedOn
@@ -99,6 +100,8 @@ func (s *Step) RecordIDs() []int64 {
 func (s *Step) Records() change.Recordset {
 	if records := s.records(); len(records.Made.IDs) > 0 {
 		return records.Made
+	} else if s.Request.Kind == change.Action && s.Outcome.IDs != nil { // a merge leaves only one of them
+		return change.Recordset{Model: s.Request.Model, IDs: s.Outcome.IDs}
 	}
 	return change.Recordset{Model: s.Request.Model, IDs: s.RecordIDs()}
 }

@@ -14,7 +14,7 @@ type callModelMethodArguments struct {
 	Method       string      `arg:"method,required" aliases:"method_name"`
 	RecordIDs    []int64     `arg:"record_ids" aliases:"record_id ids id"`
 	Arguments    anyValues   `arg:"arguments" aliases:"args" help:"JSON list"`
-	Keywords     namedValues `arg:"keyword_arguments" aliases:"kwargs values" help:"Also a dialog's values"`
+	Keywords     namedValues `arg:"keyword_arguments" aliases:"kwargs values" help:"Also the values of a dialog or a business action"`
 	Wizard       string      `arg:"wizard" help:"After needs_input: the dialog's model, to answer it in the same proposal"`
 	WizardMethod string      `arg:"wizard_method" help:"Its button"`
 	changeArguments
@@ -26,6 +26,7 @@ func callModelMethod(service *changes.Service) *Tool {
 		withheld: func(caller *identity.Caller) error { return checkCapability(caller, policy.CanAct) },
 		Description: "Propose to press a button on records: confirm, cancel, post, invoice, pay. " +
 			"list_actions gives the methods.",
+		addition: describeBusinessActions,
 	}, func(ctx context.Context, call *Call, args callModelMethodArguments) (Result, error) {
 		return call.propose(ctx, service, change.Request{
 			Kind: change.Action, Model: args.Model, Method: args.Method, IDs: args.RecordIDs,

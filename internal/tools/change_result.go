@@ -18,7 +18,7 @@ type changeResult struct {
 	Status     change.Status `json:"status"`
 	ProposalID string        `json:"proposal_id"`
 	ApproveURL string        `json:"approve_url,omitzero"`
-	// What and Model tell the items of a list apart.
+	// What tells the items of a list apart. Model is that of IDs, if the call has not named it.
 	What   string       `json:"what,omitzero"`
 	Model  string       `json:"model,omitzero"`
 	Steps  []stepResult `json:"steps,omitempty"`
@@ -93,9 +93,14 @@ func (c *changeResult) addStep(step *changes.Step) {
 	c.IDs, c.Names, c.States, c.Unwritten = outcome.IDs, outcome.Names, outcome.States, outcome.Unwritten
 	c.URL, c.Result, c.Differing = outcome.URL, outcome.Result, inWords(outcome.Differing)
 	c.Note, c.Error, c.Notifies = step.Summary.Note.String(), outcome.Problem.String(), notifiedBy(step)
+	if made := outcome.Made; made.IDs != nil && slices.Equal(made.IDs, outcome.IDs) {
+		c.Model = made.Model
+	}
 	switch {
 	case step.Status == change.Unknown:
 		c.Next = adviceOnUnknown(step)
+	case outcome.Halfway:
+		c.Status, c.Next = change.Failed, "A part of it was done. Tell the person, and read the records before you go on."
 	case step.Partial():
 		c.Status, c.Next = change.Failed, "Only the records in ids were changed. "+
 			"Tell the person, and propose those in not_written again, corrected."
@@ -114,7 +119,7 @@ func (c *changeResult) addPlan(plan *changes.Proposal) {
 			ID: stepID(step), Status: forApp(step.Status), Model: records.Model, IDs: records.IDs,
 			Unwritten: outcome.Unwritten, Differing: inWords(outcome.Differing), Notifies: notifiedBy(step),
 		}
-		if outcome.Made.IDs == nil {
+		if slices.Equal(records.IDs, outcome.IDs) || outcome.Made.IDs == nil {
 			result.Names, result.Result = outcome.Names, outcome.Result
 		}
 		if step.Status == change.Pending && c.Status != change.Pending {

@@ -43,9 +43,10 @@ type topicField struct {
 }
 
 type searchDocsResult struct {
-	Examples []recipe `json:"examples,omitempty"`
-	Models   []topic  `json:"models"`
-	Note     string   `json:"note,omitzero"`
+	Examples []recipe      `json:"examples,omitempty"`
+	Actions  []actionTopic `json:"actions,omitempty"`
+	Models   []topic       `json:"models"`
+	Note     string        `json:"note,omitzero"`
 }
 
 var searchDocs = define(Tool{
@@ -66,6 +67,9 @@ var searchDocs = define(Tool{
 	if result.Examples, err = recipesFor(ctx, reader, args.Query); err != nil {
 		return nil, err
 	}
+	if result.Actions, err = actionsFor(ctx, call.Caller, args.Query, found); err != nil {
+		return nil, err
+	}
 	query, room := relevance.Parse(args.Query), maxFirstFields
 	for _, t := range found[:min(maxTopics-len(result.Examples), len(found))] {
 		shown := topic{Model: t.Model, Name: t.Label, Note: t.Note}
@@ -74,7 +78,7 @@ var searchDocs = define(Tool{
 		}
 		result.Models, room = append(result.Models, shown), maxLaterFields
 	}
-	if len(found)+len(result.Examples) == 0 {
+	if len(found)+len(result.Examples)+len(result.Actions) == 0 {
 		result.Note = "Nothing matches. Labels are in the person's language, and technical names in English; " +
 			"list_models shows what is open to you."
 	}

@@ -24,7 +24,17 @@ type Tool struct {
 
 	// withheld returns why the tool is not offered to a caller, or nil. A tool without it is offered to everyone.
 	withheld func(*identity.Caller) error
+	// addition, if set, gives what the description says only to some callers.
+	addition func(*identity.Caller) string
 	run      func(context.Context, *Call, jsontext.Value) (Result, error)
+}
+
+// DescriptionFor is the description that a caller gets.
+func (t *Tool) DescriptionFor(caller *identity.Caller) string {
+	if t.addition == nil {
+		return t.Description
+	}
+	return t.Description + t.addition(caller)
 }
 
 func (t *Tool) whyWithheld(caller *identity.Caller) error {

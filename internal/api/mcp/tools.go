@@ -14,7 +14,8 @@ func listTools(_ context.Context, call *tools.Call) (*sdk.ListToolsResult, error
 	list := &sdk.ListToolsResult{Cacheable: privateCache, Tools: []*sdk.Tool{}}
 	for _, tool := range call.Offered() {
 		list.Tools = append(list.Tools, &sdk.Tool{
-			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
+			Name: tool.Name, Title: tool.Title, Description: tool.DescriptionFor(call.Caller),
+			InputSchema: tool.InputSchema,
 			Annotations: &sdk.ToolAnnotations{
 				ReadOnlyHint: !tool.Changes, IdempotentHint: !tool.Changes,
 				DestructiveHint: &tool.Destructive, OpenWorldHint: &tool.OpenWorld,

@@ -44,6 +44,8 @@ type Outcome struct {
 	// and Skipped names them to the person.
 	Unwritten []int64 `json:"unwritten,omitempty"`
 	Skipped   []Entry `json:"skipped,omitempty"`
+	// Halfway is true if Odoo refused a call of a business action after it had taken another.
+	Halfway bool `json:"halfway,omitzero"`
 	// Result is what a method or a custom tool answered, as far as an app may see it.
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.

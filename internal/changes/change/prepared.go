@@ -1,6 +1,8 @@
 package change
 
 import (
+	"context"
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
@@ -43,6 +45,8 @@ const (
 	// OpOpenedWizard is OpWizard for a wizard that the call before is expected to open. If that call opens
 	// something else, this one is skipped.
 	OpOpenedWizard Op = "opened_wizard"
+	// OpBusinessAction lets an action of the catalog send its own calls.
+	OpBusinessAction Op = "business_action"
 )
 
 // Call is one thing that is asked of Odoo. The fields that its operation does not use are zero.
@@ -68,6 +72,8 @@ type Call struct {
 	// and perhaps those in Earlier too.
 	Makes   string  `json:"makes,omitzero"`
 	Earlier []int64 `json:"earlier,omitempty"`
+	// Send carries out a business action as it has just been shown.
+	Send func(context.Context, catalog.Sender) (catalog.Outcome, error) `json:"-"`
 	// ShowsResult lets the app see the value that the method returns.
 	ShowsResult bool `json:"shows_result,omitzero"`
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"net/url"
+	"strconv"
 	"time"
 
 	"odoo-mcpd/internal/audit"
@@ -16,6 +16,7 @@ import (
 	"odoo-mcpd/internal/console/web"
 	"odoo-mcpd/internal/gateway"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/tools"
 )
@@ -49,11 +50,11 @@ type handler struct {
 	limit tools.FileLimit
 }
 
-// Mount adds the route. It takes a bearer token, and sends anyone without one to sign in.
+// Mount adds the routes. They take a bearer token, and send anyone without one to sign in.
 func Mount(mux *http.ServeMux, options Options) {
 	h := handler{options, tools.NewFileLimit(maxPerUser, maxAtOnce)}
 	forPeople := h.SignIn.Page(h.servePerson, signin.ReturnWith(signedIn))
-	mux.HandleFunc("GET "+download.Path+"{id}", func(w http.ResponseWriter, r *http.Request) {
+	serve := func(w http.ResponseWriter, r *http.Request) {
 		file := &attachment{ResponseWriter: w}
 		r = r.WithContext(context.WithValue(r.Context(), attachmentKey{}, file))
 		if gateway.BearerToken(r) != "" {
@@ -64,7 +65,21 @@ func Mount(mux *http.ServeMux, options Options) {
 		if file.aborted {
 			panic(http.ErrAbortHandler) // cuts the connection, so that half a file cannot pass for a whole one
 		}
-	})
+	}
+	mux.HandleFunc("GET "+download.Path+"{id}", serve)
+	mux.HandleFunc("GET "+download.Path+"reports/{company}/{model}/{report}/{record}", serve)
+}
+
+// request is what an address asks for: a link that a tool has made, or the PDF that a proposal would send.
+func (h handler) request(r *http.Request, userID int64) (download.Request, error) {
+	if id := r.PathValue("id"); id != "" {
+		return h.Links.Request(r.Context(), userID, id)
+	}
+	record, _ := strconv.ParseInt(r.PathValue("record"), 10, 32) // no record has the id 0
+	return download.Request{
+		Format: download.PDF, View: records.CompanyLang{Company: r.PathValue("company")},
+		Model: r.PathValue("model"), Report: r.PathValue("report"), IDs: []int64{record},
+	}, nil
 }
 
 func refuseApp(w http.ResponseWriter, err error) {
@@ -93,7 +108,7 @@ func (h handler) servePerson(w http.ResponseWriter, r *http.Request, req *signin
 		return fault.New(fault.SwitchedOff, "console.downloads_off")
 	}
 	if r.URL.RawQuery == signedIn {
-		file := download.Path + url.PathEscape(r.PathValue("id"))
+		file := r.URL.EscapedPath()
 		w.Header().Set("Refresh", "0; url="+file)
 		return startPage.Render(w, http.StatusOK, req.Frame, "Your download", file)
 	}
@@ -109,7 +124,7 @@ func (h handler) send(r *http.Request, authed *gateway.AuthedRequest) error {
 	out := r.Context().Value(attachmentKey{}).(*attachment)
 	_, err := gateway.Run(r.Context(), authed, gateway.Task{Name: "download", Event: audit.ResourceRetrieval},
 		func(ctx context.Context, call *tools.Call) (any, error) {
-			request, err := h.Links.Request(ctx, call.User.ID, r.PathValue("id"))
+			request, err := h.request(r, call.User.ID)
 			if err != nil {
 				return nil, err
 			}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/url"
 	"time"
 
@@ -62,4 +63,9 @@ func (l Links) Request(ctx context.Context, userID int64, id string) (request Re
 // Prune forgets expired links.
 func (l Links) Prune(ctx context.Context) error {
 	return l.Store.DeleteExpiredDownloads(ctx, time.Now())
+}
+
+// ReportPath is where a report of one record is printed, for whomever policy allows it.
+func ReportPath(company int64, model, report string, id int64) string {
+	return fmt.Sprintf("%sreports/%d/%s/%s/%d", Path, company, url.PathEscape(model), url.PathEscape(report), id)
 }

@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo/form"
 	"odoo-mcpd/internal/policy"
@@ -24,6 +25,8 @@ type Method struct {
 	Named bool
 	// OnForm is true if it is a button, and so needs records.
 	OnForm bool
+	// Business is set if the catalog provides it, and not Odoo.
+	Business *catalog.BusinessAction
 }
 
 // Title is the button's label, or else the method's name.
@@ -55,7 +58,11 @@ func Methods(ctx context.Context, env *orm.Env, model string) (methods []Method,
 	}
 	for _, name := range allowed {
 		if policy.CallableMethod(name) && !slices.Contains(names(methods), name) {
-			methods = append(methods, Method{Button: form.Button{Method: name}, Named: true})
+			method := Method{Button: form.Button{Method: name}, Named: true, Business: catalog.For(model).Action(name)}
+			if method.Business != nil {
+				method.Label = method.Business.Label
+			}
+			methods = append(methods, method)
 		}
 	}
 	return methods, nil
@@ -73,16 +80,22 @@ func names(methods []Method) []string {
 func exists(ctx context.Context, env *orm.Env, model string, method Method) (bool, error) {
 	if method.OnForm {
 		return true, nil
+	} else if method.Business != nil {
+		return isUsable(ctx, env, model, method.Business)
 	}
 	return env.Conn.HasMethod(ctx, model, method.Method)
 }
 
 // existing returns those of the methods that Odoo has.
-func existing(ctx context.Context, env *orm.Env, model string, methods []Method) (kept []Method, err error) {
-	for _, method := range methods {
-		if found, err := exists(ctx, env, model, method); err != nil {
-			return nil, err
-		} else if found {
+func existing(ctx context.Context, env *orm.Env, model string, methods []Method) (kept []Method, _ error) {
+	found, err := parallel.Map(ctx, orm.MaxParallel, methods, func(method Method) (bool, error) {
+		return exists(ctx, env, model, method)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, method := range methods {
+		if found[i] {
 			kept = append(kept, method)
 		}
 	}
@@ -97,6 +110,8 @@ func Find(ctx context.Context, env *orm.Env, model, name string) (Method, error)
 	}
 	known := names(methods)
 	switch at := slices.Index(known, name); {
+	case at >= 0 && methods[at].Business != nil: // later checks say more exactly what it lacks
+		return methods[at], nil
 	case at >= 0:
 		if found, err := exists(ctx, env, model, methods[at]); found || err != nil {
 			return methods[at], err

@@ -28,7 +28,11 @@ func Offers(ctx context.Context, env *orm.Env, model string, id int64) ([]change
 	}
 	offers := []change.Offer{}
 	for _, m := range methods {
-		offers = append(offers, change.Offer{Method: m.Method, Label: m.Label, TakesArguments: !m.OnForm})
+		offer := change.Offer{Method: m.Method, Label: m.Label, TakesArguments: !m.OnForm}
+		if m.Business != nil {
+			offer = offerOf(m.Business)
+		}
+		offers = append(offers, offer)
 	}
 	for _, dialog := range Dialogs(grant, model) {
 		fields, err := dialogFields(ctx, env, dialog)
@@ -77,7 +81,10 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 	if err != nil {
 		return nil, err
 	}
-	return Shown(ctx, env, model, id, methods...)
+	if methods, err = Shown(ctx, env, model, id, methods...); err != nil {
+		return nil, err
+	}
+	return fitting(ctx, env, model, id, methods)
 }
 
 func dialogFields(ctx context.Context, env *orm.Env, dialog catalog.Dialog) (offered []change.OfferField, err error) {

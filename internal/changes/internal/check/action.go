@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes/internal/action"
+	"odoo-mcpd/internal/changes/internal/business"
+	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
@@ -14,6 +16,9 @@ func (k *checker) action(ctx context.Context) error {
 	c := k.change
 	if err := owners(ctx, k.env, c.Model, c.Request.IDs); err != nil {
 		return err
+	}
+	if c.Method.Business != nil {
+		return k.businessAction(ctx)
 	}
 	// Many methods check no state themselves: they trust the form to hide their button.
 	for _, id := range c.Request.IDs {
@@ -36,6 +41,17 @@ func (k *checker) action(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (k *checker) businessAction(ctx context.Context) error {
+	c, ids := k.change, orm.Existing(k.change.Request.IDs)
+	// What is made of a record that an app must not read would not be left out as that one is.
+	if excluded, err := c.Model.Excludes(ctx, ids); err != nil {
+		return err
+	} else if excluded {
+		return fault.New(fault.Denied, "actions.refusal_withheld", c.Method.Method)
+	}
+	return business.CheckRights(ctx, k.env, c.Method.Business, c.Model.Name(), ids)
 }
 
 // choosesRecords reports whether a wizard's field could make it act on other records than those that are shown.

@@ -7,6 +7,7 @@ import (
 
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/action"
+	"odoo-mcpd/internal/changes/internal/business"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/fault"
@@ -50,7 +51,11 @@ func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, p *orm.Prefe
 	case change.Action:
 		var fields []*odoo.Field
 		fields, err = action.ConditionFields(ctx, c.Model, c.Method)
-		p.Read(c.Model, ids, odoo.Names(fields)...)
+		if p.Read(c.Model, ids, odoo.Names(fields)...); c.Method.Business != nil {
+			p.Ask("rights", func(ctx context.Context) error {
+				return business.CheckRights(ctx, env, c.Method.Business, c.Model.Name(), ids)
+			})
+		}
 	}
 	for e := range c.AllEdits() {
 		if err == nil {

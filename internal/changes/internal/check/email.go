@@ -75,7 +75,7 @@ func contactsAt(ctx context.Context, env *orm.Env, e *resolve.Edit, path []model
 	if len(path) == 0 {
 		return e.IDs, nil
 	}
-	linked, err := follow(ctx, env, path[:1], e.IDs)
+	linked, err := follow(ctx, env, path[:1], slices.Concat(e.IDs, e.CopyOf))
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func (k *checker) required(ctx context.Context, e *resolve.Edit) error {
 
 // missingValues names the fields that an edit's record must have a default for.
 func missingValues(e *resolve.Edit) []string {
-	if !e.IsNew() || e.IsWizard {
+	if !e.IsNew() || e.IsWizard || e.CopyOf != nil {
 		return nil
 	}
 	schema := e.Model.Schema()

@@ -64,11 +64,15 @@ func Stored(field *odoo.Field, record odoo.Record, zone *time.Location) *locale.
 	if value, isNumber := record[field.Name].(float64); isNumber {
 		return new(number(field, value, record.Link(cmp.Or(string(field.CurrencyField), catalog.CurrencyField)).Name))
 	}
-	shown := Value(field, record[field.Name], zone)
+	return new(WithoutTokens(Value(field, record[field.Name], zone)))
+}
+
+// WithoutTokens blanks the tokens in the links of a text.
+func WithoutTokens(shown locale.Message) locale.Message {
 	if cleaned := linktoken.Redact(shown.String()); cleaned != shown.String() {
-		shown = locale.Text(cleaned)
+		return locale.Text(cleaned)
 	}
-	return &shown
+	return shown
 }
 
 // number shows an amount with its currency, if that is known. A whole number may be a year or an id.

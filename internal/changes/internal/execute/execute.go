@@ -51,6 +51,8 @@ func (x *executor) send(ctx context.Context, call change.Call) (change.Outcome, 
 		return x.method(ctx, call)
 	case change.OpWizard:
 		return x.wizard(ctx, call)
+	case change.OpBusinessAction:
+		return x.businessAction(ctx, call)
 	case change.OpOpenedWizard:
 		return x.openedWizard(ctx, call)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/business"
 	"odoo-mcpd/internal/changes/internal/check"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/fault"
@@ -40,11 +41,8 @@ func (x *executor) wizard(ctx context.Context, call change.Call) (_ change.Outco
 	} else if len(call.Values[0]) > 0 {
 		err = x.writeOpened(ctx, call)
 	}
-	if odoo.MayHaveActed(err) && !fault.Is(err, fault.Internal) { // a dialog whose button is never pressed does nothing
-		err = fault.New(fault.Unavailable, "changes.dialog_unanswered")
-	}
-	if err != nil {
-		return change.Outcome{}, err
+	if err != nil { // a dialog whose button is never pressed does nothing
+		return change.Outcome{}, business.Harmless(err)
 	}
 	return x.method(ctx, call)
 }

@@ -23,6 +23,8 @@ func buttonOf(c *resolve.Change) *catalog.Button {
 	switch {
 	case c.Request.Kind != change.Action:
 		return &catalog.Button{}
+	case c.Method.Business != nil:
+		return businessButton(c.Method.Business, c.Model.Name())
 	case c.Wizard != nil && c.Wizard.Known != nil && c.Wizard.Button.Method == c.Wizard.Known.Method:
 		return cmp.Or(c.Wizard.Known.Button, &catalog.Button{})
 	}
@@ -38,7 +40,9 @@ func (p *predictor) action(ctx context.Context) error {
 		Dialog: request.Wizard, Answer: request.WizardMethod, Major: p.env.Conn.Server().Version.Major,
 		Today: time.Now().In(p.env.Caller.User.Zone).Format(time.DateOnly),
 	}
-	if p.change.Wizard != nil {
+	if p.change.Method.Business != nil {
+		return p.businessAction(ctx, a)
+	} else if p.change.Wizard != nil {
 		a.Form = catalog.Values(p.change.Edits[0].AsRead(nil))
 	}
 	var calls parallel.Group
@@ -56,14 +60,22 @@ func (p *predictor) action(ctx context.Context) error {
 	if err := p.checkOutcome(ctx); err != nil {
 		return err
 	}
+	return p.conclude(ctx, a)
+}
+
+// conclude works out what a button's prediction means to its documents, to those that it makes, and to later steps.
+func (p *predictor) conclude(ctx context.Context, a catalog.Action) error {
 	if err := p.effects(ctx, a); err != nil {
 		return err
 	}
-	for i, values := range p.Action.Sets {
-		p.set(p.Documents[i], values)
+	for i, d := range p.Documents[:min(len(p.Documents), len(p.Action.Sets))] {
+		p.set(d, p.Action.Sets[i])
 	}
 	if err := p.price(ctx, p.Documents); err != nil {
 		return err
+	}
+	for i, d := range p.Documents[:min(len(p.Documents), len(p.Action.LineSets))] {
+		d.setLines(p.Action.LineSets[i])
 	}
 	return p.make(ctx)
 }
@@ -134,8 +146,12 @@ func (p *predictor) make(ctx context.Context) error {
 		return err
 	}
 	target, err := ShapeOf(ctx, p.env, model)
-	if err != nil {
+	if err != nil || target == nil {
 		return err
+	}
+	own := target
+	if len(p.Documents) > 0 {
+		own = p.Documents[0].Shape
 	}
 	becomes := func(record catalog.Record) orm.Document {
 		if p.Button.Becomes != nil {
@@ -146,8 +162,9 @@ func (p *predictor) make(ctx context.Context) error {
 	}
 	var sources []*Document
 	for _, record := range p.Action.Made {
-		d := &Document{Shape: p.Documents[0].Shape, Before: fromCatalog(record)}
-		if d.Repriced = record.Values[catalog.TotalField] == nil; d.Repriced && target.IsComputedByForm() {
+		d := &Document{Shape: own, Before: fromCatalog(record)}
+		d.Repriced = own.Pricing != nil && record.Values[catalog.TotalField] == nil
+		if d.Repriced && target.IsComputedByForm() {
 			d.Shape, d.Before = target, becomes(record) // where an order rounds its taxes otherwise than an invoice
 		}
 		d.After, sources = d.Before, append(sources, d)

@@ -13,20 +13,26 @@ import (
 // This file reads the linked records that a button's prediction rests on.
 
 // addRecords gives an action its documents, with the values at the end of the button's paths.
-func (p *predictor) addRecords(ctx context.Context, a *catalog.Action) error {
-	if len(p.Documents) == 0 {
-		return nil
-	}
-	var headers, lines []catalog.Values
+func (p *predictor) addRecords(ctx context.Context, a *catalog.Action) (err error) {
+	s := &Shape{Model: p.change.Model}
 	for _, d := range p.Documents {
 		record := catalog.Record{Values: catalog.Values(orm.Merged(d.After.Values))}
 		for _, line := range d.After.Lines {
 			record.Lines = append(record.Lines, catalog.Values(orm.Merged(line)))
 		}
-		a.Records = append(a.Records, record)
+		s, a.Records = d.Shape, append(a.Records, record)
+	}
+	if p.Documents == nil && p.change.Method.Business != nil {
+		a.Records, err = p.plainRecords(ctx)
+	}
+	if a.Records == nil || err != nil {
+		return err
+	}
+	var headers, lines []catalog.Values
+	for _, record := range a.Records {
 		headers, lines = append(headers, record.Values), append(lines, record.Lines...)
 	}
-	s, prefetch := p.Documents[0].Shape, p.env.NewPrefetch()
+	prefetch := p.env.NewPrefetch()
 	for i, path := range slices.Concat(p.Button.Reads, p.Button.LineReads) {
 		model, records := s.Model, headers
 		if i >= len(p.Button.Reads) {
@@ -47,7 +53,7 @@ func (p *predictor) follow(
 	ctx context.Context, model *orm.Model, path string, records []catalog.Values, prefetch *orm.Prefetch,
 ) error {
 	name, target, follows := strings.Cut(path, ".")
-	if !follows || model.Schema().Fields[name] == nil {
+	if !follows || len(records) == 0 || model.Schema().Fields[name] == nil {
 		return nil
 	}
 	comodel, err := p.env.Comodel(ctx, model.Schema().Fields[name])

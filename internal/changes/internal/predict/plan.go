@@ -85,22 +85,29 @@ func (s *plannedStep) update(model string, edits []*resolve.Edit) {
 
 func (s *plannedStep) act(model string, ids []int64) {
 	button := s.Button
-	if s.affected != nil {
+	if s.affected != nil && button.Effects != nil {
 		s.plan.Unsettle(button.Effects.Settled...)
-	} else if !button.Contained && button.Makes == "" {
+	} else if !button.Contained && (button.Makes == "" || button.Effects != nil) {
 		s.plan.Unsettle()
+	}
+	if s.Action.Remaining != nil {
+		s.records.ActedOn.IDs = s.Action.Remaining
 	}
 	for key, values := range s.affected {
 		s.plan.Set(key.Model, key.ID, values)
 	}
-	for _, id := range ids {
-		planned := s.plan.Set(model, id, nil)
-		planned.Unsettled = planned.Unsettled || !button.Contained
+	for i, id := range ids {
+		var sets odoo.Record
+		if s.Documents == nil && i < len(s.Action.Sets) { // a document leaves all of its values
+			sets = odoo.Record(s.Action.Sets[i])
+		}
+		planned := s.plan.Set(model, id, sets)
+		planned.Unsettled = planned.Unsettled || !button.Contained && s.Action.LineSets == nil
 	}
 	for _, d := range s.Made {
 		d.leave(s.plan, s.add(d.Model.Name(), nil).Values.ID())
 	}
-	if s.Made == nil && button.Makes != "" {
+	if s.Made == nil && button.Makes != "" && !s.Action.MakesNothing {
 		s.add(button.Makes, nil).Unsettled = true
 	}
 }
@@ -212,11 +219,11 @@ func withEffects(button *catalog.Button, plan *orm.Plan) *catalog.Button {
 
 // effects works out what a button leaves in the records of other models.
 func (p *predictor) effects(ctx context.Context, action catalog.Action) error {
-	if p.Button.Effects == nil || !p.env.Plan.HasLater {
-		return nil
+	increases, known := p.Action.Increases, p.Action.Increases != nil
+	if effects := p.Button.Effects; !known && effects != nil && effects.Predict != nil && p.env.Plan.HasLater {
+		increases, known = effects.Predict(action)
 	}
-	increases, known := p.Button.Effects.Predict(action)
-	if !known {
+	if !known || !p.env.Plan.HasLater {
 		return nil
 	}
 	affected := map[orm.Key]odoo.Record{}

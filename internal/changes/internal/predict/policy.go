@@ -70,7 +70,10 @@ func (p *predictor) mayTellOutcome(ctx context.Context) bool {
 			return !catalog.IsQuantity(name) && !slices.Contains(catalog.StateFields, name)
 		})
 	}
-	s, restsOn := p.Documents[0].Shape, p.Action.RestsOn
+	s, restsOn := &Shape{Document: &catalog.Document{}, Model: p.change.Model}, p.Action.RestsOn
+	if len(p.Documents) > 0 {
+		s = p.Documents[0].Shape
+	}
 	return p.mayRead(s.Model.Name()) && (restsOn == nil || !p.env.Plan.Withheld) &&
 		p.areVisible(ctx, s.Model, slices.Concat(progress(s.fields()), restsOn)) &&
 		(s.List == nil || p.areVisible(ctx, s.LineModel, progress(s.lineFields(p.Button.LineReads...))))

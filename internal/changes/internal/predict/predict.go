@@ -71,6 +71,9 @@ func Prefetch(ctx context.Context, env *orm.Env, c *resolve.Change, options Opti
 		p.prefetchDocuments(s, prefetch)
 		p.prefetchProducts(ctx, s, prefetch)
 	}
+	if c.Method.Business != nil && s == nil {
+		prefetch.Read(c.Model, c.Request.IDs, odoo.Names(fieldsOf(c.Model, p.plainReads()))...)
+	}
 	if err == nil && (s == nil || s.Pricing == nil) && !options.SkipComputed {
 		err = p.prefetchDefaults(ctx, prefetch)
 	}

@@ -124,7 +124,7 @@ func (p *predictor) priceTogether(ctx context.Context, carrier *odoo.Field, draf
 
 // IsComputedByForm reports whether this Odoo computes the amounts in onchange methods, going by catalog.Pricing.Marks.
 func (s *Shape) IsComputedByForm() bool {
-	return len(fieldsOf(s.LineModel, slices.Collect(maps.Keys(s.Pricing.Marks)))) > 0
+	return s.Pricing != nil && len(fieldsOf(s.LineModel, slices.Collect(maps.Keys(s.Pricing.Marks)))) > 0
 }
 
 func (p *predictor) priceAlone(ctx context.Context, d *draft) error {

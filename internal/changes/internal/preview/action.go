@@ -17,7 +17,9 @@ const argumentsKey = "mcp_arguments"
 
 func (p *previewer) action(ctx context.Context) error {
 	c := p.change
-	p.prepared.Risky = true
+	if p.prepared.Risky = true; c.Method.Business != nil {
+		return p.businessAction(ctx)
+	}
 	button := p.prediction.Button
 	var err error
 	if button.Title != "" {

@@ -190,8 +190,9 @@ func (p *previewer) lineFigures(
 
 // hasUnreadableSource reports whether a button makes a document's lines from others that the app may not read.
 func (p *previewer) hasUnreadableSource(d *predict.Document) bool {
-	lines := p.prediction.Documents[0].LineModel
-	return slices.Contains(p.prediction.Made, d) && !p.env.Caller.Grant.Allows(lines.Name(), policy.Read)
+	sources := p.prediction.Documents
+	return slices.Contains(p.prediction.Made, d) && len(sources) > 0 && sources[0].LineModel != nil &&
+		!p.env.Caller.Grant.Allows(sources[0].LineModel.Name(), policy.Read)
 }
 
 // wholeDocument shows a document with all of its lines.

@@ -55,16 +55,16 @@ func Change(
 	case change.Update:
 		err = r.update(ctx)
 	default:
-		return cmp.Or(r.action(ctx), r.made(ctx))
+		err = cmp.Or(r.action(ctx), r.made(ctx, !prepared.Summary.Irreversible))
 	}
-	if err != nil || prepared.Summary.Irreversible || outcome.Status != change.Applied {
+	if err != nil || prepared.Summary.Irreversible || outcome.Status != change.Applied || r.reversal.Model == "" {
 		return err
 	}
 	return r.offerUndo(ctx)
 }
 
 // made starts the journal with the documents that an action made, and what they come to.
-func (r *reader) made(ctx context.Context) error {
+func (r *reader) made(ctx context.Context, undoable bool) error {
 	made := r.outcome.Made
 	if len(made.IDs) == 0 {
 		return nil
@@ -73,9 +73,16 @@ func (r *reader) made(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var unread error
+	if undoable {
+		_, unread = r.newRecords(ctx, model)
+	}
 	entries, err := r.describeNew(ctx, model, made.IDs, nil)
 	r.outcome.Journal = slices.Concat(entries, r.outcome.Journal)
-	return err
+	if slices.Equal(made.IDs, r.outcome.IDs) {
+		r.tellNamesOf(ctx, model)
+	}
+	return cmp.Or(unread, err)
 }
 
 // describeNew shows some fields of new records and, if they are documents, their party and their totals.
@@ -132,6 +139,8 @@ func (r *reader) action(ctx context.Context) error {
 			r.outcome.Journal = append(r.outcome.Journal, entry)
 		}
 	}
-	r.tellNames(ctx)
+	if made := r.outcome.Made.IDs; made == nil || !slices.Equal(made, r.outcome.IDs) {
+		r.tellNames(ctx)
+	}
 	return nil
 }

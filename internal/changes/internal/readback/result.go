@@ -19,8 +19,10 @@ import (
 const maxListed = 20
 
 // tellNames gives the app the names and states that the records were just read with, which spares it a call.
-func (r *reader) tellNames(ctx context.Context) {
-	model, outcome := r.change.Model, r.outcome
+func (r *reader) tellNames(ctx context.Context) { r.tellNamesOf(ctx, r.change.Model) }
+
+func (r *reader) tellNamesOf(ctx context.Context, model *orm.Model) {
+	outcome := r.outcome
 	found := r.env.Cached(model.Name(), outcome.IDs...)
 	if len(found) != len(outcome.IDs) || len(found) > maxListed ||
 		!r.env.Caller.Grant.Allows(model.Name(), policy.Read) {

@@ -42,11 +42,13 @@ type Change struct {
 	Records []odoo.Record
 	// Contents is all that the records have stored, if they are to be deleted or acted on.
 	Contents *records.Snapshot
-	// Edits has one for each object of values in a create or an update, or the one that fills in a wizard.
+	// Edits has one for each object of values in a create or an update, or the one for a wizard or a copy.
 	Edits []*Edit
 
 	Method action.Method
 	Wizard *Wizard
+	// Parameters are the values that a business action is given.
+	Parameters catalog.Values
 
 	Tool      *settings.CustomTool
 	Arguments []*Assignment

@@ -10,7 +10,6 @@ import (
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -24,12 +23,7 @@ type givenCommand struct {
 // parseCommands reads the ways in which a list is given: Odoo's commands; ids or names, which replace the list;
 // objects, which are new lines or, with an id, changes to lines; and {"add": […], "remove": […]}.
 func parseCommands(given any) ([]givenCommand, error) {
-	if text, ok := given.(string); ok && strings.IndexAny(strings.TrimSpace(text), "[({") == 0 {
-		if literal, err := domain.ParseLiteral(text); err == nil {
-			given = literal
-		}
-	}
-	if isNone(given) {
+	if given = fromLiteral(given); isNone(given) {
 		return []givenCommand{{kind: odoo.CommandSet}}, nil
 	}
 	if object, ok := given.(change.Values); ok && (object["add"] != nil || object["remove"] != nil) {

@@ -20,6 +20,8 @@ type Edit struct {
 	Parents []int64
 	// IsWizard is true for the record of a dialog, whose form fills in what is not given.
 	IsWizard bool
+	// CopyOf are the records of which the new ones are copies, and from which they get what is not given.
+	CopyOf []int64
 
 	// Assignments are in the order in which they are shown, and Values holds them as Odoo takes them.
 	Assignments []*Assignment

@@ -24,9 +24,10 @@ type Draft struct {
 	resolver *records.Resolver
 	refs     []pendingRef
 	// counted has the refs that are in touched, which counts the change's records, lines and links.
-	counted map[records.Ref]bool
-	touched int
-	written map[orm.Key]bool
+	counted   map[records.Ref]bool
+	touched   int
+	written   map[orm.Key]bool
+	arguments arguments
 }
 
 // Normalize spells a request's model, ids, company and language as they are stored. It asks Odoo nothing.

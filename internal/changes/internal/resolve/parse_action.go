@@ -45,6 +45,8 @@ func (d *Draft) parseAction(ctx context.Context) (err error) {
 		return fault.Within("record_ids", errIDs())
 	}
 	switch {
+	case d.Method.Business != nil:
+		return d.parseBusinessAction(ctx)
 	case d.Wizard != nil:
 		return d.parseWizardValues(ctx, d.Wizard.Known.Model)
 	case request.Wizard != "":

@@ -1,0 +1,84 @@
+package business
+
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/records/download"
+)
+
+var roles = map[catalog.Role]change.Role{
+	catalog.Plain: change.Figure, catalog.Total: change.Total, catalog.Notice: change.Notice,
+}
+
+// Entries turns what an action has to say into the entries of a summary. It refuses a PDF that policy does not allow.
+func Entries(ctx context.Context, env *orm.Env, given []catalog.Entry) ([]change.Entry, error) {
+	return entries(ctx, env, given, false)
+}
+
+func entries(ctx context.Context, env *orm.Env, given []catalog.Entry, areLines bool) (all []change.Entry, _ error) {
+	for _, entry := range given {
+		shown := change.Entry{Name: entry.Name, URL: urlOf(env, entry.Record), Effect: change.Effect(entry.Effect)}
+		for _, from := range entry.Rows {
+			row, err := rowOf(ctx, env, from)
+			if err != nil {
+				return nil, err
+			}
+			row.Column = areLines && from.Role == catalog.Plain
+			shown.Rows = append(shown.Rows, row)
+		}
+		all = append(all, shown)
+	}
+	return all, nil
+}
+
+func rowOf(ctx context.Context, env *orm.Env, from catalog.Row) (row change.Row, err error) {
+	row = change.Row{Label: from.Label, Field: from.Name}
+	if from.Lines != nil {
+		row.Lines, err = entries(ctx, env, from.Lines, true)
+		return row, err
+	}
+	row.New, row.Detail, row.Role, row.URL = new(describe.WithoutTokens(from.Value)), from.Detail, roles[from.Role], urlOf(env, from.Record)
+	row.Hidden = from.From == nil || env.Plan.Withheld || !AppMayRead(ctx, env, from.From)
+	if !from.Old.IsZero() {
+		row.Old, row.Same = &from.Old, from.Old.Equal(from.Value)
+	}
+	if model := from.Record.Model; from.Report != "" {
+		if !slices.Contains(env.Caller.Grant.Reports(model), from.Report) {
+			return row, fault.New(fault.Denied, "actions.report_needed", fault.Name(from.Report), fault.Name(model))
+		} else if row.URL != "" {
+			row.URL = download.ReportPath(env.CompanyID(), model, from.Report, from.Record.ID)
+		}
+	}
+	return row, nil
+}
+
+// urlOf is empty for a record that does not exist yet.
+func urlOf(env *orm.Env, record catalog.Ref) string {
+	if record.ID <= 0 {
+		return ""
+	}
+	return env.Conn.RecordURL(record.Model, record.ID)
+}
+
+// AppMayRead reports whether policy lets the app read all of some fields, as far as this Odoo has them.
+func AppMayRead(ctx context.Context, env *orm.Env, fields []catalog.Field) bool {
+	grant := env.Caller.Grant
+	return !slices.ContainsFunc(fields, func(field catalog.Field) bool {
+		if !grant.Allows(field.Model, policy.Read) && !grant.Allows(catalog.For(field.Model).Twin, policy.Read) {
+			return true
+		}
+		model, err := env.UncheckedModel(ctx, field.Model)
+		if err != nil {
+			return true
+		}
+		visible, err := model.Visible(ctx, []string{field.Name})
+		return err != nil || len(visible) == 0 && model.Schema().Fields[field.Name] != nil
+	})
+}
