@@ -36,7 +36,7 @@ func (c *applyCommand) Run(ctx context.Context, flags *storeFlags) error {
 		var applied *settings.Config
 		merge := func(config *settings.Config) error {
 			applied = config
-			return config.Merge(file)
+			return config.Apply(file)
 		}
 		err := audit.New(db).Configure(ctx, settings.NewSource(db).WithKeyDir(flags.Data), actor, merge)
 		if fault.Is(err, fault.Invalid) {
@@ -44,9 +44,10 @@ func (c *applyCommand) Run(ctx context.Context, flags *storeFlags) error {
 		} else if err != nil {
 			return err
 		}
+		// An earlier release may have stored such rules, in a list that this file leaves alone.
 		for _, group := range applied.AccessGroups {
-			for _, note := range group.Warnings() {
-				fmt.Fprintf(os.Stderr, "Note on %s: %s, whatever a rule says.\n", group.Name, note)
+			for _, note := range group.Ineffective() {
+				fmt.Fprintf(os.Stderr, "Note on %s: %s\n", group.Name, note)
 			}
 		}
 		_, err = fmt.Printf("Applied %s to %s.\n", c.File.Name(), flags.Data)

@@ -95,9 +95,12 @@ func (l *Log) Record(ctx context.Context, config *settings.Config, entry Entry, 
 	if outcome != nil {
 		failure := fault.From(outcome)
 		row.Event, row.Outcome = string(eventOf(failure.Kind)), string(failure.Kind)
-		row.Detail = fmt.Sprintf("%.500s", failure.Redacted())
+		row.Detail = fmt.Sprintf("%.900s", failure.Redacted())
 		if entry.KeepsDetail {
 			row.Detail = entry.Detail + ". " + row.Detail
+		}
+		if failure.Remedy != "" {
+			row.Detail += needLine + failure.Remedy
 		}
 	}
 	return l.store.AppendLog(context.WithoutCancel(ctx), row)

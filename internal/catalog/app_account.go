@@ -21,6 +21,21 @@ var _ = register(App{
 			list(`account.move account.move.line account.payment account.invoice.report account.journal
 				account.account`),
 			contactModels, productModels, amountModels),
+		Jobs: "Enter, post, send and credit invoices and bills, register and match payments, send reminders, " +
+			"and keep contacts and products.",
+		Work: joinWork(contactWork, productWork, Work{
+			"account.move": {
+				Allow: edits,
+				Methods: list(`action_post button_draft button_cancel send_document send_reminder create_credit_note
+					match_payment duplicate schedule_activity`),
+				Reports: list("account.report_invoice account.report_invoice_with_payments"),
+			},
+			"account.move.line":        {Allow: editsLines}, // the form locks those of a posted entry
+			"account.payment":          {Allow: reads, Reports: list("account.report_payment_receipt")},
+			"account.payment.register": {Methods: list("action_create_payments")},
+			"account.move.reversal":    {Methods: list("reverse_moves")},
+			"validate.account.move":    {Allow: fillsIn, Methods: list("validate_move")},
+		}),
 	},
 	SecretFamilies: list("account_edi_proxy_client"), // credentials
 	Models: Models{
@@ -399,13 +414,22 @@ var moveButtons = map[string]*Button{
 		Title: "document.post", Predict: predictPosting, Reads: abnormalities, Contained: true, WarnsOfDuplicates: true,
 	},
 	"button_draft":          {Predict: resetToDraft, Contained: true},
-	"button_cancel":         {Title: "document.cancel"},
+	"button_cancel":         {Title: "document.cancel", Predict: predictCancellingMove},
 	"action_invoice_sent":   {Asks: writeMail},
 	"action_send_and_print": {Asks: writeMail},
 	"action_register_payment": {
 		Asks: Question{"catalog.asks_payment", "account.payment.register", list("action_create_payments")},
 	},
 	"action_reverse": {Asks: Question{"catalog.asks_reversal", "account.move.reversal", list("reverse_moves")}},
+}
+
+// predictCancellingMove stands in for the form. Early versions cancel a posted entry without the checks of resetting
+// it to draft, and leave it matched with its payments.
+func predictCancellingMove(a Action) Prediction {
+	if a.Major <= 17 && slices.ContainsFunc(a.Records, func(move Record) bool { return move.text("state") == "posted" }) {
+		return refusal("presets.cancel_posted")
+	}
+	return Prediction{}
 }
 
 // abnormalities are set if a bill's amount or date is unlike those of its vendor's earlier ones.

@@ -14,6 +14,8 @@ var _ = register(App{
 		Summary:    "Companies and people, with their tags, industries and countries.",
 		OdooGroups: list("base.group_user"),
 		Models:     slices.Concat(contactModels, list("res.partner.industry")),
+		Jobs:       "Add, change, import, tag and merge contacts.",
+		Work:       joinWork(contactWork, Work{"res.partner": {Methods: list("merge_contacts duplicate")}}),
 	},
 	SecretFamilies: slices.Concat(
 		// Credentials and the wizards that handle them.
@@ -77,6 +79,12 @@ var _ = register(App{
 
 // contactModels go into the preset of an app whose records have contacts.
 var contactModels = list("res.partner res.partner.category res.country res.country.state")
+
+// contactWork goes with them. It leaves out bank accounts: whoever can change one can redirect a payment.
+var contactWork = Work{
+	"res.partner":          {Allow: edits, Methods: list("schedule_activity")},
+	"res.partner.category": {Allow: edits},
+}
 
 // addressee is what a printed document shows of the contact that it is for.
 const addressee = " partner_id partner_id.contact_address partner_id.vat "

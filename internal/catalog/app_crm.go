@@ -14,6 +14,15 @@ var _ = register(App{
 		Models: slices.Concat(
 			list("crm.lead crm.stage crm.team crm.tag crm.lost.reason utm.source utm.medium utm.campaign res.currency"),
 			contactModels),
+		Jobs: "Add, change, convert, win and lose leads, and keep their contacts and tags.",
+		Work: joinWork(contactWork, Work{
+			"crm.lead": {
+				Allow:   edits,
+				Methods: list("action_set_won action_set_won_rainbowman convert_lead duplicate schedule_activity"),
+			},
+			"crm.lead.lost": {Methods: list("action_lost_reason_apply")},
+			"crm.tag":       {Allow: edits},
+		}),
 	},
 	Models: Models{
 		"crm.lead": {

@@ -44,7 +44,7 @@ var _ = register(App{
 			Closed:       map[string]locale.Code{"res_model_id": "catalog.activity_model"},
 		},
 		"mail.followers":         {OwnerField: "res_model"},
-		"mail.compose.message":   {OwnerField: "model"},
+		MailDialog:               {OwnerField: "model", Protected: true},
 		"mail.scheduled.message": {OwnerField: "model", SentLater: true},
 		"mail.message.schedule":  {SentLater: true},
 		"discuss.channel":        {FormerNames: list("mail.channel"), Channel: true},
@@ -56,6 +56,9 @@ var _ = register(App{
 // one record at a time.
 var activityModels = list("mail.activity mail.activity.type")
 
+// activityWork reaches only the activities of the records that may be written.
+var activityWork = Work{"mail.activity": {Allow: edits, Methods: list("action_done action_feedback")}}
+
 var myActivities = Recipe{
 	Sequence: 170,
 	Phrases:  phrases("activity, todo, reminder, follow up"),
@@ -65,5 +68,8 @@ var myActivities = Recipe{
 	Order:    "date_deadline", Limit: 30, Count: true,
 }
 
+// MailDialog is Odoo's composer. No rule allows it: it renders any field into a mail, for any address.
+const MailDialog = "mail.compose.message"
+
 // writeMail is how the buttons end that send a document.
-var writeMail = Question{About: "catalog.asks_mail", Dialog: "mail.compose.message"}
+var writeMail = Question{About: "catalog.asks_mail", Dialog: MailDialog}

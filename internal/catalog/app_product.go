@@ -74,6 +74,13 @@ const remakesVariants = "Odoo creates and deletes variants to match the attribut
 // productModels go into the preset of an app whose records have products.
 var productModels = list("product.product product.template product.category uom.uom")
 
+// productWork goes with them. Odoo leaves it to each app's managers.
+var productWork = Work{
+	"product.product":  {Allow: edits, Methods: list("schedule_activity")},
+	"product.template": {Allow: edits, Methods: list("duplicate schedule_activity")},
+	"product.category": {Allow: edits},
+}
+
 // reportedProduct is what an analysis shows of a line's product. Each has its own name for the category.
 func reportedProduct(category string) Copy {
 	return Copy{

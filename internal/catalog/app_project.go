@@ -10,6 +10,13 @@ var _ = register(App{
 		OdooGroups: list("project.group_project_user"),
 		Models: slices.Concat(list("project.project project.task project.task.type project.tags project.milestone"),
 			contactModels),
+		Jobs: "Add, change, assign and finish tasks, and keep projects, milestones and tags.",
+		Work: Work{
+			"project.project":   {Allow: edits, Methods: list("duplicate")},
+			"project.task":      {Allow: edits, Methods: list("duplicate schedule_activity")},
+			"project.milestone": {Allow: edits},
+			"project.tags":      {Allow: edits},
+		},
 	},
 	Models: Models{
 		anyModel: {ChosenLinks: list("project_id"), ActsLater: list("recurring_task")},

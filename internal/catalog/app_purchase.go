@@ -10,6 +10,24 @@ var _ = register(App{
 		OdooGroups: list("purchase.group_purchase_user"),
 		Models: slices.Concat(list("purchase.order purchase.order.line purchase.report product.supplierinfo"),
 			contactModels, productModels, amountModels),
+		Jobs: "Write, send and confirm orders, replenish, receive goods, draft the bills, and keep vendors, " +
+			"products and vendors' prices.",
+		Work: joinWork(contactWork, productWork, Work{
+			"purchase.order": {
+				Allow: edits,
+				Methods: list(`button_confirm button_cancel action_create_invoice send_document duplicate
+					schedule_activity`),
+				Reports: list("purchase.report_purchaseorder purchase.report_purchasequotation"),
+			},
+			"purchase.order.line":  {Allow: editsLines},
+			"product.supplierinfo": {Allow: editsLines},
+			"product.product":      {Methods: list("replenish")},
+			"product.template":     {Methods: list("replenish")},
+			"stock.picking":        {Allow: reads, Methods: list("validate_transfer")},
+			"stock.move":           {Allow: reads},
+			"account.move":         {Allow: list("read write")},
+			"account.move.line":    {Allow: list("read write")},
+		}),
 	},
 	Models: Models{
 		"purchase.order": {

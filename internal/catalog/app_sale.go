@@ -17,6 +17,22 @@ var _ = register(App{
 		OdooGroups: list("sales_team.group_sale_salesman"),
 		Models: slices.Concat(list("sale.order sale.order.line sale.report crm.team crm.tag product.pricelist"),
 			contactModels, productModels, amountModels),
+		Jobs: "Write, send, confirm and invoice quotations, read invoices, and keep customers, products and prices.",
+		Work: joinWork(contactWork, productWork, Work{
+			"sale.order": {
+				Allow:   edits,
+				Methods: list("action_confirm action_cancel action_draft send_document duplicate schedule_activity"),
+				Reports: list("sale.report_saleorder"),
+			},
+			"sale.order.line":          {Allow: editsLines},
+			"sale.order.cancel":        {Allow: fillsIn, Methods: list("action_cancel")},
+			"sale.advance.payment.inv": {Methods: list("create_invoices")},
+			"account.move":             {Allow: reads},
+			"account.move.line":        {Allow: reads},
+			"crm.tag":                  {Allow: edits},
+			"product.pricelist":        {Allow: edits},
+			"product.pricelist.item":   {Allow: editsLines},
+		}),
 	},
 	Models: Models{
 		anyModel: {

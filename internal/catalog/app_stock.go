@@ -16,6 +16,24 @@ var _ = register(App{
 			list(`stock.picking stock.move stock.move.line stock.quant stock.picking.type stock.location
 				stock.warehouse stock.warehouse.orderpoint stock.lot stock.production.lot`),
 			contactModels, productModels),
+		Jobs: "Receive, deliver and move goods, count and replenish stock, and keep products, lots and " +
+			"reordering rules.",
+		Work: joinWork(productWork, Work{
+			"stock.picking": {
+				Allow: edits,
+				Methods: list(`action_confirm action_assign button_validate action_cancel validate_transfer duplicate
+					schedule_activity`),
+				Reports: list("stock.report_deliveryslip stock.report_picking"),
+			},
+			"stock.move":                   {Allow: editsLines},
+			"stock.backorder.confirmation": {Allow: fillsIn, Methods: list("process process_cancel_backorder")},
+			"stock.immediate.transfer":     {Allow: fillsIn, Methods: list("process")},
+			"stock.lot":                    {Allow: edits},
+			"stock.production.lot":         {Allow: edits},
+			"stock.warehouse.orderpoint":   {Allow: edits},
+			"product.product":              {Methods: list("count_stock replenish")},
+			"product.template":             {Methods: list("count_stock replenish")},
+		}),
 	},
 	Models: Models{
 		anyModel: {

@@ -45,12 +45,46 @@ func TestPresetsAreComplete(t *testing.T) {
 	presets := load().presets
 	for i, preset := range presets {
 		if preset.Key == "" || preset.Name == "" || preset.Summary == "" || len(preset.OdooGroups) == 0 ||
-			len(preset.Models) == 0 {
-			t.Errorf("a preset needs a Key, a Name, a Summary, OdooGroups and Models: %+v", preset)
+			len(preset.Models) == 0 || (preset.Jobs == "") != (preset.Work == nil) {
+			t.Errorf("a preset needs a Key, a Name, a Summary, OdooGroups, Models, and Jobs with Work: %+v", preset)
 		}
 		clashes := func(other Preset) bool { return other.Key == preset.Key || other.Name == preset.Name }
 		if slices.ContainsFunc(presets[:i], clashes) {
 			t.Errorf("another preset has the key or the name of %s", preset.Name)
+		}
+	}
+}
+
+func TestPresetsDeleteOnlyLines(t *testing.T) {
+	lines := list("product.pricelist.item product.supplierinfo")
+	for _, model := range load().models {
+		lines = append(lines, model.LineModel)
+	}
+	for _, preset := range load().presets {
+		for model, permit := range preset.Work {
+			if slices.Contains(permit.Allow, "delete") && !slices.Contains(lines, model) {
+				t.Errorf("%s deletes records of %s", preset.Name, model)
+			}
+		}
+	}
+}
+
+func TestEachBusinessActionAndDialogIsInAPreset(t *testing.T) {
+	var all []Work
+	for _, preset := range load().presets {
+		all = append(all, preset.Work)
+	}
+	work := joinWork(all...)
+	for method, models := range load().actionModels {
+		for _, model := range models {
+			if model != anyModel && !slices.Contains(work[model].Methods, method) {
+				t.Errorf("no preset allows %s on %s", method, model)
+			}
+		}
+	}
+	for _, dialog := range Dialogs() {
+		if !slices.Contains(work[dialog.Model].Methods, dialog.Method) {
+			t.Errorf("no preset allows the dialog %s", dialog.Model)
 		}
 	}
 }

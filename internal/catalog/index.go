@@ -13,7 +13,9 @@ import (
 type index struct {
 	models map[string]*Model
 	// versions has, under each name that a model has had, all of them, the oldest first.
-	versions     map[string][]string
+	versions map[string][]string
+	// actionModels has, by the method of a business action, the models that it is for.
+	actionModels map[string][]string
 	figureFields map[*Figure][]Field
 
 	secretFamilies, protectedFamilies, tokenRoutes []string
@@ -35,7 +37,7 @@ func newIndex(apps []App) *index {
 	})
 	x := &index{
 		models:   map[string]*Model{anyModel: gather(apps, anyModel)},
-		versions: map[string][]string{}, figureFields: map[*Figure][]Field{},
+		versions: map[string][]string{}, actionModels: map[string][]string{}, figureFields: map[*Figure][]Field{},
 	}
 	for _, app := range apps {
 		x.secretFamilies = append(x.secretFamilies, app.SecretFamilies...)
@@ -65,6 +67,9 @@ func (x *index) add(name string, model Model) {
 	x.nouns = append(x.nouns, model.Nouns...)
 	x.recipes = append(x.recipes, model.Recipes...)
 	x.skills = append(x.skills, model.Skills...)
+	for _, action := range model.Actions {
+		x.actionModels[action.Method] = append(x.actionModels[action.Method], name)
+	}
 	if model.FormerNames != nil {
 		all := append(slices.Clone(model.FormerNames), name)
 		for _, version := range all {
@@ -152,4 +157,15 @@ func withEach[T any](entries []T, set func(*T)) []T {
 		set(&entries[i])
 	}
 	return entries
+}
+
+// MisplacedAction returns the models that a business action is for, if the catalog knows a model and it is not among
+// them. Any other model may have a method of its own by that name.
+func MisplacedAction(model, method string) (belongsOn []string) {
+	x := load()
+	if models := x.actionModels[method]; x.models[model] != nil && !slices.Contains(models, anyModel) &&
+		!slices.Contains(models, model) {
+		return models
+	}
+	return nil
 }

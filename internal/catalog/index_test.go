@@ -8,8 +8,10 @@ import (
 
 func TestOneAppAddsDefaultFieldsAndAPreset(t *testing.T) {
 	x := newIndex(append(slices.Clone(registered), App{
-		Name:   "example",
-		Preset: &Preset{Key: "example", Models: list("example.thing example.dropped")},
+		Name: "example",
+		Preset: &Preset{
+			Key: "example", Models: list("example.thing example.dropped"), Work: Work{"example.dropped": {Allow: edits}},
+		},
 		Models: Models{"example.thing": {ListFields: list("name colour")}},
 	}))
 
@@ -17,7 +19,9 @@ func TestOneAppAddsDefaultFieldsAndAPreset(t *testing.T) {
 	same(t, model.ListFields, list("name colour"))
 	same(t, model.Progress, StageFields) // as every model has
 	installed := func(model string) bool { return model == "example.thing" || model == "mail.activity" }
-	same(t, x.installedPresets(installed), []Preset{{Key: "example", Models: list("example.thing mail.activity")}})
+	same(t, x.installedPresets(installed), []Preset{
+		{Key: "example", Models: list("example.thing mail.activity"), Work: activityWork},
+	})
 }
 
 func TestAppsAddUp(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/locale"
 )
 
@@ -50,7 +51,8 @@ func Explain(groups []Group, user Subject, model string) Explanation {
 		}
 		return kept
 	}
-	e.Methods = inForce(ruleEntries(own, model, func(r Rule) []string { return r.Methods }), grant.Methods(model))
+	callable := slices.DeleteFunc(slices.Clone(grant.Methods(model)), func(m string) bool { return !MayName(model, m) })
+	e.Methods = inForce(ruleEntries(own, model, func(r Rule) []string { return r.Methods }), callable)
 	e.Reports = inForce(ruleEntries(own, model, func(r Rule) []string { return r.Reports }), grant.Reports(model))
 	return e
 }
@@ -65,6 +67,8 @@ func reason(own []Group, grant *Grant, user Subject, model string, op Operation)
 	switch {
 	case SecretModel(model):
 		return locale.New("policy.why_secret_model")
+	case op != Read && model == catalog.MailDialog:
+		return locale.New("policy.mail_dialog", model)
 	case op != Read && ProtectedModel(model):
 		return locale.New("policy.why_protected_model")
 	case op != Read && user.Portal:

@@ -40,6 +40,8 @@ func OdooGroups(groups []Group) []string {
 // Grant is what one user's access groups add up to. It never changes once made.
 type Grant struct {
 	groups       []string
+	own          []Group
+	portal       bool
 	capabilities []Capability
 	rules        map[string]Rule
 	readable     []string
@@ -49,13 +51,14 @@ type Grant struct {
 
 // GrantFor adds up the groups that include the user. What any of them hides is hidden.
 func GrantFor(groups []Group, user Subject) *Grant {
-	grant := &Grant{rules: map[string]Rule{}, hiddenNames: map[string]bool{}}
+	grant := &Grant{portal: user.Portal, rules: map[string]Rule{}, hiddenNames: map[string]bool{}}
 	for _, group := range groups {
 		if !group.Includes(user) {
 			continue
 		}
 		grant.groups = append(grant.groups, group.Name)
 		if !user.Portal {
+			grant.own = append(grant.own, group)
 			grant.capabilities = append(grant.capabilities, group.Capabilities...)
 		}
 		for model, rule := range group.Models {

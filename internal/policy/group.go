@@ -102,21 +102,6 @@ func (g *Group) Normalize() error {
 	return fault.Join(problems...)
 }
 
-// Warnings describes the parts of the group that no setting can make effective.
-func (g *Group) Warnings() []locale.Message {
-	var notes []locale.Message
-	for _, model := range slices.Sorted(maps.Keys(g.Models)) {
-		changes := slices.ContainsFunc(g.Models[model].Allow, func(op Operation) bool { return op != Read })
-		switch {
-		case SecretModel(model):
-			notes = append(notes, locale.New("policy.stays_closed", model))
-		case changes && (g.Portal || ProtectedModel(model)):
-			notes = append(notes, locale.New("policy.stays_read_only", model))
-		}
-	}
-	return notes
-}
-
 func checkNames(pattern *regexp.Regexp, refusal locale.Code, names ...string) error {
 	for _, name := range names {
 		if !pattern.MatchString(name) {

@@ -24,6 +24,25 @@ type accessReport struct {
 	Barred string
 	// Owned is true for attachments, messages and their like.
 	Owned bool
+	// Actions are all of the model's business actions. Methods has only the rest.
+	Actions []actionAccess
+}
+
+// actionAccess is a business action, and the groups that allow it, if any do.
+type actionAccess struct {
+	odoosetup.Named
+	Groups []string
+}
+
+func (f *accessReport) addActions(actions []odoosetup.Named) {
+	for _, action := range actions {
+		access := actionAccess{Named: action}
+		if at := slices.IndexFunc(f.Methods, func(m policy.RuleEntry) bool { return m.Name == action.Name }); at >= 0 {
+			access.Groups = f.Methods[at].Groups
+			f.Methods = slices.Delete(f.Methods, at, at+1)
+		}
+		f.Actions = append(f.Actions, access)
+	}
 }
 
 func checkAccess(r *request) error {
@@ -74,7 +93,12 @@ func (r *request) explainAccess(login, typed string, models []odoosetup.Named) (
 	if err != nil {
 		return nil, err
 	}
+	actions, err := r.actions(model)
+	if err != nil {
+		return nil, err
+	}
 	f := &accessReport{Explanation: policy.Explain(r.config.AccessGroups, subject, model), Person: person, Model: model}
+	f.addActions(actions)
 	_, f.Owned = policy.OwnerField(model)
 	isMember := func(group string) bool { return subject.OdooGroups[group] }
 	switch {

@@ -112,7 +112,14 @@ func showLogEntry(r *request) error {
 	} else if err != nil {
 		return err
 	}
-	return r.render(logEntryPage, fmt.Sprintf("Log entry %d", id), logview.Row{LogEntry: entry})
+	var fix *remedy
+	if words, need, found := audit.CutNeed(entry.Detail); found {
+		entry.Detail, fix = words, r.remedyOf(need)
+	}
+	return r.render(logEntryPage, fmt.Sprintf("Log entry %d", id), struct {
+		logview.Row
+		Remedy *remedy
+	}{logview.Row{LogEntry: entry}, fix})
 }
 
 func exportLog(r *request) error {

@@ -19,11 +19,11 @@ var (
 	addModelsPage = page("addmodels")
 )
 
-var capabilityTexts = map[policy.Capability][2]string{
-	policy.CanWrite:  {"Write", "Create and change records."},
-	policy.CanDelete: {"Delete", "Delete records."},
-	policy.CanAct:    {"Actions", "Press buttons, such as Confirm."},
-	policy.CanBrowse: {"Web", "Search and read the web."},
+var capabilityHelp = map[policy.Capability]string{
+	policy.CanWrite:  "Create and change records.",
+	policy.CanDelete: "Delete records and lines.",
+	policy.CanAct:    "Press buttons, such as Confirm, and run business actions.",
+	policy.CanBrowse: "Search and read the web.",
 }
 
 type checkbox struct {
@@ -58,10 +58,11 @@ func rowOf(group policy.Group, model, label string) matrixRow {
 	row.Cells = append(row.Cells, cell{
 		choice{policy.FormButtons, "all buttons", allButtons}, policy.SecretModel(model) || readOnly,
 	})
+	actions, buttons := splitMethods(model, namedMethods(rule))
 	for _, extra := range []struct {
 		names []string
 		noun  string
-	}{{rule.Hide, "hidden field"}, {namedMethods(rule), "button"}, {rule.Reports, "report"}} {
+	}{{rule.Hide, "hidden field"}, {actions, "business action"}, {buttons, "button"}, {rule.Reports, "report"}} {
 		if len(extra.names) > 0 {
 			row.Extras = append(row.Extras, web.Count(len(extra.names), extra.noun))
 		}
@@ -75,12 +76,24 @@ func namedMethods(rule policy.Rule) []string {
 	})
 }
 
+// splitMethods tells a model's business actions from Odoo's own methods.
+func splitMethods(model string, methods []string) (actions, buttons []string) {
+	for _, method := range methods {
+		if policy.ActionLabel(model, method) != "" {
+			actions = append(actions, method)
+		} else {
+			buttons = append(buttons, method)
+		}
+	}
+	return actions, buttons
+}
+
 // missingCapabilities lists the capabilities that the group's ticks need and that it does not have.
 func missingCapabilities(group policy.Group) []string {
 	var names []string
 	need := func(capability policy.Capability) {
 		if capability != "" && !slices.Contains(group.Capabilities, capability) {
-			names = append(names, capabilityTexts[capability][0])
+			names = append(names, capability.Label())
 		}
 	}
 	for _, rule := range group.Models {
@@ -129,9 +142,9 @@ func (r *request) matrixForm(failure error) error {
 	}
 	var boxes []checkbox
 	for _, capability := range policy.Capabilities {
-		text := capabilityTexts[capability]
 		boxes = append(boxes, checkbox{
-			choice{string(capability), text[0], slices.Contains(group.Capabilities, capability)}, text[1],
+			choice{string(capability), capability.Label(), slices.Contains(group.Capabilities, capability)},
+			capabilityHelp[capability],
 		})
 	}
 	return matrixPage.Render(r.w, form.status, r.frame, group.Name, struct {

@@ -47,6 +47,10 @@ func overview(r *request) error {
 	if err != nil {
 		return err
 	}
+	refusals, err := r.commonestRefusals(starts[0])
+	if err != nil {
+		return err
+	}
 	return r.render(overviewPage, "Overview", struct {
 		Config                     *settings.Config
 		URL, Odoo, Major, Database string
@@ -56,9 +60,10 @@ func overview(r *request) error {
 		Chart                      chart
 		Rankings                   []ranking
 		RankedSince                time.Time
+		Refusals                   []remedy
 	}{
 		r.config, r.mcpURL(), r.Odoo.URL(), server.Version.Name, server.Database, warnings,
-		periods, shown, chartOf(shown, starts, events), rankings, store.TallyDay(starts[0]),
+		periods, shown, chartOf(shown, starts, events), rankings, store.TallyDay(starts[0]), refusals,
 	})
 }
 

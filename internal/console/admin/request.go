@@ -74,9 +74,18 @@ func refusalAsNote(err error) (note string, _ error) {
 	return "", err
 }
 
-// configure changes the configuration and logs who did.
+// configure changes the configuration and logs who did. It refuses to add a rule that can have no effect.
 func (r *request) configure(edit func(*settings.Config) error) error {
-	return r.Audit.Configure(r.ctx(), r.Settings, r.actor, edit)
+	return r.Audit.Configure(r.ctx(), r.Settings, r.actor, func(config *settings.Config) error {
+		var stored []locale.Message
+		for _, group := range config.AccessGroups {
+			stored = append(stored, group.Ineffective()...)
+		}
+		if err := edit(config); err != nil {
+			return err
+		}
+		return config.CheckEffective(stored)
+	})
 }
 
 func (r *request) logAction(lines ...string) error {

@@ -54,8 +54,10 @@ func (r *request) ruleForm(failure error) error {
 		chosen []string
 		offer  func(model string) ([]odoosetup.Named, error)
 	}
+	actions, buttons := splitMethods(model, rule.Methods)
 	parts := []part{
-		{"hide", rule.Hide, r.hideable}, {"methods", rule.Methods, r.buttons}, {"reports", rule.Reports, r.reports},
+		{"hide", rule.Hide, r.hideable}, {"methods", buttons, r.buttons}, {"reports", rule.Reports, r.reports},
+		{"methods", actions, r.actions},
 	}
 	pickers, err := parallel.Map(r.ctx(), maxParallel, parts, func(p part) (picker, error) {
 		offered, err := p.offer(model)
@@ -75,11 +77,16 @@ func (r *request) ruleForm(failure error) error {
 	}
 	return rulePage.Render(r.w, form.status, r.frame, cmp.Or(labels[model], model), struct {
 		groupForm
-		Model                  string
-		Hide, Methods, Reports picker
-		Figures                []hiddenFigure
-		Lookalikes             []lookalike
-	}{form, model, pickers[0], pickers[1], pickers[2], hiddenFigures(model, pickers[0]), lookalikes})
+		Model                           string
+		Hide, Methods, Reports, Actions picker
+		// Changeable is false if no rule can allow a method.
+		Changeable bool
+		Figures    []hiddenFigure
+		Lookalikes []lookalike
+	}{
+		form, model, pickers[0], pickers[1], pickers[2], pickers[3], policy.MayName(model, policy.FormButtons),
+		hiddenFigures(model, pickers[0]), lookalikes,
+	})
 }
 
 // hideable leaves out the fields that show wherever the record does.
@@ -96,7 +103,32 @@ func (r *request) buttons(model string) ([]odoosetup.Named, error) {
 	for _, button := range buttons {
 		offered = append(offered, odoosetup.Named{Name: button.Method, Label: button.Label})
 	}
-	return offered, err
+	return nameable(model, offered), err
+}
+
+func (r *request) actions(model string) ([]odoosetup.Named, error) {
+	actions, err := r.odoo.Actions(r.ctx(), model)
+	return nameable(model, actions), err
+}
+
+// nameable keeps the methods that a rule can allow.
+func nameable(model string, methods []odoosetup.Named) []odoosetup.Named {
+	return slices.DeleteFunc(methods, func(m odoosetup.Named) bool { return !policy.MayName(model, m.Name) })
+}
+
+// checkTypedMethods stops at a method that this Odoo lacks. Policy explains those that no Odoo would help.
+func (r *request) checkTypedMethods(model string) error {
+	for _, method := range without(r.picked("methods"), r.values("methods")) {
+		if method == policy.FormButtons || !policy.MayName(model, method) {
+			continue
+		}
+		if found, err := r.odoo.HasMethod(r.ctx(), model, method); err != nil {
+			return err
+		} else if !found {
+			return fault.New(fault.Invalid, "admin.no_such_method", model, method)
+		}
+	}
+	return nil
 }
 
 func (r *request) reports(model string) ([]odoosetup.Named, error) {
@@ -126,7 +158,7 @@ func (r *request) checkTypedFields(model string) error {
 
 func saveRule(r *request) error {
 	model := r.value("model")
-	if err := r.checkTypedFields(model); err != nil {
+	if err := cmp.Or(r.checkTypedFields(model), r.checkTypedMethods(model)); err != nil {
 		return r.ruleForm(err)
 	}
 	var added []string

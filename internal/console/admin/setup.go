@@ -3,19 +3,14 @@ package admin
 import (
 	"slices"
 
-	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/console/admin/odoosetup"
 	"odoo-mcpd/internal/console/aiapps"
 	"odoo-mcpd/internal/console/web"
-	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/settings"
 )
 
 // Each step of the set-up only adds, so all of them are safe to repeat.
 var (
 	setupPeoplePage = page("setup-people")
-	setupDataPage   = page("setup-data")
 	setupAppsPage   = page("setup-apps")
 	setupStartPage  = page("setup-start")
 )
@@ -38,70 +33,6 @@ func saveSetupPeople(r *request) error {
 		return r.redirect("/setup/people?"+r.http.URL.Query().Encode(), "Members saved in Odoo.")
 	}
 	return r.redirect("/setup/data", "")
-}
-
-func (r *request) presets() ([]catalog.Preset, error) {
-	models, err := r.odoo.Models(r.ctx())
-	return catalog.Presets(func(model string) bool {
-		return slices.ContainsFunc(models, func(m odoosetup.Named) bool { return m.Name == model })
-	}), err
-}
-
-func hasGroup(config *settings.Config, name string) bool {
-	_, err := findGroup(config, name)
-	return err == nil
-}
-
-func showSetupData(r *request) error { return r.presetsForm(nil) }
-
-func (r *request) presetsForm(failure error) error {
-	p, err := problemOf(failure)
-	if err != nil {
-		return err
-	}
-	presets, err := r.presets()
-	if err != nil {
-		return err
-	}
-	type offer struct {
-		catalog.Preset
-		Added bool
-	}
-	var offers []offer
-	for _, preset := range presets {
-		offers = append(offers, offer{preset, hasGroup(r.config, preset.Name)})
-	}
-	return setupDataPage.Render(r.w, p.status, r.frame, "What may apps read?", struct {
-		problem
-		Offers []offer
-		// Standalone is true where the page is opened from the access groups, and not as a step.
-		Standalone bool
-	}{p, offers, r.value("from") == "groups"})
-}
-
-func saveSetupData(r *request) error {
-	presets, err := r.presets()
-	if err != nil {
-		return err
-	}
-	err = r.configure(func(config *settings.Config) error {
-		for _, preset := range presets {
-			if slices.Contains(r.values("presets"), preset.Key) && !hasGroup(config, preset.Name) {
-				config.AccessGroups = append(config.AccessGroups, policy.PresetGroup(preset))
-			}
-		}
-		if !allowsAnyModel(config) {
-			return fault.New(fault.Invalid, "admin.no_preset_ticked")
-		}
-		return nil
-	})
-	switch {
-	case err != nil:
-		return r.presetsForm(err)
-	case r.value("from") == "groups":
-		return r.redirect("/groups", "Presets saved.")
-	}
-	return r.redirect("/setup/apps", "")
 }
 
 func showSetupApps(r *request) error {
@@ -128,15 +59,13 @@ func saveSetupApps(r *request) error {
 
 func showSetupStart(r *request) error {
 	var summary struct {
-		Groups, Apps                   []string
-		Writes, On, Menu, Registration bool
+		Groups, Apps                             []string
+		Writes, Approved, On, Menu, Registration bool
 	}
 	for _, group := range r.config.AccessGroups {
 		if !group.Portal {
 			summary.Groups = append(summary.Groups, group.Name)
-			summary.Writes = summary.Writes || slices.ContainsFunc(group.Capabilities, func(c policy.Capability) bool {
-				return c != policy.CanBrowse
-			})
+			summary.Writes = summary.Writes || changesData(group)
 		}
 	}
 	for _, app := range aiapps.All {
@@ -148,6 +77,7 @@ func showSetupStart(r *request) error {
 	if summary.Menu, err = r.odoo.HasMenu(r.ctx()); err != nil {
 		return err
 	}
+	summary.Approved = r.config.ModeInForce() == settings.ConfirmAll
 	summary.On, summary.Registration = r.config.Enabled, r.config.DynamicRegistration
 	return r.render(setupStartPage, "Ready to start", summary)
 }

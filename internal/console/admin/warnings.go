@@ -48,6 +48,14 @@ func (r *request) warnings(database string) ([]warning, error) {
 			found = append(found, *w)
 		}
 	}
+	for _, group := range r.config.AccessGroups {
+		for _, note := range group.Ineffective() {
+			found = append(found, warning{
+				"A rule of " + group.Name + " has no effect", note.String(),
+				"Open the group", groupPath("access", group.Name),
+			})
+		}
+	}
 	if r.PublicURL.Scheme != "https" {
 		found = append(found, warning{
 			Title: "The public address is not https",

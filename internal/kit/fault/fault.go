@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -40,6 +41,8 @@ type Error struct {
 	RetryAfter time.Duration
 	// Cause is for the operator's log, never for the caller.
 	Cause error
+	// Remedy says what would let the call pass, for the audit log. A failure that quotes this one inherits it.
+	Remedy string
 
 	// code and args are what New was given; see Redacted.
 	code locale.Code
@@ -52,13 +55,13 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // New returns a failure of the given kind. An argument may be another failure.
 func New(kind Kind, code locale.Code, args ...any) *Error {
-	shown := slices.Clone(args)
+	shown, remedy := slices.Clone(args), ""
 	for i, arg := range args {
 		if nested, ok := arg.(*Error); ok {
-			shown[i] = nested.Message
+			shown[i], remedy = nested.Message, cmp.Or(remedy, nested.Remedy)
 		}
 	}
-	return &Error{Kind: kind, Message: locale.New(code, shown...), code: code, args: args}
+	return &Error{Kind: kind, Message: locale.New(code, shown...), Remedy: remedy, code: code, args: args}
 }
 
 // Because attaches the underlying error.
@@ -112,7 +115,10 @@ func Join(errs ...error) error {
 	for i, err := range errs {
 		lines[i] = From(err).Message
 	}
-	return New(From(errs[0]).Kind, "fault.lines", locale.Join("\n", lines...)).Because(errors.Join(errs...))
+	first := From(errs[0])
+	joined := New(first.Kind, "fault.lines", locale.Join("\n", lines...)).Because(errors.Join(errs...))
+	joined.Remedy = first.Remedy
+	return joined
 }
 
 // identifier is how the names of arguments and fields are spelt.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/policy"
@@ -19,24 +20,23 @@ func (e *Env) Allowed(ctx context.Context, model string, op policy.Operation) (*
 
 // Denial says why policy does not allow an operation.
 func (e *Env) Denial(model string, op policy.Operation) error {
-	grant, capability := e.Caller.Grant, policy.CanWrite
-	if op == policy.Delete {
-		capability = policy.CanDelete
-	}
-	switch {
+	grant, need := e.Caller.Grant, policy.Need{Model: model, Operation: op}
+	switch capability := op.Capability(); {
 	case policy.SecretModel(model):
 		return fault.New(fault.Denied, "changes.secret_model", fault.Name(model))
+	case model == catalog.MailDialog:
+		return fault.New(fault.Denied, "changes.dialog_writes_messages", fault.Safe(model))
 	case policy.ProtectedModel(model):
 		return fault.New(fault.Denied, "changes.protected_model", fault.Name(model))
-	case !grant.Has(capability):
-		return fault.New(fault.Denied, "changes.capability_missing", fault.Safe(capability))
+	case capability != "" && !grant.Has(capability):
+		return grant.Advise(fault.New(fault.Denied, "changes.capability_missing", fault.Safe(capability)), need)
 	}
 	others := grant.Models()
 	if slices.Contains(others, model) { // it is spelt right, so there is nothing to suggest
 		others = nil
 	}
-	return fault.New(fault.Denied, "changes.operation_not_allowed", fault.Safe(op), fault.Name(model),
-		suggest.Hint(model, others))
+	return grant.Advise(fault.New(fault.Denied, "changes.operation_not_allowed", fault.Safe(op), fault.Name(model),
+		suggest.Hint(model, others)), need)
 }
 
 // Involve notes records that the change writes or links to, for Redact.

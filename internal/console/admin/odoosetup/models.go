@@ -16,6 +16,11 @@ type Named struct {
 	Name, Label string
 }
 
+// Has reports whether a list has a technical name.
+func Has(list []Named, name string) bool {
+	return slices.ContainsFunc(list, func(item Named) bool { return item.Name == name })
+}
+
 // Models lists, by label, the models that policy could open: none that hold secrets, and no mixins.
 // An administrator who may not read Odoo's list of models gets those whose records they may read.
 func (c Client) Models(ctx context.Context) ([]Named, error) {

@@ -21,6 +21,8 @@ no_such_entry: The log has no such entry. It may have been deleted because of it
 no_such_group: There is no access group named %.100q. Someone may have renamed or deleted it.
 no_such_login: >-
   Odoo has no active user with the login %.80q. Use what the person types to sign in, often an email address.
+no_such_method: >-
+  Nothing was saved: in this Odoo, %s has no method %.80q that can be called. Untick it.
 no_such_page: The administration has no page at this address.
 no_such_rule: The access group %s has no model %.100q. Someone may have removed it.
 no_such_tool: There is no custom tool named %.100q. Someone may have renamed or deleted it.
