@@ -58,8 +58,10 @@ func prepareConversions(ctx context.Context, env Env, a Action) (p Prediction, _
 				RestsOn: list("email_from"), DrawsOn: fieldsOf("res.partner", "email"),
 			}, nil
 		}
-		c := conversion{lead, nil}.with(customers)
-		if c.customer == nil && slices.ContainsFunc(conversions, c.isSameCustomer) {
+		c := conversion{lead: lead.Values}
+		if len(customers) == 1 {
+			c.customer = customers[0]
+		} else if slices.ContainsFunc(conversions, c.isSameCustomer) {
 			return refusal("lead.same_new_customer", "email_from", "partner_name"), nil
 		}
 		conversions, p.Entries = append(conversions, c), append(p.Entries, c.entry(ctx, env))

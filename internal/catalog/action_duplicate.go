@@ -34,12 +34,13 @@ func prepareCopies(ctx context.Context, env Env, a Action) (p Prediction, _ erro
 	}
 	var calls []Call
 	for _, record := range a.Records {
-		differences, err := differencesOf(ctx, env, Ref{a.Model, record.id()}, given)
+		differences, err := differencesOf(ctx, env, Ref{a.Model, record.id()}, fields, given)
 		if err != nil {
 			return p, err
 		}
 		calls = append(calls, Call{
 			Model: a.Model, Method: "copy", IDs: []int64{record.id()}, Args: []Arg{{"default", differences.Values}},
+			Context: quietCopy(For(a.Model), given.Values),
 		})
 		if rows := followingRows(ctx, env, a.Model, fields, differences, given); rows != nil {
 			p.Entries = append(p.Entries, Entry{Name: locale.New("duplicate.follows", record.name()), Rows: rows})
@@ -60,38 +61,44 @@ func prepareCopies(ctx context.Context, env Env, a Action) (p Prediction, _ erro
 	return p, nil
 }
 
+// quietCopy is the context in which a copy mails nobody but those whom the given values name, and the page shows.
+func quietCopy(model *Model, given Values) Values {
+	return Values{
+		"mail_auto_subscribe_no_notify": !slices.ContainsFunc(model.Assignees, given.has),
+		"no_mail_to_attendees":          !given.has(model.Attendees),
+	}
+}
+
 // differencesOf returns all in which a copy is to differ from its record. A person would type the given values into
 // the copy's form, which then changes others. Without those, a quotation for another customer would keep the first
 // one's invoice address, and a lead would write its email into the other contact.
-func differencesOf(ctx context.Context, env Env, record Ref, given FieldEdit) (FieldEdit, error) {
+func differencesOf(ctx context.Context, env Env, record Ref, fields []FieldInfo, given FieldEdit) (FieldEdit, error) {
 	all := FieldEdit{Values{}, Values{}}
 	maps.Copy(all.Values, given.Values)
 	maps.Copy(all.AsRead, given.AsRead)
 	if len(given.Values) == 0 || record.ID < 0 {
 		return all, nil
 	}
-	answer, err := env.Ask(ctx, Call{Model: record.Model, Method: "copy_data", IDs: []int64{record.ID}})
+	following, err := env.Retype(ctx, record, given.Values)
 	if err != nil {
 		return all, err
 	}
-	if listed, _ := answer.([]any); len(listed) == 1 {
-		answer = listed[0]
-	}
-	copied, _ := answer.(map[string]any)
-	following, err := env.Retype(ctx, record, given.Values)
+	delete(following, "name") // a copy gets a number of its own
 	for name, value := range following {
-		if _, isCopied := copied[name]; isCopied {
-			if all.Values[name], all.AsRead[name] = value, value; following.ref(name) != 0 {
-				all.Values[name] = following.ref(name)
+		if all.Values[name], all.AsRead[name] = value, value; following.ref(name) != 0 {
+			all.Values[name] = following.ref(name)
+		}
+	}
+	for _, field := range fields { // to add a tag is to keep the others
+		if commands, _ := given.Values[field.Name].([]any); commands != nil && field.Type == string(Links) {
+			found, err := env.Read(ctx, record.Model, []int64{record.ID}, field.Name)
+			if len(found) == 0 {
+				return all, err
 			}
+			all.Values[field.Name] = append([]any{setCommand(found[0].ids(field.Name))}, commands...)
 		}
 	}
-	for name, value := range given.Values { // to add a tag is to keep the others
-		if commands, isList := value.([]any); isList && Values(copied).has(name) && given.AsRead[name] != nil {
-			all.Values[name] = slices.Concat(Values(copied).all(name), commands)
-		}
-	}
-	return all, err
+	return all, nil
 }
 
 // followingRows shows the differences that were not given.

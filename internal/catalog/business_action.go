@@ -21,6 +21,8 @@ type BusinessAction struct {
 	Requires string
 	// Rights are those that the person needs in Odoo. Without them it is neither offered nor proposed.
 	Rights []Right
+	// Prints is true if it sends a PDF, and so needs a rule that allows a report of its model.
+	Prints bool
 	// Single is true if it takes one record at a time.
 	Single bool
 	// Fits, if set, reports whether to offer it on a record, which has the fields in Reads and in Document.Reads.
@@ -128,7 +130,8 @@ type Env interface {
 	// Form returns what a new record's form would hold in some fields, with some values typed into it. A list is its
 	// ids, unless one of the fields is a path into it, such as "line_ids.quantity". Values.lines then reads it.
 	Form(ctx context.Context, model string, typed Values, fields ...string) (Values, error)
-	// Retype returns the other stored values that a record's form would change if some were typed into it.
+	// Retype returns the other stored values, apart from lists and dates, that a record's form would change if some
+	// were typed into it.
 	Retype(ctx context.Context, record Ref, typed Values) (Values, error)
 	// ContactsWithUser returns those of the contacts that cannot be seen to have no user, not even an archived one.
 	ContactsWithUser(ctx context.Context, ids []int64) ([]int64, error)

@@ -113,3 +113,6 @@ func idsIn(answer any) []int64 {
 	}
 	return Values{"ids": answer}.ids("ids")
 }
+
+// setCommand is Odoo's command that replaces the records in a list.
+func setCommand(ids []int64) []any { return []any{6, 0, append([]int64{}, ids...)} }

@@ -30,17 +30,13 @@ func (e Env) Retype(ctx context.Context, record catalog.Ref, typed catalog.Value
 	if err != nil {
 		return nil, err
 	}
-	form, err := e.env.Form(ctx, record.Model)
-	if err != nil {
-		return nil, err
-	}
 	spec, values := odoo.Spec{}, odoo.Values{}
 	for _, field := range orm.FieldsWhere(schema, func(field *odoo.Field) bool {
 		return field.Stored && !field.Type.IsMany() && field.Type != odoo.Binary && !orm.IsAutomatic(field.Name)
 	}) {
 		if value, given := typed[field.Name]; given {
 			spec[field], values[field.Name] = nil, value
-		} else if form.Fields[field.Name] != nil && (!field.Readonly || field.DependsOnState()) {
+		} else if !field.Type.IsTime() && (!field.Readonly || field.DependsOnState()) {
 			spec[field] = nil
 		}
 	}

@@ -24,22 +24,50 @@ func Email(ctx context.Context, env *orm.Env, e *resolve.Edit, field *odoo.Field
 	}
 	email, _ := e.Values[field.Name].(string)
 	for _, path := range paths {
-		contacts, err := contactsAt(ctx, env, e, path)
+		contacts, err := contactsAt(ctx, env, e, slices.Concat(e.IDs, e.CopyOf), path)
 		if err == nil {
 			contacts, err = withOtherEmail(ctx, env, contacts, email)
 		}
-		if err != nil {
-			return false, err
+		if err == nil {
+			err = withoutUsers(ctx, env, contacts)
 		}
-		withUser, err := env.ContactsWithUser(ctx, contacts)
 		if err != nil {
 			return false, err
-		} else if len(withUser) > 0 {
-			return false, fault.New(fault.Denied, "changes.user_email", withUser[0])
 		}
 		changesLinked = changesLinked || len(path) > 0 && len(contacts) > 0
 	}
 	return changesLinked, nil
+}
+
+// copiedEmails refuses a copy that is linked to a user's contact which has no email. Odoo would give that contact the
+// email of the copied record.
+func copiedEmails(ctx context.Context, env *orm.Env, e *resolve.Edit) error {
+	for _, field := range orm.FieldsWhere(e.Model.Schema(), func(field *odoo.Field) bool {
+		return e.CopyOf != nil && field.Type == odoo.Char && !field.Readonly && strings.Contains(field.Name, "mail")
+	}) {
+		paths, err := emailPaths(ctx, env, modelField{e.Model.Schema(), field}, maxHops)
+		for i := 0; i < len(paths) && err == nil; i++ {
+			var contacts, others []int64
+			if contacts, err = contactsAt(ctx, env, e, nil, paths[i]); err == nil {
+				others, err = withOtherEmail(ctx, env, contacts, "")
+			}
+			if err == nil {
+				err = withoutUsers(ctx, env, orm.Without(contacts, others))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func withoutUsers(ctx context.Context, env *orm.Env, contacts []int64) error {
+	withUser, err := env.ContactsWithUser(ctx, contacts)
+	if err == nil && len(withUser) > 0 {
+		return fault.New(fault.Denied, "changes.user_email", withUser[0])
+	}
+	return err
 }
 
 // emailPaths finds each chain of links that leads from a field to the contact whose email it mirrors.
@@ -70,12 +98,12 @@ func emailPaths(ctx context.Context, env *orm.Env, at modelField, hops int) (pat
 	return paths, nil
 }
 
-// contactsAt returns the contacts that a chain of links leads to from an edit's records, now or after the edit.
-func contactsAt(ctx context.Context, env *orm.Env, e *resolve.Edit, path []modelField) ([]int64, error) {
+// contactsAt returns the contacts that a chain of links leads to from some records now, or after an edit.
+func contactsAt(ctx context.Context, env *orm.Env, e *resolve.Edit, from []int64, path []modelField) ([]int64, error) {
 	if len(path) == 0 {
 		return e.IDs, nil
 	}
-	linked, err := follow(ctx, env, path[:1], slices.Concat(e.IDs, e.CopyOf))
+	linked, err := follow(ctx, env, path[:1], from)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (k *checker) relatedFields(ctx context.Context, e *resolve.Edit) error {
 			k.warnings = append(k.warnings, locale.New("warning.linked_email"))
 		}
 	}
-	return nil
+	return copiedEmails(ctx, k.env, e)
 }
 
 // related asks policy about the model that a related field is stored in.
