@@ -103,10 +103,11 @@ func differencesOf(ctx context.Context, env Env, record Ref, fields []FieldInfo,
 
 // followingRows shows the differences that were not given.
 func followingRows(
-	ctx context.Context, env Env, model string, shown []FieldInfo, differences, given FieldEdit,
+	ctx context.Context, env Env, model string, fields []FieldInfo, differences, given FieldEdit,
 ) (rows []Row) {
-	for _, info := range shown {
-		if field := (Field{model, info.Name}); differences.AsRead[field.Name] != nil && given.Values[field.Name] == nil {
+	for _, info := range fields {
+		if field := (Field{model, info.Name}); differences.AsRead[field.Name] != nil &&
+			given.Values[field.Name] == nil && !info.Hidden {
 			rows = append(rows, Row{
 				Name: field.Name, Label: env.Label(ctx, field), Value: env.Show(ctx, field, differences.AsRead),
 			})

@@ -112,7 +112,7 @@ type Env interface {
 	With(context Values) Env
 	// Has reports whether this Odoo has a model and, unless field is "", shows the person that field of it.
 	Has(ctx context.Context, model, field string) bool
-	// Fields lists by name those that a page may show. It is nil if this Odoo lacks the model, or closes it.
+	// Fields lists by name those that hold no secret. It is nil if this Odoo lacks the model, or closes it.
 	Fields(ctx context.Context, model string) ([]FieldInfo, error)
 	// AppMaySee reports whether policy lets the app read all of some fields.
 	AppMaySee(ctx context.Context, fields ...Field) bool
@@ -146,6 +146,8 @@ type Env interface {
 type FieldInfo struct {
 	Name, Type, Relation                         string
 	Stored, Readonly, Computed, CompanyDependent bool
+	// Hidden is true if a rule hides it, so that not even a page shows its value.
+	Hidden bool
 }
 
 // Search selects records.

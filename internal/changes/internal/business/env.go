@@ -144,11 +144,12 @@ func (e Env) Fields(ctx context.Context, name string) (all []catalog.FieldInfo, 
 	if err != nil {
 		return nil, orm.UnlessRefusal(err)
 	}
-	fields, err := model.FieldsForPerson(ctx)
-	for _, field := range fields {
+	shown, err := model.FieldsForPerson(ctx)
+	for _, field := range orm.FieldsWhere(model.Schema(), func(field *odoo.Field) bool { return !model.IsSecret(field) }) {
 		all = append(all, catalog.FieldInfo{
 			Name: field.Name, Type: string(field.Type), Relation: string(field.Relation), Stored: field.Stored,
 			Readonly: field.Readonly, Computed: len(field.Sources()) > 0, CompanyDependent: field.CompanyDependent,
+			Hidden: !slices.Contains(shown, field),
 		})
 	}
 	slices.SortFunc(all, func(a, b catalog.FieldInfo) int { return strings.Compare(a.Name, b.Name) })
