@@ -87,7 +87,7 @@ func (s *plannedStep) act(model string, ids []int64) {
 	button := s.Button
 	if s.affected != nil && button.Effects != nil {
 		s.plan.Unsettle(button.Effects.Settled...)
-	} else if !button.Contained && (button.Makes == "" || button.Effects != nil) {
+	} else if button.Effects != nil || !button.Contained && button.Makes == "" {
 		s.plan.Unsettle()
 	}
 	if s.Action.Remaining != nil {
