@@ -1,3 +1,157 @@
 package catalog
 
-var createCreditNote = &BusinessAction{Method: "create_credit_note", Label: "Create a credit note"}
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+var createCreditNote = &BusinessAction{
+	Method: "create_credit_note", Label: "Create a credit note",
+	Help: "Make a draft credit note for a posted invoice or bill, whole or for some lines and quantities. " +
+		"Post it with action_post, and then settle it with match_payment.",
+	Phrases: phrases("credit note, credit invoice, refund, partial refund, reverse invoice, credit memo"),
+	Parameters: []Parameter{
+		{
+			Name: "lines", Aliases: list("invoice_line_ids line_ids"), Type: Lines,
+			Help: "The lines to credit. Without it, all are credited.",
+			Members: []Parameter{
+				{
+					Name: "id", Aliases: list("line_id"), Type: Integer, Required: true,
+					Help: "One of the invoice's invoice_line_ids",
+				},
+				{Name: "quantity", Aliases: list("qty"), Type: Float, Help: "By default all of the line"},
+			},
+		},
+		{Name: "reason", Type: Char, Help: "Printed on the credit note"},
+		{Name: "date", Aliases: list("invoice_date"), Type: Date, Help: "By default today"},
+	},
+	Rights: []Right{{reversalDialog, "create"}, {Operation: "write"}, {"account.move", "create"}},
+	Fits:   func(move Values) bool { return checkCreditable(move).IsZero() },
+	Button: Button{
+		Title: "credit.title", Makes: "account.move", Contained: true,
+		Reads: []string{discountedTax}, LineReads: list("sequence price_total"),
+	},
+	Prepare: prepareCreditNotes, Undoable: true,
+}
+
+const (
+	reversalDialog = "account.move.reversal"
+	// discountedTax is "mixed" if the payment terms lower the tax. A credit note keeps only such terms.
+	discountedTax = "invoice_payment_term_id.early_pay_discount_computation"
+)
+
+// creditKinds leaves out receipts, of which Odoo 14 makes a plain journal entry.
+var creditKinds = map[string]string{"out_invoice": "out_refund", "in_invoice": "in_refund"}
+
+func checkCreditable(move Values) locale.Message {
+	switch {
+	case creditKinds[move.text(KindField)] == "":
+		return locale.New("credit.not_an_invoice")
+	case move.text("state") != "posted":
+		return locale.New("credit.not_posted")
+	}
+	return locale.Message{}
+}
+
+func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, err error) {
+	if a.Unsettled {
+		return Prediction{Unknown: true}, nil
+	}
+	for _, invoice := range a.Records {
+		if p.Refusal = checkCreditable(invoice.Values); !p.Refusal.IsZero() {
+			return p, nil
+		}
+	}
+	r := reversal{date: cmp.Or(a.Form.text("date"), a.Today), reason: a.Form.text("reason")}
+	if r.credits, p.Refusal = creditsOf(a.Records, a.Form.lines("lines")); !p.Refusal.IsZero() {
+		return p, nil
+	}
+	if slices.ContainsFunc(r.credits, func(c credit) bool { return c.total() < 0 }) {
+		return refusal("credit.negative", TotalField), nil
+	}
+	for _, c := range r.credits {
+		p.Made = append(p.Made, c.note(r.date))
+	}
+	if r.reason != "" {
+		p.Rows = []Row{{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)}}
+	}
+	if r.date > a.Today {
+		p.Warnings = append(p.Warnings, locale.New("credit.posts_itself", r.date))
+	}
+	p.Send = r.send
+	return p, addEarlierCredits(ctx, env, r.credits, &p)
+}
+
+// note is the credit note as Odoo will make it. That for a part of an invoice has no totals, so that Odoo prices it.
+func (c credit) note(date string) Record {
+	note := Record{maps.Clone(c.invoice.Values), c.invoice.Lines}
+	maps.Copy(note.Values, Values{
+		KindField: creditKinds[c.invoice.text(KindField)], "state": "draft", "name": false, "ref": false,
+		"invoice_date": date, "invoice_date_due": nil,
+		"reversed_entry_id": []any{c.invoice.Values["id"], c.invoice.text("display_name")},
+	})
+	if !c.invoice.holds(discountedTax, "mixed") {
+		note.Values["invoice_payment_term_id"] = false
+	}
+	if c.isWhole() {
+		return note
+	}
+	note.Lines = nil
+	for _, line := range c.invoice.Lines {
+		if quantity, kept := c.quantities[line.id()]; kept {
+			line = maps.Clone(line)
+			line["quantity"] = quantity
+			note.Lines = append(note.Lines, line)
+		}
+	}
+	for _, total := range list(totals) {
+		delete(note.Values, total)
+	}
+	return note
+}
+
+// addEarlierCredits shows the credit notes that the invoices have, and warns if more is credited than was invoiced.
+func addEarlierCredits(ctx context.Context, env Env, credits []credit, p *Prediction) error {
+	var ids []int64
+	for _, c := range credits {
+		ids = append(ids, c.invoice.id())
+	}
+	notes, err := env.Search(ctx, Search{
+		Model: "account.move", Order: "id",
+		Where: domain.And{linksTo("reversed_entry_id", ids...), differs("state", "cancel")},
+	}, "reversed_entry_id", TotalField)
+	for _, c := range credits {
+		entry := Entry{Name: locale.New("credit.earlier", c.invoice.text("display_name"))}
+		var credited float64
+		for _, note := range notes {
+			if note.ref("reversed_entry_id") == c.invoice.id() {
+				credited += note.number(TotalField)
+				entry.Rows = append(entry.Rows, Row{
+					Label: locale.Text(note.text("display_name")), Record: Ref{"account.move", note.id()},
+					Value: c.amount(note.number(TotalField)), Role: Remark,
+				})
+			}
+		}
+		if entry.Rows != nil {
+			p.Entries = append(p.Entries, entry)
+		}
+		if invoiced := c.invoice.number(TotalField); credited+c.total() > invoiced+c.tolerance() {
+			p.RestsOn = []string{TotalField}
+			p.Warnings = append(p.Warnings, c.excess(credited))
+		}
+	}
+	return err
+}
+
+func (c credit) excess(credited float64) locale.Message {
+	name, invoiced := c.invoice.text("display_name"), c.amount(c.invoice.number(TotalField))
+	if credited == 0 { // a discount or a down payment is left out
+		return locale.New("credit.exceeds", name, invoiced)
+	}
+	return locale.New("credit.exceeds_with_earlier", name, invoiced, c.amount(credited))
+}

@@ -32,12 +32,20 @@ func isOnePayment(form Values) bool {
 	return form["can_edit_wizard"] == true && form["group_payment"] == true
 }
 
+func isOwedToUs(move Values) bool {
+	return !slices.Contains(list("in_invoice in_receipt out_refund"), move.text(KindField))
+}
+
 // dueOf is what is due on a document: positive if the money comes in.
 func dueOf(move Record) float64 {
-	if slices.Contains(list("in_invoice in_receipt out_refund"), move.text(KindField)) {
-		return -move.number("amount_residual")
+	if isOwedToUs(move.Values) {
+		return move.number("amount_residual")
 	}
-	return move.number("amount_residual")
+	return -move.number("amount_residual")
+}
+
+func roundedAmount(value float64, currency string) locale.Message {
+	return locale.Amount(locale.RoundAmount(value, currency), currency)
 }
 
 func totalRow(name string, label, value locale.Message) Row {
@@ -98,9 +106,7 @@ func paidInFull(moves []Record) (rows []Row) {
 
 func predictOnePayment(a Action) (p Prediction) {
 	form, currency := a.Form, cmp.Or(a.Form.currency(), a.Records[0].currency())
-	amount := func(value float64) locale.Message {
-		return locale.Amount(locale.RoundAmount(value, currency), currency)
-	}
+	amount := func(value float64) locale.Message { return roundedAmount(value, currency) }
 	var net float64
 	for _, move := range a.Records {
 		net += dueOf(move)

@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
+)
+
+// reversal makes credit notes as a person does: Odoo's dialog copies a whole invoice, and the draft is then cut down.
+type reversal struct {
+	credits      []credit
+	date, reason string
+}
+
+func (r reversal) send(ctx context.Context, s Sender) (done Outcome, err error) {
+	for _, c := range r.credits { // one dialog would put them all into one journal
+		note, err := r.reverse(ctx, s, c.invoice)
+		if err != nil {
+			return done, err
+		}
+		if err := c.cutDown(ctx, s, note); err != nil {
+			return discardCreditNote(ctx, s, note, done), err
+		}
+		done.Made = append(done.Made, note)
+	}
+	return done, nil
+}
+
+// reverse returns the id of the full credit note.
+func (r reversal) reverse(ctx context.Context, s Sender, invoice Record) (int64, error) {
+	values := Values{"date": r.date, "journal_id": invoice.ref("journal_id")}
+	if r.reason != "" {
+		values["reason"] = r.reason
+	}
+	if s.Has(ctx, reversalDialog, "refund_method") { // up to Odoo 16; the other methods post it
+		values["refund_method"] = "refund"
+	}
+	opened := Values{"active_model": "account.move", "active_id": invoice.id(), "active_ids": []int64{invoice.id()}}
+	answer, err := submitDialog(ctx, s, reversalDialog, "reverse_moves", values, opened)
+	if err != nil {
+		return 0, err
+	}
+	action, _ := answer.(map[string]any)
+	if note := int64(Values(action).number("res_id")); note != 0 && action["res_model"] == "account.move" {
+		return note, nil
+	}
+	return 0, fault.New(fault.Invalid, "credit.not_named", invoice.text("display_name"))
+}
+
+// cutDown edits the draft in one call, so that it is either right or still whole.
+func (c credit) cutDown(ctx context.Context, s Sender, note int64) error {
+	if c.isWhole() {
+		return nil
+	}
+	notes, err := s.Read(ctx, "account.move", []int64{note}, "invoice_line_ids")
+	var copies []Values
+	if len(notes) > 0 {
+		copies, err = s.Read(ctx, "account.move.line", notes[0].ids("invoice_line_ids"),
+			ProductField, PriceField, "quantity")
+	}
+	if err != nil {
+		return err
+	}
+	commands, ok := c.edits(copies)
+	if !ok {
+		return fault.New(fault.Invalid, "credit.other_lines")
+	}
+	_, err = s.Send(ctx, Call{
+		Model: "account.move", Method: "write", IDs: []int64{note},
+		Args: []Arg{{"vals", map[string]any{"invoice_line_ids": commands}}},
+	})
+	return err
+}
+
+// discardCreditNote deletes a draft that could not be cut down or, failing that, announces it.
+func discardCreditNote(ctx context.Context, s Sender, note int64, done Outcome) Outcome {
+	if _, err := s.Send(ctx, Call{Model: "account.move", Method: "unlink", IDs: []int64{note}}); err != nil {
+		done.Made, done.Problem = append(slices.Clip(done.Made), note), locale.New("credit.left_whole", note)
+		return done
+	}
+	done.Problem, done.TakenBack = locale.New("credit.discarded"), done.Made == nil
+	return done
+}

@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+// This file refuses the merges that Odoo would refuse, and those that it allows and that would do harm.
+
+// mergeCheck is a reason to refuse, which gives away some of a contact's fields.
+type mergeCheck struct {
+	applies func(context.Context) (bool, error)
+	refusal locale.Code
+	restsOn string
+}
+
+func (m *merger) check(ctx context.Context) (Prediction, error) {
+	checks := []mergeCheck{
+		{m.hasUser, "merge.has_user", ""},
+		{m.hasOwnCompany, "merge.own_company", ""},
+		{m.hasParentAndChild, "merge.parent_and_child", "parent_id"},
+		{m.spansCompanies, "merge.two_companies", "company_id"},
+		{m.unlessAdministrator(m.emailsDiffer), "merge.emails_differ", "email"},
+		{m.unlessAdministrator(m.hasJournalItems), "merge.journal_items", ""},
+	}
+	applying, err := parallel.Map(ctx, len(checks), checks, func(c mergeCheck) (bool, error) { return c.applies(ctx) })
+	if at := slices.Index(applying, true); err == nil && at >= 0 {
+		return refusal(checks[at].refusal, list(checks[at].restsOn)...), nil
+	}
+	return Prediction{}, err
+}
+
+// hasUser guards accounts: a merge can give a user another email, and so hand them to whoever resets the password.
+func (m *merger) hasUser(ctx context.Context) (bool, error) {
+	return m.hasAny(ctx, "user_ids", m.contacts())
+}
+
+func (m *merger) hasOwnCompany(ctx context.Context) (bool, error) {
+	if m.env.Has(ctx, contactModel, "ref_company_ids") { // with Invoicing, which also tells of closed companies
+		return m.hasAny(ctx, "ref_company_ids", m.contacts())
+	}
+	count, err := m.env.Count(ctx, "res.company", linksTo("partner_id", idsOfValues(m.contacts())...))
+	return count > 0, err
+}
+
+// hasAny reports whether one of some contacts cannot be seen to have an empty list.
+// It searches rather than reads, since a read leaves out the records of other companies.
+func (m *merger) hasAny(ctx context.Context, field string, contacts []Values) (bool, error) {
+	ids := slices.DeleteFunc(idsOfValues(contacts), func(id int64) bool { return id < 0 })
+	without, err := m.env.Count(ctx, contactModel, domain.And{linksTo("id", ids...), unset(field)})
+	return without < len(ids), err
+}
+
+func (m *merger) hasParentAndChild(ctx context.Context) (bool, error) {
+	ids := idsOfValues(m.contacts())
+	var parents []int64
+	for _, contact := range m.contacts() { // as earlier steps will have set them
+		if parent := contact.ref("parent_id"); slices.Contains(ids, parent) {
+			return true, nil
+		} else if parent > 0 {
+			parents = append(parents, parent)
+		}
+	}
+	if parents == nil {
+		return false, nil
+	}
+	count, err := m.env.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(ids)})
+	return count > 0, err
+}
+
+func descendsFrom(ids []int64) domain.Node {
+	among := linksTo("id", ids...)
+	among.Operator = domain.ChildOf
+	return among
+}
+
+// spansCompanies is true if one company's documents would be left with a contact that is closed to it.
+func (m *merger) spansCompanies(context.Context) (bool, error) {
+	companies := map[int64]bool{0: true}
+	for _, contact := range m.contacts() {
+		companies[contact.ref("company_id")] = true
+	}
+	return len(companies) > 2, nil
+}
+
+func (m *merger) emailsDiffer(context.Context) (bool, error) {
+	return slices.ContainsFunc(m.duplicates, func(d Values) bool { return d.text("email") != m.kept.text("email") }), nil
+}
+
+// hasJournalItems matters up to Odoo 16.
+func (m *merger) hasJournalItems(ctx context.Context) (bool, error) {
+	if m.major > 16 || !m.env.Has(ctx, contactModel, "invoice_ids") {
+		return false, nil
+	}
+	items, err := m.countMoving(ctx, "account.move.line", linksTo("partner_id", idsOfValues(m.duplicates)...))
+	if items > 0 || err != nil {
+		return true, err
+	}
+	// The person may not see them all. A company's people have invoices, but the items are the company's.
+	return m.hasAny(ctx, "invoice_ids", slices.DeleteFunc(slices.Clone(m.duplicates), func(contact Values) bool {
+		return contact.has("parent_id") && contact["is_company"] != true
+	}))
+}
+
+func (m *merger) unlessAdministrator(applies func(context.Context) (bool, error)) func(context.Context) (bool, error) {
+	return func(ctx context.Context) (bool, error) {
+		if found, err := applies(ctx); !found || err != nil {
+			return false, err
+		}
+		isAdministrator, err := m.env.HasGroup(ctx, "base.group_erp_manager")
+		return !isAdministrator, err
+	}
+}
+
+// warnOfUsers speaks up if the contacts' people can sign in, since the portal shows them their company's documents.
+func (m *merger) warnOfUsers(ctx context.Context) (locale.Message, error) {
+	people, err := m.env.Search(ctx, Search{Model: contactModel, Order: "id", Limit: 1, Where: domain.And{
+		descendsFrom(idsOfValues(m.contacts())), domain.Condition{Path: "user_ids", Operator: domain.NotEqual, Value: false},
+	}})
+	if len(people) == 0 {
+		return locale.Message{}, err
+	}
+	return locale.New("merge.people_sign_in"), err
+}

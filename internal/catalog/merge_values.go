@@ -1,0 +1,148 @@
+package catalog
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
+)
+
+// This file works out which values the contact that stays will have. It keeps its own, and gains those that it lacks.
+
+// mergedValues is the contact after a merge.
+type mergedValues struct {
+	Values
+	// defaults are what a contact has in a company-dependent field unless it has a value of its own.
+	defaults Values
+	// contested is true if the duplicates offer different values for a field. The first one's wins.
+	contested bool
+}
+
+// contactCounters are writable, but Odoo keeps them itself.
+var contactCounters = list(`customer_rank supplier_rank message_bounce calendar_last_notif_ack color partner_gid
+	message_main_attachment_id additional_info`)
+
+func isFilledIn(field FieldInfo) bool {
+	return (field.Stored || field.CompanyDependent) && !field.Readonly && !strings.HasSuffix(field.Type, "2many") &&
+		field.Type != "properties" && !slices.Contains(contactCounters, field.Name)
+}
+
+// takesOver reports whether Odoo fills a field from the duplicates.
+func (m *merger) takesOver(field FieldInfo) bool {
+	if field.CompanyDependent {
+		return m.major >= 17
+	}
+	return !field.Computed
+}
+
+func (m *merger) mergeValues(ctx context.Context) (result mergedValues, err error) {
+	result.Values = maps.Clone(m.kept)
+	if result.defaults, err = m.companyDefaults(ctx); err != nil {
+		return result, err
+	}
+	for _, field := range m.fields {
+		if !m.takesOver(field) || result.isOwn(m.kept, field.Name) {
+			continue
+		}
+		for _, duplicate := range m.duplicates {
+			switch {
+			case !result.isOwn(duplicate, field.Name):
+			case !result.isOwn(result.Values, field.Name):
+				result.Values[field.Name] = duplicate[field.Name]
+			case !isSameValue(duplicate, result.Values, field.Name):
+				result.contested = true
+			}
+		}
+	}
+	return result, m.syncFromParent(ctx, result.Values)
+}
+
+// companyDefaults asks only for the fields in which the contacts differ.
+func (m *merger) companyDefaults(ctx context.Context) (Values, error) {
+	var names []string
+	for _, field := range m.fields {
+		differs := func(duplicate Values) bool { return !isSameValue(duplicate, m.kept, field.Name) }
+		if field.CompanyDependent && slices.ContainsFunc(m.duplicates, differs) {
+			names = append(names, field.Name)
+		}
+	}
+	if names == nil {
+		return nil, nil
+	}
+	return m.env.Form(ctx, contactModel, nil, names...)
+}
+
+// syncFromParent gives a contact that gains a parent what it will share with that.
+func (m *merger) syncFromParent(ctx context.Context, merged Values) error {
+	if m.kept.has("parent_id") || !merged.has("parent_id") {
+		return nil
+	}
+	parents, err := m.env.Read(ctx, contactModel, []int64{merged.ref("parent_id")},
+		slices.Concat(SharedAddress.Fields, SharedTaxID.Fields)...)
+	for _, sync := range []Sync{SharedAddress, SharedTaxID} {
+		if len(parents) > 0 && sync.Covers(merged) && slices.ContainsFunc(sync.Fields, parents[0].has) {
+			for _, name := range sync.Fields {
+				merged[name] = parents[0][name]
+			}
+		}
+	}
+	return err
+}
+
+// isOwn reports whether a contact has a value that is neither empty nor the company's default.
+func (r mergedValues) isOwn(contact Values, field string) bool {
+	return comparableValue(contact, field) != nil && !isSameValue(contact, r.defaults, field)
+}
+
+func isSameValue(a, b Values, field string) bool {
+	return reflect.DeepEqual(comparableValue(a, field), comparableValue(b, field))
+}
+
+// comparableValue is nil for all that Odoo takes for empty, and the id for a link.
+func comparableValue(record Values, field string) any {
+	if id := record.ref(field); id != 0 {
+		return id
+	}
+	if value := record[field]; record.has(field) && value != "" && value != 0.0 {
+		return value
+	}
+	return nil
+}
+
+func (m *merger) gainedRows(ctx context.Context, result mergedValues) (rows []Row) {
+	for _, field := range m.fields {
+		if isSameValue(m.kept, result.Values, field.Name) {
+			continue
+		}
+		row := m.valueRow(ctx, "merge.gains", field.Name, result.Values)
+		if comparableValue(m.kept, field.Name) != nil {
+			row.Old = m.env.Show(ctx, Field{contactModel, field.Name}, m.kept)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (m *merger) lostRows(ctx context.Context, duplicate Values, result mergedValues) (rows []Row) {
+	for _, field := range m.fields {
+		if result.isOwn(duplicate, field.Name) && !isSameValue(duplicate, result.Values, field.Name) {
+			row := m.valueRow(ctx, "merge.lost", field.Name, duplicate)
+			if comparableValue(result.Values, field.Name) != nil {
+				row.Detail = locale.New("merge.kept_instead", m.env.Show(ctx, Field{contactModel, field.Name}, result.Values))
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (m *merger) valueRow(ctx context.Context, label locale.Code, name string, contact Values) Row {
+	field := Field{contactModel, name}
+	return Row{
+		Name: strings.TrimPrefix(string(label), "merge.") + "_" + name, From: []Field{field},
+		Label: locale.New(label, m.env.Label(ctx, field)), Value: m.env.Show(ctx, field, contact),
+	}
+}

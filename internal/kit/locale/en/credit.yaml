@@ -1,0 +1,21 @@
+discarded: The credit note could not be cut down to the lines that were asked for, so its draft was deleted again.
+earlier: Credit notes that %s has already
+exceeds: This credits more than the total of %s, which is %s.
+exceeds_with_earlier: >-
+  With its earlier credit notes, this credits more than the total of %s. The total is %s, and %s is credited already.
+left_whole: >-
+  The credit note could not be cut down to the lines that were asked for, nor deleted. The draft with the id %s may
+  still credit the whole invoice. Correct or delete it in Odoo, and do not post it as it is.
+line_twice: The line %s is given twice. Give it once, with the whole quantity to credit.
+negative: These lines come to a negative total, and Odoo cannot post such a credit note. Credit more lines with them.
+no_line: None of the lines with an amount on %s is given. Give one, or leave that invoice out.
+not_an_invoice: Only a customer invoice or a vendor bill can be credited.
+not_named: Odoo did not say which credit note it made for %s. Look for a draft in Odoo, which credits all of it.
+not_posted: Only a posted invoice or bill can be credited. A draft can be edited instead.
+other_line: The line %s is not on the invoice. Give ids from the invoice's invoice_line_ids.
+other_lines: Odoo gave the credit note other lines than the invoice has. Make this credit note in Odoo.
+posts_itself: The date is in the future. Odoo posts this credit note by itself on %s.
+quantity_above: The line %s has a quantity of only %s. Credit that much or less.
+quantity_not_positive: The quantity to credit of the line %s must be above zero. Leave out a line that is not credited.
+reason: Reason
+title: Create a credit note for %s
