@@ -36,7 +36,7 @@ var createCreditNote = &BusinessAction{
 		Title: "credit.title", Makes: "account.move", Contained: true,
 		Reads: []string{discountedTax}, LineReads: list("sequence price_total"),
 	},
-	Prepare: prepareCreditNotes, Undoable: true,
+	Prepare: prepareCreditNotes, Summarizes: true, Undoable: true,
 }
 
 const (
@@ -60,7 +60,7 @@ func checkCreditable(move Values) locale.Message {
 
 func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, err error) {
 	if a.Unsettled {
-		return Prediction{Unknown: true}, nil
+		return unknownFor(a), nil
 	}
 	for _, invoice := range a.Records {
 		if p.Refusal = checkCreditable(invoice.Values); !p.Refusal.IsZero() {
@@ -77,14 +77,11 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 	for _, c := range r.credits {
 		p.Made = append(p.Made, c.note(r.date))
 	}
-	if r.reason != "" {
-		p.Rows = []Row{{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)}}
-	}
 	if r.date > a.Today {
 		p.Warnings = append(p.Warnings, locale.New("credit.posts_itself", r.date))
 	}
 	p.Send = r.send
-	return p, addEarlierCredits(ctx, env, r.credits, &p)
+	return p, r.showInvoices(ctx, env, &p)
 }
 
 // note is the credit note as Odoo will make it. That for a part of an invoice has no totals, so that Odoo prices it.
@@ -115,43 +112,47 @@ func (c credit) note(date string) Record {
 	return note
 }
 
-// addEarlierCredits shows the credit notes that the invoices have, and warns if more is credited than was invoiced.
-func addEarlierCredits(ctx context.Context, env Env, credits []credit, p *Prediction) error {
+// showInvoices also warns if more is credited of one than was invoiced.
+func (r reversal) showInvoices(ctx context.Context, env Env, p *Prediction) error {
 	var ids []int64
-	for _, c := range credits {
+	for _, c := range r.credits {
 		ids = append(ids, c.invoice.id())
 	}
 	notes, err := env.Search(ctx, Search{
 		Model: "account.move", Order: "id",
 		Where: domain.And{linksTo("reversed_entry_id", ids...), differs("state", "cancel")},
 	}, "reversed_entry_id", TotalField)
-	for _, c := range credits {
-		entry := Entry{Name: locale.New("credit.earlier", c.invoice.text("display_name"))}
+	for _, c := range r.credits {
 		var credited float64
+		var names []locale.Message
 		for _, note := range notes {
 			if note.ref("reversed_entry_id") == c.invoice.id() {
-				credited += note.number(TotalField)
-				entry.Rows = append(entry.Rows, Row{
-					Label: locale.Text(note.text("display_name")), Record: Ref{"account.move", note.id()},
-					Value: c.amount(note.number(TotalField)), Role: Remark,
-				})
+				credited, names = credited+note.number(TotalField), append(names, note.name())
 			}
 		}
-		if entry.Rows != nil {
-			p.Entries = append(p.Entries, entry)
+		invoiced := c.invoice.number(TotalField)
+		entry := moveEntry(c.invoice, Row{Name: "invoiced", Label: locale.New("credit.invoiced"), Value: c.amount(invoiced)})
+		if names != nil { // an earlier step may add one, and the warning binds
+			entry.Rows = append(entry.Rows, Row{
+				Name: "credited", Label: locale.New("credit.earlier"), Role: Remark, From: fieldsOf("account.move", totals),
+				Value: locale.New("credit.in_notes", c.amount(credited), locale.Join(", ", names...)),
+			})
 		}
-		if invoiced := c.invoice.number(TotalField); credited+c.total() > invoiced+c.tolerance() {
-			p.RestsOn = []string{TotalField}
-			p.Warnings = append(p.Warnings, c.excess(credited))
+		if r.reason != "" {
+			entry.Rows = append(entry.Rows, Row{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)})
+		}
+		if p.Entries = append(p.Entries, entry); credited+c.total() > invoiced+c.tolerance() {
+			p.RestsOn, p.Warnings = []string{TotalField}, append(p.Warnings, c.excess(credited))
 		}
 	}
 	return err
 }
 
+// excess does not name the invoice, since it must read the same once an earlier step has given that its number.
 func (c credit) excess(credited float64) locale.Message {
-	name, invoiced := c.invoice.text("display_name"), c.amount(c.invoice.number(TotalField))
+	invoiced := c.amount(c.invoice.number(TotalField))
 	if credited == 0 { // a discount or a down payment is left out
-		return locale.New("credit.exceeds", name, invoiced)
+		return locale.New("credit.exceeds", invoiced)
 	}
-	return locale.New("credit.exceeds_with_earlier", name, invoiced, c.amount(credited))
+	return locale.New("credit.exceeds_with_earlier", invoiced, c.amount(credited))
 }

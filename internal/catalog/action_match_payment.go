@@ -42,7 +42,7 @@ func prepareMatching(ctx context.Context, env Env, a Action) (Prediction, error)
 	for _, invoice := range a.Records {
 		switch {
 		case a.Unsettled:
-			return Prediction{Unknown: true}, nil
+			return unknownFor(a), nil
 		case !isInvoice(invoice.Values):
 			return refusal("match.not_an_invoice"), nil
 		case invoice.text("state") != "posted":
@@ -51,7 +51,7 @@ func prepareMatching(ctx context.Context, env Env, a Action) (Prediction, error)
 	}
 	books, err := openLedger(ctx, env, a)
 	if err != nil || books.unknown {
-		return Prediction{Unknown: true}, err
+		return unknownFor(a), err
 	}
 	var p Prediction
 	var matches []match
@@ -61,7 +61,7 @@ func prepareMatching(ctx context.Context, env Env, a Action) (Prediction, error)
 			return refused, nil
 		}
 		if chosen.isPlanned() && chosen.currency() != invoice.currency() {
-			return Prediction{Unknown: true}, nil
+			return unknownFor(a), nil
 		}
 		m, err := books.match(ctx, invoice, chosen)
 		if err != nil {
@@ -95,20 +95,17 @@ func (m match) entry() Entry {
 	}
 	_, partner := m.invoice.link("partner_id")
 	currency := m.invoice.currency()
-	return Entry{
-		Name: locale.Text(m.invoice.text("display_name")), Record: Ref{"account.move", m.invoice.id()},
-		Rows: []Row{
-			{
-				Name: "partner", Label: locale.New("match.partner"), Value: locale.Text(partner), Role: Remark,
-				Record: Ref{"res.partner", m.invoice.ref("partner_id")},
-			},
-			m.payment.row(),
-			figure("due", "document.due", m.due, currency, true),
-			figure("matched", "match.matched", m.amount, currency, !m.converted),
-			figure("remains", "document.remains", m.due-m.amount, currency, !m.converted),
-			figure("payment_left", "match.payment_left", m.left, m.payment.currency(), !m.converted),
+	return moveEntry(m.invoice,
+		Row{
+			Name: "partner", Label: locale.New("match.partner"), Value: locale.Text(partner), Role: Remark,
+			Record: Ref{contactModel, m.invoice.ref("partner_id")},
 		},
-	}
+		m.payment.row(),
+		figure("due", "document.due", m.due, currency, true),
+		figure("matched", "match.matched", m.amount, currency, !m.converted),
+		figure("remains", "document.remains", m.due-m.amount, currency, !m.converted),
+		figure("payment_left", "match.payment_left", m.left, m.payment.currency(), !m.converted),
+	)
 }
 
 // match takes what is due on an invoice from a payment, which then has that much less for the next invoice.

@@ -31,8 +31,8 @@ const (
 
 // merger merges some contacts into one.
 type merger struct {
-	env   Env
-	major int
+	env, withArchived Env
+	major             int
 	// fields are those of a contact that a person fills in.
 	fields     []FieldInfo
 	kept       Values
@@ -52,7 +52,7 @@ func prepareMerge(ctx context.Context, env Env, a Action) (p Prediction, err err
 	case len(ids) > maxMerged:
 		return refusal("merge.too_many"), nil
 	}
-	m := &merger{env: env.With(Values{"active_test": false}), major: a.Major}
+	m := &merger{env: env, withArchived: env.With(Values{"active_test": false}), major: a.Major}
 	if err := m.read(ctx, ids); err != nil || len(m.duplicates) < len(ids)-1 {
 		return refusal("merge.not_found"), err
 	}
@@ -106,14 +106,14 @@ func (m *merger) predict(ctx context.Context) (p Prediction, err error) {
 	if p.Warnings = []locale.Message{locale.New("merge.irreversible")}; !portal.IsZero() {
 		p.Warnings = append(p.Warnings, portal)
 	}
-	p.Deleted, p.ActsOn = idsOfValues(m.duplicates), []int64{m.kept.id()}
+	p.Remaining = []int64{m.kept.id()}
 	p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return m.send(ctx, s, result.contested) }
 	return p, nil
 }
 
 // entry has the contact's id, since duplicates tend to have the same name.
 func (m *merger) entry(name locale.Code, contact Values) Entry {
-	entry := Entry{Name: locale.New(name, contact.text("display_name")), Record: Ref{contactModel, contact.id()}}
+	entry := Entry{Name: locale.New(name, contact.name()), Record: Ref{contactModel, contact.id()}}
 	if contact.id() > 0 {
 		entry.Rows = []Row{{Name: "id", Label: locale.New("merge.id"), Value: locale.New("merge.number", contact.id())}}
 	}

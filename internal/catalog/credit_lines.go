@@ -36,7 +36,9 @@ func (c credit) total() (sum float64) {
 // tolerance is how far the credit notes for the parts of an invoice may add up to more than it, by rounding alone.
 func (c credit) tolerance() float64 { return 0.01*float64(len(c.invoice.Lines)) + 0.005 }
 
-func (c credit) amount(value float64) locale.Message { return roundedAmount(value, c.invoice.currency()) }
+func (c credit) amount(value float64) locale.Message {
+	return roundedAmount(value, c.invoice.currency())
+}
 
 // creditsOf shares out among some invoices the lines that are asked for, or else returns why it cannot.
 func creditsOf(invoices []Record, asked []Values) (credits []credit, refused locale.Message) {
@@ -116,7 +118,7 @@ func (c *credit) complete() locale.Message {
 		}
 	}
 	if isEmpty {
-		return locale.New("credit.no_line", c.invoice.text("display_name"))
+		return locale.New("credit.no_line", c.invoice.name())
 	}
 	if isWhole {
 		c.quantities = nil

@@ -18,6 +18,9 @@ func (r reversal) send(ctx context.Context, s Sender) (done Outcome, err error) 
 	for _, c := range r.credits { // one dialog would put them all into one journal
 		note, err := r.reverse(ctx, s, c.invoice)
 		if err != nil {
+			if !c.isWhole() { // the answer may only have been lost
+				done.Problem = locale.New("credit.may_be_whole")
+			}
 			return done, err
 		}
 		if err := c.cutDown(ctx, s, note); err != nil {
@@ -46,7 +49,7 @@ func (r reversal) reverse(ctx context.Context, s Sender, invoice Record) (int64,
 	if note := int64(Values(action).number("res_id")); note != 0 && action["res_model"] == "account.move" {
 		return note, nil
 	}
-	return 0, fault.New(fault.Invalid, "credit.not_named", invoice.text("display_name"))
+	return 0, fault.New(fault.Invalid, "credit.not_named")
 }
 
 // cutDown edits the draft in one call, so that it is either right or still whole.

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// This file is what sales orders and purchase orders have in common when they are confirmed and invoiced.
+// This file is what sales orders and purchase orders have in common when they are confirmed and invoiced, and what the
+// business actions on their invoices have.
 
 // confirmsAs returns the Predict of a button that takes an order to a state.
 func confirmsAs(state string) func(Action) Prediction {
@@ -118,4 +119,17 @@ func asInvoice(kind, refund string) func(Record) Record {
 		}
 		return invoice
 	}
+}
+
+func moveEntry(move Record, rows ...Row) Entry {
+	return Entry{Name: move.name(), Record: Ref{"account.move", move.id()}, Rows: rows}
+}
+
+// unknownFor is the prediction for invoices whose amounts rest on what a plan's earlier steps turn out to do.
+func unknownFor(a Action) Prediction {
+	p := Prediction{Unknown: true}
+	for _, move := range a.Records {
+		p.Entries = append(p.Entries, moveEntry(move))
+	}
+	return p
 }

@@ -15,7 +15,7 @@ const maxCandidates = 10
 // choose returns the payment for an invoice, or else a refusal.
 func (l *ledger) choose(ctx context.Context, invoice Record) (*payment, Prediction) {
 	candidates := l.candidates(invoice)
-	name := invoice.text("display_name")
+	name := invoice.name()
 	refuse := func(why locale.Message) (*payment, Prediction) {
 		return nil, Prediction{Refusal: why, RestsOn: list("name payment_state commercial_partner_id")}
 	}

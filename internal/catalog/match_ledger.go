@@ -186,7 +186,7 @@ func (l *ledger) wanted(ctx context.Context) domain.Node {
 // addPlanned gives the payments that an earlier step is yet to post the one item that they will have.
 func (l *ledger) addPlanned(ctx context.Context) error {
 	for _, p := range l.payments {
-		planned, unsettled := l.env.Planned(p.Model, p.ID)
+		planned, unsettled := l.env.Planned(p.Ref)
 		if !planned || p.isPosted() {
 			continue
 		}
@@ -196,7 +196,7 @@ func (l *ledger) addPlanned(ctx context.Context) error {
 			return err
 		}
 		record := found[0]
-		if !unsettled && record.text("state") != "posted" {
+		if !unsettled && !slices.Contains(list("posted in_process paid"), record.text("state")) {
 			continue
 		}
 		open, err := l.plannedAmount(ctx, record)
@@ -251,7 +251,9 @@ func (l *ledger) convert(ctx context.Context, item *journalItem, invoice Record)
 	return locale.RoundAmount(worth*rates[1].number("rate")/cmp.Or(rates[0].number("rate"), 1), invoice.currency()), err
 }
 
-func (p *payment) isPosted() bool { return len(p.items) > 0 && p.items[0].text("parent_state") == "posted" }
+func (p *payment) isPosted() bool {
+	return len(p.items) > 0 && p.items[0].text("parent_state") == "posted"
+}
 
 func (p *payment) isPlanned() bool { return p.items[0].id() == 0 }
 

@@ -36,22 +36,28 @@ func (m *merger) check(ctx context.Context) (Prediction, error) {
 
 // hasUser guards accounts: a merge can give a user another email, and so hand them to whoever resets the password.
 func (m *merger) hasUser(ctx context.Context) (bool, error) {
-	return m.hasAny(ctx, "user_ids", m.contacts())
+	found, err := m.env.ContactsWithUser(ctx, savedIDs(m.contacts()))
+	return len(found) > 0, err
+}
+
+// savedIDs leaves out the records that an earlier step is yet to make.
+func savedIDs(records []Values) []int64 {
+	return slices.DeleteFunc(idsOfValues(records), func(id int64) bool { return id < 0 })
 }
 
 func (m *merger) hasOwnCompany(ctx context.Context) (bool, error) {
 	if m.env.Has(ctx, contactModel, "ref_company_ids") { // with Invoicing, which also tells of closed companies
 		return m.hasAny(ctx, "ref_company_ids", m.contacts())
 	}
-	count, err := m.env.Count(ctx, "res.company", linksTo("partner_id", idsOfValues(m.contacts())...))
+	count, err := m.withArchived.Count(ctx, "res.company", linksTo("partner_id", idsOfValues(m.contacts())...))
 	return count > 0, err
 }
 
 // hasAny reports whether one of some contacts cannot be seen to have an empty list.
 // It searches rather than reads, since a read leaves out the records of other companies.
 func (m *merger) hasAny(ctx context.Context, field string, contacts []Values) (bool, error) {
-	ids := slices.DeleteFunc(idsOfValues(contacts), func(id int64) bool { return id < 0 })
-	without, err := m.env.Count(ctx, contactModel, domain.And{linksTo("id", ids...), unset(field)})
+	ids := savedIDs(contacts)
+	without, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", ids...), unset(field)})
 	return without < len(ids), err
 }
 
@@ -68,7 +74,7 @@ func (m *merger) hasParentAndChild(ctx context.Context) (bool, error) {
 	if parents == nil {
 		return false, nil
 	}
-	count, err := m.env.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(ids)})
+	count, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(ids)})
 	return count > 0, err
 }
 
@@ -118,7 +124,7 @@ func (m *merger) unlessAdministrator(applies func(context.Context) (bool, error)
 
 // warnOfUsers speaks up if the contacts' people can sign in, since the portal shows them their company's documents.
 func (m *merger) warnOfUsers(ctx context.Context) (locale.Message, error) {
-	people, err := m.env.Search(ctx, Search{Model: contactModel, Order: "id", Limit: 1, Where: domain.And{
+	people, err := m.withArchived.Search(ctx, Search{Model: contactModel, Order: "id", Limit: 1, Where: domain.And{
 		descendsFrom(idsOfValues(m.contacts())), domain.Condition{Path: "user_ids", Operator: domain.NotEqual, Value: false},
 	}})
 	if len(people) == 0 {

@@ -113,7 +113,7 @@ func (m *merger) movingRow(ctx context.Context, kind movingKind) (Row, error) {
 		}
 		return row, err
 	}
-	found, err := m.env.Search(ctx, Search{Model: kind.model, Where: kind.where, Order: "id", Limit: maxMovingNamed})
+	found, err := m.withArchived.Search(ctx, Search{Model: kind.model, Where: kind.where, Order: "id", Limit: maxMovingNamed})
 	var names []locale.Message
 	for _, record := range found {
 		names = append(names, locale.Text(record.text("display_name")))
@@ -133,5 +133,5 @@ func (m *merger) countMoving(ctx context.Context, model string, where domain.Nod
 	if may, err := m.env.May(ctx, Right{model, "read"}); !may {
 		return 0, err
 	}
-	return m.env.Count(ctx, model, where)
+	return m.withArchived.Count(ctx, model, where)
 }

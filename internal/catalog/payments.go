@@ -19,6 +19,17 @@ var accountPayment = &Document{
 	Party: "partner_id", Facts: list("payment_type date"), Totals: list("amount"),
 }
 
+// Posting a payment settles nothing yet, so a later step can tell what matching it will do.
+var paymentButtons = map[string]*Button{"action_post": {
+	Title: "document.post", Contained: true,
+	Predict: func(a Action) Prediction {
+		if a.Major >= 18 {
+			return setAll(a, Values{"state": "in_process"})
+		}
+		return setAll(a, Values{"state": "posted"})
+	},
+}}
+
 var registerPaymentButton = &Button{
 	Title: "document.pay", Makes: "account.payment", Predict: predictPayment,
 	Reads:   []string{"amount_residual", earlyDiscount},
