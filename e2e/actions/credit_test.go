@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func (b bookkeeper) draftOf(t *testing.T, kind string, values gt.Args, lines ...
 		}
 		commands = append(commands, []any{0, 0, line})
 	}
-	values = gt.With(gt.With(values, "move_type", kind), "invoice_line_ids", commands)
+	values = gt.With(gt.With(maps.Clone(values), "move_type", kind), "invoice_line_ids", commands)
 	var id int64
 	b.User.Call(t, &id, "account.move", "create", []any{values}, gt.Args{"context": gt.Args{"default_move_type": kind}})
 	return id
@@ -80,7 +81,7 @@ func TestCreateCreditNote(t *testing.T) {
 		gt.Args{"display_type": "line_section", "name": "Services"}, invoiceLine("Delivery", 1, 50))
 	lines := b.LinkedIDs(t, "account.move", invoice, "invoice_line_ids")
 	chairs, desk := lines[1], lines[2]
-	bill := b.posted(t, "in_invoice", gt.With(customer, "invoice_date", "2024-03-01"), invoiceLine("Paper", 10, 12))
+	bill := b.posted(t, "in_invoice", gt.With(maps.Clone(customer), "invoice_date", "2024-03-01"), invoiceLine("Paper", 10, 12))
 
 	t.Run("refusals", func(t *testing.T) {
 		paper := b.LinkedIDs(t, "account.move", bill, "invoice_line_ids")[0]

@@ -12,7 +12,9 @@ func TestConvertLead(t *testing.T) {
 	c := newPerson(t, `crm.lead: {allow: [read, create], methods: [convert_lead]}, res.partner: {allow: [read]},
 		sale.order: {allow: [read, create]}`, "sales_team.group_sale_salesman", "base.group_partner_manager")
 	convert := func(ids any, values gt.Args) gt.Args { return action("crm.lead", "convert_lead", ids, values) }
-	newEmail := func() string { return strings.ToLower(strings.ReplaceAll(gt.Unique("buyer"), " ", "")) + "@example.com" }
+	newEmail := func() string {
+		return strings.ToLower(strings.ReplaceAll(gt.Unique("buyer"), " ", "")) + "@example.com"
+	}
 	newLead := func(t *testing.T, email string) int64 {
 		return c.User.Create(t, "crm.lead", gt.Args{"name": "Desks", "type": "lead", "email_from": email})
 	}

@@ -74,7 +74,8 @@ func TestMatchPayment(t *testing.T) {
 	})
 
 	t.Run("a bill in a foreign currency", func(t *testing.T) {
-		euros := gt.Args{"partner_id": other, "currency_id": b.Gateway.Odoo.Ref(t, "base.EUR"), "invoice_date": "2024-03-01"}
+		euro := b.Gateway.Odoo.Ref(t, "base.EUR")
+		euros := gt.Args{"partner_id": other, "currency_id": euro, "invoice_date": "2024-03-01"}
 		bill := b.posted(t, "in_invoice", euros, invoiceLine("Paper", 1, 500))
 		note := b.posted(t, "in_refund", euros, invoiceLine("Paper", 1, 120))
 		b.Apply(t, "call_model_method", matchOf(bill, note), "Matched 120.00 EUR", "Remains due 380.00 EUR")
@@ -91,10 +92,11 @@ func TestMatchPayment(t *testing.T) {
 	t.Run("payments that a plan makes and posts", func(t *testing.T) {
 		b.Allow(t, "write, actions", `account.move: {allow: [read], methods: [match_payment]},
 			account.payment: {allow: [read, create], methods: [action_post]}`)
+		bank := b.Values(t, "account.payment", draft, "journal_id")["journal_id"].([]any)[0]
 		change := b.Propose(t, "propose_plan", plan(
 			step("old", "call_model_method", gt.Action("account.payment", draft, "action_post")),
 			step("first", "call_model_method", matchOf(others, "$old")),
-			step("new", "create_record", gt.Create("account.payment", paymentFrom(other, 75))),
+			step("new", "create_record", gt.Create("account.payment", gt.With(paymentFrom(other, 75), "journal_id", bank))),
 			step("post", "call_model_method", gt.ActionOn("account.payment", "new", "action_post")),
 			step("second", "call_model_method", matchOf(others, "$new")),
 		))

@@ -43,7 +43,7 @@ func TestMergeContacts(t *testing.T) {
 
 		change := c.Propose(t, "call_model_method", mergeInto(keep, []int64{first, second}))
 		page := c.Page(t, change).Text()
-		gt.Contains(t, page, "Gains: Phone +32 111", "Lost: Phone +32 222", "Lost: City Ghent", "SECRET-1", "SECRET-2",
+		gt.Contains(t, page, "Gains: Phone +32 111", "Lost: Phone +32 222", "Lost: City Ghent",
 			"Sales orders 1", "Files 1", tag, account, "People and addresses")
 		applied := c.Press(t, change, "Approve", "applied")
 		gt.Same(t, applied.IDs, []int64{keep})

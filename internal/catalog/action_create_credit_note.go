@@ -80,7 +80,7 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 	if r.date > a.Today {
 		p.Warnings = append(p.Warnings, locale.New("credit.posts_itself", r.date))
 	}
-	p.Send = r.send
+	p.Send, p.RestsOn = r.send, []string{TotalField}
 	return p, r.showInvoices(ctx, env, &p)
 }
 
@@ -142,7 +142,7 @@ func (r reversal) showInvoices(ctx context.Context, env Env, p *Prediction) erro
 			entry.Rows = append(entry.Rows, Row{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)})
 		}
 		if p.Entries = append(p.Entries, entry); credited+c.total() > invoiced+c.tolerance() {
-			p.RestsOn, p.Warnings = []string{TotalField}, append(p.Warnings, c.excess(credited))
+			p.Warnings = append(p.Warnings, c.excess(credited))
 		}
 	}
 	return err

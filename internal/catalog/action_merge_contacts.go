@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -37,6 +38,8 @@ type merger struct {
 	fields     []FieldInfo
 	kept       Values
 	duplicates []Values
+	// defaults are what a contact has in the company-dependent fields, unless it has values of its own.
+	defaults Values
 }
 
 func prepareMerge(ctx context.Context, env Env, a Action) (p Prediction, err error) {
@@ -59,7 +62,7 @@ func prepareMerge(ctx context.Context, env Env, a Action) (p Prediction, err err
 	if p, err = m.check(ctx); err != nil || !p.Refusal.IsZero() {
 		return p, err
 	}
-	return m.predict(ctx)
+	return p, m.predict(ctx, a, &p)
 }
 
 func (m *merger) read(ctx context.Context, ids []int64) (err error) {
@@ -67,20 +70,21 @@ func (m *merger) read(ctx context.Context, ids []int64) (err error) {
 		return err
 	}
 	m.fields = slices.DeleteFunc(slices.Clone(m.fields), func(field FieldInfo) bool { return !isFilledIn(field) })
-	names := list("category_id")
+	names := list("category_id email parent_id company_id is_company")
 	for _, field := range m.fields {
 		names = append(names, field.Name)
 	}
 	contacts, err := m.env.Read(ctx, contactModel, ids, names...)
-	if len(contacts) == len(ids) {
-		m.kept, m.duplicates = contacts[0], contacts[1:]
+	if err != nil || len(contacts) < len(ids) {
+		return err
 	}
-	return err
+	m.kept, m.duplicates = contacts[0], contacts[1:]
+	return m.readDefaults(ctx)
 }
 
 func (m *merger) contacts() []Values { return append([]Values{m.kept}, m.duplicates...) }
 
-func (m *merger) predict(ctx context.Context) (p Prediction, err error) {
+func (m *merger) predict(ctx context.Context, a Action, p *Prediction) error {
 	var result mergedValues
 	var moved, dropped []Row
 	var portal locale.Message
@@ -89,13 +93,13 @@ func (m *merger) predict(ctx context.Context) (p Prediction, err error) {
 	calls.Go(func() (err error) { moved, dropped, err = m.whatMoves(ctx); return err })
 	calls.Go(func() (err error) { portal, err = m.warnOfUsers(ctx); return err })
 	if err := calls.Wait(); err != nil {
-		return p, err
+		return err
 	}
-	stays := m.entry("merge.stays", m.kept)
+	stays := contactEntry(locale.New("merge.stays", m.kept.name()), m.kept)
 	stays.Rows = append(stays.Rows, m.gainedRows(ctx, result)...)
 	p.Entries = []Entry{stays}
 	for _, duplicate := range m.duplicates {
-		goes := m.entry("merge.goes", duplicate)
+		goes := contactEntry(duplicate.name(), duplicate)
 		goes.Effect, goes.Rows = "deleted", append(goes.Rows, m.lostRows(ctx, duplicate, result)...)
 		p.Entries = append(p.Entries, goes)
 	}
@@ -103,19 +107,25 @@ func (m *merger) predict(ctx context.Context) (p Prediction, err error) {
 	if dropped != nil {
 		p.Entries = append(p.Entries, Entry{Name: locale.New("merge.dropped"), Effect: "deleted", Rows: dropped})
 	}
-	if p.Warnings = []locale.Message{locale.New("merge.irreversible")}; !portal.IsZero() {
+	if !portal.IsZero() {
 		p.Warnings = append(p.Warnings, portal)
 	}
 	p.Remaining = []int64{m.kept.id()}
-	p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return m.send(ctx, s, result.contested) }
-	return p, nil
+	p.Sets = make([]Values, len(a.Records))
+	if at := slices.IndexFunc(a.Records, func(contact Record) bool { return contact.id() == m.kept.id() }); at >= 0 {
+		p.Sets[at] = result.Values // for a later step that merges more into it
+	}
+	if p.Send == nil {
+		p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return m.send(ctx, s, result.contested) }
+	}
+	return nil
 }
 
-// entry has the contact's id, since duplicates tend to have the same name.
-func (m *merger) entry(name locale.Code, contact Values) Entry {
-	entry := Entry{Name: locale.New(name, contact.name()), Record: Ref{contactModel, contact.id()}}
+// contactEntry has the contact's id, since duplicates tend to have the same name.
+func contactEntry(name locale.Message, contact Values) Entry {
+	entry := Entry{Name: name, Record: Ref{contactModel, contact.id()}}
 	if contact.id() > 0 {
-		entry.Rows = []Row{{Name: "id", Label: locale.New("merge.id"), Value: locale.New("merge.number", contact.id())}}
+		entry.Rows = []Row{{Name: "id", Label: locale.New("merge.id"), Value: locale.Text(fmt.Sprint(contact.id()))}}
 	}
 	return entry
 }
@@ -129,7 +139,8 @@ func (m *merger) send(ctx context.Context, s Sender, contested bool) (Outcome, e
 	}
 	for some := range slices.Chunk(duplicates, size) {
 		opened := Values{"active_model": contactModel, "active_ids": append(some, kept), "active_test": false}
-		if _, err := submitDialog(ctx, s, mergeDialog, "action_merge", Values{"dst_partner_id": kept}, opened); err != nil {
+		button := Call{Model: mergeDialog, Method: "action_merge", Context: opened}
+		if _, err := runDialog(ctx, s, button, Values{"dst_partner_id": kept}); err != nil {
 			return Outcome{}, err
 		}
 	}

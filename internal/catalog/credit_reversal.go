@@ -41,7 +41,7 @@ func (r reversal) reverse(ctx context.Context, s Sender, invoice Record) (int64,
 		values["refund_method"] = "refund"
 	}
 	opened := Values{"active_model": "account.move", "active_id": invoice.id(), "active_ids": []int64{invoice.id()}}
-	answer, err := submitDialog(ctx, s, reversalDialog, "reverse_moves", values, opened)
+	answer, err := runDialog(ctx, s, Call{Model: reversalDialog, Method: "reverse_moves", Context: opened}, values)
 	if err != nil {
 		return 0, err
 	}

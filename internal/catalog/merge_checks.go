@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo/domain"
@@ -18,7 +19,7 @@ type mergeCheck struct {
 	restsOn string
 }
 
-func (m *merger) check(ctx context.Context) (Prediction, error) {
+func (m *merger) check(ctx context.Context) (p Prediction, _ error) {
 	checks := []mergeCheck{
 		{m.hasUser, "merge.has_user", ""},
 		{m.hasOwnCompany, "merge.own_company", ""},
@@ -28,10 +29,25 @@ func (m *merger) check(ctx context.Context) (Prediction, error) {
 		{m.unlessAdministrator(m.hasJournalItems), "merge.journal_items", ""},
 	}
 	applying, err := parallel.Map(ctx, len(checks), checks, func(c mergeCheck) (bool, error) { return c.applies(ctx) })
-	if at := slices.Index(applying, true); err == nil && at >= 0 {
-		return refusal(checks[at].refusal, list(checks[at].restsOn)...), nil
+	if err != nil {
+		return p, err
 	}
-	return Prediction{}, err
+	for i, c := range checks {
+		isHidden := c.restsOn != "" && !m.env.AppMaySee(ctx, Field{contactModel, c.restsOn})
+		switch {
+		case !isHidden && applying[i]:
+			return refusal(c.refusal), nil
+		case !isHidden:
+			continue
+		case applying[i]: // a refusal would let an app compare hidden values, so only the person is told
+			p.Warnings = append(p.Warnings, locale.New("merge.will_fail", locale.New(c.refusal)))
+			p.Send = func(context.Context, Sender) (Outcome, error) {
+				return Outcome{}, fault.New(fault.Invalid, "merge.failed")
+			}
+		}
+		p.RestsOn = append(p.RestsOn, c.restsOn)
+	}
+	return p, nil
 }
 
 // hasUser guards accounts: a merge can give a user another email, and so hand them to whoever resets the password.

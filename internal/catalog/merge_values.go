@@ -15,8 +15,6 @@ import (
 // mergedValues is the contact after a merge.
 type mergedValues struct {
 	Values
-	// defaults are what a contact has in a company-dependent field unless it has a value of its own.
-	defaults Values
 	// contested is true if the duplicates offer different values for a field. The first one's wins.
 	contested bool
 }
@@ -40,17 +38,14 @@ func (m *merger) takesOver(field FieldInfo) bool {
 
 func (m *merger) mergeValues(ctx context.Context) (result mergedValues, err error) {
 	result.Values = maps.Clone(m.kept)
-	if result.defaults, err = m.companyDefaults(ctx); err != nil {
-		return result, err
-	}
 	for _, field := range m.fields {
-		if !m.takesOver(field) || result.isOwn(m.kept, field.Name) {
+		if !m.takesOver(field) || m.isOwn(m.kept, field.Name) {
 			continue
 		}
 		for _, duplicate := range m.duplicates {
 			switch {
-			case !result.isOwn(duplicate, field.Name):
-			case !result.isOwn(result.Values, field.Name):
+			case !m.isOwn(duplicate, field.Name):
+			case !m.isOwn(result.Values, field.Name):
 				result.Values[field.Name] = duplicate[field.Name]
 			case !isSameValue(duplicate, result.Values, field.Name):
 				result.contested = true
@@ -60,19 +55,37 @@ func (m *merger) mergeValues(ctx context.Context) (result mergedValues, err erro
 	return result, m.syncFromParent(ctx, result.Values)
 }
 
-// companyDefaults asks only for the fields in which the contacts differ.
-func (m *merger) companyDefaults(ctx context.Context) (Values, error) {
+// readDefaults also completes the contacts that an earlier step is yet to make.
+func (m *merger) readDefaults(ctx context.Context) error {
+	isPlanned := len(savedIDs(m.contacts())) < len(m.contacts())
 	var names []string
 	for _, field := range m.fields {
-		differs := func(duplicate Values) bool { return !isSameValue(duplicate, m.kept, field.Name) }
-		if field.CompanyDependent && slices.ContainsFunc(m.duplicates, differs) {
+		isOther := func(duplicate Values) bool { return !isSameValue(duplicate, m.kept, field.Name) }
+		if (field.CompanyDependent || isPlanned) && slices.ContainsFunc(m.duplicates, isOther) {
 			names = append(names, field.Name)
 		}
 	}
 	if names == nil {
-		return nil, nil
+		return nil
 	}
-	return m.env.Form(ctx, contactModel, nil, names...)
+	answer, err := m.env.Ask(ctx, Call{Model: contactModel, Method: "default_get", Args: []Arg{{"fields", names}}})
+	defaults, _ := answer.(map[string]any)
+	m.defaults = Values{}
+	for _, field := range m.fields {
+		value := defaults[field.Name]
+		if id, isID := value.(float64); isID && field.Type == "many2one" {
+			value = []any{id, ""}
+		}
+		if field.CompanyDependent {
+			m.defaults[field.Name] = value
+		}
+		for _, contact := range m.contacts() {
+			if contact[field.Name] == nil {
+				contact[field.Name] = value
+			}
+		}
+	}
+	return err
 }
 
 // syncFromParent gives a contact that gains a parent what it will share with that.
@@ -93,8 +106,8 @@ func (m *merger) syncFromParent(ctx context.Context, merged Values) error {
 }
 
 // isOwn reports whether a contact has a value that is neither empty nor the company's default.
-func (r mergedValues) isOwn(contact Values, field string) bool {
-	return comparableValue(contact, field) != nil && !isSameValue(contact, r.defaults, field)
+func (m *merger) isOwn(contact Values, field string) bool {
+	return comparableValue(contact, field) != nil && !isSameValue(contact, m.defaults, field)
 }
 
 func isSameValue(a, b Values, field string) bool {
@@ -128,7 +141,7 @@ func (m *merger) gainedRows(ctx context.Context, result mergedValues) (rows []Ro
 
 func (m *merger) lostRows(ctx context.Context, duplicate Values, result mergedValues) (rows []Row) {
 	for _, field := range m.fields {
-		if result.isOwn(duplicate, field.Name) && !isSameValue(duplicate, result.Values, field.Name) {
+		if m.isOwn(duplicate, field.Name) && !isSameValue(duplicate, result.Values, field.Name) {
 			row := m.valueRow(ctx, "merge.lost", field.Name, duplicate)
 			if comparableValue(result.Values, field.Name) != nil {
 				row.Detail = locale.New("merge.kept_instead", m.env.Show(ctx, Field{contactModel, field.Name}, result.Values))
