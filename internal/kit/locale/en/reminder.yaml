@@ -1,0 +1,17 @@
+covered: >-
+  %s gets no reminder, since credit notes or payments that are not yet matched cover what is overdue.
+in_english: English, since the gateway has no wording in this contact's language.
+language: Language
+list: List of invoices
+logged_on: Logged on
+needs_invoicing: It takes the right to use Invoicing, without which Odoo does not show what a customer has paid.
+nothing_overdue: >-
+  %s gets no reminder, since none of these invoices is overdue. Those that are drafts, paid or on hold do not count.
+other_invoices: Also overdue, and listed
+overdue: Overdue
+set_aside: Has a credit in another currency, which is not deducted
+title: Send a payment reminder for %s
+too_many: Remind at most %s customers at a time.
+unreachable: >-
+  %s gets no reminder, since neither the customer nor an invoice's contact is active and has an email address.
+written_later: It is added once the earlier steps are done.

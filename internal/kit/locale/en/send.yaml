@@ -1,0 +1,44 @@
+added: Odoo adds
+broken_template: Odoo cannot fill in the template for %s. Its preview in Odoo says why.
+channel: The members of the channel %s
+colleagues: Colleagues who get it too
+copies: The journal sends a copy to
+e_invoice: Electronic invoice
+email: Email
+email_for: Email for %s
+email_only: Only by email
+failed: >-
+  The mail about %s did not reach everyone. It is in the chatter, where the red envelope says why and can send it again.
+fate_failed: It is in the chatter, but Odoo could not send it to everyone.
+fate_queued: It waits in Odoo's queue of outgoing mail.
+fate_sent: The mail server has accepted it.
+fate_unknown: The message is in the chatter, but Odoo did not say whether its mail has left. Do not send it again.
+followers: Followers who get it too
+from: From
+future_colleagues: Those whom Odoo makes follow it, such as its salesperson.
+in_inbox: >-
+  %s, in Odoo's inbox
+layout: Its header and footer, with a link that opens the document without signing in.
+no_contact: >-
+  %s has no contact. Name the recipients in "to".
+no_pdf: None. The template attaches no report.
+not_for_customer: >-
+  %s is not a customer's invoice or credit note.
+not_posted: >-
+  %s is not posted. Post it first with action_post, which can be a step of the same plan.
+pdf: PDF
+saved_pdf: Odoo attaches the PDF that it saved then, which does not show later changes or payments.
+sent_before: Sent or printed before
+subject: Subject
+template: Template
+template_address: >-
+  The template would send %s to an address that no contact has. Add that contact, or name the recipients in "to".
+title: Send %s by email
+too_many: Send at most %s documents at a time.
+unreachable: >-
+  %s would not reach %s, who %s. Correct the contact, or name others in "to".
+unused_way: Odoo's own dialog had "%s" ticked. That is not done.
+written_later: Odoo fills in the template once the earlier steps are done.
+wrong_state: >-
+  %s is cancelled, or still waits for approval.
+wrong_template: Give a template for %s.
