@@ -12,14 +12,25 @@ import (
 // separatorLine is how Excel is told a file's separator.
 var separatorLine = regexp.MustCompile(`^"?sep=([,;\t|])"?\n`)
 
+// Separators are the characters that may separate the cells of a table.
+const Separators = ",;\t|"
+
+// CutSeparatorLine returns the separator that a text's first line declares, or 0, and the text after such a line.
+func CutSeparatorLine(text string) (separator rune, rest string) {
+	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
+		return rune(declared[1][0]), text[len(declared[0]):]
+	}
+	return 0, text
+}
+
 // commaSeparated rewrites a table with commas, whatever separated its cells. The cells stay as they are
 // written. If the separator is not clear, so does the whole text, for a wrong guess would move values.
 func commaSeparated(text string) string {
-	var separator rune
-	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
-		separator, text = rune(declared[1][0]), text[len(declared[0]):]
-	} else if separator = separatorOf(text); separator == 0 {
-		return text
+	separator, text := CutSeparatorLine(text)
+	if separator == 0 {
+		if separator = SeparatorOf(text); separator == 0 {
+			return text
+		}
 	}
 	var table strings.Builder
 	table.Grow(len(text))
@@ -34,10 +45,10 @@ func commaSeparated(text string) string {
 // sampleRows is how many rows decide the separator.
 const sampleRows = 5000
 
-// separatorOf returns the one separator that splits the most rows into the same number of cells, or 0.
-func separatorOf(text string) (best rune) {
+// SeparatorOf returns the one separator that splits the most rows into the same number of cells, or 0.
+func SeparatorOf(text string) (best rune) {
 	most := 0
-	for _, separator := range ",;\t|" {
+	for _, separator := range Separators {
 		rowsOfWidth := map[int]int{}
 		if !eachRow(text, separator, sampleRows, func(row []string) { rowsOfWidth[len(row)]++ }) {
 			continue
@@ -60,12 +71,20 @@ func separatorOf(text string) (best rune) {
 // maxCells is the width of a spreadsheet. The parser's memory grows with the cells of a row.
 const maxCells = 16_384
 
-// eachRow visits up to limit rows, and reports whether they are well formed with that separator.
-func eachRow(text string, separator rune, limit int, visit func([]string)) bool {
+// TooWide reports whether a line of a text has more cells than a spreadsheet.
+func TooWide(text string, separator rune) bool {
 	for line := range strings.Lines(text) {
 		if len(line) >= maxCells && strings.Count(line, string(separator)) >= maxCells {
-			return false
+			return true
 		}
+	}
+	return false
+}
+
+// eachRow visits up to limit rows, and reports whether they are well formed with that separator.
+func eachRow(text string, separator rune, limit int, visit func([]string)) bool {
+	if TooWide(text, separator) {
+		return false
 	}
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true

@@ -41,24 +41,28 @@ func Read(ctx context.Context, file File) (text Text, err error) {
 	if file.isPDF() {
 		return pdfText(ctx, file.Content)
 	}
-	if err := parsing.acquire(ctx); err != nil {
-		return text, err
-	}
-	defer parsing.release()
-	err = withTimeout(ctx, func(ctx context.Context) error {
+	err = parse(ctx, func(ctx context.Context) error {
 		text, err = read(ctx, file)
 		return err
 	})
 	return text, err
 }
 
+// parse does the work on one document when it is its turn, for a limited time.
+func parse(ctx context.Context, work func(context.Context) error) error {
+	if err := parsing.acquire(ctx); err != nil {
+		return err
+	}
+	defer parsing.release()
+	return withTimeout(ctx, work)
+}
+
 func read(ctx context.Context, file File) (text Text, err error) {
-	sniffed := http.DetectContentType(file.Content)
 	switch {
-	case sniffed == "application/zip":
+	case file.IsZip():
 		text.Body, err = officeText(ctx, file.Content)
 		return text, err
-	case bytes.HasPrefix(file.Content, []byte("\xd0\xcf\x11\xe0")):
+	case file.IsOldOffice():
 		return text, fault.New(fault.Invalid, "content.office_locked")
 	}
 	if text, err = Plain(file); err != nil {
@@ -67,11 +71,18 @@ func read(ctx context.Context, file File) (text Text, err error) {
 	switch {
 	case file.claims("text/csv", ".csv", ".tsv"):
 		text.Body = commaSeparated(text.Body)
-	case file.claims("text/html", ".html", ".htm", ".xhtml") || strings.HasPrefix(sniffed, "text/html"):
+	case file.claims("text/html", ".html", ".htm", ".xhtml") ||
+		strings.HasPrefix(http.DetectContentType(file.Content), "text/html"):
 		text.Body, err = Markdown(text.Body, file.Address)
 	}
 	return text, err
 }
+
+// IsZip reports whether the file is an archive, as a docx and an xlsx are.
+func (f File) IsZip() bool { return http.DetectContentType(f.Content) == "application/zip" }
+
+// IsOldOffice reports whether the file is a doc or an xls. A newer one with a password looks the same.
+func (f File) IsOldOffice() bool { return bytes.HasPrefix(f.Content, []byte("\xd0\xcf\x11\xe0")) }
 
 func (f File) claims(mediaType string, extensions ...string) bool {
 	claimed, _, _ := mime.ParseMediaType(f.MediaType) // a broken claim is none

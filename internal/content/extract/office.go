@@ -18,26 +18,34 @@ const (
 	maxBufferedBytes = 4 << 20
 )
 
-// officeText reads a docx or an xlsx.
+// openOffice opens a docx or an xlsx, and lists its parts by name.
 // The declared sizes can be trusted, since package zip fails a part that is larger than it declares.
-func officeText(ctx context.Context, content []byte) (string, error) {
+func openOffice(content []byte) (*zip.Reader, map[string]*zip.File, error) {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
-		return "", damaged("zip", err)
+		return nil, nil, damaged("zip", err)
 	}
 	var unpacked uint64
 	parts := map[string]*zip.File{}
 	for _, part := range archive.File {
 		unpacked += min(part.UncompressedSize64, maxUnpackedBytes+1)
 		if unpacked > maxUnpackedBytes || len(parts) > maxParts {
-			return "", tooLarge()
+			return nil, nil, tooLarge()
 		}
 		parts[part.Name] = part
+	}
+	return archive, parts, nil
+}
+
+func officeText(ctx context.Context, content []byte) (string, error) {
+	archive, parts, err := openOffice(content)
+	if err != nil {
+		return "", err
 	}
 	switch {
 	case parts["word/document.xml"] != nil:
 		return docxText(parts)
-	case parts["xl/workbook.xml"] != nil:
+	case parts[workbookPart] != nil:
 		return xlsxText(ctx, archive, content)
 	}
 	return "", unsupported()

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"strings"
 )
 
 // A formula may start a cell, also after blanks, control characters or quotes, and in full-width form.
@@ -19,4 +20,14 @@ func Text(cell string) string { return formulaStart.ReplaceAllString(cell, "$1'$
 func NewCSV(w io.Writer) (*csv.Writer, error) {
 	_, err := io.WriteString(w, "\ufeff")
 	return csv.NewWriter(w), err
+}
+
+var guardedStart = regexp.MustCompile(`((?:^|[;\t\r\n])[\p{Z}\p{C}"]*)'([-+=@－＋＝＠])`)
+
+// Unguard reverses Text, for a file that comes back.
+func Unguard(cell string) string {
+	if !strings.Contains(cell, "'") {
+		return cell
+	}
+	return guardedStart.ReplaceAllString(cell, "$1$2")
 }
