@@ -20,6 +20,8 @@ type Import struct {
 	NameParts [][]string
 	// Canonical has, for a text that Odoo rewrites when it stores it, a form in which both spellings are equal.
 	Canonical map[string]func(string) string
+	// Syncs add to those of the model. An import leaves out what Odoo would overwrite.
+	Syncs []Sync
 	// Among has, for a link, the records that its form offers.
 	Among map[string]domain.Node
 	// Within has, for a link, another that its record has too, and that tells it from its namesakes.
@@ -79,9 +81,11 @@ var contactImport = Import{
 		phrases("last name, surname, family name, nom de famille, nom, nachname, achternaam"),
 	},
 	Canonical: map[string]func(string) string{
+		"email":   strings.ToLower,
 		"website": func(address string) string { return strings.TrimPrefix(strings.ToLower(address), "http://") },
 		"vat":     func(id string) string { return taxIDSeparators.ReplaceAllString(strings.ToLower(id), "") },
 	},
+	Syncs:  []Sync{{Link: "parent_id", Fields: list("company_name"), Covers: func(map[string]any) bool { return true }}},
 	Within: map[string]string{"state_id": "country_id"},
 }
 

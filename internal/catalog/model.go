@@ -127,6 +127,7 @@ type Model struct {
 	PricedByForm bool
 	// PriceSubstitutes are the fields that give a line its amount without a price.
 	PriceSubstitutes []string
+	Import           Import
 
 	// What makes a change risky.
 

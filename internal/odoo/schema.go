@@ -74,6 +74,8 @@ type Field struct {
 	CurrencyField Text `json:"currency_field"`
 	// Size is the most characters that a char field holds, or 0.
 	Size int `json:"size"`
+	// Digits, for a float that Odoo rounds, is its digits in all and its decimals. See Decimals.
+	Digits jsontext.Value `json:"digits"`
 	// Options are a selection's values, each with its label.
 	Options [][2]Text `json:"selection"`
 	// Related is the path that the value is copied from, and Depends the paths that it is computed from.
@@ -86,7 +88,7 @@ type Field struct {
 var fieldAttributes = []string{
 	"type", "string", "help", "required", "readonly", "store", "searchable", "sortable", "groupable",
 	"relation", "relation_field", "currency_field", "selection", "related", "depends", "states", "size", "translate",
-	"company_dependent",
+	"company_dependent", "digits",
 }
 
 // Names lists the fields' names.
@@ -104,6 +106,13 @@ func (f *Field) Sources() []string {
 		return f.Depends
 	}
 	return append(slices.Clip(f.Depends), string(f.Related))
+}
+
+// Decimals is how many Odoo keeps of a float. ok is false if it keeps them all.
+func (f *Field) Decimals() (decimals int, ok bool) {
+	var digits [2]int
+	err := json.Unmarshal(f.Digits, &digits)
+	return digits[1], err == nil && digits[0] > 0
 }
 
 // UnmarshalJSONFrom reads flags as Python does: modules write required=1 as readily as required=True.
