@@ -3,11 +3,11 @@ package changes
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/policy"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/odootest"
 	"odoo-mcpd/internal/testkit/persona"
@@ -22,10 +22,8 @@ type shop struct {
 
 func newShop(t *testing.T) *shop {
 	t.Helper()
-	demo, err := os.ReadFile("../../scripts/demo.yaml")
-	gt.Must(t, err)
-	g := gt.Start(t, strings.ReplaceAll(string(demo), "odoo_mcpd.group_user", "base.group_user"))
-	g.Apply(t, gt.Open)
+	g := gt.Start(t, gt.Open)
+	g.SignIn(t, g.Odoo.Admin()).AddPresets(t, policy.EverydayWork)
 	user := g.Odoo.NewUser(t, "sales_team.group_sale_manager", "account.group_account_invoice",
 		"base.group_partner_manager", "stock.group_stock_manager")
 	browser := g.SignIn(t, user)

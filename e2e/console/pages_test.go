@@ -69,7 +69,10 @@ func TestConsolePagesFitEveryScreen(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, crowdedConfig)
 	fillLog(t, g)
-	g.Connect(t, g.Odoo.Admin()).Call(t, "search_records", gt.Args{"model": "sale.order"})
+	app := g.Connect(t, g.Odoo.Admin())
+	app.Call(t, "search_records", gt.Args{"model": "sale.order"})
+	app.Fails(t, "search_records", gt.Args{"model": "account.move"}, "policy.advice")
+	app.Fails(t, "call_model_method", gt.Action("sale.order", 1, "send_document"), "policy.advice")
 	b := browsertest.Start(t)
 	b.Open(g.URL + "/mcp/console")
 	b.SignIn(g.Odoo.Admin().Login, g.Odoo.Admin().Password)
@@ -81,6 +84,7 @@ func TestConsolePagesFitEveryScreen(t *testing.T) {
 		{"overview-month", "/admin?span=month"},
 		{"settings", "/admin/settings"},
 		{"groups", "/admin/groups"},
+		{"presets", "/admin/setup/data?from=groups"},
 		{"matrix", "/admin/groups/access?group=Sales"},
 		{"members", "/admin/groups/members?group=Sales"},
 		{"add-models", "/admin/groups/add?group=Sales&q=product"},

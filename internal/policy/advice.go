@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/fault"
@@ -29,19 +30,36 @@ func (n Need) Steps(group Group) locale.Message { return n.steps(group, group.Gr
 
 // steps leaves out what a grant has already, from whichever group.
 func (n Need) steps(group Group, grant *Grant) locale.Message {
-	var steps []locale.Message
+	var capabilityStep locale.Message
+	if capability := n.capability(); capability != "" && !grant.Has(capability) {
+		capabilityStep = locale.New("policy.step_capability", capability.Label())
+	}
+	if n.Model == "" {
+		return locale.Join("; ", n.anyModelStep(grant), capabilityStep)
+	}
+	var rowStep locale.Message
 	row, tick := n.row(), n.tick(group, grant.rules[n.Model])
 	needsRead := (n.Operation == Read || n.Report != "" || n.dialog() != nil) && !grant.Allows(row, Read)
 	if _, listed := group.Models[row]; !listed && (needsRead || !tick.IsZero()) {
-		steps = append(steps, locale.New("policy.step_add_model", row)) // which ticks Read
+		rowStep = locale.New("policy.step_add_model", row) // which ticks Read
 	} else if needsRead {
-		steps = append(steps, locale.New("policy.step_operation", Read.Label(), row))
+		rowStep = locale.New("policy.step_operation", Read.Label(), row)
 	}
-	steps = append(steps, tick)
-	if capability := n.capability(); capability != "" && !grant.Has(capability) {
-		steps = append(steps, locale.New("policy.step_capability", capability.Label()))
+	return locale.Join("; ", rowStep, tick, capabilityStep)
+}
+
+func (n Need) anyModelStep(grant *Grant) locale.Message {
+	met := slices.ContainsFunc(grant.Models(), func(model string) bool {
+		return slices.Contains(grant.rules[model].Allow, n.Operation) || n.Report != "" && len(grant.Reports(model)) > 0
+	})
+	switch {
+	case met:
+	case n.Operation != "":
+		return locale.New("policy.step_some_model", n.Operation.Label())
+	case n.Report != "":
+		return locale.New("policy.step_some_report")
 	}
-	return locale.Join("; ", steps...)
+	return locale.Message{}
 }
 
 // tick is the step for the need itself, unless a rule has it.
@@ -72,31 +90,51 @@ func (n Need) advice(group Group, grant *Grant) *fault.Error {
 		return nil
 	}
 	advice := fault.New(fault.Denied, "policy.advice", fault.Safe(group.Name), fault.Safe(steps.String()))
-	if preset, level, ok := n.preset(group.Name); ok {
-		return fault.New(fault.Denied, "policy.advice_preset", advice, fault.Safe(preset), fault.Safe(level.Label()))
+	if preset := n.preset(group.Name); preset != nil {
+		return fault.New(fault.Denied, "policy.advice_preset", advice, fault.Safe(preset.Name),
+			fault.Safe(preset.level.Label()))
 	}
 	return advice
 }
 
-// preset finds a preset that meets the need: the one of the model's own app, or else the one that a group came from.
-func (n Need) preset(group string) (name string, level Level, ok bool) {
-	if n.Model == "" || n.Field != "" {
-		return "", "", false
-	}
-	app, _, _ := strings.Cut(n.Model, ".")
+// leveledPreset is the group that a preset makes at one level. Its app is what its first model's name starts with.
+type leveledPreset struct {
+	Group
+	level Level
+	app   string
+	grant *Grant
+}
+
+var leveledPresets = sync.OnceValue(func() (all []leveledPreset) {
 	for _, preset := range catalog.Presets(func(string) bool { return true }) {
-		isApps := strings.HasPrefix(preset.Models[0], app+".")
-		if !isApps && preset.Name != group {
-			continue
-		}
-		made, at := PresetGroup(preset), LookUp
-		if !n.Steps(made).IsZero() {
-			made.AddWork(preset.Work)
-			at = EverydayWork
-		}
-		if n.Steps(made).IsZero() && (isApps || !ok) {
-			name, level, ok = preset.Name, at, true
+		for _, level := range Levels {
+			group := PresetGroup(preset)
+			if level == EverydayWork {
+				group.AddWork(preset.Work)
+			}
+			all = append(all, leveledPreset{group, level, appOf(preset.Models[0]), group.Grant()})
 		}
 	}
-	return name, level, ok
+	return all
+})
+
+func appOf(model string) string {
+	app, _, _ := strings.Cut(model, ".")
+	return app
+}
+
+// preset finds a preset that meets the need: that of the model's own app, or else the one that a group came from.
+func (n Need) preset(group string) (found *leveledPreset) {
+	if n.Model == "" || n.Field != "" {
+		return nil
+	}
+	for _, preset := range leveledPresets() {
+		isApps := preset.app == appOf(n.row())
+		if (isApps || found == nil && preset.Name == group) && n.steps(preset.Group, preset.grant).IsZero() {
+			if found = &preset; isApps {
+				break
+			}
+		}
+	}
+	return found
 }

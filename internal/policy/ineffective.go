@@ -52,11 +52,22 @@ func whyNever(model, method string) locale.Message {
 		return locale.New("policy.misplaced_action", method, model, strings.Join(models, ", "))
 	}
 	known := catalog.For(model)
-	if button := known.Buttons[method]; button != nil && button.Asks.Dialog == catalog.MailDialog {
+	document, isLine := strings.CutSuffix(model, ".line")
+	isPart := known.OwnerField != "" || isLine && catalog.For(document).LineModel == model
+	if action := known.Action(method); action != nil && action.Creates() && isPart {
+		return locale.New("actions.part_of_record", method, model)
+	}
+	if OpensMailDialog(model, method) {
 		return locale.New("policy.opens_mail_dialog", method, model)
 	}
 	if at := slices.IndexFunc(known.Dialogs, func(d catalog.Dialog) bool { return d.Method == method }); at >= 0 {
 		return locale.New("policy.dialog_method", method, model, known.Dialogs[at].Model)
 	}
 	return locale.Message{}
+}
+
+// OpensMailDialog reports whether a button does nothing but open the dialog that no rule can allow.
+func OpensMailDialog(model, method string) bool {
+	button := catalog.For(model).Buttons[method]
+	return button != nil && button.Asks.Dialog == catalog.MailDialog
 }

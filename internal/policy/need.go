@@ -11,6 +11,7 @@ import (
 
 // Need is what a call that policy refused would have needed. It holds the names of rules, and no value.
 // Besides Model, one field says what: an operation, a method, a report, a field that is not hidden, or a capability.
+// Without a model, any would have done.
 type Need struct {
 	// Group is the access group that is nearest to allowing it, if the person has any. Advise finds it.
 	Group, Model          string
@@ -120,10 +121,9 @@ func (g *Grant) nearest(n Need) (_ Group, found bool) {
 
 // nearness counts what a group has of a model, the most telling first: its rule, its app's models, and capabilities.
 func (g *Group) nearness(model string) []int {
-	app, _, _ := strings.Cut(model, ".")
 	siblings := 0
 	for name := range g.Models {
-		if strings.HasPrefix(name, app+".") {
+		if appOf(name) == appOf(model) {
 			siblings++
 		}
 	}
@@ -157,10 +157,8 @@ func (n Need) dialog() *catalog.Dialog {
 
 // ActionLabel is the plain name of a model's business action, or "" if it has none by that method.
 func ActionLabel(model, method string) string {
-	for _, action := range catalog.For(model).Actions {
-		if action.Method == method {
-			return action.Label
-		}
+	if action := catalog.For(model).Action(method); action != nil {
+		return action.Label
 	}
 	return ""
 }

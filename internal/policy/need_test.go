@@ -44,6 +44,8 @@ func TestAdviceNamesTheGroupAndTheBoxes(t *testing.T) {
 		{Need{Model: "sale.order", Report: "sale.report_x"}, "Sales", "policy.step_report", "sale.report_x"},
 		{Need{Model: "sale.order", Report: AnyReport}, "Sales", "policy.step_any_report", "sale.order"},
 		{Need{Model: "res.partner", Field: "vat"}, "Contacts", "policy.step_unhide", "vat"},
+		{Need{Operation: Create}, "Contacts", "policy.step_some_model", "Create"},
+		{Need{Report: AnyReport}, "Contacts", "policy.step_some_report", ""},
 		{Need{Capability: CanBrowse}, "Contacts", "policy.step_capability", "Web"},
 		{Need{Model: "crm.lead", Operation: Read}, "Sales", "policy.advice_preset", "CRM at the level “Look"},
 		{Need{Model: "sale.order", Operation: Create}, "Sales", "policy.advice_preset", "Sales at the level “Do"},

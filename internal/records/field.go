@@ -11,6 +11,7 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/policy"
 )
 
 const (
@@ -32,7 +33,8 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	}
 	switch {
 	case m.namesOnly && (field == nil || !m.isName(field.Name)):
-		return nil, fault.New(fault.Denied, "records.linked_model_closed", fault.Safe(m.Name()), name)
+		refusal := fault.New(fault.Denied, "records.linked_model_closed", fault.Safe(m.Name()), name)
+		return nil, m.reader.caller.Grant.Advise(refusal, policy.Need{Model: m.Name(), Operation: policy.Read})
 	case field == nil:
 		shown := slices.DeleteFunc(slices.Clone(schema.Names), func(name string) bool {
 			return m.reader.hidesDirectly(schema, schema.Fields[name])
@@ -49,7 +51,8 @@ func (m *Model) Field(ctx context.Context, name string) (*odoo.Field, error) {
 	case state == secretField:
 		return nil, fault.New(fault.Denied, "records.secret_field", fault.Safe(field.Name), fault.Safe(m.Name()))
 	case state == hiddenField:
-		return nil, fault.New(fault.Denied, "records.hidden_field", fault.Safe(field.Name), fault.Safe(m.Name()))
+		refusal := fault.New(fault.Denied, "records.hidden_field", fault.Safe(field.Name), fault.Safe(m.Name()))
+		return nil, m.reader.caller.Grant.Advise(refusal, policy.Need{Model: m.Name(), Field: field.Name})
 	}
 	return field, nil
 }

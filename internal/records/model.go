@@ -52,8 +52,9 @@ func (r *Reader) errModelClosed(model string) error {
 			return fault.New(fault.Denied, "records.renamed_model", fault.Name(model), fault.Safe(current))
 		}
 	}
-	return fault.New(fault.Denied, "records.model_closed", fault.Name(model),
+	refusal := fault.New(fault.Denied, "records.model_closed", fault.Name(model),
 		suggest.Hint(model, r.caller.Grant.Readable()))
+	return r.caller.Grant.Advise(refusal, policy.Need{Model: model, Operation: policy.Read})
 }
 
 // linked returns the model that a visible link leads to. Without a rule on it, only its ids and names can be used.

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
+	"odoo-mcpd/internal/policy"
 )
 
 const maxPrinted = 50
@@ -33,12 +34,14 @@ func (m *Model) Printout(ctx context.Context, report string, ids []int64) (*Prin
 	name, named := suggest.Match(report, allowed)
 	switch {
 	case len(allowed) == 0:
-		return nil, fault.New(fault.Denied, "records.no_report_allowed", m.Name())
+		refusal := fault.New(fault.Denied, "records.no_report_allowed", m.Name())
+		return nil, m.reader.caller.Grant.Advise(refusal, policy.Need{Model: m.Name(), Report: policy.AnyReport})
 	case report == "":
 		return nil, fault.New(fault.Invalid, "records.report_needed", strings.Join(allowed, ", "))
 	case !named:
-		return nil, fault.New(fault.Denied, "records.report_not_allowed", fault.Name(report), m.Name(),
+		refusal := fault.New(fault.Denied, "records.report_not_allowed", fault.Name(report), m.Name(),
 			strings.Join(allowed, ", "))
+		return nil, m.reader.caller.Grant.Advise(refusal, policy.Need{Model: m.Name(), Report: report})
 	case len(ids) == 0 || len(ids) > maxPrinted:
 		return nil, fault.New(fault.Invalid, "records.print_ids_count", maxPrinted)
 	}

@@ -6,6 +6,7 @@ import (
 	"odoo-mcpd/internal/content/memory"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records/download"
 	"odoo-mcpd/internal/settings"
 )
@@ -31,7 +32,8 @@ func ContentTools(options ContentOptions) Set {
 
 func needsModels(caller *identity.Caller) error {
 	if caller.User.Portal || len(caller.Grant.Readable()) == 0 {
-		return fault.New(fault.Denied, "tools.no_readable_model")
+		refusal := fault.New(fault.Denied, "tools.no_readable_model")
+		return caller.Grant.Advise(refusal, policy.Need{Operation: policy.Read})
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo/domain"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/records/download"
 )
@@ -62,7 +63,8 @@ func needsReports(caller *identity.Caller) error {
 	hasReport := func(model string) bool { return len(caller.Grant.Reports(model)) > 0 }
 	switch {
 	case !slices.ContainsFunc(caller.Grant.Readable(), hasReport):
-		return fault.New(fault.Denied, "tools.no_report")
+		refusal := fault.New(fault.Denied, "tools.no_report")
+		return caller.Grant.Advise(refusal, policy.Need{Report: policy.AnyReport})
 	case !records.CanPrint(caller):
 		return fault.New(fault.Denied, "tools.print_needs_session")
 	}

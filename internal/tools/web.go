@@ -14,7 +14,8 @@ import (
 
 func needsWeb(caller *identity.Caller) error {
 	if !caller.Grant.Has(policy.CanBrowse) {
-		return fault.New(fault.Denied, "tools.no_web")
+		refusal := fault.New(fault.Denied, "tools.no_web")
+		return caller.Grant.Advise(refusal, policy.Need{Capability: policy.CanBrowse})
 	}
 	return nil
 }

@@ -122,7 +122,8 @@ func modelAccess(_ context.Context, call *tools.Call, r *http.Request) (modelAcc
 	call.Model = r.PathValue("model")
 	rights := accessTo(call.Model, call.Grant)
 	if rights.Enabled = rights.Operations != (modelAccessResponse{}).Operations; !rights.Enabled {
-		return rights, fault.New(fault.Denied, "legacy.model_closed", call.Model)
+		refusal := fault.New(fault.Denied, "legacy.model_closed", call.Model)
+		return rights, call.Grant.Advise(refusal, policy.Need{Model: call.Model, Operation: policy.Read})
 	}
 	return rights, nil
 }

@@ -29,7 +29,8 @@ func (r Row) Label() string { return audit.Event(r.Event).Label() }
 
 // Summary is the first line of the entry's detail, and how many follow.
 func (r Row) Summary() string {
-	first, rest, more := strings.Cut(r.Detail, "\n")
+	words, _, _ := audit.CutNeed(r.Detail)
+	first, rest, more := strings.Cut(words, "\n")
 	if more {
 		return fmt.Sprintf("%.200s, and %d more", first, 1+strings.Count(rest, "\n"))
 	}

@@ -123,12 +123,17 @@ func Find(ctx context.Context, env *orm.Env, model, name string) (Method, error)
 		return Method{}, fault.New(fault.Denied, "changes.activity_method", name)
 	case !policy.CallableMethod(name):
 		return Method{}, fault.New(fault.Denied, "changes.method_forbidden", fault.Name(name))
+	case model == catalog.MailDialog:
+		return Method{}, env.Denial(model, policy.Create)
+	case policy.OpensMailDialog(model, name):
+		return Method{}, fault.New(fault.Denied, "presets.use_send_document", fault.Safe(name))
 	}
 	for _, dialog := range Dialogs(env.Caller.Grant, model) {
 		known = append(known, dialog.Method)
 	}
-	return Method{}, fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model),
+	refusal := fault.New(fault.Denied, "changes.method_not_allowed", fault.Name(name), fault.Name(model),
 		suggest.Hint(name, known))
+	return Method{}, env.Caller.Grant.Advise(refusal, policy.Need{Model: model, Method: name})
 }
 
 // Dialogs lists the catalog's wizards on a model that the caller may run.
@@ -140,6 +145,16 @@ func Dialogs(grant *policy.Grant, source string) []catalog.Dialog {
 	})
 }
 
+// CheckNotDialog refuses the model of one of the catalog's dialogs, whose method is called on other records.
+func CheckNotDialog(model string) error {
+	for _, dialog := range catalog.Dialogs() {
+		if dialog.Model == model {
+			return fault.New(fault.Invalid, "changes.dialog_called_directly", model, dialog.Source)
+		}
+	}
+	return nil
+}
+
 // CustomToolDenial says why a caller may not use a custom tool. It is nil if they may.
 func CustomToolDenial(caller *identity.Caller, tool *settings.CustomTool) error {
 	isMember := func(group string) bool { return slices.Contains(caller.Grant.Groups(), group) }
@@ -147,7 +162,8 @@ func CustomToolDenial(caller *identity.Caller, tool *settings.CustomTool) error 
 	case caller.User.Portal || !slices.ContainsFunc(tool.Groups, isMember):
 		return fault.New(fault.Denied, "changes.custom_tool_not_offered")
 	case !tool.ReadOnly && !caller.Grant.Has(policy.CanAct):
-		return fault.New(fault.Denied, "changes.custom_tool_changes_data")
+		refusal := fault.New(fault.Denied, "changes.custom_tool_changes_data")
+		return caller.Grant.Advise(refusal, policy.Need{Capability: policy.CanAct})
 	}
 	return nil
 }

@@ -14,13 +14,18 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
+	"odoo-mcpd/internal/policy"
 )
 
 // Offers lists what the caller may call on a model or, if id is not 0, on a record as it is now.
 func Offers(ctx context.Context, env *orm.Env, model string, id int64) ([]change.Offer, error) {
 	grant := env.Caller.Grant
+	if err := CheckNotDialog(model); err != nil {
+		return nil, err
+	}
 	if !slices.Contains(grant.Models(), model) {
-		return nil, fault.New(fault.Denied, "changes.no_rule", model, suggest.Hint(model, grant.Models()))
+		refusal := fault.New(fault.Denied, "changes.no_rule", model, suggest.Hint(model, grant.Models()))
+		return nil, grant.Advise(refusal, policy.Need{Model: model, Operation: policy.Read})
 	}
 	methods, err := offered(ctx, env, model, id)
 	if err != nil {
@@ -66,14 +71,10 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 	if err != nil {
 		return nil, err
 	}
-	dialogs := Dialogs(env.Caller.Grant, name)
-	methods = slices.DeleteFunc(methods, func(m Method) bool {
-		opensDialog := slices.ContainsFunc(dialogs, func(d catalog.Dialog) bool { return d.Opener == m.Method })
-		question := cmp.Or(catalog.For(name).Buttons[m.Method], &catalog.Button{}).Asks
-		unanswerable := question.About != "" && !MayAnswer(env.Caller.Grant, question)
-		return opensDialog || unanswerable || !m.Named && navigation.MatchString(m.Method)
-	})
-	methods, err = existing(ctx, env, name, methods)
+	methods = slices.DeleteFunc(methods, func(m Method) bool { return leadsNowhere(env.Caller.Grant, name, m) })
+	if methods, err = withinRights(ctx, env, name, methods); err == nil {
+		methods, err = existing(ctx, env, name, methods)
+	}
 	if err != nil || id == 0 || len(methods) == 0 {
 		return methods, err
 	}
@@ -81,10 +82,34 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 	if err != nil {
 		return nil, err
 	}
+	for i, m := range methods { // a button that the record hides is of no use, though naming it allows the call
+		methods[i].Named = m.Named && !m.OnForm
+	}
 	if methods, err = Shown(ctx, env, model, id, methods...); err != nil {
 		return nil, err
 	}
 	return fitting(ctx, env, model, id, methods)
+}
+
+// leadsNowhere reports whether a button only opens a page, or a dialog that is offered by itself or cannot be answered.
+func leadsNowhere(grant *policy.Grant, model string, m Method) bool {
+	opensDialog := slices.ContainsFunc(Dialogs(grant, model), func(d catalog.Dialog) bool { return d.Opener == m.Method })
+	question := cmp.Or(catalog.For(model).Buttons[m.Method], &catalog.Button{}).Asks
+	unanswerable := question.About != "" && !MayAnswer(grant, question)
+	return opensDialog || unanswerable || !m.Named && navigation.MatchString(m.Method)
+}
+
+// withinRights leaves out the buttons that the catalog knows to change a record, if Odoo lets the person change none.
+// A rule may name a button that the person's form lacks for that very reason.
+func withinRights(ctx context.Context, env *orm.Env, model string, methods []Method) ([]Method, error) {
+	inDoubt := func(m Method) bool { return !m.OnForm && catalog.For(model).Buttons[m.Method] != nil }
+	if !slices.ContainsFunc(methods, inDoubt) {
+		return methods, nil
+	}
+	if may, err := env.May(ctx, model, policy.Write, nil); may || orm.UnlessRefusal(err) != nil {
+		return methods, err
+	}
+	return slices.DeleteFunc(methods, inDoubt), nil
 }
 
 func dialogFields(ctx context.Context, env *orm.Env, dialog catalog.Dialog) (offered []change.OfferField, err error) {

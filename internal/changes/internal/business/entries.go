@@ -51,7 +51,8 @@ func rowOf(ctx context.Context, env *orm.Env, from catalog.Row) (row change.Row,
 	}
 	if model := from.Record.Model; from.Report != "" {
 		if !slices.Contains(env.Caller.Grant.Reports(model), from.Report) {
-			return row, fault.New(fault.Denied, "actions.report_needed", fault.Name(from.Report), fault.Name(model))
+			refusal := fault.New(fault.Denied, "actions.report_needed", fault.Name(from.Report), fault.Name(model))
+			return row, env.Caller.Grant.Advise(refusal, policy.Need{Model: model, Report: from.Report})
 		} else if row.URL != "" {
 			row.URL = download.ReportPath(env.CompanyID(), model, from.Report, from.Record.ID)
 		}

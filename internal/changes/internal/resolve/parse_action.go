@@ -20,15 +20,16 @@ import (
 func (d *Draft) parseAction(ctx context.Context) (err error) {
 	request, grant := &d.Request, d.env.Caller.Grant
 	if !grant.Has(policy.CanAct) {
-		return fault.New(fault.Denied, "changes.capability_missing", fault.Safe(policy.CanAct))
+		refusal := fault.New(fault.Denied, "changes.capability_missing", fault.Safe(policy.CanAct))
+		return grant.Advise(refusal, policy.Need{Model: request.Model, Method: request.Method})
 	}
 	for name := range request.Keywords {
 		if name == "ids" || name == "ctx" || strings.Contains(strings.ToLower(name), "context") {
 			return fault.New(fault.Denied, "changes.context_argument", name)
 		}
 	}
-	if dialog := findDialog(catalog.Dialogs(), request.Model); dialog != nil {
-		return fault.New(fault.Invalid, "changes.dialog_called_directly", request.Model, dialog.Source)
+	if err := action.CheckNotDialog(request.Model); err != nil {
+		return err
 	}
 	if dialog := directDialog(grant, *request); dialog != nil {
 		err = d.parseDirectWizard(dialog)

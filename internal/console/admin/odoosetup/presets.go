@@ -56,10 +56,8 @@ func (c Client) existingPermit(ctx context.Context, model string, permit catalog
 // HasMethod reports whether a model has a business action or a method that can be called. It is false only if Odoo
 // clearly says no.
 func (c Client) HasMethod(ctx context.Context, model, method string) (bool, error) {
-	for _, action := range catalog.For(model).Actions {
-		if action.Method == method {
-			return c.hasAction(ctx, model, action)
-		}
+	if action := catalog.For(model).Action(method); action != nil {
+		return c.hasAction(ctx, model, action)
 	}
 	return c.conn.HasMethod(ctx, model, method)
 }

@@ -16,7 +16,6 @@ refusal_withheld: >-
 refused: >-
   %s cannot be done. %s
 report_needed: >-
-  This sends the PDF of the report %s, which no rule allows. An administrator can tick it under Reports, in the rule for
-  %s.
+  This sends the PDF of the report %s, which no rule on %s allows.
 values_by_name: >-
   %s takes its values by name in keyword_arguments, and needs no wizard.

@@ -17,14 +17,15 @@ base64_expected: It takes a file in base64. To have the person upload one, use a
 button_not_offered: Odoo does not offer “%s” on record %s in its present state.%s
 button_takes_no_arguments: >-
   %s is allowed only as a button, which takes no arguments.
-capability_missing: Your access groups lack the capability %q. An administrator can add it.
+capability_missing: >-
+  Your access groups lack the capability %q.
 command_or_ids: >-
   %[1]s may be one command or two ids. Write [%[1]s] for the command, or [[6,0,%[1]s]] to replace all lines.
 context_argument: >-
   keyword_arguments: %.40q cannot be set. The gateway builds the context itself; use the arguments record_ids, company
   and lang.
 custom_tool_changes_data: >-
-  This tool changes data, and your access groups lack the capability "actions". An administrator can add it.
+  This tool changes data, and your access groups lack the capability "actions".
 custom_tool_gone: The tool %.80s is no longer offered.
 custom_tool_not_offered: This tool is not offered to your access groups.
 dialog_called_directly: >-
@@ -35,7 +36,8 @@ dialog_list_exists: Odoo opened a record that exists already, and a dialog canno
 dialog_unanswered: Odoo did not answer while the dialog was being filled in. Try again shortly.
 dialog_values_by_name: >-
   %s fills in a dialog. Give its values by name, as keyword_arguments.
-dialog_writes_messages: The dialog %s writes messages or files. Use post_message or attach_file.
+dialog_writes_messages: >-
+  The dialog %s writes messages or files, and no rule can allow it. Use send_document, post_message or attach_file.
 empty_message: >-
   body: The message is empty.
 field_automatic: Odoo sets it itself. Leave it out.
@@ -89,7 +91,7 @@ method_forbidden: >-
   %.80q is private or generic, and can never be called here. Use the tool that does its work, such as update_record or
   post_message.
 method_not_allowed: >-
-  Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow; an administrator can add more.
+  Your access groups do not allow %.80q on %.80s.%s list_actions shows what they allow.
 mixed_owners: Records of %s for different models need a call each.
 new_record_invisible: A new record is out of the person's sight.
 no_chatter: Records of %s have no chatter. Post on the record that this one belongs to.
@@ -114,7 +116,7 @@ odoo_rights: Odoo's own rights do not let %s %s these records of %s. An Odoo adm
 one_record_needed: Name one business record, such as an order or a contact.
 only_person_decides: Only the person can decide on a proposal, signed in to the console.
 operation_not_allowed: >-
-  Your access groups do not allow %s on %.80s.%s list_models shows what they allow; an administrator can add more.
+  Your access groups do not allow %s on %.80s.%s list_models shows what they allow.
 owner_needed: A record of %s belongs to another one. Create or update it directly, with both %s and res_id.
 owner_not_business: It must belong to a business record, not to one of %s.
 place_id: id %s

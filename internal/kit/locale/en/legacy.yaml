@@ -11,7 +11,8 @@ change_waits: >-
 having_not_served: having is not served here. Filter the groups that come back.
 method_not_served: >-
   The method %.80q is not served here. There are only: %s.
-model_closed: Your access groups allow nothing on %.80q. An administrator can add the model.
+model_closed: >-
+  Your access groups allow nothing on %.80q.
 negative: >-
   %s must not be negative.
 not_ids: >-

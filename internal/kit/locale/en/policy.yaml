@@ -42,6 +42,8 @@ step_capability: tick “%s” under Capabilities
 step_dialog: tick “%s” under Dialogs
 step_operation: tick “%s” in the row of %s
 step_report: open %s and tick %s under Reports
+step_some_model: tick “%s” in the row of a model
+step_some_report: open a model and tick one under Reports
 step_unhide: open %s and untick %s under Hidden fields
 unknown_capability: unknown capability %q.%s
 unknown_operation: unknown operation %q.%s

@@ -1,1 +1,3 @@
 cancel_posted: It is posted. Reset it to draft first, with button_draft.
+use_send_document: >-
+  %s only opens Odoo's mail dialog, which apps cannot fill in. Call send_document instead.

@@ -54,8 +54,7 @@ link_ambiguous: >-
   %.80q fits several records of %s: %s. Give the id, as a number.
 link_not_found: No record of %s is named %.80q. %s
 linked_model_closed: >-
-  Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q. An
-  administrator can add the model.
+  Your access groups do not let you read %s, so only the id and name of its records can be used, not %.80q.
 misspelt_hidden_field: >-
   Nothing is open until an administrator corrects your access groups: one hides %q on %s, which has no such field. They
   should write %s, if that was meant, or else remove the name.
@@ -63,12 +62,13 @@ misspelt_hiding_model: >-
   Nothing is open until an administrator corrects your access groups: one hides %q on %s, which is no model of this
   Odoo. They should write %s, if that was meant, or else remove the name.
 model_closed: >-
-  %.80q is not a model that your access groups let you read.%s list_models shows them; an administrator can add others.
+  %.80q is not a model that your access groups let you read.%s list_models shows them.
 name_not_found: The name %.80q is not that of any %s that you can see. %s
 name_too_long: A name is at most %s bytes long.
 no_chatter: Records of %s have no chatter. Try the document that they belong to.
 no_file: Record %s of %s has no file in %s.
-no_report_allowed: Your access groups allow no report on %s. An administrator can name one in the model's rule.
+no_report_allowed: >-
+  Your access groups allow no report on %s.
 no_searchable_name: Records of %s have no name that you can search. Use their id or another field.
 no_such_attachment: There is no attachment %s that you may see. get_record lists those of a record.
 no_such_record: >-

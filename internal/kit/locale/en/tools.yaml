@@ -18,19 +18,24 @@ ids_mismatch: The ids in it are not those of record_id or record_ids. Give them 
 item_id_missing: >-
   Give each object its record's id, as in [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}], or one object for all of
   record_ids.
-lacks_capability: Your access groups lack the capability %q. An administrator can add it.
+lacks_capability: >-
+  Your access groups lack the capability %q.
 list_too_long: The list has more than %s items. Split it over several calls.
-no_model_allows: Your access groups allow %s on no model. An administrator can add one.
+no_model_allows: >-
+  Your access groups allow %s on no model.
 no_notes: There are no notes yet. The person can write some in the console, under Memory.
-no_readable_model: Your access groups let you read no model. An administrator must add you to one that does.
-no_report: Your access groups allow no report. An administrator can name one in a model's rule.
+no_readable_model: >-
+  Your access groups let you read no model.
+no_report: >-
+  Your access groups allow no report.
 no_search_service: No search service is set up. An administrator can name one in the setting web_search.
 no_skills: Your access groups have no skills. An administrator writes them in the console.
 no_such_resource: There is no resource %.120q. list_resource_templates shows the forms of URI.
 no_such_skill: Your access groups have no skill %.80q.%s
 no_such_step: No earlier step has the id in %.80q.%s
 no_such_tool: There is no tool %.80q.%s
-no_web: Your access groups do not have the web capability. An administrator can add it.
+no_web: >-
+  Your access groups do not have the web capability.
 not_a_step: >-
   %s cannot be a step. A step takes a tool that changes data; read first, and then propose the plan.
 not_boolean: >-
