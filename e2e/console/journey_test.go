@@ -11,9 +11,10 @@ import (
 	"odoo-mcpd/internal/testkit/browsertest"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
+	"odoo-mcpd/internal/testkit/odootest"
 )
 
-// It is not parallel, so that it is alone in making the Odoo groups on a new database.
+// It is not parallel, so that no other test of the package makes the Odoo groups before it.
 func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	g := gt.Start(t, "")
 	user := g.Odoo.NewUser(t, "base.group_partner_manager")
@@ -27,7 +28,9 @@ func TestConsoleFromFirstStartToRevocation(t *testing.T) {
 	admin.Open(admin.URL() + "?q=" + url.QueryEscape(user.Login))
 	admin.Check("odoo_mcpd.group_user", fmt.Sprint(user.ID), true)
 	admin.Screenshot("journey-people")
+	unlock := odootest.LockSetUp(t)
 	admin.Click("Save and continue")
+	unlock()
 	admin.Check("presets", "contacts", true)
 	admin.Check("presets", "sales", true)
 	admin.Screenshot("journey-data")

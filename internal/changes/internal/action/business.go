@@ -32,6 +32,9 @@ func CheckBusinessAction(ctx context.Context, env *orm.Env, name string, action 
 
 // isUsable reports whether the person could run a business action on some record.
 func isUsable(ctx context.Context, env *orm.Env, model string, action *catalog.BusinessAction) (bool, error) {
+	if action.Prints && len(env.Caller.Grant.Reports(model)) == 0 {
+		return false, nil
+	}
 	err := CheckBusinessAction(ctx, env, model, action)
 	if err == nil {
 		err = business.CheckRights(ctx, env, action, model, nil)
