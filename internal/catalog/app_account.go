@@ -30,8 +30,10 @@ var _ = register(App{
 					match_payment duplicate schedule_activity`),
 				Reports: list("account.report_invoice account.report_invoice_with_payments"),
 			},
-			"account.move.line":        {Allow: editsLines}, // the form locks those of a posted entry
-			"account.payment":          {Allow: reads, Reports: list("account.report_payment_receipt")},
+			"account.move.line": {Allow: editsLines}, // the form locks those of a posted entry
+			"account.payment": {
+				Allow: edits, Methods: list("action_post"), Reports: list("account.report_payment_receipt"),
+			},
 			"account.payment.register": {Methods: list("action_create_payments")},
 			"account.move.reversal":    {Methods: list("reverse_moves")},
 			"validate.account.move":    {Allow: fillsIn, Methods: list("validate_move")},
@@ -130,6 +132,7 @@ var _ = register(App{
 			Printed:      list("amount date partner_id memo ref"),
 			ActionFields: list("state"), // from Odoo 18, setting it posts the journal entry
 			Document:     accountPayment,
+			Buttons:      paymentButtons,
 		},
 		"account.invoice.report": {
 			Order: "invoice_date desc, id desc",

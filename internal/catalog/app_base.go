@@ -53,6 +53,7 @@ var _ = register(App{
 			},
 			Syncs:   []Sync{SharedAddress, SharedTaxID},
 			Actions: []*BusinessAction{mergeContacts},
+			Import:  contactImport,
 
 			// A company's people share its tax id.
 			Duplicates: []Match{{Fields: list("email")}, {Fields: list("vat"), Among: unset("parent_id")}},
@@ -63,7 +64,7 @@ var _ = register(App{
 		"res.users":   {ListFields: list("name login email company_id"), Order: "name, id"},
 		"res.company": {Closed: map[string]locale.Code{"user_ids": "catalog.company_users"}},
 		// What is nearest to "USA" is not the United States.
-		"res.country":       {CodeField: "code", NameHint: "catalog.country_code"},
+		"res.country":       {CodeField: "code", NameHint: "catalog.country_code", Import: countryImport},
 		"res.country.state": {CodeField: "code"},
 		"res.lang":          {CodeField: "code"},
 		"ir.attachment": {

@@ -16,6 +16,7 @@ var _ = register(App{
 			CodeField:    "default_code",
 			CodeAlsoIn:   "product_variant_ids.default_code", // a template with variants has no code of its own
 			Twin:         "product.product",
+			Import:       productImport,
 			Figures:      Figures{cost: list("standard_price"), salesPrice: list("list_price lst_price price")},
 			Irreversible: map[string]string{"attribute_line_ids": remakesVariants},
 			Cascades: []*Cascade{
@@ -30,6 +31,7 @@ var _ = register(App{
 			Order:        "default_code, name, id",
 			CodeField:    "default_code",
 			Twin:         "product.template",
+			Import:       productImport,
 			Figures: Figures{
 				cost:       list("standard_price normal_cost expected_margin expected_margin_rate purchase_gap"),
 				salesPrice: list("list_price lst_price price sale_expected sales_gap"),
