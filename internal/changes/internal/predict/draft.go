@@ -33,7 +33,8 @@ type draftLine struct {
 // draft describes a document as changes to its record if Odoo can compute those as a write would, and otherwise whole.
 func (p *predictor) draft(ctx context.Context, document *Document, hasCarrier bool) (*draft, error) {
 	d := &draft{Document: document}
-	if hasCarrier && d.ID > 0 && !p.isPlanned(document) {
+	// Odoo would not pass the state that a button sets on to the stored lines, so that document goes whole too.
+	if hasCarrier && d.ID > 0 && !p.isPlanned(document) && d.set == nil {
 		d.id = d.ID
 	}
 	if d.Unknown = d.isUnforeseeable(); d.Unknown {
