@@ -122,7 +122,7 @@ func (r *request) checkTypedMethods(model string) error {
 		if method == policy.FormButtons || !policy.MayName(model, method) {
 			continue
 		}
-		if found, err := r.odoo.HasMethod(r.ctx(), model, method); err != nil {
+		if found, err := r.odoo.Provides(r.ctx(), model, method); err != nil {
 			return err
 		} else if !found {
 			return fault.New(fault.Invalid, "admin.no_such_method", model, method)

@@ -36,7 +36,7 @@ func (c Client) Existing(ctx context.Context, work catalog.Work) (catalog.Work, 
 func (c Client) existingPermit(ctx context.Context, model string, permit catalog.Permit) (catalog.Permit, error) {
 	kept := catalog.Permit{Allow: permit.Allow, Reports: permit.Reports}
 	for _, method := range permit.Methods {
-		if found, err := c.HasMethod(ctx, model, method); err != nil {
+		if found, err := c.Provides(ctx, model, method); err != nil {
 			return kept, err
 		} else if found {
 			kept.Methods = append(kept.Methods, method)
@@ -53,9 +53,9 @@ func (c Client) existingPermit(ctx context.Context, model string, permit catalog
 	return kept, err
 }
 
-// HasMethod reports whether a model has a business action or a method that can be called. It is false only if Odoo
+// Provides reports whether a model has a business action or a method that can be called. It is false only if Odoo
 // clearly says no.
-func (c Client) HasMethod(ctx context.Context, model, method string) (bool, error) {
+func (c Client) Provides(ctx context.Context, model, method string) (bool, error) {
 	if action := catalog.For(model).Action(method); action != nil {
 		return c.hasAction(ctx, model, action)
 	}
