@@ -1,3 +1,252 @@
 package catalog
 
-var countStock = &BusinessAction{Method: "count_stock", Label: "Count stock"}
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+var countStock = &BusinessAction{
+	Method: "count_stock", Label: "Count stock",
+	Help: "Set how much of a product is on hand in one location, and book the difference.",
+	Phrases: phrases("count stock, stock count, inventory adjustment, adjust stock, correct stock, update quantity, " +
+		"set quantity hand, stocktake"),
+	Parameters: []Parameter{
+		{
+			Name: "quantity", Aliases: list("counted inventory_quantity"), Type: Float, Required: true,
+			Help: "What was counted, in the product's own unit",
+		},
+		{
+			Name: "location", Aliases: list("location_id"), Type: Link, Relations: []string{locationModel},
+			Help: "By default the one place where the product is kept, or else the warehouse's stock location",
+		},
+		{Name: "lot", Aliases: lotAliases, Type: Char, Help: "The lot or serial number of a tracked product"},
+	},
+	Requires: "qty_available", Single: true, Summarizes: true,
+	// Odoo 14 lets only managers apply a count, and only they may delete one.
+	Rights:  []Right{{"stock.move", "create"}, {"stock.picking", "unlink"}, {"stock.inventory", "unlink"}},
+	Fits:    isStocked,
+	Button:  Button{Title: "warehouse.count", Reads: list("type is_storable"), Effects: validationEffects},
+	Prepare: prepareCount,
+}
+
+// stockCount is a count of one product, or of one of its lots, in one location.
+type stockCount struct {
+	product, location Values
+	unit              unit
+	// lot has no id if it is new.
+	lot      lot
+	quantity float64
+	// quants are all the stock that the company has of the product or the lot.
+	quants []Values
+}
+
+func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
+	products, why, err := readVariants(ctx, env, a, "company_id")
+	if err != nil || !why.IsZero() {
+		return Prediction{Refusal: why}, err
+	}
+	c := &stockCount{
+		product: products[0], lot: lot{name: strings.TrimSpace(a.Form.text("lot"))}, quantity: a.Form.number("quantity"),
+	}
+	warehouses, err := c.read(ctx, env, a)
+	if err != nil {
+		return Prediction{}, err
+	}
+	if why = c.check(a); why.IsZero() {
+		why = c.locate(warehouses)
+	}
+	if a.Major <= 16 && why.IsZero() {
+		if isManager, err := env.HasGroup(ctx, "stock.group_stock_manager"); err != nil || !isManager {
+			return refusal("warehouse.count_by_manager"), err
+		}
+	}
+	if !why.IsZero() {
+		return Prediction{Refusal: why, DrawsOn: fieldsOf(quantModel, "location_id")}, nil
+	}
+	return c.predict(a), nil
+}
+
+// read fills in all that the count rests on, and returns the company's warehouses.
+func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []Values, err error) {
+	company := a.Company
+	if id := a.Form.ref("location"); id != 0 {
+		found, err := env.Read(ctx, locationModel, []int64{id}, "usage", "company_id")
+		if err != nil {
+			return nil, err
+		}
+		if c.location = withID(found, id); c.location.has("company_id") {
+			company = c.location.ref("company_id")
+		}
+	}
+	var calls parallel.Group
+	calls.Go(func() error {
+		units, err := readUnits(ctx, env)
+		c.unit = units[c.product.ref("uom_id")]
+		return err
+	})
+	calls.Go(func() (err error) {
+		warehouses, err = readWarehouses(ctx, env, company)
+		return err
+	})
+	calls.Go(func() error { return c.readQuants(ctx, env, company) })
+	if err := calls.Wait(); err != nil {
+		return nil, err
+	}
+	return warehouses, c.readLocations(ctx, env)
+}
+
+func (c *stockCount) readQuants(ctx context.Context, env Env, company int64) (err error) {
+	where := domain.And{
+		is("product_id", c.product.id()), is("company_id", company),
+		among("location_id.usage", domain.In, "internal", "transit"),
+	}
+	if c.lot.name != "" {
+		lots, err := readLots(ctx, env, []int64{c.product.id()}, []string{c.lot.name}, company)
+		if err != nil {
+			return err
+		} else if c.lot = findLot(lots, c.product.id(), c.lot.name, false); c.lot.id == 0 {
+			return nil
+		}
+		where = append(where, is("lot_id", c.lot.id))
+	}
+	c.quants, err = env.Search(ctx, Search{Model: quantModel, Where: where, Order: "id"},
+		list("location_id lot_id package_id owner_id quantity reserved_quantity inventory_quantity_set")...)
+	return err
+}
+
+func (c *stockCount) readLocations(ctx context.Context, env Env) error {
+	add, err := readPaths(ctx, env, c.quants, "location_id", locationModel, list("location_id.parent_path"))
+	add()
+	return err
+}
+
+// check refuses what no stock could make right. Of a product that a plan is yet to make, not all may be known.
+func (c *stockCount) check(a Action) (why locale.Message) {
+	name, tracking := c.product.text("display_name"), c.product.text("tracking")
+	switch {
+	case !isStocked(c.product) && c.product.id() > 0:
+		return locale.New("warehouse.not_stocked", name)
+	case c.quantity < 0:
+		return locale.New("warehouse.negative_quantity")
+	case !c.unit.fits(c.quantity):
+		return locale.New("warehouse.too_precise", name, c.unit.show(c.unit.rounding))
+	case isTracked(tracking) && c.lot.name == "" && !c.hasStockWithoutLot():
+		return locale.New("warehouse.count_needs_lot", name)
+	case !isTracked(tracking) && c.lot.name != "" && !a.Planned:
+		return locale.New("warehouse.has_no_lots", name)
+	case tracking == "serial" && c.lot.name != "" && c.quantity != 0 && c.quantity != 1:
+		return locale.New("warehouse.serial_is_one", c.lot.name)
+	case c.location.has("usage") && !slices.Contains(list("internal transit"), c.location.text("usage")):
+		return locale.New("warehouse.location_holds_no_stock", c.location.text("display_name"))
+	}
+	return why
+}
+
+// hasStockWithoutLot reports whether the count writes off stock from before the product was tracked.
+func (c *stockCount) hasStockWithoutLot() bool {
+	return c.quantity == 0 && slices.ContainsFunc(c.quants, func(quant Values) bool {
+		return !quant.has("lot_id") && quant.number("quantity") != 0
+	})
+}
+
+// locate chooses the location unless one was given. To count at the stock location what lies on one of its shelves
+// would double it.
+func (c *stockCount) locate(warehouses []Values) (why locale.Message) {
+	if c.location != nil {
+		return why
+	}
+	stocks := linkedRecords(warehouses, "lot_stock_id")
+	candidates := linkedRecords(slices.DeleteFunc(slices.Clone(c.quants), func(quant Values) bool {
+		return quant.number("quantity") == 0 || !slices.ContainsFunc(stocks, func(stock Values) bool {
+			return isWithin(quant.linked("location_id"), stock.id())
+		})
+	}), "location_id")
+	if candidates == nil {
+		candidates = stocks
+	}
+	switch len(candidates) {
+	case 0:
+		return locale.New("warehouse.no_warehouse")
+	case 1:
+		c.location = candidates[0]
+		return why
+	}
+	return locale.New("warehouse.which_location", choices(candidates))
+}
+
+// split returns the quants that are counted, and how much lies in other locations.
+func (c *stockCount) split() (counted []Values, elsewhere float64) {
+	for _, quant := range c.quants {
+		switch {
+		case quant.ref("lot_id") != c.lot.id:
+		case quant.ref("location_id") != c.location.id():
+			elsewhere += quant.number("quantity")
+		case quant.number("quantity") != 0 || isLoose(quant):
+			counted = append(counted, quant)
+		}
+	}
+	return counted, c.unit.round(elsewhere)
+}
+
+func isLoose(quant Values) bool { return !quant.has("package_id") && !quant.has("owner_id") }
+
+func (c *stockCount) predict(a Action) (p Prediction) {
+	p.DrawsOn, p.Increases = []Field{quantOnHand}, []Increase{}
+	rows := []Row{linkRow("location", "warehouse.location", locationModel, c.location, Field{quantModel, "location_id"})}
+	if c.lot.name != "" {
+		rows = append(rows, Row{
+			Name: "lot", Label: locale.New("warehouse.lot"), Value: locale.Text(c.lot.name), Detail: c.lot.novelty(),
+			From: fieldsOf(quantModel, "lot_id"),
+		})
+	}
+	counted := c.unit.row("counted", "warehouse.counted", c.quantity, Field{a.Model, "uom_id"})
+	if a.IsUnsettled(quantModel) {
+		rows = append(rows, counted)
+	} else {
+		rows = append(rows, c.compare(&p, counted)...)
+	}
+	record := a.Records[0]
+	p.Entries = []Entry{{Name: locale.Text(record.text("display_name")), Record: Ref{a.Model, record.id()}, Rows: rows}}
+	return p
+}
+
+// compare sets the count against the stock, and returns the rows that show both.
+func (c *stockCount) compare(p *Prediction, counted Row) []Row {
+	quants, elsewhere := c.split()
+	var before, reserved float64
+	for _, quant := range quants {
+		before, reserved = before+quant.number("quantity"), reserved+quant.number("reserved_quantity")
+		if quant.has("inventory_quantity_set") {
+			p.Warnings = []locale.Message{locale.New("warehouse.replaces_count")}
+		}
+	}
+	difference := c.unit.round(c.quantity - before)
+	switch {
+	case slices.ContainsFunc(quants, func(quant Values) bool { return !isLoose(quant) }):
+		p.Refusal = locale.New("warehouse.count_packaged")
+	case difference == 0:
+		p.Refusal = locale.New("warehouse.count_changes_nothing", c.location.text("display_name"))
+	case c.product.text("tracking") == "serial" && c.quantity > 0 && elsewhere > 0:
+		p.Refusal = locale.New("warehouse.serial_in_stock", c.lot.name)
+	case c.quantity < reserved:
+		p.Warnings = append(p.Warnings, locale.New("warehouse.below_reserved", c.unit.show(c.unit.round(reserved))))
+	}
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return c.send(ctx, sender, quants, difference) }
+
+	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
+	if change.Role = Total; difference > 0 {
+		change.Value = locale.Join("", locale.Text("+"), change.Value)
+	}
+	rows := []Row{c.unit.row("on_hand", "warehouse.on_hand", c.unit.round(before), quantOnHand), counted, change}
+	if elsewhere != 0 {
+		others := c.unit.row("elsewhere", "warehouse.elsewhere", elsewhere, quantOnHand)
+		others.Role = Remark
+		rows = append(rows, others)
+	}
+	return rows
+}

@@ -1,3 +1,143 @@
 package catalog
 
-var validateTransfer = &BusinessAction{Method: "validate_transfer", Label: "Validate a transfer"}
+import (
+	"context"
+	"slices"
+
+	"odoo-mcpd/internal/kit/locale"
+)
+
+var validateTransfer = &BusinessAction{
+	Method: "validate_transfer", Label: "Validate a transfer",
+	Help: "Delivers, receives or moves the goods, all that is available or a part, and settles the backorder.",
+	Phrases: phrases("validate transfer, validate delivery, validate receipt, deliver, ship, receive goods, " +
+		"partial delivery, partial receipt, backorder"),
+	Parameters: validationParameters, Rights: validationRights, Summarizes: true,
+	Fits:   isOpenTransfer,
+	Button: Button{Title: "document.validate", Makes: transferModel, Effects: preparedEffects},
+	Prepare: func(ctx context.Context, env Env, a Action) (Prediction, error) {
+		v := newValidation(a)
+		for _, record := range a.Records {
+			if !isOpenTransfer(record.Values) && !a.Unsettled {
+				return Prediction{Refusal: locale.New("warehouse.not_open", record.name())}, nil
+			}
+			v.add(record)
+		}
+		return v.prepare(ctx, env)
+	},
+}
+
+var validationParameters = []Parameter{
+	{
+		Name: "quantities", Aliases: list("lines products moves"), Type: Lines,
+		Help: "What moves, in the transfer's unit. Without it, all that is available. Name a product once for each lot",
+		Members: []Parameter{
+			{Name: ProductField, Aliases: list("product"), Type: Link, Relations: []string{variantModel}, Required: true},
+			{Name: "quantity", Aliases: list("qty qty_done quantity_done"), Type: Float, Required: true},
+			{Name: "lot", Aliases: lotAliases, Type: Char, Help: "A lot or serial number. On a receipt it may be new"},
+		},
+	},
+	{
+		Name: "backorder", Aliases: list("create_backorder"), Type: Boolean,
+		Help: "False cancels what does not move. By default it stays open, unless the operation type says otherwise",
+	},
+}
+
+// Of those who may write transfers, such as salespeople, only Inventory's users have the dialog and the button.
+var validationRights = []Right{{transferModel, "write"}, {askBackorder.Dialog, "create"}}
+
+// preparedEffects are those of an action whose prediction has the increases.
+var preparedEffects = &Effects{Settled: validationEffects.Settled}
+
+func isOpenTransfer(transfer Values) bool {
+	return !slices.Contains(list("done cancel"), transfer.text("state"))
+}
+
+// validation is some transfers that are about to be validated together.
+type validation struct {
+	action    Action
+	transfers []*transfer
+	units     map[int64]unit
+	// stock has what lies in and under each source location, and lots has those that the caller may have named.
+	stock map[int64][]*supply
+	lots  []Values
+	// assumesStock is true if an earlier step of a plan is trusted to bring the goods.
+	assumesStock bool
+}
+
+// transfer has its open moves as its lines. One that an earlier step is yet to make has no id.
+type transfer struct {
+	Record
+	moveLines []Values
+	goods     []*goods
+}
+
+func newValidation(a Action) *validation { return &validation{action: a} }
+
+func (v *validation) add(record Record) {
+	v.transfers = append(v.transfers, &transfer{Record: record})
+}
+
+func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
+	if v.action.Form.lines("quantities") != nil && len(v.transfers) > 1 {
+		return refusal("warehouse.quantities_of_several"), nil
+	}
+	if err := v.read(ctx, env); err != nil {
+		return Prediction{}, err
+	}
+	p := v.predict()
+	// Only a guess lets the page of a plan show what will move. It binds like any other figure.
+	if v.mayGetStock() && (!p.Refusal.IsZero() || v.overdraws()) {
+		v.assumesStock = true
+		p = v.predict()
+	}
+	return p, nil
+}
+
+// mayGetStock reports whether an earlier step of a plan may change what is in stock.
+func (v *validation) mayGetStock() bool { return v.action.IsUnsettled(quantModel) }
+
+func (v *validation) predict() Prediction {
+	if p := v.allocate(v.requested); !p.Refusal.IsZero() {
+		return p
+	}
+	p := Prediction{MakesNothing: true, Increases: v.increases(), Send: v.send}
+	for _, t := range v.transfers {
+		keeps, why := v.keepsRest(t)
+		if !why.IsZero() {
+			return Prediction{Refusal: why}
+		}
+		p.MakesNothing = p.MakesNothing && (!keeps || !t.isShort())
+		v.show(&p, t, keeps)
+	}
+	return p
+}
+
+// increases returns what the lines of orders gain, or nil if that is not known.
+func (v *validation) increases() []Increase {
+	all := []Increase{}
+	for _, t := range v.transfers {
+		increases, known := t.movement().increases(t.Record)
+		if !known {
+			return nil
+		}
+		all = append(all, increases...)
+	}
+	return all
+}
+
+// keepsRest reports whether what does not move stays open. Odoo puts the operation type before any answer.
+func (v *validation) keepsRest(t *transfer) (keeps bool, why locale.Message) {
+	wanted, given := v.action.Form["backorder"].(bool)
+	keeps, fixed := backorderSetting(t.Record)
+	switch {
+	case !given:
+	case !fixed:
+		keeps = wanted
+	case t.isShort() && wanted && !keeps:
+		why = locale.New("warehouse.never_backorder", t.name())
+	case t.isShort() && !wanted && keeps:
+		why = locale.New("warehouse.always_backorder", t.name())
+	}
+	return keeps, why
+}

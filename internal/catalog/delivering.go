@@ -14,32 +14,46 @@ type fulfilment struct {
 	quantity, policy, onDelivery string
 }
 
-var fulfilments = []fulfilment{
-	{"sale_line_id", "sale.order.line", "outgoing", "qty_delivered", "product_id.invoice_policy", "delivery"},
-	{"purchase_line_id", "purchase.order.line", "incoming", "qty_received", "product_id.purchase_method", "receive"},
-}
+var (
+	delivering = fulfilment{
+		"sale_line_id", "sale.order.line", "outgoing", "qty_delivered", "product_id.invoice_policy", "delivery",
+	}
+	receiving = fulfilment{
+		"purchase_line_id", "purchase.order.line", "incoming", "qty_received", "product_id.purchase_method", "receive",
+	}
+	fulfilments = []fulfilment{delivering, receiving}
+)
 
 var validationEffects = &Effects{
 	LineReads: list(`product_id.invoice_policy product_id.purchase_method
 		sale_line_id.product_id sale_line_id.product_uom_id sale_line_id.product_uom
 		purchase_line_id.product_id purchase_line_id.product_uom_id purchase_line_id.product_uom`),
 	Settled: list("sale.order purchase.order account.move"),
-	Predict: func(a Action) (increases []Increase, known bool) {
+	Predict: func(a Action) (all []Increase, known bool) {
 		for _, transfer := range a.Records {
-			moved := movementOf(transfer, a.Major)
-			for i, move := range moved.moves {
-				for _, f := range fulfilments {
-					if !move.has(f.link) {
-						continue
-					} else if transfer.text("picking_type_code") != f.direction || !f.isPlain(move) {
-						return nil, false
-					}
-					increases = append(increases, f.increase(move, moved.quantities[i]))
-				}
+			increases, known := movementOf(transfer, a.Major).increases(transfer)
+			if !known {
+				return nil, false
 			}
+			all = append(all, increases...)
 		}
-		return increases, true
+		return all, true
 	},
+}
+
+// increases returns what the lines of orders gain by what a transfer moves.
+func (m movement) increases(transfer Record) (increases []Increase, known bool) {
+	for i, move := range m.moves {
+		for _, f := range fulfilments {
+			if !move.has(f.link) {
+				continue
+			} else if transfer.text("picking_type_code") != f.direction || !f.isPlain(move) {
+				return nil, false
+			}
+			increases = append(increases, f.increase(move, m.quantities[i]))
+		}
+	}
+	return increases, true
 }
 
 // isPlain reports whether a move is of its line's own product and unit, which a part of a kit is not.

@@ -60,12 +60,11 @@ func predictValidation(a Action) (p Prediction) {
 		case moved.isImmediate:
 			questions = append(questions, askImmediate)
 		}
-		answered, setting := a.Dialog == askBackorder.Dialog, "picking_type_id.create_backorder"
-		switch asks := !transfer.holds(setting, "never", "always"); {
+		switch keeps, fixed := backorderSetting(transfer); {
 		case !moved.isShort:
-		case asks && !answered:
+		case !fixed && a.Dialog != askBackorder.Dialog:
 			questions = append(questions, askBackorder)
-		case asks && a.Answer == "process" || transfer.holds(setting, "always"):
+		case keeps && (fixed || a.Answer == "process"):
 			p.Warnings = append(p.Warnings, locale.New("document.backorder"))
 		default:
 			p.Warnings = append(p.Warnings, locale.New("document.no_backorder"))
@@ -74,11 +73,11 @@ func predictValidation(a Action) (p Prediction) {
 		if isTexted(transfer) {
 			p.RestsOn = list("partner_id.phone partner_id.mobile")
 			p.Warnings = append(p.Warnings, locale.New("document.texts", customer))
-			if transfer.holds("company_id.has_received_warning_stock_sms", false) {
+			if asksAboutTexts(transfer) {
 				p.Asks = askSMS
 			}
 		}
-		if isDelivery(transfer) && transfer.holds("company_id.stock_move_email_validation", true) {
+		if isMailed(transfer) {
 			p.Warnings = append(p.Warnings, locale.New("document.mails", customer))
 		}
 	}
@@ -107,6 +106,26 @@ func isTexted(transfer Record) bool {
 		slices.ContainsFunc(slices.Concat(transfer.all("partner_id.phone"), transfer.all("partner_id.mobile")), isSet)
 }
 
+// asksAboutTexts reports whether the company has yet to say that it wants its customers texted.
+func asksAboutTexts(transfer Record) bool {
+	return isTexted(transfer) && transfer.holds("company_id.has_received_warning_stock_sms", false)
+}
+
+func isMailed(transfer Record) bool {
+	return isDelivery(transfer) && transfer.holds("company_id.stock_move_email_validation", true)
+}
+
+// backorderSetting reports whether a transfer's operation type keeps the rest open, and whether it does not even ask.
+func backorderSetting(transfer Record) (keeps, fixed bool) {
+	const setting = "picking_type_id.create_backorder"
+	return !transfer.holds(setting, "never"), transfer.holds(setting, "never", "always")
+}
+
+func usesLots(transfer Record) bool {
+	return transfer.holds("picking_type_id.use_create_lots", true) ||
+		transfer.holds("picking_type_id.use_existing_lots", true)
+}
+
 // movement is what validating a transfer would move.
 type movement struct {
 	// quantities has what would move of each of the moves.
@@ -126,8 +145,6 @@ func movementOf(transfer Record, major int) movement {
 	anyPicked := slices.ContainsFunc(m.moves, func(move Values) bool { return move.has("picked") })
 	m.isImmediate = major < 17 &&
 		!slices.ContainsFunc(m.moves, func(move Values) bool { return move.number("quantity_done") != 0 })
-	usesLots := transfer.holds("picking_type_id.use_create_lots", true) ||
-		transfer.holds("picking_type_id.use_existing_lots", true)
 	for _, move := range m.moves {
 		quantity := move.number("quantity")
 		switch {
@@ -143,7 +160,7 @@ func movementOf(transfer Record, major int) movement {
 		m.quantities = append(m.quantities, quantity)
 		m.nothing = m.nothing && quantity == 0
 		m.isShort = m.isShort || quantity < move.number("product_uom_qty")
-		m.lacksLots = m.lacksLots || usesLots && quantity != 0 && lacksLot(move, m.isImmediate)
+		m.lacksLots = m.lacksLots || usesLots(transfer) && quantity != 0 && lacksLot(move, m.isImmediate)
 	}
 	return m
 }

@@ -1,0 +1,202 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+// This file is what the business actions of Inventory have in common.
+
+const (
+	variantModel   = "product.product"
+	locationModel  = "stock.location"
+	warehouseModel = "stock.warehouse"
+	quantModel     = "stock.quant"
+)
+
+var quantOnHand = Field{quantModel, "quantity"}
+
+// variantFields say how a product's stock is kept.
+var variantFields = list("type is_storable tracking uom_id")
+
+// isStocked reports whether Odoo tracks how much there is of a product.
+func isStocked(product Values) bool {
+	return product.has("is_storable") || product.text("type") == "product" // the latter up to Odoo 17
+}
+
+// lotModel is the name that this Odoo has for lots and serial numbers.
+func lotModel(ctx context.Context, env Env) string {
+	if env.Has(ctx, "stock.lot", "") {
+		return "stock.lot"
+	}
+	return "stock.production.lot" // up to Odoo 15
+}
+
+// readVariants reads the variants that an action on products or on their templates is about.
+// A template that an earlier step is yet to make stands for its variant.
+func readVariants(ctx context.Context, env Env, a Action, fields ...string) ([]Values, locale.Message, error) {
+	var ids []int64
+	for _, record := range a.Records {
+		ids = append(ids, record.id())
+	}
+	fields = slices.Concat(variantFields, fields)
+	products, err := env.Read(ctx, a.Model, ids, append(fields, "product_variant_ids")...)
+	if err != nil || a.Model == variantModel {
+		return products, locale.Message{}, err
+	}
+	for i, template := range products {
+		variants, err := env.Read(ctx, variantModel, template.ids("product_variant_ids"), fields...)
+		switch name := template.text("display_name"); {
+		case err != nil:
+			return nil, locale.Message{}, err
+		case len(variants) == 1:
+			products[i] = variants[0]
+		case len(variants) > 1:
+			return nil, locale.New("warehouse.several_variants", name, choices(variants)), nil
+		case template.id() > 0:
+			return nil, locale.New("warehouse.no_variant", name), nil
+		}
+	}
+	return products, locale.Message{}, nil
+}
+
+// readWarehouses returns those of a company. The first is the one that Odoo's dialogs propose.
+func readWarehouses(ctx context.Context, env Env, company int64) ([]Values, error) {
+	search := Search{Model: warehouseModel, Where: is("company_id", company)}
+	return env.Search(ctx, search, "lot_stock_id", "in_type_id", "out_type_id")
+}
+
+// choices names some records with their ids, for a refusal that asks for one of them.
+func choices(records []Values) locale.Message {
+	var names []locale.Message
+	for _, record := range records {
+		names = append(names, locale.New("warehouse.choice", record.text("display_name"), record.id()))
+	}
+	return firstFew(names)
+}
+
+func firstFew(names []locale.Message) locale.Message {
+	const most = 10
+	if len(names) > most {
+		return locale.New("warehouse.and_more", locale.Join(", ", names[:most]...), len(names)-most)
+	}
+	return locale.Join(", ", names...)
+}
+
+// linkedRecords returns the different records in a many2one of some records, each with its id and its name.
+func linkedRecords(records []Values, field string) (linked []Values) {
+	for _, record := range records {
+		id, name := record.link(field)
+		if id != 0 && withID(linked, int64(id)) == nil {
+			linked = append(linked, Values{"id": id, "display_name": name})
+		}
+	}
+	return linked
+}
+
+// linkedIDs returns the different ids in a many2one of some records.
+func linkedIDs(records []Values, field string) (ids []int64) {
+	for _, linked := range linkedRecords(records, field) {
+		ids = append(ids, linked.id())
+	}
+	return ids
+}
+
+// withID returns nil if none of the records has the id.
+func withID(records []Values, id int64) Values {
+	if at := slices.IndexFunc(records, func(record Values) bool { return record.id() == id }); at >= 0 {
+		return records[at]
+	}
+	return nil
+}
+
+// readPaths reads those of some paths that follow a link to a model. The function that it returns adds their values
+// to the records, as Button.Reads would. That is a step of its own, so that several links can be read side by side.
+func readPaths(
+	ctx context.Context, env Env, records []Values, link, model string, paths []string,
+) (add func(), err error) {
+	var fields []string
+	for _, path := range paths {
+		if field, follows := strings.CutPrefix(path, link+"."); follows {
+			fields = append(fields, field)
+		}
+	}
+	var found []Values
+	if ids := linkedIDs(records, link); ids != nil && fields != nil {
+		found, err = env.Read(ctx, model, ids, fields...)
+	}
+	return func() {
+		for _, record := range records {
+			for field, value := range withID(found, record.ref(link)) {
+				record[link+"."+field] = []any{value}
+			}
+		}
+	}, err
+}
+
+// linked returns the record at the end of a many2one, with what has been read of it by paths.
+func (v Values) linked(link string) Values {
+	id, name := v.link(link)
+	record := Values{"id": id, "display_name": name}
+	for path := range v {
+		if field, follows := strings.CutPrefix(path, link+"."); follows && len(v.all(path)) == 1 {
+			record[field] = v.all(path)[0]
+		}
+	}
+	return record
+}
+
+// firstRef returns the id in a many2one that has had several names.
+func (v Values) firstRef(fields string) (id int64) {
+	for _, field := range list(fields) {
+		id = cmp.Or(id, v.ref(field))
+	}
+	return id
+}
+
+// linkRow shows a record, and leads to it.
+func linkRow(name string, label locale.Code, model string, record Values, from ...Field) Row {
+	return Row{
+		Name: name, Label: locale.New(label), Value: locale.Text(record.text("display_name")),
+		Record: Ref{model, record.id()}, From: from,
+	}
+}
+
+func is(path string, value any) domain.Node {
+	return domain.Condition{Path: path, Operator: domain.Equal, Value: value}
+}
+
+func among[T int64 | string](path string, operator domain.Operator, values ...T) domain.Node {
+	all := make([]any, len(values))
+	for i, value := range values {
+		all[i] = value
+	}
+	return domain.Condition{Path: path, Operator: operator, Value: all}
+}
+
+// createRecord is the call that makes one record.
+func createRecord(model string, values, context Values) Call {
+	return Call{Model: model, Method: "create", Args: []Arg{{"vals_list", []any{values}}}, Context: context}
+}
+
+func writeRecord(model string, id int64, values, context Values) Call {
+	return Call{Model: model, Method: "write", IDs: []int64{id}, Args: []Arg{{"vals", values}}, Context: context}
+}
+
+// createdIDs reads the answer to createRecord.
+func createdIDs(answer any) []int64 { return Values{"ids": answer}.ids("ids") }
+
+func ofCompanyOrNone(company int64) domain.Node {
+	return domain.Or{is("company_id", company), is("company_id", false)}
+}
+
+// isWithin reports whether a location, which has its parent_path, is another one or lies in it.
+func isWithin(location Values, other int64) bool {
+	return slices.Contains(strings.Split(location.text("parent_path"), "/"), strconv.FormatInt(other, 10))
+}

@@ -1,0 +1,229 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+// This file reads all that a validation rests on.
+
+const transferModel = "stock.picking"
+
+var (
+	transferFields = list(`state picking_type_code picking_type_id company_id partner_id location_id location_dest_id`)
+	transferPaths  = slices.Concat(validateButton.Reads, list("picking_type_id.code partner_id.email"))
+	moveFields     = list(`picking_id state product_id product_uom product_uom_qty location_id location_dest_id picked
+		procure_method move_orig_ids sale_line_id purchase_line_id`)
+	movePaths = slices.Concat(validationEffects.LineReads, list(`location_id.usage location_id.parent_path
+		product_id.type product_id.is_storable product_id.tracking product_id.uom_id product_id.categ_id`))
+	moveLineFields = list(`move_id picking_id product_uom_id location_id location_dest_id lot_id lot_name package_id
+		result_package_id owner_id quantity picked qty_done reserved_uom_qty product_uom_qty`)
+)
+
+func (v *validation) read(ctx context.Context, env Env) error {
+	var calls parallel.Group
+	calls.Go(func() (err error) {
+		v.units, err = readUnits(ctx, env)
+		return err
+	})
+	calls.Go(func() error {
+		if err := v.readTransfers(ctx, env); err != nil {
+			return err
+		}
+		return v.readLinked(ctx, env)
+	})
+	if err := calls.Wait(); err != nil {
+		return err
+	}
+	return v.readStock(ctx, env)
+}
+
+func (v *validation) ids() (ids []int64) {
+	for _, t := range v.transfers {
+		if t.id() > 0 {
+			ids = append(ids, t.id())
+		}
+	}
+	return ids
+}
+
+func (v *validation) moves() (moves []Values) {
+	for _, t := range v.transfers {
+		moves = append(moves, t.Lines...)
+	}
+	return moves
+}
+
+func (v *validation) readTransfers(ctx context.Context, env Env) error {
+	var headers, moves, lines []Values
+	open := domain.And{among("picking_id", domain.In, v.ids()...), among("state", domain.NotIn, "done", "cancel")}
+	var calls parallel.Group
+	calls.Go(func() (err error) {
+		headers, err = env.Read(ctx, transferModel, v.ids(), transferFields...)
+		return err
+	})
+	calls.Go(func() (err error) {
+		moves, err = env.Search(ctx, Search{Model: "stock.move", Where: open, Order: "sequence, id"}, moveFields...)
+		return err
+	})
+	calls.Go(func() (err error) {
+		lines, err = env.Search(ctx, Search{Model: "stock.move.line", Where: open, Order: "id"}, moveLineFields...)
+		return err
+	})
+	err := calls.Wait()
+	for _, t := range v.transfers {
+		if t.id() > 0 {
+			t.Values, t.Lines, t.moveLines = withID(headers, t.id()), linkedTo(moves, "picking_id", t.id()), lines
+			continue
+		}
+		planned, readErr := env.Read(ctx, transferModel, slices.DeleteFunc([]int64{t.id()}, isZero), transferFields...)
+		for _, values := range planned {
+			maps.Copy(t.Values, values)
+		}
+		for _, move := range t.Lines {
+			move["location_id"], move["state"] = t.Values["location_id"], "draft"
+		}
+		err = cmp.Or(err, readErr)
+	}
+	return err
+}
+
+func isZero(id int64) bool { return id == 0 }
+
+func linkedTo(records []Values, field string, id int64) []Values {
+	return slices.DeleteFunc(slices.Clone(records), func(record Values) bool { return record.ref(field) != id })
+}
+
+// readLinked gives the transfers and their moves the values at the end of their paths.
+func (v *validation) readLinked(ctx context.Context, env Env) error {
+	var headers []Values
+	for _, t := range v.transfers {
+		headers = append(headers, t.Values)
+	}
+	links := []pathLink{
+		{headers, "picking_type_id", "stock.picking.type", transferPaths},
+		{headers, "company_id", "res.company", transferPaths},
+		{headers, "partner_id", "res.partner", transferPaths},
+		{v.moves(), ProductField, variantModel, movePaths},
+		{v.moves(), "location_id", locationModel, movePaths},
+	}
+	for _, f := range fulfilments {
+		if v.action.HasLater {
+			links = append(links, pathLink{v.moves(), f.link, f.model, movePaths})
+		}
+	}
+	return readPaths(ctx, env, links...)
+}
+
+// readStock reads the quants that the moves can draw on, and the lots that the caller has named.
+func (v *validation) readStock(ctx context.Context, env Env) error {
+	stocked := slices.DeleteFunc(v.moves(), func(move Values) bool { return !drawsOnStock(move) })
+	var quants []Values
+	var strategies removalStrategies
+	var calls parallel.Group
+	if len(stocked) > 0 {
+		calls.Go(func() (err error) {
+			quants, err = env.Search(ctx, Search{Model: quantModel, Order: "in_date, id", Where: domain.And{
+				among(ProductField, domain.In, linkedIDs(stocked, ProductField)...),
+				among("location_id", domain.ChildOf, linkedIDs(stocked, "location_id")...),
+				domain.Condition{Path: "quantity", Operator: domain.NotEqual, Value: 0.0},
+			}}, list("product_id location_id lot_id package_id owner_id quantity available_quantity removal_date")...)
+			if err != nil {
+				return err
+			}
+			return readPaths(ctx, env, pathLink{quants, "location_id", locationModel, movePaths})
+		})
+		calls.Go(func() (err error) {
+			strategies, err = readRemovalStrategies(ctx, env, stocked)
+			return err
+		})
+	}
+	calls.Go(func() error { return v.readNamedLots(ctx, env) })
+	err := calls.Wait()
+	v.quants, v.strategies = quants, strategies
+	return cmp.Or(err, v.readExpiry(ctx, env))
+}
+
+// readNamedLots also finds which of the serial numbers are in stock somewhere.
+func (v *validation) readNamedLots(ctx context.Context, env Env) (err error) {
+	var names []string
+	for _, line := range v.action.Form.lines("quantities") {
+		if name := strings.TrimSpace(line.text("lot")); name != "" {
+			names = append(names, name)
+		}
+	}
+	company := cmp.Or(v.transfers[0].ref("company_id"), v.action.Company)
+	v.lots, err = readLots(ctx, env, linkedIDs(v.moves(), ProductField), names, company)
+	return err
+}
+
+// readExpiry finds the lots that are past their date, where Odoo keeps such dates.
+func (v *validation) readExpiry(ctx context.Context, env Env) error {
+	const alert = "product_expiry_alert"
+	model, holders := lotModel(ctx, env), slices.Clone(v.quants)
+	for _, t := range v.transfers {
+		holders = append(holders, t.moveLines...)
+	}
+	ids := linkedIDs(holders, "lot_id")
+	if ids == nil || !env.Has(ctx, model, alert) {
+		return nil
+	}
+	lots, err := env.Read(ctx, model, ids, alert)
+	v.expired = slices.DeleteFunc(lots, func(lot Values) bool { return !lot.has(alert) })
+	return err
+}
+
+// drawsOnStock reports whether Odoo reserves goods for a move. What comes from a vendor is not limited.
+func drawsOnStock(move Values) bool {
+	return isStocked(move.linked(ProductField)) && move.holds("location_id.usage", "internal", "transit", "view")
+}
+
+// removalStrategies are the categories and locations that say which lots leave first, each with that method.
+type removalStrategies struct{ categories, locations []Values }
+
+const removalMethod = "removal_strategy_id.method"
+
+func readRemovalStrategies(ctx context.Context, env Env, moves []Values) (s removalStrategies, err error) {
+	if !slices.ContainsFunc(moves, func(move Values) bool { return move.holds("product_id.tracking", "lot", "serial") }) {
+		return s, nil
+	}
+	const link = "removal_strategy_id"
+	isSet := domain.Not{Node: is(link, false)}
+	if s.categories, err = env.Search(ctx, Search{Model: "product.category", Where: isSet}, link); err != nil {
+		return s, err
+	}
+	innermostFirst := Search{Model: locationModel, Where: isSet, Order: "parent_path desc"}
+	if s.locations, err = env.Search(ctx, innermostFirst, link); err != nil {
+		return s, err
+	}
+	return s, readPaths(ctx, env, pathLink{slices.Concat(s.categories, s.locations), link, "product.removal",
+		[]string{removalMethod}})
+}
+
+// sort puts the stock that a move can draw on, oldest first, in the order in which Odoo takes it.
+func (s removalStrategies) sort(move Values, stock []*supply) {
+	owner := withID(s.categories, move.linked(ProductField).ref("categ_id"))
+	for _, location := range s.locations {
+		if owner == nil && isWithin(move.linked("location_id"), location.id()) {
+			owner = location
+		}
+	}
+	sortBy := func(key func(*supply) string) {
+		slices.SortStableFunc(stock, func(a, b *supply) int { return strings.Compare(key(a), key(b)) })
+	}
+	switch {
+	case owner.holds(removalMethod, "lifo"):
+		slices.Reverse(stock)
+	case owner.holds(removalMethod, "fefo"):
+		sortBy(func(s *supply) string { return cmp.Or(s.text("removal_date"), "never") })
+	case owner.holds(removalMethod, "closest"):
+		sortBy(func(s *supply) string { return s.linked("location_id").text("display_name") })
+	}
+	slices.SortStableFunc(stock, func(a, b *supply) int { return int(min(b.lot.id, 1) - min(a.lot.id, 1)) }) // lots first
+}
