@@ -12,7 +12,7 @@ import (
 
 var countStock = &BusinessAction{
 	Method: "count_stock", Label: "Count stock",
-	Help: "Set how much of a product is on hand in one location, and book the difference.",
+	Help: "Sets how much of a product is on hand in one location, and books the difference.",
 	Phrases: phrases("count stock, stock count, inventory adjustment, adjust stock, correct stock, update quantity, " +
 		"set quantity hand, stocktake"),
 	Parameters: []Parameter{
@@ -30,7 +30,7 @@ var countStock = &BusinessAction{
 	// Odoo 14 lets only managers apply a count, and only they may delete one.
 	Rights:  []Right{{"stock.move", "create"}, {"stock.picking", "unlink"}, {"stock.inventory", "unlink"}},
 	Fits:    isStocked,
-	Button:  Button{Title: "warehouse.count", Reads: list("type is_storable"), Effects: validationEffects},
+	Button:  Button{Title: "warehouse.count", Reads: list("type is_storable"), Effects: preparedEffects},
 	Prepare: prepareCount,
 }
 
@@ -41,6 +41,7 @@ type stockCount struct {
 	// lot has no id if it is new.
 	lot      lot
 	quantity float64
+	company  int64
 	// quants are all the stock that the company has of the product or the lot.
 	quants []Values
 }
@@ -57,30 +58,29 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 	if err != nil {
 		return Prediction{}, err
 	}
-	if why = c.check(a); why.IsZero() {
-		why = c.locate(warehouses)
+	if why = c.check(a); !why.IsZero() {
+		return Prediction{Refusal: why}, nil
+	} else if p := c.locate(warehouses); !p.Refusal.IsZero() {
+		return p, nil
 	}
-	if a.Major <= 16 && why.IsZero() {
+	if a.Major <= 16 {
 		if isManager, err := env.HasGroup(ctx, "stock.group_stock_manager"); err != nil || !isManager {
 			return refusal("warehouse.count_by_manager"), err
 		}
 	}
-	if !why.IsZero() {
-		return Prediction{Refusal: why, DrawsOn: fieldsOf(quantModel, "location_id")}, nil
-	}
-	return c.predict(a), nil
+	return c.predict(a, isStockUnsettled(env)), nil
 }
 
 // read fills in all that the count rests on, and returns the company's warehouses.
 func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []Values, err error) {
-	company := a.Company
+	c.company = a.Company
 	if id := a.Form.ref("location"); id != 0 {
 		found, err := env.Read(ctx, locationModel, []int64{id}, "usage", "company_id")
 		if err != nil {
 			return nil, err
 		}
 		if c.location = withID(found, id); c.location.has("company_id") {
-			company = c.location.ref("company_id")
+			c.company = c.location.ref("company_id")
 		}
 	}
 	var calls parallel.Group
@@ -90,23 +90,23 @@ func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []
 		return err
 	})
 	calls.Go(func() (err error) {
-		warehouses, err = readWarehouses(ctx, env, company)
+		warehouses, err = readWarehouses(ctx, env, c.company)
 		return err
 	})
-	calls.Go(func() error { return c.readQuants(ctx, env, company) })
+	calls.Go(func() error { return c.readQuants(ctx, env) })
 	if err := calls.Wait(); err != nil {
 		return nil, err
 	}
-	return warehouses, c.readLocations(ctx, env)
+	return warehouses, readPaths(ctx, env, pathLink{c.quants, "location_id", locationModel, list("location_id.parent_path")})
 }
 
-func (c *stockCount) readQuants(ctx context.Context, env Env, company int64) (err error) {
+func (c *stockCount) readQuants(ctx context.Context, env Env) (err error) {
 	where := domain.And{
-		is("product_id", c.product.id()), is("company_id", company),
+		is("product_id", c.product.id()), is("company_id", c.company),
 		among("location_id.usage", domain.In, "internal", "transit"),
 	}
 	if c.lot.name != "" {
-		lots, err := readLots(ctx, env, []int64{c.product.id()}, []string{c.lot.name}, company)
+		lots, err := readLots(ctx, env, []int64{c.product.id()}, []string{c.lot.name}, c.company)
 		if err != nil {
 			return err
 		} else if c.lot = findLot(lots, c.product.id(), c.lot.name, false); c.lot.id == 0 {
@@ -116,12 +116,6 @@ func (c *stockCount) readQuants(ctx context.Context, env Env, company int64) (er
 	}
 	c.quants, err = env.Search(ctx, Search{Model: quantModel, Where: where, Order: "id"},
 		list("location_id lot_id package_id owner_id quantity reserved_quantity inventory_quantity_set")...)
-	return err
-}
-
-func (c *stockCount) readLocations(ctx context.Context, env Env) error {
-	add, err := readPaths(ctx, env, c.quants, "location_id", locationModel, list("location_id.parent_path"))
-	add()
 	return err
 }
 
@@ -156,9 +150,9 @@ func (c *stockCount) hasStockWithoutLot() bool {
 
 // locate chooses the location unless one was given. To count at the stock location what lies on one of its shelves
 // would double it.
-func (c *stockCount) locate(warehouses []Values) (why locale.Message) {
+func (c *stockCount) locate(warehouses []Values) (p Prediction) {
 	if c.location != nil {
-		return why
+		return p
 	}
 	stocks := linkedRecords(warehouses, "lot_stock_id")
 	candidates := linkedRecords(slices.DeleteFunc(slices.Clone(c.quants), func(quant Values) bool {
@@ -168,15 +162,18 @@ func (c *stockCount) locate(warehouses []Values) (why locale.Message) {
 	}), "location_id")
 	if candidates == nil {
 		candidates = stocks
+	} else {
+		p.DrawsOn = fieldsOf(quantModel, "location_id")
 	}
 	switch len(candidates) {
 	case 0:
-		return locale.New("warehouse.no_warehouse")
+		p.Refusal = locale.New("warehouse.no_warehouse")
 	case 1:
 		c.location = candidates[0]
-		return why
+	default:
+		p.Refusal = locale.New("warehouse.which_location", choices(candidates))
 	}
-	return locale.New("warehouse.which_location", choices(candidates))
+	return p
 }
 
 // split returns the quants that are counted, and how much lies in other locations.
@@ -195,8 +192,8 @@ func (c *stockCount) split() (counted []Values, elsewhere float64) {
 
 func isLoose(quant Values) bool { return !quant.has("package_id") && !quant.has("owner_id") }
 
-func (c *stockCount) predict(a Action) (p Prediction) {
-	p.DrawsOn, p.Increases = []Field{quantOnHand}, []Increase{}
+func (c *stockCount) predict(a Action, unsettled bool) (p Prediction) {
+	p.Increases = []Increase{} // no order is touched
 	rows := []Row{linkRow("location", "warehouse.location", locationModel, c.location, Field{quantModel, "location_id"})}
 	if c.lot.name != "" {
 		rows = append(rows, Row{
@@ -205,13 +202,13 @@ func (c *stockCount) predict(a Action) (p Prediction) {
 		})
 	}
 	counted := c.unit.row("counted", "warehouse.counted", c.quantity, Field{a.Model, "uom_id"})
-	if a.IsUnsettled(quantModel) {
+	if unsettled {
 		rows = append(rows, counted)
 	} else {
 		rows = append(rows, c.compare(&p, counted)...)
 	}
 	record := a.Records[0]
-	p.Entries = []Entry{{Name: locale.Text(record.text("display_name")), Record: Ref{a.Model, record.id()}, Rows: rows}}
+	p.Entries = []Entry{{Name: record.name(), Record: Ref{a.Model, record.id()}, Rows: rows}}
 	return p
 }
 
@@ -236,10 +233,13 @@ func (c *stockCount) compare(p *Prediction, counted Row) []Row {
 	case c.quantity < reserved:
 		p.Warnings = append(p.Warnings, locale.New("warehouse.below_reserved", c.unit.show(c.unit.round(reserved))))
 	}
+	if p.Warnings != nil || !p.Refusal.IsZero() {
+		p.DrawsOn = fieldsOf(quantModel, "quantity reserved_quantity")
+	}
 	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return c.send(ctx, sender, quants, difference) }
 
 	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
-	if change.Role = Total; difference > 0 {
+	if difference > 0 {
 		change.Value = locale.Join("", locale.Text("+"), change.Value)
 	}
 	rows := []Row{c.unit.row("on_hand", "warehouse.on_hand", c.unit.round(before), quantOnHand), counted, change}

@@ -58,9 +58,11 @@ type validation struct {
 	action    Action
 	transfers []*transfer
 	units     map[int64]unit
-	// stock has what lies in and under each source location, and lots has those that the caller may have named.
-	stock map[int64][]*supply
-	lots  []Values
+	// quants are what lies in and under the source locations, oldest first.
+	quants     []Values
+	strategies removalStrategies
+	// lots are those that the caller may have named, and expired those that are past their date.
+	lots, expired []Values
 	// assumesStock is true if an earlier step of a plan is trusted to bring the goods.
 	assumesStock bool
 }
@@ -68,8 +70,9 @@ type validation struct {
 // transfer has its open moves as its lines. One that an earlier step is yet to make has no id.
 type transfer struct {
 	Record
-	moveLines []Values
-	goods     []*goods
+	// moveLines include those of the other transfers, and following are the followers who get its mails.
+	moveLines, following []Values
+	goods                []*goods
 }
 
 func newValidation(a Action) *validation { return &validation{action: a} }
@@ -82,23 +85,23 @@ func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
 	if v.action.Form.lines("quantities") != nil && len(v.transfers) > 1 {
 		return refusal("warehouse.quantities_of_several"), nil
 	}
+	if slices.ContainsFunc(v.transfers, func(t *transfer) bool { return t.id() < 0 && t.Lines == nil && v.action.Unsettled }) {
+		return v.unforeseen(), nil
+	}
 	if err := v.read(ctx, env); err != nil {
 		return Prediction{}, err
 	}
 	p := v.predict()
 	// Only a guess lets the page of a plan show what will move. It binds like any other figure.
-	if v.mayGetStock() && (!p.Refusal.IsZero() || v.overdraws()) {
+	if isStockUnsettled(env) && (!p.Refusal.IsZero() || v.drawn(promised, overdrawn) > 0) {
 		v.assumesStock = true
 		p = v.predict()
 	}
 	return p, nil
 }
 
-// mayGetStock reports whether an earlier step of a plan may change what is in stock.
-func (v *validation) mayGetStock() bool { return v.action.IsUnsettled(quantModel) }
-
 func (v *validation) predict() Prediction {
-	if p := v.allocate(v.requested); !p.Refusal.IsZero() {
+	if p := v.allocate(); !p.Refusal.IsZero() {
 		return p
 	}
 	p := Prediction{MakesNothing: true, Increases: v.increases(), Send: v.send}
@@ -135,9 +138,9 @@ func (v *validation) keepsRest(t *transfer) (keeps bool, why locale.Message) {
 	case !fixed:
 		keeps = wanted
 	case t.isShort() && wanted && !keeps:
-		why = locale.New("warehouse.never_backorder", t.name())
+		why = locale.New("warehouse.never_backorder", t.title())
 	case t.isShort() && !wanted && keeps:
-		why = locale.New("warehouse.always_backorder", t.name())
+		why = locale.New("warehouse.always_backorder", t.title())
 	}
 	return keeps, why
 }

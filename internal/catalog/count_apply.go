@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -39,9 +38,9 @@ func (c *stockCount) send(ctx context.Context, sender Sender, quants []Values, d
 }
 
 func (c *stockCount) createLot(ctx context.Context, sender Sender) error {
-	values := Values{"name": c.lot.name, "product_id": c.product.id(), "company_id": cmp.Or(c.company, 0)}
+	values := Values{"name": c.lot.name, "product_id": c.product.id(), "company_id": c.company}
 	answer, err := sender.Send(ctx, createRecord(lotModel(ctx, sender), values, nil))
-	for _, id := range createdIDs(answer) {
+	for _, id := range idsIn(answer) {
 		c.lot.id = id
 	}
 	return err

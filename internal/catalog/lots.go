@@ -60,7 +60,7 @@ func readLots(ctx context.Context, env Env, products []int64, names []string, co
 	return env.Search(ctx, Search{Model: lotModel(ctx, env), Where: domain.And{
 		among("product_id", domain.In, products...), ofCompanyOrNone(company),
 		domain.Or{among("name", domain.In, spellings...), among("id", domain.In, ids...)},
-	}}, "name", "product_id")
+	}}, "name", "product_id", "product_qty")
 }
 
 // findLot returns the lot of a product that has a name, in any case, or else a new one.

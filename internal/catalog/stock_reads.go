@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
@@ -116,28 +117,35 @@ func withID(records []Values, id int64) Values {
 	return nil
 }
 
-// readPaths reads those of some paths that follow a link to a model. The function that it returns adds their values
-// to the records, as Button.Reads would. That is a step of its own, so that several links can be read side by side.
-func readPaths(
-	ctx context.Context, env Env, records []Values, link, model string, paths []string,
-) (add func(), err error) {
-	var fields []string
-	for _, path := range paths {
-		if field, follows := strings.CutPrefix(path, link+"."); follows {
-			fields = append(fields, field)
-		}
-	}
-	var found []Values
-	if ids := linkedIDs(records, link); ids != nil && fields != nil {
-		found, err = env.Read(ctx, model, ids, fields...)
-	}
-	return func() {
-		for _, record := range records {
-			for field, value := range withID(found, record.ref(link)) {
-				record[link+"."+field] = []any{value}
+// pathLink is a many2one of some records, with its model. Those of the paths that start with it are to be read.
+type pathLink struct {
+	records     []Values
+	name, model string
+	paths       []string
+}
+
+// readPaths gives records the values at the end of some paths, as Button.Reads would.
+func readPaths(ctx context.Context, env Env, links ...pathLink) error {
+	found, err := parallel.Map(ctx, len(links), links, func(link pathLink) ([]Values, error) {
+		var fields []string
+		for _, path := range link.paths {
+			if field, follows := strings.CutPrefix(path, link.name+"."); follows {
+				fields = append(fields, field)
 			}
 		}
-	}, err
+		return env.Read(ctx, link.model, linkedIDs(link.records, link.name), fields...)
+	})
+	if err != nil {
+		return err
+	}
+	for i, link := range links {
+		for _, record := range link.records {
+			for field, value := range withID(found[i], record.ref(link.name)) {
+				record[link.name+"."+field] = []any{value}
+			}
+		}
+	}
+	return nil
 }
 
 // linked returns the record at the end of a many2one, with what has been read of it by paths.
@@ -163,7 +171,7 @@ func (v Values) firstRef(fields string) (id int64) {
 // linkRow shows a record, and leads to it.
 func linkRow(name string, label locale.Code, model string, record Values, from ...Field) Row {
 	return Row{
-		Name: name, Label: locale.New(label), Value: locale.Text(record.text("display_name")),
+		Name: name, Label: locale.New(label), Value: record.name(),
 		Record: Ref{model, record.id()}, From: from,
 	}
 }
@@ -189,9 +197,6 @@ func writeRecord(model string, id int64, values, context Values) Call {
 	return Call{Model: model, Method: "write", IDs: []int64{id}, Args: []Arg{{"vals", values}}, Context: context}
 }
 
-// createdIDs reads the answer to createRecord.
-func createdIDs(answer any) []int64 { return Values{"ids": answer}.ids("ids") }
-
 func ofCompanyOrNone(company int64) domain.Node {
 	return domain.Or{is("company_id", company), is("company_id", false)}
 }
@@ -199,4 +204,10 @@ func ofCompanyOrNone(company int64) domain.Node {
 // isWithin reports whether a location, which has its parent_path, is another one or lies in it.
 func isWithin(location Values, other int64) bool {
 	return slices.Contains(strings.Split(location.text("parent_path"), "/"), strconv.FormatInt(other, 10))
+}
+
+// isStockUnsettled reports whether an earlier step of a plan may change what is in stock.
+func isStockUnsettled(env Env) bool {
+	_, unsettled := env.Planned(Ref{Model: quantModel})
+	return unsettled
 }

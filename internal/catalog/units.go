@@ -48,6 +48,11 @@ func (u unit) round(quantity float64) float64 {
 	return math.Round(quantity*steps+math.Copysign(negligible, quantity)) / steps
 }
 
+func (u unit) roundUp(quantity float64) float64 {
+	steps := 1 / cmp.Or(u.rounding, 0.01)
+	return math.Ceil(quantity*steps-negligible) / steps
+}
+
 // fits reports whether Odoo takes a quantity without rounding it.
 func (u unit) fits(quantity float64) bool {
 	return u.id == 0 || math.Abs(u.round(quantity)-quantity) < negligible

@@ -18,6 +18,7 @@ type goods struct {
 
 type stockMove struct {
 	Values
+	index  int // among the transfer's lines
 	unit   unit
 	demand float64
 	// supplies are what it can take, by their kind.
@@ -64,13 +65,13 @@ func (v *validation) gather() {
 	}
 	for _, t := range v.transfers {
 		t.goods = nil
-		for _, values := range t.Lines {
+		for index, values := range t.Lines {
 			product := values.linked(ProductField)
 			if product.id() == 0 || product.text("type") == "service" || product.text("type") == "combo" {
 				continue // such a line of an order has no move
 			}
 			own := v.units[product.ref("uom_id")]
-			m := &stockMove{Values: values, unit: cmp.Or(v.units[values.ref("product_uom")], own)}
+			m := &stockMove{Values: values, index: index, unit: cmp.Or(v.units[values.ref("product_uom")], own)}
 			m.demand = m.unit.as(own, values.number("product_uom_qty"))
 			v.supply(t, m, own, stock[product.id()])
 			g := t.goodsOf(product.id())

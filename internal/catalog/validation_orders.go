@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -36,21 +35,22 @@ func (f fulfilment) prepare(ctx context.Context, env Env, a Action) (Prediction,
 	for _, order := range a.Records {
 		ids = append(ids, order.ids("picking_ids")...)
 	}
-	open, err := env.Search(ctx, Search{Model: transferModel, Order: "id", Where: domain.And{
-		among("id", domain.In, ids...), among("state", domain.NotIn, "done", "cancel"),
-	}}, "picking_type_code")
+	transfers, err := env.Search(ctx, Search{Model: transferModel, Order: "id", Where: domain.And{
+		among("id", domain.In, ids...), among("state", domain.NotIn, "cancel"),
+	}}, "picking_type_code", "state")
 	if err != nil {
 		return Prediction{}, err
 	}
 	v := newValidation(a)
 	for _, order := range a.Records {
-		own := slices.DeleteFunc(slices.Clone(open), func(transfer Values) bool {
+		all := slices.DeleteFunc(slices.Clone(transfers), func(transfer Values) bool {
 			return !slices.Contains(order.ids("picking_ids"), transfer.id())
 		})
+		own := slices.DeleteFunc(slices.Clone(all), func(transfer Values) bool { return !isOpenTransfer(transfer) })
 		switch {
 		case !isConfirmed(order.Values) && !a.Unsettled:
 			return Prediction{Refusal: locale.New("warehouse.not_confirmed", order.name())}, nil
-		case len(own) == 0 && a.Planned && !order.has("picking_ids"):
+		case len(all) == 0 && a.Planned:
 			expected, err := f.expectedTransfer(ctx, env, a, order)
 			if err != nil {
 				return Prediction{}, err
@@ -110,10 +110,9 @@ func (f fulfilment) setLines(p *Prediction, v *validation) {
 		if t := v.transfers[i]; t.id() == 0 {
 			moved := t.movement()
 			for at, move := range t.Lines {
-				line := maps.Clone(order.Lines[at])
 				sets[at] = Values{}
 				for _, field := range f.increase(move, 0).Fields {
-					sets[at][field] = line.number(field) + moved.quantities[at]
+					sets[at][field] = order.Lines[at].number(field) + moved.quantities[at]
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -18,6 +19,21 @@ func (t *transfer) title() locale.Message {
 		return locale.New("warehouse.new_delivery")
 	}
 	return locale.New("warehouse.new_transfer")
+}
+
+// unforeseen is the prediction for the backorder of an earlier step, of which a plan knows only what is asked for.
+func (v *validation) unforeseen() Prediction {
+	asked := locale.New("warehouse.all_available")
+	if lines := v.action.Form.lines("quantities"); lines != nil {
+		var quantities []locale.Message
+		for _, line := range lines {
+			name := locale.Join(" ", line.linked(ProductField).name(), locale.Text(line.text("lot")))
+			quantities = append(quantities, locale.New("warehouse.so_many", name, locale.Number(line.number("quantity"), 0)))
+		}
+		asked = locale.Join(", ", quantities...)
+	}
+	row := Row{Name: "asked", Label: locale.New("warehouse.moves"), Value: asked, Role: Remark}
+	return Prediction{Entries: []Entry{{Name: locale.New("warehouse.new_transfer"), Rows: []Row{row}}}}
 }
 
 // show adds a transfer's entry and its warnings.
@@ -38,7 +54,7 @@ func (v *validation) show(p *Prediction, t *transfer, keepsRest bool) {
 	}
 	p.Entries = append(p.Entries, Entry{
 		Name: t.title(), Record: Ref{transferModel, t.id()},
-		Rows: slices.Concat(t.facts(), []Row{products}, v.notices(p, t)),
+		Rows: slices.Concat(t.facts(), []Row{products}, v.notices(t)),
 	})
 }
 
@@ -95,7 +111,7 @@ func (g *goods) lots() locale.Message {
 			name = locale.Join(" ", name, sum.lot.novelty())
 		}
 		if g.product.text("tracking") != "serial" {
-			name = locale.New("warehouse.of_lot", name, locale.Number(g.shown(sum.quantity), 0))
+			name = locale.New("warehouse.so_many", name, locale.Number(g.shown(sum.quantity), 0))
 		}
 		lots = append(lots, name)
 	}
@@ -140,7 +156,7 @@ func (v *validation) skipsTexts() bool {
 }
 
 // notices say who is told of a delivery.
-func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
+func (v *validation) notices(t *transfer) (rows []Row) {
 	customer := t.linked("partner_id")
 	notice := func(name string, label locale.Code, to locale.Message, fields string) {
 		rows = append(rows, Row{
@@ -152,7 +168,7 @@ func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
 		to := locale.New("warehouse.with_address", customer.name(), customer.text("email"))
 		notice("mailed", "warehouse.mailed", to, "email")
 	}
-	if followers := t.followers(v.action.User); isMailed(t.Record) && !followers.IsZero() {
+	if followers := t.followers(); isMailed(t.Record) && !followers.IsZero() {
 		notice("followers", "warehouse.followers", followers, "name")
 	}
 	switch {
@@ -162,10 +178,7 @@ func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
 			Name: "texted", Label: locale.New("warehouse.texted"), Value: locale.New("warehouse.no_texts"), Role: Remark,
 		})
 	default:
-		number := customer.text("mobile")
-		if number == "" {
-			number = customer.text("phone")
-		}
+		number := cmp.Or(customer.text("mobile"), customer.text("phone"))
 		notice("texted", "warehouse.texted", locale.New("warehouse.with_address", customer.name(), number), "phone mobile")
 	}
 	return rows

@@ -17,7 +17,7 @@ const transferModel = "stock.picking"
 
 var (
 	transferFields = list(`state picking_type_code picking_type_id company_id partner_id location_id location_dest_id`)
-	transferPaths  = slices.Concat(validateButton.Reads, list("picking_type_id.code partner_id.email"))
+	transferPaths  = slices.Concat(validateButton.Reads, list("partner_id.email"))
 	moveFields     = list(`picking_id state product_id product_uom product_uom_qty location_id location_dest_id picked
 		procure_method move_orig_ids sale_line_id purchase_line_id`)
 	movePaths = slices.Concat(validationEffects.LineReads, list(`location_id.usage location_id.parent_path
@@ -145,12 +145,27 @@ func (v *validation) readStock(ctx context.Context, env Env) error {
 		})
 	}
 	calls.Go(func() error { return v.readNamedLots(ctx, env) })
+	calls.Go(func() error { return v.readFollowers(ctx, env) })
 	err := calls.Wait()
 	v.quants, v.strategies = quants, strategies
 	return cmp.Or(err, v.readExpiry(ctx, env))
 }
 
-// readNamedLots also finds which of the serial numbers are in stock somewhere.
+// readFollowers finds who gets the mail about a delivery for following it. Its author does not.
+func (v *validation) readFollowers(ctx context.Context, env Env) error {
+	if !slices.ContainsFunc(v.transfers, func(t *transfer) bool { return isMailed(t.Record) }) {
+		return nil
+	}
+	followers, err := env.Search(ctx, Search{Model: "mail.followers", Order: "id", Where: domain.And{
+		is("res_model", transferModel), among("res_id", domain.In, v.ids()...),
+		among("partner_id.user_ids", domain.NotIn, v.action.User),
+	}}, "res_id", "partner_id")
+	for _, t := range v.transfers {
+		t.following = slices.DeleteFunc(slices.Clone(followers), func(f Values) bool { return f.number("res_id") != t.number("id") })
+	}
+	return err
+}
+
 func (v *validation) readNamedLots(ctx context.Context, env Env) (err error) {
 	var names []string
 	for _, line := range v.action.Form.lines("quantities") {

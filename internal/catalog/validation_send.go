@@ -3,9 +3,9 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo/domain"
 )
@@ -20,7 +20,7 @@ func (v *validation) send(ctx context.Context, sender Sender) (Outcome, error) {
 		}
 		left = locale.New("warehouse.left_reserved")
 		if same, err := v.reallocate(ctx, sender); err != nil || !same {
-			return Outcome{Problem: left}, cmp.Or(err, errStockMoved)
+			return Outcome{Problem: left}, cmp.Or(err, error(fault.New(fault.Invalid, "warehouse.stock_moved")))
 		}
 	}
 	for _, t := range v.transfers {
@@ -194,7 +194,7 @@ func (v *validation) outcome(ctx context.Context, env Env, left locale.Message) 
 	}
 	for _, t := range v.transfers {
 		if isOpenTransfer(withID(found, t.id())) {
-			done.Problem = locale.Join(" ", locale.New("warehouse.held_up", t.title()), left)
+			return Outcome{Problem: left}, fault.New(fault.Invalid, "warehouse.held_up")
 		} else if backorders := linkedTo(found, "backorder_id", t.id()); len(backorders) > 0 && t.isShort() {
 			if keeps, _ := v.keepsRest(t); keeps {
 				done.Made = append(done.Made, backorders[len(backorders)-1].id())

@@ -1,0 +1,149 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"odoo-mcpd/internal/kit/parallel"
+	"odoo-mcpd/internal/odoo/domain"
+)
+
+// This file reads all that a replenishment rests on.
+
+var vendorPaths = list(`partner_id.active partner_id.property_purchase_currency_id partner_id.buyer_id
+	partner_id.group_rfq partner_id.group_on`)
+
+func (r *replenishment) read(ctx context.Context, env Env, products []Values) error {
+	var ids []int64
+	for _, product := range products {
+		ids = append(ids, product.id())
+	}
+	company, ofProducts := r.action.Company, among(ProductField, domain.In, ids...)
+	var calls parallel.Group
+	search := func(into *[]Values, model, fields string, where ...domain.Node) {
+		calls.Go(func() (err error) {
+			*into, err = env.Search(ctx, Search{Model: model, Where: domain.And(where)}, list(fields)...)
+			return err
+		})
+	}
+	search(&r.buyRules, "stock.rule", "warehouse_id route_id picking_type_id propagate_cancel",
+		is("action", "buy"), ofCompanyOrNone(company), is("picking_type_id.code", "incoming"))
+	search(&r.reorderingRules, reorderingModel, "product_id warehouse_id qty_to_order supplier_id",
+		ofProducts, is("company_id", company))
+	calls.Go(func() (err error) {
+		r.units, err = readUnits(ctx, env)
+		return err
+	})
+	calls.Go(func() (err error) {
+		r.warehouses, err = readWarehouses(ctx, env, company)
+		return err
+	})
+	calls.Go(func() error { return r.readSellers(ctx, env, products) })
+	calls.Go(func() error { return r.readRights(ctx, env, ofProducts) })
+	return calls.Wait()
+}
+
+// readSellers reads the vendors' prices, with their contacts and their currencies.
+func (r *replenishment) readSellers(ctx context.Context, env Env, products []Values) error {
+	companies, err := env.Read(ctx, "res.company", []int64{r.action.Company}, CurrencyField, "po_lead")
+	if err != nil {
+		return err
+	}
+	r.company = withID(companies, r.action.Company)
+	found, err := env.Search(ctx, Search{Model: sellerModel, Order: "sequence, min_qty desc, price, id", Where: domain.And{
+		among("product_tmpl_id", domain.In, linkedIDs(products, "product_tmpl_id")...), ofCompanyOrNone(r.action.Company),
+	}}, list(`name partner_id product_id product_tmpl_id product_uom product_uom_id min_qty price discount currency_id
+		date_start date_end delay`)...)
+	if err != nil {
+		return err
+	}
+	for _, seller := range found {
+		r.sellers = append(r.sellers, seller.renamed(map[string]string{"name": "partner_id"})) // up to Odoo 15
+	}
+	if err := readPaths(ctx, env, pathLink{r.sellers, "partner_id", "res.partner", vendorPaths}); err != nil {
+		return err
+	}
+	currencies := append(linkedIDs(r.sellers, CurrencyField), r.company.ref(CurrencyField))
+	for _, seller := range r.sellers {
+		currencies = append(currencies, vendorOf(seller).ref("property_purchase_currency_id"))
+	}
+	r.currencies, err = env.Read(ctx, "res.currency", slices.DeleteFunc(currencies, isZero), "rate")
+	return err
+}
+
+// readRights finds out how the person can order, and what is asked for already, as far as they may see it.
+func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts domain.Node) error {
+	rights := []Right{{replenishDialog, "create"}, {purchaseModel, "read"}, {purchaseModel, "create"}}
+	granted, err := parallel.Map(ctx, len(rights), rights, func(right Right) (bool, error) { return env.May(ctx, right) })
+	if err != nil {
+		return err
+	}
+	r.mayUseDialog, r.mayRead, r.mayCreate = granted[0], granted[1], granted[2]
+	r.takesVendor = r.mayUseDialog && env.Has(ctx, replenishDialog, "supplier_id")
+	if r.joins = env.Has(ctx, "res.partner", "group_rfq"); !r.mayRead {
+		return nil
+	}
+	r.openLines, err = env.Search(ctx, Search{Model: purchaseLineModel, Where: domain.And{
+		ofProducts, is("company_id", r.action.Company), among("state", domain.In, "draft", "sent", "to approve"),
+	}}, list("order_id product_id product_qty product_uom product_uom_id price_unit propagate_cancel")...)
+	if err != nil {
+		return err
+	}
+	return readPaths(ctx, env, pathLink{r.openLines, "order_id", purchaseModel, list("order_id.picking_type_id")})
+}
+
+// findOrder finds the request for quotation, and the line in it, to which Odoo will add a purchase.
+func (r *replenishment) findOrder(ctx context.Context, env Env, buy *purchase, earlier []*purchase) error {
+	buy.currency = r.currencyOf(buy.seller)
+	if !r.joins || buy.direct || !r.mayRead {
+		return nil
+	}
+	vendor := vendorOf(buy.seller)
+	where := domain.And{
+		is("partner_id", vendor.id()), is("state", "draft"), is("company_id", r.action.Company),
+		is("picking_type_id", buy.rule.ref("picking_type_id")), is(CurrencyField, buy.currency.id()), is("user_id", false),
+	}
+	if vendor.has("buyer_id") {
+		where[len(where)-1] = is("user_id", vendor.ref("buyer_id"))
+	}
+	first, last := groupingDays(vendor, r.arrival(buy))
+	if first != "" {
+		where = append(where, domain.Condition{Path: "date_planned", Operator: domain.GreaterOrEqual, Value: first + " 00:00:00"},
+			domain.Condition{Path: "date_planned", Operator: domain.LessOrEqual, Value: last + " 23:59:59"})
+	}
+	orders, err := env.Search(ctx, Search{Model: purchaseModel, Where: where, Limit: 1}, "date_order")
+	for _, buy.order = range orders {
+		for _, line := range slices.Backward(linkedTo(r.openLines, "order_id", buy.order.id())) {
+			if line.ref(ProductField) == buy.product.id() && r.unitOf(line) == buy.unit &&
+				line.has("propagate_cancel") == buy.rule.has("propagate_cancel") {
+				buy.line = line
+			}
+		}
+	}
+	for _, other := range earlier {
+		day, _ := groupingDays(vendor, r.arrival(other))
+		if buy.order == nil && other.order == nil && other.with == nil && day == first && other.rule.id() == buy.rule.id() &&
+			other.seller.ref("partner_id") == vendor.id() && other.currency.id() == buy.currency.id() {
+			buy.with = other
+		}
+	}
+	return err
+}
+
+// groupingDays returns the days between which a request for quotation must be due to be joined, if the vendor says so.
+func groupingDays(vendor Values, arrival time.Time) (first, last string) {
+	after := func(days int) string { return arrival.AddDate(0, 0, days).Format(time.DateOnly) }
+	weekday := (int(arrival.Weekday())+6)%7 + 1 // Monday is 1
+	fixed, err := strconv.Atoi(vendor.text("group_on"))
+	switch grouping := vendor.text("group_rfq"); {
+	case grouping == "day":
+		return after(0), after(0)
+	case grouping != "week":
+		return "", ""
+	case err != nil:
+		return after(-weekday), after(6 - weekday)
+	}
+	return after((7 + fixed - weekday) % 7), after((7 + fixed - weekday) % 7)
+}
