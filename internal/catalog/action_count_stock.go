@@ -28,7 +28,7 @@ var countStock = &BusinessAction{
 	},
 	Requires: "qty_available", Single: true, Summarizes: true,
 	// Odoo 14 lets only managers apply a count, and only they may delete one.
-	Rights:  []Right{{"stock.move", "create"}, {"stock.picking", "unlink"}, {"stock.inventory", "unlink"}},
+	Rights:  []Right{inventoryUser, {"stock.inventory", "unlink"}},
 	Fits:    isStocked,
 	Button:  Button{Title: "warehouse.count", Reads: list("type is_storable"), Effects: preparedEffects},
 	Prepare: prepareCount,

@@ -43,8 +43,7 @@ var validationParameters = []Parameter{
 	},
 }
 
-// Of those who may write transfers, such as salespeople, only Inventory's users have the dialog and the button.
-var validationRights = []Right{{transferModel, "write"}, {askBackorder.Dialog, "create"}}
+var validationRights = []Right{{transferModel, "write"}, inventoryUser}
 
 // preparedEffects are those of an action whose prediction has the increases.
 var preparedEffects = &Effects{Settled: validationEffects.Settled}

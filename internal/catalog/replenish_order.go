@@ -33,8 +33,35 @@ func (r *replenishment) show(ctx context.Context, env Env, purchases []*purchase
 			p.DrawsOn = priceSources
 		}
 	}
+	if p.Made = r.newOrders(purchases); p.Made != nil {
+		p.DrawsOn = priceSources
+	}
 	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return r.send(ctx, sender, purchases) }
 	return p, err
+}
+
+// newOrders are the orders for Odoo to compute, with their taxes, if all are new. It does that only for a buyer.
+func (r *replenishment) newOrders(purchases []*purchase) (orders []Record) {
+	if !r.mayCreate || slices.ContainsFunc(purchases, func(buy *purchase) bool { return buy.order != nil }) {
+		return nil
+	}
+	link := func(record Values) []any { return []any{record["id"], record["display_name"]} }
+	at := map[*purchase]int{}
+	for _, buy := range purchases {
+		if at[buy] = at[buy.with]; buy.with == nil {
+			at[buy] = len(orders)
+			orders = append(orders, Record{Values: Values{
+				"partner_id": buy.seller["partner_id"], CurrencyField: link(buy.currency), "company_id": link(r.company),
+				"state": "draft",
+			}})
+		}
+		unit := []any{float64(buy.unit.id), buy.unit.name}
+		orders[at[buy]].Lines = append(orders[at[buy]].Lines, Values{
+			ProductField: link(buy.product), "product_qty": buy.quantity, "product_uom_id": unit, "product_uom": unit,
+			PriceField: buy.price, DiscountField: buy.discount,
+		})
+	}
+	return orders
 }
 
 func (r *replenishment) rows(buy *purchase, priceHasTax bool) []Row {
@@ -131,15 +158,12 @@ func (r *replenishment) launch(ctx context.Context, sender Sender, buy *purchase
 	if route := buy.rule.ref("route_id"); sender.Has(ctx, replenishDialog, "route_id") {
 		values["route_id"] = route
 	} else { // up to Odoo 16
-		values["route_ids"] = []any{[]any{6, 0, []int64{route}}}
+		values["route_ids"] = setCommand([]int64{route})
 	}
 	if r.takesVendor {
 		values["supplier_id"] = buy.seller.id()
 	}
-	dialog, err := sender.Ask(ctx, createRecord(replenishDialog, values, nil))
-	if err == nil {
-		_, err = sender.Send(ctx, Call{Model: replenishDialog, Method: "launch_replenishment", IDs: idsIn(dialog)})
-	}
+	_, err := runDialog(ctx, sender, Call{Model: replenishDialog, Method: "launch_replenishment"}, values)
 	return err
 }
 

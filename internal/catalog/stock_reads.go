@@ -21,6 +21,9 @@ const (
 	quantModel     = "stock.quant"
 )
 
+// inventoryUser is a right that only Inventory's users have. Salespeople may write transfers too, but have no button.
+var inventoryUser = Right{askBackorder.Dialog, "create"}
+
 var quantOnHand = Field{quantModel, "quantity"}
 
 // variantFields say how a product's stock is kept.

@@ -171,16 +171,13 @@ func (v *validation) validate(ctx context.Context, sender Sender) error {
 			answers["skip_expired"] = true
 		}
 	}
-	call := Call{Model: transferModel, Method: "button_validate", IDs: v.ids(), Context: answers}
-	if cancelled != nil {
-		dialog, err := sender.Ask(ctx, createRecord(askBackorder.Dialog, Values{"backorder_confirmation_line_ids": cancelled}, nil))
-		if err != nil {
-			return err
-		}
-		answers["button_validate_picking_ids"] = v.ids()
-		call = Call{Model: askBackorder.Dialog, Method: "process", IDs: idsIn(dialog), Context: answers}
+	if cancelled == nil {
+		_, err := sender.Send(ctx, Call{Model: transferModel, Method: "button_validate", IDs: v.ids(), Context: answers})
+		return err
 	}
-	_, err := sender.Send(ctx, call)
+	answers["button_validate_picking_ids"] = v.ids()
+	_, err := runDialog(ctx, sender, Call{Model: askBackorder.Dialog, Method: "process", Context: answers},
+		Values{"backorder_confirmation_line_ids": cancelled})
 	return err
 }
 
