@@ -6,7 +6,9 @@ import (
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-func count(id any, values gt.Args) gt.Args { return action("product.product", "count_stock", id, values) }
+func count(id any, values gt.Args) gt.Args {
+	return action("product.product", "count_stock", id, values)
+}
 
 func TestCountStock(t *testing.T) {
 	t.Parallel()

@@ -2,17 +2,21 @@ package actions
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
-func replenish(ids any, values gt.Args) gt.Args { return action("product.product", "replenish", ids, values) }
+func replenish(ids any, values gt.Args) gt.Args {
+	return action("product.product", "replenish", ids, values)
+}
 
 // sells gives a product a vendor's price.
 func (w *warehouse) sells(t *testing.T, vendor, product int64, price float64, values gt.Args) {
 	t.Helper()
-	seller, partner := gt.With(values, "price", price), "partner_id"
+	seller, partner := gt.Args{"price": price}, "partner_id"
+	maps.Copy(seller, values)
 	if w.major < 16 {
 		partner = "name"
 	}
@@ -41,7 +45,7 @@ func TestReplenish(t *testing.T) {
 
 	t.Run("the vendor's price for the quantity and the day", func(t *testing.T) {
 		t.Parallel()
-		screws, vendor, other := w.product(t, ""), w.NewContact(t), w.NewContact(t)
+		screws, vendor, other := w.product(t, ""), w.contact(t), w.contact(t)
 		w.refuses(t, replenish(screws, gt.Args{"quantity": 5}), "warehouse.no_vendor")
 		w.sells(t, vendor, screws, 1, gt.Args{"min_qty": 5, "date_end": "2020-01-01"})
 		w.sells(t, vendor, screws, 4, gt.Args{"min_qty": 5, "delay": 10})
@@ -49,7 +53,7 @@ func TestReplenish(t *testing.T) {
 		w.sells(t, other, screws, 2.5, gt.Args{"min_qty": 5, "sequence": 9})
 		w.refuses(t, replenish(screws, nil), "warehouse.nothing_lacking")
 		w.refuses(t, replenish(screws, gt.Args{"quantity": 4}), "warehouse.below_minimum", "5 Units")
-		w.refuses(t, replenish(screws, gt.Args{"quantity": 5, "vendor": w.NewContact(t)}), "warehouse.not_its_vendor")
+		w.refuses(t, replenish(screws, gt.Args{"quantity": 5, "vendor": w.contact(t)}), "warehouse.not_its_vendor")
 
 		first := w.do(t, replenish(screws, gt.Args{"quantity": 30}), "4.00 USD", "120.00 USD", "A new one")
 		w.expectOrder(t, first, vendor, 120, "30 at 4")
@@ -65,7 +69,7 @@ func TestReplenish(t *testing.T) {
 
 	t.Run("what the rule or the forecast lacks, once", func(t *testing.T) {
 		t.Parallel()
-		nuts, bolts, vendors := w.stocked(t, 3), w.stocked(t, 2), w.NewContacts(t, 2)
+		nuts, bolts, vendors := w.stocked(t, 3), w.stocked(t, 2), []int64{w.contact(t), w.contact(t)}
 		w.sells(t, vendors[0], nuts, 2, nil)
 		w.sells(t, vendors[1], bolts, 5, nil)
 		w.create(t, "stock.warehouse.orderpoint", gt.Args{
@@ -81,7 +85,7 @@ func TestReplenish(t *testing.T) {
 
 	t.Run("in the vendor's unit and currency", func(t *testing.T) {
 		t.Parallel()
-		values, vendor, dozens := w.stockedValues(""), w.NewContact(t), w.Gateway.Odoo.Ref(t, "uom.product_uom_dozen")
+		values, vendor, dozens := w.stockedValues(""), w.contact(t), w.Gateway.Odoo.Ref(t, "uom.product_uom_dozen")
 		seller := gt.Args{"currency_id": w.Gateway.Odoo.Ref(t, "base.EUR")}
 		if w.major >= 19 {
 			seller["product_uom_id"], seller["discount"] = dozens, 10
@@ -100,7 +104,7 @@ func TestReplenish(t *testing.T) {
 
 	t.Run("and confirm, in a plan", func(t *testing.T) {
 		t.Parallel()
-		values, vendor := w.stockedValues(""), w.NewContact(t)
+		values, vendor := w.stockedValues(""), w.contact(t)
 		values["supplier_taxes_id"] = []int64{w.NewTax(t, "purchase", 10)}
 		pipes := w.create(t, "product.product", values)
 		w.sells(t, vendor, pipes, 7, nil)
@@ -115,8 +119,8 @@ func TestReplenish(t *testing.T) {
 	t.Run("in a second company", func(t *testing.T) {
 		t.Parallel()
 		other, company := w.inSecondCompany(t, inventoryUser)
-		tiles, vendor := w.product(t, ""), w.NewContact(t)
-		w.sells(t, w.NewContact(t), tiles, 1, nil)
+		tiles, vendor := w.product(t, ""), w.contact(t)
+		w.sells(t, w.contact(t), tiles, 1, nil)
 		other.sells(t, vendor, tiles, 9, gt.Args{"sequence": 9})
 		change := other.do(t, gt.With(replenish(tiles, gt.Args{"quantity": 2}), "company", company))
 		w.expectOrder(t, change, vendor, 18, "2 at 9")

@@ -206,3 +206,8 @@ func (w *warehouse) refuses(t *testing.T, call gt.Args, code locale.Code, named 
 	t.Helper()
 	w.Fails(t, "call_model_method", call, code, named...)
 }
+
+func (w *warehouse) contact(t *testing.T) int64 {
+	t.Helper()
+	return w.create(t, "res.partner", gt.Args{"name": gt.Unique("Contact")})
+}

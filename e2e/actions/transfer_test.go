@@ -24,7 +24,7 @@ func TestValidateTransfer(t *testing.T) {
 	t.Run("a part, and then its backorder", func(t *testing.T) {
 		t.Parallel()
 		chairs, desks := w.stocked(t, 20), w.stocked(t, 1)
-		customer := w.create(t, "res.partner", gt.Args{"name": gt.Unique("Customer")})
+		customer := w.contact(t)
 		delivery := w.ready(t, "out", gt.Args{"partner_id": customer}, item(chairs, 10), item(desks, 3))
 		first := w.do(t, validate(delivery, moving(item(chairs, 4))), "Stays open", "backorder")
 		w.ExpectField(t, "stock.picking", delivery, "state", "done")
@@ -131,7 +131,7 @@ func TestDeliverAndInvoiceInOnePlan(t *testing.T) {
 		purchase.order: {allow: [read], methods: [button_confirm, validate_transfer]},
 		product.product: {allow: [read]}, res.partner: {allow: [read]}`,
 		inventoryUser, "sales_team.group_sale_manager", "purchase.group_purchase_user")
-	contact, chairs := w.NewContact(t), w.stocked(t, 3)
+	contact, chairs := w.contact(t), w.stocked(t, 3)
 	order := gt.Args{"partner_id": contact, "order_line": []any{[]any{0, 0, gt.Args{"product_id": chairs, "product_uom_qty": 5}}}}
 	invoice := func(order any) gt.Args {
 		return step("invoice", "call_model_method", gt.With(action("sale.order", "create_invoices", order, nil),

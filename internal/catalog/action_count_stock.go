@@ -236,7 +236,9 @@ func (c *stockCount) compare(p *Prediction, counted Row) []Row {
 	if p.Warnings != nil || !p.Refusal.IsZero() {
 		p.DrawsOn = fieldsOf(quantModel, "quantity reserved_quantity")
 	}
-	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return c.send(ctx, sender, quants, difference) }
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) {
+		return c.send(ctx, sender, quants, difference)
+	}
 
 	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
 	if difference > 0 {

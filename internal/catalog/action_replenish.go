@@ -32,7 +32,7 @@ var replenish = &BusinessAction{
 		{Name: "warehouse", Aliases: list("warehouse_id"), Type: Link, Relations: []string{warehouseModel}},
 	},
 	Requires: "qty_available", Summarizes: true,
-	Rights: []Right{{transferModel, "unlink"}, {reorderingModel, "read"}}, // as Inventory and Purchase both give
+	Rights:  []Right{{transferModel, "unlink"}, {reorderingModel, "read"}}, // as Inventory and Purchase both give
 	Fits:    func(product Values) bool { return product.text("type") != "service" },
 	Button:  Button{Title: "warehouse.replenish", Reads: list("type"), Makes: purchaseModel},
 	Prepare: prepareReplenishment,

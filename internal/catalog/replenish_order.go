@@ -158,7 +158,7 @@ func (r *replenishment) launch(ctx context.Context, sender Sender, buy *purchase
 	if route := buy.rule.ref("route_id"); sender.Has(ctx, replenishDialog, "route_id") {
 		values["route_id"] = route
 	} else { // up to Odoo 16
-		values["route_ids"] = setCommand([]int64{route})
+		values["route_ids"] = []any{setCommand([]int64{route})}
 	}
 	if r.takesVendor {
 		values["supplier_id"] = buy.seller.id()

@@ -28,7 +28,9 @@ func (f fulfilment) action(label string, title locale.Code, found string) *Busin
 	}
 }
 
-func isConfirmed(order Values) bool { return slices.Contains(list("sale purchase done"), order.text("state")) }
+func isConfirmed(order Values) bool {
+	return slices.Contains(list("sale purchase done"), order.text("state"))
+}
 
 func (f fulfilment) prepare(ctx context.Context, env Env, a Action) (Prediction, error) {
 	var ids []int64

@@ -119,7 +119,9 @@ func (g *goods) lots() locale.Message {
 }
 
 // isEntered reports whether another portion has this one's lot from a line, which holds a name even if the lot exists.
-func (p portion) isEntered(other portion) bool { return other.lot.is(p.lot) && other.from.kind == onLine }
+func (p portion) isEntered(other portion) bool {
+	return other.lot.is(p.lot) && other.from.kind == onLine
+}
 
 func (v *validation) warn(p *Prediction, g *goods) {
 	name, portions := g.product.name(), g.portions()
