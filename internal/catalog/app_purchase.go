@@ -15,8 +15,8 @@ var _ = register(App{
 		Work: joinWork(contactWork, productWork, Work{
 			"purchase.order": {
 				Allow: edits,
-				Methods: list(`button_confirm button_cancel action_create_invoice send_document duplicate
-					schedule_activity`),
+				Methods: list(`button_confirm button_cancel action_create_invoice send_document validate_transfer
+					duplicate schedule_activity`),
 				Reports: list("purchase.report_purchaseorder purchase.report_purchasequotation"),
 			},
 			"purchase.order.line":  {Allow: editsLines},
@@ -51,7 +51,8 @@ var _ = register(App{
 			ActionFields: list("locked"), // only a manager has the button that unlocks an order
 			Undeletable:  true,           // until it is cancelled
 
-			Document: purchaseOrder, Buttons: purchaseOrderButtons, Actions: []*BusinessAction{sendPurchaseOrder},
+			Document: purchaseOrder, Buttons: purchaseOrderButtons,
+			Actions: []*BusinessAction{sendPurchaseOrder, receiveOrder},
 		},
 		"purchase.order.line": {
 			ListFields: list(`order_id product_id product_qty qty_received price_unit price_subtotal currency_id

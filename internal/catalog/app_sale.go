@@ -80,7 +80,7 @@ var _ = register(App{
 			ActionFields: list("locked"), // only a manager has the button that unlocks an order
 			Dialogs:      []Dialog{createInvoice},
 
-			Document: saleOrder, Buttons: saleOrderButtons, Actions: []*BusinessAction{sendOrder},
+			Document: saleOrder, Buttons: saleOrderButtons, Actions: []*BusinessAction{sendOrder, deliverOrder},
 		},
 		"sale.order.line": {
 			ListFields: list("order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id"),

@@ -25,6 +25,8 @@ var _ = register(App{
 					schedule_activity`),
 				Reports: list("stock.report_deliveryslip stock.report_picking"),
 			},
+			"sale.order":                   {Methods: list("validate_transfer")},
+			"purchase.order":               {Methods: list("validate_transfer")},
 			"stock.move":                   {Allow: editsLines},
 			"stock.backorder.confirmation": {Allow: fillsIn, Methods: list("process process_cancel_backorder")},
 			"stock.immediate.transfer":     {Allow: fillsIn, Methods: list("process")},
