@@ -50,6 +50,7 @@ func fill(t *testing.T, s *Store) {
 	}
 	halfway := plan("plan", "a")
 	halfway.Files = []StepFile{{Position: 2, Name: "scan.png", Data: []byte{1}}}
+	halfway.Work = []Work{{Position: 1, Chunks: []string{"first", "second"}, Report: []byte{0, 255}}}
 	got(s.AddProposal(ctx, halfway)).is(t, true)
 	got(s.MoveProposal(ctx, planMove("plan", 0, "pending", "approved", later, "applied"))).is(t, true)
 	got(s.AddMemory(ctx, Memory{UserID: 7, Text: "Prefers euros", UpdatedAt: now}, 9)).is(t, true)

@@ -28,6 +28,12 @@ var beforeSteps = map[string]formerTable{
 	"step_files": {"proposal_files", `SELECT proposal_id, data FROM step_files WHERE position = 0 AND name = ''`},
 }
 
+// beforeChunks has the steps as they were in format 4.
+var beforeChunks = map[string]formerTable{
+	"steps": {"steps", `SELECT proposal_id, position, name, status, request, summary, fingerprint, outcome FROM steps
+		WHERE progress = ''`},
+}
+
 // render writes all of a store's rows, with some tables as they once were.
 func render(t *testing.T, s *Store, former map[string]formerTable) string {
 	t.Helper()
@@ -50,7 +56,9 @@ func TestStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 		fill(t, s)
 		must(t, errors.Join(os.WriteFile(filepath.Join(dir, "rows.txt"), []byte(render(t, s, nil)), 0o600), s.Close()))
 	}
-	former := map[string]map[string]formerTable{"format1": beforeSteps, "format2": beforeSteps, "format3": beforeSteps}
+	former := map[string]map[string]formerTable{
+		"format1": beforeSteps, "format2": beforeSteps, "format3": beforeSteps, "format4": beforeChunks,
+	}
 	for _, fixture := range got(os.ReadDir("testdata")).must(t) {
 		lite, postgres := kinds["sqlite"](t), kinds["postgres"](t)
 		must(t, os.CopyFS(lite.Data, os.DirFS(filepath.Join("testdata", fixture.Name()))))

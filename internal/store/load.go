@@ -12,7 +12,7 @@ import (
 var tables = []string{
 	"config", "sealing_key", "log_inbox", "log", "log_tally", "credentials", "connections", "tokens", "bearer_keys",
 	"self_registered_apps", "client_assertions", "grants", "proposals", "steps", "step_files",
-	"memories", "downloads",
+	"chunks", "step_reports", "memories", "downloads",
 	"job_runs", "buckets", "forms", "probes", "administrator_sessions", "logins",
 }
 

@@ -21,14 +21,16 @@ type Move struct {
 	Automatic   bool
 	// FreesKey gives up the idempotency key, so that the request can be tried again.
 	FreesKey bool
-	// Steps get their status and their outcome, and Summaries their summary and their fingerprint.
-	Steps, Summaries []Step
-	Files            []StepFile
+	// Steps get their status, outcome and progress, Summaries their summary and fingerprint, and Requests their request.
+	Steps, Summaries, Requests []Step
+	// Chunks get their outcome.
+	Chunks []Chunk
+	Files  []StepFile
+	Work   []Work
 }
 
 // MoveProposal makes a move whole or not at all. Of all who try one from the same revision, one succeeds.
 func (s *Store) MoveProposal(ctx context.Context, m Move) (moved bool, err error) {
-	const ofStep = ` WHERE proposal_id = $1 AND position = $2`
 	open := m.To == "pending" || m.To == "approved" || m.To == "applying"
 	err = s.writes.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		moved, err = affectsOne(tx.ExecContext(ctx, `UPDATE proposals
@@ -37,25 +39,14 @@ func (s *Store) MoveProposal(ctx context.Context, m Move) (moved bool, err error
 				open_seal = CASE WHEN $11 THEN open_seal END,
 				idempotency_key = CASE WHEN NOT $12 THEN idempotency_key END
 			WHERE id = $2 AND revision = $5 AND (NOT $7 OR lease > $1)
-				AND CASE WHEN `+proposalLapsed+` THEN 'expired' ELSE status END = $3`,
+				AND $3 IN (CASE WHEN `+proposalLapsed+` THEN 'expired' ELSE status END, `+proposalStatus+`)`,
 			at(time.Now()), m.ID, m.From, m.To, m.Revision, at(m.Lease), m.NeedsLease, m.Fingerprint, at(m.Expires),
 			m.Automatic, open, m.FreesKey))
 		if !moved {
 			return err
 		}
-		for _, step := range m.Steps {
-			_, err := tx.ExecContext(ctx, `UPDATE steps SET status = $3, outcome = $4`+ofStep,
-				m.ID, step.Position, step.Status, step.Outcome)
-			if err != nil {
-				return err
-			}
-		}
-		for _, step := range m.Summaries {
-			_, err := tx.ExecContext(ctx, `UPDATE steps SET summary = $3, fingerprint = $4`+ofStep,
-				m.ID, step.Position, step.Summary, step.Fingerprint)
-			if err != nil {
-				return err
-			}
+		if err := m.updateSteps(ctx, tx); err != nil {
+			return err
 		}
 		if open {
 			return putFiles(ctx, tx, m.ID, m.Files)
@@ -64,6 +55,31 @@ func (s *Store) MoveProposal(ctx context.Context, m Move) (moved bool, err error
 		return err
 	})
 	return moved && err == nil, err
+}
+
+func (m Move) updateSteps(ctx context.Context, tx *sql.Tx) (err error) {
+	update := func(query string, position int, values ...any) {
+		if err == nil {
+			_, err = tx.ExecContext(ctx, query, append([]any{m.ID, position}, values...)...)
+		}
+	}
+	for _, step := range m.Steps {
+		update(`UPDATE steps SET status = $3, outcome = $4, progress = $5`+ofStep,
+			step.Position, step.Status, step.Outcome, step.Progress)
+	}
+	for _, step := range m.Summaries {
+		update(`UPDATE steps SET summary = $3, fingerprint = $4`+ofStep, step.Position, step.Summary, step.Fingerprint)
+	}
+	for _, step := range m.Requests {
+		update(`UPDATE steps SET request = $3`+ofStep, step.Position, step.Request)
+	}
+	for _, chunk := range m.Chunks {
+		update(`UPDATE chunks SET outcome = $4`+ofStep+` AND number = $3`, chunk.Position, chunk.Number, chunk.Outcome)
+	}
+	if err != nil {
+		return err
+	}
+	return putWork(ctx, tx, m.ID, m.Work)
 }
 
 // CompleteStep replaces a step's outcome, unless that is no longer what it was. It is no move, so it stands in the way

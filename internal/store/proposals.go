@@ -39,10 +39,12 @@ type Step struct {
 	Position                               int
 	Name, Status                           string
 	Request, Summary, Fingerprint, Outcome string
+	// Progress is empty unless the step has chunks, and has begun.
+	Progress string
 }
 
 func (s *Step) columns() []any {
-	return []any{&s.Position, &s.Name, &s.Status, &s.Request, &s.Summary, &s.Fingerprint, &s.Outcome}
+	return []any{&s.Position, &s.Name, &s.Status, &s.Request, &s.Summary, &s.Fingerprint, &s.Outcome, &s.Progress}
 }
 
 // StepFile is the file that a step carries until its proposal has ended.
@@ -58,7 +60,7 @@ const (
 		WHERE connections.id = proposals.connection_id AND ` + connectionLive + `))`
 	proposalWaits   = `(status = 'pending' AND ` + proposalAlive + `)`
 	proposalLapsed  = `(status = 'pending' AND NOT ` + proposalAlive + `)`
-	proposalInDoubt = `(lease <= $1 AND status <> 'approved')`
+	proposalInDoubt = `(lease <= $1 AND NOT ` + proposalResumable + `)`
 	proposalStatus  = `CASE WHEN ` + proposalLapsed + ` THEN 'expired' WHEN ` + proposalInDoubt + ` THEN 'unknown'
 		ELSE status END`
 	expireProposals = `UPDATE proposals SET status = 'expired', open_seal = NULL WHERE ` + proposalLapsed
@@ -66,11 +68,21 @@ const (
 	newestFirst = `created DESC, id DESC`
 )
 
+const (
+	// Under these statuses nothing is on its way to Odoo that must not be sent twice, so another process can go on.
+	proposalResumable      = `(status IN ('approved', 'reverting'))`
+	proposalChangedNothing = `(status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS (SELECT 1 FROM steps
+		WHERE steps.proposal_id = id AND (steps.status NOT IN ('pending', 'stale', 'failed') OR progress <> '')))`
+
+	ofStep = ` WHERE proposal_id = $1 AND position = $2`
+)
+
 // NewProposal is a proposal to be stored, with what is never read back with it.
 type NewProposal struct {
 	Proposal
 	IdempotencyKey string
 	Files          []StepFile
+	Work           []Work
 	// Lease is set for one that is claimed from the start, and zero for one that waits.
 	Lease time.Time
 	// Limit is how many of the user's proposals may wait.
@@ -97,10 +109,14 @@ func (s *Store) AddProposal(ctx context.Context, p NewProposal) (added bool, err
 		}
 		for _, step := range p.Steps {
 			_, err := tx.ExecContext(ctx, `INSERT INTO steps (position, name, status, request, summary, fingerprint,
-				outcome, proposal_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, append(step.columns(), p.ID)...)
+				outcome, progress, proposal_id) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+				append(step.columns(), p.ID)...)
 			if err != nil {
 				return err
 			}
+		}
+		if err := putWork(ctx, tx, p.ID, p.Work); err != nil {
+			return err
 		}
 		return putFiles(ctx, tx, p.ID, p.Files)
 	})
@@ -134,7 +150,7 @@ func (s *Store) proposals(ctx context.Context, where, order, limit string, args 
 		step Step
 	}
 	rows, err := all(ctx, s.reads, func(j *joined) []any { return append(j.columns(), j.step.columns()...) },
-		`SELECT p.*, position, name, steps.status, request, summary, fingerprint, outcome
+		`SELECT p.*, position, name, steps.status, request, summary, fingerprint, outcome, progress
 		FROM (SELECT id, user_id, login, connection_id, app, title, `+proposalStatus+` AS status, revision, automatic,
 			asked, seal, created, expires, decided FROM proposals WHERE `+where+` ORDER BY `+order+` `+limit+`) AS p
 		JOIN steps ON proposal_id = id ORDER BY `+order+`, position`, append([]any{at(time.Now())}, args...)...)
@@ -172,11 +188,12 @@ func (s *Store) OpenProposal(ctx context.Context, connectionID, fingerprint stri
 }
 
 // UnsettledProposal returns a recent proposal of the connection that was asked for in the same words, and that a
-// repeat could duplicate: its outcome is unknown, or it is a plan that has begun and not ended.
+// repeat could duplicate: its outcome is unknown, or it is a plan or has chunks, and has begun and not ended.
 func (s *Store) UnsettledProposal(ctx context.Context, connectionID, asked string) (Proposal, error) {
 	return s.oneProposal(ctx, `connection_id = $2 AND asked = $3 AND expires > $1
 		AND (status = 'unknown' OR lease <= $1
-			OR title <> '' AND (status IN ('approved', 'applying') OR status = 'pending' AND revision > 0))`,
+			OR (title <> '' OR EXISTS (SELECT 1 FROM chunks WHERE proposal_id = id))
+				AND (status IN ('approved', 'applying') OR status = 'pending' AND revision > 0))`,
 		connectionID, asked)
 }
 
@@ -202,19 +219,19 @@ func (s *Store) ConnectionProposals(ctx context.Context, connectionID string, li
 	return s.proposals(ctx, `connection_id = $2`, newestFirst, `LIMIT $3`, connectionID, limit)
 }
 
-// AbandonedProposals lists the plans whose process has gone between two steps.
+// AbandonedProposals lists those whose process has gone at a point from which another can go on.
 func (s *Store) AbandonedProposals(ctx context.Context) ([]Proposal, error) {
-	return s.proposals(ctx, `status = 'approved' AND lease <= $1`, `id`, ``)
+	return s.proposals(ctx, proposalResumable+` AND lease <= $1`, `id`, ``)
 }
 
 // StepFile returns the file of a step of an unfinished proposal.
 func (s *Store) StepFile(ctx context.Context, id string, position int) (StepFile, error) {
 	return one(ctx, s.reads, func(f *StepFile) []any { return []any{&f.Position, &f.Name, &f.Data} },
-		`SELECT position, name, data FROM step_files WHERE proposal_id = $1 AND position = $2`, id, position)
+		`SELECT position, name, data FROM step_files`+ofStep, id, position)
 }
 
-// PruneProposals drops the files that no proposal needs, and the proposals made before a time that never changed
-// anything. One that needs input and was never decided on was never sent.
+// PruneProposals drops the files and chunks that no proposal needs, and the proposals made before a time that never
+// changed anything. One that needs input and was never decided on was never sent.
 func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 	now := at(time.Now())
 	if _, err := s.writes.exec(ctx, expireProposals, now); err != nil {
@@ -224,10 +241,10 @@ func (s *Store) PruneProposals(ctx context.Context, before time.Time) error {
 		WHERE id = proposal_id AND (status IN ('pending', 'approved') OR lease > $1))`, now); err != nil {
 		return err
 	}
+	if err := s.pruneWork(ctx); err != nil {
+		return err
+	}
 	_, err := s.writes.exec(ctx, `DELETE FROM proposals
-		WHERE created < $1 AND (status = 'needs_input' AND decided IS NULL
-			OR status IN ('expired', 'rejected', 'stale', 'failed') AND NOT EXISTS
-				(SELECT 1 FROM steps WHERE proposal_id = id AND steps.status NOT IN ('pending', 'stale', 'failed')))`,
-		at(before))
+		WHERE created < $1 AND (status = 'needs_input' AND decided IS NULL OR `+proposalChangedNothing+`)`, at(before))
 	return err
 }
