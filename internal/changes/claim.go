@@ -32,17 +32,16 @@ var errTaken = errors.New("changes: the proposal has moved on")
 func (s *Service) move(ctx context.Context, p *Proposal, to change.Status, m store.Move, steps ...*Step) error {
 	m.ID, m.From, m.To, m.Revision = p.ID, string(p.stored), string(to), p.revision
 	m.Fingerprint, m.Expires, m.Automatic = p.Fingerprint, p.Expires, p.Automatic
-	m.FreesKey = (to == change.Failed || to == change.Stale) && p.Done() == 0
+	m.FreesKey = (to == change.Failed || to == change.Stale) && p.Done() == 0 && !p.Steps[0].Begun()
 	if to.IsClaimed() && m.Lease.IsZero() {
 		m.Lease = time.Now().Add(leaseLength)
 	}
 	for _, step := range steps {
-		outcome, err := exactjson.Encode(step.Outcome)
+		row, chunks, err := step.row()
 		if err != nil {
 			return err
 		}
-		m.Steps = append(m.Steps,
-			store.Step{Position: step.Position, Status: string(step.Status), Outcome: string(outcome)})
+		m.Steps, m.Chunks = append(m.Steps, row), append(m.Chunks, chunks...)
 	}
 	if moved, err := s.store.MoveProposal(ctx, m); !moved {
 		return cmp.Or(err, errTaken)
@@ -91,7 +90,7 @@ func (s *Service) keepClaim(ctx context.Context, id string) (stop func()) {
 // settle stores what came of a step, and gives its proposal a status. It returns errTaken if the proposal has moved on
 // since it was read. If the store fails, a claim lapses and reads as unknown, while the caller still learns the truth.
 func (s *Service) settle(ctx context.Context, p *Proposal, step *Step, to change.Status, others ...*Step) error {
-	if to == change.Pending && p.IsPlan() {
+	if to == change.Pending && p.RunsInBackground() {
 		p.reopen()
 	}
 	goesOn := to == change.Approved && p.stored == change.Applying
@@ -125,7 +124,11 @@ func (s *Service) complete(ctx context.Context, p *Proposal, step *Step, settled
 // interrupt has the next step say that the plan was interrupted before it, and returns that step.
 func (p *Proposal) interrupt() *Step {
 	next := p.Rest()[0]
-	next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
+	if next.Begun() {
+		next.Outcome.Problem = locale.New("bulk.interrupted")
+	} else {
+		next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
+	}
 	return next
 }
 

@@ -14,7 +14,7 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// approvalWait is how long Approve waits for a plan, which goes on after that.
+// approvalWait is how long Approve and Undo wait for what runs in the background, which goes on after that.
 const approvalWait = 4 * time.Second
 
 // Approval is a person's yes to a proposal.
@@ -46,7 +46,7 @@ func (s *Service) Approve(ctx context.Context, person *identity.Caller, approval
 	}
 	r := &run{Service: s, proposal: proposal, config: person.Config, address: person.Address}
 	var refusal error
-	if proposal.IsPlan() {
+	if proposal.RunsInBackground() {
 		refusal = r.review(ctx, uploads)
 	} else {
 		refusal = r.next(ctx)
@@ -96,6 +96,9 @@ func accept(person *identity.Caller, proposal *Proposal, approval Approval) (fil
 		return nil, fault.New(fault.SwitchedOff, "changes.switched_off_approve")
 	case approval.Fingerprint != proposal.Fingerprint:
 		return nil, fault.New(fault.Invalid, "changes.wrong_fingerprint")
+	}
+	if missing := proposal.Missing(); !missing.IsZero() {
+		return nil, fault.New(fault.Invalid, "bulk.incomplete", missing)
 	}
 	asking := slices.DeleteFunc(slices.Clone(proposal.Rest()), func(s *Step) bool { return !s.Request.File.Asked() })
 	var size int

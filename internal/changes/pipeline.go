@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/bulk"
 	"odoo-mcpd/internal/changes/internal/check"
 	"odoo-mcpd/internal/changes/internal/execute"
 	"odoo-mcpd/internal/changes/internal/orm"
@@ -20,6 +21,7 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
+	"odoo-mcpd/internal/store"
 )
 
 // pipeline takes one request through the stages. A request is prepared when it is proposed and again when it is
@@ -28,12 +30,16 @@ type pipeline struct {
 	env     *orm.Env
 	request change.Request
 	options predict.Options
+	// condition is the domain that the request came with, in words.
+	condition locale.Message
 
 	// These are set by prepare.
 	resolved   *resolve.Change
 	prediction *predict.Prediction
 	before     *snapshot.Snapshot
 	prepared   *change.Prepared
+	// work is set for a bulk step, which of the others has only prepared.
+	work *store.Work
 }
 
 func newPipeline(
@@ -44,8 +50,11 @@ func newPipeline(
 		return nil, err
 	}
 	env.Plan = plan
-	request, err = resolve.Normalize(env, request)
-	return &pipeline{env: env, request: request}, err
+	p := &pipeline{env: env}
+	if p.request, err = resolve.Normalize(env, request); err == nil && request.Domain != nil {
+		p.request, p.condition, err = bulk.Select(ctx, env, p.request)
+	}
+	return p, err
 }
 
 // prepare runs the stages that come before the person's decision. They change nothing in Odoo.
@@ -53,7 +62,15 @@ func (p *pipeline) prepare(ctx context.Context) error {
 	if p.env.Caller.Connection.ReadOnly {
 		return fault.New(fault.Denied, "changes.read_only_connection")
 	}
-	return p.env.Redact(ctx, p.runStages(ctx))
+	run := p.runStages
+	if resolve.IsBulk(p.request) {
+		run = p.prepareBulk
+	}
+	if err := run(ctx); err != nil {
+		return p.env.Redact(ctx, err)
+	}
+	p.prepared.Summary.Condition = p.condition
+	return nil
 }
 
 func (p *pipeline) runStages(ctx context.Context) error {
@@ -84,7 +101,8 @@ func (p *pipeline) prefetch(ctx context.Context, draft *resolve.Draft) error {
 	prefetch := p.env.NewPrefetch()
 	if p.request.Kind == change.Update {
 		// An undo needs these records whole. To read them first answers most other questions too.
-		for _, id := range p.request.IDs {
+		for i, id := range p.request.IDs {
+			p.before.For(i)
 			p.before.AddWhole(draft.Model, id)
 			p.before.Add(draft.Model, id, predict.Reads(draft.Model)...)
 		}
@@ -109,9 +127,7 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, step *Step, p *p
 	outcome, err := execute.Run(ctx, p.env, p.prepared)
 	switch {
 	case odoo.MayHaveActed(err):
-		s.logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,
-			"error", fault.From(err).Cause)
-		outcome = change.Outcome{Status: change.Unknown, Problem: execute.LostAnswer(err)}
+		outcome = s.lost(ctx, proposal, err)
 	case err != nil:
 		return p.env.Redact(ctx, err)
 	default:
@@ -125,13 +141,25 @@ func (s *Service) send(ctx context.Context, proposal *Proposal, step *Step, p *p
 	if _ = s.settle(ctx, proposal, step, proposal.statusAfter(step)); !outcome.ReadingBack {
 		return nil
 	}
-	if err := readback.Change(ctx, p.env, p.resolved, p.prepared, p.before, &step.Outcome); err != nil {
-		s.logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
-		if !p.prepared.Summary.Irreversible {
-			step.Outcome.NoUndo = locale.New("outcome.no_undo_unread")
-		}
-	}
+	s.readBack(ctx, proposal, p, &step.Outcome)
 	step.Outcome.ReadingBack = false
 	s.complete(ctx, proposal, step, outcome)
 	return nil
+}
+
+// lost is the outcome of a change that was sent, and may or may not have been made.
+func (s *Service) lost(ctx context.Context, proposal *Proposal, err error) change.Outcome {
+	s.logger.WarnContext(ctx, "the outcome of a change is unknown", "proposal", proposal.ID,
+		"error", fault.From(err).Cause)
+	return change.Outcome{Status: change.Unknown, Problem: execute.LostAnswer(err)}
+}
+
+// readBack completes the outcome of a change that is made. It logs its failure.
+func (s *Service) readBack(ctx context.Context, proposal *Proposal, p *pipeline, outcome *change.Outcome) {
+	if err := readback.Change(ctx, p.env, p.resolved, p.prepared, p.before, outcome); err != nil {
+		s.logger.WarnContext(ctx, "cannot read back a change", "proposal", proposal.ID, "kind", fault.From(err).Kind)
+		if !p.prepared.Summary.Irreversible {
+			outcome.NoUndo = locale.New("outcome.no_undo_unread")
+		}
+	}
 }

@@ -14,7 +14,8 @@ import (
 	"odoo-mcpd/internal/store"
 )
 
-// This file has what only a plan needs: a review of all of its steps, and a life beyond the request that approves it.
+// This file has what only a plan or a bulk step needs: a review of all steps, and a life beyond the request that
+// approves it.
 
 // PlanTool is the name of the tool that proposes plans, under which their steps are logged.
 const PlanTool = "propose_plan"
@@ -31,7 +32,7 @@ func (r *run) review(ctx context.Context, uploads []store.StepFile) error {
 		return r.stop(ctx, rest[len(pipelines)], err)
 	}
 	if changed := compareAll(rest, pipelines); changed != nil {
-		return cmp.Or(r.reopenWith(ctx, rest, pipelines), changed)
+		return cmp.Or(r.reopenWith(ctx, store.Move{}, rest, pipelines), changed)
 	}
 	return r.move(ctx, r.proposal, change.Approved, store.Move{Files: uploads}, rest...)
 }
@@ -62,11 +63,11 @@ func (r *run) askAgain(ctx context.Context, step *Step, difference error) error 
 	pipelines, _ := r.prepare(ctx, &preparation{}, rest) // a step that fails now is dealt with on approval
 	_ = compareAll(rest, pipelines)                      // there is a difference already
 	step.Outcome = askingAgain(difference)
-	return r.reopenWith(ctx, rest, pipelines)
+	return r.reopenWith(ctx, store.Move{}, rest, pipelines)
 }
 
-func (r *run) reopenWith(ctx context.Context, rest []*Step, pipelines []*pipeline) error {
-	var m store.Move
+// reopenWith has a proposal wait with new summaries. m has whatever else is to be stored.
+func (r *run) reopenWith(ctx context.Context, m store.Move, rest []*Step, pipelines []*pipeline) error {
 	for i, p := range pipelines {
 		rest[i].Summary, rest[i].Fingerprint = p.prepared.Summary, p.prepared.Fingerprint
 		summary, err := rest[i].Summary.Encode()
@@ -95,13 +96,20 @@ func (s *Service) runAndWait(
 
 // start runs a claimed plan in the background, which then owns it. ctx must not be one that is cancelled.
 func (r *run) start(ctx context.Context) <-chan struct{} {
+	return r.inBackground(ctx, r.proposal.ID, func() error { return r.all(ctx) })
+}
+
+// inBackground starts some work on a proposal that the process waits for when it stops, and logs its failure.
+func (s *Service) inBackground(ctx context.Context, id string, work func() error) <-chan struct{} {
 	stopped := make(chan struct{})
-	r.running.RLock()
+	s.running.RLock()
 	new(parallel.Group).Go(func() error {
 		defer close(stopped)
-		defer r.running.RUnlock()
-		if err := r.all(ctx); err != nil {
-			r.logger.ErrorContext(ctx, "a plan was left for another process", "proposal", r.proposal.ID, "error", err)
+		defer s.running.RUnlock()
+		var working parallel.Group // which turns a panic into an error
+		working.Go(work)
+		if err := working.Wait(); err != nil {
+			s.logger.ErrorContext(ctx, "a plan was left for another process", "proposal", id, "error", err)
 		}
 		return nil
 	})
@@ -110,7 +118,6 @@ func (r *run) start(ctx context.Context) <-chan struct{} {
 
 // all carries out steps until the plan has ended, waits for the person, or is another process's.
 func (r *run) all(ctx context.Context) (err error) {
-	defer parallel.Recover(&err)
 	defer r.keepClaim(ctx, r.proposal.ID)()
 	for r.proposal.Status == change.Approved && r.proposal.stored == change.Approved {
 		if shutdown.Begun(ctx) {

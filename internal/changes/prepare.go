@@ -6,6 +6,7 @@ import (
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
+	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/identity"
 )
 
@@ -17,6 +18,8 @@ type preparation struct {
 	// lock, if set, is taken before a step is checked, and held until unlock.
 	lock    func(context.Context, *orm.Env, change.Request) (func(), error)
 	release func()
+	// stored has, by their place among the steps, the bulk ones that are not prepared again.
+	stored map[int]*pipeline
 }
 
 func newPreparation(caller *identity.Caller, plan change.Plan) *preparation {
@@ -35,24 +38,35 @@ func (p *preparation) prepare(ctx context.Context, steps []change.Step) (pipelin
 	}
 	for i, step := range steps {
 		p.plan.HasLater = i < len(steps)-1
-		pipeline, err := newPipeline(ctx, p.caller, p.plan, step.Request)
-		if err == nil && p.lock != nil {
-			p.release, err = p.lock(ctx, pipeline.env, pipeline.request)
+		pipeline := p.stored[i]
+		if pipeline == nil {
+			pipeline, err = p.prepareOne(ctx, step.Request)
 		}
-		if err == nil {
-			pipeline.options = p.options
-			err = pipeline.prepare(ctx)
+		if err == nil && p.plan.HasLater {
+			err = pipeline.addToPlan(p.plan)
 		}
 		if err != nil {
 			return pipelines, err
 		}
-		summary := &pipeline.prepared.Summary
-		summary.StepsDone, summary.Dependent = done, pipeline.isDependent()
-		if pipelines = append(pipelines, pipeline); p.plan.HasLater {
-			pipeline.prediction.AddToPlan(p.plan, pipeline.resolved)
-		}
+		pipeline.prepared.Summary.StepsDone, pipelines = done, append(pipelines, pipeline)
 	}
 	return pipelines, nil
+}
+
+func (p *preparation) prepareOne(ctx context.Context, request change.Request) (*pipeline, error) {
+	pipeline, err := newPipeline(ctx, p.caller, p.plan, request)
+	if err == nil && p.lock != nil && !resolve.IsBulk(pipeline.request) { // whose chunks are locked one by one
+		p.release, err = p.lock(ctx, pipeline.env, pipeline.request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	pipeline.options = p.options
+	if err := pipeline.prepare(ctx); err != nil {
+		return nil, err
+	}
+	pipeline.prepared.Summary.Dependent = pipeline.isDependent()
+	return pipeline, nil
 }
 
 func (p *preparation) unlock() {

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,10 +44,17 @@ type Step struct {
 	Summary     change.Summary
 	Fingerprint string
 	Outcome     change.Outcome
+	Progress    change.Progress
+
+	// chunk is the one that a bulk step is at. A move of the step stores its outcome too.
+	chunk *chunk
 }
 
 // IsPlan reports whether the proposal came from propose_plan.
 func (p *Proposal) IsPlan() bool { return p.Title != "" }
+
+// RunsInBackground reports whether the proposal takes several claims, and so outlives the request that approves it.
+func (p *Proposal) RunsInBackground() bool { return p.IsPlan() || p.Steps[0].IsBulk() }
 
 // IsRunning reports whether a process is at work on the proposal.
 func (p *Proposal) IsRunning() bool { return p.Status.IsClaimed() }
@@ -69,26 +77,30 @@ func (p *Proposal) Rest() []*Step { return p.Steps[p.Done():] }
 // Partial reports whether an update stands for only some of its records, or an action was done only in part.
 func (s *Step) Partial() bool {
 	return (s.Status == change.Applied || s.Status == change.Undoing) &&
-		(len(s.Outcome.Unwritten) > 0 || s.Outcome.Halfway)
+		(len(s.Outcome.Unwritten) > 0 || s.Outcome.Halfway || s.Progress.Left.Count > 0)
 }
 
 // Undoable reports whether Undo would take the step back.
 func (s *Step) Undoable() bool {
-	return s.Status == change.Applied && s.Outcome.Undo != nil && !s.Archived()
+	return s.Status == change.Applied && s.Outcome.Undo != nil && !s.Archived() || s.Progress.Undoable > 0
 }
 
 // Undoable reports whether the page offers Undo. It does not while the proposal can go on, or is in doubt.
+// The chunks before one that is in doubt are other records, and can be undone.
 func (p *Proposal) Undoable() bool {
-	return p.Status != change.Pending && p.Status != change.Unknown && !p.IsRunning() &&
-		slices.ContainsFunc(p.Steps, (*Step).Undoable)
+	inDoubt := p.Status == change.Unknown && (p.IsPlan() || !p.Steps[0].IsBulk())
+	return p.Status != change.Pending && !inDoubt && !p.IsRunning() && slices.ContainsFunc(p.Steps, (*Step).Undoable)
 }
 
 // Archived reports whether the person has archived the records that the step made.
 func (s *Step) Archived() bool { return !s.Outcome.ArchivedAt.IsZero() }
 
 // RecordIDs are the records of the request's model that the step is about, as far as they exist.
+// A bulk step names none if they are many.
 func (s *Step) RecordIDs() []int64 {
-	if s.Request.Kind == change.Create || s.Partial() && !s.Outcome.Halfway {
+	if s.IsBulk() {
+		return s.Progress.IDs
+	} else if s.Request.Kind == change.Create || s.Partial() && !s.Outcome.Halfway {
 		return s.Outcome.IDs
 	} else if s.Outcome.ActedOn != nil {
 		return s.Outcome.ActedOn
@@ -112,6 +124,10 @@ func (s *Step) records() orm.StepRecords {
 	switch s.Request.Kind {
 	case change.Create:
 		records.Made = actedOn
+	case change.Import:
+		if s.Progress.Created > 0 {
+			records.Made = actedOn
+		}
 	case change.Attach:
 		records.Made = change.Recordset{Model: orm.AttachmentModel, IDs: s.Outcome.IDs}
 	}
@@ -145,6 +161,9 @@ func (s *Step) auditDetail(subject string, status change.Status) string {
 	if s.Partial() {
 		detail += " in part"
 	}
+	if s.IsBulk() {
+		detail += fmt.Sprintf(", %d of %d records done", s.Progress.Done(), s.Summary.Bulk.Records())
+	}
 	return detail
 }
 
@@ -176,7 +195,8 @@ func decode(row store.Proposal) (*Proposal, error) {
 		request, err := change.ParseValues[change.Request]([]byte(stored.Request))
 		step.Step, p.Steps = change.Step{Name: stored.Name, Request: request}, append(p.Steps, step)
 		errs = append(errs, err, json.Unmarshal([]byte(stored.Summary), &step.Summary),
-			json.Unmarshal([]byte(stored.Outcome), &step.Outcome))
+			json.Unmarshal([]byte(stored.Outcome), &step.Outcome),
+			json.Unmarshal([]byte(cmp.Or(stored.Progress, "{}")), &step.Progress))
 	}
 	return p, errors.Join(errs...)
 }

@@ -20,7 +20,7 @@ import (
 const (
 	maxRequestBytes = 4 << 20
 	maxKeyLength    = 200
-	// automaticWait is how long the answer waits for a plan that needs no approval.
+	// automaticWait is how long the answer waits for a plan or a bulk step that needs no approval.
 	automaticWait = 20 * time.Second
 )
 
@@ -109,7 +109,7 @@ func StepPlace(position int, name string) locale.Message {
 func (s *Service) applyAtOnce(
 	ctx context.Context, caller *identity.Caller, proposal *Proposal, first *pipeline,
 ) (*Proposal, error) {
-	if proposal.IsPlan() {
+	if proposal.RunsInBackground() {
 		return s.runAndWait(ctx, proposal, caller.Address, automaticWait)
 	}
 	defer s.keepClaim(ctx, proposal.ID)()
@@ -207,6 +207,9 @@ func (s *Service) duplicate(ctx context.Context, caller *identity.Caller, row st
 func (p *pipeline) asks() bool { return p.prepared.Question != nil }
 
 func (p *pipeline) needsApproval() bool {
+	if bulk := p.prepared.Summary.Bulk; bulk != nil && (!bulk.Missing.IsZero() || bulk.Records() == 0) {
+		return !bulk.Missing.IsZero()
+	}
 	mode := p.env.Caller.Config.ModeInForce()
 	return p.request.File.Asked() || mode != settings.Automatic && (mode != settings.ConfirmRisky || p.prepared.Risky)
 }

@@ -36,7 +36,7 @@ func newRow(
 		outcome, err = exactjson.Encode(execute.Unasked(pipelines[0].env, pipelines[0].prepared))
 		row.Status, first.Status, first.Outcome = string(change.NeedsInput), string(change.NeedsInput), string(outcome)
 	case slices.ContainsFunc(pipelines, (*pipeline).needsApproval):
-	case plan.Title != "":
+	case plan.Title != "" || pipelines[0].work != nil:
 		row.Automatic, row.Lease, row.Status = true, now.Add(leaseLength), string(change.Approved)
 	default:
 		row.Automatic, row.Lease, row.Files = true, now.Add(leaseLength), nil
@@ -45,7 +45,7 @@ func newRow(
 	return row, err
 }
 
-// addSteps gives a new proposal its steps, their files and its fingerprint.
+// addSteps gives a new proposal its steps, their files and chunks, and its fingerprint.
 func addSteps(row *store.NewProposal, plan change.Plan, pipelines []*pipeline) error {
 	var steps []*Step
 	var errs []error
@@ -58,6 +58,10 @@ func addSteps(row *store.NewProposal, plan change.Plan, pipelines []*pipeline) e
 		})
 		if file := p.request.File; file != nil && file.Data != nil {
 			row.Files = append(row.Files, store.StepFile{Position: i, Data: file.Data})
+		}
+		if p.work != nil {
+			p.work.Position = i
+			row.Work = append(row.Work, *p.work)
 		}
 		steps = append(steps, &Step{Position: i, Summary: p.prepared.Summary, Fingerprint: p.prepared.Fingerprint})
 		errs = append(errs, requestErr, summaryErr)

@@ -17,6 +17,7 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/settings"
+	"odoo-mcpd/internal/store"
 )
 
 // run carries out the steps of an approved proposal, each with the rights of the connection that proposed it.
@@ -29,6 +30,7 @@ type run struct {
 	resumed bool
 	// caller is the proposer, once confirmed.
 	caller *identity.Caller
+	bulk   *bulkRun
 }
 
 // confirm checks the proposer's connection, as is done for each of its own calls.
@@ -51,13 +53,18 @@ func (r *run) confirm(ctx context.Context) error {
 // prepare prepares some of the steps that are left again, with their files.
 func (r *run) prepare(ctx context.Context, p *preparation, steps []*Step) ([]*pipeline, error) {
 	var requests []change.Step
-	for _, step := range steps {
-		if file := step.Request.File; file != nil && file.Data == nil && (!file.Asked() || r.proposal.IsRunning()) {
-			stored, err := r.fileOf(ctx, r.proposal, step)
-			if err != nil {
-				return nil, err
-			}
+	p.stored = map[int]*pipeline{}
+	for i, step := range steps {
+		var err error
+		if file := step.Request.File; step.IsBulk() {
+			p.stored[i], err = r.storedBulk(ctx, r.proposal, step)
+		} else if file != nil && file.Data == nil && (!file.Asked() || r.proposal.IsRunning()) {
+			var stored store.StepFile
+			stored, err = r.fileOf(ctx, r.proposal, step)
 			file.Data, file.UploadName = stored.Data, stored.Name
+		}
+		if err != nil {
+			return nil, err
 		}
 		requests = append(requests, step.Step)
 	}
@@ -65,8 +72,8 @@ func (r *run) prepare(ctx context.Context, p *preparation, steps []*Step) ([]*pi
 	return p.prepare(ctx, requests)
 }
 
-// next carries out the first of the steps that are left, and stores what came of it. It returns why that has changed
-// nothing in Odoo, if it has not.
+// next carries out the first of the steps that are left, or its next chunk, and stores what came of it. It returns why
+// that has changed nothing in Odoo, if it has not.
 func (r *run) next(ctx context.Context) error {
 	step, started := r.proposal.Rest()[0], time.Now()
 	refusal := r.apply(ctx, step)
@@ -84,6 +91,8 @@ func (r *run) next(ctx context.Context) error {
 func (r *run) apply(ctx context.Context, step *Step) error {
 	if err := r.confirm(ctx); err != nil {
 		return err
+	} else if step.IsBulk() {
+		return r.applyBulk(ctx, step)
 	}
 	preparation := &preparation{lock: r.lock, options: predict.Options{
 		SkipNamesakes: true, SkipComputed: !change.HasRole(step.Summary.Entries, change.Figure),
@@ -135,7 +144,7 @@ func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 	case fault.Is(refusal, passing...):
 		if to = change.Pending; proposal.stored == change.Pending { // the person is told at once, and can try again
 			return refusal
-		} else if !proposal.IsPlan() {
+		} else if !proposal.RunsInBackground() {
 			step.Outcome = change.Outcome{}
 		}
 	case failure.Kind == fault.Unauthenticated:

@@ -36,6 +36,9 @@ func isChanged(err error) bool {
 // resumed is true if its plan has stood still since the steps before it ran.
 func (s *Step) compare(now *change.Prepared, resumed bool) error {
 	shown := s.Summary
+	if s.IsBulk() { // each of its records is compared when its turn comes
+		return nil
+	}
 	if figures := describe.ChangedFigures(shown.Entries, now.Summary.Entries); figures != nil && shown.Binds {
 		return errChanged(locale.New("stale.values"), figures)
 	}

@@ -14,8 +14,8 @@ import (
 // takeOverInterval is how often a process looks for plans that another has left.
 const takeOverInterval = 2 * time.Second
 
-// TakeOver goes on with the plans whose process has gone between two steps, until ctx ends. It then waits for the
-// steps that are under way.
+// TakeOver goes on with the proposals whose process has gone between two steps or chunks, until ctx ends. It then
+// waits for the steps that are under way.
 func (s *Service) TakeOver(ctx context.Context) {
 	detached := shutdown.WithNotice(context.WithoutCancel(ctx), ctx.Done())
 	for ctx.Err() == nil {
@@ -48,6 +48,9 @@ func (s *Service) takeOverAll(ctx context.Context) error {
 }
 
 func (s *Service) takeOver(ctx context.Context, proposal *Proposal) error {
+	if proposal.Status == change.Reverting {
+		return s.resumeUndo(ctx, proposal)
+	}
 	var unread []*Step
 	for _, step := range proposal.Steps {
 		if step.Outcome.ReadingBack {

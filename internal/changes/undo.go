@@ -46,16 +46,40 @@ func (s *Service) takeBack(
 		return proposal, nil
 	case !person.Config.Enabled:
 		return nil, fault.New(fault.SwitchedOff, "changes.switched_off")
-	case !proposal.Undoable() || proposal.IsPlan() && decision == "archive":
+	case !proposal.Undoable() || proposal.RunsInBackground() && decision == "archive":
 		return nil, fault.New(fault.Invalid, "changes.not_undoable")
+	case !slices.ContainsFunc(proposal.Steps, (*Step).IsBulk):
+		return s.reverse(ctx, person, proposal, proposal.Steps, decision, reverse)
 	}
-	left, err := reverseSteps(proposal.Steps, func(step *Step) (*Proposal, error) {
+	var refusal error
+	stopped := s.inBackground(ctx, id, func() error {
+		_, refusal = s.reverse(ctx, person, proposal, proposal.Steps, decision, reverse)
+		return orm.UnlessRefusal(refusal)
+	})
+	select {
+	case <-stopped:
+		if refusal != nil {
+			return nil, refusal
+		}
+	case <-time.After(approvalWait):
+	}
+	return s.Find(ctx, person.User.ID, id)
+}
+
+// reverse takes back some of a proposal's steps, and returns it as it then is.
+func (s *Service) reverse(
+	ctx context.Context, person *identity.Caller, proposal *Proposal, steps []*Step, decision string, reverse reverser,
+) (*Proposal, error) {
+	left, err := reverseSteps(steps, func(step *Step) (*Proposal, error) {
+		if step.IsBulk() {
+			return s.undoBulk(ctx, person, proposal.ID, step.Position)
+		}
 		return s.takeBackStep(ctx, person, proposal, step, decision, reverse)
 	})
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.Find(ctx, person.User.ID, id)
+	now, err := s.Find(ctx, person.User.ID, proposal.ID)
 	if err == nil && len(left) > 0 && now.Status == change.Undone {
 		s.noteUndoRefusals(ctx, now, left)
 	}
@@ -64,7 +88,8 @@ func (s *Service) takeBack(
 
 // isTakenBack reports whether an earlier press has left nothing to do.
 func (p *Proposal) isTakenBack() bool {
-	return !p.Undoable() && (p.Status == change.Undone || p.Status == change.Undoing || p.Steps[0].Archived())
+	pressed := slices.Contains([]change.Status{change.Undone, change.Undoing, change.Reverting}, p.Status)
+	return !p.Undoable() && (pressed || p.Steps[0].Archived() || p.Steps[0].Progress.Undone > 0)
 }
 
 // reverseSteps takes back the steps that can be, from the last to the first, and says by position why any is left.
@@ -107,16 +132,8 @@ func (s *Service) noteUndoRefusals(ctx context.Context, proposal *Proposal, left
 func (s *Service) takeBackStep(
 	ctx context.Context, person *identity.Caller, proposal *Proposal, step *Step, decision string, reverse reverser,
 ) (*Proposal, error) {
-	started, view := time.Now(), step.Request.View
-	if company := step.Outcome.Undo.Company; company != 0 && company != person.User.Company.ID {
-		view.Company = strconv.FormatInt(company, 10)
-	}
-	env, err := orm.Open(ctx, person, view)
-	if err != nil {
-		return nil, err
-	}
-	records := change.Request{Kind: change.Update, Model: step.Request.Model, IDs: step.RecordIDs()}
-	unlock, err := s.lock(ctx, env, records)
+	started := time.Now()
+	env, unlock, err := s.openForUndo(ctx, person, step.Request, step.Outcome.Undo, step.RecordIDs())
 	if err != nil {
 		return nil, err
 	}
@@ -139,6 +156,20 @@ func (s *Service) takeBackStep(
 		return nil, err
 	}
 	return proposal, nil
+}
+
+// openForUndo returns the person's environment in the company that a change was made in, and locks its records.
+func (s *Service) openForUndo(
+	ctx context.Context, person *identity.Caller, request change.Request, reversal *change.Reversal, ids []int64,
+) (env *orm.Env, unlock func(), err error) {
+	view := request.View
+	if company := reversal.Company; company != 0 && company != person.User.Company.ID {
+		view.Company = strconv.FormatInt(company, 10)
+	}
+	if env, err = orm.Open(ctx, person, view); err == nil {
+		unlock, err = s.lock(ctx, env, change.Request{Kind: change.Update, Model: request.Model, IDs: ids})
+	}
+	return env, unlock, err
 }
 
 func (s *Service) undo(ctx context.Context, env *orm.Env, proposal *Proposal, step *Step) error {

@@ -19,12 +19,13 @@ type changeResult struct {
 	ProposalID string        `json:"proposal_id"`
 	ApproveURL string        `json:"approve_url,omitzero"`
 	// What tells the items of a list apart. Model is that of IDs, if the call has not named it.
-	What   string       `json:"what,omitzero"`
-	Model  string       `json:"model,omitzero"`
-	Steps  []stepResult `json:"steps,omitempty"`
-	IDs    []int64      `json:"ids,omitempty"`
-	Names  []string     `json:"names,omitempty"`
-	States []string     `json:"states,omitempty"`
+	What       string       `json:"what,omitzero"`
+	Model      string       `json:"model,omitzero"`
+	Steps      []stepResult `json:"steps,omitempty"`
+	IDs        []int64      `json:"ids,omitempty"`
+	Names      []string     `json:"names,omitempty"`
+	States     []string     `json:"states,omitempty"`
+	bulkResult `json:",inline"`
 	// Unwritten are the records that an update which stopped halfway has surely not changed.
 	Unwritten []int64  `json:"not_written,omitempty"`
 	URL       string   `json:"url,omitzero"`
@@ -42,15 +43,16 @@ type changeResult struct {
 
 // stepResult is a step of a plan.
 type stepResult struct {
-	ID        string         `json:"id"`
-	Status    change.Status  `json:"status"`
-	Model     string         `json:"model,omitzero"`
-	IDs       []int64        `json:"ids,omitempty"`
-	Names     []string       `json:"names,omitempty"`
-	Unwritten []int64        `json:"not_written,omitempty"`
-	Differing []string       `json:"stored_differently,omitempty"`
-	Result    jsontext.Value `json:"result,omitzero"`
-	Notifies  *[]string      `json:"notifies,omitzero"`
+	ID         string         `json:"id"`
+	Status     change.Status  `json:"status"`
+	Model      string         `json:"model,omitzero"`
+	IDs        []int64        `json:"ids,omitempty"`
+	Names      []string       `json:"names,omitempty"`
+	Unwritten  []int64        `json:"not_written,omitempty"`
+	Differing  []string       `json:"stored_differently,omitempty"`
+	Result     jsontext.Value `json:"result,omitzero"`
+	Notifies   *[]string      `json:"notifies,omitzero"`
+	bulkResult `json:",inline"`
 }
 
 // notRun is the status of a step that its plan ended before.
@@ -74,6 +76,7 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) changeResult
 	} else {
 		c.addStep(proposal.Steps[0])
 	}
+	c.Next = cmp.Or(adviceOnBulk(proposal), c.Next)
 	return c
 }
 
@@ -82,7 +85,7 @@ func forApp(status change.Status) change.Status {
 	switch status {
 	case change.Approved, change.Applying:
 		return change.Pending
-	case change.Undoing:
+	case change.Undoing, change.Reverting:
 		return change.Applied
 	}
 	return status
@@ -96,7 +99,9 @@ func (c *changeResult) addStep(step *changes.Step) {
 	if made := outcome.Made; made.IDs != nil && slices.Equal(made.IDs, outcome.IDs) {
 		c.Model = made.Model
 	}
-	switch {
+	switch c.bulkResult = bulkResultOf(step); {
+	case step.IsBulk():
+		c.Error = locale.Join(" ", outcome.Problem, outcome.UndoProblem).String()
 	case step.Status == change.Unknown:
 		c.Next = adviceOnUnknown(step)
 	case outcome.Halfway:
@@ -118,11 +123,12 @@ func (c *changeResult) addPlan(plan *changes.Proposal) {
 		result := stepResult{
 			ID: stepID(step), Status: forApp(step.Status), Model: records.Model, IDs: records.IDs,
 			Unwritten: outcome.Unwritten, Differing: inWords(outcome.Differing), Notifies: notifiedBy(step),
+			bulkResult: bulkResultOf(step),
 		}
 		if slices.Equal(records.IDs, outcome.IDs) || outcome.Made.IDs == nil {
 			result.Names, result.Result = outcome.Names, outcome.Result
 		}
-		if step.Status == change.Pending && c.Status != change.Pending {
+		if step.Status == change.Pending && c.Status != change.Pending && !step.Begun() {
 			result.Status = notRun
 		}
 		if problem := locale.Join(" ", outcome.Problem, outcome.UndoProblem); !problem.IsZero() {

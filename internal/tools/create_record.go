@@ -10,7 +10,8 @@ import (
 
 type createRecordArguments struct {
 	modelArgument
-	Values fieldValues `arg:"values,required" aliases:"vals vals_list data fields" help:"Values by field; or a list of such objects, made all or none"`
+	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields" help:"Values by field"`
+	Records recordValues `arg:"records" help:"Or the values of several, made all or none"`
 	changeArguments
 }
 
@@ -21,7 +22,11 @@ func createRecord(service *changes.Service) *Tool {
 		Description: `Propose new records. Give a link by id or exact name, and lines as objects: ` +
 			`{"partner_id":"Azure Interior","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
 	}, func(ctx context.Context, call *Call, args createRecordArguments) (Result, error) {
-		return call.propose(ctx, service, change.Request{Kind: change.Create, Model: args.Model, Values: args.Values},
+		values, err := valuesOrRecords(args.Values, args.Records)
+		if err != nil {
+			return Result{}, err
+		}
+		return call.propose(ctx, service, change.Request{Kind: change.Create, Model: args.Model, Values: values},
 			args.changeArguments)
 	})
 }

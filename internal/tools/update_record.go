@@ -9,13 +9,16 @@ import (
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/policy"
 )
 
 type updateRecordArguments struct {
 	modelArgument
 	recordArguments
-	Values fieldValues `arg:"values,required" aliases:"vals vals_list data fields records updates" help:"New values by field; or a list of such objects, each with its record's id"`
+	Domain  domain.Node  `arg:"domain" aliases:"filter filters" help:"In place of ids: all that match, up to 20000"`
+	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields updates" help:"New values by field"`
+	Records recordValues `arg:"records" help:"Or different ones, each with its id"`
 	changeArguments
 }
 
@@ -23,20 +26,38 @@ func updateRecord(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "update_record", Title: "Update records", Changes: true, Destructive: true,
 		withheld: needsRule(policy.CanWrite, policy.Write),
-		Description: `Propose new values for records. Different ones go in one call: ` +
-			`values [{"id":1,"city":"Lyon"},{"id":2,"zip":"9000"}]. ` +
+		Description: `Propose new values for records. Numbers: {"multiply":1.05} or {"add":2}. ` +
 			`Tags: {"add":["VIP"],"remove":[3]}; a plain list of ids replaces all. ` +
 			`Lines: [{"id":9,"discount":5}] changes one, an object without id adds one, [[2,9]] deletes one. ` +
 			`A state changes through call_model_method.`,
 	}, func(ctx context.Context, call *Call, args updateRecordArguments) (Result, error) {
-		ids, values, err := assign(call.plan, args.ids(), args.Values)
+		request, err := args.request(call.plan)
 		if err != nil {
-			return Result{}, fault.Within("values", err)
+			return Result{}, err
 		}
-		return call.propose(ctx, service, change.Request{
-			Kind: change.Update, Model: args.Model, IDs: ids, Values: values,
-		}, args.changeArguments)
+		return call.propose(ctx, service, request, args.changeArguments)
 	})
+}
+
+func (a updateRecordArguments) request(plan *draftPlan) (change.Request, error) {
+	request := change.Request{Kind: change.Update, Model: a.Model}
+	given, err := valuesOrRecords(a.Values, a.Records)
+	if err != nil {
+		return request, err
+	}
+	if request.IDs, request.Values, err = assign(plan, a.ids(), given); err != nil {
+		return request, fault.Within("values", err)
+	}
+	// An empty domain is what some clients send for none, so it must not mean every record.
+	switch hasDomain := len(domain.Encode(a.Domain)) > 0; {
+	case hasDomain && (len(request.IDs) > 0 || len(request.Values) != 1):
+		return request, fault.New(fault.Invalid, "bulk.domain_and_ids")
+	case hasDomain:
+		request.Domain = &change.Domain{Where: a.Domain}
+	case len(request.IDs) == 0 && a.Domain != nil:
+		return request, fault.New(fault.Invalid, "bulk.ids_or_domain")
+	}
+	return request, nil
 }
 
 // assign finds which record each object of values is for.

@@ -1,32 +1,58 @@
 package tools
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // fieldValues is one object of values, or a list of such objects.
 type fieldValues []change.Values
 
 func (fieldValues) argumentKind() argumentKind {
-	return kind("object", "", func(value jsontext.Value) (fieldValues, error) {
-		items, err := readDynamic(value)
-		if err != nil {
-			return nil, err
+	return kind("object", "", readObjects[fieldValues])
+}
+
+// recordValues is fieldValues that is declared as a list.
+type recordValues []change.Values
+
+func (recordValues) argumentKind() argumentKind {
+	return kind("array", "object", readObjects[recordValues])
+}
+
+func readObjects[List ~[]change.Values](value jsontext.Value) (List, error) {
+	items, err := readDynamic(value)
+	if err != nil {
+		return nil, err
+	}
+	list := make(List, len(items))
+	for i, item := range items {
+		if text, isText := item.(string); isText { // an object that was sent as a string
+			item, _ = change.ParseValues[any](unwrap(jsonString(text))) // anything but an object is refused below
 		}
-		list := make(fieldValues, len(items))
-		for i, item := range items {
-			if text, isText := item.(string); isText { // an object that was sent as a string
-				item, _ = change.ParseValues[any](unwrap(jsonString(text))) // anything but an object is refused below
-			}
-			var ok bool
-			if list[i], ok = item.(change.Values); !ok {
-				return nil, mismatch(value, "tools.not_objects")
-			}
+		var ok bool
+		if list[i], ok = item.(change.Values); !ok {
+			return nil, mismatch(value, "tools.not_objects")
 		}
-		return list, nil
-	})
+	}
+	return list, nil
+}
+
+// valuesOrRecords returns whichever of the two was given. Some clients fill in the other with nothing.
+func valuesOrRecords(values fieldValues, records recordValues) ([]change.Values, error) {
+	isFilled := func(object change.Values) bool { return len(object) > 0 }
+	switch {
+	case values == nil && records == nil:
+		return nil, fault.New(fault.Invalid, "tools.argument_required", "values")
+	case !slices.ContainsFunc(records, isFilled):
+		return values, nil
+	case slices.ContainsFunc(values, isFilled):
+		return nil, fault.New(fault.Invalid, "bulk.values_or_records")
+	}
+	return records, nil
 }
 
 func jsonString(text string) jsontext.Value {

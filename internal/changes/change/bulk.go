@@ -1,15 +1,28 @@
 package change
 
 import (
+	"github.com/go-json-experiment/json"
+
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // A bulk step is an import, or an update of more records than a person can read. Its work is a list of chunks, which
 // is fixed when it is proposed and stored apart from the step.
 
-// MaxBulkRecords bounds the records of a bulk step.
-const MaxBulkRecords = 20_000
+const (
+	// MaxBulkRecords bounds the records of a bulk step.
+	MaxBulkRecords = 20_000
+	// MaxSamples bounds those that its summary, its journal and each list of its progress name.
+	MaxSamples = 10
+)
+
+// Domain selects the records of an update.
+type Domain struct{ Where domain.Node }
+
+// MarshalJSON writes the domain in Odoo's notation, in which "and" and "or" differ.
+func (d Domain) MarshalJSON() ([]byte, error) { return json.Marshal(domain.Encode(d.Where)) }
 
 // BulkSummary is what the summary of a bulk step has besides its samples.
 type BulkSummary struct {
@@ -18,7 +31,7 @@ type BulkSummary struct {
 	Chunks  int `json:"chunks,omitzero"`
 	// Missing says what the person must supply or answer before the step can be approved.
 	Missing locale.Message `json:"missing,omitzero"`
-	// Sums add up, over all records, the numbers that an update changes.
+	// Sums add up, over all records, the numbers that an update calculates.
 	Sums Rows `json:"sums,omitempty"`
 	// HasReport is true if a file lists the rows that were left out.
 	HasReport bool           `json:"has_report,omitzero"`
@@ -40,7 +53,7 @@ type Item struct {
 	// Row is its place in an imported file.
 	Row  int    `json:"row,omitzero"`
 	Name string `json:"name,omitzero"`
-	// Before is what an existing record held in the fields that are written, when the step was proposed.
+	// Before is what an existing record held, when the step was proposed, in the fields that are overwritten.
 	Before Values `json:"before,omitempty"`
 	// Links has, by field, the row whose new record it is to link to.
 	Links map[string]int `json:"links,omitempty"`
@@ -50,16 +63,20 @@ type Item struct {
 
 // ChunkOutcome is what came of a chunk.
 type ChunkOutcome struct {
-	// IDs are the records that were made or written, and Left those that had changed or gone since the proposal.
-	IDs  []int64 `json:"ids,omitempty"`
-	Left []int64 `json:"left,omitempty"`
-	// InDoubt are the records of an update that may or may not have been written.
-	InDoubt []int64 `json:"in_doubt,omitempty"`
-	// Undo is nil if the chunk cannot be undone.
-	Undo *Reversal `json:"undo,omitzero"`
-	// Undone are the records that an undo has taken back, and Kept says by id why it has left others.
-	Undone []int64                  `json:"undone,omitempty"`
-	Kept   map[int64]locale.Message `json:"kept,omitempty"`
+	// Items has one for each of the chunk's that has been reached.
+	Items []ItemOutcome `json:"items,omitempty"`
+	// Undo has one for each part of the chunk that was sent and can be undone.
+	Undo []*Reversal `json:"undo,omitempty"`
+}
+
+// ItemOutcome is what came of one record.
+type ItemOutcome struct {
+	// ID is 0 for a record that was not created.
+	ID int64 `json:"id,omitzero"`
+	// Status is Applying, Applied, Stale, Failed, Unknown or Undone.
+	Status Status `json:"status"`
+	// Reason says why it was left out or, if it is applied, why an undo has left it.
+	Reason locale.Message `json:"reason,omitzero"`
 }
 
 // Progress is how far a bulk step has come. It counts records, unless a field says otherwise.
@@ -68,26 +85,53 @@ type Progress struct {
 	Chunks  int `json:"chunks,omitzero"`
 	Created int `json:"created,omitzero"`
 	Updated int `json:"updated,omitzero"`
-	// Left had changed or gone since the proposal, and were left alone.
-	Left int `json:"left,omitzero"`
 	// Sending are on their way to Odoo or, once the step is unknown, in doubt.
 	Sending int `json:"sending,omitzero"`
+	// Left were left out: they had changed since the proposal, or were refused.
+	Left Tally `json:"left,omitzero"`
+	// LastID is that of the last existing record that was reached.
+	LastID int64 `json:"last_id,omitzero"`
+	// IDs are the records that the step made or, if it makes none, wrote to, unless they are too many to name.
+	IDs []int64 `json:"ids,omitempty"`
 
 	// Undoable are those that stand and have a reversal. Kept are those of them that the last undo has left.
-	Undoable int `json:"undoable,omitzero"`
-	Undone   int `json:"undone,omitzero"`
-	Kept     int `json:"kept,omitzero"`
+	Undoable int   `json:"undoable,omitzero"`
+	Undone   int   `json:"undone,omitzero"`
+	Kept     Tally `json:"kept,omitzero"`
 	// Undo is set while an undo is under way.
 	Undo *UndoProgress `json:"undo,omitzero"`
+}
+
+// Done counts the records that were made or written.
+func (p Progress) Done() int { return p.Created + p.Updated }
+
+// Reached also counts those that were left out.
+func (p Progress) Reached() int { return p.Done() + p.Left.Count }
+
+// Tally counts some records, and names the first of them, each with a reason as its detail.
+type Tally struct {
+	Count   int     `json:"count"`
+	Samples []Entry `json:"samples,omitempty"`
+	// IDs are those of the samples that exist.
+	IDs []int64 `json:"ids,omitempty"`
+}
+
+// Add counts one more record.
+func (t *Tally) Add(id int64, entry Entry) {
+	if t.Count++; t.Count > MaxSamples {
+		return
+	}
+	if t.Samples = append(t.Samples, entry); id != 0 {
+		t.IDs = append(t.IDs, id)
+	}
 }
 
 // UndoProgress lets another process go on with the undo of a bulk step.
 type UndoProgress struct {
 	// Session is the connection of the console in which the person pressed Undo.
 	Session string `json:"session"`
+	// From is the status that the proposal had then.
+	From Status `json:"from"`
 	// Chunks counts the chunks that are still to be looked at, which are the first ones.
 	Chunks int `json:"chunks"`
 }
-
-// Done counts the records that were made or written.
-func (p Progress) Done() int { return p.Created + p.Updated }

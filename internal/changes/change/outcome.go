@@ -14,21 +14,24 @@ type Status string
 // The statuses. The store knows some of them by name.
 const (
 	Pending    Status = "pending"
-	Approved   Status = "approved" // a plan that is claimed, between two steps; an app sees it as pending
+	Approved   Status = "approved" // claimed, between two steps or chunks; an app sees it as pending
 	Applying   Status = "applying" // claimed; an app sees it as pending
 	Applied    Status = "applied"
 	NeedsInput Status = "needs_input" // Odoo answered with a dialog
 	Rejected   Status = "rejected"
-	Expired    Status = "expired" // too old, or its connection has ended
-	Stale      Status = "stale"   // Odoo no longer holds what was shown
-	Failed     Status = "failed"  // refused, and nothing changed
-	Unknown    Status = "unknown" // sent and the answer lost, or waiting in a backup that was restored
-	Undoing    Status = "undoing" // claimed; an app sees it as applied
+	Expired    Status = "expired"   // too old, or its connection has ended
+	Stale      Status = "stale"     // Odoo no longer holds what was shown
+	Failed     Status = "failed"    // refused, and nothing changed
+	Unknown    Status = "unknown"   // sent and the answer lost, or waiting in a backup that was restored
+	Undoing    Status = "undoing"   // claimed; an app sees it as applied
+	Reverting  Status = "reverting" // Undoing for a bulk step, with which another process can go on
 	Undone     Status = "undone"
 )
 
 // IsClaimed reports whether a process is at work under the status.
-func (s Status) IsClaimed() bool { return s == Approved || s == Applying || s == Undoing }
+func (s Status) IsClaimed() bool {
+	return s == Approved || s == Applying || s == Undoing || s == Reverting
+}
 
 // Outcome is what came of a change.
 type Outcome struct {

@@ -10,7 +10,6 @@ import (
 
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/odoo/domain"
 	"odoo-mcpd/internal/records"
 )
 
@@ -40,14 +39,14 @@ type Request struct {
 	View  records.CompanyLang `json:"view,omitzero"`
 	IDs   []int64             `json:"ids,omitempty"`
 	// Domain, if set, selects the records of an Update in place of IDs. It is never stored.
-	Domain domain.Node `json:"domain,omitzero"`
+	Domain *Domain `json:"domain,omitzero"`
 	// Values holds one object for each record of a Create, or for each row of an Import.
 	// For an Update it holds one for each of IDs, or one for them all.
 	Values []Values `json:"values,omitempty"`
 	// ExternalIDs, if set, has one for each record of a Create, or "".
 	ExternalIDs []string       `json:"external_ids,omitempty"`
 	Import      *ImportOptions `json:"import,omitzero"`
-	// InBulk is true for a chunk of a bulk step. The service sets it.
+	// InBulk is true for a stored bulk step, and for its chunks. The service sets it.
 	InBulk bool `json:"in_bulk,omitzero"`
 	// OdooShaped says that values are meant as Odoo's own API takes them: times are in UTC,
 	// and an empty list changes nothing.

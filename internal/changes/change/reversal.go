@@ -22,6 +22,45 @@ type Reversal struct {
 	Complete bool `json:"complete,omitzero"`
 }
 
+// IDs are the records that the change named.
+func (r *Reversal) IDs() []int64 {
+	ids := slices.Clone(r.Created)
+	for _, delta := range r.Updated {
+		ids = append(ids, delta.ID)
+	}
+	return ids
+}
+
+// Only returns the part of a chunk's reversal that is about some of its records, while others stay as they are.
+func (r *Reversal) Only(ids, staying []int64) Reversal {
+	concerns := func(of, ids []int64) bool {
+		return len(of) == 0 && len(ids) > 0 || slices.ContainsFunc(of, func(id int64) bool { return slices.Contains(ids, id) })
+	}
+	part := Reversal{Model: r.Model, Company: r.Company, Complete: r.Complete}
+	for _, id := range r.Created {
+		if slices.Contains(ids, id) {
+			part.Created = append(part.Created, id)
+		}
+	}
+	for _, delta := range r.Updated {
+		if slices.Contains(ids, delta.ID) {
+			part.Updated = append(part.Updated, delta)
+		}
+	}
+	for _, delta := range r.Affected {
+		if own := *delta; concerns(own.Of, ids) {
+			own.Follows = own.Follows || concerns(own.Of, staying) // then only Odoo can tell what it should hold
+			part.Affected = append(part.Affected, &own)
+		}
+	}
+	for _, record := range r.New {
+		if concerns(record.Of, ids) {
+			part.New = append(part.New, record)
+		}
+	}
+	return part
+}
+
 // Delta is what a change did to one existing record, in Odoo's own values.
 type Delta struct {
 	// Model is set only if the change did not name the record.
@@ -31,6 +70,8 @@ type Delta struct {
 	// Follows is true if Odoo copies values both ways between this record and another, so that it cannot be set back
 	// by itself.
 	Follows bool `json:"follows,omitzero"`
+	// Of, in a chunk, has the named records with which an affected one changed. It is empty if that may be any.
+	Of []int64 `json:"of,omitempty"`
 }
 
 // Field returns nil if the delta lacks the field, or is itself nil.
@@ -64,4 +105,6 @@ type NewRecord struct {
 	LastMessage int64 `json:"last_message,omitzero"`
 	// Cascades is true for a line that Odoo deletes with its document, which is new too.
 	Cascades bool `json:"cascades,omitzero"`
+	// Of is as in Delta.
+	Of []int64 `json:"of,omitempty"`
 }

@@ -29,6 +29,10 @@ type Summary struct {
 	Note locale.Message `json:"note,omitzero"`
 	// Notified names who gets a message, as far as the app may know it.
 	Notified []locale.Message `json:"notified,omitempty"`
+	// Condition is the domain that selected the records of an update, in words.
+	Condition locale.Message `json:"condition,omitzero"`
+	// Bulk is set for a bulk step, whose Entries are only samples.
+	Bulk *BulkSummary `json:"bulk,omitzero"`
 }
 
 // bidiControls matches the invisible characters that make a text read otherwise than it is stored.

@@ -4,10 +4,8 @@ package approvals
 import (
 	"cmp"
 	"embed"
-	"mime"
 	"net/http"
 	"slices"
-	"strconv"
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/changes/change"
@@ -30,8 +28,10 @@ const (
 var files embed.FS
 
 var (
-	listTemplate     = web.Page(files, "templates/list.html", "templates/parts.html", "templates/entries.html")
-	proposalTemplate = web.Page(files, "templates/proposal.html", "templates/parts.html", "templates/entries.html")
+	parts = []string{"templates/parts.html", "templates/entries.html", "templates/bulk.html", "templates/import.html"}
+
+	listTemplate     = web.Page(files, "templates/list.html", parts...)
+	proposalTemplate = web.Page(files, "templates/proposal.html", parts...)
 	historyTemplate  = web.Page(files, "templates/history.html")
 )
 
@@ -51,6 +51,9 @@ func Mount(mux *http.ServeMux, people *signin.Service, service *changes.Service,
 	mux.Handle("POST "+Path+"/{id}/archive", people.Page(p.takeBack(service.Archive)))
 	mux.Handle("GET "+Path+"/{id}/file", people.Page(p.file))
 	mux.Handle("GET "+historyPath, people.Page(p.history))
+	mux.Handle("GET "+Path+"/{id}/records", people.Page(p.csvOf("records.csv", service.ListOf)))
+	mux.Handle("GET "+Path+"/{id}/report", people.Page(p.csvOf("invalid-rows.csv", service.ReportOf)))
+	p.mountImport(mux, people)
 }
 
 // group is the waiting proposals of one connection.
@@ -62,7 +65,7 @@ type group struct {
 // Choices names all of the group's proposals that can be approved from the list.
 func (t group) Choices() (choices []string) {
 	for _, c := range t.Cards {
-		if c.Uploads() == nil {
+		if c.IsReady() {
 			choices = append(choices, c.Choice())
 		}
 	}
@@ -80,9 +83,7 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, req *signin.Request)
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{ID: proposal.ConnectionID, App: proposal.App})
 		}
-		shown := newCard(req.Frame, proposal)
-		shown.InList = true
-		groups[at].Cards = append(groups[at].Cards, shown)
+		groups[at].Cards = append(groups[at].Cards, card{Proposal: proposal, InList: true}.laidOut(req.Frame))
 	}
 	return listTemplate.Render(w, http.StatusOK, req.Frame, "Approvals", groups)
 }
@@ -137,20 +138,13 @@ func pictureType(data []byte) string {
 
 // file serves the very bytes that a proposal would store, as a download.
 func (p pages) file(w http.ResponseWriter, r *http.Request, req *signin.Request) error {
-	proposal, err := p.changes.Find(r.Context(), req.User.ID, r.PathValue("id"))
+	proposal, step, err := p.findStep(r, req)
 	if err != nil {
 		return err
 	}
-	position, _ := strconv.ParseUint(r.FormValue("step"), 10, 8) // anything else is the first step
-	step := proposal.Steps[min(int(position), len(proposal.Steps)-1)]
 	data, err := p.changes.FileOf(r.Context(), proposal, step)
-	if err != nil {
-		return err
+	if err == nil {
+		download(w, step.Request.File.Name, cmp.Or(pictureType(data), "application/octet-stream"), data)
 	}
-	web.Protect(w.Header())
-	w.Header().Set("Content-Type", cmp.Or(pictureType(data), "application/octet-stream"))
-	w.Header().Set("Content-Disposition",
-		mime.FormatMediaType("attachment", map[string]string{"filename": step.Request.File.Name}))
-	_, _ = w.Write(data) //nolint:gosec // never rendered as a page; fails only if the browser has gone
-	return nil
+	return err
 }

@@ -22,10 +22,14 @@ type card struct {
 	Error  string
 }
 
-// newCard lays out a proposal for the person whose frame it is.
+// newCard lays out a proposal on its own page, for the person whose frame it is.
 func newCard(frame web.Frame, proposal *changes.Proposal) card {
-	c := card{Proposal: proposal, Heading: Heading(frame, proposal)}
-	for _, step := range proposal.Steps {
+	return card{Proposal: proposal}.laidOut(frame)
+}
+
+func (c card) laidOut(frame web.Frame) card {
+	c.Heading = Heading(frame, c.Proposal)
+	for _, step := range c.Proposal.Steps {
 		c.Steps = append(c.Steps, newStepCard(frame, c, step))
 	}
 	isIrreversible := func(step stepCard) bool { return step.Waits && step.Summary.Irreversible }
@@ -50,7 +54,7 @@ func (c card) first() *changes.Step { return c.Proposal.Steps[0] }
 func (c card) Company() string {
 	var names []string
 	for _, step := range c.Proposal.Steps {
-		if name := step.Summary.Company.String(); !slices.Contains(names, name) {
+		if name := step.Summary.Company.String(); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -79,9 +83,12 @@ func (c card) Uploads() (names []string) {
 	return names
 }
 
-// AsksAgain reports whether a plan waits for a second decision.
+// IsReady reports whether the proposal needs nothing more than a yes.
+func (c card) IsReady() bool { return c.Uploads() == nil && c.Missing().IsZero() }
+
+// AsksAgain reports whether a plan or a bulk step waits for a second decision.
 func (c card) AsksAgain() bool {
-	return c.Waits() && (c.Done() > 0 ||
+	return c.Waits() && (c.Done() > 0 || c.first().Begun() ||
 		slices.ContainsFunc(c.Rest(), func(step *changes.Step) bool { return !step.Outcome.Problem.IsZero() }))
 }
 
@@ -90,6 +97,8 @@ func (c card) UndoMeans() string {
 	switch {
 	case c.IsPlan():
 		return "Undo takes back the steps that it can, from the last to the first. It leaves what later work rests on."
+	case c.first().IsBulk():
+		return "Undo deletes what was created and restores the earlier values. It leaves each record that later work rests on."
 	case c.first().Outcome.Undo.Created != nil:
 		return "Undo deletes what was created, unless somebody has worked on it or linked to it since."
 	}

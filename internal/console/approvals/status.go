@@ -31,7 +31,8 @@ var statusLabels = map[change.Status]statusLabel{
 		"Unknown", "danger", "It may or may not have happened, and will not be sent again. " +
 			"Check in Odoo before you ask for it again.",
 	},
-	change.Undoing: {"Being undone", "info", "Odoo is working on it."},
+	change.Undoing:   {"Being undone", "info", "Odoo is working on it."},
+	change.Reverting: {"Being undone", "info", "It goes on if you leave this page."},
 	change.Undone: {
 		"Undone", "", "The change was made, and then taken back. Any mail that Odoo sent, or other document that it " +
 			"made, remains.",
@@ -45,6 +46,11 @@ func Badge(status change.Status) (word, tone string) {
 
 // labelOf is the status of a step.
 func (c card) labelOf(step *changes.Step) statusLabel {
+	if step.IsBulk() {
+		if label, ok := c.bulkLabel(step); ok {
+			return label
+		}
+	}
 	switch {
 	case step.Status == change.Applied && step.Partial():
 		return statusLabel{"Partly applied", "warn", "Odoo stopped halfway."}
@@ -69,12 +75,13 @@ func (c card) StatusLabel() statusLabel {
 	}
 	label, done, all := statusLabels[c.Status], c.Done(), len(c.Proposal.Steps)
 	stands := slices.ContainsFunc(c.Proposal.Steps, func(step *changes.Step) bool {
-		return step.Status == change.Applied || !step.Outcome.UndoProblem.IsZero()
+		return step.Status == change.Applied || step.Progress.Undone < step.Progress.Done() ||
+			!step.Outcome.UndoProblem.IsZero()
 	})
 	switch progress := fmt.Sprintf("Done: %d of %s.", done, web.Count(all, "step")); {
 	case c.Status == change.Undone && stands:
 		return statusLabel{"Partly undone", "warn", "The steps that say Applied still stand."}
-	case c.Status == change.Undone || c.Status == change.Undoing:
+	case c.Status == change.Undone || c.Status == change.Undoing || c.Status == change.Reverting:
 	case c.Status == change.Applied:
 		label.Meaning = "Every step was carried out in Odoo."
 	case c.IsRunning():
@@ -84,6 +91,8 @@ func (c card) StatusLabel() statusLabel {
 			"again. Check it in Odoo."
 	case c.Status == change.NeedsInput:
 		label.Meaning = "Odoo has a question about the step that says so. Open its record in Odoo, and answer it there."
+	case done < all && c.Proposal.Steps[done].Begun():
+		label.Meaning = progress + " The next one was carried out in part. All of that stands."
 	case done > 0:
 		label.Meaning = progress + " Those stand. The others were not carried out."
 	}

@@ -32,6 +32,10 @@ type stepCard struct {
 	FilePath string
 	Picture  bool
 
+	Condition string
+	Bulk      *bulkCard
+	Import    *importCard
+
 	Proposed                             entryList
 	Journal, Changed, Remaining, Skipped *entryList
 	// Outline stands for the journal of a plan's step, which is then folded away.
@@ -47,6 +51,12 @@ func newStepCard(frame web.Frame, c card, step *changes.Step) stepCard {
 			frame.Words(outcome.UndoRefusal), frame.Words(outcome.StaleReason), frame.Words(outcome.Problem)),
 		Changed: layOut(outcome.Changed, r.differences), Remaining: layOut(outcome.Remaining, r.list),
 		Skipped: layOut(outcome.Skipped, r.list),
+	}
+	if shown.Condition = r.say(step.Summary.Condition); step.IsBulk() {
+		shown.Bulk = newBulkCard(r, c, step)
+	}
+	if step.Request.Kind == change.Import {
+		shown.Import = newImportCard(frame, c, step)
 	}
 	for _, warning := range step.Summary.Warnings {
 		if !warning.Has("warning.known_action") {
@@ -67,7 +77,7 @@ func newStepCard(frame web.Frame, c card, step *changes.Step) stepCard {
 		step.Status != change.Undone {
 		shown.Outline = r.outline(outcome.Journal)
 	}
-	if file := step.Request.File; shown.Waits && file != nil && !file.Asked() {
+	if file := step.Request.File; shown.Waits && file != nil && !file.Asked() && !step.IsBulk() {
 		shown.FilePath = c.Path() + "/file"
 		if step.Position > 0 {
 			shown.FilePath += "?step=" + strconv.Itoa(step.Position)
@@ -175,5 +185,5 @@ func (r reader) joinSimilar(steps []stepCard) (joined []stepCard) {
 func (s *stepCard) isPlain() bool {
 	return s.Waits && (s.Request.Kind == change.Create || s.Request.Kind == change.Update) &&
 		len(s.Summary.Entries) == 1 && len(s.Summary.Warnings) == 0 && !s.Summary.Irreversible &&
-		s.Problem == "" && s.Changed == nil && s.Request.File == nil
+		s.Problem == "" && s.Changed == nil && s.Request.File == nil && s.Condition == ""
 }

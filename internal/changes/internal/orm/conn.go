@@ -16,6 +16,7 @@ type Conn interface {
 	Call(ctx context.Context, call odoo.Call, out any) error
 	Create(ctx context.Context, model string, records []odoo.Values, in odoo.Context) ([]int64, error)
 	Defaults(ctx context.Context, model string, fields []string, in odoo.Context) (odoo.Record, error)
+	Digits(ctx context.Context, model, field string, in odoo.Context) (odoo.Digits, error)
 	Form(ctx context.Context, key odoo.SchemaKey) (*form.Form, error)
 	HasGroup(ctx context.Context, externalID string) (bool, error)
 	HasMethod(ctx context.Context, model, method string) (bool, error)

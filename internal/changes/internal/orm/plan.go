@@ -44,7 +44,11 @@ type Plan struct {
 func (p *Plan) Share() { p.shared = newCache() }
 
 // StepRecords are the records that a step made, and those that it acted on.
-type StepRecords struct{ Made, ActedOn change.Recordset }
+type StepRecords struct {
+	Made, ActedOn change.Recordset
+	// TooMany is true if it makes more than a later step can name. Made is then empty.
+	TooMany bool
+}
 
 // Planned is a record as some steps that have not run yet will leave it.
 type Planned struct {
@@ -106,6 +110,8 @@ func (p *Plan) Records(model string, given any) (ids []int64, refers bool, err e
 	}
 	records := p.Earlier[step]
 	switch {
+	case records.TooMany:
+		return nil, true, fault.New(fault.Invalid, "bulk.step_too_large", step+1, MaxRecords)
 	case records.Made.Model == model && len(records.Made.IDs) > 0:
 		return records.Made.IDs, true, nil
 	// If a credit note was not made after all, what was meant for it must not be done to the invoice.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/form"
@@ -50,6 +52,13 @@ func AsList(ids []int64) []any {
 		list[i] = float64(id)
 	}
 	return list
+}
+
+// AsRead returns a stored record with its numbers as a read gives them.
+func AsRead(stored odoo.Record) odoo.Record {
+	record := odoo.Record{}
+	_ = json.Unmarshal([]byte(JSON(stored)), &record) // it has just been written as JSON
+	return record
 }
 
 // JSON writes a value as Odoo gets it.

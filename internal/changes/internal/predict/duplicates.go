@@ -61,6 +61,7 @@ func (p *predictor) findDuplicates(ctx context.Context) error {
 // candidates returns the change's own records as they will be, if it matters whether they are duplicates.
 func (p *predictor) candidates() (own []odoo.Record) {
 	switch c := p.change; {
+	case c.Request.InBulk: // an import has matched its rows already
 	case c.Request.Kind != change.Create && !p.Button.WarnsOfDuplicates:
 	case len(p.Documents) > 0 && p.Documents[0].Model.Name() == c.Model.Name():
 		for _, d := range p.Documents {

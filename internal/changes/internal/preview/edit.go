@@ -67,7 +67,9 @@ func (p *previewer) value(e *resolve.Edit, a *resolve.Assignment, entries []chan
 			before := orm.Comparable(field, record)
 			row.Old = describe.Stored(field, record, p.env.Caller.User.Zone)
 			describe.Contrast(&row, field, before, a.Value)
-			p.dependOn(before)
+			if p.dependOn(before); a.Arithmetic != nil { // which only an app may ask for that can read the field
+				row.Role = change.Figure
+			}
 		} else if entry.Name.IsZero() && slices.Contains(catalog.NamingFields, field.Name) {
 			entry.Name = shown
 		}

@@ -57,6 +57,10 @@ func (p *previewer) showAssignees(ctx context.Context, e *resolve.Edit, entries 
 		if a == nil || a.Field.Relation != "res.users" || slices.Contains(known.Unnotified, name) {
 			continue
 		}
+		if p.change.Request.InBulk {
+			p.tell(locale.New("bulk.not_notified"), true)
+			continue
+		}
 		users, err := e.Model.Linked(ctx, a.Field)
 		if err != nil {
 			return err
@@ -94,6 +98,10 @@ func (p *previewer) showAttendees(ctx context.Context, e *resolve.Edit, entries 
 	known := catalog.For(e.Model.Name())
 	list := e.Model.Schema().Fields[known.Attendees]
 	if list == nil || e.Values[list.Name] == nil && !orm.HasAny(e.Values, known.Starts) {
+		return nil
+	}
+	if p.change.Request.InBulk {
+		p.tell(locale.New("bulk.not_notified"), true)
 		return nil
 	}
 	contacts, err := p.env.Comodel(ctx, list)

@@ -19,9 +19,9 @@ func (p *previewer) create(ctx context.Context) error {
 	c := p.change
 	call := change.Call{Op: change.OpCreate, Model: c.Model.Name(), Context: c.Context}
 	var companies []string
-	for _, e := range c.Edits {
+	for i, e := range c.Edits {
 		entries, err := p.edit(ctx, e)
-		if err == nil {
+		if p.before.For(i); err == nil {
 			err = p.before.AddWritten(ctx, e.Model, 0, e.Values)
 		}
 		if err != nil {
@@ -35,6 +35,9 @@ func (p *previewer) create(ctx context.Context) error {
 		values := e.ValuesWith(p.prediction.Filled)
 		if c.Context.Extra[resolve.DefaultOwnerKey] != nil { // Odoo computes res_model_id only from the default
 			delete(values, "res_model")
+		}
+		if ids := c.Request.ExternalIDs; len(ids) > 0 && ids[i] != "" {
+			values["id"] = ids[i]
 		}
 		companies, call.Values = append(companies, company.Name), append(call.Values, values)
 	}
@@ -72,6 +75,9 @@ func (p *previewer) update(ctx context.Context) (err error) {
 	p.addCall(call)
 	for e := range c.AllEdits() {
 		for _, id := range e.IDs {
+			if at := slices.Index(c.Request.IDs, id); at >= 0 && e.Model == c.Model { // its lines follow it
+				p.before.For(at)
+			}
 			if err := p.before.AddWritten(ctx, e.Model, id, e.Values); err != nil {
 				return err
 			}

@@ -24,6 +24,10 @@ func (p *previewer) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 		p.warnRisky(locale.New("warning.acts_later", describe.Label(a.Field)))
 	case known.SentLater:
 		p.warnRisky(locale.New("warning.sent_later"))
+	case p.change.Request.InBulk:
+		if !e.IsNew() && e.Model.HasChatter() && slices.Contains(catalog.FollowedFields, name) {
+			p.tell(locale.New("bulk.followers", describe.Label(a.Field)), true)
+		}
 	case slices.Contains(known.Invitees, name) || reschedules:
 		p.warnRisky(locale.New("warning.invitations"))
 	}

@@ -50,7 +50,8 @@ func (r *reader) attach(ctx context.Context) error {
 func (r *reader) newRecords(ctx context.Context, model *orm.Model) ([]change.Entry, error) {
 	r.reversal.Model, r.reversal.Created = model.Name(), r.outcome.IDs
 	made := snapshot.New(r.env)
-	for _, id := range r.outcome.IDs {
+	for i, id := range r.outcome.IDs {
+		made.For(i)
 		r.addNew(made, model, id, r.change.Edits, false)
 	}
 	prefetch := r.env.NewPrefetch()
@@ -90,6 +91,9 @@ func (r *reader) addNew(made *snapshot.Snapshot, model *orm.Model, id int64, edi
 		record := change.NewRecord{
 			Model: model.Name(), ID: id, Digests: map[string]string{}, Cascades: cascades,
 			LastMessage: slices.Max(append(added.Values.IDs("message_ids"), 0)),
+		}
+		if r.change.Request.InBulk {
+			record.Of = added.Origins(r.outcome.IDs)
 		}
 		for _, field := range fields {
 			if digest := snapshot.Digest(field, added.Values); digest != "" {

@@ -36,6 +36,9 @@ func (r *reader) sideEffects(ctx context.Context, named []*written) (entries []c
 		w := byKey[was.Key()]
 		if w == nil {
 			delta := &change.Delta{Model: was.Model.Name(), ID: was.ID, Follows: was.Follows}
+			if r.change.Request.InBulk {
+				delta.Of = was.Origins(r.outcome.IDs)
+			}
 			w = &written{Delta: delta, model: was.Model}
 		}
 		w.before = was.Values

@@ -101,6 +101,9 @@ func (r *reader) update(ctx context.Context) error {
 func (r *reader) readNewLines(ctx context.Context, all []*written) error {
 	made := snapshot.New(r.env)
 	for _, w := range all {
+		if at := slices.Index(r.outcome.IDs, w.ID); at >= 0 && w.model == r.change.Model { // its lines follow it
+			made.For(at)
+		}
 		for _, after := range r.env.Cached(w.model.Name(), w.ID) {
 			if err := r.addNewLines(ctx, made, w.model, w.before, after, []*resolve.Edit{w.edit}); err != nil {
 				return err

@@ -85,6 +85,8 @@ type Assignment struct {
 	Link odoo.Link
 	File *change.File
 	List *List
+	// Arithmetic is set for a number that is calculated from the one which the record holds.
+	Arithmetic *Arithmetic
 }
 
 // List is the change to a one2many or a many2many.

@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +33,8 @@ type Draft struct {
 
 // Normalize spells a request's model, ids, company and language as they are stored. It asks Odoo nothing.
 func Normalize(env *orm.Env, request change.Request) (change.Request, error) {
-	if request.Kind == change.Update && request.View.Lang != "" && !request.OdooShaped {
+	updates := request.Kind == change.Update || request.Kind == change.Import
+	if updates && request.View.Lang != "" && !request.OdooShaped && !request.InBulk {
 		request.Translate = true
 	}
 	request.View = records.CompanyLang{Lang: env.Context.Lang}
@@ -46,10 +48,8 @@ func Normalize(env *orm.Env, request change.Request) (change.Request, error) {
 	if err != nil {
 		return request, err
 	}
-	if request.IDs = orm.Unique(request.IDs); len(request.IDs) > orm.MaxRecords {
-		return request, errIDs()
-	}
-	return request, nil
+	request.IDs = orm.Unique(request.IDs)
+	return request, checkCount(request)
 }
 
 func errIDs() error { return fault.New(fault.Invalid, "changes.ids_needed", orm.MaxRecords) }
@@ -69,6 +69,11 @@ func Parse(ctx context.Context, env *orm.Env, request change.Request) (*Draft, e
 	}[request.Kind]
 	if !known {
 		return nil, fmt.Errorf("changes: unknown kind %q", request.Kind)
+	}
+	if request.InBulk {
+		if err := d.parseChunk(); err != nil {
+			return nil, err
+		}
 	}
 	if err := parse(ctx); err != nil {
 		return nil, err
@@ -105,6 +110,8 @@ func (d *Draft) parseUpdate(ctx context.Context) (err error) {
 	ids, given := d.Request.IDs, d.Request.Values
 	if file := d.Request.File; file != nil {
 		given = []change.Values{{file.Field: file}}
+	} else if len(given) == 1 && len(ids) > 1 && mayCalculate(ctx, d.Model, given[0]) {
+		given = slices.Repeat(given, len(ids))
 	}
 	switch {
 	case len(ids) == 0:

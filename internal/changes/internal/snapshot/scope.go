@@ -75,6 +75,7 @@ func (s *Snapshot) AddCascades(ctx context.Context) error {
 	byName := func(a, b *catalog.Cascade) int {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), slices.Compare(a.Fields, b.Fields))
 	}
+	s.For(anyOrigin)
 	for _, cascade := range slices.SortedFunc(maps.Keys(s.cascading), byName) {
 		model, err := s.env.UncheckedModel(ctx, cascade.Model)
 		var ids []int64

@@ -28,7 +28,15 @@ type Snapshot struct {
 	byKey map[orm.Key]*Record
 	// cascading has the written records from which each cascade starts.
 	cascading map[*catalog.Cascade][]int64
+	// origin is as For has set it.
+	origin int
 }
+
+// anyOrigin is that of a record which may have been reached from any of a change's records.
+const anyOrigin = -1
+
+// For says that what is added from now on is reached from the change's nth record.
+func (s *Snapshot) For(n int) { s.origin = n }
 
 // Record is one record of a snapshot.
 type Record struct {
@@ -43,14 +51,34 @@ type Record struct {
 	Follows bool
 
 	whole, read bool
+	snapshot    *Snapshot
+	origins     []int
 	next        []func(context.Context) error
+}
+
+// Origins returns the ids, among those of a change's records, from which the record was reached.
+// It is nil if that is not known.
+func (r *Record) Origins(ids []int64) (origins []int64) {
+	for _, n := range r.origins {
+		if n == anyOrigin || n >= len(ids) {
+			return nil
+		}
+		origins = append(origins, ids[n])
+	}
+	return origins
 }
 
 // Key names the record.
 func (r *Record) Key() orm.Key { return orm.Key{Model: r.Model.Name(), ID: r.ID} }
 
 // Then has Take call next once the record has been read, so that it can add the records that its values lead to.
-func (r *Record) Then(next func(context.Context) error) { r.next = append(r.next, next) }
+func (r *Record) Then(next func(context.Context) error) {
+	origin := r.snapshot.origin
+	r.next = append(r.next, func(ctx context.Context) error {
+		r.snapshot.For(origin)
+		return next(ctx)
+	})
+}
 
 // New returns an empty snapshot.
 func New(env *orm.Env) *Snapshot {
@@ -64,8 +92,11 @@ func (s *Snapshot) Get(model string, id int64) *Record { return s.byKey[orm.Key{
 func (s *Snapshot) Add(model *orm.Model, id int64, fields ...string) *Record {
 	r := s.Get(model.Name(), id)
 	if r == nil {
-		r = &Record{Model: model, ID: id}
+		r = &Record{Model: model, ID: id, snapshot: s}
 		s.Records, s.byKey[r.Key()] = append(s.Records, r), r
+	}
+	if !slices.Contains(r.origins, s.origin) {
+		r.origins = append(r.origins, s.origin)
 	}
 	for _, name := range fields {
 		if field := model.Schema().Fields[name]; field != nil && !slices.Contains(r.Fields, field) {

@@ -51,7 +51,7 @@ func (u *Undo) compare(ctx context.Context, r *snapshot.Record) error {
 		if err != nil {
 			return err
 		} else if field != nil {
-			u.later.add(locale.New("undo.read_only", describe.Label(field), describe.Name(r.Values)))
+			u.later.add(locale.New("undo.read_only", describe.Label(field), describe.Name(r.Values)), r.Model, r.ID)
 		}
 	}
 	return u.checkEmails(ctx, r)
@@ -100,12 +100,12 @@ func (u *Undo) assumeWorst(applied time.Time) {
 			}
 		}
 		for _, field := range dependents(d.model, d.sent) {
-			u.later.add(locale.New("undo.not_recorded", describe.Label(field)))
+			u.later.add(locale.New("undo.not_recorded", describe.Label(field)), d.model, d.ID)
 		}
 	}
 	for _, r := range u.now.Records {
 		if written, _ := time.Parse(time.DateTime, r.Values.Text("write_date")); written.After(applied) {
-			u.later.writtenTo(r.Values)
+			u.later.writtenTo(r.Model, r.Values)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (d *deletion) checkValues(model *orm.Model, made change.NewRecord, now odoo
 	writer := now.Link("write_uid")
 	if !edited && (writer.ID != 0 && !d.env.IsOwnUser(writer) ||
 		made.Digests == nil && now["write_date"] != now["create_date"]) {
-		d.later.writtenTo(now)
+		d.later.writtenTo(model, now)
 	}
 }
 
@@ -49,7 +49,7 @@ func (d *deletion) checkTranslated(ctx context.Context, set recordset) error {
 		}
 		for id, byLang := range texts {
 			if len(orm.Unique(slices.Collect(maps.Values(byLang)))) > 1 {
-				d.later.add(locale.New("undo.translated", describe.Label(field), describe.Name(set.now[id])))
+				d.later.add(locale.New("undo.translated", describe.Label(field), describe.Name(set.now[id])), set.model, id)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func (d *deletion) checkMessages(ctx context.Context, set recordset) error {
 		// The person's own edits leave these, and so does undoing them.
 		tracking := d.env.IsOwnUser(author) && message["message_type"] == "notification" && orm.IsEmpty(message["body"])
 		if !first && !tracking {
-			d.later.add(locale.New("undo.chatter", describe.Link(author), describe.Name(set.now[id])))
+			d.later.add(locale.New("undo.chatter", describe.Link(author), describe.Name(set.now[id])), set.model, id)
 		}
 	}
 	return err
@@ -90,7 +90,7 @@ func (d *deletion) checkAttached(ctx context.Context, set recordset) error {
 		}
 		for _, record := range found {
 			if id, _ := records.ParseID(record["res_id"]); !d.isMade(orm.Key{Model: model, ID: record.ID()}) {
-				d.later.add(locale.New(finding, describe.Name(record), describe.Name(set.now[id])))
+				d.later.add(locale.New(finding, describe.Name(record), describe.Name(set.now[id])), set.model, id)
 			}
 		}
 	}

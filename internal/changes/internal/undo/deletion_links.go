@@ -75,7 +75,7 @@ func (d *deletion) checkLinksFrom(ctx context.Context, set recordset, name strin
 	fields := slices.DeleteFunc([]string{"display_name", "create_uid", "create_date"}, func(name string) bool {
 		return model.Schema().Fields[name] == nil
 	})
-	found, err := d.search(ctx, name, odoo.In("id", ids), fields...)
+	found, err := d.search(ctx, name, odoo.In("id", ids), append(fields, odoo.Names(links)...)...)
 	if err != nil {
 		return err
 	}
@@ -93,15 +93,26 @@ func (d *deletion) checkLinksFrom(ctx context.Context, set recordset, name strin
 		}
 	}
 	label, err := d.env.Conn.ModelLabel(ctx, d.env.SchemaKey(name))
-	if len(later) == 1 {
-		d.later.add(locale.New("undo.links", label, describe.Name(later[0]), set.name()))
+	if linked := set.linkedFrom(later, links); len(later) == 1 {
+		d.later.add(locale.New("undo.links", label, describe.Name(later[0]), set.name()), set.model, linked...)
 	} else if len(later) > 1 {
-		d.later.add(locale.New("undo.several_link", label, describe.Name(later[0]), len(later)-1, set.name()))
+		finding := locale.New("undo.several_link", label, describe.Name(later[0]), len(later)-1, set.name())
+		d.later.add(finding, set.model, linked...)
 	}
 	if len(found) < len(ids) {
-		d.later.add(locale.New("undo.unreadable_links", set.name()))
+		d.later.add(locale.New("undo.unreadable_links", set.name()), set.model)
 	}
 	return err
+}
+
+// linkedFrom returns those of the records that some others name in their links.
+func (set recordset) linkedFrom(others []odoo.Record, links []*odoo.Field) (ids []int64) {
+	for _, other := range others {
+		for _, link := range links {
+			ids = append(ids, other.IDs(link.Name)...) // of a many2one, the one id
+		}
+	}
+	return slices.DeleteFunc(ids, func(id int64) bool { return set.now[id] == nil })
 }
 
 // linksTo reports whether one of the records itself names another, in a field of the type.
@@ -129,7 +140,8 @@ func (d *deletion) checkUnseenMembers(ctx context.Context, set recordset, list *
 	for _, record := range found {
 		showsMembers := func(read odoo.Record) bool { return read.ID() == record.ID() && len(read.IDs(list.Name)) > 0 }
 		if !slices.ContainsFunc(seen, showsMembers) {
-			d.later.add(locale.New("undo.unseen_members", describe.Name(set.now[record.ID()]), describe.Label(list)))
+			finding := locale.New("undo.unseen_members", describe.Name(set.now[record.ID()]), describe.Label(list))
+			d.later.add(finding, set.model, record.ID())
 		}
 	}
 	return err
@@ -146,7 +158,7 @@ func (d *deletion) checkPrivateLinks(ctx context.Context, set recordset) error {
 		if seen, err := d.env.Conn.HasGroup(ctx, link.SeenBy); err != nil {
 			return err
 		} else if !seen {
-			d.later.add(locale.New("undo.private_links", link.Records, set.name()))
+			d.later.add(locale.New("undo.private_links", link.Records, set.name()), set.model, set.ids...)
 		}
 	}
 	return nil

@@ -21,26 +21,35 @@ const maxFindings = 12
 type laterWork struct {
 	mu       sync.Mutex
 	findings []locale.Message
+	// about has a finding for each record that one is known to be about.
+	about map[orm.Key]locale.Message
 }
 
-func (w *laterWork) add(finding locale.Message) {
+// add notes a finding about some records of a model. It gives no ids if it cannot tell which.
+func (w *laterWork) add(finding locale.Message, model *orm.Model, ids ...int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.findings = append(w.findings, finding)
+	if w.findings = append(w.findings, finding); w.about == nil {
+		w.about = map[orm.Key]locale.Message{}
+	}
+	for _, id := range ids {
+		w.about[orm.Key{Model: model.Name(), ID: id}] = finding
+	}
 }
 
 // changed notes a field that no longer holds what the change left in it.
 func (w *laterWork) changed(model *orm.Model, field *odoo.Field, record odoo.Record) {
 	if slices.Contains(catalog.For(model.Name()).Progress, field.Name) {
-		w.add(locale.New("undo.moved_on", describe.Name(record), describe.Label(field)))
+		w.add(locale.New("undo.moved_on", describe.Name(record), describe.Label(field)), model, record.ID())
 	} else {
-		w.add(locale.New("undo.field_changed", describe.Label(field), describe.Name(record)))
+		w.add(locale.New("undo.field_changed", describe.Label(field), describe.Name(record)), model, record.ID())
 	}
 }
 
 // writtenTo notes a record of which it is only known that somebody has written to it.
-func (w *laterWork) writtenTo(record odoo.Record) {
-	w.add(locale.New("undo.record_changed", describe.Name(record), describe.Link(record.Link("write_uid"))))
+func (w *laterWork) writtenTo(model *orm.Model, record odoo.Record) {
+	writer := describe.Link(record.Link("write_uid"))
+	w.add(locale.New("undo.record_changed", describe.Name(record), writer), model, record.ID())
 }
 
 // refusal is nil if nothing was found.

@@ -28,7 +28,9 @@ type Undo struct {
 	deltas map[orm.Key]*delta
 	named  []*delta
 
-	later        laterWork
+	later laterWork
+	// missing are the new records that are gone, or that the person cannot see.
+	missing      map[orm.Key]bool
 	translations *translation.Guard
 	writes       []odoo.Write
 }
@@ -44,7 +46,12 @@ type delta struct {
 func Prepare(
 	ctx context.Context, env *orm.Env, request change.Request, reversal change.Reversal, applied time.Time,
 ) (*Undo, error) {
-	u := &Undo{
+	u := newUndo(env, request, reversal)
+	return u, u.prepare(ctx, applied)
+}
+
+func newUndo(env *orm.Env, request change.Request, reversal change.Reversal) *Undo {
+	return &Undo{
 		env: env, reversal: reversal, now: snapshot.New(env),
 		wanted: map[orm.Key]change.Values{}, deltas: map[orm.Key]*delta{},
 		// A text that filled an empty field filled it in all languages.
@@ -52,34 +59,37 @@ func Prepare(
 			return !orm.IsEmpty(value) && translation.Intended(env, request)
 		}},
 	}
-	model, err := env.UncheckedModel(ctx, reversal.Model)
+}
+
+func (u *Undo) prepare(ctx context.Context, applied time.Time) error {
+	model, err := u.env.UncheckedModel(ctx, u.reversal.Model)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := u.read(ctx, model); err != nil {
-		return nil, err
+		return err
 	}
-	if !reversal.Complete {
+	if !u.reversal.Complete {
 		u.assumeWorst(applied)
 	}
 	for _, r := range u.now.Records {
 		if err := u.compare(ctx, r); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	missing, err := checkDeletion(ctx, u)
+	u.missing, err = checkDeletion(ctx, u)
 	if err = cmp.Or(err, u.later.refusal()); err != nil {
-		return nil, err
+		return err
 	}
-	for _, id := range reversal.Created {
-		if missing[orm.Key{Model: reversal.Model, ID: id}] {
-			return nil, errGone()
+	for _, id := range u.reversal.Created {
+		if u.missing[orm.Key{Model: u.reversal.Model, ID: id}] {
+			return errGone()
 		}
 	}
 	if err = u.planWrites(ctx, model); fault.Is(err, fault.Invalid) { // its advice is for an app
 		err = fault.New(fault.Invalid, "changes.undo_translated_since")
 	}
-	return u, err
+	return err
 }
 
 func errGone() error { return fault.New(fault.NotFound, "changes.undo_record_gone") }

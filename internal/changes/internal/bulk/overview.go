@@ -1,0 +1,129 @@
+package bulk
+
+import (
+	"math"
+	"slices"
+
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/describe"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
+)
+
+// maxAlike bounds the warnings that differ only in the records which they name.
+const maxAlike = 3
+
+// overview is what the summaries of the chunks come to.
+type overview struct {
+	summary change.Summary
+	// omitted is true if there were more warnings than are kept.
+	omitted bool
+	sums    []*sum
+}
+
+// sum adds up a field over the records that have one currency.
+type sum struct {
+	field         *odoo.Field
+	record        odoo.Record
+	currency      string
+	before, after float64
+}
+
+func (o *overview) add(c checked) {
+	own, all := c.prepared.Summary, &o.summary
+	if all.Entries == nil {
+		all.Company = own.Company
+	}
+	all.Entries = append(all.Entries, own.Entries[:min(len(c.records), change.MaxSamples-len(all.Entries))]...)
+	all.Irreversible = all.Irreversible || own.Irreversible
+	if all.Note.IsZero() {
+		all.Note = own.Note
+	}
+	for _, warning := range own.Warnings {
+		if o.keeps(warning) {
+			all.Warnings = append(all.Warnings, warning)
+			if slices.ContainsFunc(own.AppWarnings, warning.Equal) {
+				all.AppWarnings = append(all.AppWarnings, warning)
+			}
+		}
+	}
+	for i := range c.records {
+		e, before := editOf(c.resolved, i)
+		for _, a := range e.Assignments {
+			if a.Arithmetic != nil {
+				currency, _ := e.Model.CurrencyOf(a.Field)
+				o.sumOf(a.Field, before, before.Link(currency).Name).add(before, e.AsRead(before))
+			}
+		}
+	}
+}
+
+func (o *overview) keeps(warning locale.Message) bool {
+	alike := 0
+	for _, kept := range o.summary.Warnings {
+		if kept.Equal(warning) {
+			return false
+		} else if kept.Code() == warning.Code() {
+			alike++
+		}
+	}
+	o.omitted = o.omitted || alike == maxAlike
+	// Every bulk step is saved in parts, and says so.
+	return alike < maxAlike && !warning.Has("warning.one_after_another")
+}
+
+func (o *overview) sumOf(field *odoo.Field, record odoo.Record, currency string) *sum {
+	at := slices.IndexFunc(o.sums, func(s *sum) bool { return s.field.Name == field.Name && s.currency == currency })
+	if at < 0 {
+		at, o.sums = len(o.sums), append(o.sums, &sum{field: field, record: record, currency: currency})
+	}
+	return o.sums[at]
+}
+
+func (s *sum) add(before, after odoo.Record) {
+	old, _ := before[s.field.Name].(float64)
+	calculated, _ := after[s.field.Name].(float64)
+	s.before, s.after = s.before+old, s.after+calculated
+}
+
+// show writes a total as one of its values is written.
+func (s *sum) show(total float64) *locale.Message {
+	const precision = 1e6 // beyond it is only what thousands of binary fractions add up to
+	total = math.Round(total*precision) / precision
+	return describe.Stored(s.field, orm.Merged(s.record, odoo.Record{s.field.Name: total}), nil)
+}
+
+// Finish completes a step's request and summary with what its chunks come to, and gives it its fingerprint.
+func (w *Work) Finish(prepared *change.Prepared) {
+	request, summary, chunks := &prepared.Request, &prepared.Summary, w.shown.summary
+	request.InBulk, request.IDs, request.Values = true, nil, nil
+	if file := request.File; file != nil {
+		file.Sum = change.Digest(file.Data)
+	}
+	for _, s := range w.shown.sums {
+		w.Summary.Sums = append(w.Summary.Sums, change.Row{
+			Label: describe.Label(s.field), Field: s.field.Name, Old: s.show(s.before), New: s.show(s.after),
+		})
+	}
+	w.Summary.HasReport = w.Report != nil
+	if summary.Entries == nil {
+		summary.Entries = chunks.Entries
+	}
+	if summary.Company = chunks.Company; chunks.Company.IsZero() && w.env.CompanyID() == w.env.Caller.User.Company.ID {
+		summary.Company = locale.Text(w.env.Caller.User.Company.Name)
+	}
+	summary.Warnings = append(summary.Warnings, chunks.Warnings...)
+	if w.shown.omitted {
+		summary.Warnings = append(summary.Warnings, locale.New("bulk.more_warnings"))
+	}
+	summary.AppWarnings = append(summary.AppWarnings, chunks.AppWarnings...)
+	summary.Note = locale.Join(" ", summary.Note, chunks.Note)
+	summary.Bulk, summary.Irreversible, summary.Binds = &w.Summary, chunks.Irreversible, true
+
+	basis := []string{orm.JSON(request), orm.JSON(w.Summary)}
+	for _, chunk := range w.Chunks {
+		basis = append(basis, change.Digest([]byte(chunk)))
+	}
+	prepared.Fingerprint, prepared.Risky = change.Digest([]byte(orm.JSON(basis))), true
+}

@@ -1,0 +1,57 @@
+package resolve
+
+import (
+	"regexp"
+
+	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/kit/fault"
+)
+
+// IsBulk reports whether a normalized request is to be cut into chunks.
+func IsBulk(request change.Request) bool {
+	return request.Kind == change.Import || len(request.IDs) > orm.MaxRecords
+}
+
+// checkCount bounds a request's ids. Only an update of records that exist can be a bulk step. A program that uses
+// Odoo's own API expects its write to be one transaction.
+func checkCount(request change.Request) error {
+	switch count := len(request.IDs); {
+	case count <= orm.MaxRecords:
+		return nil
+	case request.Kind != change.Update || request.OdooShaped || request.File != nil ||
+		len(orm.Existing(request.IDs)) < count:
+		return errIDs()
+	case count > change.MaxBulkRecords:
+		return ErrTooMany()
+	}
+	return nil
+}
+
+// ErrTooMany refuses a bulk step that is too large.
+func ErrTooMany() error { return fault.New(fault.Invalid, "bulk.too_many", change.MaxBulkRecords) }
+
+// importModule is the module of the external ids that are given without one, as in Odoo's own import.
+const importModule = "__import__"
+
+// externalID matches those that belong to no module. Odoo would let a new record take over a module's.
+var externalID = regexp.MustCompile(`^(?:__(?:import|export)__\.[^\s\x00]+|[^.\s\x00]+)$`)
+
+// parseChunk has a chunk sent without mail, and with its external ids.
+func (d *Draft) parseChunk() error {
+	if d.Request.Kind != change.Create {
+		d.Context = d.Context.With(catalog.QuietWrite)
+		return nil
+	}
+	d.Context = d.Context.With(catalog.QuietCreate)
+	for _, id := range d.Request.ExternalIDs {
+		if id != "" && !externalID.MatchString(id) {
+			return fault.New(fault.Invalid, "bulk.bad_external_id", id)
+		}
+	}
+	if len(d.Request.ExternalIDs) > 0 { // under this key, create takes the value "id" for an external id
+		d.Context = d.Context.With(change.Values{"_import_current_module": importModule})
+	}
+	return nil
+}
