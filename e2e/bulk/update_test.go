@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,9 @@ import (
 func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
 	t.Parallel()
 	c := newClerk(t, gt.Start(t, config), "sales_team.group_sale_manager")
+	if os.Getenv("ODOO_TEST_VERSION") != "14" {
+		c.Gateway.Odoo.AddToGroup(t, c.User, "product.group_product_manager")
+	}
 	name := gt.Unique("Garden")
 	category := c.Admin.Create(t, "product.category", gt.Args{"name": name})
 	product := func(i int) gt.Args {
