@@ -226,6 +226,8 @@ type Row struct {
 	// refused unless a rule allows the report.
 	Record Ref
 	Report string
+	// Given is true if the caller wrote the value. It is then shown whole, with any tokens in its links.
+	Given bool
 	// Lines take the place of a value. They are shown as a table, whose columns are their rows.
 	Lines []Entry
 	// From are the fields that the value gives away. The app is told it only if there are some, and it may read all.
