@@ -78,7 +78,7 @@ func TestCountStock(t *testing.T) {
 	t.Run("by a user of Inventory, in a second company", func(t *testing.T) {
 		t.Parallel()
 		group := inventoryUser
-		if w.major <= 16 {
+		if w.major <= 17 {
 			group = "stock.group_stock_manager"
 		}
 		other, company := w.inSecondCompany(t, group)

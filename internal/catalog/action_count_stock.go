@@ -42,6 +42,8 @@ type stockCount struct {
 	lot      lot
 	quantity float64
 	company  int64
+	// isHidden is true if the app may not know what is on hand.
+	isHidden bool
 	// quants are all the stock that the company has of the product or the lot.
 	quants []Values
 }
@@ -54,6 +56,7 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 	c := &stockCount{
 		product: products[0], lot: lot{name: strings.TrimSpace(a.Form.text("lot"))}, quantity: a.Form.number("quantity"),
 	}
+	c.isHidden = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
 	warehouses, err := c.read(ctx, env, a)
 	if err != nil {
 		return Prediction{}, err
@@ -63,7 +66,7 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 	} else if p := c.locate(warehouses); !p.Refusal.IsZero() {
 		return p, nil
 	}
-	if a.Major <= 16 {
+	if a.Major <= 17 {
 		if isManager, err := env.HasGroup(ctx, "stock.group_stock_manager"); err != nil || !isManager {
 			return refusal("warehouse.count_by_manager"), err
 		}
@@ -174,81 +177,4 @@ func (c *stockCount) locate(warehouses []Values) (p Prediction) {
 		p.Refusal = locale.New("warehouse.which_location", choices(candidates))
 	}
 	return p
-}
-
-// split returns the quants that are counted, and how much lies in other locations.
-func (c *stockCount) split() (counted []Values, elsewhere float64) {
-	for _, quant := range c.quants {
-		switch {
-		case quant.ref("lot_id") != c.lot.id:
-		case quant.ref("location_id") != c.location.id():
-			elsewhere += quant.number("quantity")
-		case quant.number("quantity") != 0 || isLoose(quant):
-			counted = append(counted, quant)
-		}
-	}
-	return counted, c.unit.round(elsewhere)
-}
-
-func isLoose(quant Values) bool { return !quant.has("package_id") && !quant.has("owner_id") }
-
-func (c *stockCount) predict(a Action, unsettled bool) (p Prediction) {
-	p.Increases = []Increase{} // no order is touched
-	rows := []Row{linkRow("location", "warehouse.location", locationModel, c.location, Field{quantModel, "location_id"})}
-	if c.lot.name != "" {
-		rows = append(rows, Row{
-			Name: "lot", Label: locale.New("warehouse.lot"), Value: locale.Text(c.lot.name), Detail: c.lot.novelty(),
-			From: fieldsOf(quantModel, "lot_id"),
-		})
-	}
-	counted := c.unit.row("counted", "warehouse.counted", c.quantity, Field{a.Model, "uom_id"})
-	if unsettled {
-		rows = append(rows, counted)
-	} else {
-		rows = append(rows, c.compare(&p, counted)...)
-	}
-	record := a.Records[0]
-	p.Entries = []Entry{{Name: record.name(), Record: Ref{a.Model, record.id()}, Rows: rows}}
-	return p
-}
-
-// compare sets the count against the stock, and returns the rows that show both.
-func (c *stockCount) compare(p *Prediction, counted Row) []Row {
-	quants, elsewhere := c.split()
-	var before, reserved float64
-	for _, quant := range quants {
-		before, reserved = before+quant.number("quantity"), reserved+quant.number("reserved_quantity")
-		if quant.has("inventory_quantity_set") {
-			p.Warnings = []locale.Message{locale.New("warehouse.replaces_count")}
-		}
-	}
-	difference := c.unit.round(c.quantity - before)
-	switch {
-	case slices.ContainsFunc(quants, func(quant Values) bool { return !isLoose(quant) }):
-		p.Refusal = locale.New("warehouse.count_packaged")
-	case difference == 0:
-		p.Refusal = locale.New("warehouse.count_changes_nothing", c.location.text("display_name"))
-	case c.product.text("tracking") == "serial" && c.quantity > 0 && elsewhere > 0:
-		p.Refusal = locale.New("warehouse.serial_in_stock", c.lot.name)
-	case c.quantity < reserved:
-		p.Warnings = append(p.Warnings, locale.New("warehouse.below_reserved", c.unit.show(c.unit.round(reserved))))
-	}
-	if p.Warnings != nil || !p.Refusal.IsZero() {
-		p.DrawsOn = fieldsOf(quantModel, "quantity reserved_quantity")
-	}
-	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) {
-		return c.send(ctx, sender, quants, difference)
-	}
-
-	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
-	if difference > 0 {
-		change.Value = locale.Join("", locale.Text("+"), change.Value)
-	}
-	rows := []Row{c.unit.row("on_hand", "warehouse.on_hand", c.unit.round(before), quantOnHand), counted, change}
-	if elsewhere != 0 {
-		others := c.unit.row("elsewhere", "warehouse.elsewhere", elsewhere, quantOnHand)
-		others.Role = Remark
-		rows = append(rows, others)
-	}
-	return rows
 }

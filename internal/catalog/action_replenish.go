@@ -46,7 +46,9 @@ type replenishment struct {
 	warehouses, buyRules, reorderingRules []Values
 	sellers                               []Values
 	currencies                            []Values
-	company                               Values
+	// includedTaxes are those of the products' taxes that their prices include.
+	includedTaxes []Values
+	company       Values
 	// openLines are those on which the products are asked for already, in orders that are not confirmed.
 	openLines []Values
 
@@ -65,6 +67,9 @@ type purchase struct {
 	unit                      unit
 	quantity, price, discount float64
 	currency                  Values
+	// terms and taxes are those of a new order, if the person may open its form.
+	terms Values
+	taxes []int64
 	// order and line are those that it joins, if any. With is an earlier purchase whose new order it joins.
 	order, line Values
 	with        *purchase
@@ -77,6 +82,8 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 		return refusal("warehouse.no_purchase"), nil
 	} else if _, given := a.Form["quantity"]; given && a.Form.number("quantity") <= 0 {
 		return refusal("warehouse.quantity_not_positive"), nil
+	} else if given && isHiddenFromApp(ctx, env, Field{sellerModel, "min_qty"}) {
+		return refusal("warehouse.minimum_hidden"), nil
 	}
 	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id seller_ids")...)
 	if err != nil || !why.IsZero() {
@@ -97,7 +104,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 		}
 		purchases = append(purchases, buy)
 	}
-	return r.show(ctx, env, purchases)
+	return r.show(purchases), nil
 }
 
 // mayGetVendor reports whether an earlier step of a plan may give a product a vendor.
@@ -133,6 +140,9 @@ func (r *replenishment) plan(ctx context.Context, env Env, buy *purchase, earlie
 		return p, nil
 	}
 	if err := r.findOrder(ctx, env, buy, earlier); err != nil {
+		return Prediction{}, err
+	}
+	if err := r.readTerms(ctx, env, buy); err != nil {
 		return Prediction{}, err
 	}
 	return r.price(buy), nil

@@ -64,6 +64,8 @@ type validation struct {
 	lots, expired []Values
 	// assumesStock is true if an earlier step of a plan is trusted to bring the goods.
 	assumesStock bool
+	// hidesStock is true if the app may not know what is on hand.
+	hidesStock bool
 }
 
 // transfer has its open moves as its lines. One that an earlier step is yet to make has no id.
@@ -90,6 +92,7 @@ func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
 	if err := v.read(ctx, env); err != nil {
 		return Prediction{}, err
 	}
+	v.hidesStock = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
 	p := v.predict()
 	// Only a guess lets the page of a plan show what will move. It binds like any other figure.
 	if isStockUnsettled(env) && (!p.Refusal.IsZero() || v.drawn(promised, overdrawn) > 0) {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -15,18 +16,10 @@ import (
 // priceSources are the fields that an order's price gives away.
 var priceSources = fieldsOf(sellerModel, "price discount min_qty")
 
-func (r *replenishment) show(ctx context.Context, env Env, purchases []*purchase) (p Prediction, _ error) {
-	var taxes []int64
+func (r *replenishment) show(purchases []*purchase) (p Prediction) {
 	for _, buy := range purchases {
-		taxes = append(taxes, buy.product.ids("supplier_taxes_id")...)
-	}
-	included, err := env.Search(ctx, Search{Model: "account.tax", Where: among("id", domain.In, taxes...)}, "price_include")
-	for _, buy := range purchases {
-		hasTax := slices.ContainsFunc(buy.product.ids("supplier_taxes_id"), func(id int64) bool {
-			return withID(included, id).has("price_include")
-		})
 		p.Entries = append(p.Entries, Entry{
-			Name: buy.product.name(), Record: Ref{variantModel, buy.product.id()}, Rows: r.rows(buy, hasTax),
+			Name: buy.product.name(), Record: Ref{variantModel, buy.product.id()}, Rows: r.rows(buy),
 		})
 		if buy.price == 0 {
 			p.Warnings = append(p.Warnings, locale.New("warehouse.no_price", buy.product.name()))
@@ -37,7 +30,7 @@ func (r *replenishment) show(ctx context.Context, env Env, purchases []*purchase
 		p.DrawsOn = priceSources
 	}
 	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return r.send(ctx, sender, purchases) }
-	return p, err
+	return p
 }
 
 // newOrders are the orders for Odoo to compute, with their taxes, if all are new. It does that only for a buyer.
@@ -55,16 +48,19 @@ func (r *replenishment) newOrders(purchases []*purchase) (orders []Record) {
 				"state": "draft",
 			}})
 		}
-		unit := []any{float64(buy.unit.id), buy.unit.name}
+		unit, taxes := []any{float64(buy.unit.id), buy.unit.name}, []any{}
+		for _, id := range buy.taxes {
+			taxes = append(taxes, float64(id))
+		}
 		orders[at[buy]].Lines = append(orders[at[buy]].Lines, Values{
 			ProductField: link(buy.product), "product_qty": buy.quantity, "product_uom_id": unit, "product_uom": unit,
-			PriceField: buy.price, DiscountField: buy.discount,
+			PriceField: buy.price, DiscountField: buy.discount, TaxesField: taxes, "taxes_id": taxes,
 		})
 	}
 	return orders
 }
 
-func (r *replenishment) rows(buy *purchase, priceHasTax bool) []Row {
+func (r *replenishment) rows(buy *purchase) []Row {
 	currency, ofVendor := buy.currency.text("display_name"), fieldsOf(sellerModel, "partner_id name")
 	need := slices.Clone(ofVendor)
 	if buy.why != "" {
@@ -97,7 +93,7 @@ func (r *replenishment) rows(buy *purchase, priceHasTax bool) []Row {
 		rows = append(rows, unit{name: "%"}.row("discount", "warehouse.discount", buy.discount, price.From...))
 	}
 	sum := amount("total", "warehouse.total_untaxed", locale.RoundAmount(buy.quantity*buy.price*(1-buy.discount/100), currency))
-	if sum.Role = Total; priceHasTax {
+	if sum.Role = Total; r.hasTaxInPrice(buy) {
 		sum.Label = locale.New("warehouse.total_taxed")
 	}
 	warehouse := linkRow("warehouse", "warehouse.warehouse", warehouseModel, buy.warehouse, Field{warehouseModel, "name"})
@@ -169,17 +165,6 @@ func (r *replenishment) launch(ctx context.Context, sender Sender, buy *purchase
 
 // createOrder fills in a request for quotation, as a buyer does.
 func (r *replenishment) createOrder(ctx context.Context, sender Sender, buy *purchase) error {
-	values := Values{"partner_id": buy.seller.ref("partner_id"), "company_id": r.action.Company}
-	terms := list("fiscal_position_id payment_term_id")
-	form, err := sender.Form(ctx, purchaseModel, values, terms...)
-	if err != nil {
-		return err
-	}
-	for _, field := range terms {
-		if form.has(field) {
-			values[field] = form.ref(field)
-		}
-	}
 	line := Values{
 		ProductField: buy.product.id(), "product_qty": buy.quantity, PriceField: buy.price,
 		"date_planned": r.arrival(buy).Format(time.DateTime),
@@ -190,9 +175,9 @@ func (r *replenishment) createOrder(ctx context.Context, sender Sender, buy *pur
 	if buy.discount != 0 {
 		line["discount"] = buy.discount
 	}
-	values[CurrencyField], values["picking_type_id"] = buy.currency.id(), buy.rule.ref("picking_type_id")
-	values["order_line"] = []any{[]any{0, 0, line}}
-	_, err = sender.Send(ctx, createRecord(purchaseModel, values, nil))
+	values := maps.Clone(buy.terms)
+	values["picking_type_id"], values["order_line"] = buy.rule.ref("picking_type_id"), []any{[]any{0, 0, line}}
+	_, err := sender.Send(ctx, createRecord(purchaseModel, values, nil))
 	return err
 }
 

@@ -16,9 +16,9 @@ var vendorPaths = list(`partner_id.active partner_id.property_purchase_currency_
 	partner_id.group_rfq partner_id.group_on`)
 
 func (r *replenishment) read(ctx context.Context, env Env, products []Values) error {
-	var ids []int64
+	var ids, taxes []int64
 	for _, product := range products {
-		ids = append(ids, product.id())
+		ids, taxes = append(ids, product.id()), append(taxes, product.ids("supplier_taxes_id")...)
 	}
 	company, ofProducts := r.action.Company, among(ProductField, domain.In, ids...)
 	var calls parallel.Group
@@ -32,6 +32,7 @@ func (r *replenishment) read(ctx context.Context, env Env, products []Values) er
 		is("action", "buy"), ofCompanyOrNone(company), is("picking_type_id.code", "incoming"))
 	search(&r.reorderingRules, reorderingModel, "product_id warehouse_id qty_to_order supplier_id",
 		ofProducts, is("company_id", company))
+	search(&r.includedTaxes, "account.tax", "price_include amount amount_type", among("id", domain.In, taxes...))
 	calls.Go(func() (err error) {
 		r.units, err = readUnits(ctx, env)
 		return err
@@ -42,7 +43,35 @@ func (r *replenishment) read(ctx context.Context, env Env, products []Values) er
 	})
 	calls.Go(func() error { return r.readSellers(ctx, env, products) })
 	calls.Go(func() error { return r.readRights(ctx, env, ofProducts) })
-	return calls.Wait()
+	err := calls.Wait()
+	r.includedTaxes = slices.DeleteFunc(r.includedTaxes, func(tax Values) bool { return !tax.has("price_include") })
+	return err
+}
+
+// readTerms has Odoo's form choose the fiscal position, the payment terms and the taxes. It opens only for a buyer.
+func (r *replenishment) readTerms(ctx context.Context, env Env, buy *purchase) error {
+	if !r.mayCreate || buy.order != nil {
+		return nil
+	}
+	buy.terms = Values{"partner_id": buy.seller.ref("partner_id"), "company_id": r.action.Company}
+	fields := list("fiscal_position_id payment_term_id")
+	order, err := env.Form(ctx, purchaseModel, buy.terms, fields...)
+	if err != nil {
+		return err
+	}
+	for _, field := range fields {
+		if order.has(field) {
+			buy.terms[field] = order.ref(field)
+		}
+	}
+	buy.terms[CurrencyField] = buy.currency.id()
+	if !buy.product.has("supplier_taxes_id") {
+		return nil
+	}
+	line, err := env.Form(ctx, purchaseLineModel, Values{"order_id": map[string]any(buy.terms), ProductField: buy.product.id()},
+		TaxesField, "taxes_id")
+	buy.taxes = append(line.ids(TaxesField), line.ids("taxes_id")...)
+	return err
 }
 
 // readSellers reads the vendors' prices, with their contacts and their currencies.

@@ -128,10 +128,32 @@ func (r *replenishment) price(buy *purchase) Prediction {
 		}
 	}
 	buy.price, buy.discount = buy.unit.as(r.unitOf(seller), seller.number("price")), seller.number("discount")
+	if percent := r.taxTakenOut(buy); percent != 0 {
+		buy.price = locale.RoundAmount(buy.price/(1+percent/100), r.company.currency())
+	}
 	if from := seller.ref(CurrencyField); from != buy.currency.id() {
 		buy.price = locale.RoundAmount(buy.price*r.rate(buy.currency.id())/r.rate(from), buy.currency.text("display_name"))
 	}
 	return Prediction{}
+}
+
+// taxTakenOut is the percentage of the taxes that a price includes, and that the vendor's fiscal position replaces.
+func (r *replenishment) taxTakenOut(buy *purchase) (percent float64) {
+	for _, id := range buy.product.ids("supplier_taxes_id") {
+		tax := withID(r.includedTaxes, id)
+		if buy.terms.has("fiscal_position_id") && tax.text("amount_type") == "percent" && !slices.Contains(buy.taxes, id) {
+			percent += tax.number("amount")
+		}
+	}
+	return percent
+}
+
+func (r *replenishment) hasTaxInPrice(buy *purchase) bool {
+	taxes := buy.taxes
+	if buy.terms == nil {
+		taxes = buy.product.ids("supplier_taxes_id")
+	}
+	return slices.ContainsFunc(taxes, func(id int64) bool { return withID(r.includedTaxes, id) != nil })
 }
 
 // currencyOf returns that of a new order: from Odoo 19 the price's own, and before that the vendor's or the company's.

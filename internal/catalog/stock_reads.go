@@ -24,7 +24,7 @@ const (
 // inventoryUser is a right that only Inventory's users have. Salespeople may write transfers too, but have no button.
 var inventoryUser = Right{askBackorder.Dialog, "create"}
 
-var quantOnHand = Field{quantModel, "quantity"}
+var quantOnHand, productOnHand = Field{quantModel, "quantity"}, Field{variantModel, "qty_available"}
 
 // variantFields say how a product's stock is kept.
 var variantFields = list("type is_storable tracking uom_id")
@@ -213,4 +213,12 @@ func isWithin(location Values, other int64) bool {
 func isStockUnsettled(env Env) bool {
 	_, unsettled := env.Planned(Ref{Model: quantModel})
 	return unsettled
+}
+
+// isHiddenFromApp reports whether a rule hides one of some fields of models that the app may read.
+// The app could guess such a value by which of its own values are refused, or warned of.
+func isHiddenFromApp(ctx context.Context, env Env, fields ...Field) bool {
+	return slices.ContainsFunc(fields, func(field Field) bool {
+		return !env.AppMaySee(ctx, field) && env.AppMaySee(ctx, Field{field.Model, "id"})
+	})
 }

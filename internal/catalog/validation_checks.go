@@ -92,6 +92,10 @@ func (v *validation) namedLot(t *transfer, g *goods, name string) (found lot, p 
 // checkLots refuses tracked goods without a lot, and a serial number that would not be unique.
 func (v *validation) checkLots(t *transfer, g *goods) (p Prediction) {
 	tracking, fromStock := g.product.text("tracking"), drawsOnStock(g.moves[0].Values)
+	if v.hidesStock && isTracked(tracking) && v.action.Form["quantities"] != nil &&
+		slices.ContainsFunc(g.moves, (*stockMove).drawsOnQuants) {
+		return Prediction{Refusal: locale.New("warehouse.beyond_reserved", g.product.name())}
+	}
 	for _, sum := range g.byLot() {
 		isMissing := slices.ContainsFunc(g.portions(), func(p portion) bool {
 			return p.lot.is(sum.lot) && p.from.kind == overdrawn

@@ -125,6 +125,9 @@ func (p portion) isEntered(other portion) bool {
 
 func (v *validation) warn(p *Prediction, g *goods) {
 	name, portions := g.product.name(), g.portions()
+	if v.hidesStock && slices.ContainsFunc(g.moves, (*stockMove).drawsOnQuants) { // whether or not there is enough
+		p.DrawsOn = append(p.DrawsOn, quantOnHand, productOnHand)
+	}
 	if _, _, _, excess := g.balance(); excess > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.more_than_ordered", name, g.unit.show(excess)))
 	}

@@ -3,6 +3,9 @@ always_backorder: The operation type of %s always keeps the rest open. Leave out
 and_more: "%s and %s more"
 below_minimum: The least that can be ordered of %s is %s. Give that quantity or more.
 below_reserved: Transfers have reserved %s here, which is more than was counted.
+beyond_reserved: >-
+  Your administrator keeps the stock from apps, so only the lots of %s that are reserved can be named. Leave out
+  quantities, or reserve the lots in Odoo.
 by_forecast: The forecast lacks %s.
 by_rule: The reordering rule asks for %s.
 cancelled: Cancelled
@@ -10,7 +13,7 @@ choice: "%s (id %s)"
 contact: Contact
 count: Count %s
 count_by_manager: In this Odoo, only an Inventory administrator may apply a count.
-count_changes_nothing: That much is on hand in %s already.
+count_changes_nothing: That much is on hand there already, so the count changes nothing.
 count_needs_lot: "%s is tracked by lot or serial number. Give the lot that was counted."
 count_packaged: Some of this stock is in packages, or belongs to someone else. Count each part in Odoo.
 counted: Counted
@@ -35,6 +38,9 @@ lot_left: The new lot was made, but nothing was counted.
 lots: Lots
 lots_in_stock: "These are in stock there: %s."
 lots_run_out: There is not that much of %s in any lot. Give a smaller quantity.
+minimum_hidden: >-
+  Your administrator keeps the vendors' minimum quantities from apps, so no quantity can be tried. Leave it out, or use
+  create_record.
 mailed: Emailed to
 may_join: A new one, or an open one of this vendor. You may not see those in Odoo.
 may_not_replenish: It takes a user of Inventory or of Purchase in Odoo.
