@@ -94,7 +94,7 @@ func sendDocument(noun string, button sendButton) *BusinessAction {
 			{Name: "body", Aliases: list("message text"), Type: Char, Help: "Plain text that replaces the template's"},
 			{Name: "template", Aliases: list("template_id"), Type: Link, Relations: list(templateModel)},
 		},
-		Rights:  button.rights,
+		Rights: button.rights, Prints: true,
 		Fits:    func(document Values) bool { return button.obstacle(document) == "" },
 		Button:  Button{Title: "send.title", Reads: list("company_id " + button.reads), Contained: true},
 		Prepare: button.prepare,

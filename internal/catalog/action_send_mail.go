@@ -102,13 +102,13 @@ func (m *outgoingMail) fillDialog(ctx context.Context, env Env, major int) (Call
 		if err != nil {
 			return Call{}, err
 		}
-		values["attachment_ids"] = replacedBy(form.ids("attachment_ids"))
+		values["attachment_ids"] = []any{setCommand(form.ids("attachment_ids"))}
 		values["email_from"], values["reply_to"] = form["email_from"], form["reply_to"]
 		if form.has("mail_server_id") {
 			values["mail_server_id"] = form.ref("mail_server_id")
 		}
 	}
-	maps.Copy(values, Values{"subject": m.subject, "body": m.body, "partner_ids": replacedBy(m.to)})
+	maps.Copy(values, Values{"subject": m.subject, "body": m.body, "partner_ids": []any{setCommand(m.to)}})
 	send := Call{Model: composerModel, Method: "action_send_mail", Context: m.dialog.context}
 	if m.dialog.model != "" {
 		send.Model, send.Method, values = m.dialog.model, m.dialog.button, m.dialog.adapt(values)
@@ -117,9 +117,6 @@ func (m *outgoingMail) fillDialog(ctx context.Context, env Env, major int) (Call
 	send.IDs = idsIn(made)
 	return send, err
 }
-
-// replacedBy is the command that makes a list hold just some records.
-func replacedBy(ids []int64) []any { return []any{[]any{6, 0, append([]int64{}, ids...)}} }
 
 // What becomes of a mail, from the best to the worst.
 const (
@@ -160,7 +157,7 @@ func sendMails(ctx context.Context, odoo Sender, a Action, mails []*outgoingMail
 // postedBy selects the person's messages on the documents of some mails.
 func postedBy(a Action, mails []*outgoingMail) domain.And {
 	return domain.And{
-		fieldIs("model", a.Model), fieldIn("res_id", mailedDocuments(mails)), fieldIs("message_type", "comment"),
+		fieldIs("model", a.Model), linksTo("res_id", mailedDocuments(mails)...), fieldIs("message_type", "comment"),
 		fieldIs("create_uid", a.User),
 	}
 }
@@ -181,7 +178,7 @@ func reportMails(ctx context.Context, env Env, mails []*outgoingMail, posted dom
 		documentOf[message.id()] = int64(message.number("res_id"))
 	}
 	if err == nil {
-		where := fieldIn("mail_message_id", slices.Sorted(maps.Keys(documentOf)))
+		where := linksTo("mail_message_id", idsOfValues(messages)...)
 		notifications, err = env.Search(ctx, Search{Model: "mail.notification", Where: where},
 			"mail_message_id", "res_partner_id", "notification_status")
 	}
@@ -246,12 +243,4 @@ func worstStatus(statuses []string) string {
 
 func fieldIs(path string, value any) domain.Node {
 	return domain.Condition{Path: path, Operator: domain.Equal, Value: value}
-}
-
-func fieldIn(path string, ids []int64) domain.Node {
-	values := []any{}
-	for _, id := range ids {
-		values = append(values, id)
-	}
-	return domain.Condition{Path: path, Operator: domain.In, Value: values}
 }

@@ -25,7 +25,7 @@ func (r Recipient) Address() locale.Message {
 	if r.Email == "" {
 		return r.Name
 	}
-	return locale.Join(" ", r.Name, locale.Text("<"+r.Email+">"))
+	return locale.Text(r.Name.String() + " <" + r.Email + ">")
 }
 
 // Obstacle is why Odoo would not deliver a message. Its values are part of fingerprints, so they must not change.
@@ -99,7 +99,7 @@ func readFollowers(ctx context.Context, env Env, model string, ids []int64) ([]V
 		return nil, err
 	}
 	return env.Search(ctx, Search{Model: "mail.followers", Order: "id", Where: domain.And{
-		fieldIs("res_model", model), fieldIn("res_id", ids), fieldIn("subtype_ids", []int64{discussions}),
+		fieldIs("res_model", model), linksTo("res_id", ids...), linksTo("subtype_ids", discussions),
 	}}, list("res_id partner_id channel_id name email")...)
 }
 
@@ -120,7 +120,7 @@ func readAddressBook(ctx context.Context, env Env, user int64, ids []int64) (add
 	for _, contact := range contacts {
 		book.contacts[contact.id()] = contact
 	}
-	users, err := env.Search(ctx, Search{Model: "res.users", Where: fieldIn("partner_id", ids)},
+	users, err := env.Search(ctx, Search{Model: "res.users", Where: linksTo("partner_id", ids...)},
 		"partner_id", "notification_type")
 	for _, found := range users {
 		if found.id() == user {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/locale"
-	"odoo-mcpd/internal/odoo/domain"
 )
 
 // This file finds out what a template makes of a document, without storing anything.
@@ -157,7 +156,7 @@ func (m *documentMail) addressTo(ctx context.Context, env Env, contacts []int64,
 	for _, address := range emailAddress.FindAllString(strings.ToLower(addresses), -1) {
 		found, err := env.Search(ctx, Search{
 			Model: "res.partner", Order: "id", Limit: 1,
-			Where: domain.Condition{Path: "email_normalized", Operator: domain.Equal, Value: address},
+			Where: fieldIs("email_normalized", address),
 		})
 		if len(found) == 0 {
 			m.refusal = Prediction{Refusal: locale.New("send.template_address", m.document.name())}

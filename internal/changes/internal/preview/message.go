@@ -3,7 +3,6 @@ package preview
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -62,12 +61,12 @@ func (p *previewer) showRecipients(ctx context.Context) (change.Rows, error) {
 	var reached, missed []locale.Message
 	for _, r := range all {
 		switch {
-		case r.obstacle == "": // A name alone says nothing: the app may have chosen both it and the address.
-			reached = append(reached, locale.Text(strings.TrimSuffix(r.name.String()+" <"+r.email+">", " <>")))
-		case r.named && mustReach:
-			return nil, fault.New(fault.Invalid, "changes.recipient_unreachable", r.id, r.obstacle.message())
+		case r.Obstacle == "":
+			reached = append(reached, r.Address())
+		case r.Named && mustReach:
+			return nil, fault.New(fault.Invalid, "changes.recipient_unreachable", r.ID, r.Obstacle.Message())
 		default:
-			missed = append(missed, locale.Join(" ", r.name, r.obstacle.message()))
+			missed = append(missed, locale.Join(" ", r.Name, r.Obstacle.Message()))
 		}
 	}
 	p.tellNotified(ctx, all)
@@ -94,14 +93,14 @@ func (p *previewer) showRecipients(ctx context.Context) (change.Rows, error) {
 }
 
 // tellNotified names to the app those who get the message. Followers that it may not read are only counted.
-func (p *previewer) tellNotified(ctx context.Context, all []recipient) {
+func (p *previewer) tellNotified(ctx context.Context, all []catalog.Recipient) {
 	summary, unnamed := &p.prepared.Summary, 0
 	followersShown := p.appMayRead(ctx, "message_partner_ids")
 	for _, r := range all {
 		switch {
-		case r.obstacle != "":
-		case r.named || followersShown:
-			summary.Notified = append(summary.Notified, r.name)
+		case r.Obstacle != "":
+		case r.Named || followersShown:
+			summary.Notified = append(summary.Notified, r.Name)
 		default:
 			unnamed++
 		}

@@ -3,48 +3,20 @@ package preview
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// recipient is a contact whom a message names, or who follows its record.
-type recipient struct {
-	id    int64
-	name  locale.Message
-	named bool
-	// email is empty if the contact has none, or if it is hidden.
-	email    string
-	obstacle obstacle
-}
-
-// obstacle is why Odoo would not deliver a message. Its values are part of fingerprints, so they must not change.
-type obstacle string
-
-const (
-	isAuthor    obstacle = "is the author"
-	isArchived  obstacle = "is archived"
-	hasNoEmail  obstacle = "has no email address"
-	undisclosed obstacle = "cannot get messages" // policy hides the field that would tell
-)
-
-func (o obstacle) message() locale.Message {
-	return locale.New(map[obstacle]locale.Code{
-		isAuthor: "summary.is_author", isArchived: "summary.is_archived", hasNoEmail: "summary.has_no_email",
-		undisclosed: "summary.unreachable",
-	}[o])
-}
-
 // recipients lists the contacts that a message names, and then the followers that it is addressed to.
 // If they or their addresses are others on approval, the proposal is stale.
-func (p *previewer) recipients(ctx context.Context) (all []recipient, err error) {
+func (p *previewer) recipients(ctx context.Context) (all []catalog.Recipient, err error) {
 	for _, contact := range p.change.Recipients {
-		all = append(all, recipient{id: contact.ID(), name: describe.Name(contact), named: true})
+		all = append(all, catalog.Recipient{ID: contact.ID(), Name: describe.Name(contact), Named: true})
 	}
 	audience, err := loadAudience(ctx, p.env, p.change)
 	if err != nil {
@@ -52,7 +24,7 @@ func (p *previewer) recipients(ctx context.Context) (all []recipient, err error)
 	}
 	for _, follower := range audience.followers {
 		if follower.ID != audience.author && !slices.Contains(p.change.Post.PartnerIDs, follower.ID) {
-			all = append(all, recipient{id: follower.ID, name: describe.Link(follower)})
+			all = append(all, catalog.Recipient{ID: follower.ID, Name: describe.Link(follower)})
 			p.dependOn(follower.ID)
 		}
 	}
@@ -63,14 +35,14 @@ func (p *previewer) recipients(ctx context.Context) (all []recipient, err error)
 }
 
 // findAddresses fills in where each recipient gets the message, or why they do not.
-func (p *previewer) findAddresses(ctx context.Context, all []recipient, audience audience) error {
+func (p *previewer) findAddresses(ctx context.Context, all []catalog.Recipient, audience audience) error {
 	contacts, err := p.env.UncheckedModel(ctx, orm.ContactModel)
 	if err != nil {
 		return err
 	}
 	ids, fields := make([]int64, len(all)), []string{"email", "active"}
 	for i, r := range all {
-		ids[i] = r.id
+		ids[i] = r.ID
 	}
 	visible, err := contacts.Visible(ctx, fields)
 	if err != nil {
@@ -79,20 +51,16 @@ func (p *previewer) findAddresses(ctx context.Context, all []recipient, audience
 	found, err := p.env.Read(ctx, contacts, ids, fields...)
 	for _, contact := range found {
 		r, email := &all[slices.Index(ids, contact.ID())], contact.Text("email")
-		switch unreachable := !strings.Contains(email, "@") && !slices.Contains(audience.withInbox, r.id); {
-		case r.id == audience.author:
-			r.obstacle = isAuthor
-		case len(visible) < len(fields) && (contact["active"] == false || unreachable):
-			r.obstacle = undisclosed
-		case contact["active"] == false:
-			r.obstacle = isArchived
-		case unreachable:
-			r.obstacle = hasNoEmail
-		case slices.Contains(odoo.Names(visible), "email"):
-			r.email = email
+		switch r.Obstacle = catalog.ObstacleOf(catalog.Values(contact), slices.Contains(audience.withInbox, r.ID)); {
+		case r.ID == audience.author:
+			r.Obstacle = catalog.IsAuthor
+		case r.Obstacle != "" && len(visible) < len(fields):
+			r.Obstacle = catalog.Undisclosed
+		case r.Obstacle == "" && slices.Contains(odoo.Names(visible), "email"):
+			r.Email = email
 		}
-		if p.dependOn(email); r.obstacle != "" {
-			p.dependOn(r.obstacle)
+		if p.dependOn(email); r.Obstacle != "" {
+			p.dependOn(r.Obstacle)
 		}
 	}
 	return err
