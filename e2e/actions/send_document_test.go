@@ -212,6 +212,34 @@ func TestSendDocument(t *testing.T) {
 		gt.SameJSON(t, done.ExpectError(t, "send.failed").Result, `{"mail":"failed"}`)
 	})
 
+	t.Run("a mail that is put off is reported as queued", func(t *testing.T) {
+		t.Parallel()
+		if c.Gateway.Odoo.Major < 17 {
+			t.Skip("this Odoo's dialog puts no mail off")
+		}
+		customer := newMailbox(t, c, nil)
+		done := c.Apply(t, tool, send("sale.order", newOrder(t, "sale.order", customer.id), gt.Args{
+			"template": newTemplate(t, gt.Args{"scheduled_date": "2099-01-01 00:00:00"}),
+		}), "puts it off")
+		gt.SameJSON(t, done.Result, `{"mail":"queued"}`)
+		gt.Same(t, len(odootest.Mails(t, customer.address)), 0)
+	})
+
+	t.Run("a hidden address is not shown, but binds", func(t *testing.T) {
+		t.Parallel()
+		c := newPerson(t, `res.partner: {allow: [read], hide: [email]},
+			sale.order: {allow: [read], methods: [send_document], reports: [sale.report_saleorder]}`,
+			"sales_team.group_sale_salesman_all_leads")
+		customer := newMailbox(t, c, nil)
+		change := c.Propose(t, tool, send("sale.order", newOrder(t, "sale.order", customer.id), nil))
+		gt.Lacks(t, gt.JSON(t, change)+c.Page(t, change).Body, customer.address)
+		c.Admin.Write(t, "res.partner", customer.id, gt.Args{"email": odootest.NewAddress()})
+		c.Press(t, change, "Approve", "stale")
+		c.Fails(t, tool, send("sale.order", newOrder(t, "sale.order", c.Admin.Create(t, "res.partner", gt.Args{
+			"name": gt.Unique("Contact"),
+		})), nil), "actions.refusal_withheld")
+	})
+
 	t.Run("another address or follower makes it stale", func(t *testing.T) {
 		t.Parallel()
 		customer := newMailbox(t, c, nil)

@@ -65,8 +65,9 @@ func TestSendReminder(t *testing.T) {
 		gt.Contains(t, mail.Subject, "Rappel de paiement")
 		gt.Contains(t, mail.Text, name(t, oldest), name(t, unnamed), name(t, creditNote), "15/04/2024", "-150,00 USD",
 			"-50,00 USD", "40,00 EUR")
-		gt.Lacks(t, mail.Text, name(t, notDue))
+		gt.Lacks(t, mail.Text, name(t, notDue), "comptable") // Odoo's own word for an invoice is "journal entry"
 		gt.Contains(t, english.onlyMail(t, 0).Text, "past their due date", "300.00 USD")
+		gt.Lacks(t, english.onlyMail(t, 0).Text, "1,000.00")
 		gt.Same(t, len(odootest.Mails(t, branch.address))+len(odootest.Mails(t, covered.address)), 0)
 		gt.Same(t, len(c.Admin.Search(t, "mail.message", []any{
 			[]any{"model", "=", "account.move"}, []any{"res_id", "=", oldest}, []any{"subject", "=", mail.Subject},
@@ -92,6 +93,10 @@ func TestSendReminder(t *testing.T) {
 		c.Fails(t, tool, remind(notDue, nil), "reminder.nothing_overdue", french.name)
 		c.Fails(t, tool, remind(paidUnmatched, nil), "reminder.covered", covered.name)
 		c.Fails(t, tool, remind(unreachable, nil), "reminder.unreachable", silent.name)
+
+		guarded := newPerson(t, `account.move: {allow: [read], hide: [amount_total], methods: [send_reminder]}`,
+			"account.group_account_invoice")
+		guarded.Fails(t, tool, remind(oldest, nil), "reminder.hidden")
 	})
 }
 

@@ -92,7 +92,10 @@ func sendDocument(noun string, button sendButton) *BusinessAction {
 			},
 			{Name: "subject", Type: Char, Help: "Replaces the template's"},
 			{Name: "body", Aliases: list("message text"), Type: Char, Help: "Plain text that replaces the template's"},
-			{Name: "template", Aliases: list("template_id"), Type: Link, Relations: list(templateModel)},
+			{
+				Name: "template", Aliases: list("template_id"), Type: Link, Relations: list(templateModel),
+				Help: "By default, the one that Odoo chooses",
+			},
 		},
 		Rights: button.rights, Prints: true,
 		Fits:    func(document Values) bool { return button.obstacle(document) == "" },
@@ -143,6 +146,7 @@ func (b sendButton) prepare(ctx context.Context, env Env, a Action) (p Predictio
 			return refused, nil
 		}
 		p.Entries, p.Sets = append(p.Entries, m.entry()), append(p.Sets, b.sets(m.document))
+		p.Basis = append(p.Basis, m.hiddenAddresses()...)
 	}
 	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) { return sendMails(ctx, odoo, a, outgoing) }
 	return p, nil
@@ -188,6 +192,11 @@ func (m *documentMail) compose(ctx context.Context, env Env) error {
 		if err := m.render(ctx, env); err != nil {
 			return err
 		}
+		if lacks, err := lacksSender(ctx, env, m.action); err != nil {
+			return err
+		} else if lacks && m.from == "" {
+			m.refusal = refusal("send.no_sender")
+		}
 	}
 	if given.has("subject") {
 		m.subject = oneLine(given.text("subject"))
@@ -218,13 +227,16 @@ func (m *documentMail) checkRecipients() Prediction {
 
 func (m *documentMail) entry() Entry {
 	rows := m.recipientRows()
-	if m.from != "" {
+	if m.from != "" && !m.hidesAddresses {
 		rows = append(rows, Row{Name: "from", Label: locale.New("send.from"), Value: locale.Text(m.from)})
 	}
 	rows = append(rows, Row{Name: "template", Label: locale.New("send.template"), Value: m.template.name()})
 	rows = slices.Concat(rows, m.textRows(), m.template.fileRows(Ref{m.model, m.document.id()}), m.notes)
 	if m.action.Planned && (m.subject == "" || m.body == "") {
 		rows = append(rows, mailRemark("summary.message", "send.written_later"))
+	}
+	if m.template.has("scheduled_date") && m.action.Major >= 17 {
+		rows = append(rows, mailRemark("send.when", "send.scheduled"))
 	}
 	rows = append(rows, mailRemark("send.added", "send.layout"))
 	if len(m.action.Records) == 1 {

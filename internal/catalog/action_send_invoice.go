@@ -84,14 +84,11 @@ func openInvoiceDialog(ctx context.Context, env Env, m *documentMail) error {
 
 // emailOnlyIn17 clears the boxes of Odoo 17's dialog, to which each country and network adds one of its own.
 func emailOnlyIn17(ctx context.Context, env Env) (Values, error) {
-	answer, err := env.Ask(ctx, Call{
-		Model: invoiceSendIn17, Method: "fields_get", Kwargs: Values{"attributes": list("type readonly")},
-	})
-	fields, _ := answer.(map[string]any)
+	fields, err := env.Fields(ctx, invoiceSendIn17)
 	switches := Values{}
-	for name, field := range fields {
-		if field, _ := field.(map[string]any); field["type"] == "boolean" && field["readonly"] != true {
-			switches[name] = name == "checkbox_send_mail"
+	for _, field := range fields {
+		if field.Type == "boolean" && !field.Readonly {
+			switches[field.Name] = field.Name == "checkbox_send_mail"
 		}
 	}
 	return switches, err

@@ -24,8 +24,9 @@ type outgoingMail struct {
 	subject, body string
 	templateID    int64
 	dialog        mailDialog
-	// recipients are filled in by addressMails.
-	recipients []Recipient
+	// recipients are filled in by addressMails, and so is whether a rule hides their addresses.
+	recipients     []Recipient
+	hidesAddresses bool
 }
 
 // mailDialog is the dialog that sends a mail. Without a model it is Odoo's general one.
@@ -68,6 +69,15 @@ func (m *outgoingMail) composerValues(major int) Values {
 		values["template_id"] = m.templateID
 	}
 	return values
+}
+
+// lacksSender reports whether Odoo would refuse a mail from the person, as it does up to 18 if they have no address.
+func lacksSender(ctx context.Context, env Env, a Action) (bool, error) {
+	if a.Major > 18 {
+		return false, nil
+	}
+	users, err := env.Read(ctx, "res.users", []int64{a.User}, "email")
+	return len(users) > 0 && !users[0].has("email"), err
 }
 
 // textRows never reach the app, since a template may quote any field.

@@ -76,7 +76,12 @@ func addressMails(ctx context.Context, env Env, user int64, mails []*outgoingMai
 		}
 	}
 	book, err := readAddressBook(ctx, env, user, slices.Compact(slices.Sorted(slices.Values(ids))))
+	if err != nil {
+		return err
+	}
+	hidden, err := hidesAny(ctx, env, "res.partner", "email")
 	for _, m := range mails {
+		m.hidesAddresses = hidden
 		for _, id := range m.to {
 			r := book.recipient(id, Values{})
 			r.Named = true
@@ -90,6 +95,22 @@ func addressMails(ctx context.Context, env Env, user int64, mails []*outgoingMai
 		}
 	}
 	return err
+}
+
+// hidesAny reports whether a rule hides one of some fields of a model.
+func hidesAny(ctx context.Context, env Env, model string, names ...string) (bool, error) {
+	fields, err := env.Fields(ctx, model)
+	return slices.ContainsFunc(fields, func(f FieldInfo) bool { return f.Hidden && slices.Contains(names, f.Name) }), err
+}
+
+// hiddenAddresses bind an approval in place of those that its page may not show.
+func (m *outgoingMail) hiddenAddresses() (addresses []any) {
+	for _, r := range m.recipients {
+		if m.hidesAddresses && !r.Colleague {
+			addresses = append(addresses, r.Email)
+		}
+	}
+	return addresses
 }
 
 // readFollowers returns those who are subscribed to the discussions of some records.
@@ -160,7 +181,12 @@ func (b addressBook) recipient(id int64, follower Values) Recipient {
 func (m *outgoingMail) recipientRows() []Row {
 	var named, outsiders, colleagues, missed []locale.Message
 	for _, r := range m.recipients {
+		if m.hidesAddresses {
+			r.Email = ""
+		}
 		switch {
+		case r.Obstacle != "" && m.hidesAddresses:
+			missed = append(missed, locale.Join(" ", r.Name, Undisclosed.Message()))
 		case r.Obstacle != "":
 			missed = append(missed, locale.Join(" ", r.Name, r.Obstacle.Message()))
 		case r.Named:

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ var sendReminder = &BusinessAction{
 	Phrases: phrases("payment reminder, send reminder, remind customer, remind overdue, chase payment, chase invoice, " +
 		"dunning"),
 	Parameters: []Parameter{
-		{Name: "subject", Type: Char},
+		{Name: "subject", Type: Char, Help: "By default, \"Payment reminder\" in the customer's language"},
 		{Name: "body", Aliases: list("message text"), Type: Char, Help: "Plain text that goes before the list"},
 	},
 	Rights: []Right{{Operation: "write"}, {"account.move.line", "read"}},
@@ -33,22 +34,20 @@ var sendReminder = &BusinessAction{
 type reminder struct {
 	outgoingMail
 	*customerAccount
-	// inEnglish is true if the recipient's language has no wording here.
+	// lang is the recipient's language, and inEnglish is true if that has no wording here.
+	lang      string
 	inEnglish bool
 }
 
-// debtSources are what a reminder's amounts give away.
-var debtSources = fieldsOf("account.move", "amount_residual invoice_date_due partner_id name")
+// debtFields are those of an invoice that a reminder gives away.
+const debtFields = "amount_residual invoice_date_due partner_id name"
 
-func prepareReminders(ctx context.Context, env Env, a Action) (p Prediction, _ error) {
-	for _, move := range a.Records {
-		if !strings.HasPrefix(move.text(KindField), "out_") {
-			return Prediction{Refusal: locale.New("send.not_for_customer", move.name())}, nil
-		}
-	}
-	// Odoo shows a salesperson some invoices but not the payments, so they would ask for money that has been paid.
-	if seesAll, err := env.HasGroup(ctx, "account.group_account_invoice"); !seesAll {
-		return refusal("reminder.needs_invoicing"), err
+var debtSources = fieldsOf("account.move", debtFields)
+
+func prepareReminders(ctx context.Context, env Env, a Action) (Prediction, error) {
+	p, err := checkReminding(ctx, env, a)
+	if err != nil || !p.Refusal.IsZero() {
+		return p, err
 	}
 	accounts, err := readCustomerAccounts(ctx, env, a)
 	if err != nil {
@@ -66,17 +65,36 @@ func prepareReminders(ctx context.Context, env Env, a Action) (p Prediction, _ e
 	for _, r := range reminders {
 		mails = append(mails, &r.outgoingMail)
 	}
-	if err := addressMails(ctx, env, a.User, mails); err != nil {
+	if err := cmp.Or(addressMails(ctx, env, a.User, mails), writeReminders(ctx, env, a, reminders)); err != nil {
 		return p, err
 	}
 	for _, r := range reminders {
-		if err := r.write(ctx, env, a); err != nil {
-			return p, err
-		}
-		p.Entries = append(p.Entries, r.entry(a))
+		p.Entries, p.Basis = append(p.Entries, r.entry(a)), append(p.Basis, r.hiddenAddresses()...)
 	}
 	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) { return sendMails(ctx, odoo, a, mails) }
 	return p, nil
+}
+
+// checkReminding has the refusals that do not depend on what anyone owes.
+func checkReminding(ctx context.Context, env Env, a Action) (Prediction, error) {
+	for _, move := range a.Records {
+		if !strings.HasPrefix(move.text(KindField), "out_") {
+			return Prediction{Refusal: locale.New("send.not_for_customer", move.name())}, nil
+		}
+	}
+	// Odoo shows a salesperson some invoices but not the payments, so they would ask for money that has been paid.
+	if seesAll, err := env.HasGroup(ctx, "account.group_account_invoice"); !seesAll {
+		return refusal("reminder.needs_invoicing"), err
+	}
+	// As with a report, a mail must not carry off what a rule hides.
+	hidden, err := hidesAny(ctx, env, a.Model, list(debtFields+" "+totals)...)
+	if hidden || err != nil || env.AppMaySee(ctx, Field{a.Model, "id"}) && !env.AppMaySee(ctx, debtSources...) {
+		return refusal("reminder.hidden"), err
+	}
+	if lacks, err := lacksSender(ctx, env, a); lacks || err != nil {
+		return refusal("send.no_sender"), err
+	}
+	return Prediction{}, nil
 }
 
 // chooseReminders returns those that can be sent, and warns of each customer who is skipped.
@@ -87,7 +105,7 @@ func chooseReminders(
 	for _, account := range accounts {
 		ids = append(ids, account.contacts()...)
 	}
-	contacts, err := env.Read(ctx, "res.partner", ids, "email", "active")
+	contacts, err := env.Read(ctx, "res.partner", ids, "email", "active", "lang")
 	for _, account := range accounts {
 		r := &reminder{customerAccount: account}
 		skipped := account.whyNotDue()
@@ -108,7 +126,9 @@ func chooseReminders(
 func (r *reminder) address(model string, contacts []Values) bool {
 	overdue := r.overdue()
 	for i, id := range r.contacts() {
-		if slices.ContainsFunc(contacts, func(c Values) bool { return c.id() == id && ObstacleOf(c, false) == "" }) {
+		at := slices.IndexFunc(contacts, func(contact Values) bool { return contact.id() == id })
+		if at >= 0 && ObstacleOf(contacts[at], false) == "" {
+			r.lang = cmp.Or(contacts[at].text("lang"), "en_US")
 			r.model, r.to, r.document = model, []int64{id}, overdue[i%len(overdue)].move
 			return true
 		}
@@ -150,5 +170,6 @@ func (r *reminder) entry(a Action) Entry {
 			Record: Ref{r.model, r.document.id()}, From: debtSources,
 		})
 	}
+	rows = append(rows, mailRemark("send.added", "reminder.layout"))
 	return Entry{Name: r.name, Record: Ref{"res.partner", r.customer}, Rows: rows}
 }

@@ -101,26 +101,36 @@ func wordingFor(lang string) (_ reminderWording, inEnglish bool) {
 	return cmp.Or(own, reminderWordings["en"]), own.subject == ""
 }
 
-// write puts the reminder into its recipient's language. The caller's text takes the place of all our sentences.
-func (r *reminder) write(ctx context.Context, env Env, a Action) error {
-	contacts, err := env.Read(ctx, "res.partner", r.to, "lang")
-	if err != nil {
-		return err
+// writeReminders puts each into its recipient's language.
+func writeReminders(ctx context.Context, env Env, a Action, reminders []*reminder) error {
+	styles := map[string]statementStyle{}
+	for _, r := range reminders {
+		companies, err := env.Read(ctx, "res.company", []int64{r.company})
+		if len(companies) == 0 {
+			return err
+		}
+		if _, known := styles[r.lang]; !known && !a.Planned {
+			if styles[r.lang], err = readStatementStyle(ctx, env, r.lang, r.document.id()); err != nil {
+				return err
+			}
+		}
+		r.write(a, companies[0].text("display_name"), styles[r.lang])
 	}
-	companies, err := env.Read(ctx, "res.company", []int64{r.company})
-	if len(contacts) == 0 || len(companies) == 0 {
-		return err
-	}
-	lang := cmp.Or(contacts[0].text("lang"), "en_US")
-	wording, inEnglish := wordingFor(lang)
+	return nil
+}
+
+// reminderLayout is the frame of the mail. Odoo's usual one would start with the full amount of one invoice.
+const reminderLayout = "mail.mail_notification_light"
+
+// write lets the caller's text take the place of all our sentences.
+func (r *reminder) write(a Action, company string, style statementStyle) {
+	wording, inEnglish := wordingFor(r.lang)
 	r.inEnglish = inEnglish && (!a.Form.has("subject") || !a.Form.has("body"))
-	r.subject = oneLine(cmp.Or(a.Form.text("subject"), companies[0].text("display_name")+": "+wording.subject))
+	r.subject = oneLine(cmp.Or(a.Form.text("subject"), company+": "+wording.subject))
 	r.body = htmltext.Paragraphs(cmp.Or(a.Form.text("body"), wording.opening))
-	r.dialog.context = Values{"lang": lang}
 	if a.Planned { // a draft has no number yet
-		return nil
+		return
 	}
-	style, err := readStatementStyle(ctx, env, lang)
 	for _, b := range r.balances {
 		if b.total() > 0 {
 			r.body += style.table(b)
@@ -129,25 +139,34 @@ func (r *reminder) write(ctx context.Context, env Env, a Action) error {
 	if !a.Form.has("body") {
 		r.body += htmltext.Paragraphs(wording.closing)
 	}
-	return err
+	r.dialog.context = Values{
+		"lang": r.lang, "model_description": style.invoice,
+		"default_email_layout_xmlid": reminderLayout, "custom_layout": reminderLayout, // the second up to Odoo 15
+	}
 }
 
 // statementStyle is how a language writes a list of open items.
 type statementStyle struct {
-	lang, dateFormat        string
-	number, due, open, sums string
+	lang, dateFormat string
+	// These are Odoo's words.
+	invoice, number, due, open, total string
 }
 
-func readStatementStyle(ctx context.Context, env Env, lang string) (statementStyle, error) {
+func readStatementStyle(ctx context.Context, env Env, lang string, invoice int64) (statementStyle, error) {
 	translated := env.With(Values{"lang": lang})
 	label := func(field string) string { return translated.Label(ctx, Field{"account.move", field}).String() }
 	style := statementStyle{
 		lang: lang, number: label("name"), due: label("invoice_date_due"), open: label("amount_residual"),
-		sums: label(TotalField),
+		total: label(TotalField),
 	}
-	found, err := env.Search(ctx, Search{Model: "res.lang", Where: fieldIs("code", lang)}, "date_format")
-	if len(found) > 0 {
-		style.dateFormat = found[0].text("date_format")
+	invoices, err := translated.Read(ctx, "account.move", []int64{invoice}, "type_name")
+	if len(invoices) == 0 {
+		return style, err
+	}
+	style.invoice = invoices[0].text("type_name")
+	languages, err := env.Search(ctx, Search{Model: "res.lang", Where: fieldIs("code", lang)}, "date_format")
+	if len(languages) > 0 {
+		style.dateFormat = languages[0].text("date_format")
 	}
 	return style, err
 }
@@ -158,13 +177,13 @@ func (s statementStyle) table(b balance) string {
 	for _, item := range slices.Concat(b.overdue, b.credits) {
 		rows += statementRow("td", item.move.text("name"), s.date(item.due), amount(item.amount))
 	}
-	return `<table style="margin-bottom:16px">` + rows + statementRow("th", s.sums, "", amount(b.total())) + "</table>"
+	return `<table style="margin-bottom:16px">` + rows + statementRow("th", s.total, "", amount(b.total())) + "</table>"
 }
 
 func statementRow(tag, name, date, amount string) string {
 	cell := func(text, align string) string {
 		return "<" + tag + ` style="padding:2px 16px 2px 0;text-align:` + align + `">` + html.EscapeString(text) +
-			"</" + tag + ">"
+			"</" + tag + ">\n" // for mail programs that drop the tags
 	}
 	return "<tr>" + cell(name, "left") + cell(date, "left") + cell(amount, "right") + "</tr>"
 }

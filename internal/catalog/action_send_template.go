@@ -40,7 +40,7 @@ func externalID(ctx context.Context, env Env, name string) (int64, error) {
 
 func readTemplate(ctx context.Context, env Env, id int64) (t mailTemplate, _ error) {
 	found, err := env.Read(ctx, templateModel, []int64{id}, list(`model lang use_default_to partner_to email_to email_cc
-		report_template report_template_ids attachment_ids`)...)
+		report_template report_template_ids attachment_ids scheduled_date`)...)
 	if len(found) == 0 {
 		return t, err
 	}

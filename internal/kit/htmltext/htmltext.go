@@ -61,7 +61,7 @@ func (w *writer) node(n *html.Node) {
 		w.children(n)
 		w.endLine()
 	case atom.Td, atom.Th:
-		if w.midLine {
+		if w.midLine && n.FirstChild != nil {
 			w.text(" | ")
 		}
 		w.children(n)

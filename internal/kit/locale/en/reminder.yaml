@@ -1,7 +1,9 @@
 covered: >-
   %s gets no reminder, since credit notes or payments that are not yet matched cover what is overdue.
+hidden: It would mail amounts, dates or names of invoices that a rule hides.
 in_english: English, since the gateway has no wording in this contact's language.
 language: Language
+layout: Its header and footer, which may have a link that opens that invoice without signing in.
 list: List of invoices
 logged_on: Logged on
 needs_invoicing: It takes the right to use Invoicing, without which Odoo does not show what a customer has paid.

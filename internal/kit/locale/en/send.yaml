@@ -22,12 +22,14 @@ layout: Its header and footer, with a link that opens the document without signi
 no_contact: >-
   %s has no contact. Name the recipients in "to".
 no_pdf: None. The template attaches no report.
+no_sender: Odoo sends no mail for a user without an email address. Add one under Preferences in Odoo.
 not_for_customer: >-
   %s is not a customer's invoice or credit note.
 not_posted: >-
   %s is not posted. Post it first with action_post, which can be a step of the same plan.
 pdf: PDF
 saved_pdf: Odoo attaches the PDF that it saved then, which does not show later changes or payments.
+scheduled: The template puts it off until a date of its own.
 sent_before: Sent or printed before
 subject: Subject
 template: Template
@@ -38,6 +40,7 @@ too_many: Send at most %s documents at a time.
 unreachable: >-
   %s would not reach %s, who %s. Correct the contact, or name others in "to".
 unused_way: Odoo's own dialog had "%s" ticked. That is not done.
+when: When
 written_later: Odoo fills in the template once the earlier steps are done.
 wrong_state: >-
   %s is cancelled, or still waits for approval.
