@@ -2,8 +2,10 @@ package actions
 
 import (
 	"bytes"
+	"html"
 	"maps"
 	"net"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -104,14 +106,18 @@ func TestSendDocument(t *testing.T) {
 		gt.Contains(t, gt.JSON(t, change.Preview), customer.address)
 		gt.Lacks(t, gt.JSON(t, change.Preview), "Bonjour")
 		c.ExpectField(t, "sale.order", order, "state", "draft")
-		gt.Same(t, len(c.Admin.Search(t, "ir.attachment", []any{[]any{"create_uid", "=", c.User.ID},
-			[]any{"name", "like", c.Values(t, "sale.order", order, "name")["name"]}})), 0)
+		printed := []any{[]any{"name", "like", c.Values(t, "sale.order", order, "name")["name"]}}
+		gt.Same(t, len(c.User.Search(t, "ir.attachment", printed)), 0)
+		unlock := odootest.LockPrinting(t)
+		link := regexp.MustCompile(`href="([^"]*report_saleorder[^"]*)"`).FindStringSubmatch(page.Body)
+		gt.Same(t, len(link), 2)
+		gt.Contains(t, c.Browser.Get(t, html.UnescapeString(link[1])).Body, "%PDF")
+		unlock()
 
 		gt.SameJSON(t, approvePrinting(t, c, change).Result, `{"mail":"sent"}`)
 		mail := customer.onlyMail(t, 1)
 		gt.Contains(t, mail.Text, "Bonjour", "120,00")
 		gt.Contains(t, page.Text(), customer.address, follower.address, mail.Subject, "Bonjour", "120,00")
-		gt.Contains(t, page.Body, "sale.report_saleorder")
 		gt.Same(t, follower.onlyMail(t, 1).Subject, mail.Subject)
 		c.ExpectField(t, "sale.order", order, "state", "sent")
 	})
@@ -165,7 +171,8 @@ func TestSendDocument(t *testing.T) {
 		done := approvePrinting(t, c, c.Propose(t, tool, send("purchase.order", orders, nil)))
 		gt.Same(t, done.States, []string{"sent", "sent"})
 		for i, vendor := range vendors {
-			gt.Contains(t, vendor.onlyMail(t, 1).Text, vendor.name, c.Values(t, "purchase.order", orders[i], "name")["name"].(string))
+			number := c.Values(t, "purchase.order", orders[i], "name")["name"].(string)
+			gt.Contains(t, vendor.onlyMail(t, 1).Text, vendor.name, number)
 		}
 		c.RunInOdoo(t, "purchase.order", orders[0], "button_confirm")
 		c.Fails(t, tool, send("purchase.order", orders[0], nil), "actions.report_needed", "purchase.report_purchaseorder")

@@ -137,9 +137,9 @@ func completeInvoiceMail(ctx context.Context, env Env, m *documentMail) error {
 	}
 	id := cmp.Or(customer.ref(chosenReport), journal.ref(chosenReport), standard)
 	reports, err := env.Read(ctx, reportModel, []int64{id}, "report_name")
-	m.template.reports = append(reports, slices.DeleteFunc(m.template.reports, func(report Values) bool {
+	m.template.reports = slices.Concat(reports, slices.DeleteFunc(m.template.reports, func(report Values) bool {
 		return report.id() == id || report.id() == standard
-	})...)
+	}))
 	if m.document.has("invoice_pdf_report_id") {
 		m.notes = append(m.notes, mailRemark("send.sent_before", "send.saved_pdf"))
 	}

@@ -49,7 +49,7 @@ var reminderWordings = map[string]reminderWording{
 	"it": {
 		"Sollecito di pagamento",
 		"Buongiorno,\n\ndai nostri registri le seguenti fatture risultano scadute. La preghiamo di saldare il totale " +
-			"indicato.",
+			"dovuto.",
 		"Se ha già effettuato il pagamento, La preghiamo di ignorare questo messaggio. Grazie.",
 	},
 	"nl": {

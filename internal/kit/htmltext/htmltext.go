@@ -30,7 +30,7 @@ func Read(source string) string {
 	}
 	var w writer
 	w.node(document)
-	lines := strings.Split(w.String(), "\n")
+	lines := strings.Split(w.out.String(), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(spaces.ReplaceAllString(line, " "))
 	}
@@ -38,7 +38,7 @@ func Read(source string) string {
 }
 
 type writer struct {
-	strings.Builder
+	out strings.Builder
 	// midLine is true once the last line has some text.
 	midLine bool
 }
@@ -79,9 +79,9 @@ func (w *writer) children(n *html.Node) {
 }
 
 func (w *writer) link(n *html.Node) {
-	start := w.Len()
+	start := w.out.Len()
 	w.children(n)
-	label := strings.TrimSpace(w.String()[start:])
+	label := strings.TrimSpace(w.out.String()[start:])
 	for _, attribute := range n.Attr {
 		if attribute.Key == "href" && strings.TrimPrefix(attribute.Val, "mailto:") != label {
 			w.text(" (" + attribute.Val + ")")
@@ -90,12 +90,12 @@ func (w *writer) link(n *html.Node) {
 }
 
 func (w *writer) text(text string) {
-	w.WriteString(spaces.ReplaceAllString(text, " "))
+	w.out.WriteString(spaces.ReplaceAllString(text, " "))
 	w.midLine = w.midLine || strings.TrimSpace(text) != ""
 }
 
 func (w *writer) newLine() {
-	w.WriteString("\n")
+	w.out.WriteString("\n")
 	w.midLine = false
 }
 

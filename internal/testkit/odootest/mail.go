@@ -15,8 +15,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"odoo-mcpd/internal/testkit/wait"
 )
 
 // Mail is a message that the lab's mail server has taken from Odoo.
@@ -39,11 +37,13 @@ func NewAddress() string { return uniqueName("contact") + "@example.com" }
 // The lab runs no scheduled jobs, so a mail that Odoo has only queued never comes.
 func WaitForMails(t testing.TB, address string, n int) (mails []Mail) {
 	t.Helper()
-	wait.Until(t, "mail has come for "+address, func() bool {
-		mails = Mails(t, address)
-		return len(mails) >= n
-	})
-	return mails
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if mails = Mails(t, address); len(mails) >= n {
+			return mails
+		}
+	}
+	t.Fatalf("%s has got %d mails, and wants %d", address, len(mails), n)
+	return nil
 }
 
 // Mails returns the mails that have come for an address so far, the oldest first.
