@@ -131,9 +131,13 @@ func TestSendDocument(t *testing.T) {
 			step("customer", "create_record", gt.Create("res.partner", gt.Args{
 				"name": gt.Unique("Contact"), "email": customer.address,
 			})),
-			step("order", "create_record", gt.Create("sale.order", gt.Args{"partner_id": "$customer", "order_line": lines})),
+			step("order", "create_record", gt.Create("sale.order", gt.Args{
+				"partner_id": "$customer", "order_line": lines,
+			})),
 			step("", tool, gt.ActionOn("sale.order", "order", "action_confirm")),
-			step("", tool, send("sale.order", "$order", gt.Args{"subject": "Your\n" + text, "body": "Dear all,\n\n" + text})),
+			step("", tool, send("sale.order", "$order", gt.Args{
+				"subject": "Your\n" + text, "body": "Dear all,\n\n" + text,
+			})),
 		))
 		gt.Contains(t, c.Page(t, change).Text(), customer.address, "Your "+text, "Confirmation")
 		approvePrinting(t, &key, change)
@@ -144,7 +148,9 @@ func TestSendDocument(t *testing.T) {
 
 	t.Run("an invoice is made, posted and sent in one plan, and only by email", func(t *testing.T) {
 		t.Parallel()
-		byPost := gt.Args{"street": "1 Main St", "city": "Lyon", "zip": "69001", "country_id": c.Gateway.Odoo.Ref(t, "base.fr")}
+		byPost := gt.Args{
+			"street": "1 Main St", "city": "Lyon", "zip": "69001", "country_id": c.Gateway.Odoo.Ref(t, "base.fr"),
+		}
 		if c.Gateway.Odoo.Major >= 18 {
 			byPost["invoice_sending_method"] = "snailmail"
 		}
@@ -175,7 +181,8 @@ func TestSendDocument(t *testing.T) {
 			gt.Contains(t, vendor.onlyMail(t, 1).Text, vendor.name, number)
 		}
 		c.RunInOdoo(t, "purchase.order", orders[0], "button_confirm")
-		c.Fails(t, tool, send("purchase.order", orders[0], nil), "actions.report_needed", "purchase.report_purchaseorder")
+		c.Fails(t, tool, send("purchase.order", orders[0], nil), "actions.report_needed",
+			"purchase.report_purchaseorder")
 	})
 
 	t.Run("to names other contacts, and a link's token is sent but not kept", func(t *testing.T) {

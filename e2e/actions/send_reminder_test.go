@@ -24,8 +24,9 @@ func TestSendReminder(t *testing.T) {
 	draft := func(kind string, customer mailbox, amount float64, due string, more gt.Args) int64 {
 		values := gt.Args{
 			"move_type": kind, "partner_id": customer.id, "invoice_date": past, "invoice_date_due": due,
-			"invoice_payment_term_id": false,
-			"invoice_line_ids":        [][]any{{0, 0, gt.Args{"name": "Work", "price_unit": amount, "tax_ids": []any{}}}},
+			"invoice_payment_term_id": false, "invoice_line_ids": [][]any{
+				{0, 0, gt.Args{"name": "Work", "price_unit": amount, "tax_ids": []any{}}},
+			},
 		}
 		for field, value := range more {
 			values[field] = value
@@ -36,7 +37,8 @@ func TestSendReminder(t *testing.T) {
 	invoice := func(customer mailbox, amount float64, due string) int64 {
 		return draft("out_invoice", customer, amount, due, nil)
 	}
-	oldest, unnamed, notDue := invoice(french, 1000, past), invoice(branch, 200, "2024-04-15"), invoice(french, 77, future)
+	oldest, unnamed := invoice(french, 1000, past), invoice(branch, 200, "2024-04-15")
+	notDue := invoice(french, 77, future)
 	creditNote := draft("out_refund", french, 150, past, nil)
 	inEuros := draft("out_invoice", french, 40, past, gt.Args{"currency_id": c.Gateway.Odoo.Ref(t, "base.EUR")})
 	inInstalments := draft("out_invoice", english, 1000, future, gt.Args{
@@ -54,7 +56,8 @@ func TestSendReminder(t *testing.T) {
 
 	t.Run("one mail for each customer, net and in their language", func(t *testing.T) {
 		t.Parallel()
-		change := c.Propose(t, tool, remind([]int64{oldest, notDue, inEuros, inInstalments, paidUnmatched, unreachable}, nil))
+		named := []int64{oldest, notDue, inEuros, inInstalments, paidUnmatched, unreachable}
+		change := c.Propose(t, tool, remind(named, nil))
 		localetest.Want(t, strings.Join(change.Warnings, " "), "reminder.covered", covered.name)
 		localetest.Want(t, strings.Join(change.Warnings, " "), "reminder.unreachable", silent.name)
 		gt.Contains(t, c.Page(t, change).Text(), french.address, "1,000.00 USD 40.00 EUR", "Rappel de paiement",

@@ -87,7 +87,8 @@ func sendDocument(noun string, button sendButton) *BusinessAction {
 		Phrases: phrases(button.phrases),
 		Parameters: []Parameter{
 			{
-				Name: "to", Aliases: list("recipients partner_ids email_to"), Type: Links, Relations: list("res.partner"),
+				Name: "to", Aliases: list("recipients partner_ids email_to"),
+				Type: Links, Relations: list("res.partner"),
 				Help: "Contacts by id, name or email address. By default, its own contact",
 			},
 			{Name: "subject", Type: Char, Help: "Replaces the template's"},

@@ -100,7 +100,8 @@ func addressMails(ctx context.Context, env Env, user int64, mails []*outgoingMai
 // hidesAny reports whether a rule hides one of some fields of a model.
 func hidesAny(ctx context.Context, env Env, model string, names ...string) (bool, error) {
 	fields, err := env.Fields(ctx, model)
-	return slices.ContainsFunc(fields, func(f FieldInfo) bool { return f.Hidden && slices.Contains(names, f.Name) }), err
+	isMeant := func(f FieldInfo) bool { return f.Hidden && slices.Contains(names, f.Name) }
+	return slices.ContainsFunc(fields, isMeant), err
 }
 
 // hiddenAddresses bind an approval in place of those that its page may not show.

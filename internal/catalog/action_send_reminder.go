@@ -16,8 +16,8 @@ var sendReminder = &BusinessAction{
 	Method: "send_reminder", Label: "Send a payment reminder",
 	Help: "Emails each customer of these overdue invoices once, in their language, a list of all their overdue " +
 		"invoices, net of credit notes and payments.",
-	Phrases: phrases("payment reminder, send reminder, remind customer, remind overdue, chase payment, chase invoice, " +
-		"dunning"),
+	Phrases: phrases("payment reminder, send reminder, remind customer, remind overdue, chase payment, " +
+		"chase invoice, dunning"),
 	Parameters: []Parameter{
 		{Name: "subject", Type: Char, Help: "By default, \"Payment reminder\" in the customer's language"},
 		{Name: "body", Aliases: list("message text"), Type: Char, Help: "Plain text that goes before the list"},
@@ -115,7 +115,8 @@ func chooseReminders(
 		if skipped == "" {
 			reminders = append(reminders, r)
 		} else {
-			p.Warnings, p.DrawsOn = append(p.Warnings, locale.New(skipped, account.name)), append(p.DrawsOn, debtSources...)
+			p.Warnings = append(p.Warnings, locale.New(skipped, account.name))
+			p.DrawsOn = append(p.DrawsOn, debtSources...)
 		}
 	}
 	return reminders, err

@@ -153,7 +153,8 @@ func readReceivables(ctx context.Context, env Env, customers []int64) ([]Values,
 		receivable = fieldIs("account_type", "asset_receivable")
 	}
 	lines, err := env.Search(ctx, Search{Model: "account.move.line", Order: "id", Where: domain.And{
-		linksTo("partner_id", customers...), fieldIs("parent_state", "posted"), fieldIs("reconciled", false), receivable,
+		linksTo("partner_id", customers...), fieldIs("parent_state", "posted"), fieldIs("reconciled", false),
+		receivable,
 	}}, list(`move_id partner_id company_id date date_maturity amount_residual_currency currency_id blocked
 		no_followup`)...)
 	if err != nil {
@@ -193,7 +194,8 @@ func withNamedInvoice(items []openItem, invoice Values, planned bool) []openItem
 			open += items[i].amount
 		}
 	}
-	if planned && open == 0 && isClaim(invoice) && invoice.text("state") == "posted" && invoice.has("invoice_date_due") {
+	willBePosted := planned && open == 0 && invoice.text("state") == "posted"
+	if willBePosted && isClaim(invoice) && invoice.has("invoice_date_due") {
 		items = append(items, openItem{
 			move: invoice, due: invoice.text("invoice_date_due"), amount: invoice.number("amount_residual"),
 			currency: invoice.currency(), named: true,

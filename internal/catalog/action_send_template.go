@@ -64,7 +64,7 @@ func (t mailTemplate) fileRows(document Ref) (rows []Row) {
 		})
 	}
 	if rows == nil {
-		rows = append(rows, Row{Name: "pdf", Label: locale.New("send.pdf"), Value: locale.New("send.no_pdf"), Role: Notice})
+		rows = listedRow("pdf", "send.pdf", Notice, []locale.Message{locale.New("send.no_pdf")})
 	}
 	var names []locale.Message
 	for _, file := range t.files {

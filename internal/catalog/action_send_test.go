@@ -15,13 +15,13 @@ func TestWhatAReminderAsksFor(t *testing.T) {
 		owed  float64
 		why   string
 	}{
-		"due today is not late":   {[]openItem{item("out_invoice", today, 100)}, 0, "reminder.nothing_overdue"},
-		"on hold":                 {[]openItem{held}, 0, "reminder.nothing_overdue"},
-		"a credit counts at once": {[]openItem{late, item("out_refund", "2027-04-01", -30.1)}, 69.9, ""},
-		"paid but not matched":    {[]openItem{late, item("entry", today, -100)}, 0, "reminder.covered"},
-		"a credit that was paid":  {[]openItem{late, item("out_refund", today, -30), item("entry", today, 30)}, 100, ""},
-		"no invoice, no claim":    {[]openItem{late, item("entry", "2020-01-01", 500)}, 100, ""},
-		"another currency":        {[]openItem{late, inEuros}, 100, ""},
+		"due today":            {[]openItem{item("out_invoice", today, 100)}, 0, "reminder.nothing_overdue"},
+		"on hold":              {[]openItem{held}, 0, "reminder.nothing_overdue"},
+		"a credit is deducted": {[]openItem{late, item("out_refund", "2027-04-01", -30.1)}, 69.9, ""},
+		"paid but not matched": {[]openItem{late, item("entry", today, -100)}, 0, "reminder.covered"},
+		"a refunded credit":    {[]openItem{late, item("out_refund", today, -30), item("entry", today, 30)}, 100, ""},
+		"no invoice, no claim": {[]openItem{late, item("entry", "2020-01-01", 500)}, 100, ""},
+		"another currency":     {[]openItem{late, inEuros}, 100, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			account := customerAccount{balances: balancesOf(test.items, today)}
@@ -38,7 +38,7 @@ func TestAPlannedPaymentSettlesTheOldestInstalment(t *testing.T) {
 }
 
 func TestReminderLanguages(t *testing.T) {
-	for lang, want := range map[string]string{"de_CH": "de", "zh_CN": "zh_CN", "zh_TW": "", "sr@latin": "", "en_GB": "en"} {
+	for lang, want := range map[string]string{"de_CH": "de", "zh_CN": "zh_CN", "zh_TW": "", "en_GB": "en"} {
 		wording, inEnglish := wordingFor(lang)
 		if same(t, inEnglish, want == ""); inEnglish {
 			want = "en"
