@@ -44,7 +44,10 @@ func rowOf(ctx context.Context, env *orm.Env, from catalog.Row) (row change.Row,
 		row.Lines, err = entries(ctx, env, from.Lines, true)
 		return row, err
 	}
-	row.New, row.Detail, row.Role, row.URL = new(describe.WithoutTokens(from.Value)), from.Detail, roles[from.Role], urlOf(env, from.Record)
+	if !from.Given {
+		from.Value = describe.WithoutTokens(from.Value)
+	}
+	row.New, row.Detail, row.Role, row.URL = new(from.Value), from.Detail, roles[from.Role], urlOf(env, from.Record)
 	row.Hidden = from.From == nil || env.Plan.Withheld || !AppMayRead(ctx, env, from.From)
 	if !from.Old.IsZero() {
 		row.Old, row.Same = &from.Old, from.Old.Equal(from.Value)
