@@ -44,11 +44,12 @@ func TestMergeContacts(t *testing.T) {
 		change := c.Propose(t, "call_model_method", mergeInto(keep, []int64{first, second}))
 		page := c.Page(t, change).Text()
 		gt.Contains(t, page, "Gains: Phone +32 111", "Lost: Phone +32 222", "Lost: City Ghent",
+			"Gains: Reference A value that is hidden", "Lost: Reference A value that is hidden",
 			"Sales orders 1", "Files 1", tag, account, "People and addresses")
 		applied := c.Press(t, change, "Approve", "applied")
 		gt.Same(t, applied.IDs, []int64{keep})
 		gt.Lacks(t, gt.JSON(t, []any{change, applied})+c.Call(t, "get_messages", gt.Args{"model": "res.partner", "id": keep}),
-			"SECRET", account, tag)
+			"SECRET", "_ref", account, tag)
 
 		gt.Same(t, c.Exists(t, "res.partner", first) || c.Exists(t, "res.partner", second), false)
 		kept := gt.JSON(t, c.Values(t, "res.partner", keep, "city", "phone", "ref"))

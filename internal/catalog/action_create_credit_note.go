@@ -67,12 +67,20 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 			return p, nil
 		}
 	}
+	hasQuantity := func(line Values) bool { return line["quantity"] != nil }
+	if slices.ContainsFunc(a.Form.lines("lines"), hasQuantity) &&
+		isHiddenFromApp(ctx, env, Field{"account.move.line", "quantity"}) {
+		return refusal("credit.quantity_hidden"), nil
+	}
 	r := reversal{date: cmp.Or(a.Form.text("date"), a.Today), reason: a.Form.text("reason")}
 	if r.credits, p.Refusal = creditsOf(a.Records, a.Form.lines("lines")); !p.Refusal.IsZero() {
 		return p, nil
 	}
 	if slices.ContainsFunc(r.credits, func(c credit) bool { return c.total() < 0 }) {
-		return refusal("credit.negative", TotalField), nil
+		if !isHiddenFromApp(ctx, env, Field{"account.move", TotalField}) {
+			return refusal("credit.negative", TotalField), nil
+		}
+		p.Warnings = append(p.Warnings, locale.New("credit.negative"))
 	}
 	for _, c := range r.credits {
 		p.Made = append(p.Made, c.note(r.date))

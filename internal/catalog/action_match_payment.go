@@ -49,11 +49,24 @@ func prepareMatching(ctx context.Context, env Env, a Action) (Prediction, error)
 			return refusal("match.invoice_not_posted"), nil
 		}
 	}
+	// An app could find a hidden amount by trying what it is enough for.
+	if isHiddenFromApp(ctx, env, Field{"account.move", "amount_residual"}) {
+		isPlanned := func(earlier Ref) bool { planned, _ := env.Planned(earlier); return planned }
+		if len(a.Records) > 1 {
+			return refusal("match.amounts_hidden"), nil
+		} else if slices.ContainsFunc(a.Earlier, isPlanned) {
+			return unknownFor(a), nil
+		}
+	}
+	return predictMatches(ctx, env, a)
+}
+
+func predictMatches(ctx context.Context, env Env, a Action) (Prediction, error) {
 	books, err := openLedger(ctx, env, a)
 	if err != nil || books.unknown {
 		return unknownFor(a), err
 	}
-	var p Prediction
+	p := Prediction{RestsOn: []string{CurrencyField}}
 	var matches []match
 	for _, invoice := range a.Records {
 		chosen, refused := books.choose(ctx, invoice)
@@ -81,7 +94,6 @@ func (m match) addTo(p *Prediction) {
 	p.Increases = m.payment.increases(p.Increases)
 	if m.converted {
 		p.Warnings = append(p.Warnings, locale.New("match.converts", m.payment.currency(), m.invoice.currency()))
-		p.RestsOn = []string{CurrencyField}
 	}
 }
 

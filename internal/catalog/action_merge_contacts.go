@@ -110,7 +110,7 @@ func (m *merger) predict(ctx context.Context, a Action, p *Prediction) error {
 	if !portal.IsZero() {
 		p.Warnings = append(p.Warnings, portal)
 	}
-	p.Remaining = []int64{m.kept.id()}
+	p.Remaining, p.Basis = []int64{m.kept.id()}, m.hiddenValues()
 	p.Sets = make([]Values, len(a.Records))
 	if at := slices.IndexFunc(a.Records, func(contact Record) bool { return contact.id() == m.kept.id() }); at >= 0 {
 		p.Sets[at] = result.Values // for a later step that merges more into it

@@ -85,7 +85,7 @@ func takeQuantities(lines []Values, asked map[int64]Values) (map[int64]float64, 
 		case quantity == 0 || quantity < 0 && invoiced >= 0:
 			return nil, locale.New("credit.quantity_not_positive", line.id())
 		case math.Abs(quantity) > math.Abs(invoiced)+1e-9:
-			return nil, locale.New("credit.quantity_above", line.id(), locale.Number(math.Abs(invoiced), 0))
+			return nil, locale.New("credit.quantity_above", line.id())
 		}
 		quantities[line.id()] = math.Copysign(quantity, invoiced) // a deducted down payment has a negative one
 	}

@@ -33,7 +33,7 @@ func (m *merger) check(ctx context.Context) (p Prediction, _ error) {
 		return p, err
 	}
 	for i, c := range checks {
-		isHidden := c.restsOn != "" && !m.env.AppMaySee(ctx, Field{contactModel, c.restsOn})
+		isHidden := c.restsOn != "" && isHiddenFromApp(ctx, m.env, Field{contactModel, c.restsOn})
 		switch {
 		case !isHidden && applying[i]:
 			return refusal(c.refusal), nil

@@ -130,9 +130,9 @@ func (m *merger) gainedRows(ctx context.Context, result mergedValues) (rows []Ro
 		if isSameValue(m.kept, result.Values, field.Name) {
 			continue
 		}
-		row := m.valueRow(ctx, "merge.gains", field.Name, result.Values)
-		if comparableValue(m.kept, field.Name) != nil {
-			row.Old = m.env.Show(ctx, Field{contactModel, field.Name}, m.kept)
+		row := m.valueRow(ctx, "merge.gains", field, result.Values)
+		if m.isOwn(m.kept, field.Name) && !field.Hidden { // its new parent's replaces it
+			row.Old = m.show(ctx, field, m.kept)
 		}
 		rows = append(rows, row)
 	}
@@ -142,9 +142,9 @@ func (m *merger) gainedRows(ctx context.Context, result mergedValues) (rows []Ro
 func (m *merger) lostRows(ctx context.Context, duplicate Values, result mergedValues) (rows []Row) {
 	for _, field := range m.fields {
 		if m.isOwn(duplicate, field.Name) && !isSameValue(duplicate, result.Values, field.Name) {
-			row := m.valueRow(ctx, "merge.lost", field.Name, duplicate)
-			if comparableValue(result.Values, field.Name) != nil {
-				row.Detail = locale.New("merge.kept_instead", m.env.Show(ctx, Field{contactModel, field.Name}, result.Values))
+			row := m.valueRow(ctx, "merge.lost", field, duplicate)
+			if m.isOwn(result.Values, field.Name) && !field.Hidden && field.Type != "binary" {
+				row.Detail = locale.New("merge.kept_instead", m.show(ctx, field, result.Values))
 			}
 			rows = append(rows, row)
 		}
@@ -152,10 +152,30 @@ func (m *merger) lostRows(ctx context.Context, duplicate Values, result mergedVa
 	return rows
 }
 
-func (m *merger) valueRow(ctx context.Context, label locale.Code, name string, contact Values) Row {
-	field := Field{contactModel, name}
+// valueRow is never for the app if the field is hidden, not even as a sign that it has a value.
+func (m *merger) valueRow(ctx context.Context, label locale.Code, info FieldInfo, contact Values) Row {
+	field := Field{contactModel, info.Name}
 	return Row{
-		Name: strings.TrimPrefix(string(label), "merge.") + "_" + name, From: []Field{field},
-		Label: locale.New(label, m.env.Label(ctx, field)), Value: m.env.Show(ctx, field, contact),
+		Name: strings.TrimPrefix(string(label), "merge.") + "_" + info.Name, From: []Field{field},
+		Label: locale.New(label, m.env.Label(ctx, field)), Value: m.show(ctx, info, contact),
 	}
+}
+
+func (m *merger) show(ctx context.Context, field FieldInfo, contact Values) locale.Message {
+	if field.Hidden {
+		return locale.New("merge.hidden")
+	}
+	return m.env.Show(ctx, Field{contactModel, field.Name}, contact)
+}
+
+// hiddenValues bind the approval, although the page does not show them.
+func (m *merger) hiddenValues() (values []any) {
+	for _, field := range m.fields {
+		for _, contact := range m.contacts() {
+			if field.Hidden {
+				values = append(values, comparableValue(contact, field.Name))
+			}
+		}
+	}
+	return values
 }

@@ -18,7 +18,8 @@ not_posted: Only a posted invoice or bill can be credited. A draft can be edited
 other_line: The line %s is not on the invoice. Give ids from the invoice's invoice_line_ids.
 other_lines: Odoo gave the credit note other lines than the invoice has. Make this credit note in Odoo.
 posts_itself: The date is in the future. Odoo posts this credit note by itself on %s.
-quantity_above: The line %s has a quantity of only %s. Credit that much or less.
+quantity_above: The quantity to credit of the line %s is above the one that was invoiced. Credit that much or less.
+quantity_hidden: The quantities of invoice lines are hidden from this app, so it can only credit whole lines.
 quantity_not_positive: The quantity to credit of the line %s must be above zero. Leave out a line that is not credited.
 reason: Reason
 title: Create a credit note for %s

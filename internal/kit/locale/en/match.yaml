@@ -1,6 +1,7 @@
 about: about %s
 ambiguous: >-
   %q could be more than one payment or credit note: %s. Give its number, or its model and id, as in "account.payment,12".
+amounts_hidden: Amounts are hidden from this app, so it can only match one invoice at a time.
 converts: >-
   The payment is in %s and the invoice in %s. The amounts are converted at the rate of the payment's date. Odoo may settle
   a somewhat different amount, and books any exchange difference.

@@ -9,6 +9,7 @@ files: Files
 gains: >-
   Gains: %s
 has_user: One of these contacts belongs to a user of Odoo, who may be archived. Such contacts cannot be merged here.
+hidden: A value that is hidden here. Open the contact in Odoo to see it.
 id: ID
 journal_items: >-
   This Odoo lets only an administrator merge away a contact that has invoices, payments or other journal items. Keep that
