@@ -123,7 +123,7 @@ func TestCreateCreditNote(t *testing.T) {
 
 	t.Run("some lines and quantities", func(t *testing.T) {
 		change := b.Apply(t, "call_model_method", action("account.move", "create_credit_note", invoice, gt.Args{
-			"lines": []gt.Args{{"id": chairs, "quantity": 2}, {"id": desk}}, "reason": "Scratched", "date": "2026-02-03",
+			"lines": []gt.Args{{"id": chairs, "quantity": 2.004}, {"id": desk}}, "reason": "Scratched", "date": "2026-02-03",
 		}), "Chairs", "Desk", "Scratched", "528.99")
 		gt.Same(t, change.IDs, b.creditNotesOf(t, invoice))
 		note := b.Values(t, "account.move", change.IDs[0], "move_type", "state", "amount_total", "invoice_date", "ref")

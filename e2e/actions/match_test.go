@@ -67,7 +67,7 @@ func TestMatchPayment(t *testing.T) {
 
 	t.Run("the only one that fits, over two invoices", func(t *testing.T) {
 		b.Apply(t, "call_model_method", matchOf([]int64{first, second}, nil), largeNumber, "Matched 70.00",
-			"credit note 51.50", "Remains due 48.50")
+			"afterwards 51.50", "Remains due 48.50")
 		b.expectDue(t, first, 0)
 		b.expectDue(t, second, 48.5)
 		b.Fails(t, "call_model_method", matchOf(first, nil), "match.nothing_due")
@@ -100,7 +100,7 @@ func TestMatchPayment(t *testing.T) {
 			step("post", "call_model_method", gt.ActionOn("account.payment", "new", "action_post")),
 			step("second", "call_model_method", matchOf(others, "$new")),
 		))
-		gt.Contains(t, b.Page(t, change).Text(), "Matched 40.00", "Matched 60.00", "credit note 15.00")
+		gt.Contains(t, b.Page(t, change).Text(), "Matched 40.00", "Matched 60.00", "afterwards 15.00")
 		b.ApprovePlan(t, change, "applied", "applied applied applied applied applied")
 		b.expectDue(t, others, 0)
 	})

@@ -67,13 +67,15 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 			return p, nil
 		}
 	}
-	hasQuantity := func(line Values) bool { return line["quantity"] != nil }
-	if slices.ContainsFunc(a.Form.lines("lines"), hasQuantity) &&
-		isHiddenFromApp(ctx, env, Field{"account.move.line", "quantity"}) {
+	asked, hasQuantity := a.Form.lines("lines"), func(line Values) bool { return line["quantity"] != nil }
+	if slices.ContainsFunc(asked, hasQuantity) && isHiddenFromApp(ctx, env, Field{"account.move.line", "quantity"}) {
 		return refusal("credit.quantity_hidden"), nil
 	}
+	if err := roundQuantities(ctx, env, asked); err != nil {
+		return p, err
+	}
 	r := reversal{date: cmp.Or(a.Form.text("date"), a.Today), reason: a.Form.text("reason")}
-	if r.credits, p.Refusal = creditsOf(a.Records, a.Form.lines("lines")); !p.Refusal.IsZero() {
+	if r.credits, p.Refusal = creditsOf(a.Records, asked); !p.Refusal.IsZero() {
 		return p, nil
 	}
 	if slices.ContainsFunc(r.credits, func(c credit) bool { return c.total() < 0 }) {
@@ -83,7 +85,7 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 		p.Warnings = append(p.Warnings, locale.New("credit.negative"))
 	}
 	for _, c := range r.credits {
-		p.Made = append(p.Made, c.note(r.date))
+		p.Made = append(p.Made, c.note(r.date, a.Major))
 	}
 	if r.date > a.Today {
 		p.Warnings = append(p.Warnings, locale.New("credit.posts_itself", r.date))
@@ -92,9 +94,9 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 	return p, r.showInvoices(ctx, env, &p)
 }
 
-// note is the credit note as Odoo will make it. That for a part of an invoice has no totals, so that Odoo prices it.
-func (c credit) note(date string) Record {
-	note := Record{maps.Clone(c.invoice.Values), c.invoice.Lines}
+// note is the credit note as Odoo will make it. It has no totals unless they are the invoice's, so that Odoo prices it.
+func (c credit) note(date string, major int) Record {
+	note := Record{maps.Clone(c.invoice.Values), c.lines()}
 	maps.Copy(note.Values, Values{
 		KindField: creditKinds[c.invoice.text(KindField)], "state": "draft", "name": false, "ref": false,
 		"invoice_date": date, "invoice_date_due": nil,
@@ -103,16 +105,9 @@ func (c credit) note(date string) Record {
 	if !c.invoice.holds(discountedTax, "mixed") {
 		note.Values["invoice_payment_term_id"] = false
 	}
-	if c.isWhole() {
+	// From Odoo 16, a copy loses the corrections that were made by hand to an invoice's taxes.
+	if c.isWhole() && (major < 16 || c.invoice.id() < 0) {
 		return note
-	}
-	note.Lines = nil
-	for _, line := range c.invoice.Lines {
-		if quantity, kept := c.quantities[line.id()]; kept {
-			line = maps.Clone(line)
-			line["quantity"] = quantity
-			note.Lines = append(note.Lines, line)
-		}
 	}
 	for _, total := range list(totals) {
 		delete(note.Values, total)

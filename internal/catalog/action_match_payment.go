@@ -105,6 +105,8 @@ func (m match) entry() Entry {
 		}
 		return row
 	}
+	left := figure("payment_left", "match.payment_left", m.left, m.payment.currency(), !m.converted)
+	left.Role = Plain
 	_, partner := m.invoice.link("partner_id")
 	currency := m.invoice.currency()
 	return moveEntry(m.invoice,
@@ -112,11 +114,10 @@ func (m match) entry() Entry {
 			Name: "partner", Label: locale.New("match.partner"), Value: locale.Text(partner), Role: Remark,
 			Record: Ref{contactModel, m.invoice.ref("partner_id")},
 		},
-		m.payment.row(),
+		m.payment.row(), left,
 		figure("due", "document.due", m.due, currency, true),
 		figure("matched", "match.matched", m.amount, currency, !m.converted),
 		figure("remains", "document.remains", m.due-m.amount, currency, !m.converted),
-		figure("payment_left", "match.payment_left", m.left, m.payment.currency(), !m.converted),
 	)
 }
 

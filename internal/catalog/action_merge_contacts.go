@@ -110,6 +110,10 @@ func (m *merger) predict(ctx context.Context, a Action, p *Prediction) error {
 	if !portal.IsZero() {
 		p.Warnings = append(p.Warnings, portal)
 	}
+	if seller := result.ref("user_id"); seller != m.kept.ref("user_id") && seller != a.User {
+		_, name := result.link("user_id")
+		p.Warnings, p.RestsOn = append(p.Warnings, locale.New("warning.assigned", name)), append(p.RestsOn, "user_id")
+	}
 	p.Remaining, p.Basis = []int64{m.kept.id()}, m.hiddenValues()
 	p.Sets = make([]Values, len(a.Records))
 	if at := slices.IndexFunc(a.Records, func(contact Record) bool { return contact.id() == m.kept.id() }); at >= 0 {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"math"
 	"slices"
@@ -19,6 +20,19 @@ type credit struct {
 }
 
 func (c credit) isWhole() bool { return c.quantities == nil }
+
+func (c credit) lines() (lines []Values) {
+	for _, line := range c.invoice.Lines {
+		if quantity, kept := c.quantities[line.id()]; kept {
+			line = maps.Clone(line)
+			line["quantity"] = quantity
+		} else if !c.isWhole() {
+			continue
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
 
 // total is the credit note's, to within tolerance.
 func (c credit) total() (sum float64) {
@@ -38,6 +52,27 @@ func (c credit) tolerance() float64 { return 0.01*float64(len(c.invoice.Lines)) 
 
 func (c credit) amount(value float64) locale.Message {
 	return roundedAmount(value, c.invoice.currency())
+}
+
+// roundQuantities rounds them as saving will, since Odoo 14 prices a line with its quantity as it is given.
+func roundQuantities(ctx context.Context, env Env, lines []Values) error {
+	isFraction := func(line Values) bool { return line.number("quantity") != math.Trunc(line.number("quantity")) }
+	if !slices.ContainsFunc(lines, isFraction) {
+		return nil
+	}
+	answer, err := env.Ask(ctx, Call{
+		Model: "account.move.line", Method: "fields_get",
+		Args: []Arg{{"allfields", list("quantity")}, {"attributes", list("digits")}},
+	})
+	fields, _ := answer.(map[string]any)
+	field, _ := fields["quantity"].(map[string]any)
+	for _, line := range lines {
+		if digits := Values(field).ids("digits"); len(digits) == 2 && isFraction(line) {
+			scale := math.Pow10(int(digits[1]))
+			line["quantity"] = math.Round(line.number("quantity")*scale*(1+1e-12)) / scale
+		}
+	}
+	return err
 }
 
 // creditsOf shares out among some invoices the lines that are asked for, or else returns why it cannot.

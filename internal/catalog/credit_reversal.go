@@ -70,10 +70,7 @@ func (c credit) cutDown(ctx context.Context, s Sender, note int64) error {
 	if !ok {
 		return fault.New(fault.Invalid, "credit.other_lines")
 	}
-	_, err = s.Send(ctx, Call{
-		Model: "account.move", Method: "write", IDs: []int64{note},
-		Args: []Arg{{"vals", map[string]any{"invoice_line_ids": commands}}},
-	})
+	_, err = s.Send(ctx, writeRecord("account.move", note, Values{"invoice_line_ids": commands}, nil))
 	return err
 }
 

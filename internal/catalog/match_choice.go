@@ -9,9 +9,6 @@ import (
 
 // This file decides which payment settles an invoice.
 
-// maxCandidates is how many a refusal lists.
-const maxCandidates = 10
-
 // choose returns the payment for an invoice, or else a refusal.
 func (l *ledger) choose(ctx context.Context, invoice Record) (*payment, Prediction) {
 	candidates := l.candidates(invoice)
@@ -118,7 +115,7 @@ func partialsOf(items []*journalItem) (ids []int64) {
 // listOf names some payments, with as much as the app may know of them.
 func (l *ledger) listOf(ctx context.Context, payments []*payment) locale.Message {
 	var named []locale.Message
-	for _, p := range payments[:min(len(payments), maxCandidates)] {
+	for _, p := range payments {
 		var facts []locale.Message
 		if l.env.AppMaySee(ctx, Field{"account.move", "date"}) {
 			facts = append(facts, locale.Text(p.items[0].text("date")))
@@ -126,12 +123,13 @@ func (l *ledger) listOf(ctx context.Context, payments []*payment) locale.Message
 		if l.env.AppMaySee(ctx, Field{"account.move", "amount_residual"}) {
 			facts = append(facts, locale.New("match.open", roundedAmount(p.open(), p.currency())))
 		}
-		named = append(named, locale.Join(", ", append([]locale.Message{p.row().Value}, facts...)...))
+		name := p.row().Value
+		if facts != nil {
+			name = locale.New("match.candidate", name, locale.Join(", ", facts...))
+		}
+		named = append(named, name)
 	}
-	if more := len(payments) - len(named); more > 0 {
-		named = append(named, locale.New("match.more", more))
-	}
-	return locale.Join("; ", named...)
+	return firstFew(named)
 }
 
 // isInCompanyOf is true of a planned record whose company is not known yet.

@@ -89,9 +89,7 @@ func (l *ledger) lookUp(ctx context.Context, model string) ([]Values, error) {
 			ids = []int64{id}
 		}
 	default: // digits may be a number as well as an id
-		where := domain.Or{domain.Condition{
-			Path: "name", Operator: domain.In, Value: []any{l.named, strings.ToUpper(l.named)},
-		}}
+		where := domain.Or{among("name", domain.In, l.named, strings.ToUpper(l.named))}
 		if err == nil {
 			where = append(where, linksTo("id", id))
 		}
@@ -170,15 +168,13 @@ func (l *ledger) wanted(ctx context.Context) domain.Node {
 		if l.named == "" {
 			offered = append(offered, domain.And{
 				linksTo("partner_id", invoice.ref("commercial_partner_id")), sign, unset("reconciled"),
-				domain.Condition{Path: "parent_state", Operator: domain.Equal, Value: "posted"},
+				is("parent_state", "posted"),
 			})
 		}
 	}
-	kind := domain.Condition{
-		Path: "account_id.account_type", Operator: domain.In, Value: []any{"asset_receivable", "liability_payable"},
-	}
+	kind := among("account_id.account_type", domain.In, "asset_receivable", "liability_payable")
 	if !l.env.Has(ctx, "account.account", "account_type") { // up to Odoo 15
-		kind.Path, kind.Value = "account_id.internal_type", []any{"receivable", "payable"}
+		kind = among("account_id.internal_type", domain.In, "receivable", "payable")
 	}
 	return domain.And{kind, append(offered, linksTo("move_id", moves...))}
 }

@@ -90,14 +90,12 @@ func (m *merger) hasParentAndChild(ctx context.Context) (bool, error) {
 	if parents == nil {
 		return false, nil
 	}
-	count, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(ids)})
+	count, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(m.contacts())})
 	return count > 0, err
 }
 
-func descendsFrom(ids []int64) domain.Node {
-	among := linksTo("id", ids...)
-	among.Operator = domain.ChildOf
-	return among
+func descendsFrom(contacts []Values) domain.Node {
+	return among("id", domain.ChildOf, savedIDs(contacts)...)
 }
 
 // spansCompanies is true if one company's documents would be left with a contact that is closed to it.
@@ -141,7 +139,7 @@ func (m *merger) unlessAdministrator(applies func(context.Context) (bool, error)
 // warnOfUsers speaks up if the contacts' people can sign in, since the portal shows them their company's documents.
 func (m *merger) warnOfUsers(ctx context.Context) (locale.Message, error) {
 	people, err := m.withArchived.Search(ctx, Search{Model: contactModel, Order: "id", Limit: 1, Where: domain.And{
-		descendsFrom(idsOfValues(m.contacts())), domain.Condition{Path: "user_ids", Operator: domain.NotEqual, Value: false},
+		descendsFrom(m.contacts()), domain.Not{Node: unset("user_ids")},
 	}})
 	if len(people) == 0 {
 		return locale.Message{}, err

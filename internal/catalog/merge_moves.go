@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/odoo/domain"
@@ -21,11 +23,9 @@ type movingKind struct {
 	where   domain.Node
 	// role is Remark for what comes and goes without mattering to the decision.
 	role Role
-	// named is true if the page lists the records, rather than count them.
-	named bool
+	// namedBy, if set, is the field by which the page lists the records. Otherwise it counts them.
+	namedBy string
 }
-
-const maxMovingNamed = 10
 
 // whatMoves also returns what is deleted with the duplicates.
 func (m *merger) whatMoves(ctx context.Context) (moved, dropped []Row, err error) {
@@ -49,14 +49,14 @@ func (m *merger) whatMoves(ctx context.Context) (moved, dropped []Row, err error
 
 func (m *merger) movingKinds(ctx context.Context) ([]movingKind, error) {
 	ids := idsOfValues(m.duplicates)
-	linked := func(model string, label locale.Code, field string, role Role) movingKind {
-		return movingKind{model, locale.New(label), list(field), linksTo(field, ids...), role, true}
+	linked := func(model string, label locale.Code, field, namedBy string, role Role) movingKind {
+		return movingKind{model, locale.New(label), list(field), linksTo(field, ids...), role, namedBy}
 	}
 	attached := func(model string, label locale.Code, modelField string) movingKind {
 		where := domain.And{
-			domain.Condition{Path: modelField, Operator: domain.Equal, Value: contactModel}, linksTo("res_id", ids...),
+			is(modelField, contactModel), linksTo("res_id", ids...),
 		}
-		return movingKind{model, locale.New(label), list("res_id"), where, Remark, false}
+		return movingKind{model, locale.New(label), list("res_id"), where, Remark, ""}
 	}
 	var tags []int64
 	for _, duplicate := range m.duplicates {
@@ -65,10 +65,13 @@ func (m *merger) movingKinds(ctx context.Context) ([]movingKind, error) {
 	tags = slices.DeleteFunc(tags, func(tag int64) bool { return slices.Contains(m.kept.ids("category_id"), tag) })
 	documents, err := m.movingDocuments(ctx)
 	return append(documents,
-		linked(contactModel, "merge.people", "parent_id", Plain),
+		linked(contactModel, "merge.people", "parent_id", "name", Plain),
 		// Whoever gets their account onto a vendor may be paid in its place.
-		linked("res.partner.bank", "merge.bank_accounts", "partner_id", Notice),
-		movingKind{"res.partner.category", locale.New("merge.tags"), list("partner_ids"), linksTo("id", tags...), Plain, true},
+		linked("res.partner.bank", "merge.bank_accounts", "partner_id", "acc_number", Notice),
+		movingKind{
+			model: "res.partner.category", label: locale.New("merge.tags"), through: list("partner_ids"),
+			where: linksTo("id", tags...), namedBy: "name",
+		},
 		attached("mail.message", "merge.messages", "model"),
 		attached("ir.attachment", "merge.files", "res_model"),
 		attached("mail.activity", "merge.activities", "res_model"),
@@ -106,23 +109,20 @@ func (m *merger) movingRow(ctx context.Context, kind movingKind) (Row, error) {
 		Name: strings.ReplaceAll(kind.model, ".", "_"), Label: kind.label, Role: kind.role,
 		From: fieldsOf(kind.model, strings.Join(kind.through, " ")),
 	}
-	count, err := m.countMoving(ctx, kind.model, kind.where)
-	if count == 0 || !kind.named {
+	if kind.namedBy == "" {
+		count, err := m.countMoving(ctx, kind.model, kind.where)
 		if count > 0 {
 			row.Value = locale.Number(float64(count), 0)
 		}
 		return row, err
 	}
-	found, err := m.withArchived.Search(ctx, Search{Model: kind.model, Where: kind.where, Order: "id", Limit: maxMovingNamed})
+	found, err := m.withArchived.Search(ctx, Search{Model: kind.model, Where: kind.where, Order: "id"}, kind.namedBy)
 	var names []locale.Message
 	for _, record := range found {
-		names = append(names, locale.Text(record.text("display_name")))
+		names = append(names, locale.Text(cmp.Or(record.text(kind.namedBy), record.text("display_name"))))
 	}
-	if count > len(found) {
-		names = append(names, locale.New("match.more", count-len(found)))
-	}
-	row.Value, row.From = locale.Join("; ", names...), append(row.From, Field{kind.model, "display_name"})
-	return row, err
+	row.Value, row.From = firstFew(names), append(row.From, Field{kind.model, kind.namedBy})
+	return row, unlessDenied(err)
 }
 
 // countMoving is 0 for a model that this Odoo lacks, or closes to the person.
@@ -130,8 +130,13 @@ func (m *merger) countMoving(ctx context.Context, model string, where domain.Nod
 	if !m.env.Has(ctx, model, "") {
 		return 0, nil
 	}
-	if may, err := m.env.May(ctx, Right{model, "read"}); !may {
-		return 0, err
+	count, err := m.withArchived.Count(ctx, model, where)
+	return count, unlessDenied(err)
+}
+
+func unlessDenied(err error) error {
+	if fault.Is(err, fault.OdooDenied) {
+		return nil
 	}
-	return m.withArchived.Count(ctx, model, where)
+	return err
 }

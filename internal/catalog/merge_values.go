@@ -125,24 +125,20 @@ func comparableValue(record Values, field string) any {
 	return nil
 }
 
+// gainedRows also has the values that its new parent's replace.
 func (m *merger) gainedRows(ctx context.Context, result mergedValues) (rows []Row) {
 	for _, field := range m.fields {
-		if isSameValue(m.kept, result.Values, field.Name) {
-			continue
+		if !m.isOwn(m.kept, field.Name) && m.isOwn(result.Values, field.Name) {
+			rows = append(rows, m.valueRow(ctx, "merge.gains", field, result.Values))
 		}
-		row := m.valueRow(ctx, "merge.gains", field, result.Values)
-		if m.isOwn(m.kept, field.Name) && !field.Hidden { // its new parent's replaces it
-			row.Old = m.show(ctx, field, m.kept)
-		}
-		rows = append(rows, row)
 	}
-	return rows
+	return append(rows, m.lostRows(ctx, m.kept, result)...)
 }
 
-func (m *merger) lostRows(ctx context.Context, duplicate Values, result mergedValues) (rows []Row) {
+func (m *merger) lostRows(ctx context.Context, contact Values, result mergedValues) (rows []Row) {
 	for _, field := range m.fields {
-		if m.isOwn(duplicate, field.Name) && !isSameValue(duplicate, result.Values, field.Name) {
-			row := m.valueRow(ctx, "merge.lost", field, duplicate)
+		if m.isOwn(contact, field.Name) && !isSameValue(contact, result.Values, field.Name) {
+			row := m.valueRow(ctx, "merge.lost", field, contact)
 			if m.isOwn(result.Values, field.Name) && !field.Hidden && field.Type != "binary" {
 				row.Detail = locale.New("merge.kept_instead", m.show(ctx, field, result.Values))
 			}

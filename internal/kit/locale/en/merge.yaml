@@ -14,7 +14,7 @@ id: ID
 journal_items: >-
   This Odoo lets only an administrator merge away a contact that has invoices, payments or other journal items. Keep that
   contact instead, or ask an administrator.
-kept_instead: (%s stays)
+kept_instead: It will be %s.
 lost: >-
   Lost: %s
 messages: Messages
