@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"context"
-
-	"odoo-mcpd/internal/odoo/domain"
-)
+import "odoo-mcpd/internal/odoo/domain"
 
 func linksTo(path string, ids ...int64) domain.Node { return among(path, domain.In, ids...) }
 
@@ -13,10 +9,4 @@ func idsOfValues(records []Values) (ids []int64) {
 		ids = append(ids, record.id())
 	}
 	return ids
-}
-
-// isHiddenFromApp reports whether policy hides a field of a model that the app may read. A refusal that compares such
-// a field with what the app gives would let the app guess it.
-func isHiddenFromApp(ctx context.Context, env Env, field Field) bool {
-	return env.AppMaySee(ctx, Field{field.Model, "id"}) && !env.AppMaySee(ctx, field)
 }
