@@ -56,7 +56,8 @@ func newClerk(t *testing.T, g *gt.Gateway, groups ...string) clerk {
 	user := g.Odoo.NewUser(t, append(groups, "base.group_partner_manager")...)
 	browser := g.SignIn(t, user)
 	return clerk{&persona.Clerk{
-		App: browser.Connect(t, false), Gateway: g, User: user, Admin: g.Odoo.Admin(), Browser: browser,
+		App: g.App(browser.MakeKey(t, "Bulk", "write")), Gateway: g, User: user, Admin: g.Odoo.Admin(),
+		Browser: browser,
 	}}
 }
 

@@ -2,7 +2,6 @@ package bulk
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
 	t.Parallel()
 	c := newClerk(t, gt.Start(t, config), "sales_team.group_sale_manager")
-	if os.Getenv("ODOO_TEST_VERSION") != "14" {
+	if c.Gateway.Odoo.Major >= 19 {
 		c.Gateway.Odoo.AddToGroup(t, c.User, "product.group_product_manager")
 	}
 	name := gt.Unique("Garden")

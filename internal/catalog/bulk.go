@@ -13,6 +13,9 @@ var QuietWrite = map[string]any{
 	"mail_track_log_only": true,
 }
 
+// StageField is the column of a kanban board that a record is in.
+const StageField = "stage_id"
+
 // FollowedFields are those whose change Odoo tells a record's followers, or answers with a stage's mail template.
 // No context stops that and leaves the tracking.
-var FollowedFields = list("stage_id state kanban_state lost_reason lost_reason_id probability")
+var FollowedFields = list(StageField + " state kanban_state lost_reason lost_reason_id probability")

@@ -37,14 +37,7 @@ func (p *Proposal) Missing() locale.Message {
 
 // prepareBulk cuts the request into chunks, and checks them all.
 func (p *pipeline) prepareBulk(ctx context.Context) (err error) {
-	work := bulk.New(p.env, p.request,
-		func(ctx context.Context, request change.Request) (*resolve.Change, *change.Prepared, error) {
-			chunk, err := prepareChunk(ctx, p.env.Caller, p.env.Plan, request)
-			if err != nil {
-				return nil, nil, err
-			}
-			return chunk.resolved, chunk.prepared, nil
-		})
+	work := bulk.New(p.env, p.request, p.chunkStages)
 	if p.request.Kind == change.Import {
 		p.prepared, err = importer.Prepare(ctx, p.env, p.request, work)
 	} else {
@@ -56,6 +49,15 @@ func (p *pipeline) prepareBulk(ctx context.Context) (err error) {
 	work.Finish(p.prepared)
 	p.request, p.work = p.prepared.Request, &store.Work{Chunks: work.Chunks, Report: work.Report}
 	return nil
+}
+
+// chunkStages implements bulk.Stages.
+func (p *pipeline) chunkStages(ctx context.Context, request change.Request) (*resolve.Change, *change.Prepared, error) {
+	chunk, err := prepareChunk(ctx, p.env.Caller, p.env.Plan, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	return chunk.resolved, chunk.prepared, nil
 }
 
 // prepareChunk takes a chunk through the same stages as any other request.

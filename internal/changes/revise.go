@@ -3,6 +3,7 @@ package changes
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"odoo-mcpd/internal/changes/change"
@@ -61,7 +62,7 @@ func (r Revision) apply(proposal *Proposal) (*Step, error) {
 		return nil, change.ErrFileSize()
 	default:
 		data := r.Upload.Data
-		step.Request.File = &change.File{Name: r.Upload.Name, Data: data, Sum: change.Digest(data)}
+		step.Request.File = &change.File{Name: fmt.Sprintf("%.200s", r.Upload.Name), Data: data, Sum: change.Digest(data)}
 	}
 	step.Request.Import, step.Summary, step.Outcome = &r.Import, change.Summary{}, change.Outcome{}
 	return step, nil

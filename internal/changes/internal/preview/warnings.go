@@ -17,6 +17,9 @@ import (
 func (p *previewer) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 	known, name := catalog.For(e.Model.Name()), a.Field.Name
 	reschedules := known.Invitees != nil && !e.IsNew() && a.Field.Type.IsTime()
+	if p.change.Request.InBulk && !e.IsNew() && isFollowed(e.Model, name) {
+		p.tell(locale.New("bulk.followers", describe.Label(a.Field)), true)
+	}
 	switch {
 	case (name == "active" || name == "x_active") && a.Value == false:
 		p.warnRisky(locale.New("warning.archived"))
@@ -24,13 +27,16 @@ func (p *previewer) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 		p.warnRisky(locale.New("warning.acts_later", describe.Label(a.Field)))
 	case known.SentLater:
 		p.warnRisky(locale.New("warning.sent_later"))
-	case p.change.Request.InBulk:
-		if !e.IsNew() && e.Model.HasChatter() && slices.Contains(catalog.FollowedFields, name) {
-			p.tell(locale.New("bulk.followers", describe.Label(a.Field)), true)
-		}
-	case slices.Contains(known.Invitees, name) || reschedules:
+	case !p.change.Request.InBulk && (slices.Contains(known.Invitees, name) || reschedules):
 		p.warnRisky(locale.New("warning.invitations"))
 	}
+}
+
+// isFollowed reports whether a change of a field may reach a record's followers. To archive a record that has stages,
+// such as a lead, also says how it has ended.
+func isFollowed(model *orm.Model, name string) bool {
+	hasStages := model.Schema().Fields[catalog.StageField] != nil
+	return model.HasChatter() && (slices.Contains(catalog.FollowedFields, name) || name == "active" && hasStages)
 }
 
 // warnOfUndo says before approval what an undo could not take back.

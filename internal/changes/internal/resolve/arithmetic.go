@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"odoo-mcpd/internal/changes/change"
@@ -41,17 +42,27 @@ func mayCalculate(ctx context.Context, model *orm.Model, given change.Values) bo
 	return false
 }
 
-func parseArithmetic(given change.Values) (*Arithmetic, error) {
+// parseArithmetic refuses a number that the app may not read, since the result would reveal it.
+func (d *Draft) parseArithmetic(e *Edit, given change.Values) (*Arithmetic, error) {
 	operand, multiplies := given[multiplyKey]
 	if !multiplies {
 		operand = given[addKey]
 	}
 	parsed, err := records.Scalar(&odoo.Field{Type: odoo.Float}, exactjson.Plain(operand))
 	number, isNumber := parsed.(float64)
-	if err != nil || !isNumber || len(given) != 1 {
+	switch model, plan := e.Model.Name(), d.env.Plan; {
+	case err != nil || !isNumber || len(given) != 1:
 		return nil, fault.New(fault.Invalid, "bulk.arithmetic_expected")
+	case len(e.IDs) != 1 || e.IDs[0] < 0:
+		return nil, fault.New(fault.Invalid, "bulk.arithmetic_on_new")
+	case !d.env.Caller.Grant.Allows(model, policy.Read) || plan.Withheld && plan.Planned(model, e.IDs[0]) != nil:
+		return nil, errUnreadable(model)
 	}
 	return &Arithmetic{Multiplies: multiplies, Operand: number}, nil
+}
+
+func errUnreadable(model string) error {
+	return fault.New(fault.Denied, "bulk.arithmetic_unreadable", fault.Name(model))
 }
 
 // resolveArithmetic works out the new values from those that the records hold.
@@ -59,39 +70,21 @@ func (d *Draft) resolveArithmetic(ctx context.Context) error {
 	var edits []*Edit
 	calculated := map[*orm.Model][]int64{}
 	for e := range d.AllEdits() {
-		for _, a := range e.Assignments {
-			if a.Arithmetic == nil {
-				continue
-			}
-			if err := d.checkArithmetic(e); err != nil {
-				return a.Path.Wrap(err)
-			}
+		if slices.ContainsFunc(e.Assignments, func(a *Assignment) bool { return a.Arithmetic != nil }) {
 			edits, calculated[e.Model] = append(edits, e), append(calculated[e.Model], e.IDs...)
-			break
 		}
 	}
 	for model, ids := range calculated {
 		if excluded, err := model.Excludes(ctx, ids); err != nil {
 			return err
 		} else if excluded {
-			return fault.New(fault.Denied, "bulk.arithmetic_unreadable", fault.Name(model.Name()))
+			return errUnreadable(model.Name())
 		}
 	}
 	for _, e := range edits {
 		if err := d.calculateEdit(ctx, e); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// checkArithmetic refuses a record whose number is not there to read. A result, or a refusal of it, would reveal it.
-func (d *Draft) checkArithmetic(e *Edit) error {
-	switch {
-	case len(e.IDs) != 1 || e.IDs[0] < 0:
-		return fault.New(fault.Invalid, "bulk.arithmetic_on_new")
-	case !d.env.Caller.Grant.Allows(e.Model.Name(), policy.Read):
-		return fault.New(fault.Denied, "bulk.arithmetic_unreadable", fault.Name(e.Model.Name()))
 	}
 	return nil
 }

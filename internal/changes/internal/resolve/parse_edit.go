@@ -48,7 +48,11 @@ func (d *Draft) parseEdit(ctx context.Context, e *Edit, given change.Values, dep
 		return e.Path.Field("res_id").Wrap(err)
 	}
 	for _, a := range e.Assignments {
-		switch {
+		switch object, isObject := given[a.Field.Name].(change.Values); {
+		case isObject && a.Field.Type.IsNumber():
+			a.Value = 0.0 // until it is calculated
+			a.Arithmetic, err = d.parseArithmetic(e, object)
+			err = a.Path.Wrap(err)
 		case a.Field.Type.IsMany():
 			err = d.parseList(ctx, e, a, given[a.Field.Name], depth)
 		case ownedByStep && a.Field.Name == "res_id":

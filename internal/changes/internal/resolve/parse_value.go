@@ -24,11 +24,6 @@ func (d *Draft) parseValue(ctx context.Context, a *Assignment, given any) (err e
 	if file, ok := given.(*change.File); ok {
 		return d.parseFile(a, file)
 	}
-	if object, ok := given.(change.Values); ok && a.Field.Type.IsNumber() {
-		a.Value = 0.0 // until it is calculated
-		a.Arithmetic, err = parseArithmetic(object)
-		return err
-	}
 	switch field := a.Field; field.Type {
 	case odoo.Many2one:
 		a.Value, err = d.parseMany2one(ctx, a, given)
