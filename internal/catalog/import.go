@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/odoo/domain"
@@ -18,6 +17,8 @@ type Import struct {
 	Headers []Headers
 	// NameParts are the headers of the columns that together make the name, in their order.
 	NameParts [][]string
+	// Caseless are the fields in which letter case means nothing.
+	Caseless []string
 	// Canonical has, for a text that Odoo rewrites when it stores it, a form in which both spellings are equal.
 	Canonical map[string]func(string) string
 	// Syncs add to those of the model. An import leaves out what Odoo would overwrite.
@@ -43,11 +44,6 @@ type ImportKey struct {
 type Headers struct {
 	Field string
 	Words []string
-}
-
-// IsApp reports whether the catalog knows a module of Odoo by that name.
-func IsApp(module string) bool {
-	return slices.ContainsFunc(registered, func(app App) bool { return app.Name == module })
 }
 
 var contactImport = Import{
@@ -80,8 +76,8 @@ var contactImport = Import{
 		phrases("first name, given name, forename, prénom, vorname, voornaam"), phrases("middle name"),
 		phrases("last name, surname, family name, nom de famille, nom, nachname, achternaam"),
 	},
+	Caseless: list("email"),
 	Canonical: map[string]func(string) string{
-		"email":   strings.ToLower,
 		"website": func(address string) string { return strings.TrimPrefix(strings.ToLower(address), "http://") },
 		"vat":     func(id string) string { return taxIDSeparators.ReplaceAllString(strings.ToLower(id), "") },
 	},

@@ -83,8 +83,18 @@ func Read(ctx context.Context, content []byte, options Options) (*Table, error) 
 // ErrTooLarge refuses a file for its size.
 func ErrTooLarge() error { return fault.New(fault.Invalid, "table.too_large", MaxBytes>>20) }
 
-// ErrTooManyRows refuses a table for its length.
-func ErrTooManyRows() error { return fault.New(fault.Invalid, "table.too_many_rows", MaxRows) }
+// CheckSize refuses a table that is empty or past the limits.
+func CheckSize(rows, columns int) error {
+	switch {
+	case rows <= 0 || columns == 0:
+		return errNoRows()
+	case rows > MaxRows:
+		return fault.New(fault.Invalid, "table.too_many_rows", MaxRows)
+	case columns > MaxColumns || rows*columns > extract.MaxTableCells:
+		return errTooWide()
+	}
+	return nil
+}
 
 func errNoTable() error { return fault.New(fault.Invalid, "table.not_a_table") }
 
@@ -130,20 +140,15 @@ func (t *Table) layOut(rows []Row, options Options, isCSV bool) error {
 		at = findHeader(rows, options.Known).index
 	}
 	header, body := rows[at], rows[at+1:]
-	if len(body) == 0 {
-		return errNoRows()
-	} else if len(body) > MaxRows {
-		return ErrTooManyRows()
+	columns := filledColumns(rows[at:])
+	if err := CheckSize(len(body), len(columns)); err != nil {
+		return err
 	}
 	t.Overlong = map[int]bool{}
 	for _, row := range body {
 		if isCSV && slices.ContainsFunc(row.Cells[min(len(header.Cells), len(row.Cells)):], isFilled) {
 			t.Overlong[row.Number] = true
 		}
-	}
-	columns := filledColumns(rows[at:])
-	if len(columns) > MaxColumns || len(columns)*len(body) > extract.MaxTableCells {
-		return errTooWide()
 	}
 	t.Top = slices.Clone(t.Top)
 	t.Header, t.Rows = pick(header, columns), body
