@@ -4,24 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
 )
 
 // Ref returns the id of the record with an external id, or 0 if there is none.
 func (c *Conn) Ref(ctx context.Context, externalID string) (int64, error) {
-	module, name, _ := strings.Cut(externalID, ".")
-	var reference [2]any // the model and the id
-	err := c.Call(ctx, Call{
-		Model: "ir.model.data", Method: "check_object_reference",
-		Args: []Arg{{"module", module}, {"xml_id", name}, {"raise_on_access_error", true}},
-	}, &reference)
+	_, id, err := c.reference(ctx, externalID, Context{})
 	if errors.Is(err, pythonError("ValueError")) {
 		return 0, nil
 	}
-	id, _ := reference[1].(float64)
-	return int64(id), err
+	return id, err
 }
 
 // Subtype is the id of a kind of message, such as mail.mt_note.

@@ -11,6 +11,7 @@ import (
 // bulkResult is what an app is told of an import or a large update: counts, and never all of its ids.
 type bulkResult struct {
 	Records *recordCounts `json:"records,omitzero"`
+	Import  *importResult `json:"import,omitzero"`
 	// Sums are those of the numbers that are calculated, which only an app can ask for that may read them.
 	Sums []object `json:"sums,omitempty"`
 }
@@ -52,7 +53,7 @@ func bulkResultOf(step *changes.Step) (result bulkResult) {
 	for _, sum := range bulk.Sums {
 		result.Sums = append(result.Sums, object{{sum.Field, fmt.Sprintf("%s → %s", sum.Old, sum.New)}})
 	}
-	result.Records = counts
+	result.Records, result.Import = counts, importResultOf(step)
 	return result
 }
 

@@ -17,7 +17,7 @@ import (
 func ChangeTools(service *changes.Service) Set {
 	all := []*Tool{
 		createRecord(service), updateRecord(service), deleteRecord(service), callModelMethod(service),
-		postMessage(service), proposePlan(service),
+		postMessage(service), importRecords(service), proposePlan(service),
 		getProposal(service), listActions,
 	}
 	return func(*settings.Config) []*Tool { return all }

@@ -47,7 +47,7 @@ func (m *importer) readRows() {
 }
 
 func (m *importer) readColumn(c *column) {
-	reader := newCellReader(c, m.fields.english[c.field.Name], time.Now().In(m.env.Caller.User.Zone))
+	reader := newCellReader(c, m.fields.english[c.field.Name], m.now)
 	reader.exact = m.options.Source == change.FromCall
 	for _, r := range m.rows {
 		cell := r.Cells[c.at]

@@ -82,7 +82,7 @@ func simplify(header string) string {
 type fieldSet struct {
 	list   []*odoo.Field
 	byName map[string]*odoo.Field
-	// english has the same fields with their English labels.
+	// english has all of the model's fields, with their English labels.
 	english map[string]*odoo.Field
 	// words are in the order in which they are tried on the headers.
 	words []word
@@ -203,6 +203,15 @@ func parseHeader(text string) header {
 func (h header) means(w word) bool {
 	return h.whole == w.text || h.stem == w.text && (h.by == nil || w.field.Type.IsLink())
 }
+
+// isClosed reports whether a text is the very name of a field that cannot be imported.
+// It then stands for no other, whatever that one's label.
+func (s *fieldSet) isClosed(name string) bool {
+	return name != externalID.Name && s.english[name] != nil && s.byName[name] == nil
+}
+
+// named returns a field or an id by its own name.
+func (s *fieldSet) named(name string) *odoo.Field { return cmp.Or(s.byName[name], idNamed(name)) }
 
 // find returns what a header would stand for by itself.
 func (s *fieldSet) find(text string) (target, bool) {

@@ -8,6 +8,7 @@ package importer
 import (
 	"context"
 	"errors"
+	"time"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -26,6 +27,8 @@ type importer struct {
 	known   *catalog.Model
 	options change.ImportOptions
 	work    *bulk.Work
+	// now is in the time zone of the times in the file.
+	now time.Time
 
 	fields  *fieldSet
 	table   *table.Table
@@ -41,7 +44,7 @@ func Prepare(ctx context.Context, env *orm.Env, request change.Request, work *bu
 	if request.Import == nil {
 		return nil, errors.New("importer: the request has no options")
 	}
-	m := &importer{env: env, options: *request.Import, work: work}
+	m := &importer{env: env, options: *request.Import, work: work, now: time.Now().In(env.Caller.User.Zone)}
 	if err := m.open(ctx, request.Model); err != nil {
 		return nil, err
 	}
@@ -83,7 +86,8 @@ func (m *importer) run(ctx context.Context, content []byte) error {
 	if err := m.mapColumns(ctx); err != nil {
 		return err
 	}
-	if m.describeColumns(); m.asks() {
+	m.describeColumns()
+	if m.describeKeys(); m.asks() {
 		return nil
 	}
 	keys, err := m.keys(ctx)

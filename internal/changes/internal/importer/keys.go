@@ -68,7 +68,7 @@ func (m *importer) keys(ctx context.Context) (*keySet, error) {
 	for _, name := range m.options.MatchOn {
 		switch field := fieldNamed(mapped, name); {
 		case field == nil:
-			return nil, fault.New(fault.Invalid, "import.key_without_column", label(cmp.Or(m.fields.byName[name], idNamed(name))))
+			return nil, fault.New(fault.Invalid, "import.key_without_column", label(m.fields.named(name)))
 		case isID(field):
 			set.ids = append(set.ids, field)
 		default:

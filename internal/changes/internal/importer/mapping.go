@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/content/table"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
@@ -22,8 +23,8 @@ type column struct {
 	target
 	at             int
 	letter, header string
-	// settled is true once it has a target, or is to be left out.
-	settled bool
+	// settled is true once it has a target or is to be left out, and chosen if the person or the app has said which.
+	settled, chosen bool
 	// sign and order are how its numbers or dates are written.
 	sign  table.DecimalSign
 	order table.DateOrder
@@ -35,7 +36,7 @@ func (m *importer) targetNamed(ctx context.Context, name string) (target, error)
 		return target{}, nil
 	}
 	own, _, _ := strings.Cut(name, "/")
-	if found, ok := m.fields.find(name); ok && !m.isClosed(own) {
+	if found, ok := m.fields.find(name); ok && !m.fields.isClosed(own) {
 		return found, nil
 	}
 	field, err := m.model.Field(ctx, own)
@@ -46,12 +47,6 @@ func (m *importer) targetNamed(ctx context.Context, name string) (target, error)
 		err = fault.New(fault.Invalid, "import.bad_target", name)
 	}
 	return target{}, err
-}
-
-// isClosed reports whether a text is the very name of a field that cannot be imported.
-// It then stands for no other, whatever that one's label.
-func (m *importer) isClosed(name string) bool {
-	return name != externalID.Name && m.model.Schema().Fields[name] != nil && m.fields.byName[name] == nil
 }
 
 // respellOptions checks the fields that the options name, and gives them their own names.
@@ -93,7 +88,7 @@ func (m *importer) mapColumns(ctx context.Context) (err error) {
 		if !named {
 			name, named = byHeader[simplify(c.header)]
 		}
-		if closed := m.isClosed(c.header); !named && closed && m.options.Source == change.FromCall {
+		if closed := m.fields.isClosed(c.header); !named && closed && m.options.Source == change.FromCall {
 			name, named = c.header, true // which is refused, as create_record would
 		} else if closed {
 			c.settled = true
@@ -102,7 +97,7 @@ func (m *importer) mapColumns(ctx context.Context) (err error) {
 			if c.target, err = m.targetNamed(ctx, name); err != nil {
 				return err
 			}
-			c.settled = true
+			c.settled, c.chosen = true, true
 		}
 		m.columns = append(m.columns, c)
 	}
@@ -216,7 +211,18 @@ func (m *importer) describeColumns() {
 	if leftOut != nil {
 		m.warn(locale.New("import.columns_left_out", strings.Join(leftOut, ", ")))
 	}
-	for _, field := range m.mapped() {
+}
+
+// describeKeys lists the fields that records can be matched on.
+func (m *importer) describeKeys() {
+	fields := m.mapped()
+	for i, name := range m.options.MatchOn {
+		if name == externalID.Name && slices.Contains(fields, databaseID) && !slices.Contains(fields, externalID) {
+			m.options.MatchOn[i] = databaseID.Name // the person has said that this is what the column holds
+		}
+		fields = append(fields, m.fields.named(m.options.MatchOn[i]))
+	}
+	for _, field := range orm.Unique(fields) {
 		if canBeKey(field) {
 			m.found.Keys = append(m.found.Keys, target{field: field}.option())
 		}

@@ -12,16 +12,13 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 )
 
-// leaveOut is the answer for a column of numbers that are no ids to import.
-const leaveOut = "none"
-
 // question settles how a column's cells are read. It returns the question for the person, if they do not show that.
 func (m *importer) question(c *column, cells []table.Cell) *change.Choice {
 	switch {
 	case c.field == nil:
 		return nil
 	case c.field == externalID:
-		return m.askKindOfID(c, cells)
+		return askKindOfID(c, cells)
 	case c.field.Type.IsNumber() && c.field != databaseID:
 		return ask(c, &c.sign, m.options.Columns, cells, table.DecimalSigns, table.ParseNumber, showNumber)
 	case c.field.Type.IsTime():
@@ -71,30 +68,21 @@ func showDate(date string, _ table.DateOrder) locale.Message {
 
 // askKindOfID asks about a column "id" that holds only numbers. They may be Odoo's own, from an export of the gateway,
 // or those of another program. To take one for the other would overwrite strangers.
-func (m *importer) askKindOfID(c *column, cells []table.Cell) *change.Choice {
+// The answer is the column's mapping.
+func askKindOfID(c *column, cells []table.Cell) *change.Choice {
 	notNumber := func(cell table.Cell) bool { return cell.Text != "" && !isDigits(cell.Text) }
 	first := slices.IndexFunc(cells, func(cell table.Cell) bool { return cell.Text != "" })
-	_, chosen := m.options.Columns[c.letter]
-	if chosen || first < 0 || simplify(c.header) != externalID.Name || slices.ContainsFunc(cells, notNumber) {
+	if c.chosen || first < 0 || simplify(c.header) != externalID.Name || slices.ContainsFunc(cells, notNumber) {
 		return nil
 	}
-	choice := answered(change.Choice{
-		Key: c.letter + ".kind", Label: locale.New("import.ask_id", c.name(), shorten(cells[first].Text)),
+	return &change.Choice{
+		Key: c.letter, Label: locale.New("import.ask_id", c.name(), shorten(cells[first].Text)),
 		Options: []change.Option{
 			{Value: databaseID.Name, Label: locale.New("import.id_of_database")},
 			{Value: externalID.Name, Label: locale.New("import.id_of_other")},
-			{Value: leaveOut, Label: locale.New("import.id_left_out")},
+			{Label: locale.New("import.id_left_out")},
 		},
-	}, m.options.Columns)
-	if choice.Chosen == "" {
-		return &choice
 	}
-	// From here on the mapping shows the answer, and can change it.
-	c.field = idNamed(choice.Chosen)
-	if at := slices.Index(m.options.MatchOn, externalID.Name); at >= 0 && c.field == databaseID {
-		m.options.MatchOn[at] = databaseID.Name
-	}
-	return nil
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
