@@ -34,7 +34,11 @@ access_groups:
 	logged := g.Log(t)[0]
 	localetest.Want(t, logged.Detail, "policy.step_action", "sale.order", "Schedule an activity")
 	gt.Contains(t, admin.Get(t, fmt.Sprint(gt.AdminPath, "/log/", logged.ID)).Body, "group=R%26D&amp;model=sale.order")
-	app.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"origin": "Jane"}), "policy.step_some_model")
+	app.Fails(t, "update_record", gt.Update("sale.order", order, gt.Args{"origin": "Jane"}),
+		"policy.step_operation", "Write", "sale.order")
+	localetest.Want(t, g.ConnectReadOnly(t, g.Odoo.NewUser(t)).Fails(t, "update_record",
+		gt.Update("res.partner", 1, gt.Args{"name": "Jane"}), "policy.step_operation", "Write", "res.partner"),
+		"policy.step_capability", "Write")
 	app.Fails(t, "create_record", gt.Create("res.partner", gt.Args{"name": "Jane"}), "policy.advice", "Everyone")
 	app.Fails(t, "search_records", gt.Args{"model": "sale.guess"}, "policy.step_add_model")
 	app.Fails(t, "search_records", gt.Args{"model": "Jane Doe"}, "records.model_closed")

@@ -47,11 +47,11 @@ func (a recordArguments) ids() []int64 {
 func needsRule(capability policy.Capability, op policy.Operation) func(*identity.Caller) error {
 	return func(caller *identity.Caller) error {
 		if err := checkCapability(caller, capability); err != nil {
-			return err
+			return fault.From(err).Because(needError{Operation: op})
 		}
 		allows := func(model string) bool { return caller.Grant.Allows(model, op) }
 		if !slices.ContainsFunc(caller.Grant.Models(), allows) {
-			return fault.New(fault.Denied, "tools.no_model_allows", fault.Safe(op))
+			return fault.New(fault.Denied, "tools.no_model_allows", fault.Safe(op)).Because(needError{Operation: op})
 		}
 		return nil
 	}
@@ -61,7 +61,8 @@ func checkCapability(caller *identity.Caller, capability policy.Capability) erro
 	if caller.Grant.Has(capability) {
 		return nil
 	}
-	return fault.New(fault.Denied, "tools.lacks_capability", fault.Safe(capability))
+	return fault.New(fault.Denied, "tools.lacks_capability", fault.Safe(capability)).
+		Because(needError{Capability: capability})
 }
 
 // propose hands a request to the service, and answers with the change. In a plan it only adds the step.

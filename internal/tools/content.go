@@ -32,8 +32,7 @@ func ContentTools(options ContentOptions) Set {
 
 func needsModels(caller *identity.Caller) error {
 	if caller.User.Portal || len(caller.Grant.Readable()) == 0 {
-		refusal := fault.New(fault.Denied, "tools.no_readable_model")
-		return caller.Grant.Advise(refusal, policy.Need{Operation: policy.Read})
+		return fault.New(fault.Denied, "tools.no_readable_model").Because(needError{Operation: policy.Read})
 	}
 	return nil
 }

@@ -63,8 +63,7 @@ func needsReports(caller *identity.Caller) error {
 	hasReport := func(model string) bool { return len(caller.Grant.Reports(model)) > 0 }
 	switch {
 	case !slices.ContainsFunc(caller.Grant.Readable(), hasReport):
-		refusal := fault.New(fault.Denied, "tools.no_report")
-		return caller.Grant.Advise(refusal, policy.Need{Report: policy.AnyReport})
+		return fault.New(fault.Denied, "tools.no_report").Because(needError{Report: policy.AnyReport})
 	case !records.CanPrint(caller):
 		return fault.New(fault.Denied, "tools.print_needs_session")
 	}

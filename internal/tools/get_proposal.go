@@ -66,12 +66,13 @@ func recentChanges(ctx context.Context, call *Call, service *changes.Service) (R
 // needsToPropose withholds a tool that only reads, but is of no use without a way to propose changes.
 func needsToPropose(anyOf ...policy.Capability) func(*identity.Caller) error {
 	return func(caller *identity.Caller) error {
-		switch {
-		case caller.Connection.ReadOnly:
-			return fault.New(fault.Denied, "tools.read_only_no_proposals")
-		case slices.ContainsFunc(anyOf, caller.Grant.Has):
-			return nil
+		var lack error
+		if !slices.ContainsFunc(anyOf, caller.Grant.Has) {
+			lack = checkCapability(caller, anyOf[0])
 		}
-		return checkCapability(caller, anyOf[0])
+		if caller.Connection.ReadOnly {
+			return fault.New(fault.Denied, "tools.read_only_no_proposals").Because(lack)
+		}
+		return lack
 	}
 }

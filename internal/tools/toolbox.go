@@ -87,7 +87,7 @@ func (c *Call) Tool(ctx context.Context, name string, arguments jsontext.Value) 
 			suggest.Hint(name, names)).Because(ErrUnknown)
 	}
 	if err := tool.whyWithheld(c.Caller); err != nil {
-		return Result{}, err
+		return Result{}, c.advise(tool, err, arguments)
 	}
 	return tool.run(ctx, c, arguments)
 }

@@ -14,8 +14,7 @@ import (
 
 func needsWeb(caller *identity.Caller) error {
 	if !caller.Grant.Has(policy.CanBrowse) {
-		refusal := fault.New(fault.Denied, "tools.no_web")
-		return caller.Grant.Advise(refusal, policy.Need{Capability: policy.CanBrowse})
+		return fault.New(fault.Denied, "tools.no_web").Because(needError{Capability: policy.CanBrowse})
 	}
 	return nil
 }

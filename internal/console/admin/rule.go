@@ -56,7 +56,9 @@ func (r *request) ruleForm(failure error) error {
 	}
 	actions, buttons := splitMethods(model, rule.Methods)
 	parts := []part{
-		{"hide", rule.Hide, r.hideable}, {"methods", buttons, r.buttons}, {"reports", rule.Reports, r.reports},
+		{"hide", rule.Hide, r.hideable},
+		{"methods", buttons, r.buttons},
+		{"reports", rule.Reports, r.reports},
 		{"methods", actions, r.actions},
 	}
 	pickers, err := parallel.Map(r.ctx(), maxParallel, parts, func(p part) (picker, error) {
