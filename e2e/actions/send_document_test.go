@@ -126,7 +126,7 @@ func TestSendDocument(t *testing.T) {
 		t.Parallel()
 		key, customer := *c, mailbox{address: odootest.NewAddress()}
 		key.App = c.Gateway.App(gt.NewKey(t, c.User))
-		const text = `{{ 6*7 }} ${6*7} <t t-out="6*7"/> <b>bold</b>`
+		const text = `{{ 6*7 }} ${6*7} <t t-out="6*7"/> <b>bold</b> https://example.com/?token=own`
 		change := key.Propose(t, "propose_plan", plan(
 			step("customer", "create_record", gt.Create("res.partner", gt.Args{
 				"name": gt.Unique("Contact"), "email": customer.address,
@@ -139,7 +139,7 @@ func TestSendDocument(t *testing.T) {
 				"subject": "Your\n" + text, "body": "Dear all,\n\n" + text,
 			})),
 		))
-		gt.Contains(t, c.Page(t, change).Text(), customer.address, "Your "+text, "Confirmation")
+		gt.Contains(t, c.Page(t, change).Text(), customer.address, "Your "+text, "Dear all, "+text, "Confirmation")
 		approvePrinting(t, &key, change)
 		mail := customer.onlyMail(t, 1)
 		gt.Same(t, mail.Subject, "Your "+text)

@@ -232,7 +232,7 @@ func (m *documentMail) entry() Entry {
 		rows = append(rows, Row{Name: "from", Label: locale.New("send.from"), Value: locale.Text(m.from)})
 	}
 	rows = append(rows, Row{Name: "template", Label: locale.New("send.template"), Value: m.template.name()})
-	rows = slices.Concat(rows, m.textRows(), m.template.fileRows(Ref{m.model, m.document.id()}), m.notes)
+	rows = slices.Concat(rows, m.textRows(m.action.Form), m.template.fileRows(Ref{m.model, m.document.id()}), m.notes)
 	if m.action.Planned && (m.subject == "" || m.body == "") {
 		rows = append(rows, mailRemark("summary.message", "send.written_later"))
 	}

@@ -81,12 +81,17 @@ func lacksSender(ctx context.Context, env Env, a Action) (bool, error) {
 }
 
 // textRows never reach the app, since a template may quote any field.
-func (m *outgoingMail) textRows() (rows []Row) {
+func (m *outgoingMail) textRows(given Values) (rows []Row) {
 	if m.subject != "" {
-		rows = append(rows, Row{Name: "subject", Label: locale.New("send.subject"), Value: locale.Text(m.subject)})
+		rows = append(rows, Row{
+			Name: "subject", Label: locale.New("send.subject"), Value: locale.Text(m.subject),
+			Given: given.has("subject"),
+		})
 	}
 	if text := htmltext.Read(m.body); text != "" {
-		rows = append(rows, Row{Name: "text", Label: locale.New("summary.message"), Value: locale.Text(text)})
+		rows = append(rows, Row{
+			Name: "text", Label: locale.New("summary.message"), Value: locale.Text(text), Given: given.has("body"),
+		})
 	}
 	return rows
 }

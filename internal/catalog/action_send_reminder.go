@@ -162,7 +162,7 @@ func (r *reminder) entry(a Action) Entry {
 	if r.inEnglish {
 		rows = append(rows, mailRemark("reminder.language", "reminder.in_english"))
 	}
-	if rows = append(rows, r.textRows()...); a.Planned {
+	if rows = append(rows, r.textRows(a.Form)...); a.Planned {
 		rows[len(rows)-1].Role = Remark // the text lacks its list so far
 		rows = append(rows, mailRemark("reminder.list", "reminder.written_later"))
 	} else {
