@@ -42,8 +42,8 @@ type stockCount struct {
 	lot      lot
 	quantity float64
 	company  int64
-	// isHidden is true if the app may not know what is on hand.
-	isHidden bool
+	// isHidden is true if the app may not know what is on hand, and isUnshown if not even the page may show it.
+	isHidden, isUnshown bool
 	// quants are all the stock that the company has of the product or the lot.
 	quants []Values
 }
@@ -71,7 +71,10 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 			return refusal("warehouse.count_by_manager"), err
 		}
 	}
-	return c.predict(a, isStockUnsettled(env)), nil
+	// Other counts leave this stock as it is, but transfers may not.
+	mayMove := isStockUnsettled(env) && slices.ContainsFunc(pendingRecords(env, a), func(r Ref) bool { return !isProduct(r) })
+	c.isUnshown = isHiddenByRule(ctx, env, quantOnHand, productOnHand)
+	return c.predict(a, mayMove), nil
 }
 
 // read fills in all that the count rests on, and returns the company's warehouses.

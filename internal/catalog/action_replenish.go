@@ -51,6 +51,11 @@ type replenishment struct {
 	company       Values
 	// openLines are those on which the products are asked for already, in orders that are not confirmed.
 	openLines []Values
+	// pending are the records of the earlier steps of a plan, and plannedOrders the purchase orders that those make.
+	pending       []Ref
+	plannedOrders []Values
+	// hidesPrices is true if no page may show them.
+	hidesPrices bool
 
 	mayUseDialog, mayRead, mayCreate bool
 	// takesVendor is true if the dialog can be told the vendor, and joins if it adds to a request that exists.
@@ -85,11 +90,12 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 	} else if given && isHiddenFromApp(ctx, env, Field{sellerModel, "min_qty"}) {
 		return refusal("warehouse.minimum_hidden"), nil
 	}
-	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id seller_ids")...)
+	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id")...)
 	if err != nil || !why.IsZero() {
 		return Prediction{Refusal: why}, err
 	}
-	r := &replenishment{action: a}
+	r := &replenishment{action: a, pending: pendingRecords(env, a)}
+	r.hidesPrices = isHiddenByRule(ctx, env, Field{sellerModel, "price"}, Field{purchaseLineModel, PriceField})
 	if err := r.read(ctx, env, products); err != nil {
 		return Prediction{}, err
 	}
@@ -97,7 +103,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 	for _, product := range products {
 		buy := &purchase{product: product}
 		p, err := r.plan(ctx, env, buy, purchases)
-		if isUnforeseen := p.Refusal.Has("warehouse.no_vendor") && r.mayGetVendor(env, product); isUnforeseen {
+		if r.mayPassLater(p.Refusal) {
 			return r.unforeseen(products), err
 		} else if err != nil || !p.Refusal.IsZero() {
 			return p, err
@@ -107,12 +113,10 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 	return r.show(purchases), nil
 }
 
-// mayGetVendor reports whether an earlier step of a plan may give a product a vendor.
-func (r *replenishment) mayGetVendor(env Env, product Values) bool {
-	return product.id() < 0 && product.has("seller_ids") || slices.ContainsFunc(r.action.Earlier, func(earlier Ref) bool {
-		planned, _ := env.Planned(earlier)
-		return planned && slices.Contains([]string{sellerModel, variantModel, "product.template"}, earlier.Model)
-	})
+// mayPassLater reports whether a refusal may no longer hold once the earlier steps of a plan have run.
+func (r *replenishment) mayPassLater(why locale.Message) bool {
+	return why.Has("warehouse.no_vendor") && slices.ContainsFunc(r.pending, isProduct) ||
+		why.Has("warehouse.nothing_lacking") && len(r.pending) > 0
 }
 
 // plan fills in a purchase. The prediction that it returns is empty unless it is a refusal.

@@ -64,8 +64,8 @@ type validation struct {
 	lots, expired []Values
 	// assumesStock is true if an earlier step of a plan is trusted to bring the goods.
 	assumesStock bool
-	// hidesStock is true if the app may not know what is on hand.
-	hidesStock bool
+	// hidesStock is true if the app may not know what is on hand, and hidesAddresses if no page may show those.
+	hidesStock, hidesAddresses bool
 }
 
 // transfer has its open moves as its lines. One that an earlier step is yet to make has no id.
@@ -93,13 +93,25 @@ func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
 		return Prediction{}, err
 	}
 	v.hidesStock = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
+	v.hidesAddresses = isHiddenByRule(ctx, env, fieldsOf("res.partner", "email phone mobile")...)
 	p := v.predict()
+	if !isStockUnsettled(env) {
+		return p, nil
+	}
 	// Only a guess lets the page of a plan show what will move. It binds like any other figure.
-	if isStockUnsettled(env) && (!p.Refusal.IsZero() || v.drawn(promised, overdrawn) > 0) {
-		v.assumesStock = true
+	expected, err := expectsGoods(ctx, env, v.action)
+	if v.assumesStock = expected || !p.Refusal.IsZero() || v.drawn(promised, overdrawn) > 0; v.assumesStock {
 		p = v.predict()
 	}
-	return p, nil
+	return p, err
+}
+
+// expectsGoods reports whether an earlier step of a plan looks like a count, a receipt or an internal transfer.
+func expectsGoods(ctx context.Context, env Env, a Action) (bool, error) {
+	pending := pendingRecords(env, a)
+	transfers, err := env.Read(ctx, transferModel, idsAmong(pending, transferModel), "picking_type_code")
+	return slices.ContainsFunc(pending, isProduct) || idsAmong(pending, purchaseModel) != nil ||
+		slices.ContainsFunc(transfers, func(t Values) bool { return t.text("picking_type_code") != "outgoing" }), err
 }
 
 func (v *validation) predict() Prediction {

@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -12,15 +14,18 @@ import (
 
 // This file reads all that a replenishment rests on.
 
+var sellerFields = list(`name partner_id product_id product_tmpl_id product_uom product_uom_id min_qty price discount
+	currency_id date_start date_end delay sequence`)
+
 var vendorPaths = list(`partner_id.active partner_id.property_purchase_currency_id partner_id.buyer_id
 	partner_id.group_rfq partner_id.group_on`)
 
 func (r *replenishment) read(ctx context.Context, env Env, products []Values) error {
-	var ids, taxes []int64
+	var taxes []int64
 	for _, product := range products {
-		ids, taxes = append(ids, product.id()), append(taxes, product.ids("supplier_taxes_id")...)
+		taxes = append(taxes, product.ids("supplier_taxes_id")...)
 	}
-	company, ofProducts := r.action.Company, among(ProductField, domain.In, ids...)
+	company, ofProducts := r.action.Company, linksTo(ProductField, idsOfValues(products)...)
 	var calls parallel.Group
 	search := func(into *[]Values, model, fields string, where ...domain.Node) {
 		calls.Go(func() (err error) {
@@ -81,13 +86,17 @@ func (r *replenishment) readSellers(ctx context.Context, env Env, products []Val
 		return err
 	}
 	r.company = withID(companies, r.action.Company)
-	found, err := env.Search(ctx, Search{Model: sellerModel, Order: "sequence, min_qty desc, price, id", Where: domain.And{
+	found, err := env.Search(ctx, Search{Model: sellerModel, Order: "id", Where: domain.And{
 		among("product_tmpl_id", domain.In, linkedIDs(products, "product_tmpl_id")...), ofCompanyOrNone(r.action.Company),
-	}}, list(`name partner_id product_id product_tmpl_id product_uom product_uom_id min_qty price discount currency_id
-		date_start date_end delay`)...)
+	}}, sellerFields...)
 	if err != nil {
 		return err
 	}
+	planned, err := env.Read(ctx, sellerModel, idsAmong(r.pending, sellerModel), sellerFields...)
+	if err != nil {
+		return err
+	}
+	found = withPlannedSellers(found, planned, r.company[CurrencyField])
 	for _, seller := range found {
 		r.sellers = append(r.sellers, seller.renamed(map[string]string{"name": "partner_id"})) // up to Odoo 15
 	}
@@ -102,6 +111,21 @@ func (r *replenishment) readSellers(ctx context.Context, env Env, products []Val
 	return err
 }
 
+// withPlannedSellers adds the prices that earlier steps make or change, and puts all in Odoo's order.
+func withPlannedSellers(stored, planned []Values, currency any) []Values {
+	sellers := slices.DeleteFunc(stored, func(seller Values) bool { return withID(planned, seller.id()) != nil })
+	for _, seller := range planned {
+		defaults := Values{"sequence": 1.0, CurrencyField: currency}
+		maps.Copy(defaults, seller)
+		sellers = append(sellers, defaults)
+	}
+	slices.SortStableFunc(sellers, func(a, b Values) int {
+		return cmp.Or(cmp.Compare(a.number("sequence"), b.number("sequence")),
+			cmp.Compare(b.number("min_qty"), a.number("min_qty")), cmp.Compare(a.number("price"), b.number("price")))
+	})
+	return sellers
+}
+
 // readRights finds out how the person can order, and what is asked for already, as far as they may see it.
 func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts domain.Node) error {
 	rights := []Right{{replenishDialog, "create"}, {purchaseModel, "read"}, {purchaseModel, "create"}}
@@ -114,9 +138,13 @@ func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts doma
 	if r.joins = env.Has(ctx, "res.partner", "group_rfq"); !r.mayRead {
 		return nil
 	}
+	made := slices.DeleteFunc(idsAmong(r.pending, purchaseModel), func(id int64) bool { return id > 0 })
+	if r.plannedOrders, err = env.Read(ctx, purchaseModel, made, "partner_id"); err != nil {
+		return err
+	}
 	r.openLines, err = env.Search(ctx, Search{Model: purchaseLineModel, Where: domain.And{
 		ofProducts, is("company_id", r.action.Company), among("state", domain.In, "draft", "sent", "to approve"),
-	}}, list("order_id product_id product_qty product_uom product_uom_id price_unit propagate_cancel")...)
+	}}, list("order_id product_id product_qty product_uom product_uom_id price_unit discount propagate_cancel")...)
 	if err != nil {
 		return err
 	}

@@ -17,10 +17,17 @@ func vendorOf(seller Values) Values { return seller.linked("partner_id") }
 
 // sellersOf returns the prices of a product in Odoo's order, or nil.
 func (r *replenishment) sellersOf(product Values) (sellers []Values) {
-	for _, seller := range linkedTo(r.sellers, "product_tmpl_id", product.ref("product_tmpl_id")) {
-		if vendorOf(seller).has("active") && (!seller.has(ProductField) || seller.ref(ProductField) == product.id()) {
-			sellers = append(sellers, seller)
+	template := cmp.Or(product.ref("product_tmpl_id"), product.id()) // a planned template stands for its variant
+	for _, seller := range r.sellers {
+		isOwn := seller.ref(ProductField) == product.id() ||
+			!seller.has(ProductField) && seller.ref("product_tmpl_id") == template
+		if !isOwn || vendorOf(seller)["active"] == false {
+			continue
 		}
+		if seller.firstRef("product_uom_id product_uom") == 0 { // an earlier step is yet to make it
+			seller["product_uom"] = []any{float64(product.firstRef("uom_po_id uom_id")), ""}
+		}
+		sellers = append(sellers, seller)
 	}
 	return sellers
 }
@@ -112,7 +119,7 @@ func (r *replenishment) arrival(buy *purchase) time.Time {
 	return today.AddDate(0, 0, int(buy.seller.number("delay")+r.company.number("po_lead"))).Add(12 * time.Hour)
 }
 
-// price works out the line of the order. A line that is joined is priced anew, as of its order's date.
+// price works out the line of the order. One that is joined keeps its discount, and is priced as of its order's date.
 func (r *replenishment) price(buy *purchase) Prediction {
 	seller, own := buy.seller, r.units[buy.product.ref("uom_id")]
 	if buy.order != nil {
@@ -128,6 +135,9 @@ func (r *replenishment) price(buy *purchase) Prediction {
 		}
 	}
 	buy.price, buy.discount = buy.unit.as(r.unitOf(seller), seller.number("price")), seller.number("discount")
+	if buy.line != nil {
+		buy.discount = buy.line.number("discount")
+	}
 	if percent := r.taxTakenOut(buy); percent != 0 {
 		buy.price = locale.RoundAmount(buy.price/(1+percent/100), r.company.currency())
 	}
@@ -154,6 +164,15 @@ func (r *replenishment) hasTaxInPrice(buy *purchase) bool {
 		taxes = buy.product.ids("supplier_taxes_id")
 	}
 	return slices.ContainsFunc(taxes, func(id int64) bool { return withID(r.includedTaxes, id) != nil })
+}
+
+// mayJoinPlanned reports whether Odoo may add a purchase to the order of an earlier step, and whether it surely will.
+func (r *replenishment) mayJoinPlanned(buy *purchase) (may, will bool) {
+	if !r.joins || buy.direct || buy.order != nil {
+		return false, false
+	}
+	will = len(linkedTo(r.plannedOrders, "partner_id", buy.seller.ref("partner_id"))) > 0
+	return will || len(linkedTo(r.plannedOrders, "partner_id", 0)) > 0, will
 }
 
 // currencyOf returns that of a new order: from Odoo 19 the price's own, and before that the vendor's or the company's.

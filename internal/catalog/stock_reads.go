@@ -105,11 +105,8 @@ func linkedRecords(records []Values, field string) (linked []Values) {
 }
 
 // linkedIDs returns the different ids in a many2one of some records.
-func linkedIDs(records []Values, field string) (ids []int64) {
-	for _, linked := range linkedRecords(records, field) {
-		ids = append(ids, linked.id())
-	}
-	return ids
+func linkedIDs(records []Values, field string) []int64 {
+	return idsOfValues(linkedRecords(records, field))
 }
 
 // withID returns nil if none of the records has the id.
@@ -209,10 +206,26 @@ func isWithin(location Values, other int64) bool {
 	return slices.Contains(strings.Split(location.text("parent_path"), "/"), strconv.FormatInt(other, 10))
 }
 
-// isStockUnsettled reports whether an earlier step of a plan may change what is in stock.
-func isStockUnsettled(env Env) bool {
-	_, unsettled := env.Planned(Ref{Model: quantModel})
-	return unsettled
+// pendingRecords are those that the earlier steps of a plan are yet to make or to act on.
+func pendingRecords(env Env, a Action) []Ref {
+	return slices.DeleteFunc(slices.Clone(a.Earlier), func(record Ref) bool {
+		planned, _ := env.Planned(record)
+		return !planned
+	})
+}
+
+func isProduct(record Ref) bool {
+	return record.Model == variantModel || record.Model == "product.template"
+}
+
+// idsAmong returns the ids of those records that are of a model.
+func idsAmong(records []Ref, model string) (ids []int64) {
+	for _, record := range records {
+		if record.Model == model {
+			ids = append(ids, record.ID)
+		}
+	}
+	return ids
 }
 
 // isHiddenFromApp reports whether a rule hides one of some fields of models that the app may read.
@@ -221,4 +234,26 @@ func isHiddenFromApp(ctx context.Context, env Env, fields ...Field) bool {
 	return slices.ContainsFunc(fields, func(field Field) bool {
 		return !env.AppMaySee(ctx, field) && env.AppMaySee(ctx, Field{field.Model, "id"})
 	})
+}
+
+// isHiddenByRule reports whether a rule names one of some fields, so that not even a page shows it.
+func isHiddenByRule(ctx context.Context, env Env, fields ...Field) bool {
+	return slices.ContainsFunc(fields, func(field Field) bool {
+		all, err := env.Fields(ctx, field.Model)
+		return err != nil || slices.ContainsFunc(all, func(info FieldInfo) bool { return info.Name == field.Name && info.Hidden })
+	})
+}
+
+// isStockUnsettled reports whether an earlier step of a plan may change what is in stock.
+func isStockUnsettled(env Env) bool {
+	_, unsettled := env.Planned(Ref{Model: quantModel})
+	return unsettled
+}
+
+// productRow tells the app what an entry is about. The page has that as the entry's name.
+func productRow(product Values, from ...Field) []Row {
+	if product.id() < 0 { // its name may turn out otherwise
+		return nil
+	}
+	return []Row{linkRow(ProductField, "warehouse.product", variantModel, product, from...)}
 }

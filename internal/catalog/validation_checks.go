@@ -17,7 +17,7 @@ func (v *validation) allocate() Prediction {
 		if !p.Refusal.IsZero() {
 			return p
 		} else if requests == nil {
-			t.takeAvailable(v.action.Major)
+			v.takeAvailable(t)
 		}
 		for _, g := range t.goods {
 			g.take(requests[g])

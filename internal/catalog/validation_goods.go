@@ -147,7 +147,7 @@ func isSamePlace(a, b Values) bool {
 
 // takeAvailable takes what a person has marked as done. If there is none, it takes what is reserved, and what
 // "Check Availability" would add to that.
-func (t *transfer) takeAvailable(major int) {
+func (v *validation) takeAvailable(t *transfer) {
 	moves := t.stockMoves()
 	marked := slices.ContainsFunc(moves, func(m *stockMove) bool {
 		return slices.ContainsFunc(m.supplies[onLine], func(s *supply) bool { return s.marked })
@@ -161,9 +161,9 @@ func (t *transfer) takeAvailable(major int) {
 			}
 		}
 		// From Odoo 17, a receipt that has less than its demand is one that a person has lowered.
-		isLowered := major >= 17 && !drawsOnStock(m.Values) && m.text("state") == "partially_available"
+		isLowered := v.action.Major >= 17 && !drawsOnStock(m.Values) && m.text("state") == "partially_available"
 		waits := m.has("move_orig_ids") || m.text("procure_method") == "make_to_order"
-		if !marked && !isLowered && !waits {
+		if !marked && !isLowered && (!waits || v.assumesStock) {
 			m.draw(free, &portion{quantity: m.room()}, false)
 		}
 	}

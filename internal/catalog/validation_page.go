@@ -41,7 +41,8 @@ func (v *validation) show(p *Prediction, t *transfer, keepsRest bool) {
 	products := Row{Name: "products", Label: locale.New("warehouse.products")}
 	for _, g := range t.goods {
 		products.Lines = append(products.Lines, Entry{
-			Name: g.product.name(), Record: Ref{variantModel, g.product.id()}, Rows: t.columns(g, keepsRest),
+			Name: g.product.name(), Record: Ref{variantModel, g.product.id()},
+			Rows: append(productRow(g.product, Field{"stock.move", ProductField}), t.columns(g, keepsRest)...),
 		})
 		v.warn(p, g)
 	}
@@ -54,7 +55,7 @@ func (v *validation) show(p *Prediction, t *transfer, keepsRest bool) {
 	}
 	p.Entries = append(p.Entries, Entry{
 		Name: t.title(), Record: Ref{transferModel, t.id()},
-		Rows: slices.Concat(t.facts(), []Row{products}, v.notices(t)),
+		Rows: slices.Concat(t.facts(), []Row{products}, v.notices(p, t)),
 	})
 }
 
@@ -161,8 +162,14 @@ func (v *validation) skipsTexts() bool {
 }
 
 // notices say who is told of a delivery.
-func (v *validation) notices(t *transfer) (rows []Row) {
+func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
 	customer := t.linked("partner_id")
+	at := func(address string) locale.Message {
+		if p.Basis = append(p.Basis, address); v.hidesAddresses {
+			return customer.name()
+		}
+		return locale.New("warehouse.with_address", customer.name(), address)
+	}
 	notice := func(name string, label locale.Code, to locale.Message, fields string) {
 		rows = append(rows, Row{
 			Name: name, Label: locale.New(label), Value: to, Role: Notice,
@@ -170,8 +177,7 @@ func (v *validation) notices(t *transfer) (rows []Row) {
 		})
 	}
 	if isMailed(t.Record) && customer.has("email") {
-		to := locale.New("warehouse.with_address", customer.name(), customer.text("email"))
-		notice("mailed", "warehouse.mailed", to, "email")
+		notice("mailed", "warehouse.mailed", at(customer.text("email")), "email")
 	}
 	if followers := t.followers(); isMailed(t.Record) && !followers.IsZero() {
 		notice("followers", "warehouse.followers", followers, "name")
@@ -184,7 +190,7 @@ func (v *validation) notices(t *transfer) (rows []Row) {
 		})
 	default:
 		number := cmp.Or(customer.text("mobile"), customer.text("phone"))
-		notice("texted", "warehouse.texted", locale.New("warehouse.with_address", customer.name(), number), "phone mobile")
+		notice("texted", "warehouse.texted", at(number), "phone mobile")
 	}
 	return rows
 }

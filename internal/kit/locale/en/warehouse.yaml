@@ -43,6 +43,7 @@ minimum_hidden: >-
   create_record.
 mailed: Emailed to
 may_join: A new one, or an open one of this vendor. You may not see those in Odoo.
+may_join_planned: A new one, or the one of an earlier step if that is for the same vendor.
 may_not_replenish: It takes a user of Inventory or of Purchase in Odoo.
 more_than_ordered: "%s: this is %s more than was ordered."
 more_than_stock: "%s: this is %s more than is in stock, so the stock turns negative."
@@ -78,6 +79,7 @@ nothing_available: Nothing is available for %s. Receive or count the goods first
 nothing_lacking: >-
   No reordering rule asks for %s, and the forecast lacks none that is not on a request for quotation. Give the quantity.
 nothing_moves: Nothing of %s would move.
+now_on_hand: On hand
 on_hand: On hand before
 order: Request for quotation
 order_differs: Odoo has stored another price or quantity than was shown. Check the request for quotation before you send it.
@@ -85,7 +87,8 @@ order_not_found: No request for quotation of this vendor was found afterwards. L
 ordered: Ordered
 ordered_first: The first %s of the %s products were ordered.
 price: Unit price
-price_later: It is known once the product has its vendor. You are asked again then.
+price_later: It depends on the earlier steps. You are asked again once they have run.
+product: Product
 products: Products
 quantities_of_several: Quantities are for one transfer at a time. For several, make each a step of propose_plan.
 quantity: Quantity

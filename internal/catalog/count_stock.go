@@ -55,6 +55,9 @@ func (c *stockCount) compare(p *Prediction, counted Row) []Row {
 		return c.send(ctx, sender, quants, difference)
 	}
 
+	if p.Basis = []any{before}; c.isUnshown {
+		return []Row{counted}
+	}
 	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
 	if difference > 0 {
 		change.Value = locale.Join("", locale.Text("+"), change.Value)
@@ -129,7 +132,12 @@ func (c *stockCount) send(ctx context.Context, sender Sender, quants []Values, d
 	if _, err := sender.Send(ctx, call); err != nil {
 		return partly, err
 	}
-	return Outcome{}, nil
+	onHand := c.unit.row("on_hand", "warehouse.now_on_hand", c.quantity)
+	if !c.isUnshown {
+		onHand.Old = locale.Number(c.unit.round(c.quantity-difference), 0)
+	}
+	name := locale.Join(", ", c.product.name(), c.location.name(), locale.Text(c.lot.name))
+	return Outcome{Entries: []Entry{{Name: name, Record: Ref{variantModel, c.product.id()}, Rows: []Row{onHand}}}}, nil
 }
 
 func (c *stockCount) createLot(ctx context.Context, sender Sender) error {
