@@ -12,7 +12,7 @@ var _ = register(App{
 			contactModels),
 		Jobs: "Add, change, assign and finish tasks, and keep projects, milestones and tags.",
 		Work: Work{
-			"project.project":   {Allow: edits, Methods: list("duplicate schedule_activity")},
+			"project.project":   {Allow: edits, Methods: list("schedule_activity")},
 			"project.task":      {Allow: edits, Methods: list("duplicate schedule_activity")},
 			"project.milestone": {Allow: edits},
 			"project.tags":      {Allow: edits},

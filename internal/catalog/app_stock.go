@@ -27,7 +27,7 @@ var _ = register(App{
 			},
 			"sale.order":                   {Methods: list("validate_transfer")},
 			"purchase.order":               {Methods: list("validate_transfer")},
-			"stock.move":                   {Allow: editsLines},
+			"stock.move":                   {Allow: edits}, // no delete: the form does not lock those that are done
 			"stock.backorder.confirmation": {Allow: fillsIn, Methods: list("process process_cancel_backorder")},
 			"stock.immediate.transfer":     {Allow: fillsIn, Methods: list("process")},
 			"stock.lot":                    {Allow: edits},
