@@ -94,7 +94,8 @@ func TestReassigningManyContactsMailsNobody(t *testing.T) {
 
 func TestBulkUpdates(t *testing.T) {
 	t.Parallel()
-	c := newClerk(t, gt.Start(t, config))
+	tap := gt.NewTap(t)
+	c := newClerk(t, gt.Start(t, config, tap.Upstream(t)))
 	plusTwo := gt.Args{"color": gt.Args{"add": 2}}
 
 	t.Run("a record that has changed or gone since is left out", func(t *testing.T) {
@@ -121,6 +122,28 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.tally(t, tags, ids, "parent_id")[fmt.Sprint(ids[50])], many-1)
 		gt.Same(t, c.press(t, change, "Undo", "undone").Records.Undone, many-1)
 		gt.Same(t, len(c.tally(t, tags, ids, "parent_id")), 1)
+	})
+
+	t.Run("it stops for an outage and for policy, and says what stands", func(t *testing.T) {
+		parent, ids := c.newTags(t, many)
+		all := updateWhere(tags, "parent_id", parent, gt.Args{"color": 3})
+		change, halfway := c.Propose(t, "update_record", all), counts{
+			Total: many, Updated: 200, NotReached: many - 200, LastID: ids[199],
+		}
+		tap.After("/write", func() { tap.BadGateway("/has_group") }) // which is asked before each chunk
+		gt.Same(t, c.press(t, change, "Approve", "pending").Records, halfway)
+		tap.Inject(nil)
+		gt.Contains(t, c.Page(t, change).Text(), "stopped to ask you again")
+		gt.Same(t, c.Propose(t, "update_record", all).ID, change.ID)
+
+		c.Allow(t, "write", tags+": {allow: [read, write], hide: [color]}")
+		failed := c.press(t, change, "Approve", "failed")
+		c.Gateway.Apply(t, config)
+		failed.ExpectError(t, "records.hidden_field", "color")
+		gt.Same(t, failed.Records, halfway)
+		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"3": 200, "1": many - 200})
+		c.press(t, change, "Undo", "undone")
+		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 	})
 
 	t.Run("in a plan", func(t *testing.T) {

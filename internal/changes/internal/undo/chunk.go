@@ -10,6 +10,7 @@ import (
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
+	"odoo-mcpd/internal/odoo"
 )
 
 // Chunk takes back the records of a chunk one by one, in effect: it leaves those that later work rests on, and undoes
@@ -43,6 +44,9 @@ func (c *Chunk) undo(ctx context.Context, ids []int64) error {
 	u := newUndo(c.Env, c.Request, c.Reversal.Only(ids, orm.Without(c.standing, slices.Concat(ids, c.Undone))))
 	err := u.prepare(ctx, time.Time{})
 	if err == nil {
+		if !c.Env.Conn.WritesAtOnce(u.writes) {
+			u.writes = joinEqual(u.writes)
+		}
 		err = u.Send(ctx)
 	}
 	switch {
@@ -65,6 +69,22 @@ func (c *Chunk) undo(ctx context.Context, ids []int64) error {
 		return err
 	}
 	return c.undo(ctx, ids[len(ids)/2:])
+}
+
+// joinEqual makes one write of those with the same values, where each would take a call.
+func joinEqual(writes []odoo.Write) (joined []odoo.Write) {
+	places := map[string]int{}
+	for _, write := range writes {
+		values := orm.JSON(write.Values)
+		if at, seen := places[values]; seen && write.Terms == nil {
+			joined[at].IDs = slices.Concat(joined[at].IDs, write.IDs)
+			continue
+		} else if write.Terms == nil {
+			places[values] = len(joined)
+		}
+		joined = append(joined, write)
+	}
+	return joined
 }
 
 // setApart keeps the records that an undo has found later work on, counts the new ones that are gone as undone, and
