@@ -1,7 +1,10 @@
 package bulk
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +29,7 @@ func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
 	change := c.Propose(t, "update_record",
 		updateWhere(products, "categ_id", category, gt.Args{"list_price": gt.Args{"multiply": 1.05}}))
 	gt.Contains(t, c.Page(t, change).Text(), "Update 202 ", "is “"+name+"”", "The first 10 of 202", "11.54",
+		"times 1.05",
 		"11,209.99", "11,770.54")
 	late := c.Admin.Create(t, products, product(0))
 	gt.Same(t, c.tally(t, products, ids, "list_price"), map[string]int{"100": 101, "10.99": 101})
@@ -92,6 +96,18 @@ func TestReassigningManyContactsMailsNobody(t *testing.T) {
 	gt.Same(t, tracked(ids[1:]), many*tracked(ids[:1]))
 }
 
+// failWith answers 502 to the calls that name some records, and passes the others on.
+func failWith(tap *gt.Tap, ids []int64) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // one that is cut short fails in Odoo
+		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, fmt.Appendf(nil, "%d,%d", ids[0], ids[1])) {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			tap.Odoo.ServeHTTP(w, r)
+		}
+	}
+}
+
 func TestBulkUpdates(t *testing.T) {
 	t.Parallel()
 	tap := gt.NewTap(t)
@@ -130,7 +146,7 @@ func TestBulkUpdates(t *testing.T) {
 		change, halfway := c.Propose(t, "update_record", all), counts{
 			Total: many, Updated: 200, NotReached: many - 200, LastID: ids[199],
 		}
-		tap.After("/write", func() { tap.BadGateway("/has_group") }) // which is asked before each chunk
+		tap.Inject(failWith(tap, ids[200:]))
 		gt.Same(t, c.press(t, change, "Approve", "pending").Records, halfway)
 		tap.Inject(nil)
 		gt.Contains(t, c.Page(t, change).Text(), "stopped to ask you again")

@@ -6,6 +6,7 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/changes/change"
+	"odoo-mcpd/internal/kit/locale"
 )
 
 // bulkResult is what an app is told of an import or a large update: counts, and never all of its ids.
@@ -51,10 +52,21 @@ func bulkResultOf(step *changes.Step) (result bulkResult) {
 		}
 	}
 	for _, sum := range bulk.Sums {
+		if counts.Left+counts.InDoubt+counts.NotReached+counts.Undone > 0 { // they are no longer what it comes to
+			break
+		}
 		result.Sums = append(result.Sums, object{{sum.Field, fmt.Sprintf("%s → %s", sum.Old, sum.New)}})
 	}
 	result.Records, result.Import = counts, importResultOf(step)
 	return result
+}
+
+// leftOut is empty unless a bulk step has left out some records.
+func leftOut(step *changes.Step) locale.Message {
+	if left := step.Progress.Left.Count; left > 0 {
+		return locale.New("bulk.left_out", left, step.Summary.Bulk.Records())
+	}
+	return locale.Message{}
 }
 
 const neverTwice = "Never propose multiply or add again for the records that are done."

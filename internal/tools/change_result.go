@@ -101,7 +101,7 @@ func (c *changeResult) addStep(step *changes.Step) {
 	}
 	switch c.bulkResult = bulkResultOf(step); {
 	case step.IsBulk():
-		c.Error = locale.Join(" ", outcome.Problem, outcome.UndoProblem).String()
+		c.Error = locale.Join(" ", leftOut(step), outcome.Problem, outcome.UndoProblem).String()
 	case step.Status == change.Unknown:
 		c.Next = adviceOnUnknown(step)
 	case outcome.Halfway:
@@ -131,7 +131,7 @@ func (c *changeResult) addPlan(plan *changes.Proposal) {
 		if step.Status == change.Pending && c.Status != change.Pending && !step.Begun() {
 			result.Status = notRun
 		}
-		if problem := locale.Join(" ", outcome.Problem, outcome.UndoProblem); !problem.IsZero() {
+		if problem := locale.Join(" ", leftOut(step), outcome.Problem, outcome.UndoProblem); !problem.IsZero() {
 			problems = append(problems, locale.Join(": ", changes.StepPlace(step.Position, step.Name), problem))
 		}
 		if !slices.ContainsFunc(notes, step.Summary.Note.Equal) {

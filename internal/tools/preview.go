@@ -18,6 +18,9 @@ const (
 // A plan gives the lines of each document once, and of those that do not fit only the totals.
 func previewOf(proposal *changes.Proposal) (preview []object) {
 	for _, step := range proposal.Steps {
+		if !leftOut(step).IsZero() { // its samples may be among those
+			continue
+		}
 		shown := 0
 		for _, entry := range step.Summary.Entries {
 			withLines := len(preview) < maxPreviewed && (!proposal.IsPlan() || step.Request.Kind != change.Action)

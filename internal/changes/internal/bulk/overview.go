@@ -7,6 +7,7 @@ import (
 	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
@@ -25,9 +26,10 @@ type overview struct {
 // sum adds up a field over the records that have one currency.
 type sum struct {
 	field         *odoo.Field
-	record        odoo.Record
 	currency      string
 	before, after float64
+	// arithmetic is nil unless it is the same for all of the records.
+	arithmetic *resolve.Arithmetic
 }
 
 func (o *overview) add(c checked) {
@@ -53,7 +55,7 @@ func (o *overview) add(c checked) {
 		for _, a := range e.Assignments {
 			if a.Arithmetic != nil {
 				currency, _ := e.Model.CurrencyOf(a.Field)
-				o.sumOf(a.Field, before, before.Link(currency).Name).add(before, e.AsRead(before))
+				o.sumOf(a, before.Link(currency).Name).add(a, before, e.AsRead(before))
 			}
 		}
 	}
@@ -73,25 +75,38 @@ func (o *overview) keeps(warning locale.Message) bool {
 	return alike < maxAlike && !warning.Has("warning.one_after_another")
 }
 
-func (o *overview) sumOf(field *odoo.Field, record odoo.Record, currency string) *sum {
-	at := slices.IndexFunc(o.sums, func(s *sum) bool { return s.field.Name == field.Name && s.currency == currency })
+func (o *overview) sumOf(a *resolve.Assignment, currency string) *sum {
+	at := slices.IndexFunc(o.sums, func(s *sum) bool { return s.field.Name == a.Field.Name && s.currency == currency })
 	if at < 0 {
-		at, o.sums = len(o.sums), append(o.sums, &sum{field: field, record: record, currency: currency})
+		at, o.sums = len(o.sums), append(o.sums, &sum{field: a.Field, currency: currency, arithmetic: a.Arithmetic})
 	}
 	return o.sums[at]
 }
 
-func (s *sum) add(before, after odoo.Record) {
+func (s *sum) add(a *resolve.Assignment, before, after odoo.Record) {
 	old, _ := before[s.field.Name].(float64)
 	calculated, _ := after[s.field.Name].(float64)
-	s.before, s.after = s.before+old, s.after+calculated
+	if s.before, s.after = s.before+old, s.after+calculated; s.arithmetic != nil && *s.arithmetic != *a.Arithmetic {
+		s.arithmetic = nil
+	}
 }
 
-// show writes a total as one of its values is written.
+func (s *sum) row() change.Row {
+	row := change.Row{Label: describe.Label(s.field), Field: s.field.Name, Old: s.show(s.before), New: s.show(s.after)}
+	if a := s.arithmetic; a != nil && a.Multiplies {
+		row.Label = locale.New("bulk.each_times", row.Label, locale.Number(a.Operand, 0))
+	} else if a != nil {
+		row.Label = locale.New("bulk.each_plus", row.Label, locale.Number(a.Operand, 0))
+	}
+	return row
+}
+
 func (s *sum) show(total float64) *locale.Message {
 	const precision = 1e6 // beyond it is only what thousands of binary fractions add up to
-	total = math.Round(total*precision) / precision
-	return describe.Stored(s.field, orm.Merged(s.record, odoo.Record{s.field.Name: total}), nil)
+	if total = math.Round(total*precision) / precision; s.field.Type == odoo.Integer {
+		return new(locale.Number(total, 0))
+	}
+	return new(locale.Amount(total, s.currency))
 }
 
 // Finish completes a step's request and summary with what its chunks come to, and gives it its fingerprint.
@@ -102,9 +117,7 @@ func (w *Work) Finish(prepared *change.Prepared) {
 		file.Sum = change.Digest(file.Data)
 	}
 	for _, s := range w.shown.sums {
-		w.Summary.Sums = append(w.Summary.Sums, change.Row{
-			Label: describe.Label(s.field), Field: s.field.Name, Old: s.show(s.before), New: s.show(s.after),
-		})
+		w.Summary.Sums = append(w.Summary.Sums, s.row())
 	}
 	w.Summary.HasReport = w.Report != nil
 	if summary.Entries == nil {

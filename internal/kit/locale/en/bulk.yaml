@@ -21,6 +21,10 @@ changed: >-
 contains: >-
   %s contains %s
 domain_and_ids: Give either a domain or ids, and with a domain one object of values for all records.
+each_plus: >-
+  %s, each plus %s
+each_times: >-
+  %s, each times %s
 empty: empty
 followers: >-
   Odoo may notify each record's followers that “%s” has changed, or send a stage's own mail. That cannot be prevented.
@@ -37,6 +41,8 @@ lacks: >-
   %s does not contain %s
 less: >-
   %s is less than %s
+left_out: >-
+  %s of the %s records were left out, since they had changed or were refused.
 link_target_missing: It links to the new record of row %s, which is left out.
 matches: >-
   %s matches %s
