@@ -110,7 +110,8 @@ access_groups:
 		names        []string
 	}{{"ir.model", "model", models}, {"ir.actions.report", "report_name", reports}} {
 		var found []map[string]any
-		witness.Call(t, &found, c.model, "search_read", []any{[]any{[]any{c.field, "in", c.names}}, []string{c.field}}, nil)
+		where := []any{[]any{c.field, "in", c.names}}
+		witness.Call(t, &found, c.model, "search_read", []any{where, []string{c.field}}, nil)
 		for _, name := range c.names {
 			if !slices.ContainsFunc(found, func(row map[string]any) bool { return row[c.field] == name }) {
 				t.Errorf("this Odoo has no %s", name)

@@ -340,11 +340,12 @@ var accountMove = &Document{
 	Pricing: &Pricing{
 		Inputs: list(`move_type partner_id currency_id journal_id company_id fiscal_position_id invoice_payment_term_id
 			invoice_cash_rounding_id`),
-		Dates:      list("invoice_date invoice_date_due"),
-		LineInputs: list("display_type product_id quantity product_uom_id price_unit discount tax_ids account_id"),
-		Outputs:    list("tax_totals"),
-		Carrier:    Field{"account.move", "duplicated_ref_ids"},
-		DrawsOn:    slices.Concat(salesTerms, purchaseTerms), PricedFrom: list("product.product"),
+		Dates: list("invoice_date invoice_date_due"),
+		LineInputs: list(`display_type product_id quantity product_uom_id price_unit discount tax_ids account_id
+			extra_tax_data`),
+		Outputs: list("tax_totals"),
+		Carrier: Field{"account.move", "duplicated_ref_ids"},
+		DrawsOn: slices.Concat(salesTerms, purchaseTerms), PricedFrom: list("product.product"),
 		Filled:     list("invoice_payment_term_id fiscal_position_id currency_id journal_id"),
 		LineFilled: list("product_uom_id price_unit tax_ids"),
 		InContext:  list("move_type journal_id"),
@@ -407,8 +408,13 @@ func roundedTaxes(move Record, items []Values) (sum float64) {
 // Other entries are left out, since those that value stock may be hidden.
 var openInvoices = domain.And{differs("state", "cancel"), differs(KindField, "entry")}
 
+// Odoo gives all credit notes of an invoice the same reference, such as "Reversal of: INV/2027/00001".
+var withOwnReference = domain.Or{
+	unset("reversed_entry_id"), domain.Condition{Path: "ref", Operator: domain.NotLike, Value: ":"},
+}
+
 var duplicateInvoices = []Match{
-	{Fields: list("move_type commercial_partner_id ref"), Among: openInvoices},
+	{Fields: list("move_type commercial_partner_id ref"), Among: domain.And{openInvoices, withOwnReference}},
 	{Fields: list("move_type commercial_partner_id invoice_date amount_total"), Among: openInvoices},
 }
 
@@ -429,7 +435,8 @@ var moveButtons = map[string]*Button{
 // predictCancellingMove stands in for the form. Early versions cancel a posted entry without the checks of resetting
 // it to draft, and leave it matched with its payments.
 func predictCancellingMove(a Action) Prediction {
-	if a.Major <= 17 && slices.ContainsFunc(a.Records, func(move Record) bool { return move.text("state") == "posted" }) {
+	isPosted := func(move Record) bool { return move.text("state") == "posted" }
+	if a.Major <= 17 && slices.ContainsFunc(a.Records, isPosted) {
 		return refusal("presets.cancel_posted")
 	}
 	return Prediction{}

@@ -10,7 +10,8 @@ func TestOneAppAddsDefaultFieldsAndAPreset(t *testing.T) {
 	x := newIndex(append(slices.Clone(registered), App{
 		Name: "example",
 		Preset: &Preset{
-			Key: "example", Models: list("example.thing example.dropped"), Work: Work{"example.dropped": {Allow: edits}},
+			Key: "example", Models: list("example.thing example.dropped"),
+			Work: Work{"example.dropped": {Allow: edits}},
 		},
 		Models: Models{"example.thing": {ListFields: list("name colour")}},
 	}))

@@ -17,7 +17,8 @@ func (g *Group) Ineffective() (notes []locale.Message) {
 	}
 	for _, model := range slices.Sorted(maps.Keys(g.Models)) {
 		rule := g.Models[model]
-		changes := len(rule.Methods) > 0 || slices.ContainsFunc(rule.Allow, func(op Operation) bool { return op != Read })
+		changes := len(rule.Methods) > 0 ||
+			slices.ContainsFunc(rule.Allow, func(op Operation) bool { return op != Read })
 		switch {
 		case SecretModel(model) && len(rule.Allow)+len(rule.Methods)+len(rule.Reports) > 0:
 			notes = append(notes, locale.New("policy.stays_closed", model))

@@ -108,7 +108,8 @@ func saveSetupData(r *request) error {
 	case r.value("from") != "groups":
 		return r.redirect("/setup/apps", "")
 	case r.postedLevel() == policy.EverydayWork:
-		return r.redirect("/groups", "Presets saved. People whose app is read-only must connect it again to make changes.")
+		return r.redirect("/groups",
+			"Presets saved. People whose app is read-only must connect it again to make changes.")
 	}
 	return r.redirect("/groups", "Presets saved.")
 }

@@ -57,7 +57,9 @@ func (r *request) commonestRefusals(since time.Time) ([]remedy, error) {
 		if found == nil {
 			continue
 		}
-		at := slices.IndexFunc(remedies, func(m remedy) bool { return m.Group == found.Group && m.Steps == found.Steps })
+		at := slices.IndexFunc(remedies, func(m remedy) bool {
+			return m.Group == found.Group && m.Steps == found.Steps
+		})
 		if at < 0 {
 			at, remedies = len(remedies), append(remedies, *found)
 		}

@@ -93,7 +93,9 @@ func offered(ctx context.Context, env *orm.Env, name string, id int64) ([]Method
 
 // leadsNowhere reports whether a button only opens a page, or a dialog that is offered by itself or cannot be answered.
 func leadsNowhere(grant *policy.Grant, model string, m Method) bool {
-	opensDialog := slices.ContainsFunc(Dialogs(grant, model), func(d catalog.Dialog) bool { return d.Opener == m.Method })
+	opensDialog := slices.ContainsFunc(Dialogs(grant, model), func(d catalog.Dialog) bool {
+		return d.Opener == m.Method
+	})
 	question := cmp.Or(catalog.For(model).Buttons[m.Method], &catalog.Button{}).Asks
 	unanswerable := question.About != "" && !MayAnswer(grant, question)
 	return opensDialog || unanswerable || !m.Named && navigation.MatchString(m.Method)

@@ -49,7 +49,9 @@ func (c Client) existingPermit(ctx context.Context, model string, permit catalog
 	if fault.Is(err, fault.OdooDenied) { // a name that Odoo lacks allows nothing, and one left out would stop a job
 		return kept, nil
 	}
-	kept.Reports = slices.DeleteFunc(slices.Clone(permit.Reports), func(name string) bool { return !Has(reports, name) })
+	kept.Reports = slices.DeleteFunc(slices.Clone(permit.Reports), func(name string) bool {
+		return !Has(reports, name)
+	})
 	return kept, err
 }
 
