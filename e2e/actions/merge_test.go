@@ -109,6 +109,21 @@ func TestMergeContacts(t *testing.T) {
 		gt.Same(t, contactOf(t, "account.move", invoice), keep)
 	})
 
+	t.Run("tells only the person that hidden emails differ", func(t *testing.T) {
+		t.Parallel()
+		blind := newPerson(t, `res.partner: {allow: [read], hide: [email], methods: [merge_contacts]}`,
+			"base.group_partner_manager")
+		with := func(email string) int64 { return contact(t, gt.Args{"email": email}) }
+		keep, other := with("one@example.com"), with("two@example.com")
+		differing := blind.Propose(t, "call_model_method", mergeInto(keep, other))
+		alike := blind.Propose(t, "call_model_method", mergeInto(keep, with("one@example.com")))
+		gt.Same(t, differing.Warnings, alike.Warnings)
+		gt.Contains(t, blind.Page(t, differing).Text(), locale.New("merge.emails_differ").String())
+		blind.Press(t, differing, "Approve", "stale").ExpectError(t, "merge.failed")
+		blind.Press(t, alike, "Approve", "applied")
+		gt.Lacks(t, blind.Call(t, "get_messages", gt.Args{"model": "res.partner", "id": keep}), "one@example.com")
+	})
+
 	t.Run("in a plan", func(t *testing.T) {
 		t.Parallel()
 		email := fmt.Sprint("merge", c.User.ID, "@example.com")
