@@ -92,11 +92,11 @@ func TestMatchPayment(t *testing.T) {
 	t.Run("payments that a plan makes and posts", func(t *testing.T) {
 		b.Allow(t, "write, actions", `account.move: {allow: [read], methods: [match_payment]},
 			account.payment: {allow: [read, create], methods: [action_post]}`)
-		bank := b.Values(t, "account.payment", draft, "journal_id")["journal_id"].([]any)[0]
+		dollars := gt.With(paymentFrom(other, 75), "currency_id", b.Gateway.Odoo.Ref(t, "base.USD"))
 		change := b.Propose(t, "propose_plan", plan(
 			step("old", "call_model_method", gt.Action("account.payment", draft, "action_post")),
 			step("first", "call_model_method", matchOf(others, "$old")),
-			step("new", "create_record", gt.Create("account.payment", gt.With(paymentFrom(other, 75), "journal_id", bank))),
+			step("new", "create_record", gt.Create("account.payment", dollars)),
 			step("post", "call_model_method", gt.ActionOn("account.payment", "new", "action_post")),
 			step("second", "call_model_method", matchOf(others, "$new")),
 		))

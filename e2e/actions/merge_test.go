@@ -127,14 +127,15 @@ func TestMergeContacts(t *testing.T) {
 	t.Run("in a plan", func(t *testing.T) {
 		t.Parallel()
 		email := fmt.Sprint("merge", c.User.ID, "@example.com")
-		old := contact(t, gt.Args{"phone": "+32 333"})
+		old, third := contact(t, gt.Args{"phone": "+32 333"}), contact(t, gt.Args{"phone": "+32 444", "email": email})
 		change := c.Propose(t, "propose_plan", plan(
 			step("new", "create_record", gt.Create("res.partner", gt.Args{"name": gt.Unique("Acme"), "email": email})),
 			step("email", "update_record", gt.Update("res.partner", old, gt.Args{"email": email})),
 			step("merge", "call_model_method", mergeInto("$new", old)),
-			step("city", "update_record", gt.Args{"model": "res.partner", "ids": "$merge", "values": gt.Args{"city": "Porto"}}),
+			step("more", "call_model_method", mergeInto("$merge", third)),
+			step("city", "update_record", gt.Args{"model": "res.partner", "ids": "$more", "values": gt.Args{"city": "Porto"}}),
 		))
-		done := c.ApprovePlan(t, change, "applied", "applied applied applied applied")
+		done := c.ApprovePlan(t, change, "applied", "applied applied applied applied applied")
 		gt.Contains(t, gt.JSON(t, c.Values(t, "res.partner", done.Steps[0].IDs[0], "city", "phone")), "Porto", "+32 333")
 		gt.Same(t, c.Exists(t, "res.partner", old), false)
 	})

@@ -91,7 +91,8 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 		p.Warnings = append(p.Warnings, locale.New("credit.posts_itself", r.date))
 	}
 	p.Send, p.RestsOn = r.send, []string{TotalField}
-	return p, r.showInvoices(ctx, env, &p)
+	err = r.showInvoices(ctx, env, &p)
+	return p, err
 }
 
 // note is the credit note as Odoo will make it. It has no totals unless they are the invoice's, so that Odoo prices it.

@@ -62,7 +62,8 @@ func prepareMerge(ctx context.Context, env Env, a Action) (p Prediction, err err
 	if p, err = m.check(ctx); err != nil || !p.Refusal.IsZero() {
 		return p, err
 	}
-	return p, m.predict(ctx, a, &p)
+	err = m.predict(ctx, a.User, &p)
+	return p, err
 }
 
 func (m *merger) read(ctx context.Context, ids []int64) (err error) {
@@ -84,7 +85,7 @@ func (m *merger) read(ctx context.Context, ids []int64) (err error) {
 
 func (m *merger) contacts() []Values { return append([]Values{m.kept}, m.duplicates...) }
 
-func (m *merger) predict(ctx context.Context, a Action, p *Prediction) error {
+func (m *merger) predict(ctx context.Context, user int64, p *Prediction) error {
 	var result mergedValues
 	var moved, dropped []Row
 	var portal locale.Message
@@ -110,15 +111,11 @@ func (m *merger) predict(ctx context.Context, a Action, p *Prediction) error {
 	if !portal.IsZero() {
 		p.Warnings = append(p.Warnings, portal)
 	}
-	if seller := result.ref("user_id"); seller != m.kept.ref("user_id") && seller != a.User {
+	if seller := result.ref("user_id"); seller != m.kept.ref("user_id") && seller != user {
 		_, name := result.link("user_id")
 		p.Warnings, p.RestsOn = append(p.Warnings, locale.New("warning.assigned", name)), append(p.RestsOn, "user_id")
 	}
-	p.Remaining, p.Basis = []int64{m.kept.id()}, m.hiddenValues()
-	p.Sets = make([]Values, len(a.Records))
-	if at := slices.IndexFunc(a.Records, func(contact Record) bool { return contact.id() == m.kept.id() }); at >= 0 {
-		p.Sets[at] = result.Values // for a later step that merges more into it
-	}
+	p.Remaining, p.Sets, p.Basis = []int64{m.kept.id()}, []Values{result.Values}, m.hiddenValues()
 	if p.Send == nil {
 		p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return m.send(ctx, s, result.contested) }
 	}

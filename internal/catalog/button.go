@@ -110,6 +110,7 @@ type Prediction struct {
 	// Increases, if not nil, take the place of those that Effects.Predict would give.
 	Increases []Increase
 	// Remaining, if set, are the records that stand for the action's afterwards, as the one that others are merged into.
+	// Sets is then for those.
 	Remaining []int64
 	// MakesNothing is true if this time it makes no record of Button.Makes.
 	MakesNothing bool

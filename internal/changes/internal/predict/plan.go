@@ -91,7 +91,7 @@ func (s *plannedStep) act(model string, ids []int64) {
 		s.plan.Unsettle()
 	}
 	if s.Action.Remaining != nil {
-		s.records.ActedOn.IDs = s.Action.Remaining
+		ids, s.records.ActedOn.IDs = s.Action.Remaining, s.Action.Remaining
 	}
 	for key, values := range s.affected {
 		s.plan.Set(key.Model, key.ID, values)
