@@ -13,7 +13,9 @@ func count(id any, values gt.Args) gt.Args {
 func TestCountStock(t *testing.T) {
 	t.Parallel()
 	w := newWarehouse(t, `product.product: {allow: [read], methods: [count_stock]}, stock.quant: {allow: [read]},
-		product.template: {allow: [read, create], methods: [count_stock]}`, "stock.group_stock_manager")
+		product.template: {allow: [read, create], methods: [count_stock]},
+		stock.picking: {allow: [read], methods: [validate_transfer]}`,
+		"stock.group_stock_manager")
 
 	t.Run("only this count is applied, to the stock that was shown", func(t *testing.T) {
 		t.Parallel()
@@ -45,6 +47,17 @@ func TestCountStock(t *testing.T) {
 		w.refuses(t, count(nails, gt.Args{"quantity": 1}), "warehouse.which_location")
 		customers := w.Gateway.Odoo.Ref(t, "stock.stock_location_customers")
 		w.refuses(t, count(nails, gt.Args{"quantity": 1, "location": customers}), "warehouse.location_holds_no_stock")
+	})
+
+	t.Run("two counts, and a delivery of what they find", func(t *testing.T) {
+		t.Parallel()
+		nuts, bolts := w.stocked(t, 2), w.stocked(t, 3)
+		w.Apply(t, "propose_plan", plan(
+			step("nuts", "call_model_method", count(nuts, gt.Args{"quantity": 9})),
+			step("bolts", "call_model_method", count(bolts, gt.Args{"quantity": 9})),
+			step("deliver", "call_model_method", validate(w.ready(t, "out", nil, item(nuts, 5)), nil)),
+		), "+7 Units", "+6 Units")
+		w.expectStock(t, nuts, `{"":4}`)
 	})
 
 	t.Run("lots", func(t *testing.T) {
@@ -87,4 +100,30 @@ func TestCountStock(t *testing.T) {
 		other.expectStock(t, chairs, `{"":3}`)
 		w.expectStock(t, chairs, `{"":10}`)
 	})
+}
+
+func TestStockActionsKeepHiddenFigures(t *testing.T) {
+	t.Parallel()
+	w := newWarehouse(t, `product.product: {allow: [read], hide: [qty_available], methods: [count_stock, replenish]},
+		product.supplierinfo: {allow: [read], hide: [price]}, stock.quant: {allow: [read]}, stock.move: {allow: [read]},
+		stock.picking: {allow: [read], methods: [validate_transfer]}`,
+		"stock.group_stock_manager", "purchase.group_purchase_user")
+	chairs := w.stocked(t, 4321)
+	w.sells(t, w.contact(t), chairs, 876.5, nil)
+	delivery := w.draft(t, "out", nil, item(chairs, 9000))
+	told := func(call gt.Args) string {
+		change := w.Propose(t, "call_model_method", call)
+		text := gt.JSON(t, []any{change.Preview, change.Warnings})
+		gt.Lacks(t, text, "4,321", "876.5")
+		return text
+	}
+	// A right guess looks like a wrong one.
+	right := w.Propose(t, "call_model_method", count(chairs, gt.Args{"quantity": 4321}))
+	wrong := w.Propose(t, "call_model_method", count(chairs, gt.Args{"quantity": 1}))
+	gt.Same(t, right.Warnings, wrong.Warnings)
+	gt.Lacks(t, gt.JSON(t, wrong.Preview), "on_hand", "difference")
+	gt.Same(t, told(validate(delivery, moving(item(chairs, 4000)))), told(validate(delivery, moving(item(chairs, 5000)))))
+	told(validate(delivery, nil))
+	told(replenish(chairs, gt.Args{"quantity": 1}))
+	gt.Lacks(t, w.Page(t, w.Propose(t, "call_model_method", replenish(chairs, gt.Args{"quantity": 2}))).Text(), "876.5")
 }

@@ -12,15 +12,20 @@ func replenish(ids any, values gt.Args) gt.Args {
 	return action("product.product", "replenish", ids, values)
 }
 
-// sells gives a product a vendor's price.
-func (w *warehouse) sells(t *testing.T, vendor, product int64, price float64, values gt.Args) {
+// seller is the values of a vendor's price for a product.
+func (w *warehouse) seller(t *testing.T, vendor, product int64, price float64) gt.Args {
 	t.Helper()
-	seller, partner := gt.Args{"price": price}, "partner_id"
-	maps.Copy(seller, values)
+	template, partner := w.Values(t, "product.product", product, "product_tmpl_id")["product_tmpl_id"], "partner_id"
 	if w.major < 16 {
 		partner = "name"
 	}
-	seller[partner], seller["product_tmpl_id"] = vendor, linkID(w.Values(t, "product.product", product, "product_tmpl_id")["product_tmpl_id"])
+	return gt.Args{partner: vendor, "product_tmpl_id": linkID(template), "price": price}
+}
+
+func (w *warehouse) sells(t *testing.T, vendor, product int64, price float64, values gt.Args) {
+	t.Helper()
+	seller := w.seller(t, vendor, product, price)
+	maps.Copy(seller, values)
 	w.create(t, "product.supplierinfo", seller)
 }
 
@@ -39,9 +44,10 @@ func (w *warehouse) expectOrder(t *testing.T, change gt.Change, vendor int64, un
 
 func TestReplenish(t *testing.T) {
 	t.Parallel()
-	w := newWarehouse(t, `product.product: {allow: [read], methods: [replenish]}, product.supplierinfo: {allow: [read]},
+	w := newWarehouse(t, `product.product: {allow: [read], methods: [replenish]}, 
+		product.supplierinfo: {allow: [read, create]},
 		purchase.order: {allow: [read], methods: [button_confirm]}`, inventoryUser)
-	buyer := warehouseOf(t, w.Colleague(t, inventoryUser, "purchase.group_purchase_user"), 1)
+	buyer := warehouseOf(t, w.Colleague(t, inventoryUser, "purchase.group_purchase_manager"), 1)
 
 	t.Run("the vendor's price for the quantity and the day", func(t *testing.T) {
 		t.Parallel()
@@ -60,6 +66,7 @@ func TestReplenish(t *testing.T) {
 		if w.major >= 19 {
 			second := w.do(t, replenish(screws, gt.Args{"quantity": 25}), "It is added to", "3.00 USD", "165.00 USD")
 			gt.Same(t, second.IDs, first.IDs)
+			gt.Lacks(t, w.Page(t, second).Text(), "New P0")
 			w.expectOrder(t, second, vendor, 165, "55 at 3")
 		} else {
 			w.refuses(t, replenish(screws, gt.Args{"quantity": 8, "vendor": other}), "warehouse.vendor_by_buyer")
@@ -107,13 +114,14 @@ func TestReplenish(t *testing.T) {
 		values, vendor := w.stockedValues(""), w.contact(t)
 		values["supplier_taxes_id"] = []int64{w.NewTax(t, "purchase", 10)}
 		pipes := w.create(t, "product.product", values)
-		w.sells(t, vendor, pipes, 7, nil)
+		seller := w.seller(t, vendor, pipes, 7)
 		done := buyer.Apply(t, "propose_plan", plan(
+			step("vendor", "create_record", gt.Create("product.supplierinfo", seller)),
 			step("rfq", "call_model_method", replenish(pipes, gt.Args{"quantity": 10})),
 			step("confirm", "call_model_method", action("purchase.order", "button_confirm", "$rfq", nil)),
 		), "77.00 USD")
-		gt.SameJSON(t, w.Values(t, "purchase.order", done.Steps[0].IDs[0], "state", "amount_total")["amount_total"], "77")
-		w.ExpectField(t, "purchase.order", done.Steps[0].IDs[0], "state", "purchase")
+		w.ExpectField(t, "purchase.order", done.Steps[1].IDs[0], "amount_total", 77.0)
+		w.ExpectField(t, "purchase.order", done.Steps[1].IDs[0], "state", "purchase")
 	})
 
 	t.Run("in a second company", func(t *testing.T) {

@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"testing"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -98,16 +99,24 @@ func (w *warehouse) stocked(t *testing.T, quantity float64) int64 {
 // put sets what is on hand, of a new lot unless that is "".
 func (w *warehouse) put(t *testing.T, product, location int64, quantity float64, lot string) {
 	t.Helper()
-	lots, counted := "stock.lot", "inventory_quantity_auto_apply"
-	if w.major == 14 {
-		lots, counted = "stock.production.lot", "inventory_quantity"
+	lots := "stock.lot"
+	if w.major < 16 {
+		lots = "stock.production.lot"
 	}
-	quant := gt.Args{"product_id": product, "location_id": location, counted: quantity}
+	quant := gt.Args{"product_id": product, "location_id": location, w.countedField(): quantity}
 	if lot != "" {
 		company := w.context["allowed_company_ids"].([]int64)[0]
 		quant["lot_id"] = w.create(t, lots, gt.Args{"name": lot, "product_id": product, "company_id": company})
 	}
 	w.create(t, "stock.quant", quant)
+}
+
+// countedField is the field of a quant that applies a count at once.
+func (w *warehouse) countedField() string {
+	if w.major == 14 {
+		return "inventory_quantity"
+	}
+	return "inventory_quantity_auto_apply"
 }
 
 func (w *warehouse) shelf(t *testing.T) int64 {
@@ -139,8 +148,8 @@ func (w *warehouse) expectStock(t *testing.T, product int64, want string) {
 // item is a quantity of a product, with its lot if there is one.
 func item(product any, quantity float64, lot ...any) gt.Args {
 	values := gt.Args{"product_id": product, "quantity": quantity}
-	for _, values["lot"] = range lot {
-		break
+	if lot != nil {
+		values["lot"] = lot[0]
 	}
 	return values
 }
@@ -155,9 +164,7 @@ func (w *warehouse) draft(t *testing.T, kind string, values gt.Args, items ...gt
 	case "out":
 		transfer["location_dest_id"] = w.Gateway.Odoo.Ref(t, "stock.stock_location_customers")
 	}
-	for field, value := range values {
-		transfer[field] = value
-	}
+	maps.Copy(transfer, values)
 	list, units := "move_ids", w.Gateway.Odoo.Ref(t, "uom.product_uom_unit")
 	var moves []any
 	for i, item := range items {

@@ -112,8 +112,9 @@ func TestValidateTransfer(t *testing.T) {
 		}
 		delivery := w.ready(t, "out", nil, item(crates, 4))
 		pallet := w.create(t, packages, gt.Args{"name": gt.Unique("Pallet")})
-		counted := map[bool]string{true: "inventory_quantity", false: "inventory_quantity_auto_apply"}[w.major == 14]
-		w.create(t, "stock.quant", gt.Args{"product_id": w.product(t, ""), "location_id": w.stock, "package_id": pallet, counted: 1})
+		w.create(t, "stock.quant", gt.Args{
+			"product_id": w.product(t, ""), "location_id": w.stock, "package_id": pallet, w.countedField(): 1,
+		})
 		line := w.LinkedIDs(t, "stock.picking", delivery, "move_line_ids")[0]
 		w.Admin.Write(t, "stock.move.line", line, gt.Args{"result_package_id": pallet})
 		change := w.Propose(t, "call_model_method", validate(delivery, moving(item(crates, 3))))

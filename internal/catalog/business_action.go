@@ -184,8 +184,8 @@ type Sender interface {
 
 // Outcome is what a business action did.
 type Outcome struct {
-	// Made are the new records, of the model in Button.Makes.
-	Made []int64
+	// Made are the new records, of the model in Button.Makes. Reused are those of them that it only added to.
+	Made, Reused []int64
 	// Result goes to the app as it is, so it holds statuses, counts and ids, and no value of a record.
 	Result Values
 	// Entries go into the journal, besides the records that were made and the fields that changed.

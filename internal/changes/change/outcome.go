@@ -43,6 +43,8 @@ type Outcome struct {
 	ActedOn []int64 `json:"acted_on,omitempty"`
 	// Made are the records that an action made, as far as is known.
 	Made Recordset `json:"made,omitzero"`
+	// Reused are those of them that were there before, and that it only added to.
+	Reused []int64 `json:"reused,omitempty"`
 	// Unwritten are the records that an update surely did not change when it stopped halfway,
 	// and Skipped names them to the person.
 	Unwritten []int64 `json:"unwritten,omitempty"`

@@ -30,7 +30,7 @@ func entries(ctx context.Context, env *orm.Env, given []catalog.Entry, areLines 
 			if err != nil {
 				return nil, err
 			}
-			row.Column = areLines && from.Role == catalog.Plain
+			row.Column = areLines && from.Role == catalog.Plain && from.Name != catalog.ProductField
 			shown.Rows = append(shown.Rows, row)
 		}
 		all = append(all, shown)

@@ -18,7 +18,7 @@ func (x *executor) businessAction(ctx context.Context, call change.Call) (change
 	}
 	outcome := x.applied(call.IDs)
 	if len(done.Made) > 0 {
-		outcome.Made = change.Recordset{Model: call.Makes, IDs: done.Made}
+		outcome.Made, outcome.Reused = change.Recordset{Model: call.Makes, IDs: done.Made}, done.Reused
 		if outcome.IDs, outcome.URL = done.Made, ""; len(done.Made) == 1 {
 			outcome.URL = x.env.Conn.RecordURL(call.Makes, done.Made[0])
 		}

@@ -78,6 +78,12 @@ func (r *reader) made(ctx context.Context, undoable bool) error {
 		_, unread = r.newRecords(ctx, model)
 	}
 	entries, err := r.describeNew(ctx, model, made.IDs, nil)
+	for i, entry := range entries {
+		isAt := func(id int64) bool { return r.env.Conn.RecordURL(made.Model, id) == entry.URL }
+		if slices.ContainsFunc(r.outcome.Reused, isAt) {
+			entries[i].Effect = ""
+		}
+	}
 	r.outcome.Journal = slices.Concat(entries, r.outcome.Journal)
 	if slices.Equal(made.IDs, r.outcome.IDs) {
 		r.tellNamesOf(ctx, model)

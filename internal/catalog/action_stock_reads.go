@@ -54,11 +54,16 @@ func readVariants(ctx context.Context, env Env, a Action, fields ...string) ([]V
 	if err != nil || a.Model == variantModel {
 		return products, locale.Message{}, err
 	}
+	ids = nil
+	for _, template := range products {
+		ids = append(ids, template.ids("product_variant_ids")...)
+	}
+	all, err := env.Read(ctx, variantModel, ids, append(fields, "product_tmpl_id")...)
+	if err != nil {
+		return nil, locale.Message{}, err
+	}
 	for i, template := range products {
-		variants, err := env.Read(ctx, variantModel, template.ids("product_variant_ids"), fields...)
-		switch name := template.text("display_name"); {
-		case err != nil:
-			return nil, locale.Message{}, err
+		switch variants, name := linkedTo(all, "product_tmpl_id", template.id()), template.name(); {
 		case len(variants) == 1:
 			products[i] = variants[0]
 		case len(variants) > 1:
@@ -256,4 +261,11 @@ func productRow(product Values, from ...Field) []Row {
 		return nil
 	}
 	return []Row{linkRow(ProductField, "warehouse.product", variantModel, product, from...)}
+}
+
+func isZero(id int64) bool { return id == 0 }
+
+// linkedTo returns the records whose many2one has an id.
+func linkedTo(records []Values, field string, id int64) []Values {
+	return slices.DeleteFunc(slices.Clone(records), func(record Values) bool { return record.ref(field) != id })
 }

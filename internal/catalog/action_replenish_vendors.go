@@ -79,7 +79,7 @@ func (r *replenishment) chooseSeller(buy *purchase, rules []Values) (p Predictio
 	buy.unit = r.unitOf(buy.seller)
 	buy.quantity = buy.unit.roundUp(own.as(buy.unit, buy.needed))
 	if buy.direct = !r.mayUseDialog; !r.takesVendor { // the dialog then goes by the day of arrival
-		chosen := r.bestOf(all, own, buy.needed, r.arrival(buy).Format(time.DateOnly))
+		chosen := r.bestOf(all, own, buy.needed, r.afterDays(buy.seller.number("delay")).Format(time.DateOnly))
 		buy.direct = buy.direct || chosen.id() != buy.seller.id()
 	}
 	switch {
@@ -113,10 +113,15 @@ func (r *replenishment) whyNoSeller(buy *purchase, all, sellers []Values) Predic
 }
 
 // arrival is when the goods come if they are ordered today. Odoo works back from it to the order's date, on which the
-// price must be valid. At noon that is the same day in UTC, by which Odoo goes, and nearly everywhere else.
+// price must be valid.
 func (r *replenishment) arrival(buy *purchase) time.Time {
+	return r.afterDays(buy.seller.number("delay") + r.company.number("po_lead"))
+}
+
+// afterDays returns noon in UTC, which is the same day in nearly every time zone.
+func (r *replenishment) afterDays(days float64) time.Time {
 	today, _ := time.Parse(time.DateOnly, r.action.Today) // the gateway has written it
-	return today.AddDate(0, 0, int(buy.seller.number("delay")+r.company.number("po_lead"))).Add(12 * time.Hour)
+	return today.AddDate(0, 0, int(days)).Add(12 * time.Hour)
 }
 
 // price works out the line of the order. One that is joined keeps its discount, and is priced as of its order's date.

@@ -16,10 +16,11 @@ var priceSources = fieldsOf(sellerModel, "price discount min_qty")
 func (r *replenishment) show(purchases []*purchase) (p Prediction) {
 	p.Made = r.newOrders(purchases)
 	for _, buy := range purchases {
-		p.Entries = append(p.Entries, Entry{
-			Name: buy.product.name(), Record: Ref{variantModel, buy.product.id()},
-			Rows: append(productRow(buy.product, Field{variantModel, "name"}), r.rows(buy)...),
-		})
+		entry := Entry{Name: buy.product.name(), Record: Ref{variantModel, buy.product.id()}, Rows: r.rows(buy)}
+		if len(purchases) > 1 {
+			entry.Rows = append(productRow(buy.product, Field{variantModel, "name"}), entry.Rows...)
+		}
+		p.Entries = append(p.Entries, entry)
 		p.Basis = append(p.Basis, buy.price, buy.discount)
 		if buy.price == 0 {
 			p.Warnings = append(p.Warnings, locale.New("warehouse.no_price", buy.product.name()))

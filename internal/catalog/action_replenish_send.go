@@ -87,6 +87,9 @@ func (r *replenishment) readBack(ctx context.Context, env Env, buy *purchase, do
 	if order := lines[0].ref("order_id"); !slices.Contains(done.Made, order) {
 		done.Made = append(done.Made, order)
 	}
+	if buy.order != nil {
+		done.Reused = append(done.Reused, buy.order.id())
+	}
 	differs := func(field string, shown float64) bool { return math.Abs(lines[0].number(field)-shown) > 0.005 }
 	if differs("product_qty", buy.quantity) || differs(PriceField, buy.price) || differs(DiscountField, buy.discount) {
 		done.Problem = locale.New("warehouse.order_differs")

@@ -94,12 +94,6 @@ func (v *validation) readTransfers(ctx context.Context, env Env) error {
 	return err
 }
 
-func isZero(id int64) bool { return id == 0 }
-
-func linkedTo(records []Values, field string, id int64) []Values {
-	return slices.DeleteFunc(slices.Clone(records), func(record Values) bool { return record.ref(field) != id })
-}
-
 // readLinked gives the transfers and their moves the values at the end of their paths.
 func (v *validation) readLinked(ctx context.Context, env Env) error {
 	var headers []Values
@@ -197,48 +191,4 @@ func (v *validation) readExpiry(ctx context.Context, env Env) error {
 // drawsOnStock reports whether Odoo reserves goods for a move. What comes from a vendor is not limited.
 func drawsOnStock(move Values) bool {
 	return isStocked(move.linked(ProductField)) && move.holds("location_id.usage", "internal", "transit", "view")
-}
-
-// removalStrategies are the categories and locations that say which lots leave first, each with that method.
-type removalStrategies struct{ categories, locations []Values }
-
-const removalMethod = "removal_strategy_id.method"
-
-func readRemovalStrategies(ctx context.Context, env Env, moves []Values) (s removalStrategies, err error) {
-	if !slices.ContainsFunc(moves, func(move Values) bool { return move.holds("product_id.tracking", "lot", "serial") }) {
-		return s, nil
-	}
-	const link = "removal_strategy_id"
-	isSet := domain.Not{Node: is(link, false)}
-	if s.categories, err = env.Search(ctx, Search{Model: "product.category", Where: isSet}, link); err != nil {
-		return s, err
-	}
-	innermostFirst := Search{Model: locationModel, Where: isSet, Order: "parent_path desc"}
-	if s.locations, err = env.Search(ctx, innermostFirst, link); err != nil {
-		return s, err
-	}
-	return s, readPaths(ctx, env, pathLink{slices.Concat(s.categories, s.locations), link, "product.removal",
-		[]string{removalMethod}})
-}
-
-// sort puts the stock that a move can draw on, oldest first, in the order in which Odoo takes it.
-func (s removalStrategies) sort(move Values, stock []*supply) {
-	owner := withID(s.categories, move.linked(ProductField).ref("categ_id"))
-	for _, location := range s.locations {
-		if owner == nil && isWithin(move.linked("location_id"), location.id()) {
-			owner = location
-		}
-	}
-	sortBy := func(key func(*supply) string) {
-		slices.SortStableFunc(stock, func(a, b *supply) int { return strings.Compare(key(a), key(b)) })
-	}
-	switch {
-	case owner.holds(removalMethod, "lifo"):
-		slices.Reverse(stock)
-	case owner.holds(removalMethod, "fefo"):
-		sortBy(func(s *supply) string { return cmp.Or(s.text("removal_date"), "never") })
-	case owner.holds(removalMethod, "closest"):
-		sortBy(func(s *supply) string { return s.linked("location_id").text("display_name") })
-	}
-	slices.SortStableFunc(stock, func(a, b *supply) int { return int(min(b.lot.id, 1) - min(a.lot.id, 1)) }) // lots first
 }
