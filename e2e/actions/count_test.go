@@ -22,7 +22,8 @@ func TestCountStock(t *testing.T) {
 		chairs, desks := w.stocked(t, 10), w.stocked(t, 10)
 		if w.major > 14 {
 			for _, product := range []int64{chairs, desks} {
-				w.create(t, "stock.quant", gt.Args{"product_id": product, "location_id": w.stock, "inventory_quantity": 7})
+				w.create(t, "stock.quant", gt.Args{"product_id": product, "location_id": w.stock,
+					"inventory_quantity": 7})
 			}
 		}
 		first := w.Propose(t, "call_model_method", count(chairs, gt.Args{"quantity": 7}))
@@ -81,11 +82,13 @@ func TestCountStock(t *testing.T) {
 		}
 		done := maker.Apply(t, "propose_plan", plan(
 			step("new", "create_record", gt.Create("product.template", values)),
-			step("count", "call_model_method", action("product.template", "count_stock", "$new", gt.Args{"quantity": 12})),
+			step("count", "call_model_method",
+				action("product.template", "count_stock", "$new", gt.Args{"quantity": 12})),
 		), "WH/Stock", "+12")
 		w.ExpectField(t, "product.template", done.Steps[0].IDs[0], "qty_available", 12.0)
 		desk := w.Gateway.Odoo.Ref(t, "product.product_product_4_product_template")
-		w.refuses(t, action("product.template", "count_stock", desk, gt.Args{"quantity": 1}), "warehouse.several_variants")
+		w.refuses(t, action("product.template", "count_stock", desk, gt.Args{"quantity": 1}),
+			"warehouse.several_variants")
 	})
 
 	t.Run("by a user of Inventory, in a second company", func(t *testing.T) {
@@ -122,7 +125,8 @@ func TestStockActionsKeepHiddenFigures(t *testing.T) {
 	wrong := w.Propose(t, "call_model_method", count(chairs, gt.Args{"quantity": 1}))
 	gt.Same(t, right.Warnings, wrong.Warnings)
 	gt.Lacks(t, gt.JSON(t, wrong.Preview), "on_hand", "difference")
-	gt.Same(t, told(validate(delivery, moving(item(chairs, 4000)))), told(validate(delivery, moving(item(chairs, 5000)))))
+	gt.Same(t, told(validate(delivery, moving(item(chairs, 4000)))),
+		told(validate(delivery, moving(item(chairs, 5000)))))
 	told(validate(delivery, nil))
 	told(replenish(chairs, gt.Args{"quantity": 1}))
 	gt.Lacks(t, w.Page(t, w.Propose(t, "call_model_method", replenish(chairs, gt.Args{"quantity": 2}))).Text(), "876.5")

@@ -34,9 +34,11 @@ func (w *warehouse) expectOrder(t *testing.T, change gt.Change, vendor int64, un
 	t.Helper()
 	gt.Same(t, len(change.IDs), 1)
 	order := w.Values(t, "purchase.order", change.IDs[0], "partner_id", "amount_untaxed", "state")
-	gt.Same(t, []any{linkID(order["partner_id"]), order["amount_untaxed"], order["state"]}, []any{vendor, untaxed, "draft"})
+	gt.Same(t, []any{linkID(order["partner_id"]), order["amount_untaxed"], order["state"]},
+		[]any{vendor, untaxed, "draft"})
 	var stored []string
-	for _, line := range w.rows(t, "purchase.order.line", []any{[]any{"order_id", "=", change.IDs[0]}}, "product_qty", "price_unit") {
+	for _, line := range w.rows(t, "purchase.order.line", []any{[]any{"order_id", "=", change.IDs[0]}}, "product_qty",
+		"price_unit") {
 		stored = append(stored, fmt.Sprint(line["product_qty"], " at ", line["price_unit"]))
 	}
 	gt.Same(t, stored, lines)
@@ -71,7 +73,8 @@ func TestReplenish(t *testing.T) {
 		} else {
 			w.refuses(t, replenish(screws, gt.Args{"quantity": 8, "vendor": other}), "warehouse.vendor_by_buyer")
 		}
-		w.expectOrder(t, buyer.do(t, replenish(screws, gt.Args{"quantity": 8, "vendor": other}), "20.00 USD"), other, 20, "8 at 2.5")
+		w.expectOrder(t, buyer.do(t, replenish(screws, gt.Args{"quantity": 8, "vendor": other}), "20.00 USD"), other,
+			20, "8 at 2.5")
 	})
 
 	t.Run("what the rule or the forecast lacks, once", func(t *testing.T) {
@@ -105,7 +108,8 @@ func TestReplenish(t *testing.T) {
 		page := w.Page(t, change).Text()
 		change = w.Press(t, change, "Approve", "applied")
 		order := w.Values(t, "purchase.order", change.IDs[0], "amount_untaxed", "currency_id")
-		gt.Contains(t, page, "3 Dozens", fmt.Sprintf("%.2f %s", order["amount_untaxed"], order["currency_id"].([]any)[1]))
+		gt.Contains(t, page, "3 Dozens", fmt.Sprintf("%.2f %s", order["amount_untaxed"],
+			order["currency_id"].([]any)[1]))
 		gt.Same(t, change.Error, "")
 	})
 

@@ -30,11 +30,13 @@ func newWarehouse(t *testing.T, rules string, groups ...string) *warehouse {
 
 func warehouseOf(t *testing.T, c *persona.Clerk, id int64) *warehouse {
 	t.Helper()
-	read := c.Admin.Read(t, "stock.warehouse", id, "lot_stock_id", "in_type_id", "out_type_id", "int_type_id", "company_id")
+	read := c.Admin.Read(t, "stock.warehouse", id, "lot_stock_id", "in_type_id", "out_type_id", "int_type_id",
+		"company_id")
 	return &warehouse{
 		Clerk: c, major: c.Gateway.Odoo.Major, stock: linkID(read["lot_stock_id"]),
 		types: map[string]int64{
-			"in": linkID(read["in_type_id"]), "out": linkID(read["out_type_id"]), "internal": linkID(read["int_type_id"]),
+			"in": linkID(read["in_type_id"]), "out": linkID(read["out_type_id"]),
+			"internal": linkID(read["int_type_id"]),
 		},
 		context: gt.Args{"allowed_company_ids": []int64{linkID(read["company_id"])}, "inventory_mode": true},
 	}
@@ -169,7 +171,8 @@ func (w *warehouse) draft(t *testing.T, kind string, values gt.Args, items ...gt
 	var moves []any
 	for i, item := range items {
 		move := gt.Args{
-			"product_id": item["product_id"], "product_uom_qty": item["quantity"], "product_uom": cmp.Or[any](item["unit"], units),
+			"product_id": item["product_id"], "product_uom_qty": item["quantity"],
+			"product_uom": cmp.Or[any](item["unit"], units),
 			"location_id": transfer["location_id"], "location_dest_id": transfer["location_dest_id"],
 			"price_unit": i, // or Odoo would merge the moves of one product
 		}
@@ -196,7 +199,8 @@ func (w *warehouse) ready(t *testing.T, kind string, values gt.Args, items ...gt
 // demand returns what a transfer has of each product in some state.
 func (w *warehouse) demand(t *testing.T, transfer int64) (all []string) {
 	t.Helper()
-	for _, move := range w.rows(t, "stock.move", []any{[]any{"picking_id", "=", transfer}}, "product_id", "product_uom_qty") {
+	for _, move := range w.rows(t, "stock.move", []any{[]any{"picking_id", "=", transfer}}, "product_id",
+		"product_uom_qty") {
 		all = append(all, fmt.Sprint(linkID(move["product_id"]), ":", move["product_uom_qty"]))
 	}
 	return all

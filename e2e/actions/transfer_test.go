@@ -46,10 +46,12 @@ func TestValidateTransfer(t *testing.T) {
 		receipt := w.ready(t, "in", nil, item(paint, 10), item(drills, 2))
 		w.refuses(t, validate(receipt, nil), "warehouse.needs_lots")
 		w.refuses(t, validate(receipt, moving(item(drills, 2, "S1"))), "warehouse.serial_is_one", "S1")
-		w.do(t, validate(receipt, moving(item(paint, 4, "A"), item(paint, 6, 1234), item(drills, 1, "S1"), item(drills, 1, "S2"))),
+		w.do(t, validate(receipt, moving(item(paint, 4, "A"), item(paint, 6, 1234), item(drills, 1, "S1"),
+			item(drills, 1, "S2"))),
 			"A (new): 4, 1234 (new): 6", "S1 (new), S2 (new)")
 		w.expectStock(t, paint, `{"1234":6,"A":4}`)
-		w.refuses(t, validate(w.draft(t, "in", nil, item(drills, 1)), moving(item(drills, 1, "S1"))), "warehouse.serial_in_stock")
+		w.refuses(t, validate(w.draft(t, "in", nil, item(drills, 1)), moving(item(drills, 1, "S1"))),
+			"warehouse.serial_in_stock")
 
 		// Odoo reserves lot A and the first drill. The paint is on two moves.
 		delivery := w.ready(t, "out", nil, item(paint, 3), item(drills, 1), item(paint, 2))
@@ -60,7 +62,8 @@ func TestValidateTransfer(t *testing.T) {
 		gt.Same(t, len(w.LinkedIDs(t, "stock.picking", delivery, "backorder_ids")), 0)
 
 		shelf := w.shelf(t)
-		w.do(t, validate(w.draft(t, "internal", gt.Args{"location_dest_id": shelf}, item(paint, 4)), nil), "A: 3, 1234: 1")
+		w.do(t, validate(w.draft(t, "internal", gt.Args{"location_dest_id": shelf}, item(paint, 4)), nil),
+			"A: 3, 1234: 1")
 		gt.SameJSON(t, w.onHand(t, paint, shelf), `{"1234":1,"A":3}`)
 	})
 
@@ -86,7 +89,8 @@ func TestValidateTransfer(t *testing.T) {
 		available := w.Propose(t, "call_model_method", validate(delivery, nil))
 		w.put(t, lamps, w.stock, 4, "")
 		w.Press(t, available, "Approve", "stale")
-		w.do(t, validate(delivery, moving(item(lamps, 6))), "1 Units more than was ordered", "2 Units more than is in stock")
+		w.do(t, validate(delivery, moving(item(lamps, 6))), "1 Units more than was ordered",
+			"2 Units more than is in stock")
 		w.expectStock(t, lamps, `{"":-2}`)
 	})
 
@@ -119,7 +123,8 @@ func TestValidateTransfer(t *testing.T) {
 		w.Admin.Write(t, "stock.move.line", line, gt.Args{"result_package_id": pallet})
 		change := w.Propose(t, "call_model_method", validate(delivery, moving(item(crates, 3))))
 		w.Page(t, change).Submit(t, "Approve", nil)
-		gt.Decode[gt.Change](t, w.Call(t, "get_proposal", gt.Args{"proposal_id": change.ID})).ExpectError(t, "warehouse.left_entered")
+		gt.Decode[gt.Change](t, w.Call(t, "get_proposal", gt.Args{"proposal_id": change.ID})).ExpectError(t,
+			"warehouse.left_entered")
 		w.expectStock(t, crates, `{"":4}`)
 	})
 }
@@ -133,7 +138,8 @@ func TestDeliverAndInvoiceInOnePlan(t *testing.T) {
 		product.product: {allow: [read]}, res.partner: {allow: [read]}`,
 		inventoryUser, "sales_team.group_sale_manager", "purchase.group_purchase_user")
 	contact, chairs := w.contact(t), w.stocked(t, 3)
-	order := gt.Args{"partner_id": contact, "order_line": []any{[]any{0, 0, gt.Args{"product_id": chairs, "product_uom_qty": 5}}}}
+	order := gt.Args{"partner_id": contact, "order_line": []any{[]any{0, 0,
+		gt.Args{"product_id": chairs, "product_uom_qty": 5}}}}
 	invoice := func(order any) gt.Args {
 		return step("invoice", "call_model_method", gt.With(action("sale.order", "create_invoices", order, nil),
 			"wizard", "sale.advance.payment.inv"))
@@ -149,7 +155,8 @@ func TestDeliverAndInvoiceInOnePlan(t *testing.T) {
 	w.ExpectField(t, "account.move", done.Steps[3].IDs[0], "amount_total", 210.0)
 
 	purchase := w.create(t, "purchase.order", gt.Args{
-		"partner_id": contact, "order_line": []any{[]any{0, 0, gt.Args{"product_id": chairs, "product_qty": 9, "price_unit": 1}}},
+		"partner_id": contact, "order_line": []any{[]any{0, 0,
+			gt.Args{"product_id": chairs, "product_qty": 9, "price_unit": 1}}},
 	})
 	w.refuses(t, action("purchase.order", "validate_transfer", purchase, nil), "warehouse.not_confirmed")
 	done = w.Apply(t, "propose_plan", plan(

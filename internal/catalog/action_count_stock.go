@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -54,7 +55,8 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 		return Prediction{Refusal: why}, err
 	}
 	c := &stockCount{
-		product: products[0], lot: lot{name: strings.TrimSpace(a.Form.text("lot"))}, quantity: a.Form.number("quantity"),
+		product: products[0], lot: lot{name: strings.TrimSpace(a.Form.text("lot"))},
+		quantity: a.Form.number("quantity"),
 	}
 	c.isHidden = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
 	warehouses, err := c.read(ctx, env, a)
@@ -72,14 +74,14 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 		}
 	}
 	// Other counts leave this stock as it is, but transfers may not.
-	mayMove := isStockUnsettled(env) && slices.ContainsFunc(pendingRecords(env, a), func(r Ref) bool { return !isProduct(r) })
+	mayMove := isStockUnsettled(env) && len(slices.DeleteFunc(pendingRecords(env, a), isProduct)) > 0
 	c.isUnshown = isHiddenByRule(ctx, env, quantOnHand, productOnHand)
 	return c.predict(a, mayMove), nil
 }
 
 // read fills in all that the count rests on, and returns the company's warehouses.
 func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []Values, err error) {
-	c.company = a.Company
+	c.company = cmp.Or(c.product.ref("company_id"), a.Company)
 	if id := a.Form.ref("location"); id != 0 {
 		found, err := env.Read(ctx, locationModel, []int64{id}, "usage", "company_id")
 		if err != nil {
@@ -103,7 +105,8 @@ func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []
 	if err := calls.Wait(); err != nil {
 		return nil, err
 	}
-	return warehouses, readPaths(ctx, env, pathLink{c.quants, "location_id", locationModel, list("location_id.parent_path")})
+	locations := pathLink{c.quants, "location_id", locationModel, list("location_id.parent_path")}
+	return warehouses, readPaths(ctx, env, locations)
 }
 
 func (c *stockCount) readQuants(ctx context.Context, env Env) (err error) {

@@ -27,7 +27,9 @@ func isLoose(quant Values) bool { return !quant.has("package_id") && !quant.has(
 
 func (c *stockCount) predict(a Action, unsettled bool) (p Prediction) {
 	p.Increases = []Increase{} // no order is touched
-	rows := []Row{linkRow("location", "warehouse.location", locationModel, c.location, Field{quantModel, "location_id"})}
+	rows := []Row{
+		linkRow("location", "warehouse.location", locationModel, c.location, Field{quantModel, "location_id"}),
+	}
 	if c.lot.name != "" {
 		rows = append(rows, Row{
 			Name: "lot", Label: locale.New("warehouse.lot"), Value: locale.Text(c.lot.name), Detail: c.lot.novelty(),

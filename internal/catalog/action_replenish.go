@@ -18,12 +18,12 @@ const (
 
 var replenish = &BusinessAction{
 	Method: "replenish", Label: "Replenish",
-	Help:    "Puts each product on a request for quotation, with its own vendor and price. Nothing is sent or confirmed.",
+	Help:    "Puts each product on a draft request for quotation, with its own vendor and price.",
 	Phrases: phrases("replenish, reorder, restock, order more, buy more, order from vendor, order from supplier"),
 	Parameters: []Parameter{
 		{
 			Name: "quantity", Aliases: list("qty product_qty"), Type: Float,
-			Help: "In the product's own unit. By default, what its reordering rule asks for, or else what the forecast lacks",
+			Help: "In the product's own unit. By default, what its reordering rule or else the forecast lacks",
 		},
 		{
 			Name: "vendor", Aliases: list("supplier partner_id vendor_id"), Type: Link, Relations: list("res.partner"),
@@ -90,7 +90,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 	} else if given && isHiddenFromApp(ctx, env, Field{sellerModel, "min_qty"}) {
 		return refusal("warehouse.minimum_hidden"), nil
 	}
-	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id")...)
+	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id company_id")...)
 	if err != nil || !why.IsZero() {
 		return Prediction{Refusal: why}, err
 	}
@@ -166,6 +166,8 @@ func (r *replenishment) chooseWarehouse(buy *purchase, rules []Values) (why loca
 	switch kind := buy.product.text("type"); {
 	case kind == "service" || kind == "combo":
 		return locale.New("warehouse.not_goods", buy.product.name())
+	case buy.product.has("company_id") && buy.product.ref("company_id") != r.action.Company:
+		return locale.New("warehouse.of_other_company", buy.product.name())
 	case buy.warehouse == nil:
 		return locale.New("warehouse.no_warehouse")
 	case len(buyRules) == 0:

@@ -47,8 +47,9 @@ func (r *replenishment) newOrders(purchases []*purchase) (orders []Record) {
 		if at[buy] = at[buy.with]; buy.with == nil {
 			at[buy] = len(orders)
 			orders = append(orders, Record{Values: Values{
-				"partner_id": buy.seller["partner_id"], CurrencyField: link(buy.currency), "company_id": link(r.company),
-				"state": "draft",
+				"partner_id": buy.seller["partner_id"], CurrencyField: link(buy.currency),
+				"company_id": link(r.company),
+				"state":      "draft",
 			}})
 		}
 		unit, taxes := []any{float64(buy.unit.id), buy.unit.name}, []any{}
@@ -101,7 +102,9 @@ func (r *replenishment) rows(buy *purchase) []Row {
 
 func (r *replenishment) priceRows(buy *purchase) []Row {
 	currency, from := buy.currency.text("display_name"), append(buy.sources(), priceSources...)
-	price := Row{Name: "price", Label: locale.New("warehouse.price"), Value: locale.Amount(buy.price, currency), From: from}
+	price := Row{
+		Name: "price", Label: locale.New("warehouse.price"), Value: locale.Amount(buy.price, currency), From: from,
+	}
 	if buy.line != nil {
 		price.Old = locale.Amount(buy.line.number(PriceField), currency)
 		from = append(from, fieldsOf(purchaseLineModel, "price_unit discount")...)
@@ -141,7 +144,8 @@ func (r *replenishment) orderRow(buy *purchase) Row {
 func (r *replenishment) unforeseen(products []Values) (p Prediction) {
 	for _, product := range products {
 		p.Entries = append(p.Entries, Entry{Name: product.name(), Rows: []Row{{
-			Name: "price", Label: locale.New("warehouse.price"), Value: locale.New("warehouse.price_later"), Role: Remark,
+			Name: "price", Label: locale.New("warehouse.price"), Value: locale.New("warehouse.price_later"),
+			Role: Remark,
 		}}})
 	}
 	return p

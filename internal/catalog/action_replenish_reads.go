@@ -73,8 +73,8 @@ func (r *replenishment) readTerms(ctx context.Context, env Env, buy *purchase) e
 	if !buy.product.has("supplier_taxes_id") {
 		return nil
 	}
-	line, err := env.Form(ctx, purchaseLineModel, Values{"order_id": map[string]any(buy.terms), ProductField: buy.product.id()},
-		TaxesField, "taxes_id")
+	typed := Values{"order_id": map[string]any(buy.terms), ProductField: buy.product.id()}
+	line, err := env.Form(ctx, purchaseLineModel, typed, TaxesField, "taxes_id")
 	buy.taxes = append(line.ids(TaxesField), line.ids("taxes_id")...)
 	return err
 }
@@ -87,7 +87,8 @@ func (r *replenishment) readSellers(ctx context.Context, env Env, products []Val
 	}
 	r.company = withID(companies, r.action.Company)
 	found, err := env.Search(ctx, Search{Model: sellerModel, Order: "id", Where: domain.And{
-		among("product_tmpl_id", domain.In, linkedIDs(products, "product_tmpl_id")...), ofCompanyOrNone(r.action.Company),
+		among("product_tmpl_id", domain.In, linkedIDs(products, "product_tmpl_id")...),
+		ofCompanyOrNone(r.action.Company),
 	}}, sellerFields...)
 	if err != nil {
 		return err
@@ -129,7 +130,9 @@ func withPlannedSellers(stored, planned []Values, currency any) []Values {
 // readRights finds out how the person can order, and what is asked for already, as far as they may see it.
 func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts domain.Node) error {
 	rights := []Right{{replenishDialog, "create"}, {purchaseModel, "read"}, {purchaseModel, "create"}}
-	granted, err := parallel.Map(ctx, len(rights), rights, func(right Right) (bool, error) { return env.May(ctx, right) })
+	granted, err := parallel.Map(ctx, len(rights), rights, func(right Right) (bool, error) {
+		return env.May(ctx, right)
+	})
 	if err != nil {
 		return err
 	}
@@ -160,14 +163,16 @@ func (r *replenishment) findOrder(ctx context.Context, env Env, buy *purchase, e
 	vendor := vendorOf(buy.seller)
 	where := domain.And{
 		is("partner_id", vendor.id()), is("state", "draft"), is("company_id", r.action.Company),
-		is("picking_type_id", buy.rule.ref("picking_type_id")), is(CurrencyField, buy.currency.id()), is("user_id", false),
+		is("picking_type_id", buy.rule.ref("picking_type_id")), is(CurrencyField, buy.currency.id()),
+		is("user_id", false),
 	}
 	if vendor.has("buyer_id") {
 		where[len(where)-1] = is("user_id", vendor.ref("buyer_id"))
 	}
 	first, last := groupingDays(vendor, r.arrival(buy))
 	if first != "" {
-		where = append(where, domain.Condition{Path: "date_planned", Operator: domain.GreaterOrEqual, Value: first + " 00:00:00"},
+		where = append(where,
+			domain.Condition{Path: "date_planned", Operator: domain.GreaterOrEqual, Value: first + " 00:00:00"},
 			domain.Condition{Path: "date_planned", Operator: domain.LessOrEqual, Value: last + " 23:59:59"})
 	}
 	orders, err := env.Search(ctx, Search{Model: purchaseModel, Where: where, Limit: 1}, "date_order")
@@ -181,7 +186,8 @@ func (r *replenishment) findOrder(ctx context.Context, env Env, buy *purchase, e
 	}
 	for _, other := range earlier {
 		day, _ := groupingDays(vendor, r.arrival(other))
-		if buy.order == nil && other.order == nil && other.with == nil && day == first && other.rule.id() == buy.rule.id() &&
+		if buy.order == nil && other.order == nil && other.with == nil && day == first &&
+			other.rule.id() == buy.rule.id() &&
 			other.seller.ref("partner_id") == vendor.id() && other.currency.id() == buy.currency.id() {
 			buy.with = other
 		}

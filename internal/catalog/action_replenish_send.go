@@ -74,9 +74,11 @@ func (r *replenishment) readBack(ctx context.Context, env Env, buy *purchase, do
 	if !r.mayRead {
 		return nil
 	}
-	where := domain.And{is(ProductField, buy.product.id()), is("partner_id", buy.seller.ref("partner_id")), is("state", "draft")}
-	lines, err := env.Search(ctx, Search{Model: purchaseLineModel, Where: where, Order: "write_date desc, id desc", Limit: 1},
-		"order_id", "product_qty", PriceField, DiscountField)
+	where := domain.And{
+		is(ProductField, buy.product.id()), is("partner_id", buy.seller.ref("partner_id")), is("state", "draft"),
+	}
+	latest := Search{Model: purchaseLineModel, Where: where, Order: "write_date desc, id desc", Limit: 1}
+	lines, err := env.Search(ctx, latest, "order_id", "product_qty", PriceField, DiscountField)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,9 @@ func (r *replenishment) price(buy *purchase) Prediction {
 			day = max(day, r.action.Today)
 		}
 		sellers := linkedTo(r.sellersOf(buy.product), "partner_id", seller.ref("partner_id"))
-		sellers = slices.DeleteFunc(sellers, func(s Values) bool { return r.unitOf(s) != buy.unit && r.unitOf(s) != own })
+		sellers = slices.DeleteFunc(sellers, func(s Values) bool {
+			return r.unitOf(s) != buy.unit && r.unitOf(s) != own
+		})
 		if seller = r.bestOf(sellers, own, buy.unit.as(own, buy.quantity), day); seller == nil {
 			why := locale.New("warehouse.no_price_on_order", buy.order.name(), buy.product.name())
 			return Prediction{Refusal: why, DrawsOn: fieldsOf(purchaseModel, "name date_order")}
@@ -147,7 +149,8 @@ func (r *replenishment) price(buy *purchase) Prediction {
 		buy.price = locale.RoundAmount(buy.price/(1+percent/100), r.company.currency())
 	}
 	if from := seller.ref(CurrencyField); from != buy.currency.id() {
-		buy.price = locale.RoundAmount(buy.price*r.rate(buy.currency.id())/r.rate(from), buy.currency.text("display_name"))
+		converted := buy.price * r.rate(buy.currency.id()) / r.rate(from)
+		buy.price = locale.RoundAmount(converted, buy.currency.text("display_name"))
 	}
 	return Prediction{}
 }
@@ -156,7 +159,8 @@ func (r *replenishment) price(buy *purchase) Prediction {
 func (r *replenishment) taxTakenOut(buy *purchase) (percent float64) {
 	for _, id := range buy.product.ids("supplier_taxes_id") {
 		tax := withID(r.includedTaxes, id)
-		if buy.terms.has("fiscal_position_id") && tax.text("amount_type") == "percent" && !slices.Contains(buy.taxes, id) {
+		if buy.terms.has("fiscal_position_id") && tax.text("amount_type") == "percent" &&
+			!slices.Contains(buy.taxes, id) {
 			percent += tax.number("amount")
 		}
 	}

@@ -71,7 +71,9 @@ func findLot(lots []Values, product int64, name string, mustExist bool) lot {
 		func(found Values) bool { return strings.EqualFold(found.text("name"), name) },
 		func(found Values) bool { return mustExist && strconv.FormatInt(found.id(), 10) == name },
 	} {
-		at := slices.IndexFunc(lots, func(found Values) bool { return found.ref(ProductField) == product && matches(found) })
+		at := slices.IndexFunc(lots, func(found Values) bool {
+			return found.ref(ProductField) == product && matches(found)
+		})
 		if at >= 0 {
 			return lot{lots[at].id(), lots[at].text("name")}
 		}

@@ -245,7 +245,9 @@ func isHiddenFromApp(ctx context.Context, env Env, fields ...Field) bool {
 func isHiddenByRule(ctx context.Context, env Env, fields ...Field) bool {
 	return slices.ContainsFunc(fields, func(field Field) bool {
 		all, err := env.Fields(ctx, field.Model)
-		return err != nil || slices.ContainsFunc(all, func(info FieldInfo) bool { return info.Name == field.Name && info.Hidden })
+		return err != nil || slices.ContainsFunc(all, func(info FieldInfo) bool {
+			return info.Name == field.Name && info.Hidden
+		})
 	})
 }
 

@@ -65,6 +65,7 @@ func (u unit) show(quantity float64) locale.Message {
 // row shows a quantity. Its unit is no part of the value, since a plan may not know it yet.
 func (u unit) row(name string, label locale.Code, quantity float64, from ...Field) Row {
 	return Row{
-		Name: name, Label: locale.New(label), Value: locale.Number(quantity, 0), Detail: locale.Text(u.name), From: from,
+		Name: name, Label: locale.New(label), Value: locale.Number(quantity, 0), Detail: locale.Text(u.name),
+		From: from,
 	}
 }

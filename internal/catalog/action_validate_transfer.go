@@ -32,7 +32,8 @@ var validationParameters = []Parameter{
 		Name: "quantities", Aliases: list("lines products moves"), Type: Lines,
 		Help: "What moves, in the transfer's unit. Without it, all that is available. Name a product once for each lot",
 		Members: []Parameter{
-			{Name: ProductField, Aliases: list("product"), Type: Link, Relations: []string{variantModel}, Required: true},
+			{Name: ProductField, Aliases: list("product"), Type: Link, Relations: []string{variantModel},
+				Required: true},
 			{Name: "quantity", Aliases: list("qty qty_done quantity_done"), Type: Float, Required: true},
 			{Name: "lot", Aliases: lotAliases, Type: Char, Help: "A lot or serial number. On a receipt it may be new"},
 		},
@@ -86,7 +87,8 @@ func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
 	if v.action.Form.lines("quantities") != nil && len(v.transfers) > 1 {
 		return refusal("warehouse.quantities_of_several"), nil
 	}
-	if slices.ContainsFunc(v.transfers, func(t *transfer) bool { return t.id() < 0 && t.Lines == nil && v.action.Unsettled }) {
+	isUnknown := func(t *transfer) bool { return t.id() < 0 && t.Lines == nil }
+	if v.action.Unsettled && slices.ContainsFunc(v.transfers, isUnknown) {
 		return v.unforeseen(), nil
 	}
 	if err := v.read(ctx, env); err != nil {

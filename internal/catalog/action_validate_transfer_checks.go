@@ -46,7 +46,8 @@ func (v *validation) requests(t *transfer) (requests map[*goods][]portion, p Pre
 			for _, g := range t.goods {
 				products = append(products, g.product)
 			}
-			why := locale.New("warehouse.not_on_transfer", line.linked(ProductField).name(), t.title(), choices(products))
+			why := locale.New("warehouse.not_on_transfer", line.linked(ProductField).name(), t.title(),
+				choices(products))
 			return nil, Prediction{Refusal: why, DrawsOn: fieldsOf("stock.move", ProductField)}
 		case quantity < 0:
 			return nil, refusal("warehouse.negative_quantity")

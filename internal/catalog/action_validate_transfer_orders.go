@@ -18,7 +18,7 @@ var (
 func (f fulfilment) action(label string, title locale.Code, found string) *BusinessAction {
 	return &BusinessAction{
 		Method: "validate_transfer", Label: label, Phrases: phrases(found),
-		Help:       "Validates the order's one open transfer, all that is available or a part, and settles the backorder.",
+		Help:       "Validates the order's one open transfer, in full or in part, and settles the backorder.",
 		Parameters: validationParameters, Requires: "picking_ids", Rights: validationRights, Summarizes: true,
 		Fits: isConfirmed, Prepare: f.prepare,
 		Button: Button{
@@ -87,7 +87,8 @@ func (f fulfilment) expectedTransfer(ctx context.Context, env Env, a Action, ord
 	case order.has("picking_type_id"):
 		expected.Values["picking_type_id"] = order.Values["picking_type_id"]
 	case f == delivering:
-		expected.Values["picking_type_id"], expected.Values["location_id"] = warehouse["out_type_id"], warehouse["lot_stock_id"]
+		expected.Values["picking_type_id"] = warehouse["out_type_id"]
+		expected.Values["location_id"] = warehouse["lot_stock_id"]
 	}
 	if order.has("partner_shipping_id") {
 		expected.Values["partner_id"] = order.Values["partner_shipping_id"]
@@ -95,7 +96,8 @@ func (f fulfilment) expectedTransfer(ctx context.Context, env Env, a Action, ord
 	for _, line := range order.Lines {
 		line = line.renamed(map[string]string{"product_qty": "product_uom_qty", "product_uom_id": "product_uom"})
 		expected.Lines = append(expected.Lines, Values{
-			ProductField: line[ProductField], "product_uom_qty": line["product_uom_qty"], "product_uom": line["product_uom"],
+			ProductField: line[ProductField], "product_uom_qty": line["product_uom_qty"],
+			"product_uom": line["product_uom"],
 		})
 	}
 	return expected, err

@@ -28,7 +28,8 @@ func (v *validation) unforeseen() Prediction {
 		var quantities []locale.Message
 		for _, line := range lines {
 			name := locale.Join(" ", line.linked(ProductField).name(), locale.Text(line.text("lot")))
-			quantities = append(quantities, locale.New("warehouse.so_many", name, locale.Number(line.number("quantity"), 0)))
+			quantities = append(quantities, locale.New("warehouse.so_many", name,
+				locale.Number(line.number("quantity"), 0)))
 		}
 		asked = locale.Join(", ", quantities...)
 	}
@@ -79,7 +80,8 @@ func (t *transfer) columns(g *goods, keepsRest bool) []Row {
 		from = append(from, quantOnHand)
 	}
 	rows := []Row{
-		g.unit.row("ordered", "warehouse.ordered", ordered, from[0]), g.unit.row("moves", "warehouse.moves", moved, from...),
+		g.unit.row("ordered", "warehouse.ordered", ordered, from[0]),
+		g.unit.row("moves", "warehouse.moves", moved, from...),
 	}
 	if lots := g.lots(); !lots.IsZero() {
 		rows = append(rows, Row{
@@ -186,7 +188,8 @@ func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
 	case !isTexted(t.Record):
 	case v.skipsTexts():
 		rows = append(rows, Row{
-			Name: "texted", Label: locale.New("warehouse.texted"), Value: locale.New("warehouse.no_texts"), Role: Remark,
+			Name: "texted", Label: locale.New("warehouse.texted"), Value: locale.New("warehouse.no_texts"),
+			Role: Remark,
 		})
 	default:
 		number := cmp.Or(customer.text("mobile"), customer.text("phone"))

@@ -155,7 +155,9 @@ func (v *validation) readFollowers(ctx context.Context, env Env) error {
 		among("partner_id.user_ids", domain.NotIn, v.action.User),
 	}}, "res_id", "partner_id")
 	for _, t := range v.transfers {
-		t.following = slices.DeleteFunc(slices.Clone(followers), func(f Values) bool { return f.number("res_id") != t.number("id") })
+		t.following = slices.DeleteFunc(slices.Clone(followers), func(f Values) bool {
+			return f.number("res_id") != t.number("id")
+		})
 	}
 	return err
 }

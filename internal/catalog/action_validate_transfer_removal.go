@@ -15,7 +15,8 @@ type removalStrategies struct{ categories, locations []Values }
 const removalMethod = "removal_strategy_id.method"
 
 func readRemovalStrategies(ctx context.Context, env Env, moves []Values) (s removalStrategies, err error) {
-	if !slices.ContainsFunc(moves, func(move Values) bool { return move.holds("product_id.tracking", "lot", "serial") }) {
+	hasLots := func(move Values) bool { return move.holds("product_id.tracking", "lot", "serial") }
+	if !slices.ContainsFunc(moves, hasLots) {
 		return s, nil
 	}
 	const link = "removal_strategy_id"
@@ -50,5 +51,6 @@ func (s removalStrategies) sort(move Values, stock []*supply) {
 	case owner.holds(removalMethod, "closest"):
 		sortBy(func(s *supply) string { return s.linked("location_id").text("display_name") })
 	}
-	slices.SortStableFunc(stock, func(a, b *supply) int { return int(min(b.lot.id, 1) - min(a.lot.id, 1)) }) // lots first
+	// Stock without a lot comes last.
+	slices.SortStableFunc(stock, func(a, b *supply) int { return int(min(b.lot.id, 1) - min(a.lot.id, 1)) })
 }

@@ -42,7 +42,8 @@ func (v *validation) send(ctx context.Context, sender Sender) (Outcome, error) {
 func (v *validation) unreserved() (ids []int64) {
 	for _, t := range v.transfers {
 		if slices.ContainsFunc(t.stockMoves(), func(m *stockMove) bool {
-			return m.text("state") == "draft" || drawsOnStock(m.Values) && m.text("state") != "assigned" && total(m.portions, free) > 0
+			state := m.text("state")
+			return state == "draft" || state != "assigned" && drawsOnStock(m.Values) && total(m.portions, free) > 0
 		}) {
 			ids = append(ids, t.id())
 		}
@@ -172,7 +173,8 @@ func (v *validation) validate(ctx context.Context, sender Sender) error {
 		}
 	}
 	if cancelled == nil {
-		_, err := sender.Send(ctx, Call{Model: transferModel, Method: "button_validate", IDs: v.ids(), Context: answers})
+		_, err := sender.Send(ctx, Call{Model: transferModel, Method: "button_validate", IDs: v.ids(),
+			Context: answers})
 		return err
 	}
 	answers["button_validate_picking_ids"] = v.ids()

@@ -75,7 +75,8 @@ func TestPredictValidateTransfer(t *testing.T) {
 			want: "moves=2 cancelled=3",
 		},
 		"the type is not asked": {
-			transfer: `"picking_type_id.create_backorder":["always"]`, move: five, line: reserved + "}", form: `{"backorder":false}`,
+			transfer: `"picking_type_id.create_backorder":["always"]`, move: five, line: reserved + "}",
+			form: `{"backorder":false}`,
 			want: "always keeps",
 		},
 		"mailed and texted": {
@@ -110,16 +111,19 @@ func TestGoodsAreTakenExactly(t *testing.T) {
 	for range 300 {
 		v, transfer := newValidation(Action{Major: 19}), Record{}
 		for range 1 + random.IntN(3) {
-			transfer.Lines = append(transfer.Lines, valuesIn(t, fmt.Sprintf(`%s"product_uom_qty":%v}`, stockedMove, upTo(9)))...)
+			transfer.Lines = append(transfer.Lines,
+				valuesIn(t, fmt.Sprintf(`%s"product_uom_qty":%v}`, stockedMove, upTo(9)))...)
 		}
 		v.add(transfer)
 		var requests []portion
 		var lacking float64
 		for id, name := range []string{"A", "B", "C"} {
 			there, asked := upTo(9), upTo(9)
-			v.quants = append(v.quants, valuesIn(t, fmt.Sprintf(`%s"lot_id":[%d,%q],"quantity":%v,"available_quantity":%v}`,
-				inStock, id+1, name, there, upTo(int(there))))...)
-			requests, lacking = append(requests, portion{lot: lot{name: name}, quantity: asked}), lacking+max(asked-there, 0)
+			v.quants = append(v.quants, valuesIn(t,
+				fmt.Sprintf(`%s"lot_id":[%d,%q],"quantity":%v,"available_quantity":%v}`,
+					inStock, id+1, name, there, upTo(int(there))))...)
+			requests, lacking = append(requests, portion{lot: lot{name: name}, quantity: asked}),
+				lacking+max(asked-there, 0)
 		}
 		v.gather()
 		g, taken := v.transfers[0].goods[0], map[string]float64{}

@@ -1,5 +1,6 @@
 all_available: All that is available by then
-always_backorder: The operation type of %s always keeps the rest open. Leave out backorder, and cancel the backorder afterwards.
+always_backorder: >-
+  The operation type of %s always keeps the rest open. Leave out backorder, and cancel the backorder afterwards.
 and_more: "%s and %s more"
 below_minimum: The least that can be ordered of %s is %s. Give that quantity or more.
 below_reserved: Transfers have reserved %s here, which is more than was counted.
@@ -75,14 +76,17 @@ not_its_vendor: That contact has no price for %s. Its vendors are %s.
 not_on_transfer: "%s is not on %s, which has %s."
 not_open: "%s is done or cancelled already."
 not_stocked: Odoo does not track the stock of %s. Turn that on in the product first.
-nothing_available: Nothing is available for %s. Receive or count the goods first, or give the quantities that really move.
+nothing_available: >-
+  Nothing is available for %s. Receive or count the goods first, or give the quantities that really move.
 nothing_lacking: >-
   No reordering rule asks for %s, and the forecast lacks none that is not on a request for quotation. Give the quantity.
 nothing_moves: Nothing of %s would move.
 now_on_hand: On hand
 on_hand: On hand before
+of_other_company: "%s belongs to another company. Give that company."
 order: Request for quotation
-order_differs: Odoo has stored another price or quantity than was shown. Check the request for quotation before you send it.
+order_differs: >-
+  Odoo has stored another price or quantity than was shown. Check the request for quotation before you send it.
 order_not_found: No request for quotation of this vendor was found afterwards. Look at the product's forecast in Odoo.
 ordered: Ordered
 ordered_first: The first %s of the %s products were ordered.
