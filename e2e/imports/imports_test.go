@@ -24,6 +24,7 @@ func TestImport(t *testing.T) {
 		"products":                    testProducts,
 		"a model without keys":        testNoKeys,
 		"chosen keys, and skip":       testChosenKeys,
+		"in French":                   testFrench,
 		"external ids":                testExternalIDs,
 		"an upload":                   testUpload,
 		"policy":                      testPolicy,
@@ -112,6 +113,12 @@ func testChosenKeys(t *testing.T, c clerk) {
 
 	c.Fails(t, tool, gt.With(args, "match_on", "email"), "import.key_without_column")
 	c.Fails(t, tool, gt.With(args, "mapping", gt.Args{"Whom": "name"}), "import.no_such_column", "Whom")
+}
+
+func testFrench(t *testing.T, c clerk) {
+	args := c.attached(t, contacts, "Nom;Ville;Pays;Phone\nAnn §;Gand;Belgique;1\nBob §;Köln;Germany;2\n")
+	c.importTwice(t, gt.With(args, "lang", "fr_FR"), counts{New: 2})
+	c.expectRecords(t, contacts, "city country_id phone", `[["Gand","Belgium","1"], ["Köln","Germany","2"]]`)
 }
 
 func testExternalIDs(t *testing.T, c clerk) {

@@ -36,10 +36,12 @@ func (t *Table) decode(file extract.File) (string, error) {
 	if err != nil || text.AssumedEncoding == "" {
 		return text.Body, err
 	}
-	sample := foreignLines(file.Content)
+	sample, seen := foreignWordsOf(file.Content), map[string]bool{}
 	for _, encoding := range encodings {
 		read, err := extract.Plain(extract.File{Content: sample, Encoding: encoding.Name})
-		if encoding.Sample = foreignWords(read.Body); err == nil && !strings.ContainsFunc(read.Body, isUnreadable) {
+		// Of those in which the file reads the same, the first stands for all.
+		if err == nil && !seen[read.Body] && !strings.ContainsFunc(read.Body, isUnreadable) {
+			seen[read.Body], encoding.Sample = true, excerpt(read.Body)
 			t.Encodings = append(t.Encodings, encoding)
 		}
 	}
@@ -56,19 +58,20 @@ func isForeign(r rune) bool { return r > unicode.MaxASCII }
 // isUnreadable reports whether a character stands for a byte that its encoding does not use.
 func isUnreadable(r rune) bool { return r == utf8.RuneError || isForeign(r) && unicode.IsControl(r) }
 
-// foreignLines returns the first lines that are not all ASCII.
-func foreignLines(content []byte) (sample []byte) {
-	const enough = 16 << 10
-	for line := range bytes.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if len(sample) < enough && bytes.ContainsFunc(line, isForeign) {
-			sample = append(append(sample, line...), '\n')
+// foreignWordsOf returns, once each, the words that are not all ASCII.
+// No encoding has one of the bytes between them as part of a letter.
+func foreignWordsOf(content []byte) (words []byte) {
+	seen := map[string]bool{}
+	for word := range bytes.FieldsFuncSeq(content, func(r rune) bool { return strings.ContainsRune(",;\t\r\n \"", r) }) {
+		if bytes.ContainsFunc(word, isForeign) && !seen[string(word)] {
+			seen[string(word)], words = true, append(append(words, word...), '\n')
 		}
 	}
-	return sample
+	return words
 }
 
-// foreignWords returns a few words of a text, each with a letter that those before it lack.
-func foreignWords(text string) string {
+// excerpt returns a few words of a text, each with a letter that those before it lack.
+func excerpt(text string) string {
 	const maxWords, maxLetters = 5, 20
 	var words []string
 	isBreak := func(r rune) bool { return strings.ContainsRune(extract.Separators+"\n \"", r) }
@@ -76,7 +79,9 @@ func foreignWords(text string) string {
 		isNew := func(r rune) bool {
 			return isForeign(r) && !slices.ContainsFunc(words, func(w string) bool { return strings.ContainsRune(w, r) })
 		}
-		if len(words) < maxWords && strings.ContainsFunc(word, isNew) {
+		if len(words) == maxWords {
+			break
+		} else if strings.ContainsFunc(word, isNew) {
 			letters := []rune(word)
 			start := max(0, slices.IndexFunc(letters, isNew)-maxLetters/2)
 			words = append(words, string(letters[start:min(len(letters), start+maxLetters)]))

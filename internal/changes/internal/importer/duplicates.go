@@ -27,12 +27,11 @@ var (
 func (x *matcher) markDuplicates(rows []*row) {
 	var byStrength [3][]*row
 	for _, r := range rows {
-		hasStrongKey := slices.ContainsFunc(x.keys, func(k *key) bool { return !k.isWeak() && x.value(k, r.values) != "" })
 		switch {
 		case !r.isOpen():
 		case x.hasID(r):
 			byStrength[0] = append(byStrength[0], r)
-		case hasStrongKey:
+		case x.hasStrongKey(r):
 			byStrength[1] = append(byStrength[1], r)
 		default:
 			byStrength[2] = append(byStrength[2], r)
@@ -54,13 +53,12 @@ func (x *matcher) slotsOf(r *row) (slots []slot) {
 			slots = append(slots, slot{k, orm.JSON(value)})
 		}
 	}
-	ids := len(slots)
 	for _, k := range x.keys {
 		if value := x.value(k, r.values); value != "" {
 			slots = append(slots, slot{k, value})
 		}
 	}
-	if len(slots) == ids && !x.hasID(r) {
+	if !x.hasID(r) && !x.hasStrongKey(r) {
 		slots = append(slots, slot{wholeRow, x.whole(r)})
 	}
 	return slots

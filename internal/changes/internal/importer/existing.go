@@ -106,21 +106,22 @@ func (m *importer) findHolders(
 func (x *matcher) mayHold(k *key, rows []odoo.Record) (anyOf domain.Or) {
 	for _, field := range k.fields {
 		var texts []string
-		var links []int64
-		before := len(rows)
+		var exact []any
 		rows = slices.DeleteFunc(rows, func(values odoo.Record) bool {
 			text := x.text(field, values)
-			if text != "" && field.Type == odoo.Many2one {
-				links = append(links, values.Link(field.Name).ID)
-			} else if text != "" && field.Type.IsText() && x.known.Canonical[field.Name] == nil {
-				texts = append(texts, text)
+			if text != "" {
+				texts, exact = append(texts, text), append(exact, orm.Comparable(field, values))
 			}
 			return text != ""
 		})
-		if links != nil {
-			anyOf = append(anyOf, odoo.In(field.Name, orm.Unique(links)))
-		} else if len(rows) < before {
+		switch {
+		case texts == nil:
+		case field.Type == odoo.Float || field.Type == odoo.Monetary || x.known.Canonical[field.Name] != nil:
+			anyOf = append(anyOf, records.MayHold(field, nil))
+		case field.Type.IsText():
 			anyOf = append(anyOf, records.MayHold(field, orm.Unique(texts)))
+		default:
+			anyOf = append(anyOf, domain.Condition{Path: field.Name, Operator: domain.In, Value: orm.Unique(exact)})
 		}
 	}
 	return anyOf

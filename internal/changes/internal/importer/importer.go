@@ -119,10 +119,15 @@ func (m *importer) asks() bool {
 	return open
 }
 
-// leaveToPerson keeps an upload that is refused as it is mapped, so that the person can correct that.
+// isWithPerson reports whether it is for the person to correct the import, rather than for the app.
+func (m *importer) isWithPerson() bool {
+	return m.options.Source == change.FromUpload || len(m.options.Layout)+len(m.options.Columns) > 0
+}
+
+// leaveToPerson keeps a file that is refused as it is mapped, so that the person can correct that.
 // The refusal may quote the file, so the app does not hear it.
 func (m *importer) leaveToPerson(err error) error {
-	if m.options.Source != change.FromUpload || !fault.IsRefusal(err) {
+	if !m.isWithPerson() || !fault.IsRefusal(err) {
 		return err
 	}
 	m.work.Summary.Missing = locale.New("import.needs_correction")

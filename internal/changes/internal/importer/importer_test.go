@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ import (
 )
 
 // contactFields are a contact's as a French user has them, with some more of other types.
-func contactFields() *fieldSet {
+var contactFields = sync.OnceValue(func() *fieldSet {
 	var fields []*odoo.Field
 	english := map[string]*odoo.Field{"function": {Name: "function"}} // which is hidden
 	for line := range strings.Lines(`name:char:Nom:Name
@@ -51,7 +52,7 @@ func contactFields() *fieldSet {
 		fields, english[field.Name] = append(fields, &translated), &field
 	}
 	return newFieldSet(fields, english, catalog.For(orm.ContactModel).Import)
-}
+})
 
 // read takes an upload as far as it goes without Odoo.
 func read(ctx context.Context, content string) (*importer, error) {
@@ -147,7 +148,9 @@ func TestBadCellsMakeTheirRowInvalid(t *testing.T) {
 		"city\nName;City":       "import.repeats_header",
 		"price\nTotal:;12":      "import.total_row",
 	} {
-		t.Run(content, func(t *testing.T) { localetest.WantError(t, mustRead(t, "name;"+content).rows[0].problem, fault.Invalid, code) })
+		t.Run(content, func(t *testing.T) {
+			localetest.WantError(t, mustRead(t, "name;"+content).rows[0].problem, fault.Invalid, code)
+		})
 	}
 }
 

@@ -112,21 +112,35 @@ func usualKeys(known *catalog.Model, mapped []*odoo.Field, visible []string) *ke
 			}
 		}
 	}
-	slices.SortStableFunc(set.anchors, func(a, b *key) int { return cmp.Compare(rank(a.fields[0]), rank(b.fields[0])) })
 	return set
 }
 
-// rank is lower for a field whose value fewer records are likely to share.
-func rank(field *odoo.Field) int {
-	switch {
-	case field.Name == "name":
-		return 0
-	case field.Type.IsText():
-		return 1
-	case field.Type == odoo.Selection:
-		return 3
+// sortAnchors puts first those that differ most between the rows, and so leave the fewest records to compare.
+// Fractions come last, since Odoo may have rounded them.
+func (s *keySet) sortAnchors(rows []*row) {
+	variety := map[*key]int{}
+	for _, k := range s.anchors {
+		if kind := k.fields[0].Type; kind != odoo.Float && kind != odoo.Monetary {
+			values := map[string]bool{}
+			for _, r := range rows {
+				values[s.value(k, r.values)] = true
+			}
+			variety[k] = len(values)
+		}
 	}
-	return 2
+	slices.SortStableFunc(s.anchors, func(a, b *key) int { return cmp.Compare(variety[b], variety[a]) })
+}
+
+// fills reports whether a row has a value for one of some keys.
+func (s *keySet) fills(r *row, keys ...*key) bool {
+	return slices.ContainsFunc(keys, func(k *key) bool { return s.value(k, r.values) != "" })
+}
+
+// isKeyless reports whether a row has neither an id nor a key.
+func (s *keySet) isKeyless(r *row) bool { return !s.hasID(r) && !s.fills(r, s.keys...) }
+
+func (s *keySet) hasStrongKey(r *row) bool {
+	return slices.ContainsFunc(s.keys, func(k *key) bool { return !k.isWeak() && s.fills(r, k) })
 }
 
 // fields lists the ids, and the fields of the keys.
@@ -183,11 +197,12 @@ func (s *keySet) hasID(r *row) bool {
 	return slices.ContainsFunc(s.ids, func(id *odoo.Field) bool { return r.values[id.Name] != nil })
 }
 
-// anchor returns that of a row which has neither an id nor a key, and otherwise nil.
+// anchor returns that of a keyless row, and otherwise nil.
 func (s *keySet) anchor(r *row) *key {
-	fills := func(k *key) bool { return s.value(k, r.values) != "" }
-	if at := slices.IndexFunc(s.anchors, fills); at >= 0 && !s.hasID(r) && !slices.ContainsFunc(s.keys, fills) {
-		return s.anchors[at]
+	if s.isKeyless(r) {
+		if at := slices.IndexFunc(s.anchors, func(k *key) bool { return s.fills(r, k) }); at >= 0 {
+			return s.anchors[at]
+		}
 	}
 	return nil
 }

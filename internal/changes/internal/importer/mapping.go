@@ -166,7 +166,7 @@ func (m *importer) checkMapping() error {
 		}
 		seen[c.field], headers = true, append(headers, c.header)
 	}
-	if m.options.Source == change.FromUpload || m.options.Layout != nil { // the app could not know these headers
+	if m.isWithPerson() { // the app could not know these headers
 		return nil
 	}
 	for _, header := range slices.Sorted(maps.Keys(m.options.Mapping)) {

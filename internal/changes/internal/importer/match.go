@@ -52,31 +52,57 @@ func (x *matcher) add(values odoo.Record) {
 	}
 }
 
-// match settles some rows. Each key is tried on all of them before the next, so that a sure match takes its record
-// before a less sure one can.
+// match settles some rows.
 func (x *matcher) match(rows []*row) {
-	each := func(settle func(*row)) {
-		for _, r := range rows {
-			if r.isOpen() {
-				settle(r)
-			}
-		}
-	}
-	each(x.matchByID)
-	for _, k := range x.keys {
-		each(func(r *row) { x.matchByKey(r, k) })
-	}
-	each(x.matchWhole)
-	each(x.checkExternalID)
+	eachOpen(rows, x.matchByID)
+	x.matchByKeys(rows)
+	eachOpen(rows, x.matchWhole)
+	eachOpen(rows, x.checkExternalID)
 	for _, r := range rows {
 		if r.problem == nil && r.repeats == nil && (r.record == nil || !x.skip) {
 			x.dropOverruled(r)
-			if r.record != nil {
+			if r.record != nil && r.record.row == r {
 				r.changed = x.differences(r, r.record)
 			}
 			x.checkUnique(r)
 		}
 	}
+}
+
+func eachOpen(rows []*row, settle func(*row)) {
+	for _, r := range rows {
+		if r.isOpen() {
+			settle(r)
+		}
+	}
+}
+
+// matchByKeys tries each key on all rows before the next, so that a sure match takes its record before a less sure
+// one can. A row that takes a record may give it other keys. The rows that got none are then tried again, so that they
+// end as they would in the next import.
+func (x *matcher) matchByKeys(rows []*row) {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isOpen() })
+	hasRecord := func(r *row) bool { return r.record != nil }
+	for range maxDepth {
+		rest := slices.DeleteFunc(slices.Clone(rows), hasRecord)
+		for _, r := range rest {
+			r.problem, r.repeats = nil, nil
+		}
+		for _, k := range x.keys {
+			eachOpen(rest, func(r *row) { x.matchByKey(r, k) })
+		}
+		if !slices.ContainsFunc(rest, hasRecord) {
+			return
+		}
+	}
+}
+
+// after is a record as the import leaves it, so far.
+func (x *matcher) after(held *record) odoo.Record {
+	if held.row == nil || x.skip {
+		return held.Record
+	}
+	return orm.Merged(held.Record, held.row.values)
 }
 
 // idOf returns the id of the record that a row names by one of its ids. ok is false if it names none that exists.
@@ -92,7 +118,7 @@ func (x *matcher) matchByID(r *row) {
 	if id, ok := x.idOf(r); ok && x.records[id] == nil {
 		r.refuse(fault.New(fault.Invalid, "import.no_record_with_id"))
 	} else if ok {
-		claim(r, x.records[id])
+		claim(r, x.records[id], -1)
 	}
 }
 
@@ -100,27 +126,28 @@ func (x *matcher) matchByKey(r *row, k *key) {
 	value := x.value(k, r.values)
 	var found []*record
 	for _, holder := range x.holders[slot{k, value}] {
-		values := holder.Record
-		if holder.row != nil && !x.skip { // the row that has it may give it another key
-			values = orm.Merged(values, holder.row.values)
-		}
-		if x.value(k, values) == value && !x.areApart(k, r.values, values) {
+		if values := x.after(holder); x.value(k, values) == value && !x.areApart(k, r.values, values) {
 			found = append(found, holder)
 		}
 	}
 	found = prefer(found, func(holder *record) bool { return !holder.isArchived() })
 	if len(found) == 1 {
-		claim(r, found[0])
+		claim(r, found[0], slices.Index(x.keys, k))
 	} else if len(found) > 1 {
 		r.refuse(fault.New(fault.Invalid, "import.several_records", safeNumber(len(found)), labels(k.fields), someIDs(found)))
 	}
 }
 
-// claim gives a record to the first row that matches it.
-func claim(r *row, found *record) {
-	if r.repeats = found.row; found.row == nil {
-		r.record, found.row = found, r
+// claim gives a record to the row that finds it by the earliest key, and of those to the first.
+func claim(r *row, found *record, key int) {
+	rival := found.row
+	if rival != nil && (found.key < key || found.key == key && rival.Number < r.Number) {
+		r.repeats = rival
+		return
+	} else if rival != nil {
+		rival.record, rival.repeats = nil, r
 	}
+	r.record, found.row, found.key = found, r, key
 }
 
 // matchWhole finds, for a row without a key, a record that already holds all of it. It does not claim that record,
@@ -128,13 +155,13 @@ func claim(r *row, found *record) {
 func (x *matcher) matchWhole(r *row) {
 	anchor := x.anchor(r)
 	if anchor == nil {
-		if !x.hasID(r) && !slices.ContainsFunc(x.keys, func(k *key) bool { return x.value(k, r.values) != "" }) {
+		if x.isKeyless(r) {
 			r.refuse(fault.New(fault.Invalid, "import.nothing_to_match"))
 		}
 		return
 	}
 	for _, holder := range x.holders[slot{anchor, x.value(anchor, r.values)}] {
-		if x.differences(r, holder) == nil {
+		if x.differences(r, &record{Record: x.after(holder)}) == nil {
 			r.record = holder
 			return
 		}

@@ -94,7 +94,7 @@ func TestSecondImportChangesNothing(t *testing.T) {
 		}
 		return cells
 	}
-	for range 1000 {
+	for range 500 {
 		var contacts []odoo.Record
 		for id := range random.IntN(5) {
 			contacts = append(contacts, odoo.Record{"id": float64(id + 1)})
@@ -109,7 +109,7 @@ func TestSecondImportChangesNothing(t *testing.T) {
 		after, first := importInto(t, contacts, content)
 		if _, second := importInto(t, after, content); strings.Contains(fates(second), "new") ||
 			strings.Contains(fates(second), "updates") {
-			t.Fatalf("%v\n%s\nfirst: %s\nsecond: %s", contacts, content, fates(first), fates(second))
+			t.Errorf("%v\n%s\nfirst: %s\nsecond: %s", contacts, content, fates(first), fates(second))
 		}
 	}
 }

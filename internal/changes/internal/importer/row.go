@@ -65,8 +65,9 @@ func (r *row) name() string {
 // record is one that exists in Odoo.
 type record struct {
 	odoo.Record
-	// row is the one that has matched it.
+	// row is the one that has matched it, and key the place of the key by which it did.
 	row *row
+	key int
 }
 
 func (r *record) isArchived() bool { return r.Record["active"] == false }

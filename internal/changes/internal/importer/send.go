@@ -19,6 +19,7 @@ const addBatch = 2000
 
 // match settles every row, and adds those that change something to the step.
 func (m *importer) match(ctx context.Context, keys *keySet) error {
+	keys.sortAnchors(m.rows)
 	x := newMatcher(keys, m.mapped(), m.known, m.options.Skip)
 	for range maxDepth {
 		level := nextLevel(m.rows)

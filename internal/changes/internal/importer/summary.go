@@ -161,10 +161,35 @@ func (m *importer) sample(ctx context.Context, r *row) (change.Entry, error) {
 		}
 		return after[field.Name] == nil
 	})
+	if err := m.nameLinks(ctx, fields, after); err != nil {
+		return change.Entry{}, err
+	}
 	entry, err := describe.Diff(ctx, m.env, m.model, fields, before, orm.Merged(before, after))
 	if r.record == nil {
 		entry.Name, entry.URL, entry.Effect = locale.Text(r.name()), "", change.Added
 	}
 	entry.Detail = locale.New("import.row", r.Number)
 	return entry, err
+}
+
+// nameLinks replaces what a cell calls a linked record with the name of the one that was found.
+func (m *importer) nameLinks(ctx context.Context, fields []*odoo.Field, values odoo.Record) error {
+	for _, field := range fields {
+		id := values.Link(field.Name).ID
+		if field.Type != odoo.Many2one || id <= 0 {
+			continue
+		}
+		comodel, err := m.model.Linked(ctx, field)
+		if err != nil {
+			return err
+		}
+		found, err := m.env.Read(ctx, comodel, []int64{id})
+		if err != nil {
+			return err
+		}
+		for _, record := range found {
+			values[field.Name] = []any{float64(id), record.Text("display_name")}
+		}
+	}
+	return nil
 }

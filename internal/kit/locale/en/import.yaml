@@ -1,7 +1,7 @@
 all_invalid: No row can be imported. %s
 archived: >-
   Some of the records that change are archived, and stay so: %s of them.
-ask_encoding: The file does not say how its letters are stored. Which of these reads right?
+ask_encoding: Which spelling in the file is right?
 ask_format: What does “%s” mean in the column %s?
 ask_header: The header
 ask_id: The column %s holds numbers such as %s. What are they?
