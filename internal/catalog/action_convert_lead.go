@@ -17,12 +17,12 @@ var convertLead = &BusinessAction{
 	Phrases: phrases("convert lead, qualify lead, lead opportunity"),
 	Parameters: []Parameter{{
 		Name: "partner_id", Aliases: list("partner customer contact customer_id"), Type: Link,
-		Relations: list("res.partner"), Help: "By default the lead's own, the contact with its email, or a new one",
+		Relations: []string{contactModel}, Help: "By default the lead's own, the contact with its email, or a new one",
 	}},
 	Rights: []Right{{Operation: "write"}, {leadDialog, "create"}},
 	Fits:   func(lead Values) bool { return checkLead(lead) == "" },
 	Button: Button{
-		Title: "lead.title", Makes: "res.partner", Contained: true,
+		Title: "lead.title", Makes: contactModel, Contained: true,
 		Reads: list("type active probability partner_id partner_name contact_name email_from phone"),
 	},
 	Prepare: prepareConversions, Summarizes: true,
@@ -55,7 +55,7 @@ func prepareConversions(ctx context.Context, env Env, a Action) (p Prediction, _
 		} else if len(customers) > 1 {
 			return Prediction{
 				Refusal: locale.New("lead.several_contacts", lead.id(), customers[0].id(), customers[1].id()),
-				RestsOn: list("email_from"), DrawsOn: fieldsOf("res.partner", "email"),
+				RestsOn: list("email_from"), DrawsOn: fieldsOf(contactModel, "email"),
 			}, nil
 		}
 		c := conversion{lead: lead.Values}
@@ -67,7 +67,7 @@ func prepareConversions(ctx context.Context, env Env, a Action) (p Prediction, _
 		conversions, p.Entries = append(conversions, c), append(p.Entries, c.entry(ctx, env))
 		p.Sets = append(p.Sets, Values{"type": "opportunity"})
 	}
-	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) { return convert(ctx, odoo, conversions) }
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return convert(ctx, sender, conversions) }
 	return checkNewCustomers(ctx, env, p, conversions)
 }
 
@@ -75,14 +75,14 @@ func prepareConversions(ctx context.Context, env Env, a Action) (p Prediction, _
 // Odoo 14's dialog would also take any contact whose name holds the lead's, which is too often the wrong one.
 func customersFor(ctx context.Context, env Env, lead Values, given int64) ([]Values, error) {
 	if id := cmp.Or(given, lead.ref("partner_id")); id != 0 {
-		return env.Read(ctx, "res.partner", []int64{id}, "email", "phone")
+		return env.Read(ctx, contactModel, []int64{id}, "email", "phone")
 	}
 	address, _ := mail.ParseAddress(lead.text("email_from")) // without one, no contact matches
 	if address == nil {
 		return nil, nil
 	}
-	where := domain.Condition{Path: "email_normalized", Operator: domain.Equal, Value: strings.ToLower(address.Address)}
-	return env.Search(ctx, Search{Model: "res.partner", Where: where, Order: "id", Limit: 2}, "email", "phone")
+	where := fieldIs("email_normalized", strings.ToLower(address.Address))
+	return env.Search(ctx, Search{Model: contactModel, Where: where, Order: "id", Limit: 2}, "email", "phone")
 }
 
 func (c conversion) isSameCustomer(other conversion) bool {
@@ -108,11 +108,12 @@ func (c conversion) entry(ctx context.Context, env Env) Entry {
 	}
 	entry.Rows = []Row{{
 		Name: "partner_id", Label: label("partner_id"), Value: c.customer.name(), Role: Notice,
-		Record: Ref{"res.partner", c.customer.id()},
-		From:   append(fieldsOf("res.partner", "name email"), fieldsOf("crm.lead", "partner_id email_from")...),
+		Record: Ref{contactModel, c.customer.id()},
+		From:   append(fieldsOf(contactModel, "name email"), fieldsOf("crm.lead", "partner_id email_from")...),
 	}}
 	for _, pair := range [][2]string{{"email_from", "email"}, {"phone", "phone"}} { // Odoo puts the contact's in place
-		if old, now := c.lead.text(pair[0]), c.customer.text(pair[1]); old != "" && now != "" && !strings.EqualFold(old, now) {
+		old, now := c.lead.text(pair[0]), c.customer.text(pair[1])
+		if old != "" && now != "" && !strings.EqualFold(old, now) {
 			entry.Rows = append(entry.Rows,
 				Row{Name: pair[0], Label: label(pair[0]), Old: locale.Text(old), Value: locale.Text(now)})
 		}
@@ -133,34 +134,36 @@ func checkNewCustomers(ctx context.Context, env Env, p Prediction, conversions [
 	if p.MakesNothing {
 		return p, nil
 	}
-	if allowed, err := env.May(ctx, Right{"res.partner", "create"}); !allowed {
+	if allowed, err := env.May(ctx, Right{contactModel, "create"}); !allowed {
 		return refusal("lead.no_right_to_create"), err
 	} else if companies == nil {
 		return p, nil
 	}
-	namesakes, err := env.Search(ctx, Search{Model: "res.partner", Where: companies, Order: "id", Limit: 3})
+	namesakes, err := env.Search(ctx, Search{Model: contactModel, Where: companies, Order: "id", Limit: 3})
 	for _, company := range namesakes {
 		p.Warnings = append(p.Warnings, locale.New("lead.company_exists", company.name(), company.id()))
-		p.RestsOn, p.DrawsOn = list("partner_name"), fieldsOf("res.partner", "name")
+		p.RestsOn, p.DrawsOn = list("partner_name"), fieldsOf(contactModel, "name")
 	}
 	return p, err
 }
 
 // convert fills in Odoo's dialog for each lead. It never merges leads, which the dialog would suggest, and it leaves
 // the salesperson and the team as they are, so that nobody is notified.
-func convert(ctx context.Context, odoo Sender, conversions []conversion) (done Outcome, _ error) {
+func convert(ctx context.Context, sender Sender, conversions []conversion) (done Outcome, _ error) {
 	for _, c := range conversions {
 		id := c.lead.id()
-		values := Values{"lead_id": id, "name": "convert", "action": "create", "partner_id": false, "force_assignment": false}
+		values := Values{
+			"lead_id": id, "name": "convert", "action": "create", "partner_id": false, "force_assignment": false,
+		}
 		if c.customer != nil {
 			values["action"], values["partner_id"] = "exist", c.customer.id()
 		}
-		in := Values{"active_model": "crm.lead", "active_id": id, "active_ids": []int64{id}}
-		if _, err := runDialog(ctx, odoo, Call{Model: leadDialog, Method: "action_apply", Context: in}, values); err != nil {
+		button := Call{Model: leadDialog, Method: "action_apply", Context: activeContext("crm.lead", id)}
+		if _, err := runDialog(ctx, sender, button, values); err != nil {
 			return done, err
 		}
 		if c.customer == nil {
-			leads, err := odoo.Read(ctx, "crm.lead", []int64{id}, "partner_id")
+			leads, err := sender.Read(ctx, "crm.lead", []int64{id}, "partner_id")
 			if len(leads) == 0 {
 				return done, err
 			}

@@ -43,8 +43,8 @@ type stockCount struct {
 	lot      lot
 	quantity float64
 	company  int64
-	// isHidden is true if the app may not know what is on hand, and isUnshown if not even the page may show it.
-	isHidden, isUnshown bool
+	// isHidden is true if the app may not know what is on hand, and isHiddenFromPage if not even the page may show it.
+	isHidden, isHiddenFromPage bool
 	// quants are all the stock that the company has of the product or the lot.
 	quants []Values
 }
@@ -58,7 +58,7 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 		product: products[0], lot: lot{name: strings.TrimSpace(a.Form.text("lot"))},
 		quantity: a.Form.number("quantity"),
 	}
-	c.isHidden = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
+	c.isHidden = env.Hides(ctx, quantOnHand, productOnHand)
 	warehouses, err := c.read(ctx, env, a)
 	if err != nil {
 		return Prediction{}, err
@@ -75,7 +75,7 @@ func prepareCount(ctx context.Context, env Env, a Action) (Prediction, error) {
 	}
 	// Other counts leave this stock as it is, but transfers may not.
 	mayMove := isStockUnsettled(env) && len(slices.DeleteFunc(pendingRecords(env, a), isProduct)) > 0
-	c.isUnshown = isHiddenByRule(ctx, env, quantOnHand, productOnHand)
+	c.isHiddenFromPage = env.HidesFromPage(ctx, quantOnHand, productOnHand)
 	return c.predict(a, mayMove), nil
 }
 
@@ -111,8 +111,8 @@ func (c *stockCount) read(ctx context.Context, env Env, a Action) (warehouses []
 
 func (c *stockCount) readQuants(ctx context.Context, env Env) (err error) {
 	where := domain.And{
-		is("product_id", c.product.id()), is("company_id", c.company),
-		among("location_id.usage", domain.In, "internal", "transit"),
+		fieldIs("product_id", c.product.id()), fieldIs("company_id", c.company),
+		fieldIn("location_id.usage", "internal", "transit"),
 	}
 	if c.lot.name != "" {
 		lots, err := readLots(ctx, env, []int64{c.product.id()}, []string{c.lot.name}, c.company)
@@ -121,7 +121,7 @@ func (c *stockCount) readQuants(ctx context.Context, env Env) (err error) {
 		} else if c.lot = findLot(lots, c.product.id(), c.lot.name, false); c.lot.id == 0 {
 			return nil
 		}
-		where = append(where, is("lot_id", c.lot.id))
+		where = append(where, fieldIs("lot_id", c.lot.id))
 	}
 	c.quants, err = env.Search(ctx, Search{Model: quantModel, Where: where, Order: "id"},
 		list("location_id lot_id package_id owner_id quantity reserved_quantity inventory_quantity_set")...)

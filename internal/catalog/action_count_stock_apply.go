@@ -16,14 +16,16 @@ func (c *stockCount) split() (counted []Values, elsewhere float64) {
 		case quant.ref("lot_id") != c.lot.id:
 		case quant.ref("location_id") != c.location.id():
 			elsewhere += quant.number("quantity")
-		case quant.number("quantity") != 0 || isLoose(quant):
+		case quant.number("quantity") != 0 || hasNoPackageOrOwner(quant):
 			counted = append(counted, quant)
 		}
 	}
 	return counted, c.unit.round(elsewhere)
 }
 
-func isLoose(quant Values) bool { return !quant.has("package_id") && !quant.has("owner_id") }
+func hasNoPackageOrOwner(quant Values) bool {
+	return !quant.has("package_id") && !quant.has("owner_id")
+}
 
 func (c *stockCount) predict(a Action, unsettled bool) (p Prediction) {
 	p.Increases = []Increase{} // no order is touched
@@ -32,7 +34,7 @@ func (c *stockCount) predict(a Action, unsettled bool) (p Prediction) {
 	}
 	if c.lot.name != "" {
 		rows = append(rows, Row{
-			Name: "lot", Label: locale.New("warehouse.lot"), Value: locale.Text(c.lot.name), Detail: c.lot.novelty(),
+			Name: "lot", Label: locale.New("warehouse.lot"), Value: locale.Text(c.lot.name), Detail: c.lot.newLabel(),
 			From: fieldsOf(quantModel, "lot_id"),
 		})
 	}
@@ -52,12 +54,12 @@ func (c *stockCount) compare(p *Prediction, counted Row) []Row {
 	quants, elsewhere := c.split()
 	before := sumOf(quants, "quantity")
 	difference := c.unit.round(c.quantity - before)
-	c.judge(p, quants, difference, elsewhere)
+	c.checkStock(p, quants, difference, elsewhere)
 	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) {
 		return c.send(ctx, sender, quants, difference)
 	}
 
-	if p.Basis = []any{before}; c.isUnshown {
+	if p.Basis = []any{before}; c.isHiddenFromPage {
 		return []Row{counted}
 	}
 	change := c.unit.row("difference", "warehouse.difference", difference, quantOnHand)
@@ -73,13 +75,13 @@ func (c *stockCount) compare(p *Prediction, counted Row) []Row {
 	return rows
 }
 
-// judge refuses a count, or warns of it.
-func (c *stockCount) judge(p *Prediction, quants []Values, difference, elsewhere float64) {
+// checkStock refuses a count, or warns of it.
+func (c *stockCount) checkStock(p *Prediction, quants []Values, difference, elsewhere float64) {
 	if slices.ContainsFunc(quants, func(quant Values) bool { return quant.has("inventory_quantity_set") }) {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.replaces_count"))
 	}
 	switch reserved := c.unit.round(sumOf(quants, "reserved_quantity")); {
-	case slices.ContainsFunc(quants, func(quant Values) bool { return !isLoose(quant) }):
+	case slices.ContainsFunc(quants, func(quant Values) bool { return !hasNoPackageOrOwner(quant) }):
 		p.Refusal = locale.New("warehouse.count_packaged")
 	case difference == 0 && c.isHidden:
 		p.Warnings = []locale.Message{locale.New("warehouse.count_changes_nothing")}
@@ -127,15 +129,15 @@ func (c *stockCount) send(ctx context.Context, sender Sender, quants []Values, d
 		field = "inventory_quantity_auto_apply"
 	}
 	values[field] = quantity
-	call := createRecord(quantModel, values, inventoryMode) // Odoo takes the quant that it has
+	call := createCall(quantModel, inventoryMode, values) // Odoo takes the quant that it has
 	if len(quants) > 1 {
-		call = writeRecord(quantModel, quants[0].id(), Values{field: quantity}, inventoryMode)
+		call = writeCall(quantModel, quants[0].id(), inventoryMode, Values{field: quantity})
 	}
 	if _, err := sender.Send(ctx, call); err != nil {
 		return partly, err
 	}
 	onHand := c.unit.row("on_hand", "warehouse.now_on_hand", c.quantity)
-	if !c.isUnshown {
+	if !c.isHiddenFromPage {
 		onHand.Old = locale.Number(c.unit.round(c.quantity-difference), 0)
 	}
 	name := locale.Join(", ", c.product.name(), c.location.name(), locale.Text(c.lot.name))
@@ -144,7 +146,7 @@ func (c *stockCount) send(ctx context.Context, sender Sender, quants []Values, d
 
 func (c *stockCount) createLot(ctx context.Context, sender Sender) error {
 	values := Values{"name": c.lot.name, "product_id": c.product.id(), "company_id": c.company}
-	answer, err := sender.Send(ctx, createRecord(lotModel(ctx, sender), values, nil))
+	answer, err := sender.Send(ctx, createCall(lotModel(ctx, sender), nil, values))
 	for _, id := range idsIn(answer) {
 		c.lot.id = id
 	}

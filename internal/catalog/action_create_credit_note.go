@@ -68,7 +68,7 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 		}
 	}
 	asked, hasQuantity := a.Form.lines("lines"), func(line Values) bool { return line["quantity"] != nil }
-	if slices.ContainsFunc(asked, hasQuantity) && isHiddenFromApp(ctx, env, Field{"account.move.line", "quantity"}) {
+	if slices.ContainsFunc(asked, hasQuantity) && env.Hides(ctx, Field{"account.move.line", "quantity"}) {
 		return refusal("credit.quantity_hidden"), nil
 	}
 	if err := roundQuantities(ctx, env, asked); err != nil {
@@ -79,7 +79,7 @@ func prepareCreditNotes(ctx context.Context, env Env, a Action) (p Prediction, e
 		return p, nil
 	}
 	if slices.ContainsFunc(r.credits, func(c credit) bool { return c.total() < 0 }) {
-		if !isHiddenFromApp(ctx, env, Field{"account.move", TotalField}) {
+		if !env.Hides(ctx, Field{"account.move", TotalField}) {
 			return refusal("credit.negative", TotalField), nil
 		}
 		p.Warnings = append(p.Warnings, locale.New("credit.negative"))
@@ -124,7 +124,7 @@ func (r reversal) showInvoices(ctx context.Context, env Env, p *Prediction) erro
 	}
 	notes, err := env.Search(ctx, Search{
 		Model: "account.move", Order: "id",
-		Where: domain.And{linksTo("reversed_entry_id", ids...), differs("state", "cancel")},
+		Where: domain.And{fieldIn("reversed_entry_id", ids...), differs("state", "cancel")},
 	}, "reversed_entry_id", TotalField)
 	for _, c := range r.credits {
 		var credited float64
@@ -135,15 +135,18 @@ func (r reversal) showInvoices(ctx context.Context, env Env, p *Prediction) erro
 			}
 		}
 		invoiced := c.invoice.number(TotalField)
-		entry := moveEntry(c.invoice, Row{Name: "invoiced", Label: locale.New("credit.invoiced"), Value: c.amount(invoiced)})
+		entry := moveEntry(c.invoice,
+			Row{Name: "invoiced", Label: locale.New("credit.invoiced"), Value: c.amount(invoiced)})
 		if names != nil { // an earlier step may add one, and the warning binds
 			entry.Rows = append(entry.Rows, Row{
-				Name: "credited", Label: locale.New("credit.earlier"), Role: Remark, From: fieldsOf("account.move", totals),
+				Name: "credited", Label: locale.New("credit.earlier"), Role: Remark,
+				From:  fieldsOf("account.move", totals),
 				Value: locale.New("credit.in_notes", c.amount(credited), locale.Join(", ", names...)),
 			})
 		}
 		if r.reason != "" {
-			entry.Rows = append(entry.Rows, Row{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)})
+			entry.Rows = append(entry.Rows,
+				Row{Name: "reason", Label: locale.New("credit.reason"), Value: locale.Text(r.reason)})
 		}
 		if p.Entries = append(p.Entries, entry); credited+c.total() > invoiced+c.tolerance() {
 			p.Warnings = append(p.Warnings, c.excess(credited))

@@ -14,17 +14,17 @@ type reversal struct {
 	date, reason string
 }
 
-func (r reversal) send(ctx context.Context, s Sender) (done Outcome, err error) {
+func (r reversal) send(ctx context.Context, sender Sender) (done Outcome, err error) {
 	for _, c := range r.credits { // one dialog would put them all into one journal
-		note, err := r.reverse(ctx, s, c.invoice)
+		note, err := r.reverse(ctx, sender, c.invoice)
 		if err != nil {
 			if !c.isWhole() { // the answer may only have been lost
 				done.Problem = locale.New("credit.may_be_whole")
 			}
 			return done, err
 		}
-		if err := c.cutDown(ctx, s, note); err != nil {
-			return discardCreditNote(ctx, s, note, done), err
+		if err := c.editLines(ctx, sender, note); err != nil {
+			return discardCreditNote(ctx, sender, note, done), err
 		}
 		done.Made = append(done.Made, note)
 	}
@@ -32,16 +32,16 @@ func (r reversal) send(ctx context.Context, s Sender) (done Outcome, err error) 
 }
 
 // reverse returns the id of the full credit note.
-func (r reversal) reverse(ctx context.Context, s Sender, invoice Record) (int64, error) {
+func (r reversal) reverse(ctx context.Context, sender Sender, invoice Record) (int64, error) {
 	values := Values{"date": r.date, "journal_id": invoice.ref("journal_id")}
 	if r.reason != "" {
 		values["reason"] = r.reason
 	}
-	if s.Has(ctx, reversalDialog, "refund_method") { // up to Odoo 16; the other methods post it
+	if sender.Has(ctx, reversalDialog, "refund_method") { // up to Odoo 16; the other methods post it
 		values["refund_method"] = "refund"
 	}
-	opened := Values{"active_model": "account.move", "active_id": invoice.id(), "active_ids": []int64{invoice.id()}}
-	answer, err := runDialog(ctx, s, Call{Model: reversalDialog, Method: "reverse_moves", Context: opened}, values)
+	button := Call{Model: reversalDialog, Method: "reverse_moves", Context: activeContext("account.move", invoice.id())}
+	answer, err := runDialog(ctx, sender, button, values)
 	if err != nil {
 		return 0, err
 	}
@@ -52,15 +52,15 @@ func (r reversal) reverse(ctx context.Context, s Sender, invoice Record) (int64,
 	return 0, fault.New(fault.Invalid, "credit.not_named")
 }
 
-// cutDown edits the draft in one call, so that it is either right or still whole.
-func (c credit) cutDown(ctx context.Context, s Sender, note int64) error {
+// editLines edits the draft in one call, so that it is either right or still whole.
+func (c credit) editLines(ctx context.Context, sender Sender, note int64) error {
 	if c.isWhole() {
 		return nil
 	}
-	notes, err := s.Read(ctx, "account.move", []int64{note}, "invoice_line_ids")
+	notes, err := sender.Read(ctx, "account.move", []int64{note}, "invoice_line_ids")
 	var copies []Values
 	if len(notes) > 0 {
-		copies, err = s.Read(ctx, "account.move.line", notes[0].ids("invoice_line_ids"),
+		copies, err = sender.Read(ctx, "account.move.line", notes[0].ids("invoice_line_ids"),
 			ProductField, PriceField, "quantity")
 	}
 	if err != nil {
@@ -70,13 +70,13 @@ func (c credit) cutDown(ctx context.Context, s Sender, note int64) error {
 	if !ok {
 		return fault.New(fault.Invalid, "credit.other_lines")
 	}
-	_, err = s.Send(ctx, writeRecord("account.move", note, Values{"invoice_line_ids": commands}, nil))
+	_, err = sender.Send(ctx, writeCall("account.move", note, nil, Values{"invoice_line_ids": commands}))
 	return err
 }
 
 // discardCreditNote deletes a draft that could not be cut down or, failing that, announces it.
-func discardCreditNote(ctx context.Context, s Sender, note int64, done Outcome) Outcome {
-	if _, err := s.Send(ctx, Call{Model: "account.move", Method: "unlink", IDs: []int64{note}}); err != nil {
+func discardCreditNote(ctx context.Context, sender Sender, note int64, done Outcome) Outcome {
+	if _, err := sender.Send(ctx, Call{Model: "account.move", Method: "unlink", IDs: []int64{note}}); err != nil {
 		done.Made, done.Problem = append(slices.Clip(done.Made), note), locale.New("credit.left_whole", note)
 		return done
 	}

@@ -49,9 +49,9 @@ func prepareCopies(ctx context.Context, env Env, a Action) (p Prediction, _ erro
 			p.Made = append(p.Made, copyOf(record, document, differences.AsRead))
 		}
 	}
-	p.Send = func(ctx context.Context, odoo Sender) (done Outcome, _ error) {
+	p.Send = func(ctx context.Context, sender Sender) (done Outcome, _ error) {
 		for _, call := range calls {
-			made, err := odoo.Send(ctx, call)
+			made, err := sender.Send(ctx, call)
 			if done.Made = append(done.Made, idsIn(made)...); err != nil {
 				return done, err
 			}
@@ -79,7 +79,7 @@ func differencesOf(ctx context.Context, env Env, record Ref, fields []FieldInfo,
 	if len(given.Values) == 0 || record.ID < 0 {
 		return all, nil
 	}
-	following, err := env.Retype(ctx, record, given.Values)
+	following, err := env.Onchange(ctx, record, given.Values)
 	if err != nil {
 		return all, err
 	}

@@ -50,7 +50,7 @@ func prepareMatching(ctx context.Context, env Env, a Action) (Prediction, error)
 		}
 	}
 	// An app could find a hidden amount by trying what it is enough for.
-	if isHiddenFromApp(ctx, env, Field{"account.move", "amount_residual"}) {
+	if env.Hides(ctx, Field{"account.move", "amount_residual"}) {
 		isPlanned := func(earlier Ref) bool { planned, _ := env.Planned(earlier); return planned }
 		if len(a.Records) > 1 {
 			return refusal("match.amounts_hidden"), nil
@@ -83,7 +83,7 @@ func predictMatches(ctx context.Context, env Env, a Action) (Prediction, error) 
 		m.addTo(&p)
 		matches = append(matches, m)
 	}
-	p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return sendMatches(ctx, s, matches) }
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return sendMatches(ctx, sender, matches) }
 	return p, nil
 }
 
@@ -159,10 +159,10 @@ func (l *ledger) matchOf(ctx context.Context, m match, partials []int64) (match,
 }
 
 // sendMatches presses "Add" beside each of the outstanding amounts that an invoice's form offers.
-func sendMatches(ctx context.Context, s Sender, matches []match) (Outcome, error) {
+func sendMatches(ctx context.Context, sender Sender, matches []match) (Outcome, error) {
 	for _, m := range matches {
 		for _, item := range m.items {
-			_, err := s.Send(ctx, Call{
+			_, err := sender.Send(ctx, Call{
 				Model: "account.move", Method: "js_assign_outstanding_line", IDs: []int64{m.invoice.id()},
 				Args: []Arg{{"line_id", item}},
 			})

@@ -55,17 +55,17 @@ func (l *ledger) whyUnfit(invoice Record, p *payment) locale.Code {
 	if !p.isPosted() {
 		return "match.payment_not_posted"
 	}
-	_, why := l.sift(invoice, p)
+	_, why := l.matchableItems(invoice, p)
 	return why
 }
 
 func (l *ledger) fitting(invoice Record, p *payment) []*journalItem {
-	items, _ := l.sift(invoice, p)
+	items, _ := l.matchableItems(invoice, p)
 	return items
 }
 
-// sift returns those of a payment's items that Odoo offers on an invoice's form, or else why there are none.
-func (l *ledger) sift(invoice Record, p *payment) ([]*journalItem, locale.Code) {
+// matchableItems returns those of a payment's items that Odoo offers on an invoice's form, or else why there are none.
+func (l *ledger) matchableItems(invoice Record, p *payment) ([]*journalItem, locale.Code) {
 	items, own := slices.Clone(p.items), l.itemsOf(invoice)
 	for _, test := range []struct {
 		passes func(*journalItem) bool
@@ -77,7 +77,8 @@ func (l *ledger) sift(invoice Record, p *payment) ([]*journalItem, locale.Code) 
 		{func(item *journalItem) bool { return item.open != 0 }, "match.used_up"},
 		{func(item *journalItem) bool { return item.isOnAccountOf(own, invoice) }, "match.other_account"},
 	} {
-		if items = slices.DeleteFunc(items, func(item *journalItem) bool { return !test.passes(item) }); len(items) == 0 {
+		items = slices.DeleteFunc(items, func(item *journalItem) bool { return !test.passes(item) })
+		if len(items) == 0 {
 			return nil, test.fails
 		}
 	}
@@ -148,6 +149,6 @@ func (item *journalItem) opposes(invoice Record) bool {
 
 // isOnAccountOf is true if either is planned, and has no account yet.
 func (item *journalItem) isOnAccountOf(own []*journalItem, invoice Record) bool {
-	return item.id() == 0 || invoice.id() < 0 ||
-		slices.ContainsFunc(own, func(other *journalItem) bool { return other.ref("account_id") == item.ref("account_id") })
+	sharesAccount := func(other *journalItem) bool { return other.ref("account_id") == item.ref("account_id") }
+	return item.id() == 0 || invoice.id() < 0 || slices.ContainsFunc(own, sharesAccount)
 }

@@ -18,7 +18,7 @@ import (
 type ledger struct {
 	env    Env
 	action Action
-	// named is how the caller named the payment, and payments are those that it may mean, or without it all that are open.
+	// named is how the caller named the payment. payments are those that it may mean, or else all that are open.
 	named    string
 	payments []*payment
 	items    []*journalItem
@@ -40,8 +40,9 @@ type payment struct {
 	items []*journalItem
 }
 
-var journalItemFields = list(`move_id move_name payment_id partner_id company_id account_id parent_state date currency_id
-	company_currency_id balance amount_residual amount_residual_currency matched_debit_ids matched_credit_ids`)
+var journalItemFields = list(`move_id move_name payment_id partner_id company_id account_id parent_state date
+	currency_id company_currency_id balance amount_residual amount_residual_currency matched_debit_ids
+	matched_credit_ids`)
 
 func openLedger(ctx context.Context, env Env, a Action) (l *ledger, err error) {
 	l = &ledger{env: env, action: a, named: strings.TrimSpace(a.Form.text("payment"))}
@@ -89,9 +90,9 @@ func (l *ledger) lookUp(ctx context.Context, model string) ([]Values, error) {
 			ids = []int64{id}
 		}
 	default: // digits may be a number as well as an id
-		where := domain.Or{among("name", domain.In, l.named, strings.ToUpper(l.named))}
+		where := domain.Or{fieldIn("name", l.named, strings.ToUpper(l.named))}
 		if err == nil {
-			where = append(where, linksTo("id", id))
+			where = append(where, fieldIn("id", id))
 		}
 		return l.env.Search(ctx, Search{Model: model, Where: where, Order: "id"}, "move_id")
 	}
@@ -122,7 +123,7 @@ func (l *ledger) findPartner(ctx context.Context, record Values) error {
 	if record.has("commercial_partner_id") || !record.has("partner_id") {
 		return nil
 	}
-	found, err := l.env.Read(ctx, "res.partner", []int64{record.ref("partner_id")}, "commercial_partner_id")
+	found, err := l.env.Read(ctx, contactModel, []int64{record.ref("partner_id")}, "commercial_partner_id")
 	if record["commercial_partner_id"] = record["partner_id"]; len(found) > 0 && found[0].has("commercial_partner_id") {
 		record["commercial_partner_id"] = found[0]["commercial_partner_id"]
 	}
@@ -133,7 +134,7 @@ func (l *ledger) readItems(ctx context.Context) error {
 	found, err := l.env.Search(ctx, Search{Model: "account.move.line", Where: l.wanted(ctx), Order: "date, id"},
 		journalItemFields...)
 	if err == nil && len(found) > 0 && l.action.Earlier != nil { // only a read knows what earlier steps use up
-		found, err = l.env.Read(ctx, "account.move.line", idsOfValues(found), journalItemFields...)
+		found, err = l.env.Read(ctx, "account.move.line", recordIDs(found), journalItemFields...)
 	}
 	for _, values := range found {
 		item, move := &journalItem{values, values.number("amount_residual_currency")}, values.ref("move_id")
@@ -167,16 +168,16 @@ func (l *ledger) wanted(ctx context.Context) domain.Node {
 		}
 		if l.named == "" {
 			offered = append(offered, domain.And{
-				linksTo("partner_id", invoice.ref("commercial_partner_id")), sign, unset("reconciled"),
-				is("parent_state", "posted"),
+				fieldIn("partner_id", invoice.ref("commercial_partner_id")), sign, unset("reconciled"),
+				fieldIs("parent_state", "posted"),
 			})
 		}
 	}
-	kind := among("account_id.account_type", domain.In, "asset_receivable", "liability_payable")
+	kind := fieldIn("account_id.account_type", "asset_receivable", "liability_payable")
 	if !l.env.Has(ctx, "account.account", "account_type") { // up to Odoo 15
-		kind = among("account_id.internal_type", domain.In, "receivable", "payable")
+		kind = fieldIn("account_id.internal_type", "receivable", "payable")
 	}
-	return domain.And{kind, append(offered, linksTo("move_id", moves...))}
+	return domain.And{kind, append(offered, fieldIn("move_id", moves...))}
 }
 
 // addPlanned gives the payments that an earlier step is yet to post the one item that they will have.

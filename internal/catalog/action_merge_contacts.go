@@ -15,8 +15,8 @@ var mergeContacts = &BusinessAction{
 		"and they are deleted. Contacts of users cannot be merged.",
 	Phrases: phrases("merge contact, duplicate contact, merge customer, merge vendor, deduplicate, combine contact"),
 	Parameters: []Parameter{{
-		Name: "keep", Aliases: list("dst_partner_id into"), Type: Link, Relations: list(contactModel), Required: true,
-		Help: "The contact that stays. It may or may not be among ids.",
+		Name: "keep", Aliases: list("dst_partner_id into"), Type: Link, Relations: []string{contactModel},
+		Required: true, Help: "The contact that stays. It may or may not be among ids.",
 	}},
 	Rights:  []Right{{mergeDialog, "create"}, {Operation: "write"}},
 	Button:  Button{Title: "merge.title"},
@@ -24,8 +24,7 @@ var mergeContacts = &BusinessAction{
 }
 
 const (
-	contactModel = "res.partner"
-	mergeDialog  = "base.partner.merge.automatic.wizard"
+	mergeDialog = "base.partner.merge.automatic.wizard"
 	// maxMerged is Odoo's limit, which counts the contact that stays.
 	maxMerged = 3
 )
@@ -117,7 +116,9 @@ func (m *merger) predict(ctx context.Context, user int64, p *Prediction) error {
 	}
 	p.Remaining, p.Sets, p.Basis = []int64{m.kept.id()}, []Values{result.Values}, m.hiddenValues()
 	if p.Send == nil {
-		p.Send = func(ctx context.Context, s Sender) (Outcome, error) { return m.send(ctx, s, result.contested) }
+		p.Send = func(ctx context.Context, sender Sender) (Outcome, error) {
+			return m.send(ctx, sender, result.contested)
+		}
 	}
 	return nil
 }
@@ -132,8 +133,8 @@ func contactEntry(name locale.Message, contact Values) Entry {
 }
 
 // send merges the duplicates one by one if they contest a value, since Odoo would take either's.
-func (m *merger) send(ctx context.Context, s Sender, contested bool) (Outcome, error) {
-	duplicates, kept := idsOfValues(m.duplicates), m.kept.id()
+func (m *merger) send(ctx context.Context, sender Sender, contested bool) (Outcome, error) {
+	duplicates, kept := recordIDs(m.duplicates), m.kept.id()
 	size := len(duplicates)
 	if contested {
 		size = 1
@@ -141,7 +142,7 @@ func (m *merger) send(ctx context.Context, s Sender, contested bool) (Outcome, e
 	for some := range slices.Chunk(duplicates, size) {
 		opened := Values{"active_model": contactModel, "active_ids": append(some, kept), "active_test": false}
 		button := Call{Model: mergeDialog, Method: "action_merge", Context: opened}
-		if _, err := runDialog(ctx, s, button, Values{"dst_partner_id": kept}); err != nil {
+		if _, err := runDialog(ctx, sender, button, Values{"dst_partner_id": kept}); err != nil {
 			return Outcome{}, err
 		}
 	}

@@ -33,7 +33,7 @@ func (m *merger) check(ctx context.Context) (p Prediction, _ error) {
 		return p, err
 	}
 	for i, c := range checks {
-		isHidden := c.restsOn != "" && isHiddenFromApp(ctx, m.env, Field{contactModel, c.restsOn})
+		isHidden := c.restsOn != "" && m.env.Hides(ctx, Field{contactModel, c.restsOn})
 		switch {
 		case !isHidden && applying[i]:
 			return refusal(c.refusal), nil
@@ -58,14 +58,14 @@ func (m *merger) hasUser(ctx context.Context) (bool, error) {
 
 // savedIDs leaves out the records that an earlier step is yet to make.
 func savedIDs(records []Values) []int64 {
-	return slices.DeleteFunc(idsOfValues(records), func(id int64) bool { return id < 0 })
+	return slices.DeleteFunc(recordIDs(records), func(id int64) bool { return id < 0 })
 }
 
 func (m *merger) hasOwnCompany(ctx context.Context) (bool, error) {
 	if m.env.Has(ctx, contactModel, "ref_company_ids") { // with Invoicing, which also tells of closed companies
 		return m.hasAny(ctx, "ref_company_ids", m.contacts())
 	}
-	count, err := m.withArchived.Count(ctx, "res.company", linksTo("partner_id", idsOfValues(m.contacts())...))
+	count, err := m.withArchived.Count(ctx, "res.company", fieldIn("partner_id", recordIDs(m.contacts())...))
 	return count > 0, err
 }
 
@@ -73,12 +73,12 @@ func (m *merger) hasOwnCompany(ctx context.Context) (bool, error) {
 // It searches rather than reads, since a read leaves out the records of other companies.
 func (m *merger) hasAny(ctx context.Context, field string, contacts []Values) (bool, error) {
 	ids := savedIDs(contacts)
-	without, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", ids...), unset(field)})
+	without, err := m.withArchived.Count(ctx, contactModel, domain.And{fieldIn("id", ids...), unset(field)})
 	return without < len(ids), err
 }
 
 func (m *merger) hasParentAndChild(ctx context.Context) (bool, error) {
-	ids := idsOfValues(m.contacts())
+	ids := recordIDs(m.contacts())
 	var parents []int64
 	for _, contact := range m.contacts() { // as earlier steps will have set them
 		if parent := contact.ref("parent_id"); slices.Contains(ids, parent) {
@@ -90,12 +90,13 @@ func (m *merger) hasParentAndChild(ctx context.Context) (bool, error) {
 	if parents == nil {
 		return false, nil
 	}
-	count, err := m.withArchived.Count(ctx, contactModel, domain.And{linksTo("id", parents...), descendsFrom(m.contacts())})
+	where := domain.And{fieldIn("id", parents...), descendsFrom(m.contacts())}
+	count, err := m.withArchived.Count(ctx, contactModel, where)
 	return count > 0, err
 }
 
 func descendsFrom(contacts []Values) domain.Node {
-	return among("id", domain.ChildOf, savedIDs(contacts)...)
+	return childOf("id", savedIDs(contacts)...)
 }
 
 // spansCompanies is true if one company's documents would be left with a contact that is closed to it.
@@ -108,7 +109,8 @@ func (m *merger) spansCompanies(context.Context) (bool, error) {
 }
 
 func (m *merger) emailsDiffer(context.Context) (bool, error) {
-	return slices.ContainsFunc(m.duplicates, func(d Values) bool { return d.text("email") != m.kept.text("email") }), nil
+	isOther := func(duplicate Values) bool { return duplicate.text("email") != m.kept.text("email") }
+	return slices.ContainsFunc(m.duplicates, isOther), nil
 }
 
 // hasJournalItems matters up to Odoo 16.
@@ -116,7 +118,7 @@ func (m *merger) hasJournalItems(ctx context.Context) (bool, error) {
 	if m.major > 16 || !m.env.Has(ctx, contactModel, "invoice_ids") {
 		return false, nil
 	}
-	items, err := m.countMoving(ctx, "account.move.line", linksTo("partner_id", idsOfValues(m.duplicates)...))
+	items, err := m.countMoving(ctx, "account.move.line", fieldIn("partner_id", recordIDs(m.duplicates)...))
 	if items > 0 || err != nil {
 		return true, err
 	}

@@ -33,7 +33,9 @@ func (m *merger) whatMoves(ctx context.Context) (moved, dropped []Row, err error
 	if err != nil {
 		return nil, nil, err
 	}
-	rows, err := parallel.Map(ctx, len(kinds), kinds, func(kind movingKind) (Row, error) { return m.movingRow(ctx, kind) })
+	rows, err := parallel.Map(ctx, len(kinds), kinds, func(kind movingKind) (Row, error) {
+		return m.movingRow(ctx, kind)
+	})
 	for i, row := range rows {
 		switch {
 		case row.Value.IsZero():
@@ -48,13 +50,13 @@ func (m *merger) whatMoves(ctx context.Context) (moved, dropped []Row, err error
 }
 
 func (m *merger) movingKinds(ctx context.Context) ([]movingKind, error) {
-	ids := idsOfValues(m.duplicates)
+	ids := recordIDs(m.duplicates)
 	linked := func(model string, label locale.Code, field, namedBy string, role Role) movingKind {
-		return movingKind{model, locale.New(label), list(field), linksTo(field, ids...), role, namedBy}
+		return movingKind{model, locale.New(label), list(field), fieldIn(field, ids...), role, namedBy}
 	}
 	attached := func(model string, label locale.Code, modelField string) movingKind {
 		where := domain.And{
-			is(modelField, contactModel), linksTo("res_id", ids...),
+			fieldIs(modelField, contactModel), fieldIn("res_id", ids...),
 		}
 		return movingKind{model, locale.New(label), list("res_id"), where, Remark, ""}
 	}
@@ -70,7 +72,7 @@ func (m *merger) movingKinds(ctx context.Context) ([]movingKind, error) {
 		linked("res.partner.bank", "merge.bank_accounts", "partner_id", "acc_number", Notice),
 		movingKind{
 			model: "res.partner.category", label: locale.New("merge.tags"), through: list("partner_ids"),
-			where: linksTo("id", tags...), namedBy: "name",
+			where: fieldIn("id", tags...), namedBy: "name",
 		},
 		attached("mail.message", "merge.messages", "model"),
 		attached("ir.attachment", "merge.files", "res_model"),
@@ -82,7 +84,8 @@ func (m *merger) movingKinds(ctx context.Context) ([]movingKind, error) {
 func (m *merger) movingDocuments(ctx context.Context) ([]movingKind, error) {
 	var nouns []Noun
 	for _, noun := range Nouns() {
-		if noun.Model != contactModel && !slices.ContainsFunc(nouns, func(n Noun) bool { return n.Model == noun.Model }) {
+		isListed := slices.ContainsFunc(nouns, func(n Noun) bool { return n.Model == noun.Model })
+		if noun.Model != contactModel && !isListed {
 			nouns = append(nouns, noun)
 		}
 	}
@@ -90,9 +93,10 @@ func (m *merger) movingDocuments(ctx context.Context) ([]movingKind, error) {
 		fields, err := m.env.Fields(ctx, noun.Model)
 		kind, either := movingKind{model: noun.Model, label: locale.Text(noun.Plural)}, domain.Or{}
 		for _, field := range fields {
-			if field.Relation == contactModel && field.Type == "many2one" && (field.Stored || field.Name == "partner_id") {
+			isContact := field.Relation == contactModel && field.Type == "many2one"
+			if isContact && (field.Stored || field.Name == "partner_id") {
 				kind.through = append(kind.through, field.Name)
-				either = append(either, linksTo(field.Name, idsOfValues(m.duplicates)...))
+				either = append(either, fieldIn(field.Name, recordIDs(m.duplicates)...))
 			}
 		}
 		if kind.where = either; noun.Model == "account.move" { // a payment has an entry too

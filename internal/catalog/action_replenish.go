@@ -26,7 +26,8 @@ var replenish = &BusinessAction{
 			Help: "In the product's own unit. By default, what its reordering rule or else the forecast lacks",
 		},
 		{
-			Name: "vendor", Aliases: list("supplier partner_id vendor_id"), Type: Link, Relations: list("res.partner"),
+			Name: "vendor", Aliases: list("supplier partner_id vendor_id"),
+			Type: Link, Relations: []string{contactModel},
 			Help: "By default, the first of the product's vendors who sells that much",
 		},
 		{Name: "warehouse", Aliases: list("warehouse_id"), Type: Link, Relations: []string{warehouseModel}},
@@ -87,7 +88,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 		return refusal("warehouse.no_purchase"), nil
 	} else if _, given := a.Form["quantity"]; given && a.Form.number("quantity") <= 0 {
 		return refusal("warehouse.quantity_not_positive"), nil
-	} else if given && isHiddenFromApp(ctx, env, Field{sellerModel, "min_qty"}) {
+	} else if given && env.Hides(ctx, Field{sellerModel, "min_qty"}) {
 		return refusal("warehouse.minimum_hidden"), nil
 	}
 	products, why, err := readVariants(ctx, env, a, list("product_tmpl_id uom_po_id supplier_taxes_id company_id")...)
@@ -95,7 +96,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 		return Prediction{Refusal: why}, err
 	}
 	r := &replenishment{action: a, pending: pendingRecords(env, a)}
-	r.hidesPrices = isHiddenByRule(ctx, env, Field{sellerModel, "price"}, Field{purchaseLineModel, PriceField})
+	r.hidesPrices = env.HidesFromPage(ctx, Field{sellerModel, "price"}, Field{purchaseLineModel, PriceField})
 	if err := r.read(ctx, env, products); err != nil {
 		return Prediction{}, err
 	}
@@ -104,7 +105,7 @@ func prepareReplenishment(ctx context.Context, env Env, a Action) (Prediction, e
 		buy := &purchase{product: product}
 		p, err := r.plan(ctx, env, buy, purchases)
 		if r.mayPassLater(p.Refusal) {
-			return r.unforeseen(products), err
+			return r.unknownPrediction(products), err
 		} else if err != nil || !p.Refusal.IsZero() {
 			return p, err
 		}

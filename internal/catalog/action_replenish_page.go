@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -87,7 +86,7 @@ func (r *replenishment) rows(buy *purchase) []Row {
 		quantity.Old = locale.Number(buy.line.number("product_qty"), 0)
 	}
 	rows := []Row{
-		linkRow("vendor", "warehouse.vendor", "res.partner", vendorOf(buy.seller), vendorSources...), r.orderRow(buy),
+		linkRow("vendor", "warehouse.vendor", contactModel, vendorOf(buy.seller), vendorSources...), r.orderRow(buy),
 		linkRow("warehouse", "warehouse.warehouse", warehouseModel, buy.warehouse, Field{warehouseModel, "name"}),
 	}
 	if buy.why != "" {
@@ -139,9 +138,9 @@ func (r *replenishment) orderRow(buy *purchase) Row {
 	return row
 }
 
-// unforeseen is the prediction for products whose vendor or shortage comes of an earlier step.
+// unknownPrediction is for products whose vendor or shortage comes of an earlier step.
 // The plan then stops to show the total.
-func (r *replenishment) unforeseen(products []Values) (p Prediction) {
+func (r *replenishment) unknownPrediction(products []Values) (p Prediction) {
 	for _, product := range products {
 		p.Entries = append(p.Entries, Entry{Name: product.name(), Rows: []Row{{
 			Name: "price", Label: locale.New("warehouse.price"), Value: locale.New("warehouse.price_later"),

@@ -25,7 +25,7 @@ func (r *replenishment) read(ctx context.Context, env Env, products []Values) er
 	for _, product := range products {
 		taxes = append(taxes, product.ids("supplier_taxes_id")...)
 	}
-	company, ofProducts := r.action.Company, linksTo(ProductField, idsOfValues(products)...)
+	company, ofProducts := r.action.Company, fieldIn(ProductField, recordIDs(products)...)
 	var calls parallel.Group
 	search := func(into *[]Values, model, fields string, where ...domain.Node) {
 		calls.Go(func() (err error) {
@@ -34,10 +34,10 @@ func (r *replenishment) read(ctx context.Context, env Env, products []Values) er
 		})
 	}
 	search(&r.buyRules, "stock.rule", "warehouse_id route_id picking_type_id propagate_cancel",
-		is("action", "buy"), ofCompanyOrNone(company), is("picking_type_id.code", "incoming"))
+		fieldIs("action", "buy"), ofCompanyOrNone(company), fieldIs("picking_type_id.code", "incoming"))
 	search(&r.reorderingRules, reorderingModel, "product_id warehouse_id qty_to_order supplier_id",
-		ofProducts, is("company_id", company))
-	search(&r.includedTaxes, "account.tax", "price_include amount amount_type", among("id", domain.In, taxes...))
+		ofProducts, fieldIs("company_id", company))
+	search(&r.includedTaxes, "account.tax", "price_include amount amount_type", fieldIn("id", taxes...))
 	calls.Go(func() (err error) {
 		r.units, err = readUnits(ctx, env)
 		return err
@@ -87,7 +87,7 @@ func (r *replenishment) readSellers(ctx context.Context, env Env, products []Val
 	}
 	r.company = withID(companies, r.action.Company)
 	found, err := env.Search(ctx, Search{Model: sellerModel, Order: "id", Where: domain.And{
-		among("product_tmpl_id", domain.In, linkedIDs(products, "product_tmpl_id")...),
+		fieldIn("product_tmpl_id", linkedIDs(products, "product_tmpl_id")...),
 		ofCompanyOrNone(r.action.Company),
 	}}, sellerFields...)
 	if err != nil {
@@ -101,7 +101,7 @@ func (r *replenishment) readSellers(ctx context.Context, env Env, products []Val
 	for _, seller := range found {
 		r.sellers = append(r.sellers, seller.renamed(map[string]string{"name": "partner_id"})) // up to Odoo 15
 	}
-	if err := readPaths(ctx, env, pathLink{r.sellers, "partner_id", "res.partner", vendorPaths}); err != nil {
+	if err := readPaths(ctx, env, pathLink{r.sellers, "partner_id", contactModel, vendorPaths}); err != nil {
 		return err
 	}
 	currencies := append(linkedIDs(r.sellers, CurrencyField), r.company.ref(CurrencyField))
@@ -138,7 +138,7 @@ func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts doma
 	}
 	r.mayUseDialog, r.mayRead, r.mayCreate = granted[0], granted[1], granted[2]
 	r.takesVendor = r.mayUseDialog && env.Has(ctx, replenishDialog, "supplier_id")
-	if r.joins = env.Has(ctx, "res.partner", "group_rfq"); !r.mayRead {
+	if r.joins = env.Has(ctx, contactModel, "group_rfq"); !r.mayRead {
 		return nil
 	}
 	made := slices.DeleteFunc(idsAmong(r.pending, purchaseModel), func(id int64) bool { return id > 0 })
@@ -146,7 +146,7 @@ func (r *replenishment) readRights(ctx context.Context, env Env, ofProducts doma
 		return err
 	}
 	r.openLines, err = env.Search(ctx, Search{Model: purchaseLineModel, Where: domain.And{
-		ofProducts, is("company_id", r.action.Company), among("state", domain.In, "draft", "sent", "to approve"),
+		ofProducts, fieldIs("company_id", r.action.Company), fieldIn("state", "draft", "sent", "to approve"),
 	}}, list("order_id product_id product_qty product_uom product_uom_id price_unit discount propagate_cancel")...)
 	if err != nil {
 		return err
@@ -162,12 +162,12 @@ func (r *replenishment) findOrder(ctx context.Context, env Env, buy *purchase, e
 	}
 	vendor := vendorOf(buy.seller)
 	where := domain.And{
-		is("partner_id", vendor.id()), is("state", "draft"), is("company_id", r.action.Company),
-		is("picking_type_id", buy.rule.ref("picking_type_id")), is(CurrencyField, buy.currency.id()),
-		is("user_id", false),
+		fieldIs("partner_id", vendor.id()), fieldIs("state", "draft"), fieldIs("company_id", r.action.Company),
+		fieldIs("picking_type_id", buy.rule.ref("picking_type_id")), fieldIs(CurrencyField, buy.currency.id()),
+		unset("user_id"),
 	}
 	if vendor.has("buyer_id") {
-		where[len(where)-1] = is("user_id", vendor.ref("buyer_id"))
+		where[len(where)-1] = fieldIs("user_id", vendor.ref("buyer_id"))
 	}
 	first, last := groupingDays(vendor, r.arrival(buy))
 	if first != "" {

@@ -65,7 +65,7 @@ func (r *replenishment) createOrder(ctx context.Context, sender Sender, buy *pur
 	}
 	values := maps.Clone(buy.terms)
 	values["picking_type_id"], values["order_line"] = buy.rule.ref("picking_type_id"), []any{[]any{0, 0, line}}
-	_, err := sender.Send(ctx, createRecord(purchaseModel, values, nil))
+	_, err := sender.Send(ctx, createCall(purchaseModel, nil, values))
 	return err
 }
 
@@ -75,7 +75,8 @@ func (r *replenishment) readBack(ctx context.Context, env Env, buy *purchase, do
 		return nil
 	}
 	where := domain.And{
-		is(ProductField, buy.product.id()), is("partner_id", buy.seller.ref("partner_id")), is("state", "draft"),
+		fieldIs(ProductField, buy.product.id()), fieldIs("partner_id", buy.seller.ref("partner_id")),
+		fieldIs("state", "draft"),
 	}
 	latest := Search{Model: purchaseLineModel, Where: where, Order: "write_date desc, id desc", Limit: 1}
 	lines, err := env.Search(ctx, latest, "order_id", "product_qty", PriceField, DiscountField)

@@ -17,8 +17,8 @@ var scheduleActivity = &BusinessAction{
 		{Name: "summary", Aliases: list("name title subject"), Type: Char, Required: true},
 		{Name: "due", Aliases: list("date date_deadline deadline due_date"), Type: Date, Required: true},
 		{
-			Name: "type", Aliases: list("activity_type activity_type_id"), Type: Link, Relations: list("mail.activity.type"),
-			Help: "By default, a to-do",
+			Name: "type", Aliases: list("activity_type activity_type_id"),
+			Type: Link, Relations: list("mail.activity.type"), Help: "By default, a to-do",
 		},
 		{
 			Name: "user", Aliases: list("user_id assignee assigned_to"), Type: Link, Relations: list("res.users"),
@@ -50,8 +50,8 @@ func prepareActivity(ctx context.Context, env Env, a Action) (p Prediction, _ er
 		{Name: "summary", Label: label("summary"), Value: locale.Text(a.Form.text("summary"))},
 		{Name: "type", Label: label("activity_type_id"), Value: kind.name()},
 		{
-			Name: "due", Label: label("date_deadline"), Value: env.Show(ctx, Field{activityModel, "date_deadline"}, due),
-			From: []Field{{a.Model, "id"}},
+			Name: "due", Label: label("date_deadline"), From: []Field{{a.Model, "id"}},
+			Value: env.Show(ctx, Field{activityModel, "date_deadline"}, due),
 		},
 		{Name: "user", Label: label("user_id"), Value: user.name(), Role: Notice},
 	}
@@ -71,12 +71,9 @@ func prepareActivity(ctx context.Context, env Env, a Action) (p Prediction, _ er
 	}
 	p.Entries = append(p.Entries, Entry{Rows: rows})
 	p.Basis = []any{kind.id(), user.id()}
-	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) {
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) {
 		// Only the context lets an ordinary user say which model it is for.
-		made, err := odoo.Send(ctx, Call{
-			Model: activityModel, Method: "create", Args: []Arg{{"vals_list", activities}},
-			Context: Values{"default_res_model": a.Model},
-		})
+		made, err := sender.Send(ctx, createCall(activityModel, Values{"default_res_model": a.Model}, activities...))
 		return Outcome{Made: idsIn(made)}, err
 	}
 	return p, nil

@@ -88,7 +88,7 @@ func sendDocument(noun string, button sendButton) *BusinessAction {
 		Parameters: []Parameter{
 			{
 				Name: "to", Aliases: list("recipients partner_ids email_to"),
-				Type: Links, Relations: list("res.partner"),
+				Type: Links, Relations: []string{contactModel},
 				Help: "Contacts by id, name or email address. By default, its own contact",
 			},
 			{Name: "subject", Type: Char, Help: "Replaces the template's"},
@@ -149,7 +149,7 @@ func (b sendButton) prepare(ctx context.Context, env Env, a Action) (p Predictio
 		p.Entries, p.Sets = append(p.Entries, m.entry()), append(p.Sets, b.sets(m.document))
 		p.Basis = append(p.Basis, m.hiddenAddresses()...)
 	}
-	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) { return sendMails(ctx, odoo, a, outgoing) }
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return sendMails(ctx, sender, a, outgoing) }
 	return p, nil
 }
 
@@ -219,7 +219,7 @@ func (m *documentMail) checkRecipients() Prediction {
 		if r.Named && r.Obstacle != "" {
 			return Prediction{
 				Refusal: locale.New("send.unreachable", m.document.name(), r.Name, r.Obstacle.Message()),
-				RestsOn: list("partner_id"), DrawsOn: fieldsOf("res.partner", "email active"),
+				RestsOn: list("partner_id"), DrawsOn: fieldsOf(contactModel, "email active"),
 			}
 		}
 	}

@@ -54,7 +54,8 @@ func openInvoiceDialog(ctx context.Context, env Env, m *documentMail) error {
 		}
 		return m.openDialog(ctx, env, "action_invoice_sent", Values{})
 	}
-	m.dialog = mailDialog{model: invoiceSendFrom18, button: "action_send_and_print", context: m.activeContext()}
+	m.dialog = mailDialog{model: invoiceSendFrom18, button: "action_send_and_print"}
+	m.dialog.context = activeContext(m.model, m.document.id())
 	switches := Values{
 		"sending_method_checkboxes": Values{"email": Values{"checked": true}}, "extra_edi_checkboxes": false,
 	}
@@ -127,7 +128,7 @@ func completeInvoiceMail(ctx context.Context, env Env, m *documentMail) error {
 	if err != nil {
 		return err
 	}
-	customer, err := readLinked(ctx, env, m.document, "commercial_partner_id", "res.partner", chosenReport)
+	customer, err := readLinked(ctx, env, m.document, "commercial_partner_id", contactModel, chosenReport)
 	if err != nil {
 		return err
 	}
@@ -147,16 +148,4 @@ func completeInvoiceMail(ctx context.Context, env Env, m *documentMail) error {
 		m.notes = append(m.notes, listedRow("copies", "send.copies", Notice, []locale.Message{locale.Text(copies)})...)
 	}
 	return err
-}
-
-// readLinked reads the record in a link. Without one it returns no values.
-func readLinked(ctx context.Context, env Env, record Values, link, model string, fields ...string) (Values, error) {
-	if record.ref(link) == 0 {
-		return Values{}, nil
-	}
-	found, err := env.Read(ctx, model, []int64{record.ref(link)}, fields...)
-	if len(found) == 0 {
-		return Values{}, err
-	}
-	return found[0], nil
 }

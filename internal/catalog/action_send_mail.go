@@ -43,18 +43,14 @@ func (m *outgoingMail) openDialog(ctx context.Context, env Env, button string, k
 	answer, err := env.Ask(ctx, Call{Model: m.model, Method: button, IDs: []int64{m.document.id()}, Context: keys})
 	action, _ := answer.(map[string]any)
 	given, _ := action["context"].(map[string]any)
-	m.templateID, m.dialog.context = int64(Values(given).number("default_template_id")), m.activeContext()
+	m.templateID = int64(Values(given).number("default_template_id"))
+	m.dialog.context = activeContext(m.model, m.document.id())
 	for key, value := range given {
 		if !slices.Contains(list("allowed_company_ids lang tz"), key) { // a button may echo those of the call
 			m.dialog.context[key] = value
 		}
 	}
 	return err
-}
-
-// activeContext is what Odoo's web client adds to the context of a dialog.
-func (m *outgoingMail) activeContext() Values {
-	return Values{"active_model": m.model, "active_id": m.document.id(), "active_ids": []int64{m.document.id()}}
 }
 
 // composerValues are those that tie the general dialog to the document and the template.
@@ -96,14 +92,6 @@ func (m *outgoingMail) textRows(given Values) (rows []Row) {
 	return rows
 }
 
-// listedRow has one item on each line. Without items there is no row.
-func listedRow(name string, label locale.Code, role Role, items []locale.Message) []Row {
-	if items == nil {
-		return nil
-	}
-	return []Row{{Name: name, Label: locale.New(label), Value: locale.Join("\n", items...), Role: role}}
-}
-
 func mailRemark(label, text locale.Code) Row {
 	return Row{Name: string(text), Label: locale.New(label), Value: locale.New(text), Role: Remark}
 }
@@ -128,9 +116,7 @@ func (m *outgoingMail) fillDialog(ctx context.Context, env Env, major int) (Call
 	if m.dialog.model != "" {
 		send.Model, send.Method, values = m.dialog.model, m.dialog.button, m.dialog.adapt(values)
 	}
-	made, err := env.Ask(ctx, Call{Model: send.Model, Method: "create", Args: []Arg{{"vals_list", []Values{values}}}})
-	send.IDs = idsIn(made)
-	return send, err
+	return saveDialog(ctx, env, send, values)
 }
 
 // What becomes of a mail, from the best to the worst.
@@ -142,19 +128,20 @@ const (
 
 // sendMails sends nothing until all the dialogs are filled in. It prints one document at a time, since each takes two
 // of Odoo's workers.
-func sendMails(ctx context.Context, odoo Sender, a Action, mails []*outgoingMail) (done Outcome, err error) {
+func sendMails(ctx context.Context, sender Sender, a Action, mails []*outgoingMail) (done Outcome, err error) {
 	calls := make([]Call, len(mails))
 	for i, m := range mails {
-		if calls[i], err = m.fillDialog(ctx, odoo, a.Major); err != nil {
+		if calls[i], err = m.fillDialog(ctx, sender, a.Major); err != nil {
 			return done, err
 		}
 	}
-	last, err := odoo.Search(ctx, Search{Model: "mail.message", Where: postedBy(a, mails), Order: "id desc", Limit: 1})
+	latest := Search{Model: "mail.message", Where: postedBy(a, mails), Order: "id desc", Limit: 1}
+	last, err := sender.Search(ctx, latest)
 	if err != nil {
 		return done, err
 	}
 	for i, call := range calls {
-		if _, err = odoo.Send(ctx, call); err != nil {
+		if _, err = sender.Send(ctx, call); err != nil {
 			mails = mails[:i]
 			break
 		}
@@ -166,13 +153,13 @@ func sendMails(ctx context.Context, odoo Sender, a Action, mails []*outgoingMail
 	if len(last) > 0 {
 		fresh = append(fresh, domain.Condition{Path: "id", Operator: domain.Greater, Value: last[0].id()})
 	}
-	return reportMails(ctx, odoo, mails, fresh), err
+	return reportMails(ctx, sender, mails, fresh), err
 }
 
 // postedBy selects the person's messages on the documents of some mails.
 func postedBy(a Action, mails []*outgoingMail) domain.And {
 	return domain.And{
-		fieldIs("model", a.Model), linksTo("res_id", mailedDocuments(mails)...), fieldIs("message_type", "comment"),
+		fieldIs("model", a.Model), fieldIn("res_id", mailedDocuments(mails)...), fieldIs("message_type", "comment"),
 		fieldIs("create_uid", a.User),
 	}
 }
@@ -184,7 +171,7 @@ func mailedDocuments(mails []*outgoingMail) (ids []int64) {
 	return ids
 }
 
-// reportMails tells the fate of each mail by its message's notifications, which anyone may read, unlike the mail.
+// reportMails tells the status of each mail by its message's notifications, which anyone may read, unlike the mail.
 func reportMails(ctx context.Context, env Env, mails []*outgoingMail, posted domain.Node) (done Outcome) {
 	messages, err := env.Search(ctx, Search{Model: "mail.message", Where: posted}, "res_id")
 	var notifications []Values
@@ -193,12 +180,12 @@ func reportMails(ctx context.Context, env Env, mails []*outgoingMail, posted dom
 		documentOf[message.id()] = int64(message.number("res_id"))
 	}
 	if err == nil {
-		where := linksTo("mail_message_id", idsOfValues(messages)...)
+		where := fieldIn("mail_message_id", recordIDs(messages)...)
 		notifications, err = env.Search(ctx, Search{Model: "mail.notification", Where: where},
 			"mail_message_id", "res_partner_id", "notification_status")
 	}
 	if err != nil {
-		return Outcome{Result: Values{"mail": "unknown"}, Problem: locale.New("send.fate_unknown")}
+		return Outcome{Result: Values{"mail": "unknown"}, Problem: locale.New("send.status_unknown")}
 	}
 	var each []Values
 	var statuses []string
@@ -210,7 +197,7 @@ func reportMails(ctx context.Context, env Env, mails []*outgoingMail, posted dom
 		each, statuses = append(each, Values{"record_id": m.document.id(), "mail": status}), append(statuses, status)
 		done.Entries = append(done.Entries, Entry{
 			Name: m.document.name(), Record: Ref{m.model, m.document.id()},
-			Rows: []Row{{Name: "mail", Label: locale.New("send.email"), Value: locale.New(mailFates[status])}},
+			Rows: []Row{{Name: "mail", Label: locale.New("send.email"), Value: locale.New(mailStatusTexts[status])}},
 		})
 		if status == mailFailed {
 			problems = append(problems, locale.New("send.failed", m.document.name()))
@@ -223,8 +210,8 @@ func reportMails(ctx context.Context, env Env, mails []*outgoingMail, posted dom
 	return done
 }
 
-var mailFates = map[string]locale.Code{
-	mailSent: "send.fate_sent", mailQueued: "send.fate_queued", mailFailed: "send.fate_failed",
+var mailStatusTexts = map[string]locale.Code{
+	mailSent: "send.status_sent", mailQueued: "send.status_queued", mailFailed: "send.status_failed",
 }
 
 // status is the worst among those who were to be reached. A mail that its template puts off has no notification yet.
@@ -254,8 +241,4 @@ func worstStatus(statuses []string) string {
 		}
 	}
 	return mailSent
-}
-
-func fieldIs(path string, value any) domain.Node {
-	return domain.Condition{Path: path, Operator: domain.Equal, Value: value}
 }

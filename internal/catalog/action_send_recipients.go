@@ -79,7 +79,7 @@ func addressMails(ctx context.Context, env Env, user int64, mails []*outgoingMai
 	if err != nil {
 		return err
 	}
-	hidden, err := hidesAny(ctx, env, "res.partner", "email")
+	hidden := env.HidesFromPage(ctx, Field{contactModel, "email"})
 	for _, m := range mails {
 		m.hidesAddresses = hidden
 		for _, id := range m.to {
@@ -94,14 +94,7 @@ func addressMails(ctx context.Context, env Env, user int64, mails []*outgoingMai
 			}
 		}
 	}
-	return err
-}
-
-// hidesAny reports whether a rule hides one of some fields of a model.
-func hidesAny(ctx context.Context, env Env, model string, names ...string) (bool, error) {
-	fields, err := env.Fields(ctx, model)
-	isMeant := func(f FieldInfo) bool { return f.Hidden && slices.Contains(names, f.Name) }
-	return slices.ContainsFunc(fields, isMeant), err
+	return nil
 }
 
 // hiddenAddresses bind an approval in place of those that its page may not show.
@@ -121,7 +114,7 @@ func readFollowers(ctx context.Context, env Env, model string, ids []int64) ([]V
 		return nil, err
 	}
 	return env.Search(ctx, Search{Model: "mail.followers", Order: "id", Where: domain.And{
-		fieldIs("res_model", model), linksTo("res_id", ids...), linksTo("subtype_ids", discussions),
+		fieldIs("res_model", model), fieldIn("res_id", ids...), fieldIn("subtype_ids", discussions),
 	}}, list("res_id partner_id channel_id name email")...)
 }
 
@@ -135,14 +128,14 @@ type addressBook struct {
 
 func readAddressBook(ctx context.Context, env Env, user int64, ids []int64) (addressBook, error) {
 	book := addressBook{contacts: map[int64]Values{}, author: -1}
-	contacts, err := env.Read(ctx, "res.partner", ids, list("name email active partner_share")...)
+	contacts, err := env.Read(ctx, contactModel, ids, list("name email active partner_share")...)
 	if err != nil {
 		return book, err
 	}
 	for _, contact := range contacts {
 		book.contacts[contact.id()] = contact
 	}
-	users, err := env.Search(ctx, Search{Model: "res.users", Where: linksTo("partner_id", ids...)},
+	users, err := env.Search(ctx, Search{Model: "res.users", Where: fieldIn("partner_id", ids...)},
 		"partner_id", "notification_type")
 	for _, found := range users {
 		if found.id() == user {
@@ -203,7 +196,7 @@ func (m *outgoingMail) recipientRows() []Row {
 		listedRow("colleagues", "send.colleagues", Plain, colleagues),
 		listedRow("not_reached", "summary.not_reached", Remark, missed))
 	for i := range rows {
-		rows[i].From = append(fieldsOf("res.partner", "name email active"), Field{m.model, "partner_id"})
+		rows[i].From = append(fieldsOf(contactModel, "name email active"), Field{m.model, "partner_id"})
 		if i > 0 {
 			rows[i].From = append(rows[i].From, Field{m.model, "message_partner_ids"})
 		}

@@ -71,7 +71,7 @@ func prepareReminders(ctx context.Context, env Env, a Action) (Prediction, error
 	for _, r := range reminders {
 		p.Entries, p.Basis = append(p.Entries, r.entry(a)), append(p.Basis, r.hiddenAddresses()...)
 	}
-	p.Send = func(ctx context.Context, odoo Sender) (Outcome, error) { return sendMails(ctx, odoo, a, mails) }
+	p.Send = func(ctx context.Context, sender Sender) (Outcome, error) { return sendMails(ctx, sender, a, mails) }
 	return p, nil
 }
 
@@ -87,9 +87,8 @@ func checkReminding(ctx context.Context, env Env, a Action) (Prediction, error) 
 		return refusal("reminder.needs_invoicing"), err
 	}
 	// As with a report, a mail must not carry off what a rule hides.
-	hidden, err := hidesAny(ctx, env, a.Model, list(debtFields+" "+totals)...)
-	if hidden || err != nil || env.AppMaySee(ctx, Field{a.Model, "id"}) && !env.AppMaySee(ctx, debtSources...) {
-		return refusal("reminder.hidden"), err
+	if env.Hides(ctx, fieldsOf(a.Model, debtFields+" "+totals)...) {
+		return refusal("reminder.hidden"), nil
 	}
 	if lacks, err := lacksSender(ctx, env, a); lacks || err != nil {
 		return refusal("send.no_sender"), err
@@ -105,12 +104,12 @@ func chooseReminders(
 	for _, account := range accounts {
 		ids = append(ids, account.contacts()...)
 	}
-	contacts, err := env.Read(ctx, "res.partner", ids, "email", "active", "lang")
+	contacts, err := env.Read(ctx, contactModel, ids, "email", "active", "lang")
 	for _, account := range accounts {
 		r := &reminder{customerAccount: account}
 		skipped := account.whyNotDue()
 		if skipped == "" && !r.address(a.Model, contacts) {
-			skipped, p.DrawsOn = "reminder.unreachable", append(p.DrawsOn, fieldsOf("res.partner", "email active")...)
+			skipped, p.DrawsOn = "reminder.unreachable", append(p.DrawsOn, fieldsOf(contactModel, "email active")...)
 		}
 		if skipped == "" {
 			reminders = append(reminders, r)
@@ -172,5 +171,5 @@ func (r *reminder) entry(a Action) Entry {
 		})
 	}
 	rows = append(rows, mailRemark("send.added", "reminder.layout"))
-	return Entry{Name: r.name, Record: Ref{"res.partner", r.customer}, Rows: rows}
+	return Entry{Name: r.name, Record: Ref{contactModel, r.customer}, Rows: rows}
 }

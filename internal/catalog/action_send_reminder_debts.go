@@ -153,7 +153,7 @@ func readReceivables(ctx context.Context, env Env, customers []int64) ([]Values,
 		receivable = fieldIs("account_type", "asset_receivable")
 	}
 	lines, err := env.Search(ctx, Search{Model: "account.move.line", Order: "id", Where: domain.And{
-		linksTo("partner_id", customers...), fieldIs("parent_state", "posted"), fieldIs("reconciled", false),
+		fieldIn("partner_id", customers...), fieldIs("parent_state", "posted"), unset("reconciled"),
 		receivable,
 	}}, list(`move_id partner_id company_id date date_maturity amount_residual_currency currency_id blocked
 		no_followup`)...)

@@ -26,18 +26,6 @@ type mailTemplate struct {
 	reports, files []Values
 }
 
-// externalID returns the id of a record such as "mail.mt_comment", or 0 if the person may not see it.
-func externalID(ctx context.Context, env Env, name string) (int64, error) {
-	module, name, _ := strings.Cut(name, ".")
-	answer, err := env.Ask(ctx, Call{
-		Model: "ir.model.data", Method: "check_object_reference", Args: []Arg{{"module", module}, {"xml_id", name}},
-	})
-	if ids := idsIn(answer); ids != nil { // it also has the model's name
-		return ids[0], err
-	}
-	return 0, err
-}
-
 func readTemplate(ctx context.Context, env Env, id int64) (t mailTemplate, _ error) {
 	found, err := env.Read(ctx, templateModel, []int64{id}, list(`model lang use_default_to partner_to email_to email_cc
 		report_template report_template_ids attachment_ids scheduled_date`)...)
@@ -155,7 +143,7 @@ var emailAddress = regexp.MustCompile(`[^\s<>,;"]+@[^\s<>,;"]+`)
 func (m *documentMail) addressTo(ctx context.Context, env Env, contacts []int64, addresses string) error {
 	for _, address := range emailAddress.FindAllString(strings.ToLower(addresses), -1) {
 		found, err := env.Search(ctx, Search{
-			Model: "res.partner", Order: "id", Limit: 1,
+			Model: contactModel, Order: "id", Limit: 1,
 			Where: fieldIs("email_normalized", address),
 		})
 		if len(found) == 0 {

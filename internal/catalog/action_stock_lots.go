@@ -36,8 +36,8 @@ func (l lot) link() any {
 	return l.id
 }
 
-// novelty points out a lot that will be made, since its name may be a slip.
-func (l lot) novelty() (message locale.Message) {
+// newLabel points out a lot that will be made, since its name may be a slip.
+func (l lot) newLabel() (message locale.Message) {
 	if l.id == 0 && l.name != "" {
 		return locale.New("warehouse.new_lot")
 	}
@@ -58,8 +58,8 @@ func readLots(ctx context.Context, env Env, products []int64, names []string, co
 		}
 	}
 	return env.Search(ctx, Search{Model: lotModel(ctx, env), Where: domain.And{
-		among("product_id", domain.In, products...), ofCompanyOrNone(company),
-		domain.Or{among("name", domain.In, spellings...), among("id", domain.In, ids...)},
+		fieldIn("product_id", products...), ofCompanyOrNone(company),
+		domain.Or{fieldIn("name", spellings...), fieldIn("id", ids...)},
 	}}, "name", "product_id", "product_qty")
 }
 

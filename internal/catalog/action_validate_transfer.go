@@ -89,20 +89,20 @@ func (v *validation) prepare(ctx context.Context, env Env) (Prediction, error) {
 	}
 	isUnknown := func(t *transfer) bool { return t.id() < 0 && t.Lines == nil }
 	if v.action.Unsettled && slices.ContainsFunc(v.transfers, isUnknown) {
-		return v.unforeseen(), nil
+		return v.unknownPrediction(), nil
 	}
 	if err := v.read(ctx, env); err != nil {
 		return Prediction{}, err
 	}
-	v.hidesStock = isHiddenFromApp(ctx, env, quantOnHand, productOnHand)
-	v.hidesAddresses = isHiddenByRule(ctx, env, fieldsOf("res.partner", "email phone mobile")...)
+	v.hidesStock = env.Hides(ctx, quantOnHand, productOnHand)
+	v.hidesAddresses = env.HidesFromPage(ctx, fieldsOf(contactModel, "email phone mobile")...)
 	p := v.predict()
 	if !isStockUnsettled(env) {
 		return p, nil
 	}
 	// Only a guess lets the page of a plan show what will move. It binds like any other figure.
 	expected, err := expectsGoods(ctx, env, v.action)
-	if v.assumesStock = expected || !p.Refusal.IsZero() || v.drawn(promised, overdrawn) > 0; v.assumesStock {
+	if v.assumesStock = expected || !p.Refusal.IsZero() || v.drawn(reservedElsewhere, outOfStock) > 0; v.assumesStock {
 		p = v.predict()
 	}
 	return p, err

@@ -99,7 +99,7 @@ func (v *validation) checkLots(t *transfer, g *goods) (p Prediction) {
 	}
 	for _, sum := range g.byLot() {
 		isMissing := slices.ContainsFunc(g.portions(), func(p portion) bool {
-			return p.lot.is(sum.lot) && p.from.kind == overdrawn
+			return p.lot.is(sum.lot) && p.from.kind == outOfStock
 		})
 		switch {
 		case !isTracked(tracking):

@@ -30,10 +30,10 @@ type stockMove struct {
 type supplyKind int
 
 const (
-	onLine    supplyKind = iota // they are reserved for the move, or entered on it
-	free                        // nobody has reserved them, or they come from outside
-	promised                    // they are reserved for something else
-	overdrawn                   // they are not there, so that the stock turns negative
+	onLine            supplyKind = iota // they are reserved for the move, or entered on it
+	free                                // nobody has reserved them, or they come from outside
+	reservedElsewhere                   // they are reserved for something else
+	outOfStock                          // they are not there, so that the stock turns negative
 	supplyKinds
 )
 
@@ -60,8 +60,9 @@ func (v *validation) gather() {
 	stock := map[int64][]*supply{}
 	for _, quant := range v.quants {
 		id, available := quant.ref(ProductField), max(quant.number("available_quantity"), 0)
+		reserved := quant.number("quantity") - available
 		stock[id] = append(stock[id], &supply{Values: quant, kind: free, lot: lotOf(quant), left: available},
-			&supply{Values: quant, kind: promised, lot: lotOf(quant), left: quant.number("quantity") - available})
+			&supply{Values: quant, kind: reservedElsewhere, lot: lotOf(quant), left: reserved})
 	}
 	for _, t := range v.transfers {
 		t.goods = nil
@@ -102,7 +103,7 @@ func (v *validation) supply(t *transfer, m *stockMove, own unit, stock []*supply
 		s.left, s.done = unit.as(own, s.left), unit.as(own, s.done)
 		m.supplies[onLine] = append(m.supplies[onLine], s)
 		for _, quant := range stock {
-			if quant.kind == promised && isSamePlace(quant.Values, line) {
+			if quant.kind == reservedElsewhere && isSamePlace(quant.Values, line) {
 				quant.left -= s.left
 			}
 		}
@@ -117,7 +118,7 @@ func (v *validation) supply(t *transfer, m *stockMove, own unit, stock []*supply
 			m.supplies[s.kind] = append(m.supplies[s.kind], s)
 		}
 	}
-	kind := overdrawn
+	kind := outOfStock
 	if !drawsOnStock(m.Values) || v.assumesStock {
 		kind = free
 	}

@@ -38,7 +38,7 @@ func (f fulfilment) prepare(ctx context.Context, env Env, a Action) (Prediction,
 		ids = append(ids, order.ids("picking_ids")...)
 	}
 	transfers, err := env.Search(ctx, Search{Model: transferModel, Order: "id", Where: domain.And{
-		among("id", domain.In, ids...), among("state", domain.NotIn, "cancel"),
+		fieldIn("id", ids...), fieldNotIn("state", "cancel"),
 	}}, "picking_type_code", "state")
 	if err != nil {
 		return Prediction{}, err

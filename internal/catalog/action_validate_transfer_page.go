@@ -21,8 +21,8 @@ func (t *transfer) title() locale.Message {
 	return locale.New("warehouse.new_transfer")
 }
 
-// unforeseen is the prediction for the backorder of an earlier step, of which a plan knows only what is asked for.
-func (v *validation) unforeseen() Prediction {
+// unknownPrediction is for the backorder of an earlier step, of which a plan knows only what is asked for.
+func (v *validation) unknownPrediction() Prediction {
 	asked := locale.New("warehouse.all_available")
 	if lines := v.action.Form.lines("quantities"); lines != nil {
 		var quantities []locale.Message
@@ -67,7 +67,7 @@ func (t *transfer) facts() (rows []Row) {
 			rows = append(rows, linkRow(name, label, model, t.linked(field), Field{transferModel, field}))
 		}
 	}
-	add("contact", "warehouse.contact", "partner_id", "res.partner")
+	add("contact", "warehouse.contact", "partner_id", contactModel)
 	add("from", "warehouse.from", "location_id", locationModel)
 	add("to", "warehouse.to", "location_dest_id", locationModel)
 	return rows
@@ -100,7 +100,7 @@ func (t *transfer) columns(g *goods, keepsRest bool) []Row {
 
 // drawsOnQuants reports whether a move takes stock that is not reserved for it.
 func (m *stockMove) drawsOnQuants() bool {
-	return drawsOnStock(m.Values) && total(m.portions, free, promised, overdrawn) > 0
+	return drawsOnStock(m.Values) && total(m.portions, free, reservedElsewhere, outOfStock) > 0
 }
 
 // lots names those that move, or nothing unless all are known.
@@ -111,7 +111,7 @@ func (g *goods) lots() locale.Message {
 		if sum.lot.name == "" {
 			return locale.Message{}
 		} else if !drawsOnStock(g.moves[0].Values) && !slices.ContainsFunc(g.portions(), sum.isEntered) {
-			name = locale.Join(" ", name, sum.lot.novelty())
+			name = locale.Join(" ", name, sum.lot.newLabel())
 		}
 		if g.product.text("tracking") != "serial" {
 			name = locale.New("warehouse.so_many", name, locale.Number(g.shown(sum.quantity), 0))
@@ -134,11 +134,11 @@ func (v *validation) warn(p *Prediction, g *goods) {
 	if _, _, _, excess := g.balance(); excess > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.more_than_ordered", name, g.unit.show(excess)))
 	}
-	if taken := g.shown(total(portions, promised)); taken > 0 {
+	if taken := g.shown(total(portions, reservedElsewhere)); taken > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.takes_reserved", name, g.unit.show(taken)))
 		p.DrawsOn = append(p.DrawsOn, quantOnHand)
 	}
-	if missing := g.shown(total(portions, overdrawn)); missing > 0 {
+	if missing := g.shown(total(portions, outOfStock)); missing > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.more_than_stock", name, g.unit.show(missing)))
 		p.DrawsOn = append(p.DrawsOn, quantOnHand)
 	}
@@ -175,7 +175,7 @@ func (v *validation) notices(p *Prediction, t *transfer) (rows []Row) {
 	notice := func(name string, label locale.Code, to locale.Message, fields string) {
 		rows = append(rows, Row{
 			Name: name, Label: locale.New(label), Value: to, Role: Notice,
-			From: append(fieldsOf("res.partner", fields), Field{transferModel, "partner_id"}),
+			From: append(fieldsOf(contactModel, fields), Field{transferModel, "partner_id"}),
 		})
 	}
 	if isMailed(t.Record) && customer.has("email") {

@@ -62,7 +62,7 @@ func (v *validation) moves() (moves []Values) {
 
 func (v *validation) readTransfers(ctx context.Context, env Env) error {
 	var headers, moves, lines []Values
-	open := domain.And{among("picking_id", domain.In, v.ids()...), among("state", domain.NotIn, "done", "cancel")}
+	open := domain.And{fieldIn("picking_id", v.ids()...), fieldNotIn("state", "done", "cancel")}
 	var calls parallel.Group
 	calls.Go(func() (err error) {
 		headers, err = env.Read(ctx, transferModel, v.ids(), transferFields...)
@@ -103,7 +103,7 @@ func (v *validation) readLinked(ctx context.Context, env Env) error {
 	links := []pathLink{
 		{headers, "picking_type_id", "stock.picking.type", transferPaths},
 		{headers, "company_id", "res.company", transferPaths},
-		{headers, "partner_id", "res.partner", transferPaths},
+		{headers, "partner_id", contactModel, transferPaths},
 		{v.moves(), ProductField, variantModel, movePaths},
 		{v.moves(), "location_id", locationModel, movePaths},
 	}
@@ -124,9 +124,9 @@ func (v *validation) readStock(ctx context.Context, env Env) error {
 	if len(stocked) > 0 {
 		calls.Go(func() (err error) {
 			quants, err = env.Search(ctx, Search{Model: quantModel, Order: "in_date, id", Where: domain.And{
-				among(ProductField, domain.In, linkedIDs(stocked, ProductField)...),
-				among("location_id", domain.ChildOf, linkedIDs(stocked, "location_id")...),
-				domain.Condition{Path: "quantity", Operator: domain.NotEqual, Value: 0.0},
+				fieldIn(ProductField, linkedIDs(stocked, ProductField)...),
+				childOf("location_id", linkedIDs(stocked, "location_id")...),
+				differs("quantity", 0.0),
 			}}, list("product_id location_id lot_id package_id owner_id quantity available_quantity removal_date")...)
 			if err != nil {
 				return err
@@ -151,8 +151,8 @@ func (v *validation) readFollowers(ctx context.Context, env Env) error {
 		return nil
 	}
 	followers, err := env.Search(ctx, Search{Model: "mail.followers", Order: "id", Where: domain.And{
-		is("res_model", transferModel), among("res_id", domain.In, v.ids()...),
-		among("partner_id.user_ids", domain.NotIn, v.action.User),
+		fieldIs("res_model", transferModel), fieldIn("res_id", v.ids()...),
+		fieldNotIn("partner_id.user_ids", v.action.User),
 	}}, "res_id", "partner_id")
 	for _, t := range v.transfers {
 		t.following = slices.DeleteFunc(slices.Clone(followers), func(f Values) bool {

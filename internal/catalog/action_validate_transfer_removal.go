@@ -20,7 +20,7 @@ func readRemovalStrategies(ctx context.Context, env Env, moves []Values) (s remo
 		return s, nil
 	}
 	const link = "removal_strategy_id"
-	isSet := domain.Not{Node: is(link, false)}
+	isSet := domain.Not{Node: unset(link)}
 	if s.categories, err = env.Search(ctx, Search{Model: "product.category", Where: isSet}, link); err != nil {
 		return s, err
 	}

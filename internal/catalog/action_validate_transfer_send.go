@@ -25,7 +25,7 @@ func (v *validation) send(ctx context.Context, sender Sender) (Outcome, error) {
 	}
 	for _, t := range v.transfers {
 		if commands := v.commands(t); commands != nil {
-			call := writeRecord(transferModel, t.id(), Values{"move_line_ids": commands}, nil)
+			call := writeCall(transferModel, t.id(), nil, Values{"move_line_ids": commands})
 			if _, err := sender.Send(ctx, call); err != nil {
 				return Outcome{Problem: left}, err
 			}
@@ -53,7 +53,7 @@ func (v *validation) unreserved() (ids []int64) {
 
 // reallocate takes the approved quantities and lots from the moves as they are now. It reports whether they are there.
 func (v *validation) reallocate(ctx context.Context, env Env) (same bool, _ error) {
-	approved, lacking := map[[2]int64][]portion{}, v.drawn(promised, overdrawn)
+	approved, lacking := map[[2]int64][]portion{}, v.drawn(reservedElsewhere, outOfStock)
 	all := v.drawn()
 	for _, t := range v.transfers {
 		for _, g := range t.goods {
@@ -69,7 +69,7 @@ func (v *validation) reallocate(ctx context.Context, env Env) (same bool, _ erro
 			g.take(approved[[2]int64{t.id(), g.product.id()}])
 		}
 	}
-	return v.drawn() > all-negligible && v.drawn(overdrawn) < lacking+negligible, nil
+	return v.drawn() > all-negligible && v.drawn(outOfStock) < lacking+negligible, nil
 }
 
 // commands enter the portions on a transfer's lines. There are none if the lines say as much already.
@@ -186,7 +186,7 @@ func (v *validation) validate(ctx context.Context, sender Sender) error {
 // outcome finds the backorders, and makes sure that no further dialog has held the transfers up.
 func (v *validation) outcome(ctx context.Context, env Env, left locale.Message) (done Outcome, _ error) {
 	found, err := env.Search(ctx, Search{Model: transferModel, Order: "id", Where: domain.Or{
-		among("id", domain.In, v.ids()...), among("backorder_id", domain.In, v.ids()...),
+		fieldIn("id", v.ids()...), fieldIn("backorder_id", v.ids()...),
 	}}, "state", "backorder_id")
 	if err != nil {
 		return Outcome{Problem: locale.New("warehouse.validated_unread")}, err

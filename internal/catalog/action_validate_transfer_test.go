@@ -135,7 +135,7 @@ func TestGoodsAreTakenExactly(t *testing.T) {
 			same(t, taken[request.lot.name], request.quantity)
 		}
 		ordered, moved, rest, excess := g.balance()
-		same(t, []float64{v.drawn(overdrawn), rest, excess},
+		same(t, []float64{v.drawn(outOfStock), rest, excess},
 			[]float64{lacking, math.Max(ordered-moved, 0), math.Max(moved-ordered, 0)})
 	}
 }

@@ -116,6 +116,11 @@ type Env interface {
 	Fields(ctx context.Context, model string) ([]FieldInfo, error)
 	// AppMaySee reports whether policy lets the app read all of some fields.
 	AppMaySee(ctx context.Context, fields ...Field) bool
+	// Hides reports whether a rule hides one of some fields, or one that it would give away. An app could guess such a
+	// value by which of its own values are refused, or warned of. A model without a rule hides nothing in this sense.
+	Hides(ctx context.Context, fields ...Field) bool
+	// HidesFromPage reports whether a rule hides one of some fields for its own sake, so that not even a page shows it.
+	HidesFromPage(ctx context.Context, fields ...Field) bool
 	// Planned is Action.Planned and Action.Unsettled for any record or, with the id 0, for any of a model's.
 	Planned(record Ref) (planned, unsettled bool)
 	HasGroup(ctx context.Context, externalID string) (bool, error)
@@ -130,9 +135,9 @@ type Env interface {
 	// Form returns what a new record's form would hold in some fields, with some values typed into it. A list is its
 	// ids, unless one of the fields is a path into it, such as "line_ids.quantity". Values.lines then reads it.
 	Form(ctx context.Context, model string, typed Values, fields ...string) (Values, error)
-	// Retype returns the other stored values, apart from lists and dates, that a record's form would change if some
+	// Onchange returns the other stored values, apart from lists and dates, that a record's form would change if some
 	// were typed into it.
-	Retype(ctx context.Context, record Ref, typed Values) (Values, error)
+	Onchange(ctx context.Context, record Ref, typed Values) (Values, error)
 	// ContactsWithUser returns those of the contacts that cannot be seen to have no user, not even an archived one.
 	ContactsWithUser(ctx context.Context, ids []int64) ([]int64, error)
 	// Ask calls a method that changes nothing, or only the record of a dialog.

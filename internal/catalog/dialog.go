@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"context"
 	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -43,15 +42,3 @@ type Ignored struct {
 
 // Dialogs lists the dialogs of all models.
 func Dialogs() []Dialog { return slices.Clone(load().dialogs) }
-
-// runDialog fills in a dialog with some values, presses one of its buttons, and returns what that answers.
-func runDialog(ctx context.Context, odoo Sender, button Call, values Values) (any, error) {
-	made, err := odoo.Ask(ctx, Call{
-		Model: button.Model, Method: "create", Args: []Arg{{"vals_list", []Values{values}}}, Context: button.Context,
-	})
-	if err != nil {
-		return nil, err
-	}
-	button.IDs = idsIn(made)
-	return odoo.Send(ctx, button)
-}

@@ -41,11 +41,3 @@ type Exclusion struct {
 	// Note says what is left out.
 	Note string
 }
-
-func unset(path string) domain.Node {
-	return domain.Condition{Path: path, Operator: domain.Equal, Value: false}
-}
-
-func differs(path, value string) domain.Node {
-	return domain.Condition{Path: path, Operator: domain.NotEqual, Value: value}
-}

@@ -30,6 +30,7 @@ func entries(ctx context.Context, env *orm.Env, given []catalog.Entry, areLines 
 			if err != nil {
 				return nil, err
 			}
+			// A line is named after its product, so that row is only for the app.
 			row.Column = areLines && from.Role == catalog.Plain && from.Name != catalog.ProductField
 			shown.Rows = append(shown.Rows, row)
 		}
@@ -48,7 +49,7 @@ func rowOf(ctx context.Context, env *orm.Env, from catalog.Row) (row change.Row,
 		from.Value = describe.WithoutTokens(from.Value)
 	}
 	row.New, row.Detail, row.Role, row.URL = new(from.Value), from.Detail, roles[from.Role], urlOf(env, from.Record)
-	row.Hidden = from.From == nil || env.Plan.Withheld || !AppMayRead(ctx, env, from.From)
+	row.Hidden = from.From == nil || env.Plan.Withheld || !NewEnv(env).AppMaySee(ctx, from.From...)
 	if !from.Old.IsZero() {
 		row.Old, row.Same = &from.Old, from.Old.Equal(from.Value)
 	}
@@ -69,20 +70,4 @@ func urlOf(env *orm.Env, record catalog.Ref) string {
 		return ""
 	}
 	return env.Conn.RecordURL(record.Model, record.ID)
-}
-
-// AppMayRead reports whether policy lets the app read all of some fields, as far as this Odoo has them.
-func AppMayRead(ctx context.Context, env *orm.Env, fields []catalog.Field) bool {
-	grant := env.Caller.Grant
-	return !slices.ContainsFunc(fields, func(field catalog.Field) bool {
-		if !grant.Allows(field.Model, policy.Read) && !grant.Allows(catalog.For(field.Model).Twin, policy.Read) {
-			return true
-		}
-		model, err := env.UncheckedModel(ctx, field.Model)
-		if err != nil {
-			return true
-		}
-		visible, err := model.Visible(ctx, []string{field.Name})
-		return err != nil || len(visible) == 0 && model.Schema().Fields[field.Name] != nil
-	})
 }

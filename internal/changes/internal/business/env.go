@@ -145,7 +145,8 @@ func (e Env) Fields(ctx context.Context, name string) (all []catalog.FieldInfo, 
 		return nil, orm.UnlessRefusal(err)
 	}
 	shown, err := model.FieldsForPerson(ctx)
-	for _, field := range orm.FieldsWhere(model.Schema(), func(field *odoo.Field) bool { return !model.IsSecret(field) }) {
+	isOpen := func(field *odoo.Field) bool { return !model.IsSecret(field) }
+	for _, field := range orm.FieldsWhere(model.Schema(), isOpen) {
 		all = append(all, catalog.FieldInfo{
 			Name: field.Name, Type: string(field.Type), Relation: string(field.Relation), Stored: field.Stored,
 			Readonly: field.Readonly, Computed: len(field.Sources()) > 0, CompanyDependent: field.CompanyDependent,
@@ -154,11 +155,6 @@ func (e Env) Fields(ctx context.Context, name string) (all []catalog.FieldInfo, 
 	}
 	slices.SortFunc(all, func(a, b catalog.FieldInfo) int { return strings.Compare(a.Name, b.Name) })
 	return all, err
-}
-
-// AppMaySee implements catalog.Env.
-func (e Env) AppMaySee(ctx context.Context, fields ...catalog.Field) bool {
-	return AppMayRead(ctx, e.env, fields)
 }
 
 // Planned implements catalog.Env.
@@ -172,11 +168,11 @@ func (e Env) Planned(record catalog.Ref) (planned, unsettled bool) {
 // Ask implements catalog.Env. Whatever becomes of such a call, no business data has changed.
 func (e Env) Ask(ctx context.Context, call catalog.Call) (any, error) {
 	answer, err := e.call(ctx, call)
-	return answer, Harmless(err)
+	return answer, Retryable(err)
 }
 
-// Harmless turns the lost answer to a call that changes nothing into a failure after which it can be tried again.
-func Harmless(err error) error {
+// Retryable turns the lost answer to a call that changes nothing into a failure after which it can be tried again.
+func Retryable(err error) error {
 	if odoo.MayHaveActed(err) && !fault.Is(err, fault.Internal) {
 		return fault.New(fault.Unavailable, "changes.dialog_unanswered")
 	}

@@ -21,11 +21,11 @@ func (e Env) Form(ctx context.Context, model string, typed catalog.Values, paths
 	answer, err := e.env.Conn.Onchange(ctx, odoo.Onchange{
 		Model: model, Values: orm.Merged(odoo.Record(typed)), Spec: spec, Triggers: triggersOf(spec), Context: e.in,
 	})
-	return asRead(spec, answer), Harmless(err)
+	return asRead(spec, answer), Retryable(err)
 }
 
-// Retype implements catalog.Env.
-func (e Env) Retype(ctx context.Context, record catalog.Ref, typed catalog.Values) (catalog.Values, error) {
+// Onchange implements catalog.Env.
+func (e Env) Onchange(ctx context.Context, record catalog.Ref, typed catalog.Values) (catalog.Values, error) {
 	schema, err := e.schema(ctx, record.Model)
 	if err != nil {
 		return nil, err
@@ -45,10 +45,11 @@ func (e Env) Retype(ctx context.Context, record catalog.Ref, typed catalog.Value
 	}
 	changed := slices.Sorted(maps.Keys(values))
 	answer, err := e.env.Conn.Onchange(ctx, odoo.Onchange{
-		Model: record.Model, ID: record.ID, Values: values, Changed: changed, Triggers: changed, Spec: spec, Context: e.in,
+		Model: record.Model, ID: record.ID, Values: values, Changed: changed, Triggers: changed, Spec: spec,
+		Context: e.in,
 	})
 	maps.DeleteFunc(answer, func(name string, _ any) bool { return typed[name] != nil || orm.IsAutomatic(name) })
-	return catalog.Values(answer), Harmless(err)
+	return catalog.Values(answer), Retryable(err)
 }
 
 // spec describes those of some paths that this Odoo has. A path may lead into a list.

@@ -14,7 +14,7 @@ func (x *executor) businessAction(ctx context.Context, call change.Call) (change
 	sender := business.NewSender(x.env)
 	done, err := call.Send(ctx, sender)
 	if err != nil && (!sender.Acted() || done.TakenBack) && !sender.InDoubt() {
-		return change.Outcome{}, business.Harmless(err)
+		return change.Outcome{}, business.Retryable(err)
 	}
 	outcome := x.applied(call.IDs)
 	if len(done.Made) > 0 {

@@ -42,7 +42,7 @@ func (x *executor) wizard(ctx context.Context, call change.Call) (_ change.Outco
 		err = x.writeOpened(ctx, call)
 	}
 	if err != nil { // a dialog whose button is never pressed does nothing
-		return change.Outcome{}, business.Harmless(err)
+		return change.Outcome{}, business.Retryable(err)
 	}
 	return x.method(ctx, call)
 }

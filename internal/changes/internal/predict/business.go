@@ -28,7 +28,7 @@ func (p *predictor) businessAction(ctx context.Context, a catalog.Action) (err e
 	if p.Action, err = c.Method.Business.Prepare(ctx, env, a); err != nil {
 		return err
 	}
-	mayKnow := business.AppMayRead(ctx, p.env, p.Action.DrawsOn)
+	mayKnow := env.AppMaySee(ctx, p.Action.DrawsOn...)
 	p.OutcomeWithheld, p.Withheld = !mayKnow || !p.mayTellOutcome(ctx), p.Withheld || !mayKnow
 	switch {
 	case p.Action.Refusal.IsZero():

@@ -9,10 +9,6 @@ email_for: Email for %s
 email_only: Only by email
 failed: >-
   The mail about %s did not reach everyone. It is in the chatter, where the red envelope says why and can send it again.
-fate_failed: It is in the chatter, but Odoo could not send it to everyone.
-fate_queued: It waits in Odoo's queue of outgoing mail.
-fate_sent: The mail server has accepted it.
-fate_unknown: The message is in the chatter, but Odoo did not say whether its mail has left. Do not send it again.
 followers: Followers who get it too
 from: From
 future_colleagues: Those whom Odoo makes follow it, such as its salesperson.
@@ -31,6 +27,10 @@ pdf: PDF
 saved_pdf: Odoo attaches the PDF that it saved then, which does not show later changes or payments.
 scheduled: The template puts it off until a date of its own.
 sent_before: Sent or printed before
+status_failed: It is in the chatter, but Odoo could not send it to everyone.
+status_queued: It waits in Odoo's queue of outgoing mail.
+status_sent: The mail server has accepted it.
+status_unknown: The message is in the chatter, but Odoo did not say whether its mail has left. Do not send it again.
 subject: Subject
 template: Template
 template_address: >-
