@@ -3,6 +3,7 @@ package approvals
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 
@@ -46,6 +47,12 @@ type row struct {
 
 // Changes reports whether the field goes from one value to another.
 func (r row) Changes() bool { return r.Old != nil && r.New != nil && !r.Same }
+
+// IsLong reports whether the value needs the whole width of a phone, as the text of a mail does.
+func (r row) IsLong() bool {
+	const column = 40
+	return r.Old == nil && r.New != nil && utf8.RuneCountInString(*r.New) > column
+}
 
 type rows []row
 
