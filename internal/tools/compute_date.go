@@ -8,6 +8,7 @@ import (
 
 	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/records"
 )
 
@@ -35,7 +36,7 @@ type computedDate struct {
 
 var computeDate = define(Tool{
 	Name: "compute_date", Title: "Compute a date",
-	Description: "Turn English such as next friday, +45 days or this fiscal year into dates. " +
+	Description: "Turn English such as next friday 3pm, +45 days or this fiscal year into dates. " +
 		"A domain takes all but fiscal periods as they are.",
 }, func(ctx context.Context, call *Call, args computeDateArguments) (*computedDate, error) {
 	reader, err := call.reader(ctx, companyLangArguments{Company: args.Company})
@@ -56,22 +57,30 @@ var computeDate = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	result := describeSpan(span, span.In(now.Location()), cmp.Or(strings.TrimSpace(args.Field), "date"))
-	result.TimeZone, result.Note = call.User.Zone.String(), noteOf(reader.Notes())
+	notes := reader.Notes()
+	if code, ok := clockChangeNotes[span.Change]; ok {
+		notes = append(notes, locale.New(code).String())
+	}
+	result := describeSpan(span, now.Location(), cmp.Or(strings.TrimSpace(args.Field), "date"))
+	result.TimeZone, result.Note = call.User.Zone.String(), noteOf(notes)
 	return result, nil
 })
 
+var clockChangeNotes = map[dates.ClockChange]locale.Code{
+	dates.Skipped: "dates.time_skipped", dates.Repeated: "dates.time_repeated",
+}
+
 // describeSpan writes the domain with plain dates.
 // They suit a datetime too, where the gateway reads them as the person's whole days.
-func describeSpan(span dates.Span, days dates.Period, field string) *computedDate {
-	first, last := span.First.Format(time.DateOnly), span.Last.Format(time.DateOnly)
-	if !span.Moment.IsZero() {
-		moment := span.Moment.Format(records.TimeLayout)
+func describeSpan(span dates.Span, zone *time.Location, field string) *computedDate {
+	if moment := span.Moment.In(zone); !moment.IsZero() {
+		written := moment.Format(records.TimeLayout)
 		return &computedDate{
-			Date: first, Weekday: span.First.Weekday().String(), Datetime: moment,
-			Domain: [][3]string{{field, ">=", moment}},
+			Date: moment.Format(time.DateOnly), Weekday: moment.Weekday().String(), Datetime: written,
+			Domain: [][3]string{{field, ">=", written}},
 		}
 	}
+	first, last, days := span.First.Format(time.DateOnly), span.Last.Format(time.DateOnly), span.In(zone)
 	result := &computedDate{
 		StartsAt: days.Start.Format(records.TimeLayout), EndsBefore: days.End.Format(records.TimeLayout),
 		Domain: [][3]string{{field, ">=", first}, {field, "<=", last}},

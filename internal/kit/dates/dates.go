@@ -17,13 +17,17 @@ type Span struct {
 	First, Last time.Time
 	// Moment is set if the phrase names a time rather than whole days.
 	Moment time.Time
+	// Change is set if daylight saving skips or repeats the time that the phrase names.
+	Change ClockChange
 }
+
+func (s Span) isOneDay() bool { return s.First.Equal(s.Last) && s.Moment.IsZero() }
 
 func single(d time.Time) Span { return Span{First: d, Last: d} }
 
 func instant(moment time.Time) Span {
 	d := date(moment.Date())
-	return Span{d, d, moment}
+	return Span{First: d, Last: d, Moment: moment}
 }
 
 // Compute reads an English phrase as of now, in now's time zone.
@@ -61,11 +65,15 @@ var (
 	punctuation = strings.NewReplacer("_", " ", ",", " ", "−", "-", "–", " to ")
 	wordJoiner  = regexp.MustCompile(`([a-z])-([a-z])`)
 	fiscalYear  = regexp.MustCompile(`\bfy(\d)`)
+	// isoJoiner is the T of a timestamp, and fraction the part of a second that no field of Odoo keeps.
+	isoJoiner = regexp.MustCompile(`(\d)t ?(\d)`)
+	fraction  = regexp.MustCompile(`(\d:\d\d:\d\d)[.,]\d+`)
 )
 
 // normalize settles letter case, spacing and synonyms.
 func normalize(phrase string) string {
-	phrase = punctuation.Replace(strings.Trim(strings.ToLower(phrase), " \t\n.?\"'"))
+	phrase = strings.Trim(strings.ToLower(phrase), " \t\n.?\"'")
+	phrase = punctuation.Replace(fraction.ReplaceAllString(isoJoiner.ReplaceAllString(phrase, "$1 $2"), "$1"))
 	words := strings.Fields(fiscalYear.ReplaceAllString(wordJoiner.ReplaceAllString(phrase, "$1 $2"), "fy $1"))
 	for i, word := range words {
 		if synonym, ok := synonyms[word]; ok {
@@ -81,6 +89,8 @@ type calendar struct {
 	fiscal     YearEnd
 	// depth counts the phrases around this one.
 	depth int
+	// wholeDays is set inside a phrase that has a time of day already.
+	wholeDays bool
 }
 
 // read reads a range between two phrases, or one phrase.

@@ -79,10 +79,7 @@ func TestFiscalYears(t *testing.T) {
 }
 
 func TestDaylightSaving(t *testing.T) {
-	zone, err := time.LoadLocation("Europe/Bucharest")
-	if err != nil {
-		t.Fatal(err)
-	}
+	zone := zoneNamed(t, "Europe/Bucharest")
 	check(t, time.Date(2026, time.March, 28, 23, 30, 0, 0, zone), CalendarYear, map[string]string{
 		"+1 day": "2026-03-29", "+24 hours": "2026-03-30T00:30:00+03:00",
 	})
@@ -96,6 +93,8 @@ func TestUnclearPhrasesAreRefused(t *testing.T) {
 		"dates.unclear": {
 			"", "soon", "01/02/2026", "2026-02-30", "2026-13", "31 june", "week 54", "last month + 1 day",
 			"today + 3 hours", "march to may 2027", "last 3 hours", "1.5 months",
+			"tomorrow at 3", "tomorrow 15", "next week 10:00", "25:00", "24:01", "10:60", "13am", "10.03", "noon noon",
+			"tomorrow morning", "2 hours ago at noon", "3pm cet", "today 9:00 to 17:00", "at 14-15", "10:00-11:00",
 			strings.Repeat("end of ", 20) + "today",
 		},
 		"dates.ends_before_start": {"june to may", "last 0 days"},
@@ -128,12 +127,15 @@ func TestPeriodsLeaveNoGap(t *testing.T) {
 func FuzzCompute(f *testing.F) {
 	for _, phrase := range []string{
 		"end of next month - 3 working days", "q1 to week 20 of next year", "2 weeks before start of fy2027",
-		"last 12 full months",
+		"last 12 full months", "2 hours before 3.30 p.m. on friday", "tonight at 12", "2026-03-29T03:30:00.5+05:30",
+		"tomorrow 03:30 + 1 week",
 	} {
 		f.Add(phrase, uint16(9000))
 	}
+	zone := zoneNamed(f, "Europe/Bucharest")
 	f.Fuzz(func(t *testing.T, phrase string, days uint16) {
-		span, err := Compute(phrase, date(2000, time.January, int(days)), YearEnd{time.June, 30})
+		now := date(2000, time.January, int(days)).In(zone)
+		span, err := Compute(phrase, now, YearEnd{time.June, 30})
 		if err != nil {
 			if !fault.Is(err, fault.Invalid) {
 				t.Fatalf("%q: %v", phrase, err)
@@ -145,6 +147,12 @@ func FuzzCompute(f *testing.F) {
 		if again, err := Compute(plain, time.Time{}, CalendarYear); err != nil || !again.First.Equal(span.First) ||
 			!again.Last.Equal(span.Last) {
 			t.Fatalf("%q is %s, which reads as %s, %v", phrase, plain, spell(again), err)
+		}
+		// And a time as a timestamp.
+		if moment := span.Moment.UTC(); moment.Year() >= 1000 && moment.Year() <= 9999 {
+			if again, err := Compute(moment.Format(time.RFC3339), now, CalendarYear); !again.Moment.Equal(moment) {
+				t.Fatalf("%q is %s, which reads as %s, %v", phrase, moment, spell(again), err)
+			}
 		}
 	})
 }

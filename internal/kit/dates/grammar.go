@@ -56,6 +56,7 @@ func grammar() []rule {
 		add(`now`, func(c calendar, _ []string) (Span, bool) { return instant(c.now), true })
 		add(`(day (?:after|before) )?(today|tomorrow|yesterday)`, calendar.nearDay)
 		add(`(\d{4})(?:[-/.](\d{1,2})(?:[-/.](\d{1,2}))?)?`, calendar.numeric)
+		add(`.*(?:\d[:.h]\d|[ap]\.?m|at \d|@|clock|noon|midday|morning|evening|night).*`, calendar.timed)
 		add(`(?:(this|last|next) )?`+periodWord, calendar.period)
 		add(`(?:this )?`+periodWord+` to date`, calendar.toDate)
 		add(`(last|past|next) `+amountWords, calendar.window)
@@ -234,7 +235,7 @@ func (c calendar) within(part string) (Span, bool) {
 	return c.phrase(part)
 }
 
-// offset moves a day by days or months, and a moment by hours or minutes that really pass.
+// offset moves a moment by hours or minutes that really pass. Days and months leave a time of day as it is.
 func (c calendar) offset(origin, sign, digits, unitWord string) (Span, bool) {
 	n, unitWord := number(digits), strings.TrimSuffix(unitWord, "s")
 	if sign == "-" || sign == "before" {
@@ -246,12 +247,17 @@ func (c calendar) offset(origin, sign, digits, unitWord string) (Span, bool) {
 	}
 	from, ok := c.within(origin)
 	switch {
-	case !ok || !from.First.Equal(from.Last) || onClock == from.Moment.IsZero():
+	case !ok || !from.First.Equal(from.Last) || onClock && from.Moment.IsZero():
 		return Span{}, false
 	case onClock:
 		return instant(from.Moment.Add(time.Duration(n) * length)), true
-	case unitWord == "working day":
-		return single(shiftWorkdays(from.First, n)), true
 	}
-	return single(units[unitWord].shift(from.First, n)), true
+	moved := units[unitWord].shift(from.First, n)
+	if unitWord == "working day" {
+		moved = shiftWorkdays(from.First, n)
+	}
+	if from.Moment.IsZero() {
+		return single(moved), true
+	}
+	return clock{sinceMidnight: wall(from.Moment).Sub(from.First)}.on(moved, from.Moment.Location()), true
 }

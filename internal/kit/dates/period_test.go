@@ -32,17 +32,15 @@ func TestParseValues(t *testing.T) {
 		{ParseDatetime, "America/Santiago", "2026-09-06", "2026-09-06 04:00:00", 23 * time.Hour}, // has no midnight
 		{ParseDatetime, "UTC", "9999-12-31", "9999-12-31 00:00:00", 24 * time.Hour},
 		{ParseDate, auckland, "2026-07-14T23:30:00-08:00", "2026-07-14 00:00:00", 24 * time.Hour},
+		{ParseDatetime, auckland, "tomorrow at 3pm", "2026-07-16 03:00:00", time.Second},
+		{ParseDate, auckland, "tomorrow at 1am", "2026-07-16 00:00:00", 24 * time.Hour},
 		{ParseDate, auckland, "Today", "2026-07-15 00:00:00", 24 * time.Hour},
 		{ParseDate, auckland, "24 hours ago", "2026-07-14 00:00:00", 24 * time.Hour},
 		{ParseDate, auckland, "end of next month", "2026-08-31 00:00:00", 24 * time.Hour},
 		{ParseDate, "UTC", "2026/12", "2026-12-01 00:00:00", 31 * 24 * time.Hour},
 		{ParseDate, "UTC", "2026", "2026-01-01 00:00:00", 365 * 24 * time.Hour},
 	} {
-		zone, err := time.LoadLocation(c.zone)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, err := c.parse(c.text, evening.In(zone))
+		got, err := c.parse(c.text, evening.In(zoneNamed(t, c.zone)))
 		if err != nil || got.Start.UTC().Format("2006-01-02 15:04:05.999999999") != c.start ||
 			got.End.Sub(got.Start) != c.length {
 			t.Errorf("%q in %s is %v (%v), want %s from %s", c.text, c.zone, got, err, c.length, c.start)
@@ -74,6 +72,7 @@ func TestParseRefusesValues(t *testing.T) {
 func FuzzParseDatetime(f *testing.F) {
 	f.Add("2026-07-14T12:00:00+02:00")
 	f.Add("2026.7")
+	f.Add("10:30 on friday")
 	f.Fuzz(func(t *testing.T, text string) {
 		if period, err := ParseDatetime(text, evening); err == nil && !period.Start.Before(period.End) {
 			t.Errorf("%q ends before it starts: %v", text, period)

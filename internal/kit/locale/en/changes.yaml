@@ -8,7 +8,7 @@ bad_command: >-
   Item %s, %.80s, is not a command. Use [0,0,{values}] to add a line, [1,id,{values}] to change one, [2,id] to delete
   one, [4,id] to link, [3,id] to unlink, or [6,0,[ids]] to replace all.
 bad_datetime: >-
-  %.40s is not clearly one day or time. Write 2026-07-14 or 2026-07-14T09:30.
+  %.40s is not clearly one day or time. Write 2026-07-14, 2026-07-14T09:30 or "tomorrow at 3pm".
 bad_list_key: >-
   %.40q cannot stand beside "add" and "remove".
 bad_url: >-
