@@ -145,6 +145,9 @@ func (m *Model) Get(ctx context.Context, id int64, fields []string) (*Page, erro
 // URL is where a person opens one of the model's records in Odoo.
 func (m *Model) URL(id int64) string { return m.reader.conn.RecordURL(m.Name(), id) }
 
+// URLPattern is URL for any record, with {id} for the id that ends it.
+func (m *Model) URLPattern() string { return strings.TrimSuffix(m.URL(0), "0") + "{id}" }
+
 // byIDs selects records by id. Unlike Odoo's read, a search applies the scope, and skips a record that the user may not
 // see.
 func (m *Model) byIDs(ids []int64) odoo.Search {

@@ -36,8 +36,8 @@ var searchRecords = define(Tool{
 		return nil, err
 	}
 	result, err := tableOf(page, args.Offset, reader.Notes())
-	if err == nil {
-		call.RecordIDs = page.IDs[:len(result.Rows)]
+	if err == nil && len(result.Rows) > 0 {
+		call.RecordIDs, result.URL = page.IDs[:len(result.Rows)], model.URLPattern()
 	}
 	return result, err
 })

@@ -27,7 +27,9 @@ type table struct {
 	NextOffset int              `json:"next_offset,omitzero"`
 	Total      *int             `json:"total,omitzero"`
 	Currency   string           `json:"currency,omitzero"`
-	Note       string           `json:"note,omitzero"`
+	// URL opens a row's record in Odoo, once {id} is replaced.
+	URL  string `json:"url,omitzero"`
+	Note string `json:"note,omitzero"`
 }
 
 // tableOf keeps as many rows of a page as fit in a result, and says how to get the others.
