@@ -8,6 +8,12 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 )
 
+const (
+	unitModel = "uom.uom"
+	// unitSizeField exists from Odoo 19, where a unit's factor is its size and no longer the inverse.
+	unitSizeField = "relative_factor"
+)
+
 // unit is a unit of measure. The zero unit stands for one that is not known yet.
 type unit struct {
 	id   int64
@@ -18,9 +24,11 @@ type unit struct {
 
 // readUnits returns all units by their ids. There are few, and so the call need not wait to learn which are needed.
 func readUnits(ctx context.Context, env Env) (map[int64]unit, error) {
-	const model = "uom.uom"
-	found, err := env.With(Values{"active_test": false}).Search(ctx, Search{Model: model}, "factor", "rounding")
-	factorIsSize := env.Has(ctx, model, "relative_factor") // from Odoo 19
+	found, err := env.With(Values{"active_test": false}).Search(ctx, Search{Model: unitModel}, "factor", "rounding")
+	return unitsOf(found, env.Has(ctx, unitModel, unitSizeField)), err
+}
+
+func unitsOf(found []Values, factorIsSize bool) map[int64]unit {
 	units := map[int64]unit{}
 	for _, values := range found {
 		u := unit{values.id(), values.text("display_name"), values.number("factor"), values.number("rounding")}
@@ -29,7 +37,7 @@ func readUnits(ctx context.Context, env Env) (map[int64]unit, error) {
 		}
 		units[u.id] = u
 	}
-	return units, err
+	return units
 }
 
 // as converts a quantity to another unit.

@@ -19,7 +19,7 @@ var _ = register(App{
 		OdooGroups: list("account.group_account_invoice account.group_account_readonly"),
 		Models: slices.Concat(
 			list(`account.move account.move.line account.payment account.invoice.report account.journal
-				account.account`),
+				account.account account.partial.reconcile`),
 			contactModels, productModels, amountModels),
 		Jobs: "Enter, post, send and credit invoices and bills, register and match payments, send reminders, " +
 			"and keep contacts and products.",
@@ -107,6 +107,9 @@ var _ = register(App{
 			ListFields: list("move_id date account_id partner_id name debit credit date_maturity company_id"),
 			Order:      "date desc, move_name desc, id",
 			KnownBy:    list("move_id.name"),
+			Reports: []Report{
+				profitAndLoss, balanceSheet, trialBalance, agedReceivable, agedPayable, cashReport, taxReport, marginReport,
+			},
 
 			Figures: Figures{
 				journalAmounts: list(`price_unit price_subtotal price_total debit credit balance cumulated_balance

@@ -70,6 +70,7 @@ var _ = register(App{
 				origin`),
 			Order:   "date desc, id desc",
 			KnownBy: list("product_id.display_name origin"),
+			Reports: []Report{stockForecast},
 
 			Figures: Figures{
 				cost: list(`price_unit standard_price value value_manual remaining_value value_justification
@@ -112,6 +113,7 @@ var _ = register(App{
 				{Name: "value", Bias: "too low", Basis: "value uses the cost in the company that holds the stock."},
 			},
 			Recipes:  []Recipe{stockValue},
+			Reports:  []Report{stockOnHand},
 			Document: stockQuant, Buttons: stockQuantButtons,
 
 			Figures: Figures{

@@ -25,6 +25,7 @@ type index struct {
 	dialogs    []Dialog
 	nouns      []Noun
 	recipes    []Recipe
+	reports    []Report
 	skills     []Skill
 }
 
@@ -57,6 +58,7 @@ func newIndex(apps []App) *index {
 	slices.SortStableFunc(x.presets, func(a, b Preset) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortStableFunc(x.nouns, func(a, b Noun) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortStableFunc(x.recipes, func(a, b Recipe) int { return a.Sequence.compare(b.Sequence) })
+	slices.SortStableFunc(x.reports, func(a, b Report) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortFunc(x.skills, func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) })
 	return x
 }
@@ -66,6 +68,7 @@ func (x *index) add(name string, model Model) {
 	x.dialogs = append(x.dialogs, model.Dialogs...)
 	x.nouns = append(x.nouns, model.Nouns...)
 	x.recipes = append(x.recipes, model.Recipes...)
+	x.reports = append(x.reports, model.Reports...)
 	x.skills = append(x.skills, model.Skills...)
 	for _, action := range model.Actions {
 		x.actionModels[action.Method] = append(x.actionModels[action.Method], name)
@@ -147,6 +150,7 @@ func (m Model) named(name string) Model {
 	m.Dialogs = withEach(m.Dialogs, func(d *Dialog) { d.Source = name })
 	m.Nouns = withEach(m.Nouns, func(n *Noun) { n.Model = name })
 	m.Recipes = withEach(m.Recipes, func(r *Recipe) { r.Model = name })
+	m.Reports = withEach(m.Reports, func(r *Report) { r.Model = name })
 	m.Skills = withEach(m.Skills, func(s *Skill) { s.Model = name })
 	return m
 }

@@ -56,6 +56,7 @@ type Model struct {
 	SumCautions []SumCaution
 	CostFields  []CostField
 	Recipes     []Recipe
+	Reports     []Report
 	Skills      []Skill
 
 	// What policy must know.

@@ -2,12 +2,12 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
@@ -204,18 +204,5 @@ func (t term) present(r *Reader, value any) any {
 		}
 		moment = moment.In(r.zone())
 	}
-	return periodName(moment, t.granularity)
-}
-
-// periodName names the period that begins at start. A week goes by its first day, which depends on the language.
-func periodName(start time.Time, granularity string) string {
-	switch granularity {
-	case "year":
-		return start.Format("2006")
-	case "quarter":
-		return fmt.Sprintf("%d-Q%d", start.Year(), (start.Month()+2)/3)
-	case "month":
-		return start.Format("2006-01")
-	}
-	return start.Format(time.DateOnly)
+	return dates.PeriodName(moment, t.granularity)
 }

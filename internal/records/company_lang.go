@@ -1,12 +1,14 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
@@ -50,10 +52,14 @@ type Company struct {
 	ID       int64  `json:"id"`
 	Name     string `json:"name"`
 	Currency string `json:"currency"`
+
+	yearEnd dates.YearEnd
 }
 
 // Companies lists the companies that the reader sees. They are part of who the user is, so they need no rule.
-func (r *Reader) Companies(ctx context.Context) ([]Company, error) {
+func (r *Reader) Companies(ctx context.Context) ([]Company, error) { return r.companies(ctx) }
+
+func (r *Reader) companies(ctx context.Context, more ...string) ([]Company, error) {
 	ids := r.context.Companies
 	if ids == nil {
 		ids = r.caller.User.CompanyIDs
@@ -61,10 +67,10 @@ func (r *Reader) Companies(ctx context.Context) ([]Company, error) {
 	found, err := r.conn.SearchRead(ctx,
 		odoo.Search{
 			Model: "res.company", Where: odoo.In("id", ids), Order: "id", Context: r.context,
-		}, []string{"name", "currency_id"})
+		}, append(more, "name", "currency_id"))
 	companies := make([]Company, len(found))
 	for i, company := range found {
-		companies[i] = Company{company.ID(), company.Text("name"), company.Link("currency_id").Name}
+		companies[i] = Company{company.ID(), company.Text("name"), company.Link("currency_id").Name, yearEndOf(company)}
 	}
 	return companies, err
 }
@@ -81,24 +87,56 @@ func (r *Reader) chooseCompany(ctx context.Context, wanted string) error {
 	if err != nil {
 		return err
 	}
-	var exact, partial []int64
-	var choices []string
+	company, err := findCompany(companies, wanted)
+	r.context.Companies = []int64{company.ID}
+	return err
+}
+
+// keepToCompany narrows a reader of all companies to the one that is wanted, or else to the person's own.
+func (r *Reader) keepToCompany(ctx context.Context, wanted string) (Company, error) {
+	fields, err := r.fiscalYearFields(ctx)
+	if err != nil {
+		return Company{}, err
+	}
+	companies, err := r.companies(ctx, fields...)
+	if err != nil {
+		return Company{}, err
+	}
+	company, err := findCompany(companies, cmp.Or(wanted, strconv.FormatInt(r.caller.User.Company.ID, 10)))
+	if wanted == "" && len(companies) > 1 {
+		others := slices.DeleteFunc(companies, func(other Company) bool { return other.ID == company.ID })
+		r.note("report.other_companies", listCompanies(others[:min(len(others), maxCandidates)]))
+	}
+	r.context.Companies = []int64{company.ID}
+	return company, err
+}
+
+func findCompany(companies []Company, wanted string) (Company, error) {
+	var exact, partial []Company
 	for _, company := range companies {
-		choices = append(choices, strconv.FormatInt(company.ID, 10)+" ("+company.Name+")")
-		if strings.EqualFold(company.Name, wanted) {
-			exact = append(exact, company.ID)
+		if strconv.FormatInt(company.ID, 10) == wanted {
+			return company, nil
+		} else if strings.EqualFold(company.Name, wanted) {
+			exact = append(exact, company)
 		} else if suggest.Matches(wanted, company.Name) && !isDigits(wanted) {
-			partial = append(partial, company.ID)
+			partial = append(partial, company)
 		}
 	}
 	if exact == nil {
 		exact = partial
 	}
 	if len(exact) != 1 {
-		return fault.New(fault.Invalid, "records.unknown_company", wanted, strings.Join(choices, ", "))
+		return Company{}, fault.New(fault.Invalid, "records.unknown_company", wanted, listCompanies(companies))
 	}
-	r.context.Companies = exact
-	return nil
+	return exact[0], nil
+}
+
+func listCompanies(companies []Company) string {
+	choices := make([]string, len(companies))
+	for i, company := range companies {
+		choices[i] = strconv.FormatInt(company.ID, 10) + " (" + company.Name + ")"
+	}
+	return strings.Join(choices, ", ")
 }
 
 func (r *Reader) seesSeveralCompanies() bool {

@@ -7,17 +7,16 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/dates"
+	"odoo-mcpd/internal/odoo"
 )
 
 // FiscalYearEnd is that of the chosen company, or else of the user's own.
 // Like the companies themselves, it needs no rule.
 func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
-	const dayField, monthField = catalog.FiscalYearDayField, catalog.FiscalYearMonthField
-	schema, err := r.schema(ctx, "res.company")
+	fields, err := r.fiscalYearFields(ctx)
 	if err != nil {
 		return dates.YearEnd{}, err
-	}
-	if schema.Fields[dayField] == nil || schema.Fields[monthField] == nil {
+	} else if fields == nil {
 		r.note("notes.no_fiscal_year")
 		return dates.CalendarYear, nil
 	}
@@ -25,11 +24,28 @@ func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
 	if len(r.context.Companies) > 0 {
 		company = r.context.Companies[0]
 	}
-	found, err := r.conn.Read(ctx, "res.company", []int64{company}, []string{dayField, monthField}, r.context)
+	found, err := r.conn.Read(ctx, "res.company", []int64{company}, fields, r.context)
 	if err != nil || len(found) == 0 {
 		return dates.CalendarYear, err
 	}
-	day, _ := found[0][dayField].(float64)
-	month, err := strconv.Atoi(found[0].Text(monthField))
-	return dates.YearEnd{Month: time.Month(month), Day: int(day)}, err
+	return yearEndOf(found[0]), nil
+}
+
+// fiscalYearFields is nil if this Odoo's companies have no fiscal year.
+func (r *Reader) fiscalYearFields(ctx context.Context) ([]string, error) {
+	const dayField, monthField = catalog.FiscalYearDayField, catalog.FiscalYearMonthField
+	schema, err := r.schema(ctx, "res.company")
+	if err != nil || schema.Fields[dayField] == nil || schema.Fields[monthField] == nil {
+		return nil, err
+	}
+	return []string{dayField, monthField}, nil
+}
+
+func yearEndOf(company odoo.Record) dates.YearEnd {
+	day, _ := company[catalog.FiscalYearDayField].(float64)
+	month, err := strconv.Atoi(company.Text(catalog.FiscalYearMonthField))
+	if err != nil { // it was not read
+		return dates.CalendarYear
+	}
+	return dates.YearEnd{Month: time.Month(month), Day: int(day)}
 }

@@ -87,3 +87,13 @@ func (m *Model) shownIDs(field *odoo.Field, record odoo.Record) []int64 {
 	}
 	return ids
 }
+
+// optionLabel is what people call a value of a selection field.
+func optionLabel(field *odoo.Field, value string) string {
+	for _, option := range field.Options {
+		if string(option[0]) == value {
+			return string(option[1])
+		}
+	}
+	return value
+}

@@ -24,7 +24,7 @@ type Toolbox struct{ sets []Set }
 
 // New returns a toolbox with the tools that read records.
 func New() *Toolbox {
-	reading := []*Tool{getCurrentContext, listModels, getFields, searchRecords, getRecord, aggregateRecords}
+	reading := []*Tool{getCurrentContext, listModels, getFields, searchRecords, getRecord, aggregateRecords, getReport}
 	return &Toolbox{sets: []Set{func(*settings.Config) []*Tool { return reading }}}
 }
 
