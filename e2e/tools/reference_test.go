@@ -32,6 +32,7 @@ type toolDefinition struct {
 		Properties toolParameters `json:"properties"`
 		Required   []string       `json:"required"`
 	} `json:"inputSchema"`
+	OutputSchema jsontext.Value `json:"outputSchema"`
 }
 
 type toolParameter struct {
@@ -94,9 +95,9 @@ func TestToolReference(t *testing.T) {
 	gt.Same(t, slices.Sorted(slices.Values(names)),
 		strings.Fields(`
 		aggregate_records attach_file call_model_method compute_date create_record delete_record export_records
-		fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions
+		fetch fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions
 		list_menus list_models list_resource_templates list_skills post_message print_report propose_plan read_attachment
-		search_docs search_memory search_records update_record use_skill web_fetch web_search`))
+		search search_docs search_memory search_records update_record use_skill web_fetch web_search`))
 
 	const path = "../../docs/reference/tools.md"
 	if *update {

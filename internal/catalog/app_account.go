@@ -69,6 +69,7 @@ var _ = register(App{
 			DetailFields: list("amount_untaxed invoice_line_ids ref invoice_origin date"),
 			LineFields:   list("name quantity price_unit price_subtotal"),
 			Order:        "date desc, name desc, id desc",
+			Keywords:     moveKeywords,
 			KnownBy:      list("invoice_origin payment_reference"),
 			Recipes:      []Recipe{receivables, billsToPay, topCustomersByInvoices, revenueByMonth},
 			Skills: []Skill{{
@@ -128,6 +129,7 @@ var _ = register(App{
 		"account.payment": {
 			Nouns:      []Noun{{Plural: "Payments", Sequence: 80}},
 			ListFields: list("name date partner_id payment_type amount currency_id state journal_id company_id"),
+			Keywords:   Keywords{Paths: list("memo"), Facts: list("amount currency_id")},
 			Order:      "date desc, id desc",
 			Figures: Figures{
 				journalAmounts: list("amount amount_signed amount_company_currency_signed amount_available_for_refund"),
@@ -505,3 +507,24 @@ var reverseButton = &Button{
 		return p
 	},
 }
+
+var moveKeywords = Keywords{
+	LinePaths: list("invoice_line_ids.product_id.name"), Date: "date", Kind: KindField,
+	Facts: list("payment_state amount_total currency_id"),
+	Kinds: []Filter{
+		filter("customer invoice, sales invoice", `[["move_type", "=", "out_invoice"]]`),
+		filter("bill, vendor bill, supplier bill, vendor invoice, supplier invoice, purchase invoice",
+			`[["move_type", "=", "in_invoice"]]`),
+		filter("invoice", `[["move_type", "in", ["out_invoice", "in_invoice"]]]`),
+		filter("credit note, refund", `[["move_type", "in", ["out_refund", "in_refund"]]]`),
+		filter("receipt", `[["move_type", "in", ["out_receipt", "in_receipt"]]]`),
+	},
+	States: []Filter{
+		filter("unpaid, not paid, open, outstanding, due, owed, owing, owe", `[`+unpaidMove+`]`),
+		filter("overdue, past due, late", `[`+unpaidMove+`, ["invoice_date_due", "<", "today"]]`),
+		filter("paid, settled", `[["payment_state", "in", ["paid", "in_payment"]]]`),
+	},
+}
+
+const unpaidMove = `["move_type", "!=", "entry"], ["state", "=", "posted"],
+	["payment_state", "in", ["not_paid", "partial"]]`

@@ -46,6 +46,7 @@ var _ = register(App{
 			Nouns:        []Noun{{Plural: "Contacts", Sequence: 10}},
 			Aliases:      phrases("customer, client, vendor, supplier, address"),
 			ListFields:   list("display_name is_company email phone street city country_id"),
+			Keywords:     Keywords{Paths: list("phone mobile city comment"), Facts: list("email city")},
 			DetailFields: list("name parent_id function zip state_id vat user_id"),
 			Order:        "complete_name, display_name, id desc",
 			RequiredIf: map[string]func(map[string]any) bool{

@@ -7,6 +7,7 @@ var _ = register(App{
 	Models: Models{
 		anyModel: {ActsLater: list("recurrency")},
 		"calendar.event": {
+			Keywords:   Keywords{Paths: list("partner_ids.name location"), Date: "start"},
 			Aliases:    phrases("meeting, appointment"),
 			Unnotified: list("user_id"),
 			Attendees:  "partner_ids", Starts: list("start start_date"),

@@ -31,6 +31,7 @@ var _ = register(App{
 			FormerNames: list("crm.opportunity"),
 
 			ListFields:   list("name type partner_id stage_id expected_revenue probability date_deadline user_id"),
+			Keywords:     leadKeywords,
 			DetailFields: list("contact_name email_from phone description priority team_id date_last_stage_update"),
 			Order:        "priority desc, id desc",
 			KnownBy:      list("partner_name contact_name email_from"),
@@ -113,3 +114,14 @@ var pipelineByStage = Recipe{
 
 //go:embed skills/pipeline-review.md
 var pipelineReview string
+
+var leadKeywords = Keywords{
+	Paths: list("phone description"), Date: "create_date", Kind: "type", Facts: list("expected_revenue"),
+	Kinds: []Filter{filter("opportunity, deal, pipeline", `[["type", "=", "opportunity"]]`)},
+	States: []Filter{
+		filter("open, active", `[["active", "=", true], ["probability", "<", 100]]`),
+		filter("my", `[["user_id", "=", "me"]]`),
+		filter("won", `[["probability", "=", 100]]`),
+		filter("lost", `[["active", "=", false], ["probability", "=", 0]]`),
+	},
+}

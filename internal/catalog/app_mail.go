@@ -23,6 +23,7 @@ var _ = register(App{
 		}},
 		"mail.message": {
 			ListFields: list("date author_id model res_id message_type subject"),
+			Keywords:   Keywords{Paths: list("subject body")},
 			Order:      "id desc",
 			OwnerField: "model",
 			Copies: []Copy{

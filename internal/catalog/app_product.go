@@ -40,8 +40,9 @@ var _ = register(App{
 			Irreversible: map[string]string{"attribute_line_ids": remakesVariants},
 		},
 		"product.supplierinfo": {
-			Order:   "sequence, min_qty desc, price, id",
-			Figures: Figures{vendorPrice: list("price price_discounted")},
+			Order:    "sequence, min_qty desc, price, id",
+			Keywords: Keywords{Secondary: true},
+			Figures:  Figures{vendorPrice: list("price price_discounted")},
 		},
 		"product.template.attribute.line": {Irreversible: map[string]string{AnyField: remakesVariants}},
 		"product.document":                {OwnerField: "res_model"},

@@ -33,6 +33,7 @@ var _ = register(App{
 			FormerNames: list("project.issue"),
 
 			ListFields:   list("name project_id stage_id user_id user_ids date_deadline priority state"),
+			Keywords:     taskKeywords,
 			DetailFields: list("partner_id description parent_id milestone_id"),
 			Order:        "priority desc, sequence, id desc",
 
@@ -47,3 +48,12 @@ var _ = register(App{
 		},
 	},
 })
+
+var taskKeywords = Keywords{
+	Paths: list("project_id.name description"), Date: "date_deadline", Facts: list("project_id"),
+	States: []Filter{
+		filter("my", `[["user_ids", "=", "me"]]`), filter("my", `[["user_id", "=", "me"]]`),
+		filter("open", `[["is_closed", "=", false]]`),
+		filter("late, overdue", `[["is_closed", "=", false], ["date_deadline", "<", "today"]]`),
+	},
+}

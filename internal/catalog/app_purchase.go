@@ -40,6 +40,7 @@ var _ = register(App{
 			DetailFields: list("amount_untaxed order_line partner_ref invoice_status receipt_status origin"),
 			LineFields:   list("name product_qty qty_received price_unit price_subtotal"),
 			Order:        "priority desc, id desc",
+			Keywords:     purchaseKeywords,
 			KnownBy:      list("partner_ref origin"),
 
 			Figures: Figures{purchaseAmounts: list(totals + " amount_total_cc tax_totals tax_totals_json")},
@@ -190,5 +191,18 @@ var purchaseOrderButtons = map[string]*Button{
 		Predict: func(a Action) Prediction {
 			return invoicesOf(a.Records, "product_qty", true, list("company_id partner_id currency_id"))
 		},
+	},
+}
+
+var purchaseKeywords = Keywords{
+	LinePaths: list("order_line.product_id.name"), Date: "date_order", Facts: list("amount_total currency_id"),
+	Kinds: []Filter{
+		filter("request for quotation, rfq", `[["state", "in", ["draft", "sent", "to approve"]]]`),
+		filter("order, purchase, purchase order, po", `[]`),
+	},
+	States: []Filter{
+		filter("confirmed", `[["state", "not in", ["draft", "sent", "to approve", "cancel"]]]`),
+		filter("draft, unconfirmed, pending", `[["state", "in", ["draft", "sent", "to approve"]]]`),
+		filter("open", `[["state", "!=", "cancel"], ["invoice_status", "!=", "invoiced"]]`),
 	},
 }

@@ -56,6 +56,7 @@ var _ = register(App{
 				delivery_status commitment_date`),
 			LineFields: list("name product_uom_qty price_unit discount price_subtotal"),
 			Order:      "date_order desc, id desc",
+			Keywords:   saleKeywords,
 			KnownBy:    list("client_order_ref origin"),
 			Recipes:    []Recipe{ordersToInvoice, topCustomersByOrders},
 			Skills: []Skill{{
@@ -338,3 +339,18 @@ func dependsOnFixedTaxes(a Action) bool {
 
 // hasFixedTax reports whether a line has a tax that is no share of its price.
 func hasFixedTax(line Values) bool { return line.holds("tax_ids.amount_type", "fixed", "code") }
+
+var saleKeywords = Keywords{
+	LinePaths: list("order_line.product_id.name"), Date: "date_order", Facts: list("amount_total currency_id"),
+	Kinds: []Filter{
+		filter("quotation, quote, offer, sales quotation", `[["state", "in", ["draft", "sent"]]]`),
+		filter("order, sale, sales order", `[]`),
+	},
+	States: []Filter{
+		filter("confirmed", `[["state", "not in", ["draft", "sent", "cancel"]]]`),
+		filter("draft, unconfirmed, pending", `[["state", "in", ["draft", "sent"]]]`),
+		filter("open", `[["state", "!=", "cancel"], ["invoice_status", "!=", "invoiced"]]`),
+		filter("to invoice, uninvoiced, not invoiced", `[["invoice_status", "=", "to invoice"]]`),
+		filter("expired", `[["state", "in", ["draft", "sent"]], ["validity_date", "<", "today"]]`),
+	},
+}

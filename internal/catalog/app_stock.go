@@ -50,6 +50,7 @@ var _ = register(App{
 			FieldAliases: map[string][]string{"scheduled_date": phrases("late, delayed, overdue")},
 
 			ListFields:   list("name picking_type_id partner_id scheduled_date state origin company_id"),
+			Keywords:     transferKeywords,
 			DetailFields: list("move_ids move_lines location_id location_dest_id date_deadline date_done user_id"),
 			LineFields:   list("product_id product_uom_qty quantity state"),
 			Order:        "priority desc, scheduled_date, id desc",
@@ -91,6 +92,7 @@ var _ = register(App{
 			InStep:    [][]string{{"product_qty"}, {"quantity"}},
 		},
 		"stock.move.line": {
+			Keywords:    Keywords{Secondary: true},
 			FormerNames: list("stock.pack.operation"),
 			Progress:    list("picked qty_done lot_id lot_name"),
 			InStep:      [][]string{{"product_qty"}, {"quantity"}, {"product_uom_qty"}, {"reserved_uom_qty"}},
@@ -102,6 +104,7 @@ var _ = register(App{
 			FormerNames:  list("stock.inventory stock.inventory.line"),
 
 			ListFields: list("product_id location_id lot_id quantity reserved_quantity company_id"),
+			Keywords:   Keywords{Secondary: true},
 			Order:      "id",
 			KnownBy:    list("product_id.display_name"),
 			SumCautions: []SumCaution{{
@@ -126,10 +129,11 @@ var _ = register(App{
 			FieldAliases: map[string][]string{"product_min_qty": phrases("stock, low, reorder, replenish, shortage")},
 			ListFields: list(`product_id location_id qty_on_hand qty_forecast product_min_qty product_max_qty
 				company_id`),
-			Order:   "id",
-			KnownBy: list("product_id.display_name"),
-			Recipes: []Recipe{reorderingRules},
-			Figures: Figures{onHand: list("qty_on_hand qty_forecast qty_to_order qty_to_order_computed")},
+			Order:    "id",
+			Keywords: Keywords{Secondary: true},
+			KnownBy:  list("product_id.display_name"),
+			Recipes:  []Recipe{reorderingRules},
+			Figures:  Figures{onHand: list("qty_on_hand qty_forecast qty_to_order qty_to_order_computed")},
 		},
 		"stock.lot": {
 			FormerNames: list("stock.production.lot"),
@@ -325,5 +329,19 @@ var stockInventoryButtons = map[string]*Button{
 			}
 			return p
 		},
+	},
+}
+
+var transferKeywords = Keywords{
+	LinePaths: list("move_ids.product_id.name move_lines.product_id.name"), Date: "scheduled_date",
+	Kind: "picking_type_code", Facts: list("origin"),
+	Kinds: []Filter{
+		filter("delivery, delivery order, shipment", `[["picking_type_code", "=", "outgoing"]]`),
+		filter("receipt, incoming shipment", `[["picking_type_code", "=", "incoming"]]`),
+	},
+	States: []Filter{
+		filter("open, pending, outstanding", `[["state", "not in", ["done", "cancel"]]]`),
+		filter("late, overdue, delayed",
+			`[["state", "not in", ["draft", "done", "cancel"]], ["scheduled_date", "<", "now"]]`),
 	},
 }

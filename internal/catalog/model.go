@@ -50,7 +50,8 @@ type Model struct {
 	// CodeAlsoIn is another path at which a record may have its code.
 	CodeField, CodeAlsoIn string
 	// KnownBy are the paths by which people also know a record, apart from its name.
-	KnownBy []string
+	KnownBy  []string
+	Keywords Keywords
 	// NameHint tells how to name a record, where the nearest names would mislead.
 	NameHint    locale.Code
 	SumCautions []SumCaution

@@ -122,6 +122,9 @@ func (c *Conn) RecordURL(model string, id int64) string {
 	return c.client.URL() + c.server.Version.recordPath(model, id)
 }
 
+// HomeURL is where a person opens Odoo.
+func (c *Conn) HomeURL() string { return c.client.URL() + "/web" }
+
 func (c *Conn) request(path string) request {
 	return request{path: path, userID: c.UserID(), from: c.from}
 }

@@ -19,6 +19,7 @@ type Conn interface {
 	CallExact(ctx context.Context, call odoo.Call) (any, error)
 	Groups(ctx context.Context, grouping odoo.Grouping) ([][]any, error)
 	HasField(ctx context.Context, model, name string) (bool, error)
+	HomeURL() string
 	Languages(ctx context.Context) (map[string]string, error)
 	Linked(ctx context.Context, path string, link *odoo.Field, where domain.Node, in odoo.Context) (domain.Node, error)
 	Menus(ctx context.Context, in odoo.Context) ([]odoo.Menu, error)

@@ -23,3 +23,9 @@ func (r *Reader) Menus(ctx context.Context, question string) ([]odoo.Menu, error
 			relevance.Part{Text: strings.Join(menu.Path[:last], " "), Weight: 0.5})
 	}), nil
 }
+
+// URL is where a person opens a record in Odoo.
+func (r *Reader) URL(record Ref) string { return r.conn.RecordURL(record.Model, record.ID) }
+
+// HomeURL is where a person opens Odoo.
+func (r *Reader) HomeURL() string { return r.conn.HomeURL() }

@@ -60,19 +60,26 @@ func (e excerpt) show(ctx context.Context, file extract.File, args excerptArgume
 	if err != nil {
 		return Result{}, err
 	}
-	if strings.TrimSpace(text.Body) == "" {
-		e.Note = "It holds no text."
-	} else if sparse := text.SparsePages; sparse != nil {
-		e.Note = fmt.Sprintf("Pages such as %v have little or no text, and may be scans. Pass page to see one.",
-			sparse[:min(10, len(sparse))])
-	} else if text.AssumedEncoding != "" {
-		e.Note = fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.",
-			text.AssumedEncoding)
-	}
+	e.Note = extractionNote(text)
 	if err := e.cut(linktoken.Redact(text.Body), args.Offset); err != nil {
 		return Result{}, err
 	}
 	return resultOf(e)
+}
+
+// extractionNote says what may be wrong with the text that was read from a file.
+func extractionNote(text extract.Text) string {
+	switch sparse := text.SparsePages; {
+	case strings.TrimSpace(text.Body) == "":
+		return "It holds no text."
+	case sparse != nil:
+		return fmt.Sprintf("Pages such as %v have little or no text, and may be scans. Pass page to see one.",
+			sparse[:min(10, len(sparse))])
+	case text.AssumedEncoding != "":
+		return fmt.Sprintf("Not Unicode; read as %s. If letters look wrong, pass encoding, such as windows-1250.",
+			text.AssumedEncoding)
+	}
+	return ""
 }
 
 // cut takes as much from offset on as fits in a result, up to a line's end if there is one near.

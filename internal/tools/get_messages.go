@@ -116,8 +116,12 @@ func quoted(html string) string {
 	if err != nil {
 		return "[Too large to show. Read it in Odoo.]\n"
 	}
+	return blockQuote(linktoken.Redact(markdown))
+}
+
+func blockQuote(text string) string {
 	var quote strings.Builder
-	for line := range strings.Lines(linktoken.Redact(markdown)) {
+	for line := range strings.Lines(text) {
 		quote.WriteString(strings.TrimSpace("> "+line) + "\n")
 	}
 	return quote.String()

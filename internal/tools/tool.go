@@ -16,6 +16,8 @@ import (
 type Tool struct {
 	Name, Title, Description string
 	InputSchema              jsontext.Value
+	// OutputSchema, if set, has the result sent as structured content too.
+	OutputSchema jsontext.Value
 	// Changes marks a tool that may change data, Destructive one that may overwrite or
 	// delete some, and OpenWorld one that reaches beyond Odoo.
 	Changes, Destructive, OpenWorld bool
@@ -53,6 +55,8 @@ func (t *Tool) whyWithheld(caller *identity.Caller) error {
 type Result struct {
 	// Text is compact JSON, unless the tool gives prose.
 	Text string
+	// Structured is true if Text follows the tool's OutputSchema.
+	Structured bool
 	// Image, if set, goes with the text.
 	Image *Image
 	// ApproveURL is the page where the person must decide on a change.
@@ -82,7 +86,9 @@ func define[A, R any](tool Tool, handle handler[A, R]) *Tool {
 		if err != nil {
 			return Result{}, err
 		}
-		return resultOf(answer)
+		result, err := resultOf(answer)
+		result.Structured = tool.OutputSchema != nil
+		return result, err
 	}
 	return &tool
 }

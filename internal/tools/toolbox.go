@@ -24,7 +24,9 @@ type Toolbox struct{ sets []Set }
 
 // New returns a toolbox with the tools that read records.
 func New() *Toolbox {
-	reading := []*Tool{getCurrentContext, listModels, getFields, searchRecords, getRecord, aggregateRecords, getReport}
+	reading := []*Tool{
+		getCurrentContext, listModels, getFields, searchRecords, getRecord, aggregateRecords, getReport, search, fetch,
+	}
 	return &Toolbox{sets: []Set{func(*settings.Config) []*Tool { return reading }}}
 }
 

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,6 +22,9 @@ func listTools(_ context.Context, call *tools.Call) (*sdk.ListToolsResult, error
 				DestructiveHint: &tool.Destructive, OpenWorldHint: &tool.OpenWorld,
 			},
 		})
+		if tool.OutputSchema != nil {
+			list.Tools[len(list.Tools)-1].OutputSchema = tool.OutputSchema
+		}
 	}
 	return list, nil
 }
@@ -47,9 +51,10 @@ func callTool(x *exchange, request *sdk.CallToolRequest) (sdk.Result, error) {
 // validates it twice.
 type toolResult struct {
 	sdk.ResultBase
-	Type    string         `json:"resultType"`
-	Content []contentBlock `json:"content"`
-	IsError bool           `json:"isError,omitzero"`
+	Type       string          `json:"resultType"`
+	Content    []contentBlock  `json:"content"`
+	Structured json.RawMessage `json:"structuredContent,omitzero"`
+	IsError    bool            `json:"isError,omitzero"`
 }
 
 type contentBlock struct {
@@ -66,7 +71,11 @@ func successResult(result tools.Result) *toolResult {
 			Type: "image", MediaType: result.Image.MediaType, Data: result.Image.Data,
 		})
 	}
-	return &toolResult{Type: "complete", Content: content}
+	answer := &toolResult{Type: "complete", Content: content}
+	if result.Structured {
+		answer.Structured = json.RawMessage(result.Text)
+	}
+	return answer
 }
 
 func errorResult(err error) *toolResult {

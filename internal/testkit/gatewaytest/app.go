@@ -127,8 +127,12 @@ func (a *App) Try(t testing.TB, tool string, args Args) (text string, failed boo
 			StructuredContent any
 		}
 	}](t, body).Result
-	if len(result.Content) != 1 || result.StructuredContent != nil {
+	structured := (tool == "search" || tool == "fetch") && result.StructuredContent != nil
+	if len(result.Content) != 1 || result.StructuredContent != nil && !structured {
 		t.Fatalf("%s did not answer with one text block: %.2000s", tool, body)
+	}
+	if structured {
+		Same(t, result.StructuredContent, json.RawMessage(result.Content[0].Text))
 	}
 	return result.Content[0].Text, result.IsError
 }

@@ -16,6 +16,9 @@ func (o *Odoo) RecordURL(model string, id int64) string {
 	return fmt.Sprintf("https://odoo.example/odoo/%s/%d", model, id)
 }
 
+// HomeURL implements the Conn of records.
+func (o *Odoo) HomeURL() string { return "https://odoo.example/web" }
+
 // HasGroup implements the Conn of changes, with UserGroups.
 func (o *Odoo) HasGroup(_ context.Context, externalID string) (bool, error) {
 	return slices.Contains(o.UserGroups, externalID), nil

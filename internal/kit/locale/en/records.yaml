@@ -114,6 +114,7 @@ print_records_closed: >-
   Some of these records of %s do not exist, hold hidden values, or belong to records that you may not read here.
 print_shows_hidden: >-
   It seems to be Odoo's own print of a record, which shows fields that your access groups hide. Open it in Odoo.
+query_too_long: A query has at most %s characters. Send only the words that matter.
 quoted_empty: >-
   %q in quotes is a word. For an empty value write false, without quotes; for the word, use =like.
 ranking_too_large: >-
