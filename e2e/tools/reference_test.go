@@ -27,6 +27,7 @@ type toolDefinition struct {
 	Title       string          `json:"title"`
 	Description string          `json:"description"`
 	Annotations map[string]bool `json:"annotations"`
+	Meta        jsontext.Value  `json:"_meta"`
 	InputSchema struct {
 		Type       string         `json:"type"`
 		Properties toolParameters `json:"properties"`

@@ -17,6 +17,7 @@ type Summary struct {
 	Page
 	// Currency is that of all its amounts, if they have one in common.
 	Currency string
+	Headings Headings
 }
 
 // Aggregate groups the selected records, and computes aggregates of each group. Its columns are named as asked.
@@ -55,7 +56,11 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, groupBy, agg
 	if err := m.warnAboutCosts(ctx, plan.search, measured); err != nil {
 		return nil, err
 	}
-	return plan.runByCurrency(ctx)
+	summary, err := plan.runByCurrency(ctx)
+	if err == nil {
+		summary.Headings = plan.headings(ctx, summary.Columns)
+	}
+	return summary, err
 }
 
 // groupPlan is a checked request for groups.

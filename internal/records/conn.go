@@ -23,6 +23,7 @@ type Conn interface {
 	Languages(ctx context.Context) (map[string]string, error)
 	Linked(ctx context.Context, path string, link *odoo.Field, where domain.Node, in odoo.Context) (domain.Node, error)
 	Menus(ctx context.Context, in odoo.Context) ([]odoo.Menu, error)
+	ModelLabel(ctx context.Context, key odoo.SchemaKey) (string, error)
 	ModelLabels(ctx context.Context, models []string, in odoo.Context) (map[string]string, error)
 	HasSession() bool
 	Read(ctx context.Context, model string, ids []int64, fields []string, in odoo.Context) ([]odoo.Record, error)

@@ -16,17 +16,22 @@ type aggregateArguments struct {
 	Limit           int         `arg:"limit"`
 	Offset          int         `arg:"offset"`
 	IncludeArchived bool        `arg:"include_archived"`
+	chartArgument
 	companyLangArguments
 }
 
 var aggregateRecords = define(Tool{
-	Name: "aggregate_records", Title: "Total and count records", Portal: true,
+	Name: "aggregate_records", Title: "Total and count records", Portal: true, Charts: true,
 	Description: "Count, sum or average records, in all or by group, such as revenue by month. " +
 		"Amounts in different currencies are kept apart.",
-}, func(ctx context.Context, call *Call, args aggregateArguments) (*table, error) {
+}, func(ctx context.Context, call *Call, args aggregateArguments) (Result, error) {
+	hints, err := call.chartHints(args.chartArgument, args.Offset)
+	if err != nil {
+		return Result{}, err
+	}
 	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	selection := records.Selection{
 		Domain: args.Domain, IncludeArchived: args.IncludeArchived, Order: string(args.Order), Limit: args.Limit,
@@ -34,11 +39,13 @@ var aggregateRecords = define(Tool{
 	}
 	summary, err := model.Aggregate(ctx, selection, args.GroupBy, args.Aggregates)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	result, err := tableOf(&summary.Page, args.Offset, reader.Notes())
-	if err == nil {
-		result.Currency = summary.Currency
+	if err != nil {
+		return Result{}, err
 	}
-	return result, err
+	result.Currency = summary.Currency
+	hints.Headings, hints.Ordered = summary.Headings, args.Order != ""
+	return resultWithHints(result, hints)
 })

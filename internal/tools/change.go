@@ -84,7 +84,7 @@ func (c *Call) propose(
 func (c *Call) answerWith(service *changes.Service, proposal *changes.Proposal) (Result, error) {
 	c.Model, c.RecordIDs, c.Detail = proposal.Audit()
 	answer := changeOf(service, proposal)
-	result, err := resultOf(answer)
+	result, err := c.cardResult(proposal, answer)
 	result.ApproveURL = answer.ApproveURL
 	return result, err
 }

@@ -39,6 +39,9 @@ type changeResult struct {
 	Notifies *[]string      `json:"notifies,omitzero"`
 	Error    string         `json:"error,omitzero"`
 	Next     string         `json:"next,omitzero"`
+
+	// captions are those of Preview, for the card.
+	captions []captions
 }
 
 // stepResult is a step of a plan.
@@ -69,7 +72,8 @@ func changeOf(service *changes.Service, proposal *changes.Proposal) changeResult
 		c.UndoURL = service.URL(proposal.ID)
 	}
 	if c.Status == change.Pending || c.Status == change.Applied {
-		c.Preview, c.Warnings = previewOf(proposal), warningsOf(proposal)
+		c.Preview, c.captions = previewOf(proposal)
+		c.Warnings = warningsOf(proposal)
 	}
 	if proposal.IsPlan() {
 		c.addPlan(proposal)

@@ -39,7 +39,8 @@ func getProposal(service *changes.Service) *Tool {
 			return Result{}, err
 		}
 		call.Model, call.RecordIDs, call.Detail = proposal.Audit()
-		return resultOf(changeOf(service, proposal))
+		// After an elicitation, this is the result of the tool that proposed, and fills its card.
+		return call.cardResult(proposal, changeOf(service, proposal))
 	})
 }
 

@@ -16,7 +16,7 @@ const (
 
 // previewOf gives the figures of a proposal that the app may know: an object for each record that has some.
 // A plan gives the lines of each document once, and of those that do not fit only the totals.
-func previewOf(proposal *changes.Proposal) (preview []object) {
+func previewOf(proposal *changes.Proposal) (preview []object, described []captions) {
 	for _, step := range proposal.Steps {
 		if !leftOut(step).IsZero() { // its samples may be among those
 			continue
@@ -24,7 +24,8 @@ func previewOf(proposal *changes.Proposal) (preview []object) {
 		shown := 0
 		for _, entry := range step.Summary.Entries {
 			withLines := len(preview) < maxPreviewed && (!proposal.IsPlan() || step.Request.Kind != change.Action)
-			figures := figuresOf(entry, withLines)
+			own := captions{}
+			figures := figuresOf(entry, withLines, own)
 			if figures == nil {
 				continue
 			}
@@ -34,17 +35,20 @@ func previewOf(proposal *changes.Proposal) (preview []object) {
 			if proposal.IsPlan() {
 				figures = slices.Insert(figures, 0, member{"step", stepID(step)})
 			}
-			preview = append(preview, figures)
+			preview, described = append(preview, figures), append(described, own)
 		}
 	}
-	return preview
+	return preview, described
 }
 
-func figuresOf(entry change.Entry, withLines bool) (figures object) {
+// figuresOf also adds a caption to described for each figure that it gives.
+func figuresOf(entry change.Entry, withLines bool, described captions) (figures object) {
 	for _, row := range entry.Rows {
 		var lines []object
+		caption := captionOf(row)
+		caption.Lines = captions{}
 		for _, line := range row.Lines {
-			if own := figuresOf(line, false); own != nil && withLines {
+			if own := figuresOf(line, false, caption.Lines); own != nil && withLines {
 				lines = append(lines, own)
 			}
 		}
@@ -55,11 +59,13 @@ func figuresOf(entry change.Entry, withLines bool) (figures object) {
 		case lines != nil:
 			figures = append(figures, member{row.Field, lines})
 		case row.Role == "" || row.Hidden:
+			continue
 		case row.Old != nil && !row.Same:
 			figures = append(figures, member{row.Field, fmt.Sprintf("%.80s → %.80s", row.Old, row.New)})
 		default:
 			figures = append(figures, member{row.Field, fmt.Sprintf("%.80s", row.New)})
 		}
+		described[row.Field] = caption
 	}
 	return figures
 }

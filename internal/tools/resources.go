@@ -13,6 +13,7 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
+	"odoo-mcpd/internal/tools/views"
 )
 
 const jsonMediaType = "application/json"
@@ -29,6 +30,7 @@ type Resource struct {
 type Content struct {
 	MediaType, Text string
 	Blob            []byte
+	IsView          bool
 }
 
 var resourceTemplates = []Resource{
@@ -82,7 +84,9 @@ var (
 
 // ReadResource reads what a URI names. Records are read by the tools, so both ways give the same answer.
 func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
-	if c.User.Portal {
+	if strings.HasPrefix(uri, "ui://") {
+		return c.viewResource(uri)
+	} else if c.User.Portal {
 		return Content{}, fault.New(fault.Denied, "tools.resources_internal_only")
 	}
 	path, query, _ := strings.Cut(strings.TrimSpace(uri), "?")
@@ -107,6 +111,16 @@ func (c *Call) ReadResource(ctx context.Context, uri string) (Content, error) {
 	arguments["model"] = parts[1]
 	tool := map[string]*Tool{"search": searchRecords, "count": countRecords, "fields": getFields}[parts[2]]
 	return c.toolResource(ctx, tool, arguments)
+}
+
+// viewResource gives a view to those who have a tool that uses it.
+func (c *Call) viewResource(uri string) (Content, error) {
+	for _, tool := range c.Offered() {
+		if view := tool.View(); view != nil && view.URI == uri {
+			return Content{MediaType: views.MediaType, Text: view.HTML, IsView: true}, nil
+		}
+	}
+	return Content{}, fault.New(fault.NotFound, "tools.no_such_resource", uri)
 }
 
 // number reads digits that a pattern has bounded.

@@ -10,6 +10,7 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/tools/views"
 )
 
 // Tool is something that an app can call.
@@ -23,6 +24,8 @@ type Tool struct {
 	Changes, Destructive, OpenWorld bool
 	// Portal marks the few tools that portal users get too.
 	Portal bool
+	// Charts marks a tool whose result is a table of figures.
+	Charts bool
 
 	// withheld returns why the tool is not offered to a caller, or nil. A tool without it is offered to everyone.
 	withheld func(*identity.Caller) error
@@ -37,6 +40,17 @@ func (t *Tool) DescriptionFor(caller *identity.Caller) string {
 		return t.Description
 	}
 	return t.Description + t.addition(caller)
+}
+
+// View is the page in which a host may show the tool's result, or nil.
+func (t *Tool) View() *views.View {
+	switch {
+	case t.Changes:
+		return views.Card
+	case t.Charts:
+		return views.Chart
+	}
+	return nil
 }
 
 func (t *Tool) whyWithheld(caller *identity.Caller) error {
@@ -61,6 +75,8 @@ type Result struct {
 	Image *Image
 	// ApproveURL is the page where the person must decide on a change.
 	ApproveURL string
+	// Hints tell the tool's view how to show the text. They are not meant for the model, but they do reach the app.
+	Hints jsontext.Value
 }
 
 // Image is a picture for the model to look at.
@@ -91,6 +107,14 @@ func define[A, R any](tool Tool, handle handler[A, R]) *Tool {
 		return result, err
 	}
 	return &tool
+}
+
+func resultWithHints[R any, H chartHints | cardHints](answer R, hints H) (Result, error) {
+	result, err := resultOf(answer)
+	if err == nil {
+		result.Hints, err = exactjson.Encode(hints)
+	}
+	return result, err
 }
 
 func resultOf[R any](answer R) (Result, error) {

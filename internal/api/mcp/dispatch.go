@@ -35,6 +35,7 @@ func newSDKHandler(version string) http.Handler {
 		// Without listChanged, no client holds a stream open.
 		Capabilities: &sdk.ServerCapabilities{
 			Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{},
+			Extensions: extensions,
 		},
 		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = privateCache },
 	})

@@ -45,6 +45,6 @@ func readResource(x *exchange, uri string) (sdk.Result, error) {
 		return nil, failure
 	}
 	return &sdk.ReadResourceResult{Cacheable: privateCache, Contents: []*sdk.ResourceContents{
-		{URI: uri, MIMEType: content.MediaType, Text: content.Text, Blob: content.Blob},
+		{URI: uri, MIMEType: content.MediaType, Text: content.Text, Blob: content.Blob, Meta: contentMeta(content)},
 	}}, nil
 }

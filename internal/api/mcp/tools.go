@@ -16,7 +16,7 @@ func listTools(_ context.Context, call *tools.Call) (*sdk.ListToolsResult, error
 	for _, tool := range call.Offered() {
 		list.Tools = append(list.Tools, &sdk.Tool{
 			Name: tool.Name, Title: tool.Title, Description: tool.DescriptionFor(call.Caller),
-			InputSchema: tool.InputSchema,
+			InputSchema: tool.InputSchema, Meta: toolMeta(tool),
 			Annotations: &sdk.ToolAnnotations{
 				ReadOnlyHint: !tool.Changes, IdempotentHint: !tool.Changes,
 				DestructiveHint: &tool.Destructive, OpenWorldHint: &tool.OpenWorld,
@@ -71,7 +71,7 @@ func successResult(result tools.Result) *toolResult {
 			Type: "image", MediaType: result.Image.MediaType, Data: result.Image.Data,
 		})
 	}
-	answer := &toolResult{Type: "complete", Content: content}
+	answer := &toolResult{ResultBase: sdk.ResultBase{Meta: resultMeta(result)}, Type: "complete", Content: content}
 	if result.Structured {
 		answer.Structured = json.RawMessage(result.Text)
 	}

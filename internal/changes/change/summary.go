@@ -15,6 +15,8 @@ type Summary struct {
 	Company  locale.Message   `json:"company"`
 	Entries  []Entry          `json:"entries"`
 	Warnings []locale.Message `json:"warnings,omitempty"`
+	// AppTitle is a title that names no record, so the app may know it.
+	AppTitle locale.Message `json:"app_title,omitzero"`
 	// AppWarnings are those of the warnings that policy lets the app know.
 	AppWarnings []locale.Message `json:"app_warnings,omitempty"`
 	// Irreversible is true if it cannot be undone from the page.

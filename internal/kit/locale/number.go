@@ -28,6 +28,9 @@ func Amount(value float64, currency string) Message {
 	return Join(" ", Number(value, currencyDecimals(currency)), Text(currency))
 }
 
+// HasNumber reports whether the message, or one among its arguments, is a Number.
+func (m Message) HasNumber() bool { return m.Has(numeric) }
+
 // RoundAmount rounds to the smallest unit of a currency. A half goes away from zero, as in Odoo.
 func RoundAmount(value float64, currency string) float64 {
 	scale := math.Pow10(currencyDecimals(currency))

@@ -54,5 +54,5 @@ func (w *Work) Update(ctx context.Context) (*change.Prepared, error) {
 	}
 	label, err := w.env.Conn.ModelLabel(ctx, w.env.SchemaKey(w.request.Model))
 	title := locale.New("summary.update", locale.New("summary.records", locale.Number(float64(len(ids)), 0), label))
-	return &change.Prepared{Request: w.request, Summary: change.Summary{Title: title}}, err
+	return &change.Prepared{Request: w.request, Summary: change.Summary{Title: title, AppTitle: title}}, err
 }

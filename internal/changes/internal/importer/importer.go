@@ -55,6 +55,7 @@ func Prepare(ctx context.Context, env *orm.Env, request change.Request, work *bu
 	}
 	label, err := env.Conn.ModelLabel(ctx, env.SchemaKey(m.model.Name()))
 	m.summary.Title = locale.New("import.title", label)
+	m.summary.AppTitle = m.summary.Title
 	request.Import, work.Summary.Import = &m.options, &m.found
 	return &change.Prepared{Request: request, Summary: m.summary}, err
 }

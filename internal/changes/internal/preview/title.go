@@ -2,8 +2,10 @@ package preview
 
 import (
 	"context"
+	"slices"
 
 	"odoo-mcpd/internal/catalog"
+	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/predict"
@@ -34,7 +36,33 @@ func (p *previewer) title(ctx context.Context, code locale.Code, args ...any) er
 		subject = locale.Join(" ", subject, locale.New("summary.shortened", entries[0].Name))
 	}
 	p.prepared.Summary.Title = locale.New(code, append(args, subject)...)
+	p.prepared.Summary.AppTitle = locale.New(code, append(args, p.subjectForApp(ctx, label))...)
 	return err
+}
+
+// subjectForApp says what kind of records the change is about, and never which.
+func (p *previewer) subjectForApp(ctx context.Context, label string) locale.Message {
+	count := len(p.change.Request.IDs)
+	if p.change.Request.Kind == change.Create {
+		count = len(p.prepared.Summary.Entries)
+	}
+	// A document's word, such as "quotation", gives away its state or its kind.
+	telling := slices.DeleteFunc([]string{"state", catalog.KindField}, func(name string) bool {
+		return p.change.Model.Schema().Fields[name] == nil
+	})
+	d, plural := p.onlyDocument(), p.plural()
+	ownWord := (d != nil || plural != "") && p.appMaySee(ctx, p.change.Model, telling...)
+	switch {
+	case count > 1 && ownWord && plural != "":
+		return locale.Join(" ", locale.Number(float64(count), 0), locale.New(plural))
+	case count > 1:
+		return locale.New("summary.records", count, label)
+	case ownWord && d != nil && d.ID == 0:
+		return locale.New(d.Term(catalog.Values(d.After.Values)).Word)
+	case ownWord && d != nil:
+		return locale.New(d.Term(catalog.Values(d.Before.Values)).Word)
+	}
+	return locale.Text(label)
 }
 
 // plural is the word for the change's records, if they are several documents of one kind.

@@ -1,0 +1,166 @@
+// The view of totals and reports: it chooses what fits the data, and lets the person switch.
+
+const maxPanels = 6;
+
+/** What the person has chosen. @type {{table?: boolean, figure?: string}} */
+const chosen = {};
+/** The ids of the lists that the person has unfolded. @type {Set<string>} */
+const unfolded = new Set();
+
+connect(drawFigures, "No figures.");
+
+/**
+ * @param {Answer} answer
+ * @param {ChartHints} hints
+ */
+function drawFigures(answer, hints) {
+  if (hints.chart === "none") return null;
+  const figures = readFigures(answer, hints);
+  // Without groups, the one row is its own total.
+  const alone = figures.rows.length === 1 && !figures.all.some(isKey) && figures.all.every(isFigure);
+  const totals = alone ? Object.fromEntries(answer.columns.map((name, at) => [name, answer.rows[0][at]])) : answer.totals;
+
+  const drawable = figures.all.filter((column) => canDraw(figures, column));
+  const figure = columnNamed(drawable, chosen.figure ?? hints.figure) ?? drawable.at(0);
+  const table = !figure || (chosen.table ?? prefersTable(figures, figure));
+  return html("article", {},
+    html("header", {},
+      html("div", {}, html("h1", {}, hints.title ?? "Figures from Odoo"), drawScope(figures)),
+      figure && choices("Show as", "shape", ["Chart", "Table"], table ? 1 : 0, (i) => (chosen.table = i === 1)),
+    ),
+    drawTotals(alone ? readFigures({ ...answer, totals }, hints) : figures, table ? [] : stackOf(figures)),
+    isPartial(figures) && notice("warn", partialText(figures)),
+    figures.rows.length === 0 ? html("p", { class: "empty" }, "There is nothing to show.")
+      : !alone && (table ? drawTable(figures) : drawChart(figures, figure, drawable)),
+    figures.note && html("p", { class: "note" }, figures.note),
+  );
+}
+
+/**
+ * A sum of several currencies is no quantity, and one number in each currency is nothing to compare.
+ * @param {Figures} figures
+ * @param {Column} column
+ */
+function canDraw(figures, column) {
+  if (!isFigure(column) || column.part || column.mixed || figures.hints.stack?.includes(column.name)) return false;
+  const panels = panelsOf(figures, column);
+  return panels.length > 0 && panels.length <= maxPanels && panels[0].keys.length > 0;
+}
+
+/**
+ * @param {Figures} figures
+ * @param {Column} figure
+ */
+function prefersTable(figures, figure) {
+  const { chart } = figures.hints;
+  return chart ? chart === "table" : panelsOf(figures, figure)[0].keys.length > 2;
+}
+
+/**
+ * @param {Figures} figures
+ * @param {Column} figure
+ * @param {Column[]} drawable
+ */
+function drawChart(figures, figure, drawable) {
+  const { chart } = figures.hints;
+  const labels = drawable.map((column) => column.label);
+  const together = shareAnAxis(figures, drawable);
+  return [
+    drawable.length > 1 && !together &&
+      choices("Figure", "figure", labels, drawable.indexOf(figure), (i) => (chosen.figure = drawable[i].name)),
+    panelsOf(figures, figure).map((panel, i) => {
+      const timeline = timelineOf(figures, panel, together ? drawable : [figure]);
+      const shape = chart === "bar" || chart === "line" ? chart : (timeline?.starts.length ?? 0) > 2 ? "line" : "bar";
+      const named = figure.currency_in || (drawable.length === 1 && !figures.totals);
+      return html("section", {},
+        named && html("h2", {}, figure.label, panel.unit && html("span", { class: "unit" }, " ", panel.unit)),
+        timeline ? drawTimeline(timeline, panel, shape, `plot-${i}`) : drawBars(figures, panel, `bars-${i}`),
+      );
+    }),
+  ];
+}
+
+/**
+ * A few sums in one currency, such as income, expenses and profit, are drawn together over time.
+ * @param {Figures} figures
+ * @param {Column[]} drawable
+ */
+function shareAnAxis(figures, drawable) {
+  const [panel] = panelsOf(figures, drawable[0]);
+  return drawable.length <= 3 && panel.keys.length === 1 && !figures.all.some((column) => column.part) &&
+    drawable.every((column) => column.additive && !column.currency_in && currencyOf(figures, column)) &&
+    timelineOf(figures, panel, drawable) !== undefined;
+}
+
+/** @param {Figures} figures */
+function drawScope({ company, period, compared_to: other, currency }) {
+  const parts = [company, spanText(period), other && `against ${spanText(other)}`, currency].filter(Boolean);
+  return parts.length > 0 && html("p", { class: "scope" }, parts.map((part) => [html("span", {}, part), " "]));
+}
+
+/**
+ * @param {Figures} figures
+ * @param {{column: Column, tone: string}[]} stack Its totals are the legend of its bars.
+ */
+function drawTotals(figures, stack) {
+  const { totalled, totals = {}, hints } = figures;
+  const whole = totalled.filter((column) => isFigure(column) && !column.part && !hints.stack?.includes(column.name));
+  const tiles = [...whole, ...stack.map(({ column }) => column)];
+  return tiles.length > 0 && html("dl", { class: "totals" }, tiles.map((column) => {
+    const currency = currencyOf(figures, column);
+    const [compared, percent] = ["compared", "percent"].map((part) => columnNamed(totalled, `${column.name}_${part}`));
+    const tone = stack.find((part) => part.column === column)?.tone;
+    return html("div", { class: tone && "part" },
+      html("dt", {}, tone && swatch(tone), column.label),
+      html("dd", { class: "total" },
+        figureText(column, totals[column.name], currency),
+        !tone && currency && html("span", { class: "unit" }, " ", currency)),
+      compared && html("dd", {},
+        percent && totals[percent.name] !== null && [html("b", {}, figureText(percent, totals[percent.name])), " "],
+        `from ${figureText(compared, totals[compared.name], currency)}`),
+    );
+  }));
+}
+
+/** @param {Figures} figures */
+function isPartial(figures) {
+  return figures.has_more || Boolean(figures.hints.offset);
+}
+
+/** @param {Figures} figures */
+function partialText({ rows, has_more: more, totals, hints: { offset = 0 } }) {
+  const part = offset > 0 ? `rows ${formatNumber(offset + 1)} to ${formatNumber(offset + rows.length)}`
+    : rows.length === 1 ? "the first row" : `the first ${formatNumber(rows.length)} rows`;
+  if (rows.length === 0) return "This page lies past the last row.";
+  return `This is only ${part}${more ? ", and there are more" : ""}.${totals ? " The totals cover all rows." : ""}`;
+}
+
+/**
+ * @param {string} name
+ * @param {string} id
+ * @param {string[]} labels
+ * @param {number} current
+ * @param {(choice: number) => void} choose
+ */
+function choices(name, id, labels, current, choose) {
+  return html("div", { class: `choices ${id}`, role: "group", "aria-label": name }, labels.map((label, i) =>
+    button(label, { id: `${id}-${i}`, "aria-pressed": i === current }, () => {
+      choose(i);
+      redraw();
+    })));
+}
+
+/**
+ * @param {string} id
+ * @param {number} shown How many rows the list has while it is folded.
+ * @param {number} count
+ */
+function foldButton(id, shown, count) {
+  const open = unfolded.has(id);
+  return shown < count && html("p", { class: "fold" },
+    !open && `${formatNumber(shown)} of ${formatNumber(count)} rows `,
+    button(open ? "Show fewer" : "Show all", { id: `fold-${id}`, "aria-expanded": open }, () => {
+      if (!unfolded.delete(id)) unfolded.add(id);
+      redraw();
+    }));
+}
