@@ -20,6 +20,7 @@ type Report struct {
 	// Phrases lead search_docs to it, as those of a Recipe do.
 	Phrases []string
 	Covers  Coverage
+	Shape   Shape
 	// GroupBy lists what its rows may stand for, the default first.
 	GroupBy []string
 	// Build makes the report for one period. To compare two, it runs twice.
@@ -49,6 +50,19 @@ const (
 	LastDay
 	// UntilLastDay starts today, and has by default no end.
 	UntilLastDay
+)
+
+// Shape is how a view first shows a report.
+type Shape int
+
+// The shapes.
+const (
+	// Charted is a bar for each row, or a line over time.
+	Charted Shape = iota
+	// Stacked is for a figure that is the sum of the other amounts.
+	Stacked
+	// Tabular is for rows that are looked up rather than compared, or whose units differ.
+	Tabular
 )
 
 // ReportRequest is what a report is built for.

@@ -13,14 +13,14 @@ import (
 
 var (
 	agedReceivable = ofLedger(Report{
-		Name: "aged_receivable", Title: "report.aged_receivable", Sequence: 40, Covers: LastDay,
+		Name: "aged_receivable", Title: "report.aged_receivable", Sequence: 40, Covers: LastDay, Shape: Stacked,
 		Help:    "What each customer owes, by how many days it is overdue, net of credit notes and payments",
 		Phrases: phrases("owe, owing, debtor, receivable, unpaid invoice, overdue invoice, outstanding invoice"),
 		Aliases: list("receivable receivables ar_aging accounts_receivable"),
 		GroupBy: list("partner invoice"), Build: receivable.build,
 	})
 	agedPayable = ofLedger(Report{
-		Name: "aged_payable", Title: "report.aged_payable", Sequence: 50, Covers: LastDay,
+		Name: "aged_payable", Title: "report.aged_payable", Sequence: 50, Covers: LastDay, Shape: Stacked,
 		Help:    "What is owed to each vendor, by how many days it is overdue, net of credit notes and payments",
 		Phrases: phrases("owe vendor, owe supplier, payable, creditor, unpaid bill, overdue bill"),
 		Aliases: list("payable payables ap_aging accounts_payable"),

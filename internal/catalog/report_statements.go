@@ -71,7 +71,7 @@ func onAccountsOf(groups ...string) domain.Node {
 }
 
 var balanceSheet = ofLedger(Report{
-	Name: "balance_sheet", Title: "report.balance_sheet", Sequence: 20, Covers: LastDay,
+	Name: "balance_sheet", Title: "report.balance_sheet", Sequence: 20, Covers: LastDay, Shape: Tabular,
 	Help:    "Assets, liabilities and equity",
 	Phrases: phrases("balance sheet, assets, liabilities, equity, net worth, financial position"),
 	GroupBy: list("account"), Build: buildBalanceSheet,
@@ -114,7 +114,7 @@ func buildBalanceSheet(ctx context.Context, env ReportEnv, r ReportRequest) (*Ta
 }
 
 var trialBalance = ofLedger(Report{
-	Name: "trial_balance", Title: "report.trial_balance", Sequence: 30,
+	Name: "trial_balance", Title: "report.trial_balance", Sequence: 30, Shape: Tabular,
 	Help:    "Each account's opening balance, debit, credit and closing balance",
 	Phrases: phrases("trial balance, account balances, general ledger"),
 	GroupBy: list("account"), Build: buildTrialBalance,

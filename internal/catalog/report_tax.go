@@ -10,7 +10,7 @@ import (
 )
 
 var taxReport = ofLedger(Report{
-	Name: "tax", Title: "report.tax", Sequence: 70,
+	Name: "tax", Title: "report.tax", Sequence: 70, Shape: Tabular,
 	Help:    "The base and the amount of each tax on sales and on purchases",
 	Phrases: phrases("vat, gst, tax report, tax return, tax collected, tax due, tax owe, sales tax, tax paid"),
 	Aliases: list("vat taxes"),

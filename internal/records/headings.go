@@ -43,6 +43,9 @@ const (
 type Headings struct {
 	Title   string             `json:"title"`
 	Columns map[string]Heading `json:"headings"`
+	// Figure names the column to draw first, and Stack those that add up to it.
+	Figure string   `json:"figure,omitzero"`
+	Stack  []string `json:"stack,omitempty"`
 }
 
 // headings describes the columns that running the plan gave.

@@ -26,6 +26,7 @@ type getReportArguments struct {
 	Offset    int    `arg:"offset"`
 	Company   string `arg:"company" aliases:"company_id"`
 	Lang      string `arg:"lang" aliases:"language"`
+	chartArgument
 }
 
 type reportResult struct {
@@ -51,20 +52,24 @@ type drillDown struct {
 }
 
 var getReport = define(Tool{
-	Name: "get_report", Title: "Get a business report",
+	Name: "get_report", Title: "Get a business report", Charts: true,
 	Description: "One company's figures from posted entries or stock.",
 	withheld:    needsBusinessReports, addition: describeReports,
-}, func(ctx context.Context, call *Call, args getReportArguments) (*reportResult, error) {
+}, func(ctx context.Context, call *Call, args getReportArguments) (Result, error) {
+	hints, err := call.chartHints(args.chartArgument, args.Offset)
+	if err != nil {
+		return Result{}, err
+	}
 	report, err := records.MakeReport(ctx, call.Caller, records.CompanyLang{Company: args.Company, Lang: args.Lang},
 		records.ReportRequest{Name: args.Report, Period: args.Period, CompareTo: args.CompareTo, GroupBy: args.GroupBy})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	call.Model, call.Detail = report.Model, report.Name
 	page := report.Page(args.Offset, min(cmp.Or(args.Limit, defaultReportRows), call.Config.MaxLimit))
 	rows, err := tableOf(page, args.Offset, report.Notes)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	result := &reportResult{
 		Report: report.Name, Company: report.Company.Name, table: *rows, Subtotals: report.Subtotals,
@@ -77,7 +82,10 @@ var getReport = define(Tool{
 	if report.DrillDown != nil {
 		result.DrillDown = &drillDown{report.Model, domain.Encode(report.DrillDown), report.DrillBy}
 	}
-	return result, nil
+	if hints.Headings = report.Headings(); report.Shape == catalog.Tabular {
+		hints.Chart = cmp.Or(hints.Chart, "table")
+	}
+	return resultWithHints(result, hints)
 })
 
 func periodOf(report *records.Report, period dates.Span) *reportPeriod {

@@ -46,8 +46,7 @@ func (b *Browser) Screenshot(name string) {
 
 func (b *Browser) save(name string, s screen, scheme string) {
 	b.t.Helper()
-	folder := os.Getenv("ODOO_TEST_SCREENSHOTS")
-	if folder == "" {
+	if screenshotFolder() == "" {
 		return
 	}
 	run(b, "choosing colours", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
@@ -63,6 +62,22 @@ func (b *Browser) save(name string, s screen, scheme string) {
 	run(b, "resizing", tall.emulate())
 	image := run(b, "taking a screenshot", chromedp.CaptureScreenshot())
 	run(b, "resizing", s.emulate())
+	b.write(name, image)
+}
+
+// ScreenshotOf saves the element that a CSS selector matches as NAME.png, if $ODOO_TEST_SCREENSHOTS names a folder.
+func (b *Browser) ScreenshotOf(selector, name string) {
+	b.t.Helper()
+	if screenshotFolder() != "" {
+		b.write(name, run(b, "taking a screenshot", chromedp.Screenshot(b.find(selector, matching(selector)))))
+	}
+}
+
+func screenshotFolder() string { return os.Getenv("ODOO_TEST_SCREENSHOTS") }
+
+func (b *Browser) write(name string, image []byte) {
+	b.t.Helper()
+	folder := screenshotFolder()
 	err := os.MkdirAll(folder, 0o750) //nolint:gosec // the folder is the tester's choice
 	if err == nil {
 		err = os.WriteFile(filepath.Join(folder, name+".png"), image, 0o600) //nolint:gosec // as above

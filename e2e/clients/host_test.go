@@ -1,0 +1,114 @@
+//go:build clients
+
+package clients
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"slices"
+	"strings"
+	"testing"
+
+	"odoo-mcpd/internal/testkit/browsertest"
+	gt "odoo-mcpd/internal/testkit/gatewaytest"
+)
+
+const hostPage = `<!doctype html><title>A chat</title>
+<style>
+  body { margin: 0 } #both { display: flex; width: max-content } #both div { padding: 12px }
+  iframe { display: block; width: 700px; height: 0; border: 0 } #phone { background: #262624 } #phone iframe { width: 340px }
+</style>
+<div id="both"><div id="wide"></div><div id="phone"></div></div>
+<script src="/host.js"></script>`
+
+// chat is host.ts in Chromium, connected to the gateway as an app.
+type chat struct {
+	*browsertest.Browser
+	t *testing.T
+}
+
+// sight is what the wide view shows, and what the views have done.
+type sight struct {
+	Text, Result            string
+	Height                  int
+	Methods, Opened, Faults []string
+}
+
+func startChat(t *testing.T, app *gt.App) *chat {
+	t.Helper()
+	script := startNode(t, nil, "--input-type=commonjs", "--eval", `process.stdout.write(require("esbuild").buildSync(
+		{entryPoints: ["host.ts"], bundle: true, write: false}).outputFiles[0].text)`).wait()
+	gateway := gt.ParseURL(t, app.Endpoint)
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, hostPage) })
+	mux.HandleFunc("/host.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+		_, _ = io.WriteString(w, script)
+	})
+	// As in a hosted app, it is the app's server that calls the gateway, and that holds the token.
+	mux.Handle("/mcp", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.Out.URL, r.Out.Host = gateway, gateway.Host
+		r.Out.Header.Set("Authorization", app.Header.Get("Authorization"))
+		maps.DeleteFunc(r.Out.Header, func(name string, _ []string) bool {
+			return name == "Origin" || strings.HasPrefix(name, "Sec-")
+		})
+	}})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	browser := browsertest.Start(t)
+	browser.Open(server.URL)
+	return &chat{browser, t}
+}
+
+// call calls a tool, and shows its result. The name is that of the screenshot.
+func (c *chat) call(name, tool string, args gt.Args) sight {
+	c.t.Helper()
+	return c.show(name, gt.Args{"tool": tool, "arguments": args})
+}
+
+// show takes a Scene of host.ts.
+func (c *chat) show(name string, scene gt.Args) sight {
+	c.t.Helper()
+	return c.after(name, fmt.Sprintf("show(%s)", gt.JSON(c.t, scene)))
+}
+
+// press clicks what a CSS selector matches in the wide view.
+func (c *chat) press(name, selector string) sight {
+	c.t.Helper()
+	middle := gt.Decode[[2]float64](c.t, c.Evaluate(fmt.Sprintf("middleOf(%q)", selector)))
+	c.ClickAt(middle[0], middle[1])
+	return c.after(name, "")
+}
+
+// after runs a script, and fails the test if a view then errs, overflows, or sends anything but what it needs to.
+func (c *chat) after(name, script string) sight {
+	c.t.Helper()
+	got := gt.Decode[sight](c.t, c.Await(fmt.Sprintf("Promise.resolve(%s).then(look)", script)))
+	unexpected := slices.DeleteFunc(slices.Clone(got.Methods), func(method string) bool {
+		return slices.Contains([]string{
+			"ui/initialize", "ui/notifications/initialized", "ui/notifications/size-changed", "ui/open-link",
+		}, method)
+	})
+	if faults := append(got.Faults, unexpected...); len(faults) > 0 {
+		c.t.Errorf("%s: %q\n%s", name, faults, got.Result)
+	}
+	if name != "" {
+		c.ScreenshotOf("#both", "view-"+name)
+	}
+	return got
+}
+
+// each evaluates an expression for every element e that a CSS selector matches in the wide view, and joins the texts.
+func (c *chat) each(selector, expression string) string {
+	c.t.Helper()
+	return c.Evaluate(fmt.Sprintf(`all(%q).map(e => %s).join("|")`, selector, expression))
+}
+
+func (c *chat) count(selector string) int {
+	c.t.Helper()
+	return len(strings.Fields(c.Evaluate(fmt.Sprintf(`all(%q).map(e => e.tagName).join(" ")`, selector))))
+}
