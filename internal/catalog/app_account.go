@@ -100,6 +100,8 @@ var _ = register(App{
 
 			Document: accountMove, Buttons: moveButtons, Duplicates: duplicateInvoices,
 			Overruled: map[string]string{"invoice_date_due": "invoice_payment_term_id"},
+
+			Sections: invoiceSections,
 		},
 		"account.move.line": {
 			Aliases:     phrases("invoice line, ledger"),
@@ -125,6 +127,8 @@ var _ = register(App{
 
 			PricedByForm: true, // up to Odoo 15
 			InStep:       [][]string{list("debit credit balance amount_currency")},
+
+			Sections: journalItemSections,
 		},
 		"account.payment": {
 			Nouns:      []Noun{{Plural: "Payments", Sequence: 80}},

@@ -61,6 +61,8 @@ var _ = register(App{
 			Namesakes: &Namesakes{
 				NameFields: list("complete_name display_name"), By: list("city email street ref vat phone country_id"),
 			},
+
+			Sections: contactSections,
 		},
 		"res.users":   {ListFields: list("name login email company_id"), Order: "name, id"},
 		"res.company": {Closed: map[string]locale.Code{"user_ids": "catalog.company_users"}},

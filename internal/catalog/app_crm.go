@@ -64,6 +64,8 @@ var _ = register(App{
 				Model: "crm.lead.lost", Method: "action_lost_reason_apply", Label: "Mark Lost",
 				Context: func(ids []int64) map[string]any { return map[string]any{"default_lead_ids": ids} },
 			}},
+
+			Sections: leadSections,
 		},
 		"crm.team": {
 			FormerNames: list("crm.case.section"),

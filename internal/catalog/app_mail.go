@@ -43,6 +43,8 @@ var _ = register(App{
 			Recipes:      []Recipe{myActivities},
 			OwnerField:   "res_model",
 			Closed:       map[string]locale.Code{"res_model_id": "catalog.activity_model"},
+
+			Sections: activitySections,
 		},
 		"mail.followers":         {OwnerField: "res_model"},
 		MailDialog:               {OwnerField: "model", Protected: true},

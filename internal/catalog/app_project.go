@@ -45,6 +45,8 @@ var _ = register(App{
 				Triggers: list("active project_id"), Model: "project.task", Link: "parent_id",
 				Fields: list("active project_id stage_id"),
 			}},
+
+			Sections: taskSections(),
 		},
 	},
 })

@@ -82,6 +82,8 @@ var _ = register(App{
 			Dialogs:      []Dialog{createInvoice},
 
 			Document: saleOrder, Buttons: saleOrderButtons, Actions: []*BusinessAction{sendOrder, deliverOrder},
+
+			Sections: salesSections,
 		},
 		"sale.order.line": {
 			ListFields: list("order_id product_id name product_uom_qty price_unit discount price_subtotal currency_id"),

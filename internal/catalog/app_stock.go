@@ -65,6 +65,8 @@ var _ = register(App{
 			ActionFields: list("is_locked"),
 
 			Document: stockPicking, Buttons: stockPickingButtons, Actions: []*BusinessAction{validateTransfer},
+
+			Sections: transferSections,
 		},
 		"stock.move": {
 			ListFields: list(`reference product_id product_uom_qty product_uom location_id location_dest_id date state

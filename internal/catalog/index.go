@@ -26,6 +26,7 @@ type index struct {
 	nouns      []Noun
 	recipes    []Recipe
 	reports    []Report
+	sections   []Section
 	skills     []Skill
 }
 
@@ -59,6 +60,7 @@ func newIndex(apps []App) *index {
 	slices.SortStableFunc(x.nouns, func(a, b Noun) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortStableFunc(x.recipes, func(a, b Recipe) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortStableFunc(x.reports, func(a, b Report) int { return a.Sequence.compare(b.Sequence) })
+	slices.SortStableFunc(x.sections, func(a, b Section) int { return a.Sequence.compare(b.Sequence) })
 	slices.SortFunc(x.skills, func(a, b Skill) int { return cmp.Compare(a.Name, b.Name) })
 	return x
 }
@@ -69,6 +71,7 @@ func (x *index) add(name string, model Model) {
 	x.nouns = append(x.nouns, model.Nouns...)
 	x.recipes = append(x.recipes, model.Recipes...)
 	x.reports = append(x.reports, model.Reports...)
+	x.sections = append(x.sections, model.Sections...)
 	x.skills = append(x.skills, model.Skills...)
 	for _, action := range model.Actions {
 		x.actionModels[action.Method] = append(x.actionModels[action.Method], name)
@@ -151,6 +154,7 @@ func (m Model) named(name string) Model {
 	m.Nouns = withEach(m.Nouns, func(n *Noun) { n.Model = name })
 	m.Recipes = withEach(m.Recipes, func(r *Recipe) { r.Model = name })
 	m.Reports = withEach(m.Reports, func(r *Report) { r.Model = name })
+	m.Sections = withEach(m.Sections, func(s *Section) { s.Model = name })
 	m.Skills = withEach(m.Skills, func(s *Skill) { s.Model = name })
 	return m
 }

@@ -58,6 +58,7 @@ type Model struct {
 	CostFields  []CostField
 	Recipes     []Recipe
 	Reports     []Report
+	Sections    []Section
 	Skills      []Skill
 
 	// What policy must know.

@@ -83,7 +83,7 @@ func (d debtAccounts) build(ctx context.Context, env ReportEnv, r ReportRequest)
 	var open []Values
 	var reading parallel.Group
 	reading.Go(func() (err error) {
-		open, err = env.Sums(ctx, journalItemModel, r.posted(onAccounts, differs("amount_residual", 0)),
+		open, err = env.Sums(ctx, journalItemModel, r.posted(onAccounts, differs("amount_residual", 0.0)),
 			slices.Concat(by, list("date:day date_maturity:day")), "amount_residual")
 		return err
 	})

@@ -155,6 +155,7 @@ func (t *Table) checkBalance(groups []Values, currency string) {
 
 // bySectionAndCode keeps the accounts of one type together, where the first of them would stand.
 func (t *Table) bySectionAndCode(chart map[int64]account, sections ...Column) {
+	t.Sections = sections
 	firstCodes := map[string]string{}
 	for _, a := range chart {
 		kind, code := a.row.text(typeColumn.Name), a.row.text(codeColumn.Name)

@@ -25,6 +25,8 @@ type Table struct {
 	// DrillDown selects the records of the report's model that it sums.
 	DrillDown domain.Node
 	Notes     []locale.Message
+	// Sections name the values of the column "section".
+	Sections []Column
 
 	byKey map[string]Values
 }

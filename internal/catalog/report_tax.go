@@ -63,6 +63,7 @@ func buildTax(ctx context.Context, env ReportEnv, r ReportRequest) (*Table, erro
 		t.addToTotal(netTaxColumn.Name, -group.number("balance"))
 	}
 	t.dropZeros()
+	t.Sections = []Column{salesTaxColumn, purchaseTaxColumn}
 	t.Order = func(a, b Values) int {
 		return cmp.Or(cmp.Compare(b.text(sectionColumn.Name), a.text(sectionColumn.Name)), byName(taxColumn, a, b))
 	}

@@ -29,6 +29,9 @@ const (
 
 // Export is a checked selection of records and columns, to be read in batches.
 type Export struct {
+	// Labels puts what people see in Odoo in place of the names of fields and of a selection's values.
+	Labels bool
+
 	model   *Model
 	ids     []int64
 	columns []path
@@ -51,7 +54,7 @@ func (m *Model) Export(ctx context.Context, selection Selection, fields []string
 		return nil, err
 	}
 	// Reading a few rows now finds the fields and links that Odoo cannot give, before any of the file is sent.
-	export, sample := &Export{m, ids, columns.paths}, ids[:min(len(ids), sampleRows)]
+	export, sample := &Export{model: m, ids: ids, columns: columns.paths}, ids[:min(len(ids), sampleRows)]
 	err = export.batch(ctx, sample, func([]any) error { return nil })
 	if columns.optional != nil && mayBeFieldError(err) {
 		_, export.columns, err = m.fetchLeniently(ctx, m.byIDs(sample), columns)
@@ -91,7 +94,9 @@ func (e *Export) Len() int { return len(e.ids) }
 func (e *Export) Columns() []string {
 	names := make([]string, len(e.columns))
 	for i, column := range e.columns {
-		names[i] = column.String()
+		if names[i] = column.String(); e.Labels {
+			names[i] = column.label()
+		}
 	}
 	return names
 }
@@ -124,12 +129,39 @@ func (e *Export) batch(ctx context.Context, ids []int64, write func(row []any) e
 	for _, id := range ids {
 		if row, exists := rows[id]; exists && err == nil {
 			for i, value := range row {
+				if field := e.columns[i].last(); e.Labels && field.Type == odoo.Selection {
+					value = optionLabels(field, value)
+				}
 				row[i] = cell(e.columns[i].last().Type, value)
 			}
 			err = write(row)
 		}
 	}
 	return err
+}
+
+// label joins the steps with a slash, as Odoo's own exports do.
+func (p path) label() string {
+	labels := make([]string, len(p))
+	for i, s := range p {
+		labels[i] = string(s.field.Label)
+	}
+	return strings.Join(labels, "/")
+}
+
+// optionLabels takes one value, or the list that a path through lines gives.
+func optionLabels(field *odoo.Field, value any) any {
+	switch value := value.(type) {
+	case string:
+		return optionLabel(field, value)
+	case []any:
+		labels := make([]any, len(value))
+		for i, item := range value {
+			labels[i] = optionLabels(field, item)
+		}
+		return labels
+	}
+	return value
 }
 
 // cell turns a presented value into one for a spreadsheet: a link becomes its name, and a list a text.

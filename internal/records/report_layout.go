@@ -24,6 +24,8 @@ type ReportTable struct {
 	// DrillDown selects the records that were summed. A row's own also have its values in the fields of DrillBy.
 	DrillDown domain.Node
 	DrillBy   []string
+
+	sections []catalog.Column
 }
 
 // ReportColumn is a column of a report, or the name of a total.
@@ -48,7 +50,7 @@ func layOut(tables []*catalog.Table, currency string) ReportTable {
 	if t.Order != nil {
 		slices.SortStableFunc(t.Rows, t.Order)
 	}
-	laid := ReportTable{Figure: t.Figure, OverTime: t.Order == nil, DrillDown: t.DrillDown}
+	laid := ReportTable{Figure: t.Figure, OverTime: t.Order == nil, DrillDown: t.DrillDown, sections: t.Sections}
 	for _, column := range l.columns {
 		laid.Columns = append(laid.Columns, reportColumns(column, column.Name == l.compared)...)
 		if field, _, _ := strings.Cut(column.Name, ":"); column.Kind == catalog.Key {
@@ -175,4 +177,12 @@ func (t ReportTable) Page(offset, limit int) *Page {
 		page.Columns = append(page.Columns, column.Name)
 	}
 	return page
+}
+
+// SectionLabel is what people call a value of a heading.
+func (t ReportTable) SectionLabel(value string) string {
+	if at := slices.IndexFunc(t.sections, func(c catalog.Column) bool { return c.Name == value }); at >= 0 {
+		return t.sections[at].Label.Format()
+	}
+	return value
 }

@@ -25,13 +25,7 @@ func (m *Model) scope() domain.And {
 	if !owned {
 		return nil
 	}
-	owners := []any{}
-	for _, model := range m.reader.caller.Grant.Readable() {
-		if _, alsoOwned := policy.OwnerField(model); !alsoOwned && !m.reader.hides(model, ownerLists[m.Name()]) {
-			owners = append(owners, model)
-		}
-	}
-	scope := domain.And{domain.Condition{Path: ownerField, Operator: domain.In, Value: owners}}
+	scope := domain.And{domain.Condition{Path: ownerField, Operator: domain.In, Value: m.reader.ownersOf(m.Name())}}
 	if m.Name() == activityModel {
 		// A to-do without a record is under no other model's rule. Odoo shows it only to its assignee.
 		scope[0] = domain.Or{
@@ -47,6 +41,17 @@ func (m *Model) scope() domain.And {
 		scope = append(scope, personalMessages())
 	}
 	return scope
+}
+
+// ownersOf lists the models whose attachments, messages or the like the caller may see.
+func (r *Reader) ownersOf(owned string) []any {
+	owners := []any{}
+	for _, model := range r.caller.Grant.Readable() {
+		if _, alsoOwned := policy.OwnerField(model); !alsoOwned && !r.hides(model, ownerLists[owned]) {
+			owners = append(owners, model)
+		}
+	}
+	return owners
 }
 
 // noteScope says what scope leaves out of a search. It adds the note even if nothing was left out, because otherwise

@@ -23,7 +23,7 @@ type ContentOptions struct {
 func ContentTools(options ContentOptions) Set {
 	all := []*Tool{
 		getMessages, readAttachment, printReport(options.Downloads), exportRecords(options.Downloads),
-		listResourceTemplates, searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
+		getOverview(options.Changes), listResourceTemplates, searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
 		webSearch(options.Browser), webFetch(options.Browser),
 		attachFile(options.Changes), fetchFileToField(options.Changes, options.Browser),
 	}

@@ -71,13 +71,18 @@ func needsReports(caller *identity.Caller) error {
 }
 
 type exportArguments struct {
-	modelArgument
+	Model           string      `arg:"model" aliases:"model_name"`
 	Domain          domain.Node `arg:"domain" aliases:"filter filters"`
 	Query           string      `arg:"query"`
 	Fields          []string    `arg:"fields" aliases:"field_names"`
 	Format          string      `arg:"format,required" help:"csv or xlsx"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort"`
 	IncludeArchived bool        `arg:"include_archived"`
+	Labels          bool        `arg:"labels"`
+	Report          string      `arg:"report"`
+	Period          string      `arg:"period"`
+	CompareTo       string      `arg:"compare_to"`
+	GroupBy         string      `arg:"group_by" aliases:"groupby"`
 	companyLangArguments
 }
 
@@ -86,8 +91,9 @@ var exportFormats = map[string]download.Format{"csv": download.CSV, "xlsx": down
 func exportRecords(links download.Links) *Tool {
 	return define(Tool{
 		Name: "export_records", Title: "Export records",
-		Description: "Get a link to a spreadsheet of up to 100,000 records, chosen as in search_records.",
-		withheld:    needsModels,
+		Description: "Get a link to a spreadsheet of up to 100,000 records, chosen as in search_records, or of " +
+			"a report of get_report. For people, set labels.",
+		withheld: needsModels,
 	}, func(ctx context.Context, call *Call, args exportArguments) (*downloadLink, error) {
 		format, ok := exportFormats[strings.ToLower(strings.Trim(args.Format, " ."))]
 		if !ok {
@@ -97,10 +103,21 @@ func exportRecords(links download.Links) *Tool {
 		if err != nil {
 			return nil, err
 		}
-		return call.link(ctx, links, download.Request{
+		request := download.Request{
 			Format: format, Model: args.Model, View: records.CompanyLang(args.companyLangArguments),
 			Domain: string(filter), Query: args.Query, Fields: args.Fields, Order: string(args.Order),
-			IncludeArchived: args.IncludeArchived,
-		})
+			IncludeArchived: args.IncludeArchived, Labels: args.Labels,
+		}
+		report := records.ReportRequest{
+			Name: args.Report, Period: args.Period, CompareTo: args.CompareTo, GroupBy: args.GroupBy,
+		}
+		if report != (records.ReportRequest{}) {
+			request.BusinessReport = &report
+		}
+		ofRecords := args.Model+args.Query+string(args.Order) != "" || len(args.Fields)+len(domain.Encode(args.Domain)) > 0
+		if args.Model+args.Report == "" || ofRecords && request.BusinessReport != nil {
+			return nil, fault.New(fault.Invalid, "report.model_or_report")
+		}
+		return call.link(ctx, links, request)
 	})
 }

@@ -48,6 +48,10 @@ type Request struct {
 	Fields          []string `json:",omitzero"`
 	Order           string   `json:",omitzero"`
 	IncludeArchived bool     `json:",omitzero"`
+	Labels          bool     `json:",omitzero"`
+
+	// The spreadsheet of a business report has this, and no model.
+	BusinessReport *records.ReportRequest `json:",omitzero"`
 }
 
 // File is a request that policy allows, ready to be written.
@@ -64,6 +68,9 @@ type File struct {
 
 // Prepare checks a request for a caller.
 func Prepare(ctx context.Context, caller *identity.Caller, request Request) (*File, error) {
+	if request.BusinessReport != nil {
+		return prepareReport(ctx, caller, request)
+	}
 	reader, err := records.OpenForExport(ctx, caller, request.View)
 	if err != nil {
 		return nil, err
@@ -112,15 +119,21 @@ func (f *File) export(ctx context.Context, model *records.Model, request Request
 	if err != nil {
 		return err
 	}
+	export.Labels = request.Labels
 	f.Records, f.Columns = export.Len(), export.Columns()
+	f.writes(export.Each)
+	return nil
+}
+
+// writes makes the file a spreadsheet of some rows.
+func (f *File) writes(each func(context.Context, func([]any) error) error) {
 	write := writeCSV
 	if f.Format == XLSX {
 		write = writeXLSX
 	}
 	f.Write = func(ctx context.Context, w io.Writer) error {
-		return write(w, f.Columns, func(row func([]any) error) error { return export.Each(ctx, row) })
+		return write(w, f.Columns, func(row func([]any) error) error { return each(ctx, row) })
 	}
-	return nil
 }
 
 // rows calls a function with each row of a table, until it fails.

@@ -17,6 +17,7 @@ compared: "%s, other period"
 confirmed_moves: It counts confirmed transfers, late ones as today's. Quotations and requests for quotation do not count.
 cost: Cost
 credit: Credit
+currency: Currency
 days_1_30: 1–30 days
 days_31_60: 31–60 days
 days_61_90: 61–90 days
@@ -48,6 +49,8 @@ margin_rate: Margin in percent
 margin_without_cost: "These have no cost, so their revenue is in revenue_without_cost and not in margin: %s."
 money_in: Money in
 money_out: Money out
+model_or_report: >-
+  Give either model, with any domain, query, fields and order, or else report, with any period, compare_to and group_by.
 month: Month
 needs_invoicing: >-
   Odoo shows you only some journal items, so this report would be incomplete. It takes a user of Invoicing. aggregate_records
@@ -63,6 +66,7 @@ not_due: Not due
 on_hand: On hand
 opening: Opening
 other_companies: This is of one company. Give company for %s.
+other_period: Other period
 outgoing: Going out
 outstanding: Outstanding
 outstanding_apart: >-
@@ -70,6 +74,7 @@ outstanding_apart: >-
 partner: Contact
 past_stock_by_product: The stock of a past day is known only by product. Leave out group_by.
 percent: "%s, difference in percent"
+period: Period
 product: Product
 products: Products
 profit: Profit
