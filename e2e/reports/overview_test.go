@@ -24,7 +24,7 @@ type overview struct {
 func overviewOf(t *testing.T, app *gt.App, args gt.Args) overview {
 	t.Helper()
 	text := app.Call(t, "get_overview", args)
-	if t.Log(text); len(text) >= 4096 {
+	if len(text) >= 4096 {
 		t.Errorf("the overview has %d bytes", len(text))
 	}
 	return gt.Decode[overview](t, text)
@@ -56,7 +56,8 @@ func (b *books) addBusiness() {
 		b.call(nil, "sale.order", "write", sold, gt.Args{"date_order": inDays(days)})
 	}
 	b.owner.Call(b.t, nil, "sale.order", "message_post", []any{sell(70)},
-		gt.Args{"body": "Is Friday possible?", "message_type": "comment", "author_id": buyer})
+		gt.Args{"body": "Is Friday possible?", "message_type": "comment", "author_id": buyer,
+			"email_from": "buyer@example.com"})
 	b.create("", "crm.lead", gt.Args{"name": long, "type": "opportunity", "partner_id": buyer, "expected_revenue": 900})
 	assignee := upTo(b, 14, gt.Args{"user_id": b.owner.ID}, gt.Args{"user_ids": only(b.owner.ID)})
 	assignee["project_id"] = b.create("", "project.project", gt.Args{"name": b.name, "company_id": b.company})
@@ -74,7 +75,6 @@ func (b *books) addBusiness() {
 }
 
 func (s scene) overviews(t *testing.T) {
-	s.addBusiness()
 	owner := s.gateway.Connect(t, s.owner)
 	aged := s.report(t, "aged_receivable", "")
 	overdue := func(total, notDue any) string { return fmt.Sprintf("%.2f", total.(float64)-notDue.(float64)) }
@@ -107,8 +107,10 @@ func (s scene) overviews(t *testing.T) {
 	gt.Same(t, theirs.counts(), []string{"deliveries 3", "people 1", "receivable 3"})
 
 	day := overviewOf(t, owner, gt.Args{"company": s.company})
+	assigned := s.search("project.task", []any{upTo(s.books, 14, "user_id", "user_ids"), "=", s.owner.ID}) // and a welcome
 	gt.Same(t, day.counts(), []string{
-		"activities 1", "late_transfers 1", "meetings 1", "overdue_payable 2", "overdue_receivable 5", "tasks 7",
+		"activities 1", "late_transfers 1", "meetings 1", "overdue_payable 2", "overdue_receivable 5",
+		fmt.Sprint("tasks ", len(assigned)),
 	})
 	gt.Same(t, day.Empty, []string{"approvals"})
 	gt.Same(t, fmt.Sprintf("%.2f", day.Sections["overdue_receivable"].Totals[0]["overdue"]),

@@ -25,6 +25,7 @@ type scene struct {
 func TestBooks(t *testing.T) {
 	b := newBooks(t)
 	b.addStock()
+	b.addBusiness()
 	s := scene{witness: newWitness(t, b), tap: gt.NewTap(t)}
 	s.gateway = gt.Start(t, gt.Open, s.tap.Upstream(t))
 	s.gateway.SignIn(t, b.odoo.Admin()).AddPresets(t, policy.LookUp)
@@ -306,6 +307,7 @@ func (s scene) spreadsheets(t *testing.T) {
 }
 
 func (s scene) rightsAndPolicy(t *testing.T) {
+	s.t = t
 	seller := s.gateway.Connect(t, s.odoo.NewUser(t, "sales_team.group_sale_salesman_all_leads"))
 	open := func(rules string) {
 		s.gateway.Apply(t, gt.Open+`
@@ -322,7 +324,8 @@ access_groups:
 	seller.Fails(t, "get_report", ask("aged_receivable", ""), "report.needs_invoicing")
 	gt.Same(t, s.report(t, "aged_receivable", "").Totals, today)
 	s.app.Fails(t, "get_report", ask("aged_receivable", "2025-08"), "records.model_closed", "account.partial.reconcile")
-	s.app.Fails(t, "get_report", ask("tax", ""), "records.model_closed", "account.tax")
+	refusal, failed := s.app.Try(t, "get_report", ask("tax", ""))
+	gt.Same(t, failed && strings.Contains(refusal, "add account.tax"), true)
 
 	open(items + "product.product: {allow: [read], hide: [standard_price]}")
 	s.app.Fails(t, "get_report", ask("margin", "2025"), "records.hidden_field", "standard_price")

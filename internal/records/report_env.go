@@ -148,9 +148,12 @@ func (e reportEnv) selectAll(ctx context.Context, model string, where domain.Nod
 	if err != nil {
 		return nil, odoo.Search{}, err
 	}
-	search, err := m.withExcluded().Select(ctx, Selection{Domain: where})
+	if where, err = m.checkDomain(ctx, where); err != nil {
+		return nil, odoo.Search{}, err
+	}
+	search := m.withExcluded().search(where)
 	search.Context, search.Limit = e.context, maxReportRecords+1
-	return m, search, err
+	return m, search, nil
 }
 
 // whole runs a read, unless it would be partial: if it is too large, or if policy excludes one of its records.
