@@ -122,6 +122,8 @@ func TestCreateCreditNote(t *testing.T) {
 	})
 
 	t.Run("some lines and quantities", func(t *testing.T) {
+		waiting := b.Propose(t, "call_model_method", creditOf(invoice))
+		defer b.Press(t, waiting, "Approve", "stale") // the two would credit more than was invoiced
 		change := b.Apply(t, "call_model_method", action("account.move", "create_credit_note", invoice, gt.Args{
 			"lines": []gt.Args{{"id": chairs, "quantity": 2.004}, {"id": desk}}, "reason": "Scratched", "date": "2026-02-03",
 		}), "Chairs", "Desk", "Scratched", "528.99")

@@ -65,6 +65,24 @@ func TestConvertLead(t *testing.T) {
 		c.ExpectField(t, "res.partner", contact, "email", chosen)
 	})
 
+	t.Run("a new customer has the name that was shown", func(t *testing.T) {
+		t.Parallel()
+		for email, name := range map[string]string{newEmail(): "Desks", "Ann Lee <" + newEmail() + ">": "Ann Lee"} {
+			change := c.Propose(t, "call_model_method", convert(newLead(t, email), nil))
+			gt.Contains(t, c.Page(t, change).Text(), "New customer "+name)
+			c.ExpectField(t, "res.partner", c.Press(t, change, "Approve", "applied").IDs[0], "name", name)
+		}
+	})
+
+	t.Run("copies no hidden value to where the app can read it", func(t *testing.T) {
+		t.Parallel()
+		c := newPerson(t, `crm.lead: {allow: [read], hide: [description], methods: [convert_lead]},
+			res.partner: {allow: [read]}`, "sales_team.group_sale_salesman_all_leads", "base.group_partner_manager")
+		lead := newLead(t, newEmail())
+		c.Fails(t, "call_model_method", convert(lead, nil), "lead.copies_hidden", "description")
+		c.Propose(t, "call_model_method", convert(lead, gt.Args{"partner_id": c.NewContact(t)}))
+	})
+
 	t.Run("is stale once a contact has its email", func(t *testing.T) {
 		t.Parallel()
 		email := newEmail()

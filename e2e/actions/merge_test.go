@@ -65,6 +65,21 @@ func TestMergeContacts(t *testing.T) {
 		}
 	})
 
+	t.Run("is stale once more would be lost or moved than was shown", func(t *testing.T) {
+		t.Parallel()
+		keep, duplicate := contact(t, gt.Args{"city": "Lyon"}), contact(t, gt.Args{"city": "Lyon"})
+		for _, meanwhile := range []func(){
+			func() { c.Admin.Write(t, "res.partner", keep, gt.Args{"city": "Porto"}) },
+			func() {
+				c.User.Create(t, "sale.order", gt.Args{"partner_id": keep, "partner_invoice_id": duplicate})
+			},
+		} {
+			change := c.Propose(t, "call_model_method", mergeInto(keep, duplicate))
+			meanwhile()
+			c.Press(t, change, "Approve", "stale")
+		}
+	})
+
 	t.Run("refusals", func(t *testing.T) {
 		t.Parallel()
 		plain, company := contact(t, gt.Args{}), contact(t, gt.Args{"is_company": true})

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"bufio"
 	"bytes"
 	"html"
 	"maps"
@@ -50,6 +51,24 @@ func approvePrinting(t *testing.T, c *persona.Clerk, change gt.Change) gt.Change
 	defer odootest.LockPrinting(t)()
 	c.Page(t, change).Submit(t, "Approve", nil)
 	return c.Await(t, change, "applied", strings.TrimSpace(strings.Repeat("applied ", len(change.Steps))))
+}
+
+// serverThatHangsUp greets as a mail server does, and drops the connection when it is offered a mail.
+func serverThatHangsUp(t *testing.T) (port int) {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	gt.Must(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			_, _ = conn.Write([]byte("220 Hello\r\n"))
+			for lines := bufio.NewScanner(conn); lines.Scan() && strings.EqualFold(lines.Text()[:4], "EHLO"); {
+				_, _ = conn.Write([]byte("250 Hello\r\n"))
+			}
+			_ = conn.Close()
+		}
+	}()
+	return listener.Addr().(*net.TCPAddr).Port
 }
 
 func TestSendDocument(t *testing.T) {
@@ -226,6 +245,23 @@ func TestSendDocument(t *testing.T) {
 		gt.SameJSON(t, done.ExpectError(t, "send.failed").Result, `{"mail":"failed"}`)
 	})
 
+	t.Run("a mail server that hangs up after the message is saved does not make it look unsent", func(t *testing.T) {
+		t.Parallel()
+		if c.Gateway.Odoo.Major > 14 {
+			t.Skip("this Odoo uses no archived server, and an active one would get the mail of other tests")
+		}
+		server := c.Admin.Create(t, "ir.mail_server", gt.Args{
+			"name": "Rude", "smtp_host": "127.0.0.1", "smtp_port": serverThatHangsUp(t), "active": false,
+		})
+		template := newTemplate(t, gt.Args{"mail_server_id": server})
+		orders := []int64{
+			newOrder(t, "sale.order", newMailbox(t, c, nil).id), newOrder(t, "sale.order", newMailbox(t, c, nil).id),
+		}
+		done := c.Apply(t, tool, send("sale.order", orders, gt.Args{"template": template}))
+		gt.Same(t, done.States, []string{"sent", "sent"})
+		gt.Same(t, strings.Count(gt.JSON(t, done.Result), `"mail":"queued"`), 3)
+	})
+
 	t.Run("a mail that is put off is reported as queued", func(t *testing.T) {
 		t.Parallel()
 		if c.Gateway.Odoo.Major < 17 {
@@ -239,10 +275,11 @@ func TestSendDocument(t *testing.T) {
 		gt.Same(t, len(odootest.Mails(t, customer.address)), 0)
 	})
 
-	t.Run("a hidden address is not shown, but binds", func(t *testing.T) {
+	t.Run("a hidden address is not shown, but binds, and no template carries a hidden value off", func(t *testing.T) {
 		t.Parallel()
 		c := newPerson(t, `res.partner: {allow: [read], hide: [email]},
-			sale.order: {allow: [read], methods: [send_document], reports: [sale.report_saleorder]}`,
+			sale.order: {allow: [read], hide: [origin], methods: [send_document],
+				reports: [sale.report_saleorder]}`,
 			"sales_team.group_sale_salesman_all_leads")
 		customer := newMailbox(t, c, nil)
 		change := c.Propose(t, tool, send("sale.order", newOrder(t, "sale.order", customer.id), nil))
@@ -252,6 +289,11 @@ func TestSendDocument(t *testing.T) {
 		c.Fails(t, tool, send("sale.order", newOrder(t, "sale.order", c.Admin.Create(t, "res.partner", gt.Args{
 			"name": gt.Unique("Contact"),
 		})), nil), "actions.refusal_withheld")
+
+		order := newOrder(t, "sale.order", customer.id)
+		telling := gt.Args{"template": newTemplate(t, gt.Args{"subject": "From <<object.origin>>"})}
+		c.Fails(t, tool, send("sale.order", order, telling), "send.template_hidden")
+		c.Propose(t, tool, send("sale.order", order, gt.With(telling, "subject", "Your order")))
 	})
 
 	t.Run("another address or follower makes it stale", func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/kit/locale"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
@@ -89,6 +90,29 @@ func TestSendReminder(t *testing.T) {
 		mail := late.onlyMail(t, 0)
 		gt.Same(t, mail.Subject, "Still {{ open }}")
 		gt.Contains(t, mail.HTML, "Please &lt;pay&gt;.", name(t, unposted))
+	})
+
+	t.Run("payments that have no journal entry yet", func(t *testing.T) {
+		t.Parallel()
+		if c.Gateway.Odoo.Major < 18 {
+			t.Skip("every payment has one in this Odoo")
+		}
+		customer := newMailbox(t, c, nil)
+		odootest.LockInvoices(t)
+		paidInPart, open := invoice(customer, 500, past), invoice(customer, 100, past)
+		c.User.Call(t, nil, "account.move", "action_post", []any{[]int64{paidInPart, open}}, nil)
+		for amount, invoices := range map[float64][]int64{200: {paidInPart}, 30: {}} {
+			payment := c.User.Create(t, "account.payment", gt.Args{"partner_id": customer.id, "amount": amount})
+			c.Admin.Write(t, "account.payment", payment, gt.Args{
+				"outstanding_account_id": false, "invoice_ids": [][]any{{6, 0, invoices}},
+			})
+			c.User.Call(t, nil, "account.payment", "action_post", []any{[]int64{payment}}, nil)
+			c.ExpectField(t, "account.payment", payment, "move_id", false)
+		}
+		c.Apply(t, tool, remind([]int64{paidInPart, open}, nil), "Overdue 70.00 USD",
+			locale.New("reminder.on_hold").String()+" "+name(t, paidInPart))
+		gt.Contains(t, customer.onlyMail(t, 0).Text, "-30.00 USD", "70.00 USD")
+		gt.Lacks(t, customer.onlyMail(t, 0).Text, name(t, paidInPart))
 	})
 
 	t.Run("refusals", func(t *testing.T) {

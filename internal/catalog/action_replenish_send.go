@@ -76,7 +76,7 @@ func (r *replenishment) readBack(ctx context.Context, env Env, buy *purchase, do
 	}
 	where := domain.And{
 		fieldIs(ProductField, buy.product.id()), fieldIs("partner_id", buy.seller.ref("partner_id")),
-		fieldIs("state", "draft"),
+		fieldIs("state", "draft"), fieldIs("company_id", r.action.Company),
 	}
 	latest := Search{Model: purchaseLineModel, Where: where, Order: "write_date desc, id desc", Limit: 1}
 	lines, err := env.Search(ctx, latest, "order_id", "product_qty", PriceField, DiscountField)

@@ -161,18 +161,13 @@ func (b sendButton) write(ctx context.Context, env Env, m *documentMail) (err er
 			return err
 		}
 	}
-	if given := a.Form.ref("template"); given != 0 {
-		m.templateID = given
-	} else if m.templateID == 0 {
+	if m.templateID == 0 {
 		if m.templateID, err = externalID(ctx, env, b.template(m.document, a.Major)); err != nil {
 			return err
 		}
 	}
-	if m.template, err = readTemplate(ctx, env, m.templateID); err != nil {
+	if err := m.chooseTemplate(ctx, env); err != nil || !m.refusal.Refusal.IsZero() {
 		return err
-	} else if m.template.text("model") != a.Model {
-		m.refusal = Prediction{Refusal: locale.New("send.wrong_template", a.Model)}
-		return nil
 	}
 	if b.complete != nil {
 		if err := b.complete(ctx, env, m); err != nil {

@@ -42,7 +42,8 @@ type reminder struct {
 // debtFields are those of an invoice that a reminder gives away.
 const debtFields = "amount_residual invoice_date_due partner_id name"
 
-var debtSources = fieldsOf("account.move", debtFields)
+// debtSources are those that its page gives away.
+var debtSources = fieldsOf("account.move", debtFields+" payment_state")
 
 func prepareReminders(ctx context.Context, env Env, a Action) (Prediction, error) {
 	p, err := checkReminding(ctx, env, a)
@@ -137,7 +138,7 @@ func (r *reminder) address(model string, contacts []Values) bool {
 }
 
 func (r *reminder) entry(a Action) Entry {
-	var amounts, setAside, others []locale.Message
+	var amounts, setAside []locale.Message
 	for _, b := range r.balances {
 		if b.total() > 0 {
 			amounts = append(amounts, locale.Amount(b.total(), b.currency))
@@ -145,14 +146,11 @@ func (r *reminder) entry(a Action) Entry {
 			setAside = append(setAside, locale.Amount(-b.total(), b.currency))
 		}
 	}
-	for _, item := range r.overdue() {
-		if name := item.move.name(); !item.named && !slices.ContainsFunc(others, name.Equal) {
-			others = append(others, name)
-		}
-	}
+	others := slices.DeleteFunc(r.overdue(), func(item openItem) bool { return item.named })
 	// As a notice, an amount that a plan could not foresee is put to the person again.
 	figures := slices.Concat(listedRow("overdue", "reminder.overdue", Notice, amounts),
-		listedRow("other_invoices", "reminder.other_invoices", Plain, others),
+		listedRow("other_invoices", "reminder.other_invoices", Plain, invoiceNames(others)),
+		listedRow("left_out", "reminder.on_hold", Plain, invoiceNames(r.onHold())),
 		listedRow("credit_not_deducted", "reminder.set_aside", Notice, setAside))
 	for i := range figures {
 		figures[i].From = debtSources
@@ -172,4 +170,14 @@ func (r *reminder) entry(a Action) Entry {
 	}
 	rows = append(rows, mailRemark("send.added", "reminder.layout"))
 	return Entry{Name: r.name, Record: Ref{contactModel, r.customer}, Rows: rows}
+}
+
+// invoiceNames names the invoices of some instalments, each once.
+func invoiceNames(items []openItem) (names []locale.Message) {
+	for _, item := range items {
+		if name := item.move.name(); !slices.ContainsFunc(names, name.Equal) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -26,9 +26,35 @@ type mailTemplate struct {
 	reports, files []Values
 }
 
+// chooseTemplate puts the caller's in place of Odoo's own. Whoever allows the action accepts what Odoo's own says, but
+// an app must not pick one that mails a hidden value to an address of its choice.
+func (m *documentMail) chooseTemplate(ctx context.Context, env Env) (err error) {
+	own, given := m.templateID, m.action.Form
+	m.templateID = cmp.Or(given.ref("template"), own)
+	if m.template, err = readTemplate(ctx, env, m.templateID); err != nil {
+		return err
+	} else if m.template.text("model") != m.model {
+		m.refusal = Prediction{Refusal: locale.New("send.wrong_template", m.model)}
+		return nil
+	} else if m.templateID == own {
+		return nil
+	}
+	var used string
+	for parameter, field := range map[string]string{"subject": "subject", "body": "body_html"} {
+		if !given.has(parameter) {
+			used += m.template.text(field) + " "
+		}
+	}
+	quotes, err := env.QuotesHidden(ctx, m.model, used)
+	if quotes {
+		m.refusal = refusal("send.template_hidden")
+	}
+	return err
+}
+
 func readTemplate(ctx context.Context, env Env, id int64) (t mailTemplate, _ error) {
 	found, err := env.Read(ctx, templateModel, []int64{id}, list(`model lang use_default_to partner_to email_to email_cc
-		report_template report_template_ids attachment_ids scheduled_date`)...)
+		report_template report_template_ids attachment_ids scheduled_date subject body_html`)...)
 	if len(found) == 0 {
 		return t, err
 	}

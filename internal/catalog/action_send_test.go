@@ -1,6 +1,12 @@
 package catalog
 
-import "testing"
+import (
+	"context"
+	"testing"
+
+	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
+)
 
 func TestWhatAReminderAsksFor(t *testing.T) {
 	const today = "2027-03-01"
@@ -16,7 +22,7 @@ func TestWhatAReminderAsksFor(t *testing.T) {
 		why   string
 	}{
 		"due today":            {[]openItem{item("out_invoice", today, 100)}, 0, "reminder.nothing_overdue"},
-		"on hold":              {[]openItem{held}, 0, "reminder.nothing_overdue"},
+		"on hold":              {[]openItem{held}, 0, "reminder.all_on_hold"},
 		"a credit is deducted": {[]openItem{late, item("out_refund", "2027-04-01", -30.1)}, 69.9, ""},
 		"paid but not matched": {[]openItem{late, item("entry", today, -100)}, 0, "reminder.covered"},
 		"a refunded credit":    {[]openItem{late, item("out_refund", today, -30), item("entry", today, 30)}, 100, ""},
@@ -65,4 +71,42 @@ func TestAMailHasTheWorstStatusOfItsRecipients(t *testing.T) {
 	same(t, status("sent", "ready"), mailQueued)
 	same(t, status(), mailQueued)
 	same(t, status("ready", "bounce"), mailFailed)
+}
+
+// failingSender answers every mail with an error, and has saved the message of the first all the same.
+type failingSender struct {
+	Sender
+	err   error
+	sends int
+}
+
+func (s *failingSender) With(Values) Env                        { return s }
+func (s *failingSender) Ask(context.Context, Call) (any, error) { return 1.0, nil }
+
+func (s *failingSender) Search(context.Context, Search, ...string) ([]Values, error) { return nil, nil }
+
+func (s *failingSender) Send(context.Context, Call) (any, error) {
+	s.sends++
+	return nil, s.err
+}
+
+func (s *failingSender) Count(context.Context, string, domain.Node) (int, error) {
+	return 2 - s.sends, nil
+}
+
+func TestMailsThatStopHalfwayAreEachAccountedFor(t *testing.T) {
+	for kind, second := range map[fault.Kind]string{fault.OdooRefused: mailNotSent, fault.Unanswered: mailUnknown} {
+		var mails []*outgoingMail
+		for _, id := range []float64{1, 2, 3} {
+			mails = append(mails, &outgoingMail{document: Values{"id": id}, recipients: []Recipient{{Named: true}}})
+		}
+		sender := &failingSender{err: fault.New(kind, "fault.verbatim", "No")}
+		done, err := sendMails(t.Context(), sender, Action{Major: 19}, mails)
+		same(t, err, sender.err)
+		same(t, done.Result, Values{"mail": mailNotSent, "mails": []Values{
+			{"record_id": int64(1), "mail": mailQueued},
+			{"record_id": int64(2), "mail": second},
+			{"record_id": int64(3), "mail": mailNotSent},
+		}})
+	}
 }

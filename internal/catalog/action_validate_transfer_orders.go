@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -74,13 +75,14 @@ func (f fulfilment) prepare(ctx context.Context, env Env, a Action) (Prediction,
 
 // expectedTransfer is the one that Odoo will make when an order is confirmed, in a warehouse of one step.
 func (f fulfilment) expectedTransfer(ctx context.Context, env Env, a Action, order Record) (Record, error) {
-	warehouses, err := readWarehouses(ctx, env, a.Company)
+	company := cmp.Or(order.ref("company_id"), a.Company)
+	warehouses, err := readWarehouses(ctx, env, company)
 	warehouse := withID(warehouses, order.ref("warehouse_id"))
 	if warehouse == nil && len(warehouses) > 0 {
 		warehouse = warehouses[0]
 	}
 	expected := Record{Values: Values{
-		"state": "draft", "picking_type_code": f.direction, "company_id": []any{float64(a.Company), ""},
+		"state": "draft", "picking_type_code": f.direction, "company_id": []any{float64(company), ""},
 		"partner_id": order.Values["partner_id"], "picking_type_id": warehouse["in_type_id"],
 	}}
 	switch {

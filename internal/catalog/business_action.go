@@ -121,6 +121,8 @@ type Env interface {
 	Hides(ctx context.Context, fields ...Field) bool
 	// HidesFromPage reports whether a rule hides one of some fields for its own sake, so that not even a page shows it.
 	HidesFromPage(ctx context.Context, fields ...Field) bool
+	// QuotesHidden reports whether the text of a mail template for a model may quote a field that a rule hides.
+	QuotesHidden(ctx context.Context, model, template string) (bool, error)
 	// Planned is Action.Planned and Action.Unsettled for any record or, with the id 0, for any of a model's.
 	Planned(record Ref) (planned, unsettled bool)
 	HasGroup(ctx context.Context, externalID string) (bool, error)
@@ -194,6 +196,7 @@ type Outcome struct {
 	// Result goes to the app as it is, so it holds statuses, counts and ids, and no value of a record.
 	Result Values
 	// Entries go into the journal, besides the records that were made and the fields that changed.
+	// With an error, they say that a part is done, even if no call has passed.
 	Entries []Entry
 	// Problem is set if something did not come about, such as a mail that failed. The app is told it too.
 	Problem locale.Message
@@ -219,7 +222,8 @@ type Ref struct {
 
 // Row is a value on a page, such as what remains to be paid.
 // It binds the approval: if it would be another when the action is sent, it is not sent.
-// A row that a prediction lacked, because an earlier step had yet to run, does not count unless it is a Notice.
+// Nor is it if a row or a warning is new. A row that a prediction lacked, because an earlier step had yet to run, does
+// not count unless it is a Notice.
 type Row struct {
 	// Name tells it from the entry's other rows, and is its key in the app's preview.
 	Name         string

@@ -96,6 +96,19 @@ func (r *Reader) templateExposure(ctx context.Context, model string, paths []str
 			found |= exposesAmounts
 		}
 	}
+	quoted, err := r.placeholderExposure(ctx, schema, paths)
+	return found | quoted, err
+}
+
+// QuotesHidden reports whether the text of a template for the model's records may quote a hidden field.
+func (m *UnfilteredModel) QuotesHidden(ctx context.Context, template string) (bool, error) {
+	quoted, err := m.reader.placeholderExposure(ctx, m.schema, placeholders(template))
+	return quoted != 0, err
+}
+
+func (r *Reader) placeholderExposure(
+	ctx context.Context, schema *odoo.Schema, paths []string,
+) (found exposure, _ error) {
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		names := strings.Split(path, ".")
 		start := schema

@@ -35,6 +35,15 @@ func (e Env) HidesFromPage(ctx context.Context, fields ...catalog.Field) bool {
 	return e.env.Caller.Grant.HidesAnything() && e.leavesOut(ctx, fields, describe.ForPerson)
 }
 
+// QuotesHidden implements catalog.Env.
+func (e Env) QuotesHidden(ctx context.Context, name, template string) (bool, error) {
+	model, err := e.env.UncheckedModel(ctx, name)
+	if err != nil || !e.env.Caller.Grant.HidesAnything() {
+		return false, err
+	}
+	return model.QuotesHidden(ctx, template)
+}
+
 // fieldFilter returns those of some fields of a model that someone may see.
 type fieldFilter func(context.Context, *orm.Env, *orm.Model, []string) ([]*odoo.Field, error)
 

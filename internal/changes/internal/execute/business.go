@@ -13,7 +13,8 @@ import (
 func (x *executor) businessAction(ctx context.Context, call change.Call) (change.Outcome, error) {
 	sender := business.NewSender(x.env)
 	done, err := call.Send(ctx, sender)
-	if err != nil && (!sender.Acted() || done.TakenBack) && !sender.InDoubt() {
+	acted := sender.Acted() && !done.TakenBack || done.Entries != nil
+	if err != nil && !acted && !sender.InDoubt() {
 		return change.Outcome{}, business.Retryable(err)
 	}
 	outcome := x.applied(call.IDs)

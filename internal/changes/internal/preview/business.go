@@ -30,12 +30,28 @@ func (p *previewer) businessAction(ctx context.Context) error {
 	entries, err := business.Entries(ctx, p.env, action.Entries)
 	p.addEntries(entries...)
 	p.dependOn(action.Basis...)
+	p.dependOnRows(entries)
+	for _, warning := range action.Warnings {
+		p.dependOn(warning.String())
+	}
 	call := change.Call{Op: change.OpBusinessAction, IDs: c.Request.IDs, Makes: button.Makes, Send: action.Send}
 	if action.Remaining != nil {
 		call.IDs = action.Remaining
 	}
 	p.addCall(call)
 	return cmp.Or(err, p.showPrediction(ctx))
+}
+
+// dependOnRows also binds what a comparison of figures overlooks: a row that was not there, or another unit. An action
+// reads records besides its own, so nothing else in the fingerprint would tell.
+func (p *previewer) dependOnRows(entries []change.Entry) {
+	for _, entry := range entries {
+		for _, row := range entry.Rows {
+			if p.dependOnRows(row.Lines); row.Role != "" {
+				p.dependOn(row.Field, cmp.Or(row.Old, row.New).String(), row.Detail.String())
+			}
+		}
+	}
 }
 
 func (p *previewer) warnUnlessUndoable(ctx context.Context) (err error) {

@@ -28,15 +28,19 @@ saved_pdf: Odoo attaches the PDF that it saved then, which does not show later c
 scheduled: The template puts it off until a date of its own.
 sent_before: Sent or printed before
 status_failed: It is in the chatter, but Odoo could not send it to everyone.
+status_not_sent: It was not sent.
 status_queued: It waits in Odoo's queue of outgoing mail.
 status_sent: The mail server has accepted it.
-status_unknown: The message is in the chatter, but Odoo did not say whether its mail has left. Do not send it again.
+status_unknown: Odoo did not say whether it has left.
 subject: Subject
 template: Template
 template_address: >-
   The template would send %s to an address that no contact has. Add that contact, or name the recipients in "to".
+template_hidden: >-
+  That template quotes a field that a rule hides. Leave out "template", or give your own subject and body.
 title: Send %s by email
 too_many: Send at most %s documents at a time.
+unknown: Odoo did not say whether the mail about %s has left. Look in its chatter before sending it again.
 unreachable: >-
   %s would not reach %s, who %s. Correct the contact, or name others in "to".
 unused_way: Odoo's own dialog had "%s" ticked. That is not done.
