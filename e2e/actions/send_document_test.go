@@ -81,6 +81,8 @@ func TestSendDocument(t *testing.T) {
 		purchase.order: {allow: [read], methods: [send_document], reports: [purchase.report_purchasequotation]}`,
 		"sales_team.group_sale_salesman", "account.group_account_invoice", "purchase.group_purchase_user",
 		"base.group_partner_manager")
+	elsewhere := c.Admin.Search(t, "res.company", []any{[]any{"name", "=", "My Company (Chicago)"}})[0]
+	c.Admin.Write(t, "res.users", c.User.ID, gt.Args{"company_ids": []any{[]any{4, elsewhere}}})
 	const tool = "call_model_method"
 	send := func(model string, ids any, values gt.Args) gt.Args {
 		return action(model, "send_document", ids, values)
@@ -115,10 +117,14 @@ func TestSendDocument(t *testing.T) {
 		return c.Admin.Create(t, "mail.template", all)
 	}
 
-	t.Run("a quotation goes to its customer and its followers, as shown", func(t *testing.T) {
+	t.Run("a second company's quotation goes to its customer and its followers, as shown", func(t *testing.T) {
 		t.Parallel()
 		customer, follower := newMailbox(t, c, gt.Args{"lang": "fr_FR"}), newMailbox(t, c, nil)
-		order := newOrder(t, "sale.order", customer.id)
+		order := c.User.Create(t, "sale.order", gt.Args{
+			"partner_id": customer.id, "company_id": elsewhere, "order_line": [][]any{{0, 0, lines[0]}},
+			"warehouse_id": c.Admin.Search(t, "stock.warehouse", []any{[]any{"company_id", "=", elsewhere}})[0],
+			"team_id":      false,
+		})
 		follow(t, order, follower)
 		change := c.Propose(t, tool, send("sale.order", order, nil))
 		page := c.Page(t, change)

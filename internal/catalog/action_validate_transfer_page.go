@@ -133,6 +133,7 @@ func (v *validation) warn(p *Prediction, g *goods) {
 	}
 	if _, _, _, excess := g.balance(); excess > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.more_than_ordered", name, g.unit.show(excess)))
+		p.DrawsOn = append(p.DrawsOn, fieldsOf("stock.move", "product_id product_uom_qty")...)
 	}
 	if taken := g.shown(total(portions, reservedElsewhere)); taken > 0 {
 		p.Warnings = append(p.Warnings, locale.New("warehouse.takes_reserved", name, g.unit.show(taken)))

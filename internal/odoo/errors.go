@@ -79,7 +79,11 @@ func cleanMessage(message string) string {
 // such as Envoy, Varnish and Heroku's, also when it has taken the request and is slow.
 var errProxyUnavailable = errors.New("a proxy answered in Odoo's place")
 
+// errMailServerHungUp comes when it is too late to roll back, since Odoo sends mail after it has committed.
+const errMailServerHungUp = pythonError("SMTPServerDisconnected")
+
 // MayHaveActed reports whether Odoo may have carried out a call that ended with err.
 func MayHaveActed(err error) bool {
-	return fault.Is(err, fault.Unanswered, fault.Internal) || errors.Is(err, errProxyUnavailable)
+	return fault.Is(err, fault.Unanswered, fault.Internal) || errors.Is(err, errProxyUnavailable) ||
+		errors.Is(err, errMailServerHungUp)
 }

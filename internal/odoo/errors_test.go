@@ -23,3 +23,13 @@ func TestCleanMessageKeepsOnlyWhatSpeaksToAPerson(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnExceptionAfterTheCommitMayHaveActed(t *testing.T) {
+	for name, want := range map[string]bool{
+		"smtplib.SMTPServerDisconnected": true, "odoo.exceptions.UserError": false, "builtins.ValueError": false,
+	} {
+		if got := MayHaveActed(exception{Name: name}.fault()); got != want {
+			t.Errorf("%s: got %t, want %t", name, got, want)
+		}
+	}
+}

@@ -76,8 +76,12 @@ func (h handler) request(r *http.Request, userID int64) (download.Request, error
 		return h.Links.Request(r.Context(), userID, id)
 	}
 	record, _ := strconv.ParseInt(r.PathValue("record"), 10, 32) // no record has the id 0
+	var view records.CompanyLang
+	if company := r.PathValue("company"); company != download.AllCompanies {
+		view.Company = company
+	}
 	return download.Request{
-		Format: download.PDF, View: records.CompanyLang{Company: r.PathValue("company")},
+		Format: download.PDF, View: view,
 		Model: r.PathValue("model"), Report: r.PathValue("report"), IDs: []int64{record},
 	}, nil
 }

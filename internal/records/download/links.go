@@ -65,7 +65,15 @@ func (l Links) Prune(ctx context.Context) error {
 	return l.Store.DeleteExpiredDownloads(ctx, time.Now())
 }
 
-// ReportPath is where a report of one record is printed, for whomever policy allows it.
-func ReportPath(company int64, model, report string, id int64) string {
-	return fmt.Sprintf("%sreports/%d/%s/%s/%d", Path, company, url.PathEscape(model), url.PathEscape(report), id)
+// AllCompanies stands in a ReportPath for all of a person's companies.
+const AllCompanies = "all"
+
+// ReportPath is where a report of one record is printed, for whomever policy allows it. companies has the one that the
+// caller chose, if any.
+func ReportPath(companies []int64, model, report string, id int64) string {
+	company := AllCompanies
+	if len(companies) == 1 {
+		company = fmt.Sprint(companies[0])
+	}
+	return fmt.Sprintf("%sreports/%s/%s/%s/%d", Path, company, url.PathEscape(model), url.PathEscape(report), id)
 }

@@ -58,7 +58,7 @@ func rowOf(ctx context.Context, env *orm.Env, from catalog.Row) (row change.Row,
 			refusal := fault.New(fault.Denied, "actions.report_needed", fault.Name(from.Report), fault.Name(model))
 			return row, env.Caller.Grant.Advise(refusal, policy.Need{Model: model, Report: from.Report})
 		} else if row.URL != "" {
-			row.URL = download.ReportPath(env.CompanyID(), model, from.Report, from.Record.ID)
+			row.URL = download.ReportPath(env.Context.Companies, model, from.Report, from.Record.ID)
 		}
 	}
 	return row, nil
