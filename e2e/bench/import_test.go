@@ -59,7 +59,8 @@ func BenchmarkImport(b *testing.B) {
 	propose := time.Since(started)
 	browser.Get(b, proposal.ApproveURL).Submit(b, "Approve", nil)
 	for proposal.Status == "pending" {
-		proposal = gt.Decode[gt.Change](b, app.Call(b, "get_proposal", gt.Args{"proposal_id": proposal.ID, "wait_seconds": 20}))
+		wait := gt.Args{"proposal_id": proposal.ID, "wait_seconds": 20}
+		proposal = gt.Decode[gt.Change](b, app.Call(b, "get_proposal", wait))
 	}
 	total := time.Since(started)
 	gt.Same(b, len(user.Search(b, "res.partner", []any{[]any{"email", "like", tag + "b"}})), *importRows)

@@ -26,6 +26,7 @@ func TestImport(t *testing.T) {
 		"chosen keys, and skip":       testChosenKeys,
 		"in French":                   testFrench,
 		"external ids":                testExternalIDs,
+		"two that wait together":      testOvertaken,
 		"an upload":                   testUpload,
 		"policy":                      testPolicy,
 		"a step of a plan":            testPlan,
@@ -77,7 +78,7 @@ func testCompanies(t *testing.T, c clerk) {
 	c.create(t, contacts, `{"name": "Old §", "is_company": true, "city": "Porto"}`)
 	c.create(t, contacts, `{"name": "Zoe §", "email": "zoe@§.test"}`)
 	c.importTwice(t, c.attached(t, contacts, "First name,Last name,Email,Company,Is a Company,City\n"+
-		"Desk,§,,Acme §,no,Lyon\nDesk,§,,old §,,\nZoe,§,zoe@§.test,Acme §,,\nAcme,§,,,yes,Ghent\n"+
+		"Desk,§,,Acme §,no,Lyon\nDesk,§,,old §,,\nZoe,§,zoe@§.test,Acme §,,\nAcme,§,,acme §,yes,Ghent\n"+
 		"Loop,§,,Pool §,,\nPool,§,,Loop §,,\n"), counts{New: 3, Updated: 1, Invalid: 2})
 	c.expectRecords(t, contacts, "name parent_id city", `[["Acme §",false,"Ghent"], ["Desk §","Old §","Porto"],
 		["Desk §","Acme §","Ghent"], ["Old §",false,"Porto"], ["Zoe §","Acme §","Ghent"]]`)
@@ -85,10 +86,12 @@ func testCompanies(t *testing.T, c clerk) {
 
 func testProducts(t *testing.T, c clerk) {
 	c.create(t, products, `{"name": "Desk §", "default_code": "§-1", "list_price": 10, "barcode": "§1"}`)
-	c.importTwice(t, c.attached(t, products, "SKU;Product;Price;Weight;EAN\n"+
-		"§-1;Desk §;1.234,50 €;;\n§-2;Lamp §;12,5;1,0051;§2\n§-3;Mat §;ten;;\n§-4;Rug §;1;;4,00638E+12\nTotal;;1.247;;\n"),
+	c.importTwice(t, c.attached(t, products, "SKU;Product;Price;Weight;EAN;Unit\n"+
+		"§-1;Desk §;1.234,50 €;;\n§-2;Lamp §;12,5;1,0051;§2;kg\n§-3;Mat §;ten;;\n§-4;Rug §;1;;4,00638E+12\n"+
+		"Total;;1.247;;\n"),
 		counts{New: 1, Updated: 1, Invalid: 3})
-	c.expectRecords(t, products, "default_code list_price weight", `[["§-1",1234.5,0], ["§-2",12.5,1.01]]`)
+	c.expectRecords(t, products, "default_code list_price weight uom_id",
+		`[["§-1",1234.5,0,"Units"], ["§-2",12.5,1.01,"kg"]]`)
 
 	args := c.inCall(t, products, `[{"name": "Pen §", "default_code": "§-5", "barcode": "§1"}]`)
 	c.Fails(t, tool, gt.With(args, "match_on", "default_code"), "import.unique_in_odoo")
@@ -119,6 +122,9 @@ func testFrench(t *testing.T, c clerk) {
 	args := c.attached(t, contacts, "Nom;Ville;Pays;Phone\nAnn §;Gand;Belgique;1\nBob §;Köln;Germany;2\n")
 	c.importTwice(t, gt.With(args, "lang", "fr_FR"), counts{New: 2})
 	c.expectRecords(t, contacts, "city country_id phone", `[["Gand","Belgium","1"], ["Köln","Germany","2"]]`)
+
+	args = c.inCall(t, contacts, `[{"name": "Cy §", "country_id": "BE", "state_id": "Florida"}]`)
+	c.Fails(t, tool, args, "import.link_outside", "Florida")
 }
 
 func testExternalIDs(t *testing.T, c clerk) {
@@ -136,11 +142,29 @@ func testExternalIDs(t *testing.T, c clerk) {
 	c.Admin.Call(t, &exported, contacts, "export_data", []any{[]int64{id}, []string{"id"}}, nil)
 	c.importTwice(t, c.attached(t, contacts, "id,city\n"+exported.Datas[0][0]+",Lyon\n"), counts{Updated: 1})
 
+	// An export of another database holds the id of a stranger, who has no external id. Nor has the row after it.
+	stranger := c.create(t, contacts, `{"name": "Stranger §"}`)
+	file := fmt.Sprintf("id,name\n__export__.res_partner_%d_0123abcd,Far §\n,Added §\n", stranger)
+	c.propose(t, c.attached(t, contacts, file), "pending", counts{New: 2})
+
 	// Bare numbers may be any program's ids.
 	proposal := c.propose(t, c.attached(t, contacts, fmt.Sprintf("id,city\n%d,Porto\n", id)), "pending", counts{})
 	c.Page(t, proposal.Change).Submit(t, "Continue", url.Values{"column.A": {".id"}})
 	c.press(t, proposal, "Approve", "applied")
 	c.ExpectField(t, contacts, id, "city", "Porto")
+}
+
+func testOvertaken(t *testing.T, c clerk) {
+	first := c.propose(t, c.inCall(t, contacts, `[{"name": "Ann §"}]`), "pending", counts{New: 1})
+	second := c.propose(t, c.inCall(t, contacts, `[{"name": "Ann §"}, {"name": "Bob §"}]`), "pending", counts{New: 2})
+	c.press(t, first, "Approve", "applied")
+
+	otherTab := c.Page(t, second.Change)
+	c.press(t, second, "Approve", "pending")
+	expect(t, c.answer(t, second), "pending", counts{New: 1, Unchanged: 1})
+	otherTab.Submit(t, "Approve", nil).ExpectError(t, http.StatusConflict, "changes.wrong_fingerprint")
+	c.press(t, second, "Approve", "applied")
+	c.expectRecords(t, contacts, "name", `[["Ann §"], ["Bob §"]]`)
 }
 
 func testUpload(t *testing.T, c clerk) {
@@ -150,11 +174,15 @@ func testUpload(t *testing.T, c clerk) {
 
 	page := c.upload(t, proposal, "secret.csv", "Secret header;Expected Closing;Expected Revenue\n"+
 		"\xa3\xf3d\x9f §;01/02/2027;1.234\nSecret §;secret date;\n")
-	page = page.Expect(t, http.StatusOK, "Łódź", "£ódŸ").Submit(t, "Continue", url.Values{"layout.encoding": {"windows-1250"}})
+	page = page.Expect(t, http.StatusOK, "Łódź", "£ódŸ").
+		Submit(t, "Continue", url.Values{"layout.encoding": {"windows-1250"}})
 	gt.Lacks(t, page.Body, `value="approve"`)
 	page = page.Expect(t, http.StatusOK, "1 February 2027", "2 January 2027").
 		Submit(t, "Continue", url.Values{"column.B.format": {"day_first"}, "column.C.format": {"comma"}})
-	page.Submit(t, "Check again", url.Values{"column.A": {"name"}})
+	otherTab := page.Submit(t, "Check again", url.Values{"column.A": {"name"}, "column.B": {""}})
+	c.Page(t, proposal.Change).Submit(t, "Check again", url.Values{"column.B": {"date_deadline"}}).
+		Submit(t, "Continue", url.Values{"column.B.format": {"day_first"}})
+	otherTab.Submit(t, "Approve", nil).ExpectError(t, http.StatusConflict, "changes.wrong_fingerprint")
 
 	answer := c.answer(t, proposal)
 	gt.Lacks(t, strings.ToLower(answer), "secret", c.tag)
@@ -193,6 +221,8 @@ func testPolicy(t *testing.T, c clerk) {
 }
 
 func testPlan(t *testing.T, c clerk) {
+	c.create(t, contacts, fmt.Sprintf(`{"name": "Bob §", "parent_id": %d}`,
+		c.create(t, contacts, `{"name": "Rival §", "is_company": true}`)))
 	plan := gt.Decode[result](t, c.Call(t, "propose_plan", gt.Plan(
 		gt.StepOf("firm", "create_record", gt.Create(contacts, gt.Args{"name": c.tagged("Acme §"), "is_company": true})),
 		gt.StepOf("people", tool, c.inCall(t, contacts, `[{"name": "Bob §", "parent_id": "$firm"}]`)),
@@ -200,5 +230,6 @@ func testPlan(t *testing.T, c clerk) {
 			gt.Args{"model": contacts, "record_ids": "$people", "values": gt.Args{"phone": "7"}}),
 	)))
 	c.press(t, plan, "Approve", "applied")
-	c.expectRecords(t, contacts, "name parent_id phone", `[["Acme §",false,false], ["Bob §","Acme §","7"]]`)
+	c.expectRecords(t, contacts, "name parent_id phone",
+		`[["Acme §",false,false], ["Bob §","Rival §",false], ["Bob §","Acme §","7"], ["Rival §",false,false]]`)
 }

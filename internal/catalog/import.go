@@ -13,7 +13,7 @@ type Import struct {
 	Keys []ImportKey
 	// Unique are the fields in which Odoo refuses a value that another record has.
 	Unique []string
-	// Headers are what people call the columns. They count before Odoo's labels, and an earlier entry before a later.
+	// Headers are what people call the columns. They count before Odoo's own words, and in their order.
 	Headers []Headers
 	// NameParts are the headers of the columns that together make the name, in their order.
 	NameParts [][]string
@@ -23,6 +23,8 @@ type Import struct {
 	Canonical map[string]func(string) string
 	// Syncs add to those of the model. An import leaves out what Odoo would overwrite.
 	Syncs []Sync
+	// Follows has, for a field without a column, another whose value a new record gets in it, as in Odoo's form.
+	Follows map[string]string
 	// Among has, for a link, the records that its form offers.
 	Among map[string]domain.Node
 	// Within has, for a link, another that its record has too, and that tells it from its namesakes.
@@ -38,6 +40,8 @@ type ImportKey struct {
 	Unless string
 	// Apart, if set, says that different records may share the value. Two are different if they differ in one of these.
 	Apart []string
+	// Doubts says that two which share the value are different if they differ both in name and in one of these.
+	Doubts []string
 }
 
 // Headers are the words that stand for a field above a column.
@@ -48,8 +52,10 @@ type Headers struct {
 
 var contactImport = Import{
 	Keys: []ImportKey{
-		{Field: "ref"}, {Field: "email"}, {Field: "vat", Unless: "parent_id"},
-		{Field: "name", Apart: list("ref email vat parent_id")},
+		{Field: "ref"},
+		{Field: "email", Doubts: list("ref vat")},                      // customers may share their accountant's
+		{Field: "vat", Unless: "parent_id", Doubts: list("ref email")}, // and colleagues their company's
+		{Field: "name", Apart: list("ref email vat parent_id type")},
 	},
 	Headers: []Headers{
 		{"name", phrases("full name, contact name, customer name, client name, vendor name, supplier name, contact, " +
@@ -94,9 +100,13 @@ var countryImport = Import{Synonyms: map[string]string{
 
 var productImport = Import{
 	Keys: []ImportKey{
-		{Field: "default_code"}, {Field: "barcode"}, {Field: "name", Apart: list("default_code barcode")},
+		{Field: "default_code"},
+		{Field: "barcode", Doubts: list("default_code")},
+		{Field: "name", Apart: list("default_code barcode")},
 	},
 	Unique: list("barcode"),
+	// Odoo refuses a product that is sold by weight and, by default, bought by the piece.
+	Follows: map[string]string{"uom_po_id": "uom_id"},
 	Headers: []Headers{
 		{"name", phrases("product name, item name, product, item, article, title")},
 		{"default_code", phrases("sku, reference, ref, product code, item code, item number, article number, code")},

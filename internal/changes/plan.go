@@ -26,6 +26,8 @@ func (r *run) review(ctx context.Context, uploads []store.StepFile) error {
 	rest := r.proposal.Rest()
 	if err := r.confirm(ctx); err != nil {
 		return r.stop(ctx, rest[0], err)
+	} else if err := r.rematch(ctx); err != nil {
+		return err
 	}
 	pipelines, err := r.prepare(ctx, &preparation{}, rest)
 	if err != nil {

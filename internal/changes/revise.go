@@ -80,6 +80,12 @@ func (r *run) revise(ctx context.Context, step *Step) error {
 	} else if err != nil {
 		return err
 	}
+	return r.replaceWork(ctx, step, pipelines)
+}
+
+// replaceWork has a proposal wait with an import that was prepared anew, among the steps that are left.
+func (r *run) replaceWork(ctx context.Context, step *Step, pipelines []*pipeline) error {
+	rest := r.proposal.Rest()
 	p := pipelines[step.Position-rest[0].Position]
 	request, err := exactjson.Encode(p.request)
 	if err != nil {

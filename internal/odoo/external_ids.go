@@ -89,7 +89,9 @@ func (c *Conn) confirmExportedIDs(ctx context.Context, model string, names []str
 			return err
 		}
 		for id, name := range byID {
-			found[name] = id
+			if name != "" { // which is what Odoo answers for a record that has none
+				found[name] = id
+			}
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/changes"
@@ -88,7 +89,8 @@ func (a importRecordsArguments) source(
 		return "", nil, fault.New(fault.Invalid, "import.link_attachment")
 	}
 	// Data is never nil, since that would stand for a file that the person is asked for.
-	return change.FromAttachment, &change.File{Name: plainFileName(file.Name), Data: append([]byte{}, file.Content...)}, nil
+	data := append([]byte{}, file.Content...)
+	return change.FromAttachment, &change.File{Name: plainFileName(file.Name), Data: data}, nil
 }
 
 // importResult is what an import found in its rows, as far as an app may know.
@@ -119,9 +121,7 @@ func importResultOf(step *changes.Step) *importResult {
 		}
 	}
 	if len(options.MatchOn) == 0 {
-		for _, key := range found.UsualKeys {
-			result.MatchOn = append(result.MatchOn, key.Value)
-		}
+		result.MatchOn = slices.Concat(found.Matches...)
 	}
 	return result
 }

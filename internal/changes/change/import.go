@@ -33,9 +33,10 @@ type ImportSummary struct {
 	Columns []ImportColumn `json:"columns,omitempty"`
 	// Fields are those that a column can go into.
 	Fields []Option `json:"fields,omitempty"`
-	// Keys are those of the columns' fields that can find a record, and UsualKeys those that do if none is chosen.
-	Keys      []Option `json:"keys,omitempty"`
-	UsualKeys []Option `json:"usual_keys,omitempty"`
+	// Keys are those of the columns' fields that can find a record.
+	Keys []Option `json:"keys,omitempty"`
+	// Matches are the ways in which a row does find it, in the order in which they are tried. Each names some of Keys.
+	Matches [][]string `json:"matches,omitempty"`
 
 	// Counts is nil until all questions are answered.
 	Counts *ImportCounts `json:"counts,omitzero"`

@@ -31,6 +31,8 @@ type Summary struct {
 	Notified []locale.Message `json:"notified,omitempty"`
 	// Condition is the domain that selected the records of an update, in words.
 	Condition locale.Message `json:"condition,omitzero"`
+	// NewestID is the highest id that the model of an import had before the rows were matched.
+	NewestID int64 `json:"newest_id,omitzero"`
 	// Bulk is set for a bulk step, whose Entries are only samples.
 	Bulk *BulkSummary `json:"bulk,omitzero"`
 }

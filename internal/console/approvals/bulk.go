@@ -45,7 +45,9 @@ func newBulkCard(r reader, c card, step *changes.Step) *bulkCard {
 	if bulk.Sums != nil {
 		shown.Sums = new(r.list([]change.Entry{{Rows: bulk.Sums}}))
 	}
-	if samples := len(step.Summary.Entries); samples < bulk.Records() && step.Request.Kind == change.Update {
+	if samples := len(step.Summary.Entries); step.Request.Kind == change.Import && samples > 0 {
+		shown.Samples = fmt.Sprintf("New and updated records: %d of %s", samples, r.number(bulk.Records()))
+	} else if samples < bulk.Records() {
 		shown.Samples = fmt.Sprintf("The first %d of %s records", samples, r.number(bulk.Records()))
 	}
 	// The store drops the chunks of a proposal that has ended without a change.

@@ -1,6 +1,7 @@
 package approvals
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -92,20 +93,15 @@ func (c *importCard) MatchesOn(field string) bool { return slices.Contains(c.Opt
 
 // Matching says how a row finds its record.
 func (c *importCard) Matching() string {
-	var labels []string
-	for _, name := range c.Options.MatchOn {
-		labels = append(labels, c.Words(optionLabel(c.Keys, name)))
+	var ways []string
+	for _, fields := range c.Matches {
+		var labels []string
+		for _, name := range fields {
+			labels = append(labels, c.Words(optionLabel(c.Keys, name)))
+		}
+		ways = append(ways, strings.Join(labels, " and "))
 	}
-	if labels != nil {
-		return strings.Join(labels, " and ")
-	}
-	for _, key := range c.UsualKeys {
-		labels = append(labels, c.Words(key.Label))
-	}
-	if labels == nil {
-		return "All of its values"
-	}
-	return strings.Join(labels, ", or else ")
+	return cmp.Or(strings.Join(ways, ", or else "), "All of its values")
 }
 
 // Tiles are the counts of the rows.
@@ -146,7 +142,8 @@ func (*importCard) Limits() string {
 }
 
 func (p pages) mountImport(mux *http.ServeMux, people *signin.Service) {
-	mux.Handle("POST "+Path+"/{id}/import", people.Page(p.reviseImport, signin.BodyLimit(tablefile.MaxBytes+formAllowance)))
+	limit := signin.BodyLimit(tablefile.MaxBytes + formAllowance)
+	mux.Handle("POST "+Path+"/{id}/import", people.Page(p.reviseImport, limit))
 }
 
 // reviseImport takes an import's file, or the person's corrections and answers.

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -71,23 +72,49 @@ func SeparatorOf(text string) (best rune) {
 // maxCells is the width of a spreadsheet. The parser's memory grows with the cells of a row.
 const maxCells = 16_384
 
-// TooWide reports whether a line of a text has more cells than a spreadsheet.
-func TooWide(text string, separator rune) bool {
-	for line := range strings.Lines(text) {
-		if len(line) >= maxCells && strings.Count(line, string(separator)) >= maxCells {
-			return true
-		}
+// ErrTooWide ends the reading of a row that has far more cells than a spreadsheet.
+var ErrTooWide = errors.New("extract: the row has too many cells")
+
+// CSVReader reads the rows of a text, which may differ in width.
+type CSVReader struct {
+	*csv.Reader
+	source *separatorCounter
+}
+
+// NewCSVReader returns a reader that reuses the slice which it returns.
+func NewCSVReader(text string, separator rune) CSVReader {
+	source := &separatorCounter{text: strings.NewReader(text), separator: []byte(string(separator))}
+	reader := csv.NewReader(source)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+	return CSVReader{reader, source}
+}
+
+// Read returns the next row.
+func (r CSVReader) Read() ([]string, error) {
+	r.source.count = 0
+	return r.Reader.Read()
+}
+
+// separatorCounter counts what the parser takes in for one row. To count by lines would miss a row that goes on
+// through line breaks in quotes.
+type separatorCounter struct {
+	text      io.Reader
+	separator []byte
+	count     int
+}
+
+func (c *separatorCounter) Read(buffer []byte) (int, error) {
+	if c.count >= maxCells {
+		return 0, ErrTooWide
 	}
-	return false
+	n, err := c.text.Read(buffer)
+	c.count += bytes.Count(buffer[:n], c.separator)
+	return n, err
 }
 
 // eachRow visits up to limit rows, and reports whether they are well formed with that separator.
 func eachRow(text string, separator rune, limit int, visit func([]string)) bool {
-	if TooWide(text, separator) {
-		return false
-	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+	reader := NewCSVReader(text, separator)
 	for range limit {
 		row, err := reader.Read()
 		if err != nil {

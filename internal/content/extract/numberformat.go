@@ -14,7 +14,7 @@ import (
 // numberFormat is what a cell's format says about the meaning of its number. How it rounds or colours is left aside.
 type numberFormat struct {
 	date, percent bool
-	// mask is set for a code whose digits are filled in from the right, such as 00000 or 000-0000.
+	// mask is set for a code whose digits are filled in from the right, such as 00000, 000-0000 or 0# ## ## ## ##.
 	mask string
 }
 
@@ -50,13 +50,13 @@ func (s styleSheet) formats() []numberFormat {
 var (
 	// formatLiterals are the texts, colours, currencies and paddings in a format.
 	formatLiterals = regexp.MustCompile(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
-	digitMask      = regexp.MustCompile(`^0[0 -]{0,40}0$`)
+	digitMask      = regexp.MustCompile(`^0[0# -]{0,40}[0#]$`)
 	maskQuotes     = strings.NewReplacer(`\`, "", `"`, "")
 )
 
 func parseFormat(code string) numberFormat {
 	if mask := maskQuotes.Replace(code); digitMask.MatchString(mask) {
-		return numberFormat{mask: mask}
+		return numberFormat{mask: strings.ReplaceAll(mask, "#", "0")}
 	}
 	code = strings.ToLower(formatLiterals.ReplaceAllString(code, ""))
 	return numberFormat{date: strings.ContainsAny(code, "ymdhs"), percent: strings.Contains(code, "%")}

@@ -130,14 +130,15 @@ func (w *workbook) targets(ctx context.Context) (map[string]string, error) {
 		Target string `xml:"Target,attr"`
 	}
 	targets := map[string]string{}
-	return targets, w.each(ctx, "xl/_rels/workbook.xml.rels", handlers{"Relationship": visiting(func(r relationship) error {
+	add := func(r relationship) error {
 		name, absolute := strings.CutPrefix(r.Target, "/")
 		if !absolute {
 			name = path.Join("xl", name)
 		}
 		targets[r.ID], targets[path.Base(r.Type)] = name, name
 		return nil
-	})})
+	}
+	return targets, w.each(ctx, "xl/_rels/workbook.xml.rels", handlers{"Relationship": visiting(add)})
 }
 
 // richText is a text, whole or in runs of different styles.

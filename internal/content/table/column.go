@@ -41,7 +41,9 @@ func ReadingOf[Way, Value comparable](cells []Cell, ways []Way, parse func(Cell,
 }
 
 // waysOf lists the ways in which a cell can be read, and reports whether they give different values.
-func waysOf[Way, Value comparable](cell Cell, ways []Way, parse func(Cell, Way) (Value, bool)) (allowed []Way, differ bool) {
+func waysOf[Way, Value comparable](
+	cell Cell, ways []Way, parse func(Cell, Way) (Value, bool),
+) (allowed []Way, differ bool) {
 	var first Value
 	for _, way := range ways {
 		if value, ok := parse(cell, way); ok {

@@ -30,17 +30,10 @@ func (t *Table) readCSV(file extract.File, options Options) ([]Row, error) {
 	if separator == 0 {
 		separator = findSeparator(text, options.Known)
 	}
-	if extract.TooWide(text, separator) {
-		return nil, errTooWide()
-	}
 	if err := checkQuotes(text, separator); err != nil {
 		return nil, err
 	}
-	rows, cells := readRows(text, separator, maxTopRows+MaxRows+1)
-	if cells > extract.MaxTableCells {
-		return nil, errTooWide()
-	}
-	return rows, nil
+	return readRows(text, separator, maxTopRows+MaxRows+1)
 }
 
 // findSeparator takes the one that yields the most known headers, or else the one that splits the rows alike.
@@ -48,10 +41,7 @@ func findSeparator(text string, known func(string) bool) rune {
 	var best header
 	separator := noSeparator
 	for _, candidate := range extract.Separators {
-		if extract.TooWide(text, candidate) {
-			continue
-		}
-		rows, _ := readRows(text, candidate, maxTopRows)
+		rows, _ := readRows(text, candidate, maxTopRows) // if this one is taken, reading all of them fails too
 		found := findHeader(rows, known)
 		if found.known > best.known || found.known == best.known && found.filled > best.filled {
 			if best, separator = found, noSeparator; len(rows[found.index].Cells) > 1 {
@@ -65,9 +55,8 @@ func findSeparator(text string, known func(string) bool) rune {
 	return separator
 }
 
-func newReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+func newReader(text string, separator rune) extract.CSVReader {
+	reader := extract.NewCSVReader(text, separator)
 	reader.TrimLeadingSpace = separator != '\t'
 	return reader
 }
@@ -79,22 +68,26 @@ func checkQuotes(text string, separator rune) error {
 		_, err := reader.Read()
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok && errors.Is(err, csv.ErrQuote) {
 			return fault.New(fault.Invalid, "table.open_quote", broken.StartLine)
+		} else if errors.Is(err, extract.ErrTooWide) {
+			return errTooWide()
 		} else if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
 }
 
-// readRows reads up to limit rows that hold something. It stops once there are too many cells.
-func readRows(text string, separator rune, limit int) (rows []Row, cells int) {
+// readRows reads up to limit rows that hold something. With an error, it returns those before it.
+func readRows(text string, separator rune, limit int) (rows []Row, _ error) {
 	reader := newReader(text, separator)
 	reader.LazyQuotes = true
 	// A spreadsheet counts empty lines as rows, but not the line breaks inside a cell.
-	innerBreaks := 0
-	for len(rows) < limit && cells <= extract.MaxTableCells {
+	var innerBreaks, cells int
+	for len(rows) < limit {
 		texts, err := reader.Read()
-		if err != nil { // with lazy quotes, only the end
+		if errors.Is(err, io.EOF) {
 			break
+		} else if err != nil || cells > extract.MaxTableCells { // with lazy quotes, no other error is left
+			return rows, errTooWide()
 		}
 		line, _ := reader.FieldPos(0)
 		row := Row{Number: line - innerBreaks, Cells: make([]Cell, len(texts))}
@@ -105,5 +98,5 @@ func readRows(text string, separator rune, limit int) (rows []Row, cells int) {
 			rows, cells = append(rows, row), cells+len(texts)
 		}
 	}
-	return rows, cells
+	return rows, nil
 }

@@ -75,7 +75,8 @@ func ParseDate(cell Cell, order DateOrder) (_ string, ok bool) {
 		return "", false
 	}
 	year, month, day, ok := arrange(parts[1], parts[2], parts[3], order)
-	date := time.Date(fullYear(year), time.Month(cmp.Or(monthNamed(month), whole(month))), whole(day), 0, 0, 0, 0, time.UTC)
+	monthOfYear := time.Month(cmp.Or(monthNamed(month), whole(month)))
+	date := time.Date(fullYear(year), monthOfYear, whole(day), 0, 0, 0, 0, time.UTC)
 	ok = ok && date.Year() == fullYear(year) && date.Year() >= 1000 && date.Day() == whole(day)
 	return date.Format(time.DateOnly) + timeOfDay, ok
 }

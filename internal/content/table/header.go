@@ -51,6 +51,14 @@ func findHeader(rows []Row, known func(string) bool) (best header) {
 	return best
 }
 
+// HasRowsAbove reports whether a row above the header is as full as that, and so may be no title.
+func (t *Table) HasRowsAbove() bool {
+	filled := func(row Row) int { return findHeader([]Row{row}, nil).filled }
+	return slices.ContainsFunc(t.Top, func(row Row) bool {
+		return row.Number < t.Header.Number && filled(row) >= filled(t.Header)
+	})
+}
+
 // RepeatsHeader reports whether a row is the header again, as in files that were joined.
 func (t *Table) RepeatsHeader(row Row) bool {
 	return slices.EqualFunc(row.Cells, t.Header.Cells, func(a, b Cell) bool { return strings.EqualFold(a.Text, b.Text) })

@@ -3,6 +3,7 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"odoo-mcpd/internal/content/extract"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/testkit/localetest"
@@ -103,6 +105,13 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestRowCannotGrowThroughLineBreaks(t *testing.T) {
+	reader := newReader(strings.Repeat(strings.Repeat(",", 1000)+"\"\n\"", 100), ',')
+	if cells, err := reader.Read(); !errors.Is(err, extract.ErrTooWide) {
+		t.Errorf("got %d cells, %v", len(cells), err)
+	}
+}
+
 func must(t testing.TB, errs ...error) {
 	t.Helper()
 	for _, err := range errs {
@@ -145,6 +154,7 @@ func TestWorkbookGivesValuesRatherThanTheirLook(t *testing.T) {
 		{0.075, "0%", "7.5"},
 		{501, "00000", "00501"},
 		{1234567, `000\-0000`, "123-4567"},
+		{612345678, `0#" "##" "##" "##" "##`, "06 12 34 56 78"},
 		{4006381333931, "0.00E+00", "4006381333931"},
 		{"1.234", "@", "1.234"},
 		{time.Date(2027, 2, 1, 0, 0, 0, 0, time.UTC), "mm/dd/yy", "2027-02-01"},
@@ -180,7 +190,8 @@ func TestSheets(t *testing.T) {
 	fill("Sheet1", []any{"Notes"}, []any{"Read me"})
 	fill("Data", []any{"name", "company", "price"}, []any{"A", "Acme"}, []any{"B"})
 	fill("Hidden", []any{"name", "company", "price"}, []any{"C"})
-	must(t, book.SetSheetVisible("Hidden", false), book.MergeCell("Data", "B2", "B3"), book.SetCellFormula("Data", "C3", "1+1"))
+	must(t, book.SetSheetVisible("Hidden", false), book.MergeCell("Data", "B2", "B3"),
+		book.SetCellFormula("Data", "C3", "1+1"))
 	table := mustRead(t, saved(t, book), Options{})
 	if flat(table) != "1:name|company|price 2:A|Acme| 3:B|Acme|=1+1" || table.SheetUnsure || len(table.Sheets) != 2 {
 		t.Errorf("got %s of %v, unsure: %t", flat(table), table.Sheets, table.SheetUnsure)
@@ -201,7 +212,8 @@ func workbookOf(t testing.TB, sheet string) string {
 }
 
 func TestSmallWorkbookCannotUnfoldWithoutEnd(t *testing.T) {
-	_, err := Read(t.Context(), []byte(workbookOf(t, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100))), Options{})
+	book := workbookOf(t, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100))
+	_, err := Read(t.Context(), []byte(book), Options{})
 	localetest.WantError(t, err, fault.Invalid, "content.unfolds_too_large")
 }
 

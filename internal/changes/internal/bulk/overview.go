@@ -130,7 +130,9 @@ func (w *Work) Finish(prepared *change.Prepared) {
 	if w.shown.omitted {
 		summary.Warnings = append(summary.Warnings, locale.New("bulk.more_warnings"))
 	}
-	summary.AppWarnings = append(summary.AppWarnings, chunks.AppWarnings...)
+	if request.Import == nil || request.Import.Source != change.FromUpload { // they may tell what the file holds
+		summary.AppWarnings = append(summary.AppWarnings, chunks.AppWarnings...)
+	}
 	summary.Note = locale.Join(" ", summary.Note, chunks.Note)
 	summary.Bulk, summary.Irreversible, summary.Binds = &w.Summary, chunks.Irreversible, true
 

@@ -150,10 +150,10 @@ func (r *cellReader) text(cell table.Cell) (string, error) {
 
 func (r *cellReader) number(cell table.Cell) (float64, error) {
 	number, ok := table.Parse(cell, r.sign, table.DecimalSigns, table.ParseNumber)
-	switch {
+	switch value := number.Value; {
 	case !ok:
 		return 0, fault.New(fault.Invalid, "import.not_a_number", cell.Text)
-	case r.field.Type == odoo.Integer && (number.Value != math.Trunc(number.Value) || math.Abs(number.Value) > math.MaxInt32):
+	case r.field.Type == odoo.Integer && (value != math.Trunc(value) || math.Abs(value) > math.MaxInt32):
 		return 0, fault.New(fault.Invalid, "import.not_whole", cell.Text)
 	case number.Currency != "":
 		r.currencies[number.Currency] = true

@@ -21,7 +21,8 @@ func (x *matcher) differences(r *row, held *record) (changed []*odoo.Field) {
 	overruled := x.overruledIn(r, held)
 	for _, field := range x.mapped {
 		_, isOverruled := overruled[field.Name]
-		if r.steps[field.Name] != "" || r.values[field.Name] != nil && !isOverruled && !x.holds(held.Record, field, r.values) {
+		isGiven := r.values[field.Name] != nil && !isOverruled
+		if r.steps[field.Name] != "" || isGiven && !x.holds(held.Record, field, r.values) {
 			changed = append(changed, field)
 		}
 	}
@@ -74,8 +75,13 @@ func (x *matcher) sameText(field *odoo.Field, given, stored string) bool {
 			return true
 		}
 	}
-	// A spreadsheet drops the zero that a postal code starts with, and the plus of a phone number.
-	return given == stored || field.Type == odoo.Char && isDigits(given) && given == strings.TrimLeft(stored, "+0")
+	return given == stored || field.Type == odoo.Char && lostZeros(given, stored)
+}
+
+// lostZeros reports whether a text is what a spreadsheet leaves of another. It drops the zero that a code starts with,
+// and the plus of a phone number.
+func lostZeros(short, whole string) bool {
+	return isDigits(short) && short == strings.TrimLeft(whole, "+0")
 }
 
 var tag = regexp.MustCompile(`(?is)<(script|style)\b.*?</(script|style)>|</?[a-z!][^>]*>`)
@@ -103,7 +109,7 @@ func (x *matcher) overruledIn(r *row, held *record) (links map[string]string) {
 		if kind := r.values.Text("company_type"); kind != "" {
 			facts["is_company"] = kind == "company"
 		}
-		if (facts.Link(sync.Link).ID != 0 || r.steps[sync.Link] != "") && sync.Covers(facts) {
+		if facts.Link(sync.Link).ID != 0 && sync.Covers(facts) {
 			links = orMap(links)
 			for _, name := range sync.Fields {
 				links[name] = sync.Link

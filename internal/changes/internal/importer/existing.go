@@ -74,6 +74,9 @@ func (m *importer) loadRecords(ctx context.Context, x *matcher, rows []*row) err
 		return err
 	}
 	unread := slices.DeleteFunc(append(ids, holders...), func(id int64) bool { return x.records[id] != nil })
+	if unread = orm.Unique(unread); len(x.records)+len(unread) > maxCandidates {
+		return errTooAlike()
+	}
 	return readAll(ctx, m.model, unread, fields, x.add)
 }
 
@@ -139,4 +142,14 @@ func (m *importer) fieldsToCompare(ctx context.Context, x *matcher) ([]string, e
 	visible, err := m.model.Visible(ctx, orm.Unique(facts))
 	names := odoo.Names(slices.Concat(x.mapped, visible))
 	return orm.Unique(append(names, m.model.CurrencyFields(names)...)), err
+}
+
+// NewestID returns the highest id among the records that the user may see, or 0. It shows whether there are new ones.
+func NewestID(ctx context.Context, env *orm.Env, model string) (int64, error) {
+	search := odoo.Search{Model: model, Order: "id desc", Limit: 1, Context: env.Context.WithArchived()}
+	ids, err := env.Conn.SearchIDs(ctx, search)
+	if len(ids) == 0 {
+		return 0, err
+	}
+	return ids[0], err
 }

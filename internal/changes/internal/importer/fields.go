@@ -132,12 +132,16 @@ func newFieldSet(fields []*odoo.Field, english map[string]*odoo.Field, known cat
 	s := &fieldSet{list: fields, byName: map[string]*odoo.Field{}, english: english, nameParts: map[string]int{}}
 	for _, field := range fields {
 		s.byName[field.Name] = field
-		s.add(field, field.Name)
 	}
+	// These come first, since "Price" is not the field price, which older versions compute from a pricelist.
 	for _, headers := range known.Headers {
 		if field := s.byName[headers.Field]; field != nil {
+			s.add(field, field.Name)
 			s.add(field, headers.Words...)
 		}
+	}
+	for _, field := range fields {
+		s.add(field, field.Name)
 	}
 	s.addLabels(func(field *odoo.Field) odoo.Text { return field.Label })
 	s.addLabels(func(field *odoo.Field) odoo.Text { return cmp.Or(english[field.Name], field).Label })

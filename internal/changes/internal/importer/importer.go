@@ -79,7 +79,7 @@ func (m *importer) open(ctx context.Context, name string) (err error) {
 	return m.respellOptions(ctx)
 }
 
-func (m *importer) run(ctx context.Context, content []byte) error {
+func (m *importer) run(ctx context.Context, content []byte) (err error) {
 	if err := m.readTable(ctx, content); err != nil || m.asks() {
 		return err
 	}
@@ -93,6 +93,10 @@ func (m *importer) run(ctx context.Context, content []byte) error {
 	keys, err := m.keys(ctx)
 	if err != nil {
 		return m.leaveToPerson(err)
+	}
+	m.found.Matches = keys.names()
+	if m.summary.NewestID, err = NewestID(ctx, m.env, m.model.Name()); err != nil {
+		return err
 	}
 	m.readRows()
 	if err := m.lookUpLinks(ctx); err != nil {

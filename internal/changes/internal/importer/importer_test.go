@@ -42,6 +42,7 @@ var contactFields = sync.OnceValue(func() *fieldSet {
 		price:float:Prix:Price
 		day:date:Jour:Day
 		seen:datetime:Vu:Seen
+		company_name:char:Nom de la société:Company Name
 		title:char:Fonction:Function
 		lang:selection:Langue:Language`) {
 		parts := strings.Split(strings.TrimSpace(line), ":")
@@ -86,6 +87,9 @@ func TestHeadersFindTheirFields(t *testing.T) {
 		"name,NOM DE LA RUE, E-Mail ,code POSTAL,City,reference*": "name - email zip city ref",
 		"Name (legal),Name,Price (EUR),Prix":                      "- name - price",
 		"Company,Email":                                           "name email",
+		"Company Name,Email":                                      "name email",
+		"Company Name,Name":                                       "company_name name",
+		"company_name,Email":                                      "company_name email",
 		"Company,Contact name":                                    "parent_id name",
 		"company_id,Name,Related Company":                         "company_id name parent_id",
 		"Last name,First name":                                    "name name",
@@ -101,6 +105,26 @@ func TestHeadersFindTheirFields(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %v, want %s", headers, got, want)
+		}
+	}
+}
+
+func TestMappingMeansTheNearestHeader(t *testing.T) {
+	m := mustRead(t, "Price €,Price $,Town,#,\n1,2,3,4,5\n")
+	m.options.Mapping = map[string]string{"price $": "price", "TOWN:": "city", "#": "ref"}
+	if got := orm.JSON(m.mappingByHeader()); got != `{"#":"ref","Price $":"price","Town":"city"}` {
+		t.Error(got)
+	}
+}
+
+func TestRowsAboveTheHeaderArePointedOut(t *testing.T) {
+	for content, want := range map[string]bool{
+		"Our list\nname,city\nAnn,Lyon\n":               false,
+		"Wer,Was\nAnn,Kunde\nAcme,Company\nBob,Kunde\n": true,
+	} {
+		warnings := mustRead(t, content).summary.Warnings
+		if got := len(warnings) > 0 && warnings[0].Has("import.rows_above"); got != want {
+			t.Errorf("%q: got %v", content, warnings)
 		}
 	}
 }

@@ -17,9 +17,9 @@ import (
 // key is some fields that together identify a record.
 type key struct {
 	fields []*odoo.Field
-	// unless and apart are as in catalog.ImportKey.
-	unless string
-	apart  []*odoo.Field
+	// unless, apart and doubts are as in catalog.ImportKey.
+	unless        string
+	apart, doubts []*odoo.Field
 }
 
 // isWeak reports whether different records may share the key.
@@ -39,7 +39,8 @@ type keySet struct {
 
 // canBeKey reports whether Odoo can search a field, and a value of it can identify a record.
 func canBeKey(field *odoo.Field) bool {
-	return isID(field) || field.Searchable && !field.Type.IsMany() && field.Type != odoo.HTML && field.Type != odoo.Boolean
+	kind := field.Type
+	return isID(field) || field.Searchable && !kind.IsMany() && kind != odoo.HTML && kind != odoo.Boolean
 }
 
 // keys returns those that the options name, or else the usual ones among the columns.
@@ -57,9 +58,6 @@ func (m *importer) keys(ctx context.Context) (*keySet, error) {
 		return nil, err
 	}
 	set := usualKeys(m.known, mapped, odoo.Names(visible))
-	for _, field := range set.fields() {
-		m.found.UsualKeys = append(m.found.UsualKeys, target{field: field}.option())
-	}
 	if len(m.options.MatchOn) == 0 {
 		return set, nil
 	}
@@ -85,6 +83,10 @@ func fieldNamed(fields []*odoo.Field, name string) *odoo.Field {
 	return nil
 }
 
+func fieldsNamed(fields []*odoo.Field, names []string) []*odoo.Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f *odoo.Field) bool { return !slices.Contains(names, f.Name) })
+}
+
 // usualKeys picks the catalog's keys that have a column. One that depends on a link needs that to be visible.
 func usualKeys(known *catalog.Model, mapped []*odoo.Field, visible []string) *keySet {
 	set, usual := &keySet{known: known.Import}, known.Import.Keys
@@ -96,9 +98,9 @@ func usualKeys(known *catalog.Model, mapped []*odoo.Field, visible []string) *ke
 		if field == nil || !canBeKey(field) || k.Unless != "" && !slices.Contains(visible, k.Unless) {
 			continue
 		}
-		own := &key{fields: []*odoo.Field{field}, unless: k.Unless}
+		own := &key{fields: []*odoo.Field{field}, unless: k.Unless, doubts: fieldsNamed(mapped, k.Doubts)}
 		if k.Apart != nil {
-			own.apart = slices.DeleteFunc(slices.Clone(mapped), func(f *odoo.Field) bool { return !slices.Contains(k.Apart, f.Name) })
+			own.apart = fieldsNamed(mapped, k.Apart)
 		}
 		set.keys = append(set.keys, own)
 	}
@@ -152,6 +154,19 @@ func (s *keySet) fields() []*odoo.Field {
 	return fields
 }
 
+// names lists the ways in which a row finds its record, each with its fields.
+func (s *keySet) names() (ways [][]string) {
+	for _, id := range []*odoo.Field{databaseID, externalID} {
+		if slices.Contains(s.ids, id) {
+			ways = append(ways, []string{id.Name})
+		}
+	}
+	for _, k := range s.keys {
+		ways = append(ways, odoo.Names(k.fields))
+	}
+	return ways
+}
+
 // text is the value of a field in the form in which keys are compared. It is empty if there is none.
 func (s *keySet) text(field *odoo.Field, values odoo.Record) string {
 	// A field that identifies no record with a certain link does not tell such records apart either.
@@ -185,13 +200,22 @@ func (s *keySet) value(k *key, values odoo.Record) string {
 	return strings.TrimRight(strings.Join(texts, "\x00"), "\x00")
 }
 
-// areApart reports whether two that share a weak key differ in what tells them apart.
+// areApart reports whether two that share a key differ in what tells them apart.
 func (s *keySet) areApart(k *key, a, b odoo.Record) bool {
-	return slices.ContainsFunc(k.apart, func(field *odoo.Field) bool {
+	differs := func(field *odoo.Field) bool {
 		own, other := s.text(field, a), s.text(field, b)
 		return own != "" && other != "" && own != other
-	})
+	}
+	// A namesake whose code differs only in its leading zeros has been through a spreadsheet.
+	tellsApart := func(field *odoo.Field) bool {
+		own, other := s.text(field, a), s.text(field, b)
+		return differs(field) && !lostZeros(own, other) && !lostZeros(other, own)
+	}
+	return slices.ContainsFunc(k.apart, tellsApart) || slices.ContainsFunc(k.doubts, differs) && differs(nameField)
 }
+
+// nameField stands for the name of any model's records.
+var nameField = &odoo.Field{Name: "name", Type: odoo.Char}
 
 func (s *keySet) hasID(r *row) bool {
 	return slices.ContainsFunc(s.ids, func(id *odoo.Field) bool { return r.values[id.Name] != nil })

@@ -162,23 +162,56 @@ func (c *linkColumn) fill() {
 		switch {
 		case r.problem != nil || isEmpty(cell, c.field):
 		case c.m.options.Source == change.FromCall && change.FindStep(c.m.env.Plan.Names, cell.Text) >= 0:
-			r.steps = orMap(r.steps)
-			r.steps[c.field.Name] = cell.Text
+			c.fillFromStep(r, cell.Text)
 		case c.field.Type == odoo.Many2many:
 			c.fillList(r, cell)
 		default:
-			link := pendingLink{column: c.column, name: cell.Text}
-			link.inOdoo, link.problem = c.find(r, cell.Text, cell.Kind)
-			for _, named := range c.mentions(cell.Text, cell.Kind) {
-				link.rows = append(link.rows, inFile[named]...)
-			}
-			link.rows = slices.DeleteFunc(link.rows, func(other *row) bool { return other == r })
-			if len(link.rows) > 0 {
-				r.pending = append(r.pending, link)
-			} else {
-				link.settle(r)
-			}
+			c.fillOne(r, cell, inFile)
 		}
+	}
+}
+
+func (c *linkColumn) fillOne(r *row, cell table.Cell, inFile map[mention][]*row) {
+	link := pendingLink{column: c.column, name: cell.Text}
+	link.inOdoo, link.problem = c.find(r, cell.Text, cell.Kind)
+	for _, named := range c.mentions(cell.Text, cell.Kind) {
+		link.rows = append(link.rows, inFile[named]...)
+	}
+	isOwnName := slices.Contains(link.rows, r)
+	if isOwnName {
+		link.rows = slices.DeleteFunc(link.rows, func(other *row) bool {
+			return records.Fold(other.Cells[c.at].Text) == records.Fold(cell.Text)
+		})
+	}
+	switch {
+	case len(link.rows) > 0:
+		r.pending = append(r.pending, link)
+	case !isOwnName: // many programs repeat a company's name under "Company", but it is not its own parent
+		link.settle(r)
+	}
+}
+
+// fillFromStep gives a row the records of an earlier step of the plan. Those that are yet to be made are sent as the
+// reference, and compared under an id that neither a record nor a row has.
+func (c *linkColumn) fillFromStep(r *row, reference string) {
+	plan := *c.m.env.Plan
+	plan.Stored = false // the rows keep their references as the app wrote them
+	ids, _, err := plan.Records(c.comodel.Name(), reference)
+	isOne := c.field.Type == odoo.Many2one
+	switch {
+	case err != nil:
+		r.refuseCell(c.column, err)
+	case isOne && len(ids) != 1:
+		r.refuseCell(c.column, fault.New(fault.Invalid, "changes.step_has_several_records", len(ids)))
+	case slices.Min(ids) < 0:
+		r.steps = orMap(r.steps)
+		if r.steps[c.field.Name] = reference; isOne {
+			r.values[c.field.Name] = []any{float64(ids[0] - table.MaxRows), ""}
+		}
+	case isOne:
+		r.values[c.field.Name] = []any{float64(ids[0]), ""}
+	default:
+		r.values[c.field.Name] = orm.AsList(ids)
 	}
 }
 
@@ -214,6 +247,9 @@ func (c *linkColumn) find(r *row, text string, kind extract.CellKind) (int64, er
 	for _, named := range c.mentions(text, kind) {
 		switch found := c.narrow(r, c.ids[named]); len(found) {
 		case 0:
+			if outer := r.values.Link(c.within()); outer.ID != 0 && c.ids[named] != nil {
+				return 0, fault.New(fault.Invalid, "import.link_outside", text, outer.Name)
+			}
 		case 1:
 			return found[0].ID(), nil
 		default:

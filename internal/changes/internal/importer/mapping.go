@@ -13,6 +13,7 @@ import (
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/records"
 )
 
 // maxHeaderBytes is more than any label has.
@@ -51,6 +52,9 @@ func (m *importer) targetNamed(ctx context.Context, name string) (target, error)
 
 // respellOptions checks the fields that the options name, and gives them their own names.
 func (m *importer) respellOptions(ctx context.Context) error {
+	if err := table.CheckSize(1, max(1, len(m.options.Mapping))); err != nil {
+		return fault.Within("mapping", err)
+	}
 	mapping := map[string]string{}
 	for _, header := range slices.Sorted(maps.Keys(m.options.Mapping)) {
 		found, err := m.targetNamed(ctx, m.options.Mapping[header])
@@ -78,15 +82,12 @@ func (m *importer) respellOptions(ctx context.Context) error {
 
 // mapColumns gives each column the target that the person chose, or else the app, or else its header.
 func (m *importer) mapColumns(ctx context.Context) (err error) {
-	byHeader := map[string]string{}
-	for header, name := range m.options.Mapping {
-		byHeader[simplify(header)] = name
-	}
+	byHeader := m.mappingByHeader()
 	for at, cell := range m.table.Header.Cells {
 		c := &column{at: at, letter: m.table.Letters[at], header: cell.Text}
 		name, named := m.options.Columns[c.letter]
 		if !named {
-			name, named = byHeader[simplify(c.header)]
+			name, named = byHeader[c.header]
 		}
 		if closed := m.fields.isClosed(c.header); !named && closed && m.options.Source == change.FromCall {
 			name, named = c.header, true // which is refused, as create_record would
@@ -105,6 +106,32 @@ func (m *importer) mapColumns(ctx context.Context) (err error) {
 	return m.checkMapping()
 }
 
+// mappingByHeader respells the app's mapping with the file's own headers.
+// One that is spelt just like a header means no other: "Price $" is not "Price €".
+func (m *importer) mappingByHeader() map[string]string {
+	byHeader := map[string]string{}
+	for _, given := range slices.Sorted(maps.Keys(m.options.Mapping)) {
+		for _, header := range m.headersLike(given) {
+			if _, taken := byHeader[header]; !taken || header == given {
+				byHeader[header] = m.options.Mapping[given]
+			}
+		}
+	}
+	return byHeader
+}
+
+// headersLike returns the file's headers that are nearest to a text, if any is the same but for its spelling.
+func (m *importer) headersLike(given string) (headers []string) {
+	simple := simplify(given)
+	for _, cell := range m.table.Header.Cells {
+		if cell.Text == table.Clean(given) || simple != "" && simplify(cell.Text) == simple {
+			headers = append(headers, cell.Text)
+		}
+	}
+	headers = prefer(headers, func(header string) bool { return records.Fold(header) == records.Fold(given) })
+	return prefer(headers, func(header string) bool { return header == given })
+}
+
 // mapByHeader maps the columns that are not settled. No field gets two, except for the parts of a name.
 func (s *fieldSet) mapByHeader(columns []*column) {
 	taken := map[*odoo.Field]bool{}
@@ -118,6 +145,11 @@ func (s *fieldSet) mapByHeader(columns []*column) {
 	settle := func(c *column, to target) {
 		if !c.settled && !taken[to.field] {
 			c.target, c.settled, taken[to.field] = to, true, true
+		}
+	}
+	for _, c := range columns {
+		if field := s.byName[c.header]; field != nil && field.Stored {
+			settle(c, target{field: field})
 		}
 	}
 	// All of a header counts before a part of it: "Name" before "Name (legal)".
@@ -170,7 +202,7 @@ func (m *importer) checkMapping() error {
 		return nil
 	}
 	for _, header := range slices.Sorted(maps.Keys(m.options.Mapping)) {
-		if !slices.ContainsFunc(headers, func(text string) bool { return simplify(text) == simplify(header) }) {
+		if m.headersLike(header) == nil {
 			return fault.Within("mapping",
 				fault.New(fault.Invalid, "import.no_such_column", header, suggest.Hint(header, headers)))
 		}

@@ -7,9 +7,18 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/content/table"
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 )
+
+// A key that thousands of records share would have each row compared with them all. These bound the time and memory.
+const (
+	maxComparisons = 2_000_000
+	maxCandidates  = 3 * table.MaxRows
+)
+
+func errTooAlike() error { return fault.New(fault.Invalid, "import.too_alike") }
 
 // matcher finds the record of each row, among those that were read for it. It does no I/O.
 type matcher struct {
@@ -26,7 +35,8 @@ type matcher struct {
 	kept  map[slot][]*row
 	taken map[slot]*row
 	// overruled counts, by link, the rows with cells that Odoo would overwrite from the linked record.
-	overruled map[string]*overruled
+	overruled   map[string]*overruled
+	comparisons int
 }
 
 func newMatcher(keys *keySet, mapped []*odoo.Field, known *catalog.Model, skip bool) *matcher {
@@ -52,11 +62,23 @@ func (x *matcher) add(values odoo.Record) {
 	}
 }
 
+// candidates returns the records that a row is to be compared with, or none once there have been too many.
+func (x *matcher) candidates(k *key, r *row) []*record {
+	holders := x.holders[slot{k, x.value(k, r.values)}]
+	if x.comparisons += len(holders); x.comparisons > maxComparisons {
+		return nil
+	}
+	return holders
+}
+
 // match settles some rows.
-func (x *matcher) match(rows []*row) {
+func (x *matcher) match(rows []*row) error {
 	eachOpen(rows, x.matchByID)
 	x.matchByKeys(rows)
 	eachOpen(rows, x.matchWhole)
+	if x.comparisons > maxComparisons {
+		return errTooAlike()
+	}
 	eachOpen(rows, x.checkExternalID)
 	for _, r := range rows {
 		if r.problem == nil && r.repeats == nil && (r.record == nil || !x.skip) {
@@ -67,6 +89,7 @@ func (x *matcher) match(rows []*row) {
 			x.checkUnique(r)
 		}
 	}
+	return nil
 }
 
 func eachOpen(rows []*row, settle func(*row)) {
@@ -125,7 +148,7 @@ func (x *matcher) matchByID(r *row) {
 func (x *matcher) matchByKey(r *row, k *key) {
 	value := x.value(k, r.values)
 	var found []*record
-	for _, holder := range x.holders[slot{k, value}] {
+	for _, holder := range x.candidates(k, r) {
 		if values := x.after(holder); x.value(k, values) == value && !x.areApart(k, r.values, values) {
 			found = append(found, holder)
 		}
@@ -134,7 +157,8 @@ func (x *matcher) matchByKey(r *row, k *key) {
 	if len(found) == 1 {
 		claim(r, found[0], slices.Index(x.keys, k))
 	} else if len(found) > 1 {
-		r.refuse(fault.New(fault.Invalid, "import.several_records", safeNumber(len(found)), labels(k.fields), someIDs(found)))
+		count := safeNumber(len(found))
+		r.refuse(fault.New(fault.Invalid, "import.several_records", count, labels(k.fields), someIDs(found)))
 	}
 }
 
@@ -160,8 +184,9 @@ func (x *matcher) matchWhole(r *row) {
 		}
 		return
 	}
-	for _, holder := range x.holders[slot{anchor, x.value(anchor, r.values)}] {
-		if x.differences(r, &record{Record: x.after(holder)}) == nil {
+	for _, holder := range x.candidates(anchor, r) {
+		values := x.after(holder)
+		if x.value(anchor, values) == x.value(anchor, r.values) && x.differences(r, &record{Record: values}) == nil {
 			r.record = holder
 			return
 		}

@@ -9,7 +9,9 @@ import (
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/internal/orm"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
+	"odoo-mcpd/internal/testkit/localetest"
 )
 
 // importInto matches a file against some contacts, and returns them as the import leaves them.
@@ -23,7 +25,9 @@ func importInto(t *testing.T, contacts []odoo.Record, content string) ([]odoo.Re
 		after = append(after, maps.Clone(contact))
 	}
 	x.markDuplicates(m.rows)
-	x.match(m.rows)
+	if err := x.match(m.rows); err != nil {
+		t.Fatal(err)
+	}
 	for _, r := range m.rows {
 		if r.isOpen() {
 			after = append(after, orm.Merged(r.values, odoo.Record{"id": float64(len(after) + 1)}))
@@ -63,6 +67,7 @@ func TestRowsFindTheirRecords(t *testing.T) {
 		{"id": 4.0, "name": "Cy", "vat": "BE0477472701", "parent_id": []any{3.0, "Acme"}},
 		{"id": 5.0, "name": "Dee", "email": "dee@x", "active": false},
 		{"id": 6.0, "name": "Dee", "email": "dee@x"},
+		{"id": 7.0, "name": "Fay", "email": "fay@x", "vat": "FR1", "ref": "007"},
 	}
 	for content, want := range map[string]string{
 		"name,email,ref\nANN,Ann@X,a1":                     "is1",
@@ -75,6 +80,10 @@ func TestRowsFindTheirRecords(t *testing.T) {
 		"name;price;comment\nBob;1,0050;\"a < b\nc\"":      "is2",
 		"name,vat\nAcme NV,be 0477.472.701":                "updates3",
 		"name,city\nCy,Lyon":                               "is4",
+		"name,email,ref\nGus,fay@x,G1\nHal,fay@x,H1":       "new new",
+		"name,email,ref\nFay,fay@x,F1":                     "updates7",
+		"name,email,vat\nGus,gus@x,FR1":                    "new",
+		"name,ref\nFay,7\nGus,07":                          "is7 new",
 		"email,city\ndee@x,Lyon":                           "updates6",
 		"zip,city\n01000,\n01000,Lyon\n01000,LYON\n,Ghent": "is1 new row3 new",
 	} {
@@ -90,7 +99,7 @@ func TestSecondImportChangesNothing(t *testing.T) {
 	fields := strings.Fields("name email ref vat city")
 	draw := func() (cells []string) {
 		for range fields {
-			cells = append(cells, []string{"", "", "a", "b", "c", "d"}[random.IntN(6)])
+			cells = append(cells, []string{"", "", "a", "b", "1", "01"}[random.IntN(6)])
 		}
 		return cells
 	}
@@ -112,4 +121,19 @@ func TestSecondImportChangesNothing(t *testing.T) {
 			t.Errorf("%v\n%s\nfirst: %s\nsecond: %s", contacts, content, fates(first), fates(second))
 		}
 	}
+}
+
+func TestThousandsOfNamesakesAreNotEachCompared(t *testing.T) {
+	const count = 1500
+	var content strings.Builder
+	for i := range count {
+		fmt.Fprintf(&content, "Ann,new%d@x\n", i)
+	}
+	m, known := mustRead(t, "name,email\n"+content.String()), catalog.For(orm.ContactModel)
+	x := newMatcher(usualKeys(known, m.mapped(), nil), m.mapped(), known, false)
+	for i := range count {
+		x.add(odoo.Record{"id": float64(i + 1), "name": "Ann", "email": fmt.Sprint("old", i, "@x")})
+	}
+	x.comparisons = maxComparisons - 10*count // which spares the test the time
+	localetest.WantError(t, x.match(m.rows), fault.Invalid, "import.too_alike")
 }

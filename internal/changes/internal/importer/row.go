@@ -54,6 +54,8 @@ func (r *row) id() int64 {
 	return -int64(r.Number)
 }
 
+func (r *row) renames() bool { return fieldNamed(r.changed, nameField.Name) != nil }
+
 // name is what the page calls the row.
 func (r *row) name() string {
 	if name := r.values.Text("name"); name != "" {

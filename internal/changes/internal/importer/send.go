@@ -30,7 +30,9 @@ func (m *importer) match(ctx context.Context, keys *keySet) error {
 		if err := m.loadRecords(ctx, x, level); err != nil {
 			return err
 		}
-		x.match(level)
+		if err := x.match(level); err != nil {
+			return err
+		}
 		for batch := range slices.Chunk(level, addBatch) {
 			if err := m.add(ctx, x.mapped, batch); err != nil {
 				return err
@@ -59,6 +61,7 @@ func (m *importer) add(ctx context.Context, mapped []*odoo.Field, rows []*row) e
 			continue
 		}
 		record := r.asRecord(fields)
+		m.addFollowers(record)
 		if err := m.checkAhead(ctx, record); fault.IsRefusal(err) {
 			r.refuse(err)
 		} else if err != nil {
@@ -75,6 +78,16 @@ func (m *importer) add(ctx context.Context, mapped []*odoo.Field, rows []*row) e
 		byNumber[refusal.Row].refuse(refusal.Err)
 	}
 	return err
+}
+
+// addFollowers gives a new record the values that follow from its others.
+func (m *importer) addFollowers(record bulk.Record) {
+	for name, leader := range m.known.Import.Follows {
+		isOpen := record.ID == 0 && m.fields.byName[name] != nil && record.Values[name] == nil
+		if isOpen && record.Values[leader] != nil {
+			record.Values[name] = record.Values[leader]
+		}
+	}
 }
 
 // checkAhead refuses what may be wrong with thousands of rows at once. The step would have to find those one by one.

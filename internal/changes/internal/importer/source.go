@@ -40,10 +40,13 @@ func (m *importer) readTable(ctx context.Context, content []byte) (err error) {
 			return len(text) < maxHeaderBytes && (mapped[simplify(text)] || m.fields.knows(text))
 		},
 	})
-	if err == nil {
-		m.found.Layout = layoutOf(m.table, chosen)
+	if err != nil {
+		return err
 	}
-	return err
+	if m.found.Layout = layoutOf(m.table, chosen); m.table.HasRowsAbove() {
+		m.warn(locale.New("import.rows_above", m.table.Header.Number))
+	}
+	return nil
 }
 
 // layoutOf lists the choices that a file leaves.

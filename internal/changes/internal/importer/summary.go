@@ -61,7 +61,10 @@ func (m *importer) summarize(ctx context.Context) (err error) {
 		return m.leaveToPerson(fault.New(fault.Invalid, "import.all_invalid", locale.Join(" ", m.found.AppReasons...)))
 	}
 	m.warnOfUpdates(by.updated)
-	for _, r := range slices.Concat(first(by.created), first(by.updated)) {
+	// A row that has found the wrong record most likely renames it.
+	renamed := slices.DeleteFunc(slices.Clone(by.updated), func(r *row) bool { return !r.renames() })
+	others := slices.DeleteFunc(by.updated, (*row).renames)
+	for _, r := range slices.Concat(first(by.created), first(append(renamed, others...))) {
 		entry, err := m.sample(ctx, r)
 		if err != nil {
 			return err
@@ -116,7 +119,8 @@ func (m *importer) report(rows []*row) ([]byte, error) {
 		}
 		_ = writer.Write(line) // memory takes every write
 	}
-	write(locale.New("import.report_row").String(), locale.New("import.report_reason").String(), &row{Row: m.table.Header})
+	header := &row{Row: m.table.Header}
+	write(locale.New("import.report_row").String(), locale.New("import.report_reason").String(), header)
 	for _, r := range rows {
 		write(strconv.Itoa(r.Number), r.reason().String(), r)
 	}
@@ -128,7 +132,7 @@ func (m *importer) report(rows []*row) ([]byte, error) {
 func (m *importer) warnOfUpdates(updated []*row) {
 	var renamed, archived int
 	for _, r := range updated {
-		if fieldNamed(r.changed, "name") != nil {
+		if r.renames() {
 			renamed++
 		}
 		if r.record.isArchived() && r.values["active"] != true {

@@ -35,6 +35,8 @@ link_ambiguous: >-
   %.60q fits %s records of %s. Give a code, or the full name as Odoo shows it.
 link_not_found: >-
   No record of %s is called %.60q. Correct the name, create that record first, or put the column into another field.
+link_outside: >-
+  %.60q does not belong to %.60q. Correct one of them.
 link_to_invalid_row: This is the record of row %s, which is invalid.
 link_to_several_rows: Several rows of the file are called %.60q. Give a code or an external id.
 links_in_circle: This row links to other rows that lead back to it, or through too many of them.
@@ -69,6 +71,9 @@ nothing_to_match: The row holds nothing by which a second import could recognise
 number_and_fraction: "%s and %s/%s"
 number_exactly: Exactly %s
 overlong: The row has more cells than the header. A cell that holds the separator must stand in quotation marks.
+overtaken: >-
+  Nothing has been imported yet. Since you last saw this, Odoo has got new records, so fewer of the rows are new. Check
+  the counts again.
 overruled: >-
   %s: left out in %s of the rows, since Odoo takes that from the record's %s.
 renamed: >-
@@ -78,9 +83,13 @@ repeats_row: The same record as row %s.
 report_reason: Why it was left out
 report_row: Row in the file
 row: row %s
+rows_above: Row %s is taken for the header, and the rows above it are left out. Check that they hold no records.
 several_records: >-
   %s records have this %s (ids %s). Merge them, or match on a field that tells them apart.
 title: "Import: %s"
+too_alike: >-
+  Too many existing records have the same values as these rows to compare them all. Match on an id, or on a field that
+  tells the records apart.
 too_long: The text is longer than the %s characters that the field holds.
 too_many_external_ids: >-
   This Odoo lets you look up external ids only one by one, which is done for at most %s. Split the file, or leave out
