@@ -108,7 +108,8 @@ func TestCountStock(t *testing.T) {
 func TestStockActionsKeepHiddenFigures(t *testing.T) {
 	t.Parallel()
 	w := newWarehouse(t, `product.product: {allow: [read], hide: [qty_available], methods: [count_stock, replenish]},
-		product.supplierinfo: {allow: [read], hide: [price]}, stock.quant: {allow: [read]}, stock.move: {allow: [read]},
+		product.supplierinfo: {allow: [read], hide: [price]}, stock.quant: {allow: [read]},
+		stock.move: {allow: [read], hide: [product_uom_qty]},
 		stock.picking: {allow: [read], methods: [validate_transfer]}`,
 		"stock.group_stock_manager", "purchase.group_purchase_user")
 	chairs := w.stocked(t, 4321)
@@ -128,6 +129,7 @@ func TestStockActionsKeepHiddenFigures(t *testing.T) {
 	gt.Same(t, told(validate(delivery, moving(item(chairs, 4000)))),
 		told(validate(delivery, moving(item(chairs, 5000)))))
 	told(validate(delivery, nil))
+	gt.Lacks(t, told(validate(w.draft(t, "in", nil, item(chairs, 223)), moving(item(chairs, 1000)))), "777")
 	told(replenish(chairs, gt.Args{"quantity": 1}))
 	gt.Lacks(t, w.Page(t, w.Propose(t, "call_model_method", replenish(chairs, gt.Args{"quantity": 2}))).Text(), "876.5")
 }

@@ -24,7 +24,8 @@ func newBookkeeper(t *testing.T) bookkeeper {
 	tap := gt.NewTap(t)
 	g := gt.Start(t, gt.Open, tap.Upstream(t))
 	c := &persona.Clerk{Gateway: g, Admin: g.Odoo.Admin()}
-	c.Allow(t, "write, actions", `account.move: {allow: [read], methods: [create_credit_note, match_payment, action_post]}`)
+	c.Allow(t, "write, actions",
+		`account.move: {allow: [read], methods: [create_credit_note, match_payment, action_post]}`)
 	b := bookkeeper{c.Colleague(t, "account.group_account_invoice", "base.group_partner_manager"), tap}
 	odootest.LockInvoices(t)
 	return b
@@ -81,7 +82,8 @@ func TestCreateCreditNote(t *testing.T) {
 		gt.Args{"display_type": "line_section", "name": "Services"}, invoiceLine("Delivery", 1, 50))
 	lines := b.LinkedIDs(t, "account.move", invoice, "invoice_line_ids")
 	chairs, desk := lines[1], lines[2]
-	bill := b.posted(t, "in_invoice", gt.With(maps.Clone(customer), "invoice_date", "2024-03-01"), invoiceLine("Paper", 10, 12))
+	bill := b.posted(t, "in_invoice", gt.With(maps.Clone(customer), "invoice_date", "2024-03-01"),
+		invoiceLine("Paper", 10, 12))
 
 	t.Run("refusals", func(t *testing.T) {
 		paper := b.LinkedIDs(t, "account.move", bill, "invoice_line_ids")[0]
@@ -125,7 +127,8 @@ func TestCreateCreditNote(t *testing.T) {
 		waiting := b.Propose(t, "call_model_method", creditOf(invoice))
 		defer b.Press(t, waiting, "Approve", "stale") // the two would credit more than was invoiced
 		change := b.Apply(t, "call_model_method", action("account.move", "create_credit_note", invoice, gt.Args{
-			"lines": []gt.Args{{"id": chairs, "quantity": 2.004}, {"id": desk}}, "reason": "Scratched", "date": "2026-02-03",
+			"lines": []gt.Args{{"id": chairs, "quantity": 2.004}, {"id": desk}}, "reason": "Scratched",
+			"date": "2026-02-03",
 		}), "Chairs", "Desk", "Scratched", "528.99")
 		gt.Same(t, change.IDs, b.creditNotesOf(t, invoice))
 		note := b.Values(t, "account.move", change.IDs[0], "move_type", "state", "amount_total", "invoice_date", "ref")

@@ -13,7 +13,8 @@ func TestDuplicate(t *testing.T) {
 		sale.order.line: {allow: [read, create], methods: [duplicate]},
 		account.move: {allow: [read, create], methods: [duplicate]}, account.move.line: {allow: [read]},
 		res.partner: {allow: [read, create], hide: [vat], methods: [duplicate]},
-		crm.lead: {allow: [read, create], methods: [duplicate]}, product.product: {allow: [read], methods: [duplicate]}`,
+		crm.lead: {allow: [read, create], methods: [duplicate]},
+		product.product: {allow: [read], methods: [duplicate]}`,
 		"base.group_partner_manager", "sales_team.group_sale_manager", "account.group_account_invoice")
 	duplicate := func(model string, ids any, values gt.Args) gt.Args { return action(model, "duplicate", ids, values) }
 	linked := func(t *testing.T, model string, id int64, field string) int64 {
@@ -68,7 +69,8 @@ func TestDuplicate(t *testing.T) {
 			"changes.user_email")
 		colleague := linked(t, "res.users", c.Gateway.Odoo.NewUser(t, "base.group_user").ID, "partner_id")
 		c.Admin.Call(t, nil, "res.partner", "write", []any{[]int64{colleague}, gt.Args{"email": false}}, nil)
-		c.Fails(t, "call_model_method", duplicate("crm.lead", lead, gt.Args{"partner_id": colleague}), "changes.user_email")
+		c.Fails(t, "call_model_method", duplicate("crm.lead", lead, gt.Args{"partner_id": colleague}),
+			"changes.user_email")
 	})
 
 	t.Run("contacts keep their tags", func(t *testing.T) {

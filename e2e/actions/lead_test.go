@@ -32,7 +32,8 @@ func TestConvertLead(t *testing.T) {
 		company := gt.Unique("Company")
 		done := c.Apply(t, "propose_plan", plan(
 			step("lead", "create_record", gt.Args{"model": "crm.lead", "values": gt.Args{
-				"name": "Desks", "type": "lead", "partner_name": company, "contact_name": "Buyer", "email_from": newEmail(),
+				"name": "Desks", "type": "lead", "partner_name": company, "contact_name": "Buyer",
+				"email_from": newEmail(),
 			}}),
 			step("customer", "call_model_method", convert("$lead", nil)),
 			step("", "create_record", gt.Args{"model": "sale.order", "values": gt.Args{"partner_id": "$customer"}}),

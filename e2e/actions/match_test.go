@@ -86,7 +86,8 @@ func TestMatchPayment(t *testing.T) {
 		page := b.Page(t, change).Text()
 		b.Press(t, change, "Approve", "applied")
 		gt.Contains(t, page, locale.New("match.converts", "USD", "EUR").String(),
-			fmt.Sprintf("Remains due about %.2f EUR", b.Values(t, "account.move", bill, "amount_residual")["amount_residual"]))
+			fmt.Sprintf("Remains due about %.2f EUR",
+				b.Values(t, "account.move", bill, "amount_residual")["amount_residual"]))
 	})
 
 	t.Run("payments that a plan makes and posts", func(t *testing.T) {

@@ -33,8 +33,10 @@ func TestMergeContacts(t *testing.T) {
 		terms := odoo.Ref(t, "account.account_payment_term_30days")
 		keep := contact(t, gt.Args{"city": "Lyon", "is_company": true})
 		first := contact(t, gt.Args{
-			"city": "Ghent", "phone": "+32 111", "ref": "SECRET-1", "property_payment_term_id": terms, "is_company": true,
-			"category_id": []any{[]any{0, 0, gt.Args{"name": tag}}}, "bank_ids": []any{[]any{0, 0, gt.Args{"acc_number": account}}},
+			"city": "Ghent", "phone": "+32 111", "ref": "SECRET-1", "property_payment_term_id": terms,
+			"is_company":  true,
+			"category_id": []any{[]any{0, 0, gt.Args{"name": tag}}},
+			"bank_ids":    []any{[]any{0, 0, gt.Args{"acc_number": account}}},
 		})
 		second := contact(t, gt.Args{"phone": "+32 222", "ref": "SECRET-2", "active": false})
 		person := contact(t, gt.Args{"parent_id": first})
@@ -48,7 +50,8 @@ func TestMergeContacts(t *testing.T) {
 			"Sales orders 1", "Files 1", tag, account, "People and addresses")
 		applied := c.Press(t, change, "Approve", "applied")
 		gt.Same(t, applied.IDs, []int64{keep})
-		gt.Lacks(t, gt.JSON(t, []any{change, applied})+c.Call(t, "get_messages", gt.Args{"model": "res.partner", "id": keep}),
+		gt.Lacks(t,
+			gt.JSON(t, []any{change, applied})+c.Call(t, "get_messages", gt.Args{"model": "res.partner", "id": keep}),
 			"SECRET", "_ref", account, tag)
 
 		gt.Same(t, c.Exists(t, "res.partner", first) || c.Exists(t, "res.partner", second), false)
@@ -105,7 +108,8 @@ func TestMergeContacts(t *testing.T) {
 		} {
 			c.Fails(t, "call_model_method", mergeInto(refused.keep, refused.ids), refused.code)
 		}
-		c.Colleague(t, "base.group_user").Fails(t, "call_model_method", mergeInto(plain, company), "changes.odoo_rights")
+		c.Colleague(t, "base.group_user").Fails(t, "call_model_method", mergeInto(plain, company),
+			"changes.odoo_rights")
 	})
 
 	t.Run("with journal items, as this Odoo allows", func(t *testing.T) {
@@ -113,7 +117,8 @@ func TestMergeContacts(t *testing.T) {
 		keep, invoiced := contact(t, gt.Args{}), contact(t, gt.Args{})
 		unlock := odootest.LockInvoices(t)
 		invoice := c.Admin.Create(t, "account.move", gt.Args{
-			"move_type": "out_invoice", "partner_id": invoiced, "invoice_line_ids": []any{[]any{0, 0, invoiceLine("Work", 1, 5)}},
+			"move_type": "out_invoice", "partner_id": invoiced,
+			"invoice_line_ids": []any{[]any{0, 0, invoiceLine("Work", 1, 5)}},
 		})
 		unlock()
 		if odoo.Major < 17 {
@@ -148,10 +153,12 @@ func TestMergeContacts(t *testing.T) {
 			step("email", "update_record", gt.Update("res.partner", old, gt.Args{"email": email})),
 			step("merge", "call_model_method", mergeInto("$new", old)),
 			step("more", "call_model_method", mergeInto("$merge", third)),
-			step("city", "update_record", gt.Args{"model": "res.partner", "ids": "$more", "values": gt.Args{"city": "Porto"}}),
+			step("city", "update_record",
+				gt.Args{"model": "res.partner", "ids": "$more", "values": gt.Args{"city": "Porto"}}),
 		))
 		done := c.ApprovePlan(t, change, "applied", "applied applied applied applied applied")
-		gt.Contains(t, gt.JSON(t, c.Values(t, "res.partner", done.Steps[0].IDs[0], "city", "phone")), "Porto", "+32 333")
+		gt.Contains(t, gt.JSON(t, c.Values(t, "res.partner", done.Steps[0].IDs[0], "city", "phone")), "Porto",
+			"+32 333")
 		gt.Same(t, c.Exists(t, "res.partner", old), false)
 	})
 }

@@ -18,7 +18,8 @@ func TestScheduleActivity(t *testing.T) {
 		t.Parallel()
 		contacts, colleague := c.NewContacts(t, 2), c.Gateway.Odoo.NewUser(t, "base.group_user")
 		change := c.Apply(t, "call_model_method", schedule(contacts, gt.Args{
-			"Summary": "Call <b>back</b>", "date_deadline": "4 March 2031", "type": "Call", "user": "Test " + colleague.Login,
+			"Summary": "Call <b>back</b>", "date_deadline": "4 March 2031", "type": "Call",
+			"user": "Test " + colleague.Login,
 		}), "Schedule an activity on 2", "Call <b>back</b>", "4 Mar 2031", "Odoo notifies")
 		gt.Same(t, len(change.IDs), 2)
 		for i, contact := range contacts {
@@ -45,12 +46,14 @@ func TestScheduleActivity(t *testing.T) {
 	t.Run("refusals", func(t *testing.T) {
 		t.Parallel()
 		contact, portal := c.NewContact(t), c.Gateway.Odoo.NewUser(t, "base.group_portal").ID
-		c.Fails(t, "call_model_method", schedule(contact, gt.Args{"summary": "Call"}), "changes.argument_required", "due")
+		c.Fails(t, "call_model_method", schedule(contact, gt.Args{"summary": "Call"}), "changes.argument_required",
+			"due")
 		c.Fails(t, "call_model_method", schedule(contact, gt.Args{"when": "today"}), "actions.no_such_value", "when")
 		c.Fails(t, "call_model_method", schedule(contact, gt.Args{"summary": "Call", "due": "today", "user": portal}),
 			"activity.outside_user")
 		c.Fails(t, "call_model_method", action("res.country", "schedule_activity", 1, call), "actions.not_on_model")
-		c.Fails(t, "call_model_method", action("sale.order", "schedule_activity", 1, call), "changes.method_not_allowed")
+		c.Fails(t, "call_model_method", action("sale.order", "schedule_activity", 1, call),
+			"changes.method_not_allowed")
 	})
 
 	t.Run("is offered where it works", func(t *testing.T) {
