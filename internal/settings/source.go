@@ -5,8 +5,6 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"go.yaml.in/yaml/v3"
-
 	"odoo-mcpd/internal/store"
 	"odoo-mcpd/internal/store/secrets"
 )
@@ -87,20 +85,6 @@ func (s *Source) update(ctx context.Context, edit func(*Config) error, key *secr
 		if !config.encryptSecrets(before, key) {
 			return "", errNeedsKey
 		}
-		edited, err := yaml.Marshal(config)
-		return string(edited), err
+		return encode(config)
 	})
-}
-
-func decode(document string) (*Config, error) {
-	config := &Config{Settings: Defaults()}
-	err := yaml.Unmarshal([]byte(document), config)
-	if err == nil {
-		err = config.normalize()
-	}
-	if err != nil {
-		// Not wrapped: no caller's input is at fault, so no caller may be shown it.
-		return nil, errors.New("the stored configuration is damaged: " + err.Error())
-	}
-	return config, nil
 }
