@@ -91,9 +91,11 @@ func TestEverydayPresetsNameOnlyWhatOdooHas(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open+`
 access_groups:
-  - {name: Sales, members: {logins: [ana]}, models: {res.partner: {allow: [read], hide: [vat]}}}`)
+  - {name: Sales, members: {logins: [ana]}, models: {res.partner: {allow: [read, write], hide: [vat]}}}`)
 	witness := g.Odoo.Admin()
-	g.SignIn(t, witness).AddPresets(t, policy.EverydayWork)
+	admin := g.SignIn(t, witness)
+	admin.Get(t, gt.AdminPath+"/setup/data").Expect(t, http.StatusOK, "wait for a capability: Sales")
+	admin.AddPresets(t, policy.EverydayWork)
 
 	groups := g.Config(t).AccessGroups
 	gt.Same(t, groups[0].Members.Logins, []string{"ana"})

@@ -175,9 +175,10 @@ var purchaseOrderButtons = map[string]*Button{
 	"button_cancel": {
 		Title: "document.cancel", Reads: list("invoice_ids.state"),
 		Predict: func(a Action) Prediction {
-			if slices.ContainsFunc(a.Records, func(order Record) bool {
-				return order.holds("invoice_ids.state", "posted")
-			}) {
+			switch isBilled := func(order Record) bool { return order.holds("invoice_ids.state", "posted") }; {
+			case slices.ContainsFunc(a.Records, isLockedOrder):
+				return refusal("presets.cancel_locked")
+			case slices.ContainsFunc(a.Records, isBilled):
 				return refusal("catalog.cancel_billed", "invoice_ids.state")
 			}
 			return Prediction{}

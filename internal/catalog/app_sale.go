@@ -265,6 +265,9 @@ var saleOrderButtons = map[string]*Button{
 // predictCancelling knows when Odoo asks first: up to 15 if there is a draft invoice or a delivery that is done, and
 // from then up to 18 for all but a draft.
 func predictCancelling(a Action) (p Prediction) {
+	if slices.ContainsFunc(a.Records, isLockedOrder) {
+		return refusal("presets.cancel_locked")
+	}
 	for _, order := range a.Records {
 		if order.holds("invoice_ids.state", "draft") || order.holds("picking_ids.state", "done") ||
 			a.Major >= 16 && a.Major <= 18 && order.text("state") != "draft" {

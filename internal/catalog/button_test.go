@@ -29,7 +29,7 @@ func decode(t *testing.T, text string) (records []Record) {
 func outline(p Prediction) string {
 	var words []string
 	messages, _ := json.Marshal([]any{p.Refusal, p.Asks.About, p.Warnings})
-	for _, code := range regexp.MustCompile(`"(?:catalog|document)\.(\w+)"`).FindAllSubmatch(messages, -1) {
+	for _, code := range regexp.MustCompile(`"(?:catalog|document|presets)\.(\w+)"`).FindAllSubmatch(messages, -1) {
 		words = append(words, string(code[1]))
 	}
 	if p.Unknown {
@@ -161,6 +161,9 @@ func TestPredictCancelling(t *testing.T) {
 		"sent, on 17":      {major: 17, records: `{"state":"sent"}`, want: "asks_cancel"},
 		"sent, on 19":      {major: 19, records: `{"state":"sent"}`},
 	})
+	for _, cancel := range []*Button{saleOrderButtons["action_cancel"], purchaseOrderButtons["button_cancel"]} {
+		expect(t, cancel, map[string]prediction{"locked": {major: 14, records: `{"state":"done"}`, want: "cancel_locked"}})
+	}
 }
 
 func TestPredictValidation(t *testing.T) {

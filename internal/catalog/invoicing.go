@@ -25,6 +25,9 @@ func confirmsAs(state string) func(Action) Prediction {
 	}
 }
 
+// isLockedOrder goes by the state that early versions have for it. Only their form keeps it from being cancelled.
+func isLockedOrder(order Record) bool { return order.text("state") == "done" }
+
 func lacksProduct(line Values) bool {
 	return !IsHeading(line) && line["is_downpayment"] == false && !line.has(ProductField)
 }

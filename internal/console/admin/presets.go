@@ -16,6 +16,16 @@ func changesData(group policy.Group) bool {
 	return slices.ContainsFunc(group.Capabilities, func(c policy.Capability) bool { return c != policy.CanBrowse })
 }
 
+// withIdleTicks names the groups that allow something for which they lack the capability. A preset may bring it.
+func withIdleTicks(groups []policy.Group) (names []string) {
+	for _, group := range groups {
+		if !group.Portal && len(missingCapabilities(group)) > 0 {
+			names = append(names, group.Name)
+		}
+	}
+	return names
+}
+
 // postedLevel is reading, unless the form clearly asks for more.
 func (r *request) postedLevel() policy.Level {
 	if slices.Equal(r.values("level"), []string{string(policy.EverydayWork)}) {
@@ -52,10 +62,11 @@ func (r *request) presetsForm(failure error) error {
 		Offers []offer
 		Levels []policy.Level
 		Level  policy.Level
+		Idle   []string
 		// Standalone is true where the page is opened from the access groups, and not as a step.
 		Standalone, SomeAdded, SkipsApproval bool
 	}{
-		p, offers, policy.Levels, r.postedLevel(),
+		p, offers, policy.Levels, r.postedLevel(), withIdleTicks(r.config.AccessGroups),
 		r.value("from") == "groups", slices.ContainsFunc(offers, func(o offer) bool { return o.Added }),
 		r.config.ModeInForce() != settings.ConfirmAll,
 	})
