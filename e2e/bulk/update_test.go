@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -158,6 +161,7 @@ func TestBulkUpdates(t *testing.T) {
 		failed.ExpectError(t, "records.hidden_field", "color")
 		gt.Same(t, failed.Records, halfway)
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"3": 200, "1": many - 200})
+		gt.Contains(t, c.Page(t, change).Text(), "Partly applied", "What changed in Odoo")
 		c.press(t, change, "Undo", "undone")
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 	})
@@ -181,6 +185,22 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.Exists(t, tags, made), false)
 	})
 
+	t.Run("it acts in no other company than the page named", func(t *testing.T) {
+		parent, ids := c.newTags(t, many)
+		change := c.Propose(t, "update_record", updateWhere(tags, "parent_id", parent, plusTwo))
+		own := c.Gateway.Odoo.Ref(t, "base.main_company")
+		other := c.Admin.Search(t, "res.company", []any{[]any{"id", "!=", own}})[0]
+		moveTo := func(company int64) {
+			c.Admin.Write(t, "res.users", c.User.ID, gt.Args{"company_ids": []int64{own, other}, "company_id": company})
+			c.Gateway.SignIn(t, c.User) // or the gateway would notice only some seconds later
+		}
+		moveTo(other)
+		defer moveTo(own)
+		c.Press(t, change, "Approve", "stale")
+		localetest.Want(t, c.Page(t, change).Text(), "bulk.other_company")
+		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
+	})
+
 	t.Run("refusals", func(t *testing.T) {
 		city := gt.Args{"city": "Lyon"}
 		c.Fails(t, "update_record", updateWhere(contacts, "vat", "BE0477472701", city), "records.hidden_field", "vat")
@@ -201,5 +221,31 @@ func TestBulkUpdates(t *testing.T) {
 		c.Gateway.Apply(t, `settings: {changes: follow_write_mode, write_mode: automatic}`)
 		c.await(t, gt.Decode[gt.Change](t, c.Call(t, "update_record", all)), "applied")
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"4": many})
+	})
+
+	// This comes last, since to resume the app elsewhere ends its session here.
+	t.Run("after a restore, all that the backup does not know to be saved is in doubt", func(t *testing.T) {
+		c.Gateway.Apply(t, `settings: {changes: always_confirm}`)
+		parent, _ := c.newTags(t, many)
+		change := c.Propose(t, "update_record", updateWhere(tags, "parent_id", parent, plusTwo))
+		backup := filepath.Join(t.TempDir(), "backup.db")
+		backUp := sync.OnceValue(func() error { return c.Gateway.Store.Backup(t.Context(), backup) })
+		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "/write") {
+				_ = backUp() // it gives the same again below
+			}
+			tap.Odoo.ServeHTTP(w, r)
+		})
+		c.press(t, change, "Approve", "applied")
+		tap.Inject(nil)
+		gt.Must(t, backUp())
+
+		restored := c.Gateway.RestoreElsewhere(t, backup)
+		browser, page := restored.SignIn(t, c.User), gt.ApprovalsPath+"/"+change.ID
+		browser.Get(t, gt.AppsPath).Submit(t, "Resume", nil)
+		answer := c.At(restored.URL+"/mcp").Call(t, "get_proposal", gt.Args{"proposal_id": change.ID})
+		gt.Same(t, gt.Decode[result](t, answer).Records, counts{Total: many, InDoubt: many})
+		gt.Lacks(t, browser.Get(t, page).Text(), "Not sent")
+		gt.Same(t, strings.Count(browser.Get(t, page+"/records").Body, ",in doubt,"), many)
 	})
 }

@@ -249,7 +249,7 @@ func TestARestoreEndsNoOdooSessionThatHasComeBack(t *testing.T) {
 	gt.Must(t, g.Store.Backup(t.Context(), backup))
 	mountedLogIn(t, b, login, user).Expect(t, http.StatusOK, "Connected apps")
 
-	runJobsAfter(t, restoreElsewhere(t, g, backup), 24*time.Hour)
+	runJobsAfter(t, g.RestoreElsewhere(t, backup), 24*time.Hour)
 	gt.Same(t, odooHasSession(t, g, own), true)
 }
 

@@ -2,29 +2,11 @@ package signin
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"testing"
 
-	"odoo-mcpd/internal/odoo"
-	"odoo-mcpd/internal/server"
-	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
-
-// restoreElsewhere runs a gateway on what a backup of g's store restores to.
-func restoreElsewhere(t *testing.T, g *gt.Gateway, backup string) *gt.Gateway {
-	t.Helper()
-	file, err := os.Open(backup)
-	gt.Must(t, err)
-	defer file.Close()
-	db, err := store.OpenExclusive(t.Context(), store.Location{Data: t.TempDir()})
-	gt.Must(t, err)
-	t.Cleanup(func() { gt.Must(t, db.Close()) })
-	_, err = db.Restore(t.Context(), file, store.RestoreOptions{Source: g.Store})
-	gt.Must(t, err)
-	return gt.Start(t, "", func(s *server.Options, _ *odoo.Options) { s.Store, s.Data = db, g.Data })
-}
 
 func TestRestoreTellsTheTruth(t *testing.T) {
 	t.Parallel()
@@ -38,14 +20,14 @@ func TestRestoreTellsTheTruth(t *testing.T) {
 	backup := filepath.Join(t.TempDir(), "backup.db")
 	gt.Must(t, g.Store.Backup(t.Context(), backup))
 
-	moved := restoreElsewhere(t, g, backup)
+	moved := g.RestoreElsewhere(t, backup)
 	gt.Contains(t, app.At(moved.URL+"/mcp").Call(t, "get_proposal", ask), `"status":"pending"`)
 	b.Get(t, moved.URL+gt.AppsPath).Expect(t, http.StatusOK, "Test app")
 
 	b.Get(t, change.ApproveURL).Submit(t, "Approve", nil)
 	gt.Same(t, city(), "Lyon")
 	b.Get(t, gt.KeysPath).Submit(t, "Disconnect", nil)
-	restored := restoreElsewhere(t, g, backup)
+	restored := g.RestoreElsewhere(t, backup)
 	app, revoked, odooKey = app.At(restored.URL+"/mcp"), revoked.At(restored.URL+"/mcp"),
 		odooKey.At(restored.URL+"/mcp")
 	gt.ExpectPaused(t, app, revoked, odooKey)

@@ -16,6 +16,10 @@ var QuietWrite = map[string]any{
 // StageField is the column of a kanban board that a record is in.
 const StageField = "stage_id"
 
+// MovingFields also reach the followers, on a model that has stages. To archive a lead says how it has ended, and a
+// project's followers hear of each task that is moved to it.
+var MovingFields = list("active project_id")
+
 // FollowedFields are those whose change Odoo tells a record's followers, or answers with a stage's mail template.
 // No context stops that and leaves the tracking.
 var FollowedFields = list(StageField + " state kanban_state lost_reason lost_reason_id probability")

@@ -25,6 +25,27 @@ func (s *Step) IsBulk() bool { return s.Summary.Bulk != nil }
 // Begun reports whether a bulk step has done something, or may have.
 func (s *Step) Begun() bool { return s.Progress.Done()+s.Progress.Sending > 0 }
 
+// InDoubt counts the records of a bulk step that may or may not have been saved. A backup does not know how far the
+// step came afterwards.
+func (s *Step) InDoubt() int {
+	switch {
+	case s.Status != change.Unknown:
+		return 0
+	case s.Outcome.Restored:
+		return s.Summary.Bulk.Records() - s.Progress.Reached()
+	}
+	return s.Progress.Sending
+}
+
+// NotReached counts the records of a bulk step whose turn has surely not come.
+func (s *Step) NotReached() int { return s.Summary.Bulk.Records() - s.Progress.Reached() - s.InDoubt() }
+
+// standStill says why a step does not go on. It keeps what was read back of the chunks so far.
+func (s *Step) standStill(why change.Outcome) {
+	why.Journal, why.Differing, why.NoUndo = s.Outcome.Journal, s.Outcome.Differing, s.Outcome.NoUndo
+	s.Outcome = why
+}
+
 // Missing says what the person must supply or answer before the proposal can be approved, if anything.
 func (p *Proposal) Missing() locale.Message {
 	for _, step := range p.Rest() {
@@ -34,6 +55,8 @@ func (p *Proposal) Missing() locale.Message {
 	}
 	return locale.Message{}
 }
+
+func (p *pipeline) isBulk() bool { return p.work != nil }
 
 // prepareBulk cuts the request into chunks, and checks them all.
 func (p *pipeline) prepareBulk(ctx context.Context) (err error) {
@@ -89,7 +112,7 @@ func (s *Service) storedBulk(ctx context.Context, proposal *Proposal, step *Step
 
 // addToPlan lets the later steps of a plan see the step as if it had run.
 func (p *pipeline) addToPlan(plan *orm.Plan) error {
-	if p.work != nil {
+	if p.isBulk() {
 		return bulk.AddToPlan(plan, p.request.Model, p.prepared.Summary.Bulk, p.work.Chunks)
 	}
 	p.prediction.AddToPlan(plan, p.resolved)

@@ -35,7 +35,7 @@ func (s *Service) ListOf(ctx context.Context, proposal *Proposal, step *Step) ([
 	for number := 0; number < step.Summary.Bulk.Chunks && err == nil; number++ {
 		var c *chunk
 		if c, err = s.loadChunk(ctx, proposal, step, number); err == nil {
-			err = list.WriteAll(c.lines(step.Status == change.Unknown && step.Progress.Sending == 0))
+			err = list.WriteAll(c.lines(step.Outcome.Restored))
 		}
 	}
 	if errors.Is(err, store.ErrNotFound) {
@@ -66,7 +66,13 @@ func (c *chunk) lines(restored bool) (lines [][]string) {
 		}
 		values := c.Request.Values[min(i, len(c.Request.Values)-1)]
 		for _, field := range slices.Sorted(maps.Keys(values)) {
-			lines = append(lines, slices.Concat(record, []string{field, cell(item.Before[field]), cell(values[field])}))
+			before, after := item.Before[field], values[field]
+			if shown, inWords := item.Shown[field]; inWords {
+				if before = shown.Before.String(); !shown.After.IsZero() {
+					after = shown.After.String()
+				}
+			}
+			lines = append(lines, slices.Concat(record, []string{field, cell(before), cell(after)}))
 		}
 	}
 	return lines
@@ -82,7 +88,7 @@ func unlessZero(number int64) string {
 // cell writes a value as Odoo takes it. Only a text could be a formula.
 func cell(value any) string {
 	switch value := value.(type) {
-	case nil:
+	case nil, bool: // a box that is ticked or not is shown in words, so this is an empty value
 		return ""
 	case string:
 		return sheet.Text(value)

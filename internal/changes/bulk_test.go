@@ -38,6 +38,22 @@ func TestArithmetic(t *testing.T) {
 	}
 }
 
+func TestAnAmountIsRoundedAsItsCurrencyIsInOdoo(t *testing.T) {
+	for rounding, want := range map[float64]float64{0.01: 11.54, 0.05: 11.55, 0.001: 11.54, 1: 12} {
+		o := newOdoo(t)
+		deposit := odoofake.Stored("deposit", odoo.Monetary)
+		deposit.CurrencyField = "currency_id"
+		o.Define("sale.order", deposit)
+		o.Define("res.currency", odoofake.Stored("rounding", odoo.Float))
+		yen := o.Add("res.currency", odoo.Values{"name": "JPY", "rounding": rounding})
+		o.Set("sale.order", 1, odoo.Values{"deposit": 10.99, "currency_id": yen})
+		p := mustPrepare(t, o, `update sale.order [1] {"deposit":{"multiply":1.05}}`)
+		if got := p.prepared.Request.Values[0]["deposit"]; got != want {
+			t.Errorf("with a unit of %v, it comes to %v, want %v", rounding, got, want)
+		}
+	}
+}
+
 func TestArithmeticIsRefused(t *testing.T) {
 	const writeOnly = `{capabilities: [write], models: {res.partner.category: {allow: [write]}}}`
 	for _, c := range []struct {
@@ -95,12 +111,28 @@ func chunksOf(t *testing.T, texts []string) (chunks []change.Chunk) {
 	return chunks
 }
 
+// addMany adds one more record than an ordinary change can have.
+func addMany(o *odoofake.Odoo, model string, values odoo.Values) (ids []int64) {
+	for range orm.MaxRecords + 1 {
+		ids = append(ids, o.Add(model, orm.Merged(values)))
+	}
+	return ids
+}
+
+// firstPart prepares again the first records of a bulk step.
+func firstPart(t *testing.T, o *odoofake.Odoo, p *pipeline, size int) (*bulk.Part, *pipeline) {
+	t.Helper()
+	part := bulk.NewPart(chunksOf(t, p.work.Chunks)[0], 0, size, nil)
+	now, err := prepareChunk(t.Context(), o.Caller(allowAll), &orm.Plan{}, part.Request())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return part, now
+}
+
 func TestAChunkLeavesOutWhatHasChanged(t *testing.T) {
 	o := newOdoo(t)
-	var ids []int64
-	for range orm.MaxRecords + 1 {
-		ids = append(ids, o.Add("res.partner", odoo.Values{"name": "Many", "ref": "old"}))
-	}
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many", "ref": "old"})
 	p, err := updateWhere(t, o, `[["name","=","Many"]]`, `{"ref":"new","category_id":{"add":[1]}}`)
 	if err != nil {
 		t.Fatal(err)
@@ -113,10 +145,9 @@ func TestAChunkLeavesOutWhatHasChanged(t *testing.T) {
 	o.Set("res.partner", ids[1], odoo.Values{"ref": "new"})
 	o.Set("res.partner", ids[2], odoo.Values{"category_id": []any{odoo.CommandLink.On(2)}, "city": "Bern"})
 
-	part := bulk.NewPart(chunksOf(t, p.work.Chunks)[0], 0, 4, nil)
-	now, err := prepareChunk(t.Context(), o.Caller(allowAll), &orm.Plan{}, part.Request())
-	if err != nil || !part.LeaveChanged(now.resolved) || !slices.Equal(part.Request().IDs, ids[1:4]) {
-		t.Fatalf("%v are still to be sent: %v", part.Request().IDs, err)
+	part, now := firstPart(t, o, p, 4)
+	if !part.LeaveChanged(now.resolved) || !slices.Equal(part.Request().IDs, ids[1:4]) {
+		t.Fatalf("%v are still to be sent", part.Request().IDs)
 	}
 	// Odoo writes the first, and the answer to the second is lost.
 	var statuses []change.Status
@@ -128,18 +159,126 @@ func TestAChunkLeavesOutWhatHasChanged(t *testing.T) {
 	}
 }
 
+func TestAChunkLeavesOutADocumentWhoseLineHasChanged(t *testing.T) {
+	o := newOdoo(t)
+	orders := addMany(o, "sale.order", odoo.Values{"name": "Many", "partner_id": 2})
+	var lines []int64
+	var values []string
+	for _, order := range orders {
+		line := o.Add("sale.order.line", odoo.Values{"name": "Desk", "order_id": order, "price_unit": 100})
+		lines = append(lines, line)
+		values = append(values, fmt.Sprintf(`{"order_line":[{"id":%d,"price_unit":{"multiply":1.05}}]}`, line))
+	}
+	p := mustPrepare(t, o, fmt.Sprint("update sale.order ", orm.JSON(orders), " ", strings.Join(values, ",")))
+	o.Set("sale.order.line", lines[1], odoo.Values{"price_unit": 80})
+
+	part, now := firstPart(t, o, p, 3)
+	if part.LeaveChanged(now.resolved); !slices.Equal(part.Request().IDs, []int64{orders[0], orders[2]}) {
+		t.Errorf("%v are still to be sent", part.Request().IDs)
+	}
+}
+
+func TestAChunkReachesNoFurtherThanThePageSaid(t *testing.T) {
+	o := newOdoo(t)
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many"})
+	p := mustPrepare(t, o, "update res.partner "+orm.JSON(ids)+` {"city":"Rome"}`)
+	surprise := func(size int) error {
+		_, now := firstPart(t, o, p, size)
+		return bulk.Surprise(change.Update, p.prepared.Summary, now.prepared.Summary)
+	}
+	o.Set("res.partner", ids[1], odoo.Values{"parent_id": 2}) // to which Odoo would copy the city
+	if err := surprise(1); err != nil {
+		t.Error(err)
+	}
+	localetest.WantError(t, surprise(2), fault.Invalid, "bulk.new_effect")
+}
+
+func TestThePageNamesTheCompaniesOfAllChunks(t *testing.T) {
+	o := newOdoo(t)
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many", "company_id": odoofake.CompanyID})
+	o.Set("res.partner", ids[orm.MaxRecords], odoo.Values{"company_id": o.Add("res.company", odoo.Values{"name": "Far"})})
+	p := mustPrepare(t, o, "update res.partner "+orm.JSON(ids)+` {"ref":"new"}`)
+	localetest.Want(t, p.prepared.Summary.Company.String(), "summary.working_as", "My Company, Far")
+}
+
+func TestThePageNamesAFieldThatNoSampleHas(t *testing.T) {
+	o := newOdoo(t)
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many"})
+	allBut := "update res.partner " + orm.JSON(ids) + " " + strings.Repeat(`{"zip":"1"},`, orm.MaxRecords)
+	if warnings := mustPrepare(t, o, allBut+`{"zip":"1"}`).prepared.Summary.Warnings; warnings != nil {
+		t.Errorf("it warns of equal values: %v", warnings)
+	}
+	warnings := mustPrepare(t, o, allBut+`{"zip":"1","email":"else@example.com"}`).prepared.Summary.Warnings
+	localetest.Want(t, fmt.Sprint(warnings), "bulk.values_differ", "“Zip” in 201", "“Email” in 1 ")
+}
+
+func TestTheListOfRecordsIsInWords(t *testing.T) {
+	o, long := newOdoo(t), strings.Repeat("x", 200)
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many", "ref": long + "y", "category_id": []any{2}})
+	p := mustPrepare(t, o, "update res.partner "+orm.JSON(ids)+
+		` {"ref":"=1","phone":"1","parent_id":2,"active":false,"category_id":[1]}`)
+	var got []string
+	for _, line := range (&chunk{Chunk: chunksOf(t, p.work.Chunks)[1]}).lines(false) {
+		got = append(got, strings.Join(line[5:], "|"))
+	}
+	want := []string{
+		"active|Yes|No", "category_id||loses Silver, gains Gold", "parent_id||Acme", "phone||1", "ref|" + long + "…|'=1",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("it lists %q", got)
+	}
+}
+
 func TestAChunkSparesTheAssigneesAndAnnouncesTheFollowers(t *testing.T) {
 	o := newOdoo(t)
-	o.Define("res.partner", odoofake.Stored("stage_id", odoo.Integer))
-	request := parseRequest(t, `update res.partner [4] {"stage_id":2}`)
-	request.InBulk = true
-	p, err := prepare(t, o.Caller(allowAll), request)
-	if err != nil {
-		t.Fatal(err)
+	o.Define("res.partner", odoofake.Stored("stage_id", odoo.Integer), odoofake.Stored("project_id", odoo.Integer))
+	for _, field := range []string{"stage_id", "project_id"} {
+		request := parseRequest(t, `update res.partner [4] {"`+field+`":2}`)
+		request.InBulk = true
+		p, err := prepare(t, o.Caller(allowAll), request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		localetest.Want(t, fmt.Sprint(p.prepared.Summary.AppWarnings), "bulk.followers", field)
+		in := p.prepared.Calls[0].Context.Extra
+		if in["mail_auto_subscribe_no_notify"] != true || in["tracking_disable"] != nil {
+			t.Errorf("it is sent with %v", in)
+		}
 	}
-	localetest.Want(t, fmt.Sprint(p.prepared.Summary.AppWarnings), "bulk.followers")
-	if in := p.prepared.Calls[0].Context.Extra; in["mail_auto_subscribe_no_notify"] != true || in["tracking_disable"] != nil {
-		t.Errorf("it is sent with %v", in)
+}
+
+func TestAnUndoThatHasStoppedLeavesTheEarlierSteps(t *testing.T) {
+	plan := &Proposal{Status: change.Applied}
+	for position := range 2 {
+		plan.Steps = append(plan.Steps, &Step{
+			Position: position, Summary: change.Summary{Bulk: &change.BulkSummary{}}, Progress: change.Progress{Undoable: 1},
+		})
+	}
+	var tried []int
+	_, err := reverseSteps(plan.Steps, func(step *Step) (*Proposal, error) {
+		tried, step.Outcome.UndoRefusal = append(tried, step.Position), locale.New("bulk.undo_stopped", "")
+		return plan, nil
+	})
+	if err != nil || !slices.Equal(tried, []int{1}) {
+		t.Errorf("it tried the steps %v: %v", tried, err)
+	}
+}
+
+func TestWhatWouldNotFitInMemoryIsRefused(t *testing.T) {
+	o := newOdoo(t)
+	ids := addMany(o, "res.partner", odoo.Values{"name": "Many"})
+	update := func(ids []int64, kilobytes int) change.Request {
+		return parseRequest(t, fmt.Sprintf(`update res.partner %s {"color":{"add":1},"ref":%q}`,
+			orm.JSON(ids), strings.Repeat("x", kilobytes<<10)))
+	}
+	for _, some := range [][]int64{ids, ids[:orm.MaxRecords]} {
+		_, err := prepare(t, o.Caller(allowAll), update(some, 200))
+		localetest.WantError(t, err, fault.Invalid, "bulk.values_too_large")
+	}
+	plan := change.Plan{Steps: []change.Step{{Request: update(ids, 45)}, {Request: update(ids, 1)}}}
+	passed, err := newPreparation(o.Caller(allowAll), plan).prepare(t.Context(), plan.Steps)
+	if localetest.WantError(t, err, fault.Invalid, "bulk.plan_too_large"); len(passed) != 1 {
+		t.Errorf("%d steps passed", len(passed))
 	}
 }
 
@@ -150,7 +289,10 @@ func TestTooManyIDsAreRefusedAtOnce(t *testing.T) {
 	}
 	_, err := prepare(t, o.Caller(allowAll), request)
 	localetest.WantError(t, err, fault.Invalid, "bulk.too_many")
-	request.IDs, request.OdooShaped = request.IDs[:orm.MaxRecords+1], true
+	request.IDs = request.IDs[:orm.MaxRecords+1]
+	_, err = newPipeline(t.Context(), o.Caller(allowAll), &orm.Plan{Stored: true}, request)
+	localetest.WantError(t, err, fault.Invalid, "changes.ids_needed")
+	request.OdooShaped = true
 	_, err = prepare(t, o.Caller(allowAll), request)
 	localetest.WantError(t, err, fault.Invalid, "changes.ids_needed")
 }

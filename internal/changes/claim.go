@@ -123,12 +123,11 @@ func (s *Service) complete(ctx context.Context, p *Proposal, step *Step, settled
 
 // interrupt has the next step say that the plan was interrupted before it, and returns that step.
 func (p *Proposal) interrupt() *Step {
-	next := p.Rest()[0]
+	next, problem := p.Rest()[0], locale.New("outcome.interrupted")
 	if next.Begun() {
-		next.Outcome.Problem = locale.New("bulk.interrupted")
-	} else {
-		next.Outcome = change.Outcome{Problem: locale.New("outcome.interrupted")}
+		problem = locale.New("bulk.interrupted")
 	}
+	next.standStill(change.Outcome{Problem: problem})
 	return next
 }
 

@@ -43,7 +43,8 @@ func (r *run) review(ctx context.Context, uploads []store.StepFile) error {
 func compareAll(steps []*Step, pipelines []*pipeline) (first error) {
 	for i, p := range pipelines {
 		err := steps[i].compare(p.prepared, true)
-		steps[i].Outcome, first = askingAgain(err), cmp.Or(first, err)
+		steps[i].standStill(askingAgain(err))
+		first = cmp.Or(first, err)
 	}
 	return first
 }
@@ -64,7 +65,7 @@ func (r *run) askAgain(ctx context.Context, step *Step, difference error) error 
 	rest := r.proposal.Rest()
 	pipelines, _ := r.prepare(ctx, &preparation{}, rest) // a step that fails now is dealt with on approval
 	_ = compareAll(rest, pipelines)                      // there is a difference already
-	step.Outcome = askingAgain(difference)
+	step.standStill(askingAgain(difference))
 	return r.reopenWith(ctx, store.Move{}, rest, pipelines)
 }
 

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/changes/internal/predict"
 	"odoo-mcpd/internal/changes/internal/resolve"
 	"odoo-mcpd/internal/identity"
+	"odoo-mcpd/internal/kit/fault"
 )
 
 // preparation takes consecutive steps through the stages that come before a decision.
@@ -20,7 +21,12 @@ type preparation struct {
 	release func()
 	// stored has, by their place among the steps, the bulk ones that are not prepared again.
 	stored map[int]*pipeline
+	// chunkBytes is the size of the chunks that it has made.
+	chunkBytes int
 }
+
+// maxChunkBytes is where a plan takes no further bulk step, since all of its chunks are in memory at once.
+const maxChunkBytes = 16 << 20
 
 func newPreparation(caller *identity.Caller, plan change.Plan) *preparation {
 	p := &preparation{caller: caller, plan: &orm.Plan{}}
@@ -55,8 +61,12 @@ func (p *preparation) prepare(ctx context.Context, steps []change.Step) (pipelin
 
 func (p *preparation) prepareOne(ctx context.Context, request change.Request) (*pipeline, error) {
 	pipeline, err := newPipeline(ctx, p.caller, p.plan, request)
-	if err == nil && p.lock != nil && !resolve.IsBulk(pipeline.request) { // whose chunks are locked one by one
+	switch {
+	case err != nil:
+	case !resolve.IsBulk(pipeline.request) && p.lock != nil: // chunks are locked one by one
 		p.release, err = p.lock(ctx, pipeline.env, pipeline.request)
+	case resolve.IsBulk(pipeline.request) && p.chunkBytes > maxChunkBytes:
+		err = fault.New(fault.Invalid, "bulk.plan_too_large")
 	}
 	if err != nil {
 		return nil, err
@@ -64,6 +74,11 @@ func (p *preparation) prepareOne(ctx context.Context, request change.Request) (*
 	pipeline.options = p.options
 	if err := pipeline.prepare(ctx); err != nil {
 		return nil, err
+	}
+	if pipeline.isBulk() {
+		for _, chunk := range pipeline.work.Chunks {
+			p.chunkBytes += len(chunk)
+		}
 	}
 	pipeline.prepared.Summary.Dependent = pipeline.isDependent()
 	return pipeline, nil

@@ -47,11 +47,14 @@ func (s *Service) ProposePlan(ctx context.Context, caller *identity.Caller, plan
 	if plan.Title != "" {
 		refusal = refusalOfPlan(plan, pipelines, refusal)
 	}
-	if refusal != nil {
-		// The first of two concurrent tries may have been made meanwhile, and have deleted the record.
+	// The first of two concurrent tries may have begun meanwhile. It may have deleted the record, or have raised some
+	// of the prices that this one has then read.
+	if refusal != nil || slices.ContainsFunc(pipelines, (*pipeline).isBulk) {
 		if earlier, err := s.earlier(ctx, caller, plan.IdempotencyKey, digest); earlier != nil || err != nil {
 			return earlier, err
 		}
+	}
+	if refusal != nil {
 		return nil, refusal
 	}
 	row, err := newRow(caller, plan, pipelines, digest)

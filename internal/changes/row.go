@@ -36,7 +36,7 @@ func newRow(
 		outcome, err = exactjson.Encode(execute.Unasked(pipelines[0].env, pipelines[0].prepared))
 		row.Status, first.Status, first.Outcome = string(change.NeedsInput), string(change.NeedsInput), string(outcome)
 	case slices.ContainsFunc(pipelines, (*pipeline).needsApproval):
-	case plan.Title != "" || pipelines[0].work != nil:
+	case plan.Title != "" || pipelines[0].isBulk():
 		row.Automatic, row.Lease, row.Status = true, now.Add(leaseLength), string(change.Approved)
 	default:
 		row.Automatic, row.Lease, row.Files = true, now.Add(leaseLength), nil
@@ -59,7 +59,7 @@ func addSteps(row *store.NewProposal, plan change.Plan, pipelines []*pipeline) e
 		if file := p.request.File; file != nil && file.Data != nil {
 			row.Files = append(row.Files, store.StepFile{Position: i, Data: file.Data})
 		}
-		if p.work != nil {
+		if p.isBulk() {
 			p.work.Position = i
 			row.Work = append(row.Work, *p.work)
 		}

@@ -135,7 +135,8 @@ func (r *run) stop(ctx context.Context, step *Step, refusal error) error {
 	}
 	proposal, failure := r.proposal, fault.From(refusal)
 	to := change.Failed
-	step.Status, step.Outcome = change.Pending, change.Outcome{Problem: failure.Message}
+	step.Status = change.Pending
+	step.standStill(change.Outcome{Problem: failure.Message})
 	switch {
 	case errors.Is(refusal, errTaken):
 		return refusal

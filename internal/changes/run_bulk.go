@@ -63,6 +63,8 @@ func (b *bulkRun) next(ctx context.Context) error {
 	env, err := orm.Open(ctx, b.caller, c.Request.View)
 	if err != nil {
 		return err
+	} else if env.CompanyID() != b.step.Summary.Bulk.Company {
+		return errChanged(locale.New("bulk.other_company"), nil)
 	}
 	b.step.chunk = c
 	part := bulk.NewPart(c.Chunk, len(c.outcome.Items), b.size, b.ids)
@@ -78,8 +80,9 @@ func (b *bulkRun) next(ctx context.Context) error {
 	case p == nil:
 		b.step.record(env, part.Outcomes)
 		return b.settle(ctx, b.proposal, b.step, change.Approved)
-	case p.prepared.Summary.Irreversible && !b.step.Summary.Irreversible:
-		return b.narrow(ctx, env, part, fault.New(fault.Invalid, "bulk.irreversible"))
+	}
+	if surprise := bulk.Surprise(b.step.Request.Kind, b.step.Summary, p.prepared.Summary); surprise != nil {
+		return b.narrow(ctx, env, part, surprise)
 	}
 	return b.sendPart(ctx, p, part)
 }

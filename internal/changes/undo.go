@@ -106,7 +106,7 @@ func reverseSteps(steps []*Step, takeBack func(*Step) (*Proposal, error)) (left 
 			left[step.Position], first = err, cmp.Or(first, err)
 		}
 		reversed = reversed || err == nil
-		if err != nil && !fault.IsRefusal(err) || err == nil && (now.Status == change.Unknown || now.IsRunning()) {
+		if err != nil && !fault.IsRefusal(err) || err == nil && now.undoEndsAt(step.Position) {
 			break
 		}
 	}
@@ -114,6 +114,12 @@ func reverseSteps(steps []*Step, takeBack func(*Step) (*Proposal, error)) (left 
 		return left, nil
 	}
 	return nil, first
+}
+
+// undoEndsAt reports whether the undo of a step has left it in doubt, to another process, or halfway.
+func (p *Proposal) undoEndsAt(position int) bool {
+	step := p.Steps[position]
+	return p.Status == change.Unknown || p.IsRunning() || step.IsBulk() && !step.Outcome.UndoRefusal.IsZero()
 }
 
 // noteUndoRefusals stores why an undo has left some steps, unless another press has taken them back since.

@@ -61,7 +61,7 @@ func (s *Service) resumeUndo(ctx context.Context, proposal *Proposal) error {
 	}
 	s.inBackground(ctx, proposal.ID, func() error {
 		u, session := &bulkUndo{Service: s, proposal: proposal, step: step}, step.Progress.Undo.Session
-		if err := u.all(ctx); err != nil || proposal.IsRunning() || !step.Outcome.UndoRefusal.IsZero() {
+		if err := u.all(ctx); err != nil || proposal.undoEndsAt(step.Position) {
 			return err
 		}
 		person, err := u.person(ctx, session)

@@ -108,7 +108,7 @@ func (s *Store) hasSameDecisions(ctx context.Context, other *Store) (bool, error
 
 // restoredOutcome is the outcome of a step that waited when the backup was made.
 const restoredOutcome = `{"problem":"The gateway was restored from a backup in which this change was still waiting. ` +
-	`It may have been approved after that."}`
+	`It may have been approved after that.","restored":true}`
 
 // suspendAfterRestore makes the outcome of unfinished proposals unknown, and pauses every connection. It also ends the
 // console sessions, in which a connection could be resumed.

@@ -38,13 +38,10 @@ func bulkResultOf(step *changes.Step) (result bulkResult) {
 	bulk, progress := step.Summary.Bulk, step.Progress
 	counts := &recordCounts{
 		Total: bulk.Records(), Created: progress.Created, Updated: progress.Updated, Undone: progress.Undone,
-		Left: progress.Left.Count,
-	}
-	if step.Status == change.Unknown {
-		counts.InDoubt = progress.Sending
+		Left: progress.Left.Count, InDoubt: step.InDoubt(),
 	}
 	if step.Begun() {
-		counts.NotReached = counts.Total - progress.Reached() - counts.InDoubt
+		counts.NotReached = step.NotReached()
 	}
 	if step.Request.Kind == change.Update { // the records of an import may be none that the app can read
 		if counts.LeftIDs = progress.Left.IDs; counts.NotReached > 0 {
@@ -69,7 +66,7 @@ func leftOut(step *changes.Step) locale.Message {
 	return locale.Message{}
 }
 
-const neverTwice = "Never propose multiply or add again for the records that are done."
+const neverTwice = "Never propose multiply or add again for the records that are done or in doubt."
 
 // adviceOnBulk is "" where the advice on any other proposal holds.
 func adviceOnBulk(proposal *changes.Proposal) string {
@@ -77,7 +74,8 @@ func adviceOnBulk(proposal *changes.Proposal) string {
 		return missing.String() + " Give the person approve_url, then call get_proposal with wait_seconds."
 	}
 	at := slices.IndexFunc(proposal.Steps, func(step *changes.Step) bool {
-		return step.Partial() && step.IsBulk() || step.Begun() && (step.Status != change.Applied || step.Progress.Undo != nil)
+		return step.IsBulk() && (step.Partial() || step.InDoubt() > 0) ||
+			step.Begun() && (step.Status != change.Applied || step.Progress.Undo != nil)
 	})
 	if at < 0 {
 		return ""

@@ -29,6 +29,8 @@ type BulkSummary struct {
 	Creates int `json:"creates,omitzero"`
 	Updates int `json:"updates,omitzero"`
 	Chunks  int `json:"chunks,omitzero"`
+	// Company is the one that Odoo is to act in, to which a value such as a cost belongs.
+	Company int64 `json:"company,omitzero"`
 	// Missing says what the person must supply or answer before the step can be approved.
 	Missing locale.Message `json:"missing,omitzero"`
 	// Sums add up, over all records, the numbers that an update calculates.
@@ -55,10 +57,18 @@ type Item struct {
 	Name string `json:"name,omitzero"`
 	// Before is what an existing record held, when the step was proposed, in the fields that are overwritten.
 	Before Values `json:"before,omitempty"`
+	// Shown has, by field, the values that a person could not read as Odoo takes them, such as the id of a link.
+	Shown map[string]Shown `json:"shown,omitempty"`
 	// Links has, by field, the row whose new record it is to link to.
 	Links map[string]int `json:"links,omitempty"`
 	// Planned is what the record will hold. It is kept only for the later steps of a plan.
 	Planned odoo.Record `json:"planned,omitempty"`
+}
+
+// Shown is an old and a new value in words. After is empty if the new value can be read as it is.
+type Shown struct {
+	Before locale.Message `json:"before,omitzero"`
+	After  locale.Message `json:"after,omitzero"`
 }
 
 // ChunkOutcome is what came of a chunk.

@@ -55,6 +55,8 @@ type Outcome struct {
 	Result jsontext.Value `json:"result,omitzero"`
 	// Problem says why the change is not simply done.
 	Problem locale.Message `json:"problem,omitzero"`
+	// Restored is true if the step is unknown because a backup was restored, in which it had not ended.
+	Restored bool `json:"restored,omitzero"`
 	// StaleReason takes the place of Problem on the page, where that is advice to the app.
 	// Changed has the values of a stale step that differ.
 	StaleReason locale.Message `json:"stale_reason,omitzero"`

@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
@@ -12,6 +13,8 @@ type Prepared struct {
 	// Request has every name resolved and every value as Odoo takes it. Preparing it again gives the same.
 	Request Request `json:"request"`
 	Summary Summary `json:"summary"`
+	// Owners are the companies that its records belong to, by name.
+	Owners []string `json:"owners,omitempty"`
 	// Fingerprint is the digest of Request and of all in Odoo that Summary rests on.
 	// If preparing on approval gives another one, the proposal is stale.
 	Fingerprint string `json:"fingerprint"`

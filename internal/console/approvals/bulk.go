@@ -84,16 +84,11 @@ func (r reader) counts(step *changes.Step, running bool) (counts []count) {
 	add("Created", progress.Created)
 	add("Updated", progress.Updated)
 	add("Left out", progress.Left.Count)
-	switch rest := step.Summary.Bulk.Records() - progress.Reached(); {
-	case step.Status == change.Unknown && progress.Sending == 0: // a backup was restored
-		add("In doubt", rest)
-	case step.Status == change.Unknown:
-		add("In doubt", progress.Sending)
-		add("Not sent", rest-progress.Sending)
-	case running && progress.Undo == nil:
-		add("Still to do", rest)
-	default:
-		add("Not sent", rest)
+	add("In doubt", step.InDoubt())
+	if running && progress.Undo == nil {
+		add("Still to do", step.NotReached())
+	} else {
+		add("Not sent", step.NotReached())
 	}
 	add("Undone", progress.Undone)
 	add("Not taken back", progress.Kept.Count)
@@ -132,8 +127,8 @@ func (c card) bulkLabel(step *changes.Step) (label statusLabel, ok bool) {
 		return statusLabel{"Not applied", "warn", "All of its records were left out."}, true
 	case step.Partial():
 		return statusLabel{"Partly applied", "warn", "Some records were left out. All others were saved."}, true
-	case step.Begun() && (step.Status == change.Failed || step.Status == change.Pending && !c.Waits()):
-		return statusLabel{"Partly applied", "warn", "It stopped before its end. The records that were saved stand."}, true
+	case step.Begun() && step.Status != change.Applied && step.Status != change.Undone && !c.Waits():
+		return statusLabel{"Partly applied", "warn", "It stopped before its end. What was saved stands."}, true
 	}
 	return label, false
 }

@@ -97,8 +97,10 @@ func (c card) UndoMeans() string {
 	switch {
 	case c.IsPlan():
 		return "Undo takes back the steps that it can, from the last to the first. It leaves what later work rests on."
+	case c.first().Progress.Created > 0:
+		return "Undo deletes the new records and restores the earlier values. It leaves each that later work rests on."
 	case c.first().IsBulk():
-		return "Undo deletes what was created and restores the earlier values. It leaves each record that later work rests on."
+		return "Undo restores the earlier values. It leaves each record that later work rests on."
 	case c.first().Outcome.Undo.Created != nil:
 		return "Undo deletes what was created, unless somebody has worked on it or linked to it since."
 	}

@@ -31,6 +31,9 @@ func overwritten(e *resolve.Edit, record odoo.Record) change.Values {
 	replaces := func(c *resolve.Command) bool { return c.Kind == odoo.CommandSet }
 	values := change.Values{}
 	for _, a := range e.Assignments {
+		if lines := overwrittenInLines(a); lines != nil {
+			values[linesKey(a.Field)] = lines
+		}
 		if a.List != nil && !slices.ContainsFunc(a.List.Commands, replaces) {
 			continue
 		}
@@ -43,6 +46,19 @@ func overwritten(e *resolve.Edit, record odoo.Record) change.Values {
 	return values
 }
 
+// linesKey is no field's name.
+func linesKey(list *odoo.Field) string { return list.Name + ".lines" }
+
+// overwrittenInLines is overwritten for each of the lines that an assignment updates.
+func overwrittenInLines(a *resolve.Assignment) (lines []any) {
+	if a.List != nil {
+		for _, line := range a.List.Lines(odoo.CommandUpdate) {
+			lines = append(lines, overwritten(line, line.Before[0]))
+		}
+	}
+	return lines
+}
+
 // changedField returns a field of the change's nth record that holds neither what it did nor what it is to, or nil.
 // The latter is no surprise: Odoo copies some values from the records of an earlier chunk.
 func changedField(c *resolve.Change, n int, item change.Item) *odoo.Field {
@@ -50,7 +66,8 @@ func changedField(c *resolve.Change, n int, item change.Item) *odoo.Field {
 	now, wanted := overwritten(e, record), overwritten(e, e.AsRead(record))
 	for _, field := range e.Fields() {
 		held, replaced := now[field.Name]
-		if replaced && !orm.Equal(held, item.Before[field.Name]) && !orm.Equal(held, wanted[field.Name]) {
+		if replaced && !orm.Equal(held, item.Before[field.Name]) && !orm.Equal(held, wanted[field.Name]) ||
+			!orm.Equal(now[linesKey(field)], item.Before[linesKey(field)]) {
 			return field
 		}
 	}

@@ -78,9 +78,10 @@ func (w *Work) keep(c checked) error {
 	chunk := change.Chunk{Request: c.prepared.Request}
 	for i, record := range c.records {
 		e, before := editOf(c.resolved, i)
+		entry := c.prepared.Summary.Entries[i]
 		item := change.Item{
-			Row: record.Row, Name: c.prepared.Summary.Entries[i].Name.String(), Links: record.Links,
-			Before: overwritten(e, before),
+			Row: record.Row, Name: entry.Name.String(), Links: record.Links,
+			Before: overwritten(e, before), Shown: inWords(e, entry),
 		}
 		if w.env.Plan.HasLater {
 			item.Planned = e.AsRead(before)

@@ -8,6 +8,7 @@ import (
 	"odoo-mcpd/internal/changes/internal/describe"
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/changes/internal/resolve"
+	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 )
@@ -18,9 +19,19 @@ const maxAlike = 3
 // overview is what the summaries of the chunks come to.
 type overview struct {
 	summary change.Summary
+	// company is the one that Odoo acts in, and owners are those that the records belong to.
+	company string
+	owners  []string
 	// omitted is true if there were more warnings than are kept.
 	omitted bool
 	sums    []*sum
+	fields  []*fieldCount
+}
+
+// fieldCount counts the records that get a value in a field.
+type fieldCount struct {
+	field   *odoo.Field
+	records int
 }
 
 // sum adds up a field over the records that have one currency.
@@ -34,9 +45,7 @@ type sum struct {
 
 func (o *overview) add(c checked) {
 	own, all := c.prepared.Summary, &o.summary
-	if all.Entries == nil {
-		all.Company = own.Company
-	}
+	o.company, o.owners = c.resolved.Company.Name, orm.Unique(append(o.owners, c.prepared.Owners...))
 	all.Entries = append(all.Entries, own.Entries[:min(len(c.records), change.MaxSamples-len(all.Entries))]...)
 	all.Irreversible = all.Irreversible || own.Irreversible
 	if all.Note.IsZero() {
@@ -53,12 +62,29 @@ func (o *overview) add(c checked) {
 	for i := range c.records {
 		e, before := editOf(c.resolved, i)
 		for _, a := range e.Assignments {
-			if a.Arithmetic != nil {
+			if o.countOf(a.Field).records++; a.Arithmetic != nil {
 				currency, _ := e.Model.CurrencyOf(a.Field)
 				o.sumOf(a, before.Link(currency).Name).add(a, before, e.AsRead(before))
 			}
 		}
 	}
+}
+
+func (o *overview) countOf(field *odoo.Field) *fieldCount {
+	at := slices.IndexFunc(o.fields, func(c *fieldCount) bool { return c.field.Name == field.Name })
+	if at < 0 {
+		at, o.fields = len(o.fields), append(o.fields, &fieldCount{field: field})
+	}
+	return o.fields[at]
+}
+
+// writtenFields names each field that some record gets a value in.
+func (o *overview) writtenFields() locale.Message {
+	words := make([]locale.Message, len(o.fields))
+	for i, c := range o.fields {
+		words[i] = locale.New("bulk.field_in", describe.Label(c.field), locale.Number(float64(c.records), 0))
+	}
+	return locale.Join(", ", words...)
 }
 
 func (o *overview) keeps(warning locale.Message) bool {
@@ -71,8 +97,26 @@ func (o *overview) keeps(warning locale.Message) bool {
 		}
 	}
 	o.omitted = o.omitted || alike == maxAlike
-	// Every bulk step is saved in parts, and says so.
-	return alike < maxAlike && !warning.Has("warning.one_after_another")
+	return alike < maxAlike && !goesWithoutSaying(warning)
+}
+
+// goesWithoutSaying is true of the warning that records are saved in parts, as those of every bulk step are.
+func goesWithoutSaying(warning locale.Message) bool { return warning.Has("warning.one_after_another") }
+
+// Surprise refuses some records of a step that would now do what its page has not warned of. The records of an import
+// are expected to, since they link to those of its earlier rows only when they are sent.
+func Surprise(kind change.Kind, shown, now change.Summary) error {
+	isNew := func(warning locale.Message) bool {
+		isAlike := func(old locale.Message) bool { return old.Code() == warning.Code() }
+		return !slices.ContainsFunc(shown.Warnings, isAlike) && !goesWithoutSaying(warning)
+	}
+	switch {
+	case now.Irreversible && !shown.Irreversible:
+		return fault.New(fault.Invalid, "bulk.irreversible")
+	case kind != change.Import && slices.ContainsFunc(now.Warnings, isNew):
+		return fault.New(fault.Invalid, "bulk.new_effect")
+	}
+	return nil
 }
 
 func (o *overview) sumOf(a *resolve.Assignment, currency string) *sum {
@@ -119,13 +163,14 @@ func (w *Work) Finish(prepared *change.Prepared) {
 	for _, s := range w.shown.sums {
 		w.Summary.Sums = append(w.Summary.Sums, s.row())
 	}
-	w.Summary.HasReport = w.Report != nil
+	w.Summary.HasReport, w.Summary.Company = w.Report != nil, w.env.CompanyID()
 	if summary.Entries == nil {
 		summary.Entries = chunks.Entries
 	}
-	if summary.Company = chunks.Company; chunks.Company.IsZero() && w.env.CompanyID() == w.env.Caller.User.Company.ID {
-		summary.Company = locale.Text(w.env.Caller.User.Company.Name)
+	if own := w.env.Caller.User.Company; w.Summary.Company == own.ID { // a step without chunks has it too
+		w.shown.company = own.Name
 	}
+	summary.Company = describe.Companies(w.shown.company, w.shown.owners)
 	summary.Warnings = append(summary.Warnings, chunks.Warnings...)
 	if w.shown.omitted {
 		summary.Warnings = append(summary.Warnings, locale.New("bulk.more_warnings"))

@@ -43,6 +43,8 @@ func (w *Work) Update(ctx context.Context) (*change.Prepared, error) {
 	ids, values := w.request.IDs, w.request.Values
 	if len(values) != 1 && len(values) != len(ids) {
 		return nil, fault.New(fault.Invalid, "changes.values_ids_mismatch", len(values), len(ids))
+	} else if err := resolve.CheckVolume(ids, values); err != nil {
+		return nil, err
 	}
 	all := make([]Record, len(ids))
 	for i, id := range ids {
@@ -54,5 +56,9 @@ func (w *Work) Update(ctx context.Context) (*change.Prepared, error) {
 	}
 	label, err := w.env.Conn.ModelLabel(ctx, w.env.SchemaKey(w.request.Model))
 	title := locale.New("summary.update", locale.New("summary.records", locale.Number(float64(len(ids)), 0), label))
-	return &change.Prepared{Request: w.request, Summary: change.Summary{Title: title}}, err
+	summary := change.Summary{Title: title}
+	if !allEqual(values) { // the samples then say nothing of the other records
+		summary.Warnings = []locale.Message{locale.New("bulk.values_differ", w.shown.writtenFields())}
+	}
+	return &change.Prepared{Request: w.request, Summary: summary}, err
 }

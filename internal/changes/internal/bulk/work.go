@@ -156,9 +156,12 @@ func (w *Work) requestFor(records []Record) change.Request {
 	if request.Kind == change.Update || slices.Max(request.ExternalIDs) == "" {
 		request.ExternalIDs = nil
 	}
-	differs := func(values change.Values) bool { return !reflect.DeepEqual(values, request.Values[0]) }
-	if request.Kind == change.Update && !slices.ContainsFunc(request.Values, differs) {
+	if request.Kind == change.Update && allEqual(request.Values) {
 		request.Values = request.Values[:1]
 	}
 	return request
+}
+
+func allEqual(all []change.Values) bool {
+	return !slices.ContainsFunc(all, func(values change.Values) bool { return !reflect.DeepEqual(values, all[0]) })
 }

@@ -36,6 +36,15 @@ func Link(link odoo.Link) locale.Message {
 	return locale.Text(cmp.Or(link.Name, fmt.Sprintf("#%d", link.ID)))
 }
 
+// Companies names those that some records belong to. The one that Odoo acts in is still named: a value that is kept
+// per company, such as a cost price, is set for that one.
+func Companies(acting string, owners []string) locale.Message {
+	if names := strings.Join(owners, ", "); names != "" && names != acting {
+		return locale.New("summary.working_as", names, acting)
+	}
+	return locale.Text(acting)
+}
+
 // Value shows a value of any field but a list, as Odoo holds it or is sent it.
 func Value(field *odoo.Field, value any, zone *time.Location) locale.Message {
 	switch {

@@ -7,7 +7,6 @@ package preview
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -49,7 +48,7 @@ func Change(
 		basis: []any{c.Company.ID}, shared: map[sharedField]any{},
 		prepared: change.Prepared{
 			Request: c.Request, Question: prediction.Question,
-			Summary: change.Summary{Company: locale.Text(c.Company.Name), Binds: true},
+			Summary: change.Summary{Binds: true},
 		},
 		translations: &translation.Guard{
 			Env: env, Translates: func(any) bool { return translation.Intended(env, c.Request) },
@@ -158,10 +157,7 @@ func (p *previewer) listRecords() {
 	p.nameCompanies(companies)
 }
 
-// nameCompanies names the companies that the records belong to. The one that Odoo acts in is still named:
-// a value that is kept per company, such as a cost price, is set for that one.
-func (p *previewer) nameCompanies(names []string) {
-	if owners := strings.Join(orm.Unique(names), ", "); owners != "" && owners != p.change.Company.Name {
-		p.prepared.Summary.Company = locale.New("summary.working_as", owners, p.change.Company.Name)
-	}
+func (p *previewer) nameCompanies(owners []string) {
+	p.prepared.Owners = orm.Unique(owners)
+	p.prepared.Summary.Company = describe.Companies(p.change.Company.Name, p.prepared.Owners)
 }

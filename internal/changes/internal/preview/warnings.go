@@ -32,11 +32,11 @@ func (p *previewer) warnOfRisk(e *resolve.Edit, a *resolve.Assignment) {
 	}
 }
 
-// isFollowed reports whether a change of a field may reach a record's followers. To archive a record that has stages,
-// such as a lead, also says how it has ended.
+// isFollowed reports whether a change of a field may reach a record's followers.
 func isFollowed(model *orm.Model, name string) bool {
 	hasStages := model.Schema().Fields[catalog.StageField] != nil
-	return model.HasChatter() && (slices.Contains(catalog.FollowedFields, name) || name == "active" && hasStages)
+	return model.HasChatter() &&
+		(slices.Contains(catalog.FollowedFields, name) || hasStages && slices.Contains(catalog.MovingFields, name))
 }
 
 // warnOfUndo says before approval what an undo could not take back.

@@ -11,7 +11,6 @@ import (
 	"odoo-mcpd/internal/changes/internal/orm"
 	"odoo-mcpd/internal/kit/exactjson"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
@@ -110,12 +109,20 @@ func (d *Draft) calculateEdit(ctx context.Context, e *Edit) error {
 func (d *Draft) calculate(ctx context.Context, e *Edit, a *Assignment) (float64, error) {
 	old, _ := e.Before[0][a.Field.Name].(float64)
 	exact, decimals := a.Arithmetic.apply(old)
+	if math.Abs(round(exact, 0)) >= maxResult {
+		return 0, fault.New(fault.Invalid, "bulk.result_too_large")
+	}
 	switch a.Field.Type {
 	case odoo.Integer:
 		decimals = 0
 	case odoo.Monetary:
 		currency, _ := e.Model.CurrencyOf(a.Field)
-		return finite(locale.RoundAmount(round(exact, decimals), e.Before[0].Link(currency).Name))
+		unit, err := d.smallestUnit(ctx, e.Before[0].Link(currency).ID)
+		if err != nil {
+			return 0, err
+		}
+		units := decimal(round(exact.Quo(exact, unit), 0))
+		exact, decimals = units.Mul(units, unit), decimalsOf(unit)
 	default:
 		digits, err := orm.Memoize(d.env, "digits "+e.Model.Name()+" "+a.Field.Name, func() (odoo.Digits, error) {
 			return d.env.Conn.Digits(ctx, e.Model.Name(), a.Field.Name, d.env.Context)
@@ -129,7 +136,18 @@ func (d *Draft) calculate(ctx context.Context, e *Edit, a *Assignment) (float64,
 			decimals = max(digits.Decimals, decimalsOf(decimal(old)))
 		}
 	}
-	return finite(round(exact, decimals))
+	return round(exact, decimals), nil
+}
+
+// smallestUnit is a currency's rounding in this Odoo, which need not be the standard's. Without one, it is a cent.
+func (d *Draft) smallestUnit(ctx context.Context, currency int64) (*big.Rat, error) {
+	found, err := d.find(ctx, "res.currency", orm.Without([]int64{currency}, []int64{0}), "rounding")
+	if len(found) == 1 {
+		if unit, _ := found[0]["rounding"].(float64); unit > 0 {
+			return decimal(unit), nil
+		}
+	}
+	return big.NewRat(1, 100), err
 }
 
 // apply calculates in decimal, as a person does. It also returns how many decimals the result has.
@@ -165,10 +183,3 @@ func round(number *big.Rat, decimals int) float64 {
 
 // maxResult is where a float stops holding every whole number.
 const maxResult = 1e15
-
-func finite(result float64) (float64, error) {
-	if math.IsNaN(result) || math.Abs(result) >= maxResult {
-		return 0, fault.New(fault.Invalid, "bulk.result_too_large")
-	}
-	return result, nil
-}

@@ -14,13 +14,13 @@ func IsBulk(request change.Request) bool {
 	return request.Kind == change.Import || len(request.IDs) > orm.MaxRecords
 }
 
-// checkCount bounds a request's ids. Only an update of records that exist can be a bulk step. A program that uses
-// Odoo's own API expects its write to be one transaction.
-func checkCount(request change.Request) error {
+// checkCount bounds a request's ids. Only an update of records that exist can be a bulk step, and only if it is
+// proposed as one. A program that uses Odoo's own API expects its write to be one transaction.
+func checkCount(plan *orm.Plan, request change.Request) error {
 	switch count := len(request.IDs); {
 	case count <= orm.MaxRecords:
 		return nil
-	case request.Kind != change.Update || request.OdooShaped || request.File != nil ||
+	case request.Kind != change.Update || request.OdooShaped || request.File != nil || plan.Stored ||
 		len(orm.Existing(request.IDs)) < count:
 		return errIDs()
 	case count > change.MaxBulkRecords:
@@ -31,6 +31,20 @@ func checkCount(request change.Request) error {
 
 // ErrTooMany refuses a bulk step that is too large.
 func ErrTooMany() error { return fault.New(fault.Invalid, "bulk.too_many", change.MaxBulkRecords) }
+
+// maxVolume bounds the values of an update that keeps them for each of its records.
+const maxVolume = 32 << 20
+
+// CheckVolume refuses an update whose values, given once for many records, come to too much.
+func CheckVolume(ids []int64, values []change.Values) error {
+	volume := 0
+	for i := range ids {
+		if volume += len(orm.JSON(values[min(i, len(values)-1)])); volume > maxVolume {
+			return fault.New(fault.Invalid, "bulk.values_too_large", maxVolume>>20)
+		}
+	}
+	return nil
+}
 
 // importModule is the module of the external ids that are given without one, as in Odoo's own import.
 const importModule = "__import__"

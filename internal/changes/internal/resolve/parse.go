@@ -49,7 +49,7 @@ func Normalize(env *orm.Env, request change.Request) (change.Request, error) {
 		return request, err
 	}
 	request.IDs = orm.Unique(request.IDs)
-	return request, checkCount(request)
+	return request, checkCount(env.Plan, request)
 }
 
 func errIDs() error { return fault.New(fault.Invalid, "changes.ids_needed", orm.MaxRecords) }
@@ -111,6 +111,9 @@ func (d *Draft) parseUpdate(ctx context.Context) (err error) {
 	if file := d.Request.File; file != nil {
 		given = []change.Values{{file.Field: file}}
 	} else if len(given) == 1 && len(ids) > 1 && mayCalculate(ctx, d.Model, given[0]) {
+		if err := CheckVolume(ids, given); err != nil {
+			return err
+		}
 		given = slices.Repeat(given, len(ids))
 	}
 	switch {

@@ -52,7 +52,8 @@ func companyField(model *orm.Model) []string {
 // Resolve looks up every record that the draft names, and so completes its Change.
 func (d *Draft) Resolve(ctx context.Context) error {
 	for _, resolve := range []func(context.Context) error{
-		d.resolveCompany, d.resolveRecords, d.resolveRefs, d.resolveEdits, d.resolveArithmetic, d.resolvePost, d.resolveArguments,
+		d.resolveCompany, d.resolveRecords, d.resolveRefs, d.resolveEdits, d.resolveArithmetic,
+		d.resolvePost, d.resolveArguments,
 	} {
 		if err := resolve(ctx); err != nil {
 			return err

@@ -26,13 +26,16 @@ each_plus: >-
 each_times: >-
   %s, each times %s
 empty: empty
+field_in: “%s” in %s of them
 followers: >-
-  Odoo may notify each record's followers that “%s” has changed, or send a stage's own mail. That cannot be prevented.
+  Odoo may send a mail for each record, since “%s” changes: to followers, or from a stage's own template. That cannot be
+  prevented.
 greater: >-
   %s is greater than %s
 ids_or_domain: 'Give record_ids, or a domain with at least one condition. For all records, that is [["id", ">", 0]].'
 incomplete: It cannot be approved yet. %s
 interrupted: It was interrupted, and goes on where it stopped if it is approved again.
+irreversible: The change to this record turns out to be one that cannot be undone.
 is: >-
   %s is %s
 is_not: >-
@@ -44,9 +47,13 @@ less: >-
 left_out: >-
   %s of the %s records were left out, since they had changed or were refused.
 link_target_missing: It links to the new record of row %s, which is left out.
+list_gains: gains %s
+list_loses: loses %s
+list_same: no change
 matches: >-
   %s matches %s
 more_warnings: More records have warnings like these.
+new_effect: The change to this record would now have an effect of which the page did not warn.
 "not": not (%s)
 not_notified: Odoo does not notify those who are assigned or invited, as it would for a few records.
 not_revisable: Only an import that waits, and has not begun, can be changed.
@@ -54,8 +61,10 @@ nothing_matches: >-
   No record of %s matches the domain, so there is nothing to change. Try it with search_records. Archived records match
   only if the domain names "active".
 or: or
+other_company: Your default company in Odoo is no longer the one for which this was proposed.
 others: >-
   %s others
+plan_too_large: The imports and bulk changes before this step are as much as one plan can hold. Propose it by itself.
 quoted: “%.80s”
 refused_in_a_row: >-
   It stopped after %s records in a row were refused. The last reason was: %s
@@ -67,6 +76,9 @@ step_too_large: >-
 too_many: One change can have at most %s records. Narrow it, or propose it in parts.
 too_many_refused: >-
   More than %s rows are refused. Correct them, and try again. For example, row %s: %s
-values_or_records: Give either values or records.
-irreversible: The change to this record turns out to be one that cannot be undone.
 undo_stopped: The undo has stopped. Press Undo to go on. %s
+values_differ: >-
+  The records get different values, so check the list of all records. This sets %s.
+values_or_records: Give either values or records.
+values_too_large: >-
+  For all of these records together, the values come to more than %s MB. Narrow it, or propose it in parts.
