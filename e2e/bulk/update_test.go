@@ -57,7 +57,8 @@ func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
 	gt.Contains(t, c.Page(t, change).Text(), "Partly undone", "Rake 0 has been changed again")
 
 	t.Run("a few come out as an ordinary update", func(t *testing.T) {
-		few := gt.Args{"model": products, "record_ids": ids[1:3], "values": gt.Args{"list_price": gt.Args{"add": -0.99}}}
+		lower := gt.Args{"list_price": gt.Args{"add": -0.99}}
+		few := gt.Args{"model": products, "record_ids": ids[1:3], "values": lower}
 		applied := c.Apply(t, "update_record", few, "99.01")
 		gt.Same(t, applied.IDs, ids[1:3])
 		gt.Same(t, c.tally(t, products, ids[1:3], "list_price"), map[string]int{"10": 1, "99.01": 1})
@@ -103,7 +104,8 @@ func TestReassigningManyContactsMailsNobody(t *testing.T) {
 func failWith(tap *gt.Tap, ids []int64) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // one that is cut short fails in Odoo
-		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, fmt.Appendf(nil, "%d,%d", ids[0], ids[1])) {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if bytes.Contains(body, fmt.Appendf(nil, "%d,%d", ids[0], ids[1])) {
 			w.WriteHeader(http.StatusBadGateway)
 		} else {
 			tap.Odoo.ServeHTTP(w, r)
@@ -128,7 +130,8 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.tally(t, tags, ids[:many-1], "color"), map[string]int{"3": many - 2, "7": 1})
 		gt.Contains(t, c.Page(t, change).Text(), "Partly applied", "has been changed since")
 		list := c.list(t, change)
-		gt.Same(t, []int{strings.Count(list, ",saved,,color,1,3"), strings.Count(list, ",left out,")}, []int{many - 2, 2})
+		gt.Same(t, []int{strings.Count(list, ",saved,,color,1,3"), strings.Count(list, ",left out,")},
+			[]int{many - 2, 2})
 	})
 
 	t.Run("a record that Odoo refuses is left out", func(t *testing.T) {
@@ -172,7 +175,8 @@ func TestBulkUpdates(t *testing.T) {
 		change := c.Propose(t, "propose_plan", gt.Plan(
 			gt.StepOf("new", "create_record", gt.Create(tags, gt.Args{"name": name})),
 			gt.StepOf("moved", "update_record", updateWhere(tags, "parent_id", parent, gt.Args{"parent_id": "$new"})),
-			gt.StepOf("", "update_record", gt.Args{"model": tags, "record_ids": "$moved", "values": gt.Args{"color": 5}}),
+			gt.StepOf("", "update_record",
+				gt.Args{"model": tags, "record_ids": "$moved", "values": gt.Args{"color": 5}}),
 		))
 		applied := c.press(t, change, "Approve", "applied")
 		made := applied.Steps[0].IDs[0]

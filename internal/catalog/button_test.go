@@ -162,7 +162,9 @@ func TestPredictCancelling(t *testing.T) {
 		"sent, on 19":      {major: 19, records: `{"state":"sent"}`},
 	})
 	for _, cancel := range []*Button{saleOrderButtons["action_cancel"], purchaseOrderButtons["button_cancel"]} {
-		expect(t, cancel, map[string]prediction{"locked": {major: 14, records: `{"state":"done"}`, want: "cancel_locked"}})
+		expect(t, cancel, map[string]prediction{
+			"locked": {major: 14, records: `{"state":"done"}`, want: "cancel_locked"},
+		})
 	}
 }
 

@@ -138,7 +138,8 @@ func TestAChunkLeavesOutWhatHasChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	if summary := p.prepared.Summary; summary.Bulk.Updates != len(ids) || summary.Bulk.Chunks != 2 ||
-		len(summary.Entries) != change.MaxSamples || p.prepared.Request.IDs != nil || !p.prepared.Risky || writes(o) != "" {
+		len(summary.Entries) != change.MaxSamples || p.prepared.Request.IDs != nil || !p.prepared.Risky ||
+		writes(o) != "" {
 		t.Fatalf("it comes to %s", orm.JSON(p.prepared))
 	}
 	o.Set("res.partner", ids[0], odoo.Values{"ref": "a colleague's"})
@@ -196,7 +197,8 @@ func TestAChunkReachesNoFurtherThanThePageSaid(t *testing.T) {
 func TestThePageNamesTheCompaniesOfAllChunks(t *testing.T) {
 	o := newOdoo(t)
 	ids := addMany(o, "res.partner", odoo.Values{"name": "Many", "company_id": odoofake.CompanyID})
-	o.Set("res.partner", ids[orm.MaxRecords], odoo.Values{"company_id": o.Add("res.company", odoo.Values{"name": "Far"})})
+	far := o.Add("res.company", odoo.Values{"name": "Far"})
+	o.Set("res.partner", ids[orm.MaxRecords], odoo.Values{"company_id": far})
 	p := mustPrepare(t, o, "update res.partner "+orm.JSON(ids)+` {"ref":"new"}`)
 	localetest.Want(t, p.prepared.Summary.Company.String(), "summary.working_as", "My Company, Far")
 }
@@ -222,7 +224,8 @@ func TestTheListOfRecordsIsInWords(t *testing.T) {
 		got = append(got, strings.Join(line[5:], "|"))
 	}
 	want := []string{
-		"active|Yes|No", "category_id||loses Silver, gains Gold", "parent_id||Acme", "phone||1", "ref|" + long + "…|'=1",
+		"active|Yes|No", "category_id||loses Silver, gains Gold", "parent_id||Acme", "phone||1",
+		"ref|" + long + "…|'=1",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("it lists %q", got)
@@ -251,7 +254,8 @@ func TestAnUndoThatHasStoppedLeavesTheEarlierSteps(t *testing.T) {
 	plan := &Proposal{Status: change.Applied}
 	for position := range 2 {
 		plan.Steps = append(plan.Steps, &Step{
-			Position: position, Summary: change.Summary{Bulk: &change.BulkSummary{}}, Progress: change.Progress{Undoable: 1},
+			Position: position, Summary: change.Summary{Bulk: &change.BulkSummary{}},
+			Progress: change.Progress{Undoable: 1},
 		})
 	}
 	var tried []int
@@ -299,7 +303,8 @@ func TestTooManyIDsAreRefusedAtOnce(t *testing.T) {
 
 func newImport(t *testing.T, o *odoofake.Odoo, policy string) *bulk.Work {
 	t.Helper()
-	p, err := newPipeline(t.Context(), o.Caller(policy), &orm.Plan{}, change.Request{Kind: change.Import, Model: "res.partner"})
+	p, err := newPipeline(t.Context(), o.Caller(policy), &orm.Plan{},
+		change.Request{Kind: change.Import, Model: "res.partner"})
 	if err != nil {
 		t.Fatal(err)
 	}

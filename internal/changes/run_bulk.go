@@ -190,7 +190,8 @@ func (b *bulkRun) keepUndo(ctx context.Context, p *pipeline, outcome change.Outc
 	step.Outcome.Journal = addSamples(step.Outcome.Journal, outcome.Journal)
 	step.Outcome.Differing = addSamples(step.Outcome.Differing, outcome.Differing)
 	if err := b.move(ctx, b.proposal, b.proposal.Status, store.Move{}, step); err != nil {
-		b.logger.ErrorContext(ctx, "cannot store what was read back of a change", "proposal", b.proposal.ID, "error", err)
+		b.logger.ErrorContext(ctx, "cannot store what was read back of a change",
+			"proposal", b.proposal.ID, "error", err)
 	}
 }
 

@@ -137,7 +137,9 @@ func (u *bulkUndo) undoChunk(ctx context.Context, number int) error {
 	return nil
 }
 
-func (u *bulkUndo) undoPart(ctx context.Context, person *identity.Caller, reversal *change.Reversal, ids []int64) error {
+func (u *bulkUndo) undoPart(
+	ctx context.Context, person *identity.Caller, reversal *change.Reversal, ids []int64,
+) error {
 	started, request := time.Now(), u.step.chunk.Request
 	env, unlock, err := u.openForUndo(ctx, person, request, reversal, ids)
 	if err != nil {

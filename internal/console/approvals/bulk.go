@@ -41,7 +41,9 @@ type tallyList struct {
 
 func newBulkCard(r reader, c card, step *changes.Step) *bulkCard {
 	bulk, progress := step.Summary.Bulk, step.Progress
-	shown := &bulkCard{BulkSummary: bulk, Progress: progress, Left: r.tally(progress.Left), Kept: r.tally(progress.Kept)}
+	shown := &bulkCard{
+		BulkSummary: bulk, Progress: progress, Left: r.tally(progress.Left), Kept: r.tally(progress.Kept),
+	}
 	if bulk.Sums != nil {
 		shown.Sums = new(r.list([]change.Entry{{Rows: bulk.Sums}}))
 	}
@@ -117,8 +119,8 @@ func (c card) bulkLabel(step *changes.Step) (label statusLabel, ok bool) {
 	case c.IsRunning() && c.Status != change.Reverting && c.Done() == step.Position:
 		return statusLabel{"Being applied", "info", "It goes on if you leave this page."}, true
 	case step.Status == change.Unknown:
-		return statusLabel{"Unknown", "danger", "It has stopped. The records in doubt may or may not have been saved, " +
-			"and will not be sent again. Check them in Odoo."}, true
+		return statusLabel{"Unknown", "danger", "It has stopped. The records in doubt may or may not have been " +
+			"saved, and will not be sent again. Check them in Odoo."}, true
 	case step.Status == change.Undone && progress.Undone < progress.Done():
 		return statusLabel{"Partly undone", "warn", "Some of its records still stand."}, true
 	case step.Status == change.Applied && step.Summary.Bulk.Records() == 0:

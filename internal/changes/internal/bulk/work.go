@@ -148,7 +148,8 @@ func (w *Work) requestFor(records []Record) change.Request {
 		for field := range record.Links { // so that policy is asked about the field
 			values[field] = false
 		}
-		request.Values, request.ExternalIDs = append(request.Values, values), append(request.ExternalIDs, record.ExternalID)
+		request.Values = append(request.Values, values)
+		request.ExternalIDs = append(request.ExternalIDs, record.ExternalID)
 		if record.ID != 0 {
 			request.Kind, request.IDs = change.Update, append(request.IDs, record.ID)
 		}
