@@ -25,6 +25,9 @@ type Import struct {
 	Syncs []Sync
 	// Follows has, for a field without a column, another whose value a new record gets in it, as in Odoo's form.
 	Follows map[string]string
+	// Unsynced is the context in which Odoo does not look, for each new record, for values to copy along the model's
+	// Syncs. It is for records that have none of those links.
+	Unsynced map[string]any
 	// Among has, for a link, the records that its form offers.
 	Among map[string]domain.Node
 	// Within has, for a link, another that its record has too, and that tells it from its namesakes.
@@ -83,6 +86,7 @@ var contactImport = Import{
 		phrases("last name, surname, family name, nom de famille, nom, nachname, achternaam"),
 	},
 	Caseless: list("email"),
+	Unsynced: map[string]any{"_partners_skip_fields_sync": true}, // which Odoo's own import sets too
 	Canonical: map[string]func(string) string{
 		"website": func(address string) string { return strings.TrimPrefix(strings.ToLower(address), "http://") },
 		"vat":     func(id string) string { return taxIDSeparators.ReplaceAllString(strings.ToLower(id), "") },

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"regexp"
+	"slices"
 
 	"odoo-mcpd/internal/catalog"
 	"odoo-mcpd/internal/changes/change"
@@ -59,6 +60,9 @@ func (d *Draft) parseChunk() error {
 		return nil
 	}
 	d.Context = d.Context.With(catalog.QuietCreate)
+	if known := catalog.For(d.Request.Model); !setsSyncedLink(d.Request.Values, known.Syncs) {
+		d.Context = d.Context.With(known.Import.Unsynced)
+	}
 	for _, id := range d.Request.ExternalIDs {
 		if id != "" && !externalID.MatchString(id) {
 			return fault.New(fault.Invalid, "bulk.bad_external_id", id)
@@ -68,4 +72,11 @@ func (d *Draft) parseChunk() error {
 		d.Context = d.Context.With(change.Values{"_import_current_module": importModule})
 	}
 	return nil
+}
+
+func setsSyncedLink(records []change.Values, syncs []catalog.Sync) bool {
+	return slices.ContainsFunc(records, func(values change.Values) bool {
+		isSet := func(sync catalog.Sync) bool { return values[sync.Link] != nil || values[sync.List] != nil }
+		return slices.ContainsFunc(syncs, isSet)
+	})
 }
