@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
+	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
 )
 
@@ -54,7 +57,8 @@ func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
 	gt.Contains(t, c.Page(t, change).Text(), "Partly undone", "Rake 0 has been changed again")
 
 	t.Run("a few come out as an ordinary update", func(t *testing.T) {
-		few := gt.Args{"model": products, "record_ids": ids[1:3], "values": gt.Args{"list_price": gt.Args{"add": -0.99}}}
+		lower := gt.Args{"list_price": gt.Args{"add": -0.99}}
+		few := gt.Args{"model": products, "record_ids": ids[1:3], "values": lower}
 		applied := c.Apply(t, "update_record", few, "99.01")
 		gt.Same(t, applied.IDs, ids[1:3])
 		gt.Same(t, c.tally(t, products, ids[1:3], "list_price"), map[string]int{"10": 1, "99.01": 1})
@@ -100,7 +104,8 @@ func TestReassigningManyContactsMailsNobody(t *testing.T) {
 func failWith(tap *gt.Tap, ids []int64) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // one that is cut short fails in Odoo
-		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, fmt.Appendf(nil, "%d,%d", ids[0], ids[1])) {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if bytes.Contains(body, fmt.Appendf(nil, "%d,%d", ids[0], ids[1])) {
 			w.WriteHeader(http.StatusBadGateway)
 		} else {
 			tap.Odoo.ServeHTTP(w, r)
@@ -125,7 +130,8 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.tally(t, tags, ids[:many-1], "color"), map[string]int{"3": many - 2, "7": 1})
 		gt.Contains(t, c.Page(t, change).Text(), "Partly applied", "has been changed since")
 		list := c.list(t, change)
-		gt.Same(t, []int{strings.Count(list, ",saved,,color,1,3"), strings.Count(list, ",left out,")}, []int{many - 2, 2})
+		gt.Same(t, []int{strings.Count(list, ",saved,,color,1,3"), strings.Count(list, ",left out,")},
+			[]int{many - 2, 2})
 	})
 
 	t.Run("a record that Odoo refuses is left out", func(t *testing.T) {
@@ -158,6 +164,7 @@ func TestBulkUpdates(t *testing.T) {
 		failed.ExpectError(t, "records.hidden_field", "color")
 		gt.Same(t, failed.Records, halfway)
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"3": 200, "1": many - 200})
+		gt.Contains(t, c.Page(t, change).Text(), "Partly applied", "What changed in Odoo")
 		c.press(t, change, "Undo", "undone")
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 	})
@@ -168,7 +175,8 @@ func TestBulkUpdates(t *testing.T) {
 		change := c.Propose(t, "propose_plan", gt.Plan(
 			gt.StepOf("new", "create_record", gt.Create(tags, gt.Args{"name": name})),
 			gt.StepOf("moved", "update_record", updateWhere(tags, "parent_id", parent, gt.Args{"parent_id": "$new"})),
-			gt.StepOf("", "update_record", gt.Args{"model": tags, "record_ids": "$moved", "values": gt.Args{"color": 5}}),
+			gt.StepOf("", "update_record",
+				gt.Args{"model": tags, "record_ids": "$moved", "values": gt.Args{"color": 5}}),
 		))
 		applied := c.press(t, change, "Approve", "applied")
 		made := applied.Steps[0].IDs[0]
@@ -179,6 +187,22 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.tally(t, tags, ids, "parent_id"), map[string]int{fmt.Sprint(parent): many})
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 		gt.Same(t, c.Exists(t, tags, made), false)
+	})
+
+	t.Run("it acts in no other company than the page named", func(t *testing.T) {
+		parent, ids := c.newTags(t, many)
+		change := c.Propose(t, "update_record", updateWhere(tags, "parent_id", parent, plusTwo))
+		own := c.Gateway.Odoo.Ref(t, "base.main_company")
+		other := c.Admin.Search(t, "res.company", []any{[]any{"id", "!=", own}})[0]
+		moveTo := func(company int64) {
+			c.Admin.Write(t, "res.users", c.User.ID, gt.Args{"company_ids": []int64{own, other}, "company_id": company})
+			c.Gateway.SignIn(t, c.User) // or the gateway would notice only some seconds later
+		}
+		moveTo(other)
+		defer moveTo(own)
+		c.Press(t, change, "Approve", "stale")
+		localetest.Want(t, c.Page(t, change).Text(), "bulk.other_company")
+		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 	})
 
 	t.Run("refusals", func(t *testing.T) {
@@ -201,5 +225,31 @@ func TestBulkUpdates(t *testing.T) {
 		c.Gateway.Apply(t, `settings: {changes: follow_write_mode, write_mode: automatic}`)
 		c.await(t, gt.Decode[gt.Change](t, c.Call(t, "update_record", all)), "applied")
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"4": many})
+	})
+
+	// This comes last, since to resume the app elsewhere ends its session here.
+	t.Run("after a restore, all that the backup does not know to be saved is in doubt", func(t *testing.T) {
+		c.Gateway.Apply(t, `settings: {changes: always_confirm}`)
+		parent, _ := c.newTags(t, many)
+		change := c.Propose(t, "update_record", updateWhere(tags, "parent_id", parent, plusTwo))
+		backup := filepath.Join(t.TempDir(), "backup.db")
+		backUp := sync.OnceValue(func() error { return c.Gateway.Store.Backup(t.Context(), backup) })
+		tap.Inject(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, "/write") {
+				_ = backUp() // it gives the same again below
+			}
+			tap.Odoo.ServeHTTP(w, r)
+		})
+		c.press(t, change, "Approve", "applied")
+		tap.Inject(nil)
+		gt.Must(t, backUp())
+
+		restored := c.Gateway.RestoreElsewhere(t, backup)
+		browser, page := restored.SignIn(t, c.User), gt.ApprovalsPath+"/"+change.ID
+		browser.Get(t, gt.AppsPath).Submit(t, "Resume", nil)
+		answer := c.At(restored.URL+"/mcp").Call(t, "get_proposal", gt.Args{"proposal_id": change.ID})
+		gt.Same(t, gt.Decode[result](t, answer).Records, counts{Total: many, InDoubt: many})
+		gt.Lacks(t, browser.Get(t, page).Text(), "Not sent")
+		gt.Same(t, strings.Count(browser.Get(t, page+"/records").Body, ",in doubt,"), many)
 	})
 }

@@ -61,7 +61,7 @@ func (s *Service) resumeUndo(ctx context.Context, proposal *Proposal) error {
 	}
 	s.inBackground(ctx, proposal.ID, func() error {
 		u, session := &bulkUndo{Service: s, proposal: proposal, step: step}, step.Progress.Undo.Session
-		if err := u.all(ctx); err != nil || proposal.IsRunning() || !step.Outcome.UndoRefusal.IsZero() {
+		if err := u.all(ctx); err != nil || proposal.undoEndsAt(step.Position) {
 			return err
 		}
 		person, err := u.person(ctx, session)
@@ -137,7 +137,9 @@ func (u *bulkUndo) undoChunk(ctx context.Context, number int) error {
 	return nil
 }
 
-func (u *bulkUndo) undoPart(ctx context.Context, person *identity.Caller, reversal *change.Reversal, ids []int64) error {
+func (u *bulkUndo) undoPart(
+	ctx context.Context, person *identity.Caller, reversal *change.Reversal, ids []int64,
+) error {
 	started, request := time.Now(), u.step.chunk.Request
 	env, unlock, err := u.openForUndo(ctx, person, request, reversal, ids)
 	if err != nil {

@@ -41,11 +41,15 @@ type tallyList struct {
 
 func newBulkCard(r reader, c card, step *changes.Step) *bulkCard {
 	bulk, progress := step.Summary.Bulk, step.Progress
-	shown := &bulkCard{BulkSummary: bulk, Progress: progress, Left: r.tally(progress.Left), Kept: r.tally(progress.Kept)}
+	shown := &bulkCard{
+		BulkSummary: bulk, Progress: progress, Left: r.tally(progress.Left), Kept: r.tally(progress.Kept),
+	}
 	if bulk.Sums != nil {
 		shown.Sums = new(r.list([]change.Entry{{Rows: bulk.Sums}}))
 	}
-	if samples := len(step.Summary.Entries); samples < bulk.Records() && step.Request.Kind == change.Update {
+	if samples := len(step.Summary.Entries); step.Request.Kind == change.Import && samples > 0 {
+		shown.Samples = fmt.Sprintf("New and updated records: %d of %s", samples, r.number(bulk.Records()))
+	} else if samples < bulk.Records() {
 		shown.Samples = fmt.Sprintf("The first %d of %s records", samples, r.number(bulk.Records()))
 	}
 	// The store drops the chunks of a proposal that has ended without a change.
@@ -82,16 +86,11 @@ func (r reader) counts(step *changes.Step, running bool) (counts []count) {
 	add("Created", progress.Created)
 	add("Updated", progress.Updated)
 	add("Left out", progress.Left.Count)
-	switch rest := step.Summary.Bulk.Records() - progress.Reached(); {
-	case step.Status == change.Unknown && progress.Sending == 0: // a backup was restored
-		add("In doubt", rest)
-	case step.Status == change.Unknown:
-		add("In doubt", progress.Sending)
-		add("Not sent", rest-progress.Sending)
-	case running && progress.Undo == nil:
-		add("Still to do", rest)
-	default:
-		add("Not sent", rest)
+	add("In doubt", step.InDoubt())
+	if running && progress.Undo == nil {
+		add("Still to do", step.NotReached())
+	} else {
+		add("Not sent", step.NotReached())
 	}
 	add("Undone", progress.Undone)
 	add("Not taken back", progress.Kept.Count)
@@ -120,8 +119,8 @@ func (c card) bulkLabel(step *changes.Step) (label statusLabel, ok bool) {
 	case c.IsRunning() && c.Status != change.Reverting && c.Done() == step.Position:
 		return statusLabel{"Being applied", "info", "It goes on if you leave this page."}, true
 	case step.Status == change.Unknown:
-		return statusLabel{"Unknown", "danger", "It has stopped. The records in doubt may or may not have been saved, " +
-			"and will not be sent again. Check them in Odoo."}, true
+		return statusLabel{"Unknown", "danger", "It has stopped. The records in doubt may or may not have been " +
+			"saved, and will not be sent again. Check them in Odoo."}, true
 	case step.Status == change.Undone && progress.Undone < progress.Done():
 		return statusLabel{"Partly undone", "warn", "Some of its records still stand."}, true
 	case step.Status == change.Applied && step.Summary.Bulk.Records() == 0:
@@ -130,8 +129,8 @@ func (c card) bulkLabel(step *changes.Step) (label statusLabel, ok bool) {
 		return statusLabel{"Not applied", "warn", "All of its records were left out."}, true
 	case step.Partial():
 		return statusLabel{"Partly applied", "warn", "Some records were left out. All others were saved."}, true
-	case step.Begun() && (step.Status == change.Failed || step.Status == change.Pending && !c.Waits()):
-		return statusLabel{"Partly applied", "warn", "It stopped before its end. The records that were saved stand."}, true
+	case step.Begun() && step.Status != change.Applied && step.Status != change.Undone && !c.Waits():
+		return statusLabel{"Partly applied", "warn", "It stopped before its end. What was saved stands."}, true
 	}
 	return label, false
 }

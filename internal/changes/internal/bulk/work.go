@@ -148,7 +148,8 @@ func (w *Work) requestFor(records []Record) change.Request {
 		for field := range record.Links { // so that policy is asked about the field
 			values[field] = false
 		}
-		request.Values, request.ExternalIDs = append(request.Values, values), append(request.ExternalIDs, record.ExternalID)
+		request.Values = append(request.Values, values)
+		request.ExternalIDs = append(request.ExternalIDs, record.ExternalID)
 		if record.ID != 0 {
 			request.Kind, request.IDs = change.Update, append(request.IDs, record.ID)
 		}
@@ -156,9 +157,12 @@ func (w *Work) requestFor(records []Record) change.Request {
 	if request.Kind == change.Update || slices.Max(request.ExternalIDs) == "" {
 		request.ExternalIDs = nil
 	}
-	differs := func(values change.Values) bool { return !reflect.DeepEqual(values, request.Values[0]) }
-	if request.Kind == change.Update && !slices.ContainsFunc(request.Values, differs) {
+	if request.Kind == change.Update && allEqual(request.Values) {
 		request.Values = request.Values[:1]
 	}
 	return request
+}
+
+func allEqual(all []change.Values) bool {
+	return !slices.ContainsFunc(all, func(values change.Values) bool { return !reflect.DeepEqual(values, all[0]) })
 }
