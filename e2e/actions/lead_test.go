@@ -42,6 +42,17 @@ func TestConvertLead(t *testing.T) {
 		c.ExpectField(t, "res.partner", done.Steps[1].IDs[0], "display_name", company+", Buyer")
 	})
 
+	t.Run("tells the salesperson nothing of their new contact", func(t *testing.T) {
+		t.Parallel()
+		lead := newLead(t, newEmail())
+		contact := c.Colleague(t, "sales_team.group_sale_salesman_all_leads", "base.group_partner_manager").
+			Apply(t, "call_model_method", convert(lead, nil)).IDs[0]
+		gt.Same(t, linkID(c.Values(t, "res.partner", contact, "user_id")["user_id"]), c.User.ID)
+		gt.Same(t, len(c.User.Search(t, "mail.message", []any{
+			[]any{"model", "=", "res.partner"}, []any{"res_id", "=", contact}, []any{"message_type", "=", "user_notification"},
+		})), 0)
+	})
+
 	t.Run("finds the contact by its email, and merges no leads", func(t *testing.T) {
 		t.Parallel()
 		email := newEmail()

@@ -120,6 +120,7 @@ func convert(ctx context.Context, sender Sender, conversions []conversion) (done
 			values["action"], values["partner_id"] = "exist", c.customer.id()
 		}
 		button := Call{Model: leadDialog, Method: "action_apply", Context: activeContext(leadModel, id)}
+		button.Context["mail_auto_subscribe_no_notify"] = true // a new contact gets the lead's salesperson
 		if _, err := runDialog(ctx, sender, button, values); err != nil {
 			return done, err
 		}
