@@ -53,6 +53,10 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 	})
 
 	t.Run("the result has the promised shape", func(t *testing.T) {
+		link := gt.Decode[struct{ URL string }](t, r.Call(t, "get_record", gt.Args{
+			"model": "sale.order", "record_id": mine, "fields": "id",
+		})).URL
+		pattern := strings.TrimSuffix(link, fmt.Sprint(mine)) + "{id}"
 		gt.Same(t, r.Call(t, "search_records", gt.Args{
 			"model": "sale.order", "domain": gt.IDIn(mine), "count": true,
 			"fields": []string{
@@ -62,7 +66,7 @@ func TestReadingGivesWhatOdooGivesTheUser(t *testing.T) {
 			fmt.Sprintf(`{"columns":["id","date_order","partner_id","origin","partner_id.is_company","tag_ids",`+
 				`"amount_untaxed"],`+
 				`"rows":[[%d,"2026-07-14T13:00:00+03:00",[%d,"%s Customer"],null,false,null,30.5]],`+
-				`"has_more":false,"total":1}`, mine, customer, r.Tag))
+				`"has_more":false,"total":1,"url":%q}`, mine, customer, r.Tag, pattern))
 	})
 
 	t.Run("an order with its lines is one call", func(t *testing.T) {

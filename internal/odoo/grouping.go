@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
+	"odoo-mcpd/internal/odoo/domain"
 )
 
 // Count is the aggregate that counts a group's records.
@@ -16,11 +17,14 @@ const Count = "__count"
 type Grouping struct {
 	Search
 	// By holds fields, those of dates with a granularity: "date_order:month".
+	// They may be dotted if the version GroupsAlongLinks.
 	By []string
 	// Aggregates holds Count, or fields with a function: "amount_total:sum".
 	Aggregates []string
 	// Sort holds items of By and Aggregates.
 	Sort []SortKey
+	// Having holds conditions on Aggregates. It only saves work: older versions ignore it.
+	Having domain.And
 }
 
 // SortKey is one step of an order.
@@ -58,6 +62,9 @@ func (c *Conn) Groups(ctx context.Context, grouping Grouping) ([][]any, error) {
 	}
 	grouping.Order = OrderBy(grouping.Sort)
 	kwargs := grouping.paging(map[string]any{"groupby": grouping.By, "aggregates": grouping.Aggregates}, "order")
+	if len(grouping.Having) > 0 {
+		kwargs["having"] = domain.Encode(grouping.Having)
+	}
 	var groups []Record
 	if err := c.Call(ctx, grouping.call("formatted_read_group", kwargs), &groups); err != nil {
 		return nil, err
@@ -72,9 +79,6 @@ func (c *Conn) Groups(ctx context.Context, grouping Grouping) ([][]any, error) {
 
 // readGroup groups with the older method. That one knows an aggregate only by its field, so each gets an alias.
 func (c *Conn) readGroup(ctx context.Context, grouping Grouping) ([][]any, error) {
-	if i := slices.IndexFunc(grouping.By, func(by string) bool { return strings.Contains(by, ".") }); i >= 0 {
-		return nil, fault.New(fault.Invalid, "odoo.group_along_link", c.server.Version.Major, grouping.By[i])
-	}
 	aliases, fields := make([]string, len(grouping.Aggregates)), make([]string, len(grouping.Aggregates))
 	for i, aggregate := range grouping.Aggregates {
 		field, function, _ := strings.Cut(aggregate, ":")
@@ -140,8 +144,8 @@ func periodStart(group Record, key string, by []string) any {
 			skip++
 		}
 	}
-	domain, _ := group["__domain"].([]any)
-	for _, term := range domain {
+	terms, _ := group["__domain"].([]any)
+	for _, term := range terms {
 		if condition, ok := term.([]any); ok && len(condition) == 3 && condition[0] == field && condition[1] == ">=" {
 			if skip--; skip < 0 {
 				return condition[2]

@@ -46,8 +46,11 @@ func (v Version) LimitsCodes() bool { return v.Major >= 19 }
 // hasAny is the `any` and `not any` operators.
 func (v Version) hasAny() bool { return v.Major >= 17 }
 
-// hasFormattedReadGroup is the successor of read_group, which can also group along a link.
+// hasFormattedReadGroup is the successor of read_group.
 func (v Version) hasFormattedReadGroup() bool { return v.Major >= 19 }
+
+// GroupsAlongLinks reports whether a grouping can be dotted, as partner_id.country_id is.
+func (v Version) GroupsAlongLinks() bool { return v.hasFormattedReadGroup() }
 
 // groupsByMany2many is grouping by tags and their like.
 func (v Version) groupsByMany2many() bool { return v.Major >= 15 }

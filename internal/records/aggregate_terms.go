@@ -24,9 +24,35 @@ type term struct {
 	path path
 	// At most one of these is set.
 	granularity, function string
+	// implicit marks a term that the caller did not list: the key of a currency, or a measure that only having names.
+	implicit bool
+	currency amountCurrency
 }
 
+func (t term) isKey() bool { return t.function == "" }
+
 func (t term) end() step { return t.path[len(t.path)-1] }
+
+func specs(terms []term) []string {
+	list := make([]string, len(terms))
+	for i, t := range terms {
+		list[i] = t.spec
+	}
+	return list
+}
+
+func paths(terms []term) []path {
+	list := make([]path, len(terms))
+	for i, t := range terms {
+		list[i] = t.path
+	}
+	return list
+}
+
+// indexOf is the place of the term with a spec, or -1.
+func indexOf(terms []term, spec string) int {
+	return slices.IndexFunc(terms, func(t term) bool { return t.spec == spec })
+}
 
 func checkTerms(
 	ctx context.Context, asked []string, check func(context.Context, string) (term, error),
@@ -38,7 +64,7 @@ func checkTerms(
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(specs(checked), t.spec) {
+		if indexOf(checked, t.spec) < 0 {
 			t.asked, t.alias = text, alias
 			checked = append(checked, t)
 		}
@@ -99,8 +125,12 @@ func (m *Model) groupKey(ctx context.Context, text string) (term, error) {
 	if err != nil {
 		return term{}, err
 	}
+	if n := len(steps); n > 1 && steps.last().Name == "id" && steps[n-2].field.Type == odoo.Many2one {
+		steps = steps[:n-1] // the link itself
+	}
 	for i, s := range steps {
-		if !s.field.Groupable || i < len(steps)-1 && s.field.Type != odoo.Many2one {
+		readable := i > 0 && s.field.Type == odoo.Many2many && s.field.Stored // see groupsByReading
+		if !s.field.Groupable && !readable || i < len(steps)-1 && s.field.Type != odoo.Many2one {
 			return term{}, fault.New(fault.Invalid, "records.not_groupable", s.field.Name, s.model.Name())
 		}
 	}
@@ -193,16 +223,20 @@ func (t term) present(r *Reader, value any) any {
 		}
 		return value
 	}
-	start, isText := value.(string)
-	if t.granularity == "" || !isText {
-		return r.Present(t.path.last(), value)
-	}
-	moment, err := time.Parse(time.DateOnly, start)
-	if err != nil {
-		if moment, err = time.Parse(time.DateTime, start); err != nil {
-			return start
+	if t.granularity != "" {
+		if start, ok := r.periodStart(value); ok {
+			return dates.PeriodName(start, t.granularity)
 		}
-		moment = moment.In(r.zone())
 	}
-	return dates.PeriodName(moment, t.granularity)
+	return r.Present(t.path.last(), value)
+}
+
+// periodStart reads the value of a key that has a granularity.
+func (r *Reader) periodStart(value any) (time.Time, bool) {
+	text, _ := value.(string)
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return day, true
+	}
+	moment, err := time.Parse(time.DateTime, text)
+	return moment.In(r.zone()), err == nil
 }

@@ -11,6 +11,18 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
+// warn adds the notes without which the figures could mislead.
+func (p groupPlan) warn(ctx context.Context) error {
+	if err := p.warnAboutSums(ctx); err != nil {
+		return err
+	}
+	search := p.search
+	if p.comparison != nil {
+		search.Where = domain.Or{search.Where, p.comparison.otherWhere}
+	}
+	return p.model.warnAboutCosts(ctx, search, paths(p.measures))
+}
+
 // warnAboutSums adds a note if a sum includes records that the caller probably did not mean, such as drafts. Odoo's own
 // screens filter those out, so the plain total differs from the one that people know.
 func (p groupPlan) warnAboutSums(ctx context.Context) error {

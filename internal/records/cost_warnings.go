@@ -38,7 +38,7 @@ func (m *Model) warnAboutCosts(ctx context.Context, search odoo.Search, used []p
 
 // withoutCost totals the selected records without a cost, by product and company. It returns nil if they cannot be
 // told.
-func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.CostField) (*Summary, error) {
+func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed catalog.CostField) (*Page, error) {
 	if costed.ZeroCostDomain == "" {
 		return nil, nil
 	}
@@ -58,10 +58,12 @@ func (m *Model) withoutCost(ctx context.Context, search odoo.Search, costed cata
 		return nil, err
 	}
 	plan.sort = []odoo.SortKey{{Key: plan.measures[0].spec, Descending: true}}
-	return plan.run(ctx)
+	groups, err := plan.firstGroups(ctx)
+	rows := plan.rows(paginate(groups, 0, maxWithoutCost))
+	return new(plan.page(groupPage{rows: rows, hasMore: len(groups) > len(rows)}, false)), err
 }
 
-func listWithoutCost(withoutCost *Summary) locale.Message {
+func listWithoutCost(withoutCost *Page) locale.Message {
 	var items []locale.Message
 	for _, row := range withoutCost.Rows {
 		product := locale.New("notes.no_product")

@@ -10,6 +10,14 @@ import (
 	"odoo-mcpd/internal/odoo"
 )
 
+// FiscalYearFor is FiscalYearEnd if a phrase depends on it. For any other phrase it saves the call.
+func (r *Reader) FiscalYearFor(ctx context.Context, phrase string) (dates.YearEnd, error) {
+	if !dates.NeedsFiscalYear(phrase) {
+		return dates.CalendarYear, nil
+	}
+	return r.FiscalYearEnd(ctx)
+}
+
 // FiscalYearEnd is that of the chosen company, or else of the user's own.
 // Like the companies themselves, it needs no rule.
 func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {

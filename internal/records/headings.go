@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"slices"
 
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/odoo"
@@ -48,25 +47,20 @@ type Headings struct {
 	Stack  []string `json:"stack,omitempty"`
 }
 
-// headings describes the columns that running the plan gave.
-func (p groupPlan) headings(ctx context.Context, columns []string) Headings {
+// headings describes the plan's columns. split says whether those of the currencies show.
+func (p groupPlan) headings(ctx context.Context, split bool) Headings {
 	described := map[string]Heading{}
 	var labels []string
-	for _, key := range p.keys {
-		labels = append(labels, key.label().String())
-	}
-	keys := slices.Clone(p.keys)
-	for _, name := range columns[min(len(p.keys)+len(p.measures), len(columns)):] {
-		if added, err := p.model.groupKey(ctx, name); err == nil { // it keeps currencies apart
-			added.asked = name
-			keys = append(keys, added)
+	keys, _ := partition(p.keys, func(key term) bool { return split || !key.implicit })
+	for _, key := range keys {
+		if described[key.asked] = key.heading(); !key.implicit {
+			labels = append(labels, key.label().String())
 		}
 	}
-	for _, key := range keys {
-		described[key.asked] = key.heading()
-	}
 	for _, measure := range p.measures {
-		described[measure.asked] = p.measureHeading(ctx, measure, keys)
+		if !measure.implicit {
+			described[measure.asked] = measure.measureHeading(keys)
+		}
 	}
 	title := p.model.label(ctx)
 	if labels != nil {
@@ -109,7 +103,7 @@ func (t term) heading() Heading {
 		return heading
 	}
 	field := t.path.last()
-	switch isKey := t.function == ""; {
+	switch isKey := t.isKey(); {
 	case isKey && field.Relation == "res.currency":
 		heading.Kind = CurrencyColumn
 	case isKey:
@@ -128,31 +122,13 @@ func (t term) heading() Heading {
 	return heading
 }
 
-func (p groupPlan) measureHeading(ctx context.Context, measure term, keys []term) Heading {
-	heading := measure.heading()
-	if measure.counts() {
-		return heading
+func (t term) measureHeading(keys []term) Heading {
+	heading := t.heading()
+	if t.currency != (amountCurrency{}) {
+		heading.Kind, heading.Mixed = AmountColumn, t.currency.unknown
 	}
-	currency, isAmount := p.model.CurrencyOf(measure.path.last())
-	if !isAmount {
-		return heading
-	}
-	at := slices.Index(specs(keys), currency)
-	if company := slices.Index(specs(keys), "company_id"); at < 0 && company >= 0 && p.companyTells(ctx, currency) {
-		at = company
-	}
-	if at >= 0 {
+	if at := indexOf(keys, t.currency.key); at >= 0 {
 		heading.CurrencyIn = keys[at].asked
 	}
-	heading.Kind, heading.Mixed = AmountColumn, p.model.reader.noted("notes.mixed_currencies", measure.asked)
 	return heading
-}
-
-// companyTells reports whether the companies differ in a currency that the rows could not be grouped by.
-func (p groupPlan) companyTells(ctx context.Context, currency string) bool {
-	if _, err := p.model.groupKey(ctx, currency); err == nil || !p.model.isCompanyCurrency(currency) {
-		return false
-	}
-	common, _ := p.model.reader.commonCurrency(ctx) // in doubt, they are kept apart
-	return common == ""
 }

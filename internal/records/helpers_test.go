@@ -74,6 +74,7 @@ func reading(models ...string) string {
 type query struct {
 	model, domain, name, order  string
 	fields, groupBy, aggregates string
+	having, compareTo           string
 	limit, offset               int
 	archived, count             bool
 }
@@ -103,7 +104,14 @@ func (q query) run(t *testing.T, caller *identity.Caller) (got result) {
 		Domain: where, Name: q.name, Order: q.order, Limit: q.limit, Offset: q.offset, IncludeArchived: q.archived,
 	}
 	if q.groupBy+q.aggregates != "" {
-		summary, err := model.Aggregate(t.Context(), selection, strings.Fields(q.groupBy), strings.Fields(q.aggregates))
+		having, err := domain.ParseHaving(q.having)
+		if err != nil {
+			t.Fatal(err)
+		}
+		summary, err := model.Aggregate(t.Context(), selection, records.Aggregation{
+			GroupBy: strings.Fields(q.groupBy), Aggregates: strings.Fields(q.aggregates),
+			Having: having, CompareTo: q.compareTo,
+		})
 		if err != nil {
 			return result{err: err}
 		}

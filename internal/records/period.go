@@ -36,19 +36,33 @@ func Wire(moment time.Time, fieldType odoo.FieldType) string {
 	return moment.Format(time.DateTime)
 }
 
-// periodCondition compares a field with the whole period: "on or before 14 July" includes all of that day.
-func periodCondition(field *odoo.Field, operator domain.Operator, p dates.Period) domain.Node {
-	bound := func(operator domain.Operator, moment time.Time) domain.Node {
-		return domain.Condition{Path: field.Name, Operator: operator, Value: Wire(moment, field.Type)}
-	}
+// matching returns the time that compares with a whole period as the operator says: "on or before 14 July" includes all
+// of that day. An open side has the zero time.
+func matching(operator domain.Operator, p dates.Period) dates.Period {
 	switch operator {
-	case domain.Less, domain.GreaterOrEqual:
-		return bound(operator, p.Start)
+	case domain.Less:
+		return dates.Period{End: p.Start}
 	case domain.LessOrEqual:
-		return bound(domain.Less, p.End)
+		return dates.Period{End: p.End}
+	case domain.GreaterOrEqual:
+		return dates.Period{Start: p.Start}
 	case domain.Greater:
-		return bound(domain.GreaterOrEqual, p.End)
+		return dates.Period{Start: p.End}
 	default:
-		return domain.And{bound(domain.GreaterOrEqual, p.Start), bound(domain.Less, p.End)}
+		return p
 	}
+}
+
+// periodCondition compares a field with a whole period.
+func periodCondition(field *odoo.Field, operator domain.Operator, p dates.Period) domain.Node {
+	p = matching(operator, p)
+	from := domain.Condition{Path: field.Name, Operator: domain.GreaterOrEqual, Value: Wire(p.Start, field.Type)}
+	before := domain.Condition{Path: field.Name, Operator: domain.Less, Value: Wire(p.End, field.Type)}
+	switch {
+	case p.Start.IsZero():
+		return before
+	case p.End.IsZero():
+		return from
+	}
+	return domain.And{from, before}
 }

@@ -47,11 +47,9 @@ var computeDate = define(Tool{
 	if err != nil {
 		return nil, fault.Within("from", err)
 	}
-	fiscal := dates.CalendarYear
-	if dates.NeedsFiscalYear(args.Expression) {
-		if fiscal, err = reader.FiscalYearEnd(ctx); err != nil {
-			return nil, err
-		}
+	fiscal, err := reader.FiscalYearFor(ctx, args.Expression)
+	if err != nil {
+		return nil, err
 	}
 	span, err := dates.Compute(args.Expression, now, fiscal)
 	if err != nil {

@@ -34,8 +34,13 @@ type table struct {
 
 // tableOf keeps as many rows of a page as fit in a result, and says how to get the others.
 func tableOf(page *records.Page, offset int, notes []string) (*table, error) {
+	return tableBeside(0, page, offset, notes)
+}
+
+// tableBeside is tableOf for a result that has so many bytes of other members.
+func tableBeside(taken int, page *records.Page, offset int, notes []string) (*table, error) {
 	t := &table{Columns: page.Columns, HasMore: page.HasMore, Total: page.Total}
-	room := bytesLeftAfter(page.Columns)
+	room := bytesLeftAfter(page.Columns) - taken
 	for i, row := range page.Rows {
 		if i == 0 {
 			var err error

@@ -15,8 +15,7 @@ var relativeTo = regexp.MustCompile(`^(?:the )?(?:` +
 // ComparedWith reads a phrase for what the span is compared with. "previous period", "previous month" and "same period
 // last year" count back from the span. Any other phrase is read as Compute does.
 func (s Span) ComparedWith(phrase string, now time.Time, fiscal YearEnd) (Span, error) {
-	words := strings.Fields(strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(phrase)))
-	parts := relativeTo.FindStringSubmatch(strings.Join(words, " "))
+	parts := countsBack(phrase)
 	if parts == nil {
 		return Compute(phrase, now, fiscal)
 	}
@@ -32,6 +31,12 @@ func (s Span) ComparedWith(phrase string, now time.Time, fiscal YearEnd) (Span, 
 		last = date(last.Year(), last.Month()+1, 0)
 	}
 	return Span{First: back.shift(s.First, -1), Last: last}, nil
+}
+
+// countsBack returns the groups of relativeTo, or nil for any other phrase.
+func countsBack(phrase string) []string {
+	words := strings.Fields(strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(phrase)))
+	return relativeTo.FindStringSubmatch(strings.Join(words, " "))
 }
 
 // Days counts the span's days.

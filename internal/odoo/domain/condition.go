@@ -28,7 +28,7 @@ func (p *parser) condition(items []any, depth int) (Node, error) {
 			return Or{}, nil
 		}
 	}
-	path, err := parsePath(items[0])
+	path, err := p.path(items[0])
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +55,11 @@ func (p *parser) condition(items []any, depth int) (Node, error) {
 	return Not{node}, nil
 }
 
-func parsePath(item any) (string, error) {
+func (p *parser) path(item any) (string, error) {
 	path, _ := item.(string)
+	if name := strings.TrimSpace(path); p.anyName && name != "" {
+		return name, nil
+	}
 	if strings.Count(path, ".") >= maxPathSegments {
 		return "", invalid("domain.path_too_long", describe(path), maxPathSegments)
 	}

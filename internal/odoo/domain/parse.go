@@ -68,6 +68,8 @@ func trimCodeFence(text string) string {
 // parser builds the tree of one domain, its sub-domains included.
 type parser struct {
 	conditions int
+	// anyName lets a condition start with any text, and not only with a field's name.
+	anyName bool
 }
 
 // domain reads a whole domain or sub-domain, the only place where an empty list is not a mistake.

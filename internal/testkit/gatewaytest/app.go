@@ -166,6 +166,7 @@ type Table struct {
 	HasMore        bool `json:"has_more"`
 	NextOffset     int  `json:"next_offset"`
 	Total          *int
+	Totals         map[string]any
 	Currency, Note string
 }
 

@@ -97,6 +97,12 @@ func (o *Odoo) aggregate(spec string, records []odoo.Record) (any, error) {
 	switch {
 	case function == "count":
 		return float64(len(values)), nil
+	case function == "count_distinct":
+		distinct := map[string]bool{}
+		for _, value := range values {
+			distinct[fmt.Sprint(value)] = true
+		}
+		return float64(len(distinct)), nil
 	case values == nil:
 		return false, nil
 	case function == "array_agg":

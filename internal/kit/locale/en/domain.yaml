@@ -7,6 +7,8 @@ an_object: an object
 bad_between: >-
   "between" takes the first and the last value for %s, such as [10, 20]. For one end, use ">=" or "<=".
 bad_escape: The escape \%s at character %s needs a character code of %s hexadecimal digits. Write \\ for a backslash.
+bad_having: >-
+  %s is not a condition on an aggregate. Write it like "amount_total:sum > 1000 and __count >= 2".
 bad_item: >-
   Position %s holds %s, which is neither a condition nor "&", "|" or "!". Put each condition in its own list, like %s.
 bad_value: >-
@@ -21,6 +23,7 @@ end_of_text: the end of the text
 field_name_expected: >-
   A condition starts with a field name, not %s. Use technical names joined by dots, such as "partner_id.name".
 found: found %s
+having_too_long: The conditions are longer than %s characters.
 hint_and_or: >-
   Put it before the two conditions it joins: [%[1]q, A, B], or [%[1]q, %[1]q, A, B, C] for three.
 hint_not: >-

@@ -28,7 +28,7 @@ loose_match: No name holds %.80q. These have its words, or their stems, in %s.
 message_files: >-
   Some files of these messages are not listed: they belong to another record, are hidden, or are too many.
 mixed_currencies: >-
-  %s may mix currencies: its groups cannot be split by currency here.
+  %s may mix currencies: its groups cannot be split by currency here, and it has no total.
 model_renamed: What other versions of Odoo call %s is %s here.
 models_cut: The fields of only %s of your models were searched. Add a word of the model's name to search others.
 no_fiscal_year: Odoo has no fiscal year without its accounting app, so the calendar year is used.

@@ -15,8 +15,6 @@ credential_rejected: >-
 databases_unlisted: Odoo does not list its databases. Pass --db with the name of yours.
 failed: >-
   Odoo failed with %s: %s
-group_along_link: >-
-  Odoo %s cannot group along a link (%s). Group by the link itself, or use a report model such as sale.report.
 group_and_aggregate: Odoo %s cannot both group by %s and aggregate it. Drop one of the two.
 http_404: >-
   Odoo answered HTTP 404, as it does while its database is down. Try again shortly; if it lasts, the gateway's
