@@ -52,7 +52,7 @@ var measures = []string{
 	"partner_id:count_distinct",
 }
 
-// measure works out the measures, to the cent.
+// measure works out the measures, to four decimals.
 func measure(sales []sale) string {
 	var sum float64
 	var amounts []float64
@@ -61,7 +61,7 @@ func measure(sales []sale) string {
 		sum, amounts, customers[s.customer] = sum+s.amount, append(amounts, s.amount), true
 	}
 	count := float64(len(sales))
-	return fmt.Sprintf("%.2f", []any{
+	return fmt.Sprintf("%.4f", []any{
 		sum, sum / count, slices.Min(amounts), slices.Max(amounts), count, float64(len(customers)),
 	})
 }
@@ -137,13 +137,13 @@ func TestTotalsEqualWhatTheRecordsAddUpTo(t *testing.T) {
 						"groupby": key, "aggregates": measures, "having": having, "limit": 2, "offset": offset,
 					})
 					for _, row := range page.Rows {
-						got[nameOf(row[0])] = fmt.Sprintf("%.2f", row[1:])
+						got[nameOf(row[0])] = fmt.Sprintf("%.4f", row[1:])
 					}
 					var totals []any
 					for _, name := range measures {
 						totals = append(totals, page.Totals[name])
 					}
-					gt.Same(t, fmt.Sprintf("%.2f", totals), measure(kept))
+					gt.Same(t, fmt.Sprintf("%.4f", totals), measure(kept))
 					more = page.HasMore
 				}
 				gt.Same(t, got, want)
@@ -205,11 +205,8 @@ func TestTotalsEqualWhatTheRecordsAddUpTo(t *testing.T) {
 	})
 
 	t.Run("a contact that the user may not open has no country", func(t *testing.T) {
-		rule := r.Admin.Create(t, "ir.rule", gt.Args{
-			"name": r.Tag, "model_id": o.Ref(t, "base.model_res_partner"),
-			"domain_force": fmt.Sprintf("[('id', '!=', %d)] if user.id == %d else []", b, r.User.ID),
-		})
-		defer r.Admin.Call(t, nil, "ir.rule", "unlink", []any{[]int64{rule}}, nil)
+		others := r.Admin.Search(t, "res.company", []any{[]any{"id", "!=", o.Ref(t, "base.main_company")}})
+		r.Admin.Write(t, "res.partner", b, gt.Args{"company_id": slices.Min(others)})
 		gt.SameJSON(t, aggregate(t, gt.Args{"groupby": "partner_id.country_id"}).Rows,
 			`[[[%d,"France"],4],[null,2]]`, france)
 	})

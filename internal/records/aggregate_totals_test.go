@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"odoo-mcpd/internal/kit/locale"
@@ -58,6 +59,31 @@ func TestTotalsTakeAnotherCallOnlyIfTheyMust(t *testing.T) {
 	}
 }
 
+func TestTotalsAndPeriodsAreAskedSideBySide(t *testing.T) {
+	for _, q := range []query{
+		{limit: 1},
+		{aggregates: "amount_total:avg"},
+		{domain: `["date_order", "=", "2026"]`, compareTo: "previous year"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			fake, meeting := newShop(t), make(chan struct{})
+			fake.Fail = func(request odoofake.Request) error {
+				if request.Model == "sale.order" { // a call that is alone waits for ever, which fails the test
+					select {
+					case meeting <- struct{}{}:
+					case <-meeting:
+					}
+				}
+				return nil
+			}
+			q.model, q.groupBy = "sale.order", "partner_id"
+			if got := q.run(t, fake.Caller(reading(shopModels))); got.err != nil {
+				t.Error(got.err)
+			}
+		})
+	}
+}
+
 func TestTotalsCoverAPageThatWasExpectedToBeWhole(t *testing.T) {
 	fake := newShop(t)
 	for i := range 30 {
@@ -80,8 +106,11 @@ func TestTotalsKeepCurrenciesApart(t *testing.T) {
 	}
 
 	// Odoo cannot group products by their currency.
-	fake.Add("product.template", odoo.Values{"name": "Desk", "list_price": 5.0})
-	q = query{model: "product.template", groupBy: "name", aggregates: "list_price __count"}
+	deposit := odoofake.Stored("x_deposit", odoo.Monetary)
+	deposit.CurrencyField = "currency_id"
+	fake.Define("product.template", deposit)
+	fake.Add("product.template", odoo.Values{"name": "Desk", "x_deposit": 5.0})
+	q = query{model: "product.template", groupBy: "name", aggregates: "x_deposit __count"}
 	q.run(t, fake.Caller(reading("product.template"))).wantTotals(t, "[<nil> 1]")
 }
 

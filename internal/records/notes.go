@@ -26,12 +26,6 @@ func (r *Reader) addNote(note locale.Message) {
 	}
 }
 
-func (r *Reader) noted(code locale.Code, args ...any) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.notes, locale.New(code, args...).Equal)
-}
-
 // joinNames puts a conjunction, such as the code for "%s or %s", between names, and between those and any messages.
 func joinNames(conjunction locale.Code, names []string, messages ...locale.Message) (joined locale.Message) {
 	var items []locale.Message

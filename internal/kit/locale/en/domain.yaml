@@ -23,7 +23,7 @@ end_of_text: the end of the text
 field_name_expected: >-
   A condition starts with a field name, not %s. Use technical names joined by dots, such as "partner_id.name".
 found: found %s
-having_too_long: The conditions are longer than %s characters.
+having_too_long: The conditions are longer than %s bytes.
 hint_and_or: >-
   Put it before the two conditions it joins: [%[1]q, A, B], or [%[1]q, %[1]q, A, B, C] for three.
 hint_not: >-
