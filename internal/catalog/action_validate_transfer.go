@@ -10,7 +10,7 @@ import (
 var validateTransfer = &BusinessAction{
 	Method: "validate_transfer", Label: "Validate a transfer",
 	Help: "Delivers, receives or moves the goods, all that is available or a part, and settles the backorder.",
-	Phrases: phrases("validate transfer, validate delivery, validate receipt, deliver, ship, receive goods, " +
+	Phrases: phrases("validate transfer, validate delivery, validate receipt, ^deliver|ship|receive, receive goods, " +
 		"partial delivery, partial receipt, backorder"),
 	Parameters: validationParameters, Rights: validationRights, Summarizes: true,
 	Fits:   isOpenTransfer,

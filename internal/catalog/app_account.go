@@ -71,6 +71,7 @@ var _ = register(App{
 			Order:        "date desc, name desc, id desc",
 			Keywords:     moveKeywords,
 			KnownBy:      list("invoice_origin payment_reference"),
+			Jobs:         []Job{invoicingCustomer, billing},
 			Recipes:      []Recipe{receivables, billsToPay, topCustomersByInvoices, revenueByMonth},
 			Skills: []Skill{{
 				Name: "overdue-invoices", Instructions: overdueInvoices,
@@ -280,7 +281,7 @@ var reverse = Dialog{
 var (
 	receivables = Recipe{
 		Sequence: 10,
-		Phrases:  phrases("owe, owing, debtor, receivable, unpaid invoice, overdue invoice, outstanding invoice"),
+		Phrases:  agedReceivable.Phrases, Report: agedReceivable.Name,
 		Gives: "What each customer owes, net of credit notes, due yet or not, and the oldest due date. Payments not " +
 			"yet matched are not deducted",
 		Domain: `[["move_type", "in", ["out_invoice", "out_refund", "out_receipt"]], ["state", "=", "posted"],
@@ -291,7 +292,7 @@ var (
 	}
 	billsToPay = Recipe{
 		Sequence: 20,
-		Phrases:  phrases("owe vendor, owe supplier, payable, bill due, bill pay, unpaid bill"),
+		Phrases:  agedPayable.Phrases, Report: agedPayable.Name,
 		Gives: "Vendor bills and receipts to pay, the earliest due first. One in instalments shows the date of its " +
 			"last. Credit notes not yet matched are not deducted",
 		Domain: `[["move_type", "in", ["in_invoice", "in_receipt"]], ["state", "=", "posted"],
@@ -301,20 +302,21 @@ var (
 	}
 	topCustomersByInvoices = Recipe{
 		Sequence: 40,
-		Phrases:  phrases("best customer, top customer, biggest customer, best client, top client"),
-		Gives:    "Customers by this quarter's invoiced revenue without tax, net of credit notes",
+		Phrases:  bestCustomers, Period: "this quarter",
+		Gives: "Customers by invoiced revenue without tax, net of credit notes",
 		Domain: `[["move_type", "in", ["out_invoice", "out_refund", "out_receipt"]], ["state", "=", "posted"],
-		["invoice_date", "=", "this quarter"]]`,
+		["invoice_date", "=", "$period"]]`,
 		GroupBy:    list("commercial_partner_id"),
 		Aggregates: list("amount_untaxed_signed:sum"),
 		Order:      "amount_untaxed_signed:sum desc", Limit: 10,
 	}
 	revenueByMonth = Recipe{
 		Sequence: 60,
-		Phrases:  phrases("revenue month, turnover, revenue year, sales month"),
-		Gives:    "Invoiced revenue without tax by month, this year and last. A month without invoices has no row",
+		Phrases:  phrases("revenue, turnover, sale by|per month, monthly sale"),
+		Report:   profitAndLoss.Name, Period: "last year to this year",
+		Gives: "Invoiced revenue without tax by month. A month without invoices has no row",
 		Domain: `[["move_type", "in", ["out_invoice", "out_refund", "out_receipt"]], ["state", "=", "posted"],
-		["invoice_date", ">=", "last year"]]`,
+		["invoice_date", "=", "$period"]]`,
 		GroupBy:    list("invoice_date:month"),
 		Aggregates: list("amount_untaxed_signed:sum"),
 	}
@@ -532,3 +534,6 @@ var moveKeywords = Keywords{
 
 const unpaidMove = `["move_type", "!=", "entry"], ["state", "=", "posted"],
 	["payment_state", "in", ["not_paid", "partial"]]`
+
+var bestCustomers = phrases("best|top|biggest|largest customer|client, customer|client|who buy|bought most, " +
+	"best|top|biggest|largest customer|client revenue|sale|turnover")

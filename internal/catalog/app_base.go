@@ -40,6 +40,7 @@ var _ = register(App{
 			Progress:    StageFields,
 			ChosenLinks: list("partner_id"),
 			ActsLater:   list("public"),
+			Jobs:        []Job{importing},
 			Actions:     []*BusinessAction{duplicate},
 		},
 		"res.partner": {

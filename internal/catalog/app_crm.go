@@ -107,7 +107,7 @@ var (
 
 var pipelineByStage = Recipe{
 	Sequence:   160,
-	Phrases:    phrases("pipeline, opportunity stage"),
+	Phrases:    phrases("pipeline|funnel, opportunity|deal stage, expected|weighted revenue"),
 	Gives:      "Open opportunities by stage, with their value and weighted value",
 	Domain:     `[["type", "=", "opportunity"], ["probability", "<", 100]]`,
 	GroupBy:    list("stage_id"),

@@ -64,7 +64,7 @@ var activityWork = Work{"mail.activity": {Allow: edits, Methods: list("action_do
 
 var myActivities = Recipe{
 	Sequence: 170,
-	Phrases:  phrases("activity, todo, reminder, follow up"),
+	Phrases:  phrases("activity, todo|to-do, my reminder, follow up, follow-up"),
 	Gives:    "The person's planned activities, the earliest first",
 	Domain:   `[["user_id", "=", "me"]]`,
 	Fields:   list("date_deadline activity_type_id summary res_name res_model res_id"),

@@ -12,6 +12,7 @@ var _ = register(App{
 			Nouns:        []Noun{{Plural: "Products", Sequence: 90}},
 			Aliases:      phrases("item, article, catalogue"),
 			ListFields:   list("name default_code type categ_id list_price uom_id"),
+			Jobs:         []Job{repricing},
 			Order:        "name, id",
 			CodeField:    "default_code",
 			CodeAlsoIn:   "product_variant_ids.default_code", // a template with variants has no code of its own

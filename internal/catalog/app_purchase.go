@@ -40,6 +40,7 @@ var _ = register(App{
 			DetailFields: list("amount_untaxed order_line partner_ref invoice_status receipt_status origin"),
 			LineFields:   list("name product_qty qty_received price_unit price_subtotal"),
 			Order:        "priority desc, id desc",
+			Jobs:         []Job{buying},
 			Keywords:     purchaseKeywords,
 			KnownBy:      list("partner_ref origin"),
 

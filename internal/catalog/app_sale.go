@@ -58,6 +58,7 @@ var _ = register(App{
 			Order:      "date_order desc, id desc",
 			Keywords:   saleKeywords,
 			KnownBy:    list("client_order_ref origin"),
+			Jobs:       []Job{selling},
 			Recipes:    []Recipe{ordersToInvoice, topCustomersByOrders},
 			Skills: []Skill{{
 				Name: "prepare-quotation", Instructions: prepareQuotation, Creates: true,
@@ -193,7 +194,8 @@ var createInvoice = Dialog{
 var (
 	ordersToInvoice = Recipe{
 		Sequence: 30,
-		Phrases:  phrases("order invoiced, uninvoiced, order need invoice"),
+		Phrases: phrases("uninvoiced|unbilled, order invoice|bill need|not|waiting|ready|still|yet|haven't, " +
+			"order to invoice"),
 		Gives: "Confirmed orders with something to invoice now. amount_total is that of the whole order, " +
 			"not what is left",
 		Domain: `[["invoice_status", "=", "to invoice"]]`,
@@ -202,19 +204,20 @@ var (
 	}
 	topCustomersByOrders = Recipe{
 		Sequence: 50,
-		Phrases:  phrases("best customer, top customer, biggest customer, best client, top client"),
-		Gives: "Customers by this quarter's confirmed orders without tax. " +
+		Phrases:  bestCustomers, Period: "this quarter",
+		Gives: "Customers by confirmed orders without tax. " +
 			"Each contact of a company has a row of its own",
-		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date_order", "=", "this quarter"]]`,
+		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date_order", "=", "$period"]]`,
 		GroupBy:    list("partner_id"),
 		Aggregates: list("amount_untaxed:sum __count"),
 		Order:      "amount_untaxed:sum desc", Limit: 10,
 	}
 	topProducts = Recipe{
-		Sequence:   70,
-		Phrases:    phrases("best product, top product, bestseller, best selling"),
-		Gives:      "Products by this year's confirmed sales without tax",
-		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date", "=", "this year"]]`,
+		Sequence: 70,
+		Phrases: phrases("best|top product|seller|item, bestseller, best|top selling, sell|sold best|most, " +
+			"sale|revenue by|per product"), Period: "this year",
+		Gives:      "Products by confirmed sales without tax",
+		Domain:     `[["state", "not in", ["draft", "sent", "cancel"]], ["date", "=", "$period"]]`,
 		GroupBy:    list("product_id"),
 		Aggregates: list("price_subtotal:sum product_uom_qty:sum"),
 		Order:      "price_subtotal:sum desc", Limit: 10,

@@ -210,8 +210,7 @@ const (
 func runningOut(stocked string) Recipe {
 	return Recipe{
 		Sequence: 80,
-		Phrases: phrases("run out, running out, run short, sell out, shortage, short stock, enough stock, " +
-			"forecast stock"),
+		Phrases:  stockForecast.Phrases, Report: stockForecast.Name,
 		Gives: "Stocked products of which fewer than 10 will be left after all confirmed deliveries and receipts, " +
 			"whenever those are due. The lowest come first",
 		Domain: `[` + stocked + `, ["virtual_available", "<", 10]]`,
@@ -223,7 +222,7 @@ func runningOut(stocked string) Recipe {
 func lowStock(stocked string) Recipe {
 	return Recipe{
 		Sequence: 100,
-		Phrases:  phrases("low stock, low inventory, out stock, running low"),
+		Phrases:  phrases("low stock|inventory, out of stock, running low"),
 		Gives:    "Stocked products with fewer than 10 on hand or in the forecast, the lowest forecast first",
 		Domain:   `[` + stocked + `, "|", ["qty_available", "<", 10], ["virtual_available", "<", 10]]`,
 		Fields:   list("display_name qty_available virtual_available"),
@@ -234,15 +233,16 @@ func lowStock(stocked string) Recipe {
 var (
 	reorderingRules = Recipe{
 		Sequence: 120,
-		Phrases:  phrases("low stock, low inventory, reorder, replenish"),
-		Gives:    "Reordering rules, those with the most to order first. A product without a rule is not listed",
-		Domain:   `[]`,
-		Fields:   list("product_id location_id qty_on_hand qty_forecast product_min_qty qty_to_order"),
-		Order:    "qty_to_order desc", Limit: 30, Count: true,
+		Phrases: phrases("low stock|inventory, reorder|replenish|restock, what should|need order|buy, " +
+			"below minimum"),
+		Gives:  "Reordering rules, those with the most to order first. A product without a rule is not listed",
+		Domain: `[]`,
+		Fields: list("product_id location_id qty_on_hand qty_forecast product_min_qty qty_to_order"),
+		Order:  "qty_to_order desc", Limit: 30, Count: true,
 	}
 	stockValue = Recipe{
-		Sequence:   130,
-		Phrases:    phrases("stock value, stock worth, inventory value, inventory worth, valuation"),
+		Sequence: 130,
+		Phrases:  phrases("stock|inventory value|worth, valuation"), Report: stockOnHand.Name,
 		Gives:      "The value and quantity of stock in each internal location. Goods in transit are not included",
 		Domain:     `[["location_id.usage", "=", "internal"]]`,
 		GroupBy:    list("location_id"),
@@ -250,7 +250,7 @@ var (
 	}
 	lateDeliveries = Recipe{
 		Sequence: 140,
-		Phrases:  phrases("late delivery, overdue delivery, delayed delivery, late shipment"),
+		Phrases:  phrases("late|overdue|delayed|behind delivery|shipment, late|overdue|delayed ship"),
 		Gives:    "Deliveries that are past their scheduled time",
 		Domain: `[["picking_type_code", "=", "outgoing"], ["state", "not in", ["draft", "done", "cancel"]],
 		["scheduled_date", "<", "now"]]`,
@@ -259,8 +259,9 @@ var (
 	}
 	lateReceipts = Recipe{
 		Sequence: 150,
-		Phrases:  phrases("late receipt, overdue receipt, late purchase, late vendor"),
-		Gives:    "Receipts that are past their scheduled time",
+		Phrases: phrases("late|overdue|delayed receipt|purchase|vendor|supplier, " +
+			"late|overdue|delayed delivery|shipment vendor|supplier|incoming"),
+		Gives: "Receipts that are past their scheduled time",
 		Domain: `[["picking_type_code", "=", "incoming"], ["state", "not in", ["draft", "done", "cancel"]],
 		["scheduled_date", "<", "now"]]`,
 		Fields: list("name partner_id scheduled_date state origin"),

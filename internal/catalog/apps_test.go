@@ -107,6 +107,23 @@ func TestAFieldHoldsOneFigure(t *testing.T) {
 	}
 }
 
+func TestKeywordsAndJobsAreInJSON(t *testing.T) {
+	var texts []string
+	for _, model := range load().models {
+		for _, filter := range slices.Concat(model.Keywords.Kinds, model.Keywords.States) {
+			texts = append(texts, filter.Domain)
+		}
+	}
+	for _, step := range slices.Concat(Jobs()...) {
+		texts = append(texts, step.Domain, step.Values)
+	}
+	for _, text := range texts {
+		if text != "" && !json.Valid([]byte(text)) {
+			t.Errorf("%s is not JSON", text)
+		}
+	}
+}
+
 func TestRecipesHaveDomainsInJSON(t *testing.T) {
 	for _, recipe := range Recipes() {
 		if !json.Valid([]byte(recipe.Domain)) {

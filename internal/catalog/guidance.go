@@ -7,15 +7,17 @@ import "slices"
 type Recipe struct {
 	// Sequence decides between recipes that answer the same question.
 	Sequence Sequence
-	// Phrases lead to it: all the words of one must be in the question.
+	// Phrases lead to it: all the words of one must be in the question. See relevance.Sentence.Cover.
 	Phrases []string
+	// Report names the one that answers better. The recipe is then only for those who cannot have it.
+	Report string
 	// Gives is the same for the recipes that stand in for one another in different versions of Odoo.
 	Gives string
 
 	// Model is filled in by the catalog.
 	Model string
-	// Domain is written in JSON.
-	Domain                      string
+	// Domain is written in JSON. In it, "$period" is the question's period, or else Period.
+	Domain, Period              string
 	Fields, GroupBy, Aggregates []string
 	Order                       string
 	Limit                       int

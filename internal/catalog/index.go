@@ -25,6 +25,7 @@ type index struct {
 	dialogs    []Dialog
 	nouns      []Noun
 	recipes    []Recipe
+	jobs       []Job
 	reports    []Report
 	sections   []Section
 	skills     []Skill
@@ -72,6 +73,7 @@ func (x *index) add(name string, model Model) {
 	x.recipes = append(x.recipes, model.Recipes...)
 	x.reports = append(x.reports, model.Reports...)
 	x.sections = append(x.sections, model.Sections...)
+	x.jobs = append(x.jobs, model.Jobs...)
 	x.skills = append(x.skills, model.Skills...)
 	for _, action := range model.Actions {
 		x.actionModels[action.Method] = append(x.actionModels[action.Method], name)

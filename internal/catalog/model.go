@@ -59,6 +59,7 @@ type Model struct {
 	Recipes     []Recipe
 	Reports     []Report
 	Sections    []Section
+	Jobs        []Job
 	Skills      []Skill
 
 	// What policy must know.

@@ -14,15 +14,20 @@ import (
 var (
 	agedReceivable = ofLedger(Report{
 		Name: "aged_receivable", Title: "report.aged_receivable", Sequence: 40, Covers: LastDay, Shape: Stacked,
-		Help:    "What each customer owes, by how many days it is overdue, net of credit notes and payments",
-		Phrases: phrases("owe, owing, debtor, receivable, unpaid invoice, overdue invoice, outstanding invoice"),
+		Help: "What each customer owes, by how many days it is overdue, net of credit notes and payments",
+		Phrases: phrases("owe, owe us, debtor, receivable, unpaid|overdue|outstanding|open|late invoice, " +
+			"customer|client pay|paid|payer|paying late|behind|not|hasn't|haven't, who paid not|hasn't, " +
+			"invoice past due, aged|aging|ageing debt|balance|report"),
 		Aliases: list("receivable receivables ar_aging accounts_receivable"),
 		GroupBy: list("partner invoice"), Build: receivable.build,
 	})
 	agedPayable = ofLedger(Report{
 		Name: "aged_payable", Title: "report.aged_payable", Sequence: 50, Covers: LastDay, Shape: Stacked,
-		Help:    "What is owed to each vendor, by how many days it is overdue, net of credit notes and payments",
-		Phrases: phrases("owe vendor, owe supplier, payable, creditor, unpaid bill, overdue bill"),
+		Help: "What is owed to each vendor, by how many days it is overdue, net of credit notes and payments",
+		Phrases: phrases("we|i owe, owe vendor|supplier, payable, creditor, " +
+			"unpaid|overdue|outstanding|open|due|pay bill, " +
+			"unpaid|overdue|outstanding|open|due|pay vendor|supplier invoice, " +
+			"we pay vendor|supplier need|have|must|should"),
 		Aliases: list("payable payables ap_aging accounts_payable"),
 		GroupBy: list("partner invoice"), Build: payable.build,
 	})

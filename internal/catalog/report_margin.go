@@ -12,8 +12,9 @@ import (
 
 var marginReport = ofLedger(Report{
 	Name: "margin", Title: "report.margin", Sequence: 80,
-	Help:    "Invoiced revenue, cost and margin, net of credit notes",
-	Phrases: phrases("margin, markup, profitable, profitability, gross profit"),
+	Help: "Invoiced revenue, cost and margin, net of credit notes",
+	Phrases: phrases("margin, markup, profitable, profitability, gross profit, profit margin, " +
+		"profit|money|loss product|category, cost goods sold, cogs, sell|sold below cost"),
 	GroupBy: list("product category partner month quarter"), Build: buildMargin,
 })
 

@@ -10,8 +10,9 @@ import (
 var profitAndLoss = ofLedger(Report{
 	Name: "profit_and_loss", Title: "report.profit_and_loss", Sequence: 10,
 	Help: "Income, expenses and profit", Aliases: list("p&l p_and_l pnl pl profit_loss income_statement"),
-	Phrases: phrases("profit, loss, p&l, pnl, income statement, net income, expenses, revenue, turnover, " +
-		"earn, spend"),
+	Phrases: phrases("profit, loss, p&l, pnl, income, income statement, expense, revenue, turnover, earn, " +
+		"spend|spent, make|made|lose|lost money, we profitable, bottom line, overhead, " +
+		"our|biggest|total costs, sale by|per month|quarter, monthly|quarterly sale"),
 	GroupBy: list("account month quarter partner journal"), Build: buildProfitAndLoss,
 })
 
@@ -72,8 +73,9 @@ func onAccountsOf(groups ...string) domain.Node {
 
 var balanceSheet = ofLedger(Report{
 	Name: "balance_sheet", Title: "report.balance_sheet", Sequence: 20, Covers: LastDay, Shape: Tabular,
-	Help:    "Assets, liabilities and equity",
-	Phrases: phrases("balance sheet, assets, liabilities, equity, net worth, financial position"),
+	Help: "Assets, liabilities and equity",
+	Phrases: phrases("balance sheet, asset, liability, equity, net|company|business worth, " +
+		"financial position"),
 	GroupBy: list("account"), Build: buildBalanceSheet,
 })
 
@@ -116,7 +118,7 @@ func buildBalanceSheet(ctx context.Context, env ReportEnv, r ReportRequest) (*Ta
 var trialBalance = ofLedger(Report{
 	Name: "trial_balance", Title: "report.trial_balance", Sequence: 30, Shape: Tabular,
 	Help:    "Each account's opening balance, debit, credit and closing balance",
-	Phrases: phrases("trial balance, account balances, general ledger"),
+	Phrases: phrases("trial balance, account balance, general ledger, debit credit account"),
 	GroupBy: list("account"), Build: buildTrialBalance,
 })
 

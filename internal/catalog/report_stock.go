@@ -13,8 +13,10 @@ import (
 
 var stockOnHand = Report{
 	Name: "stock_on_hand", Title: "report.stock_on_hand", Sequence: 90, Covers: LastDay, Shape: Tabular,
-	Help:    "The quantity on hand, reserved and free of each product, and its value",
-	Phrases: phrases("stock value, stock worth, inventory value, inventory worth, valuation, on hand, most stock"),
+	Help: "The quantity on hand, reserved and free of each product, and its value",
+	Phrases: phrases("stock|inventory value|worth|level, valuation, on hand, most stock, " +
+		"many|much|have in stock|warehouse, stock|inventory by|per location|warehouse, " +
+		"money|cash tied stock|inventory"),
 	Aliases: list("stock inventory stock_valuation inventory_valuation"),
 	GroupBy: list("product location"), Build: buildStockOnHand,
 }
@@ -116,8 +118,8 @@ func (t *Table) finishStock() {
 var stockForecast = Report{
 	Name: "stock_forecast", Title: "report.stock_forecast", Sequence: 100, Covers: UntilLastDay, Shape: Tabular,
 	Help: "What is on hand, coming in and going out of each product, and when it runs out",
-	Phrases: phrases("run out, running out, run short, sell out, shortage, short stock, enough stock, " +
-		"forecast stock"),
+	Phrases: phrases("run out|short, sell out, shortage, stockout, " +
+		"short|enough|forecast|projected stock|inventory"),
 	GroupBy: list("product"), Build: buildStockForecast,
 }
 

@@ -11,8 +11,9 @@ import (
 
 var taxReport = ofLedger(Report{
 	Name: "tax", Title: "report.tax", Sequence: 70, Shape: Tabular,
-	Help:    "The base and the amount of each tax on sales and on purchases",
-	Phrases: phrases("vat, gst, tax report, tax return, tax collected, tax due, tax owe, sales tax, tax paid"),
+	Help: "The base and the amount of each tax on sales and on purchases",
+	Phrases: phrases("vat|gst, tax report|return|collected|due|paid|declaration, sale tax, vat|gst|tax owe, " +
+		"vat|gst|tax we|i owe"),
 	Aliases: list("vat taxes"),
 	GroupBy: list("tax"), Build: buildTax,
 })

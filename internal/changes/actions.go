@@ -14,6 +14,7 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/odoo/form"
+	"odoo-mcpd/internal/policy"
 	"odoo-mcpd/internal/records"
 	"odoo-mcpd/internal/settings"
 )
@@ -73,4 +74,13 @@ func BusinessOffer(
 		return offer, false, err
 	}
 	return action.BusinessOffer(ctx, env, model, known)
+}
+
+// May reports whether both policy and Odoo let a caller do an operation on some of a model's records.
+func May(ctx context.Context, caller *identity.Caller, model string, op policy.Operation) (bool, error) {
+	env, err := orm.Open(ctx, caller, records.CompanyLang{})
+	if err != nil || !caller.Grant.Allows(model, op) {
+		return false, err
+	}
+	return env.May(ctx, model, op, nil)
 }

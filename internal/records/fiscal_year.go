@@ -39,6 +39,19 @@ func (r *Reader) FiscalYearEnd(ctx context.Context) (dates.YearEnd, error) {
 	return yearEndOf(found[0]), nil
 }
 
+// PlainPeriod writes a period so that a domain can take it: a fiscal one by its days, and any other as it is.
+func (r *Reader) PlainPeriod(ctx context.Context, phrase string) (string, error) {
+	if !dates.NeedsFiscalYear(phrase) {
+		return phrase, nil
+	}
+	fiscal, err := r.FiscalYearEnd(ctx)
+	if err != nil {
+		return "", err
+	}
+	span, err := dates.Compute(phrase, r.now(), fiscal)
+	return span.First.Format(time.DateOnly) + " to " + span.Last.Format(time.DateOnly), err
+}
+
 // fiscalYearFields is nil if this Odoo's companies have no fiscal year.
 func (r *Reader) fiscalYearFields(ctx context.Context) ([]string, error) {
 	const dayField, monthField = catalog.FiscalYearDayField, catalog.FiscalYearMonthField

@@ -18,6 +18,8 @@ const (
 	schemaLoaders      = 3
 	// fieldShare is how much a match in a field counts for its model.
 	fieldShare = 0.4
+	// A word scores at least nameScore in a model's name, and labelScore in a field's label.
+	nameScore, labelScore = 0.55, 0.165
 	// maxSearchedOptions leaves out lists such as the time zones, in which nearly any word finds something.
 	maxSearchedOptions = 60
 )
@@ -32,6 +34,15 @@ type ModelMatch struct {
 
 	match relevance.Match
 	named bool
+}
+
+// IsNamed reports whether the question has a name of the model's, or one of the catalog's words for its fields.
+func (m *ModelMatch) IsNamed() bool { return m.named || slices.Max(m.match) >= nameScore }
+
+// Share is the part of the question's words that match more than a help text.
+func (m *ModelMatch) Share() float64 {
+	matched, _ := partition(m.match, func(score float64) bool { return score >= labelScore })
+	return float64(len(matched)) / float64(len(m.match))
 }
 
 // SearchModels searches the names, labels, help texts and selection values of the readable models, and the notes on

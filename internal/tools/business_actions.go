@@ -1,26 +1,18 @@
 package tools
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"odoo-mcpd/internal/catalog"
-	"odoo-mcpd/internal/changes"
-	"odoo-mcpd/internal/changes/change"
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/policy"
-	"odoo-mcpd/internal/records"
 )
 
 // This file tells an app of the business actions that its person's rules name.
 
-const (
-	// maxActionModels bounds the models that are named for an action which works on many.
-	maxActionModels = 3
-	maxActionTopics = 2
-)
+// maxActionModels bounds the models that are named for an action which works on many.
+const maxActionModels = 3
 
 // allowedAction is a business action with the models on which a rule names it.
 type allowedAction struct {
@@ -71,36 +63,4 @@ func signature(parameters []catalog.Parameter) string {
 		}
 	}
 	return strings.Join(names, ",")
-}
-
-// actionTopic is a business action among the results of search_docs.
-type actionTopic struct {
-	Tool  string `json:"tool"`
-	Model string `json:"model"`
-	change.Offer
-}
-
-// actionsFor picks the business actions that a question asks for, each on the model that the question fits best.
-func actionsFor(
-	ctx context.Context, caller *identity.Caller, question string, topics []*records.ModelMatch,
-) (picked []actionTopic, _ error) {
-	rank := func(model string) int {
-		if at := slices.IndexFunc(topics, func(t *records.ModelMatch) bool { return t.Model == model }); at >= 0 {
-			return at
-		}
-		return len(topics)
-	}
-	for _, action := range allowedActions(caller.Grant) {
-		model := slices.MinFunc(action.models, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-		known := catalog.For(model).Action(action.Method)
-		if caller.Connection.ReadOnly || len(picked) == maxActionTopics || !holdsAny(question, known.Phrases) {
-			continue
-		}
-		if offer, usable, err := changes.BusinessOffer(ctx, caller, model, known); err != nil {
-			return nil, err
-		} else if usable {
-			picked = append(picked, actionTopic{"call_model_method", model, offer})
-		}
-	}
-	return picked, nil
 }

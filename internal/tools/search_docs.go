@@ -1,16 +1,19 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/relevance"
 	"odoo-mcpd/internal/records"
 )
 
 const (
-	// maxTopics counts the examples too.
+	// maxTopics are shown without an example, and half as many with one.
 	maxTopics = 4
 	// The best topic shows more fields than those that follow it.
 	maxFirstFields  = 6
@@ -43,47 +46,62 @@ type topicField struct {
 }
 
 type searchDocsResult struct {
-	Examples []recipe      `json:"examples,omitempty"`
+	Examples []example     `json:"examples,omitempty"`
 	Actions  []actionTopic `json:"actions,omitempty"`
 	Models   []topic       `json:"models"`
 	Note     string        `json:"note,omitzero"`
 }
 
 var searchDocs = define(Tool{
-	Name: "search_docs", Title: "Search models and fields",
-	Description: "Find the model and fields for a question, such as who owes us money, with the administrators' " +
-		"notes and often a ready call.",
+	Name: "search_docs", Title: "Find the way",
+	Description: "Ask in English how to answer a question or do a job. Gives a ready call (fill in any <…>), or " +
+		"the models and fields, with the administrators' notes.",
 	withheld: needsModels,
 }, func(ctx context.Context, call *Call, args searchDocsArguments) (*searchDocsResult, error) {
 	reader, err := call.reader(ctx, companyLangArguments{Lang: args.Lang})
 	if err != nil {
 		return nil, err
 	}
-	found, err := reader.SearchModels(ctx, args.Query)
+	asked := parseQuestion(args.Query, time.Now().In(call.User.Zone))
+	subject := cmp.Or(asked.topic.String(), asked.words.String())
+	found, err := reader.SearchModels(ctx, subject)
 	if err != nil {
 		return nil, err
 	}
 	result := &searchDocsResult{Note: noteOf(reader.Notes())}
-	if result.Examples, err = recipesFor(ctx, reader, args.Query); err != nil {
+	if result.Examples, err = (guide{call, reader, asked, found}).examples(ctx); err != nil {
 		return nil, err
 	}
-	if result.Actions, err = actionsFor(ctx, call.Caller, args.Query, found); err != nil {
-		return nil, err
+	for _, ready := range result.Examples {
+		if ready.action != nil {
+			result.Actions = append(result.Actions, *ready.action)
+		}
 	}
-	query, room := relevance.Parse(args.Query), maxFirstFields
-	for _, t := range found[:min(maxTopics-len(result.Examples), len(found))] {
+	if result.Models = topicsOf(found, subject, result.Examples != nil); len(result.Models)+len(result.Examples) == 0 {
+		result.Note = locale.New("search.no_way").String()
+	}
+	return result, nil
+})
+
+// topicsOf leaves out the models that match by chance. Beside an example, only a sure match is worth its room.
+func topicsOf(found []*records.ModelMatch, subject string, besideExample bool) (topics []topic) {
+	limit, minShare := maxTopics, 0.5
+	if besideExample {
+		limit, minShare = maxTopics/2, 1
+	}
+	query, room := relevance.Parse(subject), maxFirstFields
+	for _, t := range found {
+		if len(topics) == limit || !t.IsNamed() && t.Share() < minShare {
+			continue
+		}
 		shown := topic{Model: t.Model, Name: t.Label, Note: t.Note}
 		for _, field := range t.Fields[:min(room, len(t.Fields))] {
 			shown.Fields = append(shown.Fields, topicFieldOf(field, query))
 		}
-		result.Models, room = append(result.Models, shown), maxLaterFields
+		topics, room = append(topics, shown), maxLaterFields
 	}
-	if len(found)+len(result.Examples)+len(result.Actions) == 0 {
-		result.Note = "Nothing matches. Labels are in the person's language, and technical names in English; " +
-			"list_models shows what is open to you."
-	}
-	return result, nil
-})
+	return topics
+}
 
 func topicFieldOf(field *records.Field, query relevance.Query) topicField {
 	shown := topicField{

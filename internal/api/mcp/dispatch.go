@@ -35,7 +35,8 @@ func newSDKHandler(version string) http.Handler {
 		// Without listChanged, no client holds a stream open.
 		Capabilities: &sdk.ServerCapabilities{
 			Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{},
-			Extensions: extensions,
+			Completions: &sdk.CompletionCapabilities{},
+			Extensions:  extensions,
 		},
 		SetCacheable: func(_ context.Context, _ sdk.Request, cacheable *sdk.Cacheable) { *cacheable = privateCache },
 	})
@@ -69,6 +70,8 @@ func dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 			result, err = run(x, task, listPrompts)
 		case *sdk.GetPromptRequest:
 			result, err = getPrompt(x, request.Params)
+		case *sdk.CompleteRequest:
+			result, err = complete(x, request.Params)
 		default:
 			if _, err = run(x, task, noWork); err == nil {
 				return next(ctx, method, request)

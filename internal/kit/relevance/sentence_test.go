@@ -33,3 +33,18 @@ func FuzzSplit(f *testing.F) {
 		}
 	})
 }
+
+func TestCover(t *testing.T) {
+	sentence := Split("Can you please ship the late deliveries that we owed to our top customers")
+	for phrase, want := range map[string]float64{
+		"owing": 1, "delivery late": 2, "best|top customer": 2.5, "^ship": 1, "^late": 0, "deliver": 0, "late bill": 0,
+	} {
+		if got := sentence.Cover([]string{phrase}).Score(); got != want {
+			t.Errorf("%q scores %v, want %v", phrase, got, want)
+		}
+	}
+	owe, weOwe := sentence.Cover([]string{"owe"}), sentence.Cover([]string{"we owe"})
+	if !owe.Within(weOwe) || weOwe.Within(owe) || owe.Within(owe) {
+		t.Error("only a cover that says less is within another")
+	}
+}

@@ -11,6 +11,7 @@ models: The kinds of record that can be searched
 more: >-
   More matches: %s, for %q
 no_text: It is a picture, and holds no text. read_attachment shows it.
+no_way: Nothing matches. Ask in English, or see list_models.
 nothing: Nothing matches.
 older_messages: Older messages are left out. get_messages gives them.
 only_link: This attachment is only a link, to %s
