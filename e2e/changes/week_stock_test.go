@@ -19,10 +19,11 @@ func TestReadyCallsFindWhatWillRunOut(t *testing.T) {
 	})
 	w.User.Call(t, nil, "sale.order", "action_confirm", []any{order}, nil)
 
+	withoutReport := w.reading(t, "product.product")
 	for _, question := range []string{
 		"What will run out?", "what are we running out of", "products that will run out of stock", "any shortages",
 	} {
-		gt.Same(t, w.ask(t, question, "product.product", "name").Rows, [][]any{
+		gt.Same(t, withoutReport.ask(t, question, "product.product", "name").Rows, [][]any{
 			{screws, w.tag + " Screws", 235, 0, 235, 0}, {nails, w.tag + " Nails", 0, 0, 0, 0},
 		})
 	}

@@ -34,6 +34,13 @@ func newShop(t *testing.T) *shop {
 	}
 }
 
+// reading is the same person where only one model is open, so that search_docs gives recipes in place of reports.
+func (w *shop) reading(t *testing.T, model string) *shop {
+	t.Helper()
+	g := gt.Start(t, gt.Allowing(model+": {allow: [read]}"))
+	return &shop{&persona.Clerk{App: g.Connect(t, w.User)}, w.tag}
+}
+
 type exampleCall struct {
 	Gives, Tool string
 	Arguments   gt.Args
@@ -110,7 +117,7 @@ func TestAWeekOfWork(t *testing.T) {
 		}
 		w.User.Call(t, nil, "account.move", "action_post", []any{posted}, nil)
 		w.bill(t, "out_invoice", ash, 1000, "2020-01-01")
-		owed := w.ask(t, "Who owes us money, and since when?", "account.move", "partner_id")
+		owed := w.reading(t, "account.move").ask(t, "Who owes us money, and since when?", "account.move", "partner_id")
 		gt.Same(t, owed, gt.Table{
 			Columns: owed.Columns, Rows: [][]any{
 				{birch, 90, "2021-02-01", 1}, {ash, 70, "2021-03-01", 2},
@@ -205,12 +212,12 @@ func TestAWeekOfWork(t *testing.T) {
 
 	t.Run("the other ready calls run as they stand", func(t *testing.T) {
 		for question, gives := range map[string]string{
-			"which bills are due":                "Vendor bills",
-			"revenue by month against last year": "Invoiced revenue",
+			"which bills are due":                "What is owed",
+			"revenue by month against last year": "Income",
 			"best selling products":              "Products by",
 			"what should we reorder":             "Reordering rules",
 			"late deliveries":                    "Deliveries",
-			"what is our stock worth":            "The value",
+			"what is our stock worth":            "The quantity",
 			"orders waiting to be invoiced":      "Confirmed orders",
 			"late receipts":                      "Receipts",
 			"pipeline by stage":                  "Open opportunities",

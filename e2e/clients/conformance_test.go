@@ -15,6 +15,11 @@ import (
 
 const conformance = "node_modules/@modelcontextprotocol/conformance/dist/index.js"
 
+// conformancePrompt is the one whose arguments the suite has completed.
+const conformancePrompt = `
+skills: [{name: test_prompt_with_arguments, description: A test., groups: [GROUP], instructions: None.}]
+`
+
 var somethingPassed = regexp.MustCompile(`Passed: [1-9]`)
 
 func TestServerConformance(t *testing.T) {
@@ -23,7 +28,7 @@ func TestServerConformance(t *testing.T) {
 	proxy := httptest.NewUnstartedServer(nil)
 	defer proxy.Close()
 	public := "http://" + proxy.Listener.Addr().String()
-	g := gt.Start(t, salesPolicy, func(options *server.Options, _ *odoo.Options) {
+	g := gt.Start(t, salesPolicy+conformancePrompt, func(options *server.Options, _ *odoo.Options) {
 		options.PublicURL, options.TrustedProxies = gt.ParseURL(t, public), nil
 	})
 	key, target := gt.NewKey(t, g.Odoo.NewUser(t)), gt.ParseURL(t, g.URL)
@@ -35,10 +40,13 @@ func TestServerConformance(t *testing.T) {
 	proxy.Start()
 
 	for version, scenarios := range map[string][]string{
-		"2025-11-25": {"server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection"},
+		"2025-11-25": {
+			"server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection", "completion-complete",
+		},
 		"2026-07-28": {
 			"tools-list", "resources-list", "dns-rebinding-protection", "http-header-validation", "caching",
 			"sep-2164-resource-not-found", "input-required-result-unsupported-methods", "server-stateless",
+			"completion-complete",
 		},
 	} {
 		for _, scenario := range scenarios {

@@ -89,6 +89,24 @@ var questions = map[string]string{
 	"How much did we spend with each vendor this year?": "profit_and_loss, this year, partner",
 }
 
+// heldBack are model-written too, but only after the phrases were.
+var heldBack = map[string]string{
+	"How did the business do last quarter?":              "profit_and_loss, last quarter",
+	"Are we making a profit this year?":                  "profit_and_loss, this year",
+	"Give me the full picture of Gemini Furniture":       "get_overview, Gemini Furniture",
+	"Which customers are more than 60 days late paying?": "aged_receivable",
+	"What is left in our bank accounts?":                 "cash",
+	"Which supplier bills are coming due next week?":     "aged_payable, next week, invoice",
+	"Match this payment with the open invoice":           "match_payment, account.move",
+	"Turn quotation S00031 into an order and bill it":    "action_confirm, sale.order > create_invoices, sale.order",
+	"Remind me to phone Wood Corner on Friday":           "schedule_activity, res.partner",
+	"What sold best in December?":                        "aggregate_records, sale.report",
+	"How many office chairs do we have in stock?":        "stock_on_hand",
+	"I counted 12 lamps on the shelf, fix the stock":     "count_stock, product.product",
+	"Which purchase orders have not arrived yet?":        "search_records, stock.picking",
+	"Email the RFQ to the vendor":                        "send_document, purchase.order",
+}
+
 func TestQuestionsLeadToTheRightCall(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.Open)
@@ -102,6 +120,10 @@ func TestQuestionsLeadToTheRightCall(t *testing.T) {
 	app := browser.Connect(t, false)
 
 	t.Run("first call", func(t *testing.T) {
+		for question, want := range heldBack {
+			t.Logf("HELD %v %q -> %q", firstCall(t, app, question).String() == want, question, firstCall(t, app, question))
+		}
+		t.Log(app.Try(t, "get_report", gt.Args{"report": "aged_receivable"}))
 		for question, want := range questions {
 			call := firstCall(t, app, question)
 			if call.String() != want {
