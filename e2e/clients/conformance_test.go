@@ -17,7 +17,7 @@ const conformance = "node_modules/@modelcontextprotocol/conformance/dist/index.j
 
 // conformancePrompt is the one whose arguments the suite has completed.
 const conformancePrompt = `
-skills: [{name: test_prompt_with_arguments, description: A test., groups: [GROUP], instructions: None.}]
+skills: [{name: test_prompt_with_arguments, description: A test., groups: [Sales], instructions: None.}]
 `
 
 var somethingPassed = regexp.MustCompile(`Passed: [1-9]`)

@@ -47,64 +47,65 @@ func firstCall(t *testing.T, app *gt.App, question string) (first readyCall) {
 }
 
 // questions are model-written, and so is the first call that each should lead to.
-var questions = map[string]string{
+var questions = [][2]string{
 	// An owner
-	"profit and loss for last month":                  "profit_and_loss, last month",
-	"Did we make money this quarter vs last quarter?": "profit_and_loss, this quarter, last quarter",
-	"revenue by month against last year":              "profit_and_loss, previous year, month",
-	"How much cash do we have?":                       "cash",
-	"Which customers are the most profitable?":        "margin, partner",
-	"What needs my attention today?":                  "get_overview",
-	"Brief me on Azure Interior before my call":       "get_overview, Azure Interior",
-	"Who were our best customers in 2025?":            "aggregate_records, account.move",
-	"Raise the prices of all chairs by 5%":            "update_record, product.template",
-	"What is the weather in Paris tomorrow?":          "",
+	{"profit and loss for last month", "profit_and_loss, last month"},
+	{"Did we make money this quarter vs last quarter?", "profit_and_loss, this quarter, last quarter"},
+	{"revenue by month against last year", "profit_and_loss, previous year, month"},
+	{"How much cash do we have?", "cash"},
+	{"Which customers are the most profitable?", "margin, partner"},
+	{"What needs my attention today?", "get_overview"},
+	{"Brief me on Azure Interior before my call", "get_overview, Azure Interior"},
+	{"Who were our best customers in 2025?", "aggregate_records, account.move"},
+	{"Raise the prices of all chairs by 5%", "update_record, product.template"},
+	{"What is the weather in Paris tomorrow?", ""},
 	// A bookkeeper
-	"Who owes us money?":                        "aged_receivable",
-	"How much do we owe our suppliers?":         "aged_payable",
-	"balance sheet as of 30 June 2026":          "balance_sheet, 30 June 2026",
-	"trial balance for the last fiscal year":    "trial_balance, last fiscal year",
-	"How much VAT do we owe for Q4 2026?":       "tax, Q4 2026",
-	"list the unpaid invoices":                  "aged_receivable, invoice",
-	"Send reminders for the overdue invoices":   "send_reminder, account.move",
-	"Post the invoice and register its payment": "action_post, account.move > action_create_payments, account.move",
-	"Issue a credit note for INV/2026/00004":    "create_credit_note, account.move",
+	{"Who owes us money?", "aged_receivable"},
+	{"How much do we owe our suppliers?", "aged_payable"},
+	{"balance sheet as of 30 June 2026", "balance_sheet, 30 June 2026"},
+	{"trial balance for the last fiscal year", "trial_balance, last fiscal year"},
+	{"How much VAT do we owe for Q4 2026?", "tax, Q4 2026"},
+	{"list the unpaid invoices", "aged_receivable, invoice"},
+	{"Send reminders for the overdue invoices", "send_reminder, account.move"},
+	{"Post the invoice and register its payment", "action_post, account.move > action_create_payments, account.move"},
+	{"Issue a credit note for INV/2026/00004", "create_credit_note, account.move"},
 	// A salesperson
-	"Quote 4 chairs for Lumber Inc, confirm it and invoice it": "create_record, sale.order > " +
-		"action_confirm, sale.order > create_invoices, sale.order",
-	"Create a quotation and email it to the customer": "create_record, sale.order > send_document, sale.order",
-	"What does my pipeline look like?":                "aggregate_records, crm.lead",
-	"Import these contacts from a spreadsheet":        "import_records, res.partner",
-	"Which orders are waiting to be invoiced?":        "search_records, sale.order",
-	"merge the duplicate contacts":                    "merge_contacts, res.partner",
+	{
+		"Quote 4 chairs for Lumber Inc, confirm it and invoice it",
+		"create_record, sale.order > action_confirm, sale.order > create_invoices, sale.order",
+	},
+	{"Create a quotation and email it to the customer", "create_record, sale.order > send_document, sale.order"},
+	{"What does my pipeline look like?", "aggregate_records, crm.lead"},
+	{"Import these contacts from a spreadsheet", "import_records, res.partner"},
+	{"Which orders are waiting to be invoiced?", "search_records, sale.order"},
+	{"merge the duplicate contacts", "merge_contacts, res.partner"},
 	// A warehouse lead
-	"What will run out in the next 2 weeks?": "stock_forecast, next 2 weeks",
-	"What is our stock worth, by location?":  "stock_on_hand, location",
-	"late deliveries":                        "search_records, stock.picking",
-	"Validate the delivery WH/OUT/00012":     "validate_transfer, stock.picking",
+	{"What will run out in the next 2 weeks?", "stock_forecast, next 2 weeks"},
+	{"What is our stock worth, by location?", "stock_on_hand, location"},
+	{"late deliveries", "search_records, stock.picking"},
+	{"Validate the delivery WH/OUT/00012", "validate_transfer, stock.picking"},
 	// A buyer
-	"What should we reorder?": "search_records, stock.warehouse.orderpoint",
-	"Create a purchase order for Wood Corner and confirm it": "create_record, purchase.order > " +
-		"button_confirm, purchase.order",
-	"How much did we spend with each vendor this year?": "profit_and_loss, this year, partner",
-}
-
-// heldBack are model-written too, but only after the phrases were.
-var heldBack = map[string]string{
-	"How did the business do last quarter?":              "profit_and_loss, last quarter",
-	"Are we making a profit this year?":                  "profit_and_loss, this year",
-	"Give me the full picture of Gemini Furniture":       "get_overview, Gemini Furniture",
-	"Which customers are more than 60 days late paying?": "aged_receivable",
-	"What is left in our bank accounts?":                 "cash",
-	"Which supplier bills are coming due next week?":     "aged_payable, next week, invoice",
-	"Match this payment with the open invoice":           "match_payment, account.move",
-	"Turn quotation S00031 into an order and bill it":    "action_confirm, sale.order > create_invoices, sale.order",
-	"Remind me to phone Wood Corner on Friday":           "schedule_activity, res.partner",
-	"What sold best in December?":                        "aggregate_records, sale.report",
-	"How many office chairs do we have in stock?":        "stock_on_hand",
-	"I counted 12 lamps on the shelf, fix the stock":     "count_stock, product.product",
-	"Which purchase orders have not arrived yet?":        "search_records, stock.picking",
-	"Email the RFQ to the vendor":                        "send_document, purchase.order",
+	{"What should we reorder?", "search_records, stock.warehouse.orderpoint"},
+	{
+		"Create a purchase order for Wood Corner and confirm it",
+		"create_record, purchase.order > button_confirm, purchase.order",
+	},
+	{"How much did we spend with each vendor this year?", "profit_and_loss, this year, partner"},
+	// These were held back until the phrases were written. Eight led to their call at the first try.
+	{"How did the business do last quarter?", "profit_and_loss, last quarter"},
+	{"Are we making a profit this year?", "profit_and_loss, this year"},
+	{"Give me the full picture of Gemini Furniture", "get_overview, Gemini Furniture"},
+	{"Which customers are more than 60 days late paying?", "aged_receivable"},
+	{"What is left in our bank accounts?", "cash"},
+	{"Which supplier bills are coming due next week?", "aged_payable, next week, invoice"},
+	{"Match this payment with the open invoice", "match_payment, account.move"},
+	{"Turn quotation S00031 into an order and bill it", "action_confirm, sale.order > create_invoices, sale.order"},
+	{"Remind me to phone Wood Corner on Friday", "schedule_activity, res.partner"},
+	{"What sold best in December?", "aggregate_records, sale.report"},
+	{"How many office chairs do we have in stock?", "stock_on_hand"},
+	{"I counted 12 lamps on the shelf, fix the stock", "count_stock, product.product"},
+	{"Which purchase orders have not arrived yet?", "search_records, stock.picking"},
+	{"Email the RFQ to the vendor", "send_document, purchase.order"},
 }
 
 func TestQuestionsLeadToTheRightCall(t *testing.T) {
@@ -120,11 +121,8 @@ func TestQuestionsLeadToTheRightCall(t *testing.T) {
 	app := browser.Connect(t, false)
 
 	t.Run("first call", func(t *testing.T) {
-		for question, want := range heldBack {
-			t.Logf("HELD %v %q -> %q", firstCall(t, app, question).String() == want, question, firstCall(t, app, question))
-		}
-		t.Log(app.Try(t, "get_report", gt.Args{"report": "aged_receivable"}))
-		for question, want := range questions {
+		for _, pair := range questions {
+			question, want := pair[0], pair[1]
 			call := firstCall(t, app, question)
 			if call.String() != want {
 				t.Errorf("%q leads to %q, want %q", question, call, want)

@@ -12,7 +12,8 @@ var matchPayment = &BusinessAction{
 	Method: "match_payment", Label: "Match a payment or credit note",
 	Help: "Settle a posted invoice or bill with a payment or credit note that exists. Several invoices are settled " +
 		"in the order of ids. For a new payment, use action_register_payment.",
-	Phrases: phrases("match payment, reconcile, apply credit, apply payment, allocate payment, outstanding credit"),
+	Phrases: phrases("match payment, reconcile, apply credit, apply payment, allocate payment, outstanding credit, " +
+		"^match|reconcile|apply|allocate payment|credit invoice|bill"),
 	Parameters: []Parameter{{
 		Name: "payment", Aliases: list("payment_id credit_note credit_note_id"), Type: Reference,
 		Relations: list("account.payment account.move"),

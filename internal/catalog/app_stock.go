@@ -260,7 +260,8 @@ var (
 	lateReceipts = Recipe{
 		Sequence: 150,
 		Phrases: phrases("late|overdue|delayed receipt|purchase|vendor|supplier, " +
-			"late|overdue|delayed delivery|shipment vendor|supplier|incoming"),
+			"late|overdue|delayed delivery|shipment vendor|supplier|incoming, " +
+			"purchase|goods not|hasn't|haven't arrived|received"),
 		Gives: "Receipts that are past their scheduled time",
 		Domain: `[["picking_type_code", "=", "incoming"], ["state", "not in", ["draft", "done", "cancel"]],
 		["scheduled_date", "<", "now"]]`,

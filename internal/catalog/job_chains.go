@@ -29,8 +29,9 @@ var selling = slices.Concat(Job{
 	{Gives: "send it", On: "order", Model: "sale.order", Method: "send_document", Then: list(sending)},
 	{
 		Gives: "confirm the order", On: "order", Model: "sale.order", Method: "action_confirm", Implied: true,
-		Phrases: phrases("^confirm quote|quotation|order|sale|invoice and, ^confirm quote|quotation|order|sale"),
-		Then:    list("confirm|sell"),
+		Phrases: phrases("^confirm quote|quotation|order|sale|invoice and, ^confirm quote|quotation|order|sale, " +
+			"^turn|convert quote|quotation order"),
+		Then: list("confirm|sell"),
 	},
 	{Gives: "deliver it", On: "order", Model: "sale.order", Method: "validate_transfer", Then: list("deliver|ship")},
 	{

@@ -11,7 +11,7 @@ import (
 var cashReport = ofLedger(Report{
 	Name: "cash", Title: "report.cash", Sequence: 60,
 	Help:    "Bank and cash balances, the money in and out, and the payments that are on no bank statement yet",
-	Phrases: phrases("cash, bank balance, money|much bank, liquidity, money came|come|went in|out"),
+	Phrases: phrases("cash, bank balance, money|much|left bank, liquidity, money came|come|went in|out"),
 	Aliases: list("cash_flow cashflow bank"),
 	GroupBy: list("account month quarter"), Build: buildCash,
 })

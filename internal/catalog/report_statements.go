@@ -12,7 +12,8 @@ var profitAndLoss = ofLedger(Report{
 	Help: "Income, expenses and profit", Aliases: list("p&l p_and_l pnl pl profit_loss income_statement"),
 	Phrases: phrases("profit, loss, p&l, pnl, income, income statement, expense, revenue, turnover, earn, " +
 		"spend|spent, make|made|lose|lost money, we profitable, bottom line, overhead, " +
-		"our|biggest|total costs, sale by|per month|quarter, monthly|quarterly sale"),
+		"our|biggest|total costs, sale by|per month|quarter, monthly|quarterly sale, " +
+		"how business|company do|doing|perform"),
 	GroupBy: list("account month quarter partner journal"), Build: buildProfitAndLoss,
 })
 

@@ -64,7 +64,8 @@ var (
 	contactPhrases = []string{
 		"brief|briefing|overview|summary|summarize|summarise|background|everything|history $name",
 		"brief|briefing|overview|summary|summarize|summarise|everything customer|client|vendor|supplier|contact",
-		"tell|know about $name", "meeting|call|visit $name before|prepare|prep", "how $name doing|going",
+		"picture|profile|rundown $name", "tell|know about $name",
+		"meeting|call|visit $name before|prepare|prep", "how $name doing|going",
 		"stand|going|happening|situation with $name", "$name owe", "$name owe us", "we owe $name",
 	}
 )
