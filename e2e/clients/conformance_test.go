@@ -41,7 +41,8 @@ func TestServerConformance(t *testing.T) {
 
 	for version, scenarios := range map[string][]string{
 		"2025-11-25": {
-			"server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection", "completion-complete",
+			"server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection",
+			"completion-complete",
 		},
 		"2026-07-28": {
 			"tools-list", "resources-list", "dns-rebinding-protection", "http-header-validation", "caching",

@@ -23,7 +23,7 @@ type Step struct {
 	Operation, Method string
 	// ID is the name by which later steps refer to its records, in On.
 	ID, On string
-	// Domain and Values are written in JSON. The app fills in what stands in angle brackets. "$factor" is the question's
-	// percentage, as in 1.05.
+	// Domain and Values are written in JSON. The app fills in what stands in angle brackets. "$factor" is the
+	// question's percentage, as in 1.05.
 	Domain, Values string
 }

@@ -15,8 +15,9 @@ var importing = Job{{
 
 var repricing = Job{{
 	Gives: "change the sales price of all the products that match", Model: "product.template", Operation: "write",
-	Phrases: phrases("raise|increase|lower|reduce|cut|decrease|drop|change|update|bump|rise price, put price up, reprice"),
-	Domain:  `[["categ_id", "child_of", "<category>"]]`, Values: `{"list_price": {"multiply": "$factor"}}`,
+	Phrases: phrases("raise|increase|lower|reduce|cut|decrease|drop|change|update|bump|rise price, " +
+		"put price up, reprice"),
+	Domain: `[["categ_id", "child_of", "<category>"]]`, Values: `{"list_price": {"multiply": "$factor"}}`,
 }}
 
 var selling = slices.Concat(Job{

@@ -64,7 +64,9 @@ func (c *Call) completeField(
 	fields, err := model.Fields(ctx)
 	fields = slices.DeleteFunc(fields, func(field *records.Field) bool { return !fits(field) })
 	last := strings.LastIndexByte(typed, ',') + 1
-	names := completions(typed[last:], fields, func(f *records.Field) (string, string) { return f.Name, string(f.Label) })
+	names := completions(typed[last:], fields, func(field *records.Field) (string, string) {
+		return field.Name, string(field.Label)
+	})
 	for i := range names {
 		names[i] = typed[:last] + names[i]
 	}

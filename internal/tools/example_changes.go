@@ -136,7 +136,8 @@ func (g guide) stepExample(step catalog.Step, earlier []catalog.Step) example {
 		step.Values = fillIn(step.Values, "$factor", factor)
 	}
 	if step.Values != "" {
-		arguments = append(arguments, member{"values", jsontext.Value(fillIn(step.Values, "$factor", "<such as 1.05>"))})
+		values := fillIn(step.Values, "$factor", "<such as 1.05>")
+		arguments = append(arguments, member{"values", jsontext.Value(values)})
 	}
 	if step.Method == "" {
 		tools := map[string]string{"create": "create_record", "write": "update_record", "import": "import_records"}

@@ -19,6 +19,7 @@ const nameWord = "$name"
 
 // question is what search_docs was asked, in English.
 type question struct {
+	text  string
 	words relevance.Sentence
 	// topic is the words without the periods.
 	topic             relevance.Sentence
@@ -35,11 +36,12 @@ var (
 	// asksForFacts matches the start of a question that wants nothing changed.
 	asksForFacts = regexp.MustCompile(`(?i)^(what|which|who|when|where|why|is|are|was|were|did|does|do (we|i|they)|` +
 		`has|have|any|list|show|find|how (much|many|is|are))\b`)
-	percentage = regexp.MustCompile(`(?i)(\d+(?:\.\d+)?) ?(%|per ?cent)`)
+	percentage = regexp.MustCompile(`(?i)(\d+(?:[.,]\d+)?) ?(%|per ?cent)`)
 )
 
 func parseQuestion(text string, now time.Time) (q question) {
-	q.words = relevance.Split(text)
+	q.text = prefix(text, maxTypedBytes)
+	q.words = relevance.Split(q.text)
 	q.words = slices.Clip(q.words[:min(len(q.words), relevance.MaxCovered-1)])
 	q.compareTo = countingBack.FindString(q.words.String())
 	q.topic = strings.Fields(strings.Replace(q.words.String(), q.compareTo, "", 1))
@@ -69,9 +71,10 @@ func parseQuestion(text string, now time.Time) (q question) {
 // properName is the first run of words with capitals. The first word of a sentence has one anyway.
 func properName(words relevance.Sentence) string {
 	isName := func(at int) bool {
-		first, _ := utf8.DecodeRuneInString(words[at])
-		isCode := strings.ContainsAny(words[at], "0123456789") || len(words[at]) <= 3 && words[at] == strings.ToUpper(words[at])
-		return unicode.IsUpper(first) && !isCode && !relevance.IsStopWord(words[at])
+		word := words[at]
+		first, _ := utf8.DecodeRuneInString(word)
+		isCode := strings.ContainsAny(word, "0123456789") || len(word) <= len("VAT") && word == strings.ToUpper(word)
+		return unicode.IsUpper(first) && !isCode && !relevance.IsStopWord(word)
 	}
 	for start := range words {
 		end := start
@@ -92,11 +95,11 @@ func (q question) isLookup() bool { return asksForFacts.MatchString(q.words.Stri
 
 // factor is the question's percentage as what to multiply by: 0.9 for "cut prices by 10%".
 func (q question) factor() (factor float64, ok bool) {
-	parts := percentage.FindStringSubmatch(q.words.String())
+	parts := percentage.FindStringSubmatch(q.text)
 	if parts == nil {
 		return 0, false
 	}
-	percent, err := strconv.ParseFloat(parts[1], 64)
+	percent, err := strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64)
 	if q.words.Cover([]string{"lower|reduce|cut|decrease|drop|down|discount"}).Score() > 0 {
 		percent = -percent
 	}

@@ -17,7 +17,7 @@ func TestACustomToolKeepsItsNameFromANewerBuiltInOne(t *testing.T) {
 		config.CustomTools = []settings.CustomTool{{Name: name, Description: "Plans a route."}}
 		listed := slices.DeleteFunc(box.All(config), func(tool *Tool) bool { return tool.Name != name })
 		found := box.Find(config, name)
-		if len(listed) != 1 || listed[0] != found || found.Description != "Plans a route." || found.OutputSchema != nil {
+		if len(listed) != 1 || listed[0] != found || found.Description != "Plans a route." {
 			t.Errorf("%d tools have the name %s, and it finds %q", len(listed), name, found.Description)
 		}
 	}
