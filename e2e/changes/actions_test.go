@@ -239,6 +239,7 @@ func TestChangesCustomToolsCannotShadowBuiltInOnes(t *testing.T) {
 	g := gt.Start(t, gt.FullPolicy)
 	g.Apply(t, "settings: {web_search: brave, brave_api_key: unused}")
 	gt.Must(t, memory.New(g.Store).Save(t.Context(), memory.Shared, 0, "A note."))
-	gt.Same(t, slices.Sorted(slices.Values(append(settings.BuiltInTools, "propose_plan"))),
+	newer := []string{"propose_plan", "import_records", "get_overview", "search", "fetch"}
+	gt.Same(t, slices.Sorted(slices.Values(append(newer, settings.BuiltInTools...))),
 		slices.Sorted(slices.Values(g.Connect(t, g.Odoo.Admin()).Tools(t))))
 }
