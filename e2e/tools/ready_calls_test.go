@@ -91,7 +91,7 @@ var questions = [][2]string{
 		"create_record, purchase.order > button_confirm, purchase.order",
 	},
 	{"How much did we spend with each vendor this year?", "profit_and_loss, this year, partner"},
-	// These were held back until the phrases were written. Eight led to their call at the first try.
+	// These were held back until the phrases were written. Seven led to their call at the first try.
 	{"How did the business do last quarter?", "profit_and_loss, last quarter"},
 	{"Are we making a profit this year?", "profit_and_loss, this year"},
 	{"Give me the full picture of Gemini Furniture", "get_overview, Gemini Furniture"},

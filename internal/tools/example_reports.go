@@ -39,14 +39,16 @@ func (g guide) reportArguments(report catalog.Report) object {
 		withText("group_by", groupingIn(g.question.topic, report.GroupBy))
 }
 
-// groupingIn picks the grouping that a question names: one after "by" or "per", or else any. It is "" for the default.
+// groupingIn picks the grouping that a question names: one after "by" or "per", or else the first. Of "vendor bills" the
+// second word counts. It is "" for the default.
 func groupingIn(words relevance.Sentence, choices []string) (picked string) {
-	for i, word := range words {
+	var previous string
+	for _, word := range words {
 		word = strings.ToLower(word)
 		singular := relevance.Singular(word)
 		choice := cmp.Or(catalog.GroupByAliases[word], catalog.GroupByAliases[singular], singular)
-		stressed := i > 0 && slices.Contains([]string{"by", "per", "each"}, strings.ToLower(words[i-1]))
-		if slices.Contains(choices, choice) && (picked == "" || stressed) {
+		stressed := slices.Contains([]string{"by", "per", "each", picked}, previous)
+		if previous = choice; slices.Contains(choices, choice) && (picked == "" || stressed) {
 			picked = choice
 		}
 	}
