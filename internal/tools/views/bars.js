@@ -11,7 +11,7 @@ const foldedSections = 6;
 function drawBars(figures, panel, id) {
   const { figure, keys, currency } = panel;
   const section = keys.length > 1 ? keys[0] : undefined;
-  const [compared, percent] = ["compared", "percent"].map((part) => columnNamed(figures.all, `${figure.name}_${part}`));
+  const [compared, percent] = comparisonOf(figures.all, figure);
   const stack = stackOf(figures);
   /** The bars of a row, each as its parts. */
   const layers = stack.length > 0 ? [stack] : [
@@ -19,7 +19,8 @@ function drawBars(figures, panel, id) {
   ];
 
   const all = rowsBy(panel.rows, section);
-  const folded = foldSections(all, figure, Boolean(figures.hints.ordered || keys.some((key) => key.granularity)));
+  const ordered = Boolean(figures.hints.ordered || keys.some((key) => key.granularity));
+  const folded = foldSections(all, figure, ordered);
   const sections = unfolded.has(id) ? all : folded;
   const ends = sections.flat().flatMap((row) => layers.flatMap((parts) => segmentsOf(row, parts).map(({ to }) => to)));
   const [low, high] = [Math.min(0, ...ends), Math.max(0, ...ends)];
@@ -31,9 +32,9 @@ function drawBars(figures, panel, id) {
     layers.map((parts, layer) => segmentsOf(row, parts).map(({ column, tone, from, to }) => svg("rect", {
       class: stack.length === 0 && to < 0 && !compared ? "negative" : tone, rx: 2,
       x: `${Math.min(across(from), across(to))}%`, width: `${Math.max(Math.abs(across(to) - across(from)), 0.3)}%`,
-      y: layer * 17, height: compared ? 14 - layer * 6 : 16,
+      y: layer ? "68%" : 0, height: !compared ? "100%" : layer ? "32%" : "58%",
     }, svg("title", {}, `${column.label}: ${figureText(column, row[column.at], currency)}`)))),
-    low < 0 && svg("line", { class: "zero", x1: `${across(0)}%`, x2: `${across(0)}%`, y1: -4, y2: compared ? 29 : 20 }),
+    low < 0 && svg("line", { class: "zero", x1: `${across(0)}%`, x2: `${across(0)}%`, y1: "-25%", y2: "125%" }),
   );
   /** @param {Row} row */
   const values = (row) => [
@@ -58,7 +59,7 @@ function drawBars(figures, panel, id) {
     compared && legend([{ label: now, tone: "tone-0" }, { label: then, tone: "compared" }]),
     html("ul", { class: compared ? "bars paired" : "bars" },
       sections.map((rows) => [section && heading(rows[0], section), rows.map(bar)])),
-    foldButton(id, folded.flat().length, panel.rows.length),
+    foldButton(id, ordered ? "first" : "largest", folded.flat().length, panel.rows.length),
   ];
 }
 

@@ -3,7 +3,7 @@
 /** The word, the tone and the meaning of each status. @type {Record<string, [string, string, string]>} */
 const statuses = {
   // A card stays in the chat after the person has decided, so this must stay true.
-  pending: ["Proposed", "info", "It takes effect only once you approve it on its page."],
+  pending: ["Proposed", "info", "It takes effect only if you approve it there."],
   running: ["Being applied", "info", "Odoo is working on it."],
   applied: ["Applied", "ok", ""],
   needs_input: ["Needs input", "warn", "Odoo has a question in a dialog, so the action is not complete."],
@@ -46,11 +46,9 @@ function drawCard(change, hints) {
   ];
   return html("article", {},
     html("header", {},
-      html("div", {},
-        html("h1", {}, hints.title || host.context.toolInfo?.tool.title || "A change in Odoo"),
-        change.names && html("p", { class: "scope" }, abridged(change.names)),
-      ),
+      html("h1", {}, hints.title || host.context.toolInfo?.tool.title || "A change in Odoo"),
       badge(status),
+      change.names && html("p", { class: "scope" }, abridged(change.names)),
     ),
     change.steps ? html("ol", { class: "steps" }, change.steps.map((step, i) => html("li", {},
       html("header", {},
@@ -129,9 +127,9 @@ function drawLines(name, lines, captions) {
   return scrollingTable(name,
     html("thead", {}, html("tr", {}, columns.map(({ label, numeric }) =>
       html("th", { scope: "col", class: aligned(numeric) }, label)))),
-    html("tbody", {}, lines.map((line) => html("tr", {}, columns.map(({ field, numeric }) => {
+    html("tbody", {}, lines.map((line) => html("tr", {}, columns.map(({ field, label, numeric }) => {
       const text = `${line[field] ?? ""}`;
-      return html("td", { class: aligned(numeric) }, numeric ? localized(text) : text);
+      return html("td", { class: aligned(numeric), "data-label": label }, numeric ? localized(text) : text);
     })))),
   );
 }

@@ -15,20 +15,23 @@ connect(drawFigures, "No figures.");
  */
 function drawFigures(answer, hints) {
   if (hints.chart === "none") return null;
-  const figures = readFigures(answer, hints);
+  let figures = readFigures(answer, hints);
   // Without groups, the one row is its own total.
-  const alone = figures.rows.length === 1 && !figures.all.some(isKey) && figures.all.every(isFigure);
-  const totals = alone ? Object.fromEntries(answer.columns.map((name, at) => [name, answer.rows[0][at]])) : answer.totals;
-
+  const alone = figures.rows.length === 1 && figures.all.every(isFigure);
+  if (alone) {
+    const totals = Object.fromEntries(answer.columns.map((name, at) => [name, answer.rows[0][at]]));
+    figures = readFigures({ ...answer, totals }, hints);
+  }
   const drawable = figures.all.filter((column) => canDraw(figures, column));
   const figure = columnNamed(drawable, chosen.figure ?? hints.figure) ?? drawable.at(0);
   const table = !figure || (chosen.table ?? prefersTable(figures, figure));
   return html("article", {},
     html("header", {},
-      html("div", {}, html("h1", {}, hints.title ?? "Figures from Odoo"), drawScope(figures)),
+      html("h1", {}, hints.title ?? "Figures from Odoo"),
       figure && choices("Show as", "shape", ["Chart", "Table"], table ? 1 : 0, (i) => (chosen.table = i === 1)),
+      drawScope(figures),
     ),
-    drawTotals(alone ? readFigures({ ...answer, totals }, hints) : figures, table ? [] : stackOf(figures)),
+    drawTotals(figures, table ? [] : stackOf(figures)),
     isPartial(figures) && notice("warn", partialText(figures)),
     figures.rows.length === 0 ? html("p", { class: "empty" }, "There is nothing to show.")
       : !alone && (table ? drawTable(figures) : drawChart(figures, figure, drawable)),
@@ -93,33 +96,11 @@ function shareAnAxis(figures, drawable) {
 }
 
 /** @param {Figures} figures */
-function drawScope({ company, period, compared_to: other, currency }) {
+function drawScope(figures) {
+  const { company, period, compared_to: other, totalled } = figures;
+  const currency = !totalled.some((column) => currencyOf(figures, column)) && figures.currency; // or else a total has it
   const parts = [company, spanText(period), other && `against ${spanText(other)}`, currency].filter(Boolean);
   return parts.length > 0 && html("p", { class: "scope" }, parts.map((part) => [html("span", {}, part), " "]));
-}
-
-/**
- * @param {Figures} figures
- * @param {{column: Column, tone: string}[]} stack Its totals are the legend of its bars.
- */
-function drawTotals(figures, stack) {
-  const { totalled, totals = {}, hints } = figures;
-  const whole = totalled.filter((column) => isFigure(column) && !column.part && !hints.stack?.includes(column.name));
-  const tiles = [...whole, ...stack.map(({ column }) => column)];
-  return tiles.length > 0 && html("dl", { class: "totals" }, tiles.map((column) => {
-    const currency = currencyOf(figures, column);
-    const [compared, percent] = ["compared", "percent"].map((part) => columnNamed(totalled, `${column.name}_${part}`));
-    const tone = stack.find((part) => part.column === column)?.tone;
-    return html("div", { class: tone && "part" },
-      html("dt", {}, tone && swatch(tone), column.label),
-      html("dd", { class: "total" },
-        figureText(column, totals[column.name], currency),
-        !tone && currency && html("span", { class: "unit" }, " ", currency)),
-      compared && html("dd", {},
-        percent && totals[percent.name] !== null && [html("b", {}, figureText(percent, totals[percent.name])), " "],
-        `from ${figureText(compared, totals[compared.name], currency)}`),
-    );
-  }));
 }
 
 /** @param {Figures} figures */
@@ -129,9 +110,9 @@ function isPartial(figures) {
 
 /** @param {Figures} figures */
 function partialText({ rows, has_more: more, totals, hints: { offset = 0 } }) {
+  if (rows.length === 0) return "This page lies past the last row.";
   const part = offset > 0 ? `rows ${formatNumber(offset + 1)} to ${formatNumber(offset + rows.length)}`
     : rows.length === 1 ? "the first row" : `the first ${formatNumber(rows.length)} rows`;
-  if (rows.length === 0) return "This page lies past the last row.";
   return `This is only ${part}${more ? ", and there are more" : ""}.${totals ? " The totals cover all rows." : ""}`;
 }
 
@@ -152,13 +133,14 @@ function choices(name, id, labels, current, choose) {
 
 /**
  * @param {string} id
+ * @param {"first" | "largest"} which
  * @param {number} shown How many rows the list has while it is folded.
  * @param {number} count
  */
-function foldButton(id, shown, count) {
+function foldButton(id, which, shown, count) {
   const open = unfolded.has(id);
   return shown < count && html("p", { class: "fold" },
-    !open && `${formatNumber(shown)} of ${formatNumber(count)} rows `,
+    !open && `The ${which} ${formatNumber(shown)} of ${formatNumber(count)} rows. `,
     button(open ? "Show fewer" : "Show all", { id: `fold-${id}`, "aria-expanded": open }, () => {
       if (!unfolded.delete(id)) unfolded.add(id);
       redraw();

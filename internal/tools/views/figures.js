@@ -13,16 +13,36 @@ function readFigures(answer, hints) {
   const names = [...answer.columns, ...Object.keys(totals)];
   /** @param {string} name @param {number} at @returns {Column} */
   const columnOf = (name, at) => {
-    const cells = [...answer.rows.map((row) => row[at]), lookUp(totals, name)].filter((cell) => cell != null);
+    const cells = [...answer.rows.map((row) => row[at]), totalOf(answer, name)].filter((cell) => cell != null);
     const [, figure, suffix] = /^(.+)_(compared|difference|percent)$/.exec(name) ?? [];
     const part = names.includes(`${figure}_compared`) ? /** @type {ComparisonPart} */ (suffix) : undefined;
     const heading = headingOf(hints, part ? figure : name, cells);
-    const kind = part === "percent" ? "percent" : heading.kind;
+    // The counterpart of a period tells no rows apart.
+    const kind = part === "percent" ? "percent" : part && heading.granularity ? "detail" : heading.kind;
     return { ...heading, kind, name, at, part, decimals: decimalsOf(cells), namesakes: namesakesOf(cells) };
   };
   const all = answer.columns.map(columnOf);
   const totalled = Object.keys(totals).map((name) => all.find((column) => column.name === name) ?? columnOf(name, -1));
   return { ...answer, hints, all, totalled };
+}
+
+/**
+ * @param {Answer} answer
+ * @param {string} name
+ * @param {string} [currency] Picks among the totals of an amount that has several.
+ * @returns {Cell}
+ */
+function totalOf({ totals }, name, currency = "") {
+  const total = lookUp(totals, name) ?? null;
+  return isByCurrency(total) ? (lookUp(total, currency) ?? null) : total;
+}
+
+/**
+ * @param {Cell | Record<string, Cell> | undefined} total
+ * @returns {total is Record<string, Cell>}
+ */
+function isByCurrency(total) {
+  return typeof total === "object" && total !== null && !Array.isArray(total);
 }
 
 /**
@@ -92,6 +112,15 @@ function isKey(column) {
  */
 function columnNamed(columns, name) {
   return columns.find((column) => column.name === name);
+}
+
+/**
+ * The columns with a figure's value in the other period, and with the percentage by which it has changed.
+ * @param {Column[]} columns
+ * @param {Column} figure
+ */
+function comparisonOf(columns, figure) {
+  return ["compared", "percent"].map((part) => columnNamed(columns, `${figure.name}_${part}`));
 }
 
 /**
@@ -175,20 +204,20 @@ function sectionsOf(figures) {
  * @param {Row} row
  * @returns {Row | undefined}
  */
-function sectionTotalOf({ all, subtotals = [], totals, hints }, row) {
+function sectionTotalOf(figures, row) {
+  const { all, subtotals = [], hints } = figures;
   const own = subtotals.filter((subtotal) => subtotal[0] === row[0]);
   if (own.length < 2) return own.at(0);
   return all.map(({ name, part }) => {
     const suffix = part ? `_${part}` : "";
-    return name === hints.figure + suffix ? (lookUp(totals, row[0] + suffix) ?? null) : null;
+    return name === hints.figure + suffix ? totalOf(figures, row[0] + suffix) : null;
   });
 }
 
-/** @param {Partial<Period>} [period] */
+/** @param {Period} [period] */
 function spanText(period) {
   const { start, end } = period ?? {};
-  if (start && end) return dateFormat({ dateStyle: "medium" }).formatRange(new Date(start), new Date(end));
-  return end ? formatDate(end) : start && `From ${formatDate(start)}`;
+  return end && formatDate(start ?? end, end);
 }
 
 /**

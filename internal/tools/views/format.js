@@ -56,12 +56,15 @@ function dateFormat(options) {
   return new Intl.DateTimeFormat(language, { timeZone: "UTC", calendar: "gregory", ...options });
 }
 
-/** @param {string} text A day, or a time in ISO 8601. */
-function formatDate(text) {
-  const timed = text.length > "2026-07-14".length;
-  const date = new Date(timed ? `${text.slice(0, "2026-07-14T09:30".length)}Z` : text);
-  if (Number.isNaN(date.getTime())) return text;
-  return dateFormat({ dateStyle: "medium", timeStyle: timed ? "short" : undefined }).format(date);
+/**
+ * @param {string} from A day, or a time in ISO 8601.
+ * @param {string} [to] The other end of a range.
+ */
+function formatDate(from, to = from) {
+  const timed = from.length > "2026-07-14".length;
+  const [start, end] = [from, to].map((text) => Date.parse(timed ? `${text.slice(0, "2026-07-14T09:30".length)}Z` : text));
+  if (Number.isNaN(start + end)) return from;
+  return dateFormat({ dateStyle: "medium", timeStyle: timed ? "short" : undefined }).formatRange(start, end);
 }
 
 /** @param {string} name Such as amount_total. It stands in where the host has dropped the labels. */

@@ -47,7 +47,7 @@ function periodText(start, granularity, form = "full") {
 function timelineOf(figures, { figure, keys, rows, currency }, drawn) {
   const time = keys.find((key) => key.granularity);
   const [split, ...more] = keys.filter((key) => key !== time);
-  const compared = columnNamed(figures.all, `${figure.name}_compared`);
+  const [compared] = comparisonOf(figures.all, figure);
   if (!time?.granularity || more.length > 0 || (split && compared)) return undefined;
 
   /** @param {Row} row */
@@ -86,8 +86,8 @@ function timelineOf(figures, { figure, keys, rows, currency }, drawn) {
   }
   const undated = rows.filter((row) => Number.isNaN(momentOf(row)));
   if (undated.length > 0) {
-    const amount = split || drawn.length > 1 ? "" : ` (${figureText(figure, undated[0][figure.at], currency)})`;
-    remarks.push(`Records without a date${amount} are only in the table.`);
+    const amount = split || series.length > 1 ? "" : ` (${figureText(figure, undated[0][figure.at], currency)})`;
+    remarks.push(`What has no date${amount} is only in the table.`);
   }
   return { granularity: time.granularity, starts, series, remarks };
 }

@@ -4,7 +4,7 @@ const foldedRows = 15;
 
 /** @param {Figures} figures */
 function drawTable(figures) {
-  const { all, totals } = figures;
+  const { all } = figures;
   const [section, subsection] = sectionsOf(figures);
   const columns = all.filter((column) => column.kind !== "section");
   const leading = Math.max(columns.findIndex(isFigure), 0);
@@ -14,7 +14,8 @@ function drawTable(figures) {
   /** @param {Row} row @param {Column} column */
   const cell = (row, column) => (isFigure(column)
     ? html("td", { class: "number" }, figureText(column, row[column.at], currencyOf(figures, column, row)))
-    : html(isKey(column) ? "th" : "td", { scope: isKey(column) ? "row" : undefined }, keyText(column, row[column.at])));
+    : isKey(column) ? html("th", { scope: "row" }, keyText(column, row[column.at]))
+    : html("td", { class: "detail" }, keyText(column, row[column.at])));
   /** A row that sums up has a name in place of its first cells. @param {string} name @param {Row} [row] */
   const summary = (name, row, style = "sum") => html("tr", { class: style },
     html("th", { scope: "row", colspan: leading }, name),
@@ -31,8 +32,8 @@ function drawTable(figures) {
     ]),
   );
 
-  const total = all.map((column) => lookUp(totals, column.name) ?? null);
-  const several = columns.filter((column) => column.part === "compared").length > 1;
+  const total = all.map((column) => totalOf(figures, column.name));
+  const several = columns.filter((column) => column.part === "percent").length > 1;
   /** @param {Column} column */
   const heading = (column) => html("th", { scope: "col", class: isFigure(column) ? "number" : undefined },
     column.part ? [several && unseen(`${column.label}: `), partLabels[column.part]] : column.label);
@@ -43,6 +44,6 @@ function drawTable(figures) {
       !section && leading > 0 && total.some((value) => value !== null) &&
         html("tfoot", {}, summary(isPartial(figures) ? "Total of all rows" : "Total", total)),
     ),
-    foldButton("table", shown, figures.rows.length),
+    foldButton("table", "first", shown, figures.rows.length),
   ];
 }

@@ -30,11 +30,8 @@ function drawTimeline(timeline, panel, shape, id) {
       svg("line", { class: tick === 0 ? "zero" : "grid", x1: left, x2: width, y1: y(tick), y2: y(tick) }),
       svg("text", { x: left - 8, y: y(tick), dy: "0.35em", "text-anchor": "end" }, tickTexts[i]),
     ]),
-    timeTicks(timeline, band).map(({ period, text }) => {
-      const half = (text.length * tickCharacter) / 2;
-      const middle = Math.min(Math.max(x(period), half), width - half);
-      return svg("text", { x: middle, y: top + plotHeight + 20, "text-anchor": "middle" }, text);
-    }),
+    timeTicks(timeline, x, width).map(({ middle, text }) =>
+      svg("text", { x: middle, y: top + plotHeight + 20, "text-anchor": "middle" }, text)),
     shape === "line"
       ? [...series].reverse().map((each) => drawLine(each, x, y, band, series.length === 1))
       : series.map((each, i) => drawColumns(each, x, y, Math.min(band * 0.72, 56), i, series.length)),
@@ -68,7 +65,7 @@ function drawTimeline(timeline, panel, shape, id) {
  */
 function ticksFor(values) {
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const rough = Math.max((high - low) / 5, values.every(Number.isInteger) ? 1 : 0);
+  const rough = Math.max((high - low) / 6, values.every(Number.isInteger) ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.floor(low / step);
@@ -76,20 +73,24 @@ function ticksFor(values) {
 }
 
 /**
- * Names as many periods as there is room for, and each year once.
+ * Names every period, or every second or third, as far as the names do not touch.
  * @param {Timeline} timeline
- * @param {number} band The width of a period.
+ * @param {(period: number) => number} x
+ * @param {number} width
  */
-function timeTicks({ starts, granularity }, band) {
-  const [long, short] = /** @type {const} */ (["tick", "tick without year"])
-    .map((form) => periodText(starts[0], granularity, form).length * tickCharacter);
-  let every = Math.ceil(((long + short) / 2 + 14) / band);
-  if (every * band * 4 > band * starts.length || starts.length > 24) every = Math.ceil((long + 14) / band);
-  return starts.flatMap((start, period) => {
-    const sameYear = starts[period - every]?.getUTCFullYear() === start.getUTCFullYear();
-    const text = period % every === 0 && periodText(start, granularity, sameYear ? "tick without year" : "tick");
-    return text ? [{ period, text }] : [];
-  });
+function timeTicks({ starts, granularity }, x, width) {
+  // Among several years, "Aug 25" would read as one of them.
+  const daysOfYears = starts.length > (lookUp({ day: 366, week: 53 }, granularity) ?? Infinity);
+  for (let every = Math.ceil(starts.length / 16); ; every += Math.ceil(starts.length / 50)) {
+    const ticks = starts.flatMap((start, period) => {
+      if (period % every > 0) return [];
+      const sameYear = !daysOfYears && starts[period - every]?.getUTCFullYear() === start.getUTCFullYear();
+      const text = periodText(start, granularity, sameYear ? "tick without year" : "tick");
+      const half = (text.length * tickCharacter) / 2;
+      return [{ text, half, middle: Math.min(Math.max(x(period), half), width - half) }];
+    });
+    if (ticks.slice(1).every(({ middle, half }, i) => middle - half > ticks[i].middle + ticks[i].half + 4)) return ticks;
+  }
 }
 
 /**

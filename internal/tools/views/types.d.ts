@@ -36,17 +36,19 @@ type Attributes = Record<string, string | number | boolean | undefined>;
 /** A link is an id and a name. */
 type Cell = string | number | boolean | null | [number, string | null];
 type Row = Cell[];
-type Period = { start: string; end: string };
+/** A report of one moment has no start. */
+type Period = { start?: string; end: string };
 
 /** The result of aggregate_records or get_report. */
 type Answer = {
   columns: string[];
   rows: Row[];
   subtotals?: Row[];
-  totals?: Record<string, Cell>;
+  /** An amount in several currencies has a total for each. */
+  totals?: Record<string, Cell | Record<string, Cell>>;
   company?: string;
-  period?: Partial<Period>;
-  compared_to?: Partial<Period>;
+  period?: Period;
+  compared_to?: Period;
   currency?: string;
   has_more: boolean;
   note?: string;

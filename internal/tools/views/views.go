@@ -21,7 +21,8 @@ type View struct {
 
 var (
 	// Chart shows totals and reports.
-	Chart = assemble("chart", "Figures from Odoo", "figures.js", "bars.js", "periods.js", "timeline.js", "table.js")
+	Chart = assemble("chart", "Figures from Odoo",
+		"figures.js", "totals.js", "bars.js", "periods.js", "timeline.js", "table.js")
 	// Card shows a change, and leads to its page.
 	Card = assemble("card", "A change in Odoo")
 )
