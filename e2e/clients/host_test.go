@@ -3,12 +3,14 @@
 package clients
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +22,8 @@ import (
 const hostPage = `<!doctype html><title>A chat</title>
 <style>
   body { margin: 0 } #both { display: flex; width: max-content } #both div { padding: 12px }
-  iframe { display: block; width: 700px; height: 0; border: 0 } #phone { background: #262624 } #phone iframe { width: 340px }
+  iframe { display: block; width: 700px; height: 0; border: 0 }
+  #phone { background: #262624 } #phone iframe { width: 340px }
 </style>
 <div id="both"><div id="wide"></div><div id="phone"></div></div>
 <script src="/host.js"></script>`
@@ -38,17 +41,20 @@ type sight struct {
 	Methods, Opened, Faults []string
 }
 
+func (s sight) resultText(t *testing.T) string {
+	t.Helper()
+	return gt.Decode[struct{ Content []struct{ Text string } }](t, s.Result).Content[0].Text
+}
+
 func startChat(t *testing.T, app *gt.App) *chat {
 	t.Helper()
-	script := startNode(t, nil, "--input-type=commonjs", "--eval", `process.stdout.write(require("esbuild").buildSync(
-		{entryPoints: ["host.ts"], bundle: true, write: false}).outputFiles[0].text)`).wait()
+	script := filepath.Join(t.TempDir(), "host.js")
+	startNode(t, nil, "--input-type=commonjs", "--eval",
+		`require("esbuild").buildSync({entryPoints: ["host.ts"], bundle: true, outfile: process.argv[1]})`, script).wait()
 	gateway := gt.ParseURL(t, app.Endpoint)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, hostPage) })
-	mux.HandleFunc("/host.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-		_, _ = io.WriteString(w, script)
-	})
+	mux.HandleFunc("/host.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, script) })
 	// As in a hosted app, it is the app's server that calls the gateway, and that holds the token.
 	mux.Handle("/mcp", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.Out.URL, r.Out.Host = gateway, gateway.Host
@@ -62,6 +68,28 @@ func startChat(t *testing.T, app *gt.App) *chat {
 	browser := browsertest.Start(t)
 	browser.Open(server.URL)
 	return &chat{browser, t}
+}
+
+// run runs a subtest in the same browser.
+func (c *chat) run(name string, test func(*testing.T)) {
+	outer := *c
+	c.t.Run(name, func(t *testing.T) {
+		c.Browser, c.t = outer.For(t), t
+		defer func() { *c = outer }()
+		test(t)
+	})
+}
+
+// scene is a Scene of host.ts with a result of the test's own making. An answer that is a string is sent as it is.
+func scene(tool string, hints gt.Args, answer any) gt.Args {
+	text, isText := answer.(string)
+	if !isText {
+		encoded, _ := json.Marshal(answer) // the tests' own plain values
+		text = string(encoded)
+	}
+	return gt.Args{"tool": tool, "result": gt.Args{
+		"content": []gt.Args{{"type": "text", "text": text}}, "_meta": gt.Args{"odoo-mcpd/view": hints},
+	}}
 }
 
 // call calls a tool, and shows its result. The name is that of the screenshot.

@@ -55,6 +55,9 @@ func (b *Browser) NewTab() *Browser {
 	return &Browser{t: b.t, tab: tab}
 }
 
+// For returns the same tab for a subtest, which is then the one that a failure ends.
+func (b *Browser) For(t testing.TB) *Browser { return &Browser{t: t, tab: b.tab} }
+
 func run[T any](b *Browser, what string, action chromedp.Action[T]) T {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.tab, timeout)
