@@ -30,7 +30,7 @@ func TestCards(t *testing.T) {
 		clerk.ExpectProposal(t, change, "pending")
 	})
 	c.run("from the keyboard, in a frame without an origin", func(t *testing.T) {
-		if height := c.show("", gt.With(again, "opaque", true)).Height; height != got.Height {
+		if height := c.show("", with(again, "opaque", true)).Height; height != got.Height {
 			t.Errorf("it is %d px high, and was %d", height, got.Height)
 		}
 		c.Evaluate(`document.querySelector("iframe").focus(), ""`)
@@ -38,17 +38,17 @@ func TestCards(t *testing.T) {
 		gt.Same(t, c.after("", "").Opened, []string{change.ApproveURL})
 	})
 	c.run("a host that opens no links", func(t *testing.T) {
-		c.show("card-address", gt.With(again, "links", "missing"))
+		c.show("card-address", with(again, "links", "missing"))
 		gt.Same(t, c.each("input", "e.value"), change.ApproveURL)
 		gt.Contains(t, c.press("", "button").Text, "Copied")
 
-		c.show("", gt.With(again, "links", "refused"))
+		c.show("", with(again, "links", "refused"))
 		c.press("", "button")
 		gt.Same(t, c.each("input", "e.value"), change.ApproveURL)
 	})
 	c.run("a plan", func(t *testing.T) {
 		steps := persona.OrderToInvoice(gt.Unique("Forge"), product)[:3]
-		got := c.call("card-plan", "propose_plan", gt.With(gt.Plan(steps...), "title", hostile))
+		got := c.call("card-plan", "propose_plan", with(gt.Plan(steps...), "title", hostile))
 		gt.Contains(t, got.Text, hostile+" Proposed", "Create Contact", "New quotation", "200.00 USD")
 		gt.Same(t, c.count(".steps > li"), 3)
 	})

@@ -46,22 +46,22 @@ func TestChartsOfRealFigures(t *testing.T) {
 		gt.Same(t, []int{c.count("polyline"), c.count("circle")}, []int{1, 5})
 		c.Evaluate(`all(".plot")[0].focus(), ""`)
 		c.Type(strings.Repeat(kb.ArrowRight, 3))
-		gt.Contains(t, c.after("", "").Text, "Mar 2024 Untaxed Amount 0.00")
+		gt.Contains(t, c.after("readout", "").Text, "Mar 2024 Untaxed Amount 0.00")
 
-		c.call("gaps", "aggregate_records", gt.With(monthly, "aggregates", "amount_untaxed:avg"))
+		c.call("gaps", "aggregate_records", with(monthly, "aggregates", "amount_untaxed:avg"))
 		gt.Same(t, []int{c.count("polyline"), c.count("circle")}, []int{2, 4})
 	})
 	c.run("what is left out is never drawn as zero", func(t *testing.T) {
-		gt.Contains(t, c.call("partial", "aggregate_records", gt.With(monthly, "limit", 3)).Text, "only the first 3 rows")
+		gt.Contains(t, c.call("partial", "aggregate_records", with(monthly, "limit", 3)).Text, "only rows 1 to 3")
 		gt.Same(t, c.count("circle"), 3)
-		gt.Contains(t, c.call("", "aggregate_records", gt.With(monthly, "offset", 1)).Text, "only rows 2 to 4")
+		gt.Contains(t, c.call("", "aggregate_records", with(monthly, "offset", 1)).Text, "only rows 2 to 4")
 		gt.Same(t, c.count("circle"), 3)
-		c.call("", "aggregate_records", gt.With(monthly, "having", "amount_untaxed:sum > 1100"))
+		c.call("", "aggregate_records", with(monthly, "having", "amount_untaxed:sum > 1100"))
 		gt.Same(t, c.count("circle"), 2)
 	})
 	c.run("comparison", func(t *testing.T) {
 		spring := append([]any{[]any{"date_order", ">=", "2024-04-01"}, []any{"date_order", "<", "2024-07-01"}}, dollars...)
-		args := gt.With(orders(spring, "date_order:month", "amount_untaxed:sum"), "compare_to", "previous period")
+		args := with(orders(spring, "date_order:month", "amount_untaxed:sum"), "compare_to", "previous period")
 		gt.Contains(t, c.call("compared", "aggregate_records", args).Text, "−76.7% from 3,000.00", "Mar 31, 2024")
 		gt.Same(t, []int{c.count(".series.tone-0 rect"), c.count(".series.compared rect")}, []int{2, 2})
 	})
@@ -76,12 +76,12 @@ func TestChartsOfRealFigures(t *testing.T) {
 		gt.Same(t, []int{c.count("svg"), c.count("tbody tr")}, []int{0, 2})
 	})
 	c.run("the app chooses", func(t *testing.T) {
-		c.call("columns", "aggregate_records", gt.With(monthly, "chart", "Bar chart"))
+		c.call("columns", "aggregate_records", with(monthly, "chart", "Bar chart"))
 		gt.Same(t, []int{c.count("polyline"), c.count(".series rect")}, []int{0, 4})
-		gt.Contains(t, c.call("", "aggregate_records", gt.With(monthly, "chart", "table")).Text, "Feb 2024 2,000.00")
-		gt.Same(t, c.call("", "aggregate_records", gt.With(monthly, "chart", "none")).Height, 0)
+		gt.Contains(t, c.call("", "aggregate_records", with(monthly, "chart", "table")).Text, "Feb 2024 2,000.00")
+		gt.Same(t, c.call("", "aggregate_records", with(monthly, "chart", "none")).Height, 0)
 		gt.Contains(t, c.call("", "aggregate_records", orders(dollars, "state", "__count")).Text, "Quotation 4")
-		gt.Contains(t, c.call("error", "aggregate_records", gt.With(monthly, "chart", "radar")).Text, "No figures.", "radar")
+		gt.Contains(t, c.call("error", "aggregate_records", with(monthly, "chart", "radar")).Text, "No figures.", "radar")
 	})
 	c.run("reports", func(t *testing.T) {
 		unlock := odootest.LockInvoices(t)
@@ -105,7 +105,7 @@ func TestChartsOfRealFigures(t *testing.T) {
 		french := clerk.Gateway.Odoo.NewUser(t, "sales_team.group_sale_manager")
 		clerk.Admin.Write(t, "res.users", french.ID, gt.Args{"lang": "fr_FR"})
 		got := startChat(t, clerk.Gateway.Connect(t, french)).
-			call("french", "aggregate_records", gt.With(monthly, "chart", "table"))
+			call("french", "aggregate_records", with(monthly, "chart", "table"))
 		gt.Contains(t, got.Text, "févr. 2024 2 000,00", "3 700,50 USD")
 	})
 }
@@ -172,7 +172,7 @@ func TestChartsOfAwkwardFigures(t *testing.T) {
 		gt.Contains(t, got.Text, "The largest 12 of 500 rows", "No. 499", "369,135,533 ")
 		c.press("", "#fold-bars-0")
 		gt.Same(t, c.count(".bars li"), 500)
-		gt.Contains(t, c.show("", made(gt.With(hints, "ordered", true), "who sum", rows, nil)).Text, "The first 12", "No. 0 ")
+		gt.Contains(t, c.show("", made(with(hints, "ordered", true), "who sum", rows, nil)).Text, "The first 12", "No. 0 ")
 	})
 	c.run("two groupings", func(t *testing.T) {
 		got := c.show("series", made(hints, "day who sum", generate(8*30, func(i int) []any {
@@ -181,7 +181,7 @@ func TestChartsOfAwkwardFigures(t *testing.T) {
 		}), nil))
 		gt.Contains(t, got.Text, "The 6 largest of 8", "Customer 7")
 		gt.Lacks(t, got.Text, "Customer 1")
-		gt.Contains(t, c.press("readout", ".plot").Text, "Apr 1")
+		gt.Contains(t, c.press("", ".plot").Text, "Apr 1")
 
 		c.show("sections", made(hints, "who what sum", generate(6, func(i int) []any {
 			return []any{[]any{"a", "constructor", nil}[i/2], []any{true, false}[i%2], i * 10}
@@ -190,7 +190,7 @@ func TestChartsOfAwkwardFigures(t *testing.T) {
 	})
 	c.run("what cannot be drawn is a table", func(t *testing.T) {
 		for name, scene := range map[string]gt.Args{
-			"unknown currencies":   made(gt.With(hints, "chart", "bar"), "who any", [][]any{{"a", 1}, {"b", 2}}, nil),
+			"unknown currencies":   made(with(hints, "chart", "bar"), "who any", [][]any{{"a", 1}, {"b", 2}}, nil),
 			"three groupings":      made(hints, "who what day sum", [][]any{{"a", "b", "2026-01-01", 1}}, nil),
 			"a host without _meta": made(nil, "partner_id amount_total:sum", [][]any{{[]any{1, "A"}, 1.5}}, nil),
 		} {
@@ -212,7 +212,7 @@ func TestChartsOfAwkwardFigures(t *testing.T) {
 		gt.Contains(t, c.show("", scene("aggregate_records", hints, "cut short")).Text, "cannot be shown")
 	})
 	c.run("the host changes its mind", func(t *testing.T) {
-		c.show("", made(gt.With(hints, "lang", "not a tag"), "who sum", [][]any{{"a", 1234.5}}, nil))
+		c.show("", made(with(hints, "lang", "not a tag"), "who sum", [][]any{{"a", 1234.5}}, nil))
 		light := c.each("article", "getComputedStyle(e).backgroundColor")
 		got := c.after("", `bridge().setHostContext({theme: "dark", locale: "de-DE"})`)
 		if gt.Contains(t, got.Text, "1.234,50"); c.each("article", "getComputedStyle(e).backgroundColor") == light {

@@ -92,6 +92,9 @@ func scene(tool string, hints gt.Args, answer any) gt.Args {
 	}}
 }
 
+// with leaves the arguments as they are, for the next subtest.
+func with(args gt.Args, name string, value any) gt.Args { return gt.With(maps.Clone(args), name, value) }
+
 // call calls a tool, and shows its result. The name is that of the screenshot.
 func (c *chat) call(name, tool string, args gt.Args) sight {
 	c.t.Helper()

@@ -20,7 +20,7 @@ function drawBars(figures, panel, id) {
 
   const all = rowsBy(panel.rows, section);
   const ordered = Boolean(figures.hints.ordered || keys.some((key) => key.granularity));
-  const folded = foldSections(all, figure, ordered);
+  const folded = foldSections(all, ordered, (rows) => weightOf(rows, figure) + (compared ? weightOf(rows, compared) : 0));
   const sections = unfolded.has(id) ? all : folded;
   const ends = sections.flat().flatMap((row) => layers.flatMap((parts) => segmentsOf(row, parts).map(({ to }) => to)));
   const [low, high] = [Math.min(0, ...ends), Math.max(0, ...ends)];
@@ -90,15 +90,15 @@ function segmentsOf(row, parts) {
 /**
  * Keeps about a screenful: the first rows if their order was asked for, and otherwise the largest.
  * @param {Row[][]} sections
- * @param {Column} figure
  * @param {boolean} ordered
+ * @param {(rows: Row[]) => number} weigh
  */
-function foldSections(sections, figure, ordered) {
+function foldSections(sections, ordered, weigh) {
   if (sections.flat().length <= foldedBars + 2) return sections;
   /** @template T @param {T[]} items @param {number} count @param {(item: T) => Row[]} rowsOf */
   const keep = (items, count, rowsOf) => (ordered || items.length <= count
     ? items.slice(0, count)
-    : largest(items, count, (item) => weightOf(rowsOf(item), figure)));
+    : largest(items, count, (item) => weigh(rowsOf(item))));
   const kept = keep(sections, foldedSections, (rows) => rows);
   return kept.map((rows) => keep(rows, Math.max(3, Math.floor(foldedBars / kept.length)), (row) => [row]));
 }

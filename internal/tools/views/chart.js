@@ -111,9 +111,11 @@ function isPartial(figures) {
 /** @param {Figures} figures */
 function partialText({ rows, has_more: more, totals, hints: { offset = 0 } }) {
   if (rows.length === 0) return "This page lies past the last row.";
-  const part = offset > 0 ? `rows ${formatNumber(offset + 1)} to ${formatNumber(offset + rows.length)}`
-    : rows.length === 1 ? "the first row" : `the first ${formatNumber(rows.length)} rows`;
-  return `This is only ${part}${more ? ", and there are more" : ""}.${totals ? " The totals cover all rows." : ""}`;
+  const [first, last] = [offset + 1, offset + rows.length].map((place) => formatNumber(place));
+  return [
+    first === last ? `This is only row ${first}.` : `These are only rows ${first} to ${last}.`,
+    more && " There are more.", totals && " The totals cover all rows.",
+  ];
 }
 
 /**

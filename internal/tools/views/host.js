@@ -74,7 +74,7 @@ async function connect(draw, failure) {
     try {
       return draw(JSON.parse(text), hints);
     } catch (error) {
-      console.error(error); // a host may have cut the text short
+      if (!(error instanceof SyntaxError)) console.error(error); // or else the host has cut the text short
       return notice("plain", "This result cannot be shown here.");
     }
   };

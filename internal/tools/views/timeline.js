@@ -33,7 +33,7 @@ function drawTimeline(timeline, panel, shape, id) {
     timeTicks(timeline, x, width).map(({ middle, text }) =>
       svg("text", { x: middle, y: top + plotHeight + 20, "text-anchor": "middle" }, text)),
     shape === "line"
-      ? [...series].reverse().map((each) => drawLine(each, x, y, band, series.length === 1))
+      ? [...series].reverse().map((each) => drawLine(each, x, y, band >= 8 + 8 * series.length, series.length === 1))
       : series.map((each, i) => drawColumns(each, x, y, Math.min(band * 0.72, 56), i, series.length)),
   );
 
@@ -97,10 +97,10 @@ function timeTicks({ starts, granularity }, x, width) {
  * @param {Series} series
  * @param {(period: number) => number} x
  * @param {(value: number) => number} y
- * @param {number} band
+ * @param {boolean} dotted
  * @param {boolean} shaded
  */
-function drawLine({ tone, values }, x, y, band, shaded) {
+function drawLine({ tone, values }, x, y, dotted, shaded) {
   /** The stretches between gaps. @type {[number, number][][]} */
   const runs = [];
   values.forEach((value, period) => {
@@ -111,7 +111,7 @@ function drawLine({ tone, values }, x, y, band, shaded) {
   return svg("g", { class: `series ${tone}` }, runs.map((run) => [
     shaded && svg("polygon", { points: [[run[0][0], y(0)], ...run, [run[run.length - 1][0], y(0)]].join(" ") }),
     svg("polyline", { points: run.join(" ") }),
-    (band >= 16 || run.length === 1) && run.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })),
+    (dotted || run.length === 1) && run.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })),
   ]));
 }
 
