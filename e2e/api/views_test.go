@@ -33,7 +33,8 @@ func TestViewsOnTheWire(t *testing.T) {
 	}
 
 	clerk.Request(t, "initialize", gt.Args{
-		"protocolVersion": "2025-11-25", "capabilities": gt.Args{}, "clientInfo": gt.Args{"name": "test", "version": "1"},
+		"protocolVersion": "2025-11-25", "capabilities": gt.Args{},
+		"clientInfo": gt.Args{"name": "test", "version": "1"},
 	}).Expect(t, http.StatusOK, `"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}`)
 	for _, tool := range gt.Decode[struct {
 		Result struct {

@@ -23,7 +23,8 @@ func TestChartsOfRealFigures(t *testing.T) {
 	t.Parallel()
 	clerk := persona.NewClerk(t)
 	clerk.Allow(t, "", `sale.order: {allow: [read]}, res.partner: {allow: [read]}, account.move: {allow: [read]},
-		account.move.line: {allow: [read]}, account.account: {allow: [read]}, account.partial.reconcile: {allow: [read]}`)
+		account.move.line: {allow: [read]}, account.account: {allow: [read]},
+		account.partial.reconcile: {allow: [read]}`)
 	sell(t, clerk)
 	c := startChat(t, clerk.App)
 	own := []any{[]any{"user_id", "=", clerk.User.ID}}
@@ -60,7 +61,9 @@ func TestChartsOfRealFigures(t *testing.T) {
 		gt.Same(t, c.count("circle"), 2)
 	})
 	c.run("comparison", func(t *testing.T) {
-		spring := append([]any{[]any{"date_order", ">=", "2024-04-01"}, []any{"date_order", "<", "2024-07-01"}}, dollars...)
+		spring := append([]any{
+			[]any{"date_order", ">=", "2024-04-01"}, []any{"date_order", "<", "2024-07-01"},
+		}, dollars...)
 		args := with(orders(spring, "date_order:month", "amount_untaxed:sum"), "compare_to", "previous period")
 		gt.Contains(t, c.call("compared", "aggregate_records", args).Text, "−76.7% from 3,000.00", "Mar 31, 2024")
 		gt.Same(t, []int{c.count(".series.tone-0 rect"), c.count(".series.compared rect")}, []int{2, 2})
@@ -81,7 +84,8 @@ func TestChartsOfRealFigures(t *testing.T) {
 		gt.Contains(t, c.call("", "aggregate_records", with(monthly, "chart", "table")).Text, "Feb 2024 2,000.00")
 		gt.Same(t, c.call("", "aggregate_records", with(monthly, "chart", "none")).Height, 0)
 		gt.Contains(t, c.call("", "aggregate_records", orders(dollars, "state", "__count")).Text, "Quotation 4")
-		gt.Contains(t, c.call("error", "aggregate_records", with(monthly, "chart", "radar")).Text, "No figures.", "radar")
+		gt.Contains(t, c.call("error", "aggregate_records", with(monthly, "chart", "radar")).Text,
+			"No figures.", "radar")
 	})
 	c.run("reports", func(t *testing.T) {
 		unlock := odootest.LockInvoices(t)
@@ -125,7 +129,8 @@ func sell(t *testing.T, clerk *persona.Clerk) {
 		{otherMill, "05", "USD", -500}, {mill, "05", "EUR", 70},
 	} {
 		pricelist := clerk.Admin.Create(t, "product.pricelist", gt.Args{
-			"name": gt.Unique("Prices"), "currency_id": clerk.Gateway.Odoo.Ref(t, "base."+order.currency), "active": false,
+			"name": gt.Unique("Prices"), "active": false,
+			"currency_id": clerk.Gateway.Odoo.Ref(t, "base."+order.currency),
 		})
 		clerk.Admin.Create(t, "sale.order", gt.Args{
 			"partner_id": order.customer, "user_id": clerk.User.ID, "pricelist_id": pricelist,
@@ -166,18 +171,20 @@ func TestChartsOfAwkwardFigures(t *testing.T) {
 
 	c.run("many rows with long names", func(t *testing.T) {
 		rows := generate(500, func(i int) []any {
-			return []any{[]any{i, fmt.Sprint("No. ", i, " ", strings.Repeat("Gesellschaft", i%12))}, (i - 200) * 1234567}
+			name := fmt.Sprint("No. ", i, " ", strings.Repeat("Gesellschaft", i%12))
+			return []any{[]any{i, name}, (i - 200) * 1234567}
 		})
 		got := c.show("many", made(hints, "who sum", rows, gt.Args{"currency": "JPY", "note": hostile}))
 		gt.Contains(t, got.Text, "The largest 12 of 500 rows", "No. 499", "369,135,533 ")
 		c.press("", "#fold-bars-0")
 		gt.Same(t, c.count(".bars li"), 500)
-		gt.Contains(t, c.show("", made(with(hints, "ordered", true), "who sum", rows, nil)).Text, "The first 12", "No. 0 ")
+		gt.Contains(t, c.show("", made(with(hints, "ordered", true), "who sum", rows, nil)).Text,
+			"The first 12", "No. 0 ")
 	})
 	c.run("two groupings", func(t *testing.T) {
 		got := c.show("series", made(hints, "day who sum", generate(8*30, func(i int) []any {
 			day, who := i/8, i%8
-			return []any{fmt.Sprintf("2026-04-%02d", day+1), fmt.Sprint("Customer ", who), who*(100+day*3) + day*who*7%60}
+			return []any{fmt.Sprintf("2026-04-%02d", day+1), fmt.Sprint("Customer ", who), who * (100 + day*3)}
 		}), nil))
 		gt.Contains(t, got.Text, "The 6 largest of 8", "Customer 7")
 		gt.Lacks(t, got.Text, "Customer 1")

@@ -69,7 +69,11 @@ async function show(scene: Scene) {
     const bridge = new AppBridge(client, self, { serverTools: {}, ...(scene.links !== "missing" && { openLinks: {} }) },
       { hostContext: { ...context, toolInfo: { tool } } });
     bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
-    bridge.onopenlink = async ({ url }) => (scene.links === "refused" ? { isError: true } : (seen.opened.push(url), {}));
+    bridge.onopenlink = async ({ url }) => {
+      if (scene.links === "refused") return { isError: true };
+      seen.opened.push(url);
+      return {};
+    };
     const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
     await bridge.connect(new PostMessageTransport(frame.contentWindow!, frame.contentWindow!));
     frame.srcdoc = view.text.replace("<title>",

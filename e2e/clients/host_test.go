@@ -50,7 +50,8 @@ func startChat(t *testing.T, app *gt.App) *chat {
 	t.Helper()
 	script := filepath.Join(t.TempDir(), "host.js")
 	startNode(t, nil, "--input-type=commonjs", "--eval",
-		`require("esbuild").buildSync({entryPoints: ["host.ts"], bundle: true, outfile: process.argv[1]})`, script).wait()
+		`require("esbuild").buildSync({entryPoints: ["host.ts"], bundle: true, outfile: process.argv[1]})`,
+		script).wait()
 	gateway := gt.ParseURL(t, app.Endpoint)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, hostPage) })
@@ -93,7 +94,9 @@ func scene(tool string, hints gt.Args, answer any) gt.Args {
 }
 
 // with leaves the arguments as they are, for the next subtest.
-func with(args gt.Args, name string, value any) gt.Args { return gt.With(maps.Clone(args), name, value) }
+func with(args gt.Args, name string, value any) gt.Args {
+	return gt.With(maps.Clone(args), name, value)
+}
 
 // call calls a tool, and shows its result. The name is that of the screenshot.
 func (c *chat) call(name, tool string, args gt.Args) sight {

@@ -23,7 +23,9 @@ func (r *Report) Headings() Headings {
 		heading := column.heading()
 		if at == 0 && column.Kind == catalog.Heading {
 			heading.Options = sections
-		} else if r.Shape == catalog.Stacked && column.Kind == catalog.Money && !strings.HasPrefix(column.Name, r.Figure) {
+		}
+		isFigure := strings.HasPrefix(column.Name, r.Figure) // or a part of its comparison
+		if r.Shape == catalog.Stacked && column.Kind == catalog.Money && !isFigure {
 			headings.Stack = append(headings.Stack, column.Name)
 		}
 		headings.Columns[column.Name] = heading

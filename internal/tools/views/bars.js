@@ -20,7 +20,8 @@ function drawBars(figures, panel, id) {
 
   const all = rowsBy(panel.rows, section);
   const ordered = Boolean(figures.hints.ordered || keys.some((key) => key.granularity));
-  const folded = foldSections(all, ordered, (rows) => weightOf(rows, figure) + (compared ? weightOf(rows, compared) : 0));
+  const folded = foldSections(all, ordered, (rows) =>
+    weightOf(rows, figure) + (compared ? weightOf(rows, compared) : 0));
   const sections = unfolded.has(id) ? all : folded;
   const ends = sections.flat().flatMap((row) => layers.flatMap((parts) => segmentsOf(row, parts).map(({ to }) => to)));
   const [low, high] = [Math.min(0, ...ends), Math.max(0, ...ends)];

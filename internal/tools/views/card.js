@@ -19,7 +19,8 @@ const statuses = {
 /** The counts of a bulk step that a person cares about. */
 const countLabels = {
   import: {
-    rows: "Rows", new: "New", updated: "To update", unchanged: "Unchanged", duplicates: "Duplicates", invalid: "Invalid",
+    rows: "Rows", new: "New", updated: "To update", unchanged: "Unchanged", duplicates: "Duplicates",
+    invalid: "Invalid",
   },
   records: {
     total: "Records", created: "Created", updated: "Updated", left: "Left out", in_doubt: "In doubt",
@@ -42,7 +43,8 @@ function drawCard(change, hints) {
   /** @param {Counts} step @param {string} [id] */
   const details = (step, id) => [
     drawCounts(step, hints.sums ?? {}),
-    previews.filter(({ preview }) => preview.step === id).map(({ preview, captions }) => drawPreview(preview, captions)),
+    previews.filter(({ preview }) => preview.step === id)
+      .map(({ preview, captions }) => drawPreview(preview, captions)),
   ];
   return html("article", {},
     html("header", {},
@@ -56,7 +58,8 @@ function drawCard(change, hints) {
       details(step, step.id),
     ))) : details(change),
     change.warnings?.map((warning) => notice("warn", warning)),
-    change.stored_differently && notice("warn", `Odoo stored another value in: ${abridged(change.stored_differently)}.`),
+    change.stored_differently &&
+      notice("warn", `Odoo stored another value in: ${abridged(change.stored_differently)}.`),
     change.error && notice("danger", change.error),
     change.note && html("p", { class: "note" }, change.note),
     drawFooter(change, statuses[status][2]),
@@ -72,7 +75,8 @@ function badge(status) {
 /** @param {string[]} names */
 function abridged(names) {
   const most = 5;
-  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${formatNumber(names.length - most)} more` : "");
+  const rest = names.length > most ? ` and ${formatNumber(names.length - most)} more` : "";
+  return names.slice(0, most).join(", ") + rest;
 }
 
 /**

@@ -98,7 +98,8 @@ function shareAnAxis(figures, drawable) {
 /** @param {Figures} figures */
 function drawScope(figures) {
   const { company, period, compared_to: other, totalled } = figures;
-  const currency = !totalled.some((column) => currencyOf(figures, column)) && figures.currency; // or else a total has it
+  // The currency is named here unless a total has it.
+  const currency = !totalled.some((column) => currencyOf(figures, column)) && figures.currency;
   const parts = [company, spanText(period), other && `against ${spanText(other)}`, currency].filter(Boolean);
   return parts.length > 0 && html("p", { class: "scope" }, parts.map((part) => [html("span", {}, part), " "]));
 }

@@ -54,7 +54,8 @@ function isByCurrency(total) {
  */
 function headingOf(hints, name, cells) {
   const numeric = cells.length > 0 && cells.every((cell) => typeof cell === "number");
-  return lookUp(hints.headings, name) ?? { label: labelFromName(name), kind: numeric ? "number" : "group", mixed: true };
+  return lookUp(hints.headings, name) ??
+    { label: labelFromName(name), kind: numeric ? "number" : "group", mixed: true };
 }
 
 /**

@@ -62,7 +62,8 @@ function dateFormat(options) {
  */
 function formatDate(from, to = from) {
   const timed = from.length > "2026-07-14".length;
-  const [start, end] = [from, to].map((text) => Date.parse(timed ? `${text.slice(0, "2026-07-14T09:30".length)}Z` : text));
+  const [start, end] = [from, to].map((text) =>
+    Date.parse(timed ? `${text.slice(0, "2026-07-14T09:30".length)}Z` : text));
   if (Number.isNaN(start + end)) return from;
   return dateFormat({ dateStyle: "medium", timeStyle: timed ? "short" : undefined }).formatRange(start, end);
 }

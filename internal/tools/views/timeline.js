@@ -51,7 +51,8 @@ function drawTimeline(timeline, panel, shape, id) {
     fill(readout, { "data-side": x(period) > (left + width) / 2 ? "left" : "right" }, [
       html("strong", {}, periodText(starts[period], granularity)),
       series.map(({ label, tone, values }) => html("p", {},
-        swatch(tone), html("span", {}, label), " ", html("b", {}, figureText(panel.figure, values[period], panel.currency)),
+        swatch(tone), html("span", {}, label), " ",
+        html("b", {}, figureText(panel.figure, values[period], panel.currency)),
       )),
     ]);
     readout.style.setProperty("--at", `${(100 * x(period)) / width}%`);
@@ -89,7 +90,8 @@ function timeTicks({ starts, granularity }, x, width) {
       const half = (text.length * tickCharacter) / 2;
       return [{ text, half, middle: Math.min(Math.max(x(period), half), width - half) }];
     });
-    if (ticks.slice(1).every(({ middle, half }, i) => middle - half > ticks[i].middle + ticks[i].half + 4)) return ticks;
+    const apart = ticks.slice(1).every(({ middle, half }, i) => middle - half > ticks[i].middle + ticks[i].half + 4);
+    if (apart) return ticks;
   }
 }
 
