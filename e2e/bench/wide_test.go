@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"odoo-mcpd/internal/catalog"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/oauthtest"
 	"odoo-mcpd/internal/testkit/odootest"
@@ -24,6 +25,16 @@ import (
 type benchCall struct {
 	name, tool string
 	args       gt.Args
+}
+
+// widePolicy is benchPolicy with the models that reports and overviews read.
+func widePolicy() string {
+	rules := "models:\n"
+	for model := range strings.FieldsSeq(`account.move.line account.account account.partial.reconcile account.tax
+		product.product uom.uom stock.quant stock.location stock.move stock.picking crm.lead project.task`) {
+		rules += "      " + model + ": {allow: [read]}\n"
+	}
+	return strings.Replace(benchPolicy, "models:\n", rules, 1)
 }
 
 // BenchmarkWide times every tool and route, in four settings.
@@ -58,6 +69,7 @@ func BenchmarkWide(b *testing.B) {
 				flags = []string{"--odoo-upstream", tap.URL}
 			}
 			r := startGateway(b, p, flags...)
+			r.program.Run(b, true, widePolicy(), "config", "apply", "-")
 			r.program.Run(b, true, extras, "config", "apply", "-")
 			r.SignIn(b, user).Get(b, "/mcp/console/memory").Submit(b, "Add note", url.Values{"text": {"Prefers euros"}})
 			app := r.App(token)
@@ -86,7 +98,7 @@ func BenchmarkWide(b *testing.B) {
 func benchManager(b *testing.B, o *odootest.Odoo) *odootest.User {
 	b.Helper()
 	return o.NewUser(b, "sales_team.group_sale_manager", "account.group_account_invoice", "base.group_partner_manager",
-		"base.group_system")
+		"stock.group_stock_user", "project.group_project_user", "base.group_system")
 }
 
 func benchAttach(b *testing.B, user *odootest.User, name, content string) gt.Args {
@@ -104,7 +116,16 @@ func benchCalls(b *testing.B, user *odootest.User) []benchCall {
 	}
 	invoice := user.Search(b, "account.move", []any{[]any{"move_type", "=", "out_invoice"}})[0]
 	quotation := user.Create(b, "sale.order", gt.Args{"partner_id": 100})
-	return []benchCall{
+	var reports []benchCall
+	for _, report := range catalog.Reports() {
+		reports = append(reports, benchCall{"report_" + report.Name, "get_report", gt.Args{"report": report.Name}})
+	}
+	return append(reports, []benchCall{
+		{"report_compared", "get_report", gt.Args{"report": "profit_and_loss", "compare_to": "previous year"}},
+		{"overview_day", "get_overview", nil},
+		{"overview_contact", "get_overview", gt.Args{"contact": "Azure Interior"}},
+		{"search_everywhere", "search", gt.Args{"query": "Azure"}},
+		{"fetch_order", "fetch", gt.Args{"id": "sale.order/4"}},
 		{"context", "get_current_context", nil},
 		{"list_models", "list_models", nil},
 		{"get_fields_move", "get_fields", gt.Args{"model": "account.move"}},
@@ -168,8 +189,13 @@ func benchCalls(b *testing.B, user *odootest.User) []benchCall {
 			},
 		},
 		{"propose_plan", "propose_plan", gt.Plan(persona.OrderToInvoice("Planned", benchService(b, user))...)},
+		{
+			"propose_import", "import_records", gt.Args{
+				"model": "res.partner", "records": []gt.Args{{"name": "Imported", "email": "imported@example.com"}},
+			},
+		},
 		{"get_proposal", "get_proposal", nil},
-	}
+	}...)
 }
 
 func benchService(b *testing.B, user *odootest.User) int64 {
