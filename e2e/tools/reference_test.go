@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"odoo-mcpd/internal/content/memory"
+	"odoo-mcpd/internal/policy"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -72,6 +73,7 @@ func TestToolReference(t *testing.T) {
 	t.Parallel()
 	g := gt.Start(t, gt.FullPolicy)
 	g.Apply(t, "settings: {web_search: brave, brave_api_key: unused}")
+	g.SignIn(t, g.Odoo.Admin()).AddPresets(t, policy.EverydayWork)
 	gt.Must(t, memory.New(g.Store).Save(t.Context(), memory.Shared, 0, "A note."))
 	body := g.Connect(t, g.Odoo.Admin()).Request(t, "tools/list", nil).Expect(t, http.StatusOK).Body
 	var answer struct {
@@ -83,7 +85,7 @@ func TestToolReference(t *testing.T) {
 	gt.Must(t, json.Unmarshal([]byte(body), &answer))
 	gt.Must(t, json.Unmarshal(answer.Result.Tools, &tools, json.RejectUnknownMembers(true)))
 	t.Logf("%d tools in %d bytes", len(tools), len(body))
-	if len(body) >= 20_000 || len(tools) > 32 {
+	if len(body) >= 20_000 || len(tools) > 34 {
 		t.Error("the list must stay under 20 KB, and leave room for custom tools under 40")
 	}
 
@@ -96,9 +98,10 @@ func TestToolReference(t *testing.T) {
 	gt.Same(t, slices.Sorted(slices.Values(names)),
 		strings.Fields(`
 		aggregate_records attach_file call_model_method compute_date create_record delete_record export_records
-		fetch fetch_file_to_field get_current_context get_fields get_messages get_proposal get_record list_actions
-		list_menus list_models list_resource_templates list_skills post_message print_report propose_plan read_attachment
-		search search_docs search_memory search_records update_record use_skill web_fetch web_search`))
+		fetch fetch_file_to_field get_current_context get_fields get_messages get_overview get_proposal get_record
+		get_report import_records list_actions list_menus list_models list_resource_templates list_skills post_message
+		print_report propose_plan read_attachment search search_docs search_memory search_records update_record
+		use_skill web_fetch web_search`))
 
 	const path = "../../docs/reference/tools.md"
 	if *update {
@@ -164,6 +167,9 @@ func renderReference(tools []toolDefinition) string {
 	}
 	return "# Tools\n\nEvery built-in tool, as apps are told of it. A user is offered only those that their access " +
 		"groups put something behind.\n" +
+		"To keep the list short, the server's instructions explain the arguments that many tools share: `model` is a " +
+		"technical name, such as `sale.order`.\n`company` is an id or a name; see [reading.md](reading.md#company-and-" +
+		"language). `idempotency_key` [makes a retry safe](changes.md#repeating-a-call).\n\n" +
 		"This page is generated from the definitions, by `" + updateCommand +
 		"`.\n\n| Tool | Title | Effect |\n|---|---|---|\n" + index.String() + sections.String()
 }

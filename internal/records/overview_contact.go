@@ -30,7 +30,7 @@ var contactFacts = []string{"display_name", "email", "phone", "city", "country_i
 type Contact struct {
 	ID  int64
 	URL string
-	// Facts has one row.
+	// Facts has one row, in which a link is only its name.
 	Facts    Page
 	Sections []Section
 }
@@ -54,6 +54,11 @@ func (r *Reader) Contact(ctx context.Context, wanted string) (*Contact, error) {
 		}
 		contact.Facts.Columns = slices.Delete(slices.Clone(facts.Columns), at, at+1)
 		contact.Facts.Rows = [][]any{slices.Delete(slices.Clone(facts.Rows[0]), at, at+1)}
+	}
+	for i, value := range contact.Facts.Rows[0] {
+		if link := odoo.LinkOf(value); link.ID != 0 {
+			contact.Facts.Rows[0][i] = link.Name
+		}
 	}
 	var messages Section
 	var reading parallel.Group

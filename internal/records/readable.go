@@ -23,8 +23,7 @@ type Readable struct {
 // Fact is a field's value in words.
 type Fact struct {
 	Label, Text string
-	// Type is that of the field. Text is markup if it is odoo.HTML.
-	Type odoo.FieldType
+	IsHTML      bool
 }
 
 // Readable reads what Get gives by default, and the fields in which SearchAll may have found the record.
@@ -98,10 +97,10 @@ func (r *Readable) add(column path, value any) {
 	case first.Type == odoo.Many2many && len(column) > 1:
 		names, _ := value.([]any)
 		for _, name := range names {
-			r.Facts = append(r.Facts, Fact{string(first.Label), valueText(column.last(), name), odoo.Char})
+			r.Facts = append(r.Facts, Fact{Label: string(first.Label), Text: valueText(column.last(), name)})
 		}
 	case text != "" && first.Name != "id" && !first.Type.IsMany() && (first.Name != "active" || value == false):
-		r.Facts = append(r.Facts, Fact{string(first.Label), text, first.Type})
+		r.Facts = append(r.Facts, Fact{string(first.Label), text, first.Type == odoo.HTML})
 	}
 }
 

@@ -13,12 +13,12 @@ import (
 
 type aggregateArguments struct {
 	modelArgument
-	GroupBy         []string    `arg:"groupby" help:"Fields; a date takes :day, :week, :month, :quarter or :year"`
+	GroupBy         []string    `arg:"groupby" help:"Fields, or date:month and the like"`
 	Aggregates      []string    `arg:"aggregates" aliases:"measures fields" help:"__count (default), or field:sum, avg, min, max or count_distinct"`
-	Domain          domain.Node `arg:"domain" aliases:"filter filters" help:"As in search_records"`
+	Domain          domain.Node `arg:"domain" aliases:"filter filters"`
 	Having          groupFilter `arg:"having" help:"Such as amount_total:sum > 1000"`
-	CompareTo       string      `arg:"compare_to" aliases:"compare" help:"Against the domain's period, such as previous year"`
-	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total:sum desc"`
+	CompareTo       string      `arg:"compare_to" aliases:"compare" help:"With the domain's period: previous year"`
+	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort"`
 	Limit           int         `arg:"limit"`
 	Offset          int         `arg:"offset"`
 	IncludeArchived bool        `arg:"include_archived"`
@@ -48,8 +48,7 @@ type aggregateResult struct {
 
 var aggregateRecords = define(Tool{
 	Name: "aggregate_records", Title: "Total and count records", Portal: true, Charts: true,
-	Description: "Count, sum or average records, in all or by group, such as revenue by month. " +
-		"Amounts in different currencies are kept apart.",
+	Description: "Count, sum or average records, in all or by group.",
 }, func(ctx context.Context, call *Call, args aggregateArguments) (Result, error) {
 	hints, err := call.chartHints(args.chartArgument, args.Offset)
 	if err != nil {

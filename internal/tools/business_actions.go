@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,18 +39,22 @@ func allowedActions(grant *policy.Grant) (all []allowedAction) {
 
 // describeBusinessActions is the end of the description of call_model_method.
 func describeBusinessActions(caller *identity.Caller) string {
-	var calls []string
+	calls := map[string][]string{}
 	for _, action := range allowedActions(caller.Grant) {
 		models := strings.Join(action.models, ", ")
 		if len(action.models) > maxActionModels {
 			models = "most models"
 		}
-		calls = append(calls, action.Method+"("+signature(action.Parameters)+") on "+models)
+		calls[models] = append(calls[models], action.Method+"("+signature(action.Parameters)+")")
 	}
-	if calls == nil {
+	var groups []string
+	for _, models := range slices.Sorted(maps.Keys(calls)) {
+		groups = append(groups, strings.Join(calls[models], ", ")+" on "+models)
+	}
+	if groups == nil {
 		return ""
 	}
-	return " These do a whole job, with their values in keyword_arguments: " + strings.Join(calls, "; ") + "."
+	return " Whole jobs, with keyword_arguments: " + strings.Join(groups, "; ") + "."
 }
 
 func signature(parameters []catalog.Parameter) string {

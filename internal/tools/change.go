@@ -25,9 +25,9 @@ func ChangeTools(service *changes.Service) Set {
 
 // changeArguments are the last arguments of every tool that proposes a change.
 type changeArguments struct {
-	Company        string `arg:"company" aliases:"company_id" help:"Id or name"`
+	Company        string `arg:"company" aliases:"company_id"`
 	Lang           string `arg:"lang" aliases:"language"`
-	IdempotencyKey string `arg:"idempotency_key" help:"Makes a retry safe"`
+	IdempotencyKey string `arg:"idempotency_key"`
 }
 
 // recordArguments name one record or several.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
 
@@ -40,7 +39,7 @@ func (c *Call) CompleteResource(ctx context.Context, template, variable, typed, 
 	}
 	onlyFiles := resourceTemplates[at].Name == "file"
 	return c.completeField(ctx, model, typed, func(field *records.Field) bool {
-		return (!onlyFiles || field.Type == odoo.Binary) && (variable != "order" || field.Sortable)
+		return (!onlyFiles || field.Type == "binary") && (variable != "order" || field.Sortable)
 	})
 }
 

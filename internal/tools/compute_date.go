@@ -14,8 +14,8 @@ import (
 
 type computeDateArguments struct {
 	Expression string `arg:"expression,required" aliases:"query date"`
-	From       string `arg:"from" help:"Default: now"`
-	Field      string `arg:"field" help:"For the domain"`
+	From       string `arg:"from"`
+	Field      string `arg:"field"`
 	Company    string `arg:"company" aliases:"company_id"`
 }
 

@@ -10,8 +10,8 @@ import (
 
 type createRecordArguments struct {
 	modelArgument
-	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields" help:"Values by field"`
-	Records recordValues `arg:"records" help:"Or the values of several, made all or none"`
+	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields"`
+	Records recordValues `arg:"records" help:"Or several, made all or none"`
 	changeArguments
 }
 
@@ -20,7 +20,7 @@ func createRecord(service *changes.Service) *Tool {
 		Name: "create_record", Title: "Create records", Changes: true,
 		withheld: needsRule(policy.CanWrite, policy.Create),
 		Description: `Propose new records. Give a link by id or exact name, and lines as objects: ` +
-			`{"partner_id":"Azure Interior","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
+			`{"partner_id":"Acme","order_line":[{"product_id":7,"product_uom_qty":2}]}.`,
 	}, func(ctx context.Context, call *Call, args createRecordArguments) (Result, error) {
 		values, err := valuesOrRecords(args.Values, args.Records)
 		if err != nil {

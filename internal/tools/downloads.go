@@ -49,7 +49,7 @@ type printReportArguments struct {
 func printReport(links download.Links) *Tool {
 	return define(Tool{
 		Name: "print_report", Title: "Print a report",
-		Description: "Get a link to Odoo's PDF of records, such as a quotation or an invoice.",
+		Description: "Get a link to Odoo's PDF of records, such as an invoice.",
 		withheld:    needsReports,
 	}, func(ctx context.Context, call *Call, args printReportArguments) (*downloadLink, error) {
 		return call.link(ctx, links, download.Request{
@@ -91,8 +91,8 @@ var exportFormats = map[string]download.Format{"csv": download.CSV, "xlsx": down
 func exportRecords(links download.Links) *Tool {
 	return define(Tool{
 		Name: "export_records", Title: "Export records",
-		Description: "Get a link to a spreadsheet of up to 100,000 records, chosen as in search_records, or of " +
-			"a report of get_report. For people, set labels.",
+		Description: "Get a link to a spreadsheet of records as in search_records, or of a report as in get_report. " +
+			"For people, set labels.",
 		withheld: needsModels,
 	}, func(ctx context.Context, call *Call, args exportArguments) (*downloadLink, error) {
 		format, ok := exportFormats[strings.ToLower(strings.Trim(args.Format, " ."))]

@@ -36,7 +36,7 @@ type excerpt struct {
 // excerptArguments are the last arguments of the tools that read a file.
 type excerptArguments struct {
 	Offset   int    `arg:"offset"`
-	Page     int    `arg:"page" help:"See this PDF page as an image"`
+	Page     int    `arg:"page" help:"See a PDF page"`
 	Encoding string `arg:"encoding"`
 }
 

@@ -8,7 +8,6 @@ import (
 	"odoo-mcpd/internal/kit/fault"
 	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
 
@@ -61,7 +60,7 @@ func fetchRecord(ctx context.Context, call *Call, reader *records.Reader, id doc
 func writeFacts(page *strings.Builder, facts []records.Fact) {
 	for _, fact := range facts {
 		switch label := oneLine(fact.Label); {
-		case fact.Type == odoo.HTML:
+		case fact.IsHTML:
 			if text := quoted(fact.Text); text != "" {
 				fmt.Fprintf(page, "- %s:\n%s", label, text)
 			}

@@ -32,8 +32,7 @@ type currentContext struct {
 
 var getCurrentContext = define(Tool{
 	Name: "get_current_context", Title: "Who and when", Portal: true,
-	Description: "Get the user, their companies, language and time zone, the time now, " +
-		"and what this connection may do.",
+	Description: "Get the user, their companies, language and time, and what you may do.",
 }, func(ctx context.Context, call *Call, _ struct{}) (*currentContext, error) {
 	reader, err := call.reader(ctx, companyLangArguments{})
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 type getFieldsArguments struct {
 	modelArgument
 	FieldNames []string `arg:"field_names" aliases:"fields" help:"Only these, with their help texts"`
-	Attributes []string `arg:"attributes" help:"Only these, such as type, string, help, selection"`
+	Attributes []string `arg:"attributes" help:"Such as type, help"`
 	companyLangArguments
 }
 
@@ -65,7 +65,7 @@ func optionsOf(field *records.Field) any {
 
 var getFields = define(Tool{
 	Name: "get_fields", Title: "Describe a model", Portal: true,
-	Description: "Describe a model's fields: type, label, linked model and selection values.",
+	Description: "Describe a model's fields and their choices.",
 }, func(ctx context.Context, call *Call, args getFieldsArguments) (*fieldsResult, error) {
 	attributes, err := chooseAttributes(args)
 	if err != nil {

@@ -30,7 +30,7 @@ type getMessagesArguments struct {
 
 var getMessages = define(Tool{
 	Name: "get_messages", Title: "Get a record's history",
-	Description: "Read a record's chatter, newest first: messages, notes, tracked changes and planned activities.",
+	Description: "Read a record's messages, notes, tracked changes and activities, newest first.",
 	withheld:    needsModels,
 }, func(ctx context.Context, call *Call, args getMessagesArguments) (Result, error) {
 	call.RecordIDs = []int64{args.RecordID}

@@ -9,7 +9,6 @@ import (
 
 	"odoo-mcpd/internal/changes"
 	"odoo-mcpd/internal/kit/exactjson"
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
 
@@ -87,9 +86,6 @@ func (o *overviewResult) describeContact(
 	}
 	call.RecordIDs = []int64{contact.ID}
 	for i, value := range contact.Facts.Rows[0] {
-		if link := odoo.LinkOf(value); link.ID != 0 {
-			value = link.Name
-		}
 		if value != nil {
 			o.Contact = append(o.Contact, member{contact.Facts.Columns[i], briefly(value)})
 		}

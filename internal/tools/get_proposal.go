@@ -27,7 +27,7 @@ func getProposal(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: GetProposal, Title: "Check a proposal",
 		withheld: needsToPropose(policy.CanWrite, policy.CanDelete, policy.CanAct),
-		Description: "Get the status and result of a proposed change, or wait for the person's decision. " +
+		Description: "Get a proposal's status and result, or wait for the decision. " +
 			"To undo one, give the person its undo_url.",
 	}, func(ctx context.Context, call *Call, args getProposalArguments) (Result, error) {
 		if args.ProposalID == "" {

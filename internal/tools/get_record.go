@@ -12,7 +12,7 @@ import (
 type getRecordArguments struct {
 	modelArgument
 	RecordID int64    `arg:"record_id,required" aliases:"id"`
-	Fields   []string `arg:"fields" aliases:"field_names" help:"Default: the most telling ones; __all__ for all. A dotted name follows a link"`
+	Fields   []string `arg:"fields" aliases:"field_names" help:"Or __all__"`
 	companyLangArguments
 }
 
@@ -25,8 +25,7 @@ type recordResult struct {
 
 var getRecord = define(Tool{
 	Name: "get_record", Title: "Get a record", Portal: true,
-	Description: "Read one record, with its link in Odoo; without fields, also its lines and attachments. " +
-		"A field such as order_line.product_id gives one value per line.",
+	Description: "Read one record; without fields, also its lines and attachments.",
 }, func(ctx context.Context, call *Call, args getRecordArguments) (*recordResult, error) {
 	call.RecordIDs = []int64{args.RecordID}
 	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)

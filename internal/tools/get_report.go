@@ -19,8 +19,8 @@ const defaultReportRows = 50
 
 type getReportArguments struct {
 	Report    string `arg:"report,required" aliases:"name report_name"`
-	Period    string `arg:"period" aliases:"date as_of" help:"Such as last month. Default: fiscal year to date, or today"`
-	CompareTo string `arg:"compare_to" aliases:"compare" help:"Such as previous year"`
+	Period    string `arg:"period" aliases:"date as_of" help:"Default: fiscal year to date, or today"`
+	CompareTo string `arg:"compare_to" aliases:"compare"`
 	GroupBy   string `arg:"group_by" aliases:"groupby" help:"Such as month or partner"`
 	Limit     int    `arg:"limit"`
 	Offset    int    `arg:"offset"`

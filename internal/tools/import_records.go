@@ -16,19 +16,19 @@ import (
 
 type importRecordsArguments struct {
 	modelArgument
-	AttachmentID int64       `arg:"attachment_id"`
-	Records      fieldValues `arg:"records" aliases:"rows values data"`
-	Mapping      namedValues `arg:"mapping" help:"Field by header, where they differ"`
-	MatchOn      []string    `arg:"match_on" aliases:"key keys" help:"Fields that together find a record; id is the external id"`
-	OnMatch      string      `arg:"on_match" help:"update (default) or skip"`
+	AttachmentID int64        `arg:"attachment_id"`
+	Records      recordValues `arg:"records" aliases:"rows values data"`
+	Mapping      namedValues  `arg:"mapping" help:"Field by header"`
+	MatchOn      []string     `arg:"match_on" aliases:"key keys" help:"Key fields; id is the external id"`
+	OnMatch      string       `arg:"on_match" help:"update (default) or skip"`
 	changeArguments
 }
 
 func importRecords(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "import_records", Title: "Import records", Changes: true, Destructive: true, withheld: needsToImport,
-		Description: "Propose importing up to 20,000 rows, without making duplicates: a CSV or xlsx attachment, " +
-			"or records. With neither, the person uploads the file on the page.",
+		Description: "Propose importing a CSV or xlsx attachment, or records, without duplicates. " +
+			"With neither, the person uploads a file.",
 	}, func(ctx context.Context, call *Call, args importRecordsArguments) (Result, error) {
 		options, err := args.options()
 		if err != nil {

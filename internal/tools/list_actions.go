@@ -21,7 +21,7 @@ type actionList struct {
 
 var listActions = define(Tool{
 	Name: "list_actions", Title: "List actions", withheld: needsToPropose(policy.CanAct),
-	Description: "List the methods that call_model_method may call on a model, with the values that they take.",
+	Description: "List a model's methods for call_model_method, with their values.",
 }, func(ctx context.Context, call *Call, args listActionsArguments) (actionList, error) {
 	call.Model = args.Model
 	offers, err := changes.Offers(ctx, call.Caller, args.Model, args.RecordID,

@@ -17,7 +17,7 @@ type listMenusArguments struct {
 
 var listMenus = define(Tool{
 	Name: "list_menus", Title: "List menus",
-	Description: "Find where something is in the person's Odoo menus, with links.",
+	Description: "Find something in the person's Odoo menus.",
 	withheld:    needsModels,
 }, func(ctx context.Context, call *Call, args listMenusArguments) (*table, error) {
 	reader, err := call.reader(ctx, companyLangArguments{})

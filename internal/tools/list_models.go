@@ -7,13 +7,13 @@ import (
 )
 
 type listModelsArguments struct {
-	Query  string `arg:"query" help:"Words of the name or label"`
+	Query  string `arg:"query"`
 	Offset int    `arg:"offset"`
 }
 
 var listModels = define(Tool{
 	Name: "list_models", Title: "List models", Portal: true,
-	Description: "List the models that you may use, and what you may do with each.",
+	Description: "List the models that you may use, and how.",
 }, func(ctx context.Context, call *Call, args listModelsArguments) (*table, error) {
 	reader, err := call.reader(ctx, companyLangArguments{})
 	if err != nil {

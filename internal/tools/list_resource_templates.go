@@ -9,7 +9,7 @@ import (
 
 var listResourceTemplates = define(Tool{
 	Name: "list_resource_templates", Title: "List resource URIs",
-	Description: "List the odoo:// URIs that can be read as MCP resources.",
+	Description: "List the odoo:// URIs of resources.",
 	withheld:    needsModels,
 }, func(_ context.Context, call *Call, _ struct{}) (object, error) {
 	return object{{"templates", call.ResourceTemplates()}}, nil

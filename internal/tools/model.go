@@ -8,12 +8,12 @@ import (
 
 // modelArgument is the first argument of every tool on a model.
 type modelArgument struct {
-	Model string `arg:"model,required" aliases:"model_name" help:"Such as sale.order"`
+	Model string `arg:"model,required" aliases:"model_name"`
 }
 
 // companyLangArguments are the last arguments of every tool on a model.
 type companyLangArguments struct {
-	Company string `arg:"company" aliases:"company_id" help:"Id or name; default: all"`
+	Company string `arg:"company" aliases:"company_id"`
 	Lang    string `arg:"lang" aliases:"language"`
 }
 

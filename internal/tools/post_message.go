@@ -25,7 +25,7 @@ func postMessage(service *changes.Service) *Tool {
 	return define(Tool{
 		Name: "post_message", Title: "Post a message", Changes: true,
 		withheld:    needsRule(policy.CanWrite, policy.Write),
-		Description: "Propose a note or a message in a record's chatter. The result says whom it notifies.",
+		Description: "Propose a note or a message in a record's chatter.",
 	}, func(ctx context.Context, call *Call, args postMessageArguments) (Result, error) {
 		post := &change.Post{
 			Body: args.Body, HTML: args.BodyIsHTML, PartnerIDs: args.PartnerIDs, AttachmentIDs: args.AttachmentIDs,

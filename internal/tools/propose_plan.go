@@ -22,7 +22,7 @@ const maxTitleBytes = 200
 
 type proposePlanArguments struct {
 	Title string    `arg:"title,required" aliases:"name summary" help:"The job, in the person's words"`
-	Steps planSteps `arg:"steps,required" help:"Each is {id?, tool, arguments}"`
+	Steps planSteps `arg:"steps,required" help:"{id?, tool, arguments}"`
 	changeArguments
 }
 
@@ -68,10 +68,8 @@ func proposePlan(service *changes.Service) *Tool {
 		Name: changes.PlanTool, Title: "Propose a plan", Changes: true, Destructive: true,
 		withheld: needsToPropose(policy.CanWrite, policy.CanDelete, policy.CanAct),
 		Description: `Propose a whole job for one approval: up to 50 calls of the tools that change data, ` +
-			`run in order. Where an id is due, "$name" stands for the records that the step with that id made, ` +
-			`or else acted on: ` +
-			`[{"id":"c","tool":"create_record","arguments":{"model":"res.partner","values":{"name":"Acme"}}},` +
-			`{"tool":"post_message","arguments":{"model":"res.partner","record_id":"$c","body":"Met today"}}].`,
+			`run in order. Where an id is due, "$c" stands for the records that the step with the id c made, ` +
+			`or else acted on.`,
 	}, func(ctx context.Context, call *Call, args proposePlanArguments) (Result, error) {
 		plan, err := readPlan(ctx, call, args)
 		if err != nil {

@@ -55,7 +55,7 @@ type searchDocsResult struct {
 var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Find the way",
 	Description: "Ask in English how to answer a question or do a job. Gives a ready call (fill in any <…>), or " +
-		"the models and fields, with the administrators' notes.",
+		"the models and fields.",
 	withheld: needsModels,
 }, func(ctx context.Context, call *Call, args searchDocsArguments) (*searchDocsResult, error) {
 	reader, err := call.reader(ctx, companyLangArguments{Lang: args.Lang})

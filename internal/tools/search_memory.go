@@ -13,15 +13,14 @@ import (
 const notesPerSearch = 20
 
 type searchMemoryArguments struct {
-	Query  string `arg:"query" help:"Default: all"`
+	Query  string `arg:"query"`
 	Offset int    `arg:"offset"`
 }
 
 func searchMemory(notes memory.Reader) *Tool {
 	return define(Tool{
 		Name: "search_memory", Title: "Search memory",
-		Description: "Search the preferences and facts that the person and their administrators wrote for you. " +
-			"Only they can add one, in the console.",
+		Description: "Search the notes that the person and their administrators wrote for you in the console.",
 		withheld: func(caller *identity.Caller) error {
 			// If the store fails, the search itself will say so.
 			if some, err := notes.Any(context.Background(), caller.User.ID); err == nil && !some {

@@ -10,19 +10,19 @@ import (
 type searchArguments struct {
 	modelArgument
 	Domain          domain.Node `arg:"domain" aliases:"filter filters" help:"Such as [[\"state\",\"=\",\"sale\"],[\"date_order\",\"=\",\"last month\"],[\"user_id\",\"=\",\"me\"]]"`
-	Query           string      `arg:"query" help:"Part of the name, code or customer"`
-	Fields          []string    `arg:"fields" aliases:"field_names" help:"Default: the most telling ones. A dotted name follows a link"`
+	Query           string      `arg:"query" help:"Part of a name or code"`
+	Fields          []string    `arg:"fields" aliases:"field_names" help:"Default: the most telling"`
 	Order           sortOrder   `arg:"order" aliases:"order_by orderby sort" help:"Such as amount_total desc"`
 	Limit           int         `arg:"limit"`
 	Offset          int         `arg:"offset"`
-	Count           bool        `arg:"count" help:"Also give the total number of matches"`
+	Count           bool        `arg:"count" help:"Also count all matches"`
 	IncludeArchived bool        `arg:"include_archived"`
 	companyLangArguments
 }
 
 var searchRecords = define(Tool{
 	Name: "search_records", Title: "Search records", Portal: true,
-	Description: "Find records and read their fields, as columns and rows. A linked record is [id, name].",
+	Description: "Find records and read their fields. A linked record is [id, name].",
 }, func(ctx context.Context, call *Call, args searchArguments) (*table, error) {
 	reader, model, err := call.readModel(ctx, args.modelArgument, args.companyLangArguments)
 	if err != nil {

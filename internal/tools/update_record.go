@@ -17,7 +17,7 @@ type updateRecordArguments struct {
 	modelArgument
 	recordArguments
 	Domain  domain.Node  `arg:"domain" aliases:"filter filters" help:"In place of ids: all that match, up to 20000"`
-	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields updates" help:"New values by field"`
+	Values  fieldValues  `arg:"values" aliases:"vals vals_list data fields updates"`
 	Records recordValues `arg:"records" help:"Or different ones, each with its id"`
 	changeArguments
 }

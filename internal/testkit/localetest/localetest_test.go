@@ -44,6 +44,7 @@ func TestWant(t *testing.T) {
 // A renamed code would otherwise show only in a run against Odoo.
 func TestEndToEndTestsNameKnownCodes(t *testing.T) {
 	literal, found := regexp.MustCompile(`"((?:plain\.)?([a-z]+)\.[a-z_0-9]+)"`), 0
+	flagName := regexp.MustCompile(`flag\.\w+\("[^"]*"`)
 	e2e, _ := filepath.Glob("../../../e2e/*/*.go") // the patterns are well formed
 	helpers, _ := filepath.Glob("../*/*.go")
 	for _, file := range append(e2e, helpers...) {
@@ -51,7 +52,7 @@ func TestEndToEndTestsNameKnownCodes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range literal.FindAllStringSubmatch(string(source), -1) {
+		for _, match := range literal.FindAllStringSubmatch(flagName.ReplaceAllString(string(source), ""), -1) {
 			if _, err := os.Stat("../../kit/locale/en/" + match[2] + ".yaml"); err != nil {
 				continue // a model's name, say
 			}
