@@ -15,10 +15,13 @@ func writeCSV(w io.Writer, columns []string, table rows) error {
 	if err != nil {
 		return err
 	}
-	if err := file.Write(columns); err != nil {
+	cells := make([]string, len(columns))
+	for i, heading := range columns {
+		cells[i] = sheet.Text(heading)
+	}
+	if err := file.Write(cells); err != nil {
 		return err
 	}
-	cells := make([]string, len(columns))
 	if err := table(func(row []any) error {
 		for i, value := range row {
 			cells[i] = csvCell(value)

@@ -65,3 +65,12 @@ func TestFileName(t *testing.T) {
 		}
 	}
 }
+
+// With labels, the headings are Odoo's text too.
+func TestCSVHeadingsAreNoFormulas(t *testing.T) {
+	var file strings.Builder
+	want := "\ufeff'=1+1,'+/- Days\n1,2\n"
+	if err := writeCSV(&file, []string{"=1+1", "+/- Days"}, oneRow(1.0, 2.0)); err != nil || file.String() != want {
+		t.Errorf("got %q (%v), want %q", file.String(), err, want)
+	}
+}
