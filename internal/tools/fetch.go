@@ -111,7 +111,7 @@ func fetchList(ctx context.Context, call *Call, reader *records.Reader, id docum
 	var text strings.Builder
 	for _, hit := range hits.Best {
 		result := resultFor(hit)
-		fmt.Fprintf(&text, "- %s (%s)\n", result.Title, result.ID)
+		fmt.Fprintf(&text, "- %s (%s)\n", literal(result.Title), result.ID)
 	}
 	switch {
 	case hits.Unsearched != nil:
@@ -128,7 +128,7 @@ func fetchModels(ctx context.Context, _ *Call, reader *records.Reader, _ documen
 	models, err := reader.ReadableModels(ctx)
 	var text strings.Builder
 	for _, model := range models {
-		fmt.Fprintf(&text, "- %s (%s)\n", oneLine(model.Label), model.Model)
+		fmt.Fprintf(&text, "- %s (%s)\n", literal(oneLine(model.Label)), model.Model)
 	}
 	return document{Title: locale.New("search.models").String(), Text: text.String(), URL: reader.HomeURL()}, err
 }

@@ -41,7 +41,7 @@ func fetchRecord(ctx context.Context, call *Call, reader *records.Reader, id doc
 	}
 	title := oneLine(record.Kind + ": " + record.Name)
 	var page strings.Builder
-	fmt.Fprintf(&page, "# %s\n", title)
+	fmt.Fprintf(&page, "# %s\n", literal(title))
 	writeFacts(&page, record.Facts)
 	writeLines(&page, record.Lines)
 	writeFiles(&page, files)
@@ -59,15 +59,15 @@ func fetchRecord(ctx context.Context, call *Call, reader *records.Reader, id doc
 // writeFacts quotes each long text, so that none can pass for another field.
 func writeFacts(page *strings.Builder, facts []records.Fact) {
 	for _, fact := range facts {
-		switch label := oneLine(fact.Label); {
+		switch label := literal(oneLine(fact.Label)); {
 		case fact.IsHTML:
 			if text := quoted(fact.Text); text != "" {
 				fmt.Fprintf(page, "- %s:\n%s", label, text)
 			}
 		case fact.Text != oneLine(fact.Text):
-			fmt.Fprintf(page, "- %s:\n%s", label, blockQuote(fact.Text))
+			fmt.Fprintf(page, "- %s:\n%s", label, blockQuote(literal(fact.Text)))
 		default:
-			fmt.Fprintf(page, "- %s: %s\n", label, fact.Text)
+			fmt.Fprintf(page, "- %s: %s\n", label, literal(fact.Text))
 		}
 	}
 }
@@ -78,7 +78,7 @@ func writeLines(page *strings.Builder, rows [][]string) {
 			page.WriteString("\n## Lines\n")
 		}
 		for _, cell := range row {
-			page.WriteString("| " + strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`) + " ")
+			page.WriteString("| " + strings.ReplaceAll(strings.Join(strings.Fields(literal(cell)), " "), "|", `\|`) + " ")
 		}
 		if page.WriteString("|\n"); i == 0 {
 			page.WriteString(strings.Repeat("|---", len(row)) + "|\n")
@@ -91,7 +91,8 @@ func writeFiles(page *strings.Builder, files []records.Attachment) {
 		page.WriteString("\n## Attachments\n")
 	}
 	for _, file := range files {
-		fmt.Fprintf(page, "- %s (%s)\n", oneLine(file.Name), documentID{model: attachmentModel, record: file.ID})
+		id := documentID{model: attachmentModel, record: file.ID}
+		fmt.Fprintf(page, "- %s (%s)\n", literal(oneLine(file.Name)), id)
 	}
 }
 

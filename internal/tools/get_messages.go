@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ var getMessages = define(Tool{
 		return Result{}, err
 	}
 	var page strings.Builder
-	fmt.Fprintf(&page, "# %s\n%s\n", oneLine(chatter.Name), model.URL(args.RecordID))
+	fmt.Fprintf(&page, "# %s\n%s\n", literal(oneLine(chatter.Name)), model.URL(args.RecordID))
 	writeActivities(&page, chatter.Activities)
 	writeMessages(&page, chatter, args)
 	if note := noteOf(reader.Notes()); note != "" {
@@ -58,7 +59,8 @@ func writeActivities(page *strings.Builder, activities []records.Activity) {
 		page.WriteString("\n## Planned activities\n")
 	}
 	for _, a := range activities {
-		entry := fmt.Sprintf("- Due %s: %s\n%s", a.Due, joinFacts(a.Kind, a.Summary, a.Assignee), quoted(a.Note))
+		facts := literal(joinFacts(a.Kind, a.Summary, a.Assignee))
+		entry := fmt.Sprintf("- Due %s: %s\n%s", a.Due, facts, quoted(a.Note))
 		page.WriteString(truncated(entry, activityBytes, "[Cut.]"))
 	}
 }
@@ -97,7 +99,7 @@ func messageEntry(message records.Message) string {
 	for _, file := range message.Attachments {
 		fmt.Fprintf(&entry, "- Attachment %d: %s\n", file.ID, oneLine(file.Name))
 	}
-	return entry.String() + quoted(message.Body)
+	return literal(entry.String()) + quoted(message.Body)
 }
 
 func trackedValue(value any) string {
@@ -119,9 +121,19 @@ func quoted(html string) string {
 	return blockQuote(linktoken.Redact(markdown))
 }
 
+// linkSign matches what makes a link, an image or a tag in Markdown, with the backslashes that could undo its escape.
+var linkSign = regexp.MustCompile(`\](\(|:)|\\*<[A-Za-z/!?]`)
+
+// literal keeps a plain text from becoming a link, an image or a tag. It escapes no more, since apps quote such names.
+func literal(text string) string {
+	return linkSign.ReplaceAllStringFunc(text, strings.NewReplacer(`\`, `\\`, "<", `\<`, "]", `]\`).Replace)
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func blockQuote(text string) string {
 	var quote strings.Builder
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(lineEnds.Replace(text)) {
 		quote.WriteString(strings.TrimSpace("> "+line) + "\n")
 	}
 	return quote.String()
