@@ -54,6 +54,7 @@ func (m *Model) Aggregate(ctx context.Context, selection Selection, asked Aggreg
 	if err != nil {
 		return nil, err
 	}
+	plan.warnAboutTotals(found)
 	currency, split := plan.currencyOf(found.totals)
 	summary := &Summary{Page: plan.page(found, split), Currency: currency, Totals: plan.presentTotals(found.totals)}
 	summary.Headings = plan.headings(ctx, split)

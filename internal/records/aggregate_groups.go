@@ -60,10 +60,14 @@ func (p groupPlan) allGroups(ctx context.Context) ([]group, error) {
 		return nil, err
 	}
 	if len(groups) > maxGroups {
-		return nil, fault.New(fault.Invalid, "totals.too_many_groups", maxGroups, strings.Join(specs(p.keys), ", "))
+		return nil, p.errTooManyGroups()
 	}
 	p.rank(groups)
 	return groups, p.addComputed(ctx, groups)
+}
+
+func (p groupPlan) errTooManyGroups() error {
+	return fault.New(fault.Invalid, "totals.too_many_groups", maxGroups, strings.Join(specs(p.keys), ", "))
 }
 
 // rank numbers the keys of groups that are in Odoo's order. That order cannot be told from their values: stages go by

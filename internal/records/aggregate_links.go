@@ -38,6 +38,9 @@ func (p groupPlan) groupsAlongLinks(ctx context.Context) ([]group, error) {
 	if err != nil {
 		return nil, err
 	}
+	if countCombinations(parts, keysOf) > maxCombinations {
+		return nil, p.errTooManyGroups()
+	}
 	var groups []group
 	var merged [][]group
 	places := map[string]int{}
@@ -48,6 +51,9 @@ func (p groupPlan) groupsAlongLinks(ctx context.Context) ([]group, error) {
 				places[id], groups, merged = len(groups), append(groups, g), append(merged, nil)
 			}
 			merged[places[id]] = append(merged[places[id]], part)
+		}
+		if len(groups) > maxGroups {
+			return nil, p.errTooManyGroups()
 		}
 	}
 	for i := range groups {
@@ -182,6 +188,21 @@ func linkIDs(groups []group, at int) (ids []int64) {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// maxCombinations bounds how often parts are put into groups. Each list among the keys multiplies that.
+const maxCombinations = 10 * maxGroups
+
+// countCombinations counts in a float, which cannot overflow.
+func countCombinations(parts []group, keysOf []func(group) []rankedKey) (count float64) {
+	for _, part := range parts {
+		product := 1.0
+		for _, valuesOf := range keysOf {
+			product *= float64(len(valuesOf(part)))
+		}
+		count += product
+	}
+	return count
 }
 
 // combinations returns the keys and ranks of each group that a part belongs to.

@@ -3,6 +3,7 @@ package records_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -269,4 +270,58 @@ func TestOlderVersionsGroupAlongALinkWithinPolicy(t *testing.T) {
 	q.run(t, fake.Caller(reading(shopModels))).wantRows(t, "[[[1 France] 70 2] [[2 Belgium] 250 1]]")
 	wantCode(t, q.run(t, fake.Caller(reading(shopModels, "res.partner:country_id"))).err, "records.hidden_field")
 	wantCode(t, q.run(t, fake.Caller(reading("sale.order"))).err, "records.linked_model_closed")
+}
+
+func TestListsAlongLinksMakeNoEndlessGroups(t *testing.T) {
+	fake := newShop(t)
+	fake.Version = odoo.Version{Name: "16.0", Major: 16}
+	fake.Define("x_tag")
+	var tags []any
+	for i := range 50 {
+		tags = append(tags, float64(fake.Add("x_tag", odoo.Values{"name": fmt.Sprint("Tag ", i)})))
+	}
+	for _, name := range []string{"x_a_ids", "x_b_ids", "x_c_ids"} {
+		list := odoofake.Stored(name, odoo.Many2many)
+		list.Relation, list.Groupable = "x_tag", false
+		fake.Define("res.partner", list)
+		fake.Set("res.partner", acme, odoo.Values{name: tags})
+	}
+	caller := fake.Caller(reading(shopModels))
+	q := query{model: "sale.order", groupBy: "partner_id.x_a_ids partner_id.x_b_ids"}
+	q.run(t, caller).wantTotals(t, "[3]")
+	q.groupBy += " partner_id.x_c_ids"
+	wantCode(t, q.run(t, caller).err, "totals.too_many_groups")
+}
+
+// The rows keep companies and currencies apart, but the total of a plain number does not.
+func TestATotalAcrossCompaniesOrCurrenciesSaysSo(t *testing.T) {
+	fake := newShop(t)
+	fake.Define("sale.order", odoofake.Stored("x_fee", odoo.Float))
+	for id := range int64(3) {
+		fake.Set("sale.order", id+1, odoo.Values{"x_fee": 5.0, "company_id": 1})
+	}
+	caller := fake.Caller(reading(shopModels))
+	notes := func(groupBy, aggregates string) string {
+		got := query{model: "sale.order", groupBy: groupBy, aggregates: aggregates}.run(t, caller)
+		if got.err != nil {
+			t.Fatal(got.err)
+		}
+		return got.notes
+	}
+	const mixed = "may mix currencies"
+	if got := notes("currency_id", "x_fee"); strings.Contains(got, mixed) {
+		t.Errorf("one currency has the note %q", got)
+	}
+	fake.Set("sale.order", 3, odoo.Values{
+		"currency_id": fake.Add("res.currency", odoo.Values{"name": "EUR"}),
+		"company_id":  fake.Add("res.company", odoo.Values{"name": "Second"}),
+	})
+	for _, groupBy := range []string{"currency_id", "company_id", "state company_id"} {
+		if got := notes(groupBy, "x_fee"); !strings.Contains(got, mixed) {
+			t.Errorf("by %s, the note is %q", groupBy, got)
+		}
+		if got := notes(groupBy, "amount_total __count"); strings.Contains(got, mixed) {
+			t.Errorf("by %s, totals for each currency have the note %q", groupBy, got)
+		}
+	}
 }

@@ -81,6 +81,25 @@ func (p groupPlan) warnAboutSums(ctx context.Context) error {
 	return err
 }
 
+// warnAboutTotals adds a note if the rows keep companies or currencies apart, and a total does not. Odoo declares many
+// amounts as plain numbers, such as those of its analyses.
+func (p groupPlan) warnAboutTotals(page groupPage) {
+	plain, _ := partition(p.measures, func(t term) bool {
+		return !t.implicit && !t.counts() && t.path.last().Type == odoo.Float && t.currency == amountCurrency{}
+	})
+	for _, key := range p.keys {
+		relation := key.path.last().Relation
+		if plain == nil || key.implicit || relation != "res.company" && relation != "res.currency" {
+			continue
+		}
+		if page.hasMore || p.search.Offset > 0 || slices.ContainsFunc(page.rows, func(row groupRow) bool {
+			return keyText(row.cells[key.spec]) != keyText(page.rows[0].cells[key.spec])
+		}) {
+			p.model.reader.note("totals.across_groups", joinNames("notes.and", specs(plain)), key.spec)
+		}
+	}
+}
+
 func cancellable(state *odoo.Field) bool {
 	return state != nil && slices.ContainsFunc(state.Options, func(option [2]odoo.Text) bool {
 		return option[0] == "cancel"

@@ -1,3 +1,5 @@
+across_groups: >-
+  The total of %s covers every %s, so it may mix currencies. If it is an amount, go by the rows.
 empty_period: The domain's period of %s ends before it starts. Give it a first day and a later last one.
 having_not_comparable: >-
   %.60q cannot be tested with %s. Compare a number or a date, with =, !=, <, <=, >, >=, in or between.
