@@ -287,11 +287,7 @@ func (b *books) addStock() {
 		return transfer
 	}
 	receive := func(product string, quantity float64, days int) {
-		transfer := []int64{move(product, quantity, days)}
-		moves := b.search("stock.move", []any{"picking_id", "in", transfer})
-		b.call(nil, "stock.move", "write", moves, gt.Args{upTo(b, 16, "quantity_done", "quantity"): quantity})
-		b.call(nil, "stock.picking", "button_validate", transfer)
-		b.call(nil, "stock.move", "write", moves, gt.Args{"date": inDays(days) + " 12:00:00"})
+		b.receive(move(product, quantity, days), quantity, days)
 	}
 	receive("desk", 9, -20)
 	receive("desk", 3, -5)
@@ -301,4 +297,12 @@ func (b *books) addStock() {
 	move("desk", -10, 4)
 	move("desk", 10, 9)
 	move("lamp", -4, 6)
+}
+
+// receive completes a transfer of one product, as of some days from now.
+func (b *books) receive(transfer int64, quantity float64, days int) {
+	moves := b.search("stock.move", []any{"picking_id", "=", transfer})
+	b.call(nil, "stock.move", "write", moves, gt.Args{upTo(b, 16, "quantity_done", "quantity"): quantity})
+	b.call(nil, "stock.picking", "button_validate", []int64{transfer})
+	b.call(nil, "stock.move", "write", moves, gt.Args{"date": inDays(days) + " 12:00:00"})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"odoo-mcpd/internal/store"
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 )
 
@@ -17,6 +18,7 @@ type overview struct {
 		Totals []map[string]any
 		Rows   [][]any
 		URL    string
+		Note   string
 	}
 	Empty []string
 }
@@ -95,6 +97,10 @@ func (s scene) overviews(t *testing.T) {
 	gt.Same(t, s.owner.Read(t, "account.move", int64(o.Sections["receivable"].Rows[0][0].(float64)), "invoice_date"),
 		map[string]any{"id": o.Sections["receivable"].Rows[0][0], "invoice_date": "2025-03-10"})
 
+	log, err := s.gateway.Store.SearchLog(t.Context(), store.LogQuery{}, 1)
+	gt.Must(t, err)
+	gt.Contains(t, log.Entries[0].Detail, "crm.lead [", fmt.Sprintf("sale.order [%d]", s.ids["order"]))
+
 	// A person stands for their company, and a reader of several companies is told whose figures they are.
 	ofBuyer := overviewOf(t, owner, gt.Args{"contact": s.ids["north's buyer"]})
 	gt.Same(t, ofBuyer.counts(), o.counts())
@@ -115,4 +121,11 @@ func (s scene) overviews(t *testing.T) {
 	gt.Same(t, day.Empty, []string{"approvals"})
 	gt.Same(t, fmt.Sprintf("%.2f", day.Sections["overdue_receivable"].Totals[0]["overdue"]),
 		overdue(aged.Totals["total"], aged.Totals["not_due"]))
+
+	gt.Same(t, o.Sections["messages"].Note, "")
+	for range 4 {
+		s.owner.Call(t, nil, "res.partner", "message_post", []any{s.ids["south"]},
+			gt.Args{"body": "Called.", "message_type": "comment", "email_from": "owner@example.com"})
+	}
+	gt.Contains(t, overviewOf(t, owner, gt.Args{"contact": s.ids["south"]}).Sections["messages"].Note, "There are more")
 }

@@ -41,6 +41,7 @@ func TestBooks(t *testing.T) {
 	t.Run("calls", s.calls)
 	t.Run("spreadsheets", s.spreadsheets)
 	t.Run("overviews", s.overviews)
+	t.Run("stock outside a warehouse", s.stockOutside) // it adds stock
 	t.Run("rights and policy", s.rightsAndPolicy) // it changes the policy
 }
 
@@ -208,6 +209,27 @@ func (s scene) stock(t *testing.T) {
 	gt.Same(t, s.report(t, "stock_forecast", "next 3 days").totals("products running_out"), figures{"": " 3.00 0.00"})
 }
 
+func (s scene) stockOutside(t *testing.T) {
+	s.t = t
+	van := s.create("", "stock.location", gt.Args{"name": "Van", "usage": "internal", "location_id": false})
+	values := gt.Args{
+		"product_id": s.ids["screw"], "product_uom_qty": 7, "product_uom": s.odoo.Ref(t, "uom.product_uom_unit"),
+		"location_id": s.odoo.Ref(t, "stock.stock_location_suppliers"), "location_dest_id": van,
+	}
+	if s.odoo.Major < 19 {
+		values["name"] = "screw"
+	}
+	s.receive(s.create("", "stock.picking", gt.Args{
+		"picking_type_id": s.search("stock.picking.type", []any{"code", "=", "incoming"})[0],
+		"location_id":     values["location_id"], "location_dest_id": van,
+		upTo(s.books, 15, "move_lines", "move_ids"): lines(values),
+	}), 7, -3)
+	r := s.report(t, "stock_on_hand", "", "compare_to", "yesterday")
+	gt.Same(t, r.figures("product_id", "on_hand on_hand_compared")[fmt.Sprint(s.ids["screw"])], " 107.00 107.00")
+	gt.Same(t, s.report(t, "stock_on_hand", "4 days ago").figures("product_id", "on_hand")[fmt.Sprint(s.ids["screw"])],
+		" 100.00")
+}
+
 func (s scene) comparison(t *testing.T) {
 	r := s.report(t, "profit_and_loss", "2025-07", "compare_to", "previous period")
 	gt.Same(t, r.ComparedTo.Start+" "+r.ComparedTo.End, "2025-06-01 2025-06-30")
@@ -218,6 +240,11 @@ func (s scene) comparison(t *testing.T) {
 
 	r = s.report(t, "profit_and_loss", "q3 2025", "compare_to", "q2 2025", "group_by", "month")
 	gt.Same(t, r.figures("date:month", "profit_compared"), figures{"2025-09": " -1193.00"})
+	gt.Lacks(t, r.Note, "not over")
+	r = s.report(t, "profit_and_loss", inDays(-3)+" to "+inDays(3), "compare_to", "previous year")
+	gt.Contains(t, r.Note, "not over")
+	gt.Contains(t, s.report(t, "aged_receivable", inDays(60)).Note, "has not come yet")
+	gt.Lacks(t, s.report(t, "aged_receivable", "").Note, "has not come yet")
 	r = s.report(t, "aged_receivable", "2025-09-30", "compare_to", "a month earlier")
 	gt.Same(t, r.figures("partner_id", "total_compared"),
 		s.report(t, "aged_receivable", "2025-08-31").figures("partner_id", "total"))
@@ -344,6 +371,9 @@ access_groups:
 	s.app.Fails(t, "get_report", ask("balance_sheet", ""), "records.hidden_field")
 	s.app.Fails(t, "export_records", gt.Args{"report": "aged_payable", "format": "csv"}, "records.hidden_field")
 	gt.Lacks(t, s.app.Call(t, "get_overview", gt.Args{"contact": s.ids["north"]}), "owed", "amount_residual", "145.2")
+
+	open(items + "res.partner: {allow: [read], hide: [commercial_partner_id]}")
+	gt.Contains(t, s.app.Call(t, "get_overview", gt.Args{"contact": s.ids["north's buyer"]}), "this contact alone")
 
 	open(products)
 	s.app.Fails(t, "get_report", ask("cash", ""), "records.model_closed", "account.move.line")

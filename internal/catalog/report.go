@@ -88,6 +88,8 @@ type ReportEnv interface {
 	Sums(ctx context.Context, model string, where domain.Node, by []string, fields ...string) ([]Values, error)
 	Search(ctx context.Context, model string, where domain.Node, fields ...string) ([]Values, error)
 	Read(ctx context.Context, model string, ids []int64, fields ...string) ([]Values, error)
+	// With returns the Env whose context has one more value.
+	With(key string, value any) ReportEnv
 	// EndOf returns the Env whose context has the last moment of the period under a key.
 	EndOf(period dates.Span, key string) ReportEnv
 }

@@ -91,7 +91,16 @@ func buildPastStock(ctx context.Context, env ReportEnv, r ReportRequest) (*Table
 		return nil, fault.New(fault.Invalid, "report.past_stock_by_product")
 	}
 	t := newTable(onHandColumn, []Column{productColumn, unitColumn, onHandColumn}, []Column{productsColumn})
-	products, err := env.EndOf(r.Period, "to_date").Search(ctx, variantModel, isTrackedProduct(ctx, env, ""),
+	// By itself Odoo counts only warehouses, and so not a van or a subcontractor. It adds what lies within a location.
+	outermost, err := env.Search(ctx, "stock.location", domain.And{
+		fieldIs("company_id", r.Company), fieldIs("usage", "internal"),
+		domain.Or{unset("location_id"), differs("location_id.usage", "internal")},
+	}, "id")
+	if err != nil {
+		return nil, err
+	}
+	then := env.EndOf(r.Period, "to_date").With("location", slices.Sorted(maps.Keys(byID(outermost))))
+	products, err := then.Search(ctx, variantModel, isTrackedProduct(ctx, env, ""),
 		"display_name", "uom_id", "qty_available")
 	for _, product := range products {
 		t.Add(stockRow([]any{product["id"], product["display_name"]}, product, product.number("qty_available")))

@@ -22,6 +22,8 @@ const sectionRows = 5
 // Section is a part of an overview.
 type Section struct {
 	Name string
+	// Model has the records of the page's IDs.
+	Model string
 	// Count is the number of all its records, and the page has the first few. A link is only its name.
 	Count int
 	Page
@@ -125,6 +127,7 @@ func (o overview) firstRows(ctx context.Context, known catalog.Section, where do
 		return Section{}, err
 	}
 	section := Section{Name: known.Name, Page: *page, Count: *cmp.Or(page.Total, new(len(page.Rows))), URL: m.URLPattern()}
+	section.Model = m.Name()
 	if owner, owned := policy.OwnerField(m.Name()); owned {
 		section.URL = m.ownerURLPattern(owner)
 	}

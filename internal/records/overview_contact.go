@@ -54,6 +54,8 @@ func (r *Reader) Contact(ctx context.Context, wanted string) (*Contact, error) {
 		}
 		contact.Facts.Columns = slices.Delete(slices.Clone(facts.Columns), at, at+1)
 		contact.Facts.Rows = [][]any{slices.Delete(slices.Clone(facts.Rows[0]), at, at+1)}
+	} else {
+		r.note("overview.contact_alone")
 	}
 	for i, value := range contact.Facts.Rows[0] {
 		if link := odoo.LinkOf(value); link.ID != 0 {
@@ -144,7 +146,7 @@ func (m *Model) messagesOfContacts(ctx context.Context, contacts domain.Node) (S
 		}
 	}
 	found, err := r.readOwned(ctx, odoo.Search{
-		Model: messageModel, Order: "id desc", Limit: latestMessages, Where: domain.And{
+		Model: messageModel, Order: "id desc", Limit: latestMessages + 1, Where: domain.And{
 			domain.Condition{Path: "message_type", Operator: domain.In, Value: personalTypes},
 			domain.Condition{Path: "model", Operator: domain.In, Value: r.ownersOf(messageModel)}, related,
 		},
@@ -153,17 +155,23 @@ func (m *Model) messagesOfContacts(ctx context.Context, contacts domain.Node) (S
 		return Section{}, err
 	}
 	section := Section{
-		Name: "messages", URL: m.ownerURLPattern("model"),
+		Name: "messages", Model: messageModel, URL: m.ownerURLPattern("model"),
 		Page: Page{Columns: []string{"date", "author_id", "model", "res_id", "text"}},
 	}
-	rows, err := parallel.Map(ctx, latestMessages, found, func(message odoo.Record) ([]any, error) {
+	rows, err := parallel.Map(ctx, maxParallel, found, func(message odoo.Record) ([]any, error) {
 		row, err := r.messageRow(ctx, message)
 		if isRefusal(err) {
 			return nil, nil
 		}
 		return row, err
 	})
-	section.Rows = slices.DeleteFunc(rows, func(row []any) bool { return row == nil })
+	for i, row := range rows {
+		if row != nil && len(section.Rows) == latestMessages {
+			section.Note = locale.New("overview.more_messages").String()
+		} else if row != nil {
+			section.Rows, section.IDs = append(section.Rows, row), append(section.IDs, found[i].ID())
+		}
+	}
 	section.Count = len(section.Rows)
 	return section, err
 }

@@ -163,6 +163,13 @@ func (r *Reader) choosePeriods(report *Report, asked ReportRequest) (err error) 
 		r.note("report.calendar_year", fiscal.Day, fiscal.Month.String())
 	}
 	comparing := strings.TrimSpace(asked.CompareTo) != ""
+	if today := dates.Day(r.now()).Last; report.Period.Last.After(today) {
+		if report.Covers == catalog.LastDay {
+			r.note("report.day_to_come")
+		} else if report.Covers == catalog.WholePeriod && comparing && !report.Period.First.After(today) {
+			r.note("totals.period_not_over")
+		}
+	}
 	if report.Covers == catalog.UntilLastDay && comparing {
 		return fault.New(fault.Invalid, "report.no_comparison", fault.Safe(report.Name))
 	} else if report.Covers == catalog.UntilLastDay && phrase != "" && report.Period.Last.Before(dates.Day(r.now()).Last) {

@@ -58,7 +58,11 @@ func (e reportEnv) OptionLabel(ctx context.Context, of catalog.Field, value stri
 
 func (e reportEnv) EndOf(period dates.Span, key string) catalog.ReportEnv {
 	last := period.In(e.reader.zone()).End.Add(-time.Second)
-	e.context = e.context.With(map[string]any{key: Wire(last, odoo.Datetime)})
+	return e.With(key, Wire(last, odoo.Datetime))
+}
+
+func (e reportEnv) With(key string, value any) catalog.ReportEnv {
+	e.context = e.context.With(map[string]any{key: value})
 	return e
 }
 

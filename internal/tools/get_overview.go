@@ -61,9 +61,21 @@ func getOverview(service *changes.Service) *Tool {
 		if err != nil {
 			return nil, err
 		}
+		call.logSections(sections)
 		result.Note = noteOf(append([]string{"It has only the sections and records that you may see."}, reader.Notes()...))
 		return result, result.fit(sections)
 	})
+}
+
+// logSections tells the log which records were read, as logHits does.
+func (c *Call) logSections(sections []records.Section) {
+	var details []string
+	for _, section := range sections {
+		if len(section.IDs) > 0 {
+			details = append(details, fmt.Sprint(section.Model, " ", section.IDs))
+		}
+	}
+	c.Detail = strings.Join(details, ", ")
 }
 
 // dayOf only counts the waiting proposals, since those of other apps are not this one's to read.

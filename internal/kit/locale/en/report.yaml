@@ -18,6 +18,7 @@ confirmed_moves: It counts confirmed transfers, late ones as today's. Quotations
 cost: Cost
 credit: Credit
 currency: Currency
+day_to_come: This is as of a day that has not come yet, if nothing more is entered. For today, leave out period.
 days_1_30: 1–30 days
 days_31_60: 31–60 days
 days_61_90: 61–90 days
