@@ -42,7 +42,7 @@ func TestBooks(t *testing.T) {
 	t.Run("spreadsheets", s.spreadsheets)
 	t.Run("overviews", s.overviews)
 	t.Run("stock outside a warehouse", s.stockOutside) // it adds stock
-	t.Run("rights and policy", s.rightsAndPolicy) // it changes the policy
+	t.Run("rights and policy", s.rightsAndPolicy)      // it changes the policy
 }
 
 type report struct {

@@ -78,7 +78,8 @@ func writeLines(page *strings.Builder, rows [][]string) {
 			page.WriteString("\n## Lines\n")
 		}
 		for _, cell := range row {
-			page.WriteString("| " + strings.ReplaceAll(strings.Join(strings.Fields(literal(cell)), " "), "|", `\|`) + " ")
+			cell = literal(strings.Join(strings.Fields(cell), " "))
+			page.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
 		}
 		if page.WriteString("|\n"); i == 0 {
 			page.WriteString(strings.Repeat("|---", len(row)) + "|\n")
