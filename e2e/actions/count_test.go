@@ -22,8 +22,10 @@ func TestCountStock(t *testing.T) {
 		chairs, desks := w.stocked(t, 10), w.stocked(t, 10)
 		if w.major > 14 {
 			for _, product := range []int64{chairs, desks} {
-				w.create(t, "stock.quant", gt.Args{"product_id": product, "location_id": w.stock,
-					"inventory_quantity": 7})
+				w.create(t, "stock.quant", gt.Args{
+					"product_id": product, "location_id": w.stock,
+					"inventory_quantity": 7,
+				})
 			}
 		}
 		first := w.Propose(t, "call_model_method", count(chairs, gt.Args{"quantity": 7}))

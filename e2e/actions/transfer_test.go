@@ -138,8 +138,10 @@ func TestDeliverAndInvoiceInOnePlan(t *testing.T) {
 		product.product: {allow: [read]}, res.partner: {allow: [read]}`,
 		inventoryUser, "sales_team.group_sale_manager", "purchase.group_purchase_user")
 	contact, chairs := w.contact(t), w.stocked(t, 3)
-	order := gt.Args{"partner_id": contact, "order_line": []any{[]any{0, 0,
-		gt.Args{"product_id": chairs, "product_uom_qty": 5}}}}
+	order := gt.Args{"partner_id": contact, "order_line": []any{[]any{
+		0, 0,
+		gt.Args{"product_id": chairs, "product_uom_qty": 5},
+	}}}
 	invoice := func(order any) gt.Args {
 		return step("invoice", "call_model_method", gt.With(action("sale.order", "create_invoices", order, nil),
 			"wizard", "sale.advance.payment.inv"))
@@ -155,8 +157,10 @@ func TestDeliverAndInvoiceInOnePlan(t *testing.T) {
 	w.ExpectField(t, "account.move", done.Steps[3].IDs[0], "amount_total", 210.0)
 
 	purchase := w.create(t, "purchase.order", gt.Args{
-		"partner_id": contact, "order_line": []any{[]any{0, 0,
-			gt.Args{"product_id": chairs, "product_qty": 9, "price_unit": 1}}},
+		"partner_id": contact, "order_line": []any{[]any{
+			0, 0,
+			gt.Args{"product_id": chairs, "product_qty": 9, "price_unit": 1},
+		}},
 	})
 	w.refuses(t, action("purchase.order", "validate_transfer", purchase, nil), "warehouse.not_confirmed")
 	done = w.Apply(t, "propose_plan", plan(

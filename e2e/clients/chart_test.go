@@ -125,8 +125,11 @@ func sell(t *testing.T, clerk *persona.Clerk) {
 		month, currency string
 		price           float64
 	}{
-		{attacker, "01", "USD", 1000}, {attacker, "02", "USD", 2000}, {mill, "04", "USD", 1200.5},
-		{otherMill, "05", "USD", -500}, {mill, "05", "EUR", 70},
+		{attacker, "01", "USD", 1000},
+		{attacker, "02", "USD", 2000},
+		{mill, "04", "USD", 1200.5},
+		{otherMill, "05", "USD", -500},
+		{mill, "05", "EUR", 70},
 	} {
 		pricelist := clerk.Admin.Create(t, "product.pricelist", gt.Args{
 			"name": gt.Unique("Prices"), "active": false,

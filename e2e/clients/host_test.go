@@ -127,7 +127,7 @@ func (c *chat) after(name, script string) sight {
 			"ui/initialize", "ui/notifications/initialized", "ui/notifications/size-changed", "ui/open-link",
 		}, method)
 	})
-	if faults := append(got.Faults, unexpected...); len(faults) > 0 {
+	if faults := slices.Concat(got.Faults, unexpected); len(faults) > 0 {
 		c.t.Errorf("%s: %q\n%s", name, faults, got.Result)
 	}
 	if name != "" {

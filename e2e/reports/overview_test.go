@@ -58,8 +58,10 @@ func (b *books) addBusiness() {
 		b.call(nil, "sale.order", "write", sold, gt.Args{"date_order": inDays(days)})
 	}
 	b.owner.Call(b.t, nil, "sale.order", "message_post", []any{sell(70)},
-		gt.Args{"body": "Is Friday possible?", "message_type": "comment", "author_id": buyer,
-			"email_from": "buyer@example.com"})
+		gt.Args{
+			"body": "Is Friday possible?", "message_type": "comment", "author_id": buyer,
+			"email_from": "buyer@example.com",
+		})
 	b.create("", "crm.lead", gt.Args{"name": long, "type": "opportunity", "partner_id": buyer, "expected_revenue": 900})
 	assignee := upTo(b, 14, gt.Args{"user_id": b.owner.ID}, gt.Args{"user_ids": only(b.owner.ID)})
 	assignee["project_id"] = b.create("", "project.project", gt.Args{"name": b.name, "company_id": b.company})

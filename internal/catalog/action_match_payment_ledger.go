@@ -283,8 +283,10 @@ func (p *payment) increases(earlier []Increase) (increases []Increase) {
 		if used += math.Abs(held - item.open); item.open != held && !p.isPlanned() {
 			increases = append(increases,
 				Increase{"account.move.line", item.id(), list("amount_residual_currency"), item.open - held},
-				Increase{"account.move.line", item.id(), list("amount_residual"),
-					item.number("amount_residual") * (item.open/held - 1)})
+				Increase{
+					"account.move.line", item.id(), list("amount_residual"),
+					item.number("amount_residual") * (item.open/held - 1),
+				})
 		}
 	}
 	if p.Model == "account.move" && used != 0 {

@@ -32,8 +32,10 @@ var validationParameters = []Parameter{
 		Name: "quantities", Aliases: list("lines products moves"), Type: Lines,
 		Help: "What moves, in the transfer's unit. Without it, all that is available. Name a product once for each lot",
 		Members: []Parameter{
-			{Name: ProductField, Aliases: list("product"), Type: Link, Relations: []string{variantModel},
-				Required: true},
+			{
+				Name: ProductField, Aliases: list("product"), Type: Link, Relations: []string{variantModel},
+				Required: true,
+			},
 			{Name: "quantity", Aliases: list("qty qty_done quantity_done"), Type: Float, Required: true},
 			{Name: "lot", Aliases: lotAliases, Type: Char, Help: "A lot or serial number. On a receipt it may be new"},
 		},

@@ -28,8 +28,10 @@ func readRemovalStrategies(ctx context.Context, env Env, moves []Values) (s remo
 	if s.locations, err = env.Search(ctx, innermostFirst, link); err != nil {
 		return s, err
 	}
-	return s, readPaths(ctx, env, pathLink{slices.Concat(s.categories, s.locations), link, "product.removal",
-		[]string{removalMethod}})
+	return s, readPaths(ctx, env, pathLink{
+		slices.Concat(s.categories, s.locations), link, "product.removal",
+		[]string{removalMethod},
+	})
 }
 
 // sort puts the stock that a move can draw on, oldest first, in the order in which Odoo takes it.

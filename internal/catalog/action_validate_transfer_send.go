@@ -173,8 +173,10 @@ func (v *validation) validate(ctx context.Context, sender Sender) error {
 		}
 	}
 	if cancelled == nil {
-		_, err := sender.Send(ctx, Call{Model: transferModel, Method: "button_validate", IDs: v.ids(),
-			Context: answers})
+		_, err := sender.Send(ctx, Call{
+			Model: transferModel, Method: "button_validate", IDs: v.ids(),
+			Context: answers,
+		})
 		return err
 	}
 	answers["button_validate_picking_ids"] = v.ids()

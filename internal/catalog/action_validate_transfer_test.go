@@ -106,7 +106,7 @@ func TestPredictValidateTransfer(t *testing.T) {
 
 // Whatever is asked for is taken, of the right lots, and the stock turns negative only for what is not there.
 func TestGoodsAreTakenExactly(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // a seeded test
+	random := rand.New(rand.NewPCG(1, 2))
 	upTo := func(n int) float64 { return float64(random.IntN(n + 1)) }
 	for range 300 {
 		v, transfer := newValidation(Action{Major: 19}), Record{}

@@ -98,11 +98,12 @@ func (s *Step) Archived() bool { return !s.Outcome.ArchivedAt.IsZero() }
 // RecordIDs are the records of the request's model that the step is about, as far as they exist.
 // A bulk step names none if they are many.
 func (s *Step) RecordIDs() []int64 {
-	if s.IsBulk() {
+	switch {
+	case s.IsBulk():
 		return s.Progress.IDs
-	} else if s.Request.Kind == change.Create || s.Partial() && !s.Outcome.Halfway {
+	case s.Request.Kind == change.Create || s.Partial() && !s.Outcome.Halfway:
 		return s.Outcome.IDs
-	} else if s.Outcome.ActedOn != nil {
+	case s.Outcome.ActedOn != nil:
 		return s.Outcome.ActedOn
 	}
 	return orm.Existing(s.Request.IDs)

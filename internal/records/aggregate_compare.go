@@ -11,9 +11,6 @@ import (
 	"odoo-mcpd/internal/odoo/domain"
 )
 
-// lengthTolerance is the days by which two months or quarters can differ.
-const lengthTolerance = 3
-
 // periodComparison is the period of a plan's domain, and the one that it is compared with.
 type periodComparison struct {
 	// path is that of the date which the periods bound.
@@ -62,12 +59,7 @@ func (p *groupPlan) compareTo(ctx context.Context, selection Selection, phrase s
 	if c.other, err = m.reader.periodComparedWith(ctx, c.own, phrase); err != nil {
 		return err
 	}
-	if own, other := c.own.Span().Days(), c.other.Span().Days(); max(own-other, other-own) > lengthTolerance {
-		m.reader.note("totals.lengths_differ", own, other)
-	}
-	if c.own.Start.Before(today.End) && c.own.End.After(today.End) {
-		m.reader.note("totals.period_not_over")
-	}
+	m.reader.warnIfUnequal(c.own.Span(), c.other.Span())
 	other, err := selectIn(c.other)
 	if err == nil {
 		other, err = m.restrictToAccessible(ctx, other)

@@ -85,7 +85,8 @@ func (p groupPlan) warnAboutSums(ctx context.Context) error {
 // amounts as plain numbers, such as those of its analyses.
 func (p groupPlan) warnAboutTotals(page groupPage) {
 	plain, _ := partition(p.measures, func(t term) bool {
-		return !t.implicit && !t.counts() && t.path.last().Type == odoo.Float && t.currency == amountCurrency{}
+		return !t.implicit && !t.counts() && t.path.last().Type == odoo.Float && t.currency == amountCurrency{} &&
+			!catalog.IsQuantity(t.path.last().Name)
 	})
 	for _, key := range p.keys {
 		relation := key.path.last().Relation

@@ -114,11 +114,12 @@ func (r *Reader) keepToCompany(ctx context.Context, wanted string) (Company, err
 func findCompany(companies []Company, wanted string) (Company, error) {
 	var exact, partial []Company
 	for _, company := range companies {
-		if strconv.FormatInt(company.ID, 10) == wanted {
+		switch {
+		case strconv.FormatInt(company.ID, 10) == wanted:
 			return company, nil
-		} else if strings.EqualFold(company.Name, wanted) {
+		case strings.EqualFold(company.Name, wanted):
 			exact = append(exact, company)
-		} else if suggest.Matches(wanted, company.Name) && !isDigits(wanted) {
+		case suggest.Matches(wanted, company.Name) && !isDigits(wanted):
 			partial = append(partial, company)
 		}
 	}

@@ -117,17 +117,19 @@ func (o overview) firstRows(ctx context.Context, known catalog.Section, where do
 	if err != nil {
 		return Section{}, err
 	}
-	// Counting costs no further call where all records are listed anyway.
-	selection, names, count := Selection{Domain: where, Order: known.Order, Limit: sectionRows}, odoo.Names(fields), m.scope() != nil
-	page, err := m.searchPage(ctx, selection, append(names, "id"), count)
+	selection, names := Selection{Domain: where, Order: known.Order, Limit: sectionRows}, append(odoo.Names(fields), "id")
+	count := m.scope() != nil // that costs no further call where all records are listed anyway
+	page, err := m.searchPage(ctx, selection, names, count)
 	if selection.Order = "id desc"; fault.Is(err, fault.Denied) { // the order may be by a hidden amount
-		page, err = m.searchPage(ctx, selection, append(names, "id"), count)
+		page, err = m.searchPage(ctx, selection, names, count)
 	}
 	if err != nil {
 		return Section{}, err
 	}
-	section := Section{Name: known.Name, Page: *page, Count: *cmp.Or(page.Total, new(len(page.Rows))), URL: m.URLPattern()}
-	section.Model = m.Name()
+	section := Section{
+		Name: known.Name, Model: m.Name(), Page: *page, Count: *cmp.Or(page.Total, new(len(page.Rows))),
+		URL: m.URLPattern(),
+	}
 	if owner, owned := policy.OwnerField(m.Name()); owned {
 		section.URL = m.ownerURLPattern(owner)
 	}
@@ -189,10 +191,10 @@ func (o overview) totals(ctx context.Context, known catalog.Section, where domai
 			all[at].Values[i] = locale.RoundAmount(value, totals.Currency)
 		}
 	}
-	for i, t := range all {
-		if known.Trend {
+	for i := range all {
+		if t := &all[i]; known.Trend {
 			percent := comparisonValues(t.Values[0].(float64), t.Values[1].(float64))[2]
-			all[i].Names, all[i].Values = append(t.Names, "trend_percent"), append(t.Values, percent)
+			t.Names, t.Values = append(t.Names, "trend_percent"), append(t.Values, percent)
 		}
 	}
 	return all, nil

@@ -148,7 +148,8 @@ func (m *Model) messagesOfContacts(ctx context.Context, contacts domain.Node) (S
 	found, err := r.readOwned(ctx, odoo.Search{
 		Model: messageModel, Order: "id desc", Limit: latestMessages + 1, Where: domain.And{
 			domain.Condition{Path: "message_type", Operator: domain.In, Value: personalTypes},
-			domain.Condition{Path: "model", Operator: domain.In, Value: r.ownersOf(messageModel)}, related,
+			domain.Condition{Path: "model", Operator: domain.In, Value: r.ownersOf(messageModel)},
+			related,
 		},
 	}, "model", "res_id", "date", "author_id", "message_type", "subtype_id", "subject", "body", activityTypeField)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"odoo-mcpd/internal/identity"
 	"odoo-mcpd/internal/kit/dates"
 	"odoo-mcpd/internal/kit/fault"
-	"odoo-mcpd/internal/kit/locale"
 	"odoo-mcpd/internal/kit/parallel"
 	"odoo-mcpd/internal/kit/suggest"
 	"odoo-mcpd/internal/policy"
@@ -162,28 +161,27 @@ func (r *Reader) choosePeriods(report *Report, asked ReportRequest) (err error) 
 		strings.Contains(strings.ToLower(phrase), "year") {
 		r.note("report.calendar_year", fiscal.Day, fiscal.Month.String())
 	}
-	comparing := strings.TrimSpace(asked.CompareTo) != ""
-	if today := dates.Day(r.now()).Last; report.Period.Last.After(today) {
-		if report.Covers == catalog.LastDay {
-			r.note("report.day_to_come")
-		} else if report.Covers == catalog.WholePeriod && comparing && !report.Period.First.After(today) {
-			r.note("totals.period_not_over")
-		}
-	}
-	if report.Covers == catalog.UntilLastDay && comparing {
-		return fault.New(fault.Invalid, "report.no_comparison", fault.Safe(report.Name))
-	} else if report.Covers == catalog.UntilLastDay && phrase != "" && report.Period.Last.Before(dates.Day(r.now()).Last) {
+	switch today := dates.Day(r.now()).Last; {
+	case report.Covers == catalog.LastDay && report.Period.Last.After(today):
+		r.note("report.day_to_come")
+	case report.Covers == catalog.UntilLastDay && phrase != "" && report.Period.Last.Before(today):
 		return fault.New(fault.Invalid, "report.looks_ahead", fault.Safe(report.Name))
-	} else if !comparing {
-		return nil
 	}
-	if report.Compared, err = report.Period.ComparedWith(asOf.ReplaceAllString(asked.CompareTo, ""), r.now(), fiscal); err != nil {
+	if other := strings.TrimSpace(asked.CompareTo); other != "" {
+		return r.chooseComparison(report, asOf.ReplaceAllString(other, ""))
+	}
+	return nil
+}
+
+func (r *Reader) chooseComparison(report *Report, phrase string) (err error) {
+	if report.Covers == catalog.UntilLastDay {
+		return fault.New(fault.Invalid, "report.no_comparison", fault.Safe(report.Name))
+	}
+	if report.Compared, err = report.Period.ComparedWith(phrase, r.now(), report.Company.yearEnd); err != nil {
 		return fault.Within("compare_to", err)
 	}
-	const monthsDifferBy = 3
-	if days, other := report.Period.Days(), report.Compared.Days(); report.Covers == catalog.WholePeriod &&
-		max(days-other, other-days) > monthsDifferBy {
-		r.addNote(locale.New("report.lengths_differ", days, other))
+	if report.Covers == catalog.WholePeriod {
+		r.warnIfUnequal(report.Period, report.Compared)
 	}
 	return nil
 }

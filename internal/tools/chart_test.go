@@ -9,7 +9,7 @@ import (
 
 func TestChartsAsModelsNameThem(t *testing.T) {
 	for given, want := range map[string]string{
-		"": "", "auto": "", "bar": "bar", "Bars": "bar", " bar chart ": "bar", "column_chart": "bar", "pie": "bar",
+		"": "", "auto": "", "bar": "bar", "Bars": "bar", "Bar Chart": "bar", "column_chart": "bar", "pie": "bar",
 		"LineChart": "line", "area": "line", "table": "table", "none": "none", "false": "none",
 	} {
 		if got, err := (chartArgument{given}).chart(); got != want || err != nil {

@@ -23,8 +23,8 @@ type ContentOptions struct {
 func ContentTools(options ContentOptions) Set {
 	all := []*Tool{
 		getMessages, readAttachment, printReport(options.Downloads), exportRecords(options.Downloads),
-		getOverview(options.Changes), listResourceTemplates, searchDocs, computeDate, listMenus, listSkills, useSkill, searchMemory(options.Memory),
-		webSearch(options.Browser), webFetch(options.Browser),
+		getOverview(options.Changes), listResourceTemplates, searchDocs, computeDate, listMenus, listSkills, useSkill,
+		searchMemory(options.Memory), webSearch(options.Browser), webFetch(options.Browser),
 		attachFile(options.Changes), fetchFileToField(options.Changes, options.Browser),
 	}
 	return func(*settings.Config) []*Tool { return all }

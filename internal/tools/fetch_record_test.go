@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"odoo-mcpd/internal/odoo"
 	"odoo-mcpd/internal/records"
 )
 
@@ -17,7 +16,7 @@ func TestPlainTextBecomesNoLinkInMarkdown(t *testing.T) {
 		"<https://other.example> <!-- and": `\<https://other.example> \<!-- and`,
 	} {
 		var page strings.Builder
-		writeFacts(&page, []records.Fact{{Label: text, Text: text}, {Text: text + "\nMore.", Type: odoo.LongText}})
+		writeFacts(&page, []records.Fact{{Label: text, Text: text}, {Text: text + "\nMore."}})
 		writeLines(&page, [][]string{{text}})
 		writeFiles(&page, []records.Attachment{{Name: text}})
 		writeLatest(&page, &records.Chatter{

@@ -36,5 +36,5 @@ func (c *Call) advise(tool *Tool, refusal error, arguments jsontext.Value) error
 			need.Method = named.Method
 		}
 	}
-	return c.Caller.Grant.Advise(fault.From(refusal), need)
+	return c.Grant.Advise(fault.From(refusal), need)
 }

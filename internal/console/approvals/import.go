@@ -111,8 +111,11 @@ func (c *importCard) Tiles() []count {
 		unchanged = "Found, and skipped"
 	}
 	return []count{
-		{"New", r.number(counts.New)}, {"Updated", r.number(counts.Updated)}, {unchanged, r.number(counts.Unchanged)},
-		{"Duplicates", r.number(counts.Duplicates)}, {"Invalid", r.number(counts.Invalid)},
+		{"New", r.number(counts.New)},
+		{"Updated", r.number(counts.Updated)},
+		{unchanged, r.number(counts.Unchanged)},
+		{"Duplicates", r.number(counts.Duplicates)},
+		{"Invalid", r.number(counts.Invalid)},
 	}
 }
 

@@ -43,7 +43,8 @@ var monthNames = [12]string{
 	"march mars märz mrz marzo março maart mrt", "april avril abril aprile", "may mai mayo maggio maio mei",
 	"june juin juni junio giugno junho", "july juillet juli julio luglio julho", "august août aout agosto augustus",
 	"september septembre septiembre settembre setembro", "october octobre oktober octubre ottobre outubro",
-	"november novembre noviembre novembro", "december décembre decembre dezember diciembre dicembre dezembro",
+	"november novembre noviembre novembro",
+	"december décembre decembre dezember diciembre dicembre dezembro", //nolint:misspell // French
 }
 
 // monthNamed reads a month's name or the start of one. It returns 0 unless exactly one month fits.

@@ -20,14 +20,22 @@ type Encoding struct {
 
 // encodings are those in which spreadsheets save a CSV file.
 var encodings = []Encoding{
-	{Name: "windows-1252", Script: "Western European"}, {Name: "windows-1250", Script: "Central European"},
-	{Name: "windows-1251", Script: "Cyrillic"}, {Name: "windows-1253", Script: "Greek"},
-	{Name: "windows-1254", Script: "Turkish"}, {Name: "windows-1257", Script: "Baltic"},
-	{Name: "windows-1255", Script: "Hebrew"}, {Name: "windows-1256", Script: "Arabic"},
-	{Name: "windows-1258", Script: "Vietnamese"}, {Name: "windows-874", Script: "Thai"},
-	{Name: "shift_jis", Script: "Japanese"}, {Name: "gb18030", Script: "Simplified Chinese"},
-	{Name: "big5", Script: "Traditional Chinese"}, {Name: "euc-kr", Script: "Korean"},
-	{Name: "macintosh", Script: "Western European, Mac"}, {Name: "iso-8859-2", Script: "Central European, ISO"},
+	{Name: "windows-1252", Script: "Western European"},
+	{Name: "windows-1250", Script: "Central European"},
+	{Name: "windows-1251", Script: "Cyrillic"},
+	{Name: "windows-1253", Script: "Greek"},
+	{Name: "windows-1254", Script: "Turkish"},
+	{Name: "windows-1257", Script: "Baltic"},
+	{Name: "windows-1255", Script: "Hebrew"},
+	{Name: "windows-1256", Script: "Arabic"},
+	{Name: "windows-1258", Script: "Vietnamese"},
+	{Name: "windows-874", Script: "Thai"},
+	{Name: "shift_jis", Script: "Japanese"},
+	{Name: "gb18030", Script: "Simplified Chinese"},
+	{Name: "big5", Script: "Traditional Chinese"},
+	{Name: "euc-kr", Script: "Korean"},
+	{Name: "macintosh", Script: "Western European, Mac"},
+	{Name: "iso-8859-2", Script: "Central European, ISO"},
 }
 
 // decode returns a file's text. If it is not Unicode, it also lists the encodings that it may be in.

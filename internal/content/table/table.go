@@ -20,11 +20,11 @@ const (
 	MaxColumns = 200
 )
 
-// Cell and Row are those of a workbook, for a CSV file too.
-type (
-	Cell = extract.Cell
-	Row  = extract.Row
-)
+// Cell is that of a workbook, for a CSV file too.
+type Cell = extract.Cell
+
+// Row is that of a workbook, for a CSV file too.
+type Row = extract.Row
 
 // Options say how to read a file. What is left out is found from the file.
 type Options struct {

@@ -78,9 +78,9 @@ func screenshotFolder() string { return os.Getenv("ODOO_TEST_SCREENSHOTS") }
 func (b *Browser) write(name string, image []byte) {
 	b.t.Helper()
 	folder := screenshotFolder()
-	err := os.MkdirAll(folder, 0o750) //nolint:gosec // the folder is the tester's choice
+	err := os.MkdirAll(folder, 0o750)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(folder, name+".png"), image, 0o600) //nolint:gosec // as above
+		err = os.WriteFile(filepath.Join(folder, name+".png"), image, 0o600)
 	}
 	if err != nil {
 		b.t.Fatal(err)

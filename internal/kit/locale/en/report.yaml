@@ -41,7 +41,6 @@ journal: Journal
 later_matches: >-
   An invoice that is matched with a payment of a later date counts as paid already, since no rule opens
   account.partial.reconcile.
-lengths_differ: The period has %s days and the other %s. For periods of equal length, compare to "previous year" or "previous period".
 liabilities: Liabilities
 location: Location
 looks_ahead: The report %s looks ahead. Give a period that ends today or later, or none.
