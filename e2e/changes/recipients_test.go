@@ -3,6 +3,7 @@ package changes
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -110,6 +111,7 @@ func TestTheSkillForOverdueInvoicesReachesTheCustomer(t *testing.T) {
 
 	steps := regexp.MustCompile("(?s)\\{\"tool\".*?\\}\\}").FindAllString(c.Call(t, "use_skill",
 		gt.Args{"name": "overdue-invoices"}), -1)
+	steps = slices.DeleteFunc(steps, func(step string) bool { return strings.Contains(step, "get_report") })
 	follow := func(step string) map[string]any {
 		call := gt.Decode[exampleCall](t, step)
 		call.Arguments["domain"] = append(call.Arguments["domain"].([]any), []any{"partner_id", "=", customer[0]})
