@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,11 +10,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	gt "odoo-mcpd/internal/testkit/gatewaytest"
 	"odoo-mcpd/internal/testkit/localetest"
 	"odoo-mcpd/internal/testkit/odootest"
+	"odoo-mcpd/internal/testkit/wait"
 )
 
 func TestAPriceRiseTakesOneApprovalAndCanBeUndone(t *testing.T) {
@@ -183,7 +186,18 @@ func TestBulkUpdates(t *testing.T) {
 		gt.Same(t, c.tally(t, tags, ids, "parent_id"), map[string]int{fmt.Sprint(made): many})
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"5": many})
 
-		gt.Same(t, c.press(t, change, "Undo", "undone").Statuses(), "undone undone undone")
+		// The page must not come to rest while the gateway looks for later work on the first step.
+		var checking atomic.Bool
+		held, release := context.WithCancel(t.Context())
+		tap.After("ir.attachment/search_read", func() {
+			checking.Store(true)
+			<-held.Done()
+		})
+		c.Page(t, change).Submit(t, "Undo", nil)
+		wait.Until(t, "the first step is being checked", checking.Load)
+		gt.Contains(t, c.Page(t, change).Header.Get("Refresh"), change.ID)
+		release()
+		gt.Same(t, c.await(t, change, "undone").Statuses(), "undone undone undone")
 		gt.Same(t, c.tally(t, tags, ids, "parent_id"), map[string]int{fmt.Sprint(parent): many})
 		gt.Same(t, c.tally(t, tags, ids, "color"), map[string]int{"1": many})
 		gt.Same(t, c.Exists(t, tags, made), false)

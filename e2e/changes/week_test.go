@@ -122,6 +122,7 @@ func TestAWeekOfWork(t *testing.T) {
 			Columns: owed.Columns, Rows: [][]any{
 				{birch, 90, "2021-02-01", 1}, {ash, 70, "2021-03-01", 2},
 			}, Currency: "USD",
+			Totals: map[string]any{"__count": 3, "amount_residual_signed:sum": 160, "invoice_date_due:min": "2021-02-01"},
 		})
 
 		// The bare sum adds the credit note and the draft, and says so.

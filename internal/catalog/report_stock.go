@@ -127,7 +127,7 @@ func (t *Table) finishStock() {
 var stockForecast = Report{
 	Name: "stock_forecast", Title: "report.stock_forecast", Sequence: 100, Covers: UntilLastDay, Shape: Tabular,
 	Help: "What is on hand, coming in and going out of each product, and when it runs out",
-	Phrases: phrases("run out|short, sell out, shortage, stockout, " +
+	Phrases: phrases("run out|short, run out of stock, sell out, shortage, stockout, " +
 		"short|enough|forecast|projected stock|inventory"),
 	GroupBy: list("product"), Build: buildStockForecast,
 }

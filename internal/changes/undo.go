@@ -92,6 +92,18 @@ func (p *Proposal) isTakenBack() bool {
 	return !p.Undoable() && (pressed || p.Steps[0].Archived() || p.Steps[0].Progress.Undone > 0)
 }
 
+// undoCheckTime is how long the search for later work on one step may be expected to take.
+const undoCheckTime = time.Minute
+
+// IsBetweenUndoSteps reports whether an undo in the background has taken a step back, and is checking the one before.
+// Nothing is claimed meanwhile. When it ends, no step is left to undo, or one that is left has its reason.
+func (p *Proposal) IsBetweenUndoSteps() bool {
+	refused := func(s *Step) bool { return !s.Outcome.UndoRefusal.IsZero() }
+	justUndone := func(s *Step) bool { return time.Since(s.Outcome.UndoneAt) < undoCheckTime }
+	return p.Status == change.Undone && p.IsPlan() && p.Undoable() && slices.ContainsFunc(p.Steps, (*Step).IsBulk) &&
+		!slices.ContainsFunc(p.Steps, refused) && slices.ContainsFunc(p.Steps, justUndone)
+}
+
 // reverseSteps takes back the steps that can be, from the last to the first, and says by position why any is left.
 // It goes on past a refusal, but not past a failure or a doubt. An error means that all of them still stand.
 func reverseSteps(steps []*Step, takeBack func(*Step) (*Proposal, error)) (left map[int]error, first error) {

@@ -120,7 +120,7 @@ func (p pages) showProposal(w http.ResponseWriter, r *http.Request, req *signin.
 			shown.Steps[i].Picture = pictureType(data) != ""
 		}
 	}
-	if proposal.IsRunning() {
+	if proposal.IsRunning() || proposal.IsBetweenUndoSteps() {
 		w.Header().Set("Refresh", "1; url="+shown.Path())
 	}
 	return proposalTemplate.Render(w, status, req.Frame, shown.Heading, shown)
