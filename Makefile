@@ -4,16 +4,17 @@
 WAZEVO := github.com/tetratelabs/wazero/internal/engine/wazevo
 NO_RACE := modernc.org/sqlite/lib $(addprefix $(WAZEVO)/,backend/... frontend ssa)
 RACE := -race $(foreach package,$(NO_RACE),'-gcflags=$(package)=-race=false -d=checkptr=0')
+PACKAGES ?= ./...
 FUZZTIME ?= 10s
 BENCH ?= Goal|OtherServer
 ROUNDS ?= 200
 
 # The targets share ports and the lab's folder.
 .NOTPARALLEL:
-.PHONY: help build dist demo test-unit test test-14 test-clients test-all soak bench lint fuzz clean
+.PHONY: help build dist demo test-unit test test-race test-14 test-clients test-all soak bench lint fuzz clean
 
-# Without cgo, these share their compiled packages with the binary, which `make test` has built.
-test-unit test-14 lint: export CGO_ENABLED = 0
+# Without cgo, these share their compiled packages with the binary.
+test-unit test test-14 test-clients lint: export CGO_ENABLED = 0
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,16 +32,19 @@ test-unit: ## Run the tests that need no Odoo, PostgreSQL, browser or root
 	go test -short ./cmd/... ./internal/...
 
 test: ## Run all Go tests, against a real Odoo 19
-	scripts/test 19 $(RACE) ./...
+	scripts/test 19 ./...
 
-test-14: ## Run the tests that need Odoo, against Odoo 14 (EXCEPT="faults …" leaves out packages of e2e)
-	packages=$$(scripts/odoo-packages) && scripts/test 14 $$(echo "$$packages" | grep -v -e '^$$' $(EXCEPT:%=-e /e2e/%$$))
+test-race: ## Run them with the race detector (PACKAGES="./e2e/jobs …" picks some)
+	scripts/test 19 $(RACE) $(PACKAGES)
+
+test-14: ## Run the tests that need Odoo, against Odoo 14
+	packages=$$(scripts/odoo-packages) && scripts/test 14 $$packages
 
 test-clients: ## Run the tests that drive real MCP clients
 	scripts/with-node npm --prefix e2e/clients ci --no-audit --no-fund
-	scripts/with-node scripts/test 19 $(RACE) -tags clients ./e2e/clients
+	scripts/with-node scripts/test 19 -tags clients ./e2e/clients
 
-test-all: test test-14 test-clients ## Run all three
+test-all: test-race test-14 test-clients ## Run all tests with the race detector, on Odoo 14, and with real clients
 
 soak: ## Load the gateway for ten minutes, and check that memory and goroutines stay flat
 	scripts/lab run 19 -- go test -tags soak ./e2e/faults -run Soak -timeout 20m -v
